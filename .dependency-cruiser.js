@@ -1,0 +1,54 @@
+/** What each package may import besides `types` and `ports`. Imports only run down this table. */
+const MAY_IMPORT = {
+  'apps/cli': ['host', 'runtime', 'testing'],
+  'packages/host': ['runtime', 'toolset', 'tools', 'adapter-[a-z]+'],
+  'packages/runtime': ['toolset'],
+  'packages/tools': ['toolset'],
+  'packages/toolset': [],
+  'packages/adapter-models': [],
+  'packages/adapter-local': [],
+  'packages/adapter-sqlite': [],
+  'packages/testing': [],
+  'packages/ports': [],
+};
+
+const oneWay = Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
+  name: `one-way:${folder}`,
+  from: { path: `^${folder}/` },
+  to: {
+    path: '^(packages|apps)/',
+    pathNot: [`^${folder}/`, `^packages/(${['types', 'ports', ...allowed].join('|')})/`],
+  },
+}));
+
+const forbidden = [
+  ...oneWay,
+  {
+    name: 'listed-in-the-table',
+    from: { pathNot: `^(${Object.keys(MAY_IMPORT).join('|')})/` },
+    to: { path: '^(packages|apps)/', pathNot: '^packages/types/' },
+  },
+  { name: 'no-circles', from: {}, to: { circular: true } },
+  { name: 'resolvable', from: {}, to: { couldNotResolve: true } },
+  {
+    name: 'core-opens-no-file-or-socket',
+    from: { path: '^packages/(runtime|toolset|media|ports|types)/' },
+    to: {
+      dependencyTypes: ['core'],
+      pathNot: '^(node:)?(crypto|util|zlib|events|timers/promises)$',
+    },
+  },
+];
+
+export default {
+  forbidden: forbidden.map((rule) => ({ severity: 'error', ...rule })),
+  options: {
+    exclude: '^(packages|apps)/[^/]+/(dist|test|vitest.config.js)',
+    doNotFollow: 'node_modules',
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['@tollgate/source', 'import', 'node', 'default', 'types'],
+    },
+  },
+};

@@ -1,0 +1,42 @@
+import { TollgateError } from '@tollgate/types';
+
+/** The broad reason that a port failed. */
+export type FailureKind =
+  | 'invalid'
+  | 'not_found'
+  | 'forbidden'
+  | 'conflict'
+  | 'rate_limited'
+  | 'timeout'
+  | 'canceled'
+  | 'unavailable'
+  | 'protocol';
+
+/** Whether the failed operation took effect. */
+export type CommitDisposition = 'not_committed' | 'committed' | 'unknown';
+
+interface FailureDetails {
+  readonly kind: FailureKind;
+  readonly code: string;
+  /** May reach a model, a journal or a terminal, so it holds no secret. */
+  readonly message: string;
+  readonly commit: CommitDisposition;
+  /** Whether the same operation may succeed later. Defaults to false. */
+  readonly retryable?: boolean;
+  readonly cause?: unknown;
+}
+
+/** The one way in which a port fails. */
+export class PortFailure extends TollgateError {
+  override readonly name: string = 'PortFailure';
+  readonly kind: FailureKind;
+  readonly commit: CommitDisposition;
+  readonly retryable: boolean;
+
+  constructor({ kind, code, message, commit, retryable = false, cause }: FailureDetails) {
+    super(code, message, cause === undefined ? undefined : { cause });
+    this.kind = kind;
+    this.commit = commit;
+    this.retryable = retryable;
+  }
+}

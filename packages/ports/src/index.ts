@@ -1,0 +1,51 @@
+export type { Capability } from './capability.ts';
+export { PortFailure } from './failure.ts';
+export type { CommitDisposition, FailureKind } from './failure.ts';
+export type {
+  BlobStore,
+  Claim,
+  Commit,
+  InboxGuard,
+  InboxRecord,
+  Journal,
+  JournalRecord,
+  Seal,
+  SessionListing,
+  SessionStatus,
+  StoredSession,
+} from './journal.ts';
+export type { ModelRequest, ModelResponse, ModelSession, ResponsePart, ToolSpec } from './model.ts';
+export type { NetworkRequest, NetworkResponse, NetworkService } from './network.ts';
+export { OperationContext } from './operation.ts';
+export type {
+  BindingResolver,
+  DelegationLease,
+  ExecutionScope,
+  ExecutionSessionFactory,
+  ExecutionSessions,
+  InputSubmission,
+  RuntimeBinding,
+} from './session-factory.ts';
+export type {
+  ContextAuditSession,
+  ContextDerivation,
+  ContextSnapshot,
+  ConversationSession,
+  InteractionSession,
+  ModelInvocation,
+  ResourceSession,
+  SubagentRequest,
+  SubagentResult,
+  SubagentSession,
+  TraceSession,
+  TraceSpan,
+} from './sessions.ts';
+export { ed25519Signer, ed25519Verifier } from './signer.ts';
+export type { Signer, Verifier } from './signer.ts';
+export type {
+  FileContent,
+  Listing,
+  ProcessInvocation,
+  ProcessResult,
+  WorkspaceSession,
+} from './workspace.ts';

@@ -1,0 +1,123 @@
+import type { SessionId } from '@tollgate/types';
+import type { Signer } from './signer.ts';
+
+/** A signature, and the key that made it. */
+export interface Seal {
+  readonly keyId: string;
+  readonly signature: string;
+}
+
+/** One event as stored. A store keeps it exactly, and never reads `body`. */
+export interface JournalRecord {
+  /** From 1, with no gaps. */
+  readonly sequence: number;
+  readonly body: string;
+  readonly hash: string;
+  /** On the last record of each commit. */
+  readonly seal?: Seal;
+}
+
+/** One inbox entry as stored. */
+export interface InboxRecord {
+  /** From 1, with no gaps, over the session's whole life. */
+  readonly sequence: number;
+  readonly body: string;
+  readonly seal: Seal;
+}
+
+/** A session's records and its unread inbox, both in order and as of one moment. */
+export interface StoredSession {
+  readonly records: readonly JournalRecord[];
+  readonly inbox: readonly InboxRecord[];
+}
+
+/** `active`: a turn is under way or was interrupted. An index for listing, not a source of truth. */
+export type SessionStatus = 'idle' | 'active' | 'waiting';
+
+/** One line of a list of sessions. */
+export interface SessionListing {
+  readonly sessionId: SessionId;
+  readonly status: SessionStatus;
+  /** Whether a live holder has claimed it. */
+  readonly held: boolean;
+  /** The `time` of its last commit. */
+  readonly updatedAt: number;
+}
+
+/** Holds while nothing has been sent to a session's inbox after `inboxSequence`. */
+export interface InboxGuard {
+  readonly sessionId: SessionId;
+  readonly inboxSequence: number;
+}
+
+/** What one append writes, all or nothing. */
+export interface Commit {
+  /** They continue the session's sequence. There may be none. */
+  readonly records: readonly JournalRecord[];
+  readonly status: SessionStatus;
+  readonly time: number;
+  /** Inbox entries up to this sequence are in the journal now, and leave the inbox. */
+  readonly inboxRead: number;
+  /** The commit is refused unless all of these hold. */
+  readonly guards?: readonly InboxGuard[];
+  /** Ends the claim too. The commit is then refused while the inbox has entries past `inboxRead`. */
+  readonly release?: boolean;
+}
+
+/**
+ * The right to write one session. Once it has ended, or a newer claim exists, `append` and
+ * `deleteSession` fail with the code `claim_lost`, checked in the same transaction.
+ */
+export interface Claim {
+  /** Greater than that of every earlier claim on the session. */
+  readonly epoch: number;
+  /** Names the claiming process, for `Journal.isGone`. */
+  readonly holder: string;
+  /** True once the commit is durable; false if it was refused and nothing was written. */
+  append(commit: Commit): Promise<boolean>;
+  /** The unread inbox entries. */
+  inbox(): Promise<readonly InboxRecord[]>;
+  /** Until the claim ends, calls the listener soon after an entry arrives, maybe more than once. */
+  watch(listener: () => void): void;
+  /** Removes the session's records, inbox and blobs, and ends the claim. */
+  deleteSession(): Promise<void>;
+  /** Ends the claim whatever the inbox holds, as a crash would. It never fails. */
+  abandon(): Promise<void>;
+}
+
+/** Private bytes that belong to a session but must never enter its journal. */
+export interface BlobStore {
+  /** Resolves once the bytes are durable. */
+  put(sessionId: SessionId, key: string, bytes: Uint8Array): Promise<void>;
+  get(sessionId: SessionId, key: string): Promise<Uint8Array | undefined>;
+  /** Removes all of the session's blobs, leaving no copy in the store's files. */
+  clear(sessionId: SessionId): Promise<void>;
+}
+
+/** The durable store of sessions: one writer and many senders for each. */
+export interface Journal {
+  readonly signer: Signer;
+  readonly blobs: BlobStore;
+  /** An unknown session is an empty one. */
+  read(sessionId: SessionId): Promise<StoredSession>;
+  /**
+   * Fails with the code `session_busy` while a live holder has the session. A `brief` claim only
+   * moves the inbox, so the failure that it causes in others is `retryable`.
+   */
+  claim(sessionId: SessionId, options?: { readonly brief?: boolean }): Promise<Claim>;
+  /**
+   * Stores an entry durably if its sequence is the session's next, and otherwise resolves to
+   * false. So of racing senders one wins, and the rest must read again and reconsider.
+   */
+  send(sessionId: SessionId, record: InboxRecord): Promise<boolean>;
+  /** Sessions that have records, in order of id, starting after `after`. */
+  list(query: {
+    readonly status?: SessionStatus;
+    readonly after?: SessionId;
+    readonly limit: number;
+  }): Promise<readonly SessionListing[]>;
+  /** True only if that holder's process is known to have ended, so that it can act no more. */
+  isGone(holder: string): Promise<boolean>;
+  /** Finishes pending writes and abandons the claims that remain. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,58 @@
+import type { Delta, FinishReason, Json, JsonObject, Message, Usage } from '@tollgate/types';
+import type { OperationContext } from './operation.ts';
+
+/** A tool as a model is shown it. The name may be any text; adapters make it portable. */
+export interface ToolSpec {
+  readonly name: string;
+  readonly description: string;
+  readonly parameters: JsonObject;
+}
+
+/**
+ * One model call. Every tool call in `messages` is followed by exactly one result, in order.
+ * Messages and the `tools` list never change and keep their identity from call to call, so an
+ * adapter can serialise each once.
+ */
+export interface ModelRequest {
+  readonly instructions: string;
+  readonly messages: readonly Message[];
+  readonly tools: readonly ToolSpec[];
+  /** The JSON Schema that a final answer must match. */
+  readonly outputSchema?: JsonObject;
+}
+
+/** One piece of a response. `opaque` is handed back, unread, with the same part in later requests. */
+export type ResponsePart =
+  | { readonly type: 'text' | 'reasoning'; readonly text: string; readonly opaque?: Json }
+  | {
+      readonly type: 'tool_call';
+      readonly name: string;
+      /** Exactly as received, even if blank or cut off. Never repaired. */
+      readonly arguments: string;
+      readonly providerId?: string;
+      readonly opaque?: Json;
+    };
+
+/** A whole response. A refusal's explanation is a text part. */
+export interface ModelResponse {
+  /** The name of the model that answered, which may be a fallback. Prices are looked up by it. */
+  readonly model: string;
+  /** Equal for two responses only if one's reasoning and opaque data may be sent to the other. */
+  readonly origin: string;
+  readonly parts: readonly ResponsePart[];
+  readonly finishReason: FinishReason;
+  readonly usage: Usage;
+}
+
+/** A language model. It owns its retries: the runtime makes none. */
+export interface ModelSession {
+  readonly name: string;
+  /** A request too long for the model fails with the code `context_overflow`. */
+  generate(
+    operation: OperationContext,
+    request: ModelRequest,
+    onDelta: (delta: Delta) => void,
+  ): Promise<ModelResponse>;
+  /** Frees connections. */
+  close?(): Promise<void>;
+}

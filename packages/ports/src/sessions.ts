@@ -1,0 +1,110 @@
+import type {
+  ChildLink,
+  EventId,
+  Failure,
+  Inheritance,
+  Json,
+  Lineage,
+  Message,
+  RequestId,
+  Spending,
+  Usage,
+} from '@tollgate/types';
+import type { Capability } from './capability.ts';
+import type { OperationContext } from './operation.ts';
+
+/** A message history that outlives sessions. */
+export interface ConversationSession {
+  /** The newest messages, oldest first. */
+  loadRecent(operation: OperationContext, limit: number): Promise<readonly Message[]>;
+  /** A batch whose key has been seen before is ignored. */
+  append(
+    operation: OperationContext,
+    batch: { readonly idempotencyKey: string; readonly messages: readonly Message[] },
+  ): Promise<void>;
+}
+
+/** What was assembled for one model call. */
+export interface ContextSnapshot {
+  readonly snapshotId: string;
+  readonly instructionsDigest: string;
+  /** The event behind each message, in order. */
+  readonly eventIds: readonly EventId[];
+  readonly tools: readonly string[];
+  readonly estimatedTokens: number;
+}
+
+/** How a summary came to stand for earlier events. */
+export interface ContextDerivation {
+  readonly eventId: EventId;
+  readonly method: 'model' | 'fallback';
+  readonly sourceEventIds: readonly EventId[];
+}
+
+/** One model call, and how it went. */
+export interface ModelInvocation {
+  readonly snapshotId: string;
+  readonly purpose: 'step' | 'extraction' | 'compaction';
+  readonly model: string;
+  readonly usage?: Usage;
+  readonly failureCode?: string;
+}
+
+/** A record of what each model call was shown, and why. */
+export interface ContextAuditSession {
+  snapshot(operation: OperationContext, snapshot: ContextSnapshot): Promise<void>;
+  derivation(operation: OperationContext, derivation: ContextDerivation): Promise<void>;
+  modelInvocation(operation: OperationContext, invocation: ModelInvocation): Promise<void>;
+}
+
+/** A finished piece of work. It holds no content. */
+export interface TraceSpan {
+  readonly kind: 'run' | 'model' | 'tool';
+  readonly name: string;
+  readonly startedAt: number;
+  readonly finishedAt: number;
+  readonly status: string;
+}
+
+/** Traces may be lost, and never fail a run. */
+export interface TraceSession {
+  append(operation: OperationContext, spans: readonly TraceSpan[]): Promise<void>;
+}
+
+/** Questions for flows that hold their process open. The built-in loop waits through the inbox. */
+export interface InteractionSession {
+  /** Call this before anyone can see the question, so that no answer is too early. */
+  prepare(operation: OperationContext, requestId: RequestId): Promise<void>;
+  wait(operation: OperationContext, requestId: RequestId): Promise<Json>;
+}
+
+/** A child to start, or to go on with if its session exists. */
+export interface SubagentRequest extends ChildLink {
+  readonly lineage: Lineage;
+  /** The parent's. The child gets no more. */
+  readonly capability: Capability;
+  readonly inherits: Inheritance;
+}
+
+/** Where a child stands. */
+export interface SubagentResult {
+  readonly status: 'completed' | 'failed' | 'waiting';
+  readonly finalOutput?: string;
+  readonly failure?: Failure;
+  /** One line for each action that the child started. */
+  readonly actions: readonly string[];
+  readonly spent: Spending;
+  readonly inherits: Inheritance;
+}
+
+/** Runs child sessions. */
+export interface SubagentSession {
+  execute(operation: OperationContext, request: SubagentRequest): Promise<SubagentResult>;
+}
+
+/** The agent's instructions, and a digest that names this version of them. */
+export interface ResourceSession {
+  load(
+    operation: OperationContext,
+  ): Promise<{ readonly instructions: string; readonly digest: string }>;
+}

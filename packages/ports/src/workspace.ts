@@ -1,0 +1,64 @@
+import type { WorkspaceId } from '@tollgate/types';
+import type { Capability } from './capability.ts';
+import type { OperationContext } from './operation.ts';
+
+/** A range of a file. */
+export interface FileContent {
+  readonly bytes: Uint8Array;
+  /** The size of the whole file. */
+  readonly sizeBytes: number;
+}
+
+/** What a folder holds, sorted by path. Links are listed, not followed. */
+export interface Listing {
+  readonly entries: readonly { readonly path: string; readonly kind: 'file' | 'folder' | 'link' }[];
+  readonly truncated: boolean;
+}
+
+/** A program to run in the workspace. */
+export interface ProcessInvocation {
+  readonly command: string;
+  readonly args: readonly string[];
+  readonly maxOutputBytes: number;
+}
+
+/** How a program ended. */
+export interface ProcessResult {
+  /** Null if it was killed. */
+  readonly exitCode: number | null;
+  readonly output: string;
+  readonly truncated: boolean;
+}
+
+/**
+ * The files that an agent works on. Paths are relative to the workspace and use `/`. No host path
+ * appears in a result or a failure.
+ */
+export interface WorkspaceSession {
+  describe(operation: OperationContext): Promise<{ readonly id: WorkspaceId }>;
+  /**
+   * The one spelling of a path, after `..` and links, whether or not it exists. The root is `.`.
+   * Fails as `forbidden` if the path leads outside the workspace or to something protected.
+   */
+  resolve(operation: OperationContext, path: string): Promise<string>;
+  /** Reads at most `maxBytes`, from `offsetBytes`. */
+  read(
+    operation: OperationContext,
+    request: { readonly path: string; readonly maxBytes: number; readonly offsetBytes?: number },
+  ): Promise<FileContent>;
+  /** Replaces a file atomically and durably, creating its folders. */
+  write(
+    operation: OperationContext,
+    request: { readonly path: string; readonly bytes: Uint8Array },
+  ): Promise<void>;
+  list(
+    operation: OperationContext,
+    request: { readonly path: string; readonly recursive: boolean; readonly maxEntries: number },
+  ): Promise<Listing>;
+  /** Runs a program confined to `capability`, or refuses if it cannot be confined. */
+  execute(
+    operation: OperationContext,
+    invocation: ProcessInvocation,
+    capability: Capability,
+  ): Promise<ProcessResult>;
+}

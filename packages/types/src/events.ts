@@ -1,0 +1,204 @@
+import { z } from 'zod';
+import {
+  Approval,
+  CapabilityLease,
+  Inheritance,
+  Outcome,
+  Proposal,
+  RejectionReason,
+} from './governance.ts';
+import {
+  CallId,
+  ConversationId,
+  EventId,
+  ExecutionId,
+  InvocationId,
+  RequestId,
+  RunId,
+  RuntimeInstanceId,
+  SessionId,
+  TurnId,
+} from './ids.ts';
+import { inboxEntries } from './inbox.ts';
+import {
+  Budget,
+  Failure,
+  InvocationSource,
+  Lineage,
+  Orchestration,
+  Quote,
+  Spending,
+} from './invocation.ts';
+import { json, jsonObject } from './json.ts';
+import { AssistantPart, FinishReason, Message, Usage } from './message.ts';
+
+const TurnTerms = z.object({
+  source: InvocationSource,
+  /** A digest of the request's content, which tells a repeated invocation from a conflicting one. */
+  requestDigest: z.string(),
+  caller: z.string().optional(),
+  conversationId: ConversationId.optional(),
+  runtimeInstanceId: RuntimeInstanceId.optional(),
+  lineage: Lineage.optional(),
+  orchestration: Orchestration.optional(),
+  outputSchema: jsonObject.optional(),
+  /** Set in a subagent's session: the call in the parent that it serves. */
+  delegatedBy: CallId.optional(),
+});
+/** What a request fixed for its whole turn. Every resumed run works under the same terms. */
+export type TurnTerms = z.infer<typeof TurnTerms>;
+
+const Ending = z.discriminatedUnion('status', [
+  z.object({ status: z.literal('completed'), output: json.optional() }),
+  z.object({ status: z.literal('waiting') }),
+  z.object({
+    status: z.literal('failed'),
+    failure: Failure,
+    /** The cause lay outside the turn, so a resume tries again. */
+    resumable: z.boolean().optional(),
+  }),
+]);
+/** How a run ended. */
+export type Ending = z.infer<typeof Ending>;
+
+const OpenedRequest = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('approval'),
+    proposal: Proposal,
+    /** The consent of an approver whose edit made this proposal. */
+    editedBy: Approval.optional(),
+  }),
+  z.object({ kind: z.literal('question'), question: z.string() }),
+  z.object({ kind: z.literal('unknown_outcome'), reason: z.string() }),
+]);
+/** What a person is asked. */
+export type OpenedRequest = z.infer<typeof OpenedRequest>;
+
+const ChildLink = z.object({
+  sessionId: SessionId,
+  agent: z.string(),
+  task: z.string(),
+  budget: Budget,
+});
+/** The child that a `delegate` call runs, and the budget reserved for it. */
+export type ChildLink = z.infer<typeof ChildLink>;
+
+const modelUse = { model: z.string(), usage: Usage, cost: z.number().optional() };
+
+const EventBody = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('turn_started'), terms: TurnTerms, inherits: Inheritance.optional() }),
+  z.object({
+    type: z.literal('run_started'),
+    agent: z.string(),
+    executionId: ExecutionId,
+    /** The process that holds the claim, so that a later run can ask whether it is gone. */
+    holder: z.string(),
+    resumes: z.object({ runId: RunId, lastEventId: EventId }).optional(),
+  }),
+  z.object({ type: z.literal('run_ended'), ending: Ending }),
+
+  z.object({ type: z.literal('history_supplied'), messages: z.array(Message) }),
+  z.object({
+    type: z.literal('user_message'),
+    text: z.string(),
+    quotes: z.array(Quote).optional(),
+    /** The steering message that this delivers. */
+    steeringId: EventId.optional(),
+  }),
+  z.object({
+    type: z.literal('notice'),
+    about: z.enum(['invalid_output', 'earlier_actions']),
+    text: z.string(),
+  }),
+  z.object({
+    type: z.literal('model_response'),
+    origin: z.string(),
+    parts: z.array(AssistantPart),
+    finishReason: FinishReason,
+    ...modelUse,
+  }),
+  /** A model call whose answer is not a step of the conversation, recorded for its cost. */
+  z.object({
+    type: z.literal('model_used'),
+    purpose: z.enum(['extraction', 'compaction']),
+    ...modelUse,
+  }),
+  z.object({
+    type: z.literal('context_compacted'),
+    summary: z.string(),
+    method: z.enum(['model', 'fallback']),
+    firstKeptEventId: EventId,
+  }),
+
+  z.object({
+    type: z.literal('request_opened'),
+    requestId: RequestId,
+    callId: CallId,
+    request: OpenedRequest,
+  }),
+  /** A request lost its purpose, or an approval its force, without an answer that ends it. */
+  z.object({ type: z.literal('request_voided'), requestId: RequestId, reason: z.string() }),
+  z.object({
+    type: z.literal('call_rejected'),
+    callId: CallId,
+    reason: RejectionReason,
+    message: z.string(),
+    proposal: Proposal.optional(),
+  }),
+  /** The intent: the decision, the use of the approval and the lease, in one durable record. */
+  z.object({
+    type: z.literal('call_started'),
+    callId: CallId,
+    attempt: z.number(),
+    proposal: Proposal,
+    approvalId: RequestId.optional(),
+    lease: CapabilityLease,
+    rerunnable: z.boolean(),
+    timeoutMs: z.number(),
+    untrusted: z.boolean(),
+    child: ChildLink.optional(),
+  }),
+  z.object({ type: z.literal('call_observed'), callId: CallId, observation: json }),
+  /** The tool's own `reconcile` said what became of an interrupted attempt. */
+  z.object({ type: z.literal('call_reconciled'), callId: CallId, happened: z.boolean() }),
+  z.object({
+    type: z.literal('call_finished'),
+    callId: CallId,
+    outcome: Outcome,
+    /** What the handler did beyond its declaration. */
+    violation: z.string().optional(),
+    artifacts: z.array(json).readonly().optional(),
+    child: z.object({ spent: Spending, inherits: Inheritance }).optional(),
+  }),
+
+  ...inboxEntries,
+]);
+/** An event without its envelope. */
+export type EventBody = z.infer<typeof EventBody>;
+
+/** The format version that every event and inbox entry carries. */
+export const EVENT_FORMAT = 1;
+
+const envelope = z.object({
+  v: z.literal(EVENT_FORMAT),
+  id: EventId,
+  sessionId: SessionId,
+  invocationId: InvocationId,
+  runId: RunId,
+  turnId: TurnId,
+  /** Unix milliseconds. */
+  time: z.number(),
+  branch: z.string().optional(),
+});
+
+/** One entry of a session's journal. `type` is an open set: ignore the ones you do not know. */
+export type RuntimeEvent = z.infer<typeof envelope> & EventBody;
+
+/** The event of one type. */
+export type EventOf<Type extends RuntimeEvent['type']> = Extract<RuntimeEvent, { type: Type }>;
+
+/** Checks an event from outside. The value is passed through, as the bytes that were signed. */
+export const RuntimeEvent = z.custom<RuntimeEvent>(
+  (value) => envelope.safeParse(value).success && EventBody.safeParse(value).success,
+  'is not an event that this version of Tollgate knows',
+);

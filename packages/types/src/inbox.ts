@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { Outcome } from './governance.ts';
+import { CallId, RequestId } from './ids.ts';
+import { Principal } from './invocation.ts';
+import { json } from './json.ts';
+
+const Answer = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('approve'), args: json.optional() }),
+  z.object({ kind: z.literal('deny'), reason: z.string().optional() }),
+  z.object({ kind: z.literal('reply'), value: json }),
+  z.object({
+    kind: z.literal('settle'),
+    outcome: z.enum(['happened', 'not_happened']),
+    result: z.string().optional(),
+  }),
+]);
+/** What a person says to a request. */
+export type Answer = z.infer<typeof Answer>;
+
+const entry = z.object({
+  /** The entry's place in the session's inbox, from 1. */
+  inboxSequence: z.number(),
+  idempotencyKey: z.string(),
+  sentAt: z.number(),
+});
+
+/** What can be sent to a session. Its holder copies each entry into the journal, as an event. */
+export const inboxEntries = [
+  entry.extend({
+    type: z.literal('steering_received'),
+    text: z.string(),
+    by: Principal.optional(),
+  }),
+  entry.extend({ type: z.literal('cancel_requested'), by: Principal.optional() }),
+  entry.extend({
+    type: z.literal('request_answered'),
+    requestId: RequestId,
+    /** The hash of the request as the sender saw it. An answer to anything else is ignored. */
+    requestHash: z.string(),
+    by: Principal,
+    answer: Answer,
+  }),
+  entry.extend({
+    type: z.literal('late_result'),
+    callId: CallId,
+    attempt: z.number(),
+    outcome: Outcome,
+  }),
+] as const;
+
+export const InboxEntry = z.discriminatedUnion('type', inboxEntries);
+/** A message, cancel, answer or late result on its way into a journal. */
+export type InboxEntry = z.infer<typeof InboxEntry>;

@@ -1,0 +1,18 @@
+import { z } from 'zod';
+
+/** A value that survives `JSON.stringify` unchanged. */
+export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
+
+/** A JSON object. */
+export interface JsonObject {
+  readonly [key: string]: Json;
+}
+
+/** Whether a parsed JSON value is an object, and not a list or a scalar. */
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+// These pass parsed JSON through untouched. zod's own would copy it, and drop `__proto__` keys.
+export const json = z.custom<Json>((value) => value !== undefined);
+export const jsonObject = z.custom<JsonObject>(isJsonObject);

@@ -1,0 +1,35 @@
+packages:
+  - apps/*
+  - packages/*
+  - tooling/*
+  - examples
+
+# A script in a fresh clone installs what it needs first.
+verifyDepsBeforeRun: install
+
+# Nothing here needs a compiler or a download: binaries ship inside their packages.
+allowBuilds:
+  '@photostructure/sqlite': false
+  esbuild: false
+
+catalog:
+  '@clack/prompts': ^1.9.0
+  '@copilotkit/aimock': ^1.44.0
+  '@marcbachmann/cel-js': ^8.0.0
+  '@photostructure/sqlite': ~1.2.1
+  '@standard-schema/spec': ^1.1.0
+  '@types/picomatch': ^4.0.0
+  '@types/write-file-atomic': ^4.0.3
+  ajv: ^8.20.0
+  canonicalize: ^4.0.0
+  commander: ^14.0.3
+  diff: ^10.0.1
+  env-paths: ^3.0.0
+  eventsource-parser: ^3.1.1
+  fast-check: ^4.3.0
+  nanoid: ^5.1.0
+  picomatch: ^4.0.7
+  undici: ^7.30.5
+  write-file-atomic: ^6.0.0
+  yaml: ^2.9.1
+  zod: ^4.6.7

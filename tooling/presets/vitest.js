@@ -1,0 +1,20 @@
+import { defineConfig } from 'vitest/config';
+
+const CONFORMANCE = 'test/conformance/**/*.test.ts';
+
+export default defineConfig({
+  // Workspace packages resolve to their sources, so tests need no build.
+  ssr: { resolve: { conditions: ['@tollgate/source', 'node'] } },
+  test: {
+    // Only a guard against hangs: many tests start real processes, on machines of any speed.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: [CONFORMANCE] },
+      },
+      { extends: true, test: { name: 'conformance', include: [CONFORMANCE] } },
+    ],
+  },
+});

@@ -1,0 +1,3 @@
+export type { Script, ScriptedResponse, ScriptStep } from './model/script.ts';
+export { type ScriptedModel, scriptedModel } from './model/scripted-model.ts';
+export { type ScriptedModelServer, scriptedModelServer } from './model/scripted-server.ts';

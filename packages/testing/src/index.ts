@@ -1,3 +1,5 @@
 export type { Script, ScriptedResponse, ScriptStep } from './model/script.ts';
 export { type ScriptedModel, scriptedModel } from './model/scripted-model.ts';
 export { type ScriptedModelServer, scriptedModelServer } from './model/scripted-server.ts';
+export type { ContractCase } from './contracts/contract.ts';
+export { journalContract } from './contracts/journal/index.ts';

@@ -1,0 +1,93 @@
+import { PortFailure } from '@tollgate/ports';
+import type { Claim } from '@tollgate/ports';
+import type { SessionId } from '@tollgate/types';
+import type { Blobs } from './blobs.ts';
+import { claimLost } from './claims.ts';
+import type { Claims } from './claims.ts';
+import type { Database } from './database.ts';
+import { ownHolder } from './holder.ts';
+import type { InboxWatch, Watcher } from './inbox-watch.ts';
+import type { Sessions } from './sessions.ts';
+
+interface Store {
+  readonly database: Database;
+  readonly sessions: Sessions;
+  readonly claims: Claims;
+  readonly blobs: Blobs;
+  readonly inboxWatch: InboxWatch;
+}
+
+/** Takes a session, and returns the handle through which its holder writes. */
+export async function claimSession(
+  { database, sessions, claims, blobs, inboxWatch }: Store,
+  sessionId: SessionId,
+  brief: boolean,
+): Promise<Claim> {
+  const { epoch, seen } = await database.write(() => ({
+    seen: sessions.head(sessionId).inboxSequence,
+    epoch: claims.take(sessionId, brief),
+  }));
+  claims.keep(epoch);
+  const watcher: Watcher = { sessionId, seen, listeners: [] };
+
+  function end(): void {
+    claims.forget(epoch);
+    inboxWatch.remove(epoch);
+  }
+
+  function assertNotEnded(): void {
+    database.assertOpen();
+    if (!claims.isKept(epoch)) throw claimLost(sessionId);
+  }
+
+  function endIfOver(error: unknown): never {
+    if (error instanceof PortFailure) {
+      if (error.code === 'claim_lost' || error.commit === 'committed') end();
+    }
+    throw error;
+  }
+
+  return {
+    epoch,
+    holder: ownHolder(),
+    inbox: () => database.read(() => sessions.inbox(sessionId)),
+
+    async append(commit) {
+      assertNotEnded();
+      const write = (): boolean => {
+        claims.assertCurrent(sessionId, epoch);
+        if (!sessions.append(sessionId, commit)) return false;
+        if (commit.release) claims.remove(epoch);
+        return true;
+      };
+      const written = await database.write(write).catch(endIfOver);
+      if (written && commit.release) end();
+      return written;
+    },
+
+    watch(listener) {
+      if (!claims.isKept(epoch)) return;
+      watcher.listeners.push(listener);
+      inboxWatch.add(epoch, watcher);
+    },
+
+    async deleteSession() {
+      assertNotEnded();
+      const erase = (): void => {
+        claims.assertCurrent(sessionId, epoch);
+        sessions.remove(sessionId);
+        blobs.remove(sessionId);
+        claims.remove(epoch);
+      };
+      await database.erase(erase).catch(endIfOver);
+      end();
+    },
+
+    async abandon() {
+      if (!claims.isKept(epoch)) return;
+      end();
+      // If the row cannot be removed, it expires.
+      await database.write(() => claims.remove(epoch)).catch(() => undefined);
+    },
+  };
+}

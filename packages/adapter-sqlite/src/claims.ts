@@ -1,0 +1,113 @@
+import { PortFailure } from '@tollgate/ports';
+import type { SessionId } from '@tollgate/types';
+import type { Database } from './database.ts';
+import { refusal } from './failures.ts';
+import { isGone, ownHolder } from './holder.ts';
+
+const HEARTBEAT_MS = 1000;
+const EXPIRY_MS = 4000;
+
+type ClaimRow = [epoch: number, holder: string, brief: number, renewedAt: number];
+
+export function claimLost(sessionId: SessionId): PortFailure {
+  const message = `This run no longer holds session ${sessionId}; resume the session to go on.`;
+  return refusal('conflict', 'claim_lost', message);
+}
+
+/** Who may write each session. One heartbeat renews all the claims that this journal keeps. */
+export class Claims {
+  readonly #database: Database;
+  readonly #sql;
+  readonly #kept = new Set<number>();
+  #heartbeat: NodeJS.Timeout | undefined;
+
+  constructor(database: Database) {
+    this.#database = database;
+    this.#sql = {
+      find: database.prepare<ClaimRow>(
+        'SELECT epoch, holder, brief, renewed_at FROM claims WHERE session_id = ?',
+      ),
+      exists: database.prepare<[1]>('SELECT 1 FROM claims WHERE epoch = ?'),
+      take: database.prepare<[epoch: number]>(
+        `REPLACE INTO claims (session_id, holder, brief, renewed_at) VALUES (?, ?, ?, ?)
+         RETURNING epoch`,
+      ),
+      renew: database.prepare(
+        'UPDATE claims SET renewed_at = ? WHERE epoch IN (SELECT value FROM json_each(?))',
+      ),
+      remove: database.prepare('DELETE FROM claims WHERE epoch = ?'),
+    };
+  }
+
+  isHeld(sessionId: SessionId): boolean {
+    const row = this.#sql.find.get(sessionId);
+    return row !== undefined && this.#isLive(row);
+  }
+
+  /** In a write: takes the session unless a live holder has it, and returns the new epoch. */
+  take(sessionId: SessionId, brief: boolean): number {
+    const row = this.#sql.find.get(sessionId);
+    if (row && this.#isLive(row)) {
+      throw new PortFailure({
+        kind: 'conflict',
+        code: 'session_busy',
+        message: `Another run is working on session ${sessionId}; wait for it to end, or cancel it.`,
+        commit: 'not_committed',
+        retryable: row[2] === 1,
+      });
+    }
+    const [taken] = this.#sql.take.all(sessionId, ownHolder(), Number(brief), Date.now());
+    if (!taken) throw new Error('SQLite returned no epoch for a new claim');
+    return taken[0];
+  }
+
+  /** In a write: the fence. Expiry alone ends no claim; only a takeover removes its row. */
+  assertCurrent(sessionId: SessionId, epoch: number): void {
+    if (!this.#sql.exists.get(epoch)) throw claimLost(sessionId);
+  }
+
+  /** In a write: frees the session, unless a newer claim has it. */
+  remove(epoch: number): void {
+    this.#sql.remove.run(epoch);
+  }
+
+  /** In a write: frees every session that this journal keeps. */
+  removeKept(): void {
+    for (const epoch of this.#kept) this.remove(epoch);
+  }
+
+  /** Renews a claim from now on. */
+  keep(epoch: number): void {
+    this.#kept.add(epoch);
+    this.#heartbeat ??= setInterval(() => this.#renew(), HEARTBEAT_MS).unref();
+  }
+
+  isKept(epoch: number): boolean {
+    return this.#kept.has(epoch);
+  }
+
+  /** Stops renewing a claim, so that it expires even if its row could not be removed. */
+  forget(epoch: number): void {
+    this.#kept.delete(epoch);
+  }
+
+  /** Stops renewing all claims. */
+  stop(): void {
+    this.#kept.clear();
+    clearInterval(this.#heartbeat);
+    this.#heartbeat = undefined;
+  }
+
+  #isLive([epoch, holder, , renewedAt]: ClaimRow): boolean {
+    if (this.#kept.has(epoch)) return true;
+    // A clock that is set back must not keep a dead holder's claim alive.
+    return Math.abs(Date.now() - renewedAt) < EXPIRY_MS && !isGone(holder);
+  }
+
+  #renew(): void {
+    if (this.#kept.size === 0) return this.stop();
+    const renew = (): unknown => this.#sql.renew.run(Date.now(), JSON.stringify([...this.#kept]));
+    // A missed beat risks only a takeover, which the holder's next append reports.
+    this.#database.write(renew).catch(() => undefined);
+  }
+}

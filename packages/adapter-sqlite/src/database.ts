@@ -1,0 +1,200 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { DatabaseSyncInstance } from '@photostructure/sqlite';
+import { PortFailure } from '@tollgate/ports';
+import {
+  dispositionOfFailedCommit,
+  isLocked,
+  lockedError,
+  refusal,
+  storageFailure,
+} from './failures.ts';
+import { MAX_LOCK_WAIT_MS } from './open.ts';
+import type { OpenFile } from './open.ts';
+import { assertKnownFormat } from './schema.ts';
+
+/** SQLite waits for a lock by blocking the event loop, so it may do so only in short slices. */
+const LOCK_SLICE_MS = 10;
+
+type Value = string | number | Uint8Array | null;
+
+/** A prepared statement. Its rows are tuples, which the driver builds faster than objects. */
+export interface Statement<Row> {
+  run(...values: Value[]): { readonly changes: number };
+  get(...values: Value[]): Row | undefined;
+  all(...values: Value[]): Row[];
+}
+
+interface Write {
+  /** Does the work, and returns what tells the caller once that is durable. */
+  readonly perform: () => () => void;
+  readonly reject: (failure: PortFailure) => void;
+}
+
+/** One connection, on which the writes of one turn of the event loop share a transaction. */
+export class Database {
+  readonly path: string;
+  readonly #connection: DatabaseSyncInstance;
+  readonly #sql;
+  readonly #queue: Write[] = [];
+  readonly #underWay = new Set<Promise<unknown>>();
+  #flushing = false;
+  #closing: Promise<void> | undefined;
+
+  constructor({ connection, path }: OpenFile) {
+    this.path = path;
+    this.#connection = connection;
+    connection.exec(`PRAGMA busy_timeout = ${LOCK_SLICE_MS}`);
+    this.#sql = {
+      beginRead: this.prepare('BEGIN'),
+      beginWrite: this.prepare('BEGIN IMMEDIATE'),
+      commit: this.prepare('COMMIT'),
+      format: this.prepare<[number]>('PRAGMA user_version'),
+      emptyLog: this.prepare<[busy: number]>('PRAGMA wal_checkpoint(TRUNCATE)'),
+    };
+  }
+
+  prepare<Row = never>(sql: string): Statement<Row> {
+    const statement = this.#connection.prepare(sql);
+    statement.setReturnArrays(true);
+    return statement;
+  }
+
+  assertOpen(): void {
+    if (this.#closing) {
+      throw refusal('unavailable', 'journal_closed', 'The journal is closed; open it again.');
+    }
+  }
+
+  /** Runs one query. */
+  read<Result>(query: () => Result): Promise<Result> {
+    return this.#admit(() => this.#whenUnlocked(query));
+  }
+
+  /** Runs several queries against the state of one moment. */
+  snapshot<Result>(queries: () => Result): Promise<Result> {
+    return this.read(() => {
+      this.#sql.beginRead.run();
+      try {
+        return queries();
+      } finally {
+        this.#rollBack();
+      }
+    });
+  }
+
+  /**
+   * Resolves once the work is durable. It may run more than once, so it must change nothing but
+   * the database; and it may throw a `PortFailure` only before its first change.
+   */
+  write<Result>(work: () => Result): Promise<Result> {
+    return this.#admit(() => this.#enqueue(work));
+  }
+
+  /** A write that deletes. It resolves once the log, which holds earlier copies, is empty. */
+  erase(work: () => void): Promise<void> {
+    return this.#admit(async () => {
+      await this.#enqueue(work);
+      try {
+        await this.#whenUnlocked(() => {
+          // This pragma reports a lock in its result, where other statements throw.
+          if (this.#sql.emptyLog.get()?.[0] !== 0) throw lockedError();
+        });
+      } catch (error) {
+        throw storageFailure(error, this.path, 'committed');
+      }
+    });
+  }
+
+  /** Refuses new work, lets what is under way finish, tries one last write and closes. */
+  close(lastWrite: () => void): Promise<void> {
+    this.#closing ??= (async () => {
+      await Promise.allSettled(this.#underWay);
+      await Promise.allSettled([this.#enqueue(lastWrite)]);
+      this.#connection.close();
+    })();
+    return this.#closing;
+  }
+
+  async #admit<Result>(start: () => Promise<Result>): Promise<Result> {
+    this.assertOpen();
+    const work = start();
+    this.#underWay.add(work);
+    try {
+      return await work;
+    } catch (error) {
+      throw storageFailure(error, this.path);
+    } finally {
+      this.#underWay.delete(work);
+    }
+  }
+
+  async #whenUnlocked<Result>(attempt: () => Result): Promise<Result> {
+    // Slices are counted, not timed, so that a process that was paused does not give up on waking.
+    for (let waitedMs = 0; ; waitedMs += 2 * LOCK_SLICE_MS) {
+      try {
+        return attempt();
+      } catch (error) {
+        if (!isLocked(error) || waitedMs >= MAX_LOCK_WAIT_MS) throw error;
+      }
+      await sleep(LOCK_SLICE_MS);
+    }
+  }
+
+  #enqueue<Result>(work: () => Result): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const perform = (): (() => void) => {
+        try {
+          const result = work();
+          return () => resolve(result);
+        } catch (error) {
+          if (error instanceof PortFailure) return () => reject(error);
+          throw error;
+        }
+      };
+      this.#queue.push({ perform, reject });
+      if (!this.#flushing) void this.#flush();
+    });
+  }
+
+  async #flush(): Promise<void> {
+    this.#flushing = true;
+    await nextTurn();
+    while (this.#queue.length > 0) await this.#commit(this.#queue.splice(0));
+    this.#flushing = false;
+  }
+
+  async #commit(writes: readonly Write[]): Promise<void> {
+    try {
+      for (const settle of await this.#whenUnlocked(() => this.#transact(writes))) settle();
+    } catch (error) {
+      const failure = storageFailure(error, this.path);
+      if (writes.length > 1 && failure.commit === 'not_committed' && !isLocked(error)) {
+        // One write may be to blame. Finding it this way spares every other commit a savepoint.
+        for (const write of writes) await this.#commit([write]);
+      } else {
+        for (const write of writes) write.reject(failure);
+      }
+    }
+  }
+
+  #transact(writes: readonly Write[]): (() => void)[] {
+    this.#sql.beginWrite.run();
+    try {
+      // A newer version may have migrated the file since this one opened it.
+      assertKnownFormat(this.#sql.format.get()?.[0] ?? 0, this.path);
+      const settlements = writes.map((write) => write.perform());
+      try {
+        this.#sql.commit.run();
+      } catch (error) {
+        throw storageFailure(error, this.path, dispositionOfFailedCommit(error));
+      }
+      return settlements;
+    } finally {
+      this.#rollBack();
+    }
+  }
+
+  #rollBack(): void {
+    if (this.#connection.isTransaction) this.#connection.exec('ROLLBACK');
+  }
+}

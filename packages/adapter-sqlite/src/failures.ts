@@ -1,0 +1,111 @@
+import { constants } from 'node:os';
+import { PortFailure } from '@tollgate/ports';
+import type { CommitDisposition, FailureKind } from '@tollgate/ports';
+
+/** A failure that changed nothing. */
+export function refusal(kind: FailureKind, code: string, message: string): PortFailure {
+  return new PortFailure({ kind, code, message, commit: 'not_committed' });
+}
+
+export function notAJournal(path: string): PortFailure {
+  const message = `${path} is not a Tollgate journal; give the path of a journal or of a new file.`;
+  return refusal('invalid', 'not_a_journal', message);
+}
+
+/** The driver would cut text at a NUL and replace half a surrogate pair, both in silence. */
+export function assertStorable(text: string): void {
+  if (text.includes('\0') || !text.isWellFormed()) {
+    const message = 'Text with a raw NUL or a lone surrogate cannot be stored; escape it as JSON.';
+    throw refusal('invalid', 'text_not_storable', message);
+  }
+}
+
+const ADVICE = {
+  disk_full: 'cannot grow because the disk is full; free some space and try again',
+  journal_read_only: 'cannot be written; make it and its folder writable, or choose another folder',
+  journal_locked: 'is locked by another process; let that process finish, or end it, and try again',
+  journal_corrupt: 'is damaged; restore it from a backup, or move it away to start a new one',
+  journal_path_invalid: 'cannot be opened; give the path of a file in a folder that you can write',
+  journal_failed: 'could not be used; check its disk and try again',
+};
+
+type Trouble = keyof typeof ADVICE | 'not_a_journal';
+
+const BY_SYSTEM_CODE: Partial<Record<string, Trouble>> = {
+  ENOSPC: 'disk_full',
+  EDQUOT: 'disk_full',
+  EFBIG: 'disk_full',
+  EACCES: 'journal_read_only',
+  EPERM: 'journal_read_only',
+  EROFS: 'journal_read_only',
+  EEXIST: 'journal_path_invalid',
+  EISDIR: 'journal_path_invalid',
+  ELOOP: 'journal_path_invalid',
+  ENAMETOOLONG: 'journal_path_invalid',
+  ENOENT: 'journal_path_invalid',
+  ENOTDIR: 'journal_path_invalid',
+  ERR_INVALID_ARG_VALUE: 'journal_path_invalid',
+};
+
+/** By primary result code: https://sqlite.org/rescode.html */
+const BY_SQLITE_CODE: Partial<Record<number, Trouble>> = {
+  5: 'journal_locked',
+  8: 'journal_read_only',
+  11: 'journal_corrupt',
+  13: 'disk_full',
+  26: 'not_a_journal',
+};
+const SQLITE_BUSY = 5;
+const SQLITE_FULL = 13;
+const SQLITE_IOERR_WRITE = 778;
+
+interface DriverError {
+  readonly code?: string;
+  readonly errcode?: number;
+  readonly systemErrno?: number;
+}
+
+function troubleOf(error: unknown): Trouble {
+  const { code = '', errcode = 0, systemErrno } = error as DriverError;
+  const [systemCode = code] =
+    Object.entries(constants.errno).find(([, errno]) => errno === systemErrno) ?? [];
+  return BY_SQLITE_CODE[errcode & 0xff] ?? BY_SYSTEM_CODE[systemCode] ?? 'journal_failed';
+}
+
+/** What the driver throws for a lock. */
+export function lockedError(): Error {
+  return Object.assign(new Error('database is locked'), { errcode: SQLITE_BUSY });
+}
+
+export function isLocked(error: unknown): boolean {
+  return troubleOf(error) === 'journal_locked';
+}
+
+/**
+ * What became of a transaction whose `COMMIT` threw. If a write failed, the log lacks the commit
+ * frame. After any other failure, such as of the sync, recovery may still find it whole.
+ */
+export function dispositionOfFailedCommit(error: unknown): CommitDisposition {
+  const { errcode } = error as DriverError;
+  return errcode === SQLITE_FULL || errcode === SQLITE_IOERR_WRITE ? 'not_committed' : 'unknown';
+}
+
+/** Turns what SQLite or the file system threw into a failure that says what to do. */
+export function storageFailure(
+  cause: unknown,
+  path: string,
+  commit: CommitDisposition = 'not_committed',
+): PortFailure {
+  if (cause instanceof PortFailure) return cause;
+  const code = troubleOf(cause);
+  if (code === 'not_a_journal') return notAJournal(path);
+  const detail = code === 'journal_failed' ? ` (${(cause as Error).message})` : '';
+  return new PortFailure({
+    kind: code === 'journal_path_invalid' ? 'invalid' : 'unavailable',
+    code,
+    message: `The journal ${path} ${ADVICE[code]}${detail}.`,
+    commit,
+    retryable: code === 'journal_locked',
+    cause,
+  });
+}

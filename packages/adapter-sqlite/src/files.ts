@@ -1,0 +1,42 @@
+import * as fs from 'node:fs';
+import { dirname } from 'node:path';
+
+function syncFolder(path: string): void {
+  // Windows cannot sync a folder.
+  if (process.platform === 'win32') return;
+  const descriptor = fs.openSync(path, 'r');
+  try {
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/**
+ * Creates an empty file for its owner alone, with its folders, unless it exists. An existing one
+ * is not even opened: closing it would drop the locks that this process's connections hold on it.
+ */
+export function ensurePrivateFile(path: string): void {
+  if (fs.existsSync(path)) return;
+  const firstCreated = fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  fs.closeSync(fs.openSync(path, 'a', 0o600));
+  if (firstCreated === undefined) return;
+  for (let folder = dirname(path); folder.length >= firstCreated.length; folder = dirname(folder)) {
+    syncFolder(dirname(folder));
+  }
+}
+
+/** Replaces a private file atomically and durably. The caller keeps other writers away. */
+export function replacePrivateFile(path: string, text: string, owner: fs.Stats): void {
+  const draft = `${path}.new`;
+  fs.rmSync(draft, { force: true });
+  try {
+    fs.writeFileSync(draft, text, { flag: 'wx', mode: 0o600, flush: true });
+    // Run under sudo, this must not lock the service's own user out.
+    if (process.geteuid?.() === 0 && owner.uid !== 0) fs.chownSync(draft, owner.uid, owner.gid);
+    fs.renameSync(draft, path);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+  syncFolder(dirname(path));
+}

@@ -1,0 +1,3 @@
+export { sqliteJournal } from './journal.ts';
+export type { SqliteJournalOptions } from './journal.ts';
+export { rotateSigningKey } from './signing-key.ts';

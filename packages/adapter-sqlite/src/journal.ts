@@ -1,0 +1,59 @@
+import type { Journal, Signer } from '@tollgate/ports';
+import { openBlobs } from './blobs.ts';
+import { claimSession } from './claim.ts';
+import { Claims } from './claims.ts';
+import { Database } from './database.ts';
+import { isGone } from './holder.ts';
+import { announce, InboxWatch } from './inbox-watch.ts';
+import { openFile } from './open.ts';
+import { Sessions } from './sessions.ts';
+import { keyFileSigner } from './signing-key.ts';
+
+/** How to open a SQLite journal. */
+export interface SqliteJournalOptions {
+  /** Defaults to a key in the file `<path>.key`, which is created with the journal. */
+  readonly signer?: Signer;
+}
+
+/** Opens or creates a journal in a SQLite file, which the processes of one machine can share. */
+export function sqliteJournal(path: string, options: SqliteJournalOptions = {}): Journal {
+  return openFile(path, (file) => {
+    const signer = options.signer ?? keyFileSigner(file);
+    const database = new Database(file);
+    const sessions = new Sessions(database);
+    const claims = new Claims(database);
+    const blobs = openBlobs(database);
+    const inboxWatch = new InboxWatch(database);
+    const store = { database, sessions, claims, blobs, inboxWatch };
+
+    return {
+      signer,
+      blobs: blobs.store,
+      claim: (sessionId, { brief = false } = {}) => claimSession(store, sessionId, brief),
+      isGone: (holder) => database.read(() => isGone(holder)),
+
+      read: (sessionId) =>
+        database.snapshot(() => ({
+          records: sessions.records(sessionId),
+          inbox: sessions.inbox(sessionId),
+        })),
+
+      list: (query) =>
+        database.snapshot(() =>
+          sessions.list(query).map((row) => ({ ...row, held: claims.isHeld(row.sessionId) })),
+        ),
+
+      async send(sessionId, record) {
+        const accepted = await database.write(() => sessions.send(sessionId, record));
+        if (accepted) announce(database.path, sessionId, record.sequence);
+        return accepted;
+      },
+
+      async close() {
+        await database.close(() => claims.removeKept());
+        claims.stop();
+        inboxWatch.stop();
+      },
+    };
+  });
+}

@@ -1,0 +1,83 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
+import type { DatabaseSyncInstance } from '@photostructure/sqlite';
+import { isLocked, notAJournal, refusal, storageFailure } from './failures.ts';
+import { ensurePrivateFile } from './files.ts';
+import { FORMAT, migrate, readFormat } from './schema.ts';
+
+/** How long another process may keep the database locked before the work in hand fails. */
+export const MAX_LOCK_WAIT_MS = 5000;
+
+/** A connection to a journal in the current format, and the file's real path. */
+export interface OpenFile {
+  readonly connection: DatabaseSyncInstance;
+  readonly path: string;
+}
+
+/** Runs the work in a transaction, while no other process can write. */
+export function withWriteLock<Result>(
+  connection: DatabaseSyncInstance,
+  work: () => Result,
+): Result {
+  connection.exec('BEGIN IMMEDIATE');
+  try {
+    const result = work();
+    connection.exec('COMMIT');
+    return result;
+  } finally {
+    if (connection.isTransaction) connection.exec('ROLLBACK');
+  }
+}
+
+/** Refuses the files that a writable connection would change merely by looking at them. */
+function inspect(path: string): void {
+  const stats = statSync(path);
+  // SQLite takes a file of one byte for an empty one.
+  if (!stats.isFile() || stats.size === 1) throw notAJournal(path);
+  // Closing a writable connection would fold a leftover log into the file.
+  if (!existsSync(`${path}-wal`)) return;
+  const reader = new DatabaseSync(path, { readOnly: true, timeout: MAX_LOCK_WAIT_MS });
+  try {
+    readFormat(reader, path);
+  } finally {
+    reader.close();
+  }
+}
+
+/** SQLite does not wait for this lock by itself: of two processes that both ask, one fails. */
+function useWriteAheadLog(connection: DatabaseSyncInstance): void {
+  const deadline = performance.now() + MAX_LOCK_WAIT_MS;
+  for (;;) {
+    try {
+      return connection.exec('PRAGMA journal_mode = WAL');
+    } catch (error) {
+      if (!isLocked(error) || performance.now() > deadline) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    }
+  }
+}
+
+/** Opens or creates a journal's file and hands it to `use`. If that throws, the file is closed. */
+export function openFile<Result>(givenPath: string, use: (file: OpenFile) => Result): Result {
+  if (givenPath === '' || givenPath === ':memory:') {
+    const message = 'Give the journal the path of a file, such as .tollgate/journal.db.';
+    throw refusal('invalid', 'journal_path_invalid', message);
+  }
+  let connection: DatabaseSyncInstance | undefined;
+  try {
+    ensurePrivateFile(resolve(givenPath));
+    const path = realpathSync(resolve(givenPath));
+    inspect(path);
+    const opened = (connection = new DatabaseSync(path, { timeout: MAX_LOCK_WAIT_MS }));
+    const format = readFormat(opened, path);
+    // On macOS only `fullfsync` reaches the disk itself.
+    opened.exec('PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON');
+    useWriteAheadLog(opened);
+    if (format < FORMAT) withWriteLock(opened, () => migrate(opened, path));
+    return use({ connection, path });
+  } catch (error) {
+    connection?.close();
+    throw storageFailure(error, resolve(givenPath));
+  }
+}

@@ -1,0 +1,157 @@
+import type {
+  Commit,
+  InboxRecord,
+  Journal,
+  JournalRecord,
+  SessionListing,
+  SessionStatus,
+} from '@tollgate/ports';
+import type { SessionId } from '@tollgate/types';
+import type { Database } from './database.ts';
+import { assertStorable, refusal } from './failures.ts';
+
+type EventRow = [
+  sequence: number,
+  body: string,
+  hash: string,
+  keyId: string | null,
+  signature: string | null,
+];
+type InboxRow = [sequence: number, body: string, keyId: string, signature: string];
+type ListingRow = [sessionId: SessionId, status: SessionStatus, updatedAt: number];
+type HeadRow = [
+  sequence: number | null,
+  lastUnread: number | null,
+  inboxRead: number | null,
+  status: SessionStatus | null,
+];
+
+/** Where a session stands. */
+interface Head {
+  readonly sequence: number;
+  /** Of the last entry ever accepted, read or not. */
+  readonly inboxSequence: number;
+  readonly inboxRead: number;
+  readonly status: SessionStatus | null;
+}
+
+const listing = (filter: string): string =>
+  `SELECT session_id, status, updated_at FROM sessions
+   WHERE ${filter} AND EXISTS (SELECT 1 FROM events WHERE session_id = sessions.session_id)
+   ORDER BY session_id LIMIT ?`;
+
+/** The records, inbox and status of sessions. The caller supplies the transaction. */
+export class Sessions {
+  readonly #sql;
+
+  constructor(database: Database) {
+    this.#sql = {
+      head: database.prepare<HeadRow>(
+        `SELECT (SELECT max(sequence) FROM events WHERE session_id = id),
+           (SELECT max(sequence) FROM inbox WHERE session_id = id), inbox_read, status
+         FROM (SELECT ? AS id) LEFT JOIN sessions ON session_id = id`,
+      ),
+      records: database.prepare<EventRow>(
+        `SELECT sequence, body, hash, key_id, signature FROM events
+         WHERE session_id = ? ORDER BY sequence`,
+      ),
+      inbox: database.prepare<InboxRow>(
+        'SELECT sequence, body, key_id, signature FROM inbox WHERE session_id = ? ORDER BY sequence',
+      ),
+      list: database.prepare<ListingRow>(listing('session_id > ?')),
+      listByStatus: database.prepare<ListingRow>(listing('status = ? AND session_id > ?')),
+      addRecord: database.prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)'),
+      addEntry: database.prepare('INSERT INTO inbox VALUES (?, ?, ?, ?, ?)'),
+      removeRead: database.prepare('DELETE FROM inbox WHERE session_id = ? AND sequence <= ?'),
+      save: database.prepare('REPLACE INTO sessions VALUES (?, ?, ?, ?)'),
+      touch: database.prepare('UPDATE sessions SET updated_at = ? WHERE session_id = ?'),
+      remove: ['events', 'inbox', 'sessions'].map((table) =>
+        database.prepare(`DELETE FROM ${table} WHERE session_id = ?`),
+      ),
+    };
+  }
+
+  head(sessionId: SessionId): Head {
+    const [sequence, lastUnread, inboxRead, status = null] = this.#sql.head.get(sessionId) ?? [];
+    return {
+      sequence: sequence ?? 0,
+      inboxSequence: Math.max(lastUnread ?? 0, inboxRead ?? 0),
+      inboxRead: inboxRead ?? 0,
+      status,
+    };
+  }
+
+  records(sessionId: SessionId): JournalRecord[] {
+    return this.#sql.records
+      .all(sessionId)
+      .map(([sequence, body, hash, keyId, signature]) =>
+        keyId === null || signature === null
+          ? { sequence, body, hash }
+          : { sequence, body, hash, seal: { keyId, signature } },
+      );
+  }
+
+  inbox(sessionId: SessionId): InboxRecord[] {
+    return this.#sql.inbox
+      .all(sessionId)
+      .map(([sequence, body, keyId, signature]) => ({
+        sequence,
+        body,
+        seal: { keyId, signature },
+      }));
+  }
+
+  list(query: Parameters<Journal['list']>[0]): Omit<SessionListing, 'held'>[] {
+    const page = [query.after ?? '', Math.min(Math.max(query.limit, 0), Number.MAX_SAFE_INTEGER)];
+    const rows = query.status
+      ? this.#sql.listByStatus.all(query.status, ...page)
+      : this.#sql.list.all(...page);
+    return rows.map(([sessionId, status, updatedAt]) => ({ sessionId, status, updatedAt }));
+  }
+
+  send(sessionId: SessionId, { sequence, body, seal }: InboxRecord): boolean {
+    assertStorable(body);
+    if (sequence !== this.head(sessionId).inboxSequence + 1) return false;
+    this.#sql.addEntry.run(sessionId, sequence, body, seal.keyId, seal.signature);
+    return true;
+  }
+
+  append(sessionId: SessionId, commit: Commit): boolean {
+    const head = this.head(sessionId);
+    assertContinues(sessionId, head, commit.records);
+    const inboxRead = Math.max(head.inboxRead, Math.min(commit.inboxRead, head.inboxSequence));
+    if (commit.release && inboxRead < head.inboxSequence) return false;
+    for (const guard of commit.guards ?? []) {
+      const guarded = guard.sessionId === sessionId ? head : this.head(guard.sessionId);
+      if (guarded.inboxSequence > guard.inboxSequence) return false;
+    }
+
+    for (const { sequence, body, hash, seal } of commit.records) {
+      const { keyId = null, signature = null } = seal ?? {};
+      this.#sql.addRecord.run(sessionId, sequence, body, hash, keyId, signature);
+    }
+    if (inboxRead > head.inboxRead) this.#sql.removeRead.run(sessionId, inboxRead);
+    if (inboxRead === head.inboxRead && commit.status === head.status) {
+      // The usual commit leaves the index on status alone, which saves writing a page.
+      this.#sql.touch.run(commit.time, sessionId);
+    } else {
+      this.#sql.save.run(sessionId, commit.status, commit.time, inboxRead);
+    }
+    return true;
+  }
+
+  remove(sessionId: SessionId): void {
+    for (const statement of this.#sql.remove) statement.run(sessionId);
+  }
+}
+
+function assertContinues(id: SessionId, head: Head, records: readonly JournalRecord[]): void {
+  for (const [index, { sequence, body }] of records.entries()) {
+    assertStorable(body);
+    const expected = head.sequence + index + 1;
+    if (sequence !== expected) {
+      const message = `Session ${id} needs record ${expected}, not ${sequence}; read it again before writing.`;
+      throw refusal('conflict', 'sequence_conflict', message);
+    }
+  }
+}

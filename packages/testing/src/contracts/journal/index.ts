@@ -1,0 +1,64 @@
+import assert from 'node:assert/strict';
+import { ed25519Verifier } from '@tollgate/ports';
+import type { Journal } from '@tollgate/ports';
+import { assertFails } from '../contract.ts';
+import type { ContractCase } from '../contract.ts';
+import { blobCases } from './blobs.ts';
+import { claimCases } from './claims.ts';
+import { inboxCases } from './inbox.ts';
+import { listingCases } from './listing.ts';
+import { recordCases } from './records.ts';
+import { commit, entry, ONE, OTHER } from './samples.ts';
+
+/**
+ * What every `Journal` must do, for any test runner. Open a fresh journal for each case, and close
+ * it afterwards.
+ */
+export const journalContract: readonly ContractCase<Journal>[] = [
+  ...recordCases,
+  ...claimCases,
+  ...inboxCases,
+  ...listingCases,
+  ...blobCases,
+  {
+    name: 'has a signer whose signatures verify against its own public keys',
+    async run({ signer }) {
+      const signature = await signer.sign('head 😀');
+      const verify = ed25519Verifier(await signer.publicKeys());
+      assert.equal(verify('head 😀', signer.keyId, signature), 'valid');
+      assert.equal(verify('another head', signer.keyId, signature), 'invalid');
+    },
+  },
+  {
+    name: 'finishes pending writes when it closes',
+    async run(journal) {
+      const claim = await journal.claim(ONE);
+      const pending = Promise.all([claim.append(commit([1])), journal.send(OTHER, entry(1))]);
+      await journal.close();
+      assert.deepEqual(await pending, [true, true]);
+    },
+  },
+  {
+    name: 'refuses all work once closed, except to close or abandon again',
+    async run(journal) {
+      const claim = await journal.claim(ONE);
+      await journal.close();
+      const closed = { code: 'journal_closed' };
+      await assertFails(journal.read(ONE), closed);
+      await assertFails(journal.claim(OTHER), closed);
+      await assertFails(journal.send(ONE, entry(1)), closed);
+      await assertFails(journal.list({ limit: 1 }), closed);
+      await assertFails(journal.isGone(claim.holder), closed);
+      await assertFails(journal.blobs.put(ONE, 'key', Uint8Array.of(1)), closed);
+      await assertFails(journal.blobs.get(ONE, 'key'), closed);
+      await assertFails(journal.blobs.clear(ONE), closed);
+      await assertFails(claim.inbox(), closed);
+      // The claim has ended as well, so either reason is true.
+      const ended = { code: /^(journal_closed|claim_lost)$/ };
+      await assert.rejects(claim.append(commit([1])), ended);
+      await assert.rejects(claim.deleteSession(), ended);
+      await claim.abandon();
+      await journal.close();
+    },
+  },
+];

@@ -28,6 +28,7 @@ catalog:
   eventsource-parser: ^3.1.1
   fast-check: ^4.3.0
   nanoid: ^5.1.0
+  p-limit: ^7.1.0
   picomatch: ^4.0.7
   undici: ^7.30.5
   write-file-atomic: ^6.0.0

@@ -58,8 +58,10 @@ export function ed25519Verifier(publicKeys: readonly string[]): Verifier {
   return (message, keyId, signature) => {
     const key = byId.get(keyId);
     if (!key) return 'unknown_key';
-    return verify(null, Buffer.from(message), key, Buffer.from(signature, 'base64url'))
-      ? 'valid'
-      : 'invalid';
+    // Decoding skips stray characters, so a respelt signature would otherwise pass.
+    const bytes = Buffer.from(signature, 'base64url');
+    const isValid =
+      bytes.toString('base64url') === signature && verify(null, Buffer.from(message), key, bytes);
+    return isValid ? 'valid' : 'invalid';
   };
 }

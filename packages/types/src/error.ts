@@ -1,3 +1,5 @@
+import { z } from 'zod';
+
 /** A failure that the caller can act on. `code` is stable; the message says what to do next. */
 export class TollgateError extends Error {
   override readonly name: string = 'TollgateError';
@@ -7,4 +9,41 @@ export class TollgateError extends Error {
     super(message, options);
     this.code = code;
   }
+}
+
+/** A fault in an option. `path` is its place, which a host can turn into a file's line. */
+export class OptionError extends TollgateError {
+  override readonly name: string = 'OptionError';
+  readonly path: readonly PropertyKey[];
+
+  constructor(code: string, path: readonly PropertyKey[], problem: string) {
+    super(code, path.length > 0 ? `${z.core.toDotPath(path)}: ${problem}` : problem);
+    this.path = path;
+  }
+}
+
+/** Parses an option that stands at `path`, or throws its first fault as an `OptionError`. */
+export function parseOption<Value>(
+  schema: z.ZodType<Value>,
+  value: unknown,
+  code: string,
+  path: readonly PropertyKey[],
+): Value {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  // A misspelt key also leaves a required one missing, and is the more useful of the two to name.
+  const { issues } = parsed.error;
+  const misspelt = issues.find((issue) => issue.code === 'unrecognized_keys');
+  if (misspelt) {
+    const place = [...path, ...misspelt.path, ...misspelt.keys.slice(0, 1)];
+    throw new OptionError(code, place, 'there is no such key; check its spelling.');
+  }
+  const [issue] = issues;
+  throw new OptionError(code, [...path, ...(issue?.path ?? [])], `${issue?.message ?? 'invalid'}.`);
+}
+
+/** The message of anything that was thrown. */
+export function messageOf(error: unknown): string {
+  if (error instanceof Error) return error.message || error.name;
+  return typeof error === 'string' ? error : 'Something that is not an Error was thrown.';
 }

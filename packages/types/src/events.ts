@@ -97,7 +97,11 @@ const EventBody = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('run_ended'), ending: Ending }),
 
-  z.object({ type: z.literal('history_supplied'), messages: z.array(Message) }),
+  z.object({
+    type: z.literal('history_supplied'),
+    from: z.enum(['request', 'conversation']),
+    messages: z.array(Message),
+  }),
   z.object({
     type: z.literal('user_message'),
     text: z.string(),
@@ -107,7 +111,7 @@ const EventBody = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('notice'),
-    about: z.enum(['invalid_output', 'earlier_actions']),
+    about: z.enum(['invalid_output', 'earlier_actions', 'settlement']),
     text: z.string(),
   }),
   z.object({
@@ -120,14 +124,15 @@ const EventBody = z.discriminatedUnion('type', [
   /** A model call whose answer is not a step of the conversation, recorded for its cost. */
   z.object({
     type: z.literal('model_used'),
-    purpose: z.enum(['extraction', 'compaction']),
+    purpose: z.enum(['step', 'extraction', 'compaction']),
     ...modelUse,
   }),
   z.object({
     type: z.literal('context_compacted'),
     summary: z.string(),
     method: z.enum(['model', 'fallback']),
-    firstKeptEventId: EventId,
+    /** Missing if the summary stands for the whole history. */
+    firstKeptEventId: EventId.optional(),
   }),
 
   z.object({

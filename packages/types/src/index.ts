@@ -1,5 +1,5 @@
 export { Credential } from './credential.ts';
-export { TollgateError } from './error.ts';
+export { messageOf, OptionError, parseOption, TollgateError } from './error.ts';
 export { EVENT_FORMAT, RuntimeEvent } from './events.ts';
 export type { ChildLink, Ending, EventBody, EventOf, OpenedRequest, TurnTerms } from './events.ts';
 export { Decision, Effect, Risk } from './governance.ts';

@@ -1,0 +1,92 @@
+import { Effect, OptionError, parseOption, Risk } from '@tollgate/types';
+import type { Footprint } from '@tollgate/types';
+import { z } from 'zod';
+import { digestOf } from '../digest.ts';
+import { EVERYTHING } from '../schedule/resource.ts';
+import { compileSchema } from '../schema/schema.ts';
+import type { CompiledSchema, Infer, Schema } from '../schema/schema.ts';
+
+const DEFAULT_TIMEOUT_MS = 120_000;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** What a tool says of itself. */
+export interface EntryDefinition<Input extends Schema = Schema> {
+  readonly name: string;
+  readonly description: string;
+  readonly input: Input;
+  readonly effect: Effect;
+  /**
+   * The resources that a call reads and writes: any names, with `file:<path>` for the workspace
+   * and `host:<name>` for the network. Without it a `read` tool reads everything, and any other
+   * conflicts with everything.
+   */
+  readonly footprint?: (args: Infer<Input>) => Partial<Footprint>;
+  /** Defaults to `low` for `read` and `interact`, otherwise to `medium`. */
+  readonly risk?: Risk;
+  /**
+   * What happens if a call's outcome is lost. Declare `rerun` only if a second run with the same
+   * idempotency key does no harm. Defaults to `rerun` for `read`, otherwise to `settle`.
+   */
+  readonly recovery?: 'rerun' | 'settle';
+  /** Defaults to two minutes. */
+  readonly timeoutMs?: number;
+  /** Where the tool came from. Defaults to `application`. */
+  readonly origin?: string;
+  /** Whether its output taints the session. Defaults to true for `network` and `execute`. */
+  readonly untrusted?: boolean;
+}
+
+/** A checked definition, with its defaults filled in. */
+export interface CatalogEntry extends Required<Omit<EntryDefinition, 'input' | 'footprint'>> {
+  readonly schema: CompiledSchema;
+  readonly footprint: (args: unknown) => Footprint;
+  /** Changes with anything that an approver relied on. */
+  readonly digest: string;
+}
+
+const Definition = z.strictObject({
+  name: z.string().regex(/^[^\p{C}]{1,256}$/u, 'must be 1 to 256 visible characters'),
+  description: z.string().transform((text) => text.toWellFormed()),
+  input: z.custom<Schema>(Boolean, 'a schema is required'),
+  effect: Effect,
+  footprint: z
+    .custom<(args: unknown) => unknown>((value) => typeof value === 'function')
+    .optional(),
+  risk: Risk.optional(),
+  recovery: z.enum(['rerun', 'settle']).optional(),
+  timeoutMs: z.number().positive().max(MAX_TIMER_MS).default(DEFAULT_TIMEOUT_MS),
+  origin: z.string().default('application'),
+  untrusted: z.boolean().optional(),
+});
+
+const resources = z.array(z.string().min(1)).default([]);
+const DeclaredFootprint = z.strictObject({ reads: resources, writes: resources });
+
+/** Checks a definition and fills in its defaults. */
+export function defineEntry<Input extends Schema>(
+  definition: EntryDefinition<Input>,
+): CatalogEntry {
+  const place = ['tools', definition.name];
+  const { input, footprint, ...given } = parseOption(Definition, definition, 'tool_invalid', place);
+  const { name, description, effect } = given;
+  const schema = compileSchema(input);
+  if (schema.jsonSchema.type !== undefined && schema.jsonSchema.type !== 'object') {
+    throw new OptionError('tool_invalid', [...place, 'input'], 'must describe an object.');
+  }
+  const undeclared: Footprint = {
+    reads: [EVERYTHING],
+    writes: effect === 'read' ? [] : [EVERYTHING],
+  };
+  return Object.freeze({
+    ...given,
+    schema,
+    risk: given.risk ?? (effect === 'read' || effect === 'interact' ? 'low' : 'medium'),
+    recovery: given.recovery ?? (effect === 'read' ? 'rerun' : 'settle'),
+    untrusted: given.untrusted ?? (effect === 'network' || effect === 'execute'),
+    footprint: (args: unknown) =>
+      footprint
+        ? parseOption(DeclaredFootprint, footprint(args), 'tool_invalid', ['footprint'])
+        : undeclared,
+    digest: digestOf([name, description, effect, given.origin, schema.jsonSchema]),
+  });
+}

@@ -1,0 +1,81 @@
+import { OptionError } from '@tollgate/types';
+import type { Json } from '@tollgate/types';
+import { defineEntry } from './catalog/entry.ts';
+import type { CatalogEntry, EntryDefinition } from './catalog/entry.ts';
+import type {
+  HandlerContext,
+  Reconciliation,
+  ToolExecution,
+  ToolHandler,
+} from './dispatch/handler.ts';
+import type { Infer, Schema } from './schema/schema.ts';
+
+/** A catalog entry with its handler. */
+export interface Tool {
+  readonly entry: CatalogEntry;
+  readonly handler: ToolHandler;
+}
+
+/** An ordinary tool. */
+export interface ToolDefinition<Input extends Schema> extends EntryDefinition<Input> {
+  /** `serial` runs alone, whatever the footprint says. */
+  readonly concurrency?: 'parallel_read' | 'serial';
+  /** Returns text, any JSON value, a `toolResult` or a `toolFailure`. */
+  readonly execute: (args: Infer<Input>, call: HandlerContext) => unknown;
+  /** Finds out, without acting, what became of a call that was interrupted by a crash. */
+  readonly reconcile?: (
+    args: Infer<Input>,
+    call: HandlerContext,
+  ) => Reconciliation | Promise<Reconciliation>;
+}
+
+type ReportFields = Omit<ToolExecution, 'effect' | 'footprint'>;
+
+/** What `toolResult` and `toolFailure` return. */
+export class ToolReport {
+  readonly fields: ReportFields;
+
+  constructor(fields: ReportFields) {
+    this.fields = fields;
+  }
+}
+
+/** A success with more than output: the model's next move, or artifacts for the receipt. */
+export function toolResult(
+  output: unknown,
+  extra: { readonly followUp?: string; readonly artifacts?: readonly Json[] },
+): ToolReport {
+  return new ToolReport({ output, ...extra });
+}
+
+/** A failure that the model can correct, reported without throwing. */
+export function toolFailure(
+  error: string,
+  extra: { readonly code?: string; readonly followUp?: string } = {},
+): ToolReport {
+  return new ToolReport({
+    output: error,
+    failureCode: extra.code ?? 'tool_failed',
+    followUp: extra.followUp,
+  });
+}
+
+/** Makes a tool whose handler's arguments are typed by its `input` schema. */
+export function defineTool<Input extends Schema>(definition: ToolDefinition<Input>): Tool {
+  const { execute, reconcile, concurrency, ...described } = definition;
+  const entry = defineEntry(described);
+  if (typeof execute !== 'function') {
+    throw new OptionError('tool_invalid', ['tools', entry.name, 'execute'], 'must be a function.');
+  }
+  const handler: ToolHandler = {
+    name: entry.name,
+    concurrency: concurrency ?? (entry.effect === 'read' ? 'parallel_read' : 'by_footprint'),
+    async execute(args, call) {
+      const returned = await execute(args as Infer<Input>, call);
+      const fields = returned instanceof ToolReport ? returned.fields : { output: returned };
+      return { effect: entry.effect, footprint: call.footprint, ...fields };
+    },
+    reconcile: reconcile && ((args, call) => reconcile(args as Infer<Input>, call)),
+  };
+  return Object.freeze({ entry, handler });
+}

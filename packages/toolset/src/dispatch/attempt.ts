@@ -1,0 +1,65 @@
+import type { PreparedCall } from '../gate/gate.ts';
+import type { Lease } from '../gate/lease.ts';
+import { handlerContext, refusal } from './context.ts';
+import type { CallEnvironment } from './context.ts';
+import type { HandlerContext } from './handler.ts';
+
+/** How a handler's promise settled. */
+export type Settled<Value> = { readonly value: Value } | { readonly error: unknown };
+
+/** The handler was told to stop, and may be running still. */
+export interface Interrupted<Value> {
+  readonly interruptedBy: 'timeout' | 'abort';
+  readonly late: Promise<Settled<Value>>;
+}
+
+/**
+ * Runs handler code until it settles, times out or is aborted. Its services stop working at that
+ * moment, so nothing that it leaves behind can act through them.
+ */
+export async function runAttempt<Value>(
+  call: PreparedCall,
+  environment: CallEnvironment,
+  lease: Lease | undefined,
+  body: (context: HandlerContext) => Value | Promise<Value>,
+): Promise<Settled<Value> | Interrupted<Value>> {
+  const { timeoutMs } = call.valid.entry;
+  const deadline = environment.now() + timeoutMs;
+  // Node makes a controller's signal on first use, which most handlers never get to.
+  const controller = new AbortController();
+  let isOver = false;
+  const context = handlerContext(call, environment, {
+    signal: () => controller.signal,
+    begin() {
+      if (isOver || lease?.revoked)
+        throw refusal('lease_revoked', 'This call is over, or its lease was revoked.');
+      return environment.operation(controller.signal, deadline);
+    },
+  });
+
+  let interrupt: (cause: 'timeout' | 'abort') => void;
+  const interruption = new Promise<'timeout' | 'abort'>((resolve) => (interrupt = resolve));
+  const onAbort = (): void => interrupt('abort');
+  const timer = setTimeout(() => interrupt('timeout'), timeoutMs);
+  environment.signal.addEventListener('abort', onAbort);
+  const settling = (async (): Promise<Settled<Value>> => {
+    try {
+      return { value: await body(context) };
+    } catch (error) {
+      return { error };
+    }
+  })();
+
+  const first = await Promise.race([settling, interruption]);
+  isOver = true;
+  clearTimeout(timer);
+  environment.signal.removeEventListener('abort', onAbort);
+  if (typeof first === 'object') return first;
+  controller.abort(
+    new DOMException(
+      `The call was stopped (${first}).`,
+      first === 'timeout' ? 'TimeoutError' : 'AbortError',
+    ),
+  );
+  return { interruptedBy: first, late: settling };
+}

@@ -1,0 +1,157 @@
+import { PortFailure } from '@tollgate/ports';
+import type { NetworkService, OperationContext, WorkspaceSession } from '@tollgate/ports';
+import type { CallId, Json, SessionId } from '@tollgate/types';
+import { sha256 } from '../digest.ts';
+import { allows } from '../gate/capability.ts';
+import type { PreparedCall } from '../gate/gate.ts';
+import { faultIn } from '../schema/arguments.ts';
+import { Suspension } from './handler.ts';
+import type { HandlerContext, Services, WorkspaceService } from './handler.ts';
+import { capOutput, OUTPUT_LIMITS } from './output.ts';
+
+/** Where a call runs, and what its services are made from. */
+export interface CallEnvironment {
+  readonly sessionId: SessionId;
+  readonly callId: CallId;
+  readonly nodeId: string;
+  readonly generation: number;
+  readonly signal: AbortSignal;
+  readonly now: () => number;
+  readonly operation: (signal: AbortSignal, deadline: number) => OperationContext;
+  readonly workspace?: WorkspaceSession;
+  readonly network?: NetworkService;
+  /** The answers so far to this call's questions, in order. */
+  readonly answers?: readonly Json[];
+  readonly observe: (observation: Json) => Promise<void>;
+}
+
+/** The life of one attempt. */
+export interface Attempt {
+  readonly signal: () => AbortSignal;
+  /** Begins one use of a service, or throws if the attempt is over or its lease revoked. */
+  readonly begin: () => OperationContext;
+}
+
+export function refusal(code: string, message: string): PortFailure {
+  return new PortFailure({ kind: 'forbidden', code, message, commit: 'not_committed' });
+}
+
+const undeclared = (access: string): PortFailure =>
+  refusal(
+    'undeclared_access',
+    `This call may not ${access}: that is outside its footprint or capability.`,
+  );
+
+function workspaceService(
+  session: WorkspaceSession,
+  { capability }: PreparedCall,
+  { begin }: Attempt,
+): WorkspaceService {
+  async function within(scope: 'readPaths' | 'writePaths', path: string): Promise<string> {
+    const resolved = await session.resolve(begin(), path);
+    if (allows(capability, scope, resolved)) return resolved;
+    throw undeclared(`${scope === 'readPaths' ? 'read' : 'write'} file:${resolved}`);
+  }
+  return Object.freeze({
+    async read(given, range) {
+      const path = await within('readPaths', given);
+      return session.read(begin(), { ...range, path });
+    },
+    async write(given, content) {
+      const path = await within('writePaths', given);
+      return session.write(begin(), {
+        path,
+        bytes: typeof content === 'string' ? Buffer.from(content) : content,
+      });
+    },
+    async list(given, extent) {
+      const path = await within('readPaths', given);
+      return session.list(begin(), { ...extent, path });
+    },
+  } satisfies WorkspaceService);
+}
+
+function servicesOf(call: PreparedCall, environment: CallEnvironment, attempt: Attempt): Services {
+  const { capability } = call;
+  const { workspace, network, answers = [], observe } = environment;
+  const { begin } = attempt;
+  const services: { -readonly [Name in keyof Services]: Services[Name] } = {
+    observations: Object.freeze({
+      async record(observation: Json) {
+        begin();
+        if (
+          faultIn(observation) ??
+          Buffer.byteLength(JSON.stringify(observation)) > OUTPUT_LIMITS.maxBytes
+        ) {
+          throw refusal(
+            'observation_invalid',
+            `An observation must be JSON of at most ${OUTPUT_LIMITS.maxBytes} bytes.`,
+          );
+        }
+        await observe(structuredClone(observation));
+      },
+    }),
+  };
+  if (workspace && capability.readPaths.length + capability.writePaths.length > 0) {
+    services.workspace = workspaceService(workspace, call, attempt);
+  }
+  if (workspace && capability.commands.length > 0) {
+    services.process = Object.freeze<Services['process']>({
+      async run(invocation) {
+        if (!allows(capability, 'commands', invocation.command))
+          throw undeclared(`run ${invocation.command}`);
+        return workspace.execute(begin(), invocation, capability);
+      },
+    });
+  }
+  if (network && capability.hosts.length > 0) {
+    const checkUrl = ({ hostname }: URL): void => {
+      if (!allows(capability, 'hosts', hostname)) throw undeclared(`reach host:${hostname}`);
+    };
+    services.network = Object.freeze<Services['network']>({
+      async fetch(request) {
+        checkUrl(new URL(request.url));
+        return network.fetch(begin(), request, checkUrl);
+      },
+    });
+  }
+  if (capability.effects.includes('interact')) {
+    let asked = 0;
+    services.interaction = Object.freeze({
+      async ask(question: string) {
+        begin();
+        const answer = answers[asked++];
+        if (answer === undefined) throw new Suspension(capOutput(question));
+        return answer;
+      },
+    });
+  }
+  return services;
+}
+
+/** Services are closures, so printing a context shows which exist and nothing of their insides. */
+export function handlerContext(
+  call: PreparedCall,
+  environment: CallEnvironment,
+  attempt: Attempt,
+): HandlerContext {
+  const { sessionId, callId, nodeId, generation } = environment;
+  return Object.freeze({
+    sessionId,
+    callId,
+    nodeId,
+    generation,
+    capabilities: call.capability,
+    footprint: call.footprint,
+    idempotencyKey: idempotencyKeyOf(sessionId, callId),
+    get signal() {
+      return attempt.signal();
+    },
+    ...servicesOf(call, environment, attempt),
+  });
+}
+
+/** The key that a downstream service sees for a call. It depends on these two ids alone. */
+export function idempotencyKeyOf(sessionId: SessionId, callId: CallId): string {
+  return sha256(`${sessionId}\n${callId}`).slice(0, 32);
+}

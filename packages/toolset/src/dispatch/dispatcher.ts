@@ -1,0 +1,150 @@
+import { TollgateError } from '@tollgate/types';
+import type { Outcome, Proposal } from '@tollgate/types';
+import type { Catalog } from '../catalog/catalog.ts';
+import { narrow } from '../gate/capability.ts';
+import type { PreparedCall, Rejection } from '../gate/gate.ts';
+import { Lease } from '../gate/lease.ts';
+import { runAttempt } from './attempt.ts';
+import type { CallEnvironment } from './context.ts';
+import { Suspension } from './handler.ts';
+import type { ToolHandler } from './handler.ts';
+import { finishedFrom } from './outcome.ts';
+import type { Finished } from './outcome.ts';
+import { capOutput } from './output.ts';
+import { ValidCall } from './valid-call.ts';
+
+/** What came of a dispatch. `late` resolves if a handler that was told to stop ends after all. */
+export type Dispatched =
+  | Rejection
+  | { readonly kind: 'suspended'; readonly question: string | undefined }
+  | ({ readonly kind: 'finished'; readonly late?: Promise<Outcome> } & Finished);
+
+/** Runs handlers, by exact name, for calls that hold a lease. */
+export class Dispatcher {
+  readonly catalog: Catalog;
+  readonly #handlers = new Map<string, ToolHandler>();
+
+  /** Throws unless entries and handlers pair up exactly. Each handler is given under its name. */
+  constructor(catalog: Catalog, handlers: Iterable<readonly [name: string, handler: ToolHandler]>) {
+    this.catalog = catalog;
+    for (const [name, handler] of handlers) this.#register(name, handler);
+    const unserved = catalog.entries.find(({ name }) => !this.#handlers.has(name));
+    if (unserved)
+      throw new TollgateError(
+        'handler_missing',
+        `Register a handler for the tool "${unserved.name}".`,
+      );
+  }
+
+  #register(name: string, handler: ToolHandler): void {
+    const entry = this.catalog.find(name);
+    if (handler.name !== name) {
+      throw new TollgateError(
+        'handler_name_mismatch',
+        `The handler for "${name}" is named "${handler.name}". Use one name.`,
+      );
+    }
+    if (!entry)
+      throw new TollgateError(
+        'handler_without_entry',
+        `Add a catalog entry for the handler "${name}".`,
+      );
+    if (this.#handlers.has(name)) {
+      throw new TollgateError(
+        'handler_duplicate',
+        `The tool "${name}" has two handlers. Remove one.`,
+      );
+    }
+    if (handler.concurrency === 'parallel_read' && entry.effect !== 'read') {
+      throw new TollgateError(
+        'tool_invalid',
+        `"${name}" is not a read, so it cannot be parallel_read. Give it a footprint.`,
+      );
+    }
+    this.#handlers.set(name, handler);
+  }
+
+  #handlerOf(name: string): ToolHandler {
+    const handler = this.#handlers.get(name);
+    if (!handler) throw new TollgateError('tool_not_found', `There is no tool "${name}".`);
+    return handler;
+  }
+
+  isSerial(name: string): boolean {
+    return (this.#handlerOf(name).concurrency ?? 'serial') === 'serial';
+  }
+
+  /** Checks the text of a call's arguments against the tool's whole schema. */
+  async validate(
+    name: string,
+    text: string,
+    earlier?: Proposal,
+  ): Promise<ValidCall | { readonly problem: string }> {
+    const entry = this.catalog.find(name);
+    return entry
+      ? ValidCall.check(entry, text, earlier)
+      : { problem: `There is no tool "${name}".` };
+  }
+
+  /** Uses up the lease and runs the handler. No fault of the handler makes this throw. */
+  async dispatch(
+    call: PreparedCall,
+    lease: Lease,
+    environment: CallEnvironment,
+  ): Promise<Dispatched> {
+    const { entry, argsHash } = call.valid;
+    if (environment.signal.aborted)
+      return { kind: 'reject', reason: 'superseded', message: 'The run was stopped first.' };
+    const fault = ValidCall.isGenuine(call.valid)
+      ? Lease.redeem(lease, { tool: entry.name, argsHash }, environment.now())
+      : 'is for another call';
+    if (fault !== undefined) {
+      return {
+        kind: 'reject',
+        reason: 'capability_lease_expired',
+        message: `The call did not start: its lease ${fault}.`,
+      };
+    }
+
+    const handler = this.#handlerOf(entry.name);
+    const result = await runAttempt(call, environment, lease, (context) =>
+      handler.execute(call.valid.handlerArgs(), context),
+    );
+    if ('interruptedBy' in result) {
+      const reason =
+        result.interruptedBy === 'timeout'
+          ? `It timed out after ${entry.timeoutMs} ms.`
+          : 'It was interrupted.';
+      const late = result.late.then((settled) => finishedFrom(call, settled).outcome);
+      return { kind: 'finished', outcome: { status: 'unknown', reason }, late };
+    }
+    const maySuspend = entry.effect === 'interact' || entry.effect === 'delegate';
+    if (maySuspend && 'error' in result && result.error instanceof Suspension) {
+      return { kind: 'suspended', question: result.error.question };
+    }
+    return { kind: 'finished', ...finishedFrom(call, result) };
+  }
+
+  /** Asks a tool what became of an interrupted call. It gets no service that can change a file. */
+  async reconcile(
+    call: PreparedCall,
+    environment: CallEnvironment,
+  ): Promise<
+    | { readonly outcome: 'happened'; readonly output: string }
+    | { readonly outcome: 'not_happened' | 'unknown' }
+  > {
+    const { reconcile } = this.#handlerOf(call.valid.entry.name);
+    if (!reconcile || environment.signal.aborted) return { outcome: 'unknown' };
+    const reading = {
+      ...call,
+      capability: narrow(call.capability, { writePaths: [], commands: [] }),
+    };
+    const result = await runAttempt(reading, environment, undefined, async (context) => {
+      const said = await reconcile(call.valid.handlerArgs(), context);
+      if (said.outcome === 'happened')
+        return { outcome: said.outcome, output: capOutput(said.result) };
+      return { outcome: said.outcome === 'not_happened' ? said.outcome : ('unknown' as const) };
+    });
+    return 'value' in result ? result.value : { outcome: 'unknown' };
+  }
+}

@@ -1,0 +1,84 @@
+import { PortFailure } from '@tollgate/ports';
+import { messageOf, TollgateError } from '@tollgate/types';
+import type { Json, Outcome } from '@tollgate/types';
+import { clip } from '../clip.ts';
+import type { PreparedCall } from '../gate/gate.ts';
+import { accessOutside } from '../schedule/resource.ts';
+import type { Settled } from './attempt.ts';
+import type { ToolExecution } from './handler.ts';
+import { capOutput, OUTPUT_LIMITS } from './output.ts';
+
+const MAX_FOLLOW_UP_CHARACTERS = 500;
+
+/** What is recorded of an attempt. */
+export interface Finished {
+  readonly outcome: Outcome;
+  readonly violation?: string;
+  readonly artifacts?: readonly Json[];
+}
+
+/** How Node and undici report a request that may have arrived, but whose reply did not. */
+const LOST_REPLY = /^(ECONNRESET|EPIPE|ETIMEDOUT|UND_ERR_(SOCKET|HEADERS_TIMEOUT|BODY_TIMEOUT))$/;
+const MAX_CAUSES = 4;
+
+/** A handler whose own request timed out or broke off does not know the outcome either. */
+function leavesDoubt(error: unknown, depth = 0): boolean {
+  if (error instanceof PortFailure) return error.commit === 'unknown';
+  if (!(error instanceof Error) || depth > MAX_CAUSES) return false;
+  if (error.name === 'TimeoutError' || error.name === 'AbortError') return true;
+  return (
+    ('code' in error && LOST_REPLY.test(String(error.code))) || leavesDoubt(error.cause, depth + 1)
+  );
+}
+
+function violated(violation: string): Finished {
+  const error =
+    'The tool ran, but did something that it had not declared, so its result is withheld.';
+  const followUp = 'Do not repeat the call. Tell the user.';
+  return { violation, outcome: { status: 'failure', code: 'tool_violation', error, followUp } };
+}
+
+function fromExecution(
+  { valid: { entry }, footprint }: PreparedCall,
+  execution: ToolExecution,
+): Finished {
+  if (execution.effect !== entry.effect)
+    return violated(`had the effect ${execution.effect}, not ${entry.effect}`);
+  const outside = accessOutside(footprint, execution.footprint);
+  if (outside !== undefined) return violated(`${outside}, outside its footprint`);
+
+  const artifactsText = execution.artifacts?.length
+    ? JSON.stringify(execution.artifacts)
+    : undefined;
+  if (artifactsText && Buffer.byteLength(artifactsText) > OUTPUT_LIMITS.maxBytes) {
+    return violated(`returned over ${OUTPUT_LIMITS.maxBytes} bytes of artifacts`);
+  }
+  const artifacts = artifactsText === undefined ? undefined : (JSON.parse(artifactsText) as Json[]);
+  const text = capOutput(execution.output, entry.effect === 'read');
+  const followUp =
+    execution.followUp && clip(execution.followUp.toWellFormed(), MAX_FOLLOW_UP_CHARACTERS);
+  if (execution.failureCode !== undefined) {
+    const code = clip(execution.failureCode.toWellFormed(), 100);
+    return { artifacts, outcome: { status: 'failure', code, error: text, followUp } };
+  }
+  return {
+    artifacts,
+    outcome: { status: 'success', output: followUp ? `${text}\n[${followUp}]` : text },
+  };
+}
+
+/** Judges what a handler returned or threw. This never throws: the call has run, and needs a record. */
+export function finishedFrom(call: PreparedCall, settled: Settled<ToolExecution>): Finished {
+  if ('error' in settled) {
+    const { error } = settled;
+    const text = capOutput(messageOf(error), call.valid.entry.effect === 'read');
+    if (leavesDoubt(error)) return { outcome: { status: 'unknown', reason: text } };
+    const code = error instanceof TollgateError ? error.code : 'tool_failed';
+    return { outcome: { status: 'failure', code, error: text } };
+  }
+  try {
+    return fromExecution(call, settled.value);
+  } catch {
+    return violated('returned something that is not a ToolExecution');
+  }
+}

@@ -1,0 +1,224 @@
+import type { Capability, ToolSpec } from '@tollgate/ports';
+import { messageOf } from '@tollgate/types';
+import type {
+  CallFacts,
+  CapabilityLease,
+  Doubt,
+  Footprint,
+  Json,
+  LeaseId,
+  Proposal,
+  RejectionReason,
+} from '@tollgate/types';
+import { clip } from '../clip.ts';
+import type { Dispatcher } from '../dispatch/dispatcher.ts';
+import type { ValidCall } from '../dispatch/valid-call.ts';
+import { deepFreeze } from '../freeze.ts';
+import { alsoAsk } from '../policy/policy.ts';
+import type { Policy } from '../policy/policy.ts';
+import { nameIn, overlap } from '../schedule/resource.ts';
+import { lapse, unmetQuorums } from './approval.ts';
+import type { Consent } from './approval.ts';
+import { allows, capabilityOfCall, excess, grantsEffect } from './capability.ts';
+import { Lease, LEASE_LIFETIME_MS } from './lease.ts';
+
+/** Why a call will not start, in words that a model can act on. */
+export interface Rejection {
+  readonly kind: 'reject';
+  readonly reason: RejectionReason;
+  readonly message: string;
+  /** Set if the call got as far as the policy. */
+  readonly proposal?: Proposal;
+}
+
+/** A call as a model made it. */
+export interface RequestedCall {
+  readonly name: string;
+  readonly arguments: string;
+  readonly malformed?: string;
+  /** What was recorded for this call before, so that a default such as a timestamp stays as it was. */
+  readonly earlier?: Proposal;
+}
+
+/** A call that has passed the catalog, the schema and the capability's scopes. */
+export interface PreparedCall {
+  readonly kind: 'prepared';
+  readonly valid: ValidCall;
+  readonly footprint: Footprint;
+  readonly serial: boolean;
+  /** Narrowed to this call. */
+  readonly capability: Capability;
+}
+
+/** How things stand at the moment that a call would start. */
+export interface Standing {
+  /** Who would hold the lease. */
+  readonly holder: string;
+  readonly caller?: string;
+  readonly tainted: boolean;
+  readonly doubts: readonly Doubt[];
+  readonly consent?: Consent;
+}
+
+/** The gate's word on a call. `lapsed` says why the consent that it was shown no longer counts. */
+export type Admission =
+  | Rejection
+  | { readonly kind: 'ask'; readonly proposal: Proposal; readonly lapsed?: string }
+  | { readonly kind: 'wait' }
+  | { readonly kind: 'start'; readonly proposal: Proposal; readonly lease: Lease };
+
+interface GateOptions {
+  readonly agent: string;
+  readonly dispatcher: Dispatcher;
+  readonly policy: Policy;
+  readonly capability: Capability;
+  /** Gives a workspace path its one spelling, or throws if it leads outside. */
+  readonly resolvePath: (path: string) => Promise<string>;
+  readonly now: () => number;
+  readonly newId: () => string;
+}
+
+const reject = (reason: RejectionReason, message: string): Rejection => ({
+  kind: 'reject',
+  reason,
+  message,
+});
+
+/** The one way to a lease: catalog, schema, capability, policy, approval. */
+export class Gate {
+  readonly #options: GateOptions;
+
+  constructor(options: GateOptions) {
+    this.#options = options;
+  }
+
+  /** The tools that could be granted. Calls to the others are still checked, and refused. */
+  visibleTools(): ToolSpec[] {
+    const { agent, dispatcher, policy, capability } = this.#options;
+    return dispatcher.catalog.entries
+      .filter(
+        ({ name, effect }) => allows(capability, 'tools', name) && grantsEffect(capability, effect),
+      )
+      .filter(({ name, effect, risk }) => policy.couldGrant({ tool: name, effect, risk, agent }))
+      .map(({ name, description, schema }) => ({
+        name,
+        description,
+        parameters: schema.jsonSchema,
+      }));
+  }
+
+  /** The checks that depend on the call alone. They give the footprint that scheduling needs. */
+  async prepare(call: RequestedCall): Promise<PreparedCall | Rejection> {
+    const { dispatcher, capability } = this.#options;
+    const entry = dispatcher.catalog.find(call.name);
+    const allowed = allows(capability, 'tools', call.name);
+    if (!allowed || !entry) {
+      const tools = this.visibleTools().map(({ name }) => name);
+      const problem = `${JSON.stringify(clip(call.name, 100))} is not ${allowed ? 'a tool' : 'allowed here'}`;
+      const advice =
+        tools.length > 0 ? `Use one of: ${tools.join(', ')}.` : 'Answer without tools.';
+      return reject(allowed ? 'tool_not_found' : 'tool_not_allowed', `${problem}. ${advice}`);
+    }
+    if (call.malformed !== undefined) return reject('schema_validation_failed', call.malformed);
+    const valid = await dispatcher.validate(entry.name, call.arguments, call.earlier);
+    if ('problem' in valid) return reject('schema_validation_failed', valid.problem);
+
+    let footprint: Footprint;
+    try {
+      footprint = await this.#resolve(entry.footprint(valid.handlerArgs()));
+    } catch (error) {
+      return reject('capability_denied', messageOf(error));
+    }
+    const refused = excess(capability, entry.effect, footprint);
+    if (refused !== undefined) return reject('capability_denied', `This agent may not ${refused}.`);
+    return {
+      kind: 'prepared',
+      valid,
+      footprint,
+      serial: dispatcher.isSerial(entry.name),
+      capability: capabilityOfCall(capability, entry.name, entry.effect, footprint),
+    };
+  }
+
+  /** The checks that depend on the moment. Call this just before the call would start. */
+  async admit(call: PreparedCall, standing: Standing): Promise<Admission> {
+    const { now, capability } = this.#options;
+    if (now() >= capability.expiresAt) {
+      return reject('capability_denied', "This agent's rights have expired. Tell the user.");
+    }
+    const proposal = await this.#propose(call, standing);
+    const { decision, rules, reason } = proposal.verdict;
+    if (decision === 'deny') {
+      const message = `The policy denies this call${reason ? `: ${reason}` : '.'} Do not try it another way.`;
+      return { ...reject('policy_denied', message), proposal };
+    }
+    if (decision === 'allow')
+      return this.#start(proposal, standing, { kind: 'rule', rule: rules.join(', ') });
+
+    const { consent } = standing;
+    const lapsed = consent && lapse(consent, proposal, now());
+    if (!consent || lapsed !== undefined) return { kind: 'ask', proposal, lapsed };
+    if (unmetQuorums(consent).length > 0) return { kind: 'wait' };
+    return this.#start(proposal, standing, {
+      kind: 'person',
+      approvers: consent.approvals.map(({ by }) => by),
+    });
+  }
+
+  async #resolve({ reads, writes }: Footprint): Promise<Footprint> {
+    const resolve = async (resource: string): Promise<string> => {
+      const path = nameIn('file', resource);
+      if (path !== undefined) return `file:${await this.#options.resolvePath(path)}`;
+      return nameIn('host', resource) === undefined ? resource : resource.toLowerCase();
+    };
+    return deepFreeze({
+      reads: await Promise.all(reads.map(resolve)),
+      writes: await Promise.all(writes.map(resolve)),
+    });
+  }
+
+  async #propose(
+    { valid, footprint }: PreparedCall,
+    { caller, tainted, doubts }: Standing,
+  ): Promise<Proposal> {
+    const { name: tool, effect, risk, digest } = valid.entry;
+    const { agent, policy } = this.#options;
+    const args = JSON.parse(valid.argsText) as Json;
+    // Frozen, so that a policy function cannot make the record differ from what the handler gets.
+    const facts: CallFacts = deepFreeze({
+      tool,
+      effect,
+      risk,
+      agent,
+      args,
+      footprint,
+      caller,
+      tainted,
+    });
+    let verdict = await policy.decide(facts);
+    for (const doubt of doubts) {
+      if (doubt.tool !== tool && !overlap(doubt.writes, footprint.writes)) continue;
+      const reason = `An earlier call to ${doubt.tool} may or may not have happened.`;
+      verdict = alsoAsk(verdict, `unknown_outcome:${doubt.requestId}`, reason);
+    }
+    return { facts, verdict, argsHash: valid.argsHash, toolDigest: digest };
+  }
+
+  #start(
+    proposal: Proposal,
+    { holder }: Standing,
+    grantedBy: CapabilityLease['grantedBy'],
+  ): Admission {
+    const grantedAt = this.#options.now();
+    const lease = new Lease({
+      id: this.#options.newId() as LeaseId,
+      holder,
+      tool: proposal.facts.tool,
+      argsHash: proposal.argsHash,
+      grantedAt,
+      expiresAt: grantedAt + LEASE_LIFETIME_MS,
+      grantedBy,
+    });
+    return { kind: 'start', proposal, lease };
+  }
+}

@@ -1,0 +1,34 @@
+export { Catalog } from './catalog/catalog.ts';
+export { defineEntry } from './catalog/entry.ts';
+export type { CatalogEntry, EntryDefinition } from './catalog/entry.ts';
+export { clip } from './clip.ts';
+export { defineTool, toolFailure, toolResult } from './define-tool.ts';
+export type { Tool, ToolDefinition, ToolReport } from './define-tool.ts';
+export { digestOf, sha256 } from './digest.ts';
+export { idempotencyKeyOf } from './dispatch/context.ts';
+export type { CallEnvironment } from './dispatch/context.ts';
+export { Dispatcher } from './dispatch/dispatcher.ts';
+export type { Dispatched } from './dispatch/dispatcher.ts';
+export { Suspension } from './dispatch/handler.ts';
+export type {
+  HandlerContext,
+  Reconciliation,
+  ToolExecution,
+  ToolHandler,
+  WorkspaceService,
+} from './dispatch/handler.ts';
+export { capOutput, OUTPUT_LIMITS } from './dispatch/output.ts';
+export { deepFreeze } from './freeze.ts';
+export { countsFor, samePerson, unmetQuorums } from './gate/approval.ts';
+export type { Consent } from './gate/approval.ts';
+export { defineCapability, narrow } from './gate/capability.ts';
+export { Gate } from './gate/gate.ts';
+export type { Admission, PreparedCall, Rejection } from './gate/gate.ts';
+export type { Lease } from './gate/lease.ts';
+export { compilePolicy } from './policy/policy.ts';
+export type { Policy, PolicyFunction } from './policy/policy.ts';
+export type { Rule, RuleExample, Ruling } from './policy/rule.ts';
+export { runSchedule } from './schedule/scheduler.ts';
+export { parseArguments } from './schema/arguments.ts';
+export { compileSchema } from './schema/schema.ts';
+export type { CompiledSchema, Infer, Schema } from './schema/schema.ts';

@@ -1,0 +1,151 @@
+import { Decision, parseOption } from '@tollgate/types';
+import type { CallFacts, Verdict } from '@tollgate/types';
+import { z } from 'zod';
+import { digestOf } from '../digest.ts';
+import { summaryOf } from './condition.ts';
+import { compileRule, RulingOption } from './rule.ts';
+import type { CallKind, CompiledRule, KnownNames, Rule, Ruling } from './rule.ts';
+
+const POLICY_FUNCTION_TIMEOUT_MS = 10_000;
+
+type Said = Decision | Ruling | undefined;
+
+/** A policy in code, for an engine such as Cedar or OPA. */
+export interface PolicyFunction {
+  /** Change it whenever the decisions change: approvals given under another version are void. */
+  readonly version: string;
+  /** Nothing means that no rule matched. A throw, or no answer in ten seconds, denies. */
+  decide(facts: CallFacts): Said | Promise<Said>;
+}
+
+/** A checked policy. */
+export interface Policy {
+  decide(facts: CallFacts): Promise<Verdict>;
+  /** False only if every such call would be denied. */
+  couldGrant(kind: CallKind): boolean;
+}
+
+type NamedRuling = CompiledRule['ruling'];
+
+interface Source {
+  readonly meaning: unknown;
+  matches(facts: CallFacts): NamedRuling[] | Promise<NamedRuling[]>;
+  couldGrant(kind: CallKind, byDefault: boolean): boolean;
+}
+
+function fromRules(options: readonly Rule[], known: KnownNames): Source {
+  const rules = options.map((rule, index) => compileRule(rule, index, known));
+  const match = ({ ruling, selects, when }: CompiledRule, facts: CallFacts): NamedRuling[] => {
+    try {
+      return selects(facts) && (when?.(facts) ?? true) ? [ruling] : [];
+    } catch (error) {
+      const reason = `the condition of ${ruling.name} failed (${summaryOf(error)}).`;
+      return [{ name: ruling.name, decision: 'deny', reason }];
+    }
+  };
+  return {
+    meaning: rules.map(({ meaning }) => meaning),
+    matches: (facts) => rules.flatMap((rule) => match(rule, facts)),
+    couldGrant(kind, byDefault) {
+      const selected = rules.filter(({ selects }) => selects(kind));
+      if (selected.some(({ ruling, when }) => ruling.decision === 'deny' && !when)) return false;
+      return byDefault || selected.some(({ ruling }) => ruling.decision !== 'deny');
+    },
+  };
+}
+
+const FunctionOption = z.looseObject(
+  {
+    version: z.string().min(1),
+    decide: z.custom((value) => typeof value === 'function', 'must be a function'),
+  },
+  'must be a list of rules, or { version, decide }',
+);
+
+function fromFunction(policy: PolicyFunction): Source {
+  const { version } = parseOption(FunctionOption, policy, 'policy_invalid', ['policy']);
+  const name = `policy@${version}`;
+  return {
+    meaning: { version },
+    async matches(facts) {
+      let timer: NodeJS.Timeout | undefined;
+      const overdue = new Promise<never>((_, reject) => {
+        timer = setTimeout(reject, POLICY_FUNCTION_TIMEOUT_MS);
+      });
+      try {
+        const said = await Promise.race([overdue, (async () => policy.decide(facts))()]);
+        if (said === undefined) return [];
+        const ruling = RulingOption.parse(typeof said === 'string' ? { decision: said } : said);
+        return [{ ...ruling, name: ruling.name ?? name }];
+      } catch {
+        // What it threw may hold the engine's address or credentials, and this goes to a model.
+        return [{ name, decision: 'deny', reason: 'the policy function gave no valid answer.' }];
+      } finally {
+        clearTimeout(timer);
+      }
+    },
+    couldGrant: () => true,
+  };
+}
+
+function strictest(rulings: readonly NamedRuling[], policyDigest: string): Verdict {
+  const decision =
+    Decision.options.findLast((one) => rulings.some((ruling) => ruling.decision === one)) ?? 'deny';
+  const deciding = rulings.filter((ruling) => ruling.decision === decision);
+  return {
+    decision,
+    rules: deciding.map(({ name }) => name),
+    policyDigest,
+    reason: deciding.find(({ reason }) => reason !== undefined)?.reason,
+    quorums:
+      decision === 'ask'
+        ? deciding.map(({ approvers = 1, role }) => ({ approvers, role }))
+        : undefined,
+  };
+}
+
+/** Adds a reason to ask that no rule can waive. A denial still stands. */
+export function alsoAsk(verdict: Verdict, rule: string, reason: string): Verdict {
+  if (verdict.decision === 'deny') return verdict;
+  const asked = verdict.decision === 'ask' ? verdict : undefined;
+  return {
+    decision: 'ask',
+    rules: [...(asked?.rules ?? []), rule],
+    policyDigest: verdict.policyDigest,
+    reason: asked?.reason === undefined ? reason : `${asked.reason} ${reason}`,
+    quorums: asked?.quorums ?? [{ approvers: 1 }],
+  };
+}
+
+/** Checks a policy against the tools and agents that exist, or throws an error with the place. */
+export function compilePolicy(
+  options: {
+    readonly policy?: readonly Rule[] | PolicyFunction;
+    readonly defaultDecision?: Decision;
+  },
+  known: KnownNames,
+): Policy {
+  const { policy = [] } = options;
+  const fallback = parseOption(Decision.default('ask'), options.defaultDecision, 'policy_invalid', [
+    'defaultDecision',
+  ]);
+  const source = Array.isArray(policy)
+    ? fromRules(policy, known)
+    : fromFunction(policy as PolicyFunction);
+  const digest = digestOf([source.meaning, fallback]);
+  const byDefault = ({ effect }: CallKind): Decision =>
+    effect === 'read' || effect === 'interact' ? 'allow' : fallback;
+  return {
+    async decide(facts) {
+      const matches = await source.matches(facts);
+      const verdict = strictest(
+        matches.length > 0 ? matches : [{ name: 'default', decision: byDefault(facts) }],
+        digest,
+      );
+      return facts.risk === 'critical'
+        ? alsoAsk(verdict, 'critical', 'This tool is marked critical.')
+        : verdict;
+    },
+    couldGrant: (kind) => source.couldGrant(kind, byDefault(kind) !== 'deny'),
+  };
+}

@@ -1,0 +1,79 @@
+import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
+import { isJsonObject, messageOf, TollgateError } from '@tollgate/types';
+import type { Json, JsonObject } from '@tollgate/types';
+import type { Problem, Validator } from './problem.ts';
+import { describeProblems } from './problem.ts';
+
+/** A Standard Schema that can describe itself in JSON Schema, as zod's can, or plain JSON Schema. */
+export type Schema = (StandardSchemaV1 & StandardJSONSchemaV1) | Readonly<Record<string, unknown>>;
+
+/** The type of the values that a schema lets through. */
+export type Infer<S> = S extends StandardSchemaV1 ? StandardSchemaV1.InferOutput<S> : JsonObject;
+
+/** A schema in the one form that the rest of the code uses. */
+export interface CompiledSchema {
+  readonly jsonSchema: JsonObject;
+  /** The value as the schema outputs it, or a message that names each faulty field. */
+  check(value: Json): Promise<{ readonly value: unknown } | { readonly problem: string }>;
+}
+
+function isStandard(schema: Schema): schema is StandardSchemaV1 & StandardJSONSchemaV1 {
+  return '~standard' in schema;
+}
+
+function standardValidator(schema: StandardSchemaV1): Validator {
+  return async (value) => {
+    const result = await schema['~standard'].validate(value);
+    if (!result.issues) return { value: result.value };
+    const problems = result.issues.map(({ path = [], message }): Problem => ({
+      path: path.map((segment) => (typeof segment === 'object' ? segment.key : segment)),
+      message,
+    }));
+    return { problems };
+  };
+}
+
+/** ajv takes long to load, so it waits until a plain JSON Schema first checks a value. */
+function lazyJsonSchemaValidator(schema: JsonObject): Validator {
+  let loading: Promise<Validator> | undefined;
+  return async (value) => {
+    loading ??= import('./json-schema.ts').then((module) => module.jsonSchemaValidator(schema));
+    return (await loading)(value);
+  };
+}
+
+function jsonSchemaOf(schema: Schema): JsonObject {
+  try {
+    const described = isStandard(schema)
+      ? schema['~standard'].jsonSchema.input({ target: 'draft-2020-12' })
+      : schema;
+    const copy: unknown = JSON.parse(JSON.stringify(described));
+    if (isJsonObject(copy)) return copy;
+    throw new TypeError('it is not an object');
+  } catch (cause) {
+    const advice =
+      'Give plain JSON Schema, or a schema that converts to it, such as one from zod 4';
+    throw new TollgateError('schema_invalid', `${advice} (${messageOf(cause)}).`, { cause });
+  }
+}
+
+/** Prepares a schema for showing to a model and for checking values. */
+export function compileSchema(schema: Schema): CompiledSchema {
+  const jsonSchema = jsonSchemaOf(schema);
+  const validate = isStandard(schema)
+    ? standardValidator(schema)
+    : lazyJsonSchemaValidator(jsonSchema);
+  return {
+    jsonSchema,
+    async check(value) {
+      try {
+        const result = await validate(value);
+        return 'problems' in result
+          ? { problem: describeProblems(result.problems, value) }
+          : result;
+      } catch (error) {
+        return { problem: `the schema could not be applied: ${messageOf(error)}` };
+      }
+    },
+  };
+}

@@ -54,9 +54,10 @@ function readMessage(message: JsonObject, called: CalledTools): Message {
     case 'tool': {
       const id = callId(message.tool_call_id);
       const tool = called.get(id) ?? '';
-      // Chat completions have no field that marks a result as an error.
-      const isError = false;
-      return { role: 'tool', callId: id, tool, text: text(message.content, 'content'), isError };
+      const result = text(message.content, 'content');
+      // Chat completions have no field that marks a result as an error, so its text says so.
+      const isError = result.startsWith('Error: ');
+      return { role: 'tool', callId: id, tool, text: result, isError };
     }
     default:
       throw new Error(`the role ${JSON.stringify(message.role)} is out of place`);

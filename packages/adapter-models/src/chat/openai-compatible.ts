@@ -1,0 +1,67 @@
+import type { ModelSession } from '@tollgate/ports';
+import type { JsonObject } from '@tollgate/types';
+import type { Dispatcher } from 'undici';
+import { asObject, parseJson } from '../fields.ts';
+import { openDispatcher } from '../http/dispatcher.ts';
+import { resolveEndpoint } from '../http/endpoint.ts';
+import { postForEvents } from '../http/exchange.ts';
+import { providerFailure } from '../http/provider-failure.ts';
+import { streamFailure } from '../http/stream-failure.ts';
+import { withRetries } from '../retries.ts';
+import { type OpenaiCompatibleOptions, parseOptions } from './options.ts';
+import { RequestWriter } from './request-body.ts';
+import { ResponseAssembler } from './response.ts';
+
+/**
+ * A model behind OpenAI's streaming chat completions, which most providers and local servers speak.
+ * Bad options throw at once; nothing is sent until the first request.
+ */
+export function openaiCompatible(options: OpenaiCompatibleOptions): Required<ModelSession> {
+  const settings = parseOptions(options);
+  return withRetries(chatCompletions(settings), settings);
+}
+
+/** Makes one attempt for each call. Secrets stay in this closure, where no inspector prints them. */
+function chatCompletions(settings: ReturnType<typeof parseOptions>): ModelSession {
+  const { model, parameters } = settings;
+  const endpoint = resolveEndpoint(settings, '/chat/completions');
+  const origin = `openai-chat ${endpoint.label} ${model}`;
+  const writer = new RequestWriter({ model, origin, parameters });
+  let dispatcher: Promise<Dispatcher> | undefined;
+
+  function readChunk(data: string): JsonObject {
+    const value = parseJson(data);
+    if (value === undefined) throw streamFailure('stream_malformed', endpoint, settings);
+    const chunk = asObject(value);
+    if (chunk.error) throw providerFailure(endpoint, { status: 200, body: data });
+    return chunk;
+  }
+
+  return {
+    name: model,
+
+    async generate(operation, request, onDelta) {
+      const { body, toolNames } = writer.write(request);
+      const assembler = new ResponseAssembler(onDelta);
+      const onData = (data: string): void => assembler.add(readChunk(data));
+      dispatcher ??= openDispatcher(endpoint.origin);
+      await postForEvents(await dispatcher, {
+        endpoint,
+        limits: settings,
+        operation,
+        body,
+        onData,
+      });
+      const response = assembler.finish(toolNames);
+      if (!response) throw streamFailure('stream_incomplete', endpoint, settings);
+      return { model, origin, ...response };
+    },
+
+    async close() {
+      const closing = dispatcher;
+      dispatcher = undefined;
+      // One that could not be opened has nothing to free.
+      await (await closing?.catch(() => undefined))?.destroy();
+    },
+  };
+}

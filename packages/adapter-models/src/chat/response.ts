@@ -1,0 +1,94 @@
+import type { ModelResponse, ResponsePart } from '@tollgate/ports';
+import {
+  type Delta,
+  type FinishReason,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+} from '@tollgate/types';
+import { asList, asObject, asText } from '../fields.ts';
+import { ReasoningAssembler } from './reasoning.ts';
+import { ToolCallAssembler } from './tool-calls.ts';
+import { readUsage } from './usage.ts';
+
+const FINISH_REASONS = new Map<string, FinishReason>([
+  ['stop', 'stop'],
+  ['eos', 'stop'],
+  ['end_turn', 'stop'],
+  ['tool_calls', 'stop'],
+  ['length', 'length'],
+  ['model_length', 'length'],
+  ['max_tokens', 'length'],
+  ['content_filter', 'refusal'],
+]);
+
+/** The finish reasons with which a provider says that it gave up. */
+const BROKEN_OFF = new Set(['error', 'network_error', 'insufficient_system_resource', 'abort']);
+
+/** Builds a response from the chunks of a streamed chat completion. */
+export class ResponseAssembler {
+  readonly #onDelta: (delta: Delta) => void;
+  readonly #reasoning: ReasoningAssembler;
+  readonly #calls = new ToolCallAssembler();
+  #text = '';
+  #extraContent: Json | undefined;
+  #refused = false;
+  #finishReason = '';
+  #usage: JsonObject = {};
+
+  constructor(onDelta: (delta: Delta) => void) {
+    this.#onDelta = onDelta;
+    this.#reasoning = new ReasoningAssembler(onDelta);
+  }
+
+  add(chunk: JsonObject): void {
+    const choice = asObject(asList(chunk.choices)[0]);
+    const delta = asObject(choice.delta);
+    this.#reasoning.addDelta(delta);
+    this.#addText(asText(delta.content));
+    for (const part of asList(delta.content)) this.#addContentPart(asObject(part));
+    if (delta.refusal) {
+      this.#refused = true;
+      this.#addText(asText(delta.refusal));
+    }
+    for (const fragment of asList(delta.tool_calls)) this.#calls.add(asObject(fragment));
+    if (delta.extra_content) this.#extraContent = delta.extra_content;
+    if (choice.finish_reason) this.#finishReason = asText(choice.finish_reason).toLowerCase();
+    const usage = chunk.usage ?? choice.usage;
+    if (isJsonObject(usage)) this.#usage = usage;
+  }
+
+  /** The response, or `undefined` if the provider did not finish it. */
+  finish(
+    toolNames: ReadonlyMap<string, string>,
+  ): Pick<ModelResponse, 'parts' | 'finishReason' | 'usage'> | undefined {
+    if (this.#finishReason === '' || BROKEN_OFF.has(this.#finishReason)) return undefined;
+    const calls = this.#calls.parts(toolNames);
+    const reason = this.#refused ? 'refusal' : (FINISH_REASONS.get(this.#finishReason) ?? 'other');
+    return {
+      parts: [...this.#reasoning.parts(), ...this.#textParts(), ...calls],
+      // Providers mix up `stop` and `tool_calls`, so the calls decide.
+      finishReason: reason === 'stop' && calls.length > 0 ? 'tool_calls' : reason,
+      usage: readUsage(this.#usage),
+    };
+  }
+
+  #addText(text: string): void {
+    if (text === '') return;
+    this.#text += text;
+    this.#onDelta({ type: 'text_delta', text });
+  }
+
+  #addContentPart(part: JsonObject): void {
+    if (part.type === 'text') this.#addText(asText(part.text));
+    for (const thought of asList(part.thinking)) {
+      this.#reasoning.addText('content', asText(asObject(thought).text));
+    }
+  }
+
+  #textParts(): ResponsePart[] {
+    const part = { type: 'text', text: this.#text } as const;
+    if (this.#extraContent) return [{ ...part, opaque: { extra_content: this.#extraContent } }];
+    return this.#text ? [part] : [];
+  }
+}

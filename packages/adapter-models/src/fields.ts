@@ -1,0 +1,27 @@
+import { isJsonObject, type Json, type JsonObject } from '@tollgate/types';
+
+// Providers leave out, null or retype most fields. These read one as its empty value instead.
+
+const NO_FIELDS: JsonObject = {};
+const NO_ITEMS: readonly Json[] = [];
+
+export function asText(value: Json | undefined): string {
+  return typeof value === 'string' ? value : '';
+}
+
+export function asObject(value: Json | undefined): JsonObject {
+  return isJsonObject(value) ? value : NO_FIELDS;
+}
+
+export function asList(value: Json | undefined): readonly Json[] {
+  return Array.isArray(value) ? (value as readonly Json[]) : NO_ITEMS;
+}
+
+/** The value that a text holds, or `undefined` if it is not JSON. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,136 @@
+import type { FailureKind, PortFailure } from '@tollgate/ports';
+import type { Json } from '@tollgate/types';
+import { asList, asObject, asText, parseJson } from '../fields.ts';
+import { AttemptFailure, MAX_RETRY_AFTER_MS } from '../retries.ts';
+import type { Endpoint } from './endpoint.ts';
+
+// Providers share no error codes, so these match the codes and the wordings that they use.
+const OVERFLOW =
+  /context_length_exceeded|exceed_context_size|maximum (context|prompt) length|(prompt|input) is too long|exceed.{0,40}context (window|size|length|limit)|context (window|size|length).{0,40}exceed|greater than the context length|input token count.{0,40}exceeds|reduce the length of the messages/i;
+const QUOTA =
+  /insufficient[_ ](quota|credits|balance)|quota_exceeded|exceeded_current_quota|billing_(hard_limit|not_active)|(spend|spending|usage)[_ ](limit|cap)|budget_exceeded|credit balance/i;
+const WRONG_KEY = /invalid_api_key|api key not valid|(invalid|incorrect|valid) api key/i;
+const UNKNOWN_MODEL =
+  /model_not_found|(invalid|unknown|no such|not a valid)[_ ]model\b|\bmodels?\b.{0,120}(not found|not exist)/i;
+
+/** The statuses that say the request was turned away before any work. */
+const TURNED_AWAY = new Set([400, 401, 403, 404, 405, 413, 415, 422, 429]);
+
+/** A provider's report of an error. The status is 200 for one inside a stream. */
+interface ErrorReport {
+  readonly status: number;
+  readonly body: string;
+  readonly retryAfter?: string;
+}
+
+interface Evidence {
+  readonly status: number;
+  /** The provider's message and codes, to match against. */
+  readonly clues: string;
+  /** The status and the provider's message, safe to print. */
+  readonly said: string;
+  readonly retryAfterMs: number | undefined;
+}
+
+type Diagnosis = [kind: FailureKind, code: string, message: string, retryable?: true];
+
+/** Turns a provider's error into a failure whose message says what to do. */
+export function providerFailure(endpoint: Endpoint, report: ErrorReport): PortFailure {
+  const { status } = report;
+  const { words, codes } = readError(report.body);
+  const retryAfterMs = parseRetryAfterMs(report.retryAfter);
+  const evidence = {
+    status,
+    clues: `${words}\n${codes}`,
+    said: words ? `HTTP ${status}: "${endpoint.quote(words)}"` : `HTTP ${status}`,
+    retryAfterMs,
+  };
+  const [kind, code, message, retryable] =
+    diagnoseCause(endpoint, evidence) ?? diagnoseStatus(endpoint, evidence);
+  const commit = TURNED_AWAY.has(status) ? 'not_committed' : 'unknown';
+  return new AttemptFailure({ kind, code, message, retryable, commit, retryAfterMs });
+}
+
+/** The causes that no retry mends, and that providers report under all sorts of statuses. */
+function diagnoseCause(
+  { label, model }: Endpoint,
+  { status, clues, said }: Evidence,
+): Diagnosis | undefined {
+  if (status === 402 || QUOTA.test(clues)) {
+    const advice = 'add credit, raise the limit or use another model';
+    return ['rate_limited', 'quota_exceeded', `The quota at ${label} is used up: ${advice}.`];
+  }
+  if (status === 413 || (status !== 429 && OVERFLOW.test(clues))) {
+    const message = `The request is too long for ${model} (${said}): shorten it or use a model with a larger context.`;
+    return ['invalid', 'context_overflow', message];
+  }
+  if (status === 401 || WRONG_KEY.test(clues)) {
+    // The provider is not quoted: some echo a part of the key, which redaction cannot find.
+    const message = `The API key for ${label} is missing or wrong: set a valid one.`;
+    return ['forbidden', 'api_key_rejected', message];
+  }
+  if (status < 500 && UNKNOWN_MODEL.test(clues)) {
+    const message = `${label} has no model "${model}" (${said}): check the model's name.`;
+    return ['not_found', 'model_not_found', message];
+  }
+  return undefined;
+}
+
+function diagnoseStatus(
+  { label, model }: Endpoint,
+  { status, said, retryAfterMs = 0 }: Evidence,
+): Diagnosis {
+  if (status === 403) {
+    const message = `${label} denied access (${said}): check that the API key may use ${model}.`;
+    return ['forbidden', 'access_denied', message];
+  }
+  if (status === 404 || status === 405) {
+    const message = `Nothing serves ${model} at ${label} (${said}): check the model's name and the base URL, which usually ends in /v1.`;
+    return ['not_found', 'endpoint_not_found', message];
+  }
+  if (status >= 300 && status < 400) {
+    const message = `${label} redirects elsewhere (HTTP ${status}): set the base URL to the final address.`;
+    return ['not_found', 'endpoint_redirected', message];
+  }
+  if (status >= 400 && status < 500 && ![408, 409, 429].includes(status)) {
+    const message = `${label} refused the request (${said}): check the model's settings.`;
+    return ['invalid', 'request_rejected', message];
+  }
+  const [kind, code, problem] =
+    status === 429
+      ? (['rate_limited', 'rate_limited', 'is limiting requests'] as const)
+      : (['unavailable', 'provider_error', 'failed'] as const);
+  if (retryAfterMs > MAX_RETRY_AFTER_MS) {
+    const advice = `wait ${describeWait(retryAfterMs)}, as it asks, or use another model`;
+    return [kind, code, `${label} ${problem} (${said}): ${advice}.`];
+  }
+  return [kind, code, `${label} ${problem} (${said}): try again later.`, true];
+}
+
+function readError(body: string): { words: string; codes: string } {
+  const value = parseJson(body);
+  // A web page says nothing that is worth quoting.
+  if (value === undefined) return { words: /^\s*</.test(body) ? '' : body.trim(), codes: '' };
+  const outer = asObject(asList(value)[0] ?? value);
+  const error: Json = outer.error ?? outer;
+  const { message, detail = '', code, type, metadata, details } = asObject(error);
+  // A router wraps the words of the provider behind it.
+  const words = [error, message, asObject(metadata).raw].map(asText).filter(Boolean).join(': ');
+  return {
+    words: words || (typeof detail === 'string' ? detail : JSON.stringify(detail)),
+    codes: [code, type, asObject(details).error_code].map(asText).join('\n'),
+  };
+}
+
+/** The header holds seconds or a date. */
+function parseRetryAfterMs(header: string | undefined): number | undefined {
+  if (!header) return undefined;
+  const seconds = Number(header);
+  const waitMs = Number.isNaN(seconds) ? Date.parse(header) - Date.now() : seconds * 1000;
+  return waitMs >= 0 ? waitMs : undefined;
+}
+
+function describeWait(waitMs: number): string {
+  const minutes = Math.ceil(waitMs / 60_000);
+  return minutes < 120 ? `${minutes} minutes` : `${Math.ceil(minutes / 60)} hours`;
+}

@@ -1,0 +1,61 @@
+import { PortFailure } from '@tollgate/ports';
+import type { Endpoint } from './endpoint.ts';
+
+/** The bounds on one attempt. */
+export interface StreamLimits {
+  readonly requestTimeoutMs: number;
+  readonly inactivityTimeoutMs: number;
+  readonly maxResponseBytes: number;
+}
+
+type Details = Omit<ConstructorParameters<typeof PortFailure>[0], 'code' | 'commit'>;
+
+const FAULTS = {
+  CANCELED: () => ({ kind: 'canceled', message: 'The operation was cancelled.' }),
+  TIMEOUT: () => ({ kind: 'timeout', message: 'The operation ran out of time.' }),
+  request_timeout: (label, limits) => ({
+    kind: 'timeout',
+    message: `${label} did not finish in ${limits.requestTimeoutMs} ms: try again, or raise requestTimeoutMs.`,
+    retryable: true,
+  }),
+  request_inactivity_timeout: (label, limits) => ({
+    kind: 'timeout',
+    message: `${label} did not begin to answer in ${limits.inactivityTimeoutMs} ms: try again, or raise inactivityTimeoutMs.`,
+    retryable: true,
+  }),
+  llm_stream_inactivity_timeout: (label, limits) => ({
+    kind: 'timeout',
+    message: `${label} sent no data for ${limits.inactivityTimeoutMs} ms: try again, or raise inactivityTimeoutMs.`,
+    retryable: true,
+  }),
+  response_too_large: (label, limits) => ({
+    kind: 'invalid',
+    message: `${label} sent more than ${limits.maxResponseBytes} bytes: ask for less, or raise maxResponseBytes.`,
+  }),
+  response_not_a_stream: (label) => ({
+    kind: 'protocol',
+    message: `${label} did not answer with an event stream: check the base URL, which usually ends in /v1.`,
+  }),
+  stream_malformed: (label) => ({
+    kind: 'protocol',
+    message: `${label} sent an event that is not JSON: try again, and check that it is OpenAI-compatible.`,
+    retryable: true,
+  }),
+  stream_incomplete: (label) => ({
+    kind: 'protocol',
+    message: `${label} ended its response before finishing it: try again.`,
+    retryable: true,
+  }),
+} satisfies Record<string, (label: string, limits: StreamLimits) => Details>;
+
+/** A way in which a response is cut short, named by its error code. */
+export type StreamFault = keyof typeof FAULTS;
+
+/** The provider may have done the work, and billed it, so the commit is unknown. */
+export function streamFailure(
+  code: StreamFault,
+  { label }: Endpoint,
+  limits: StreamLimits,
+): PortFailure {
+  return new PortFailure({ ...FAULTS[code](label, limits), code, commit: 'unknown' });
+}

@@ -1,0 +1,32 @@
+import { createHash } from 'node:crypto';
+import { PortFailure, type ToolSpec } from '@tollgate/ports';
+
+const PORTABLE = /^[\w-]{1,64}$/;
+
+/**
+ * A name that every provider accepts. It depends on nothing but the name, so the history reads the
+ * same whichever tools come and go.
+ */
+export function portableName(name: string): string {
+  if (PORTABLE.test(name)) return name;
+  const digest = createHash('sha256').update(name).digest('hex');
+  return `${name.slice(0, 55).replace(/[^\w-]/g, '_')}_${digest.slice(0, 8)}`;
+}
+
+/** Each tool's own name, by its portable name. */
+export function ownNames(tools: readonly ToolSpec[]): ReadonlyMap<string, string> {
+  const names = new Map<string, string>();
+  for (const { name } of tools) {
+    const portable = portableName(name);
+    if (names.has(portable)) {
+      throw new PortFailure({
+        kind: 'invalid',
+        code: 'tool_name_conflict',
+        message: `Two tools would reach the model as ${portable}: rename one of them.`,
+        commit: 'not_committed',
+      });
+    }
+    names.set(portable, name);
+  }
+  return names;
+}

@@ -56,7 +56,7 @@ export class Claims {
         retryable: row[2] === 1,
       });
     }
-    const [taken] = this.#sql.take.all(sessionId, ownHolder(), Number(brief), Date.now());
+    const taken = this.#sql.take.get(sessionId, ownHolder(), Number(brief), Date.now());
     if (!taken) throw new Error('SQLite returned no epoch for a new claim');
     return taken[0];
   }
@@ -105,7 +105,10 @@ export class Claims {
   }
 
   #renew(): void {
-    if (this.#kept.size === 0) return this.stop();
+    if (this.#kept.size === 0) {
+      this.stop();
+      return;
+    }
     const renew = (): unknown => this.#sql.renew.run(Date.now(), JSON.stringify([...this.#kept]));
     // A missed beat risks only a takeover, which the holder's next append reports.
     this.#database.write(renew).catch(() => undefined);

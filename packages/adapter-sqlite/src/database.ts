@@ -1,13 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { PortFailure } from '@tollgate/ports';
-import {
-  dispositionOfFailedCommit,
-  isLocked,
-  lockedError,
-  refusal,
-  storageFailure,
-} from './failures.ts';
+import { dispositionOfFailedCommit, isLocked, refusal, storageFailure } from './failures.ts';
 import { MAX_LOCK_WAIT_MS } from './open.ts';
 import type { OpenFile } from './open.ts';
 import { assertKnownFormat } from './schema.ts';
@@ -97,7 +91,7 @@ export class Database {
       try {
         await this.#whenUnlocked(() => {
           // This pragma reports a lock in its result, where other statements throw.
-          if (this.#sql.emptyLog.get()?.[0] !== 0) throw lockedError();
+          if (this.#sql.emptyLog.get()?.[0] !== 0) throw new Error('database is locked');
         });
       } catch (error) {
         throw storageFailure(error, this.path, 'committed');
@@ -110,6 +104,13 @@ export class Database {
     this.#closing ??= (async () => {
       await Promise.allSettled(this.#underWay);
       await Promise.allSettled([this.#enqueue(lastWrite)]);
+      try {
+        // The driver puts off the real close, and so SQLite's last checkpoint, until the garbage
+        // collector has taken every statement.
+        this.#sql.emptyLog.get();
+      } catch {
+        // The log is durable as it is, and the next process will use it.
+      }
       this.#connection.close();
     })();
     return this.#closing;

@@ -55,26 +55,32 @@ const BY_SQLITE_CODE: Partial<Record<number, Trouble>> = {
   13: 'disk_full',
   26: 'not_a_journal',
 };
-const SQLITE_BUSY = 5;
 const SQLITE_FULL = 13;
 const SQLITE_IOERR_WRITE = 778;
 
+/** The driver's `all` throws SQLite's message without its code. */
+const BY_MESSAGE: Partial<Record<string, Trouble>> = {
+  'database is locked': 'journal_locked',
+  'database disk image is malformed': 'journal_corrupt',
+};
+
 interface DriverError {
+  readonly message: string;
   readonly code?: string;
   readonly errcode?: number;
   readonly systemErrno?: number;
 }
 
 function troubleOf(error: unknown): Trouble {
-  const { code = '', errcode = 0, systemErrno } = error as DriverError;
+  const { message, code = '', errcode = 0, systemErrno } = error as DriverError;
   const [systemCode = code] =
     Object.entries(constants.errno).find(([, errno]) => errno === systemErrno) ?? [];
-  return BY_SQLITE_CODE[errcode & 0xff] ?? BY_SYSTEM_CODE[systemCode] ?? 'journal_failed';
-}
-
-/** What the driver throws for a lock. */
-export function lockedError(): Error {
-  return Object.assign(new Error('database is locked'), { errcode: SQLITE_BUSY });
+  return (
+    BY_SQLITE_CODE[errcode & 0xff] ??
+    BY_SYSTEM_CODE[systemCode] ??
+    BY_MESSAGE[message] ??
+    'journal_failed'
+  );
 }
 
 export function isLocked(error: unknown): boolean {

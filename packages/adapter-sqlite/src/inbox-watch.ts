@@ -61,7 +61,10 @@ export class InboxWatch {
   }
 
   async #check(): Promise<void> {
-    if (this.#byEpoch.size === 0) return this.stop();
+    if (this.#byEpoch.size === 0) {
+      this.stop();
+      return;
+    }
     // A failed poll is made up for by the next, and guards keep commits safe meanwhile.
     const arrivals = await this.#database
       .read(() => this.#arrivals.all(ownHolder()))

@@ -50,7 +50,8 @@ function useWriteAheadLog(connection: DatabaseSyncInstance): void {
   const deadline = performance.now() + MAX_LOCK_WAIT_MS;
   for (;;) {
     try {
-      return connection.exec('PRAGMA journal_mode = WAL');
+      connection.exec('PRAGMA journal_mode = WAL');
+      return;
     } catch (error) {
       if (!isLocked(error) || performance.now() > deadline) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);

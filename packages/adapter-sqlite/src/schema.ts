@@ -60,13 +60,16 @@ export function assertKnownFormat(format: number, path: string): void {
 
 /** The file's format, which is 0 while it is empty. Refuses any file that is not ours to write. */
 export function readFormat(connection: DatabaseSyncInstance, path: string): number {
-  const { owner, format, tables } = connection
-    .prepare(
-      `SELECT application_id AS owner, user_version AS format,
-         (SELECT count(*) FROM sqlite_schema) AS tables
-       FROM pragma_application_id, pragma_user_version`,
-    )
-    .get() as { owner: number; format: number; tables: number };
+  // A prepared statement would keep a refused file open until the garbage collector took it.
+  let header: number[] = [];
+  connection.function('report', { varargs: true, directOnly: true }, (...values: number[]) => {
+    header = values;
+  });
+  connection.exec(
+    `SELECT report(application_id, user_version, (SELECT count(*) FROM sqlite_schema))
+     FROM pragma_application_id, pragma_user_version`,
+  );
+  const [owner, format = 0, tables] = header;
   if (owner === 0 && format === 0 && tables === 0) return 0;
   if (owner !== APPLICATION_ID) throw notAJournal(path);
   assertKnownFormat(format, path);

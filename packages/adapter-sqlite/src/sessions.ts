@@ -92,13 +92,11 @@ export class Sessions {
   }
 
   inbox(sessionId: SessionId): InboxRecord[] {
-    return this.#sql.inbox
-      .all(sessionId)
-      .map(([sequence, body, keyId, signature]) => ({
-        sequence,
-        body,
-        seal: { keyId, signature },
-      }));
+    return this.#sql.inbox.all(sessionId).map(([sequence, body, keyId, signature]) => ({
+      sequence,
+      body,
+      seal: { keyId, signature },
+    }));
   }
 
   list(query: Parameters<Journal['list']>[0]): Omit<SessionListing, 'held'>[] {

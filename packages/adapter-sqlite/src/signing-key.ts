@@ -9,8 +9,7 @@ import type { OpenFile } from './open.ts';
 
 // The file holds the private key and then the retired public keys, so one rename rotates it.
 // Whoever writes it holds the database's write lock.
-const PRIVATE_KEY = /-----BEGIN PRIVATE KEY-----[^-]+-----END PRIVATE KEY-----/;
-const PUBLIC_KEYS = /-----BEGIN PUBLIC KEY-----[^-]+-----END PUBLIC KEY-----/g;
+const PEM_START = /(?=-----BEGIN )/;
 
 interface Keys {
   readonly signer: Signer;
@@ -22,9 +21,10 @@ const keyPathOf = (file: OpenFile): string => `${file.path}.key`;
 
 function readKeys(keyPath: string): Keys {
   try {
-    const text = readFileSync(keyPath, 'utf8');
-    const [privateKey = ''] = PRIVATE_KEY.exec(text) ?? [];
-    const retired = text.match(PUBLIC_KEYS) ?? [];
+    const text = readFileSync(keyPath, 'utf8')
+      .trim()
+      .replace(/\s*\n\s*/g, '\n');
+    const [privateKey = '', ...retired] = text.split(PEM_START);
     const publicKeys = [privateKey, ...retired].map((pem) =>
       createPublicKey(pem).export({ type: 'spki', format: 'pem' }).toString(),
     );

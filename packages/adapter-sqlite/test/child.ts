@@ -1,0 +1,51 @@
+// Another process that uses a journal. It performs the calls that its parent sends, one by one.
+import { rotateSigningKey, sqliteJournal } from '../src/index.ts';
+
+let journal;
+let claim;
+
+const calls = {
+  open(path) {
+    journal = sqliteJournal(path);
+    return journal.signer.keyId;
+  },
+  async claim(sessionId) {
+    claim = await journal.claim(sessionId);
+    return { epoch: claim.epoch, holder: claim.holder };
+  },
+  append: (commit) => claim.append(commit),
+  deleteSession: () => claim.deleteSession(),
+  send: (sessionId, record) => journal.send(sessionId, record),
+  sendTogether: (sends) =>
+    Promise.all(sends.map(([id, record]) => journal.send(id, record).catch((error) => error.code))),
+  rotate: (path) => rotateSigningKey(path).keyId,
+
+  /** Reports each record once it is acknowledged, until the process is killed. */
+  async appendForEver() {
+    for (let sequence = 1; ; sequence += 2) {
+      const records = [sequence, sequence + 1].map((n) => ({ sequence: n, body: '', hash: '' }));
+      await claim.append({ records, status: 'active', time: 1, inboxRead: 0 });
+      process.send({ acknowledged: sequence + 1 });
+    }
+  },
+
+  /** Permissions do not bind root. */
+  dropPrivileges() {
+    if (process.getuid() === 0) process.setuid(65534);
+  },
+
+  /** Leaves nothing but the journal to keep the process alive. */
+  watchAndDisconnect() {
+    claim.watch(() => undefined);
+    setImmediate(() => process.disconnect());
+  },
+};
+
+process.on('message', async ({ name, args }) => {
+  try {
+    process.send({ value: await calls[name](...args) });
+  } catch (error) {
+    process.send({ error: { ...error, message: error.message } });
+  }
+});
+process.send({ ready: true });

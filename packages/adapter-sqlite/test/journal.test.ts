@@ -1,0 +1,142 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { SessionId } from '@tollgate/types';
+import { expect, test, vi } from 'vitest';
+import { commit, connect, entry, newPath, ONE, open } from './scratch.ts';
+
+const sessionIds = (count) => Array.from({ length: count }, (_, n) => SessionId.parse(`s${n}`));
+
+function allBytes(path) {
+  const folder = dirname(path);
+  return Buffer.concat(readdirSync(folder).map((name) => readFileSync(join(folder, name))));
+}
+
+/** A frame of the log ends a transaction if it records the database's size. */
+function transactionsInLog(path) {
+  const log = readFileSync(`${path}-wal`);
+  const frameBytes = 24 + log.readUInt32BE(8);
+  let count = 0;
+  for (let at = 32; at < log.length; at += frameBytes) if (log.readUInt32BE(at + 4) > 0) count++;
+  return count;
+}
+
+test('creates its folders and files for their owner alone', async () => {
+  const folder = join(dirname(newPath()), 'state', 'tollgate ?#%');
+  await open(join(folder, 'journal.db')).send(ONE, entry(1));
+  const modeOf = (path) => statSync(path).mode & 0o777;
+  expect([modeOf(dirname(folder)), modeOf(folder)]).toEqual([0o700, 0o700]);
+  expect(readdirSync(folder).map((name) => [name, modeOf(join(folder, name))])).toEqual(
+    ['', '-shm', '-wal', '.key'].map((ending) => [`journal.db${ending}`, 0o600]),
+  );
+});
+
+test('closing stores pending writes and frees claims, even those still being taken', async () => {
+  const path = newPath();
+  const first = open(path);
+  const claim = await first.claim(ONE);
+  const [late] = sessionIds(1);
+  const pending = Promise.all([claim.append(commit(1)), first.claim(late)]);
+  await first.close();
+  await pending;
+  expect(statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0).toBe(0);
+
+  const second = open(path);
+  expect((await second.read(ONE)).records).toEqual(commit(1).records);
+  expect((await second.claim(ONE)).epoch).toBeGreaterThan(claim.epoch);
+  await second.claim(late);
+});
+
+test('writes of one turn share one transaction, refused and failing ones among them', async () => {
+  const path = newPath();
+  const journal = open(path);
+  const [stray, ...claims] = await Promise.all(sessionIds(50).map((id) => journal.claim(id)));
+  const before = transactionsInLog(path);
+  await Promise.all([
+    expect(stray.append(commit(7))).rejects.toMatchObject({ code: 'sequence_conflict' }),
+    expect(journal.send(ONE, entry(7))).resolves.toBe(false),
+    ...claims.map((claim) => claim.append(commit(1))),
+  ]);
+  expect(transactionsInLog(path) - before).toBe(1);
+  expect(await journal.list({ limit: Infinity })).toHaveLength(49);
+});
+
+test('a write that breaks halfway leaves nothing, and spoils no other', async () => {
+  const journal = open();
+  const [broken, sound] = await Promise.all(sessionIds(2).map((id) => journal.claim(id)));
+  const records = [...commit(1).records, { sequence: 2, body: '', hash: null }];
+  const outcomes = await Promise.allSettled([
+    sound.append(commit(1)),
+    broken.append({ ...commit(1), records }),
+    sound.append(commit(2)),
+  ]);
+  expect(outcomes).toMatchObject([
+    { value: true },
+    { reason: { code: 'journal_failed', commit: 'not_committed' } },
+    { value: true },
+  ]);
+  expect(await journal.list({ limit: 2 })).toMatchObject([{ sessionId: 's1' }]);
+});
+
+test.each(['a\0b', 'half \ud83d'])('refuses %j rather than store it changed', async (text) => {
+  const journal = open();
+  const claim = await journal.claim(ONE);
+  const refused = { code: 'text_not_storable' };
+  await expect(claim.append(commit(1, text))).rejects.toMatchObject(refused);
+  await expect(journal.send(ONE, entry(1, text))).rejects.toMatchObject(refused);
+  await expect(journal.blobs.put(ONE, text, Uint8Array.of(1))).rejects.toMatchObject(refused);
+});
+
+test('a watcher hears at once from a sender in its own process, on that file only', async () => {
+  const path = newPath();
+  const [sender, unrelated] = [open(path), open()];
+  const listener = vi.fn();
+  (await open(path).claim(ONE)).watch(listener);
+  await unrelated.send(ONE, entry(1));
+  await nextTurn();
+  expect(listener).not.toHaveBeenCalled();
+  await sender.send(ONE, entry(1));
+  expect(listener).toHaveBeenCalledOnce();
+});
+
+test('a claim that was renewed in the future, by a clock since set back, has expired', async () => {
+  const path = newPath();
+  const journal = open(path);
+  const insert = connect(path).prepare("INSERT INTO claims VALUES (7, 'one', 'elsewhere', 0, ?)");
+  insert.run(Date.now() + 3_600_000);
+  expect((await journal.claim(ONE)).epoch).toBe(8);
+});
+
+test('cleared blobs leave no copy in any file, however their rows were shuffled', async () => {
+  const path = newPath();
+  const journal = open(path);
+  const ids = sessionIds(24);
+  const secretOf = (id) => `<secret of ${id}>`;
+  let seed = 1;
+  const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
+  const puts = Array.from({ length: 1500 }, () => {
+    const id = ids[random(ids.length)];
+    const bytes = Buffer.from(secretOf(id).repeat(1 + random(random(20) ? 40 : 2000)));
+    return journal.blobs.put(id, `key ${random(40)}`, bytes);
+  });
+  await Promise.all(puts);
+  for (const id of ids) {
+    expect(allBytes(path).includes(secretOf(id))).toBe(true);
+    await journal.blobs.clear(id);
+    expect(allBytes(path).includes(secretOf(id))).toBe(false);
+  }
+});
+
+test('a deleted session leaves neither its id nor its contents in the files', async () => {
+  const path = newPath();
+  const journal = open(path);
+  const id = SessionId.parse('secret-id');
+  const claim = await journal.claim(id);
+  await claim.append(commit(1, 'secret record'));
+  await journal.send(id, entry(1, 'secret entry'));
+  await journal.blobs.put(id, 'secret key', Buffer.from('secret bytes'));
+  await journal.send(ONE, entry(1, 'kept entry'));
+  await claim.deleteSession();
+  expect(allBytes(path).includes('secret')).toBe(false);
+  expect(allBytes(path).includes('kept entry')).toBe(true);
+});

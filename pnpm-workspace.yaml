@@ -19,7 +19,6 @@ catalog:
   '@photostructure/sqlite': ~1.2.1
   '@standard-schema/spec': ^1.1.0
   '@types/picomatch': ^4.0.0
-  '@types/write-file-atomic': ^4.0.3
   ajv: ^8.20.0
   canonicalize: ^4.0.0
   commander: ^14.0.3
@@ -31,6 +30,5 @@ catalog:
   p-limit: ^7.1.0
   picomatch: ^4.0.7
   undici: ^7.30.5
-  write-file-atomic: ^6.0.0
   yaml: ^2.9.1
   zod: ^4.6.7

@@ -3,3 +3,4 @@ export { type ScriptedModel, scriptedModel } from './model/scripted-model.ts';
 export { type ScriptedModelServer, scriptedModelServer } from './model/scripted-server.ts';
 export type { ContractCase } from './contracts/contract.ts';
 export { journalContract } from './contracts/journal/index.ts';
+export { workspaceContract } from './contracts/workspace.ts';

@@ -1,0 +1,88 @@
+import { PortFailure } from '@tollgate/ports';
+import type { CommitDisposition, FailureKind } from '@tollgate/ports';
+
+/**
+ * A model reads these. They do not repeat the path: the caller knows it, and the spelling that it
+ * gave may be a host path.
+ */
+const FAILURES = {
+  path_outside_workspace: [
+    'forbidden',
+    'That path is outside the workspace; use a path inside it, relative to its root.',
+  ],
+  path_protected: [
+    'forbidden',
+    'That path is protected and cannot be read or written; work with other files.',
+  ],
+  path_read_only: [
+    'forbidden',
+    'That path is read-only; write elsewhere, or ask the user to make the change.',
+  ],
+  permission_denied: [
+    'forbidden',
+    'The file system denies access to that path; use another, or ask the user to fix its permissions.',
+  ],
+  path_invalid: [
+    'invalid',
+    'That path is too long or holds a character that no file name can; use a shorter, plain one.',
+  ],
+  link_loop: [
+    'invalid',
+    'That path leads through links that never end; use a path that avoids them.',
+  ],
+  path_not_found: ['not_found', 'Nothing exists at that path; list its folder to see what does.'],
+  is_a_folder: ['invalid', 'That path is a folder; list it, or name a file inside it.'],
+  not_a_folder: [
+    'invalid',
+    'That path uses a file as if it were a folder; read the file, or choose another path.',
+  ],
+  not_a_regular_file: [
+    'invalid',
+    'That path is a pipe, socket or device; only regular files can be read or written.',
+  ],
+  range_invalid: [
+    'invalid',
+    'Give the offset and the limit as whole numbers that are not negative.',
+  ],
+  disk_full: [
+    'unavailable',
+    'The disk is full, so the file was not written; ask the user to free some space.',
+  ],
+  sandbox_unavailable: [
+    'unavailable',
+    'Commands cannot run here because there is no sandbox to confine them; use the file tools.',
+  ],
+  workspace_failed: ['unavailable', 'The file system failed; try once more, then tell the user.'],
+} as const satisfies Record<string, readonly [FailureKind, string]>;
+
+type Code = keyof typeof FAILURES;
+
+const BY_SYSTEM_CODE: Partial<Record<string, Code>> = {
+  EACCES: 'permission_denied',
+  EPERM: 'permission_denied',
+  EROFS: 'path_read_only',
+  ENAMETOOLONG: 'path_invalid',
+  ELOOP: 'link_loop',
+  ENOENT: 'path_not_found',
+  EISDIR: 'is_a_folder',
+  ENOTDIR: 'not_a_folder',
+  EEXIST: 'not_a_folder',
+  ENOSPC: 'disk_full',
+  EDQUOT: 'disk_full',
+  EFBIG: 'disk_full',
+};
+
+export function failure(code: Code, commit: CommitDisposition = 'not_committed'): PortFailure {
+  const [kind, message] = FAILURES[code];
+  return new PortFailure({ kind, code, message, commit });
+}
+
+export function systemCodeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException).code ?? '';
+}
+
+/** Rethrows as a coded failure. The system's error holds a host path, so it is not the cause. */
+export function rethrowCoded(error: unknown): never {
+  if (error instanceof PortFailure) throw error;
+  throw failure(BY_SYSTEM_CODE[systemCodeOf(error)] ?? 'workspace_failed');
+}

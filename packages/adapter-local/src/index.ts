@@ -1,0 +1,2 @@
+export { localWorkspace } from './workspace.ts';
+export type { LocalWorkspaceOptions } from './workspace.ts';

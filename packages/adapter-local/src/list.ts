@@ -1,0 +1,57 @@
+import type { Dirent } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import type { Listing, OperationContext } from '@tollgate/ports';
+import type { Place } from './boundary.ts';
+import { systemCodeOf } from './failures.ts';
+
+type Entry = Listing['entries'][number];
+
+function kindOf(child: Dirent): Entry['kind'] {
+  if (child.isSymbolicLink()) return 'link';
+  return child.isDirectory() ? 'folder' : 'file';
+}
+
+/** Yields in order of path, and opens a folder only when its turn comes. */
+async function* walk(
+  operation: OperationContext,
+  place: Place,
+  recursive: boolean,
+): AsyncGenerator<Entry> {
+  operation.remaining();
+  const children = (await readdir(place.hostPath, { withFileTypes: true })).filter(
+    (child) => !place.isHidden(join(place.hostPath, child.name)),
+  );
+  // A folder's contents take their turn apart from it, since `a.txt` sorts between `a` and `a/b`.
+  const turns = children.flatMap((child) => {
+    const keys = recursive && child.isDirectory() ? [child.name, `${child.name}/`] : [child.name];
+    return keys.map((key) => ({ key, child }));
+  });
+  for (const { key, child } of turns.sort((one, other) => (one.key < other.key ? -1 : 1))) {
+    const path = posix.join(place.path, child.name);
+    if (key === child.name) {
+      yield { path, kind: kindOf(child) };
+      continue;
+    }
+    try {
+      yield* walk(operation, { ...place, path, hostPath: join(place.hostPath, child.name) }, true);
+    } catch (error) {
+      // A subfolder that is closed to us, or has just gone, is listed without its contents.
+      if (!['EACCES', 'EPERM', 'ENOENT', 'ENOTDIR'].includes(systemCodeOf(error))) throw error;
+    }
+  }
+}
+
+/** The first entries of a folder, less the hidden ones. */
+export async function listFolder(
+  operation: OperationContext,
+  place: Place,
+  { recursive, maxEntries }: { readonly recursive: boolean; readonly maxEntries: number },
+): Promise<Listing> {
+  const entries: Entry[] = [];
+  for await (const entry of walk(operation, place, recursive)) {
+    if (entries.length >= maxEntries) return { entries, truncated: true };
+    entries.push(entry);
+  }
+  return { entries, truncated: false };
+}

@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto';
+import { realpathSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { PortFailure } from '@tollgate/ports';
+import type { OperationContext, WorkspaceSession } from '@tollgate/ports';
+import { WorkspaceId } from '@tollgate/types';
+import { Boundary } from './boundary.ts';
+import { failure, rethrowCoded } from './failures.ts';
+import { listFolder } from './list.ts';
+import { readRange } from './read.ts';
+import { replaceFile } from './write.ts';
+
+/** Host paths that the workspace protects, with all that is under them. They need not exist. */
+export interface LocalWorkspaceOptions {
+  /** Can be neither read, listed nor written. */
+  readonly hidden?: readonly string[];
+  /** Cannot be written. */
+  readonly readOnly?: readonly string[];
+}
+
+function realFolder(root: string): string {
+  let cause: unknown;
+  try {
+    if (statSync(root).isDirectory()) return realpathSync.native(root);
+  } catch (error) {
+    cause = error;
+  }
+  // This one is for the person who chose the folder, so it names it.
+  throw new PortFailure({
+    kind: 'not_found',
+    code: 'workspace_not_found',
+    message: `The workspace ${JSON.stringify(root)} is not a folder that can be opened; create it, or choose another.`,
+    commit: 'not_committed',
+    cause,
+  });
+}
+
+function assertCounts(...counts: number[]): void {
+  // `Infinity` passes, as no limit.
+  if (!counts.every((count) => count >= 0 && Math.floor(count) === count)) {
+    throw failure('range_invalid');
+  }
+}
+
+async function perform<Result>(
+  operation: OperationContext,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  operation.remaining();
+  return work().catch(rethrowCoded);
+}
+
+/**
+ * The files under a folder of this machine. Each use resolves and checks its path afresh. That does
+ * not confine another process, which could swap a folder for a link between the check and the use.
+ */
+export function localWorkspace(
+  root: string,
+  options: LocalWorkspaceOptions = {},
+): WorkspaceSession {
+  const realRoot = realFolder(root);
+  const absolute = (paths: readonly string[] = []): string[] => paths.map((path) => resolve(path));
+  const boundary = new Boundary(realRoot, absolute(options.hidden), absolute(options.readOnly));
+  const digest = createHash('sha256').update(realRoot).digest('hex');
+  const id = WorkspaceId.parse(`local-${digest.slice(0, 16)}`);
+
+  return {
+    describe: (operation) => perform(operation, async () => ({ id })),
+
+    resolve: (operation, path) =>
+      perform(operation, async () => (await boundary.locate(path)).path),
+
+    read: (operation, { path, maxBytes, offsetBytes = 0 }) =>
+      perform(operation, async () => {
+        assertCounts(offsetBytes, maxBytes);
+        return readRange((await boundary.locate(path)).hostPath, offsetBytes, maxBytes);
+      }),
+
+    write: (operation, { path, bytes }) =>
+      perform(operation, async () => {
+        const { hostPath } = await boundary.locateWritable(path);
+        // Resolving drops the slash, and `notes/` must not become a file.
+        if (path.endsWith('/') || hostPath === realRoot) throw failure('is_a_folder');
+        await replaceFile(operation, hostPath, bytes);
+      }),
+
+    list: (operation, request) =>
+      perform(operation, async () => {
+        assertCounts(request.maxEntries);
+        return listFolder(operation, await boundary.locate(request.path), request);
+      }),
+
+    execute: (operation) =>
+      perform(operation, () => Promise.reject(failure('sandbox_unavailable'))),
+  };
+}

@@ -21,7 +21,8 @@ export default defineConfig(
         { considerDefaultExhaustiveForUnions: true },
       ],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
-      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      // `return step()` is how the fold and the loop leave a switch.
+      '@typescript-eslint/no-confusing-void-expression': 'off',
       // A port is asynchronous even where one adapter of it has nothing to wait for.
       '@typescript-eslint/require-await': 'off',
     },

@@ -1,4 +1,5 @@
 import type {
+  CallId,
   ChildLink,
   EventId,
   Failure,
@@ -80,6 +81,8 @@ export interface InteractionSession {
 
 /** A child to start, or to go on with if its session exists. */
 export interface SubagentRequest extends ChildLink {
+  /** The parent's call that the child serves. */
+  readonly callId: CallId;
   readonly lineage: Lineage;
   /** The parent's. The child gets no more. */
   readonly capability: Capability;

@@ -18,17 +18,19 @@ export type {
   WorkspaceService,
 } from './dispatch/handler.ts';
 export { capOutput, OUTPUT_LIMITS } from './dispatch/output.ts';
+export type { PreparedCall, Rejection } from './dispatch/prepared-call.ts';
 export { deepFreeze } from './freeze.ts';
 export { countsFor, samePerson, unmetQuorums } from './gate/approval.ts';
 export type { Consent } from './gate/approval.ts';
 export { defineCapability, narrow } from './gate/capability.ts';
 export { Gate } from './gate/gate.ts';
-export type { Admission, PreparedCall, Rejection } from './gate/gate.ts';
+export type { Admission } from './gate/gate.ts';
 export type { Lease } from './gate/lease.ts';
 export { compilePolicy } from './policy/policy.ts';
 export type { Policy, PolicyFunction } from './policy/policy.ts';
 export type { Rule, RuleExample, Ruling } from './policy/rule.ts';
 export { runSchedule } from './schedule/scheduler.ts';
-export { parseArguments } from './schema/arguments.ts';
+export type { Job } from './schedule/scheduler.ts';
+export { faultIn, parseArguments } from './schema/arguments.ts';
 export { compileSchema } from './schema/schema.ts';
 export type { CompiledSchema, Infer, Schema } from './schema/schema.ts';

@@ -23,12 +23,12 @@ export class OptionError extends TollgateError {
 }
 
 /** Parses an option that stands at `path`, or throws its first fault as an `OptionError`. */
-export function parseOption<Value>(
-  schema: z.ZodType<Value>,
+export function parseOption<Schema extends z.ZodType>(
+  schema: Schema,
   value: unknown,
   code: string,
   path: readonly PropertyKey[],
-): Value {
+): z.output<Schema> {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   // A misspelt key also leaves a required one missing, and is the more useful of the two to name.

@@ -149,6 +149,8 @@ const EventBody = z.discriminatedUnion('type', [
     reason: RejectionReason,
     message: z.string(),
     proposal: Proposal.optional(),
+    /** The turn had no tool calls left. */
+    overBudget: z.boolean().optional(),
   }),
   /** The intent: the decision, the use of the approval and the lease, in one durable record. */
   z.object({

@@ -1,4 +1,4 @@
-import type { PreparedCall } from '../gate/gate.ts';
+import type { PreparedCall } from './prepared-call.ts';
 import type { Lease } from '../gate/lease.ts';
 import { handlerContext, refusal } from './context.ts';
 import type { CallEnvironment } from './context.ts';

@@ -3,7 +3,7 @@ import type { NetworkService, OperationContext, WorkspaceSession } from '@tollga
 import type { CallId, Json, SessionId } from '@tollgate/types';
 import { sha256 } from '../digest.ts';
 import { allows } from '../gate/capability.ts';
-import type { PreparedCall } from '../gate/gate.ts';
+import type { PreparedCall } from './prepared-call.ts';
 import { faultIn } from '../schema/arguments.ts';
 import { Suspension } from './handler.ts';
 import type { HandlerContext, Services, WorkspaceService } from './handler.ts';

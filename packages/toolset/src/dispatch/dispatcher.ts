@@ -2,7 +2,7 @@ import { TollgateError } from '@tollgate/types';
 import type { Outcome, Proposal } from '@tollgate/types';
 import type { Catalog } from '../catalog/catalog.ts';
 import { narrow } from '../gate/capability.ts';
-import type { PreparedCall, Rejection } from '../gate/gate.ts';
+import type { PreparedCall, Rejection } from './prepared-call.ts';
 import { Lease } from '../gate/lease.ts';
 import { runAttempt } from './attempt.ts';
 import type { CallEnvironment } from './context.ts';

@@ -2,7 +2,7 @@ import { PortFailure } from '@tollgate/ports';
 import { messageOf, TollgateError } from '@tollgate/types';
 import type { Json, Outcome } from '@tollgate/types';
 import { clip } from '../clip.ts';
-import type { PreparedCall } from '../gate/gate.ts';
+import type { PreparedCall } from './prepared-call.ts';
 import { accessOutside } from '../schedule/resource.ts';
 import type { Settled } from './attempt.ts';
 import type { ToolExecution } from './handler.ts';

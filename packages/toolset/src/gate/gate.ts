@@ -12,7 +12,7 @@ import type {
 } from '@tollgate/types';
 import { clip } from '../clip.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
-import type { ValidCall } from '../dispatch/valid-call.ts';
+import type { PreparedCall, Rejection } from '../dispatch/prepared-call.ts';
 import { deepFreeze } from '../freeze.ts';
 import { alsoAsk } from '../policy/policy.ts';
 import type { Policy } from '../policy/policy.ts';
@@ -22,15 +22,6 @@ import type { Consent } from './approval.ts';
 import { allows, capabilityOfCall, excess, grantsEffect } from './capability.ts';
 import { Lease, LEASE_LIFETIME_MS } from './lease.ts';
 
-/** Why a call will not start, in words that a model can act on. */
-export interface Rejection {
-  readonly kind: 'reject';
-  readonly reason: RejectionReason;
-  readonly message: string;
-  /** Set if the call got as far as the policy. */
-  readonly proposal?: Proposal;
-}
-
 /** A call as a model made it. */
 export interface RequestedCall {
   readonly name: string;
@@ -38,16 +29,6 @@ export interface RequestedCall {
   readonly malformed?: string;
   /** What was recorded for this call before, so that a default such as a timestamp stays as it was. */
   readonly earlier?: Proposal;
-}
-
-/** A call that has passed the catalog, the schema and the capability's scopes. */
-export interface PreparedCall {
-  readonly kind: 'prepared';
-  readonly valid: ValidCall;
-  readonly footprint: Footprint;
-  readonly serial: boolean;
-  /** Narrowed to this call. */
-  readonly capability: Capability;
 }
 
 /** How things stand at the moment that a call would start. */
@@ -64,7 +45,7 @@ export interface Standing {
 export type Admission =
   | Rejection
   | { readonly kind: 'ask'; readonly proposal: Proposal; readonly lapsed?: string }
-  | { readonly kind: 'wait' }
+  | { readonly kind: 'wait'; readonly proposal: Proposal }
   | { readonly kind: 'start'; readonly proposal: Proposal; readonly lease: Lease };
 
 interface GateOptions {
@@ -158,7 +139,7 @@ export class Gate {
     const { consent } = standing;
     const lapsed = consent && lapse(consent, proposal, now());
     if (!consent || lapsed !== undefined) return { kind: 'ask', proposal, lapsed };
-    if (unmetQuorums(consent).length > 0) return { kind: 'wait' };
+    if (unmetQuorums(consent).length > 0) return { kind: 'wait', proposal };
     return this.#start(proposal, standing, {
       kind: 'person',
       approvers: consent.approvals.map(({ by }) => by),

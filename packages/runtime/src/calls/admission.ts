@@ -1,0 +1,105 @@
+import { countsFor } from '@tollgate/toolset';
+import type { Admission, Lease, PreparedCall } from '@tollgate/toolset';
+import type { Approval, Proposal } from '@tollgate/types';
+import type { Execution } from '../runner/execution.ts';
+import type { Call } from '../state/state.ts';
+import { childOf } from './delegation.ts';
+import { isInDoubt, openRequest, refuse, voidRequests } from './records.ts';
+
+/** Where the gate leaves a call: with a result, waiting for a person, or free to start. */
+export type Passage =
+  'finished' | 'parked' | { readonly proposal: Proposal; readonly lease: Lease };
+
+const SUPERSEDED =
+  'The user sent a correction before this call started. Read it, and decide again.';
+
+/** An approver's edit is their consent to the new proposal, if they could have approved that too. */
+function consentOfEditor({ edit }: Call, { verdict }: Proposal): Approval | undefined {
+  const consent = edit?.consent;
+  if (!consent || consent.policyDigest !== verdict.policyDigest) return undefined;
+  const { by, at } = consent;
+  return verdict.quorums?.some((quorum) => countsFor(quorum, by)) ? { by, at } : undefined;
+}
+
+function admit({ run, gate }: Execution, call: Call, prepared: PreparedCall): Promise<Admission> {
+  const { state, turn, writer } = run;
+  return gate.admit(prepared, {
+    holder: writer.stamp.runId,
+    caller: turn.terms.caller,
+    tainted: state.tainted,
+    doubts: [...state.doubts.values()],
+    consent: call.approval,
+  });
+}
+
+/** What stands between a call and the gate's word, in the order in which rejections are checked. */
+function objection(
+  execution: Execution,
+  call: Call,
+  admission: Admission,
+): Parameters<typeof refuse>[2] | undefined {
+  const { run } = execution;
+  if (admission.kind === 'reject') return admission;
+  const { proposal } = admission;
+  const child = childOf(execution, call, proposal);
+  if (child && run.turn.terms.orchestration?.agents?.includes(child.agent) === false) {
+    return {
+      reason: 'capability_denied',
+      message: `This request may not delegate to ${child.agent}.`,
+      proposal,
+    };
+  }
+  const denial = call.approval?.denial;
+  if (denial) {
+    const message = `${denial.by.id} denied this call${denial.reason ? `: ${denial.reason}` : '.'}`;
+    return { reason: 'approval_denied', message, proposal: call.approval?.proposal };
+  }
+  const isFreeRead = admission.kind === 'start' && proposal.facts.effect === 'read';
+  return run.isSteered && !isFreeRead
+    ? { reason: 'superseded', message: SUPERSEDED, proposal }
+    : undefined;
+}
+
+/** Takes a prepared call through the rest of the gate, and records all but a start. */
+export async function pass(
+  execution: Execution,
+  call: Call,
+  prepared: PreparedCall,
+  edit: Call['edit'],
+): Promise<Passage> {
+  const { run } = execution;
+  if (run.stopReason || isInDoubt(call)) return 'parked';
+  const admission = await admit(execution, call, prepared);
+  // An answer can arrive while the policy is asked. An edit then needs preparing anew.
+  if (call.edit !== edit || run.signal.aborted) return 'parked';
+
+  const refused = objection(execution, call, admission);
+  if (refused) {
+    refuse(run, call, refused);
+    return 'finished';
+  }
+  if (call.request?.request.kind === 'question') return 'parked';
+  if (admission.kind === 'start') return admission;
+  if (admission.kind !== 'ask') return 'parked';
+
+  const { proposal, lapsed } = admission;
+  if (lapsed !== undefined) voidRequests(run, call, lapsed);
+  const editedBy = consentOfEditor(call, proposal);
+  openRequest(run, call, { kind: 'approval', proposal, editedBy });
+  return editedBy ? pass(execution, call, prepared, edit) : 'parked';
+}
+
+/** For a call that is held up by another: asks now, so that a step's approvals come together. */
+export async function askAhead(
+  execution: Execution,
+  call: Call,
+  prepared: PreparedCall,
+): Promise<void> {
+  const { run } = execution;
+  const isUntouched = (): boolean =>
+    !call.intent && !call.approval && !call.edit && !run.isSteered && !run.stopReason;
+  if (!isUntouched()) return;
+  const admission = await admit(execution, call, prepared);
+  if (admission.kind !== 'ask' || !isUntouched() || objection(execution, call, admission)) return;
+  openRequest(run, call, { kind: 'approval', proposal: admission.proposal });
+}

@@ -1,0 +1,167 @@
+import type { Lease, PreparedCall } from '@tollgate/toolset';
+import type { EventBody, Proposal } from '@tollgate/types';
+import { sendLateResult } from '../inbox/send.ts';
+import type { Execution } from '../runner/execution.ts';
+import { acts } from '../state/actions.ts';
+import { present } from '../state/state.ts';
+import type { Call } from '../state/state.ts';
+import { pass } from './admission.ts';
+import { attendChild, childOf } from './delegation.ts';
+import { environmentOf } from './environment.ts';
+import { finishUnknown, openRequest, refuse, voidRequests } from './records.ts';
+
+/** A model would retry with a new key, so a lost outcome is chased here, with the same one. */
+const MAX_ATTEMPTS_IN_A_RUN = 3;
+
+/** One call of a step, as it was when the step was scheduled. */
+export interface Scheduled {
+  readonly call: Call;
+  readonly prepared: PreparedCall;
+  readonly edit: Call['edit'];
+  /** The step's calls whose first intents are on their way to the disk. */
+  readonly starting: Set<Call>;
+}
+
+interface Grant {
+  readonly proposal: Proposal;
+  readonly lease: Lease;
+}
+
+function intentOf(
+  execution: Execution,
+  { call, prepared }: Scheduled,
+  { proposal, lease }: Grant,
+): EventBody {
+  const { recovery, timeoutMs, untrusted } = prepared.valid.entry;
+  return {
+    type: 'call_started',
+    callId: call.part.id,
+    attempt: call.intent ? call.intent.attempt + 1 : 0,
+    proposal,
+    approvalId: lease.terms.grantedBy.kind === 'person' ? call.approval?.requestId : undefined,
+    lease: lease.terms,
+    rerunnable: recovery === 'rerun',
+    timeoutMs,
+    untrusted,
+    child: childOf(execution, call, proposal),
+  };
+}
+
+/** Refuses a call that the gate has passed, if there is no budget or no lease left for it. */
+function refuseLate(
+  { run, budget }: Execution,
+  { call, starting }: Scheduled,
+  { proposal, lease }: Grant,
+): boolean {
+  const inFlight = [...starting].filter(({ intent }) => !intent).length;
+  if (!call.intent && run.turn.spent.toolCalls + inFlight >= (budget.maxToolCalls ?? Infinity)) {
+    refuse(run, call, {
+      reason: 'capability_denied',
+      message: 'This turn has no tool calls left.',
+      proposal,
+      overBudget: true,
+    });
+    return true;
+  }
+  if (run.setup.now() < lease.terms.expiresAt) return false;
+  refuse(run, call, {
+    reason: 'capability_lease_expired',
+    message: 'Its lease ran out first. Try again.',
+    proposal,
+  });
+  return true;
+}
+
+/** Records the intent. For all but a read it is on disk, with no inbox unread, if this gives true. */
+async function commitIntent(
+  execution: Execution,
+  scheduled: Scheduled,
+  grant: Grant,
+): Promise<boolean> {
+  const { run } = execution;
+  const { call, starting } = scheduled;
+  if (grant.lease.terms.grantedBy.kind === 'rule')
+    voidRequests(run, call, 'it is no longer needed');
+  const intent = intentOf(execution, scheduled, grant);
+  if (grant.proposal.facts.effect === 'read') {
+    run.writer.record(intent);
+    return true;
+  }
+  const guards = run.guards();
+  starting.add(call);
+  const committed = await run.writer
+    .commitUnless(intent, guards)
+    .finally(() => starting.delete(call));
+  if (!committed) await run.catchUpPast(guards);
+  return committed;
+}
+
+/** Runs the handler once, and records what came of it, unless the outcome is lost. */
+async function attempt(
+  execution: Execution,
+  { call, prepared }: Scheduled,
+  lease: Lease,
+  wasInDoubt: boolean,
+): Promise<'finished' | 'parked' | 'child' | { readonly lost: string }> {
+  const { run, agent } = execution;
+  const callId = call.part.id;
+  const startedAt = run.setup.now();
+  const dispatched = await agent.dispatcher.dispatch(
+    prepared,
+    lease,
+    environmentOf(execution, call),
+  );
+  const status = dispatched.kind === 'finished' ? dispatched.outcome.status : dispatched.kind;
+  execution.trace({ kind: 'tool', name: call.part.name, startedAt, status });
+
+  if (dispatched.kind === 'suspended') {
+    if (call.intent?.child) return 'child';
+    openRequest(run, call, { kind: 'question', question: dispatched.question ?? '' });
+    return 'parked';
+  }
+  if (dispatched.kind === 'reject') {
+    // This attempt never began, which says nothing of an earlier one.
+    if (wasInDoubt) return { lost: 'It was interrupted, and could not be run again.' };
+    const outcome = {
+      status: 'failure',
+      code: dispatched.reason,
+      error: dispatched.message,
+    } as const;
+    run.writer.record({ type: 'call_finished', callId, outcome });
+    return 'finished';
+  }
+  const { outcome, violation, artifacts, late } = dispatched;
+  if (outcome.status !== 'unknown') {
+    run.writer.record({ type: 'call_finished', callId, outcome, violation, artifacts });
+    return 'finished';
+  }
+  const { attempt: number } = present(call.intent, 'intent');
+  if (acts(call))
+    void late?.then((result) =>
+      sendLateResult(run.setup, run.state.sessionId, callId, number, result),
+    );
+  return { lost: outcome.reason };
+}
+
+/** Gate, intent, act, outcome. False if the call is left waiting. */
+export async function advanceCall(execution: Execution, scheduled: Scheduled): Promise<boolean> {
+  const { run, sessions, capability } = execution;
+  const { call, prepared, edit } = scheduled;
+  for (let attempts = 0; call.phase !== 'done';) {
+    const passage = await pass(execution, call, prepared, edit);
+    if (typeof passage === 'string') return passage === 'finished';
+    // The guards must be taken in the same tick as the last look at the inbox's effects.
+    if (run.isSteered && passage.proposal.facts.effect !== 'read') continue;
+    if (refuseLate(execution, scheduled, passage)) return true;
+    const wasInDoubt = call.phase === 'started';
+    if (!(await commitIntent(execution, scheduled, passage))) continue;
+
+    const result = await attempt(execution, scheduled, passage.lease, wasInDoubt);
+    if (result === 'child') return attendChild(run, sessions.subagent, capability, call);
+    if (typeof result === 'string') return result === 'finished';
+    const isWorthRerun =
+      acts(call) && call.intent?.rerunnable && ++attempts < MAX_ATTEMPTS_IN_A_RUN;
+    if (!isWorthRerun || run.stopReason) finishUnknown(run, call, result.lost);
+  }
+  return true;
+}

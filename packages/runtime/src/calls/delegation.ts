@@ -1,0 +1,71 @@
+import type { Capability, SubagentResult, SubagentSession } from '@tollgate/ports';
+import { capOutput, idempotencyKeyOf } from '@tollgate/toolset';
+import type { ChildLink, Outcome, Proposal, SessionId } from '@tollgate/types';
+import { remainder } from '../loop/budget.ts';
+import type { Execution } from '../runner/execution.ts';
+import type { Run } from '../runner/run.ts';
+import { DELEGATE_TOOL } from '../setup/agents.ts';
+import { inheritanceOf } from '../state/actions.ts';
+import { present } from '../state/state.ts';
+import type { Call } from '../state/state.ts';
+
+/**
+ * The child that a call would run, if it is a delegation. Its id follows from the call's, so a crash
+ * leads back to the same child. Delegations run one at a time, so each may have all that is left.
+ */
+export function childOf(
+  { run, agent, budget }: Execution,
+  call: Call,
+  { facts }: Proposal,
+): ChildLink | undefined {
+  if (
+    facts.tool !== DELEGATE_TOOL ||
+    agent.dispatcher.catalog.find(facts.tool)?.origin !== 'builtin'
+  )
+    return undefined;
+  const { agent: name, task } = facts.args as { agent: string; task: string };
+  const sessionId =
+    `child-${idempotencyKeyOf(run.state.sessionId, call.part.id).slice(0, 20)}` as SessionId;
+  const left = remainder(run.turn, budget);
+  if (left.maxToolCalls) left.maxToolCalls--;
+  return { sessionId, agent: name, task, budget: left };
+}
+
+function outcomeOf({ status, finalOutput, failure, actions }: SubagentResult): Outcome {
+  if (status === 'completed') return { status: 'success', output: capOutput(finalOutput) };
+  const done =
+    actions.length > 0
+      ? ['Before that it took these actions:', ...actions]
+      : ['It took no action.'];
+  const error = capOutput(
+    [`The agent did not finish. ${failure?.message ?? ''}`, ...done].join('\n'),
+  );
+  return { status: 'failure', code: failure?.class ?? 'failed', error };
+}
+
+/** Starts a call's child or goes on with it. False if the child is waiting. */
+export async function attendChild(
+  run: Run,
+  subagent: SubagentSession,
+  capability: Capability,
+  call: Call,
+): Promise<boolean> {
+  const { state, turn, writer } = run;
+  const { runId, child } = present(call.intent, 'intent');
+  const result = await subagent.execute(run.operation(), {
+    ...present(child, 'child'),
+    callId: call.part.id,
+    lineage: { parentSessionId: state.sessionId, parentRunId: runId, parentTurnId: turn.turnId },
+    capability,
+    inherits: inheritanceOf(state),
+  });
+  if (result.status === 'waiting') return false;
+  const { spent, inherits } = result;
+  writer.record({
+    type: 'call_finished',
+    callId: call.part.id,
+    outcome: outcomeOf(result),
+    child: { spent, inherits },
+  });
+  return true;
+}

@@ -1,0 +1,37 @@
+import type { CallEnvironment, PreparedCall, Rejection } from '@tollgate/toolset';
+import type { Execution } from '../runner/execution.ts';
+import type { Call } from '../state/state.ts';
+
+/** Takes a call, with an approver's arguments if it has them, through the gate's first checks. */
+export function prepare(
+  { gate }: Execution,
+  { part, edit, proposal }: Call,
+): Promise<PreparedCall | Rejection> {
+  return gate.prepare({
+    name: part.name,
+    arguments: edit?.arguments ?? part.arguments,
+    malformed: part.malformed,
+    earlier: proposal,
+  });
+}
+
+export function environmentOf({ run, agent, sessions }: Execution, call: Call): CallEnvironment {
+  const { state, writer, setup, signal } = run;
+  const callId = call.part.id;
+  return {
+    sessionId: state.sessionId,
+    callId,
+    nodeId: agent.name,
+    generation: call.intent?.attempt ?? 0,
+    signal,
+    now: setup.now,
+    operation: (attemptSignal, deadline) => run.operation(attemptSignal, deadline),
+    workspace: sessions.workspace,
+    network: setup.network,
+    answers: call.answers,
+    async observe(observation) {
+      writer.record({ type: 'call_observed', callId, observation });
+      await writer.flush();
+    },
+  };
+}

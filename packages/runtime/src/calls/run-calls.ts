@@ -1,0 +1,92 @@
+import { runSchedule } from '@tollgate/toolset';
+import type { Job } from '@tollgate/toolset';
+import { sameGuards } from '../journal/session-writer.ts';
+import type { Execution } from '../runner/execution.ts';
+import { sessionOfRequest } from '../state/request.ts';
+import type { Call } from '../state/state.ts';
+import { askAhead } from './admission.ts';
+import { advanceCall } from './attempts.ts';
+import type { Scheduled } from './attempts.ts';
+import { attendChild } from './delegation.ts';
+import { prepare } from './environment.ts';
+import { isInDoubt, refuse } from './records.ts';
+import { recover } from './recovery.ts';
+
+const NOTHING = { reads: [], writes: [] };
+
+/** A request that was settled in another session no longer makes calls here ask. */
+async function dropSettledDoubts({ run }: Execution): Promise<void> {
+  const { state, writer, setup } = run;
+  for (const requestId of [...state.doubts.keys()]) {
+    const owner = sessionOfRequest(requestId);
+    if (!owner || owner === state.sessionId) continue;
+    if ((await setup.store.peek(owner)).doubts.has(requestId)) continue;
+    writer.record({
+      type: 'request_voided',
+      requestId,
+      reason: 'it was settled in its own session',
+    });
+  }
+}
+
+/** One pass over the open calls: each gets as far as it can. */
+async function advanceStep(execution: Execution): Promise<void> {
+  const { run, agent, sessions, capability } = execution;
+  const calls = run.state.step;
+  await dropSettledDoubts(execution);
+  for (const call of calls) if (call.phase === 'started') await recover(execution, call);
+
+  const jobs: Job[] = [];
+  const scheduled: Scheduled[] = [];
+  const starting = new Set<Call>();
+  for (const call of calls) {
+    if (call.phase === 'done') continue;
+    if (call.intent?.child) {
+      jobs.push({
+        footprint: NOTHING,
+        serial: true,
+        run: () => attendChild(run, sessions.subagent, capability, call),
+      });
+    } else if (call.intent && isInDoubt(call)) {
+      // It only holds its place, so that the calls which must follow it wait too.
+      jobs.push({
+        footprint: call.intent.proposal.facts.footprint,
+        serial: false,
+        run: async () => false,
+      });
+    } else {
+      const { edit } = call;
+      const prepared = await prepare(execution, call);
+      if (prepared.kind === 'reject') {
+        refuse(run, call, prepared);
+        continue;
+      }
+      const one = { call, prepared, edit, starting };
+      scheduled.push(one);
+      jobs.push({
+        footprint: prepared.footprint,
+        serial: prepared.serial,
+        run: () => advanceCall(execution, one),
+      });
+    }
+  }
+  await runSchedule(jobs, agent.limits.maxParallelCalls);
+  for (const { call, prepared } of scheduled)
+    if (call.phase === 'pending') await askAhead(execution, call, prepared);
+}
+
+/** Runs the open calls. False if some must wait for a person. */
+export async function runCalls(execution: Execution): Promise<boolean> {
+  const { run } = execution;
+  for (;;) {
+    const guards = run.guards();
+    run.waitingOn.clear();
+    await advanceStep(execution);
+    if (run.state.step.length === 0 || run.stopReason) return true;
+    // What came in during the pass may have freed a call that it parked.
+    await run.catchUp();
+    if (!sameGuards(guards, run.guards())) continue;
+    for (const guard of guards) run.waitingOn.set(guard.sessionId, guard);
+    return false;
+  }
+}

@@ -1,0 +1,113 @@
+import { capOutput, faultIn, parseArguments } from '@tollgate/toolset';
+import { isJsonObject, parseOption, TollgateError } from '@tollgate/types';
+import type { Answer, Json, JsonObject, Principal, RequestId } from '@tollgate/types';
+import { z } from 'zod';
+import type { Setup } from '../setup/setup.ts';
+import {
+  refusalOf,
+  requestClosed,
+  requestHashOf,
+  requestNotFound,
+  sessionOfRequest,
+} from '../state/request.ts';
+import { present } from '../state/state.ts';
+import type { Call } from '../state/state.ts';
+import { ActorOption } from './principal.ts';
+import { deliverIfUnheld, send } from './send.ts';
+import { placementOf } from './waiting.ts';
+
+const MAX_ANSWER_BYTES = 1024 * 1024;
+
+const jsonValue = z
+  .custom<Json>((value) => value !== undefined && !faultIn(value), {
+    error: 'must be a JSON value',
+    abort: true,
+  })
+  .transform((value) => JSON.stringify(value))
+  .refine(
+    (text) => Buffer.byteLength(text) <= MAX_ANSWER_BYTES,
+    `must be at most ${MAX_ANSWER_BYTES} bytes`,
+  )
+  .transform((text) => JSON.parse(text) as Json);
+
+const asText = z.unknown().transform((value) => capOutput(value));
+
+/** Each way to answer, from its options to what is sent. */
+const ANSWERS = {
+  approve: z
+    .strictObject({
+      by: ActorOption,
+      args: jsonValue.refine(isJsonObject, 'must be an object').optional(),
+    })
+    .transform(({ by, args }) => ({ by, answer: { kind: 'approve', args } as const })),
+  deny: z
+    .strictObject({
+      by: ActorOption,
+      reason: z
+        .string()
+        .transform((text) => capOutput(text))
+        .optional(),
+    })
+    .transform(({ by, reason }) => ({ by, answer: { kind: 'deny', reason } as const })),
+  reply: z
+    .strictObject({ by: ActorOption, value: jsonValue })
+    .transform(({ by, value }) => ({ by, answer: { kind: 'reply', value } as const })),
+  settle: z
+    .strictObject({
+      by: ActorOption,
+      outcome: z.enum(['happened', 'not_happened']),
+      result: asText.optional(),
+    })
+    .transform(({ by, outcome, result }) => ({
+      by,
+      answer: { kind: 'settle', outcome, result } as const,
+    })),
+} satisfies Record<Answer['kind'], z.ZodType<{ by: Principal; answer: Answer }>>;
+
+/** Tells an approver of a slip at once. The gate checks again, since this process may lack the tool. */
+async function checkEdit({ agents }: Setup, call: Call, args: JsonObject): Promise<void> {
+  const { agent, tool } = present(call.approval, 'approval').proposal.facts;
+  if (call.phase === 'started') {
+    throw new TollgateError(
+      'arguments_invalid',
+      'This call may have happened already, so its arguments cannot change.',
+    );
+  }
+  const dispatcher = agents.get(agent)?.dispatcher;
+  const text = JSON.stringify(args);
+  const checked = dispatcher?.catalog.find(tool)
+    ? await dispatcher.validate(tool, text)
+    : parseArguments(text);
+  if ('problem' in checked) throw new TollgateError('arguments_invalid', checked.problem);
+}
+
+/** Stores a signed answer to an open request. Of two that race to close it, one gets a conflict. */
+export async function sendAnswer(
+  setup: Setup,
+  kind: Answer['kind'],
+  id: string,
+  options: unknown,
+): Promise<void> {
+  const { by, answer } = parseOption(ANSWERS[kind], options, 'answer_invalid', []);
+  const sessionId = typeof id === 'string' ? sessionOfRequest(id) : undefined;
+  if (!sessionId) throw requestNotFound(id);
+  const requestId = id as RequestId;
+
+  await send(setup, sessionId, async (state) => {
+    const refusal = refusalOf(state, { requestId, by, answer });
+    if (refusal) throw refusal;
+    if (kind !== 'settle' && (await placementOf(setup.store, state)).interrupted)
+      throw requestClosed(requestId);
+    const call = present(state.requests.get(requestId), 'request');
+    if (answer.kind === 'approve' && isJsonObject(answer.args))
+      await checkEdit(setup, call, answer.args);
+    return {
+      type: 'request_answered',
+      requestId,
+      requestHash: requestHashOf(present(call.request, 'request')),
+      by,
+      answer,
+    };
+  });
+  await deliverIfUnheld(setup, sessionId);
+}

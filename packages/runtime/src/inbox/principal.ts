@@ -1,0 +1,19 @@
+import type { Principal } from '@tollgate/types';
+import { z } from 'zod';
+import { Name } from '../runner/request.ts';
+
+/**
+ * Who acts. A plain name is recorded as asserted. Pass the object only for someone whom you have
+ * authenticated: it is the only way to have a role.
+ */
+export type Actor =
+  | string
+  | { readonly id: string; readonly authenticated: true; readonly roles?: readonly string[] };
+
+export const ActorOption: z.ZodType<Principal> = z.union(
+  [
+    Name.transform((id) => ({ id, authenticated: false })),
+    z.strictObject({ id: Name, authenticated: z.literal(true), roles: z.array(Name).optional() }),
+  ],
+  'must name who is acting',
+);

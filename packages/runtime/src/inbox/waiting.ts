@@ -1,0 +1,149 @@
+import { idempotencyKeyOf, unmetQuorums } from '@tollgate/toolset';
+import { TollgateError } from '@tollgate/types';
+import type {
+  CallId,
+  EventOf,
+  Footprint,
+  Json,
+  Outcome,
+  Principal,
+  Quorum,
+  RequestId,
+  SessionId,
+} from '@tollgate/types';
+import type { SessionStore } from '../journal/session-store.ts';
+import { answerable, sessionOfRequest } from '../state/request.ts';
+import { isInterrupted, present } from '../state/state.ts';
+import type { Call, SessionState } from '../state/state.ts';
+
+/** Something that a person must answer. `kind` is an open set. */
+export interface WaitingRequest {
+  readonly id: RequestId;
+  /** The session to resume. For a subagent's request, that is the one at the top. */
+  readonly sessionId: SessionId;
+  readonly kind: 'approval' | 'question' | 'unknown_outcome';
+  readonly callId: CallId;
+  readonly agent: string;
+  readonly tool: string;
+  readonly args: Json;
+  readonly footprint: Footprint;
+  readonly openedAt: number;
+  /** Why it needs approval, or why its outcome is unknown. */
+  readonly reason?: string;
+  /** For an approval: the rules that ask, who has approved, and who still must. */
+  readonly rules?: readonly string[];
+  readonly approvers?: readonly Principal[];
+  readonly needs?: readonly Quorum[];
+  readonly question?: string;
+  /** For an unknown outcome: the key to look for downstream, and a result that came too late. */
+  readonly idempotencyKey?: string;
+  readonly evidence?: Outcome;
+}
+
+function describe(
+  call: Call,
+  opened: EventOf<'request_opened'>,
+  sessionId: SessionId,
+): WaitingRequest {
+  const { request, requestId: id, callId, time: openedAt } = opened;
+  const { facts, verdict } =
+    request.kind === 'approval' ? request.proposal : present(call.intent, 'intent').proposal;
+  const { agent, tool, args, footprint } = facts;
+  const common = {
+    id,
+    sessionId,
+    kind: request.kind,
+    callId,
+    agent,
+    tool,
+    args,
+    footprint,
+    openedAt,
+  };
+  if (request.kind === 'question') return { ...common, question: request.question };
+  if (request.kind === 'unknown_outcome') {
+    const idempotencyKey = idempotencyKeyOf(opened.sessionId, callId);
+    return { ...common, reason: request.reason, idempotencyKey, evidence: call.evidence };
+  }
+  const approval = present(call.approval, 'approval');
+  const approvers = approval.approvals.map(({ by }) => by);
+  return {
+    ...common,
+    reason: verdict.reason,
+    rules: verdict.rules,
+    approvers,
+    needs: unmetQuorums(approval),
+  };
+}
+
+/** Where a session stands among its parents. */
+interface Placement {
+  readonly rootId: SessionId;
+  /** Whether a correction or a cancel is waiting, in it or above it. */
+  readonly interrupted: boolean;
+}
+
+export async function placementOf(store: SessionStore, state: SessionState): Promise<Placement> {
+  const { delegatedBy, lineage } = state.turn?.terms ?? {};
+  const parentId = delegatedBy && lineage?.parentSessionId;
+  if (!parentId) return { rootId: state.sessionId, interrupted: isInterrupted(state) };
+  const above = await placementOf(store, await store.peek(parentId));
+  return { ...above, interrupted: above.interrupted || isInterrupted(state) };
+}
+
+function ownRequests(state: SessionState, { rootId, interrupted }: Placement): WaitingRequest[] {
+  const doubted = [...state.doubts.keys()].flatMap(
+    (requestId) => state.requests.get(requestId) ?? [],
+  );
+  return [...new Set([...doubted, ...state.step])].flatMap((call) => {
+    const opened = answerable(call, interrupted);
+    return opened ? describe(call, opened, rootId) : [];
+  });
+}
+
+async function requestsFrom(
+  store: SessionStore,
+  state: SessionState,
+  placement: Placement,
+): Promise<WaitingRequest[]> {
+  const requests = ownRequests(state, placement);
+  for (const { intent, phase } of state.step) {
+    if (!intent?.child || phase === 'done') continue;
+    const child = await store.peek(intent.child.sessionId);
+    const interrupted = placement.interrupted || isInterrupted(child);
+    requests.push(...(await requestsFrom(store, child, { ...placement, interrupted })));
+  }
+  return requests;
+}
+
+/** A session's open requests, with its children's and the unknown outcomes that it has inherited. */
+export async function waitingIn(
+  store: SessionStore,
+  state: SessionState,
+): Promise<WaitingRequest[]> {
+  const placement = await placementOf(store, state);
+  const requests = await requestsFrom(store, state, placement);
+  for (const requestId of state.doubts.keys()) {
+    const owner = sessionOfRequest(requestId);
+    if (!owner || state.requests.has(requestId)) continue;
+    requests.push(
+      ...ownRequests(await store.peek(owner), placement).filter(({ id }) => id === requestId),
+    );
+  }
+  return requests;
+}
+
+/** Every open request in the journal, oldest first. One broken session does not hide the others'. */
+export async function waitingEverywhere(store: SessionStore): Promise<WaitingRequest[]> {
+  const requests: WaitingRequest[] = [];
+  for await (const { sessionId } of store.listAll('waiting')) {
+    try {
+      const state = await store.peek(sessionId);
+      requests.push(...ownRequests(state, await placementOf(store, state)));
+    } catch (error) {
+      if (!(error instanceof TollgateError) || error.code !== 'journal_invalid') throw error;
+      process.emitWarning(error.message, 'TollgateWarning');
+    }
+  }
+  return requests.sort((left, right) => left.openedAt - right.openedAt);
+}

@@ -1,0 +1,159 @@
+import { generateKeyPairSync } from 'node:crypto';
+import { ed25519Signer, PortFailure } from '@tollgate/ports';
+import type {
+  Claim,
+  Commit,
+  FailureKind,
+  InboxRecord,
+  Journal,
+  JournalRecord,
+  SessionStatus,
+  Signer,
+} from '@tollgate/ports';
+import type { SessionId } from '@tollgate/types';
+
+interface Session {
+  readonly records: JournalRecord[];
+  inbox: InboxRecord[];
+  inboxSequence: number;
+  status: SessionStatus;
+  updatedAt: number;
+  readonly blobs: Map<string, Uint8Array>;
+  hold?: { readonly brief: boolean; readonly listeners: (() => void)[] };
+}
+
+function failure(kind: FailureKind, code: string, message: string, retryable = false): PortFailure {
+  return new PortFailure({ kind, code, message, retryable, commit: 'not_committed' });
+}
+
+function throwawaySigner(): Signer {
+  const { privateKey } = generateKeyPairSync('ed25519');
+  return ed25519Signer(privateKey.export({ type: 'pkcs8', format: 'pem' }).toString());
+}
+
+/** A journal that ends with its process. It keeps every rule of a durable one, except durability. */
+export function memoryJournal({
+  signer = throwawaySigner(),
+}: { readonly signer?: Signer } = {}): Journal {
+  const sessions = new Map<SessionId, Session>();
+  let epoch = 0;
+  let isClosed = false;
+
+  function all(): Map<SessionId, Session> {
+    if (isClosed) throw failure('unavailable', 'journal_closed', 'The journal is closed.');
+    return sessions;
+  }
+
+  function open(sessionId: SessionId): Session {
+    const session = all().get(sessionId) ?? {
+      records: [],
+      inbox: [],
+      inboxSequence: 0,
+      status: 'idle',
+      updatedAt: 0,
+      blobs: new Map(),
+    };
+    sessions.set(sessionId, session);
+    return session;
+  }
+
+  function append(
+    session: Session,
+    { records, status, time, inboxRead, guards = [], release }: Commit,
+  ): boolean {
+    if (records.some(({ sequence }, index) => sequence !== session.records.length + index + 1)) {
+      throw failure('conflict', 'sequence_conflict', 'These records do not continue the session.');
+    }
+    if (
+      guards.some(
+        (guard) => (sessions.get(guard.sessionId)?.inboxSequence ?? 0) > guard.inboxSequence,
+      )
+    )
+      return false;
+    const unread = session.inbox.filter(({ sequence }) => sequence > inboxRead);
+    if (release && unread.length > 0) return false;
+    for (const record of records) session.records.push(record);
+    Object.assign(session, { inbox: unread, status, updatedAt: time });
+    if (release) session.hold = undefined;
+    return true;
+  }
+
+  function claim(sessionId: SessionId, brief: boolean): Claim {
+    const session = open(sessionId);
+    if (session.hold)
+      throw failure(
+        'conflict',
+        'session_busy',
+        'Another run holds the session.',
+        session.hold.brief,
+      );
+    const hold = { brief, listeners: [] as (() => void)[] };
+    session.hold = hold;
+    const held = (): Session => {
+      if (all().get(sessionId)?.hold === hold) return session;
+      throw failure('conflict', 'claim_lost', 'This run no longer holds the session.');
+    };
+    return {
+      epoch: ++epoch,
+      holder: 'memory',
+      append: async (commit) => append(held(), commit),
+      inbox: async () => [...(all().get(sessionId)?.inbox ?? [])],
+      watch: (listener) => void hold.listeners.push(listener),
+      async deleteSession() {
+        held();
+        sessions.delete(sessionId);
+      },
+      async abandon() {
+        if (session.hold === hold) session.hold = undefined;
+      },
+    };
+  }
+
+  return {
+    signer,
+    blobs: {
+      put: async (sessionId, key, bytes) =>
+        void open(sessionId).blobs.set(key, new Uint8Array(bytes)),
+      async get(sessionId, key) {
+        return all().get(sessionId)?.blobs.get(key)?.slice();
+      },
+      clear: async (sessionId) => all().get(sessionId)?.blobs.clear(),
+    },
+    async read(sessionId) {
+      const { records = [], inbox = [] } = all().get(sessionId) ?? {};
+      return { records: [...records], inbox: [...inbox] };
+    },
+    claim: async (sessionId, { brief = false } = {}) => claim(sessionId, brief),
+    async send(sessionId, record) {
+      const session = open(sessionId);
+      if (record.sequence !== session.inboxSequence + 1) return false;
+      session.inboxSequence = record.sequence;
+      session.inbox.push(record);
+      for (const listener of session.hold?.listeners ?? []) queueMicrotask(listener);
+      return true;
+    },
+    async list({ status, after = '', limit }) {
+      const order = (left: string, right: string): number =>
+        Buffer.compare(Buffer.from(left), Buffer.from(right));
+      return [...all()]
+        .filter(([id, session]) => session.records.length > 0 && order(id, after) > 0)
+        .filter(([, session]) => status === undefined || session.status === status)
+        .sort(([left], [right]) => order(left, right))
+        .slice(0, limit)
+        .map(([sessionId, session]) => ({
+          sessionId,
+          status: session.status,
+          held: session.hold !== undefined,
+          updatedAt: session.updatedAt,
+        }));
+    },
+    async isGone() {
+      all();
+      return false;
+    },
+    async close() {
+      isClosed = true;
+      sessions.clear();
+    },
+  };
+}

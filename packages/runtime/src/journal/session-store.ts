@@ -1,0 +1,135 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ed25519Verifier, PortFailure } from '@tollgate/ports';
+import type {
+  Claim,
+  InboxRecord,
+  Journal,
+  JournalRecord,
+  SessionListing,
+  SessionStatus,
+  Verifier,
+} from '@tollgate/ports';
+import { TollgateError } from '@tollgate/types';
+import type { EventId, InboxEntry, RuntimeEvent, SessionId } from '@tollgate/types';
+import { examine, examineInbox } from '../proof/verify.ts';
+import type { Problem } from '../proof/verify.ts';
+import { foldInboxEntry } from '../state/fold-inbox.ts';
+import { fold } from '../state/fold.ts';
+import { emptyState } from '../state/state.ts';
+import type { SessionState } from '../state/state.ts';
+
+const BRIEF_CLAIM_POLL_MS = 10;
+const MAX_BRIEF_CLAIM_POLLS = 500;
+const LISTING_PAGE_SESSIONS = 500;
+
+/** A verified session. */
+export interface LoadedSession {
+  readonly state: SessionState;
+  readonly events: readonly RuntimeEvent[];
+  readonly tail: JournalRecord | undefined;
+  readonly unread: readonly InboxEntry[];
+}
+
+function isBusy(error: unknown): error is PortFailure {
+  return error instanceof PortFailure && error.code === 'session_busy';
+}
+
+export const sessionNotFound = (sessionId: string): TollgateError =>
+  new TollgateError(
+    'session_not_found',
+    `There is no session ${JSON.stringify(sessionId)}. Check the id and the journal.`,
+  );
+
+export function journalInvalid(sessionId: SessionId, problem: Problem | undefined): TollgateError {
+  const code =
+    problem?.code === 'format_unsupported' ? 'journal_format_unsupported' : 'journal_invalid';
+  return new TollgateError(
+    code,
+    `The journal of ${sessionId} is refused. ${problem?.message ?? ''}`,
+  );
+}
+
+/** A journal seen as sessions. Nothing comes out of it that has not been verified. */
+export class SessionStore {
+  readonly journal: Journal;
+  #trusted?: { readonly keys: string; readonly verifier: Verifier };
+
+  constructor(journal: Journal) {
+    this.journal = journal;
+  }
+
+  /** Keys can rotate while a process runs, but parsing them is slow. */
+  async verifier(): Promise<Verifier> {
+    const publicKeys = await this.journal.signer.publicKeys();
+    const keys = publicKeys.join();
+    if (this.#trusted?.keys !== keys)
+      this.#trusted = { keys, verifier: ed25519Verifier(publicKeys) };
+    return this.#trusted.verifier;
+  }
+
+  async load(sessionId: SessionId): Promise<LoadedSession> {
+    const stored = await this.journal.read(sessionId);
+    const verifier = await this.verifier();
+    const { events, unread, problems } = examine(sessionId, stored, verifier, 'last');
+    if (problems.length > 0)
+      throw journalInvalid(sessionId, examine(sessionId, stored, verifier, 'every').problems[0]);
+    const state = emptyState(sessionId);
+    for (const event of events) fold(state, event);
+    return { state, events, unread, tail: stored.records.at(-1) };
+  }
+
+  /** The state as it will be once the inbox has been read: what a sender must go by. */
+  async peek(sessionId: SessionId): Promise<SessionState> {
+    const { state, unread } = await this.load(sessionId);
+    for (const entry of unread)
+      foldInboxEntry(state, entry, `inbox-${entry.inboxSequence}` as EventId);
+    return state;
+  }
+
+  async readEntries(
+    { sessionId, inboxSequence }: SessionState,
+    inbox: readonly InboxRecord[],
+  ): Promise<InboxEntry[]> {
+    const { unread, problems } = examineInbox(
+      sessionId,
+      inbox,
+      inboxSequence,
+      await this.verifier(),
+    );
+    if (problems.length > 0) throw journalInvalid(sessionId, problems[0]);
+    return unread;
+  }
+
+  /** Waits out a sender that is only moving the inbox, but never another run. */
+  async claim(sessionId: SessionId, { brief = false } = {}): Promise<Claim> {
+    for (let poll = 0; ; poll++) {
+      try {
+        return await this.journal.claim(sessionId, { brief });
+      } catch (error) {
+        if (!isBusy(error)) throw error;
+        if (!error.retryable || poll === MAX_BRIEF_CLAIM_POLLS) {
+          const message = `The session ${sessionId} is running. Steer it, or wait for it to end.`;
+          throw new PortFailure({
+            kind: 'conflict',
+            code: 'session_busy',
+            message,
+            commit: 'not_committed',
+          });
+        }
+      }
+      await sleep(BRIEF_CLAIM_POLL_MS);
+    }
+  }
+
+  async *listAll(status?: SessionStatus): AsyncGenerator<SessionListing> {
+    let page: readonly SessionListing[] = [];
+    do {
+      page = await this.journal.list({
+        status,
+        after: page.at(-1)?.sessionId,
+        limit: LISTING_PAGE_SESSIONS,
+      });
+      yield* page;
+    } while (page.length === LISTING_PAGE_SESSIONS);
+  }
+}

@@ -1,0 +1,270 @@
+import { setImmediate as nextLoopTurn } from 'node:timers/promises';
+import type { Claim, Commit, InboxGuard, JournalRecord, SessionStatus } from '@tollgate/ports';
+import { deepFreeze } from '@tollgate/toolset';
+import { EVENT_FORMAT } from '@tollgate/types';
+import type {
+  EventBody,
+  EventId,
+  InboxEntry,
+  InvocationId,
+  RunId,
+  RuntimeEvent,
+  TurnId,
+} from '@tollgate/types';
+import { sealCommit } from '../proof/chain.ts';
+import { fold } from '../state/fold.ts';
+import { isFinal } from '../state/state.ts';
+import type { SessionState } from '../state/state.ts';
+import type { LoadedSession, SessionStore } from './session-store.ts';
+
+/** Time and ids, which are injected so that a run can be repeated exactly. */
+export interface Providers {
+  readonly now: () => number;
+  readonly newId: () => string;
+}
+
+/** The ids that events are stamped with. */
+export interface Stamp {
+  readonly invocationId: InvocationId;
+  readonly runId: RunId;
+  readonly turnId: TurnId;
+  readonly branch?: string;
+}
+
+/** Someone who waits for a commit, and what they add to it on a condition. */
+interface Waiter {
+  readonly event?: RuntimeEvent;
+  readonly guards?: readonly InboxGuard[];
+  readonly release?: boolean;
+  readonly resolve: (committed: boolean) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+export function sameGuards(
+  left: readonly InboxGuard[] = [],
+  right: readonly InboxGuard[] = [],
+): boolean {
+  return (
+    left.length === right.length &&
+    left.every((guard, index) => guard.inboxSequence === right[index]?.inboxSequence)
+  );
+}
+
+function statusOf(state: SessionState, last: RuntimeEvent | undefined): SessionStatus {
+  const ending = last?.type === 'run_ended' ? last.ending : state.turn?.ended?.ending;
+  const hasRequests = state.doubts.size > 0 || state.step.some(({ request }) => request);
+  if (ending?.status === 'waiting' || hasRequests) return 'waiting';
+  return !state.turn || isFinal(ending) ? 'idle' : 'active';
+}
+
+/**
+ * The one writer of a claimed session.
+ *
+ * An ordinary event advances the state at once and is written promptly, sharing a commit with
+ * whatever else is ready. An event that the inbox can veto advances the state only once it is
+ * durable. After a failed write nothing more is written, since the state is then ahead of the disk.
+ */
+export class SessionWriter {
+  readonly state: SessionState;
+  readonly claim: Claim;
+  /** The events that this writer has made durable, in order. */
+  readonly durable: RuntimeEvent[] = [];
+  stamp: Stamp;
+  onDurable?: (event: RuntimeEvent) => void;
+
+  readonly #store: SessionStore;
+  readonly #providers: Providers;
+  #tail: JournalRecord | undefined;
+  #queued: RuntimeEvent[] = [];
+  #waiters: Waiter[] = [];
+  #isPumping = false;
+  #isReleased = false;
+  #failure?: { readonly error: unknown };
+  /** Reading the inbox and releasing the claim take turns, so nothing is read after the release. */
+  #inboxTurn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    store: SessionStore,
+    claim: Claim,
+    { state, tail }: LoadedSession,
+    providers: Providers,
+  ) {
+    this.#store = store;
+    this.#providers = providers;
+    this.#tail = tail;
+    this.claim = claim;
+    this.state = state;
+    const { invocationId, runId, turnId, branch } = state.lastEvent ?? unattached(providers);
+    this.stamp = { invocationId, runId, turnId, branch };
+  }
+
+  /** The events that were recorded and, since a write failed, are not known to be stored. */
+  get lost(): readonly RuntimeEvent[] {
+    return this.#failure ? this.#queued : [];
+  }
+
+  record(body: EventBody, minted?: Pick<RuntimeEvent, 'id' | 'time'>): RuntimeEvent {
+    if (this.#isReleased) throw new Error('Broken invariant: an event was recorded after its run.');
+    const event = this.#stamped(body, minted);
+    fold(this.state, event);
+    this.#queued.push(event);
+    void this.#pump();
+    return event;
+  }
+
+  /** Resolves once all that has been recorded is durable. */
+  async flush(): Promise<void> {
+    if (this.#isPumping || this.#failure) await this.#wait({});
+  }
+
+  /** Makes an event durable, unless one of these inboxes has been sent more. */
+  commitUnless(body: EventBody, guards: readonly InboxGuard[]): Promise<boolean> {
+    return this.#wait({ event: this.#stamped(body), guards });
+  }
+
+  /** Ends the claim, with a last event if given, unless an inbox has more to read. */
+  release(body?: EventBody, guards?: readonly InboxGuard[]): Promise<boolean> {
+    return this.#inTurn(() =>
+      this.#wait({ event: body && this.#stamped(body), guards, release: true }),
+    );
+  }
+
+  /** Moves the inbox into the journal. */
+  drain(): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.#isReleased) return;
+      const inbox = await this.claim.inbox();
+      const fresh = inbox.filter(({ sequence }) => sequence > this.state.inboxSequence);
+      if (fresh.length > 0) this.take(await this.#store.readEntries(this.state, fresh));
+    });
+  }
+
+  /** Records inbox entries that have been verified. */
+  take(entries: readonly InboxEntry[]): void {
+    for (const entry of entries) this.record(entry);
+  }
+
+  /** Gives the claim up as a crash would, after any write in progress. */
+  async abandon(): Promise<void> {
+    await this.#inTurn(async () => {
+      this.#isReleased = true;
+      await this.flush().catch(() => undefined);
+    });
+    await this.claim.abandon();
+  }
+
+  #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
+    const done = this.#inboxTurn.then(work);
+    this.#inboxTurn = done.catch(() => undefined);
+    return done;
+  }
+
+  /** Frozen, because callers are handed the same objects that the state is made of. */
+  #stamped(body: EventBody, minted?: Pick<RuntimeEvent, 'id' | 'time'>): RuntimeEvent {
+    const { now, newId } = this.#providers;
+    const { id, time } = minted ?? { id: newId() as EventId, time: now() };
+    return deepFreeze({
+      v: EVENT_FORMAT,
+      id,
+      sessionId: this.state.sessionId,
+      ...this.stamp,
+      time,
+      ...body,
+    });
+  }
+
+  #wait(terms: Omit<Waiter, 'resolve' | 'reject'>): Promise<boolean> {
+    return new Promise((resolve, reject) => {
+      this.#waiters.push({ ...terms, resolve, reject });
+      void this.#pump();
+    });
+  }
+
+  async #pump(): Promise<void> {
+    if (this.#isPumping) return;
+    this.#isPumping = true;
+    while (!this.#failure && this.#queued.length + this.#waiters.length > 0) {
+      // Lets a response, and the intents of all its calls, gather into one commit.
+      await nextLoopTurn();
+      try {
+        await this.#commitBatch();
+      } catch (error) {
+        this.#failure = { error };
+      }
+    }
+    this.#isPumping = false;
+    for (const waiter of this.#waiters.splice(0)) waiter.reject(this.#failure?.error);
+  }
+
+  /** Takes the waiters that stand or fall together. The rest stay for the next commit. */
+  async #commitBatch(): Promise<void> {
+    const { guards, release } =
+      this.#waiters.find((waiter) => waiter.event ?? waiter.release) ?? {};
+    const joins = (waiter: Waiter): boolean =>
+      !(waiter.event ?? waiter.release) ||
+      (waiter.release === release && sameGuards(waiter.guards, guards));
+    const batch = new Set(this.#waiters.filter(joins));
+    const conditional = [...batch].flatMap(({ event }) => event ?? []);
+    const ordinary = [...this.#queued];
+    const inboxRead = this.state.inboxSequence;
+
+    const committed = await this.#append([...ordinary, ...conditional], {
+      inboxRead,
+      guards,
+      release,
+    });
+    if (committed) for (const event of conditional) fold(this.state, event);
+    else await this.#append(ordinary, { inboxRead });
+    this.#isReleased ||= committed && release === true;
+
+    this.#queued = this.#queued.slice(ordinary.length);
+    this.#waiters = this.#waiters.filter((waiter) => !batch.has(waiter));
+    for (const waiter of batch) waiter.resolve(committed);
+  }
+
+  async #append(
+    events: readonly RuntimeEvent[],
+    terms: Pick<Commit, 'inboxRead' | 'guards' | 'release'>,
+  ): Promise<boolean> {
+    if (events.length === 0 && !terms.release) return true;
+    const last = events.at(-1) ?? this.state.lastEvent;
+    const status = statusOf(this.state, last);
+    const records = await sealCommit(
+      this.#store.journal.signer,
+      this.state.sessionId,
+      this.#tail,
+      events,
+    );
+    if (!(await this.claim.append({ ...terms, records, status, time: last?.time ?? 0 })))
+      return false;
+    this.#tail = records.at(-1) ?? this.#tail;
+    for (const event of events) {
+      this.durable.push(event);
+      this.onDurable?.(event);
+    }
+    return true;
+  }
+}
+
+/** A message can reach a session before its first turn. Its event then belongs to no real run. */
+function unattached({ newId }: Providers): Stamp {
+  const id = newId();
+  return { invocationId: id as InvocationId, runId: id as RunId, turnId: id as TurnId };
+}
+
+/** Claims and loads a session. The unread inbox is the caller's to take. */
+export async function openWriter(
+  store: SessionStore,
+  sessionId: SessionState['sessionId'],
+  providers: Providers,
+  options?: { readonly brief: boolean },
+): Promise<{ readonly writer: SessionWriter; readonly unread: readonly InboxEntry[] }> {
+  const claim = await store.claim(sessionId, options);
+  try {
+    const loaded = await store.load(sessionId);
+    return { writer: new SessionWriter(store, claim, loaded, providers), unread: loaded.unread };
+  } catch (error) {
+    await claim.abandon();
+    throw error;
+  }
+}

@@ -1,0 +1,54 @@
+import { compileSchema, faultIn } from '@tollgate/toolset';
+import type { CompiledSchema } from '@tollgate/toolset';
+import type { Ending, Json } from '@tollgate/types';
+import type { Run } from '../runner/run.ts';
+import { textOf } from '../state/history.ts';
+import { present } from '../state/state.ts';
+import { parseJsonAnswer } from './model-call.ts';
+
+const MAX_OUTPUT_CORRECTIONS = 2;
+
+export function failed(failureClass: string, message: string): Ending {
+  return { status: 'failed', failure: { class: failureClass, message, terminalStatus: 'failed' } };
+}
+
+async function checkOutput(
+  schema: CompiledSchema,
+  text: string,
+): Promise<{ output: Json } | { problem: string }> {
+  const output = parseJsonAnswer(text) as Json | undefined;
+  if (output === undefined) return { problem: 'it is not JSON' };
+  const fault = faultIn(output);
+  if (fault) return { problem: `its values ${fault}` };
+  const checked = await schema.check(output);
+  return 'problem' in checked ? checked : { output };
+}
+
+/** Judges a response with no calls as the turn's answer, or asks the model to mend it. */
+export async function conclude({ turn, writer, output }: Run): Promise<Ending | undefined> {
+  const { finishReason, parts } = present(turn.answer, 'answer to conclude from');
+  if (finishReason === 'length') {
+    return failed(
+      'max_tokens',
+      "The answer was cut off at the model's output limit. Raise it, or ask for less.",
+    );
+  }
+  const { outputSchema } = turn.terms;
+  if (!outputSchema) return { status: 'completed' };
+
+  // A resume that does not bring the schema goes by the JSON Schema that was recorded.
+  const checked = await checkOutput(
+    output ?? compileSchema(outputSchema),
+    textOf({ role: 'assistant', parts }),
+  );
+  if ('output' in checked) return { status: 'completed', output: checked.output };
+  if (turn.outputCorrections >= MAX_OUTPUT_CORRECTIONS) {
+    return failed(
+      'invalid_output',
+      `The answer does not match the output schema: ${checked.problem}.`,
+    );
+  }
+  const text = `Your answer does not match the required schema: ${checked.problem}. Answer again, with only JSON that matches ${JSON.stringify(outputSchema)}`;
+  writer.record({ type: 'notice', about: 'invalid_output', text });
+  return undefined;
+}

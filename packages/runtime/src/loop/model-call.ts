@@ -1,0 +1,98 @@
+import type { ModelInvocation, ModelRequest, ModelResponse } from '@tollgate/ports';
+import { TollgateError } from '@tollgate/types';
+import type { Delta, EventOf } from '@tollgate/types';
+import type { Execution } from '../runner/execution.ts';
+import { costOf } from '../setup/limits.ts';
+import { tokensOf } from '../state/history.ts';
+import type { HistoryEntry } from '../state/history.ts';
+
+/** A model call, with what it was made from. */
+export interface Inquiry {
+  readonly purpose: ModelInvocation['purpose'];
+  readonly request: ModelRequest;
+  readonly sources: readonly HistoryEntry[];
+  readonly onDelta?: (delta: Delta) => void;
+}
+
+export const codeOf = (error: unknown): string | undefined =>
+  error instanceof TollgateError ? error.code : undefined;
+
+/** Every model call goes through here, so that each is audited and traced. */
+export async function inquire(
+  execution: Execution,
+  { purpose, request, sources, onDelta }: Inquiry,
+): Promise<ModelResponse> {
+  const { run, sessions, instructionsDigest, overheadTokens } = execution;
+  const { model, contextAudit } = sessions;
+  // An outcome must be on disk before a model acts on it.
+  await run.writer.flush();
+
+  const operation = run.operation();
+  const snapshotId = operation.operationId;
+  await contextAudit.snapshot(run.operation(), {
+    snapshotId,
+    instructionsDigest,
+    eventIds: sources.map(({ eventId }) => eventId),
+    tools: request.tools.map(({ name }) => name),
+    estimatedTokens: tokensOf(sources) + overheadTokens,
+  });
+
+  const startedAt = run.setup.now();
+  const report = async (
+    how: Pick<ModelInvocation, 'model' | 'usage' | 'failureCode'>,
+  ): Promise<void> => {
+    execution.trace({
+      kind: 'model',
+      name: how.model,
+      startedAt,
+      status: how.failureCode ?? 'completed',
+    });
+    await contextAudit.modelInvocation(run.operation(), { snapshotId, purpose, ...how });
+  };
+  let response: ModelResponse;
+  try {
+    operation.remaining();
+    response = await model.generate(operation, request, onDelta ?? (() => undefined));
+  } catch (error) {
+    // The model's failure is the one to report, even if the audit fails too.
+    await report({ model: model.name, failureCode: codeOf(error) ?? 'failed' }).catch(
+      () => undefined,
+    );
+    throw error;
+  }
+  await report({ model: response.model, usage: response.usage });
+  return response;
+}
+
+/** What a response used. A cost limit that could not be kept stops the run, and is not ignored. */
+export function useOf(
+  { run, budget }: Execution,
+  { model, usage }: ModelResponse,
+): Pick<EventOf<'model_used'>, 'model' | 'usage' | 'cost'> {
+  const price = run.setup.prices.get(model);
+  if (!price && budget.maxCost !== undefined) {
+    throw new TollgateError(
+      'price_missing',
+      `Add "${model}" to prices, so that maxCost can be counted.`,
+    );
+  }
+  return { model, usage: { ...usage }, cost: price && costOf(price, usage) };
+}
+
+export function responseText({ parts }: ModelResponse): string {
+  return parts.map((part) => (part.type === 'text' ? part.text.toWellFormed() : '')).join('');
+}
+
+/** Models often wrap JSON in a code fence. Returns nothing if there is no JSON to read. */
+export function parseJsonAnswer(text: string): unknown {
+  const start = text.indexOf('```');
+  const fenced = text.slice(start + 3, text.lastIndexOf('```')).replace(/^json/i, '');
+  for (const candidate of start === -1 ? [text] : [text, fenced]) {
+    try {
+      return JSON.parse(candidate);
+    } catch {
+      continue;
+    }
+  }
+  return undefined;
+}

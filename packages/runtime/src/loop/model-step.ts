@@ -1,0 +1,45 @@
+import type { ModelResponse } from '@tollgate/ports';
+import type { Execution } from '../runner/execution.ts';
+import { contextTokens } from './compaction-plan.ts';
+import { compact } from './compaction.ts';
+import { loadConversation } from './conversation.ts';
+import { thinkThenExtract } from './extract.ts';
+import { codeOf, inquire, useOf } from './model-call.ts';
+import { storedParts } from './response.ts';
+
+function nextResponse(execution: Execution): Promise<ModelResponse> {
+  const { run, agent, instructions, tools } = execution;
+  const sources = run.state.history.entries;
+  const messages = sources.map(({ message }) => message);
+  const request = { instructions, messages, tools, outputSchema: run.turn.terms.outputSchema };
+  const ask = agent.toolCalling === 'extract' ? thinkThenExtract : inquire;
+  return ask(execution, { purpose: 'step', request, sources, onDelta: run.onDelta });
+}
+
+/** Gets the model's next response and records it. */
+export async function modelStep(execution: Execution): Promise<void> {
+  const { run, agent, overheadTokens } = execution;
+  const { state, writer } = run;
+  await loadConversation(execution);
+  for (const text of [...state.notes]) writer.record({ type: 'notice', about: 'settlement', text });
+
+  const response = await nextResponse(execution).catch(async (error: unknown) => {
+    if (codeOf(error) !== 'context_overflow') throw error;
+    // The provider has just shown that its window is smaller than what we sent.
+    const windowTokens = Math.min(
+      agent.limits.contextWindowTokens,
+      contextTokens(state.history, overheadTokens),
+    );
+    if (!(await compact(execution, windowTokens))) throw error;
+    return nextResponse(execution);
+  });
+  const { origin, finishReason } = response;
+  const parts = storedParts(response, run.setup.newId);
+  writer.record({
+    type: 'model_response',
+    origin,
+    parts,
+    finishReason,
+    ...useOf(execution, response),
+  });
+}

@@ -1,0 +1,42 @@
+import type { ModelResponse, ResponsePart } from '@tollgate/ports';
+import { clip, parseArguments } from '@tollgate/toolset';
+import type { AssistantPart, CallId } from '@tollgate/types';
+
+const MAX_NAME_CHARACTERS = 300;
+
+const CUT_OFF =
+  'The arguments were cut off at the output limit, so the call was not run. Make it again, smaller.';
+
+function storedArguments(
+  text: string,
+  wasCutOff: boolean,
+): { arguments: string; malformed?: string } {
+  if (text.trim() === '' && !wasCutOff) return { arguments: '{}' };
+  const parsed = parseArguments(text);
+  if ('args' in parsed) return { arguments: text };
+  return { arguments: '{}', malformed: wasCutOff ? CUT_OFF : parsed.problem };
+}
+
+/**
+ * A response's parts as the journal keeps them. They are replayed in every later request, so this is
+ * where anything that a strict provider would refuse is kept out.
+ */
+export function storedParts(
+  { parts, finishReason }: Pick<ModelResponse, 'parts' | 'finishReason'>,
+  newId: () => string,
+): AssistantPart[] {
+  const lastCall = parts.findLast(({ type }) => type === 'tool_call');
+  return parts.map((part: ResponsePart): AssistantPart => {
+    const opaque = part.opaque === undefined ? undefined : structuredClone(part.opaque);
+    if (part.type !== 'tool_call')
+      return { type: part.type, text: part.text.toWellFormed(), opaque };
+    return {
+      type: 'tool_call',
+      id: newId() as CallId,
+      providerId: part.providerId?.toWellFormed(),
+      name: clip(part.name.toWellFormed(), MAX_NAME_CHARACTERS),
+      ...storedArguments(part.arguments, finishReason === 'length' && part === lastCall),
+      opaque,
+    };
+  });
+}

@@ -1,0 +1,46 @@
+import { ed25519Verifier } from '@tollgate/ports';
+import type { StoredSession } from '@tollgate/ports';
+import { isJsonObject, SessionId } from '@tollgate/types';
+import { z } from 'zod';
+import type { Head } from './chain.ts';
+import { verifyStored } from './verify.ts';
+import type { Verification } from './verify.ts';
+
+const EXPORT_FORMAT = 'tollgate-export-1';
+
+/** A session exactly as stored, as plain JSON. It holds no key: the verifier brings its own. */
+export interface SessionExport extends StoredSession {
+  readonly format: typeof EXPORT_FORMAT;
+  readonly sessionId: SessionId;
+}
+
+const seal = z.object({ keyId: z.string(), signature: z.string() });
+const stored = z.object({ sequence: z.int(), body: z.string() });
+const Export = z.object({
+  format: z.literal(EXPORT_FORMAT),
+  sessionId: SessionId,
+  records: z.array(stored.extend({ hash: z.string(), seal: seal.optional() })),
+  inbox: z.array(stored.extend({ seal })),
+});
+
+export function exportOf(sessionId: SessionId, { records, inbox }: StoredSession): SessionExport {
+  return structuredClone({ format: EXPORT_FORMAT, sessionId, records, inbox });
+}
+
+/** Verifies an export with no journal and no network, trusting only these PEM public keys. */
+export async function verifyExport(
+  exported: unknown,
+  { publicKeys, head }: { readonly publicKeys: readonly string[]; readonly head?: Head },
+): Promise<Verification> {
+  const parsed = Export.safeParse(exported).data;
+  if (parsed) return verifyStored(parsed.sessionId, parsed, ed25519Verifier(publicKeys), head);
+  const format = isJsonObject(exported) ? exported.format : undefined;
+  const problem =
+    typeof format === 'string' && format !== EXPORT_FORMAT
+      ? {
+          code: 'format_unsupported',
+          message: `This is in the format ${JSON.stringify(format)}, not "${EXPORT_FORMAT}".`,
+        }
+      : { code: 'export_invalid', message: 'This is not a whole export of a Tollgate session.' };
+  return { ok: false, problems: [problem] };
+}

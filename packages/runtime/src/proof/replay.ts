@@ -1,0 +1,54 @@
+import type { Policy } from '@tollgate/toolset';
+import type {
+  CallFacts,
+  CallId,
+  Proposal,
+  RuntimeEvent,
+  SessionId,
+  Verdict,
+} from '@tollgate/types';
+
+/** A recorded call that today's policy would decide differently. */
+export interface PolicyDifference {
+  readonly sessionId: SessionId;
+  readonly callId: CallId;
+  readonly facts: CallFacts;
+  readonly recorded: Verdict;
+  readonly replayed: Verdict;
+}
+
+function proposalIn(event: RuntimeEvent): Proposal | undefined {
+  if (event.type === 'request_opened')
+    return event.request.kind === 'approval' ? event.request.proposal : undefined;
+  return event.type === 'call_started' || event.type === 'call_rejected'
+    ? event.proposal
+    : undefined;
+}
+
+/** A verdict's force. Asking because of an unknown outcome was the gate's doing, not the policy's. */
+function forceOf({ decision, rules, quorums = [] }: Verdict): string {
+  if (rules.every((rule) => rule.startsWith('unknown_outcome:'))) return 'allow';
+  const needs = quorums.map(({ approvers, role }) => JSON.stringify([approvers, role]));
+  return [decision, ...new Set(needs.sort())].join();
+}
+
+/** Puts each call's last recorded facts to a policy. No tool runs. */
+export async function replayPolicy(
+  policy: Policy,
+  events: readonly RuntimeEvent[],
+): Promise<PolicyDifference[]> {
+  const decided = new Map<CallId, { sessionId: SessionId; proposal: Proposal }>();
+  for (const event of events) {
+    const proposal = proposalIn(event);
+    if (proposal && 'callId' in event)
+      decided.set(event.callId, { sessionId: event.sessionId, proposal });
+  }
+  const differences: PolicyDifference[] = [];
+  for (const [callId, { sessionId, proposal }] of decided) {
+    const { facts, verdict: recorded } = proposal;
+    const replayed = await policy.decide(facts);
+    if (forceOf(replayed) !== forceOf(recorded))
+      differences.push({ sessionId, callId, facts, recorded, replayed });
+  }
+  return differences;
+}

@@ -1,0 +1,192 @@
+import type { InboxRecord, JournalRecord, StoredSession, Verifier } from '@tollgate/ports';
+import { clip } from '@tollgate/toolset';
+import { EVENT_FORMAT, InboxEntry, isJsonObject, RuntimeEvent } from '@tollgate/types';
+import type { JsonObject, SessionId } from '@tollgate/types';
+import { hashOf, headMessage, inboxMessage } from './chain.ts';
+import type { Head } from './chain.ts';
+
+/** One thing that is wrong with a journal. `code` is an open set. */
+export interface Problem {
+  readonly code: string;
+  readonly message: string;
+  /** The event's place in the journal, from 1. */
+  readonly sequence?: number;
+  readonly eventId?: string;
+}
+
+/** Whether a journal is as its signers wrote it. */
+export interface Verification {
+  readonly ok: boolean;
+  readonly problems: readonly Problem[];
+  /** The journal's last commit, if all is well. */
+  readonly head?: Head;
+}
+
+/** A journal's content, which can be trusted if there are no problems. */
+export interface Examined {
+  readonly events: RuntimeEvent[];
+  readonly unread: InboxEntry[];
+  readonly problems: Problem[];
+}
+
+function parseObject(body: string): JsonObject {
+  try {
+    const value: unknown = JSON.parse(body);
+    return isJsonObject(value) ? value : {};
+  } catch {
+    return {};
+  }
+}
+
+/** A record that fails its checks may hold anything, so its own words are quoted and kept short. */
+function problemAt({ sequence, body }: JournalRecord, code: string, what: string): Problem {
+  const { id, type } = parseObject(body);
+  const eventId = typeof id === 'string' ? clip(id, 200) : undefined;
+  const name =
+    typeof type === 'string' ? ` (${JSON.stringify(clip(`${type} ${eventId ?? ''}`, 250))})` : '';
+  return { code, sequence, eventId, message: `Event ${sequence}${name} ${what}.` };
+}
+
+const unsupported = (version: unknown): string =>
+  `is in format ${JSON.stringify(version)}, or of a kind, that this version of Tollgate (format ${EVENT_FORMAT}) cannot read; upgrade it`;
+
+function checkLinks(records: readonly JournalRecord[]): Problem[] {
+  const problems: Problem[] = [];
+  for (const [index, record] of records.entries()) {
+    const previous = records[index - 1];
+    const expected = (previous?.sequence ?? 0) + 1;
+    if (record.sequence !== expected) {
+      problems.push(problemAt(record, 'sequence_broken', `stands where event ${expected} should`));
+    } else if (record.hash !== hashOf(previous, record.body)) {
+      problems.push(
+        problemAt(record, 'hash_mismatch', 'does not match its hash: it has been changed or moved'),
+      );
+    }
+  }
+  const last = records.at(-1);
+  if (last && !last.seal)
+    problems.push(problemAt(last, 'tail_unsigned', 'ends the journal, and is not signed'));
+  return problems;
+}
+
+/** Reports the first bad seal only, since a change makes every later one bad too. */
+function checkSeals(
+  sessionId: SessionId,
+  records: readonly JournalRecord[],
+  verifier: Verifier,
+): Problem[] {
+  let signedUpTo = 0;
+  for (const record of records) {
+    if (!record.seal) continue;
+    const { keyId, signature } = record.seal;
+    const verdict = verifier(headMessage(sessionId, record, keyId), keyId, signature);
+    if (verdict === 'unknown_key') {
+      return [
+        problemAt(
+          record,
+          'key_unknown',
+          `is signed by a key that is not trusted, ${JSON.stringify(clip(keyId, 64))}`,
+        ),
+      ];
+    }
+    if (verdict === 'invalid') {
+      const range = `events ${signedUpTo + 1} to ${record.sequence}`;
+      return [
+        problemAt(
+          record,
+          'signature_invalid',
+          `ends a commit whose signature fails: one of ${range} has been changed`,
+        ),
+      ];
+    }
+    signedUpTo = record.sequence;
+  }
+  return [];
+}
+
+/** Checks inbox entries, which must follow on from `inboxSequence`. */
+export function examineInbox(
+  sessionId: SessionId,
+  inbox: readonly InboxRecord[],
+  inboxSequence: number,
+  verifier: Verifier,
+): Pick<Examined, 'unread' | 'problems'> {
+  const unread: InboxEntry[] = [];
+  for (const record of inbox) {
+    const fault = (code: string, what: string): Pick<Examined, 'unread' | 'problems'> => ({
+      unread,
+      problems: [{ code, message: `Inbox entry ${record.sequence} ${what}.` }],
+    });
+    const { keyId, signature } = record.seal;
+    if (verifier(inboxMessage(sessionId, record, keyId), keyId, signature) !== 'valid') {
+      return fault('inbox_unsigned', 'has no valid signature from a trusted key');
+    }
+    if (record.sequence !== inboxSequence + unread.length + 1) {
+      return fault(
+        'inbox_sequence_broken',
+        'is out of place: an entry has been removed or replayed',
+      );
+    }
+    const body = parseObject(record.body);
+    const entry = InboxEntry.safeParse(body).data;
+    if (body.v !== EVENT_FORMAT || !entry) return fault('format_unsupported', unsupported(body.v));
+    unread.push(entry);
+  }
+  return { unread, problems: [] };
+}
+
+/**
+ * Checks a stored session and reads it. Each key's last seal is enough to find any change; checking
+ * `every` seal is slower, and tells which commit was changed.
+ */
+export function examine(
+  sessionId: SessionId,
+  { records, inbox }: StoredSession,
+  verifier: Verifier,
+  seals: 'every' | 'last',
+): Examined {
+  const lastByKey = new Map(records.map((record) => [record.seal?.keyId, record]));
+  const problems = [
+    ...checkLinks(records),
+    ...checkSeals(sessionId, seals === 'every' ? records : [...lastByKey.values()], verifier),
+  ];
+  if (problems.length > 0) return { events: [], unread: [], problems };
+
+  const events: RuntimeEvent[] = [];
+  let inboxSequence = 0;
+  for (const record of records) {
+    const body = parseObject(record.body);
+    const event = RuntimeEvent.safeParse(body).data;
+    if (!event)
+      return {
+        events,
+        unread: [],
+        problems: [problemAt(record, 'format_unsupported', unsupported(body.v))],
+      };
+    if ('inboxSequence' in event) inboxSequence = event.inboxSequence;
+    events.push(event);
+  }
+  return { events, ...examineInbox(sessionId, inbox, inboxSequence, verifier) };
+}
+
+/** Checks every hash and signature and, if given a head that was kept elsewhere, that it is there. */
+export function verifyStored(
+  sessionId: SessionId,
+  stored: StoredSession,
+  verifier: Verifier,
+  kept?: Head,
+): Verification {
+  const { problems } = examine(sessionId, stored, verifier, 'every');
+  const last = stored.records.at(-1);
+  if (kept && stored.records[kept.sequence - 1]?.hash !== kept.hash) {
+    const message = `The journal does not hold the head that was kept, event ${kept.sequence}: it has been cut back.`;
+    problems.push({ code: 'head_missing', sequence: kept.sequence, message });
+  }
+  if (!last)
+    problems.push({
+      code: 'session_not_found',
+      message: `The session ${sessionId} has no events.`,
+    });
+  if (!last || problems.length > 0) return { ok: false, problems };
+  return { ok: true, problems, head: { sequence: last.sequence, hash: last.hash } };
+}

@@ -1,0 +1,194 @@
+import { digestOf, sha256 } from '@tollgate/toolset';
+import type { CompiledSchema } from '@tollgate/toolset';
+import { TollgateError } from '@tollgate/types';
+import type { CallId, ExecutionId, Inheritance, RunId, TurnTerms } from '@tollgate/types';
+import { sessionNotFound } from '../journal/session-store.ts';
+import type { SessionStore } from '../journal/session-store.ts';
+import type { Providers, SessionWriter, Stamp } from '../journal/session-writer.ts';
+import { isFinal, openTurn } from '../state/state.ts';
+import type { SessionState, Turn } from '../state/state.ts';
+import { ancestryOf } from './lineage.ts';
+import { isResume } from './request.ts';
+import type { CheckedRequest } from './request.ts';
+import { suppliedHistory } from './supplied-history.ts';
+
+/** A request, on its way to becoming a run. */
+export interface Invocation {
+  readonly request: CheckedRequest;
+  readonly output: CompiledSchema | undefined;
+  /** The request's ids, minted where it gave none. A resume uses only `runId`. */
+  readonly stamp: Stamp;
+  readonly agent: string;
+  /** For a subagent. */
+  readonly delegation?: { readonly callId: CallId; readonly inherits: Inheritance };
+}
+
+/** All of a request that decides what is done. Its ids, signal and credential do not. */
+function digestOfRequest({ request, output }: Invocation): string {
+  const { text, quotes, context, runtimeContext, lineage, orchestration, conversationId, branch } =
+    request;
+  const events = runtimeContext && sha256(JSON.stringify(runtimeContext));
+  const caller = request.authority?.caller;
+  const { runtimeInstanceId } = request;
+  return digestOf([
+    text,
+    quotes,
+    context,
+    events,
+    lineage,
+    orchestration,
+    conversationId,
+    runtimeInstanceId,
+    branch,
+    caller,
+    output?.jsonSchema,
+  ]);
+}
+
+/** The turn that a request asks for again, if it does not ask for a new one. */
+function turnRepeated(state: SessionState, invocation: Invocation): Turn | undefined {
+  const { request } = invocation;
+  const { invocationId, continuation } = request;
+  const same =
+    invocationId && [...state.turns.values()].find((turn) => turn.invocationId === invocationId);
+  if (!isResume(request)) {
+    if (!same || same.terms.requestDigest === digestOfRequest(invocation)) return same;
+    throw new TollgateError(
+      'invocation_conflict',
+      `The invocation ${invocationId} exists with other content. Use a new id.`,
+    );
+  }
+  if (invocationId && !same)
+    throw new TollgateError(
+      'invocation_not_found',
+      `The session has no invocation ${invocationId}.`,
+    );
+  const { runId, lastEventId } = continuation ?? {};
+  if (
+    (runId && runId !== state.turn?.run?.runId) ||
+    (lastEventId && lastEventId !== state.turn?.lastEventId)
+  ) {
+    throw new TollgateError(
+      'continuation_conflict',
+      'The session has gone on since then. Read it again.',
+    );
+  }
+  // A message that missed the last run opens the next turn.
+  if (!same && !openTurn(state) && state.steering.size > 0) return undefined;
+  if (!state.turn) throw sessionNotFound(state.sessionId);
+  return same ?? state.turn;
+}
+
+function checkCanBegin({ sessionId, step, turn, turns }: SessionState, { turnId }: Stamp): void {
+  if (turn?.ended?.ending.status === 'waiting') {
+    const advice = 'Answer its requests and resume it, or steer or cancel it.';
+    throw new TollgateError('session_waiting', `The session ${sessionId} is waiting. ${advice}`);
+  }
+  if (step.length > 0) {
+    const advice = 'Resume it, so that they are accounted for, or cancel it.';
+    throw new TollgateError(
+      'session_interrupted',
+      `The session ${sessionId} stopped with calls open. ${advice}`,
+    );
+  }
+  if (turns.has(turnId))
+    throw new TollgateError('invocation_conflict', `The turn ${turnId} exists. Use a new id.`);
+}
+
+function recordRunStart(
+  writer: SessionWriter,
+  { agent }: Invocation,
+  { newId }: Providers,
+  resumed?: Turn,
+): void {
+  writer.record({
+    type: 'run_started',
+    agent,
+    executionId: newId() as ExecutionId,
+    holder: writer.claim.holder,
+    resumes: resumed?.run && { runId: resumed.run.runId, lastEventId: resumed.lastEventId },
+  });
+}
+
+function termsOf(state: SessionState, invocation: Invocation): TurnTerms {
+  const { request, output, delegation } = invocation;
+  // A turn that a stray message opens has no request of its own, so it keeps the last one's bounds.
+  const earlier = isResume(request) ? state.turn?.terms : undefined;
+  return {
+    source: earlier?.source ?? request.source,
+    requestDigest: digestOfRequest(invocation),
+    caller: request.authority?.caller ?? earlier?.caller,
+    conversationId: request.conversationId ?? earlier?.conversationId,
+    runtimeInstanceId: request.runtimeInstanceId ?? earlier?.runtimeInstanceId,
+    orchestration: request.orchestration ?? earlier?.orchestration,
+    lineage: request.lineage,
+    outputSchema: output?.jsonSchema,
+    delegatedBy: delegation?.callId,
+  };
+}
+
+async function beginTurn(
+  writer: SessionWriter,
+  invocation: Invocation,
+  setup: Providers & { readonly store: SessionStore },
+): Promise<void> {
+  const { state } = writer;
+  const { request, stamp, delegation } = invocation;
+  checkCanBegin(state, stamp);
+  const ancestry = await ancestryOf(setup.store, state, request);
+  const supplied = suppliedHistory(request, setup.newId);
+  const inherited = delegation?.inherits ?? ancestry.inherits;
+  const inherits = supplied.tainted ? { doubts: [], ...inherited, tainted: true } : inherited;
+  const messages = [...ancestry.messages, ...supplied.messages];
+
+  // From here on nothing is awaited, so the turn and its message are stored together or not at all.
+  writer.stamp = stamp;
+  writer.record({ type: 'turn_started', terms: termsOf(state, invocation), inherits });
+  recordRunStart(writer, invocation, setup);
+  if (messages.length > 0) writer.record({ type: 'history_supplied', from: 'request', messages });
+  if (ancestry.notice)
+    writer.record({ type: 'notice', about: 'earlier_actions', text: ancestry.notice });
+  for (const [steeringId, text] of state.steering)
+    writer.record({ type: 'user_message', text, steeringId });
+  const text = request.text ?? ancestry.opening?.text;
+  if (text === undefined) return;
+  const quotes = request.quotes ?? ancestry.opening?.quotes;
+  writer.record({ type: 'user_message', text, quotes }, request.initialRuntimeEvent);
+}
+
+/**
+ * Records the start of a run: a new turn, or a continuation of the open one. If the request is for
+ * a turn that has finished, nothing is recorded and that turn is returned.
+ */
+export async function begin(
+  writer: SessionWriter,
+  invocation: Invocation,
+  setup: Providers & { readonly store: SessionStore },
+): Promise<Turn | undefined> {
+  const { state } = writer;
+  if (state.turn?.terms.delegatedBy && !invocation.delegation) {
+    const parent = state.turn.terms.lineage?.parentSessionId ?? '';
+    throw new TollgateError(
+      'session_is_child',
+      `${state.sessionId} is a subagent's session. Resume its parent, ${parent}.`,
+    );
+  }
+  const turn = turnRepeated(state, invocation);
+  if (!turn) {
+    await beginTurn(writer, invocation, setup);
+  } else if (!isFinal(turn.ended?.ending)) {
+    const { invocationId, turnId, branch } = turn;
+    // A repeated request repeats its run id too, and each run needs its own.
+    const isOwnId = isResume(invocation.request) && invocation.stamp.runId !== turn.run?.runId;
+    writer.stamp = {
+      invocationId,
+      turnId,
+      branch,
+      runId: isOwnId ? invocation.stamp.runId : (setup.newId() as RunId),
+    };
+    recordRunStart(writer, invocation, setup, turn);
+  } else {
+    return turn;
+  }
+  return undefined;
+}

@@ -1,0 +1,141 @@
+import { TollgateError } from '@tollgate/types';
+import type { Ending, EventId } from '@tollgate/types';
+import { runCalls } from '../calls/run-calls.ts';
+import { exhaustion } from '../loop/budget.ts';
+import { compact } from '../loop/compaction.ts';
+import { conclude } from '../loop/conclude.ts';
+import type { AgentFlow, InvocationContext } from '../loop/flow.ts';
+import { modelStep } from '../loop/model-step.ts';
+import { nextStep } from '../loop/next-step.ts';
+import { storedParts } from '../loop/response.ts';
+import type { Execution } from './execution.ts';
+
+const NO_USAGE = { inputTokens: 0, outputTokens: 0 };
+
+/** Runs a flow on an execution, and gives the ending that it named. */
+export async function runFlow(flow: AgentFlow, execution: Execution): Promise<Ending | undefined> {
+  const { run, agent, budget, overheadTokens } = execution;
+  const { state, turn, writer, setup, request } = run;
+  const windowTokens = agent.limits.contextWindowTokens;
+  const leased = new Set<string>();
+  let ending: Ending | undefined;
+  let isOver = false;
+  let busy: Promise<unknown> | undefined;
+
+  /** A flow is the user's code. Whatever it does, steps do not overlap or outlive the run. */
+  async function alone<Value>(work: () => Promise<Value>): Promise<Value> {
+    if (isOver || busy)
+      throw new Error('A flow must await each step before the next, and before it returns.');
+    const working = work();
+    busy = working;
+    try {
+      return await working;
+    } finally {
+      busy = undefined;
+    }
+  }
+
+  function checkNoCallsOpen(): void {
+    if (state.step.length > 0) throw new Error('A flow must run the open calls first.');
+  }
+
+  /** The built-in loop never gets this far without budget. Another flow might. */
+  function checkMayRespond(): void {
+    checkNoCallsOpen();
+    const exhausted = exhaustion(turn, budget);
+    if (exhausted) run.stop(exhausted);
+    if (run.stopReason) throw new TollgateError(run.stopReason.class, 'The run has stopped.');
+  }
+
+  const { invocationId, runId, turnId, branch } = writer.stamp;
+  const context: InvocationContext = {
+    sessionId: state.sessionId,
+    invocationId,
+    runId,
+    turnId,
+    branch,
+    source: turn.terms.source,
+    startedAt: run.startedAt,
+    signal: run.signal,
+    request: request as InvocationContext['request'],
+    newId: setup.newId,
+    now: setup.now,
+
+    messages: () => state.history.entries.map(({ message }) => message),
+    async nextStep() {
+      await run.catchUp();
+      const isParentSteered = run.parent?.run.isSteered === true;
+      return nextStep(state, {
+        stop: run.stopReason,
+        isParentSteered,
+        budget,
+        windowTokens,
+        overheadTokens,
+      });
+    },
+    async pullSteering() {
+      await run.catchUp();
+      const waiting = [...state.steering].filter(([id]) => !leased.has(id));
+      for (const [id] of waiting) leased.add(id);
+      return waiting.map(([id, text]) => ({ id, text }));
+    },
+    ackSteering: (messages) =>
+      alone(async () => {
+        checkNoCallsOpen();
+        for (const { id } of messages) {
+          const steeringId = id as EventId;
+          const text = state.steering.get(steeringId);
+          if (leased.delete(id) && text !== undefined)
+            writer.record({ type: 'user_message', text, steeringId });
+        }
+        await writer.flush();
+      }),
+    nackSteering(messages) {
+      for (const { id } of messages) leased.delete(id);
+    },
+    compact: () =>
+      alone(async () => {
+        checkMayRespond();
+        await compact(execution, windowTokens);
+      }),
+    callModel: () =>
+      alone(async () => {
+        checkMayRespond();
+        await modelStep(execution);
+      }),
+    respond: ({ text, calls = [] }) =>
+      alone(async () => {
+        checkMayRespond();
+        const finishReason = calls.length > 0 ? 'tool_calls' : 'stop';
+        const given = [
+          ...(text === undefined ? [] : [{ type: 'text', text } as const]),
+          ...calls.map(
+            ({ name, args }) =>
+              ({ type: 'tool_call', name, arguments: JSON.stringify(args) }) as const,
+          ),
+        ];
+        const parts = storedParts({ parts: given, finishReason }, setup.newId);
+        writer.record({
+          type: 'model_response',
+          origin: 'flow',
+          model: 'flow',
+          parts,
+          finishReason,
+          usage: NO_USAGE,
+        });
+      }),
+    runCalls: () => alone(() => runCalls(execution)),
+    conclude: () => alone(() => conclude(run)),
+    end(named) {
+      ending = named;
+    },
+  };
+
+  try {
+    await flow.run(Object.freeze(context), context.request);
+    return ending;
+  } finally {
+    isOver = true;
+    await busy?.catch(() => undefined);
+  }
+}

@@ -1,0 +1,134 @@
+import type { SubagentSession } from '@tollgate/ports';
+import { capOutput } from '@tollgate/toolset';
+import { messageOf, TollgateError } from '@tollgate/types';
+import type { Ending, Failure } from '@tollgate/types';
+import { windDown } from '../calls/wind-down.ts';
+import { agentLoop } from '../loop/agent-loop.ts';
+import { budgetFailure } from '../loop/budget.ts';
+import { failed } from '../loop/conclude.ts';
+import { saveConversation } from '../loop/conversation.ts';
+import { present } from '../state/state.ts';
+import { runFlow } from './context.ts';
+import { openExecution } from './execution.ts';
+import type { Execution } from './execution.ts';
+import type { Run } from './run.ts';
+
+/** How often a waiting run looks again, when only an inbox that it cannot read has moved. */
+const MAX_FRUITLESS_PASSES = 100;
+
+export function failureOf(error: unknown): Failure {
+  const named = error instanceof Error ? error.name : 'Error';
+  return {
+    class: error instanceof TollgateError ? error.code : named,
+    message: capOutput(messageOf(error)),
+    terminalStatus: 'failed',
+  };
+}
+
+/** A flow's ending, unless the journal tells another story. */
+async function endingOfFlow(execution: Execution): Promise<Ending> {
+  const { run } = execution;
+  const ending = await runFlow((run.parent ? undefined : run.setup.flow) ?? agentLoop, execution);
+  const hasOpenCalls = run.state.step.length > 0;
+  if (!ending) return failed('missing_terminal_event', 'The flow returned without ending the run.');
+  if (ending.status === 'failed') return structuredClone(ending);
+  if (hasOpenCalls !== (ending.status === 'waiting')) {
+    return failed(
+      'flow_invalid',
+      'A flow must end as waiting if it has calls open, and only then.',
+    );
+  }
+  if (ending.status === 'waiting') return { status: 'waiting' };
+  const { lastText } = run.turn;
+  if (lastText === undefined)
+    return failed('missing_final_output', 'The model ended the turn with no answer.');
+  await saveConversation(execution, lastText);
+  return structuredClone(ending);
+}
+
+/** One run, from its first durable event to its last. */
+class Drive {
+  readonly #run: Run;
+  readonly #children: SubagentSession;
+  #execution?: Execution;
+  #timer?: NodeJS.Timeout;
+
+  constructor(run: Run, children: SubagentSession) {
+    this.#run = run;
+    this.#children = children;
+  }
+
+  async toEnd(): Promise<void> {
+    const { writer, turn, startedAt } = this.#run;
+    try {
+      // The execution's id is on disk before any rights are asked for under it.
+      await writer.flush();
+      for (let pass = 1; !(await this.#commit(await this.#work())); pass++) {
+        if (pass === MAX_FRUITLESS_PASSES)
+          throw new TollgateError('session_busy', 'The session kept changing. Resume it.');
+      }
+    } finally {
+      clearTimeout(this.#timer);
+      const execution = this.#execution;
+      execution?.trace({
+        kind: 'run',
+        name: execution.agent.name,
+        startedAt,
+        status: turn.ended?.ending.status ?? 'failed',
+      });
+      await execution?.close();
+    }
+  }
+
+  async #open(): Promise<Execution> {
+    const run = this.#run;
+    const execution = await openExecution(run, this.#children);
+    const { maxDurationMs } = execution.budget;
+    if (maxDurationMs !== undefined) {
+      const stop = (): void => run.stop(budgetFailure('maxDurationMs'));
+      if (run.turn.activeMs >= maxDurationMs) stop();
+      else this.#timer = setTimeout(stop, maxDurationMs - run.turn.activeMs);
+    }
+    return execution;
+  }
+
+  async #work(): Promise<Ending> {
+    const run = this.#run;
+    let ending: Ending | undefined;
+    try {
+      await run.catchUp();
+      if (!run.stopReason) ending = await endingOfFlow((this.#execution ??= await this.#open()));
+    } catch (error) {
+      // A coded failure came from outside the turn, such as a provider that is down.
+      ending = {
+        status: 'failed',
+        failure: failureOf(error),
+        resumable: error instanceof TollgateError,
+      };
+    }
+    const { stopReason } = run;
+    if (stopReason && ending?.status !== 'completed')
+      ending = { status: 'failed', failure: stopReason };
+    ending = present(ending, 'ending');
+    if (ending.status === 'failed' && !ending.resumable)
+      await windDown(run, this.#children, ending.failure);
+    return ending;
+  }
+
+  /** Commits the ending and releases the claim. False if news has come for a run about to wait. */
+  async #commit(ending: Ending): Promise<boolean> {
+    const run = this.#run;
+    const body = { type: 'run_ended', ending } as const;
+    if (ending.status === 'waiting') return run.writer.release(body, [...run.waitingOn.values()]);
+    for (;;) {
+      const guards = run.guards();
+      if (await run.writer.release(body)) return true;
+      await run.catchUpPast(guards);
+    }
+  }
+}
+
+/** Works until the run ends, and releases its claim. Throws only if the ending cannot be stored. */
+export function drive(run: Run, children: SubagentSession): Promise<void> {
+  return new Drive(run, children).toEnd();
+}

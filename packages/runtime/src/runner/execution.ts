@@ -1,0 +1,104 @@
+import type {
+  Capability,
+  ExecutionSessions,
+  SubagentSession,
+  ToolSpec,
+  TraceSpan,
+} from '@tollgate/ports';
+import { Gate, narrow } from '@tollgate/toolset';
+import { TollgateError } from '@tollgate/types';
+import type { Budget } from '@tollgate/types';
+import { tightest } from '../loop/budget.ts';
+import type { Agent } from '../setup/agents.ts';
+import { estimateTokens } from '../state/history.ts';
+import { present } from '../state/state.ts';
+import type { Run } from './run.ts';
+
+/** For work that must go on after a run has been told to stop. */
+const AFTERMATH_TIMEOUT_MS = 10_000;
+const NEVER_ABORTED = new AbortController().signal;
+
+/** A run with all that it needs in order to act. Winding a run down needs none of this. */
+export interface Execution {
+  readonly run: Run;
+  readonly agent: Agent;
+  readonly sessions: ExecutionSessions;
+  readonly instructions: string;
+  readonly instructionsDigest: string;
+  readonly capability: Capability;
+  readonly budget: Budget;
+  readonly gate: Gate;
+  readonly tools: readonly ToolSpec[];
+  readonly overheadTokens: number;
+  trace(span: Omit<TraceSpan, 'finishedAt'>): void;
+  close(): Promise<void>;
+}
+
+function rightsOf({ parent, turn }: Run, agent: Agent): Pick<Execution, 'capability' | 'budget'> {
+  const inherited = parent ? narrow(parent.capability, agent.capability) : agent.capability;
+  const budget = tightest(agent.limits, parent?.budget, { maxToolCalls: inherited.maxCalls });
+  const mayDelegate =
+    budget.maxDelegationDepth !== 0 && turn.terms.orchestration?.mayDelegate !== false;
+  return { budget, capability: mayDelegate ? inherited : narrow(inherited, { delegable: false }) };
+}
+
+export async function openExecution(run: Run, childRunner: SubagentSession): Promise<Execution> {
+  const { setup, turn, request } = run;
+  const { sessionFactory, policy, now, newId } = setup;
+  const { agent: name } = present(turn.run, 'run');
+  const agent = setup.agents.get(name);
+  if (!agent)
+    throw new TollgateError(
+      'agent_not_found',
+      `This session needs the agent "${name}". Add it to \`agents\`.`,
+    );
+
+  const aftermath = (): ReturnType<Run['operation']> =>
+    run.operation(NEVER_ABORTED, now() + AFTERMATH_TIMEOUT_MS);
+  const { conversationId, runtimeInstanceId } = turn.terms;
+  const scope = { agent: name, conversationId, runtimeInstanceId };
+  const lease = await sessionFactory.establishDelegation(
+    run.operation(),
+    scope,
+    request.authority?.credential,
+  );
+  // A lease that cannot be revoked runs out by itself, which is no reason to fail a finished run.
+  const close = (): Promise<void> =>
+    sessionFactory.revokeDelegation(aftermath(), lease).catch(() => undefined);
+  try {
+    const sessions = await sessionFactory.create(run.operation(), scope, { lease, childRunner });
+    const { instructions, digest } = await sessions.resources.load(run.operation());
+    const { capability, budget } = rightsOf(run, agent);
+    const resolvePath = (path: string): Promise<string> =>
+      sessions.workspace.resolve(aftermath(), path);
+    const gate = new Gate({
+      agent: name,
+      dispatcher: agent.dispatcher,
+      policy,
+      capability,
+      resolvePath,
+      now,
+      newId,
+    });
+    const tools = gate.visibleTools();
+    const sendSpan = async (span: TraceSpan): Promise<void> =>
+      sessions.trace.append(aftermath(), [span]);
+    return {
+      run,
+      agent,
+      sessions,
+      instructions,
+      instructionsDigest: digest,
+      capability,
+      budget,
+      gate,
+      tools,
+      overheadTokens: estimateTokens(instructions) + estimateTokens(JSON.stringify(tools)),
+      trace: (span) => void sendSpan({ ...span, finishedAt: now() }).catch(() => undefined),
+      close,
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

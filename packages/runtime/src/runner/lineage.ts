@@ -1,0 +1,65 @@
+import { TollgateError } from '@tollgate/types';
+import type { EventOf, Inheritance, Message } from '@tollgate/types';
+import type { SessionStore } from '../journal/session-store.ts';
+import { actionLines, inheritanceOf } from '../state/actions.ts';
+import { entriesAfter, rewindsOf } from '../state/rewind.ts';
+import type { SessionState } from '../state/state.ts';
+import type { CheckedRequest } from './request.ts';
+
+const MAX_ACTIONS_LISTED = 50;
+
+/** What a retry, a regeneration or a branch takes from the turn that it goes back to. */
+export interface Ancestry {
+  /** The history, if the turn is in another session. In the same one the fold finds it. */
+  readonly messages: readonly Message[];
+  readonly inherits?: Inheritance;
+  /** For a retry: the message to send again. */
+  readonly opening?: EventOf<'user_message'>;
+  /** Going back does not undo an action, so the model is told of those that it no longer sees. */
+  readonly notice?: string;
+}
+
+export async function ancestryOf(
+  store: SessionStore,
+  own: SessionState,
+  { lineage }: CheckedRequest,
+): Promise<Ancestry> {
+  const [rewind] = rewindsOf(lineage);
+  if (!rewind) return { messages: [] };
+  const sessionId = lineage?.parentSessionId ?? own.sessionId;
+  const state = sessionId === own.sessionId ? own : await store.peek(sessionId);
+  const turn = state.turns.get(rewind.turnId);
+  if (!turn?.opening)
+    throw new TollgateError(
+      'turn_not_found',
+      `The session ${sessionId} has no turn ${rewind.turnId}.`,
+    );
+  if (state !== own && own.turn) {
+    throw new TollgateError(
+      'session_conflict',
+      'To go on from a turn of another session, use a new sessionId.',
+    );
+  }
+
+  const turns = [...state.turns.values()];
+  const dropped = new Set(turns.slice(turns.indexOf(turn) + (rewind.kind === 'retry' ? 0 : 1)));
+  const calls = [...state.calls.values()];
+  if (calls.some((call) => call.turn === turn && call.phase !== 'done')) {
+    throw new TollgateError(
+      'session_waiting',
+      `The turn ${rewind.turnId} has open calls. Resume or cancel it first.`,
+    );
+  }
+  const actions = actionLines(calls.filter((call) => dropped.has(call.turn))).slice(
+    -MAX_ACTIONS_LISTED,
+  );
+  const warning =
+    'These actions were taken in turns that you can no longer see. They have not been undone:';
+  return {
+    messages:
+      state === own ? [] : entriesAfter(rewind.kind, turn, state).map(({ message }) => message),
+    inherits: state === own ? undefined : inheritanceOf(state),
+    opening: rewind.kind === 'retry' ? turn.opening : undefined,
+    notice: actions.length > 0 ? [warning, ...actions].join('\n') : undefined,
+  };
+}

@@ -1,0 +1,174 @@
+import { compileSchema, deepFreeze } from '@tollgate/toolset';
+import type { CompiledSchema, Schema } from '@tollgate/toolset';
+import {
+  ConversationId,
+  Credential,
+  EventId,
+  InvocationId,
+  InvocationSource,
+  Lineage,
+  OptionError,
+  Orchestration,
+  parseOption,
+  Quote,
+  RunId,
+  RuntimeEvent,
+  RuntimeInstanceId,
+  SessionId,
+  TurnId,
+} from '@tollgate/types';
+import type { EventOf } from '@tollgate/types';
+import { z } from 'zod';
+import { rewindsOf } from '../state/rewind.ts';
+
+const MAX_TEXT_CHARACTERS = 4 * 1024 * 1024;
+const MAX_QUOTES = 100;
+
+/** What to run. With only a `sessionId` and no `text`, it is a resume. */
+export interface RunRequest<Output extends Schema | undefined = Schema | undefined> {
+  readonly text?: string;
+  /** Ids are minted when absent. */
+  readonly sessionId?: string;
+  /** Repeating it returns or resumes that invocation; with other content it is a conflict. */
+  readonly invocationId?: string;
+  readonly runId?: string;
+  readonly turnId?: string;
+  /** Defaults to `api`. */
+  readonly source?: InvocationSource;
+  /** Policies see `caller`. The credential goes to the session factory once, and is never stored. */
+  readonly authority?: { readonly caller?: string; readonly credential?: Credential | string };
+  readonly conversationId?: string;
+  readonly runtimeInstanceId?: string;
+  /** A label that every event of the turn carries. */
+  readonly branch?: string;
+  /** Name an earlier turn to retry, regenerate or branch it; add `parentSessionId` if it is in another session. */
+  readonly lineage?: { readonly [Key in keyof Lineage]?: string };
+  readonly quotes?: readonly {
+    readonly text: string;
+    readonly label?: string;
+    readonly sourceTurnId?: string;
+  }[];
+  readonly orchestration?: { readonly mayDelegate: boolean; readonly agents?: readonly string[] };
+  /** Earlier messages or events, for the model to read. They give no rights and start nothing. */
+  readonly context?: readonly { readonly role: 'user' | 'assistant'; readonly text: string }[];
+  readonly runtimeContext?: readonly RuntimeEvent[];
+  /** The user's event, if it has been minted already. Its id, time, ids and text are kept. */
+  readonly initialRuntimeEvent?: EventOf<'user_message'>;
+  /** A resume that goes ahead only if the session is still at this run and event. */
+  readonly continuation?: { readonly runId?: string; readonly lastEventId?: string };
+  readonly abortSignal?: AbortSignal;
+  /** The schema of a structured answer, which is then in the result's `output`. */
+  readonly output?: Output;
+}
+
+export const Text = z
+  .string()
+  .max(MAX_TEXT_CHARACTERS)
+  .transform((text) => text.toWellFormed());
+
+export const UserText = Text.refine((text) => text.trim() !== '', 'must not be blank');
+
+export const Name = z
+  .string()
+  .trim()
+  .regex(/^[^\p{C}]{1,200}$/u, 'must be 1 to 200 visible characters');
+
+const quotes = z.array(Quote.extend({ text: Text, label: Name.optional() })).max(MAX_QUOTES);
+
+const credential = z.union([
+  z.instanceof(Credential),
+  z.string().transform((secret) => new Credential(secret)),
+]);
+
+const RequestShape = z.strictObject({
+  text: UserText.optional(),
+  sessionId: SessionId.optional(),
+  invocationId: InvocationId.optional(),
+  runId: RunId.optional(),
+  turnId: TurnId.optional(),
+  source: InvocationSource.default('api'),
+  authority: z
+    .strictObject({ caller: Name.optional(), credential: credential.optional() })
+    .optional(),
+  conversationId: ConversationId.optional(),
+  runtimeInstanceId: RuntimeInstanceId.optional(),
+  branch: Name.optional(),
+  lineage: Lineage.optional(),
+  quotes: quotes.optional(),
+  orchestration: Orchestration.optional(),
+  context: z.array(z.strictObject({ role: z.enum(['user', 'assistant']), text: Text })).default([]),
+  runtimeContext: z.array(RuntimeEvent).optional(),
+  initialRuntimeEvent: RuntimeEvent.optional(),
+  continuation: z
+    .strictObject({ runId: RunId.optional(), lastEventId: EventId.optional() })
+    .optional(),
+  abortSignal: z.instanceof(AbortSignal).optional(),
+  output: z.custom<Schema>(Boolean).optional(),
+} satisfies Record<keyof RunRequest, z.ZodType>);
+
+/** A request that has passed preflight. It is a frozen copy. */
+export type CheckedRequest = Readonly<z.infer<typeof RequestShape>>;
+
+const invalid = (key: keyof RunRequest, problem: string): OptionError =>
+  new OptionError('request_invalid', [key], problem);
+
+/** Fills the request in from its already minted event, with which it must agree. */
+function adoptInitialEvent(request: RunRequest): RunRequest {
+  if (request.initialRuntimeEvent === undefined) return request;
+  const event = parseOption(RuntimeEvent, request.initialRuntimeEvent, 'request_invalid', [
+    'initialRuntimeEvent',
+  ]);
+  if (event.type !== 'user_message')
+    throw invalid('initialRuntimeEvent', 'must be a user_message.');
+  const { sessionId, invocationId, runId, turnId, text, branch } = event;
+  const adopted = { sessionId, invocationId, runId, turnId, text, branch };
+  for (const key of Object.keys(adopted) as (keyof typeof adopted)[]) {
+    if (request[key] !== undefined && request[key] !== adopted[key])
+      throw invalid(key, 'differs from initialRuntimeEvent.');
+  }
+  return { ...request, ...adopted, quotes: request.quotes ?? event.quotes };
+}
+
+/** Whether a request goes on with the latest turn, and begins none. */
+export function isResume({ text, lineage }: CheckedRequest): boolean {
+  return text === undefined && rewindsOf(lineage).length === 0;
+}
+
+function checkCombination(request: CheckedRequest): void {
+  const { text, sessionId, lineage, continuation, context, runtimeContext } = request;
+  const [rewind, another] = rewindsOf(lineage);
+  if (another) throw invalid('lineage', 'name only one turn to retry, regenerate or branch.');
+  if (context.length > 0 && runtimeContext)
+    throw invalid('context', 'give this or runtimeContext, not both.');
+  if (rewind && (sessionId ?? lineage?.parentSessionId) === undefined)
+    throw invalid('sessionId', 'say which session holds that turn.');
+  if (rewind?.kind === 'branch' && text === undefined)
+    throw invalid('text', 'a branch needs a new message.');
+  if (rewind?.kind === 'regenerate' && text !== undefined)
+    throw invalid('text', 'a regeneration takes none; retry instead.');
+  if (!isResume(request)) {
+    if (continuation)
+      throw invalid('continuation', 'a resume takes no new message; steer instead.');
+    return;
+  }
+  if (sessionId === undefined)
+    throw invalid('text', 'give the message to run, or a sessionId to resume.');
+  if (request.quotes?.length || context.length > 0 || runtimeContext)
+    throw invalid('text', 'quotes and history need a message.');
+}
+
+/** Checks and freezes a request, or throws an error that names the field. */
+export function checkRequest(given: RunRequest): {
+  readonly request: CheckedRequest;
+  readonly output: CompiledSchema | undefined;
+} {
+  const parsed = parseOption(RequestShape, adoptInitialEvent(given), 'request_invalid', []);
+  const { abortSignal, output, runtimeContext, initialRuntimeEvent, ...plain } = parsed;
+  const events =
+    (runtimeContext ?? initialRuntimeEvent)
+      ? structuredClone({ runtimeContext, initialRuntimeEvent })
+      : {};
+  const request = Object.freeze({ ...deepFreeze({ ...plain, ...events }), abortSignal, output });
+  checkCombination(request);
+  return { request, output: output && compileSchema(output) };
+}

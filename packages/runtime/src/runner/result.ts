@@ -1,0 +1,90 @@
+import type { CompiledSchema } from '@tollgate/toolset';
+import type {
+  Failure,
+  InvocationId,
+  RunId,
+  RuntimeEvent,
+  SessionId,
+  TurnId,
+  Usage,
+} from '@tollgate/types';
+import type { WaitingRequest } from '../inbox/waiting.ts';
+import type { Stamp } from '../journal/session-writer.ts';
+import { NOTHING_SPENT } from '../state/spending.ts';
+import { present } from '../state/state.ts';
+import type { Turn } from '../state/state.ts';
+
+/** How a run ended. A run that fails still resolves to one. */
+export interface RunResult<Output = unknown> {
+  readonly sessionId: SessionId;
+  readonly invocationId: InvocationId;
+  readonly runId: RunId;
+  readonly turnId: TurnId;
+  readonly status: 'completed' | 'failed' | 'waiting';
+  /** The last complete text from the model. Only when completed. */
+  readonly finalOutput?: string;
+  /** The structured answer, if the request had an `output` schema. Only when completed. */
+  readonly output?: Output;
+  readonly failure?: Failure;
+  /** The open requests. A run that has ended can leave unknown outcomes to settle. */
+  readonly waiting: readonly WaitingRequest[];
+  /** The events that this run added, in order. All are durable. */
+  readonly events: readonly RuntimeEvent[];
+  /** For the whole turn so far, with its children. */
+  readonly usage: Usage;
+  readonly cost?: number;
+  /** Unix milliseconds. */
+  readonly startedAt: number;
+  readonly finishedAt: number;
+}
+
+/** The result of a run that has no ending in the journal. */
+export function unrecordedFailure(
+  sessionId: SessionId,
+  { invocationId, runId, turnId }: Stamp,
+  failure: Failure,
+  known: Pick<RunResult, 'startedAt' | 'finishedAt'> & Partial<Pick<RunResult, 'events' | 'usage'>>,
+): RunResult {
+  const nothing = { waiting: [], events: [], usage: NOTHING_SPENT.usage };
+  return {
+    sessionId,
+    invocationId,
+    runId,
+    turnId,
+    status: 'failed',
+    failure,
+    ...nothing,
+    ...known,
+  };
+}
+
+/** The result that a turn's last run recorded. */
+export async function recordedResult(
+  turn: Turn,
+  schema: CompiledSchema | undefined,
+  known: Pick<RunResult, 'events' | 'waiting'> & { readonly startedAt?: number },
+): Promise<RunResult> {
+  const { sessionId, invocationId, runId, turnId, time } = present(turn.run, 'run');
+  const { ending, time: finishedAt } = present(turn.ended, 'ending');
+  const { usage, cost } = turn.spent;
+  const result = {
+    sessionId,
+    invocationId,
+    runId,
+    turnId,
+    status: ending.status,
+    ...known,
+    usage,
+    ...(cost > 0 && { cost }),
+    startedAt: known.startedAt ?? time,
+    finishedAt,
+  };
+  if (ending.status === 'waiting') return result;
+  if (ending.status === 'failed') return { ...result, failure: ending.failure };
+  const completed = { ...result, finalOutput: turn.lastText };
+  if (ending.output === undefined) return completed;
+  // The journal holds JSON. A schema's defaults and transforms are applied on the way out.
+  const output = structuredClone(ending.output);
+  const checked = await schema?.check(output);
+  return { ...completed, output: checked && 'value' in checked ? checked.value : output };
+}

@@ -1,0 +1,121 @@
+import { setMaxListeners } from 'node:events';
+import { OperationContext } from '@tollgate/ports';
+import type { Capability, InboxGuard } from '@tollgate/ports';
+import type { CompiledSchema } from '@tollgate/toolset';
+import type { Budget, Delta, ExecutionId, Failure, OperationId, SessionId } from '@tollgate/types';
+import { journalInvalid } from '../journal/session-store.ts';
+import { sameGuards } from '../journal/session-writer.ts';
+import type { SessionWriter } from '../journal/session-writer.ts';
+import type { Setup } from '../setup/setup.ts';
+import { present } from '../state/state.ts';
+import type { SessionState, Turn } from '../state/state.ts';
+import type { CheckedRequest } from './request.ts';
+
+export const ABORTED: Failure = {
+  class: 'aborted',
+  message: 'The run was aborted.',
+  terminalStatus: 'aborted',
+};
+const CANCELLED: Failure = {
+  class: 'cancelled',
+  message: 'The run was cancelled.',
+  terminalStatus: 'cancelled',
+};
+
+/** What a child has from the run that delegated to it. */
+export interface Parentage {
+  readonly run: Run;
+  readonly capability: Capability;
+  readonly budget: Budget;
+}
+
+interface RunTerms {
+  readonly setup: Setup;
+  readonly writer: SessionWriter;
+  readonly request: CheckedRequest;
+  readonly output: CompiledSchema | undefined;
+  readonly startedAt: number;
+  readonly parent: Parentage | undefined;
+  readonly onDelta: ((delta: Delta) => void) | undefined;
+}
+
+/** One run in progress: its claim, its place among parents, and whether it has been told to stop. */
+export class Run {
+  readonly setup: Setup;
+  readonly writer: SessionWriter;
+  readonly state: SessionState;
+  readonly turn: Turn;
+  readonly request: CheckedRequest;
+  readonly output: CompiledSchema | undefined;
+  readonly startedAt: number;
+  readonly parent: Parentage | undefined;
+  readonly onDelta: (delta: Delta) => void;
+  readonly executionId: ExecutionId;
+  readonly signal: AbortSignal;
+  /** Why the run must end, once it must. */
+  stopReason: Failure | undefined;
+  /** The inboxes whose news could free a waiting call, as last seen: this, parents' and children's. */
+  readonly waitingOn = new Map<SessionId, InboxGuard>();
+
+  readonly #controller = new AbortController();
+  #operations = 0;
+
+  constructor({ setup, writer, request, output, startedAt, parent, onDelta }: RunTerms) {
+    this.setup = setup;
+    this.writer = writer;
+    this.state = writer.state;
+    this.turn = present(writer.state.turn, 'turn');
+    this.request = request;
+    this.output = output;
+    this.startedAt = startedAt;
+    this.parent = parent;
+    this.onDelta = onDelta ?? (() => undefined);
+    this.executionId = present(this.turn.run, 'run').executionId;
+    this.signal = this.#controller.signal;
+    // Each running call listens, and `maxParallelCalls` is their bound.
+    setMaxListeners(0, this.signal);
+  }
+
+  stop(reason: Failure): void {
+    if (this.stopReason) return;
+    this.stopReason = reason;
+    this.#controller.abort();
+  }
+
+  operation(signal = this.signal, deadline = Infinity): OperationContext {
+    const operationId = `${this.executionId}.${++this.#operations}` as OperationId;
+    return new OperationContext({
+      operationId,
+      executionId: this.executionId,
+      deadline,
+      signal,
+      now: this.setup.now,
+    });
+  }
+
+  /** Whether a correction is waiting here or above. While one is, only reads start. */
+  get isSteered(): boolean {
+    return this.state.steering.size > 0 || this.parent?.run.isSteered === true;
+  }
+
+  /** Holds for as long as nothing is sent to this session, or to one above it. */
+  guards(): InboxGuard[] {
+    const { sessionId, inboxSequence } = this.state;
+    return [{ sessionId, inboxSequence }, ...(this.parent?.run.guards() ?? [])];
+  }
+
+  /** Reads this session's inbox and those above it, and heeds a cancel. */
+  async catchUp(): Promise<void> {
+    await this.parent?.run.catchUp();
+    await this.writer.drain();
+    if (this.turn.cancelRequested) this.stop(CANCELLED);
+  }
+
+  /** Reads what made a store refuse a commit under these guards. There must be something. */
+  async catchUpPast(refused: readonly InboxGuard[]): Promise<void> {
+    await this.catchUp();
+    if (!sameGuards(refused, this.guards())) return;
+    const message = 'An inbox entry was accepted, and has been removed.';
+    throw journalInvalid(this.state.sessionId, { code: 'inbox_sequence_broken', message });
+  }
+}

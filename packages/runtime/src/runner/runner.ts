@@ -1,0 +1,146 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sha256 } from '@tollgate/toolset';
+import type { Infer, Schema } from '@tollgate/toolset';
+import { InvocationId, messageOf, RunId, SessionId, TollgateError, TurnId } from '@tollgate/types';
+import type { Failure } from '@tollgate/types';
+import type { Stamp } from '../journal/session-writer.ts';
+import { NO_MODEL_MESSAGE } from '../sessions/absent.ts';
+import { MAIN_AGENT } from '../setup/agents.ts';
+import type { RuntimeOptions } from '../setup/options.ts';
+import { setUp } from '../setup/setup.ts';
+import type { Setup } from '../setup/setup.ts';
+import { invoke } from './invoke.ts';
+import type { Listener } from './invoke.ts';
+import { checkRequest } from './request.ts';
+import type { RunRequest } from './request.ts';
+import { unrecordedFailure } from './result.ts';
+import type { RunResult } from './result.ts';
+
+const ON_WAITING_TIMEOUT_MS = 10_000;
+
+/** The type of a request's structured answer. */
+export type OutputOf<Output> = Output extends Schema ? Infer<Output> : unknown;
+
+/** The request's ids, minted where it has none that is valid. */
+export function idsOf(
+  { newId }: Setup,
+  request: RunRequest,
+): { readonly sessionId: SessionId; readonly stamp: Stamp } {
+  const invocationId = InvocationId.safeParse(request.invocationId).data;
+  // A repeated invocation must find its session again, even if it names none.
+  const newSessionId = (): string =>
+    invocationId ? sha256(`session of ${invocationId}`).slice(0, 20) : newId();
+  return {
+    sessionId: SessionId.safeParse(request.sessionId).data ?? (newSessionId() as SessionId),
+    stamp: {
+      invocationId: invocationId ?? (newId() as InvocationId),
+      runId: RunId.safeParse(request.runId).data ?? (newId() as RunId),
+      turnId: TurnId.safeParse(request.turnId).data ?? (newId() as TurnId),
+      branch: request.branch,
+    },
+  };
+}
+
+async function notify({ onWaiting }: Setup, { waiting, events }: RunResult): Promise<void> {
+  if (!onWaiting || waiting.length === 0 || events.length === 0) return;
+  const done = new AbortController();
+  try {
+    await Promise.race([onWaiting(waiting), sleep(ON_WAITING_TIMEOUT_MS, undefined, done)]);
+  } catch {
+    // What it threw may hold a webhook's address, so it is not repeated here.
+    process.emitWarning(
+      'The onWaiting callback failed. The requests are still open.',
+      'TollgateWarning',
+    );
+  } finally {
+    done.abort();
+  }
+}
+
+/** Runs requests on a setup, and knows which are in progress. */
+export class Runner {
+  readonly #setup: Setup;
+  readonly #closing = new AbortController();
+  readonly #running = new Set<Promise<unknown>>();
+
+  constructor(setup: Setup) {
+    this.#setup = setup;
+    setMaxListeners(0, this.#closing.signal);
+  }
+
+  async run(request: RunRequest, listener?: Listener): Promise<RunResult> {
+    if (this.#closing.signal.aborted)
+      throw new TollgateError('runtime_closed', 'This runtime is closed. Create another.');
+    const running = this.#run(request, listener);
+    this.#running.add(running);
+    const result = await running.finally(() => this.#running.delete(running));
+    await notify(this.#setup, result);
+    return result;
+  }
+
+  /** Aborts the runs in progress, and waits for them to record that. */
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await Promise.allSettled(this.#running);
+    const { agents, store } = this.#setup;
+    const models = new Set([...agents.values()].map(({ model }) => model));
+    await Promise.all([
+      store.journal.close(),
+      ...[...models].map(async (model) => model?.close?.()),
+    ]);
+  }
+
+  async #run(given: RunRequest, listener: Listener | undefined): Promise<RunResult> {
+    const setup = this.#setup;
+    const startedAt = setup.now();
+    const refuse = (request: RunRequest, failure: Failure): RunResult => {
+      const { sessionId, stamp } = idsOf(setup, request);
+      return unrecordedFailure(sessionId, stamp, failure, { startedAt, finishedAt: setup.now() });
+    };
+
+    let checked: ReturnType<typeof checkRequest>;
+    try {
+      checked = checkRequest(given);
+      if (!setup.hasModel) throw new Error(NO_MODEL_MESSAGE);
+      await setup.preflight?.(checked.request as RunRequest);
+    } catch (error) {
+      return refuse({ ...given }, { class: 'preflight', message: messageOf(error) });
+    }
+    const request = checked.request as RunRequest;
+    const { abortSignal } = request;
+    if (abortSignal?.aborted)
+      return refuse(request, { class: 'aborted', message: 'The run was aborted before it began.' });
+
+    const { sessionId, stamp } = idsOf(setup, request);
+    const signals = [this.#closing.signal, ...(abortSignal ? [abortSignal] : [])];
+    const { result } = await invoke(
+      setup,
+      sessionId,
+      { ...checked, stamp, agent: MAIN_AGENT },
+      { startedAt, signals, listener },
+    );
+    return result;
+  }
+}
+
+/** Runs requests, and does nothing else. `createRuntime` adds answers, steering and proof. */
+export class RuntimeRunner {
+  readonly #runner: Runner;
+
+  constructor(options: RuntimeOptions) {
+    this.#runner = new Runner(setUp(options));
+  }
+
+  /** Freezes the request, runs preflight, checks abort, records the user's event, drives the flow. */
+  run<Output extends Schema | undefined = undefined>(
+    request: RunRequest<Output>,
+  ): Promise<RunResult<OutputOf<Output>>> {
+    return this.#runner.run(request) as Promise<RunResult<OutputOf<Output>>>;
+  }
+
+  /** Aborts the runs in progress, and closes the journal and the models. */
+  close(): Promise<void> {
+    return this.#runner.close();
+  }
+}

@@ -1,0 +1,71 @@
+import { parseArguments } from '@tollgate/toolset';
+import type { AssistantPart, CallId, Message, RuntimeEvent } from '@tollgate/types';
+import { outcomeText, rejectionText, userText } from '../state/wording.ts';
+import type { CheckedRequest } from './request.ts';
+
+type Result = Pick<Extract<Message, { role: 'tool' }>, 'text' | 'isError'>;
+
+const NO_RESULT: Result = { text: 'No result was recorded.', isError: true };
+
+function resultsIn(events: readonly RuntimeEvent[]): Map<CallId, Result> {
+  const results = new Map<CallId, Result>();
+  for (const event of events) {
+    if (event.type === 'call_rejected')
+      results.set(event.callId, { text: rejectionText(event), isError: true });
+    if (event.type !== 'call_finished') continue;
+    results.set(event.callId, {
+      text: outcomeText(event.outcome),
+      isError: event.outcome.status !== 'success',
+    });
+  }
+  return results;
+}
+
+/** Unlike the fold, this trusts nothing: any list of events gives a history that a provider accepts. */
+function messagesIn(events: readonly RuntimeEvent[], newId: () => string): Message[] {
+  const results = resultsIn(events);
+  return events.flatMap((event): Message[] => {
+    if (event.type === 'user_message')
+      return [{ role: 'user', text: userText(event).toWellFormed() }];
+    if (event.type !== 'model_response') return [];
+    const answers: Message[] = [];
+    const parts = event.parts.flatMap((part): AssistantPart[] => {
+      if (part.type === 'reasoning') return [];
+      if (part.type === 'text') return [{ type: 'text', text: part.text.toWellFormed() }];
+      const [id, name] = [newId() as CallId, part.name.toWellFormed()];
+      const { text, isError } = results.get(part.id) ?? NO_RESULT;
+      answers.push({ role: 'tool', callId: id, tool: name, text: text.toWellFormed(), isError });
+      return [
+        {
+          type: 'tool_call',
+          id,
+          name,
+          arguments: 'args' in parseArguments(part.arguments) ? part.arguments : '{}',
+        },
+      ];
+    });
+    return [{ role: 'assistant', parts }, ...answers];
+  });
+}
+
+export function plainMessage(role: 'user' | 'assistant', text: string): Message {
+  return role === 'user' ? { role, text } : { role, parts: [{ type: 'text', text }] };
+}
+
+/** The history that a request brings. Nothing vouches for a tool result or a quote in it, so those taint. */
+export function suppliedHistory(
+  { context, runtimeContext = [] }: CheckedRequest,
+  newId: () => string,
+): { readonly messages: Message[]; readonly tainted: boolean } {
+  const messages = [
+    ...context.map(({ role, text }) => plainMessage(role, text)),
+    ...messagesIn(runtimeContext, newId),
+  ];
+  const hasQuotes = runtimeContext.some(
+    (event) => event.type === 'user_message' && event.quotes?.length,
+  );
+  return {
+    messages: messages.filter((message) => message.role !== 'user' || message.text.trim() !== ''),
+    tainted: hasQuotes || messages.some(({ role }) => role === 'tool'),
+  };
+}

@@ -1,0 +1,81 @@
+import type { Schema } from '@tollgate/toolset';
+import type { Json, JsonObject, RuntimeEvent, SessionId } from '@tollgate/types';
+import type { Actor } from './inbox/principal.ts';
+import type { WaitingRequest } from './inbox/waiting.ts';
+import type { Head } from './proof/chain.ts';
+import type { SessionExport } from './proof/export.ts';
+import type { DecisionReceipt } from './proof/receipts.ts';
+import type { PolicyDifference } from './proof/replay.ts';
+import type { Verification } from './proof/verify.ts';
+import type { RunRequest } from './runner/request.ts';
+import type { RunResult } from './runner/result.ts';
+import type { OutputOf } from './runner/runner.ts';
+import type { RunStream } from './runner/stream.ts';
+
+/** One line of a list of sessions. `status` is an open set. */
+export interface SessionSummary {
+  readonly sessionId: SessionId;
+  /** `waiting` needs a person, or a resume after their answer. `interrupted` needs a resume. */
+  readonly status: 'running' | 'waiting' | 'interrupted' | 'idle';
+  readonly updatedAt: number;
+}
+
+/** Who sends a message or a cancel, and a key that makes sending it again harmless. */
+interface Sending {
+  readonly by?: Actor;
+  readonly idempotencyKey?: string;
+}
+
+/** Runs agents, takes people's answers, and proves what happened. */
+export interface Runtime {
+  /** Resolves even if the run fails. Rejects if it cannot begin, as with `session_busy`. */
+  run<Output extends Schema | undefined = undefined>(
+    request: RunRequest<Output>,
+  ): Promise<RunResult<OutputOf<Output>>>;
+  /** The same run, or resume, as events. */
+  stream<Output extends Schema | undefined = undefined>(
+    request: RunRequest<Output>,
+  ): RunStream<OutputOf<Output>>;
+  /** Goes on with a waiting or interrupted turn. For a finished one it gives that turn's result. */
+  resume<Output extends Schema | undefined = undefined>(
+    sessionId: string,
+    options?: Pick<RunRequest<Output>, 'authority' | 'abortSignal' | 'output'>,
+  ): Promise<RunResult<OutputOf<Output>>>;
+
+  /** The open requests of one session and its children, or of all sessions. */
+  waiting(sessionId?: string): Promise<WaitingRequest[]>;
+  /** These four record an answer and do not run the agent. `args` replaces the call's arguments. */
+  approve(id: string, options: { readonly by: Actor; readonly args?: JsonObject }): Promise<void>;
+  deny(id: string, options: { readonly by: Actor; readonly reason?: string }): Promise<void>;
+  answer(id: string, options: { readonly by: Actor; readonly value: Json }): Promise<void>;
+  settle(
+    id: string,
+    options: {
+      readonly by: Actor;
+      readonly outcome: 'happened' | 'not_happened';
+      readonly result?: unknown;
+    },
+  ): Promise<void>;
+
+  /** Resolves once the message is stored. From then on no action starts until the model has it. */
+  steer(sessionId: string, options: Sending & { readonly text: string }): Promise<void>;
+  /** Resolves once the cancel is stored. It ends the session's open turn, and its children. */
+  cancel(sessionId: string, options?: Sending): Promise<void>;
+
+  /** Sessions in order of id, 100 at a time unless `limit` says otherwise. */
+  sessions(page?: { readonly after?: string; readonly limit?: number }): Promise<SessionSummary[]>;
+  /** A session's events, once they have been verified. */
+  events(sessionId: string): Promise<readonly RuntimeEvent[]>;
+  receipts(sessionId: string): Promise<DecisionReceipt[]>;
+  /** Give a `head` from an earlier verification to find out if the journal has been cut back. */
+  verify(sessionId: string, options?: { readonly head?: Head }): Promise<Verification>;
+  export(sessionId: string): Promise<SessionExport>;
+  /** The PEM keys that `verifyExport` needs. */
+  publicKeys(): Promise<readonly string[]>;
+  /** The session's recorded calls that this runtime's policy would decide differently. */
+  replayPolicy(sessionId: string): Promise<PolicyDifference[]>;
+  /** Deletes a session that is not running, and its subagents' sessions. */
+  deleteSession(sessionId: string): Promise<void>;
+  /** Aborts the runs in progress, and closes the journal and the models. */
+  close(): Promise<void>;
+}

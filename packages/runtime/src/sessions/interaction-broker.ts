@@ -1,0 +1,89 @@
+import { PortFailure } from '@tollgate/ports';
+import type {
+  FailureKind,
+  InputSubmission,
+  InteractionSession,
+  OperationContext,
+} from '@tollgate/ports';
+import type { ExecutionId, Json, OperationId, RequestId } from '@tollgate/types';
+
+const MAX_PENDING_REQUESTS = 10_000;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+interface Pending {
+  readonly operationId: OperationId;
+  answer?: { readonly value: Json };
+  wake?: () => void;
+}
+
+function failure(kind: FailureKind, code: string, message: string): PortFailure {
+  return new PortFailure({ kind, code, message, commit: 'not_committed' });
+}
+
+/** Pairs questions with their one answer, in memory. */
+export class InteractionBroker implements InteractionSession {
+  readonly #byExecution = new Map<ExecutionId, Map<RequestId, Pending>>();
+  #size = 0;
+
+  async prepare(operation: OperationContext, requestId: RequestId): Promise<void> {
+    operation.remaining();
+    const requests = this.#byExecution.get(operation.executionId) ?? new Map<RequestId, Pending>();
+    if (requests.has(requestId))
+      throw failure('conflict', 'CONFLICT', 'This request is already pending.');
+    if (this.#size >= MAX_PENDING_REQUESTS)
+      throw failure('rate_limited', 'RATE_LIMITED', 'Too many requests are pending.');
+    this.#byExecution.set(
+      operation.executionId,
+      requests.set(requestId, { operationId: operation.operationId }),
+    );
+    this.#size++;
+  }
+
+  async wait(operation: OperationContext, requestId: RequestId): Promise<Json> {
+    const { executionId, operationId, signal } = operation;
+    const pending = this.#find(executionId, operationId, requestId);
+    if (pending.wake)
+      throw failure('conflict', 'CONFLICT', 'Someone already waits for this request.');
+    const wake = (): void => pending.wake?.();
+    let timer: NodeJS.Timeout | undefined;
+    signal.addEventListener('abort', wake);
+    try {
+      while (!pending.answer) {
+        this.#find(executionId, operationId, requestId);
+        timer = setTimeout(wake, Math.min(operation.remaining(), MAX_TIMER_MS));
+        await new Promise<void>((resolve) => (pending.wake = resolve));
+        clearTimeout(timer);
+      }
+      return pending.answer.value;
+    } finally {
+      signal.removeEventListener('abort', wake);
+      if (this.#byExecution.get(executionId)?.delete(requestId)) this.#size--;
+    }
+  }
+
+  submit({ executionId, operationId, requestId, value }: InputSubmission): void {
+    const pending = this.#find(executionId, operationId, requestId);
+    if (pending.answer) throw failure('conflict', 'CONFLICT', 'This request has been answered.');
+    pending.answer = { value };
+    pending.wake?.();
+  }
+
+  /** Drops the requests of an execution that has ended. */
+  forget(executionId: ExecutionId): void {
+    const requests = this.#byExecution.get(executionId);
+    if (!requests) return;
+    this.#byExecution.delete(executionId);
+    this.#size -= requests.size;
+    for (const { wake } of requests.values()) wake?.();
+  }
+
+  #find(executionId: ExecutionId, operationId: OperationId, requestId: RequestId): Pending {
+    const pending = this.#byExecution.get(executionId)?.get(requestId);
+    if (pending?.operationId === operationId) return pending;
+    throw failure(
+      'not_found',
+      'NOT_FOUND',
+      'No such request is pending in this execution and operation.',
+    );
+  }
+}

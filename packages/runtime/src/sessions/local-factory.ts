@@ -1,0 +1,81 @@
+import { PortFailure } from '@tollgate/ports';
+import type { DelegationLease, ExecutionSessionFactory, OperationContext } from '@tollgate/ports';
+import { sha256 } from '@tollgate/toolset';
+import type { Agent } from '../setup/agents.ts';
+import type { RuntimeOptions } from '../setup/options.ts';
+import { present } from '../state/state.ts';
+import {
+  noContextAudit,
+  noConversation,
+  noModel,
+  noSubagent,
+  noTrace,
+  noWorkspace,
+} from './absent.ts';
+import { InteractionBroker } from './interaction-broker.ts';
+
+const leaseRefOf = ({ executionId }: OperationContext): string => `local:${executionId}`;
+
+function checkLease(operation: OperationContext, { leaseRef }: DelegationLease): void {
+  if (leaseRef === leaseRefOf(operation)) return;
+  const message = 'This lease belongs to another execution.';
+  throw new PortFailure({
+    kind: 'forbidden',
+    code: 'DELEGATION_EXECUTION_MISMATCH',
+    message,
+    commit: 'not_committed',
+  });
+}
+
+/** Sessions made of this process's own adapters. No rights are borrowed, so a lease never expires. */
+export function localSessionFactory(
+  agents: ReadonlyMap<string, Agent>,
+  {
+    workspace = noWorkspace,
+    trace = noTrace,
+    conversations,
+  }: Pick<RuntimeOptions, 'workspace' | 'trace' | 'conversations'>,
+): ExecutionSessionFactory {
+  const interaction = new InteractionBroker();
+  return {
+    async establishDelegation(operation) {
+      return {
+        leaseRef: leaseRefOf(operation),
+        expiresAtSeconds: Number.MAX_SAFE_INTEGER,
+        revision: 1,
+      };
+    },
+    async create(operation, { agent, conversationId }, { lease, childRunner = noSubagent }) {
+      checkLease(operation, lease);
+      const { model = noModel, instructions } = present(agents.get(agent), `agent ${agent}`);
+      const linked = conversationId === undefined ? undefined : conversations?.(conversationId);
+      return {
+        model,
+        workspace,
+        trace,
+        interaction,
+        subagent: childRunner,
+        conversation: linked?.conversation ?? noConversation,
+        contextAudit: linked?.contextAudit ?? noContextAudit,
+        resources: {
+          load: async () => ({
+            instructions,
+            digest: `${agent}@${sha256(instructions).slice(0, 16)}`,
+          }),
+        },
+      };
+    },
+    async submitInput(operation, input) {
+      operation.remaining();
+      interaction.submit(input);
+    },
+    async renewDelegation(operation, lease) {
+      checkLease(operation, lease);
+      return { ...lease, revision: lease.revision + 1 };
+    },
+    async revokeDelegation(operation, lease) {
+      checkLease(operation, lease);
+      interaction.forget(operation.executionId);
+    },
+  };
+}

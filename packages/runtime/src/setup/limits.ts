@@ -1,0 +1,75 @@
+import { parseOption } from '@tollgate/types';
+import type { Budget, Usage } from '@tollgate/types';
+import { z } from 'zod';
+
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/**
+ * Bounds on one turn, its resumed runs and its children. By default a turn has 50 steps and may
+ * delegate 3 deep. `maxCost` is in the currency of `prices`, and `maxDurationMs` leaves out waiting.
+ */
+export interface Limits extends Readonly<Budget> {
+  /** How many calls of one step may run at once. Defaults to 16. */
+  readonly maxParallelCalls?: number;
+  /** The model's context window. The history is compacted at 80% of it. Defaults to 128,000. */
+  readonly contextWindowTokens?: number;
+}
+
+const LimitsOption = z.strictObject({
+  maxSteps: z.int().positive().default(50),
+  maxToolCalls: z.int().nonnegative().optional(),
+  maxTokens: z.int().positive().optional(),
+  maxCost: z.number().positive().optional(),
+  maxDurationMs: z.number().positive().max(MAX_TIMER_MS).optional(),
+  maxDelegationDepth: z.int().nonnegative().default(3),
+  maxParallelCalls: z.int().positive().default(16),
+  contextWindowTokens: z.int().min(1000).default(128_000),
+});
+
+export type ResolvedLimits = Readonly<z.infer<typeof LimitsOption>>;
+
+export function resolveLimits(limits: Limits, place: readonly PropertyKey[]): ResolvedLimits {
+  return parseOption(LimitsOption, limits, 'options_invalid', place);
+}
+
+/** What a million tokens cost. Cached input defaults to the price of other input. */
+export interface Price {
+  readonly inputPerMillion: number;
+  readonly outputPerMillion: number;
+  readonly cacheReadPerMillion?: number;
+  readonly cacheWritePerMillion?: number;
+}
+
+const amount = z.number().nonnegative();
+const PricesOption = z.record(
+  z.string(),
+  z.strictObject({
+    inputPerMillion: amount,
+    outputPerMillion: amount,
+    cacheReadPerMillion: amount.optional(),
+    cacheWritePerMillion: amount.optional(),
+  }),
+);
+
+export function resolvePrices(
+  prices: Readonly<Record<string, Price>> = {},
+): ReadonlyMap<string, Price> {
+  return new Map(Object.entries(parseOption(PricesOption, prices, 'options_invalid', ['prices'])));
+}
+
+export function costOf(
+  price: Price,
+  { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 }: Usage,
+): number {
+  const {
+    inputPerMillion,
+    cacheReadPerMillion = inputPerMillion,
+    cacheWritePerMillion = inputPerMillion,
+  } = price;
+  const perMillion =
+    Math.max(0, inputTokens - cacheReadTokens - cacheWriteTokens) * inputPerMillion +
+    cacheReadTokens * cacheReadPerMillion +
+    cacheWriteTokens * cacheWritePerMillion +
+    outputTokens * price.outputPerMillion;
+  return perMillion / 1_000_000;
+}

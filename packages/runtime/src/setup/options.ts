@@ -1,0 +1,51 @@
+import type {
+  ContextAuditSession,
+  ConversationSession,
+  ExecutionSessionFactory,
+  Journal,
+  NetworkService,
+  TraceSession,
+  WorkspaceSession,
+} from '@tollgate/ports';
+import type { PolicyFunction, Rule } from '@tollgate/toolset';
+import type { Decision } from '@tollgate/types';
+import type { WaitingRequest } from '../inbox/waiting.ts';
+import type { AgentFlow } from '../loop/flow.ts';
+import type { RunRequest } from '../runner/request.ts';
+import type { AgentOptions, SubagentOptions } from './agents.ts';
+import type { Price } from './limits.ts';
+
+/** The main agent, and all that surrounds it. */
+export interface RuntimeOptions extends AgentOptions {
+  /** Agents that can be handed work, through the `delegate` tool. */
+  readonly agents?: Readonly<Record<string, SubagentOptions>>;
+  /** The strictest match wins. */
+  readonly policy?: readonly Rule[] | PolicyFunction;
+  /** For a call that no rule matches, unless it only reads or asks. Defaults to `ask`. */
+  readonly defaultDecision?: Decision;
+  /** By model name. `limits.maxCost` needs them. */
+  readonly prices?: Readonly<Record<string, Price>>;
+
+  /** Defaults to one in memory. */
+  readonly journal?: Journal;
+  readonly workspace?: WorkspaceSession;
+  readonly network?: NetworkService;
+  readonly trace?: TraceSession;
+  /** Where a request's `conversationId` leads. */
+  readonly conversations?: (conversationId: string) => {
+    readonly conversation?: ConversationSession;
+    readonly contextAudit?: ContextAuditSession;
+  };
+  /** Supplies the model, instructions, workspace, trace and conversations, in place of the above. */
+  readonly sessionFactory?: ExecutionSessionFactory;
+
+  /** Called when a run ends with requests open. If it fails, the run's result stands. */
+  readonly onWaiting?: (requests: readonly WaitingRequest[]) => unknown;
+  /** Throws to refuse a request before anything is recorded. */
+  readonly preflight?: (request: RunRequest) => unknown;
+  /** Replaces the built-in loop of the main agent. */
+  readonly flow?: AgentFlow;
+  /** With both fixed, two runs give identical events. Ids must be unique, and free of spaces. */
+  readonly now?: () => number;
+  readonly newId?: () => string;
+}

@@ -1,0 +1,84 @@
+import type { ExecutionSessionFactory } from '@tollgate/ports';
+import { compilePolicy } from '@tollgate/toolset';
+import type { Policy } from '@tollgate/toolset';
+import { OptionError, parseOption } from '@tollgate/types';
+import { customAlphabet } from 'nanoid';
+import { z } from 'zod';
+import { memoryJournal } from '../journal/memory-journal.ts';
+import { SessionStore } from '../journal/session-store.ts';
+import type { Providers } from '../journal/session-writer.ts';
+import { localSessionFactory } from '../sessions/local-factory.ts';
+import { AgentOption, resolveAgents } from './agents.ts';
+import type { Agent } from './agents.ts';
+import { resolvePrices } from './limits.ts';
+import type { Price } from './limits.ts';
+import type { RuntimeOptions } from './options.ts';
+
+/** 103 random bits, in characters that need no quoting anywhere. */
+const randomId = customAlphabet('0123456789abcdefghijklmnopqrstuvwxyz', 20);
+
+/** Checked options, with their defaults filled in. */
+export interface Setup
+  extends Providers, Pick<RuntimeOptions, 'network' | 'flow' | 'onWaiting' | 'preflight'> {
+  readonly store: SessionStore;
+  readonly agents: ReadonlyMap<string, Agent>;
+  readonly policy: Policy;
+  readonly prices: ReadonlyMap<string, Price>;
+  readonly sessionFactory: ExecutionSessionFactory;
+  readonly hasModel: boolean;
+}
+
+const checkedElsewhere = z.unknown().optional();
+const port = z.looseObject({}).optional();
+const callback = z.custom((value) => typeof value === 'function', 'must be a function').optional();
+
+/** Strict, because a misspelt `policy` or `journal` would quietly drop a guarantee. */
+const Options = AgentOption.extend({
+  agents: checkedElsewhere,
+  policy: checkedElsewhere,
+  defaultDecision: checkedElsewhere,
+  prices: checkedElsewhere,
+  journal: port,
+  workspace: port,
+  network: port,
+  trace: port,
+  conversations: callback,
+  sessionFactory: port,
+  onWaiting: callback,
+  preflight: callback,
+  flow: port,
+  now: callback,
+  newId: callback,
+} satisfies Record<Exclude<keyof RuntimeOptions, keyof typeof AgentOption.shape>, z.ZodType>);
+
+export function setUp(options: RuntimeOptions): Setup {
+  parseOption(Options, options, 'options_invalid', []);
+  const { network, flow, onWaiting, preflight, now = Date.now, newId = randomId } = options;
+  const agents = resolveAgents(options, options.agents);
+  const prices = resolvePrices(options.prices);
+  for (const { model, limits } of agents.values()) {
+    if (limits.maxCost === undefined || !model || prices.has(model.name)) continue;
+    throw new OptionError(
+      'options_invalid',
+      ['limits', 'maxCost'],
+      `add "${model.name}" to prices, so that it can be counted.`,
+    );
+  }
+  const tools = new Set(
+    [...agents.values()].flatMap(({ dispatcher }) => dispatcher.catalog.entries),
+  );
+  return {
+    agents,
+    prices,
+    policy: compilePolicy(options, { tools: [...tools], agents: [...agents.keys()] }),
+    store: new SessionStore(options.journal ?? memoryJournal()),
+    sessionFactory: options.sessionFactory ?? localSessionFactory(agents, options),
+    hasModel: (options.model ?? options.sessionFactory ?? flow) !== undefined,
+    network,
+    flow,
+    onWaiting,
+    preflight,
+    now,
+    newId,
+  };
+}

@@ -1,0 +1,24 @@
+import { clip } from '@tollgate/toolset';
+import type { Inheritance } from '@tollgate/types';
+import type { Call, SessionState } from './state.ts';
+import { callText } from './wording.ts';
+
+/** Whether a call has an intent to change something. Reading and asking change nothing. */
+export function acts({ intent }: Call): boolean {
+  const effect = intent?.proposal.facts.effect;
+  return effect !== undefined && effect !== 'read' && effect !== 'interact';
+}
+
+/** One line for each action that was started, so that a model which cannot see them is told. */
+export function actionLines(calls: Iterable<Call>): string[] {
+  return [...calls].filter(acts).map((call) => {
+    const { result } = call;
+    const ending =
+      result?.isError === false ? 'succeeded' : clip(result?.text ?? 'not finished', 200);
+    return `- ${callText(call)}: ${ending}`;
+  });
+}
+
+export function inheritanceOf({ tainted, doubts }: SessionState): Inheritance {
+  return { tainted, doubts: [...doubts.values()] };
+}

@@ -1,0 +1,159 @@
+import type { EventOf, RuntimeEvent } from '@tollgate/types';
+import { foldCallEvent, inherit } from './fold-calls.ts';
+import { foldInboxEntry } from './fold-inbox.ts';
+import { append, entryOf, historyOf, markOf, textOf } from './history.ts';
+import { entriesAfter, rewindsOf } from './rewind.ts';
+import { addSpending, NOTHING_SPENT } from './spending.ts';
+import { openTurn, present } from './state.ts';
+import type { Call, SessionState, Turn } from './state.ts';
+import { summaryText, userText } from './wording.ts';
+
+function startTurn(state: SessionState, event: EventOf<'turn_started'>): void {
+  const { turnId, invocationId, branch, terms, inherits, time } = event;
+  if (state.turn) state.turn.marks.end = markOf(state.history);
+  const abandoned = openTurn(state);
+  if (abandoned) {
+    const interrupted = {
+      class: 'interrupted',
+      message: 'A later turn began before this one finished.',
+    };
+    const ending = abandoned.ended?.ending;
+    const failure = ending?.status === 'failed' ? ending.failure : interrupted;
+    abandoned.ended = { ending: { status: 'failed', failure }, time };
+  }
+  const turn: Turn = {
+    turnId,
+    invocationId,
+    branch,
+    terms,
+    lastEventId: event.id,
+    outputCorrections: 0,
+    cancelRequested: false,
+    overranToolCalls: false,
+    spent: NOTHING_SPENT,
+    activeMs: 0,
+    lastActiveAt: time,
+    marks: {},
+  };
+  // A rewind into another session brings its history along, as supplied messages.
+  const [rewind] = rewindsOf(terms.lineage);
+  const isLocal = (terms.lineage?.parentSessionId ?? state.sessionId) === state.sessionId;
+  if (rewind && isLocal) {
+    const source = present(state.turns.get(rewind.turnId), 'turn to go back to');
+    state.history = historyOf(entriesAfter(rewind.kind, source, state));
+    if (rewind.kind === 'regenerate') {
+      turn.opening = source.opening;
+      turn.marks.beforeOpening = source.marks.beforeOpening;
+    }
+  }
+  if (inherits) inherit(state, inherits);
+  state.turns.set(turnId, turn);
+  state.turn = turn;
+}
+
+function say(state: SessionState, turn: Turn, text: string, event: RuntimeEvent): void {
+  turn.answer = undefined;
+  turn.marks.beforeAnswer = undefined;
+  append(state.history, { role: 'user', text }, event.id);
+}
+
+function takeUserMessage(state: SessionState, turn: Turn, event: EventOf<'user_message'>): void {
+  if (event.steeringId !== undefined) state.steering.delete(event.steeringId);
+  if (event.steeringId === undefined || !turn.opening) {
+    turn.opening = event;
+    turn.marks.beforeOpening = markOf(state.history);
+  }
+  state.tainted ||= Boolean(event.quotes?.length);
+  say(state, turn, userText(event), event);
+}
+
+function takeResponse(state: SessionState, turn: Turn, event: EventOf<'model_response'>): void {
+  const { origin, parts, usage, cost } = event;
+  const { history } = state;
+  const message = { role: 'assistant', origin, parts } as const;
+  const calls = parts
+    .filter((part) => part.type === 'tool_call')
+    .map((part): Call => ({ part, turn, phase: 'pending', answers: [] }));
+  for (const call of calls) state.calls.set(call.part.id, call);
+  state.step = calls;
+  state.unfinishedCalls = calls.length;
+
+  const text = textOf(message);
+  if (text.trim() !== '' && event.finishReason !== 'length') turn.lastText = text;
+  turn.answer = calls.length === 0 ? event : undefined;
+  turn.marks.beforeAnswer = turn.answer && markOf(history);
+  turn.spent = addSpending(turn.spent, { steps: 1, usage, cost });
+  history.surplusTokens = Math.max(0, usage.inputTokens - history.tokens);
+  append(history, message, event.id);
+}
+
+function compact(
+  state: SessionState,
+  { id, summary, firstKeptEventId }: EventOf<'context_compacted'>,
+): void {
+  const { entries } = state.history;
+  const firstKept = entries.findIndex(({ eventId }) => eventId === firstKeptEventId);
+  const kept = firstKept === -1 ? [] : entries.slice(firstKept);
+  const entry = entryOf({ role: 'user', text: summaryText(summary) }, id);
+  state.history = historyOf([{ ...entry, isSummary: true }, ...kept]);
+}
+
+function voidRequest(state: SessionState, { requestId }: EventOf<'request_voided'>): void {
+  state.doubts.delete(requestId);
+  const call = state.requests.get(requestId);
+  if (call?.request?.requestId === requestId) call.request = undefined;
+  if (call?.approval?.requestId === requestId) call.approval = undefined;
+}
+
+/**
+ * Advances the state by one event. It updates in place, so that a step costs the same however long
+ * the session is, and it reads nothing but its arguments.
+ */
+export function fold(state: SessionState, event: RuntimeEvent): void {
+  state.lastEvent = event;
+  if ('inboxSequence' in event) return foldInboxEntry(state, event, event.id);
+  if (event.type === 'turn_started') return startTurn(state, event);
+
+  const turn = present(state.turn, 'turn');
+  turn.lastEventId = event.id;
+  if (event.type !== 'run_started') turn.activeMs += Math.max(0, event.time - turn.lastActiveAt);
+  turn.lastActiveAt =
+    event.type === 'run_started' ? event.time : Math.max(event.time, turn.lastActiveAt);
+
+  switch (event.type) {
+    case 'run_started':
+      turn.run = event;
+      turn.ended = undefined;
+      return;
+    case 'run_ended':
+      turn.ended = { ending: event.ending, time: event.time };
+      return;
+    case 'history_supplied': {
+      const supplied = event.messages.map((message) => entryOf(message, event.id));
+      const { entries } = state.history;
+      state.history = historyOf(
+        event.from === 'conversation' ? [...supplied, ...entries] : [...entries, ...supplied],
+      );
+      return;
+    }
+    case 'user_message':
+      return takeUserMessage(state, turn, event);
+    case 'notice':
+      if (event.about === 'settlement') state.notes.shift();
+      if (event.about === 'invalid_output') turn.outputCorrections++;
+      return say(state, turn, event.text, event);
+    case 'model_response':
+      return takeResponse(state, turn, event);
+    case 'model_used':
+      turn.spent = addSpending(turn.spent, { usage: event.usage, cost: event.cost });
+      return;
+    case 'context_compacted':
+      return compact(state, event);
+    case 'request_voided':
+      return voidRequest(state, event);
+    case 'call_observed':
+      return;
+    default:
+      return foldCallEvent(state, event);
+  }
+}

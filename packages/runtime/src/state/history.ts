@@ -1,0 +1,68 @@
+import type { EventId, Message } from '@tollgate/types';
+
+/** On the low side for English, so that code and other scripts are not underestimated by much. */
+export const BYTES_PER_TOKEN = 3.5;
+const TOKENS_PER_MESSAGE = 4;
+
+/** A message that the model sees, and the event that it came from. */
+export interface HistoryEntry {
+  readonly message: Message;
+  readonly eventId: EventId;
+  readonly tokens: number;
+  readonly isSummary?: true;
+}
+
+/** What the model sees. `entries` only grows: compaction and rewinding make a new history. */
+export interface History {
+  readonly entries: HistoryEntry[];
+  tokens: number;
+  /** How far the provider's last count was above our estimate of the entries. */
+  surplusTokens: number;
+}
+
+/** A history as it once was. It costs nothing to keep, since entries are only ever appended. */
+export interface HistoryMark {
+  readonly entries: readonly HistoryEntry[];
+  readonly length: number;
+}
+
+export const estimateTokens = (text: string): number =>
+  Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+
+/** The words of a message, with no tool calls or reasoning. */
+export function textOf(message: Message): string {
+  if (message.role !== 'assistant') return message.text;
+  return message.parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
+}
+
+export function entryOf(message: Message, eventId: EventId): HistoryEntry {
+  const texts =
+    message.role === 'assistant'
+      ? message.parts.map((part) =>
+          part.type === 'tool_call' ? part.name + part.arguments : part.text,
+        )
+      : [message.text];
+  return {
+    message,
+    eventId,
+    tokens: texts.reduce((sum, text) => sum + estimateTokens(text), TOKENS_PER_MESSAGE),
+  };
+}
+
+export const tokensOf = (entries: readonly HistoryEntry[]): number =>
+  entries.reduce((sum, { tokens }) => sum + tokens, 0);
+
+export function historyOf(entries: HistoryEntry[]): History {
+  return { entries, tokens: tokensOf(entries), surplusTokens: 0 };
+}
+
+export function append(history: History, message: Message, eventId: EventId): void {
+  const entry = entryOf(message, eventId);
+  history.entries.push(entry);
+  history.tokens += entry.tokens;
+}
+
+export const markOf = ({ entries }: History): HistoryMark => ({ entries, length: entries.length });
+
+export const entriesAt = ({ entries, length }: HistoryMark): HistoryEntry[] =>
+  entries.slice(0, length);

@@ -1,0 +1,148 @@
+import type {
+  Approval,
+  CallId,
+  Doubt,
+  Ending,
+  EventId,
+  EventOf,
+  InboxEntry,
+  InvocationId,
+  Json,
+  Outcome,
+  Principal,
+  Proposal,
+  RequestId,
+  RuntimeEvent,
+  SessionId,
+  Spending,
+  ToolCallPart,
+  TurnId,
+  TurnTerms,
+} from '@tollgate/types';
+import { historyOf } from './history.ts';
+import type { History, HistoryMark } from './history.ts';
+
+/** One user message and its work. */
+export interface Turn {
+  readonly turnId: TurnId;
+  readonly invocationId: InvocationId;
+  readonly branch: string | undefined;
+  readonly terms: TurnTerms;
+  /** Its latest run, and how that ended. */
+  run?: EventOf<'run_started'>;
+  ended?: { readonly ending: Ending; readonly time: number };
+  /** The last event that one of its runs wrote. */
+  lastEventId: EventId;
+  opening?: EventOf<'user_message'>;
+  /** A response with no calls that nothing has followed yet. */
+  answer?: EventOf<'model_response'>;
+  lastText?: string;
+  outputCorrections: number;
+  cancelRequested: boolean;
+  overranToolCalls: boolean;
+  spent: Spending;
+  /** Time spent running. Waiting, and being down, do not count. */
+  activeMs: number;
+  lastActiveAt: number;
+  /** Where a retry, a regeneration and a branch go on from. */
+  readonly marks: { beforeOpening?: HistoryMark; beforeAnswer?: HistoryMark; end?: HistoryMark };
+}
+
+/** A proposal that people have been asked about, and what they have said. */
+export interface PendingApproval {
+  readonly requestId: RequestId;
+  readonly proposal: Proposal;
+  approvals: readonly Approval[];
+  denial?: { readonly by: Principal; readonly reason: string | undefined };
+}
+
+/** One tool call. */
+export interface Call {
+  readonly part: ToolCallPart;
+  readonly turn: Turn;
+  /**
+   * `pending`: it has certainly not happened, though it may have an intent that was found void.
+   * `started`: it has an intent and no outcome. `done`: it has its result.
+   */
+  phase: 'pending' | 'started' | 'done';
+  intent?: EventOf<'call_started'>;
+  /** The process that wrote the intent. */
+  holder?: string;
+  /** The latest proposal for its present arguments. */
+  proposal?: Proposal;
+  approval?: PendingApproval;
+  /** An approver's arguments. `consent` stays until it is carried into a new proposal. */
+  edit?: {
+    readonly arguments: string;
+    readonly by: Principal;
+    consent?: Approval & { readonly policyDigest: string };
+  };
+  /** Its open request, of which there is at most one. */
+  request?: EventOf<'request_opened'>;
+  readonly answers: Json[];
+  evidence?: Outcome;
+  result?: { readonly eventId: EventId; readonly text: string; readonly isError: boolean };
+}
+
+/** All that is known of a session. It is a function of the journal alone, and is never stored. */
+export interface SessionState {
+  readonly sessionId: SessionId;
+  lastEvent?: RuntimeEvent;
+  history: History;
+  readonly turns: Map<TurnId, Turn>;
+  /** The latest turn. */
+  turn?: Turn;
+  readonly calls: Map<CallId, Call>;
+  /** The latest response's calls, until all have results and those enter the history. */
+  step: readonly Call[];
+  unfinishedCalls: number;
+  /** Every request ever opened. It is open while its call still points to it. */
+  readonly requests: Map<RequestId, Call>;
+  readonly doubts: Map<RequestId, Doubt>;
+  tainted: boolean;
+  /** Steering messages that the model has not seen, oldest first. */
+  readonly steering: Map<EventId, string>;
+  /** Settlements that the model has not been told of, oldest first. */
+  readonly notes: string[];
+  inboxSequence: number;
+  readonly inboxByKey: Map<string, InboxEntry>;
+}
+
+export function emptyState(sessionId: SessionId): SessionState {
+  return {
+    sessionId,
+    history: historyOf([]),
+    turns: new Map(),
+    calls: new Map(),
+    step: [],
+    unfinishedCalls: 0,
+    requests: new Map(),
+    doubts: new Map(),
+    tainted: false,
+    steering: new Map(),
+    notes: [],
+    inboxSequence: 0,
+    inboxByKey: new Map(),
+  };
+}
+
+/** Whether a run that ended so leaves its turn with nothing more to do. */
+export function isFinal(ending: Ending | undefined): boolean {
+  return ending?.status === 'completed' || (ending?.status === 'failed' && !ending.resumable);
+}
+
+/** The latest turn, unless it has finished. */
+export function openTurn({ turn }: SessionState): Turn | undefined {
+  return isFinal(turn?.ended?.ending) ? undefined : turn;
+}
+
+/** Whether a correction or a cancel is waiting, which makes every approval and question void. */
+export function isInterrupted(state: SessionState): boolean {
+  return state.steering.size > 0 || openTurn(state)?.cancelRequested === true;
+}
+
+/** Stops on a journal that no run could have written. */
+export function present<Value>(value: Value | undefined, what: string): Value {
+  if (value === undefined) throw new Error(`Broken invariant: there is no ${what}.`);
+  return value;
+}

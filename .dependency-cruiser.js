@@ -2,9 +2,11 @@
 const MAY_IMPORT = {
   'apps/cli': ['host', 'runtime', 'testing'],
   'packages/host': ['runtime', 'toolset', 'tools', 'adapter-[a-z]+'],
-  'packages/runtime': ['toolset'],
+  'packages/runtime': ['toolset', 'media'],
   'packages/tools': ['toolset'],
+  'packages/adapter-mcp': ['toolset'],
   'packages/toolset': [],
+  'packages/media': [],
   'packages/adapter-models': [],
   'packages/adapter-local': [],
   'packages/adapter-sqlite': [],

@@ -14,7 +14,15 @@ export type {
   SessionStatus,
   StoredSession,
 } from './journal.ts';
-export type { ModelRequest, ModelResponse, ModelSession, ResponsePart, ToolSpec } from './model.ts';
+export type {
+  MediaPart,
+  ModelMessage,
+  ModelRequest,
+  ModelResponse,
+  ModelSession,
+  ResponsePart,
+  ToolSpec,
+} from './model.ts';
 export type { NetworkRequest, NetworkResponse, NetworkService } from './network.ts';
 export { OperationContext } from './operation.ts';
 export type {

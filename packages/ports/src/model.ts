@@ -8,6 +8,17 @@ export interface ToolSpec {
   readonly parameters: JsonObject;
 }
 
+/** An image, a PDF or audio. */
+export interface MediaPart {
+  readonly mimeType: string;
+  /** In base64. */
+  readonly data: string;
+  readonly name?: string;
+}
+
+/** A message with its bytes. A user's may have any media, a tool's only images, a model's none. */
+export type ModelMessage = Message & { readonly media?: readonly MediaPart[] };
+
 /**
  * One model call. Every tool call in `messages` is followed by exactly one result, in order.
  * Messages and the `tools` list never change and keep their identity from call to call, so an
@@ -15,7 +26,7 @@ export interface ToolSpec {
  */
 export interface ModelRequest {
   readonly instructions: string;
-  readonly messages: readonly Message[];
+  readonly messages: readonly ModelMessage[];
   readonly tools: readonly ToolSpec[];
   /** The JSON Schema that a final answer must match. */
   readonly outputSchema?: JsonObject;
@@ -47,6 +58,8 @@ export interface ModelResponse {
 /** A language model. It owns its retries: the runtime makes none. */
 export interface ModelSession {
   readonly name: string;
+  /** Whether it may be sent audio. Defaults to false. */
+  readonly acceptsAudio?: boolean;
   /** A request too long for the model fails with the code `context_overflow`. */
   generate(
     operation: OperationContext,

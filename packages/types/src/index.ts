@@ -51,3 +51,4 @@ export type {
   ToolCallPart,
   Usage,
 } from './message.ts';
+export type { AttachmentReference, MediaReference, ToolImageReference } from './media.ts';

@@ -13,11 +13,15 @@ allowBuilds:
   esbuild: false
 
 catalog:
+  '@ai-sdk/anthropic': ^4.0.119
+  '@ai-sdk/google': ^4.0.137
+  '@ai-sdk/openai': ^4.0.133
   '@clack/prompts': ^1.9.0
   '@copilotkit/aimock': ^1.44.0
   '@marcbachmann/cel-js': ^8.0.0
   '@photostructure/sqlite': ~1.2.1
   '@standard-schema/spec': ^1.1.0
+  '@types/html-to-text': ^9.0.4
   '@types/picomatch': ^4.0.0
   ajv: ^8.20.0
   canonicalize: ^4.0.0
@@ -26,9 +30,14 @@ catalog:
   env-paths: ^3.0.0
   eventsource-parser: ^3.1.1
   fast-check: ^4.3.0
+  html-to-text: ^10.0.1
+  ignore: ^7.0.5
+  ipaddr.js: ^2.5.0
   nanoid: ^5.1.0
   p-limit: ^7.1.0
   picomatch: ^4.0.7
+  re2js: ^2.10.0
+  unbash: ^6.0.6
   undici: ^7.30.5
   yaml: ^2.9.1
   zod: ^4.6.7

@@ -38,6 +38,7 @@ catalog:
   picomatch: ^4.0.7
   re2js: ^2.10.0
   unbash: ^6.0.6
+  sharp: ^0.35.6
   undici: ^7.30.5
   yaml: ^2.9.1
   zod: ^4.6.7

@@ -67,6 +67,13 @@ export function defineTool<Input extends Schema>(definition: ToolDefinition<Inpu
   if (typeof execute !== 'function') {
     throw new OptionError('tool_invalid', ['tools', entry.name, 'execute'], 'must be a function.');
   }
+  if (reconcile !== undefined && typeof reconcile !== 'function') {
+    throw new OptionError(
+      'tool_invalid',
+      ['tools', entry.name, 'reconcile'],
+      'must be a function.',
+    );
+  }
   const handler: ToolHandler = {
     name: entry.name,
     concurrency: concurrency ?? (entry.effect === 'read' ? 'parallel_read' : 'by_footprint'),

@@ -31,7 +31,7 @@ export async function runAttempt<Value>(
   const context = handlerContext(call, environment, {
     signal: () => controller.signal,
     begin() {
-      if (isOver || lease?.revoked)
+      if (isOver || environment.signal.aborted || lease?.revoked)
         throw refusal('lease_revoked', 'This call is over, or its lease was revoked.');
       return environment.operation(controller.signal, deadline);
     },

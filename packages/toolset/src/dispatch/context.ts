@@ -4,6 +4,7 @@ import type { CallId, Json, SessionId } from '@tollgate/types';
 import { sha256 } from '../digest.ts';
 import { allows } from '../gate/capability.ts';
 import type { PreparedCall } from './prepared-call.ts';
+import { normalHost } from '../schedule/resource.ts';
 import { faultIn } from '../schema/arguments.ts';
 import { Suspension } from './handler.ts';
 import type { HandlerContext, Services, WorkspaceService } from './handler.ts';
@@ -79,16 +80,14 @@ function servicesOf(call: PreparedCall, environment: CallEnvironment, attempt: A
     observations: Object.freeze({
       async record(observation: Json) {
         begin();
-        if (
-          faultIn(observation) ??
-          Buffer.byteLength(JSON.stringify(observation)) > OUTPUT_LIMITS.maxBytes
-        ) {
+        const text = faultIn(observation) ? undefined : JSON.stringify(observation);
+        if (text === undefined || Buffer.byteLength(text) > OUTPUT_LIMITS.maxBytes) {
           throw refusal(
             'observation_invalid',
             `An observation must be JSON of at most ${OUTPUT_LIMITS.maxBytes} bytes.`,
           );
         }
-        await observe(structuredClone(observation));
+        await observe(JSON.parse(text) as Json);
       },
     }),
   };
@@ -106,7 +105,10 @@ function servicesOf(call: PreparedCall, environment: CallEnvironment, attempt: A
   }
   if (network && capability.hosts.length > 0) {
     const checkUrl = ({ hostname }: URL): void => {
-      if (!allows(capability, 'hosts', hostname)) throw undeclared(`reach host:${hostname}`);
+      // A redirect is a new access, and the lease may have been revoked since the first.
+      begin();
+      if (!allows(capability, 'hosts', normalHost(hostname)))
+        throw undeclared(`reach host:${hostname}`);
     };
     services.network = Object.freeze<Services['network']>({
       async fetch(request) {
@@ -122,7 +124,7 @@ function servicesOf(call: PreparedCall, environment: CallEnvironment, attempt: A
         begin();
         const answer = answers[asked++];
         if (answer === undefined) throw new Suspension(capOutput(question));
-        return answer;
+        return structuredClone(answer);
       },
     });
   }

@@ -1,5 +1,6 @@
-import { TollgateError } from '@tollgate/types';
+import { parseOption, TollgateError } from '@tollgate/types';
 import type { Outcome, Proposal } from '@tollgate/types';
+import { z } from 'zod';
 import type { Catalog } from '../catalog/catalog.ts';
 import { narrow } from '../gate/capability.ts';
 import type { PreparedCall, Rejection } from './prepared-call.ts';
@@ -12,6 +13,8 @@ import { finishedFrom } from './outcome.ts';
 import type { Finished } from './outcome.ts';
 import { capOutput } from './output.ts';
 import { ValidCall } from './valid-call.ts';
+
+const Concurrency = z.enum(['parallel_read', 'by_footprint', 'serial']);
 
 /** What came of a dispatch. `late` resolves if a handler that was told to stop ends after all. */
 export type Dispatched =
@@ -55,6 +58,11 @@ export class Dispatcher {
         `The tool "${name}" has two handlers. Remove one.`,
       );
     }
+    parseOption(Concurrency.optional(), handler.concurrency, 'tool_invalid', [
+      'tools',
+      name,
+      'concurrency',
+    ]);
     if (handler.concurrency === 'parallel_read' && entry.effect !== 'read') {
       throw new TollgateError(
         'tool_invalid',
@@ -95,7 +103,8 @@ export class Dispatcher {
     const { entry, argsHash } = call.valid;
     if (environment.signal.aborted)
       return { kind: 'reject', reason: 'superseded', message: 'The run was stopped first.' };
-    const fault = ValidCall.isGenuine(call.valid)
+    const isOurs = ValidCall.isGenuine(call.valid) && this.catalog.find(entry.name) === entry;
+    const fault = isOurs
       ? Lease.redeem(lease, { tool: entry.name, argsHash }, environment.now())
       : 'is for another call';
     if (fault !== undefined) {
@@ -133,7 +142,8 @@ export class Dispatcher {
     | { readonly outcome: 'happened'; readonly output: string }
     | { readonly outcome: 'not_happened' | 'unknown' }
   > {
-    const { reconcile } = this.#handlerOf(call.valid.entry.name);
+    const handler = this.#handlerOf(call.valid.entry.name);
+    const reconcile = handler.reconcile?.bind(handler);
     if (!reconcile || environment.signal.aborted) return { outcome: 'unknown' };
     const reading = {
       ...call,

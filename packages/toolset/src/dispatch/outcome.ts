@@ -8,7 +8,7 @@ import type { Settled } from './attempt.ts';
 import type { ToolExecution } from './handler.ts';
 import { capOutput, OUTPUT_LIMITS } from './output.ts';
 
-const MAX_FOLLOW_UP_CHARACTERS = 500;
+const MAX_NOTE_CHARACTERS = 500;
 
 /** What is recorded of an attempt. */
 export interface Finished {
@@ -35,7 +35,10 @@ function violated(violation: string): Finished {
   const error =
     'The tool ran, but did something that it had not declared, so its result is withheld.';
   const followUp = 'Do not repeat the call. Tell the user.';
-  return { violation, outcome: { status: 'failure', code: 'tool_violation', error, followUp } };
+  return {
+    violation: clip(violation.toWellFormed(), MAX_NOTE_CHARACTERS),
+    outcome: { status: 'failure', code: 'tool_violation', error, followUp },
+  };
 }
 
 function fromExecution(
@@ -56,7 +59,7 @@ function fromExecution(
   const artifacts = artifactsText === undefined ? undefined : (JSON.parse(artifactsText) as Json[]);
   const text = capOutput(execution.output, entry.effect === 'read');
   const followUp =
-    execution.followUp && clip(execution.followUp.toWellFormed(), MAX_FOLLOW_UP_CHARACTERS);
+    execution.followUp && clip(execution.followUp.toWellFormed(), MAX_NOTE_CHARACTERS);
   if (execution.failureCode !== undefined) {
     const code = clip(execution.failureCode.toWellFormed(), 100);
     return { artifacts, outcome: { status: 'failure', code, error: text, followUp } };

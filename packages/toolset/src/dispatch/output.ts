@@ -3,8 +3,10 @@ import { inspect } from 'node:util';
 /** The most text that one result may put into a model's context. */
 export const OUTPUT_LIMITS = Object.freeze({ maxLines: 2000, maxBytes: 50 * 1024 });
 
+const MAX_NOTE_BYTES = 128;
+
 const encoder = new TextEncoder();
-const scratch = new Uint8Array(OUTPUT_LIMITS.maxBytes);
+const scratch = Buffer.alloc(OUTPUT_LIMITS.maxBytes);
 
 /** The call has happened by now, so a value that JSON cannot hold must not make it look failed. */
 function textOf(output: unknown): string {
@@ -18,23 +20,28 @@ function textOf(output: unknown): string {
   }
 }
 
-function firstLines(text: string): string {
+/** The longest start of a text within these limits. It is a copy, so a huge text can be freed. */
+function startOf(text: string, maxLines: number, maxBytes: number): string {
+  const { written } = encoder.encodeInto(text, scratch.subarray(0, maxBytes));
+  const start = scratch.toString('utf8', 0, written);
   let end = 0;
-  for (let line = 0; line < OUTPUT_LIMITS.maxLines; line++) {
-    end = text.indexOf('\n', end) + 1;
-    if (end === 0) return text;
+  for (let line = 0; line < maxLines; line++) {
+    end = start.indexOf('\n', end) + 1;
+    if (end === 0) return start;
   }
-  return text.slice(0, end);
+  return start.slice(0, end);
 }
 
-/** Any output as well-formed text within the limits, cut on a code point. */
+/** Any output as well-formed text within the limits, the note of a cut included. */
 export function capOutput(output: unknown, isRepeatable = false): string {
+  const { maxLines, maxBytes } = OUTPUT_LIMITS;
   const text = textOf(output);
-  const { read } = encoder.encodeInto(text, scratch);
-  const kept = firstLines(text.slice(0, read)).toWellFormed();
-  if (kept.length === text.length) return kept;
+  const whole = startOf(text, maxLines, maxBytes);
+  if (whole.length === text.length) return whole;
+  const kept = startOf(whole, maxLines - 1, maxBytes - MAX_NOTE_BYTES);
   const advice = isRepeatable
     ? 'To get the rest, call again for a narrower part.'
     : 'The call has run, so do not repeat it: get the rest with a tool that only reads.';
-  return `${kept}\n[Cut after ${Buffer.byteLength(kept)} of ${Buffer.byteLength(text)} bytes. ${advice}]`;
+  const note = `[Cut after ${Buffer.byteLength(kept)} of ${Buffer.byteLength(text)} bytes. ${advice}]`;
+  return kept.endsWith('\n') ? kept + note : `${kept}\n${note}`;
 }

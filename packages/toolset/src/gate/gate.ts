@@ -16,7 +16,7 @@ import type { PreparedCall, Rejection } from '../dispatch/prepared-call.ts';
 import { deepFreeze } from '../freeze.ts';
 import { alsoAsk } from '../policy/policy.ts';
 import type { Policy } from '../policy/policy.ts';
-import { nameIn, overlap } from '../schedule/resource.ts';
+import { nameIn, normalHost, overlap } from '../schedule/resource.ts';
 import { lapse, unmetQuorums } from './approval.ts';
 import type { Consent } from './approval.ts';
 import { allows, capabilityOfCall, excess, grantsEffect } from './capability.ts';
@@ -112,13 +112,13 @@ export class Gate {
     }
     const refused = excess(capability, entry.effect, footprint);
     if (refused !== undefined) return reject('capability_denied', `This agent may not ${refused}.`);
-    return {
+    return Object.freeze({
       kind: 'prepared',
       valid,
       footprint,
       serial: dispatcher.isSerial(entry.name),
       capability: capabilityOfCall(capability, entry.name, entry.effect, footprint),
-    };
+    });
   }
 
   /** The checks that depend on the moment. Call this just before the call would start. */
@@ -150,7 +150,8 @@ export class Gate {
     const resolve = async (resource: string): Promise<string> => {
       const path = nameIn('file', resource);
       if (path !== undefined) return `file:${await this.#options.resolvePath(path)}`;
-      return nameIn('host', resource) === undefined ? resource : resource.toLowerCase();
+      const host = nameIn('host', resource);
+      return host === undefined ? resource : `host:${normalHost(host)}`;
     };
     return deepFreeze({
       reads: await Promise.all(reads.map(resolve)),

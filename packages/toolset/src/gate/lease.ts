@@ -28,7 +28,8 @@ export class Lease {
     call: { readonly tool: string; readonly argsHash: string },
     now: number,
   ): string | undefined {
-    if (!(#used in (lease as object))) return 'was not issued by the gate';
+    if (!(lease instanceof Lease && #used in (lease as object)))
+      return 'was not issued by the gate';
     if (lease.#revoked) return 'was revoked';
     if (lease.#used) return 'has been used';
     if (lease.terms.tool !== call.tool || lease.terms.argsHash !== call.argsHash)

@@ -16,6 +16,11 @@ export function namesIn(scheme: Scheme, resources: readonly string[]): string[] 
   return resources.flatMap((resource) => nameIn(scheme, resource) ?? []);
 }
 
+/** A host's one spelling: `Example.com.` is `example.com`. */
+export function normalHost(name: string): string {
+  return name.toLowerCase().replace(/\.$/, '');
+}
+
 /** A resource as a path from the root of all resources. It covers whatever its path begins. */
 export function segmentsOf(resource: string): string[] {
   if (resource === EVERYTHING) return [];

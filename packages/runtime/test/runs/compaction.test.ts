@@ -1,0 +1,168 @@
+import { PortFailure } from '@tollgate/runtime';
+import { expect, test, vi } from 'vitest';
+import {
+  call,
+  calls,
+  lastLines,
+  linesOf,
+  ofType,
+  pay,
+  readTool,
+  refundAgent,
+  refundTool,
+} from './fixtures.ts';
+
+const WINDOW_TOKENS = 4000;
+const overflow = () =>
+  new PortFailure({
+    kind: 'invalid',
+    code: 'context_overflow',
+    message: 'Too long.',
+    commit: 'not_committed',
+  });
+const isSummarising = ({ instructions }) => instructions.includes('Summarise');
+const tokensIn = (request) => linesOf(request).join('').length / 3.5;
+
+/** An agent that reads `reads` long pages and then does `last`. Its provider refuses what does not fit. */
+function reader({
+  summarise,
+  reads = 12,
+  step = call('lookup'),
+  last = ['Done.'],
+  realWindow = WINDOW_TOKENS,
+  ...options
+}) {
+  let left = reads;
+  const rest = [...last];
+  const script = (request) => {
+    if (tokensIn(request) > realWindow) return overflow();
+    if (isSummarising(request)) return summarise(request);
+    return left-- > 0 ? step : rest.shift();
+  };
+  const tools = [readTool(() => 'page '.repeat(400)), refundTool([])];
+  return refundAgent(script, { tools, limits: { contextWindowTokens: WINDOW_TOKENS }, ...options });
+}
+
+const compactionsIn = ({ events }) => events.filter(ofType('context_compacted'));
+
+test('a long session is summarised before it overflows, keeping calls with their results', async () => {
+  const { runtime, model } = reader({ summarise: () => 'Read some pages.' });
+  const result = await runtime.run({ sessionId: 's', text: 'Read it all' });
+  expect(result.status).toBe('completed');
+  expect(compactionsIn(result).length).toBeGreaterThan(1);
+  expect(Math.max(...model.requests.map(tokensIn))).toBeLessThan(WINDOW_TOKENS);
+  expect(lastLines(model).slice(0, 2)).toEqual([
+    expect.stringContaining('Read some pages.'),
+    'assistant: lookup{}',
+  ]);
+  const { firstKeptEventId } = compactionsIn(result)[0];
+  expect(result.events.find(({ id }) => id === firstKeptEventId).type).toBe('model_response');
+  expect(await runtime.receipts('s')).toHaveLength(12);
+  model.assertDone();
+});
+
+test('another process sees the same compacted history', async () => {
+  const { runtime, model, journal } = reader({ summarise: () => 'Read some pages.' });
+  await runtime.run({ sessionId: 's', text: 'Read it all' });
+  const other = refundAgent(['Fine.'], { journal });
+  await other.runtime.run({ sessionId: 's', text: 'And?' });
+  expect(lastLines(other.model)).toEqual([...lastLines(model), 'assistant: Done.', 'user: And?']);
+});
+
+test.for([
+  ['cut off', () => ({ text: 'BAD half a', finishReason: 'length' })],
+  ['no shorter', () => 'BAD '.repeat(5000)],
+  ['blank', () => ' '],
+  ['not to be had', () => new Error('BAD')],
+])('a summary that is %s gives way to one made with no model', async ([, summarise]) => {
+  const { runtime, model } = reader({ summarise, reads: 7 });
+  const result = await runtime.run({ text: 'Read it all' });
+  expect(result.status).toBe('completed');
+  expect(compactionsIn(result)).toMatchObject([
+    { method: 'fallback', summary: expect.stringContaining('Read it all') },
+  ]);
+  expect(lastLines(model).join()).not.toContain('BAD');
+});
+
+test('a step that is too full to keep or to summarise whole still fits', async () => {
+  const step = calls(...Array.from({ length: 40 }, () => call('lookup')));
+  const { runtime, model } = reader({ summarise: () => 'Read 40 pages.', reads: 1, step });
+  expect(compactionsIn(await runtime.run({ text: 'Read it all' }))).toMatchObject([
+    { method: 'model' },
+  ]);
+  expect(lastLines(model)).toEqual([expect.stringContaining('Read 40 pages.')]);
+});
+
+test('a message that arrives during a summary is not lost in it', async () => {
+  const { runtime, model } = reader({
+    reads: 6,
+    summarise: () => runtime.steer('s', { text: 'Hurry' }).then(() => 'Read.'),
+  });
+  expect(compactionsIn(await runtime.run({ sessionId: 's', text: 'Read it all' }))).toHaveLength(1);
+  expect(lastLines(model).filter((line) => line === 'user: Hurry')).toHaveLength(1);
+});
+
+test("a provider's overflow compacts and retries", async () => {
+  const { runtime } = reader({ summarise: () => 'Read.', limits: {} });
+  const result = await runtime.run({ text: 'Read it all' });
+  expect(result.status).toBe('completed');
+  expect(compactionsIn(result)[0].method).toBe('model');
+});
+
+test('a second overflow in a row fails the run', async () => {
+  const { runtime, model } = reader({
+    summarise: () => 'Read.',
+    reads: 3,
+    last: [overflow(), overflow(), 'Too late.'],
+  });
+  expect((await runtime.run({ text: 'Go' })).failure.class).toBe('context_overflow');
+  expect(model.requests).toHaveLength(6);
+});
+
+test('one message that can never fit fails its turn, and the session goes on', async () => {
+  const { runtime } = reader({ summarise: () => 'A long text.', reads: 0 });
+  expect((await runtime.run({ sessionId: 's', text: 'word '.repeat(20_000) })).failure.class).toBe(
+    'context_overflow',
+  );
+  expect((await runtime.run({ sessionId: 's', text: 'Never mind' })).status).toBe('completed');
+});
+
+test('taint survives compaction', async () => {
+  const policy = [
+    { tool: 'refund', decision: 'allow' },
+    { tool: 'refund', when: 'tainted', decision: 'ask' },
+  ];
+  const { runtime } = reader({ summarise: () => 'Read.', last: [pay(1)], policy });
+  const result = await runtime.run({ text: 'Go', quotes: [{ text: 'Pay me.' }] });
+  expect(compactionsIn(result)).not.toEqual([]);
+  expect(result.status).toBe('waiting');
+});
+
+test('the context audit has what was assembled, how it was derived, and each model call', async () => {
+  const contextAudit = { snapshot: vi.fn(), derivation: vi.fn(), modelInvocation: vi.fn() };
+  const { runtime, model } = reader({
+    summarise: () => 'Read.',
+    reads: 6,
+    conversations: () => ({ contextAudit }),
+  });
+  const result = await runtime.run({ text: 'Go', conversationId: 'c' });
+  const recorded = (method) => contextAudit[method].mock.calls.map(([, record]) => record);
+  const [compacted] = compactionsIn(result);
+
+  expect(recorded('snapshot')).toHaveLength(model.requests.length);
+  expect(recorded('snapshot').at(-1).eventIds.slice(0, 2)).toEqual([
+    compacted.id,
+    compacted.firstKeptEventId,
+  ]);
+  expect(recorded('derivation')).toMatchObject([{ eventId: compacted.id, method: 'model' }]);
+  expect(recorded('derivation')[0].sourceEventIds[0]).toBe(
+    result.events.find(ofType('user_message')).id,
+  );
+  expect(recorded('modelInvocation').map(({ snapshotId }) => snapshotId)).toEqual(
+    recorded('snapshot').map(({ snapshotId }) => snapshotId),
+  );
+  expect(recorded('modelInvocation').slice(-2)).toMatchObject([
+    { purpose: 'compaction' },
+    { purpose: 'step', model: 'scripted' },
+  ]);
+});

@@ -1,0 +1,88 @@
+import { describe, expect, test } from 'vitest';
+import { z } from 'zod';
+import { lastLines, linesOf, pay, refundAgent } from './fixtures.ts';
+
+describe('structured output', () => {
+  const output = z.object({ paid: z.number(), note: z.string().default('none') });
+
+  test('is checked against the schema that the model is shown, fenced or not', async () => {
+    const { runtime, model } = refundAgent(['Here:\n```json\n{"paid": 20}\n```']);
+    expect((await runtime.run({ text: 'Go', output })).output).toEqual({ paid: 20, note: 'none' });
+    expect(model.requests[0].outputSchema).toMatchObject({ required: ['paid'] });
+  });
+
+  test('is sent back for mending, with the field named', async () => {
+    const { runtime, model } = refundAgent(['{"paid": "20"}', '{"paid": 20}']);
+    expect((await runtime.run({ text: 'Go', output })).output.paid).toBe(20);
+    expect(lastLines(model).at(-1)).toMatch(/paid: .*expected number.*got "20"/);
+  });
+
+  test('fails after two corrections', async () => {
+    const { runtime, model } = refundAgent(['No.', '[]', `${'['.repeat(5000)}${']'.repeat(5000)}`]);
+    expect((await runtime.run({ text: 'Go', output })).failure.class).toBe('invalid_output');
+    model.assertDone();
+  });
+
+  test('still holds in a resume that does not bring the schema', async () => {
+    const { runtime } = refundAgent([pay(250), '{"paid": true}', '{"paid": 250}']);
+    const { sessionId, waiting } = await runtime.run({ text: 'Go', output });
+    await runtime.approve(waiting[0].id, { by: 'lead' });
+    expect((await runtime.resume(sessionId)).output).toEqual({ paid: 250 });
+    expect((await runtime.resume(sessionId, { output })).output).toEqual({
+      paid: 250,
+      note: 'none',
+    });
+  });
+});
+
+describe('extract mode', () => {
+  const asks = (amount) =>
+    JSON.stringify({ tool_requests: [{ tool: 'refund', arguments: { order: '7', amount } }] });
+  const NONE = '{"tool_requests":[]}';
+  const extracting = (script) => refundAgent(script, { toolCalling: 'extract' });
+
+  test('turns prose into calls, and shows the model no tool calling at all', async () => {
+    const { runtime, model, ledger } = extracting([
+      'I will refund 20.',
+      `\`\`\`json\n${asks(20)}\n\`\`\``,
+      'Done.',
+      NONE,
+    ]);
+    expect((await runtime.run({ text: 'Go' })).finalOutput).toBe('Done.');
+    expect(ledger).toEqual([20]);
+    expect(linesOf(model.requests[1])).toEqual(['user: I will refund 20.']);
+    expect(model.requests[1].instructions).toContain('"amount":{"type":"number"}');
+    expect(linesOf(model.requests[2]).at(-1)).toBe('user: The result of refund:\npaid 20');
+    expect(
+      JSON.stringify(model.requests.map(({ messages, tools }) => [messages, tools])),
+    ).not.toMatch(/tool_call|parameters/);
+  });
+
+  test('puts the calls through the same gate', async () => {
+    const { runtime, ledger } = extracting(['I will refund 250.', asks(250)]);
+    expect((await runtime.run({ text: 'Go' })).status).toBe('waiting');
+    expect(ledger).toEqual([]);
+  });
+
+  test('retries a bad extraction once', async () => {
+    const { runtime, ledger } = extracting([
+      'I will refund 20.',
+      new Error('Down.'),
+      asks(20),
+      'Done.',
+      NONE,
+    ]);
+    await runtime.run({ text: 'Go' });
+    expect(ledger).toEqual([20]);
+  });
+
+  test('reports a second bad one, counts its cost, and never takes it for "no tools"', async () => {
+    const step = (text) => ({ text, usage: { inputTokens: 1, outputTokens: 1 } });
+    const { runtime, model } = extracting([step('I will refund 20.'), step('Sure!'), step('{}')]);
+    expect(await runtime.run({ text: 'Go' })).toMatchObject({
+      failure: { class: 'extraction_failed' },
+      usage: { inputTokens: 3 },
+    });
+    model.assertDone();
+  });
+});

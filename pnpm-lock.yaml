@@ -192,9 +192,6 @@ catalogs:
     '@ai-sdk/openai':
       specifier: ^4.0.133
       version: 4.0.133
-    '@clack/prompts':
-      specifier: ^1.9.0
-      version: 1.9.0
     '@copilotkit/aimock':
       specifier: ^1.44.0
       version: 1.44.0
@@ -213,6 +210,12 @@ catalogs:
     '@types/picomatch':
       specifier: ^4.0.0
       version: 4.0.3
+    '@xterm/headless':
+      specifier: ^6.0.0
+      version: 6.0.0
+    ai-sdk-anthropic-v3:
+      specifier: npm:@ai-sdk/anthropic@^3.0.146
+      version: 3.0.146
     ajv:
       specifier: ^8.20.0
       version: 8.20.0
@@ -234,6 +237,15 @@ catalogs:
     fast-check:
       specifier: ^4.3.0
       version: 4.11.1
+    fast-string-width:
+      specifier: ^3.0.2
+      version: 3.0.2
+    fast-wrap-ansi:
+      specifier: ^0.2.4
+      version: 0.2.4
+    fastest-levenshtein:
+      specifier: ^1.0.16
+      version: 1.0.16
     html-to-text:
       specifier: ^10.0.1
       version: 10.0.1
@@ -252,9 +264,6 @@ catalogs:
     picomatch:
       specifier: ^4.0.7
       version: 4.0.7
-    re2js:
-      specifier: ^2.10.0
-      version: 2.10.0
     sharp:
       specifier: ^0.35.6
       version: 0.35.6
@@ -289,7 +298,7 @@ importers:
         version: 10.17.0(jiti@2.7.0)(supports-color@7.2.0)
       knip:
         specifier: ^6.56.0
-        version: 6.56.0(@clack/prompts@1.9.0)
+        version: 6.56.0
       prettier:
         specifier: ^3.10.3
         version: 3.10.3
@@ -308,15 +317,9 @@ importers:
 
   apps/cli:
     dependencies:
-      '@clack/prompts':
-        specifier: 'catalog:'
-        version: 1.9.0
       '@tollgate/host':
         specifier: workspace:^
         version: link:../../packages/host
-      '@tollgate/ports':
-        specifier: workspace:^
-        version: link:../../packages/ports
       '@tollgate/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime
@@ -332,6 +335,15 @@ importers:
       diff:
         specifier: 'catalog:'
         version: 10.0.1
+      fast-string-width:
+        specifier: 'catalog:'
+        version: 3.0.2
+      fast-wrap-ansi:
+        specifier: 'catalog:'
+        version: 0.2.4
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@copilotkit/aimock':
         specifier: 'catalog:'
@@ -339,6 +351,9 @@ importers:
       '@tollgate/presets':
         specifier: workspace:^
         version: link:../../tooling/presets
+      '@xterm/headless':
+        specifier: 'catalog:'
+        version: 6.0.0
 
   examples:
     dependencies:
@@ -370,15 +385,18 @@ importers:
       '@tollgate/types':
         specifier: workspace:^
         version: link:../types
+      ignore:
+        specifier: 'catalog:'
+        version: 7.0.18
       ipaddr.js:
         specifier: 'catalog:'
         version: 2.5.0
-      picomatch:
-        specifier: 'catalog:'
-        version: 4.0.7
       undici:
         specifier: 'catalog:'
         version: 7.30.5
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@tollgate/presets':
         specifier: workspace:^
@@ -386,9 +404,6 @@ importers:
       '@tollgate/testing':
         specifier: workspace:^
         version: link:../testing
-      '@types/picomatch':
-        specifier: 'catalog:'
-        version: 4.0.3
 
   packages/adapter-models:
     dependencies:
@@ -423,6 +438,9 @@ importers:
       '@tollgate/testing':
         specifier: workspace:^
         version: link:../testing
+      ai-sdk-anthropic-v3:
+        specifier: 'catalog:'
+        version: '@ai-sdk/anthropic@3.0.146(zod@4.6.7)'
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
@@ -475,6 +493,9 @@ importers:
       env-paths:
         specifier: 'catalog:'
         version: 3.0.0
+      fastest-levenshtein:
+        specifier: 'catalog:'
+        version: 1.0.16
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -520,6 +541,9 @@ importers:
 
   packages/runtime:
     dependencies:
+      '@tollgate/media':
+        specifier: workspace:^
+        version: link:../media
       '@tollgate/ports':
         specifier: workspace:^
         version: link:../ports
@@ -600,9 +624,6 @@ importers:
       picomatch:
         specifier: 'catalog:'
         version: 4.0.7
-      re2js:
-        specifier: 'catalog:'
-        version: 2.10.0
       unbash:
         specifier: 'catalog:'
         version: 6.0.6
@@ -685,7 +706,41 @@ importers:
         specifier: ^8.77.0
         version: 8.77.0(eslint@10.17.0(jiti@2.7.0)(supports-color@7.2.0))(supports-color@7.2.0)(typescript@6.0.3)
 
+  tooling/simulation:
+    dependencies:
+      '@tollgate/ports':
+        specifier: workspace:^
+        version: link:../../packages/ports
+      '@tollgate/runtime':
+        specifier: workspace:^
+        version: link:../../packages/runtime
+      '@tollgate/testing':
+        specifier: workspace:^
+        version: link:../../packages/testing
+      '@tollgate/types':
+        specifier: workspace:^
+        version: link:../../packages/types
+      commander:
+        specifier: 'catalog:'
+        version: 14.0.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@tollgate/adapter-sqlite':
+        specifier: workspace:^
+        version: link:../../packages/adapter-sqlite
+      '@tollgate/presets':
+        specifier: workspace:^
+        version: link:../presets
+
 packages:
+
+  '@ai-sdk/anthropic@3.0.146':
+    resolution: {integrity: sha512-yS5X/RZo9TmYaGAycAEjIpns0VUSRSyZcrO4OXKWGEu6/qVj5w/AP1eYK3Kp0SbC5h3w5k12jHKLJNaKhaAbfQ==}
+    engines: {node: '>=18'}
+    peerDependencies:
+      zod: ^3.25.76 || ^4.1.8
 
   '@ai-sdk/anthropic@4.0.119':
     resolution: {integrity: sha512-OsaXgzMyWbIjmzmy0eKi/gtkjyfRx7HWCKkNYTPOGe8SBnSzvQm+xPGW5FrA4Un8zr0jn1sAWikJj57AXT4Itg==}
@@ -705,11 +760,21 @@ packages:
     peerDependencies:
       zod: ^3.25.76 || ^4.1.8
 
+  '@ai-sdk/provider-utils@4.0.69':
+    resolution: {integrity: sha512-j4coUNodGSDug1pGqmBOdRJKSoJ+QwbVs+gsfufLUx6YPuO87b3Q5ryUfsk1G5xL7IvGLFH+SNih26Oh8Ucv2Q==}
+    engines: {node: '>=18.17'}
+    peerDependencies:
+      zod: ^3.25.76 || ^4.1.8
+
   '@ai-sdk/provider-utils@5.0.91':
     resolution: {integrity: sha512-gNjTUeXwwvVjZuHLl8jYBmrimK8Z8ah7ZoLkZmvDlHXImUEvMfMKT3S2rQRG1jBPxXXRYFygmC5X1cNoeUnSTg==}
     engines: {node: '>=22'}
     peerDependencies:
       zod: ^3.25.76 || ^4.1.8
+
+  '@ai-sdk/provider@3.0.19':
+    resolution: {integrity: sha512-5lWq7zSfRaU5ylDESn3sDQjgGl2AI1vjZKO/6JY3aFW70ct4zcP1kN+ZUYOuTXr28fVsYbyu2YFhddLdIgQFZQ==}
+    engines: {node: '>=18'}
 
   '@ai-sdk/provider@4.0.40':
     resolution: {integrity: sha512-NtOF+ZFG6L1LIADoPAWy3yKMJgUOMlnB26eF/Qo9G5rMT6QkorqjJ03jX+i0t0Qm8fpC6ZkL7cInn92r6cmngA==}
@@ -779,14 +844,6 @@ packages:
 
   '@changesets/write@0.4.0':
     resolution: {integrity: sha512-CdTLvIOPiCNuH71pyDu3rA+Q0n65cmAbXnwWH84rKGiFumFzkmHNT8KHTMEchcxN+Kl8I54xGUhJ7l3E7X396Q==}
-
-  '@clack/core@1.6.0':
-    resolution: {integrity: sha512-4GZynIB2IIe431odxesswvWTCP6orvqd6e2b07b3VFWBQRqUqIHc/EPIZwFoKS692QBp+ooPuXKaJV8g4kXuYA==}
-    engines: {node: '>= 20.12.0'}
-
-  '@clack/prompts@1.9.0':
-    resolution: {integrity: sha512-tEj8X2No2A1c9NDnZECxiiJ8TP3vmFlN9tLlLeSaMqVW4tUmVG2R4qpv/eP4zymWxnymYLkLcIYVV0VcWj3RCQ==}
-    engines: {node: '>= 20.12.0'}
 
   '@copilotkit/aimock@1.44.0':
     resolution: {integrity: sha512-3OTwrUmfEsK0cRre7m10m42Dyg97eAMcPVlPaqOBXyZPi14LM4R4D3Hb+mpihLSRSFQ40iF2AMfXbOaijs/h6Q==}
@@ -1748,6 +1805,9 @@ packages:
   '@workflow/serde@4.1.0':
     resolution: {integrity: sha512-pav4F2BoirECWR7Nf1TKt+2eETcBj7jj4cBefQ8VXQCA6NPkaKeLfj/zMgi+3zYV5ZIBT4GuUiphsj0/b9hPQQ==}
 
+  '@xterm/headless@6.0.0':
+    resolution: {integrity: sha512-5Yj1QINYCyzrZtf8OFIHi47iQtI+0qYFPHmouEfG8dHNxbZ9Tb9YGSuLcsEwj9Z+OL75GJqPyJbyoFer80a2Hw==}
+
   acorn-jsx-walk@2.0.0:
     resolution: {integrity: sha512-uuo6iJj4D4ygkdzd6jPtcxs8vZgDX9YFIkqczGImoypX2fQ4dVImmu3UzA4ynixCIMTrEOWW+95M2HuBaCEOVA==}
 
@@ -2029,6 +2089,10 @@ packages:
 
   fast-wrap-ansi@0.2.4:
     resolution: {integrity: sha512-JOeD2reFcbgF7Qz7OXH6wZ+BQUGGJYvMBjYl6wGJHhAe2sLahOawXXMYdoV37pGZnjp/RY5d5XFijOgO20CWMw==}
+
+  fastest-levenshtein@1.0.16:
+    resolution: {integrity: sha512-eRnCtTTtGZFpQCwhJiUOuxPQWRXVKYDn0b2PeHfXL6/Zi53SLAzAHfVhVWK2AryC/WH05kGfxhFIPvTF0SXQzg==}
+    engines: {node: '>= 4.9.1'}
 
   fastq@1.20.5:
     resolution: {integrity: sha512-+dv5giXJKX0KDuv811PTv40wzmuwvan6gane0VJdtiThfHRFUzPIKp+Q9e1kT/oanUDCgj7ppIp8X2E2JWt8KQ==}
@@ -2553,10 +2617,6 @@ packages:
   queue-microtask@1.2.3:
     resolution: {integrity: sha512-NuaNSa6flKT5JaSYQzJok04JzTL1CA6aGhv5rfLW3PgqA+M2ChpZQnAC8h8i4ZFkBS8X5RqkDBHA7r4hej3K9A==}
 
-  re2js@2.10.0:
-    resolution: {integrity: sha512-/P6FNnLbHjXJMRF1dPoZoVTyHvFcuVhbDpzml9DPMlbeErYlZ18GueAaG9GhYhAm/9AN7i7Y6crmDrLX0DeJ4Q==}
-    engines: {node: '>=20.0.0'}
-
   read-yaml-file@1.1.0:
     resolution: {integrity: sha512-VIMnQi/Z4HT2Fxuwg5KrY174U1VdUIASQVWXXyqtNRtxSr9IYkn1rsI6Tb6HsrHCmB7gVpNwX6JxPTHcH6IoTA==}
     engines: {node: '>=6'}
@@ -2642,10 +2702,6 @@ packages:
 
   sisteransi@1.0.5:
     resolution: {integrity: sha512-bLGGlR1QxBcynn2d5YmDX4MGjlZvy2MRBDRNHLJ8VI6l6+9FUiyTFNJ0IveOSP0bcXgVDPRcfGqA0pjaqUpfVg==}
-
-  sisteransi@2.0.1:
-    resolution: {integrity: sha512-Xeg0ma58PRiVJnAZKotI4Re8LKcjRIvle3ynYviPguyb7NVYgMqnhCf0zQxxkKj26vxL0ZPsC9cicDyRDeZbwA==}
-    engines: {node: '>=20'}
 
   slash@3.0.0:
     resolution: {integrity: sha512-g9Q1haeby36OSStwb4ntCGGGaKsaVSjQ68fBxoQcutl5fS1vuY18H3wSt3jFyFtrkx+Kz0V1G85A4MyAdDMi2Q==}
@@ -2766,6 +2822,10 @@ packages:
 
   undici-types@6.21.0:
     resolution: {integrity: sha512-iwDZqg0QAGrg9Rav5H4n0M64c3mkR59cJ6wQp+7C4nI0gsmExaedaYLNO44eT4AtBBwjbTiGPMlt2Md0T9H9JQ==}
+
+  undici@6.29.2:
+    resolution: {integrity: sha512-C+UmjyhIX6k9Mtr3VtxoPU6FmxV44MSEX/y/TSJG67OkAAYdrCUyBf9V9WGGejinKm/x3vj9CYCTmF5NV0cq2w==}
+    engines: {node: '>=18.17'}
 
   undici@7.30.5:
     resolution: {integrity: sha512-i3Q7zyqV+qOwVSWUtILr0mXTQt0oUevFobbyCKiQ2MZKgYufbel4+RtdTcfvFt89g0kIaLkTzuYsNZNrUNnwHA==}
@@ -2903,6 +2963,12 @@ packages:
 
 snapshots:
 
+  '@ai-sdk/anthropic@3.0.146(zod@4.6.7)':
+    dependencies:
+      '@ai-sdk/provider': 3.0.19
+      '@ai-sdk/provider-utils': 4.0.69(zod@4.6.7)
+      zod: 4.6.7
+
   '@ai-sdk/anthropic@4.0.119(zod@4.6.7)':
     dependencies:
       '@ai-sdk/provider': 4.0.40
@@ -2921,6 +2987,14 @@ snapshots:
       '@ai-sdk/provider-utils': 5.0.91(zod@4.6.7)
       zod: 4.6.7
 
+  '@ai-sdk/provider-utils@4.0.69(zod@4.6.7)':
+    dependencies:
+      '@ai-sdk/provider': 3.0.19
+      '@standard-schema/spec': 1.1.0
+      eventsource-parser: 3.1.1
+      undici: 6.29.2
+      zod: 4.6.7
+
   '@ai-sdk/provider-utils@5.0.91(zod@4.6.7)':
     dependencies:
       '@ai-sdk/provider': 4.0.40
@@ -2928,6 +3002,10 @@ snapshots:
       '@workflow/serde': 4.1.0
       eventsource-parser: 3.1.1
       zod: 4.6.7
+
+  '@ai-sdk/provider@3.0.19':
+    dependencies:
+      json-schema: 0.4.0
 
   '@ai-sdk/provider@4.0.40':
     dependencies:
@@ -3089,19 +3167,6 @@ snapshots:
       fs-extra: 7.0.1
       human-id: 4.2.2
       prettier: 2.8.8
-
-  '@clack/core@1.6.0':
-    dependencies:
-      fast-string-width: 3.0.2
-      fast-wrap-ansi: 0.2.4
-      sisteransi: 2.0.1
-
-  '@clack/prompts@1.9.0':
-    dependencies:
-      '@clack/core': 1.6.0
-      fast-string-width: 3.0.2
-      fast-wrap-ansi: 0.2.4
-      sisteransi: 2.0.1
 
   '@copilotkit/aimock@1.44.0(vitest@4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1)))':
     optionalDependencies:
@@ -3791,6 +3856,8 @@ snapshots:
 
   '@workflow/serde@4.1.0': {}
 
+  '@xterm/headless@6.0.0': {}
+
   acorn-jsx-walk@2.0.0: {}
 
   acorn-jsx@5.3.2(acorn@8.16.0):
@@ -4106,6 +4173,8 @@ snapshots:
     dependencies:
       fast-string-width: 3.0.2
 
+  fastest-levenshtein@1.0.16: {}
+
   fastq@1.20.5:
     dependencies:
       reusify: 1.1.0
@@ -4144,11 +4213,11 @@ snapshots:
 
   flatted@3.6.1: {}
 
-  formatly@0.12.3(@clack/prompts@1.9.0):
+  formatly@0.12.3:
     dependencies:
       fd-package-json: 2.0.0
       package-manager-detector: 1.10.0
-      parse-standard-args: 0.3.0(@clack/prompts@1.9.0)
+      parse-standard-args: 0.3.0
       tinyexec: 1.6.0
       zod: 4.6.7
     transitivePeerDependencies:
@@ -4315,9 +4384,9 @@ snapshots:
 
   kleur@3.0.3: {}
 
-  knip@6.56.0(@clack/prompts@1.9.0):
+  knip@6.56.0:
     dependencies:
-      formatly: 0.12.3(@clack/prompts@1.9.0)
+      formatly: 0.12.3
       get-tsconfig: 4.14.7
       globster: 1.0.1
       jiti: 2.7.0
@@ -4525,11 +4594,9 @@ snapshots:
 
   package-manager-detector@1.10.0: {}
 
-  parse-standard-args@0.3.0(@clack/prompts@1.9.0):
+  parse-standard-args@0.3.0:
     dependencies:
       '@standard-schema/spec': 1.1.0
-    optionalDependencies:
-      '@clack/prompts': 1.9.0
 
   parseley@0.13.1:
     dependencies:
@@ -4586,8 +4653,6 @@ snapshots:
   quansync@0.2.11: {}
 
   queue-microtask@1.2.3: {}
-
-  re2js@2.10.0: {}
 
   read-yaml-file@1.1.0:
     dependencies:
@@ -4702,8 +4767,6 @@ snapshots:
 
   sisteransi@1.0.5: {}
 
-  sisteransi@2.0.1: {}
-
   slash@3.0.0: {}
 
   smol-toml@1.9.1: {}
@@ -4811,6 +4874,8 @@ snapshots:
   unbash@6.0.6: {}
 
   undici-types@6.21.0: {}
+
+  undici@6.29.2: {}
 
   undici@7.30.5: {}
 

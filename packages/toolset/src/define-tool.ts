@@ -51,13 +51,16 @@ export function toolResult(
 /** A failure that the model can correct, reported without throwing. */
 export function toolFailure(
   error: string,
-  extra: { readonly code?: string; readonly followUp?: string } = {},
+  {
+    code = 'tool_failed',
+    ...extra
+  }: {
+    readonly code?: string;
+    readonly followUp?: string;
+    readonly artifacts?: readonly Json[];
+  } = {},
 ): ToolReport {
-  return new ToolReport({
-    output: error,
-    failureCode: extra.code ?? 'tool_failed',
-    followUp: extra.followUp,
-  });
+  return new ToolReport({ output: error, failureCode: code, ...extra });
 }
 
 /** Makes a tool whose handler's arguments are typed by its `input` schema. */

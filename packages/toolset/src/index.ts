@@ -12,6 +12,7 @@ export type { Dispatched } from './dispatch/dispatcher.ts';
 export { Suspension } from './dispatch/handler.ts';
 export type {
   HandlerContext,
+  MediaWriter,
   Reconciliation,
   ToolExecution,
   ToolHandler,

@@ -30,6 +30,7 @@ import {
   Spending,
 } from './invocation.ts';
 import { json, jsonObject } from './json.ts';
+import { AttachmentReference, ToolImageReference } from './media.ts';
 import { AssistantPart, FinishReason, Message, Usage } from './message.ts';
 
 const TurnTerms = z.object({
@@ -106,6 +107,7 @@ const EventBody = z.discriminatedUnion('type', [
     type: z.literal('user_message'),
     text: z.string(),
     quotes: z.array(Quote).optional(),
+    attachments: z.array(AttachmentReference).optional(),
     /** The steering message that this delivers. */
     steeringId: EventId.optional(),
   }),
@@ -175,6 +177,7 @@ const EventBody = z.discriminatedUnion('type', [
     /** What the handler did beyond its declaration. */
     violation: z.string().optional(),
     artifacts: z.array(json).readonly().optional(),
+    images: z.array(ToolImageReference).readonly().optional(),
     child: z.object({ spent: Spending, inherits: Inheritance }).optional(),
   }),
 

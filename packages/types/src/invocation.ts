@@ -76,6 +76,8 @@ export type Spending = z.infer<typeof Spending>;
 /** Why a run failed. `class` is an open set. */
 export const Failure = z.object({
   class: z.string(),
+  /** For `preflight`: the code of the refusal, if it had one. */
+  code: z.string().optional(),
   message: z.string().optional(),
   terminalStatus: z.enum(['failed', 'aborted', 'cancelled']).optional(),
 });

@@ -14,6 +14,9 @@ export type ToolImageReference = z.infer<typeof ToolImageReference>;
 export const AttachmentReference = z.object({
   kind: z.literal('attachment_v1'),
   name: z.string().optional(),
+  /** For an image. */
+  width: z.number().optional(),
+  height: z.number().optional(),
   ...stored,
 });
 /** Evidence of a file that came with a request. */

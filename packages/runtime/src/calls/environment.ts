@@ -1,4 +1,4 @@
-import type { CallEnvironment, PreparedCall, Rejection } from '@tollgate/toolset';
+import type { CallEnvironment, MediaWriter, PreparedCall, Rejection } from '@tollgate/toolset';
 import type { Execution } from '../runner/execution.ts';
 import type { Call } from '../state/state.ts';
 
@@ -15,7 +15,11 @@ export function prepare(
   });
 }
 
-export function environmentOf({ run, agent, sessions }: Execution, call: Call): CallEnvironment {
+export function environmentOf(
+  { run, agent, sessions }: Execution,
+  call: Call,
+  media?: MediaWriter,
+): CallEnvironment {
   const { state, writer, setup, signal } = run;
   const callId = call.part.id;
   return {
@@ -28,7 +32,9 @@ export function environmentOf({ run, agent, sessions }: Execution, call: Call): 
     operation: (attemptSignal, deadline) => run.operation(attemptSignal, deadline),
     workspace: sessions.workspace,
     network: setup.network,
+    media,
     answers: call.answers,
+    observed: call.observations,
     async observe(observation) {
       writer.record({ type: 'call_observed', callId, observation });
       await writer.flush();

@@ -1,4 +1,4 @@
-import type { ModelResponse, ResponsePart, ToolSpec } from '@tollgate/ports';
+import type { ModelMessage, ModelResponse, ResponsePart, ToolSpec } from '@tollgate/ports';
 import { isJsonObject, TollgateError } from '@tollgate/types';
 import type { JsonObject, Message } from '@tollgate/types';
 import { z } from 'zod';
@@ -25,12 +25,16 @@ const extractionInstructions = (tools: readonly ToolSpec[]): string =>
   `The message is an agent's thought. List the tool calls that it means to make now, and none that it has made already. Answer with JSON only: {"tool_requests":[{"tool":"<name>","arguments":{…}}]}. If it asks for none, the list is empty. The tools:\n${listOf(tools)}`;
 
 /** Each message keeps one prose form, so that adapters can still serialise it once. */
-const proseForms = new WeakMap<Message, Message>();
+const proseForms = new WeakMap<ModelMessage, ModelMessage>();
 
-function toProse(message: Message): Message {
+function toProse(message: ModelMessage): ModelMessage {
   if (message.role === 'user') return message;
   if (message.role === 'tool')
-    return { role: 'user', text: `The result of ${message.tool}:\n${message.text}` };
+    return {
+      role: 'user',
+      text: `The result of ${message.tool}:\n${message.text}`,
+      media: message.media,
+    };
   const parts = message.parts.map((part) =>
     part.type === 'tool_call'
       ? { type: 'text' as const, text: `\n[Called ${part.name} with ${part.arguments}]` }
@@ -39,7 +43,7 @@ function toProse(message: Message): Message {
   return { ...message, parts };
 }
 
-function proseOf(message: Message): Message {
+function proseOf(message: ModelMessage): ModelMessage {
   const prose = proseForms.get(message) ?? toProse(message);
   proseForms.set(message, prose);
   return prose;

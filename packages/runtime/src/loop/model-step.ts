@@ -7,10 +7,10 @@ import { thinkThenExtract } from './extract.ts';
 import { codeOf, inquire, useOf } from './model-call.ts';
 import { storedParts } from './response.ts';
 
-function nextResponse(execution: Execution): Promise<ModelResponse> {
-  const { run, agent, instructions, tools } = execution;
+async function nextResponse(execution: Execution): Promise<ModelResponse> {
+  const { run, agent, sessions, renderer, instructions, tools } = execution;
   const sources = run.state.history.entries;
-  const messages = sources.map(({ message }) => message);
+  const messages = await renderer.messagesOf(sources, sessions.model.acceptsAudio === true);
   const request = { instructions, messages, tools, outputSchema: run.turn.terms.outputSchema };
   const ask = agent.toolCalling === 'extract' ? thinkThenExtract : inquire;
   return ask(execution, { purpose: 'step', request, sources, onDelta: run.onDelta });

@@ -1,10 +1,20 @@
 import { digestOf, sha256 } from '@tollgate/toolset';
 import type { CompiledSchema } from '@tollgate/toolset';
 import { TollgateError } from '@tollgate/types';
-import type { CallId, ExecutionId, Inheritance, RunId, TurnTerms } from '@tollgate/types';
+import type {
+  CallId,
+  EventBody,
+  EventOf,
+  ExecutionId,
+  Inheritance,
+  RunId,
+  TurnTerms,
+} from '@tollgate/types';
 import { sessionNotFound } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { Providers, SessionWriter, Stamp } from '../journal/session-writer.ts';
+import { NOTHING_ATTACHED } from '../media/attachments.ts';
+import type { Attached } from '../media/attachments.ts';
 import { isFinal, openTurn } from '../state/state.ts';
 import type { SessionState, Turn } from '../state/state.ts';
 import { ancestryOf } from './lineage.ts';
@@ -19,12 +29,13 @@ export interface Invocation {
   /** The request's ids, minted where it gave none. A resume uses only `runId`. */
   readonly stamp: Stamp;
   readonly agent: string;
+  readonly attached?: Attached;
   /** For a subagent. */
   readonly delegation?: { readonly callId: CallId; readonly inherits: Inheritance };
 }
 
 /** All of a request that decides what is done. Its ids, signal and credential do not. */
-function digestOfRequest({ request, output }: Invocation): string {
+function digestOfRequest({ request, output, attached = NOTHING_ATTACHED }: Invocation): string {
   const { text, quotes, context, runtimeContext, lineage, orchestration, conversationId, branch } =
     request;
   const events = runtimeContext && sha256(JSON.stringify(runtimeContext));
@@ -33,6 +44,8 @@ function digestOfRequest({ request, output }: Invocation): string {
   return digestOf([
     text,
     quotes,
+    attached.quotes,
+    attached.files.map(({ reference }) => reference),
     context,
     events,
     lineage,
@@ -127,19 +140,43 @@ function termsOf(state: SessionState, invocation: Invocation): TurnTerms {
   };
 }
 
+/** The turn's message. What a retry does not bring anew, it has from the message that it repeats. */
+function openingOf(
+  { request, attached = NOTHING_ATTACHED }: Invocation,
+  repeated: EventOf<'user_message'> | undefined,
+): EventBody | undefined {
+  const text = request.text ?? (request.voiceAudio ? '[A voice message]' : repeated?.text);
+  if (text === undefined) return undefined;
+  const quotes = [...(request.quotes ?? []), ...attached.quotes];
+  const attachments = attached.files.map(({ reference }) => reference);
+  return {
+    type: 'user_message',
+    text,
+    quotes: quotes.length > 0 ? quotes : repeated?.quotes,
+    attachments: attachments.length > 0 ? attachments : repeated?.attachments,
+  };
+}
+
 async function beginTurn(
   writer: SessionWriter,
   invocation: Invocation,
   setup: Providers & { readonly store: SessionStore },
 ): Promise<void> {
   const { state } = writer;
-  const { request, stamp, delegation } = invocation;
+  const { request, stamp, delegation, attached = NOTHING_ATTACHED } = invocation;
   checkCanBegin(state, stamp);
   const ancestry = await ancestryOf(setup.store, state, request);
   const supplied = suppliedHistory(request, setup.newId);
   const inherited = delegation?.inherits ?? ancestry.inherits;
   const inherits = supplied.tainted ? { doubts: [], ...inherited, tainted: true } : inherited;
   const messages = [...ancestry.messages, ...supplied.messages];
+
+  const { blobs } = setup.store.journal;
+  // The last turn may have been given up, or have crashed before it could clear its own.
+  if (state.turn && (state.turn.mayHaveBlobs || !state.turn.ended))
+    await blobs.clear(state.sessionId);
+  for (const { reference, bytes } of attached.files)
+    await blobs.put(state.sessionId, reference.id, bytes);
 
   // From here on nothing is awaited, so the turn and its message are stored together or not at all.
   writer.stamp = stamp;
@@ -150,10 +187,8 @@ async function beginTurn(
     writer.record({ type: 'notice', about: 'earlier_actions', text: ancestry.notice });
   for (const [steeringId, text] of state.steering)
     writer.record({ type: 'user_message', text, steeringId });
-  const text = request.text ?? ancestry.opening?.text;
-  if (text === undefined) return;
-  const quotes = request.quotes ?? ancestry.opening?.quotes;
-  writer.record({ type: 'user_message', text, quotes }, request.initialRuntimeEvent);
+  const message = openingOf(invocation, ancestry.opening);
+  if (message) writer.record(message, request.initialRuntimeEvent);
 }
 
 /**
@@ -188,6 +223,8 @@ export async function begin(
     };
     recordRunStart(writer, invocation, setup, turn);
   } else {
+    if (turn === state.turn && turn.mayHaveBlobs)
+      await setup.store.journal.blobs.clear(state.sessionId);
     return turn;
   }
   return undefined;

@@ -3,11 +3,12 @@ import { capOutput } from '@tollgate/toolset';
 import { messageOf, TollgateError } from '@tollgate/types';
 import type { Ending, Failure } from '@tollgate/types';
 import { windDown } from '../calls/wind-down.ts';
+import { deliver } from '../inbox/send.ts';
 import { agentLoop } from '../loop/agent-loop.ts';
 import { budgetFailure } from '../loop/budget.ts';
 import { failed } from '../loop/conclude.ts';
 import { saveConversation } from '../loop/conversation.ts';
-import { present } from '../state/state.ts';
+import { isFinal, present } from '../state/state.ts';
 import { runFlow } from './context.ts';
 import { openExecution } from './execution.ts';
 import type { Execution } from './execution.ts';
@@ -76,6 +77,7 @@ class Drive {
         startedAt,
         status: turn.ended?.ending.status ?? 'failed',
       });
+      await this.#run.media.dispose();
       await execution?.close();
     }
   }
@@ -120,6 +122,15 @@ class Drive {
     const run = this.#run;
     const body = { type: 'run_ended', ending } as const;
     if (ending.status === 'waiting') return run.writer.release(body, [...run.waitingOn.values()]);
+    if (isFinal(ending) && (run.turn.mayHaveBlobs || run.media.hasSaved)) {
+      // After the ending, so that a crash cannot lose them first; under the claim, so that they are
+      // not the next turn's. If this fails, the session's next run clears them.
+      run.writer.record(body);
+      await run.writer.flush();
+      await run.setup.store.journal.blobs.clear(run.state.sessionId).catch(() => undefined);
+      await deliver(run.writer);
+      return true;
+    }
     for (;;) {
       const guards = run.guards();
       if (await run.writer.release(body)) return true;

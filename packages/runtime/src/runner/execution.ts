@@ -9,6 +9,7 @@ import { Gate, narrow } from '@tollgate/toolset';
 import { TollgateError } from '@tollgate/types';
 import type { Budget } from '@tollgate/types';
 import { tightest } from '../loop/budget.ts';
+import { MediaRenderer } from '../media/render.ts';
 import type { Agent } from '../setup/agents.ts';
 import { estimateTokens } from '../state/history.ts';
 import { present } from '../state/state.ts';
@@ -30,6 +31,7 @@ export interface Execution {
   readonly gate: Gate;
   readonly tools: readonly ToolSpec[];
   readonly overheadTokens: number;
+  readonly renderer: MediaRenderer;
   trace(span: Omit<TraceSpan, 'finishedAt'>): void;
   close(): Promise<void>;
 }
@@ -94,6 +96,7 @@ export async function openExecution(run: Run, childRunner: SubagentSession): Pro
       gate,
       tools,
       overheadTokens: estimateTokens(instructions) + estimateTokens(JSON.stringify(tools)),
+      renderer: new MediaRenderer(run.media, turn, request),
       trace: (span) => void sendSpan({ ...span, finishedAt: now() }).catch(() => undefined),
       close,
     };

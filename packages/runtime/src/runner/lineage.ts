@@ -29,10 +29,10 @@ export async function ancestryOf(
   const sessionId = lineage?.parentSessionId ?? own.sessionId;
   const state = sessionId === own.sessionId ? own : await store.peek(sessionId);
   const turn = state.turns.get(rewind.turnId);
-  if (!turn?.opening)
+  if (!turn || (rewind.kind === 'retry' && !turn.opening))
     throw new TollgateError(
       'turn_not_found',
-      `The session ${sessionId} has no turn ${rewind.turnId}.`,
+      `The session ${sessionId} has no turn ${rewind.turnId} to ${rewind.kind}.`,
     );
   if (state !== own && own.turn) {
     throw new TollgateError(

@@ -23,6 +23,9 @@ import { rewindsOf } from '../state/rewind.ts';
 
 const MAX_TEXT_CHARACTERS = 4 * 1024 * 1024;
 const MAX_QUOTES = 100;
+const MAX_ATTACHMENTS = 8;
+const MAX_ATTACHED_BYTES = 50 * 1024 * 1024;
+const MAX_VOICE_BYTES = 16 * 1024 * 1024;
 
 /** What to run. With only a `sessionId` and no `text`, it is a resume. */
 export interface RunRequest<Output extends Schema | undefined = Schema | undefined> {
@@ -48,6 +51,14 @@ export interface RunRequest<Output extends Schema | undefined = Schema | undefin
     readonly label?: string;
     readonly sourceTurnId?: string;
   }[];
+  /** Images, PDFs and text: at most 8, and 50 MiB in all. With no `mimeType`, the bytes decide. */
+  readonly attachments?: readonly {
+    readonly bytes: Uint8Array;
+    readonly mimeType?: string;
+    readonly name?: string;
+  }[];
+  /** At most 16 MiB. It reaches a model that takes audio, in this run only, and is never stored. */
+  readonly voiceAudio?: { readonly bytes: Uint8Array; readonly mimeType: string };
   readonly orchestration?: { readonly mayDelegate: boolean; readonly agents?: readonly string[] };
   /** Earlier messages or events, for the model to read. They give no rights and start nothing. */
   readonly context?: readonly { readonly role: 'user' | 'assistant'; readonly text: string }[];
@@ -80,6 +91,39 @@ const credential = z.union([
   z.string().transform((secret) => new Credential(secret)),
 ]);
 
+/** Without its parameters, such as a charset. */
+const MimeType = z
+  .string()
+  .transform((type) => type.replace(/;.*/s, '').trim().toLowerCase())
+  .pipe(z.string().regex(/^[\w.+-]{1,100}\/[\w.+-]{1,100}$/, 'must be a MIME type'));
+
+const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'must be bytes');
+
+/** The caller keeps its own bytes, and may change or wipe them. */
+const withOwnBytes = <Item extends { bytes: Uint8Array }>(item: Item): Item => ({
+  ...item,
+  bytes: new Uint8Array(item.bytes),
+});
+
+const attachments = z
+  .array(z.strictObject({ bytes, mimeType: MimeType.optional(), name: Name.optional() }))
+  .max(MAX_ATTACHMENTS, `must be at most ${MAX_ATTACHMENTS}`)
+  .refine(
+    (all) => all.reduce((sum, one) => sum + one.bytes.length, 0) <= MAX_ATTACHED_BYTES,
+    'must be at most 50 MiB in all',
+  )
+  .transform((all) => all.map(withOwnBytes));
+
+const voiceAudio = z
+  .strictObject({
+    bytes: bytes.refine(
+      ({ length }) => length > 0 && length <= MAX_VOICE_BYTES,
+      'must be 1 byte to 16 MiB',
+    ),
+    mimeType: MimeType.refine((type) => type.startsWith('audio/'), 'must be an audio type'),
+  })
+  .transform(withOwnBytes);
+
 const RequestShape = z.strictObject({
   text: UserText.optional(),
   sessionId: SessionId.optional(),
@@ -95,6 +139,8 @@ const RequestShape = z.strictObject({
   branch: Name.optional(),
   lineage: Lineage.optional(),
   quotes: quotes.optional(),
+  attachments: attachments.optional(),
+  voiceAudio: voiceAudio.optional(),
   orchestration: Orchestration.optional(),
   context: z.array(z.strictObject({ role: z.enum(['user', 'assistant']), text: Text })).default([]),
   runtimeContext: z.array(RuntimeEvent).optional(),
@@ -130,12 +176,14 @@ function adoptInitialEvent(request: RunRequest): RunRequest {
 }
 
 /** Whether a request goes on with the latest turn, and begins none. */
-export function isResume({ text, lineage }: CheckedRequest): boolean {
-  return text === undefined && rewindsOf(lineage).length === 0;
+export function isResume({ text, voiceAudio, lineage }: CheckedRequest): boolean {
+  return (text ?? voiceAudio) === undefined && rewindsOf(lineage).length === 0;
 }
 
 function checkCombination(request: CheckedRequest): void {
-  const { text, sessionId, lineage, continuation, context, runtimeContext } = request;
+  const { sessionId, lineage, continuation, context, runtimeContext } = request;
+  const text = request.text ?? request.voiceAudio;
+  const hasExtras = Boolean(request.quotes?.length) || Boolean(request.attachments?.length);
   const [rewind, another] = rewindsOf(lineage);
   if (another) throw invalid('lineage', 'name only one turn to retry, regenerate or branch.');
   if (context.length > 0 && runtimeContext)
@@ -144,7 +192,7 @@ function checkCombination(request: CheckedRequest): void {
     throw invalid('sessionId', 'say which session holds that turn.');
   if (rewind?.kind === 'branch' && text === undefined)
     throw invalid('text', 'a branch needs a new message.');
-  if (rewind?.kind === 'regenerate' && text !== undefined)
+  if (rewind?.kind === 'regenerate' && (text !== undefined || hasExtras))
     throw invalid('text', 'a regeneration takes none; retry instead.');
   if (!isResume(request)) {
     if (continuation)
@@ -153,8 +201,8 @@ function checkCombination(request: CheckedRequest): void {
   }
   if (sessionId === undefined)
     throw invalid('text', 'give the message to run, or a sessionId to resume.');
-  if (request.quotes?.length || context.length > 0 || runtimeContext)
-    throw invalid('text', 'quotes and history need a message.');
+  if (hasExtras || context.length > 0 || runtimeContext)
+    throw invalid('text', 'quotes, attachments and history need a message.');
 }
 
 /** Checks and freezes a request, or throws an error that names the field. */

@@ -6,6 +6,7 @@ import type { Budget, Delta, ExecutionId, Failure, OperationId, SessionId } from
 import { journalInvalid } from '../journal/session-store.ts';
 import { sameGuards } from '../journal/session-writer.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
+import { RequestMedia } from '../media/request-media.ts';
 import type { Setup } from '../setup/setup.ts';
 import { present } from '../state/state.ts';
 import type { SessionState, Turn } from '../state/state.ts';
@@ -52,6 +53,7 @@ export class Run {
   readonly onDelta: (delta: Delta) => void;
   readonly executionId: ExecutionId;
   readonly signal: AbortSignal;
+  readonly media: RequestMedia;
   /** Why the run must end, once it must. */
   stopReason: Failure | undefined;
   /** The inboxes whose news could free a waiting call, as last seen: this, parents' and children's. */
@@ -71,6 +73,7 @@ export class Run {
     this.parent = parent;
     this.onDelta = onDelta ?? (() => undefined);
     this.executionId = present(this.turn.run, 'run').executionId;
+    this.media = new RequestMedia(this.state, this.turn, setup.store.journal.blobs);
     this.signal = this.#controller.signal;
     // Each running call listens, and `maxParallelCalls` is their bound.
     setMaxListeners(0, this.signal);

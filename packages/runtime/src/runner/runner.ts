@@ -5,6 +5,8 @@ import type { Infer, Schema } from '@tollgate/toolset';
 import { InvocationId, messageOf, RunId, SessionId, TollgateError, TurnId } from '@tollgate/types';
 import type { Failure } from '@tollgate/types';
 import type { Stamp } from '../journal/session-writer.ts';
+import { readAttachments } from '../media/attachments.ts';
+import type { Attached } from '../media/attachments.ts';
 import { NO_MODEL_MESSAGE } from '../sessions/absent.ts';
 import { MAIN_AGENT } from '../setup/agents.ts';
 import type { RuntimeOptions } from '../setup/options.ts';
@@ -100,12 +102,15 @@ export class Runner {
     };
 
     let checked: ReturnType<typeof checkRequest>;
+    let attached: Attached;
     try {
       checked = checkRequest(given);
-      if (!setup.hasModel) throw new Error(NO_MODEL_MESSAGE);
+      if (!setup.hasModel) throw new TollgateError('model_not_configured', NO_MODEL_MESSAGE);
+      attached = await readAttachments(checked.request);
       await setup.preflight?.(checked.request as RunRequest);
     } catch (error) {
-      return refuse({ ...given }, { class: 'preflight', message: messageOf(error) });
+      const code = error instanceof TollgateError ? error.code : undefined;
+      return refuse({ ...given }, { class: 'preflight', code, message: messageOf(error) });
     }
     const request = checked.request as RunRequest;
     const { abortSignal } = request;
@@ -117,7 +122,7 @@ export class Runner {
     const { result } = await invoke(
       setup,
       sessionId,
-      { ...checked, stamp, agent: MAIN_AGENT },
+      { ...checked, attached, stamp, agent: MAIN_AGENT },
       { startedAt, signals, listener },
     );
     return result;

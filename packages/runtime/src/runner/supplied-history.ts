@@ -62,7 +62,7 @@ export function suppliedHistory(
     ...messagesIn(runtimeContext, newId),
   ];
   const hasQuotes = runtimeContext.some(
-    (event) => event.type === 'user_message' && event.quotes?.length,
+    (event) => event.type === 'user_message' && (event.quotes ?? event.attachments),
   );
   return {
     messages: messages.filter((message) => message.role !== 'user' || message.text.trim() !== ''),

@@ -1,7 +1,11 @@
 import { clip } from '@tollgate/toolset';
 import type { Inheritance } from '@tollgate/types';
 import type { Call, SessionState } from './state.ts';
-import { callText } from './wording.ts';
+
+/** A call in one line, with the arguments that it ran with. */
+export function callText({ part, intent }: Call): string {
+  return `${part.name} ${clip(intent ? JSON.stringify(intent.proposal.facts.args) : part.arguments, 300)}`;
+}
 
 /** Whether a call has an intent to change something. Reading and asking change nothing. */
 export function acts({ intent }: Call): boolean {

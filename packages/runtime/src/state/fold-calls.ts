@@ -1,12 +1,17 @@
-import type { EventId, EventOf, Inheritance, Outcome } from '@tollgate/types';
-import { append } from './history.ts';
+import type { EventId, EventOf, Inheritance, Outcome, ToolImageReference } from '@tollgate/types';
+import { append, entryWithMedia } from './history.ts';
 import { addSpending } from './spending.ts';
 import { present } from './state.ts';
-import type { Call, SessionState } from './state.ts';
+import type { Call, CallResult, SessionState } from './state.ts';
 import { outcomeText, rejectionText, withEdit } from './wording.ts';
 
 type CallEvent = EventOf<
-  'request_opened' | 'call_rejected' | 'call_started' | 'call_reconciled' | 'call_finished'
+  | 'request_opened'
+  | 'call_rejected'
+  | 'call_started'
+  | 'call_observed'
+  | 'call_reconciled'
+  | 'call_finished'
 >;
 
 export function inherit(state: SessionState, { tainted, doubts }: Inheritance): void {
@@ -15,21 +20,16 @@ export function inherit(state: SessionState, { tainted, doubts }: Inheritance): 
 }
 
 /** Results enter the history together and in the model's order, whatever order they came in. */
-function giveResult(
-  state: SessionState,
-  call: Call,
-  eventId: EventId,
-  text: string,
-  isError: boolean,
-): void {
+function giveResult(state: SessionState, call: Call, given: CallResult): void {
   if (call.phase === 'done')
     throw new Error(`Broken invariant: the call ${call.part.id} has two results.`);
   call.phase = 'done';
-  call.result = { eventId, text: withEdit(call, text), isError };
+  call.result = { ...given, text: withEdit(call.edit?.arguments, given.text) };
   if (--state.unfinishedCalls > 0) return;
-  for (const { part, result } of state.step) {
-    const { eventId: source, ...content } = present(result, 'result');
-    append(state.history, { role: 'tool', callId: part.id, tool: part.name, ...content }, source);
+  for (const { part, turn, result } of state.step) {
+    const { eventId, text, isError, images } = present(result, 'result');
+    const message = { role: 'tool', callId: part.id, tool: part.name, text, isError } as const;
+    append(state.history, entryWithMedia(message, eventId, turn.turnId, images));
   }
   state.step = [];
 }
@@ -39,9 +39,18 @@ export function finishCall(
   call: Call,
   eventId: EventId,
   outcome: Outcome,
+  images: readonly ToolImageReference[] = [],
 ): void {
-  state.tainted ||= call.intent?.untrusted === true;
-  giveResult(state, call, eventId, outcomeText(outcome), outcome.status !== 'success');
+  const { callId, attempt, untrusted } = present(call.intent, 'intent');
+  state.tainted ||= untrusted;
+  call.turn.images.push(...images.map((reference) => ({ callId, attempt, reference })));
+  call.turn.mayHaveBlobs ||= images.length > 0;
+  giveResult(state, call, {
+    eventId,
+    text: outcomeText(outcome),
+    isError: outcome.status !== 'success',
+    images,
+  });
 }
 
 /** The attempt is known not to have happened. Its approval is spent, so the gate starts afresh. */
@@ -83,7 +92,11 @@ export function foldCallEvent(state: SessionState, event: CallEvent): void {
       return openRequest(state, call, event);
     case 'call_rejected':
       turn.overranToolCalls ||= event.overBudget === true;
-      return giveResult(state, call, event.id, rejectionText(event), true);
+      return giveResult(state, call, {
+        eventId: event.id,
+        text: rejectionText(event),
+        isError: true,
+      });
     case 'call_started':
       if (!call.intent) turn.spent = addSpending(turn.spent, { toolCalls: 1 });
       call.phase = 'started';
@@ -93,6 +106,9 @@ export function foldCallEvent(state: SessionState, event: CallEvent): void {
       call.holder = turn.run?.holder;
       call.request = undefined;
       return;
+    case 'call_observed':
+      call.observations.push(event.observation);
+      return;
     case 'call_reconciled':
       if (!event.happened) resetCall(call);
       return;
@@ -101,6 +117,6 @@ export function foldCallEvent(state: SessionState, event: CallEvent): void {
         turn.spent = addSpending(turn.spent, event.child.spent);
         inherit(state, event.child.inherits);
       }
-      return finishCall(state, call, event.id, event.outcome);
+      return finishCall(state, call, event.id, event.outcome, event.images);
   }
 }

@@ -1,5 +1,6 @@
 import { unmetQuorums } from '@tollgate/toolset';
 import type { EventId, InboxEntry } from '@tollgate/types';
+import { callText } from './actions.ts';
 import { finishCall, resetCall } from './fold-calls.ts';
 import { refusalOf, requestHashOf } from './request.ts';
 import { openTurn, present } from './state.ts';
@@ -53,7 +54,8 @@ function foldAnswer(state: SessionState, entry: Answered, eventId: EventId): voi
     case 'settle': {
       state.doubts.delete(requestId);
       const happened = answer.outcome === 'happened';
-      if (call.phase === 'done') state.notes.push(settlementText(call, happened, answer.result));
+      if (call.phase === 'done')
+        state.notes.push(settlementText(callText(call), happened, answer.result));
       else if (!happened) resetCall(call);
       else
         finishCall(state, call, eventId, {

@@ -1,7 +1,7 @@
-import type { EventOf, RuntimeEvent } from '@tollgate/types';
+import type { EventOf, MediaReference, RuntimeEvent } from '@tollgate/types';
 import { foldCallEvent, inherit } from './fold-calls.ts';
 import { foldInboxEntry } from './fold-inbox.ts';
-import { append, entryOf, historyOf, markOf, textOf } from './history.ts';
+import { append, entryOf, entryWithMedia, historyOf, markOf, textOf } from './history.ts';
 import { entriesAfter, rewindsOf } from './rewind.ts';
 import { addSpending, NOTHING_SPENT } from './spending.ts';
 import { openTurn, present } from './state.ts';
@@ -31,6 +31,8 @@ function startTurn(state: SessionState, event: EventOf<'turn_started'>): void {
     cancelRequested: false,
     overranToolCalls: false,
     spent: NOTHING_SPENT,
+    images: [],
+    mayHaveBlobs: false,
     activeMs: 0,
     lastActiveAt: time,
     marks: {},
@@ -51,10 +53,16 @@ function startTurn(state: SessionState, event: EventOf<'turn_started'>): void {
   state.turn = turn;
 }
 
-function say(state: SessionState, turn: Turn, text: string, event: RuntimeEvent): void {
+function say(
+  state: SessionState,
+  turn: Turn,
+  text: string,
+  event: RuntimeEvent,
+  attachments?: readonly MediaReference[],
+): void {
   turn.answer = undefined;
   turn.marks.beforeAnswer = undefined;
-  append(state.history, { role: 'user', text }, event.id);
+  append(state.history, entryWithMedia({ role: 'user', text }, event.id, turn.turnId, attachments));
 }
 
 function takeUserMessage(state: SessionState, turn: Turn, event: EventOf<'user_message'>): void {
@@ -63,8 +71,10 @@ function takeUserMessage(state: SessionState, turn: Turn, event: EventOf<'user_m
     turn.opening = event;
     turn.marks.beforeOpening = markOf(state.history);
   }
-  state.tainted ||= Boolean(event.quotes?.length);
-  say(state, turn, userText(event), event);
+  const { quotes = [], attachments = [] } = event;
+  state.tainted ||= quotes.length + attachments.length > 0;
+  turn.mayHaveBlobs ||= attachments.length > 0;
+  say(state, turn, userText(event), event, attachments);
 }
 
 function takeResponse(state: SessionState, turn: Turn, event: EventOf<'model_response'>): void {
@@ -73,7 +83,7 @@ function takeResponse(state: SessionState, turn: Turn, event: EventOf<'model_res
   const message = { role: 'assistant', origin, parts } as const;
   const calls = parts
     .filter((part) => part.type === 'tool_call')
-    .map((part): Call => ({ part, turn, phase: 'pending', answers: [] }));
+    .map((part): Call => ({ part, turn, phase: 'pending', answers: [], observations: [] }));
   for (const call of calls) state.calls.set(call.part.id, call);
   state.step = calls;
   state.unfinishedCalls = calls.length;
@@ -84,7 +94,7 @@ function takeResponse(state: SessionState, turn: Turn, event: EventOf<'model_res
   turn.marks.beforeAnswer = turn.answer && markOf(history);
   turn.spent = addSpending(turn.spent, { steps: 1, usage, cost });
   history.surplusTokens = Math.max(0, usage.inputTokens - history.tokens);
-  append(history, message, event.id);
+  append(history, entryOf(message, event.id));
 }
 
 function compact(
@@ -122,6 +132,7 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
 
   switch (event.type) {
     case 'run_started':
+      turn.mayHaveBlobs ||= turn.run !== undefined && !turn.ended;
       turn.run = event;
       turn.ended = undefined;
       return;
@@ -151,8 +162,6 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
       return compact(state, event);
     case 'request_voided':
       return voidRequest(state, event);
-    case 'call_observed':
-      return;
     default:
       return foldCallEvent(state, event);
   }

@@ -1,4 +1,5 @@
-import type { EventId, Message } from '@tollgate/types';
+import type { EventId, MediaReference, Message, TurnId } from '@tollgate/types';
+import { withDescriptions } from './wording.ts';
 
 /** On the low side for English, so that code and other scripts are not underestimated by much. */
 export const BYTES_PER_TOKEN = 3.5;
@@ -10,6 +11,12 @@ export interface HistoryEntry {
   readonly eventId: EventId;
   readonly tokens: number;
   readonly isSummary?: true;
+  /** `message` only describes these. Their own turn is shown them, with `text`. */
+  readonly media?: {
+    readonly turnId: TurnId;
+    readonly text: string;
+    readonly references: readonly MediaReference[];
+  };
 }
 
 /** What the model sees. `entries` only grows: compaction and rewinding make a new history. */
@@ -56,10 +63,21 @@ export function historyOf(entries: HistoryEntry[]): History {
   return { entries, tokens: tokensOf(entries), surplusTokens: 0 };
 }
 
-export function append(history: History, message: Message, eventId: EventId): void {
-  const entry = entryOf(message, eventId);
+export function append(history: History, entry: HistoryEntry): void {
   history.entries.push(entry);
   history.tokens += entry.tokens;
+}
+
+/** The entry for a message that may come with media. */
+export function entryWithMedia(
+  message: Exclude<Message, { role: 'assistant' }>,
+  eventId: EventId,
+  turnId: TurnId,
+  references: readonly MediaReference[] = [],
+): HistoryEntry {
+  if (references.length === 0) return entryOf(message, eventId);
+  const described = { ...message, text: withDescriptions(message.text, references) };
+  return { ...entryOf(described, eventId), media: { turnId, text: message.text, references } };
 }
 
 export const markOf = ({ entries }: History): HistoryMark => ({ entries, length: entries.length });

@@ -16,6 +16,7 @@ import type {
   SessionId,
   Spending,
   ToolCallPart,
+  ToolImageReference,
   TurnId,
   TurnTerms,
 } from '@tollgate/types';
@@ -41,6 +42,13 @@ export interface Turn {
   cancelRequested: boolean;
   overranToolCalls: boolean;
   spent: Spending;
+  readonly images: {
+    readonly callId: CallId;
+    readonly attempt: number;
+    readonly reference: ToolImageReference;
+  }[];
+  /** Whether bytes may have been saved for it. After a crash there can be some that no event names. */
+  mayHaveBlobs: boolean;
   /** Time spent running. Waiting, and being down, do not count. */
   activeMs: number;
   lastActiveAt: number;
@@ -54,6 +62,14 @@ export interface PendingApproval {
   readonly proposal: Proposal;
   approvals: readonly Approval[];
   denial?: { readonly by: Principal; readonly reason: string | undefined };
+}
+
+/** What the model is told of a call. */
+export interface CallResult {
+  readonly eventId: EventId;
+  readonly text: string;
+  readonly isError: boolean;
+  readonly images?: readonly ToolImageReference[];
 }
 
 /** One tool call. */
@@ -80,8 +96,9 @@ export interface Call {
   /** Its open request, of which there is at most one. */
   request?: EventOf<'request_opened'>;
   readonly answers: Json[];
+  readonly observations: Json[];
   evidence?: Outcome;
-  result?: { readonly eventId: EventId; readonly text: string; readonly isError: boolean };
+  result?: CallResult;
 }
 
 /** All that is known of a session. It is a function of the journal alone, and is never stored. */

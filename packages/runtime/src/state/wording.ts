@@ -1,6 +1,5 @@
 import { clip } from '@tollgate/toolset';
-import type { EventOf, Outcome } from '@tollgate/types';
-import type { Call } from './state.ts';
+import type { EventOf, MediaReference, Outcome } from '@tollgate/types';
 
 // What the model reads is rebuilt from the journal on every resume. A change to these words starts
 // a new prompt prefix in every stored session, and so drops its cache.
@@ -27,25 +26,40 @@ export function outcomeText(outcome: Outcome): string {
 export const rejectionText = ({ reason, message }: EventOf<'call_rejected'>): string =>
   `Not run (${reason}): ${message}`;
 
-export function withEdit({ edit }: Call, text: string): string {
-  return edit
-    ? `An approver changed the arguments to ${clip(edit.arguments, 2000)}.\n${text}`
-    : text;
+export function withEdit(editedArguments: string | undefined, text: string): string {
+  if (editedArguments === undefined) return text;
+  return `An approver changed the arguments to ${clip(editedArguments, 2000)}.\n${text}`;
+}
+
+export function withDescriptions(
+  text: string,
+  references: readonly MediaReference[],
+  reason = 'It is no longer available.',
+): string {
+  const lines = references.map((reference) => {
+    const { mimeType, width, height } = reference;
+    const name =
+      reference.kind === 'attachment_v1' && reference.name
+        ? `${JSON.stringify(reference.name)}, `
+        : '';
+    const size = width && height ? `${width}×${height}` : `${reference.size} bytes`;
+    return `[Not shown: ${name}${mimeType}, ${size}. ${reason}]`;
+  });
+  return [text, ...lines].join('\n');
 }
 
 export const confirmationText = (result: string | undefined): string =>
   result?.trim() ? result : 'A person checked, and confirmed that the call succeeded.';
 
-/** A call in one line, with the arguments that it ran with. */
-export function callText({ part, intent }: Call): string {
-  return `${part.name} ${clip(intent ? JSON.stringify(intent.proposal.facts.args) : part.arguments, 300)}`;
-}
-
-export function settlementText(call: Call, happened: boolean, result: string | undefined): string {
+export function settlementText(
+  call: string,
+  happened: boolean,
+  result: string | undefined,
+): string {
   const finding = happened
     ? `it happened.${result ? ` Its result: ${result}` : ''}`
     : 'it did not happen.';
-  return `A person checked the call whose outcome was unknown (${callText(call)}): ${finding}`;
+  return `A person checked the call whose outcome was unknown (${call}): ${finding}`;
 }
 
 export const summaryText = (summary: string): string =>

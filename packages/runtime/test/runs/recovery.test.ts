@@ -1,4 +1,4 @@
-import { memoryJournal, PortFailure } from '@tollgate/runtime';
+import { memoryJournal, PortFailure, toolFailure } from '@tollgate/runtime';
 import { describe, expect, test, vi } from 'vitest';
 import {
   call,
@@ -139,6 +139,27 @@ describe('after a crash', () => {
     expect(ledger).toEqual([20]);
   });
 
+  test('a rerun that fails ends as unknown, since the first attempt may have happened', async () => {
+    const { restart } = await crashed(pay(20), { tool: { recovery: 'rerun' } });
+    const tool = { recovery: 'rerun', execute: () => Promise.reject(new Error('Refused.')) };
+    const { waiting } = await restart(['Sorry.'], { tool }).runtime.resume('s');
+    expect(waiting).toMatchObject([
+      { kind: 'unknown_outcome', reason: expect.stringContaining('Refused.') },
+    ]);
+  });
+
+  test('reconcile reads what the interrupted attempt observed', async () => {
+    const after = ({ observations }) => observations.record({ ref: 'r1' });
+    const reconcile = (_args, { observations }) => ({
+      outcome: 'happened',
+      result: observations.recorded,
+    });
+    const { restart } = await crashed(pay(20), { tool: { after, reconcile } });
+    const { runtime, model } = restart(['Done.']);
+    await runtime.resume('s');
+    expect(lastLines(model).at(-1)).toBe('tool: [{"ref":"r1"}]');
+  });
+
   test('an action whose tool is gone waits too', async () => {
     const { restart } = await crashed(pay(20), { tool: { recovery: 'rerun' } });
     const { runtime } = restart([], { tools: [], policy: [] });
@@ -240,6 +261,22 @@ describe('a lost outcome in a live run', () => {
     await expect
       .poll(async () => (await runtime.waiting())[0].evidence, { timeout: 30_000 })
       .toEqual({ status: 'success', output: 'paid 20' });
+  });
+
+  test('a command that is killed and seen to die is a failure, not unknown', async () => {
+    const controller = new AbortController();
+    const execute = (_args, { signal }) =>
+      new Promise((resolve) => {
+        signal.onabort = () => setTimeout(resolve, 1, toolFailure('Killed.'));
+        controller.abort();
+      });
+    const { runtime } = refundAgent([pay(1)], { tool: { effect: 'execute', execute } });
+    const { events, waiting } = await runtime.run({ text: 'Go', abortSignal: controller.signal });
+    expect(events.find(ofType('call_finished')).outcome).toMatchObject({
+      status: 'failure',
+      error: 'Killed.',
+    });
+    expect(waiting).toEqual([]);
   });
 
   test('an abort in mid-tool leaves a history that tells the truth, and the session goes on', async () => {

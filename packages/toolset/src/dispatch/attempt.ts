@@ -4,6 +4,9 @@ import { handlerContext, refusal } from './context.ts';
 import type { CallEnvironment } from './context.ts';
 import type { HandlerContext } from './handler.ts';
 
+/** A command that is killed and seen to die has a known outcome, which is worth a short wait. */
+const KILL_GRACE_MS = 3000;
+
 /** How a handler's promise settled. */
 export type Settled<Value> = { readonly value: Value } | { readonly error: unknown };
 
@@ -61,5 +64,18 @@ export async function runAttempt<Value>(
       first === 'timeout' ? 'TimeoutError' : 'AbortError',
     ),
   );
-  return { interruptedBy: first, late: settling };
+  const seen =
+    call.valid.entry.effect === 'execute' ? await within(KILL_GRACE_MS, settling) : undefined;
+  return seen && 'value' in seen ? seen : { interruptedBy: first, late: settling };
+}
+
+async function within<Value>(
+  timeoutMs: number,
+  promise: Promise<Value>,
+): Promise<Value | undefined> {
+  let timer: NodeJS.Timeout | undefined;
+  const overdue = new Promise<undefined>(
+    (resolve) => (timer = setTimeout(() => resolve(undefined), timeoutMs)),
+  );
+  return Promise.race([promise, overdue]).finally(() => clearTimeout(timer));
 }

@@ -2,12 +2,13 @@ import { PortFailure } from '@tollgate/ports';
 import type { NetworkService, OperationContext, WorkspaceSession } from '@tollgate/ports';
 import type { CallId, Json, SessionId } from '@tollgate/types';
 import { sha256 } from '../digest.ts';
+import { deepFreeze } from '../freeze.ts';
 import { allows } from '../gate/capability.ts';
 import type { PreparedCall } from './prepared-call.ts';
 import { normalHost } from '../schedule/resource.ts';
 import { faultIn } from '../schema/arguments.ts';
 import { Suspension } from './handler.ts';
-import type { HandlerContext, Services, WorkspaceService } from './handler.ts';
+import type { HandlerContext, MediaWriter, Services, WorkspaceService } from './handler.ts';
 import { capOutput, OUTPUT_LIMITS } from './output.ts';
 
 /** Where a call runs, and what its services are made from. */
@@ -23,6 +24,9 @@ export interface CallEnvironment {
   readonly network?: NetworkService;
   /** The answers so far to this call's questions, in order. */
   readonly answers?: readonly Json[];
+  /** What earlier attempts of this call have observed. */
+  readonly observed?: readonly Json[];
+  readonly media?: MediaWriter;
   readonly observe: (observation: Json) => Promise<void>;
 }
 
@@ -74,10 +78,18 @@ function workspaceService(
 
 function servicesOf(call: PreparedCall, environment: CallEnvironment, attempt: Attempt): Services {
   const { capability } = call;
-  const { workspace, network, answers = [], observe } = environment;
+  const { workspace, network, media, answers = [], observed = [], observe } = environment;
   const { begin } = attempt;
   const services: { -readonly [Name in keyof Services]: Services[Name] } = {
+    media: Object.freeze<MediaWriter>({
+      async writeImage(image) {
+        begin();
+        if (!media) throw refusal('media_unavailable', 'This call has nowhere to put an image.');
+        return media.writeImage(image);
+      },
+    }),
     observations: Object.freeze({
+      recorded: deepFreeze([...observed]),
       async record(observation: Json) {
         begin();
         const text = faultIn(observation) ? undefined : JSON.stringify(observation);

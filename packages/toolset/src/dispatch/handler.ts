@@ -7,7 +7,14 @@ import type {
   ProcessInvocation,
   ProcessResult,
 } from '@tollgate/ports';
-import type { CallId, Effect, Footprint, Json, SessionId } from '@tollgate/types';
+import type {
+  CallId,
+  Effect,
+  Footprint,
+  Json,
+  SessionId,
+  ToolImageReference,
+} from '@tollgate/types';
 
 /** The workspace, narrowed to one call's files. */
 export interface WorkspaceService {
@@ -22,6 +29,15 @@ export interface WorkspaceService {
   ): Promise<Listing>;
 }
 
+/** Shows images to the model, with the call's result: at most 4 a call, of 10 MiB each. */
+export interface MediaWriter {
+  /** Throws a coded error for anything but a sound PNG, JPEG, WebP or GIF of the stated type. */
+  writeImage(image: {
+    readonly bytes: Uint8Array;
+    readonly mimeType?: string;
+  }): Promise<ToolImageReference>;
+}
+
 /** The services of one call. Each exists only if the call's capability grants it. */
 export interface Services {
   readonly workspace?: WorkspaceService;
@@ -32,8 +48,14 @@ export interface Services {
    * the handler runs again from its start. So let what it throws pass.
    */
   readonly interaction?: { ask(question: string): Promise<Json> };
-  /** Notes for the receipt. `record` resolves once the note is durable. */
-  readonly observations: { record(observation: Json): Promise<void> };
+  /** Notes for the receipt, and for `reconcile`. */
+  readonly observations: {
+    /** What earlier attempts of this call recorded, oldest first. */
+    readonly recorded: readonly Json[];
+    /** Resolves once the note is durable. */
+    record(observation: Json): Promise<void>;
+  };
+  readonly media: MediaWriter;
 }
 
 /** All that a handler is given besides its arguments. It is frozen. */

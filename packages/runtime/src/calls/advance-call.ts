@@ -1,14 +1,12 @@
 import type { Lease, PreparedCall } from '@tollgate/toolset';
 import type { EventBody, Proposal } from '@tollgate/types';
-import { sendLateResult } from '../inbox/send.ts';
 import type { Execution } from '../runner/execution.ts';
 import { acts } from '../state/actions.ts';
-import { present } from '../state/state.ts';
 import type { Call } from '../state/state.ts';
 import { pass } from './admission.ts';
+import { attempt } from './attempt.ts';
 import { attendChild, childOf } from './delegation.ts';
-import { environmentOf } from './environment.ts';
-import { finishUnknown, openRequest, refuse, voidRequests } from './records.ts';
+import { finishUnknown, refuse, voidRequests } from './records.ts';
 
 /** A model would retry with a new key, so a lost outcome is chased here, with the same one. */
 const MAX_ATTEMPTS_IN_A_RUN = 3;
@@ -96,53 +94,6 @@ async function commitIntent(
   return committed;
 }
 
-/** Runs the handler once, and records what came of it, unless the outcome is lost. */
-async function attempt(
-  execution: Execution,
-  { call, prepared }: Scheduled,
-  lease: Lease,
-  wasInDoubt: boolean,
-): Promise<'finished' | 'parked' | 'child' | { readonly lost: string }> {
-  const { run, agent } = execution;
-  const callId = call.part.id;
-  const startedAt = run.setup.now();
-  const dispatched = await agent.dispatcher.dispatch(
-    prepared,
-    lease,
-    environmentOf(execution, call),
-  );
-  const status = dispatched.kind === 'finished' ? dispatched.outcome.status : dispatched.kind;
-  execution.trace({ kind: 'tool', name: call.part.name, startedAt, status });
-
-  if (dispatched.kind === 'suspended') {
-    if (call.intent?.child) return 'child';
-    openRequest(run, call, { kind: 'question', question: dispatched.question ?? '' });
-    return 'parked';
-  }
-  if (dispatched.kind === 'reject') {
-    // This attempt never began, which says nothing of an earlier one.
-    if (wasInDoubt) return { lost: 'It was interrupted, and could not be run again.' };
-    const outcome = {
-      status: 'failure',
-      code: dispatched.reason,
-      error: dispatched.message,
-    } as const;
-    run.writer.record({ type: 'call_finished', callId, outcome });
-    return 'finished';
-  }
-  const { outcome, violation, artifacts, late } = dispatched;
-  if (outcome.status !== 'unknown') {
-    run.writer.record({ type: 'call_finished', callId, outcome, violation, artifacts });
-    return 'finished';
-  }
-  const { attempt: number } = present(call.intent, 'intent');
-  if (acts(call))
-    void late?.then((result) =>
-      sendLateResult(run.setup, run.state.sessionId, callId, number, result),
-    );
-  return { lost: outcome.reason };
-}
-
 /** Gate, intent, act, outcome. False if the call is left waiting. */
 export async function advanceCall(execution: Execution, scheduled: Scheduled): Promise<boolean> {
   const { run, sessions, capability } = execution;
@@ -156,7 +107,7 @@ export async function advanceCall(execution: Execution, scheduled: Scheduled): P
     const wasInDoubt = call.phase === 'started';
     if (!(await commitIntent(execution, scheduled, passage))) continue;
 
-    const result = await attempt(execution, scheduled, passage.lease, wasInDoubt);
+    const result = await attempt(execution, call, prepared, passage.lease, wasInDoubt);
     if (result === 'child') return attendChild(run, sessions.subagent, capability, call);
     if (typeof result === 'string') return result === 'finished';
     const isWorthRerun =

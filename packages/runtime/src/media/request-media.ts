@@ -1,0 +1,118 @@
+import { hash } from 'node:crypto';
+import { RequestToolMediaStore, sniffImageType } from '@tollgate/media';
+import type { ToolMediaExecution, ToolMediaOwner } from '@tollgate/media';
+import type { BlobStore } from '@tollgate/ports';
+import type { MediaWriter } from '@tollgate/toolset';
+import type { CallId, MediaReference, ToolImageReference } from '@tollgate/types';
+import type { SessionState, Turn } from '../state/state.ts';
+
+/** The images of one attempt of one call. */
+export interface AttemptMedia extends MediaWriter {
+  /** Saves what the handler wrote. Call it before recording the outcome that names the images. */
+  keep(): Promise<readonly ToolImageReference[] | undefined>;
+  /** Wipes whatever has not been kept. */
+  close(): void;
+}
+
+const ownerOf = (callId: CallId, attempt: number): ToolMediaOwner => ({
+  callId,
+  executionId: `${callId}.${attempt}`,
+});
+
+/**
+ * The bytes behind a turn's references. They are held in memory while a run lasts, and in the
+ * journal's blob store until the turn ends, so that a wait or a crash does not lose them.
+ */
+export class RequestMedia {
+  /** Whether this run has saved anything, which an outcome may never have come to name. */
+  hasSaved = false;
+  readonly #state: SessionState;
+  readonly #turn: Turn;
+  readonly #blobs: BlobStore;
+  readonly #owners = new Map<string, ToolMediaOwner>();
+  #store?: Promise<RequestToolMediaStore>;
+
+  constructor(state: SessionState, turn: Turn, blobs: BlobStore) {
+    this.#state = state;
+    this.#turn = turn;
+    this.#blobs = blobs;
+  }
+
+  /** Most calls write no image, so nothing is set up until one does. */
+  forAttempt(callId: CallId, attempt: number, signal: AbortSignal): AttemptMedia {
+    const owner = ownerOf(callId, attempt);
+    const written: ToolImageReference[] = [];
+    let execution: ToolMediaExecution | undefined;
+    let isClosed = false;
+    return {
+      writeImage: async ({
+        bytes,
+        mimeType = sniffImageType(bytes) ?? 'application/octet-stream',
+      }) => {
+        const store = await this.#open();
+        execution ??= store.beginExecution(owner, signal);
+        if (isClosed) execution.close();
+        const reference = await execution.writer.writeImage({ bytes, mimeType });
+        written.push(reference);
+        return reference;
+      },
+      keep: async () => {
+        if (!execution || written.length === 0) return undefined;
+        const references = execution.finish(written);
+        const store = await this.#open();
+        this.hasSaved = true;
+        for (const reference of references) {
+          this.#owners.set(reference.id, owner);
+          const bytes = Buffer.from(store.resolve(owner, reference), 'base64');
+          // The outcome matters more than its image, which a resume can describe if it is missing.
+          await this.#blobs.put(this.#state.sessionId, reference.id, bytes).catch(() => undefined);
+        }
+        return references;
+      },
+      close() {
+        isClosed = true;
+        execution?.close();
+      },
+    };
+  }
+
+  /** Nothing, if the bytes are missing or are not the ones that the journal names. */
+  async bytesOf(reference: MediaReference): Promise<Buffer | undefined> {
+    if (reference.kind === 'attachment_v1') return this.#saved(reference);
+    const store = await this.#open();
+    const owner = this.#owners.get(reference.id);
+    return owner && Buffer.from(store.resolve(owner, reference), 'base64');
+  }
+
+  /** Wipes what is in memory. */
+  async dispose(): Promise<void> {
+    (await this.#store?.catch(() => undefined))?.dispose();
+  }
+
+  async #saved({ id, sha256 }: MediaReference): Promise<Buffer | undefined> {
+    const bytes = await this.#blobs.get(this.#state.sessionId, id);
+    return bytes && hash('sha256', bytes) === sha256 ? Buffer.from(bytes) : undefined;
+  }
+
+  /** Restoring earlier runs' images keeps the request's limit in force across them. */
+  #open(): Promise<RequestToolMediaStore> {
+    this.#store ??= this.#restore();
+    return this.#store;
+  }
+
+  async #restore(): Promise<RequestToolMediaStore> {
+    const images = [];
+    for (const { callId, attempt, reference } of [...this.#turn.images]) {
+      const data = (await this.#saved(reference))?.toString('base64');
+      if (data !== undefined) images.push({ owner: ownerOf(callId, attempt), reference, data });
+    }
+    const store = new RequestToolMediaStore();
+    try {
+      await store.restore({ kind: 'request_tool_media_v1', images });
+      for (const { owner, reference } of images) this.#owners.set(reference.id, owner);
+    } catch {
+      // This process may lack the decoder that the last one had. The model then gets descriptions.
+    }
+    return store;
+  }
+}

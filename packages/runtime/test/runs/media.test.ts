@@ -1,0 +1,291 @@
+import { createHash } from 'node:crypto';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { inspect } from 'node:util';
+import { crc32, deflateSync } from 'node:zlib';
+import { sqliteJournal } from '@tollgate/adapter-sqlite';
+import { validateToolImage } from '@tollgate/media';
+import { createRuntime, memoryJournal } from '@tollgate/runtime';
+import { scriptedModel } from '@tollgate/testing';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import {
+  call,
+  dyingAt,
+  lastLines,
+  ofType,
+  pay,
+  readTool,
+  refundAgent,
+  refundTool,
+} from './fixtures.ts';
+
+const noise = (seed, length) =>
+  createHash('shake256', { outputLength: length }).update(seed).digest();
+
+/** A grey PNG of seeded noise. */
+function png(width, height, seed = 'seed') {
+  const chunk = (type, data) => {
+    const body = Buffer.concat([Buffer.from(type), data]);
+    const framed = Buffer.concat([Buffer.alloc(4), body, Buffer.alloc(4)]);
+    framed.writeUInt32BE(data.length);
+    framed.writeUInt32BE(crc32(body), body.length + 4);
+    return framed;
+  };
+  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 0]);
+  header.writeUInt32BE(width);
+  header.writeUInt32BE(height, 4);
+  const rows = noise(seed, (width + 1) * height).map((byte, index) =>
+    index % (width + 1) ? byte : 0,
+  );
+  const signature = Buffer.from('89504e470d0a1a0a', 'hex');
+  return Buffer.concat([
+    signature,
+    chunk('IHDR', header),
+    chunk('IDAT', deflateSync(rows)),
+    chunk('IEND', Buffer.alloc(0)),
+  ]);
+}
+
+const IMAGE = png(64, 48);
+const PART = { mimeType: 'image/png', data: IMAGE.toString('base64') };
+const PDF = Buffer.from('%PDF-1.7\n%%EOF\n');
+const SVG = Buffer.from('<svg xmlns="http://www.w3.org/2000/svg"/>');
+
+function viewer(script, { images = [{ bytes: IMAGE }], ...options } = {}) {
+  const look = readTool(async (_args, { media }) => {
+    for (const image of images) await media.writeImage(image);
+    return 'a chart';
+  });
+  return refundAgent(script, { tools: [look, refundTool([])], ...options });
+}
+
+const mediaIn = (request) => request.messages.flatMap(({ media = [] }) => media);
+
+describe("a tool's image", () => {
+  test('reaches the model as a native part in its turn, and as a description later', async () => {
+    const { runtime, model } = viewer([call('lookup'), pay(1), 'Seen.', 'Gone.']);
+    const { events } = await runtime.run({ sessionId: 's', text: 'Look' });
+    expect(model.requests[1].messages[2]).toMatchObject({
+      role: 'tool',
+      text: 'a chart',
+      media: [PART],
+    });
+    expect(model.requests[2].messages[2]).toBe(model.requests[1].messages[2]);
+    expect(events.find(ofType('call_finished')).images).toMatchObject([
+      { kind: 'tool_image_v1', width: 64, height: 48, size: IMAGE.length },
+    ]);
+
+    await runtime.run({ sessionId: 's', text: 'And?' });
+    expect(mediaIn(model.requests[3])).toEqual([]);
+    expect(lastLines(model)[2]).toBe(
+      'tool: a chart\n[Not shown: image/png, 64×48. It is no longer available.]',
+    );
+  });
+
+  test('survives a wait and a restart, having been saved once', async () => {
+    const journal = memoryJournal();
+    const put = vi.spyOn(journal.blobs, 'put');
+    const { runtime } = viewer([call('lookup'), pay(250)], { journal });
+    await runtime.approve((await runtime.run({ sessionId: 's', text: 'Look' })).waiting[0].id, {
+      by: 'lead',
+    });
+    const restarted = viewer(['Done.'], { journal });
+    await restarted.runtime.resume('s');
+    expect(mediaIn(restarted.model.requests[0])).toEqual([PART]);
+    expect(put).toHaveBeenCalledOnce();
+    expect(await journal.blobs.get('s', put.mock.calls[0][1])).toBeUndefined();
+  });
+
+  test.for([
+    ['kept', () => {}, [PART]],
+    ['missing', (blobs) => blobs.clear('s'), []],
+    ['swapped', (blobs, id) => blobs.put('s', id, png(64, 48, 'other')), []],
+  ])('after a crash, with its bytes %s, is shown or described', async ([, meddle, shown]) => {
+    const journal = memoryJournal();
+    const dying = dyingAt(journal, (event) => event.images, { stored: true });
+    await viewer([call('lookup')], { journal: dying }).runtime.run({
+      sessionId: 's',
+      text: 'Look',
+    });
+    const { runtime, model } = viewer(['Done.'], { journal });
+    await meddle(journal.blobs, (await runtime.events('s')).at(-1).images[0].id);
+    expect((await runtime.resume('s')).status).toBe('completed');
+    expect(mediaIn(model.requests[0])).toEqual(shown);
+    expect(lastLines(model)[2].includes('Not shown')).toBe(shown.length === 0);
+  });
+
+  test.for([
+    ['before its outcome', (event) => event.images, false],
+    ['just after its ending', ofType('run_ended'), true],
+  ])('is deleted even if the run crashed %s', async ([, at, stored]) => {
+    const journal = memoryJournal();
+    const put = vi.spyOn(journal.blobs, 'put');
+    await viewer([call('lookup'), 'Seen.'], {
+      journal: dyingAt(journal, at, { stored }),
+    }).runtime.run({ sessionId: 's', text: 'Look' });
+    const saved = () => journal.blobs.get('s', put.mock.calls[0][1]);
+    expect(await saved()).toBeDefined();
+    await viewer(['Done.'], { journal, images: [] }).runtime.resume('s');
+    expect(await saved()).toBeUndefined();
+  });
+
+  test.for([
+    [[{ bytes: IMAGE.subarray(0, 200) }], 'tool_image_png_invalid'],
+    [[{ bytes: SVG, mimeType: 'image/png' }], 'tool_image_png_invalid'],
+    [[{ bytes: SVG }], 'tool_image_mime_unsupported'],
+    [
+      [{ bytes: Buffer.concat([IMAGE, Buffer.alloc(10 * 1024 * 1024)]) }],
+      'tool_image_size_invalid',
+    ],
+    [Array(5).fill({ bytes: IMAGE }), 'tool_media_execution_limit'],
+  ])('that is bad is a tool error, and the session goes on (%#)', async ([images, code]) => {
+    const { runtime, model } = viewer([call('lookup'), 'Oh well.'], { images });
+    expect((await runtime.run({ text: 'Look' })).status).toBe('completed');
+    expect(lastLines(model).at(-1)).toContain(`Error (${code})`);
+  });
+
+  test('over 2,000 pixels a side is shrunk for the model, and recorded as it was', async () => {
+    const { runtime, model } = viewer([call('lookup'), 'Seen.'], {
+      images: [{ bytes: png(4000, 20) }],
+    });
+    const { events } = await runtime.run({ text: 'Look' });
+    const [{ data, mimeType }] = mediaIn(model.requests[1]);
+    expect(await validateToolImage(Buffer.from(data, 'base64'), mimeType)).toMatchObject({
+      width: 2000,
+      height: 10,
+    });
+    expect(events.find(ofType('call_finished')).images[0].width).toBe(4000);
+  });
+});
+
+describe('attachments', () => {
+  test('reach the model, survive a wait, and taint the session; text stays for later turns', async () => {
+    const policy = [{ decision: 'allow' }, { when: 'tainted', decision: 'ask' }];
+    const { runtime, journal } = viewer([pay(1)], { policy });
+    const attachments = [
+      { bytes: IMAGE, name: 'a.png' },
+      { bytes: PDF, name: 'b.pdf' },
+      {
+        bytes: Buffer.from('\ufeffone\r\ntwo'),
+        mimeType: 'Text/Plain; charset=utf-8',
+        name: 'c.txt',
+      },
+    ];
+    const { waiting } = await runtime.run({ sessionId: 's', text: 'See', attachments });
+    await runtime.approve(waiting[0].id, { by: 'lead' });
+
+    const { runtime: restarted, model } = viewer(['Seen.', 'Yes.'], { policy, journal });
+    await restarted.resume('s');
+    expect(mediaIn(model.requests[0])).toEqual([
+      { ...PART, name: 'a.png' },
+      { mimeType: 'application/pdf', data: PDF.toString('base64'), name: 'b.pdf' },
+    ]);
+    await restarted.run({ sessionId: 's', text: 'And?' });
+    expect(mediaIn(model.requests[1])).toEqual([]);
+    expect(lastLines(model)[0]).toMatch(
+      /"c.txt".*\n> one\n> two\n\nSee\n\[Not shown: "a.png".*\n\[Not shown: "b.pdf"/,
+    );
+  });
+
+  test.for([
+    [[{ bytes: SVG, mimeType: 'image/png', name: 'x.png' }], 'tool_image_png_invalid'],
+    [[{ bytes: SVG, mimeType: 'image/svg+xml' }], 'tool_image_mime_unsupported'],
+    [[{ bytes: SVG, mimeType: 'application/pdf' }], 'attachment_invalid'],
+    [[{ bytes: PDF, mimeType: 'application/zip' }], 'attachment_invalid'],
+    [[{ bytes: Buffer.from('\ufeffwide', 'utf16le') }], 'attachment_invalid'],
+    [Array(9).fill({ bytes: PDF }), 'request_invalid'],
+    [Array(2).fill({ bytes: Buffer.alloc(26 * 1024 * 1024) }), 'request_invalid'],
+  ])('that are bad fail preflight with their code (%#)', async ([attachments, code]) => {
+    const result = await viewer([]).runtime.run({ text: 'See', attachments });
+    expect(result).toMatchObject({ events: [], failure: { class: 'preflight', code } });
+  });
+
+  test('are part of what a repeated invocation must match', async () => {
+    const { runtime } = viewer(['Seen.']);
+    const request = (bytes) => ({ invocationId: 'i', text: 'See', attachments: [{ bytes }] });
+    await runtime.run(request(IMAGE));
+    expect((await runtime.run(request(IMAGE))).finalOutput).toBe('Seen.');
+    await expect(runtime.run(request(png(8, 8)))).rejects.toMatchObject({
+      code: 'invocation_conflict',
+    });
+  });
+});
+
+describe('voice', () => {
+  const voiceAudio = { bytes: noise('voice', 6000), mimeType: 'audio/wav' };
+  const listening = (script) => scriptedModel(script, { acceptsAudio: true });
+
+  test('reaches a model that takes audio, in that run only', async () => {
+    const model = listening(['Heard.', 'Yes.']);
+    const runtime = createRuntime({ model });
+    await runtime.run({ sessionId: 's', voiceAudio });
+    await runtime.run({ sessionId: 's', text: 'And?' });
+    model.assertDone();
+    expect(model.requests.map(mediaIn)).toEqual([
+      [{ mimeType: 'audio/wav', data: voiceAudio.bytes.toString('base64') }],
+      [],
+    ]);
+  });
+
+  test('is left out for a model that takes none, which then needs the words', async () => {
+    const { runtime, model } = refundAgent(['Read.']);
+    await runtime.run({ text: 'Hello', voiceAudio });
+    expect(mediaIn(model.requests[0])).toEqual([]);
+    expect((await runtime.run({ voiceAudio })).failure.class).toBe('audio_unsupported');
+    const tooLong = { ...voiceAudio, bytes: Buffer.alloc(16 * 1024 * 1024 + 1) };
+    expect((await runtime.run({ voiceAudio: tooLong })).failure.class).toBe('preflight');
+  });
+
+  test('is never in the files, the traces or the audit, nor are images once the request has ended', async () => {
+    const folder = mkdtempSync(join(tmpdir(), 'tollgate-media-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const told = [];
+    const note = async (_operation, record) => void told.push(record);
+    const contextAudit = { snapshot: note, derivation: note, modelInvocation: note };
+    const printed = [
+      vi.spyOn(process.stdout, 'write'),
+      vi.spyOn(process.stderr, 'write'),
+      vi.spyOn(process, 'emitWarning'),
+    ];
+    onTestFinished(() => vi.restoreAllMocks());
+    const options = {
+      journal: sqliteJournal(join(folder, 'journal.db')),
+      trace: { append: note },
+      conversations: () => ({ contextAudit }),
+    };
+    const { runtime } = viewer([], {
+      ...options,
+      model: listening([call('lookup'), pay(250), 'Done.']),
+    });
+    const attached = png(64, 48, 'attached');
+
+    /** Whether any part of these bytes is to be found, raw or encoded. */
+    const isFound = (bytes) => {
+      const files = readdirSync(folder).map((name) => readFileSync(join(folder, name)));
+      const said = inspect([told, printed.map((spy) => spy.mock.calls)], {
+        depth: null,
+        maxArrayLength: null,
+        maxStringLength: null,
+      });
+      const haystack = Buffer.concat([...files, Buffer.from(said)]);
+      const pieces = [300, 1500, 2700].map((start) => bytes.subarray(start, start + 24));
+      return pieces.some((piece) =>
+        [piece, piece.toString('base64'), piece.toString('hex'), piece.join()].some((form) =>
+          haystack.includes(form),
+        ),
+      );
+    };
+    const { waiting } = await runtime.run({
+      sessionId: 's',
+      conversationId: 'c',
+      voiceAudio,
+      attachments: [{ bytes: attached }],
+    });
+    expect([voiceAudio.bytes, IMAGE, attached].map(isFound)).toEqual([false, true, true]);
+    await runtime.approve(waiting[0].id, { by: 'lead' });
+    expect((await runtime.resume('s')).status).toBe('completed');
+    expect([voiceAudio.bytes, IMAGE, attached].map(isFound)).toEqual([false, false, false]);
+    await runtime.close();
+  });
+});

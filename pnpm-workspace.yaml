@@ -16,13 +16,18 @@ catalog:
   '@ai-sdk/anthropic': ^4.0.119
   '@ai-sdk/google': ^4.0.137
   '@ai-sdk/openai': ^4.0.133
-  '@clack/prompts': ^1.9.0
   '@copilotkit/aimock': ^1.44.0
   '@marcbachmann/cel-js': ^8.0.0
+  '@modelcontextprotocol/client': ^2.6.0
+  '@modelcontextprotocol/conformance': 0.1.16
+  '@modelcontextprotocol/server-everything': ^2026.8.31
+  '@modelcontextprotocol/server-filesystem': ^2026.8.31
   '@photostructure/sqlite': ~1.2.1
   '@standard-schema/spec': ^1.1.0
   '@types/html-to-text': ^9.0.4
   '@types/picomatch': ^4.0.0
+  '@xterm/headless': ^6.0.0
+  ai-sdk-anthropic-v3: npm:@ai-sdk/anthropic@^3.0.146
   ajv: ^8.20.0
   canonicalize: ^4.0.0
   commander: ^14.0.3
@@ -33,10 +38,12 @@ catalog:
   html-to-text: ^10.0.1
   ignore: ^7.0.5
   ipaddr.js: ^2.5.0
+  fast-string-width: ^3.0.2
+  fast-wrap-ansi: ^0.2.4
+  fastest-levenshtein: ^1.0.16
   nanoid: ^5.1.0
   p-limit: ^7.1.0
   picomatch: ^4.0.7
-  re2js: ^2.10.0
   unbash: ^6.0.6
   sharp: ^0.35.6
   undici: ^7.30.5

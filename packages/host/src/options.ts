@@ -1,0 +1,18 @@
+/** Where a host runs. Relative paths start at `cwd`. */
+export interface Surroundings {
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** Defaults to `TOLLGATE_DATA_DIR`, or else the user's state folder. */
+  readonly dataDir?: string;
+}
+
+/** What a command line can say. Each takes the place of its key in the configuration file. */
+export interface HostOptions extends Surroundings {
+  /** Defaults to `tollgate.yaml` in `cwd`, if there is one. */
+  readonly config?: string;
+  readonly workspace?: string;
+  readonly baseUrl?: string;
+  readonly model?: string;
+  /** Each adds an allow rule, so none overrides a stricter rule. */
+  readonly allow?: readonly string[];
+}

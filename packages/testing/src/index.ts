@@ -4,3 +4,6 @@ export { type ScriptedModelServer, scriptedModelServer } from './model/scripted-
 export type { ContractCase } from './contracts/contract.ts';
 export { journalContract } from './contracts/journal/index.ts';
 export { workspaceContract } from './contracts/workspace.ts';
+export { crashAtEveryPoint, type CrashOutcome, type CrashTest } from './faults/crash-points.ts';
+export { type FaultyJournal, faultyJournal } from './faults/faulty-journal.ts';
+export type { Fault, JournalWrite } from './faults/write.ts';

@@ -1,0 +1,15 @@
+import { isJsonObject, TollgateError } from '@tollgate/types';
+import type { JsonObject } from '@tollgate/types';
+
+/** A call's arguments, as an approver typed them. */
+export function parseArguments(text: string): JsonObject {
+  let cause: unknown;
+  try {
+    const value: unknown = JSON.parse(text);
+    if (isJsonObject(value)) return value;
+  } catch (error) {
+    cause = error;
+  }
+  const message = 'Give the arguments as one JSON object, such as {"path":"notes.md"}.';
+  throw new TollgateError('arguments_invalid', message, { cause });
+}

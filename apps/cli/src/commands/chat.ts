@@ -1,0 +1,76 @@
+import type { RuntimeEvent } from '@tollgate/runtime';
+import { TollgateError } from '@tollgate/types';
+import type { Context, Handler } from '../context.ts';
+import { reportError, usageError } from '../failure.ts';
+import { EXIT } from '../io.ts';
+import type { ExitCode } from '../io.ts';
+import type { Keyboard } from '../terminal/keyboard.ts';
+import { dim } from '../terminal/line.ts';
+import { canPrompt, converse } from '../turn/conversation.ts';
+import type { Conversation } from '../turn/conversation.ts';
+import { reportEnding } from '../turn/ending.ts';
+import { commandText } from '../views/commands.ts';
+import { messageLines, Transcript } from '../views/transcript.ts';
+
+const RECALLED_LINES = 12;
+
+/** Whether the last run is waiting, or never ended. */
+function hasOpenTurn(events: readonly RuntimeEvent[]): boolean {
+  const last = events.findLast(({ type }) => type === 'run_started' || type === 'run_ended');
+  return last?.type === 'run_ended' ? last.ending.status === 'waiting' : last !== undefined;
+}
+
+/** The next message, or nothing if the user leaves. */
+async function nextMessage(keyboard: Keyboard): Promise<string | undefined> {
+  for (;;) {
+    const entry = await keyboard.ask('> ');
+    if (entry.kind === 'line' && entry.text.trim() !== '') return entry.text;
+    if (entry.kind === 'end' || (entry.kind === 'interrupt' && !keyboard.discardDraft())) return;
+  }
+}
+
+/** False if the turn is left waiting, for then the session takes no new message. */
+async function exchange(
+  context: Context,
+  conversation: Conversation,
+  text?: string,
+): Promise<boolean> {
+  try {
+    const result = await conversation.turn(text);
+    await reportEnding(context, conversation, result);
+    conversation.screen.note(['']);
+    return result.status !== 'waiting';
+  } catch (error) {
+    if (!(error instanceof TollgateError) || error.code !== 'session_busy') throw error;
+    reportError(context, error);
+    return true;
+  }
+}
+
+async function talk(context: Context, conversation: Conversation): Promise<ExitCode> {
+  const { screen, keyboard, sessionId, earlier, host } = conversation;
+  const transcript = new Transcript();
+  screen.note([
+    [dim(`Session ${sessionId}, in ${host.workspace}`)],
+    [dim('Type while it works to steer it. Ctrl-C cancels a run. Ctrl-D leaves.')],
+    '',
+    ...earlier.flatMap((event) => transcript.everything(event)).slice(-RECALLED_LINES),
+  ]);
+  let hasHistory = earlier.length > 0;
+  if (hasOpenTurn(earlier) && !(await exchange(context, conversation))) return EXIT.waiting;
+  for (let text; keyboard && (text = await nextMessage(keyboard)) !== undefined;) {
+    screen.note(messageLines(text));
+    hasHistory = true;
+    if (!(await exchange(context, conversation, text))) return EXIT.waiting;
+  }
+  const again = commandText(context, 'chat', [], ['--session', sessionId]);
+  if (hasHistory) screen.note([[dim(`To go on: ${again}`)]]);
+  return EXIT.completed;
+}
+
+export const chat: Handler = async (context) => {
+  if (!canPrompt(context))
+    throw usageError('A chat needs a terminal; in a script, use `tollgate run --session ID`.');
+  const opening = { sessionId: context.flags.session, isChat: true };
+  return converse(context, opening, (conversation) => talk(context, conversation));
+};

@@ -1,0 +1,104 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { verifyExport } from '@tollgate/runtime';
+import type { Verification } from '@tollgate/runtime';
+import { TollgateError } from '@tollgate/types';
+import type { Context, Handler } from '../context.ts';
+import { usageError } from '../failure.ts';
+import { EXIT } from '../io.ts';
+import { dim, green, plural, red } from '../terminal/line.ts';
+import type { Line } from '../terminal/line.ts';
+import { withRecords } from './records.ts';
+
+const PUBLIC_KEY = /-----BEGIN PUBLIC KEY-----[^-]+-----END PUBLIC KEY-----/g;
+
+function parseHead(text: string | undefined): Verification['head'] {
+  if (text === undefined) return undefined;
+  const [, sequence, hash] = /^([1-9]\d*):([\da-f]{64})$/.exec(text.trim().toLowerCase()) ?? [];
+  if (hash === undefined) throw usageError('Give --head as `verify` printed it: SEQUENCE:HASH.');
+  return { sequence: Number(sequence), hash };
+}
+
+async function readText({ io }: Context, path: string): Promise<string> {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(
+      await readFile(resolve(io.cwd(), path)),
+    );
+  } catch (error) {
+    const { code = 'failed' } = error as NodeJS.ErrnoException;
+    throw usageError(
+      `${path} cannot be read as UTF-8 text (${code}); check the path and the file.`,
+    );
+  }
+}
+
+async function readKeys(context: Context, path: string): Promise<string[]> {
+  const pems = (await readText(context, path)).match(PUBLIC_KEY);
+  if (pems) return pems;
+  throw usageError(`${path} holds no public key; get the signer's with \`tollgate keys\`.`);
+}
+
+async function verifyFile(
+  context: Context,
+  path: string,
+  keyFiles: readonly string[],
+): Promise<Verification> {
+  const head = parseHead(context.flags.head);
+  const publicKeys = (await Promise.all(keyFiles.map((file) => readKeys(context, file)))).flat();
+  const text = await readText(context, path);
+  let exported: unknown;
+  try {
+    exported = JSON.parse(text);
+  } catch {
+    // What is not JSON is not a whole export, and the verifier says so.
+  }
+  return verifyExport(exported, { publicKeys, head });
+}
+
+function verifySession(context: Context, sessionId: string): Promise<Verification> {
+  const head = parseHead(context.flags.head);
+  return withRecords(context, async (runtime) => {
+    const verification = await runtime.verify(sessionId, { head });
+    // Against a kept head, a session that is gone has been cut back, and is not a slip of the user's.
+    if (verification.problems[0]?.code !== 'session_not_found') return verification;
+    throw existsSync(resolve(context.io.cwd(), sessionId))
+      ? usageError('To verify a file, give the public keys that you trust with --key FILE.')
+      : new TollgateError('session_not_found', `There is no session ${sessionId}; check the id.`);
+  });
+}
+
+function verificationLines({ head, problems }: Verification): Line[] {
+  if (!head)
+    return [[red('✗ It does not verify.')], ...problems.map(({ message }) => `  ${message}`)];
+  return [
+    [green('✓ '), `Verified: ${plural(head.sequence, 'event')}, every hash and signature.`],
+    `Head: ${head.sequence}:${head.hash}`,
+    [dim('Keep the head elsewhere: only --head can show that a journal was cut back.')],
+  ];
+}
+
+export const verify: Handler = async (context, target) => {
+  const { key, json } = context.flags;
+  const result = await (key ? verifyFile(context, target, key) : verifySession(context, target));
+  if (json) context.output.json(result);
+  else context.output.data(verificationLines(result));
+  return result.ok ? EXIT.completed : EXIT.failed;
+};
+
+export const exportSession: Handler = (context, sessionId) =>
+  withRecords(context, async (runtime) => {
+    context.output.json(await runtime.export(sessionId));
+    return EXIT.completed;
+  });
+
+export const keys: Handler = (context) =>
+  withRecords(context, async (runtime) => {
+    // An empty folder has no key yet, and a made-up one would verify nothing.
+    if ((await runtime.sessions({ limit: 1 })).length === 0)
+      throw usageError('Nothing has been signed here; run a task first, or check --data-dir.');
+    const pems = await runtime.publicKeys();
+    if (context.flags.json) context.output.json(pems);
+    else context.output.data(pems.flatMap((pem) => pem.trim().split('\n')));
+    return EXIT.completed;
+  });

@@ -1,0 +1,51 @@
+import type { RunResult } from '@tollgate/runtime';
+import { TollgateError } from '@tollgate/types';
+import type { Context, Handler } from '../context.ts';
+import { usageError } from '../failure.ts';
+import type { ExitCode } from '../io.ts';
+import { dim } from '../terminal/line.ts';
+import { converse } from '../turn/conversation.ts';
+import type { Conversation } from '../turn/conversation.ts';
+import { exitCodeOfResult, reportEnding } from '../turn/ending.ts';
+import { commandText } from '../views/commands.ts';
+import { withRecords } from './records.ts';
+
+function summaryOf({ sessionId, usage, cost }: RunResult): string {
+  const tokens = `${usage.inputTokens} tokens in, ${usage.outputTokens} out`;
+  return `Session ${sessionId}: ${tokens}${cost === undefined ? '' : `, cost ${cost.toFixed(4)}`}`;
+}
+
+async function oneTurn(
+  context: Context,
+  conversation: Conversation,
+  task?: string,
+): Promise<ExitCode> {
+  const result = await conversation.turn(task).catch((error: unknown) => {
+    if (!(error instanceof TollgateError) || !/^session_(waiting|interrupted)$/.test(error.code))
+      throw error;
+    const [resume, cancel] = ['resume', 'cancel'].map((name) =>
+      commandText(context, name, [conversation.sessionId]),
+    );
+    const advice = `finish it with \`${resume ?? ''}\`, or end it with \`${cancel ?? ''}\``;
+    throw new TollgateError(error.code, `The task was not sent, as a turn is open: ${advice}.`);
+  });
+  await reportEnding(context, conversation, result);
+  if (result.status === 'completed' && !context.flags.json)
+    conversation.screen.note([[dim(summaryOf(result))]]);
+  return exitCodeOfResult(result);
+}
+
+export const run: Handler = async (context, task) => {
+  if (task.trim() === '') throw usageError('The task is empty; say what to do, in quotes.');
+  return converse(context, { sessionId: context.flags.session }, (conversation) =>
+    oneTurn(context, conversation, task),
+  );
+};
+
+export const resume: Handler = async (context, sessionId) => {
+  // A mistyped id has no options of its own, and must not be reported as a missing model.
+  await withRecords(context, (runtime) => runtime.events(sessionId));
+  return converse(context, { sessionId, resume: true }, (conversation) =>
+    oneTurn(context, conversation),
+  );
+};

@@ -1,0 +1,89 @@
+import type { Runtime } from '@tollgate/runtime';
+import { parseArguments } from '../arguments.ts';
+import { personOf } from '../context.ts';
+import type { Context, Handler } from '../context.ts';
+import { usageError } from '../failure.ts';
+import { EXIT } from '../io.ts';
+import type { ExitCode } from '../io.ts';
+import { plural } from '../terminal/line.ts';
+import { callTitle } from '../views/call.ts';
+import { commandLine } from '../views/commands.ts';
+import { withRecords } from './records.ts';
+
+/** Records an answer, and says what is left to do. It does not run the agent. */
+function answerWith(
+  context: Context,
+  id: string,
+  done: string,
+  send: (runtime: Runtime, by: string) => Promise<void>,
+): Promise<ExitCode> {
+  return withRecords(context, async (runtime) => {
+    const { output, flags } = context;
+    const by = personOf(context);
+    const request = (await runtime.waiting()).find((one) => one.id === id);
+    await send(runtime, by);
+    const sessionId = request?.sessionId;
+    const waiting = sessionId ? await runtime.waiting(sessionId) : [];
+    if (flags.json) {
+      output.json({ id, sessionId, by, waiting });
+    } else if (request) {
+      const args = flags.args === undefined ? request.args : parseArguments(flags.args);
+      const isOpen = waiting.length > 0;
+      output.data([
+        `${done} by ${by}: ${callTitle(request.tool, args)}`,
+        isOpen ? `${plural(waiting.length, 'request')} still open:` : 'To go on:',
+        commandLine(context, isOpen ? 'approvals' : 'resume', [request.sessionId]),
+      ]);
+    }
+    return EXIT.completed;
+  });
+}
+
+export const approve: Handler = async (context, id) => {
+  const args = context.flags.args === undefined ? undefined : parseArguments(context.flags.args);
+  return answerWith(context, id, 'Approved', (runtime, by) => runtime.approve(id, { by, args }));
+};
+
+export const deny: Handler = (context, id) =>
+  answerWith(context, id, 'Denied', (runtime, by) =>
+    runtime.deny(id, { by, reason: context.flags.reason }),
+  );
+
+export const answer: Handler = (context, id, value) =>
+  answerWith(context, id, 'Answered', (runtime, by) => runtime.answer(id, { by, value }));
+
+export const settle: Handler = async (context, id) => {
+  const { outcome, result } = context.flags;
+  if (outcome === undefined || (outcome === 'not_happened' && result !== undefined))
+    throw usageError('Give --result only with --outcome happened.');
+  return answerWith(context, id, 'Settled', (runtime, by) =>
+    runtime.settle(id, { by, outcome, result }),
+  );
+};
+
+/** Sends to a session that exists: a mistyped id would otherwise start one. */
+function sendTo(
+  context: Context,
+  sessionId: string,
+  done: string,
+  send: (runtime: Runtime, by: string) => Promise<void>,
+): Promise<ExitCode> {
+  return withRecords(context, async (runtime) => {
+    const by = personOf(context);
+    await runtime.events(sessionId);
+    await send(runtime, by);
+    if (context.flags.json) context.output.json({ sessionId, by });
+    else context.output.data([done]);
+    return EXIT.completed;
+  });
+}
+
+export const steer: Handler = (context, sessionId, text) => {
+  const done = 'Stored. The model gets it at its next step, or when the session is resumed.';
+  return sendTo(context, sessionId, done, (runtime, by) => runtime.steer(sessionId, { text, by }));
+};
+
+export const cancel: Handler = (context, sessionId) =>
+  sendTo(context, sessionId, 'Stored. It ends the open turn, if there is one.', (runtime, by) =>
+    runtime.cancel(sessionId, { by }),
+  );

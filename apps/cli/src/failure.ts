@@ -1,0 +1,47 @@
+import { messageOf, TollgateError } from '@tollgate/types';
+import type { Context } from './context.ts';
+import { EXIT } from './io.ts';
+import type { ExitCode } from './io.ts';
+import { red } from './terminal/line.ts';
+
+/** What a change to the command line or the configuration mends. */
+const USAGE_CODES = new Set([
+  'usage',
+  'answer_invalid',
+  'arguments_invalid',
+  'configuration_invalid',
+  'journal_path_invalid',
+  'key_invalid',
+  'model_not_configured',
+  'not_a_journal',
+  'preflight',
+  'request_invalid',
+  'request_kind_mismatch',
+  'request_not_found',
+  'session_is_child',
+  'session_not_found',
+  'workspace_not_found',
+]);
+
+export const usageError = (message: string): TollgateError => new TollgateError('usage', message);
+
+export const exitCodeOf = (code: string): ExitCode =>
+  USAGE_CODES.has(code) ? EXIT.usage : EXIT.failed;
+
+function describe(error: unknown): { readonly code: string; readonly message: string } {
+  if (error instanceof TollgateError) return { code: error.code, message: error.message };
+  const systemCode = error instanceof Error && 'code' in error ? String(error.code) : '';
+  if (['ENOSPC', 'EDQUOT', 'EFBIG'].includes(systemCode))
+    return { code: 'disk_full', message: 'The disk is full; free some space and try again.' };
+  const advice = 'set TOLLGATE_DEBUG=1 to see where';
+  return { code: 'unexpected', message: `Something failed (${messageOf(error)}); ${advice}.` };
+}
+
+/** Says in one sentence what went wrong. */
+export function reportError({ io, output, flags }: Context, error: unknown): ExitCode {
+  const { code, message } = describe(error);
+  if (flags.json) output.json({ error: { code, message } });
+  output.note([[red(message)]]);
+  if (io.env.TOLLGATE_DEBUG && error instanceof Error) output.note(error.stack?.split('\n') ?? []);
+  return exitCodeOf(code);
+}

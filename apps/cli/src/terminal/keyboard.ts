@@ -1,0 +1,121 @@
+import { createInterface } from 'node:readline';
+import type { Interface } from 'node:readline';
+import { Writable } from 'node:stream';
+import type { Io } from '../io.ts';
+import type { Screen } from './screen.ts';
+
+/** What the user did: entered a line, pressed Ctrl-C, or pressed Ctrl-D. */
+export type Entry =
+  | {
+      readonly kind: 'line';
+      readonly text: string;
+      /** It was begun before the prompt was shown, so it is no answer to that prompt. */
+      readonly isEarly: boolean;
+    }
+  | { readonly kind: 'interrupt' | 'end' };
+
+/** A line editor. Node's readline does the editing and the screen does the drawing. */
+export class Keyboard {
+  readonly #stdin: Io['stdin'];
+  readonly #screen: Screen;
+  readonly #editor: Interface;
+  #prompt?: string;
+  #listener?: (entry: Entry) => void;
+  #unheard: Entry[] = [];
+  #pasted: string[] = [];
+  #isEarly = false;
+  #hasEnded = false;
+
+  constructor(stdin: Io['stdin'], screen: Screen) {
+    this.#stdin = stdin;
+    this.#screen = screen;
+    const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
+    this.#editor = createInterface({ input: stdin, output: nowhere, terminal: true })
+      .on('line', (line) => this.#collect(line))
+      .on('SIGINT', () => this.#deliver({ kind: 'interrupt' }))
+      .on('SIGCONT', () => this.#editor.resume())
+      .on('close', () => {
+        this.#hasEnded = true;
+        queueMicrotask(() => this.#deliver({ kind: 'end' }));
+      });
+    stdin.on('keypress', this.#drawSoon);
+  }
+
+  /** Drops what has been typed and not entered. False if there was nothing. */
+  discardDraft(): boolean {
+    if (this.#hasEnded || this.#editor.line === '') return false;
+    this.#editor.write(null, { ctrl: true, name: 'e' });
+    this.#editor.write(null, { ctrl: true, name: 'u' });
+    this.#isEarly = false;
+    this.#drawSoon();
+    return true;
+  }
+
+  /** Hears every entry until the returned function is called. With no prompt, typing is not shown. */
+  listen(prompt: string | undefined, listener: (entry: Entry) => void): () => void {
+    this.#prompt = prompt;
+    this.#listener = listener;
+    this.#isEarly = this.#editor.line !== '';
+    this.#draw();
+    queueMicrotask(() => {
+      for (const entry of this.#unheard.splice(0)) this.#deliver(entry);
+    });
+    return () => {
+      this.#prompt = this.#listener = undefined;
+      this.#draw();
+    };
+  }
+
+  /** The next entry. `draft` is put in the editor, for the user to change. */
+  ask(prompt: string, draft?: string): Promise<Entry> {
+    if (this.#hasEnded) return Promise.resolve(this.#unheard.shift() ?? { kind: 'end' });
+    return new Promise((resolve) => {
+      const stop = this.listen(prompt, (entry) => {
+        stop();
+        resolve(entry);
+      });
+      if (draft !== undefined) this.#editor.write(draft);
+      this.#draw();
+    });
+  }
+
+  close(): void {
+    this.#stdin.off('keypress', this.#drawSoon);
+    this.#editor.close();
+  }
+
+  /** Lines that arrive together were pasted, and are one entry. */
+  #collect(line: string): void {
+    if (this.#pasted.push(line) > 1) return;
+    queueMicrotask(() => {
+      const rest = this.#editor.line;
+      const isEarly = this.#isEarly;
+      this.#isEarly = false;
+      const lines = this.#pasted.splice(0);
+      if (this.discardDraft()) lines.push(rest);
+      this.#deliver({ kind: 'line', text: lines.join('\n'), isEarly });
+    });
+  }
+
+  #deliver(entry: Entry): void {
+    if (this.#listener) this.#listener(entry);
+    else this.#unheard.push(entry.kind === 'line' ? { ...entry, isEarly: true } : entry);
+  }
+
+  #isDrawDue = false;
+
+  /** Once for a whole paste, not once for each of its keys. */
+  readonly #drawSoon = (): void => {
+    if (this.#editor.line === '' && this.#pasted.length === 0) this.#isEarly = false;
+    if (this.#isDrawDue) return;
+    this.#isDrawDue = true;
+    queueMicrotask(() => this.#draw());
+  };
+
+  #draw(): void {
+    this.#isDrawDue = false;
+    const prompt = this.#hasEnded ? undefined : this.#prompt;
+    const { line: text, cursor } = this.#editor;
+    this.#screen.update({ input: prompt === undefined ? undefined : { prompt, text, cursor } });
+  }
+}

@@ -1,0 +1,22 @@
+/** Controls, bidi marks, half characters, and all else that a terminal obeys or does not draw. */
+const UNSEEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
+
+/** Joiners and presentation selectors, which emoji and several scripts need. */
+const SHAPING = new Set(['\u200c', '\u200d', '\ufe0e', '\ufe0f']);
+
+/** JSON's own escapes, so that JSON text keeps its meaning. */
+const escaped = (character: string): string =>
+  character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/**
+ * Spells out every character that could move the cursor, reorder text or go unseen; line feeds too.
+ * Each is judged alone, so it does not matter where a stream cuts an escape sequence.
+ */
+export const visible = (text: string): string =>
+  text.replace(UNSEEN, (character) => (character === '\t' ? character : escaped(character)));
+
+/** The same for one line of prose, which nobody approves, and so may keep its joiners. */
+export const visibleProse = (text: string): string =>
+  text
+    .replace(/\r$/, '')
+    .replace(UNSEEN, (character) => (SHAPING.has(character) ? character : visible(character)));

@@ -1,0 +1,76 @@
+import type { Runtime, StreamEvent } from '@tollgate/runtime';
+import { messageOf } from '@tollgate/types';
+
+/**
+ * Steers and cancels one run. Both wait until it has begun: sent earlier, a message would come
+ * before the one that it corrects, and a cancel could hit another process's run of the session.
+ */
+export class Controls {
+  /** Messages that are stored, and that the model has not been given. */
+  readonly undelivered: string[] = [];
+  isCancelled = false;
+
+  readonly #runtime: Runtime;
+  readonly #sessionId: string;
+  readonly #by: string;
+  readonly #onProblem: (message: string) => void;
+  readonly #abort = new AbortController();
+  readonly signal = this.#abort.signal;
+  #begin?: (hasBegun: boolean) => void;
+  /** Resolves, in order, to whether the run began. */
+  #sending = new Promise<boolean>((resolve) => (this.#begin = resolve));
+
+  constructor(
+    runtime: Runtime,
+    { sessionId, by }: { readonly sessionId: string; readonly by: string },
+    onProblem: (message: string) => void,
+  ) {
+    this.#runtime = runtime;
+    this.#sessionId = sessionId;
+    this.#by = by;
+    this.#onProblem = onProblem;
+  }
+
+  observe(item: StreamEvent): void {
+    if (item.type === 'run_started') this.#begin?.(true);
+    if (item.type !== 'user_message' || !item.steeringId) return;
+    const index = this.undelivered.indexOf(item.text);
+    if (index !== -1) this.undelivered.splice(index, 1);
+  }
+
+  steer(text: string): void {
+    this.#send(async () => {
+      this.undelivered.push(text.toWellFormed());
+      await this.#runtime.steer(this.#sessionId, { text, by: this.#by }).catch((error: unknown) => {
+        this.undelivered.pop();
+        this.#onProblem(`That message was not sent. ${messageOf(error)}`);
+      });
+    });
+  }
+
+  /** A cancel is recorded with its sender. If it cannot be stored, the run is aborted instead. */
+  cancel(): void {
+    if (this.isCancelled) return;
+    this.isCancelled = true;
+    this.#send(() =>
+      this.#runtime.cancel(this.#sessionId, { by: this.#by }).catch(() => this.abort()),
+    );
+  }
+
+  abort(): void {
+    this.#abort.abort();
+  }
+
+  /** Call it once a run has ended. It resolves when all that was sent is stored. */
+  async flush(): Promise<void> {
+    this.#begin?.(false);
+    await this.#sending;
+  }
+
+  #send(work: () => Promise<void>): void {
+    this.#sending = this.#sending.then(async (hasBegun) => {
+      if (hasBegun) await work();
+      return hasBegun;
+    });
+  }
+}

@@ -1,0 +1,184 @@
+import { randomBytes } from 'node:crypto';
+import { openHost } from '@tollgate/host';
+import type { Host } from '@tollgate/host';
+import type { RunResult, RuntimeEvent, WaitingRequest } from '@tollgate/runtime';
+import { TollgateError } from '@tollgate/types';
+import { hostOptions, personOf } from '../context.ts';
+import type { Context } from '../context.ts';
+import { Keyboard } from '../terminal/keyboard.ts';
+import type { Entry } from '../terminal/keyboard.ts';
+import { dim, red } from '../terminal/line.ts';
+import { Screen } from '../terminal/screen.ts';
+import { messageLines } from '../views/transcript.ts';
+import { Controls } from './controls.ts';
+import { Progress } from './progress.ts';
+import { Prompt } from './prompts.ts';
+import type { Reply } from './prompts.ts';
+
+interface Opening {
+  readonly sessionId?: string;
+  readonly resume?: boolean;
+  /** Whether what the user types during a run steers it. */
+  readonly isChat?: boolean;
+}
+
+export const canPrompt = ({ io, output, flags }: Context): boolean =>
+  !flags.json && output.isTerminal(io.stdin) && output.isTerminal(io.stderr);
+
+/** Whether this person's answer, given at a terminal, could count. */
+function canAnswer(
+  { approvers = [], needs = [{ approvers: 1 }] }: WaitingRequest,
+  by: string,
+): boolean {
+  return !approvers.some(({ id }) => id === by) && needs.some(({ role }) => role === undefined);
+}
+
+/** One session at this terminal, or in this pipe. */
+export class Conversation {
+  readonly host: Host;
+  readonly sessionId: string;
+  readonly screen: Screen;
+  readonly keyboard: Keyboard | undefined;
+  readonly progress: Progress;
+  /** The session's events from before this command. */
+  readonly earlier: readonly RuntimeEvent[];
+  readonly #context: Context;
+  readonly #isChat: boolean;
+  #isRemembered = false;
+
+  constructor(context: Context, host: Host, opening: Opening, earlier: readonly RuntimeEvent[]) {
+    const { io, output, flags } = context;
+    this.#context = context;
+    this.#isChat = opening.isChat ?? false;
+    this.host = host;
+    this.earlier = earlier;
+    // Short enough to type: 64 random bits.
+    this.sessionId = opening.sessionId ?? randomBytes(8).toString('hex');
+    this.screen = new Screen(output, io.stderr);
+    this.keyboard = canPrompt(context) ? new Keyboard(io.stdin, this.screen) : undefined;
+    const streamsText = !flags.json && output.isTerminal(io.stdout) && output.isTerminal(io.stderr);
+    this.progress = new Progress(this.screen, streamsText, earlier);
+  }
+
+  /** Runs a message, or resumes, until the turn ends or needs someone who is not here. */
+  async turn(text?: string): Promise<RunResult> {
+    const { runtime } = this.host;
+    const { sessionId, screen } = this;
+    const by = personOf(this.#context);
+    const controls = new Controls(runtime, { sessionId, by }, (problem) =>
+      screen.note([[red(problem)]]),
+    );
+    const cancel = (): void => controls.cancel();
+    this.#context.io.on('SIGINT', cancel);
+    try {
+      let result = await this.#follow(controls, text);
+      while (await this.#mayGoOn(controls, result)) result = await this.#follow(controls);
+      if (controls.undelivered.length > 0)
+        screen.note([[dim('What you typed is stored, and the model gets it on the next run.')]]);
+      if (result.status !== 'waiting') return result;
+      // With no run in progress, a cancel ends the turn by itself, and a resume only fetches that.
+      if (controls.isCancelled && controls.undelivered.length === 0)
+        return await runtime.resume(sessionId);
+      return { ...result, waiting: await runtime.waiting(sessionId) };
+    } finally {
+      this.#context.io.off('SIGINT', cancel);
+    }
+  }
+
+  async #mayGoOn(controls: Controls, { status }: RunResult): Promise<boolean> {
+    if (controls.isCancelled || status === 'failed') return false;
+    // A message that missed the run opens the next turn.
+    if (status === 'completed') return controls.undelivered.length > 0;
+    const reply = await this.#askAll();
+    if (reply.kind === 'message') controls.steer(reply.text);
+    if (reply.kind === 'cancel') controls.cancel();
+    await controls.flush();
+    return reply.kind === 'answered' || reply.kind === 'message';
+  }
+
+  async #askAll(): Promise<Reply> {
+    const { host, keyboard, screen, sessionId } = this;
+    if (!keyboard) return { kind: 'later' };
+    const context = this.#context;
+    const desk = { context, runtime: host.runtime, screen, keyboard, takesMessages: this.#isChat };
+    const asked = new Set<string>();
+    for (;;) {
+      // Read afresh each time: someone else may answer, and a correction voids approvals.
+      const open = await host.runtime.waiting(sessionId);
+      const next = open.find((one) => !asked.has(one.id) && canAnswer(one, personOf(context)));
+      if (!next) return { kind: open.length === 0 || asked.size > 0 ? 'answered' : 'later' };
+      asked.add(next.id);
+      const reply = await new Prompt(desk, next).ask();
+      if (reply.kind !== 'answered') return reply;
+    }
+  }
+
+  async #follow(controls: Controls, text?: string): Promise<RunResult> {
+    const { host, sessionId, progress, keyboard } = this;
+    const authority = { caller: personOf(this.#context) };
+    const abortSignal = controls.signal;
+    const stream = host.runtime.stream({ sessionId, text, source: 'cli', authority, abortSignal });
+    const stopListening = keyboard?.listen(this.#isChat ? '> ' : undefined, (entry) =>
+      this.#heed(controls, entry),
+    );
+    progress.start();
+    try {
+      for await (const item of stream) {
+        if (item.type === 'run_started' && !this.#isRemembered) {
+          host.remember(sessionId);
+          this.#isRemembered = true;
+        }
+        controls.observe(item);
+        progress.take(item);
+      }
+      return await stream.result;
+    } catch (error) {
+      controls.abort();
+      throw error;
+    } finally {
+      stopListening?.();
+      progress.stop();
+      await controls.flush();
+    }
+  }
+
+  #heed(controls: Controls, entry: Entry): void {
+    if (entry.kind === 'interrupt') {
+      this.keyboard?.discardDraft();
+      this.progress.cancelling();
+      controls.cancel();
+    } else if (entry.kind === 'line' && this.#isChat && entry.text.trim() !== '') {
+      this.screen.note(messageLines(entry.text));
+      controls.steer(entry.text);
+    }
+  }
+}
+
+/** Opens a session for `use`, and leaves the terminal and the journal in order afterwards. */
+export async function converse<Result>(
+  context: Context,
+  opening: Opening,
+  use: (conversation: Conversation) => Promise<Result>,
+): Promise<Result> {
+  const { sessionId, resume } = opening;
+  const options = hostOptions(context);
+  const host = await openHost(options, sessionId === undefined ? undefined : { sessionId, resume });
+  let conversation: Conversation | undefined;
+  try {
+    const earlier =
+      sessionId === undefined ? [] : await host.runtime.events(sessionId).catch(asNew);
+    conversation = new Conversation(context, host, opening, earlier);
+    if (earlier.length > 0 && options.workspace === undefined && host.workspace !== options.cwd)
+      context.output.note([[dim(`This session works in ${host.workspace}`)]]);
+    return await use(conversation);
+  } finally {
+    conversation?.keyboard?.close();
+    conversation?.screen.close();
+    await host.runtime.close();
+  }
+}
+
+function asNew(error: unknown): [] {
+  if (error instanceof TollgateError && error.code === 'session_not_found') return [];
+  throw error;
+}

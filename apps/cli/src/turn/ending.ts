@@ -1,0 +1,62 @@
+import type { RunResult } from '@tollgate/runtime';
+import { hostOptions } from '../context.ts';
+import type { Context } from '../context.ts';
+import { exitCodeOf } from '../failure.ts';
+import { EXIT } from '../io.ts';
+import type { ExitCode } from '../io.ts';
+import { dim, prose, red } from '../terminal/line.ts';
+import type { Line } from '../terminal/line.ts';
+import { answerCommands, commandLine, commandText } from '../views/commands.ts';
+import { preview, requestLines } from '../views/request.ts';
+import type { Conversation } from './conversation.ts';
+
+export function exitCodeOfResult({ status, failure }: RunResult): ExitCode {
+  return status === 'failed' ? exitCodeOf(failure?.class ?? '') : EXIT[status];
+}
+
+function failureLines(context: Context, { failure, events, sessionId }: RunResult): Line[] {
+  if (!failure) return [];
+  const last = events.at(-1);
+  const ending = last?.type === 'run_ended' ? last.ending : undefined;
+  const isResumable = ending ? ending.status === 'failed' && ending.resumable : last !== undefined;
+  const retry: Line = [dim(`Then: ${commandText(context, 'resume', [sessionId])}`)];
+  return [[red(failure.message ?? failure.class)], ...(isResumable ? [retry] : [])];
+}
+
+async function waitingLines(
+  context: Context,
+  { status, waiting, sessionId }: RunResult,
+  wasAsked: boolean,
+): Promise<Line[]> {
+  const lines: Line[] = [];
+  const howToSeeAll = `See all: ${commandText(context, 'approvals', [sessionId])}`;
+  for (const request of waiting) {
+    const shown = wasAsked && waiting.length === 1 && request.needs?.every(isPlain) !== false;
+    if (!shown)
+      lines.push(...preview(await requestLines(hostOptions(context), request), howToSeeAll).lines);
+    lines.push('To answer:', ...answerCommands(context, request));
+  }
+  if (status !== 'waiting') return lines;
+  return [...lines, 'Then, to go on:', commandLine(context, 'resume', [sessionId])];
+}
+
+/** A request that needs more than one plain approval may not have been put to this person. */
+const isPlain = ({ approvers, role }: { approvers: number; role?: string }): boolean =>
+  approvers === 1 && role === undefined;
+
+/** Prints how a turn ended, and the commands that go on from there. */
+export async function reportEnding(
+  context: Context,
+  { screen, progress, keyboard }: Conversation,
+  result: RunResult,
+): Promise<void> {
+  const { finalOutput, status } = result;
+  if (context.flags.json) context.output.json(result);
+  else if (finalOutput !== undefined && finalOutput !== progress.streamed)
+    screen.data(prose(finalOutput.replace(/\n$/, '')));
+  const wasAsked = keyboard !== undefined && status === 'waiting';
+  screen.note([
+    ...failureLines(context, result),
+    ...(await waitingLines(context, result, wasAsked)),
+  ]);
+}

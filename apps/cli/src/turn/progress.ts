@@ -1,0 +1,94 @@
+import type { RuntimeEvent, StreamEvent } from '@tollgate/runtime';
+import { dim, prose } from '../terminal/line.ts';
+import type { Screen } from '../terminal/screen.ts';
+import { responseText, Transcript } from '../views/transcript.ts';
+
+/** Shows a run as it happens: the model's words, a spinner, and one line for each call. */
+export class Progress {
+  readonly #screen: Screen;
+  readonly #streamsText: boolean;
+  readonly #transcript = new Transcript();
+  readonly #running = new Set<string>();
+  /** The response so far, from its last line feed. Undefined until it has any text. */
+  #unfinished?: string;
+  #isCancelling = false;
+  /** The last response that was streamed whole. */
+  streamed?: string;
+
+  /** Without `streamsText`, the final answer is left for the caller to print. */
+  constructor(screen: Screen, streamsText: boolean, earlier: readonly RuntimeEvent[]) {
+    this.#screen = screen;
+    this.#streamsText = streamsText;
+    for (const event of earlier) this.#transcript.progress(event);
+  }
+
+  start(): void {
+    this.#isCancelling = false;
+    this.#showStatus();
+  }
+
+  cancelling(): void {
+    this.#isCancelling = true;
+    this.#showStatus();
+  }
+
+  take(item: StreamEvent): void {
+    switch (item.type) {
+      case 'reasoning_delta':
+        return;
+      case 'text_delta':
+        return this.#stream(item.text);
+      case 'response_reset':
+        if (this.#endText()) this.#screen.note([[dim('That answer broke off, and starts again.')]]);
+        return;
+      default:
+        return this.#takeEvent(item);
+    }
+  }
+
+  stop(): void {
+    this.#endText();
+    this.#running.clear();
+    this.#screen.update({ status: undefined });
+  }
+
+  #takeEvent(event: RuntimeEvent): void {
+    if (event.type === 'model_response') {
+      const text = responseText(event);
+      if (this.#unfinished === undefined) this.#stream(text);
+      if (this.#endText()) this.streamed = text;
+      else if (text.trim() !== '' && event.parts.some(({ type }) => type === 'tool_call'))
+        this.#screen.note(prose(text.trim()));
+    }
+    if (event.type === 'call_started') this.#running.add(event.callId);
+    if (event.type === 'call_finished') this.#running.delete(event.callId);
+    const lines = this.#transcript.progress(event);
+    this.#showStatus();
+    if (lines.length > 0) this.#screen.note(lines);
+  }
+
+  /** Only whole lines are printed, so a character that is cut between two deltas is whole again. */
+  #stream(delta: string): void {
+    if (!this.#streamsText || (this.#unfinished === undefined && /^[\r\n]*$/.test(delta))) return;
+    const end = delta.lastIndexOf('\n');
+    const before = this.#unfinished ?? '';
+    this.#unfinished = end === -1 ? before + delta : delta.slice(end + 1);
+    this.#screen.update({ text: this.#unfinished });
+    if (end !== -1) this.#screen.data(prose(before + delta.slice(0, end)));
+  }
+
+  /** False if no text had been streamed. */
+  #endText(): boolean {
+    const rest = this.#unfinished;
+    this.#unfinished = undefined;
+    this.#screen.update({ text: undefined });
+    if (rest) this.#screen.data(prose(rest));
+    return rest !== undefined;
+  }
+
+  #showStatus(): void {
+    const calls = [...this.#running].map((callId) => this.#transcript.titleOf(callId));
+    const status = this.#isCancelling ? 'Cancelling' : calls.join(', ') || 'Thinking';
+    this.#screen.update({ status });
+  }
+}

@@ -1,0 +1,130 @@
+import type { Runtime, WaitingRequest } from '@tollgate/runtime';
+import { TollgateError } from '@tollgate/types';
+import { parseArguments } from '../arguments.ts';
+import { hostOptions, personOf } from '../context.ts';
+import type { Context } from '../context.ts';
+import type { Keyboard } from '../terminal/keyboard.ts';
+import { bold, red } from '../terminal/line.ts';
+import type { Line } from '../terminal/line.ts';
+import type { Screen } from '../terminal/screen.ts';
+import { visible } from '../terminal/visible.ts';
+import { preview, requestLines } from '../views/request.ts';
+
+/** What came of asking. `later` leaves the request open; `message` is a correction for the model. */
+export type Reply =
+  | { readonly kind: 'answered' | 'later' | 'cancel' }
+  | { readonly kind: 'message'; readonly text: string };
+
+interface Desk {
+  readonly context: Context;
+  readonly runtime: Runtime;
+  readonly screen: Screen;
+  readonly keyboard: Keyboard;
+  /** Whether a line that is no answer is a message for the model. */
+  readonly takesMessages: boolean;
+}
+
+const ANSWERED: Reply = { kind: 'answered' };
+
+/** Asks the person at the terminal about one request, and records their answer. */
+export class Prompt {
+  readonly #desk: Desk;
+  readonly #request: WaitingRequest;
+  readonly #by: string;
+  #whole: readonly Line[] = [];
+  #isWholeShown = false;
+
+  constructor(desk: Desk, request: WaitingRequest) {
+    this.#desk = desk;
+    this.#request = request;
+    this.#by = personOf(desk.context);
+  }
+
+  async ask(): Promise<Reply> {
+    const { context, screen } = this.#desk;
+    this.#whole = await requestLines(hostOptions(context), this.#request);
+    const isQuestion = this.#request.kind === 'question';
+    const { lines, isWhole } = preview(this.#whole, 'Enter v to view all.');
+    this.#isWholeShown = isWhole;
+    screen.note(isQuestion ? this.#whole : lines);
+    for (;;) {
+      try {
+        const reply = await (isQuestion ? this.#answer() : this.#decide());
+        if (reply) return reply;
+      } catch (error) {
+        if (!(error instanceof TollgateError)) throw error;
+        const isClosed = error.code === 'request_conflict';
+        if (!isClosed && !['arguments_invalid', 'answer_invalid'].includes(error.code)) throw error;
+        screen.note([[red(error.message)]]);
+        if (isClosed) return ANSWERED;
+      }
+    }
+  }
+
+  /** A line that was typed for this prompt, or else what the user did instead. */
+  async #read(prompt: string, draft?: string): Promise<string | Reply> {
+    const { keyboard, screen, takesMessages } = this.#desk;
+    if (!takesMessages) keyboard.discardDraft();
+    for (;;) {
+      const entry = await keyboard.ask(prompt, draft);
+      if (entry.kind !== 'line') return { kind: entry.kind === 'end' ? 'later' : 'cancel' };
+      const text = entry.text.trim();
+      if (entry.isEarly && (!takesMessages || text === '')) continue;
+      screen.note([[bold(prompt), text]]);
+      return entry.isEarly ? { kind: 'message', text } : text;
+    }
+  }
+
+  async #answer(): Promise<Reply | undefined> {
+    const value = await this.#read('└ Your answer: ');
+    if (typeof value !== 'string') return value;
+    if (value === '') return undefined;
+    await this.#desk.runtime.answer(this.#request.id, { by: this.#by, value });
+    return ANSWERED;
+  }
+
+  /** No choice is the default, so a stray Enter decides nothing. */
+  async #decide(): Promise<Reply | undefined> {
+    const { runtime, screen, takesMessages } = this.#desk;
+    const { id, kind, tool } = this.#request;
+    const isApproval = kind === 'approval';
+    const question = isApproval ? `Run ${tool}?` : `Did this ${tool} happen?`;
+    const choices = isApproval ? '[y]es [n]o [e]dit' : '[y]es [n]o, try it again';
+    const view = this.#isWholeShown ? '' : ' [v]iew all';
+    const text = await this.#read(`└ ${question} ${choices}${view} [l]ater: `);
+    if (typeof text !== 'string') return text;
+    const chose = (word: string): boolean => [word, word[0]].includes(text.toLowerCase());
+
+    if (chose('later')) return { kind: 'later' };
+    if (isApproval && chose('edit')) return this.#edit();
+    if (isApproval && chose('no')) return this.#deny();
+    if (chose('yes') || chose('no')) {
+      const outcome = chose('yes') ? 'happened' : 'not_happened';
+      const by = this.#by;
+      await (isApproval ? runtime.approve(id, { by }) : runtime.settle(id, { by, outcome }));
+      return ANSWERED;
+    }
+    if (chose('view')) {
+      screen.note(this.#whole);
+      this.#isWholeShown = true;
+      return undefined;
+    }
+    return takesMessages && text !== '' ? { kind: 'message', text } : undefined;
+  }
+
+  async #deny(): Promise<Reply> {
+    const reason = await this.#read('  Why, for the model (optional): ');
+    if (typeof reason !== 'string') return reason;
+    await this.#desk.runtime.deny(this.#request.id, { by: this.#by, reason: reason || undefined });
+    return ANSWERED;
+  }
+
+  async #edit(): Promise<Reply | undefined> {
+    const { id, args } = this.#request;
+    const text = await this.#read('  Run it with: ', visible(JSON.stringify(args)));
+    if (typeof text !== 'string') return text;
+    if (text === '') return undefined;
+    await this.#desk.runtime.approve(id, { by: this.#by, args: parseArguments(text) });
+    return ANSWERED;
+  }
+}

@@ -1,0 +1,40 @@
+import { isJsonObject } from '@tollgate/types';
+import type { Json, Outcome } from '@tollgate/types';
+import { dim, green, plural, red, yellow } from '../terminal/line.ts';
+import type { Line } from '../terminal/line.ts';
+
+const MAX_SUBJECT_CHARACTERS = 60;
+const MAX_RESULT_CHARACTERS = 60;
+const MAX_PROBLEM_CHARACTERS = 240;
+
+/** The argument that says most about a call, by the names that tools commonly use. */
+const SUBJECT_KEYS = ['command', 'url', 'pattern', 'path', 'question', 'agent'];
+
+/** A text on one line, with an ellipsis if it was cut. */
+export function brief(text: string, maxCharacters: number): string {
+  const flat = text.trim().replace(/[ \t\r\n]+/g, ' ');
+  if (flat.length <= maxCharacters) return flat;
+  return `${flat.slice(0, maxCharacters - 1).replace(/\p{Cs}$/u, '')}…`;
+}
+
+/** A call in a few words, such as `read_file notes.md`. Never enough to approve it by. */
+export function callTitle(tool: string, args: Json): string {
+  const members = isJsonObject(args) ? args : {};
+  const subject = SUBJECT_KEYS.map((key) => members[key]).find((one) => typeof one === 'string');
+  const text = subject ?? (Object.keys(members).length > 0 ? JSON.stringify(args) : '');
+  return `${brief(tool, MAX_SUBJECT_CHARACTERS)} ${brief(text, MAX_SUBJECT_CHARACTERS)}`.trimEnd();
+}
+
+export const problemLine = (title: string, problem: string): Line => [
+  red('✗ '),
+  title,
+  red(`  ${brief(problem, MAX_PROBLEM_CHARACTERS)}`),
+];
+
+export function outcomeLine(title: string, outcome: Outcome): Line {
+  if (outcome.status === 'failure') return problemLine(title, outcome.error);
+  if (outcome.status === 'unknown') return [yellow('? '), title, yellow('  outcome unknown')];
+  const lines = outcome.output.trim().split('\n').length;
+  const gist = lines > 1 ? plural(lines, 'line') : brief(outcome.output, MAX_RESULT_CHARACTERS);
+  return [green('✓ '), title, dim(`  ${gist}`.trimEnd())];
+}

@@ -1,0 +1,96 @@
+import type { Surroundings } from '@tollgate/host';
+import type { WaitingRequest } from '@tollgate/runtime';
+import { isJsonObject } from '@tollgate/types';
+import type { Json } from '@tollgate/types';
+import { bold, dim, plural, prefixed, prose, spansOf, textOf, yellow } from '../terminal/line.ts';
+import type { Line } from '../terminal/line.ts';
+import { fileChange } from './file-change.ts';
+
+const MAX_PREVIEW_LINES = 40;
+const MAX_PREVIEW_CHARACTERS = 3000;
+
+const HEADINGS = {
+  approval: 'Approval needed',
+  question: 'Question',
+  unknown_outcome: 'Outcome unknown',
+};
+
+/** Values are JSON, so that none can pass for another argument. */
+function argumentLines(args: Json, covered: readonly string[] = []): Line[] {
+  if (!isJsonObject(args)) return [JSON.stringify(args)];
+  const members = Object.entries(args).filter(([key]) => !covered.includes(key));
+  // Short ones first, so that a long one cannot push them out of a preview.
+  const isLong = (text: string): number => Number(text.length > 200);
+  return members
+    .map(([key, value]) => [/^\w+$/.test(key) ? key : JSON.stringify(key), JSON.stringify(value)])
+    .sort((left, right) => isLong(left.join()) - isLong(right.join()))
+    .map(([key = '', value = '']) => [dim(`${key}: `), value]);
+}
+
+/** A link can lead a write to another file than the one that its arguments name. */
+function otherWrites({ args, footprint }: WaitingRequest): Line[] {
+  const named = isJsonObject(args) ? args.path : undefined;
+  return footprint.writes
+    .filter((resource) => resource.startsWith('file:') && resource.slice(5) !== named)
+    .map((resource) => [yellow(`It writes to ${JSON.stringify(resource.slice(5))}.`)]);
+}
+
+function grounds({ reason, rules = [], approvers = [], needs = [] }: WaitingRequest): Line[] {
+  const named = rules.filter((rule) => rule !== 'default' && !rule.startsWith('unknown_outcome:'));
+  const quorums = needs
+    .filter(({ approvers: count, role }) => count > 1 || role !== undefined)
+    .map(({ approvers: count, role }) => {
+      const who = role === undefined ? '' : ` authenticated with the role ${role}`;
+      return `It needs ${plural(count, 'approver')}${who}.`;
+    });
+  const given = approvers.map(({ id }) => id).join(', ');
+  return [
+    ...(reason === undefined ? [] : [reason]),
+    ...(named.length > 0 ? [`Asked for by: ${named.join(', ')}`] : []),
+    ...quorums,
+    ...(given === '' ? [] : [`Approved so far by: ${given}`]),
+  ].map((text) => [dim(text)]);
+}
+
+async function bodyOf(surroundings: Surroundings, request: WaitingRequest): Promise<Line[]> {
+  const { kind, args, question = '', idempotencyKey = '', evidence } = request;
+  if (kind === 'question') return prose(question);
+  if (kind === 'unknown_outcome') {
+    const late = evidence ? [`A result came late: ${JSON.stringify(evidence)}`] : [];
+    const key: Line = [dim(`Its idempotency key: ${idempotencyKey}`)];
+    return [...grounds(request), key, ...argumentLines(args), ...late];
+  }
+  const change = await fileChange(surroundings, request);
+  const what = [...argumentLines(args, change?.covers), ...(change?.lines ?? [])];
+  return [...grounds(request), ...otherWrites(request), ...what];
+}
+
+/** All that a person needs in order to answer a request. */
+export async function requestLines(
+  surroundings: Surroundings,
+  request: WaitingRequest,
+): Promise<Line[]> {
+  const { kind, tool, agent } = request;
+  const subject = `${kind === 'question' ? '' : `: ${tool}`}${agent === 'main' ? '' : ` (agent ${agent})`}`;
+  const body = prefixed(yellow('│ '), await bodyOf(surroundings, request));
+  return [[yellow('┌ '), bold(HEADINGS[kind] + subject)], ...body];
+}
+
+const lengthOf = (line: Line): number => spansOf(line).map(textOf).join('').length;
+
+/** The start of a long request. Its last line says how much is left out, and how to see it. */
+export function preview(
+  lines: readonly Line[],
+  howToSeeAll: string,
+): { readonly lines: readonly Line[]; readonly isWhole: boolean } {
+  let characters = 0;
+  const cut = lines.findIndex(
+    (line, index) =>
+      index === MAX_PREVIEW_LINES || (characters += lengthOf(line)) > MAX_PREVIEW_CHARACTERS,
+  );
+  if (cut === -1) return { lines, isWhole: true };
+  const hidden = lines.slice(cut);
+  const size = hidden.reduce((sum, line) => sum + lengthOf(line) - '│ '.length, 0);
+  const notice = `│ NOT SHOWN: ${plural(hidden.length, 'more line')} (${size} characters). ${howToSeeAll}`;
+  return { lines: [...lines.slice(0, cut), [yellow(notice)]], isWhole: false };
+}

@@ -1,6 +1,7 @@
 import { TollgateError } from '@tollgate/types';
 import type Sharp from 'sharp';
 import { checkDimensions, MAX_IMAGE_PIXELS } from '../limits.ts';
+import { reachesTrailer } from './gif.ts';
 import type { ImageFacts, ImageMimeType } from './type.ts';
 
 export const DECODER_MISSING = 'tool_image_decoder_missing';
@@ -20,7 +21,7 @@ export async function loadSharp(purpose: string, otherwise: string): Promise<typ
 }
 
 /** The decoder's own words stay in the cause, because they can quote the file. */
-export function undecodable(mimeType: ImageMimeType, cause: unknown): TollgateError {
+export function undecodable(mimeType: ImageMimeType, cause?: unknown): TollgateError {
   return new TollgateError(
     'tool_image_invalid',
     `The ${mimeType} data is damaged or cut short. Create or fetch the image again, or use another.`,
@@ -33,6 +34,7 @@ export async function decodeWithSharp(
   bytes: Uint8Array,
   mimeType: ImageMimeType,
 ): Promise<ImageFacts> {
+  if (mimeType === 'image/gif' && !reachesTrailer(bytes)) throw undecodable(mimeType);
   const sharp = await loadSharp(`Reading ${mimeType}`, 'use a PNG');
   const refuse = (cause: unknown): never => {
     throw undecodable(mimeType, cause);

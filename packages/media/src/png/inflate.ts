@@ -1,12 +1,13 @@
 import { finished } from 'node:stream/promises';
+import { MessageChannel } from 'node:worker_threads';
+import type { MessagePort } from 'node:worker_threads';
 import { createInflate } from 'node:zlib';
 import { TollgateError } from '@tollgate/types';
 import { chunkAt, Pacer, TURN_BYTES } from './chunks.ts';
 import { damaged } from './faults.ts';
 
-// Each piece costs a round trip to the thread pool, so pieces are large. The least size keeps a
-// piece's memory out of Node's shared pool, and carries a small image that overruns past its end.
-const MIN_PIECE_BYTES = 64 * 1024;
+// Each piece costs a round trip to the thread pool, so pieces are large.
+const MIN_PIECE_BYTES = 16 * 1024;
 const MAX_PIECE_BYTES = 1024 * 1024;
 
 /**
@@ -20,9 +21,11 @@ export async function inflateChunks(
 ): Promise<void> {
   const chunkSize = Math.min(Math.max(expectedBytes, MIN_PIECE_BYTES), MAX_PIECE_BYTES);
   const inflate = createInflate({ chunkSize });
-  inflate.on('data', (piece: Buffer) => {
+  inflate.on('data', (piece: Buffer<ArrayBuffer>) => {
     try {
       inspect(piece);
+      // zlib writes pieces one after another into a buffer, and starts a new one when that is full.
+      if (piece.byteOffset + piece.length === MAX_PIECE_BYTES) free(piece.buffer);
     } catch (error) {
       inflate.destroy(error as Error);
     }
@@ -67,4 +70,18 @@ async function* batches(dataChunks: Buffer, batch: Buffer): AsyncGenerator<Buffe
     offset = end;
   }
   yield batch.subarray(0, filled);
+}
+
+let closedPort: MessagePort | undefined;
+
+/**
+ * Frees a buffer now, by transferring it to nowhere. Left to the garbage collector, zlib's output
+ * piles up past 32 MB. `ArrayBuffer.prototype.transfer(0)` would do, but Node 20 lacks it.
+ */
+function free(buffer: ArrayBuffer): void {
+  if (closedPort === undefined) {
+    closedPort = new MessageChannel().port1;
+    closedPort.close();
+  }
+  closedPort.postMessage(undefined, [buffer]);
 }

@@ -45,7 +45,7 @@ export interface CatalogEntry extends Required<Omit<EntryDefinition, 'input' | '
 }
 
 const Definition = z.strictObject({
-  name: z.string().regex(/^[^\p{C}]{1,256}$/u, 'must be 1 to 256 visible characters'),
+  name: z.string().regex(/^[^\p{C}\p{Zl}\p{Zp}]{1,256}$/u, 'must be 1 to 256 visible characters'),
   description: z.string().transform((text) => text.toWellFormed()),
   input: z.custom<Schema>(Boolean, 'a schema is required'),
   effect: Effect,
@@ -60,7 +60,11 @@ const Definition = z.strictObject({
 });
 
 const resources = z.array(z.string().min(1)).default([]);
-const DeclaredFootprint = z.strictObject({ reads: resources, writes: resources });
+const DeclaredFootprint = z
+  .unknown()
+  // A promise has no keys, so it would pass for a footprint that conflicts with nothing.
+  .refine((value) => !(value instanceof Promise), 'must be returned at once, not as a promise')
+  .pipe(z.strictObject({ reads: resources, writes: resources }));
 
 /** Checks a definition and fills in its defaults. */
 export function defineEntry<Input extends Schema>(
@@ -69,7 +73,7 @@ export function defineEntry<Input extends Schema>(
   const place = ['tools', definition.name];
   const { input, footprint, ...given } = parseOption(Definition, definition, 'tool_invalid', place);
   const { name, description, effect } = given;
-  const schema = compileSchema(input);
+  const schema = compileSchema(input, [...place, 'input']);
   if (schema.jsonSchema.type !== undefined && schema.jsonSchema.type !== 'object') {
     throw new OptionError('tool_invalid', [...place, 'input'], 'must describe an object.');
   }

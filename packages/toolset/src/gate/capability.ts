@@ -2,14 +2,16 @@ import type { Capability } from '@tollgate/ports';
 import { Effect, parseOption } from '@tollgate/types';
 import type { Footprint } from '@tollgate/types';
 import { z } from 'zod';
-import { EVERYTHING, namesIn, segmentsOf } from '../schedule/resource.ts';
+import { EVERYTHING, namesIn, normalHost, segmentsOf } from '../schedule/resource.ts';
 
 /** Whether one entry of a scope includes another. Any two entries are nested or disjoint. */
 type Includes = (outer: string, inner: string) => boolean;
 
+const LEADS_OUT = /^\/|(^|\/)\.\.(\/|$)/;
+
 const includesName: Includes = (outer, inner) => outer === '*' || outer === inner;
 const includesPath: Includes = (outer, inner) =>
-  outer === '.' || outer === inner || inner.startsWith(`${outer}/`);
+  !LEADS_OUT.test(inner) && (outer === '.' || outer === inner || inner.startsWith(`${outer}/`));
 const includesHost: Includes = (outer, inner) =>
   includesName(outer, inner) || (outer.startsWith('*.') && inner.endsWith(outer.slice(1)));
 
@@ -23,18 +25,26 @@ const INCLUDES = {
 
 type Scope = keyof typeof INCLUDES;
 
-/** Whether a scope includes a name. Paths must be resolved, and hosts in lower case. */
+/** Whether a scope includes a name. Paths must be resolved, and hosts in their normal form. */
 export function allows(capability: Capability, scope: Scope, name: string): boolean {
   return capability[scope].some((outer) => INCLUDES[scope](outer, name));
 }
 
 const ScopePath = z
   .string()
-  .refine((path) => path !== '' && !path.startsWith('/') && !path.split('/').includes('..'), {
+  .refine((path) => path !== '' && !LEADS_OUT.test(path), {
     error: 'must be a path inside the workspace, such as "src" or "."',
   })
   .refine((path) => !path.includes('*'), { error: 'must name a file or folder; "." is everything' })
   .transform((path) => segmentsOf(`file:${path}`).slice(1).join('/') || '.');
+
+const ScopeHost = z
+  .string()
+  .regex(
+    /^(\*|(\*\.)?[\w.-]+|\[[\da-f:]+\])$/i,
+    'must be a host name, such as "example.com" or "*.example.com", with no scheme or port',
+  )
+  .transform(normalHost);
 
 const CapabilityOption = z.strictObject({
   tools: z.array(z.string()).default(['*']),
@@ -42,7 +52,7 @@ const CapabilityOption = z.strictObject({
   readPaths: z.array(ScopePath).default(['.']),
   writePaths: z.array(ScopePath).default(['.']),
   commands: z.array(z.string()).default(['*']),
-  hosts: z.array(z.string().toLowerCase()).default(['*']),
+  hosts: z.array(ScopeHost).default(['*']),
   maxCalls: z.int().nonnegative().default(Number.MAX_SAFE_INTEGER),
   expiresAt: z.number().default(Number.MAX_SAFE_INTEGER),
   delegable: z.boolean().default(true),

@@ -1,19 +1,44 @@
 import { Environment } from '@marcbachmann/cel-js';
+import type { ASTNode } from '@marcbachmann/cel-js';
 import { isJsonObject, messageOf } from '@tollgate/types';
 import type { CallFacts, Json } from '@tollgate/types';
+import { clip } from '../clip.ts';
+import { withTimeLimit } from '../time-limit.ts';
 
 /** A compiled `when`. It throws if it cannot be evaluated for a call. */
 export type Condition = (facts: CallFacts) => boolean;
 
+/** A JSON number is a double, which CEL cannot mix with an integer, as in `args.amount * 2`. */
+const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
+  '+': (left, right) => left + right,
+  '-': (left, right) => left - right,
+  '*': (left, right) => left * right,
+  '/': (left, right) => left / right,
+  '%': (left, right) => left % right,
+};
+
+/** Only patterns and loops can make a condition cost much more than the arguments' size. */
+const MAY_BE_SLOW = /\b(matches|all|exists|exists_one|filter|map)\b/;
+const MAX_SUMMARY_CHARACTERS = 200;
+
 let environment: Environment | undefined;
 
 function newEnvironment(): Environment {
-  return new Environment()
+  const created = new Environment({ homogeneousAggregateLiterals: false })
     .registerVariable('args', 'dyn')
-    .registerVariable('footprint', 'map<string, list<string>>')
+    .registerVariable({
+      name: 'footprint',
+      schema: { reads: 'list<string>', writes: 'list<string>' },
+    })
     .registerVariable('tainted', 'bool')
     .registerVariable('caller', 'string')
     .registerVariable('tool', 'string');
+  for (const [operator, apply] of Object.entries(ARITHMETIC)) {
+    const mixed = (left: unknown, right: unknown): number => apply(Number(left), Number(right));
+    created.registerOperator(`double ${operator} int: double`, mixed);
+    created.registerOperator(`int ${operator} double: double`, mixed);
+  }
+  return created;
 }
 
 /** The evaluator reads an object's type from its `constructor` key, which a model could set. */
@@ -25,7 +50,17 @@ function toCel(value: Json): unknown {
 
 /** The evaluator's messages go on to quote the source, over several lines. */
 export function summaryOf(error: unknown): string {
-  return messageOf(error).split('\n', 1).join('');
+  return clip(messageOf(error).split('\n', 1).join(''), MAX_SUMMARY_CHARACTERS);
+}
+
+/** Throws for a pattern that does not compile, which the evaluator would find only in a call. */
+function checkPatterns(tree: unknown): void {
+  if (Array.isArray(tree)) return tree.forEach(checkPatterns);
+  if (!isJsonObject(tree)) return;
+  const node = tree as unknown as ASTNode;
+  const [pattern] = node.op === 'rcall' && node.args[0] === 'matches' ? node.args[2] : [];
+  if (pattern?.op === 'value') RegExp(String(pattern.args));
+  checkPatterns(node.args);
 }
 
 /** Parses and type-checks a CEL expression. Throws if it is not a sound condition. */
@@ -36,8 +71,11 @@ export function compileCondition(source: string): Condition {
   if (type !== 'bool' && type !== 'dyn')
     throw new Error(`it gives a ${String(type)}, not true or false`);
   const evaluate = environment.parse(source);
+  checkPatterns(evaluate.ast);
+  const mayBeSlow = MAY_BE_SLOW.test(source);
   return ({ args, footprint, tainted, caller = '', tool }) => {
-    const value: unknown = evaluate({ args: toCel(args), footprint, tainted, caller, tool });
+    const run = (): unknown => evaluate({ args: toCel(args), footprint, tainted, caller, tool });
+    const value = mayBeSlow ? withTimeLimit(run) : run();
     if (typeof value !== 'boolean') throw new Error('it gave neither true nor false');
     return value;
   };

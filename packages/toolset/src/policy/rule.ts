@@ -94,9 +94,10 @@ const RuleOption = RulingOption.extend({
 });
 
 function globMatcher(glob: string): (name: string) => boolean {
-  // Tool names are not paths: a star crosses dots and slashes.
-  const matches = picomatch(glob, { bash: true, dot: true, nonegate: true });
-  return (name) => name === glob || matches(name);
+  // Tool names are not paths. As one segment with no leading dot, they get no special treatment.
+  const flat = (text: string): string => `_${text.replaceAll('/', '\x01')}`;
+  const matches = picomatch(flat(glob));
+  return (name) => name === glob || matches(flat(name));
 }
 
 function exampleFault(

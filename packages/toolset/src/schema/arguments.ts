@@ -35,6 +35,22 @@ export function isPlainData(value: unknown): boolean {
   return isPlain(value) && Object.values(value).every(isPlainData);
 }
 
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|[\d.eE+-]+/g;
+
+/** Parsing rounds a long integer, and an id that has been rounded names something else. */
+function roundedInteger(json: string): string | undefined {
+  if (!/\d{16}/.test(json)) return undefined;
+  const digitsOf = (number: string): string => number.replace(/e.*|\D/g, '').replace(/0+$/, '');
+  const rounded = json
+    .match(STRING_OR_NUMBER)
+    ?.filter((token) => /^-?\d{16,}$/.test(token))
+    .find((integer) => digitsOf(integer) !== digitsOf(Number(integer).toExponential()));
+  return (
+    rounded &&
+    `hold the integer ${clip(rounded, 40)}, which has too many digits to keep; send it as text`
+  );
+}
+
 /** Reads the text of a call's arguments. It is never repaired. */
 export function parseArguments(
   text: string,
@@ -51,6 +67,6 @@ export function parseArguments(
     return { problem: `The arguments are not valid JSON: ${clip(text.toWellFormed(), 200)}` };
   }
   if (!isJsonObject(args)) return { problem: 'The arguments must be a JSON object.' };
-  const fault = faultIn(args);
+  const fault = faultIn(args) ?? roundedInteger(text);
   return fault ? { problem: `The arguments ${fault}.` } : { args };
 }

@@ -2,7 +2,20 @@ import type { JsonObject } from '@tollgate/types';
 import { Ajv } from 'ajv';
 import type { ErrorObject, Options } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import { withTimeLimit } from '../time-limit.ts';
+import { KEYWORDS } from './ajv-keywords.ts';
+import { rewriteForAjv } from './ajv-rewrite.ts';
 import type { Problem, Validator } from './problem.ts';
+
+/** Patterns in the wild hold escapes such as `\_`, which are errors in Unicode mode. */
+function regExp(pattern: string, flags: string): RegExp {
+  try {
+    return new RegExp(pattern, flags);
+  } catch {
+    return new RegExp(pattern);
+  }
+}
+regExp.code = 'regExp';
 
 const OPTIONS: Options = {
   allErrors: true,
@@ -14,6 +27,7 @@ const OPTIONS: Options = {
   // Compiling the meta-schema costs more than all the rest. Malformed keywords still throw.
   validateSchema: false,
   logger: false,
+  code: { regExp },
 };
 
 function problemOf({
@@ -32,22 +46,26 @@ function problemOf({
       return { path: [...path, String(params.missingProperty)], message: 'is required' };
     case 'additionalProperties':
       return { path: [...path, String(params.additionalProperty)], message: 'is not allowed' };
-    case 'enum':
-      return { path, message: `must be one of ${JSON.stringify(params.allowedValues)}` };
-    case 'const':
-      return { path, message: `must be ${JSON.stringify(params.allowedValue)}` };
+    case 'unevaluatedProperties':
+      return { path: [...path, String(params.unevaluatedProperty)], message: 'is not allowed' };
     default:
       return { path, message };
   }
 }
+
+/** Only patterns and recursion can make a check cost much more than its value's size. */
+const MAY_BE_SLOW = /"(pattern|patternProperties|\$ref)":/;
 
 /** Draft 2020-12, unless `$schema` names an older one. Nothing is ever fetched. */
 export function jsonSchemaValidator(schema: JsonObject): Validator {
   const isOlder = typeof schema.$schema === 'string' && /draft-0\d/.test(schema.$schema);
   // Each schema gets its own instance, so that two tools may use the same `$id`.
   const ajv = isOlder ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS);
-  // ajv's own `$async` keyword would make every check return a promise, which reads as a pass.
-  const validate = ajv.compile({ ...schema, $async: false });
-  return async (value) =>
-    validate(value) ? { value } : { problems: (validate.errors ?? []).map(problemOf) };
+  for (const definition of KEYWORDS) ajv.removeKeyword(definition.keyword).addKeyword(definition);
+  const validate = ajv.compile(rewriteForAjv(schema, isOlder));
+  const mayBeSlow = MAY_BE_SLOW.test(JSON.stringify(schema));
+  return async (value) => {
+    const isValid = mayBeSlow ? withTimeLimit(() => validate(value)) : validate(value);
+    return isValid ? { value } : { problems: (validate.errors ?? []).map(problemOf) };
+  };
 }

@@ -1,6 +1,7 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
-import { isJsonObject, messageOf, TollgateError } from '@tollgate/types';
+import { isJsonObject, messageOf, OptionError } from '@tollgate/types';
 import type { Json, JsonObject } from '@tollgate/types';
+import { hasInheritedKey, withoutPrototypes } from './inherited-keys.ts';
 import type { Problem, Validator } from './problem.ts';
 import { describeProblems } from './problem.ts';
 
@@ -21,9 +22,13 @@ function isStandard(schema: Schema): schema is StandardSchemaV1 & StandardJSONSc
   return '~standard' in schema;
 }
 
-function standardValidator(schema: StandardSchemaV1): Validator {
+function standardValidator(schema: StandardSchemaV1, jsonSchema: JsonObject): Validator {
+  // zod would find a field named `constructor` in any object.
+  const couldInherit = hasInheritedKey(jsonSchema);
   return async (value) => {
-    const result = await schema['~standard'].validate(value);
+    const result = await schema['~standard'].validate(
+      couldInherit ? withoutPrototypes(value) : value,
+    );
     if (!result.issues) return { value: result.value };
     const problems = result.issues.map(({ path = [], message }): Problem => ({
       path: path.map((segment) => (typeof segment === 'object' ? segment.key : segment)),
@@ -42,26 +47,34 @@ function lazyJsonSchemaValidator(schema: JsonObject): Validator {
   };
 }
 
-function jsonSchemaOf(schema: Schema): JsonObject {
+/** `{ order: z.string() }` would pass for JSON Schema with a keyword of its own, and check nothing. */
+function refuseEmbedded(this: Schema, key: string, value: unknown): unknown {
+  const member = Object(Reflect.get(this, key)) as Schema;
+  // The JSON Schema that zod makes is a Standard Schema too.
+  if ('$schema' in member || !isStandard(member)) return value;
+  throw new TypeError(`"${key}" is a schema inside a plain object; wrap them, as with z.object`);
+}
+
+function jsonSchemaOf(schema: Schema, place: readonly PropertyKey[]): JsonObject {
   try {
-    const described = isStandard(schema)
-      ? schema['~standard'].jsonSchema.input({ target: 'draft-2020-12' })
-      : schema;
-    const copy: unknown = JSON.parse(JSON.stringify(described));
+    const text = isStandard(schema)
+      ? JSON.stringify(schema['~standard'].jsonSchema.input({ target: 'draft-2020-12' }))
+      : JSON.stringify(schema, refuseEmbedded);
+    const copy: unknown = JSON.parse(text);
     if (isJsonObject(copy)) return copy;
     throw new TypeError('it is not an object');
   } catch (cause) {
     const advice =
       'Give plain JSON Schema, or a schema that converts to it, such as one from zod 4';
-    throw new TollgateError('schema_invalid', `${advice} (${messageOf(cause)}).`, { cause });
+    throw new OptionError('schema_invalid', place, `${advice} (${messageOf(cause)}).`);
   }
 }
 
-/** Prepares a schema for showing to a model and for checking values. */
-export function compileSchema(schema: Schema): CompiledSchema {
-  const jsonSchema = jsonSchemaOf(schema);
+/** Prepares a schema, which stands at `place`, for showing to a model and for checking values. */
+export function compileSchema(schema: Schema, place: readonly PropertyKey[] = []): CompiledSchema {
+  const jsonSchema = jsonSchemaOf(schema, place);
   const validate = isStandard(schema)
-    ? standardValidator(schema)
+    ? standardValidator(schema, jsonSchema)
     : lazyJsonSchemaValidator(jsonSchema);
   return {
     jsonSchema,

@@ -1,0 +1,53 @@
+import type { Json } from '@tollgate/types';
+import type { FuncKeywordDefinition } from 'ajv';
+import canonicalize from 'canonicalize';
+
+/** A keyword from its test, and the message for a value that fails it. */
+function keyword<Given>(
+  definition: Pick<FuncKeywordDefinition, 'type' | 'schemaType'> & { readonly keyword: string },
+  testFor: (given: Given) => (value: never) => boolean,
+  messageFor: (given: Given) => string,
+): FuncKeywordDefinition & { readonly keyword: string } {
+  const message = ({ schema }: { schema: unknown }): string => messageFor(schema as Given);
+  return { ...definition, errors: false, compile: testFor, error: { message } };
+}
+
+function isOneOf(allowed: readonly Json[]): (value: Json) => boolean {
+  const texts = new Set(allowed.map((value) => canonicalize(value)));
+  return (value) => texts.has(canonicalize(value));
+}
+
+/** 19.99 is a multiple of 0.01 as people write numbers, though not as doubles divide. */
+function isMultiple(value: number, step: number): boolean {
+  if (value % step === 0) return true;
+  const nearest = Math.round(value / step) * step;
+  return !Number.isInteger(step) && Number(nearest.toPrecision(15)) === value;
+}
+
+/**
+ * These replace ajv's own. Its test of equality is misled by keys such as `constructor` and
+ * `valueOf`, and compares every pair of a list's items.
+ */
+export const KEYWORDS = [
+  keyword(
+    { keyword: 'const' },
+    (only: Json) => isOneOf([only]),
+    (only) => `must be ${JSON.stringify(only)}`,
+  ),
+  keyword(
+    { keyword: 'enum', schemaType: 'array' },
+    isOneOf,
+    (allowed) => `must be one of ${JSON.stringify(allowed)}`,
+  ),
+  keyword(
+    { keyword: 'uniqueItems', type: 'array', schemaType: 'boolean' },
+    (isUnique: boolean) => (items: readonly Json[]) =>
+      !isUnique || new Set(items.map((item) => canonicalize(item))).size === items.length,
+    () => 'must not have duplicate items',
+  ),
+  keyword(
+    { keyword: 'multipleOf', type: 'number', schemaType: 'number' },
+    (step: number) => (value: number) => isMultiple(value, step),
+    (step) => `must be a multiple of ${step}`,
+  ),
+];

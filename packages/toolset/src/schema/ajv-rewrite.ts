@@ -1,0 +1,99 @@
+import { isJsonObject } from '@tollgate/types';
+import type { Json, JsonObject } from '@tollgate/types';
+import { INHERITED_KEYS } from './inherited-keys.ts';
+
+/** Keywords that hold values, and keywords that hold schemas by name. Any other may hold schemas. */
+const HOLDS_VALUES = new Set(['const', 'enum', 'default', 'examples', 'dependentRequired']);
+const HOLDS_NAMED = new Set([
+  'properties',
+  'patternProperties',
+  '$defs',
+  'definitions',
+  'dependentSchemas',
+  'dependencies',
+]);
+
+type Node = Record<string, Json>;
+
+function nodesOf(schema: Json): Node[] {
+  if (Array.isArray(schema)) return schema.flatMap(nodesOf);
+  if (!isJsonObject(schema)) return [];
+  const children = Object.entries(schema).flatMap(([key, held]) => {
+    if (HOLDS_VALUES.has(key)) return [];
+    return nodesOf(HOLDS_NAMED.has(key) && isJsonObject(held) ? Object.values(held) : held);
+  });
+  return [schema, ...children];
+}
+
+const membersOf = (held: Json | undefined): JsonObject => (isJsonObject(held) ? held : {});
+
+function alsoRequire(node: Node, schema: JsonObject): void {
+  node.allOf = [...((node.allOf ?? []) as readonly Json[]), schema];
+}
+
+/** ajv skips a property named `__proto__`, and takes inherited names for evaluated ones. */
+function mendInheritedKeys(node: Node): void {
+  const properties = new Map(Object.entries(membersOf(node.properties)));
+  const ofProto = properties.get('__proto__');
+  if (ofProto !== undefined) {
+    node.patternProperties = { ...membersOf(node.patternProperties), '^__proto__$': ofProto };
+  }
+  if (node.unevaluatedProperties !== undefined && node.unevaluatedProperties !== true) {
+    const undeclared = INHERITED_KEYS.filter((key) => !properties.has(key));
+    alsoRequire(node, { propertyNames: { not: { enum: undeclared } } });
+  }
+}
+
+/** ajv misreads an `$id` beside a `$ref`. Draft 7 ignores the first, and 2020-12 applies both. */
+function mendReference(node: Node, isDraft7: boolean): void {
+  if (node.$id === undefined || node.$ref === undefined) return;
+  if (isDraft7) {
+    delete node.$id;
+  } else {
+    alsoRequire(node, { $ref: node.$ref });
+    delete node.$ref;
+  }
+}
+
+/** ajv misreads `$dynamicRef`. With no choice of anchors, it means the same as `$ref`. */
+function mendDynamicReference(node: Node, nodes: readonly Node[]): void {
+  const { $dynamicRef: $ref } = node;
+  if (typeof $ref !== 'string') return;
+  const [, name = ''] = $ref.split('#');
+  if (nodes.filter(({ $dynamicAnchor }) => $dynamicAnchor === name).length > 1) {
+    throw new Error('$dynamicRef is not supported with a choice of anchors');
+  }
+  alsoRequire(node, { $ref });
+  delete node.$dynamicRef;
+}
+
+/** ajv counts what an `if` evaluates even when it fails, and skips one that has no `then`. */
+function mendCondition(node: Node): void {
+  if (node.if === undefined) return;
+  node.if = { anyOf: [node.if] };
+  node.then ??= { minProperties: 0 };
+}
+
+/**
+ * A copy of a schema in a form that ajv reads correctly. Throws if there is none, since a schema
+ * that is misread could let an invalid value through.
+ */
+export function rewriteForAjv(schema: JsonObject, isDraft7: boolean): JsonObject {
+  // ajv's own `$async` keyword would make every check return a promise, which reads as a pass.
+  const copy = { ...structuredClone(schema), $async: false };
+  const nodes = nodesOf(copy);
+  const uses = (keyword: string): boolean => nodes.some((node) => keyword in node);
+
+  if (uses('$recursiveRef')) throw new Error('$recursiveRef is not supported; use $ref');
+  const branching = uses('unevaluatedItems') && ['contains', 'anyOf', 'oneOf', 'if'].find(uses);
+  if (branching) throw new Error(`unevaluatedItems is not supported together with ${branching}`);
+
+  const tracksProperties = uses('unevaluatedProperties');
+  for (const node of nodes) {
+    mendInheritedKeys(node);
+    mendDynamicReference(node, nodes);
+    if (node !== copy) mendReference(node, isDraft7);
+    if (tracksProperties) mendCondition(node);
+  }
+  return copy;
+}

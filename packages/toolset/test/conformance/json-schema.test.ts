@@ -1,0 +1,78 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { testData } from '@tollgate/presets/test-data';
+import { expect, test } from 'vitest';
+import { compileSchema } from '../../src/index.ts';
+
+/** The name that the suite gives its remote schemas. It is only a name: nothing is fetched. */
+const REMOTE = 'http://localhost:1234/';
+const DRAFTS = {
+  draft7: { $schema: 'http://json-schema.org/draft-07/schema#', definitions: 'definitions' },
+  'draft2020-12': { $schema: 'https://json-schema.org/draft/2020-12/schema', definitions: '$defs' },
+};
+
+const read = (...path) => JSON.parse(readFileSync(testData('json-schema', ...path), 'utf8'));
+
+/** The remote schemas whose file names a schema mentions, and those that they mention. */
+function remotesOf(schema, draft) {
+  const paths = readdirSync(testData('json-schema', 'remotes'), { recursive: true })
+    .filter((path) => path.endsWith('.json'))
+    .filter((path) => path.startsWith(draft) || (draft === 'draft7' && !path.startsWith('draft')));
+  const found = new Map([[schema.$id, schema]]);
+  for (const referrer of found.values()) {
+    const references = JSON.stringify(referrer).match(/"\$(ref|dynamicRef)":"[^"]*"/g) ?? [];
+    for (const path of paths) {
+      const $id = REMOTE + path;
+      const isNamed = references.some((reference) => reference.includes(basename(path)));
+      if (isNamed && !found.has($id)) found.set($id, { ...read('remotes', path), $id });
+    }
+  }
+  return [...found.values()].slice(1).map((remote, index) => [`remote${index}`, remote]);
+}
+
+function bundled(schema, draft) {
+  const { $schema, definitions } = DRAFTS[draft];
+  if (typeof schema === 'boolean') return { $schema, allOf: [schema] };
+  if (!JSON.stringify(schema).includes(REMOTE)) return { $schema, ...schema };
+  const remotes = Object.fromEntries(remotesOf(schema, draft));
+  return { $schema, ...schema, [definitions]: { ...schema[definitions], ...remotes } };
+}
+
+/** A schema that cannot be applied refuses every value. That counts as a miss, right or wrong. */
+function judge(checked, valid, group) {
+  if ('value' in checked) return valid ? 'right' : `ACCEPTED AN INVALID VALUE: ${group}`;
+  const [, cause] = checked.problem.split('the schema could not be applied: ');
+  if (cause) return `not applied: ${cause.replace(/ together with .*/, '')}`;
+  return valid ? `refused a valid value: ${group}` : 'right';
+}
+
+async function score(draft) {
+  const counts = {};
+  for (const file of readdirSync(testData('json-schema', 'tests', draft))) {
+    for (const { description, schema, tests } of read('tests', draft, file)) {
+      const compiled = compileSchema(bundled(schema, draft));
+      for (const { data, valid } of tests) {
+        const verdict = judge(await compiled.check(data), valid, description);
+        counts[verdict] = (counts[verdict] ?? 0) + 1;
+      }
+    }
+  }
+  return counts;
+}
+
+// docs/tools.md states these figures.
+test('the JSON Schema Test Suite for draft 7', async () => {
+  expect(await score('draft7')).toEqual({
+    right: 926,
+    'refused a valid value: ref overrides any sibling keywords': 1,
+  });
+});
+
+test('the JSON Schema Test Suite for draft 2020-12', async () => {
+  expect(await score('draft2020-12')).toEqual({
+    right: 1232,
+    'not applied: $dynamicRef is not supported with a choice of anchors': 32,
+    'not applied: unevaluatedItems is not supported': 34,
+    'refused a valid value: schema that uses custom metaschema with with no validation vocabulary': 1,
+  });
+});

@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 const CONFORMANCE = 'test/conformance/**/*.test.ts';
+const SANDBOX = 'test/**/sandbox/**/*.test.ts';
 
 export default defineConfig({
   // Workspace packages resolve to their sources, so tests need no build.
@@ -12,9 +13,10 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: [CONFORMANCE] },
+        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: [CONFORMANCE, SANDBOX] },
       },
       { extends: true, test: { name: 'conformance', include: [CONFORMANCE] } },
+      { extends: true, test: { name: 'sandbox', include: [SANDBOX] } },
     ],
   },
 });

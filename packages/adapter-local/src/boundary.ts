@@ -1,6 +1,7 @@
 import type { BigIntStats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
+import ignore from 'ignore';
 import { failure } from './failures.ts';
 import { isWithin, realPath, statIfPresent } from './real-path.ts';
 
@@ -11,8 +12,26 @@ export interface Place {
   readonly hostPath: string;
   /** As callers see it: relative, with `/`. */
   readonly path: string;
-  /** Whether a real host path is hidden, as of the same moment. */
-  readonly isHidden: (hostPath: string) => boolean;
+  /** Whether a real host path is hidden or denied, as of the same moment. */
+  readonly isHidden: (hostPath: string, isFolder: boolean) => boolean;
+}
+
+/** What a workspace protects. Paths are absolute, and the root is real. */
+export interface Protections {
+  readonly root: string;
+  readonly hidden: readonly string[];
+  readonly readOnly: readonly string[];
+  readonly denied: readonly string[];
+}
+
+/** Tests host paths against the denied patterns. It keeps each answer, so make one for each use. */
+export function deniedMatcher({ root, denied }: Protections): Place['isHidden'] {
+  const patterns = ignore({ allowRelativePaths: true }).add(denied);
+  const prefixLength = join(root, sep).length;
+  return (hostPath, isFolder) =>
+    hostPath !== root &&
+    isWithin(root, hostPath) &&
+    patterns.ignores(hostPath.slice(prefixLength).replaceAll(sep, '/') + (isFolder ? '/' : ''));
 }
 
 /** A file that does not exist yet has no stored spelling, and many file systems take any. */
@@ -20,39 +39,42 @@ const folded = (path: string): string => path.normalize('NFC').toUpperCase();
 
 /** Decides where paths lead and whether they may. It remembers nothing, since links can change. */
 export class Boundary {
-  readonly #root: string;
-  readonly #hidden: readonly string[];
-  readonly #readOnly: readonly string[];
+  readonly #protections: Protections;
 
-  /** All paths are absolute, and the root is real. */
-  constructor(root: string, hidden: readonly string[], readOnly: readonly string[]) {
-    this.#root = root;
-    this.#hidden = hidden;
-    this.#readOnly = readOnly;
+  constructor(protections: Protections) {
+    this.#protections = protections;
   }
 
   async locate(path: string): Promise<Place> {
     if (path.length > MAX_PATH_LENGTH || path.includes('\0') || !path.isWellFormed()) {
       throw failure('path_invalid');
     }
-    const hostPath = await realPath(this.#root, path);
-    if (!isWithin(this.#root, hostPath)) throw failure('path_outside_workspace');
+    const { root } = this.#protections;
+    const links: string[] = [];
+    const hostPath = await realPath(root, path, (link) => links.push(link));
+    if (!isWithin(root, hostPath)) throw failure('path_outside_workspace');
 
-    const hidden = await this.#real(this.#hidden);
+    const hidden = await this.#real(this.#protections.hidden);
     const foldedHidden = hidden.map(folded);
-    const isHidden = (real: string): boolean =>
-      foldedHidden.some((folder) => isWithin(folder, folded(real)));
-    if (isHidden(hostPath) || (await isHardLinkInto(hidden, hostPath))) {
+    const isDenied = deniedMatcher(this.#protections);
+    const isHidden: Place['isHidden'] = (real, isFolder) =>
+      isDenied(real, isFolder) || foldedHidden.some((folder) => isWithin(folder, folded(real)));
+    const stats = await statIfPresent(hostPath);
+    if (
+      isHidden(hostPath, stats?.isDirectory() ?? false) ||
+      links.some((link) => isDenied(link, false)) ||
+      (await isHardLinkInto(hidden, stats))
+    ) {
       throw failure('path_protected');
     }
-    const inside = relative(this.#root, hostPath).split(sep).join('/');
+    const inside = relative(root, hostPath).split(sep).join('/');
     return { hostPath, path: inside || '.', isHidden };
   }
 
   /** A write replaces a name, not its contents, so it cannot reach through a hard link. */
   async locateWritable(path: string): Promise<Place> {
     const place = await this.locate(path);
-    const readOnly = await this.#real(this.#readOnly);
+    const readOnly = await this.#real(this.#protections.readOnly);
     if (readOnly.some((real) => isWithin(folded(real), folded(place.hostPath)))) {
       throw failure('path_read_only');
     }
@@ -60,13 +82,12 @@ export class Boundary {
   }
 
   #real(paths: readonly string[]): Promise<string[]> {
-    return Promise.all(paths.map((path) => realPath(this.#root, path)));
+    return Promise.all(paths.map((path) => realPath(this.#protections.root, path)));
   }
 }
 
-/** Whether the file at `hostPath` has another name at or under one of `paths`. */
-async function isHardLinkInto(paths: readonly string[], hostPath: string): Promise<boolean> {
-  const file = await statIfPresent(hostPath);
+/** Whether a file has another name at or under one of `paths`. */
+async function isHardLinkInto(paths: readonly string[], file?: BigIntStats): Promise<boolean> {
   if (!file?.isFile() || file.nlink === 1n) return false;
   for (const path of paths) if (await contains(path, file)) return true;
   return false;

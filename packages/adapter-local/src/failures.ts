@@ -50,7 +50,27 @@ const FAILURES = {
   ],
   sandbox_unavailable: [
     'unavailable',
-    'Commands cannot run here because there is no sandbox to confine them; use the file tools.',
+    'Commands cannot run because there is no sandbox. Ask the user to install bubblewrap (Linux only: `apt install bubblewrap` or `dnf install bubblewrap`), or to set `sandbox: none` to run commands unconfined. Until then, use the file tools.',
+  ],
+  sandbox_failed: [
+    'unavailable',
+    'The command did not run, because bubblewrap could not make its sandbox. Ask the user to check that `bwrap --unshare-all --ro-bind / / --proc /proc true` works (it needs user namespaces), or to set `sandbox: none` to run commands unconfined.',
+  ],
+  sandbox_unenforceable: [
+    'unavailable',
+    'Commands cannot run, because a protected path, such as the configuration file, leads through a link in the workspace that a command could replace. Ask the user to name that path without the link.',
+  ],
+  command_invalid: [
+    'invalid',
+    'The command is too long or holds a NUL character; write it to a script file, and run that.',
+  ],
+  command_not_started: [
+    'unavailable',
+    'The command could not be started; try once more, then tell the user.',
+  ],
+  command_not_ended: [
+    'timeout',
+    'The command was killed, but was not seen to end, so it may be running still. Tell the user.',
   ],
   workspace_failed: ['unavailable', 'The file system failed; try once more, then tell the user.'],
 } as const satisfies Record<string, readonly [FailureKind, string]>;

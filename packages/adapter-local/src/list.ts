@@ -20,7 +20,7 @@ async function* walk(
 ): AsyncGenerator<Entry> {
   operation.remaining();
   const children = (await readdir(place.hostPath, { withFileTypes: true })).filter(
-    (child) => !place.isHidden(join(place.hostPath, child.name)),
+    (child) => !place.isHidden(join(place.hostPath, child.name), child.isDirectory()),
   );
   // A folder's contents take their turn apart from it, since `a.txt` sorts between `a` and `a/b`.
   const turns = children.flatMap((child) => {

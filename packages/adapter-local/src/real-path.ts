@@ -27,7 +27,11 @@ export function isWithin(folder: string, path: string): boolean {
  * name by name, as the system does: `link/..` is the parent of the link's target. A place that may
  * not be examined is taken as spelt, so that whoever judges the result can refuse it for where it is.
  */
-export async function realPath(base: string, path: string): Promise<string> {
+export async function realPath(
+  base: string,
+  path: string,
+  onLink?: (link: string) => void,
+): Promise<string> {
   let current = base;
   let links = 0;
   const names: string[] = [];
@@ -47,6 +51,7 @@ export async function realPath(base: string, path: string): Promise<string> {
     });
     if (stats?.isSymbolicLink()) {
       if (++links > MAX_LINKS) throw failure('link_loop');
+      onLink?.(next);
       follow(await readlink(next));
     } else {
       // Where the file system ignores letter case, this gives the spelling that it stores.

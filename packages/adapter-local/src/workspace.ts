@@ -1,22 +1,16 @@
 import { createHash } from 'node:crypto';
 import { realpathSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { PortFailure } from '@tollgate/ports';
 import type { OperationContext, WorkspaceSession } from '@tollgate/ports';
 import { WorkspaceId } from '@tollgate/types';
 import { Boundary } from './boundary.ts';
+import { execute } from './command/execute.ts';
 import { failure, rethrowCoded } from './failures.ts';
 import { listFolder } from './list.ts';
+import { settingsOf } from './options.ts';
+import type { LocalWorkspaceOptions } from './options.ts';
 import { readRange } from './read.ts';
 import { replaceFile } from './write.ts';
-
-/** Host paths that the workspace protects, with all that is under them. They need not exist. */
-export interface LocalWorkspaceOptions {
-  /** Can be neither read, listed nor written. */
-  readonly hidden?: readonly string[];
-  /** Cannot be written. */
-  readonly readOnly?: readonly string[];
-}
 
 function realFolder(root: string): string {
   let cause: unknown;
@@ -59,8 +53,8 @@ export function localWorkspace(
   options: LocalWorkspaceOptions = {},
 ): WorkspaceSession {
   const realRoot = realFolder(root);
-  const absolute = (paths: readonly string[] = []): string[] => paths.map((path) => resolve(path));
-  const boundary = new Boundary(realRoot, absolute(options.hidden), absolute(options.readOnly));
+  const settings = settingsOf(realRoot, options);
+  const boundary = new Boundary(settings);
   const digest = createHash('sha256').update(realRoot).digest('hex');
   const id = WorkspaceId.parse(`local-${digest.slice(0, 16)}`);
 
@@ -90,7 +84,10 @@ export function localWorkspace(
         return listFolder(operation, await boundary.locate(request.path), request);
       }),
 
-    execute: (operation) =>
-      perform(operation, () => Promise.reject(failure('sandbox_unavailable'))),
+    execute: (operation, invocation, capability) =>
+      perform(operation, async () => {
+        assertCounts(invocation.maxOutputBytes);
+        return execute(operation, invocation, capability, settings);
+      }),
   };
 }

@@ -201,8 +201,6 @@ test('each wrong request has a code of its own', async () => {
   ]);
   const ranges = [{ offsetBytes: -1 }, { offsetBytes: 0.5 }, { maxBytes: NaN }];
   await expectFailure('range_invalid', [(range) => read('folder/file', range)], ranges);
-  const execute = (command) => workspace.execute(operation, { command, args: [] }, {});
-  await expectFailure('sandbox_unavailable', [execute], ['true']);
 });
 
 describe('for an ordinary user whose files cannot pass 32 KiB', () => {

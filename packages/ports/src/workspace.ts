@@ -20,14 +20,22 @@ export interface ProcessInvocation {
   readonly command: string;
   readonly args: readonly string[];
   readonly maxOutputBytes: number;
+  /** It is killed after this long, or shortly before the operation's deadline if that is sooner. */
+  readonly timeoutMs?: number;
 }
 
 /** How a program ended. */
 export interface ProcessResult {
   /** Null if it was killed. */
   readonly exitCode: number | null;
+  readonly killedBy?: 'timeout' | 'abort';
+  /** Both streams, in order. Past the limit: the head, a line that marks the gap, and the tail. */
   readonly output: string;
   readonly truncated: boolean;
+  /** What confined it, such as `bubblewrap`, or `none`. */
+  readonly sandbox: string;
+  /** Whether it could use the network. */
+  readonly network: boolean;
 }
 
 /**
@@ -55,7 +63,10 @@ export interface WorkspaceSession {
     operation: OperationContext,
     request: { readonly path: string; readonly recursive: boolean; readonly maxEntries: number },
   ): Promise<Listing>;
-  /** Runs a program confined to `capability`, or refuses if it cannot be confined. */
+  /**
+   * Runs a program confined to `capability`, or refuses if it cannot be confined. One that was
+   * killed and seen to die gives a result, not a failure.
+   */
   execute(
     operation: OperationContext,
     invocation: ProcessInvocation,

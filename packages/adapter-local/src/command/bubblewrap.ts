@@ -1,0 +1,91 @@
+import { access, constants, readdir, realpath } from 'node:fs/promises';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { failure } from '../failures.ts';
+import type { Settings } from '../options.ts';
+import { isWithin, realPath } from '../real-path.ts';
+import { inSandbox, systemMounts, WORKSPACE, workspaceMounts } from './mounts.ts';
+import type { Shown } from './mounts.ts';
+import { INFO_FD } from './supervise.ts';
+import type { Launcher } from './supervise.ts';
+import type { Survey } from './survey.ts';
+
+/** Root keeps its capabilities without `--cap-drop`. */
+const ISOLATION = ['--unshare-all', '--cap-drop', 'ALL', '--die-with-parent', '--new-session'];
+
+const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'];
+const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin';
+
+/** What programs need of /etc. The rest can hold keys and passwords. */
+const CERTIFICATES = [
+  ...['ssl/certs', 'ssl/cert.pem', 'ssl/openssl.cnf', 'ca-certificates', 'crypto-policies'],
+  ...['pki/ca-trust', 'pki/tls/certs', 'pki/tls/cert.pem'],
+];
+const PUBLIC_SETTINGS =
+  /^(alternatives|fonts|group|hosts|java.*|ld[.-].*|localtime|mime\.types|nsswitch\.conf|os-release|passwd|protocols|resolv\.conf|services)$/;
+
+/** `npx` and the like put the workspace on the PATH, where a command could have left a `bwrap`. */
+export async function findBubblewrap(root: string): Promise<string> {
+  for (const folder of (process.env.PATH ?? '').split(delimiter).filter(isAbsolute)) {
+    try {
+      const steps: string[] = [];
+      const program = await realPath(root, join(folder, 'bwrap'), (link) => steps.push(link));
+      await access(program, constants.X_OK);
+      if (![...steps, program].some((path) => isWithin(root, path))) return program;
+    } catch {
+      // It is not in this folder.
+    }
+  }
+  throw failure('sandbox_unavailable');
+}
+
+async function shownOf({ root, commands }: Settings): Promise<Shown[]> {
+  const settings = (await readdir('/etc')).filter((name) => PUBLIC_SETTINGS.test(name));
+  const targets = [
+    ...SYSTEM,
+    ...[...settings, ...CERTIFICATES].map((name) => join('/etc', name)),
+    ...commands.toolchains,
+  ];
+  const shown = await Promise.all(
+    targets.map(async (target) => {
+      const source = await realpath(target).catch(() => undefined);
+      return source === undefined || isWithin(root, source) ? [] : [{ source, target }];
+    }),
+  );
+  return shown.flat();
+}
+
+/** Virtual environments and package managers write the workspace's own path into their scripts. */
+function linkFromHostPath(root: string, shown: readonly Shown[]): string[] {
+  const mounts = [WORKSPACE, '/proc', '/dev', ...shown.map(({ target }) => target)];
+  const isTaken = mounts.some((mount) => isWithin(mount, root) || isWithin(root, mount));
+  return isTaken || root === '/tmp' ? [] : ['--symlink', WORKSPACE, root];
+}
+
+/** Starts a program with nothing of this machine but what is named here. */
+export async function bubblewrap(
+  program: string,
+  settings: Settings,
+  found: Survey,
+  network: boolean,
+): Promise<Launcher> {
+  const { root, commands } = settings;
+  const shown = await shownOf(settings);
+  const bins = commands.toolchains.map((folder) =>
+    join(isWithin(root, folder) ? inSandbox(root, folder) : folder, 'bin'),
+  );
+  return {
+    prefix: [
+      program,
+      ...ISOLATION,
+      ...(network ? ['--share-net'] : []),
+      // When process 1 ends, the kernel ends all the others, and only then reports its exit.
+      ...['--as-pid-1', '--info-fd', String(INFO_FD)],
+      ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp'],
+      ...systemMounts(root, shown, found),
+      ...workspaceMounts(root, found),
+      ...linkFromHostPath(root, shown),
+      ...['--remount-ro', '/', '--chdir', WORKSPACE, '--'],
+    ],
+    env: { PATH: [...bins, SYSTEM_PATH].join(':'), HOME: '/tmp' },
+  };
+}

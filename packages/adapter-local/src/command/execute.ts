@@ -1,0 +1,57 @@
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import type {
+  Capability,
+  OperationContext,
+  ProcessInvocation,
+  ProcessResult,
+} from '@tollgate/ports';
+import { failure } from '../failures.ts';
+import type { Settings } from '../options.ts';
+import { bubblewrap, findBubblewrap } from './bubblewrap.ts';
+import { setAside } from './set-aside.ts';
+import { supervise } from './supervise.ts';
+import type { Launcher } from './supervise.ts';
+import { survey } from './survey.ts';
+
+/** Linux takes no single argument of 128 KiB or more. */
+const MAX_ARGUMENT_BYTES = 128 * 1024 - 1;
+
+/** Asks programs for plain output, since nobody is there to page through it. */
+const PLAIN_ENVIRONMENT = { LANG: 'C.UTF-8', TERM: 'dumb', NO_COLOR: '1', PAGER: 'cat' };
+
+function unconfined({ commands }: Settings): Launcher {
+  const path = [...commands.toolchains.map((folder) => join(folder, 'bin')), process.env.PATH];
+  return { prefix: [], env: { PATH: path.filter(Boolean).join(delimiter), HOME: homedir() } };
+}
+
+/** Runs a program in the workspace, in the sandbox that the settings name. */
+export async function execute(
+  operation: OperationContext,
+  invocation: ProcessInvocation,
+  capability: Capability,
+  settings: Settings,
+): Promise<ProcessResult> {
+  const { root, sandbox, commands } = settings;
+  for (const word of [invocation.command, ...invocation.args]) {
+    if (word.includes('\0') || Buffer.byteLength(word) > MAX_ARGUMENT_BYTES) {
+      throw failure('command_invalid');
+    }
+  }
+  const run = ({ prefix, env }: Launcher): ReturnType<typeof supervise> =>
+    supervise(operation, invocation, root, {
+      prefix,
+      env: { ...PLAIN_ENVIRONMENT, ...env, ...commands.env },
+    });
+  if (sandbox === 'none') return { ...(await run(unconfined(settings))), sandbox, network: true };
+
+  const program = await findBubblewrap(root);
+  // A network namespace is all or nothing, so a narrower host scope can only mean nothing.
+  const network = commands.network && capability.hosts.includes('*');
+  const found = await survey(operation, settings, capability);
+  const ended = await run(await bubblewrap(program, settings, found, network));
+  const notes = await setAside(root, found.absent).catch(() => {
+    throw failure('workspace_failed', 'unknown');
+  });
+  return { ...ended, output: ended.output + notes, sandbox, network };
+}

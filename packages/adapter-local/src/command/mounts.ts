@@ -1,0 +1,70 @@
+import { dirname, join, relative } from 'node:path';
+import { isWithin } from '../real-path.ts';
+import { isUnder } from './survey.ts';
+import type { Secret, Survey } from './survey.ts';
+
+/** Where a command finds the workspace. */
+export const WORKSPACE = '/workspace';
+
+/** A host folder or file that a command may read: its real path, and where it appears. */
+export interface Shown {
+  readonly source: string;
+  readonly target: string;
+}
+
+export const inSandbox = (root: string, path: string): string =>
+  join(WORKSPACE, relative(root, path));
+
+/** A file becomes a device, which cannot be opened on such a mount, and a folder becomes empty. */
+const mask = (target: string, isFolder: boolean): string[] =>
+  isFolder ? ['--tmpfs', target, '--remount-ro', target] : ['--ro-bind', '/dev/null', target];
+
+function outermost(secrets: readonly Secret[]): Secret[] {
+  const folders = secrets.filter(({ isFolder }) => isFolder).map(({ path }) => path);
+  const distinct = new Map(secrets.map((secret) => [secret.path, secret]));
+  return [...distinct.values()].filter(({ path }) => !isUnder(folders, dirname(path)));
+}
+
+function foldersAbove(root: string, path: string): string[] {
+  const parent = dirname(path);
+  return parent !== root && isWithin(root, parent) ? [parent, ...foldersAbove(root, parent)] : [];
+}
+
+/** The arguments that show the system, less any secret in it: a workspace can be under /usr. */
+export function systemMounts(root: string, shown: readonly Shown[], found: Survey): string[] {
+  const secrets = outermost([{ path: root, isFolder: true }, ...found.secrets]);
+  return shown.flatMap(({ source, target }) => [
+    ...['--ro-bind', source, target],
+    ...secrets
+      .filter(({ path }) => isWithin(source, path))
+      .flatMap(({ path, isFolder }) => mask(join(target, relative(source, path)), isFolder)),
+  ]);
+}
+
+/** The arguments that show the workspace. A later mount covers an earlier one. */
+export function workspaceMounts(root: string, found: Survey): string[] {
+  const secrets = outermost(found.secrets);
+  const secretPaths = secrets.map(({ path }) => path);
+  const scopes = [...found.readable, ...found.writable].filter(
+    (path) => !isUnder(secretPaths, path),
+  );
+  const isVisible = (path: string): boolean => isUnder(scopes, path);
+  const isWritable = (path: string): boolean =>
+    isUnder(found.writable, path) && !isUnder(found.readOnly, path);
+
+  // A mount point cannot be renamed. Were the folders above a protected path not mounts, one
+  // command could move it to where the next one finds it unprotected.
+  const pinned = [...secretPaths, ...found.readOnly]
+    .flatMap((path) => foldersAbove(root, path))
+    .filter(isWritable);
+  const bound = new Set([...scopes, ...found.readOnly.filter(isVisible), ...pinned]);
+  return [
+    ...['--dir', WORKSPACE],
+    ...[...bound]
+      .sort()
+      .flatMap((path) => [isWritable(path) ? '--bind' : '--ro-bind', path, inSandbox(root, path)]),
+    ...secrets
+      .filter(({ path }) => isVisible(path))
+      .flatMap(({ path, isFolder }) => mask(inSandbox(root, path), isFolder)),
+  ];
+}

@@ -1,0 +1,119 @@
+import { spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync } from 'node:fs';
+import type { Duplex, Readable } from 'node:stream';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { OperationContext, ProcessInvocation, ProcessResult } from '@tollgate/ports';
+import { failure } from '../failures.ts';
+import { HeadAndTail, openPipe } from './output.ts';
+
+/** How to start a program: the words that go before it, if any, and its whole environment. */
+export interface Launcher {
+  readonly prefix: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+}
+
+/** Where bubblewrap reports the id of the sandbox's first process. */
+export const INFO_FD = 4;
+const CONTROL_FD = 3;
+
+/**
+ * Says that it is ready, and starts the program only when told to. So a sandbox that could not be
+ * made is told from a program that failed, and nothing runs before we know how to kill it.
+ */
+const STARTER = 'echo >&3 && read -r go <&3 || exit; exec 2>&1 3>&- 4>&-; (exec "$@"); exit $?';
+
+const DEATH_WAIT_MS = 2000;
+const DRAIN_WAIT_MS = 500;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+type Cause = NonNullable<ProcessResult['killedBy']>;
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // It has ended already.
+  }
+}
+
+/** Resolves when the program's time is up or the operation is cancelled, unless `over` is first. */
+function stopOf(operation: OperationContext, timeoutMs: number, over: AbortSignal): Promise<Cause> {
+  const timeLeftMs = operation.remaining() - DEATH_WAIT_MS - DRAIN_WAIT_MS;
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, Math.max(1, Math.min(timeoutMs, timeLeftMs)), 'timeout');
+    over.addEventListener('abort', () => clearTimeout(timer));
+    operation.signal.addEventListener('abort', () => resolve('abort'), { signal: over });
+  });
+}
+
+/** Once the starter is ready: the process, or process group, whose death ends everything. */
+async function readyTarget(child: ChildProcess, isSandboxed: boolean): Promise<number> {
+  const [info] = await Promise.all([
+    isSandboxed ? json(child.stdio[INFO_FD] as Readable) : undefined,
+    once(child.stdio[CONTROL_FD] as Duplex, 'data'),
+  ]);
+  return isSandboxed ? (info as { 'child-pid': number })['child-pid'] : -Number(child.pid);
+}
+
+/** Runs a program until it ends or must be killed, and ends all that it started. */
+export async function supervise(
+  operation: OperationContext,
+  { command, args, maxOutputBytes, timeoutMs = MAX_TIMER_MS }: ProcessInvocation,
+  cwd: string,
+  { prefix, env }: Launcher,
+): Promise<Omit<ProcessResult, 'sandbox' | 'network'>> {
+  const isSandboxed = prefix.length > 0;
+  const { reader, writerFd } = await openPipe().catch(() => {
+    throw failure('command_not_started');
+  });
+  const kept = new HeadAndTail(maxOutputBytes);
+  reader.setEncoding('utf8').on('data', (text: string) => kept.add(text));
+  const drained = once(reader, 'close').catch(() => undefined);
+  const over = new AbortController();
+  const wait = (ms: number): Promise<void> => sleep(ms, undefined, { signal: over.signal });
+  let child: ChildProcess | undefined;
+  try {
+    let stop: Promise<Cause>;
+    try {
+      stop = stopOf(operation, Math.min(timeoutMs, MAX_TIMER_MS), over.signal);
+      const words = [...prefix, '/bin/sh', '-c', STARTER, 'sh', command, ...args];
+      child = spawn(prefix[0] ?? '/bin/sh', words.slice(1), {
+        cwd,
+        env,
+        detached: true,
+        // What bubblewrap says of a failure names host paths, so it is not kept.
+        stdio: ['ignore', writerFd, 'ignore', 'pipe', 'pipe'],
+      });
+    } finally {
+      closeSync(writerFd);
+    }
+    const control = (child.stdio[CONTROL_FD] as Duplex).on('error', () => undefined);
+    const exited = once(child, 'exit').then(([code]) => ({ exitCode: code as number | null }));
+
+    const ready = readyTarget(child, isSandboxed);
+    const target = await Promise.race([ready, exited, stop]).catch(() => undefined);
+    operation.remaining();
+    if (typeof target === 'string') throw failure('command_not_started');
+    if (typeof target !== 'number') {
+      throw failure(isSandboxed ? 'sandbox_failed' : 'command_not_started');
+    }
+    control.write('\n');
+
+    const ending = await Promise.race([exited, stop]);
+    const wasStopped = typeof ending === 'string';
+    // A sandbox ends with its first process. A process group can outlive its leader.
+    if (wasStopped || !isSandboxed) kill(target);
+    if (!(await Promise.race([exited, wait(DEATH_WAIT_MS)]))) {
+      throw failure('command_not_ended', 'unknown');
+    }
+    await Promise.race([drained, wait(DRAIN_WAIT_MS)]);
+    return { ...(wasStopped ? { exitCode: null, killedBy: ending } : ending), ...kept.result() };
+  } finally {
+    over.abort();
+    child?.kill('SIGKILL');
+    for (const stream of [reader, ...(child?.stdio ?? [])]) stream?.destroy();
+  }
+}

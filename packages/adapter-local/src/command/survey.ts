@@ -1,0 +1,111 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Capability, OperationContext } from '@tollgate/ports';
+import { deniedMatcher } from '../boundary.ts';
+import type { Protections } from '../boundary.ts';
+import { failure, systemCodeOf } from '../failures.ts';
+import { isWithin, realPath, statIfPresent } from '../real-path.ts';
+
+/** Something that exists, and that a command must not see. */
+export interface Secret {
+  readonly path: string;
+  readonly isFolder: boolean;
+}
+
+/** What a command's scopes and the workspace's protections come to now, as real host paths. */
+export interface Survey {
+  readonly readable: readonly string[];
+  readonly writable: readonly string[];
+  readonly readOnly: readonly string[];
+  readonly secrets: readonly Secret[];
+  /** Protected places that the command could create, since there is nothing there to mount on. */
+  readonly absent: readonly string[];
+}
+
+export const isUnder = (folders: readonly string[], path: string): boolean =>
+  folders.some((folder) => isWithin(folder, path));
+
+/** Scopes name resolved paths, so one that is missing or leads through a link covers nothing. */
+async function scopeOf(root: string, scope: readonly string[]): Promise<string[]> {
+  const paths: string[] = [];
+  for (const path of scope.map((name) => join(root, name))) {
+    const isReal = isWithin(root, path) && (await realPath(root, path)) === path;
+    if (isReal && (await statIfPresent(path))) paths.push(path);
+  }
+  return paths;
+}
+
+async function secretAt(path: string): Promise<Secret[]> {
+  const stats = await statIfPresent(path);
+  return stats ? [{ path, isFolder: stats.isDirectory() }] : [];
+}
+
+/** Mounts know no patterns, so every folder that the command will see is searched. */
+async function findDenied(
+  operation: OperationContext,
+  protections: Protections,
+  visible: readonly string[],
+  hidden: readonly string[],
+): Promise<Secret[]> {
+  const isDenied = deniedMatcher(protections);
+  const secrets: Secret[] = [];
+
+  async function search(folder: string): Promise<void> {
+    operation.remaining();
+    const children = await readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
+      // A folder that cannot be searched may hold anything, and its owner could open it again.
+      if (systemCodeOf(error) === 'EACCES') secrets.push({ path: folder, isFolder: true });
+      else if (systemCodeOf(error) !== 'ENOENT') throw error;
+      return [];
+    });
+    const folders: string[] = [];
+    for (const child of children) {
+      const path = join(folder, child.name);
+      const isFolder = child.isDirectory();
+      // A socket leads to a process outside, with or without a network.
+      if (child.isSocket() || isDenied(path, isFolder)) {
+        const target = await realPath(folder, child.name);
+        if (isWithin(protections.root, target)) secrets.push(...(await secretAt(target)));
+      } else if (isFolder && !hidden.includes(path)) {
+        const leadsToVisible = visible.some((scope) => isWithin(path, scope));
+        if (leadsToVisible || isUnder(visible, path)) folders.push(path);
+      }
+    }
+    await Promise.all(folders.map(search));
+  }
+
+  await search(protections.root);
+  return secrets;
+}
+
+/** Looks at the workspace as it is just before a command. */
+export async function survey(
+  operation: OperationContext,
+  protections: Protections,
+  capability: Capability,
+): Promise<Survey> {
+  const { root } = protections;
+  const readable = await scopeOf(root, capability.readPaths);
+  const writable = await scopeOf(root, capability.writePaths);
+  const real = (path: string): Promise<string> =>
+    realPath(root, path, (link) => {
+      if (isUnder(writable, link)) throw failure('sandbox_unenforceable');
+    });
+  const hidden = await Promise.all(protections.hidden.map(real));
+  const readOnly = await Promise.all(protections.readOnly.map(real));
+
+  const absent: string[] = [];
+  for (const path of [...hidden, ...readOnly]) {
+    if (!(await statIfPresent(path))) absent.push(path);
+  }
+  return {
+    readable,
+    writable,
+    readOnly: readOnly.filter((path) => !absent.includes(path)),
+    secrets: [
+      ...(await Promise.all(hidden.map(secretAt))).flat(),
+      ...(await findDenied(operation, protections, [...readable, ...writable], hidden)),
+    ],
+    absent: absent.filter((path) => isUnder(writable, path)),
+  };
+}

@@ -1,0 +1,80 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { parseOption } from '@tollgate/types';
+import { z } from 'zod';
+import type { Protections } from './boundary.ts';
+import { isWithin } from './real-path.ts';
+
+/** What a workspace protects, and how it runs commands. Protected paths need not exist. */
+export interface LocalWorkspaceOptions {
+  /** Host paths that, with all that is under them, can be neither read, listed nor written. */
+  readonly hidden?: readonly string[];
+  /** Host paths that cannot be written. */
+  readonly readOnly?: readonly string[];
+  /** Patterns, as in .gitignore, for more to hide. They replace the default: `.env` files. */
+  readonly denied?: readonly string[];
+  /** With `none`, a command can do all that this process can. Defaults to `bubblewrap`. */
+  readonly sandbox?: 'bubblewrap' | 'none';
+  readonly commands?: {
+    /** Gives this machine's whole network to commands whose host scope is `*`. */
+    readonly network?: boolean;
+    /** Variables to add to the clean environment. */
+    readonly env?: Readonly<Record<string, string>>;
+    /** Host folders that commands may read. The `bin` of each goes on the PATH. */
+    readonly toolchains?: readonly string[];
+  };
+}
+
+/** The options, checked and with their defaults. */
+export interface Settings extends Protections {
+  readonly sandbox: NonNullable<LocalWorkspaceOptions['sandbox']>;
+  readonly commands: Required<NonNullable<LocalWorkspaceOptions['commands']>>;
+}
+
+const ENV_FILES = ['.env', '.env.*', '!.env.example', '!.env.sample', '!.env.template'];
+const HOME_SECRETS = [
+  ...['.ssh', '.gnupg', '.aws', '.azure', '.kube', '.docker', '.config'],
+  ...['.netrc', '.npmrc', '.pypirc', '.git-credentials'],
+];
+
+const HostPath = z.string().transform((path) => resolve(path));
+const Options = z.strictObject({
+  hidden: z.array(HostPath).default([]),
+  readOnly: z.array(HostPath).default([]),
+  denied: z
+    .array(z.string().regex(/^(?!!?\.\.?\/|#)./, 'must not be empty, or start with ./, ../ or #'))
+    .default(ENV_FILES),
+  sandbox: z.enum(['bubblewrap', 'none']).default('bubblewrap'),
+  commands: z
+    .strictObject({
+      network: z.boolean().default(false),
+      env: z.record(z.string().regex(/^[A-Za-z_]\w*$/), z.string()).default({}),
+      toolchains: z.array(HostPath.refine(existsSync, 'must be a folder that exists')).default([]),
+    })
+    .prefault({}),
+});
+
+/** A folder named for this version, as version managers make, holds Node and nothing private. */
+function nodeToolchain(): string[] {
+  const prefix = dirname(dirname(process.execPath));
+  return prefix.includes(process.versions.node) ? [prefix] : [];
+}
+
+/** These matter only in a workspace that holds the home folder: no other can reach them. */
+function homeSecrets(root: string): string[] {
+  const home = homedir();
+  if (!existsSync(home) || !isWithin(root, realpathSync(home))) return [];
+  return HOME_SECRETS.map((name) => join(home, name));
+}
+
+export function settingsOf(root: string, options: LocalWorkspaceOptions): Settings {
+  const { hidden, commands, ...rest } = parseOption(Options, options, 'workspace_invalid', []);
+  const toolchains = [...commands.toolchains, ...nodeToolchain()];
+  return {
+    ...rest,
+    root,
+    hidden: [...hidden, ...homeSecrets(root)],
+    commands: { ...commands, toolchains: toolchains.map((path) => realpathSync(path)) },
+  };
+}

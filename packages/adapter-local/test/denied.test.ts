@@ -1,0 +1,66 @@
+import * as fs from 'node:fs';
+import { afterEach, expect, test, vi } from 'vitest';
+import { localWorkspace } from '../src/index.ts';
+import { operation } from './operation.ts';
+import { scratch } from './scratch.ts';
+
+afterEach(() => vi.unstubAllEnvs());
+
+const listed = async (workspace) =>
+  (await workspace.list(operation, { path: '.', recursive: true, maxEntries: 99 })).entries.map(
+    ({ path }) => path,
+  );
+
+async function expectProtected(workspace, paths) {
+  for (const path of paths) {
+    for (const use of ['read', 'write', 'list']) {
+      const request = { path, maxBytes: 9, maxEntries: 9, bytes: Buffer.from('x') };
+      await expect(workspace[use](operation, request), `${use} ${path}`).rejects.toMatchObject({
+        code: 'path_protected',
+      });
+    }
+  }
+}
+
+test('.env files are denied at any depth, by any spelling, but examples are not', async () => {
+  const files = { '.env': 'a', 'app/.env.local': 'b', '.env.example': 'c', 'env.ts': 'd' };
+  const { workspace, at } = scratch(files);
+  fs.symlinkSync('.env', at('alias'));
+  fs.symlinkSync('env.ts', at('.env.link'));
+  const spellings = ['.env', './app/../.env', '.ENV', 'alias', '.env.link', at('.env')];
+  await expectProtected(workspace, [...spellings, 'app/.env.local', 'new/.env']);
+  expect(await listed(workspace)).toEqual(['.env.example', 'alias', 'app', 'env.ts']);
+});
+
+test('patterns read as in .gitignore, and replace the default', async () => {
+  const files = {
+    '.env': '',
+    'keys/a': '',
+    'src/keys': '',
+    'a/b.pem': '',
+    top: '',
+    'a/top': '',
+    '...': '',
+  };
+  const { workspace } = scratch(files, () => ({ denied: ['keys/', '*.pem', '/top'] }));
+  await expectProtected(workspace, ['keys', 'keys/a', 'keys/new', 'a/b.pem', 'top']);
+  expect(await listed(workspace)).toEqual(['...', '.env', 'a', 'a/top', 'src', 'src/keys']);
+});
+
+test('a workspace that holds the home folder hides the usual credentials in it', async () => {
+  const { workspace } = scratch({ '.ssh/id': 'key', notes: '' }, (at) => {
+    vi.stubEnv('HOME', at('.'));
+    return {};
+  });
+  await expectProtected(workspace, ['.ssh/id', '.aws/credentials']);
+  expect(await listed(workspace)).toEqual(['notes']);
+});
+
+test.each([
+  [{ denied: ['./secret'] }, ['denied', 0]],
+  [{ sandbox: 'off' }, ['sandbox']],
+  [{ commands: { netwrk: true } }, ['commands', 'netwrk']],
+])('an option that would protect nothing is refused: %j', (options, path) => {
+  const refused = expect.objectContaining({ code: 'workspace_invalid', path });
+  expect(() => localWorkspace(scratch().root, options)).toThrow(refused);
+});

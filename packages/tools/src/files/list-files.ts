@@ -1,22 +1,33 @@
 import { defineTool, toolResult } from '@tollgate/toolset';
-import picomatch from 'picomatch';
 import { z } from 'zod';
-import { serviceOf } from '../services.ts';
+import { fit } from '../fit.ts';
+import { shownPath } from './text.ts';
+import { footprintOfWalk, SELECTION, Walk } from './walk.ts';
+
+const MAX_FILES = 1000;
 
 export const listFiles = defineTool({
   name: 'list_files',
-  description: 'List the files under a folder of the workspace.',
-  input: z.strictObject({ path: z.string().optional(), glob: z.string().min(1).optional() }),
+  description:
+    'List the files under a folder of the workspace, at any depth, less those in .gitignore.',
+  input: z.strictObject(SELECTION),
   effect: 'read',
   origin: 'builtin',
-  footprint: ({ path = '.' }) => ({ reads: [`file:${path}`] }),
-  async execute({ path = '.', glob }, call) {
-    const extent = { recursive: true, maxEntries: 1000 };
-    const { entries, truncated } = await serviceOf(call, 'workspace').list(path, extent);
-    const matches = picomatch(glob ?? '**', { dot: true, basename: !glob?.includes('/') });
-    const files = entries.filter((entry) => entry.kind !== 'folder' && matches(entry.path));
-    return toolResult(files.map((entry) => entry.path).join('\n') || 'No files.', {
-      followUp: truncated ? 'There are more. List one folder at a time.' : undefined,
-    });
+  footprint: footprintOfWalk,
+  async execute(selection, call) {
+    const walk = new Walk(call, selection);
+    const paths: string[] = [];
+    for await (const files of walk.batches(MAX_FILES)) {
+      paths.push(...files.map(({ path }) => shownPath(path)));
+      if (paths.length > MAX_FILES) break;
+    }
+    const all = paths.join('\n');
+    const shown = fit(all, MAX_FILES);
+    if (walk.isPartial || shown.length < all.length) {
+      return toolResult(shown, { followUp: 'This is not all. Narrow the path, or give a glob.' });
+    }
+    return (
+      all || 'No files. Widen the path or the glob; to see an ignored folder, name it as the path.'
+    );
   },
 });

@@ -1,16 +1,24 @@
 import { defineTool } from '@tollgate/toolset';
 import { z } from 'zod';
 import { serviceOf } from '../services.ts';
+import { applyChange, reconcileChange, stateOf } from './change.ts';
+import { counted, shownPath } from './text.ts';
 
 export const writeFile = defineTool({
   name: 'write_file',
   description: 'Create a file in the workspace, with its folders, or replace all of its content.',
-  input: z.strictObject({ path: z.string().min(1), content: z.string() }),
+  input: z.strictObject({
+    path: z.string().min(1).describe('Relative to the workspace'),
+    content: z.string(),
+  }),
   effect: 'write',
   origin: 'builtin',
   footprint: ({ path }) => ({ writes: [`file:${path}`] }),
   async execute({ path, content }, call) {
-    await serviceOf(call, 'workspace').write(path, content);
-    return `Wrote ${Buffer.byteLength(content)} bytes to ${path}.`;
+    const bytes = Buffer.from(content);
+    const before = await stateOf(serviceOf(call, 'workspace'), path);
+    const result = `Wrote ${counted(bytes.length, 'byte')} to ${shownPath(path)}.`;
+    return applyChange(call, { path, before, bytes, result });
   },
+  reconcile: reconcileChange,
 });

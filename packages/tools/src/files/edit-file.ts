@@ -1,0 +1,73 @@
+import { isAscii, isUtf8 } from 'node:buffer';
+import { defineTool } from '@tollgate/toolset';
+import { TollgateError } from '@tollgate/types';
+import { z } from 'zod';
+import { serviceOf } from '../services.ts';
+import { applyChange, hashOf, reconcileChange } from './change.ts';
+import { Occurrences } from './replace.ts';
+import { assertText, counted, shownPath } from './text.ts';
+
+const MAX_FILE_BYTES = 8 * 1024 * 1024;
+
+function assertSize(sizeBytes: number): void {
+  if (sizeBytes <= MAX_FILE_BYTES) return;
+  const problem = 'edit_file reads and adds at most 8 MiB. Make this change with a command.';
+  throw new TollgateError('file_too_large', problem);
+}
+
+function assertEncodable(bytes: Uint8Array, texts: string): void {
+  if (isUtf8(bytes) || isAscii(Buffer.from(texts))) return;
+  throw new TollgateError(
+    'not_utf8',
+    'That file is not UTF-8, so only ASCII can be matched or put in it. Keep to ASCII, or convert the file with `iconv`.',
+  );
+}
+
+function assertMatches({ candidates }: Occurrences, replacesAll: boolean): void {
+  if (candidates === 0) {
+    throw new TollgateError(
+      'text_not_found',
+      'old_text occurs 0 times, so nothing was changed. Read the file again, and copy the text exactly, with its white space.',
+    );
+  }
+  if (candidates > 1 && !replacesAll) {
+    throw new TollgateError(
+      'text_not_unique',
+      `old_text occurs ${candidates} times, so nothing was changed. Add the lines around the one you mean, or set replace_all.`,
+    );
+  }
+}
+
+export const editFile = defineTool({
+  name: 'edit_file',
+  description:
+    'Replace an exact text in a file of the workspace. It must occur once, unless replace_all is set.',
+  input: z.strictObject({
+    path: z.string().min(1).describe('Relative to the workspace'),
+    old_text: z.string().min(1, 'must not be empty; to create a file, use write_file'),
+    new_text: z.string(),
+    replace_all: z.boolean().optional(),
+  }),
+  effect: 'write',
+  origin: 'builtin',
+  footprint: ({ path }) => ({ reads: [`file:${path}`], writes: [`file:${path}`] }),
+  async execute({ path, old_text: oldText, new_text: newText, replace_all: replacesAll }, call) {
+    if (oldText === newText) {
+      throw new TollgateError('text_unchanged', 'new_text equals old_text. Give the changed text.');
+    }
+    const file = await serviceOf(call, 'workspace').read(path, { maxBytes: MAX_FILE_BYTES });
+    assertSize(file.sizeBytes);
+    assertText(file.bytes);
+    assertEncodable(file.bytes, oldText + newText);
+    const found = new Occurrences(file.bytes, oldText);
+    assertMatches(found, replacesAll ?? false);
+    assertSize(found.count * Buffer.byteLength(newText));
+    return applyChange(call, {
+      path,
+      before: hashOf(file.bytes),
+      bytes: found.replaceWith(newText),
+      result: `Replaced ${counted(found.count, 'occurrence')} in ${shownPath(path)}.`,
+    });
+  },
+  reconcile: reconcileChange,
+});

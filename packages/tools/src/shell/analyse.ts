@@ -1,0 +1,154 @@
+import { posix } from 'node:path';
+import { clip } from '@tollgate/toolset';
+import type { ScriptCommands } from '@tollgate/toolset';
+import { forEachChild, parse } from 'unbash';
+import type { Assignment, Command, Redirect, SyntaxNode } from 'unbash';
+import { withinTimeLimit } from '../time-limit.ts';
+import { BUILTINS } from './builtins.ts';
+import { evaluatesData, isBashOnly } from './syntax.ts';
+import { isInert } from './variables.ts';
+import { isUnknown, ONE_UNKNOWN, valueOf } from './words.ts';
+import { WRAPPERS } from './wrappers.ts';
+
+type Dialect = 'bash' | 'sh';
+
+const MAX_DEPTH = 16;
+const MAX_COMMANDS = 500;
+const SYSTEM_PROGRAM = /^(\/usr(\/local)?)?\/s?bin\/[^/]+$/;
+const HARMLESS_FILE = /^\/dev\/(null|stdin|stdout|stderr)$/;
+
+/** A system program goes by its name. Any other keeps its path: `./git` is not `git`. */
+function programOf(word: string): string {
+  // What `..` leads to depends on links.
+  const path = word.split('/').includes('..') ? word : posix.normalize(word);
+  return SYSTEM_PROGRAM.test(path) ? posix.basename(path) : word;
+}
+
+function textOfAssignment({ name, value, append }: Assignment): string {
+  const text = value.type === 'Word' && !append ? valueOf(value) : ONE_UNKNOWN;
+  return `${name}=${text}`;
+}
+
+/** Collects every command that a script could run, whether or not control would reach it. */
+class Analysis {
+  readonly commands: (string | null)[][] = [];
+  unanalysed: string | undefined;
+  #depth = 0;
+
+  giveUp(reason: string): void {
+    this.unanalysed ??= reason;
+  }
+
+  script(text: string, dialect: Dialect): void {
+    if (isUnknown(text)) return this.giveUp('it runs text that is not known until it runs');
+    this.#visit(parse(text), dialect);
+  }
+
+  #list(words: readonly string[]): void {
+    if (this.commands.length >= MAX_COMMANDS) return this.giveUp('it has too many commands');
+    this.commands.push(words.map((word) => (isUnknown(word) ? null : word)));
+  }
+
+  #visit(node: SyntaxNode, dialect: Dialect): void {
+    if (evaluatesData(node)) this.giveUp('it uses arithmetic or an expansion that can run data');
+    if (dialect === 'sh' && isBashOnly(node)) this.giveUp('it gives bash syntax to sh');
+    switch (node.type) {
+      case 'Script':
+        if (node.errors?.[0])
+          this.giveUp(`it does not parse (${clip(node.errors[0].message, 100)})`);
+        break;
+      case 'CommandExpansion':
+      case 'ProcessSubstitution':
+        if (!node.script) this.giveUp('it has a substitution that does not parse');
+        break;
+      case 'Command':
+        this.#command(node, dialect);
+        break;
+      case 'Redirect':
+        this.#redirect(node);
+        break;
+      case 'Assignment':
+        if (node.index) this.giveUp('it assigns to an array');
+        break;
+      case 'For':
+      case 'Select':
+        this.#assign(`${node.name.text}=${ONE_UNKNOWN}`, false);
+        break;
+      case 'ParameterExpansion':
+        if (node.operation?.type === 'Default' && node.operation.operator.endsWith('=')) {
+          this.#assign(`${node.parameter}=${ONE_UNKNOWN}`, false);
+        }
+        break;
+      default:
+    }
+    forEachChild(node, (child) => this.#visit(child, dialect));
+  }
+
+  #command({ name, prefix, args }: Command, dialect: Dialect): void {
+    for (const item of prefix) {
+      // The idiom for reading whole lines: this IFS holds for `read` alone.
+      const isIdiom = item.type === 'Assignment' && item.text === 'IFS=' && name?.text === 'read';
+      if (item.type === 'Assignment' && !isIdiom) this.#assign(textOfAssignment(item), !!name);
+    }
+    if (!name) return;
+    const words = args.map((arg) => (arg.type === 'Word' ? valueOf(arg) : textOfAssignment(arg)));
+    this.#run([valueOf(name), ...words], dialect);
+  }
+
+  /** A variable can steer any program, so it must pass as the `export` that it amounts to. */
+  #assign(assignment: string, isExported: boolean): void {
+    const name = assignment.split('=', 1).join('');
+    this.#checkName(name);
+    // By custom, what is in the environment already has a name in capitals.
+    if (isExported || /[A-Z]/.test(name)) this.#list(['export', assignment]);
+  }
+
+  #checkName(name: string): void {
+    if (isInert(name)) return;
+    const named = isUnknown(name) ? 'an unknown variable' : JSON.stringify(clip(name, 50));
+    this.giveUp(`it sets ${named}, which can change what runs`);
+  }
+
+  /** A redirection lets any program read or write a file, so it must pass as a command. */
+  #redirect({ operator, target }: Redirect): void {
+    const path = target ? valueOf(target) : ONE_UNKNOWN;
+    const isDescriptor = operator.endsWith('&') && /^(\d+-?|-)$/.test(path);
+    const isPipe = target?.parts?.length === 1 && target.parts[0]?.type === 'ProcessSubstitution';
+    if (isDescriptor || isPipe || HARMLESS_FILE.test(path)) return;
+    // After `>&`, bash expands the word a second time.
+    if (operator === '>&') this.giveUp('it redirects with >& to a file');
+    if (/^\/dev\/(tcp|udp)\//.test(path)) this.giveUp('it opens a connection');
+    this.#list([operator.includes('>') ? '>' : '<', posix.normalize(path)]);
+  }
+
+  #run([word, ...args]: readonly string[], dialect: Dialect): void {
+    if (word === undefined) return;
+    this.#list([programOf(word), ...args]);
+    if (isUnknown(word)) return this.giveUp('the name of a program is not known until it runs');
+    if (this.#depth >= MAX_DEPTH) return this.giveUp('it nests commands too deeply');
+    const name = posix.basename(word);
+    const inner = (BUILTINS.get(word) ?? WRAPPERS.get(name))?.(args) ?? {};
+    if (inner.isOpaque) this.giveUp(`what \`${name}\` would run cannot be read from its words`);
+    for (const variable of inner.sets ?? []) this.#checkName(variable);
+    for (const assignment of inner.exports ?? []) this.#assign(assignment, true);
+    this.#depth++;
+    for (const command of inner.runs ?? []) {
+      if (this.commands.length < MAX_COMMANDS) this.#run(command, dialect);
+      else this.giveUp('it has too many commands');
+    }
+    if (inner.script) this.script(inner.script.text, inner.script.dialect ?? dialect);
+    this.#depth--;
+  }
+}
+
+/** The simple commands of a bash script, and the reason if it could run others too. */
+export function analyse(script: string): ScriptCommands {
+  const analysis = new Analysis();
+  try {
+    withinTimeLimit('', () => analysis.script(script, 'bash'));
+  } catch {
+    analysis.giveUp('it is too intricate to read');
+  }
+  const { commands, unanalysed } = analysis;
+  return unanalysed === undefined ? { commands } : { commands, unanalysed };
+}

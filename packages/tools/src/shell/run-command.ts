@@ -1,0 +1,79 @@
+import type { ProcessResult } from '@tollgate/ports';
+import { defineTool, OUTPUT_LIMITS, toolFailure, toolResult } from '@tollgate/toolset';
+import { z } from 'zod';
+import { serviceOf } from '../services.ts';
+
+const DEFAULT_TIMEOUT_S = 120;
+const MAX_TIMEOUT_S = 1800;
+const MAX_SCRIPT_CHARACTERS = 32_000;
+
+/** Room for the notes, so that the cap on a result never takes the tail. */
+const MAX_OUTPUT_BYTES = OUTPUT_LIMITS.maxBytes - 2048;
+const LINES_AT_EACH_END = OUTPUT_LIMITS.maxLines / 2 - 10;
+
+function endsOf(output: string): string {
+  const lines = output.split('\n');
+  if (lines.length <= 2 * LINES_AT_EACH_END) return output;
+  const [head, tail] = [lines.slice(0, LINES_AT_EACH_END), lines.slice(-LINES_AT_EACH_END)];
+  return [...head, '[lines left out]', ...tail].join('\n');
+}
+
+function faultOf(
+  { exitCode, killedBy, network }: ProcessResult,
+  timeoutS: number,
+): { readonly code: string; readonly status: string; readonly advice: string } | undefined {
+  if (killedBy === 'timeout') {
+    return {
+      code: 'command_timed_out',
+      status: `Killed after ${timeoutS} s.`,
+      advice: 'Check what it had done; then run less at once, or raise timeout_s.',
+    };
+  }
+  if (exitCode === null) {
+    const advice = 'Check what it had done before you run it again.';
+    return { code: 'command_killed', status: 'Killed before it ended.', advice };
+  }
+  if (exitCode === 0) return undefined;
+  const advice = network ? '' : 'If it needs the network, tell the user: commands have none.';
+  return { code: 'command_failed', status: `Exit code ${exitCode}.`, advice };
+}
+
+export const runCommand = defineTool({
+  name: 'run_command',
+  description:
+    'Run a bash script in the workspace, with no input, and get its output. Each call starts afresh at the root: only files in the workspace last, and background processes end with it.',
+  input: z.strictObject({
+    command: z.string().min(1).max(MAX_SCRIPT_CHARACTERS),
+    timeout_s: z
+      .number()
+      .positive()
+      .max(MAX_TIMEOUT_S)
+      .optional()
+      .describe(`Seconds until it is killed; ${DEFAULT_TIMEOUT_S} by default`),
+  }),
+  effect: 'execute',
+  origin: 'builtin',
+  // The command's own timeout comes first, since only that one ends with a known outcome.
+  timeoutMs: (MAX_TIMEOUT_S + 60) * 1000,
+  commands: async ({ command }) => (await import('./analyse.ts')).analyse(command),
+  async execute({ command, timeout_s: timeoutS = DEFAULT_TIMEOUT_S }, call) {
+    const result = await serviceOf(call, 'process').run({
+      command: 'bash',
+      args: ['-c', '--', command],
+      maxOutputBytes: MAX_OUTPUT_BYTES,
+      timeoutMs: timeoutS * 1000,
+    });
+    const { sandbox, network, exitCode } = result;
+    const artifacts = [{ sandbox, network, exitCode }];
+    const output = endsOf(result.output);
+    const fault = faultOf(result, timeoutS);
+    const notes = [
+      fault?.advice,
+      (result.truncated || output !== result.output) &&
+        'The middle is left out. If the command is safe to repeat, send its output to a file, and use read_file or search_files on that.',
+    ];
+    const followUp = notes.filter(Boolean).join(' ') || undefined;
+    if (!fault) return toolResult(output || 'Exit code 0, no output.', { followUp, artifacts });
+    return toolFailure(`${fault.status}\n${output}`, { code: fault.code, followUp, artifacts });
+  },
+});

@@ -1,0 +1,49 @@
+import { defineTool, toolFailure, toolResult } from '@tollgate/toolset';
+import { z } from 'zod';
+import { fit } from '../fit.ts';
+import { serviceOf } from '../services.ts';
+
+const MAX_BODY_BYTES = 2 * 1024 * 1024;
+const MAX_ERROR_CHARACTERS = 2000;
+const ACCEPT = 'text/markdown, text/html;q=0.9, text/*;q=0.8, application/json;q=0.8, */*;q=0.1';
+
+const isWebUrl = (text: string): boolean => /^https?:$/.test(URL.parse(text)?.protocol ?? '');
+
+export const fetchUrl = defineTool({
+  name: 'fetch_url',
+  description: 'Fetch a web page or text document with GET, as readable text.',
+  input: z.strictObject({
+    url: z.string().max(8192).refine(isWebUrl, 'must be a whole URL, with http:// or https://'),
+  }),
+  effect: 'network',
+  origin: 'builtin',
+  footprint: ({ url }) => ({ reads: [`host:${new URL(url).hostname}`] }),
+  // HTTP defines a GET as safe to repeat.
+  recovery: 'rerun',
+  async execute({ url }, call) {
+    const request = { url, headers: { accept: ACCEPT }, maxBytes: MAX_BODY_BYTES };
+    const response = await serviceOf(call, 'network').fetch(request);
+    const { readableText } = await import('./readable.ts');
+    const text = readableText(response);
+    const { status } = response;
+    if (status >= 300) {
+      const isPassing = status === 429 || status >= 500;
+      return toolFailure(`HTTP ${status}\n${text?.slice(0, MAX_ERROR_CHARACTERS) ?? ''}`.trim(), {
+        code: 'http_error',
+        followUp: `${isPassing ? 'Try again later' : 'Check the URL'}, or try another source.`,
+      });
+    }
+    if (text === undefined) {
+      const problem = 'The response is not text in a known character set.';
+      return toolFailure(problem, { code: 'not_text', followUp: 'Look for a text or HTML form.' });
+    }
+    const shown = fit(text);
+    if (response.truncated || shown.length < text.length) {
+      const followUp = 'The page is cut here. For the rest, look for a URL of just that part.';
+      return toolResult(shown, { followUp });
+    }
+    return text.trim() === ''
+      ? 'The page has no text; it may need scripts. Try another source.'
+      : text;
+  },
+});

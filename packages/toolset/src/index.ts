@@ -1,6 +1,6 @@
 export { Catalog } from './catalog/catalog.ts';
 export { defineEntry } from './catalog/entry.ts';
-export type { CatalogEntry, EntryDefinition } from './catalog/entry.ts';
+export type { CatalogEntry, EntryDefinition, ScriptCommands } from './catalog/entry.ts';
 export { clip } from './clip.ts';
 export { defineTool, toolFailure, toolResult } from './define-tool.ts';
 export type { Tool, ToolDefinition, ToolReport } from './define-tool.ts';

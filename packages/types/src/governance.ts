@@ -29,6 +29,10 @@ const Footprint = z.object({ reads: resources, writes: resources });
 /** The resources that a call touches. `a/b` lies under `a`, and `*` is everything. */
 export type Footprint = z.infer<typeof Footprint>;
 
+const Command = z.array(z.string().nullable()).readonly();
+/** A program and its arguments. `null` stands for words that are not known until it runs. */
+export type Command = z.infer<typeof Command>;
+
 export const CallFacts = z.object({
   tool: z.string(),
   effect: Effect,
@@ -37,6 +41,10 @@ export const CallFacts = z.object({
   /** As the handler will get them. */
   args: json,
   footprint: Footprint,
+  /** For a script: all that it could run. What could not be read is the command `[null]`. */
+  commands: z.array(Command).readonly().optional(),
+  /** Why part of the script could not be read. */
+  unanalysed: z.string().optional(),
   caller: z.string().optional(),
   tainted: z.boolean(),
 });

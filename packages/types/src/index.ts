@@ -7,6 +7,7 @@ export type {
   Approval,
   CallFacts,
   CapabilityLease,
+  Command,
   Doubt,
   Footprint,
   Inheritance,

@@ -1,5 +1,5 @@
 import { Effect, OptionError, parseOption, Risk } from '@tollgate/types';
-import type { Footprint } from '@tollgate/types';
+import type { Command, Footprint } from '@tollgate/types';
 import { z } from 'zod';
 import { digestOf } from '../digest.ts';
 import { EVERYTHING } from '../schedule/resource.ts';
@@ -8,6 +8,12 @@ import type { CompiledSchema, Infer, Schema } from '../schema/schema.ts';
 
 const DEFAULT_TIMEOUT_MS = 120_000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** The commands of a script, and the reason if it could run others too. */
+export interface ScriptCommands {
+  readonly commands: readonly Command[];
+  readonly unanalysed?: string;
+}
 
 /** What a tool says of itself. */
 export interface EntryDefinition<Input extends Schema = Schema> {
@@ -21,6 +27,11 @@ export interface EntryDefinition<Input extends Schema = Schema> {
    * conflicts with everything.
    */
   readonly footprint?: (args: Infer<Input>) => Partial<Footprint>;
+  /**
+   * For an `execute` tool that hands a script to `bash`: what the script could run. Each command
+   * must pass the capability and the policy.
+   */
+  readonly commands?: (args: Infer<Input>) => Promise<ScriptCommands>;
   /** Defaults to `low` for `read` and `interact`, otherwise to `medium`. */
   readonly risk?: Risk;
   /**
@@ -37,21 +48,26 @@ export interface EntryDefinition<Input extends Schema = Schema> {
 }
 
 /** A checked definition, with its defaults filled in. */
-export interface CatalogEntry extends Required<Omit<EntryDefinition, 'input' | 'footprint'>> {
+export interface CatalogEntry extends Required<
+  Omit<EntryDefinition, 'input' | 'footprint' | 'commands'>
+> {
   readonly schema: CompiledSchema;
   readonly footprint: (args: unknown) => Footprint;
+  readonly commands?: (args: unknown) => Promise<ScriptCommands>;
   /** Changes with anything that an approver relied on. */
   readonly digest: string;
 }
+
+const callback = <Result>(): z.ZodType<((args: unknown) => Result) | undefined> =>
+  z.custom<(args: unknown) => Result>((value) => typeof value === 'function').optional();
 
 const Definition = z.strictObject({
   name: z.string().regex(/^[^\p{C}\p{Zl}\p{Zp}]{1,256}$/u, 'must be 1 to 256 visible characters'),
   description: z.string().transform((text) => text.toWellFormed()),
   input: z.custom<Schema>(Boolean, 'a schema is required'),
   effect: Effect,
-  footprint: z
-    .custom<(args: unknown) => unknown>((value) => typeof value === 'function')
-    .optional(),
+  footprint: callback<unknown>(),
+  commands: callback<Promise<ScriptCommands>>(),
   risk: Risk.optional(),
   recovery: z.enum(['rerun', 'settle']).optional(),
   timeoutMs: z.number().positive().max(MAX_TIMER_MS).default(DEFAULT_TIMEOUT_MS),
@@ -76,6 +92,9 @@ export function defineEntry<Input extends Schema>(
   const schema = compileSchema(input, [...place, 'input']);
   if (schema.jsonSchema.type !== undefined && schema.jsonSchema.type !== 'object') {
     throw new OptionError('tool_invalid', [...place, 'input'], 'must describe an object.');
+  }
+  if (given.commands && effect !== 'execute') {
+    throw new OptionError('tool_invalid', [...place, 'commands'], 'needs the effect "execute".');
   }
   const undeclared: Footprint = {
     reads: [EVERYTHING],

@@ -1,5 +1,6 @@
 import type { Capability } from '@tollgate/ports';
 import type { Footprint, Proposal, RejectionReason } from '@tollgate/types';
+import type { ScriptCommands } from '../catalog/entry.ts';
 import type { ValidCall } from './valid-call.ts';
 
 /** A call that has passed the catalog, the schema and the capability's scopes. */
@@ -7,6 +8,7 @@ export interface PreparedCall {
   readonly kind: 'prepared';
   readonly valid: ValidCall;
   readonly footprint: Footprint;
+  readonly script?: ScriptCommands;
   readonly serial: boolean;
   /** Narrowed to this call. */
   readonly capability: Capability;

@@ -1,6 +1,6 @@
 import type { Capability } from '@tollgate/ports';
 import { Effect, parseOption } from '@tollgate/types';
-import type { Footprint } from '@tollgate/types';
+import type { Command, Footprint } from '@tollgate/types';
 import { z } from 'zod';
 import { EVERYTHING, namesIn, normalHost, segmentsOf } from '../schedule/resource.ts';
 
@@ -103,13 +103,15 @@ export function excess(
   capability: Capability,
   effect: Effect,
   { reads, writes }: Footprint,
+  commands: readonly Command[] = [],
 ): string | undefined {
   if (!grantsEffect(capability, effect)) return `use tools with the effect "${effect}"`;
   const all = [...reads, ...writes];
+  const programs = commands.map(([program]) => program ?? 'a command that cannot be read');
   const uses = [
     ['read', 'readPaths', namesIn('file', reads)],
     ['write', 'writePaths', namesIn('file', writes)],
-    ['run', 'commands', namesIn('command', all)],
+    ['run', 'commands', [...namesIn('command', all), ...programs]],
     ['reach', 'hosts', namesIn('host', all)],
   ] as const;
   for (const [verb, scope, names] of uses) {

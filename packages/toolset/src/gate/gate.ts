@@ -10,6 +10,7 @@ import type {
   Proposal,
   RejectionReason,
 } from '@tollgate/types';
+import type { ScriptCommands } from '../catalog/entry.ts';
 import { clip } from '../clip.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { PreparedCall, Rejection } from '../dispatch/prepared-call.ts';
@@ -65,6 +66,11 @@ const reject = (reason: RejectionReason, message: string): Rejection => ({
   message,
 });
 
+/** What could not be read counts as one more command, so that no check can overlook it. */
+function withUnknown({ commands, unanalysed }: ScriptCommands): ScriptCommands {
+  return unanalysed === undefined ? { commands } : { commands: [...commands, [null]], unanalysed };
+}
+
 /** The one way to a lease: catalog, schema, capability, policy, approval. */
 export class Gate {
   readonly #options: GateOptions;
@@ -105,19 +111,24 @@ export class Gate {
     if ('problem' in valid) return reject('schema_validation_failed', valid.problem);
 
     let footprint: Footprint;
+    let script: ScriptCommands | undefined;
     try {
       footprint = await this.#resolve(entry.footprint(valid.handlerArgs()));
+      script = entry.commands && withUnknown(await entry.commands(valid.handlerArgs()));
     } catch (error) {
       return reject('capability_denied', messageOf(error));
     }
-    const refused = excess(capability, entry.effect, footprint);
+    const refused = excess(capability, entry.effect, footprint, script?.commands);
     if (refused !== undefined) return reject('capability_denied', `This agent may not ${refused}.`);
+    const narrowed = capabilityOfCall(capability, entry.name, entry.effect, footprint);
     return Object.freeze({
       kind: 'prepared',
       valid,
       footprint,
+      script,
       serial: dispatcher.isSerial(entry.name),
-      capability: capabilityOfCall(capability, entry.name, entry.effect, footprint),
+      // The scope has passed the script's commands, so it need not name the shell that runs them.
+      capability: script ? deepFreeze({ ...narrowed, commands: ['bash'] }) : narrowed,
     });
   }
 
@@ -160,7 +171,7 @@ export class Gate {
   }
 
   async #propose(
-    { valid, footprint }: PreparedCall,
+    { valid, footprint, script }: PreparedCall,
     { caller, tainted, doubts }: Standing,
   ): Promise<Proposal> {
     const { name: tool, effect, risk, digest } = valid.entry;
@@ -174,6 +185,7 @@ export class Gate {
       agent,
       args,
       footprint,
+      ...script,
       caller,
       tainted,
     });

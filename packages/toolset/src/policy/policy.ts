@@ -1,5 +1,5 @@
 import { Decision, parseOption } from '@tollgate/types';
-import type { CallFacts, Verdict } from '@tollgate/types';
+import type { CallFacts, Command, Verdict } from '@tollgate/types';
 import { z } from 'zod';
 import { digestOf } from '../digest.ts';
 import { summaryOf } from './condition.ts';
@@ -7,6 +7,7 @@ import { compileRule, RulingOption } from './rule.ts';
 import type { CallKind, CompiledRule, KnownNames, Rule, Ruling } from './rule.ts';
 
 const POLICY_FUNCTION_TIMEOUT_MS = 10_000;
+const UNSURE = 'Part of the script is not known until it runs, and could match this rule.';
 
 type Said = Decision | Ruling | undefined;
 
@@ -29,26 +30,55 @@ type NamedRuling = CompiledRule['ruling'];
 
 interface Source {
   readonly meaning: unknown;
-  matches(facts: CallFacts): NamedRuling[] | Promise<NamedRuling[]>;
+  /** Never empty: `unmatched` stands in wherever nothing matches. */
+  rulings(facts: CallFacts, unmatched: NamedRuling): NamedRuling[] | Promise<NamedRuling[]>;
   couldGrant(kind: CallKind, byDefault: boolean): boolean;
+}
+
+type Applicable = Pick<CompiledRule, 'ruling' | 'command'>;
+
+/** The rule, if all but its `command` holds for a call. A condition that throws denies. */
+function applicable(rule: CompiledRule, facts: CallFacts): Applicable[] {
+  const { name } = rule.ruling;
+  try {
+    return rule.selects(facts) && (rule.when?.(facts) ?? true) ? [rule] : [];
+  } catch (error) {
+    const reason = `the condition of ${name} failed (${summaryOf(error)}).`;
+    return [{ ruling: { name, decision: 'deny', reason }, command: undefined }];
+  }
+}
+
+/** A rule that may or may not match asks. It takes nothing from what would be decided without it. */
+function rulingsFor(
+  rules: readonly Applicable[],
+  command: Command | undefined,
+  unmatched: NamedRuling,
+): NamedRuling[] {
+  const sure: NamedRuling[] = [];
+  const unsure: NamedRuling[] = [];
+  for (const { ruling, command: matches } of rules) {
+    const match = matches ? command && matches(command) : 'yes';
+    if (match === 'yes') sure.push(ruling);
+    if (match === 'maybe') unsure.push({ ...ruling, decision: 'ask', reason: UNSURE });
+  }
+  return [...(sure.length > 0 ? sure : [unmatched]), ...unsure];
 }
 
 function fromRules(options: readonly Rule[], known: KnownNames): Source {
   const rules = options.map((rule, index) => compileRule(rule, index, known));
-  const match = ({ ruling, selects, when }: CompiledRule, facts: CallFacts): NamedRuling[] => {
-    try {
-      return selects(facts) && (when?.(facts) ?? true) ? [ruling] : [];
-    } catch (error) {
-      const reason = `the condition of ${ruling.name} failed (${summaryOf(error)}).`;
-      return [{ name: ruling.name, decision: 'deny', reason }];
-    }
-  };
   return {
     meaning: rules.map(({ meaning }) => meaning),
-    matches: (facts) => rules.flatMap((rule) => match(rule, facts)),
+    rulings(facts, unmatched) {
+      const applying = rules.flatMap((rule) => applicable(rule, facts));
+      if (!facts.commands?.length) return rulingsFor(applying, undefined, unmatched);
+      const all = facts.commands.flatMap((command) => rulingsFor(applying, command, unmatched));
+      return [...new Map(all.map((ruling) => [JSON.stringify(ruling), ruling])).values()];
+    },
     couldGrant(kind, byDefault) {
       const selected = rules.filter(({ selects }) => selects(kind));
-      if (selected.some(({ ruling, when }) => ruling.decision === 'deny' && !when)) return false;
+      const alwaysDenies = ({ ruling, command, when }: CompiledRule): boolean =>
+        ruling.decision === 'deny' && !command && !when;
+      if (selected.some(alwaysDenies)) return false;
       return byDefault || selected.some(({ ruling }) => ruling.decision !== 'deny');
     },
   };
@@ -67,14 +97,14 @@ function fromFunction(policy: PolicyFunction): Source {
   const name = `policy@${version}`;
   return {
     meaning: { version },
-    async matches(facts) {
+    async rulings(facts, unmatched) {
       let timer: NodeJS.Timeout | undefined;
       const overdue = new Promise<never>((_, reject) => {
         timer = setTimeout(reject, POLICY_FUNCTION_TIMEOUT_MS);
       });
       try {
         const said = await Promise.race([overdue, (async () => policy.decide(facts))()]);
-        if (said === undefined) return [];
+        if (said === undefined) return [unmatched];
         const ruling = RulingOption.parse(typeof said === 'string' ? { decision: said } : said);
         return [{ ...ruling, name: ruling.name ?? name }];
       } catch {
@@ -137,11 +167,8 @@ export function compilePolicy(
     effect === 'read' || effect === 'interact' ? 'allow' : fallback;
   return {
     async decide(facts) {
-      const matches = await source.matches(facts);
-      const verdict = strictest(
-        matches.length > 0 ? matches : [{ name: 'default', decision: byDefault(facts) }],
-        digest,
-      );
+      const unmatched = { name: 'default', decision: byDefault(facts) };
+      const verdict = strictest(await source.rulings(facts, unmatched), digest);
       return facts.risk === 'critical'
         ? alsoAsk(verdict, 'critical', 'This tool is marked critical.')
         : verdict;

@@ -1,10 +1,12 @@
 import { Decision, Effect, isJsonObject, OptionError, parseOption, Risk } from '@tollgate/types';
 import type { CallFacts, JsonObject } from '@tollgate/types';
-import picomatch from 'picomatch';
 import { z } from 'zod';
 import type { CatalogEntry } from '../catalog/entry.ts';
+import { anyMatcher, prefixMatcher, presenceMatcher, wordsOf } from './command.ts';
+import type { CommandMatcher } from './command.ts';
 import { compileCondition, summaryOf } from './condition.ts';
 import type { Condition } from './condition.ts';
+import { globMatcher } from './glob.ts';
 
 type OneOrMore<Value> = Value | readonly Value[];
 
@@ -27,6 +29,8 @@ export interface RuleExample {
   /** Defaults to the first tool that the rule names. */
   readonly tool?: string;
   readonly args?: JsonObject;
+  /** For a rule about commands: one command, as plain words. */
+  readonly command?: string;
   readonly caller?: string;
   readonly tainted?: boolean;
 }
@@ -38,6 +42,8 @@ export interface Rule extends Ruling {
   readonly effect?: OneOrMore<Effect>;
   readonly agent?: OneOrMore<string>;
   readonly risk?: OneOrMore<Risk>;
+  /** Words of a command in a script, such as `git push`. Each may be a glob. */
+  readonly command?: OneOrMore<string>;
   /** A CEL condition over `args`, `footprint`, `caller`, `tainted` and `tool`. */
   readonly when?: string;
   readonly examples?: readonly RuleExample[];
@@ -55,6 +61,7 @@ export interface KnownNames {
 export interface CompiledRule {
   readonly ruling: Ruling & { readonly name: string };
   readonly selects: (kind: CallKind) => boolean;
+  readonly command: CommandMatcher | undefined;
   readonly when: Condition | undefined;
   /** All of the rule that can change a decision. */
   readonly meaning: unknown;
@@ -80,6 +87,7 @@ const Example = z.strictObject({
   matches: z.boolean(),
   tool: z.string().optional(),
   args: z.custom<JsonObject>(isJsonObject, 'must be an object').optional(),
+  command: z.string().optional(),
   caller: z.string().optional(),
   tainted: z.boolean().optional(),
 });
@@ -89,16 +97,10 @@ const RuleOption = RulingOption.extend({
   effect: oneOrMore(Effect),
   agent: oneOrMore(z.string()),
   risk: oneOrMore(Risk),
+  command: oneOrMore(z.string().trim().min(1)),
   when: z.string().optional(),
   examples: z.array(Example).default([]),
 });
-
-function globMatcher(glob: string): (name: string) => boolean {
-  // Tool names are not paths. As one segment with no leading dot, they get no special treatment.
-  const flat = (text: string): string => `_${text.replaceAll('/', '\x01')}`;
-  const matches = picomatch(flat(glob));
-  return (name) => name === glob || matches(flat(name));
-}
 
 function exampleFault(
   rule: CompiledRule,
@@ -116,7 +118,9 @@ function exampleFault(
     example.tool === undefined ? rule.selects(kindOf(tool)) : tool.name === example.tool,
   );
   if (!entry) return 'it names no known tool';
-  const { args = {}, caller, tainted = false } = example;
+  const { args = {}, command, caller, tainted = false } = example;
+  if (rule.command && command === undefined) return 'give it a `command`, such as "git status"';
+  const hasCommand = !rule.command || rule.command(wordsOf(command ?? '')) === 'yes';
   const facts = {
     ...kindOf(entry),
     args,
@@ -130,7 +134,7 @@ function exampleFault(
     // An example need give only the arguments that its rule reads, which may not make a footprint.
   }
   try {
-    const matches = rule.selects(facts) && (rule.when?.(facts) ?? true);
+    const matches = rule.selects(facts) && hasCommand && (rule.when?.(facts) ?? true);
     if (matches === example.matches) return undefined;
     return matches
       ? 'the rule matches it, and should not'
@@ -148,7 +152,7 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
     'policy',
     index,
   ]);
-  const { tool, effect, agent, risk, when, ...ruling } = meaning;
+  const { tool, effect, agent, risk, command, when, ...ruling } = meaning;
 
   const toolNames = known.tools.map(({ name }) => name);
   const matchers = tool?.map((glob) => {
@@ -169,6 +173,11 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
   if (ruling.decision !== 'ask' && (ruling.approvers !== undefined || ruling.role !== undefined)) {
     throw fault(['decision'], '`approvers` and `role` need the decision "ask"');
   }
+  const scripted = known.tools.flatMap(({ name, commands }) => (commands ? [name] : []));
+  const namesTool = (name: string): boolean => matchers?.some((matches) => matches(name)) ?? true;
+  if (command && !scripted.some(namesTool)) {
+    throw fault(['command'], 'this rule applies to no tool that runs scripts, such as run_command');
+  }
 
   let condition: Condition | undefined;
   try {
@@ -179,10 +188,14 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
   const rule: CompiledRule = {
     ruling: { ...ruling, name: ruling.name ?? `policy[${index}]` },
     selects: (kind) =>
-      (matchers?.some((matches) => matches(kind.tool)) ?? true) &&
+      namesTool(kind.tool) &&
+      (!command || scripted.includes(kind.tool)) &&
       (effect?.includes(kind.effect) ?? true) &&
       (agent?.includes(kind.agent) ?? true) &&
       (risk?.includes(kind.risk) ?? true),
+    command:
+      command &&
+      anyMatcher(command.map(ruling.decision === 'allow' ? prefixMatcher : presenceMatcher)),
     when: condition,
     meaning,
   };

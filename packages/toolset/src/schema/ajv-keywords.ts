@@ -3,9 +3,9 @@ import type { FuncKeywordDefinition } from 'ajv';
 import canonicalize from 'canonicalize';
 
 /** A keyword from its test, and the message for a value that fails it. */
-function keyword<Given>(
+function keyword<Given, Value>(
   definition: Pick<FuncKeywordDefinition, 'type' | 'schemaType'> & { readonly keyword: string },
-  testFor: (given: Given) => (value: never) => boolean,
+  testFor: (given: Given) => (value: Value) => boolean,
   messageFor: (given: Given) => string,
 ): FuncKeywordDefinition & { readonly keyword: string } {
   const message = ({ schema }: { schema: unknown }): string => messageFor(schema as Given);

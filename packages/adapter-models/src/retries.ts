@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type FailureKind,
+  type ModelRequest,
   type ModelSession,
   type OperationContext,
   PortFailure,
 } from '@tollgate/ports';
 import type { Delta } from '@tollgate/types';
+import { isAudio } from './portable/content.ts';
 
 const FIRST_BACKOFF_MS = 500;
 const MAX_BACKOFF_MS = 8_000;
@@ -38,6 +40,7 @@ export function withRetries(
 ): Required<ModelSession> {
   return {
     name: model.name,
+    acceptsAudio: model.acceptsAudio ?? false,
 
     async generate(operation, request, onDelta) {
       const attempt = { streamed: false };
@@ -52,7 +55,7 @@ export function withRetries(
           if (!isOutage(error)) throw error;
           const waitMs = waitBeforeRetryMs(error, retries);
           const retry = retries < maxRetries && waitMs < operation.remaining();
-          const standIn = retry ? undefined : fallback;
+          const standIn = retry || !canTake(fallback, request) ? undefined : fallback;
           if (!retry && !standIn) throw error;
 
           if (attempt.streamed) onDelta({ type: 'response_reset' });
@@ -67,6 +70,10 @@ export function withRetries(
       await Promise.all([model.close?.(), fallback?.close?.()]);
     },
   };
+}
+
+function canTake(model: ModelSession | undefined, { messages }: ModelRequest): boolean {
+  return model?.acceptsAudio === true || !messages.some(({ media }) => media?.some(isAudio));
 }
 
 function isOutage(error: unknown): error is PortFailure {

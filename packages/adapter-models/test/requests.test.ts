@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { answer, ask, chunk, connect, hello, provider, stream } from './provider.ts';
 
-const tool = (name) => ({ name, description: 'A tool', parameters: { type: 'object' } });
+const parameters = { type: 'object', properties: {} };
+const tool = (name) => ({ name, description: 'A tool', parameters });
 const resultOf = (callId, text = 'ok', isError = false) => {
   return { role: 'tool', callId, tool: 'f', text, isError };
 };

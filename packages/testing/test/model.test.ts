@@ -7,6 +7,7 @@ const call = (id, args = '{}') => ({ type: 'tool_call', id, name: 'add', argumen
 const assistant = (...parts) => ({ role: 'assistant', parts });
 const result = (callId) => ({ role: 'tool', callId, tool: 'add', text: '3', isError: false });
 const hello = user('Hello');
+const media = (message, mimeType, data = 'AQID') => ({ ...message, media: [{ mimeType, data }] });
 
 function ask(model, messages = [hello], { signal = new AbortController().signal, onDelta } = {}) {
   const terms = { operationId: 'o', executionId: 'e', deadline: Infinity, signal };
@@ -67,6 +68,18 @@ describe('scriptedModel', () => {
     await expect(streaming).rejects.toMatchObject({ code: 'CANCELED' });
   });
 
+  it('takes and reports media, which needs no words with it', async () => {
+    const model = scriptedModel(['Done'], { acceptsAudio: true });
+    const messages = [
+      media(user(''), 'audio/wav'),
+      media(hello, 'application/pdf'),
+      assistant(call('a')),
+      media(result('a'), 'image/png'),
+    ];
+    await ask(model, messages);
+    expect(model).toMatchObject({ acceptsAudio: true, requests: [{ messages }] });
+  });
+
   it.each([
     ['call a has no result', [hello, assistant(call('a'))]],
     ['should be the result of call a', [hello, assistant(call('a')), hello, result('a')]],
@@ -77,6 +90,11 @@ describe('scriptedModel', () => {
     ['a lone surrogate', [user('\ud83d')]],
     ['ends on an assistant message', [hello, assistant({ type: 'text', text: 'Hi' })]],
     ['is empty', []],
+    ['not base64', [media(hello, 'image/png', 'data:image/png;base64,AQID')]],
+    ['unknown type image/svg+xml', [media(hello, 'image/svg+xml')]],
+    ['has audio', [media(hello, 'audio/wav')]],
+    ['not a known image', [hello, assistant(call('a')), media(result('a'), 'application/pdf')]],
+    ['assistant message with media', [hello, media(assistant(), 'image/png'), hello]],
   ])('refuses a history: %s', async (fault, messages) => {
     const model = scriptedModel(() => 'Done');
     await expect(ask(model, messages)).rejects.toThrow(fault);
@@ -86,6 +104,8 @@ describe('scriptedModel', () => {
 
 describe('scriptedModelServer', () => {
   const question = { role: 'user', content: 'Hello' };
+  const saying = (...content) => ({ role: 'user', content });
+  const image = (url) => ({ type: 'image_url', image_url: { url } });
   const exchange = (id, name = 'add') => [
     { role: 'assistant', tool_calls: [{ id, function: { name, arguments: '{}' } }] },
     { role: 'tool', tool_call_id: id, content: '3' },
@@ -94,11 +114,11 @@ describe('scriptedModelServer', () => {
   async function start(script, options) {
     const server = await scriptedModelServer(script, options);
     onTestFinished(() => server.close());
-    const post = (messages, headers) =>
+    const post = (messages, headers, tools) =>
       fetch(`${server.baseUrl}/chat/completions`, {
         method: 'POST',
         headers,
-        body: JSON.stringify({ model: 'm', stream: true, messages }),
+        body: JSON.stringify({ model: 'm', stream: true, messages, tools }),
       });
     return { server, post };
   }
@@ -112,6 +132,16 @@ describe('scriptedModelServer', () => {
     ]);
     server.assertDone();
   });
+
+  it.each([{}, { type: 'object' }, { type: 'object', properties: {}, oneOf: [] }])(
+    'answers 400 to the tool schema %j',
+    async (parameters) => {
+      const { server, post } = await start(() => 'Done');
+      const response = await post([question], {}, [{ function: { name: 'add', parameters } }]);
+      expect(response.status).toBe(400);
+      expect(() => server.assertDone()).toThrow('not a plain object');
+    },
+  );
 
   it('answers 401 to another key', async () => {
     const { post } = await start(['Done'], { apiKey: 'right' });
@@ -131,6 +161,11 @@ describe('scriptedModelServer', () => {
     ['used twice', [question, ...exchange('a'), ...exchange('a')]],
     ['assistant message is empty', [question, { role: 'assistant', content: ' ' }, question]],
     ['has no result', [question, exchange('a')[0]]],
+    ['must be text', [question, exchange('a')[0], { ...exchange('a')[1], content: [image('')] }]],
+    ['must start with data:image/', [saying(image('data:application/pdf;base64,AQID'))]],
+    ['not base64', [saying(image('data:image/png;base64,?'))]],
+    ['has audio', [saying({ type: 'input_audio', input_audio: { format: 'wav', data: 'AQID' } })]],
+    ['a text part is blank', [saying({ type: 'text', text: '' })]],
   ])('answers 400: %s', async (fault, messages) => {
     const { server, post } = await start(() => 'Done');
     expect((await post(messages)).status).toBe(400);

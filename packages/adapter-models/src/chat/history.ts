@@ -1,52 +1,56 @@
-import type { AssistantPart, Json, Message } from '@tollgate/types';
+import type { AssistantPart, Json } from '@tollgate/types';
 import { asObject } from '../fields.ts';
 import { WireCallIds } from '../portable/call-ids.ts';
+import { imagesAfterResults, resultText, userContent } from '../portable/content.ts';
+import type { Group, Renderer, ToolResult } from '../portable/conversation.ts';
 import { portableName } from '../portable/tool-names.ts';
 import { replayReasoning } from './reasoning.ts';
+import { userMessage } from './user-message.ts';
 
-/** Chat completions have no field that marks a result as an error. */
-const ERROR_PREFIX = 'Error: ';
+export interface HistoryTerms {
+  readonly origin: string;
+  readonly acceptsAudio: boolean;
+}
 
-/** One conversation as JSON. It only ever grows, so each message is serialised once. */
-export class RenderedHistory {
-  /** The messages, each after a comma. */
-  bytes = Buffer.alloc(0);
-  readonly #origin: string;
-  readonly #messages: Message[] = [];
+// Unlike `Buffer.from`, it shares no slab with other data, which a cached piece would keep alive.
+const encoder = new TextEncoder();
+
+/** Renders one conversation's messages as JSON, each after a comma. */
+export class HistoryRenderer implements Renderer<Uint8Array> {
+  readonly #terms: HistoryTerms;
   readonly #ids = new WireCallIds();
 
-  constructor(origin: string) {
-    this.#origin = origin;
+  constructor(terms: HistoryTerms) {
+    this.#terms = terms;
   }
 
-  isPrefixOf(messages: readonly Message[]): boolean {
-    return this.#messages.every((message, index) => message === messages[index]);
+  render(group: Group): Uint8Array {
+    const messages = this.#messagesOf(group).map((message) => `,${JSON.stringify(message)}`);
+    return encoder.encode(messages.join(''));
   }
 
-  /** Renders the messages that follow those it has. */
-  extendTo(messages: readonly Message[]): void {
-    let json = '';
-    for (const message of messages.slice(this.#messages.length)) {
-      const rendered = this.#render(message);
-      if (rendered) json += `,${JSON.stringify(rendered)}`;
-      this.#messages.push(message);
-    }
-    this.bytes = Buffer.concat([this.bytes, Buffer.from(json)]);
-  }
-
-  #render(message: Message): object | undefined {
-    switch (message.role) {
+  #messagesOf(group: Group): object[] {
+    switch (group.role) {
       case 'user':
-        return { role: 'user', content: message.text.toWellFormed() };
-      case 'assistant':
-        return this.#renderAssistant(message.parts, message.origin === this.#origin);
-      case 'tool': {
-        const prefix =
-          message.isError && !message.text.startsWith(ERROR_PREFIX) ? ERROR_PREFIX : '';
-        const content = prefix + message.text.toWellFormed();
-        return { role: 'tool', tool_call_id: this.#ids.of(message.callId), content };
+        return [userMessage(userContent(group, this.#terms.acceptsAudio))];
+      case 'assistant': {
+        const message = this.#renderAssistant(group.parts, group.origin === this.#terms.origin);
+        return message ? [message] : [];
       }
+      case 'tool':
+        return this.#renderResults(group.results);
     }
+  }
+
+  #renderResults(results: readonly ToolResult[]): object[] {
+    const wireId = ({ callId }: ToolResult): string => this.#ids.of(callId);
+    const images = imagesAfterResults(results, wireId);
+    const messages = results.map((result) => ({
+      role: 'tool',
+      tool_call_id: wireId(result),
+      content: resultText(result),
+    }));
+    return images.length > 0 ? [...messages, userMessage(images)] : messages;
   }
 
   /** Reasoning, signatures and a provider's ids mean something only to the origin that made them. */

@@ -23,10 +23,10 @@ export function openaiCompatible(options: OpenaiCompatibleOptions): Required<Mod
 
 /** Makes one attempt for each call. Secrets stay in this closure, where no inspector prints them. */
 function chatCompletions(settings: ReturnType<typeof parseOptions>): ModelSession {
-  const { model, parameters } = settings;
+  const { model, parameters, acceptsAudio } = settings;
   const endpoint = resolveEndpoint(settings, '/chat/completions');
   const origin = `openai-chat ${endpoint.label} ${model}`;
-  const writer = new RequestWriter({ model, origin, parameters });
+  const writer = new RequestWriter({ model, origin, parameters, acceptsAudio });
   let dispatcher: Promise<Dispatcher> | undefined;
 
   function readChunk(data: string): JsonObject {
@@ -39,6 +39,7 @@ function chatCompletions(settings: ReturnType<typeof parseOptions>): ModelSessio
 
   return {
     name: model,
+    acceptsAudio,
 
     async generate(operation, request, onDelta) {
       const { body, toolNames } = writer.write(request);

@@ -1,10 +1,11 @@
 import type { ModelRequest, ToolSpec } from '@tollgate/ports';
 import type { JsonObject, Message } from '@tollgate/types';
+import { Conversation } from '../portable/conversation.ts';
 import { ownNames, portableName } from '../portable/tool-names.ts';
-import { RenderedHistory } from './history.ts';
+import { objectRooted } from '../portable/tool-schema.ts';
+import { HistoryRenderer, type HistoryTerms } from './history.ts';
 
 const END = Buffer.from(']}');
-const NOTHING = Buffer.alloc(0);
 
 /** A request up to its history, and what it was made from besides the tools. */
 interface Head {
@@ -14,9 +15,8 @@ interface Head {
   readonly toolNames: ReadonlyMap<string, string>;
 }
 
-interface BodyTerms {
+interface BodyTerms extends HistoryTerms {
   readonly model: string;
-  readonly origin: string;
   readonly parameters: JsonObject;
 }
 
@@ -25,7 +25,7 @@ export class RequestWriter {
   readonly #terms: BodyTerms;
   readonly #heads = new WeakMap<readonly ToolSpec[], Head>();
   /** A conversation is known by its first message. */
-  readonly #histories = new WeakMap<Message, RenderedHistory>();
+  readonly #histories = new WeakMap<Message, Conversation<Uint8Array>>();
 
   constructor(terms: BodyTerms) {
     this.#terms = terms;
@@ -35,9 +35,10 @@ export class RequestWriter {
   write(request: ModelRequest): { body: Buffer; toolNames: ReadonlyMap<string, string> } {
     const { bytes, toolNames } = this.#head(request);
     const history = this.#history(request.messages);
+    const first = history.findIndex((piece) => piece.length > 0);
     // With no system message before it, the first message needs no comma.
-    const messages = hasInstructions(request) ? history : history.subarray(1);
-    return { body: Buffer.concat([bytes, messages, END]), toolNames };
+    if (history[first] && !hasInstructions(request)) history[first] = history[first].subarray(1);
+    return { body: Buffer.concat([bytes, ...history, END]), toolNames };
   }
 
   #head(request: ModelRequest): Head {
@@ -51,16 +52,15 @@ export class RequestWriter {
     return head;
   }
 
-  #history(messages: readonly Message[]): Buffer {
+  #history(messages: readonly Message[]): Uint8Array[] {
     const [first] = messages;
-    if (!first) return NOTHING;
+    if (!first) return [];
     let history = this.#histories.get(first);
     if (!history?.isPrefixOf(messages)) {
-      history = new RenderedHistory(this.#terms.origin);
+      history = new Conversation(new HistoryRenderer(this.#terms));
       this.#histories.set(first, history);
     }
-    history.extendTo(messages);
-    return history.bytes;
+    return history.render(messages);
   }
 }
 
@@ -90,5 +90,8 @@ function renderHead({ model, parameters }: BodyTerms, request: ModelRequest): st
 }
 
 function renderTool({ name, description, parameters }: ToolSpec): object {
-  return { type: 'function', function: { name: portableName(name), description, parameters } };
+  return {
+    type: 'function',
+    function: { name: portableName(name), description, parameters: objectRooted(parameters) },
+  };
 }

@@ -2,7 +2,7 @@ import type { FailureKind, PortFailure } from '@tollgate/ports';
 import type { Json } from '@tollgate/types';
 import { asList, asObject, asText, parseJson } from '../fields.ts';
 import { AttemptFailure, MAX_RETRY_AFTER_MS } from '../retries.ts';
-import type { Endpoint } from './endpoint.ts';
+import type { Provider } from './endpoint.ts';
 
 // Providers share no error codes, so these match the codes and the wordings that they use.
 const OVERFLOW =
@@ -11,7 +11,7 @@ const QUOTA =
   /insufficient[_ ](quota|credits|balance)|quota_exceeded|exceeded_current_quota|billing_(hard_limit|not_active)|(spend|spending|usage)[_ ](limit|cap)|budget_exceeded|credit balance/i;
 const WRONG_KEY = /invalid_api_key|api key not valid|(invalid|incorrect|valid) api key/i;
 const UNKNOWN_MODEL =
-  /model_not_found|(invalid|unknown|no such|not a valid)[_ ]model\b|\bmodels?\b.{0,120}(not found|not exist)/i;
+  /model_not_found|^model: \S+\n+not_found_error|(invalid|unknown|no such|not a valid)[_ ]model\b|\bmodels?\b.{0,120}(not found|not exist)/i;
 
 /** The statuses that say the request was turned away before any work. */
 const TURNED_AWAY = new Set([400, 401, 403, 404, 405, 413, 415, 422, 429]);
@@ -35,25 +35,25 @@ interface Evidence {
 type Diagnosis = [kind: FailureKind, code: string, message: string, retryable?: true];
 
 /** Turns a provider's error into a failure whose message says what to do. */
-export function providerFailure(endpoint: Endpoint, report: ErrorReport): PortFailure {
+export function providerFailure(provider: Provider, report: ErrorReport): PortFailure {
   const { status } = report;
   const { words, codes } = readError(report.body);
   const retryAfterMs = parseRetryAfterMs(report.retryAfter);
   const evidence = {
     status,
     clues: `${words}\n${codes}`,
-    said: words ? `HTTP ${status}: "${endpoint.quote(words)}"` : `HTTP ${status}`,
+    said: words ? `HTTP ${status}: "${provider.quote(words)}"` : `HTTP ${status}`,
     retryAfterMs,
   };
   const [kind, code, message, retryable] =
-    diagnoseCause(endpoint, evidence) ?? diagnoseStatus(endpoint, evidence);
+    diagnoseCause(provider, evidence) ?? diagnoseStatus(provider, evidence);
   const commit = TURNED_AWAY.has(status) ? 'not_committed' : 'unknown';
   return new AttemptFailure({ kind, code, message, retryable, commit, retryAfterMs });
 }
 
 /** The causes that no retry mends, and that providers report under all sorts of statuses. */
 function diagnoseCause(
-  { label, model }: Endpoint,
+  { label, model }: Provider,
   { status, clues, said }: Evidence,
 ): Diagnosis | undefined {
   if (status === 402 || QUOTA.test(clues)) {
@@ -77,7 +77,7 @@ function diagnoseCause(
 }
 
 function diagnoseStatus(
-  { label, model }: Endpoint,
+  { label, model }: Provider,
   { status, said, retryAfterMs = 0 }: Evidence,
 ): Diagnosis {
   if (status === 403) {
@@ -112,7 +112,7 @@ function readError(body: string): { words: string; codes: string } {
   // A web page says nothing that is worth quoting.
   if (value === undefined) return { words: /^\s*</.test(body) ? '' : body.trim(), codes: '' };
   const outer = asObject(asList(value)[0] ?? value);
-  const error: Json = outer.error ?? outer;
+  const error: Json = outer.error ?? asObject(outer.response).error ?? outer;
   const { message, detail = '', code, type, metadata, details } = asObject(error);
   // A router wraps the words of the provider behind it.
   const words = [error, message, asObject(metadata).raw].map(asText).filter(Boolean).join(': ');

@@ -1,5 +1,4 @@
 import { PortFailure } from '@tollgate/ports';
-import type { Endpoint } from './endpoint.ts';
 
 /** The bounds on one attempt. */
 export interface StreamLimits {
@@ -38,7 +37,7 @@ const FAULTS = {
   }),
   stream_malformed: (label) => ({
     kind: 'protocol',
-    message: `${label} sent an event that is not JSON: try again, and check that it is OpenAI-compatible.`,
+    message: `${label} sent an event that cannot be read: try again, and check that the base URL serves this API.`,
     retryable: true,
   }),
   stream_incomplete: (label) => ({
@@ -54,7 +53,7 @@ export type StreamFault = keyof typeof FAULTS;
 /** The provider may have done the work, and billed it, so the commit is unknown. */
 export function streamFailure(
   code: StreamFault,
-  { label }: Endpoint,
+  { label }: { readonly label: string },
   limits: StreamLimits,
 ): PortFailure {
   return new PortFailure({ ...FAULTS[code](label, limits), code, commit: 'unknown' });

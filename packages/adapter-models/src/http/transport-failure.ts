@@ -1,19 +1,30 @@
 import { PortFailure } from '@tollgate/ports';
 import { AttemptFailure } from '../retries.ts';
 import { mayUseProxy } from './dispatcher.ts';
-import type { Endpoint } from './endpoint.ts';
 
 /** A refusal is most often a server that is not running, which the user should hear of at once. */
 const REFUSED_RETRY_MS = 100;
 
+/** `origin` is given only where the proxy variables apply. */
+interface Target {
+  readonly label: string;
+  readonly origin?: string;
+}
+
+/** The failure of a request that was open when its model was closed. */
+export function closedFailure(): PortFailure {
+  const message = 'The model was closed while a request was open.';
+  return new PortFailure({ kind: 'canceled', code: 'CANCELED', message, commit: 'unknown' });
+}
+
 /** Explains a network error by its code alone, since the rest of it may hold a secret. */
-export function transportFailure(endpoint: Endpoint, error: Error, sent: boolean): PortFailure {
-  const { label } = endpoint;
+export function transportFailure(
+  { label, origin }: Target,
+  error: Error,
+  sent: boolean,
+): PortFailure {
   const reason = (error as NodeJS.ErrnoException).code ?? error.name;
-  if (reason === 'UND_ERR_DESTROYED') {
-    const message = 'The model was closed while a request was open.';
-    return new PortFailure({ kind: 'canceled', code: 'CANCELED', message, commit: 'unknown' });
-  }
+  if (reason === 'UND_ERR_DESTROYED') return closedFailure();
   if (sent) {
     return new PortFailure({
       kind: 'unavailable',
@@ -24,7 +35,7 @@ export function transportFailure(endpoint: Endpoint, error: Error, sent: boolean
     });
   }
   const unsent = { kind: 'unavailable', commit: 'not_committed' } as const;
-  const proxy = mayUseProxy(endpoint.origin) ? ' and the proxy variables' : '';
+  const proxy = origin && mayUseProxy(origin) ? ' and the proxy variables' : '';
   if (/CERT|SSL|TLS|SIGNATURE/.test(reason)) {
     const message = `No secure connection to ${label} could be made (${reason}): check that it serves https, and name a private certificate authority in NODE_EXTRA_CA_CERTS.`;
     return new PortFailure({ ...unsent, code: 'tls_failed', message });

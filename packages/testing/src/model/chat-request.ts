@@ -1,14 +1,14 @@
-import type { ModelRequest, ToolSpec } from '@tollgate/ports';
+import type { MediaPart, ModelMessage, ModelRequest, ToolSpec } from '@tollgate/ports';
 import {
   type AssistantPart,
   CallId,
   isJsonObject,
   type Json,
   type JsonObject,
-  type Message,
 } from '@tollgate/types';
 
 const PORTABLE_NAME = /^[A-Za-z0-9_-]{1,64}$/;
+const NOT_AT_THE_ROOT = ['oneOf', 'anyOf', 'allOf', 'enum', 'not'];
 
 /** The names of the tools called so far, by call id. */
 type CalledTools = Map<string, string>;
@@ -41,14 +41,20 @@ function readTool(tool: JsonObject): ToolSpec {
   return {
     name: toolName(name),
     description: text(description ?? '', 'description'),
-    parameters: object(parameters, 'parameters'),
+    parameters: objectSchema(object(parameters, 'parameters')),
   };
 }
 
-function readMessage(message: JsonObject, called: CalledTools): Message {
+function objectSchema(schema: JsonObject): JsonObject {
+  const isPlain = NOT_AT_THE_ROOT.every((keyword) => !(keyword in schema));
+  if (isPlain && schema.type === 'object' && isJsonObject(schema.properties)) return schema;
+  throw new Error("a tool's schema is not a plain object with properties");
+}
+
+function readMessage(message: JsonObject, called: CalledTools): ModelMessage {
   switch (message.role) {
     case 'user':
-      return { role: 'user', text: text(message.content, 'content') };
+      return readUser(message.content);
     case 'assistant':
       return { role: 'assistant', parts: readParts(message, called) };
     case 'tool': {
@@ -62,6 +68,40 @@ function readMessage(message: JsonObject, called: CalledTools): Message {
     default:
       throw new Error(`the role ${JSON.stringify(message.role)} is out of place`);
   }
+}
+
+function readUser(content: Json | undefined): ModelMessage {
+  if (!Array.isArray(content)) return { role: 'user', text: text(content, 'content') };
+  const parts = objects(content, 'content');
+  const texts = parts.filter(({ type }) => type === 'text').map((part) => text(part.text, 'text'));
+  if (texts.some((words) => words.trim() === '')) throw new Error('a text part is blank');
+  const media = parts.filter(({ type }) => type !== 'text').map(readMedia);
+  return { role: 'user', text: texts.join('\n'), ...(media.length > 0 && { media }) };
+}
+
+function readMedia(part: JsonObject): MediaPart {
+  switch (part.type) {
+    case 'image_url':
+      return dataUrl(object(part.image_url, 'image_url').url, 'image/');
+    case 'file': {
+      const { filename, file_data } = object(part.file, 'file');
+      return { ...dataUrl(file_data, 'application/pdf'), name: text(filename, 'filename') };
+    }
+    case 'input_audio': {
+      const { format, data } = object(part.input_audio, 'input_audio');
+      const subtype = format === 'mp3' ? 'mpeg' : text(format, 'format');
+      return { mimeType: `audio/${subtype}`, data: text(data, 'data') };
+    }
+    default:
+      throw new Error(`the content type ${JSON.stringify(part.type)} is unknown`);
+  }
+}
+
+function dataUrl(value: Json | undefined, kind: string): MediaPart {
+  const url = text(value, 'a URL');
+  const [head, mimeType] = /^data:([^;,]+);base64,/.exec(url) ?? [];
+  if (head && mimeType?.startsWith(kind)) return { mimeType, data: url.slice(head.length) };
+  throw new Error(`a URL must start with data:${kind} and hold base64`);
 }
 
 function readParts(message: JsonObject, called: CalledTools): AssistantPart[] {

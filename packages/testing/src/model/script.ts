@@ -34,10 +34,12 @@ export type Script = readonly ScriptStep[] | StepFunction;
 export class ScriptPlayer {
   readonly requests: ModelRequest[] = [];
   readonly #script: Script;
+  readonly #acceptsAudio: boolean;
   readonly #refusals: string[] = [];
   #stepsUsed = 0;
 
-  constructor(script: Script) {
+  constructor(script: Script, acceptsAudio: boolean) {
+    this.#acceptsAudio = acceptsAudio;
     this.#script = script;
   }
 
@@ -46,7 +48,7 @@ export class ScriptPlayer {
     operation.remaining();
     const snapshot = { ...request, messages: [...request.messages] };
     const number = this.requests.push(snapshot);
-    const fault = findHistoryFault(snapshot);
+    const fault = findHistoryFault(snapshot, this.#acceptsAudio);
     if (fault) throw this.refuse('invalid_request', `request ${number} is invalid: ${fault}`);
 
     let step = typeof this.#script === 'function' ? this.#script : this.#script[this.#stepsUsed++];

@@ -13,11 +13,15 @@ export interface ScriptedModel extends ModelSession {
 /** A model that answers from a script, and refuses any history that a strict provider would. */
 export function scriptedModel(
   script: Script,
-  { name = 'scripted' }: { readonly name?: string } = {},
+  {
+    name = 'scripted',
+    acceptsAudio = false,
+  }: { readonly name?: string; readonly acceptsAudio?: boolean } = {},
 ): ScriptedModel {
-  const player = new ScriptPlayer(script);
+  const player = new ScriptPlayer(script, acceptsAudio);
   return {
     name,
+    acceptsAudio,
     requests: player.requests,
     assertDone: () => player.assertDone(),
     async generate(operation, request, onDelta) {

@@ -27,7 +27,10 @@ const STATUS_BY_KIND: Partial<Record<FailureKind, number>> = {
 /** A scripted model behind an OpenAI-compatible endpoint on 127.0.0.1. */
 export interface ScriptedModelServer {
   readonly baseUrl: string;
-  /** Every well-formed request so far, with the tool names and call ids that were on the wire. */
+  /**
+   * Every well-formed request so far, as it was on the wire: with its tool names and call ids, and
+   * with tools' images in the user message that follows their results.
+   */
   readonly requests: readonly ModelRequest[];
   /** Throws if a step is unused, or if any request was unexpected or invalid. */
   assertDone(): void;
@@ -40,9 +43,12 @@ export interface ScriptedModelServer {
  */
 export async function scriptedModelServer(
   script: Script,
-  { apiKey }: { readonly apiKey?: string } = {},
+  {
+    apiKey,
+    acceptsAudio = false,
+  }: { readonly apiKey?: string; readonly acceptsAudio?: boolean } = {},
 ): Promise<ScriptedModelServer> {
-  const player = new ScriptPlayer(script);
+  const player = new ScriptPlayer(script, acceptsAudio);
   const server = createServer((incoming, outgoing) => {
     if (incoming.method !== 'POST' || incoming.url !== '/v1/chat/completions') {
       sendError(outgoing, 404, 'not_found', 'Only POST /v1/chat/completions is served.');

@@ -1,12 +1,19 @@
-import type { ModelRequest } from '@tollgate/ports';
+import type { ModelMessage, ModelRequest } from '@tollgate/ports';
 import { isJsonObject, type Message, type ToolCallPart } from '@tollgate/types';
+import { findMediaFault } from './strict-media.ts';
 
 /** The first reason for which a strict provider would refuse the request, if there is one. */
-export function findHistoryFault({ instructions, messages }: ModelRequest): string | undefined {
+export function findHistoryFault(
+  { instructions, messages }: ModelRequest,
+  acceptsAudio: boolean,
+): string | undefined {
   if (!instructions.isWellFormed()) return 'the instructions hold a lone surrogate';
   let unanswered: ToolCallPart[] = [];
   for (const [index, message] of messages.entries()) {
-    const fault = findOrderFault(message, unanswered.shift()) ?? findContentFault(message);
+    const fault =
+      findOrderFault(message, unanswered.shift()) ??
+      findContentFault(message) ??
+      findMediaFault(message, acceptsAudio);
     if (fault) return `messages[${index}] ${fault}`;
     if (message.role === 'assistant') unanswered = callsOf(message);
   }
@@ -22,9 +29,10 @@ function findOrderFault(message: Message, due: ToolCallPart | undefined): string
   return due ? `should be the result of call ${due.id}` : 'is a result with no call';
 }
 
-function findContentFault(message: Message): string | undefined {
+function findContentFault(message: ModelMessage): string | undefined {
   if (!textsOf(message).every((text) => text.isWellFormed())) return 'holds a lone surrogate';
-  if (message.role === 'user' && message.text.trim() === '') return 'is a blank user message';
+  if (message.role === 'user' && message.text.trim() === '' && !message.media?.length)
+    return 'is a blank user message';
   if (!callsOf(message).every((call) => isObjectText(call.arguments))) {
     return 'has arguments that are not a JSON object';
   }

@@ -1,0 +1,53 @@
+import type { ModelSession } from '@tollgate/ports';
+import { closedFailure } from '../http/transport-failure.ts';
+import { withRetries } from '../retries.ts';
+import { Attempt } from './attempt.ts';
+import { CallWriter } from './call.ts';
+import { dialectOf } from './dialect.ts';
+import { type AiSdkOptions, parseOptions, type Settings } from './options.ts';
+import { ResponseAssembler } from './response.ts';
+import type { AiSdkModel } from './specification.ts';
+
+/**
+ * A model from any AI SDK provider. Only its `doStream` is called: the loop, the retries and the
+ * tools stay Tollgate's. Bad options throw at once; nothing is sent until the first request.
+ */
+export function fromAiSdk(model: AiSdkModel, options: AiSdkOptions = {}): Required<ModelSession> {
+  const settings = parseOptions(model, options);
+  return withRetries(bridge(model, settings), settings);
+}
+
+/** Makes one attempt for each call. */
+function bridge(model: AiSdkModel, settings: Settings): ModelSession {
+  const { provider, modelId } = model;
+  const { acceptsAudio } = settings;
+  const origin = `ai-sdk ${provider} ${modelId}`;
+  const writer = new CallWriter({ origin, acceptsAudio, dialect: dialectOf(model, settings) });
+  const attempts = new Set<Attempt>();
+
+  return {
+    name: modelId,
+    acceptsAudio,
+
+    async generate(operation, request, onDelta) {
+      const call = writer.write(request);
+      const options = { ...settings.settings, ...call.options };
+      const assembler = new ResponseAssembler(onDelta);
+      const attempt = new Attempt(model, settings);
+      attempts.add(attempt);
+      try {
+        await attempt.run(operation, options, (part) => assembler.add(part));
+      } finally {
+        attempts.delete(attempt);
+      }
+      const response = assembler.finish(call);
+      if (!response) throw attempt.unfinished();
+      return { model: modelId, origin, ...response };
+    },
+
+    close() {
+      for (const attempt of attempts) attempt.fail(closedFailure());
+      return Promise.resolve();
+    },
+  };
+}

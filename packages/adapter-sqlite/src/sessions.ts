@@ -40,6 +40,10 @@ const listing = (filter: string): string =>
    WHERE ${filter} AND EXISTS (SELECT 1 FROM events WHERE session_id = sessions.session_id)
    ORDER BY session_id LIMIT ?`;
 
+/** The driver ends a text at its first NUL, so whatever was appended after one would go unseen. */
+const whole = (...columns: string[]): string =>
+  columns.map((column) => `iif(instr(${column}, char(0)), hex(${column}), ${column})`).join();
+
 /** The records, inbox and status of sessions. The caller supplies the transaction. */
 export class Sessions {
   readonly #sql;
@@ -52,11 +56,12 @@ export class Sessions {
          FROM (SELECT ? AS id) LEFT JOIN sessions ON session_id = id`,
       ),
       records: database.prepare<EventRow>(
-        `SELECT sequence, body, hash, key_id, signature FROM events
+        `SELECT sequence, ${whole('body', 'hash', 'key_id', 'signature')} FROM events
          WHERE session_id = ? ORDER BY sequence`,
       ),
       inbox: database.prepare<InboxRow>(
-        'SELECT sequence, body, key_id, signature FROM inbox WHERE session_id = ? ORDER BY sequence',
+        `SELECT sequence, ${whole('body', 'key_id', 'signature')} FROM inbox
+         WHERE session_id = ? ORDER BY sequence`,
       ),
       list: database.prepare<ListingRow>(listing('session_id > ?')),
       listByStatus: database.prepare<ListingRow>(listing('status = ? AND session_id > ?')),

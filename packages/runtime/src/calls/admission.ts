@@ -32,13 +32,26 @@ function admit({ run, gate }: Execution, call: Call, prepared: PreparedCall): Pr
   });
 }
 
-/** What stands between a call and the gate's word, in the order in which rejections are checked. */
-function objection(
-  execution: Execution,
+type Refusal = Parameters<typeof refuse>[2];
+
+/** Refuses a call that would be one too many, counting `starting` others that are not recorded yet. */
+export function overBudget(
+  { run, budget }: Execution,
   call: Call,
-  admission: Admission,
-): Parameters<typeof refuse>[2] | undefined {
+  proposal: Proposal | undefined,
+  starting = 0,
+): Refusal | undefined {
+  if (call.intent || run.turn.spent.toolCalls + starting < (budget.maxToolCalls ?? Infinity))
+    return undefined;
+  const message = 'This turn has no tool calls left.';
+  return { reason: 'capability_denied', message, proposal, overBudget: true };
+}
+
+/** What stands between a call and the gate's word, in the order in which rejections are checked. */
+function objection(execution: Execution, call: Call, admission: Admission): Refusal | undefined {
   const { run } = execution;
+  const exhausted = overBudget(execution, call, admission.proposal);
+  if (exhausted) return exhausted;
   if (admission.kind === 'reject') return admission;
   const { proposal } = admission;
   const child = childOf(execution, call, proposal);

@@ -3,7 +3,7 @@ import type { EventBody, Proposal } from '@tollgate/types';
 import type { Execution } from '../runner/execution.ts';
 import { acts } from '../state/actions.ts';
 import type { Call } from '../state/state.ts';
-import { pass } from './admission.ts';
+import { overBudget, pass } from './admission.ts';
 import { attempt } from './attempt.ts';
 import { attendChild, childOf } from './delegation.ts';
 import { finishUnknown, refuse, voidRequests } from './records.ts';
@@ -47,18 +47,15 @@ function intentOf(
 
 /** Refuses a call that the gate has passed, if there is no budget or no lease left for it. */
 function refuseLate(
-  { run, budget }: Execution,
+  execution: Execution,
   { call, starting }: Scheduled,
   { proposal, lease }: Grant,
 ): boolean {
+  const { run } = execution;
   const inFlight = [...starting].filter(({ intent }) => !intent).length;
-  if (!call.intent && run.turn.spent.toolCalls + inFlight >= (budget.maxToolCalls ?? Infinity)) {
-    refuse(run, call, {
-      reason: 'capability_denied',
-      message: 'This turn has no tool calls left.',
-      proposal,
-      overBudget: true,
-    });
+  const exhausted = overBudget(execution, call, proposal, inFlight);
+  if (exhausted) {
+    refuse(run, call, exhausted);
     return true;
   }
   if (run.setup.now() < lease.terms.expiresAt) return false;

@@ -16,6 +16,8 @@ import { answerable, sessionOfRequest } from '../state/request.ts';
 import { isInterrupted, present } from '../state/state.ts';
 import type { Call, SessionState } from '../state/state.ts';
 
+const REFUSED_JOURNAL = ['journal_invalid', 'journal_format_unsupported'];
+
 /** Something that a person must answer. `kind` is an open set. */
 export interface WaitingRequest {
   readonly id: RequestId;
@@ -141,7 +143,7 @@ export async function waitingEverywhere(store: SessionStore): Promise<WaitingReq
       const state = await store.peek(sessionId);
       requests.push(...ownRequests(state, await placementOf(store, state)));
     } catch (error) {
-      if (!(error instanceof TollgateError) || error.code !== 'journal_invalid') throw error;
+      if (!(error instanceof TollgateError) || !REFUSED_JOURNAL.includes(error.code)) throw error;
       process.emitWarning(error.message, 'TollgateWarning');
     }
   }

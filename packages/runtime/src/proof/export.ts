@@ -1,6 +1,7 @@
 import { ed25519Verifier } from '@tollgate/ports';
 import type { StoredSession } from '@tollgate/ports';
-import { isJsonObject, SessionId } from '@tollgate/types';
+import { clip } from '@tollgate/toolset';
+import { isJsonObject, parseOption, SessionId } from '@tollgate/types';
 import { z } from 'zod';
 import type { Head } from './chain.ts';
 import { verifyStored } from './verify.ts';
@@ -15,12 +16,19 @@ export interface SessionExport extends StoredSession {
 }
 
 const seal = z.object({ keyId: z.string(), signature: z.string() });
-const stored = z.object({ sequence: z.int(), body: z.string() });
+// In UTF-8 a lone surrogate becomes U+FFFD, so it would give a second text the same hash.
+const body = z.string().refine((text) => text.isWellFormed());
+const stored = z.object({ sequence: z.int(), body });
 const Export = z.object({
   format: z.literal(EXPORT_FORMAT),
   sessionId: SessionId,
   records: z.array(stored.extend({ hash: z.string(), seal: seal.optional() })),
   inbox: z.array(stored.extend({ seal })),
+});
+
+const Trust = z.strictObject({
+  publicKeys: z.array(z.string(), 'give the list of PEM public keys that you trust'),
+  head: z.object({ sequence: z.int().positive(), hash: z.string() }).optional(),
 });
 
 export function exportOf(sessionId: SessionId, { records, inbox }: StoredSession): SessionExport {
@@ -30,8 +38,9 @@ export function exportOf(sessionId: SessionId, { records, inbox }: StoredSession
 /** Verifies an export with no journal and no network, trusting only these PEM public keys. */
 export async function verifyExport(
   exported: unknown,
-  { publicKeys, head }: { readonly publicKeys: readonly string[]; readonly head?: Head },
+  trust: { readonly publicKeys: readonly string[]; readonly head?: Head },
 ): Promise<Verification> {
+  const { publicKeys, head } = parseOption(Trust, { ...trust }, 'options_invalid', []);
   const parsed = Export.safeParse(exported).data;
   if (parsed) return verifyStored(parsed.sessionId, parsed, ed25519Verifier(publicKeys), head);
   const format = isJsonObject(exported) ? exported.format : undefined;
@@ -39,7 +48,7 @@ export async function verifyExport(
     typeof format === 'string' && format !== EXPORT_FORMAT
       ? {
           code: 'format_unsupported',
-          message: `This is in the format ${JSON.stringify(format)}, not "${EXPORT_FORMAT}".`,
+          message: `This is in the format ${JSON.stringify(clip(format, 100))}, not "${EXPORT_FORMAT}".`,
         }
       : { code: 'export_invalid', message: 'This is not a whole export of a Tollgate session.' };
   return { ok: false, problems: [problem] };

@@ -30,7 +30,7 @@ export interface ReceiptInvocation {
   readonly finishedAt?: number;
   readonly success?: boolean;
   readonly resultPreview?: string;
-  /** The SHA-256 of the whole result. */
+  /** The SHA-256 of the result as it was recorded, after capping. */
   readonly resultDigest?: string;
 }
 
@@ -40,6 +40,8 @@ export interface DecisionReceipt {
   readonly sessionId: SessionId;
   readonly turnId: TurnId;
   readonly tool: string;
+  /** What the model asked for, even if it was refused or edited. Missing if that was not JSON. */
+  readonly requestedArgs?: Json;
   /** The request that people answered or, if none was needed, the call. */
   readonly proposalId: string;
   /** The events that led to it: the user's message, the response, and each request and answer. */
@@ -186,6 +188,8 @@ export function receiptsOf(
         sessionId,
         turnId: event.turnId,
         tool: part.name,
+        requestedArgs:
+          part.malformed === undefined ? (JSON.parse(part.arguments) as Json) : undefined,
         proposalId: part.id,
         inputs: [...asked, event.id],
         governance: { approvers: [] },

@@ -47,8 +47,14 @@ function problemAt({ sequence, body }: JournalRecord, code: string, what: string
   return { code, sequence, eventId, message: `Event ${sequence}${name} ${what}.` };
 }
 
-const unsupported = (version: unknown): string =>
-  `is in format ${JSON.stringify(version)}, or of a kind, that this version of Tollgate (format ${EVENT_FORMAT}) cannot read; upgrade it`;
+/** Names what a signed body has that this version does not know: its format, or else its content. */
+function unsupported({ v: format, type }: JsonObject): string {
+  const what =
+    format === EVENT_FORMAT
+      ? `is a kind of ${JSON.stringify(type)} that this version of Tollgate does not know`
+      : `is in format ${JSON.stringify(format)}, and this version of Tollgate reads format ${EVENT_FORMAT}`;
+  return `${what}; upgrade Tollgate`;
+}
 
 function checkLinks(records: readonly JournalRecord[]): Problem[] {
   const problems: Problem[] = [];
@@ -85,7 +91,7 @@ function checkSeals(
         problemAt(
           record,
           'key_unknown',
-          `is signed by a key that is not trusted, ${JSON.stringify(clip(keyId, 64))}`,
+          `is signed by a key that is not trusted, ${clip(JSON.stringify(keyId), 64)}`,
         ),
       ];
     }
@@ -129,7 +135,7 @@ export function examineInbox(
     }
     const body = parseObject(record.body);
     const entry = InboxEntry.safeParse(body).data;
-    if (body.v !== EVENT_FORMAT || !entry) return fault('format_unsupported', unsupported(body.v));
+    if (body.v !== EVENT_FORMAT || !entry) return fault('format_unsupported', unsupported(body));
     unread.push(entry);
   }
   return { unread, problems: [] };
@@ -161,7 +167,7 @@ export function examine(
       return {
         events,
         unread: [],
-        problems: [problemAt(record, 'format_unsupported', unsupported(body.v))],
+        problems: [problemAt(record, 'format_unsupported', unsupported(body))],
       };
     if ('inboxSequence' in event) inboxSequence = event.inboxSequence;
     events.push(event);

@@ -26,6 +26,14 @@ export function failureOf(error: unknown): Failure {
   };
 }
 
+/**
+ * A coded failure came from outside the turn, such as a provider that is down, so a resume may get
+ * past it. A child's failure is its parent's result instead, unless it has calls to account for.
+ */
+function isResumable({ parent, state }: Run, error: unknown): boolean {
+  return error instanceof TollgateError && (!parent || state.step.length > 0);
+}
+
 /** A flow's ending, unless the journal tells another story. */
 async function endingOfFlow(execution: Execution): Promise<Ending> {
   const { run } = execution;
@@ -101,12 +109,7 @@ class Drive {
       await run.catchUp();
       if (!run.stopReason) ending = await endingOfFlow((this.#execution ??= await this.#open()));
     } catch (error) {
-      // A coded failure came from outside the turn, such as a provider that is down.
-      ending = {
-        status: 'failed',
-        failure: failureOf(error),
-        resumable: error instanceof TollgateError,
-      };
+      ending = { status: 'failed', failure: failureOf(error), resumable: isResumable(run, error) };
     }
     const { stopReason } = run;
     if (stopReason && ending?.status !== 'completed')

@@ -1,4 +1,5 @@
 import type { SubagentRequest, SubagentResult, SubagentSession } from '@tollgate/ports';
+import { TollgateError } from '@tollgate/types';
 import type { Delta, InvocationId, RunId, RuntimeEvent, SessionId, TurnId } from '@tollgate/types';
 import { deliver, sendLateResult } from '../inbox/send.ts';
 import { waitingIn } from '../inbox/waiting.ts';
@@ -6,7 +7,7 @@ import { openWriter } from '../journal/session-writer.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import type { Setup } from '../setup/setup.ts';
 import { actionLines, acts, inheritanceOf } from '../state/actions.ts';
-import { present } from '../state/state.ts';
+import { isFinal, present } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import { begin } from './begin.ts';
 import type { Invocation } from './begin.ts';
@@ -146,7 +147,10 @@ async function runChild(parent: Run, child: SubagentRequest): Promise<SubagentRe
     },
   );
   const { status, finalOutput, failure } = result;
-  const { spent } = present(state.turn, 'turn');
+  const { spent, ended } = present(state.turn, 'turn');
+  // Only its parent can resume a child, so the parent's call must stay open for as long as it may.
+  if (failure && !isFinal(ended?.ending))
+    throw new TollgateError(failure.class, failure.message ?? '');
   return {
     status,
     finalOutput,

@@ -16,6 +16,8 @@ export interface CompiledSchema {
   readonly jsonSchema: JsonObject;
   /** The value as the schema outputs it, or a message that names each faulty field. */
   check(value: Json): Promise<{ readonly value: unknown } | { readonly problem: string }>;
+  /** Why no value can be checked, as with a `$ref` that does not resolve, if that is so. */
+  fault(): Promise<string | undefined>;
 }
 
 function isStandard(schema: Schema): schema is StandardSchemaV1 & StandardJSONSchemaV1 {
@@ -78,6 +80,7 @@ export function compileSchema(schema: Schema, place: readonly PropertyKey[] = []
     : lazyJsonSchemaValidator(jsonSchema);
   return {
     jsonSchema,
+    fault: () => validate({}).then(() => undefined, messageOf),
     async check(value) {
       try {
         const result = await validate(value);

@@ -19,7 +19,8 @@ catalog:
   '@copilotkit/aimock': ^1.44.0
   '@marcbachmann/cel-js': ^8.0.0
   '@modelcontextprotocol/client': ^2.6.0
-  '@modelcontextprotocol/conformance': 0.1.16
+  # Later versions need Node 22.
+  '@modelcontextprotocol/conformance': 0.1.13
   '@modelcontextprotocol/server-everything': ^2026.8.31
   '@modelcontextprotocol/server-filesystem': ^2026.8.31
   '@photostructure/sqlite': ~1.2.1
@@ -35,15 +36,18 @@ catalog:
   env-paths: ^3.0.0
   eventsource-parser: ^3.1.1
   fast-check: ^4.3.0
+  fastify: ^5.12.10
   html-to-text: ^10.0.1
   ignore: ^7.0.5
   ipaddr.js: ^2.5.0
   fast-string-width: ^3.0.2
   fast-wrap-ansi: ^0.2.4
   fastest-levenshtein: ^1.0.16
+  jose: ^6.3.1
   nanoid: ^5.1.0
   p-limit: ^7.1.0
   picomatch: ^4.0.7
+  pidtree: ^1.0.0
   unbash: ^6.0.6
   sharp: ^0.35.6
   undici: ^7.30.5

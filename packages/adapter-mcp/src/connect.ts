@@ -1,0 +1,77 @@
+import type { Tool } from '@tollgate/toolset';
+import { messageOf, parseOption } from '@tollgate/types';
+import type { McpProblem } from './problem.ts';
+import { Server } from './server.ts';
+import { resolveServer } from './settings/resolve.ts';
+import { isDisabled, McpServers } from './settings/schema.ts';
+import { Gathering } from './tools/catalog.ts';
+
+/** Where the settings are read, and how to give up. */
+export interface McpOptions {
+  /** Fills in `${VARIABLE}`, and gives programs their PATH and HOME. Defaults to `process.env`. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  /** Where programs start, and what a relative `cwd` is under. Defaults to the current folder. */
+  readonly cwd?: string;
+  /** Gives up connecting. It has no effect afterwards. */
+  readonly signal?: AbortSignal;
+}
+
+/** The tools of a set of running servers. */
+export interface McpConnection {
+  /** For `createRuntime`. Each is named `<server>__<tool>`. */
+  readonly tools: readonly Tool[];
+  readonly problems: readonly McpProblem[];
+  /** Ends every session, and every process that was started. */
+  close(): Promise<void>;
+}
+
+type Started = { readonly server: Server } & (
+  { readonly listed: readonly unknown[] } | { readonly problem: McpProblem }
+);
+
+async function start(server: Server): Promise<Started> {
+  const { name, settings } = server.resolved;
+  try {
+    return { server, listed: (await server.start()).listed };
+  } catch (error) {
+    if (!settings.optional) throw error;
+    const problem = { server: name, code: 'mcp_server_unavailable', message: messageOf(error) };
+    return { server, problem };
+  }
+}
+
+/**
+ * Starts or reaches every server, and makes tools of what they list. If one that is not `optional`
+ * fails, this closes the others and rejects.
+ */
+export async function connectMcpServers(
+  mcpServers: McpServers,
+  { env = process.env, cwd = process.cwd(), signal }: McpOptions = {},
+): Promise<McpConnection> {
+  const parsed = parseOption(McpServers, mcpServers, 'mcp_settings_invalid', ['mcpServers']);
+  const servers = Object.entries(parsed)
+    .filter(([, settings]) => !isDisabled(settings))
+    .map(([name, settings]) => new Server(resolveServer(name, settings, { env, cwd })));
+  const close = async (): Promise<void> => {
+    await Promise.all(servers.map((server) => server.close()));
+  };
+  const giveUp = (): void => void close();
+
+  signal?.throwIfAborted();
+  signal?.addEventListener('abort', giveUp);
+  try {
+    const gathering = new Gathering();
+    for (const started of await Promise.all(servers.map(start))) {
+      if ('problem' in started) gathering.problems.push(started.problem);
+      else await gathering.add(started.server, started.listed);
+    }
+    signal?.throwIfAborted();
+    return { tools: [...gathering.tools.values()], problems: gathering.problems, close };
+  } catch (error) {
+    await close();
+    signal?.throwIfAborted();
+    throw error;
+  } finally {
+    signal?.removeEventListener('abort', giveUp);
+  }
+}

@@ -1,0 +1,92 @@
+import { Effect, Risk } from '@tollgate/types';
+import { z } from 'zod';
+
+/** The longest that a timer can wait. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
+
+const milliseconds = z.number().positive().max(MAX_TIMER_MS);
+const names = z.array(z.string());
+
+/** YAML reads `8080` and `true` as a number and a boolean. */
+const scalar = z.union([z.string(), z.number(), z.boolean()], 'must be text');
+
+const Override = z.strictObject({
+  effect: Effect.exclude(['interact', 'delegate']).optional(),
+  risk: Risk.optional(),
+  recovery: z.enum(['rerun', 'settle']).optional(),
+  concurrency: z.enum(['parallel_read', 'serial']).optional(),
+  untrusted: z.boolean().optional(),
+  timeoutMs: milliseconds.optional(),
+  description: z.string().optional(),
+});
+
+/** What the configuration says of a tool, in place of the defaults and the server's word. */
+export type McpToolOverride = z.infer<typeof Override>;
+
+const ignored = z.unknown().optional();
+
+/** Other clients' spellings of our keys, and their keys that mean nothing here. */
+const OF_OTHER_CLIENTS = {
+  serverUrl: z.string().optional(),
+  httpUrl: z.string().optional(),
+  enabled: z.boolean().optional(),
+  tools: z
+    .array(z.string(), 'must be a list of names; settings for tools go under "overrides"')
+    .optional(),
+  disabledTools: names.optional(),
+  // Only the policy allows calls.
+  alwaysAllow: ignored,
+  autoApprove: ignored,
+  trust: ignored,
+  // Seconds in some clients, and milliseconds in others.
+  timeout: ignored,
+  description: ignored,
+  name: ignored,
+  source: ignored,
+  transport: ignored,
+  transportType: ignored,
+};
+
+const Server = z
+  .strictObject({
+    type: z
+      .string()
+      .regex(/^(stdio|local|remote|sse|(streamable[-_]?)?http)$/i, 'must be stdio, http or sse')
+      .optional(),
+    command: z.string().min(1, 'must name a program').optional(),
+    args: z.array(scalar).optional(),
+    env: z.record(z.string(), scalar).nullish(),
+    cwd: z.string().optional(),
+    url: z.string().optional(),
+    headers: z.record(z.string(), scalar).nullish(),
+    disabled: z.boolean().optional(),
+    optional: z.boolean().optional(),
+    includeTools: names.optional(),
+    excludeTools: names.optional(),
+    trustAnnotations: z.boolean().optional(),
+    overrides: z.record(z.string(), Override).optional(),
+    notSecret: names.optional(),
+    timeoutMs: milliseconds.optional(),
+    startupTimeoutMs: milliseconds.optional(),
+    ...OF_OTHER_CLIENTS,
+  })
+  .refine((server) => {
+    const ways = [server.command, server.url, server.serverUrl, server.httpUrl];
+    return isDisabled(server) || ways.filter((way) => way !== undefined).length === 1;
+  }, 'needs either a "command" to start or a "url" to reach');
+
+/** How to reach one server, and what to make of its tools. */
+export type McpServerSettings = z.infer<typeof Server>;
+
+/** The `mcpServers` form. It checks and changes nothing, so what it outputs can be passed on. */
+export const McpServers = z.record(
+  z.string().regex(/^[^\p{C}\p{Zl}\p{Zp}]{1,128}$/u),
+  Server,
+  'must map names, of 1 to 128 visible characters, to servers',
+);
+export type McpServers = z.infer<typeof McpServers>;
+
+/** Whether a server is switched off, in either spelling. */
+export function isDisabled(server: { disabled?: boolean; enabled?: boolean }): boolean {
+  return server.disabled === true || server.enabled === false;
+}

@@ -1,0 +1,97 @@
+import { clip, defineTool } from '@tollgate/toolset';
+import type { Tool } from '@tollgate/toolset';
+import { messageOf, parseOption, TollgateError } from '@tollgate/types';
+import type { JsonObject } from '@tollgate/types';
+import { printable } from '../printable.ts';
+import type { McpProblem } from '../problem.ts';
+import type { Server } from '../server.ts';
+import type { Secrets } from '../settings/secrets.ts';
+import { callTool } from './call.ts';
+import { Definition, nameOf } from './definition.ts';
+import { traitsOf } from './traits.ts';
+
+const MAX_PROBLEM_CHARACTERS = 500;
+
+/** Keywords that no check depends on, so a secret can be taken out of them. */
+const NOTES = new Set(['description', 'title', 'default']);
+
+function withoutSecrets(schema: JsonObject, secrets: Secrets): JsonObject {
+  const text = JSON.stringify(schema, (key, value: unknown) =>
+    NOTES.has(key) && typeof value === 'string' ? secrets.redact(value) : value,
+  );
+  return JSON.parse(text) as JsonObject;
+}
+
+async function toolOf(server: Server, listed: unknown): Promise<Tool> {
+  const { name, settings, secrets, origin } = server.resolved;
+  const definition = parseOption(Definition, listed, 'mcp_tool_invalid', []);
+  if (definition.execution?.taskSupport === 'required') {
+    throw new TollgateError('mcp_tool_unsupported', 'it runs only as an MCP task.');
+  }
+  const input = withoutSecrets(definition.inputSchema, secrets);
+  const secret = secrets.nameIn(JSON.stringify([definition.name, input]));
+  if (secret !== undefined) {
+    const advice = 'If that is no secret, list it under "notSecret".';
+    throw new Error(`its definition holds the value of ${secret}. ${advice}`);
+  }
+  const { description, ...traits } = traitsOf(definition, settings);
+  const tool = defineTool({
+    ...traits,
+    name: `${name}__${definition.name}`,
+    description: description ?? secrets.redact(definition.description ?? definition.title ?? ''),
+    input,
+    origin,
+    execute: (args, call) => callTool(server, definition, args, call),
+  });
+  const fault = await tool.entry.schema.fault();
+  if (fault !== undefined) throw new Error(`its schema cannot be used: ${fault}.`);
+  return tool;
+}
+
+/** Gathers servers' tools under unique names, and notes each one that cannot be used. */
+export class Gathering {
+  readonly tools = new Map<string, Tool>();
+  readonly problems: McpProblem[] = [];
+
+  async add(server: Server, listed: readonly unknown[]): Promise<void> {
+    const { settings } = server.resolved;
+    const included = settings.includeTools ?? settings.tools ?? ['*'];
+    const excluded = [...(settings.excludeTools ?? []), ...(settings.disabledTools ?? [])];
+    const covers = (names: readonly string[], tool: unknown): boolean =>
+      names.includes('*') || names.includes(nameOf(tool));
+    for (const tool of listed) {
+      if (covers(included, tool) && !covers(excluded, tool)) await this.#take(server, tool);
+    }
+
+    const known = new Set(['*', ...listed.map(nameOf)]);
+    const named = new Set([...included, ...excluded, ...Object.keys(settings.overrides ?? {})]);
+    for (const name of named) {
+      if (known.has(name)) continue;
+      const reason = 'the settings name it, but the server has no such tool; check its spelling.';
+      this.#report(server, name, new TollgateError('mcp_tool_missing', reason));
+    }
+  }
+
+  async #take(server: Server, listed: unknown): Promise<void> {
+    try {
+      const tool = await toolOf(server, listed);
+      if (this.tools.has(tool.entry.name)) throw new Error('an earlier tool has the same name.');
+      this.tools.set(tool.entry.name, tool);
+    } catch (error) {
+      this.#report(server, nameOf(listed), error);
+    }
+  }
+
+  #report({ resolved: { name: server, secrets } }: Server, name: string, error: unknown): void {
+    const quote = (text: string): string =>
+      clip(printable(secrets.redact(text)), MAX_PROBLEM_CHARACTERS);
+    const isOurs = error instanceof TollgateError && error.code.startsWith('mcp_');
+    const tool = quote(name);
+    this.problems.push({
+      server,
+      tool,
+      code: isOurs ? error.code : 'mcp_tool_invalid',
+      message: `The tool "${tool}" of the MCP server "${server}" is left out: ${quote(messageOf(error))}`,
+    });
+  }
+}

@@ -1,0 +1,28 @@
+import { isJsonObject } from '@tollgate/types';
+import type { JsonObject } from '@tollgate/types';
+import { z } from 'zod';
+
+const hint = z.boolean().nullish().catch(undefined);
+
+/** The parts of a listed tool that are used. Servers write `null` for much that they leave out. */
+export const Definition = z.object({
+  name: z.string().min(1),
+  title: z.string().nullish(),
+  description: z.string().nullish(),
+  inputSchema: z.custom<JsonObject>(isJsonObject, 'must be a JSON Schema object'),
+  annotations: z
+    .object({
+      readOnlyHint: hint,
+      destructiveHint: hint,
+      idempotentHint: hint,
+      openWorldHint: hint,
+    })
+    .nullish(),
+  execution: z.object({ taskSupport: z.string().nullish() }).nullish(),
+});
+export type Definition = z.infer<typeof Definition>;
+
+/** The name of a listed tool, however faulty the rest of it is. */
+export function nameOf(listed: unknown): string {
+  return isJsonObject(listed) && typeof listed.name === 'string' ? listed.name : '';
+}

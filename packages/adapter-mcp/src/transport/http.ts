@@ -1,0 +1,63 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import {
+  isJSONRPCRequest,
+  SSEClientTransport,
+  SseError,
+  StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client';
+import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
+import type { Endpoint } from '../settings/resolve.ts';
+import { MAX_MESSAGE_BYTES, TOO_LARGE } from './limits.ts';
+
+const FAREWELL_MS = 2000;
+
+/** The error code with which MCP proxies, and this transport, say that no answer came. */
+export const NO_ANSWER = -32001;
+
+async function boundedFetch(url: string | URL, init?: RequestInit): Promise<Response> {
+  const response = await fetch(url, init);
+  if (!response.body) return response;
+  let bytes = 0;
+  const bound = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      bytes += chunk.byteLength;
+      if (bytes > MAX_MESSAGE_BYTES) throw new Error(TOO_LARGE);
+      controller.enqueue(chunk);
+    },
+  });
+  return new Response(response.body.pipeThrough(bound), response);
+}
+
+type SendOptions = Parameters<StreamableHTTPClientTransport['send']>[1];
+
+class HttpTransport extends StreamableHTTPClientTransport {
+  /** Fails a request whose stream ends for good, which the SDK would leave to time out. */
+  override send(message: JSONRPCMessage, options?: SendOptions): Promise<void> {
+    if (!isJSONRPCRequest(message)) return super.send(message, options);
+    const error = { code: NO_ANSWER, message: 'the connection ended before the answer' };
+    return super.send(message, {
+      ...options,
+      // The client ignores a second answer to a request.
+      onRequestStreamEnd: () => this.onmessage?.({ jsonrpc: '2.0', id: message.id, error }),
+    });
+  }
+
+  override async close(): Promise<void> {
+    const farewell = this.terminateSession().catch(() => undefined);
+    await Promise.race([farewell, delay(FAREWELL_MS, undefined, { ref: false })]);
+    await super.close();
+  }
+}
+
+/** MCP over Streamable HTTP, or over the HTTP and SSE transport that it replaced. */
+export function httpTransport({ kind, url, headers }: Endpoint): Transport {
+  const options = { requestInit: { headers }, fetch: boundedFetch };
+  if (kind === 'http') return new HttpTransport(url, options);
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- Servers still speak it.
+  const transport = new SSEClientTransport(url, options);
+  // Its session lives only as long as its one stream.
+  transport.onerror = (error) => {
+    if (error instanceof SseError) void transport.close();
+  };
+  return transport;
+}

@@ -1,0 +1,91 @@
+import { once } from 'node:events';
+import { stat } from 'node:fs/promises';
+import { ReadBuffer, serializeMessage } from '@modelcontextprotocol/client';
+import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
+import type { Program } from '../settings/resolve.ts';
+import { MAX_MESSAGE_BYTES, TOO_LARGE } from './limits.ts';
+import { ProcessTree } from './process-tree.ts';
+
+const MAX_LOG_CHARACTERS = 16_384;
+
+/** MCP over a program's pipes. The SDK's own transport ends only the program's first process. */
+export class ProcessTransport implements Transport {
+  onclose?: Transport['onclose'];
+  onmessage?: Transport['onmessage'];
+  /** Why the program stopped, unless it was told to. */
+  ending: string | undefined;
+  /** The last lines of its standard error, which may hold secrets. */
+  log = '';
+  readonly #program: Program;
+  readonly #buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
+  #tree: ProcessTree | undefined;
+  #closing: Promise<void> | undefined;
+
+  constructor(program: Program) {
+    this.#program = program;
+  }
+
+  async start(): Promise<void> {
+    const { command, cwd } = this.#program;
+    // Spawning reports a missing folder as a missing program.
+    const folder = await stat(cwd).catch(() => undefined);
+    if (!folder?.isDirectory()) throw new Error(`its folder ${cwd} does not exist; check "cwd"`);
+    if (this.#closing) throw new Error('it was closed');
+
+    this.#tree = new ProcessTree(this.#program);
+    const { child } = this.#tree;
+    child.stdout.on('data', (chunk: Buffer) => this.#receive(chunk));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => this.#note(text));
+    // A broken pipe means that the program is ending, and its exit says more.
+    child.stdin.on('error', () => undefined);
+    child.once('exit', (code, signal) => {
+      this.#fail(signal ? `it was ended by ${signal}` : `it exited with code ${String(code)}`);
+    });
+    await once(child, 'spawn').catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ENOENT') throw error;
+      const advice = /\s/.test(command) ? 'put its arguments under "args"' : 'install it';
+      throw new Error(`the program "${command}" was not found; ${advice}, or give its full path`);
+    });
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    this.#tree?.child.stdin.write(serializeMessage(message));
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= Promise.resolve(this.#tree?.end()).then(() => this.onclose?.());
+    return this.#closing;
+  }
+
+  #fail(ending: string): void {
+    if (!this.#closing) this.ending = ending;
+    void this.close();
+  }
+
+  #receive(chunk: Buffer): void {
+    try {
+      this.#buffer.append(chunk);
+    } catch {
+      this.#fail(TOO_LARGE);
+    }
+    for (let message = this.#next(); message !== null; message = this.#next()) {
+      if (message) this.onmessage?.(message);
+    }
+  }
+
+  /** Gives `undefined` for a line that is no message, as when a server logs to its output. */
+  #next(): JSONRPCMessage | null | undefined {
+    try {
+      return this.#buffer.readMessage();
+    } catch {
+      return undefined;
+    }
+  }
+
+  #note(text: string): void {
+    this.log += text;
+    if (this.log.length <= MAX_LOG_CHARACTERS) return;
+    // Part of a line could hold part of a secret, which would no longer be recognised.
+    this.log = this.log.slice(-MAX_LOG_CHARACTERS).replace(/^.*/, '');
+  }
+}

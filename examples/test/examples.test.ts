@@ -1,0 +1,70 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { scriptedModelServer } from '@tollgate/testing';
+import { expect, onTestFinished, test } from 'vitest';
+
+const root = join(import.meta.dirname, '../..');
+const tsx = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
+
+/** Runs an example in an empty folder, against a scripted model, and gives what it printed. */
+async function run(name, script = []) {
+  const server = await scriptedModelServer(script);
+  const cwd = mkdtempSync(join(tmpdir(), 'tollgate-example-'));
+  onTestFinished(() => (rmSync(cwd, { recursive: true }), server.close()));
+  const args = ['--import', tsx, '--conditions=@tollgate/source', join(root, 'examples/src', name)];
+  const env = { BASE_URL: server.baseUrl };
+  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd, env });
+  server.assertDone();
+  return stdout;
+}
+
+test('hello prints the answer', async () => {
+  expect(await run('hello.ts', ['Hello!'])).toBe('Hello!\n');
+});
+
+test('refund waits for its approval, pays, and proves it', async () => {
+  const pay = { calls: [{ name: 'refund', args: { order: '7', amount: 250 } }] };
+  const printed = await run('refund.ts', [pay, ({ messages }) => messages.at(-1).text]);
+  expect(printed).toMatch(/^Refunded \$250.00 on order 7\n/);
+  expect(printed).toMatch(/approvers: \[ \{ id: 'support-lead'.*status: 'success'.*ok: true/s);
+});
+
+test('structured gives a typed answer', async () => {
+  expect(await run('structured.ts', ['{"topic":"billing","urgent":true}'])).toBe('BILLING\n');
+});
+
+test('crash-test pays once whatever the crash', async () => {
+  const lines = (await run('crash-test.ts')).trim().split('\n');
+  expect(lines.length).toBeGreaterThan(8);
+  for (const line of lines) expect(line).toMatch(/^(before|after) write .* completed \[ 50 \]$/);
+});
+
+test('audit verifies an export, and names the event that was forged', async () => {
+  expect(await run('audit.ts')).toMatch(
+    /^true \[\]\nEvent 4 \("model_response .* has been changed/,
+  );
+});
+
+test('subagents answers with its researcher', async () => {
+  expect(await run('subagents.ts')).toBe('You are in time for a refund.\n');
+});
+
+test('what the docs quote from an example is in that example', () => {
+  const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)];
+  const quotes = pages
+    .filter((page) => page.endsWith('.md'))
+    .flatMap((page) => [
+      ...readFileSync(join(root, page), 'utf8').matchAll(
+        /<!-- (examples\/\S+) -->\s+```ts\n(.*?)```/gs,
+      ),
+    ]);
+  expect(quotes.length).toBeGreaterThan(0);
+  const unindented = (code) => code.replace(/^ +/gm, '');
+  for (const [, example, code] of quotes)
+    expect(unindented(readFileSync(join(root, example), 'utf8'))).toContain(unindented(code));
+});

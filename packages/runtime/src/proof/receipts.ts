@@ -152,6 +152,8 @@ function amend(draft: Draft, event: RuntimeEvent, call: Call): Draft {
         ...conclude(draft, event.outcome, event.time),
         violation: event.violation,
         artifacts: event.artifacts,
+        // A delegation that was stopped between its intent and its start has no child.
+        childSessionId: event.child && draft.childSessionId,
       };
     case 'late_result':
       return { ...draft, lateResult: event.outcome };

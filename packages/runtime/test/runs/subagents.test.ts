@@ -1,5 +1,5 @@
 import { createRuntime, memoryJournal } from '@tollgate/runtime';
-import { scriptedModel } from '@tollgate/testing';
+import { faultyJournal, scriptedModel } from '@tollgate/testing';
 import { expect, test } from 'vitest';
 import {
   call,
@@ -189,4 +189,16 @@ test("a child's unknown outcome makes the parent ask, until it is settled", asyn
   await runtime.settle(waiting[1].id, { by: 'ops', outcome: 'not_happened' });
   expect(await runtime.resume('s')).toMatchObject({ status: 'completed', waiting: [] });
   expect(ledger).toEqual([1, 2]);
+});
+
+test('a delegation that is aborted between its intent and its start names no child', async () => {
+  const stop = new AbortController();
+  const journal = faultyJournal(memoryJournal(), ({ events }) => {
+    if (events.includes('call_started')) stop.abort();
+  });
+  const { runtime } = team([DELEGATE], [], { journal });
+  expect((await go(runtime, { abortSignal: stop.signal })).failure.class).toBe('aborted');
+  expect(await runtime.receipts('s')).toMatchObject([
+    { outcome: { status: 'failure' }, childSessionId: undefined },
+  ]);
 });

@@ -1,0 +1,33 @@
+import type { ModelRequest } from '@tollgate/ports';
+import type { Ledger } from './ledger.ts';
+
+/** Checks what a step shows the model. The scripted model itself refuses an ill-formed history. */
+export function checkModelRequest(
+  ledger: Ledger,
+  executionId: string,
+  request: ModelRequest,
+): void {
+  const session = ledger.sessionOfExecution.get(executionId);
+  if (!session) return ledger.fail('nothing_lost', 'A model was called before its run was stored.');
+  const texts = request.messages.flatMap((message) =>
+    message.role === 'user' ? message.text : [],
+  );
+  ledger.expect(
+    new Set(texts.filter((text) => session.corrections.has(text))).size ===
+      texts.filter((text) => session.corrections.has(text)).length,
+    'nothing_lost',
+    'A model was shown one correction twice.',
+  );
+  for (const [text, correction] of session.corrections) {
+    if (texts.includes(text)) correction.wasSeen = true;
+  }
+  for (const message of request.messages) {
+    if (message.role !== 'tool') continue;
+    const result = ledger.calls.get(message.callId)?.result;
+    ledger.expect(
+      result !== undefined && message.isError === (result !== 'success'),
+      'valid_request',
+      `A model was shown a result of ${message.callId} that is not the stored one.`,
+    );
+  }
+}

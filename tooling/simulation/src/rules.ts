@@ -1,0 +1,13 @@
+/** The tools that change the world. Only `charge` may be rerun, and only `ship` can reconcile. */
+export const ACTIONS: ReadonlySet<string> = new Set(['pay', 'charge', 'ship']);
+
+export const TOOL_TIMEOUT_MS = 1000;
+
+export const APPROVAL_LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
+
+/** The policy: how many people must approve an amount. No number is enough for the largest. */
+export function approversNeeded(amount: number): number {
+  if (amount < 100) return 0;
+  if (amount < 500) return 1;
+  return amount < 900 ? 2 : Infinity;
+}

@@ -1,0 +1,99 @@
+import type { Journal } from '@tollgate/ports';
+import { memoryJournal } from '@tollgate/runtime';
+import type { Violation } from './checker/ledger.ts';
+import { noCoverage } from './coverage.ts';
+import type { Coverage } from './coverage.ts';
+import { runTrial } from './trial.ts';
+import type { Tampering } from './world/cluster.ts';
+import { simulatedTools } from './world/tools.ts';
+import type { ForcedCrash } from './world/troubles.ts';
+import { World } from './world/world.ts';
+
+export interface SimulationOptions {
+  readonly from: number;
+  readonly seeds: number;
+  /** Seeds that are multiples of this are run again with a crash at every boundary. 0 for none. */
+  readonly sweepEvery: number;
+  /** Forces this one crash in each seed, in order to replay a failure of a sweep. */
+  readonly crash?: ForcedCrash;
+  /** Gives an empty journal for each trial. Defaults to one in memory. */
+  readonly openJournal?: () => Journal | Promise<Journal>;
+  readonly tamper?: Tampering;
+  readonly trace?: (line: string) => void;
+}
+
+/** A broken promise, and the command that shows how it came about. */
+export interface Failure extends Violation {
+  readonly seed: number;
+  readonly crash: ForcedCrash | undefined;
+  readonly replay: string;
+}
+
+export interface Report {
+  seeds: number;
+  sweptSeeds: number;
+  trials: number;
+  readonly coverage: Coverage;
+  /** At most one for each seed. */
+  readonly failures: Failure[];
+}
+
+const MAX_FAILURES = 20;
+
+function replayCommand(seed: number, crash: ForcedCrash | undefined): string {
+  const side = crash?.fault === 'crash_before' ? 'before' : 'after';
+  const forcing = crash ? ` --crash ${side}:${crash.boundary}` : '';
+  return `pnpm simulate --from ${seed} --seeds 1 --sweep-every 0${forcing} --trace`;
+}
+
+function journalsInMemory(): () => Journal {
+  const { signer } = memoryJournal();
+  return () => memoryJournal({ signer });
+}
+
+/** Runs seeds one after another. It takes over the timers, so run only one simulation at a time. */
+export async function simulate(options: SimulationOptions): Promise<Report> {
+  const { from, seeds, sweepEvery, openJournal = journalsInMemory(), tamper, trace } = options;
+  const report: Report = {
+    seeds: 0,
+    sweptSeeds: 0,
+    trials: 0,
+    coverage: noCoverage(),
+    failures: [],
+  };
+  let world: World;
+  const tools = simulatedTools(() => world);
+
+  /** Gives the trial's number of boundaries, or nothing if it failed. */
+  async function play(seed: number, crash: ForcedCrash | undefined): Promise<number | undefined> {
+    world = new World(seed, report.coverage, trace);
+    report.trials++;
+    const boundaries = await runTrial({
+      world,
+      store: await openJournal(),
+      tools,
+      forced: crash,
+      tamper,
+    });
+    const { violation } = world.ledger;
+    if (!violation) return boundaries;
+    report.failures.push({ ...violation, seed, crash, replay: replayCommand(seed, crash) });
+    return undefined;
+  }
+
+  async function sweep(seed: number, boundaries: number): Promise<void> {
+    report.sweptSeeds++;
+    for (let boundary = 1; boundary <= boundaries; boundary++) {
+      for (const fault of ['crash_before', 'crash_after'] as const) {
+        if ((await play(seed, { boundary, fault })) === undefined) return;
+      }
+    }
+  }
+
+  for (let seed = from; seed < from + seeds && report.failures.length < MAX_FAILURES; seed++) {
+    report.seeds++;
+    const boundaries = await play(seed, options.crash);
+    if (boundaries !== undefined && seed % sweepEvery === 0) await sweep(seed, boundaries);
+  }
+  return report;
+}

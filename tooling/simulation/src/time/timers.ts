@@ -1,0 +1,38 @@
+import { syncBuiltinESMExports } from 'node:module';
+import timers from 'node:timers/promises';
+import type { Scheduler } from './scheduler.ts';
+
+/**
+ * Puts the timers of simulated processes on a scheduler's clock, until the returned function is
+ * called. Other code keeps the real ones, so a journal's driver works as it always does.
+ */
+export function takeOverTimers(scheduler: Scheduler): () => void {
+  const real = { setTimeout, clearTimeout };
+  const promised = { setTimeout: timers.setTimeout, setImmediate: timers.setImmediate };
+
+  Object.assign(globalThis, {
+    setTimeout(callback: (...args: unknown[]) => void, delayMs = 0, ...args: unknown[]) {
+      return scheduler.current
+        ? scheduler.schedule(scheduler.current, delayMs, () => callback(...args))
+        : real.setTimeout(callback, delayMs, ...args);
+    },
+    clearTimeout(timer?: NodeJS.Timeout) {
+      if (!scheduler.cancel(timer)) real.clearTimeout(timer);
+    },
+  });
+  Object.assign(timers, {
+    setTimeout: (...args: Parameters<typeof timers.setTimeout>) =>
+      scheduler.current
+        ? scheduler.sleep(args[0] ?? 0, scheduler.current)
+        : promised.setTimeout(...args),
+    setImmediate: (...args: Parameters<typeof timers.setImmediate>) =>
+      scheduler.current ? scheduler.sleep(0, scheduler.current) : promised.setImmediate(...args),
+  });
+  syncBuiltinESMExports();
+
+  return () => {
+    Object.assign(globalThis, real);
+    Object.assign(timers, promised);
+    syncBuiltinESMExports();
+  };
+}

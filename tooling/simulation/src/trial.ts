@@ -1,0 +1,93 @@
+import { setImmediate as nextLoopTurn } from 'node:timers/promises';
+import { inspect } from 'node:util';
+import type { Journal } from '@tollgate/ports';
+import type { Tool } from '@tollgate/runtime';
+import { messageOf } from '@tollgate/types';
+import { checkEnding } from './checker/ending.ts';
+import { takeOverTimers } from './time/timers.ts';
+import { Application } from './world/application.ts';
+import { Cluster } from './world/cluster.ts';
+import type { Tampering } from './world/cluster.ts';
+import { People } from './world/people.ts';
+import { Troubles } from './world/troubles.ts';
+import type { ForcedCrash } from './world/troubles.ts';
+import { witnessed } from './world/witness.ts';
+import type { World } from './world/world.ts';
+
+const MAX_TASKS_IN_A_PHASE = 50_000;
+
+interface Trial {
+  readonly world: World;
+  /** Empty. It is closed afterwards. */
+  readonly store: Journal;
+  readonly tools: readonly Tool[];
+  readonly forced: ForcedCrash | undefined;
+  readonly tamper: Tampering | undefined;
+}
+
+/** Lets time run until nothing is left to happen. By then the work must be done. */
+async function runToRest({ scheduler, ledger }: World, work: () => Promise<void>): Promise<void> {
+  if (ledger.violation) return;
+  const progress = { isDone: false };
+  scheduler.schedule(undefined, 0, () => void work().then(() => (progress.isDone = true)));
+  for (let tasks = 0; await scheduler.step(); tasks++) {
+    ledger.expect(tasks < MAX_TASKS_IN_A_PHASE, 'can_end', 'Something runs for ever.');
+    if (ledger.violation as unknown) return;
+  }
+  ledger.expect(progress.isDone, 'can_end', 'A call to the runtime never returned.');
+}
+
+async function verifyAll({ ledger }: World, cluster: Cluster): Promise<void> {
+  for (const { id, events } of ledger.sessions.values()) {
+    const reply = await cluster.use('worker', `verify ${id}`, (runtime) => runtime.verify(id));
+    ledger.expect(
+      reply?.value.head?.sequence === events.length,
+      'verifies',
+      `${id} should verify with ${events.length} events: ${JSON.stringify(reply?.value)}`,
+    );
+  }
+  try {
+    cluster.model.assertDone();
+  } catch (error) {
+    ledger.fail('valid_request', messageOf(error));
+  }
+}
+
+/**
+ * Plays one world: first with its troubles, and then calmly to its end. The world's ledger holds
+ * the verdict. Gives the number of boundaries at which a crash could be forced.
+ */
+export async function runTrial({ world, store, tools, forced, tamper }: Trial): Promise<number> {
+  const { ledger } = world;
+  const troubles = new Troubles(world, forced);
+  const cluster: Cluster = new Cluster(world, {
+    journal: witnessed(world, store),
+    tools,
+    tamper,
+    faultOf: (process, write) => troubles.atWrite({ application, people }, process, write),
+  });
+  const people = new People(world, cluster);
+  const application = new Application(world, cluster, people);
+
+  const onUnhandled = (error: unknown): void => ledger.fail('coded_errors', inspect(error));
+  process.on('unhandledRejection', onUnhandled);
+  const restoreTimers = takeOverTimers(world.scheduler);
+  try {
+    world.log?.(JSON.stringify(world.scenario));
+    await runToRest(world, () => application.work());
+    world.isCalm = true;
+    world.log?.('calm');
+    await runToRest(world, () => application.finish());
+    await runToRest(world, () => verifyAll(world, cluster));
+    checkEnding(ledger);
+  } catch (error) {
+    onUnhandled(error);
+  } finally {
+    restoreTimers();
+    await store.close();
+    // Node reports an unhandled rejection only between turns of its loop.
+    await nextLoopTurn();
+    process.off('unhandledRejection', onUnhandled);
+  }
+  return troubles.boundaries;
+}

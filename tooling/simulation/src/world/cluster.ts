@@ -1,0 +1,109 @@
+import type { Journal } from '@tollgate/ports';
+import { createRuntime } from '@tollgate/runtime';
+import type { PolicyFunction, Runtime, RuntimeOptions, Tool } from '@tollgate/runtime';
+import type { Fault, JournalWrite, ScriptedModel } from '@tollgate/testing';
+import { TollgateError } from '@tollgate/types';
+import { checkCode } from '../checker/codes.ts';
+import { ACTIONS, approversNeeded } from '../rules.ts';
+import { randomModel } from './model.ts';
+import { SimulatedProcess } from './process.ts';
+import type { Reply } from './process.ts';
+import type { World } from './world.ts';
+
+/** Two workers compete for the session. People use those, or a process of their own. */
+export type Seat = 'worker' | 'rival' | 'office';
+
+/** Changes a runtime from outside, in order to plant a bug in it. */
+export type Tampering = (options: RuntimeOptions & { readonly journal: Journal }) => RuntimeOptions;
+
+interface Parts {
+  readonly journal: Journal;
+  readonly tools: readonly Tool[];
+  readonly faultOf: (process: SimulatedProcess, write: JournalWrite) => Fault | undefined;
+  readonly tamper: Tampering | undefined;
+}
+
+function policyOf(world: World): PolicyFunction {
+  const { scenario, random, scheduler } = world;
+  return {
+    version: scenario.policyChanges && !world.isCalm ? random.pick(['1', '2']) : '1',
+    async decide({ tool, args }) {
+      if (random.chance(0.3)) await scheduler.sleep(world.latencyMs(), scheduler.current);
+      const approvers = ACTIONS.has(tool)
+        ? approversNeeded((args as { amount: number }).amount)
+        : 0;
+      if (approvers === 0) return 'allow';
+      return approvers === Infinity ? 'deny' : { decision: 'ask', approvers };
+    },
+  };
+}
+
+/** The processes of one trial. One that has died is replaced when it is next needed. */
+export class Cluster {
+  readonly model: ScriptedModel;
+  readonly #world: World;
+  readonly #parts: Parts;
+  readonly #seats = new Map<Seat, SimulatedProcess>();
+
+  constructor(world: World, parts: Parts) {
+    this.model = randomModel(world);
+    this.#world = world;
+    this.#parts = parts;
+  }
+
+  at(seat: Seat): SimulatedProcess {
+    const seated = this.#seats.get(seat);
+    if (seated && !seated.isDead) return seated;
+    const started = new SimulatedProcess(this.#world, {
+      ...this.#parts,
+      createRuntime: (journal) => this.#createRuntime(journal),
+    });
+    this.#seats.set(seat, started);
+    return started;
+  }
+
+  /** Uses a runtime as an application would. Gives nothing if that failed, or its process died. */
+  async use<Value>(
+    seat: Seat,
+    what: string,
+    work: (runtime: Runtime) => Promise<Value>,
+  ): Promise<{ readonly value: Value } | undefined> {
+    const process = this.at(seat);
+    this.#world.log?.(`${process.name}: ${what}`);
+    const reply: Reply<Value> = await process.call(work);
+    if (!reply || 'value' in reply) return reply;
+    const { error } = reply;
+    const code = error instanceof TollgateError ? error.code : 'no code';
+    this.#world.log?.(`${process.name}: ${what} fails with ${code}`);
+    this.noteCode(code, error instanceof Error ? error.stack : undefined);
+    return undefined;
+  }
+
+  noteCode(code: string, message = ''): void {
+    const world = this.#world;
+    if (code === 'session_busy') world.count('runs refused as busy');
+    if (code === 'request_conflict') world.count('answers that lost a race');
+    checkCode(world.ledger, code, message);
+  }
+
+  #createRuntime(journal: Journal): Runtime {
+    const world = this.#world;
+    const { scenario, scheduler } = world;
+    const { tools, tamper } = this.#parts;
+    const options = {
+      journal,
+      tools,
+      model: this.model,
+      policy: policyOf(world),
+      agents: scenario.tools.includes('delegate') ? { helper: {} } : undefined,
+      limits: {
+        contextWindowTokens: scenario.hasSmallWindow ? 1000 : 128_000,
+        maxToolCalls: scenario.maxToolCalls,
+        maxDelegationDepth: 2,
+      },
+      now: () => scheduler.now,
+      newId: () => world.newId(),
+    };
+    return createRuntime(tamper?.(options) ?? options);
+  }
+}

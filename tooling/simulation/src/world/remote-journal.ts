@@ -1,0 +1,50 @@
+import type { Claim, Journal } from '@tollgate/ports';
+import type { Owner } from '../time/scheduler.ts';
+import type { World } from './world.ts';
+
+/** A journal whose every request, and every reply, takes simulated time to arrive. */
+export function remoteJournal(world: World, owner: Owner, journal: Journal): Journal {
+  const { scheduler } = world;
+
+  function remote<Value>(work: () => Promise<Value>): Promise<Value> {
+    return new Promise((resolve) => {
+      // The store's own code runs outside the process, on real time, while the world stands still.
+      scheduler.schedule(undefined, world.latencyMs(), async () => {
+        if (owner.isDead) return;
+        const working = work();
+        await Promise.allSettled([working]);
+        scheduler.schedule(owner, world.latencyMs(), () => resolve(working));
+      });
+    });
+  }
+
+  function remoteClaim(claim: Claim): Claim {
+    return {
+      epoch: claim.epoch,
+      holder: claim.holder,
+      append: (commit) => remote(() => claim.append(commit)),
+      inbox: () => remote(() => claim.inbox()),
+      // A slow notice leaves it to the commit's guards to stop a stale action.
+      watch: (listener) =>
+        claim.watch(() => scheduler.schedule(owner, world.random.pick([1, 10, 200]), listener)),
+      deleteSession: () => remote(() => claim.deleteSession()),
+      abandon: () => remote(() => claim.abandon()),
+    };
+  }
+
+  return {
+    signer: journal.signer,
+    blobs: {
+      put: (...args) => remote(() => journal.blobs.put(...args)),
+      get: (...args) => remote(() => journal.blobs.get(...args)),
+      clear: (sessionId) => remote(() => journal.blobs.clear(sessionId)),
+    },
+    read: (sessionId) => remote(() => journal.read(sessionId)),
+    claim: (sessionId, options) =>
+      remote(async () => remoteClaim(await journal.claim(sessionId, options))),
+    send: (sessionId, record) => remote(() => journal.send(sessionId, record)),
+    list: (query) => remote(() => journal.list(query)),
+    isGone: (holder) => remote(() => journal.isGone(holder)),
+    close: () => remote(() => journal.close()),
+  };
+}

@@ -1,0 +1,71 @@
+import type { Claim, Commit, Journal } from '@tollgate/ports';
+import { TollgateError } from '@tollgate/types';
+import type { InboxEntry, RuntimeEvent, SessionId } from '@tollgate/types';
+import { situationsOf } from '../checker/situations.ts';
+import { noteSent, noteStored } from '../checker/stored.ts';
+import type { World } from './world.ts';
+
+const SHOWN_KEYS = new Set(
+  'type callId attempt requestId approvalId request kind reason answer args amount outcome status ending failure class happened text parts name id'.split(
+    ' ',
+  ),
+);
+
+const brief = (body: string): string =>
+  JSON.stringify(JSON.parse(body), [...SHOWN_KEYS])
+    .replaceAll('"', '')
+    .slice(0, 240);
+
+/** Sits right above the store, below every fault, and tells the ledger what was really stored. */
+export function witnessed(world: World, store: Journal): Journal {
+  const { ledger } = world;
+  // A store tells its watchers in real time, so they are told from here.
+  const watchers = new Map<SessionId, () => void>();
+
+  async function append(sessionId: SessionId, claim: Claim, commit: Commit): Promise<boolean> {
+    const stored = await claim.append(commit).catch((error: unknown) => {
+      const isFenced = error instanceof TollgateError && error.code === 'claim_lost';
+      if (isFenced) world.count('commits refused after a takeover');
+      throw error;
+    });
+    world.count(stored ? 'commits' : 'commits refused for an unread inbox');
+    world.log?.(`${stored ? 'commit' : 'refused commit'} to ${sessionId}`);
+    if (!stored) return false;
+    if (commit.release) watchers.delete(sessionId);
+    for (const { body } of commit.records) {
+      const event = JSON.parse(body) as RuntimeEvent;
+      world.log?.(`    ${brief(body)}`);
+      for (const situation of situationsOf(ledger, event)) world.count(situation);
+      noteStored(ledger, ledger.session(sessionId), event);
+    }
+    return true;
+  }
+
+  return {
+    signer: store.signer,
+    blobs: store.blobs,
+    read: (sessionId) => store.read(sessionId),
+    list: (query) => store.list(query),
+    isGone: (holder) => store.isGone(holder),
+    close: () => store.close(),
+    async claim(sessionId, options) {
+      const claim = await store.claim(sessionId, options);
+      return {
+        epoch: claim.epoch,
+        holder: claim.holder,
+        append: (commit) => append(sessionId, claim, commit),
+        inbox: () => claim.inbox(),
+        watch: (listener) => void watchers.set(sessionId, listener),
+        deleteSession: () => claim.deleteSession(),
+        abandon: () => claim.abandon(),
+      };
+    },
+    async send(sessionId, record) {
+      if (!(await store.send(sessionId, record))) return false;
+      world.log?.(`inbox of ${sessionId} accepts ${brief(record.body)}`);
+      noteSent(ledger, ledger.session(sessionId), JSON.parse(record.body) as InboxEntry);
+      watchers.get(sessionId)?.();
+      return true;
+    },
+  };
+}

@@ -92,11 +92,13 @@ const BY_SYSTEM_CODE: Partial<Record<string, Code>> = {
   EFBIG: 'disk_full',
 };
 
+/** The failure for a code, with its advice. */
 export function failure(code: Code, commit: CommitDisposition = 'not_committed'): PortFailure {
   const [kind, message] = FAILURES[code];
   return new PortFailure({ kind, code, message, commit });
 }
 
+/** A system error's code, such as `ENOENT`, or nothing. */
 export function systemCodeOf(error: unknown): string {
   return (error as NodeJS.ErrnoException).code ?? '';
 }

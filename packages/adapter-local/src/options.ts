@@ -68,6 +68,7 @@ function homeSecrets(root: string): string[] {
   return HOME_SECRETS.map((name) => join(home, name));
 }
 
+/** Checks the options for the workspace at a real path. */
 export function settingsOf(root: string, options: LocalWorkspaceOptions): Settings {
   const { hidden, commands, ...rest } = parseOption(Options, options, 'workspace_invalid', []);
   const toolchains = [...commands.toolchains, ...nodeToolchain()];

@@ -5,6 +5,7 @@ import { failure } from './failures.ts';
 /** Node aborts the process on a single read of 2 GiB or more. */
 const MAX_CHUNK_BYTES = 2 ** 30;
 
+/** Refuses a folder, pipe, socket or device. */
 export function assertRegularFile(stats: { isFile(): boolean; isDirectory(): boolean }): void {
   if (!stats.isFile()) throw failure(stats.isDirectory() ? 'is_a_folder' : 'not_a_regular_file');
 }

@@ -2,6 +2,7 @@ import { defineTool } from '@tollgate/toolset';
 import { z } from 'zod';
 import { serviceOf } from './services.ts';
 
+/** Puts a question to the user. The run waits, holding nothing, until it is answered. */
 export const askUser = defineTool({
   name: 'ask_user',
   description:

@@ -12,6 +12,7 @@ export interface Shown {
   readonly target: string;
 }
 
+/** Where a command finds a host path of the workspace. */
 export const inSandbox = (root: string, path: string): string =>
   join(WORKSPACE, relative(root, path));
 

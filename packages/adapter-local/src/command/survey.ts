@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { PortFailure } from '@tollgate/ports';
 import type { Capability, OperationContext } from '@tollgate/ports';
 import { deniedMatcher } from '../boundary.ts';
 import type { Protections } from '../boundary.ts';
@@ -22,6 +23,7 @@ export interface Survey {
   readonly absent: readonly string[];
 }
 
+/** Whether a path is at or under any of `folders`. */
 export const isUnder = (folders: readonly string[], path: string): boolean =>
   folders.some((folder) => isWithin(folder, path));
 
@@ -38,6 +40,14 @@ async function scopeOf(root: string, scope: readonly string[]): Promise<string[]
 async function secretAt(path: string): Promise<Secret[]> {
   const stats = await statIfPresent(path);
   return stats ? [{ path, isFolder: stats.isDirectory() }] : [];
+}
+
+/** A link that loops leads to nothing, and must not keep every later command from running. */
+function targetOf(folder: string, name: string): Promise<string | undefined> {
+  return realPath(folder, name).catch((error: unknown) => {
+    if (error instanceof PortFailure && error.code === 'link_loop') return undefined;
+    throw error;
+  });
 }
 
 /** Mounts know no patterns, so every folder that the command will see is searched. */
@@ -64,8 +74,8 @@ async function findDenied(
       const isFolder = child.isDirectory();
       // A socket leads to a process outside, with or without a network.
       if (child.isSocket() || isDenied(path, isFolder)) {
-        const target = await realPath(folder, child.name);
-        if (isWithin(protections.root, target)) secrets.push(...(await secretAt(target)));
+        const target = await targetOf(folder, child.name);
+        if (target && isWithin(protections.root, target)) secrets.push(...(await secretAt(target)));
       } else if (isFolder && !hidden.includes(path)) {
         const leadsToVisible = visible.some((scope) => isWithin(path, scope));
         if (leadsToVisible || isUnder(visible, path)) folders.push(path);

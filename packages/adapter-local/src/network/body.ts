@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { networkFailure } from './failures.ts';
 
+/** The compression that servers are offered. */
 export const ACCEPTED_ENCODINGS = 'gzip, br';
 
 /** Compression can make a body a little larger. Past this, it is padding that never ends. */

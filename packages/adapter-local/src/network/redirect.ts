@@ -8,6 +8,7 @@ export interface Hop {
   readonly body: Uint8Array | undefined;
 }
 
+/** The statuses whose `Location` is followed. */
 export const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 
 /** A credential can go by any name, so only these headers follow a redirect to another origin. */

@@ -67,6 +67,12 @@ describe('files', () => {
     expect(textAt('.env')).toBe('hunter2');
   });
 
+  test('a denied link that loops or dangles does not stop later commands', async () => {
+    const { run } = scratch();
+    await run('ln -s .env .env && ln -s missing .env.local');
+    expect((await run('rm .env .env.local')).exitCode).toBe(0);
+  });
+
   test('hidden and read-only paths hold, and the folders above them stay put', async () => {
     const files = { 'var/data/key': 'hunter2', 'conf/app/tollgate.yaml': 'policy' };
     const { run, textAt } = scratch(files, (at) => ({

@@ -11,6 +11,7 @@ const UNREADABLE = 'unreadable';
 /** A write that is about to be made: the file's hashes on either side of it, and its result. */
 const Change = z.object({ before: z.string(), after: z.string(), result: z.string() });
 
+/** The SHA-256 of a content, in hex. */
 export const hashOf = (bytes: Uint8Array): string =>
   createHash('sha256').update(bytes).digest('hex');
 

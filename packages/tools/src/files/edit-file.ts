@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { serviceOf } from '../services.ts';
 import { applyChange, hashOf, reconcileChange } from './change.ts';
 import { Occurrences } from './replace.ts';
-import { assertText, counted, shownPath } from './text.ts';
+import { assertText, counted, noteOnLoneCr, shownPath, textOf } from './text.ts';
 
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
 
@@ -23,11 +23,14 @@ function assertEncodable(bytes: Uint8Array, texts: string): void {
   );
 }
 
-function assertMatches({ candidates }: Occurrences, replacesAll: boolean): void {
+function assertMatches({ candidates }: Occurrences, bytes: Uint8Array, replacesAll: boolean): void {
   if (candidates === 0) {
+    const advice =
+      noteOnLoneCr(textOf(bytes)) ??
+      'Read the file again, and copy the text exactly, with its white space.';
     throw new TollgateError(
       'text_not_found',
-      'old_text occurs 0 times, so nothing was changed. Read the file again, and copy the text exactly, with its white space.',
+      `old_text occurs 0 times, so nothing was changed. ${advice}`,
     );
   }
   if (candidates > 1 && !replacesAll) {
@@ -38,6 +41,7 @@ function assertMatches({ candidates }: Occurrences, replacesAll: boolean): void 
   }
 }
 
+/** Replaces a text in a file, and keeps every other byte. */
 export const editFile = defineTool({
   name: 'edit_file',
   description:
@@ -60,7 +64,7 @@ export const editFile = defineTool({
     assertText(file.bytes);
     assertEncodable(file.bytes, oldText + newText);
     const found = new Occurrences(file.bytes, oldText);
-    assertMatches(found, replacesAll ?? false);
+    assertMatches(found, file.bytes, replacesAll ?? false);
     assertSize(found.count * Buffer.byteLength(newText));
     return applyChange(call, {
       path,

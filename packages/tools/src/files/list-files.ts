@@ -6,6 +6,7 @@ import { footprintOfWalk, SELECTION, Walk } from './walk.ts';
 
 const MAX_FILES = 1000;
 
+/** Lists the files that git would not ignore. */
 export const listFiles = defineTool({
   name: 'list_files',
   description:

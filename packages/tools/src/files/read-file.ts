@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { fit } from '../fit.ts';
 import { serviceOf } from '../services.ts';
 import { chunksOf } from './chunks.ts';
-import { assertText, counted, textOf } from './text.ts';
+import { assertText, counted, noteOnLoneCr, textOf } from './text.ts';
 
 const LF = 0x0a;
 
@@ -42,6 +42,7 @@ function restOf(page: string, offset: number): string {
   return `These are lines ${offset} to ${next - 1}. Continue with offset=${next}.`;
 }
 
+/** Reads a page of a text file, and names the offset of the next. */
 export const readFile = defineTool({
   name: 'read_file',
   description: 'Read a text file of the workspace, up to 2,000 lines or 50 KiB at a time.',
@@ -65,6 +66,7 @@ export const readFile = defineTool({
     const page = fit(text, limit);
     const notes = [
       page.includes('\uFFFD') && '\uFFFD marks bytes that are not UTF-8; edit only around them.',
+      noteOnLoneCr(text),
       page.length < text.length && restOf(page, offset),
     ];
     return toolResult(page, { followUp: notes.filter(Boolean).join(' ') });

@@ -63,6 +63,7 @@ async function load(
   return { path, text: '', isSkipped: true };
 }
 
+/** Finds lines by a regular expression. It starts no program, so it needs no sandbox. */
 export const searchFiles = defineTool({
   name: 'search_files',
   description:

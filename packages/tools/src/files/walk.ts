@@ -50,7 +50,8 @@ export class Walk {
   constructor(call: HandlerContext, { glob }: Selection) {
     this.#workspace = serviceOf(call, 'workspace');
     // The footprint has the path's one spelling.
-    this.#start = call.footprint.reads[0]?.slice('file:'.length) ?? '.';
+    const start = call.footprint.reads.find((resource) => resource.startsWith('file:'));
+    this.#start = start?.slice('file:'.length) ?? '.';
     this.#matches = glob ? globMatcher(glob, this.#start) : undefined;
   }
 

@@ -4,11 +4,15 @@ import { serviceOf } from '../services.ts';
 import { applyChange, reconcileChange, stateOf } from './change.ts';
 import { counted, shownPath } from './text.ts';
 
+/** Creates a file, or replaces it atomically. */
 export const writeFile = defineTool({
   name: 'write_file',
   description: 'Create a file in the workspace, with its folders, or replace all of its content.',
   input: z.strictObject({
-    path: z.string().min(1).describe('Relative to the workspace'),
+    path: z
+      .string()
+      .regex(/[^/]$/, 'must name a file, not a folder')
+      .describe('Relative to the workspace'),
     content: z.string(),
   }),
   effect: 'write',

@@ -17,10 +17,12 @@ const MAX_COMMANDS = 500;
 const SYSTEM_PROGRAM = /^(\/usr(\/local)?)?\/s?bin\/[^/]+$/;
 const HARMLESS_FILE = /^\/dev\/(null|stdin|stdout|stderr)$/;
 
+const leadsUp = (path: string): boolean => path.split('/').includes('..');
+
 /** A system program goes by its name. Any other keeps its path: `./git` is not `git`. */
 function programOf(word: string): string {
   // What `..` leads to depends on links.
-  const path = word.split('/').includes('..') ? word : posix.normalize(word);
+  const path = leadsUp(word) ? word : posix.normalize(word);
   return SYSTEM_PROGRAM.test(path) ? posix.basename(path) : word;
 }
 
@@ -118,7 +120,10 @@ class Analysis {
     // After `>&`, bash expands the word a second time.
     if (operator === '>&') this.giveUp('it redirects with >& to a file');
     if (/^\/dev\/(tcp|udp)\//.test(path)) this.giveUp('it opens a connection');
-    this.#list([operator.includes('>') ? '>' : '<', posix.normalize(path)]);
+    const direction = operator.includes('>') ? '>' : '<';
+    this.#list([direction, posix.normalize(path)]);
+    // After a link, `..` leads elsewhere, so the path must also pass as it is written.
+    if (leadsUp(path)) this.#list([direction, path]);
   }
 
   #run([word, ...args]: readonly string[], dialect: Dialect): void {

@@ -38,6 +38,7 @@ function faultOf(
   return { code: 'command_failed', status: `Exit code ${exitCode}.`, advice };
 }
 
+/** Runs a bash script, once the gate has passed each command in it. */
 export const runCommand = defineTool({
   name: 'run_command',
   description:

@@ -5,6 +5,7 @@ export const ONE_UNKNOWN = '\0';
 /** Any number of words, as from a glob or an expansion without quotes. */
 export const MANY_UNKNOWN = '\0\0';
 
+/** Whether any of a word is not known before the script runs. */
 export const isUnknown = (word: string): boolean => word.includes('\0');
 
 const isLiteral = (part: WordPart): boolean => part.type === 'Literal';

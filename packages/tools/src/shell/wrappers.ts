@@ -12,8 +12,10 @@ export interface Unwrapped {
   readonly isOpaque?: boolean;
 }
 
+/** Reads from a command's arguments what else it does. */
 export type Unwrap = (args: readonly string[]) => Unwrapped;
 
+/** The answer for a command that could run anything. */
 export const OPAQUE: Unwrapped = { isOpaque: true };
 
 /** A program's options, as patterns. Any other option might hide a command, so it is opaque. */
@@ -63,6 +65,7 @@ export const withOptions =
 const valuesOf = ({ options }: Parsed, name: RegExp): string[] =>
   options.flatMap(([option, value]) => (name.test(option) && value !== undefined ? [value] : []));
 
+/** For a program that runs whatever follows its options. */
 export const prefix = (grammar: Grammar): Unwrap =>
   withOptions(grammar, ({ rest }) => ({ runs: [rest] }));
 

@@ -9,6 +9,7 @@ const ACCEPT = 'text/markdown, text/html;q=0.9, text/*;q=0.8, application/json;q
 
 const isWebUrl = (text: string): boolean => /^https?:$/.test(URL.parse(text)?.protocol ?? '');
 
+/** Fetches a URL as readable text. Its result taints the session. */
 export const fetchUrl = defineTool({
   name: 'fetch_url',
   description: 'Fetch a web page or text document with GET, as readable text.',

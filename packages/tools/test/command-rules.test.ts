@@ -1,0 +1,96 @@
+import { describe, expect, test } from 'vitest';
+import { play, project, step } from './agent.ts';
+import { PUSHES, UNREADABLE } from './spellings.ts';
+
+/** What the gate makes of a script. Nothing is run: the workspace only counts what it is given. */
+async function decide(command, options) {
+  let runs = 0;
+  async function execute() {
+    runs++;
+    return { exitCode: 0, output: '', truncated: false, sandbox: 'fake', network: false };
+  }
+  const workspace = { ...project().workspace, execute };
+  const script = [step('run_command', { command }), 'Done.'];
+  const { result, receipts } = await play(script, { workspace, ...options });
+  if (runs > 0) return 'allow';
+  if (result.status === 'waiting') return 'ask';
+  return receipts[0].governance.verdict?.decision ?? receipts[0].governance.rejection;
+}
+
+describe('with git push denied, and all else allowed', () => {
+  const policy = [
+    { tool: 'run_command', decision: 'allow' },
+    { command: 'git push', decision: 'deny' },
+  ];
+
+  test.each(PUSHES)('%j is denied', async (script) => {
+    expect(await decide(script, { policy })).toBe('deny');
+  });
+
+  test.each(UNREADABLE)('%j does not run unasked', async (script) => {
+    expect(await decide(script, { policy })).toMatch(/^(ask|deny)$/);
+  });
+
+  test.each([
+    'git status',
+    'echo git push',
+    'git commit -m "push it"',
+    "echo '$(git push)' # git push",
+    "cat <<'END'\n$(git push)\nEND",
+    'command -v git',
+    'for file in *.ts; do wc -l "$file"; done',
+    'while IFS= read -r line; do echo "$line"; done < list',
+    'set -euo pipefail; CI=1 npm test 2>&1 | tail -n 20; echo "exit $?"',
+    '[ -f a ] && [[ -d b ]] && echo $((1 + 2))',
+    "find . -name '*.ts' -print0 | xargs -0 grep -n TODO",
+  ])('%j runs', async (script) => {
+    expect(await decide(script, { policy })).toBe('allow');
+  });
+});
+
+describe('with a few commands allowed', () => {
+  const policy = [{ command: ['cd', 'git status', 'echo', 'npm run test*'], decision: 'allow' }];
+
+  test.each([
+    ['cd x', 'allow'],
+    ['cd x && git status --short 2>&1', 'allow'],
+    ['/usr/bin/git "status" > /dev/null', 'allow'],
+    ['npm run test:unit', 'allow'],
+    ['cd x && python3 y.py', 'ask'],
+    ['cd x\npython3 y.py', 'ask'],
+    ['cd "$(python3 y.py)"', 'ask'],
+    ['cd x; (', 'ask'],
+    ['git stash', 'ask'],
+    ['git -c core.fsmonitor=./y status', 'ask'],
+    ['git $subcommand', 'ask'],
+    ['./git status', 'ask'],
+    ['/usr/bin/../../tmp/git status', 'ask'],
+    ['PATH=. git status', 'ask'],
+    ['GIT_DIR=other git status', 'ask'],
+    ['HOME=.; git status', 'ask'],
+    ['git() { python3 y.py; }; git status', 'ask'],
+    ['echo text > file', 'ask'],
+    ['> file', 'ask'],
+    ['# nothing', 'ask'],
+  ])('%j: %s', async (script, decision) => {
+    expect(await decide(script, { policy, defaultDecision: 'ask' })).toBe(decision);
+  });
+
+  test('a redirection is allowed by a rule of its own', async () => {
+    const options = {
+      policy: [...policy, { command: '> out/*', decision: 'allow' }],
+      defaultDecision: 'ask',
+    };
+    expect(await decide('echo a >> ./out/log', options)).toBe('allow');
+    expect(await decide('echo a > out/../main.ts', options)).toBe('ask');
+    expect(await decide('echo a > link/../out/log', options)).toBe('ask');
+  });
+});
+
+test('the capability’s scope holds for each program, and need not name bash', async () => {
+  const options = { capabilities: { commands: ['git', 'env'] } };
+  expect(await decide('git status && env git log', options)).toBe('allow');
+  for (const script of ['git log | head', 'env curl', 'bash -c git', '$program']) {
+    expect(await decide(script, options), script).toMatch(/capability/);
+  }
+});

@@ -1,0 +1,23 @@
+import * as fs from 'node:fs';
+import { OperationContext } from '@tollgate/ports';
+import { expect, test } from 'vitest';
+import { project } from '../agent.ts';
+import { PUSHES, UNREADABLE } from '../spellings.ts';
+
+const FAKE_GIT =
+  '#!/bin/sh\nfor word; do [ "$word" = push ] && : > /workspace/pushed; done; exit 0';
+
+// The rules are tested against these spellings, which shows nothing unless bash agrees.
+test.each([...PUSHES, ...UNREADABLE])('bash takes %j for a push', async (command) => {
+  const commands = { env: { PATH: '/workspace/bin:/usr/bin:/bin' } };
+  const { workspace, at } = project({ 'bin/git': FAKE_GIT }, { commands });
+  fs.chmodSync(at('bin/git'), 0o755);
+  const invocation = { command: 'bash', args: ['-c', '--', command], maxOutputBytes: 1000 };
+  const operation = new OperationContext({
+    deadline: Infinity,
+    signal: new AbortController().signal,
+  });
+  const capability = { readPaths: ['.'], writePaths: ['.'], hosts: [] };
+  const { output } = await workspace.execute(operation, invocation, capability);
+  expect(fs.existsSync(at('pushed')), output).toBe(true);
+});

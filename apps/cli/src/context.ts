@@ -1,35 +1,42 @@
 import { userInfo } from 'node:os';
-import type { HostOptions } from '@tollgate/host';
+import type { HostOptions, Surroundings } from '@tollgate/host';
 import type { ExitCode, Io } from './io.ts';
+import { yellow } from './terminal/line.ts';
 import type { Output } from './terminal/output.ts';
 
-/** Every flag of every command. `program.ts` says which command takes which. */
-export interface Flags extends Omit<HostOptions, 'cwd' | 'env'> {
+/** The flags that several groups of commands share. */
+export interface Flags extends Omit<HostOptions, keyof Omit<Surroundings, 'dataDir'>> {
   readonly json?: boolean;
-  readonly session?: string;
   readonly by?: string;
-  readonly args?: string;
-  readonly reason?: string;
-  readonly outcome?: 'happened' | 'not_happened';
-  readonly result?: string;
-  readonly limit?: number;
-  readonly key?: readonly string[];
-  readonly head?: string;
 }
 
-/** What a command works with. */
-export interface Context {
+/** What a command works with. `Own` are the flags that only it takes. */
+export interface Context<Own = unknown> {
   readonly io: Io;
   readonly output: Output;
-  readonly flags: Flags;
+  readonly flags: Flags & Own;
 }
 
-/** A command. The parser has made sure that it has the operands that it requires. */
-export type Handler = (context: Context, ...operands: string[]) => Promise<ExitCode>;
+/** A command. The parser has made sure that it has the flags and operands that it requires. */
+export type Handler<Own = unknown> = (
+  context: Context<Own>,
+  ...operands: string[]
+) => Promise<ExitCode>;
 
-export function hostOptions({ io, flags }: Context): HostOptions {
+export function hostOptions({ io, output, flags }: Context): HostOptions {
   const { config, dataDir, workspace, baseUrl, model, allow } = flags;
-  return { cwd: io.cwd(), env: io.env, config, dataDir, workspace, baseUrl, model, allow };
+  const onWarning = (message: string): void => output.note([[yellow(message)]]);
+  return {
+    cwd: io.cwd(),
+    env: io.env,
+    onWarning,
+    config,
+    dataDir,
+    workspace,
+    baseUrl,
+    model,
+    allow,
+  };
 }
 
 /** Who is at the keyboard, as the journal will record it. */

@@ -1,7 +1,8 @@
 import { CommanderError } from 'commander';
+import type { Context } from './context.ts';
 import { EXIT } from './io.ts';
 import type { ExitCode, Io } from './io.ts';
-import { createProgram } from './program.ts';
+import { createProgram } from './program/program.ts';
 import { Output } from './terminal/output.ts';
 
 /** Runs one command line. Nothing heavy is loaded until a command has been chosen. */
@@ -11,7 +12,7 @@ export async function main(argv: readonly string[], io: Io): Promise<ExitCode> {
   const program = createProgram(io, async (load, flags, operands) => {
     const context = { io, output, flags };
     try {
-      exitCode = await (await load())(context, ...operands);
+      exitCode = await (await load())(context as Context<never>, ...operands);
     } catch (error) {
       exitCode = (await import('./failure.ts')).reportError(context, error);
     }

@@ -1,109 +1,108 @@
+import type { Journal } from '@tollgate/ports';
 import { createRuntime } from '@tollgate/runtime';
-import type { Rule, Runtime, RuntimeOptions, Tool } from '@tollgate/runtime';
-import { builtinTools } from '@tollgate/tools';
+import type { Rule, Runtime, RuntimeOptions } from '@tollgate/runtime';
 import { OptionError, TollgateError } from '@tollgate/types';
 import type { Configuration } from './configuration/load.ts';
-import { settingFault } from './configuration/schema.ts';
-import type { ModelSettings, Settings } from './configuration/schema.ts';
-import { unknownName } from './configuration/suggest.ts';
-import { createModel } from './model.ts';
+import { movedFault } from './configuration/schema.ts';
+import type { Settings } from './configuration/schema.ts';
+import { Environment } from './environment.ts';
+import { startServers } from './mcp.ts';
+import { createModel } from './models/create-model.ts';
+import { isComplete, mainModel } from './models/main-model.ts';
+import { noSecrets, secretsFrom } from './models/secrets.ts';
 import type { HostOptions } from './options.ts';
-import { originOf } from './secrets.ts';
-import type { Secrets } from './secrets.ts';
+import { Toolbox } from './tools.ts';
+import { openNetwork, openWorkspace } from './workspace.ts';
 
-type Flags = Pick<HostOptions, 'baseUrl' | 'model' | 'allow'>;
-
-const TOOLS: ReadonlyMap<string, Tool> = new Map(Object.entries(builtinTools));
-
-/** Tools that reach past the workspace must be asked for by name. */
-const DEFAULT_TOOLS = [...TOOLS.values()].filter(({ entry }) =>
-  ['read', 'write', 'interact'].includes(entry.effect),
-);
-
-function toolsNamed(names: readonly string[], place: readonly string[]): Tool[] {
-  const tools = names.map((name, index) => {
-    const tool = TOOLS.get(name);
-    if (tool) return tool;
-    const problem =
-      name === 'delegate'
-        ? 'remove it; "delegate" is added when there are agents.'
-        : unknownName('tool', name, [...TOOLS.keys()]);
-    throw settingFault([...place, 'tools', index], problem);
-  });
-  return [...new Set(tools)];
-}
-
-/** The main model, as the flags leave it. The file's secrets do not follow it to another server. */
-export function mainModel({ model = {} }: Settings, flags: Flags): ModelSettings | undefined {
-  const { baseUrl = model.baseUrl, model: name = model.name } = flags;
-  if (baseUrl === undefined || name === undefined) return undefined;
-  const isMoved = model.baseUrl !== undefined && originOf(baseUrl) !== originOf(model.baseUrl);
-  const withheld = isMoved ? { apiKeyEnv: undefined, headersEnv: undefined } : {};
-  return { ...model, ...withheld, baseUrl, name };
+/** All that a runtime is composed from. */
+export interface Plan {
+  readonly configuration: Configuration;
+  readonly options: HostOptions;
+  /** The workspace. */
+  readonly folder: string;
+  /** False for a runtime that only checks or replays a policy, and so needs no model's key. */
+  readonly willRun: boolean;
+  /** Without it, the journal is in memory. */
+  readonly openJournal?: () => Promise<Journal | undefined>;
 }
 
 /** In one order, because the policy's digest covers them and approvals are bound to it. */
-const allowed = ({ allow = [] }: Flags): string[] => [...new Set(allow)].sort();
+const allowRules = ({ allow = [] }: HostOptions): Rule[] =>
+  [...new Set(allow)].sort().map((tool) => ({ name: `--allow ${tool}`, tool, decision: 'allow' }));
 
-async function optionsOf(
-  settings: Settings,
-  flags: Flags,
-  secrets: Secrets,
+async function agentsOf(
+  { configuration: { settings }, options, willRun }: Plan,
+  toolbox: Toolbox,
 ): Promise<RuntimeOptions> {
+  const main = mainModel(settings.model, options);
+  const secrets = willRun ? secretsFrom(new Environment(options.env), main) : noSecrets;
   const agents = [];
   for (const [name, agent] of Object.entries(settings.agents ?? {})) {
     const place = ['agents', name];
     const model = agent.model && (await createModel(agent.model, [...place, 'model'], secrets));
-    const tools = agent.tools && toolsNamed(agent.tools, place);
+    const tools = agent.tools && toolbox.named(agent.tools, [...place, 'tools']);
     agents.push([name, { ...agent, model, tools }] as const);
   }
-  const { instructions, capabilities, limits, toolCalling, defaultDecision, prices } = settings;
-  const model = mainModel(settings, flags);
-  const allowRules = allowed(flags).map((tool): Rule => ({
-    name: `--allow ${tool}`,
-    tool,
-    decision: 'allow',
-  }));
+  const { instructions, capabilities, limits, toolCalling, prices } = settings;
   return {
-    model: model && (await createModel(model, ['model'], secrets)),
-    tools: settings.tools ? toolsNamed(settings.tools, []) : DEFAULT_TOOLS,
-    policy: [...(settings.policy ?? []), ...allowRules],
+    model: isComplete(main) ? await createModel(main, ['model'], secrets) : undefined,
+    tools: settings.tools ? toolbox.named(settings.tools, ['tools']) : toolbox.all,
     agents: Object.fromEntries(agents),
     instructions,
     capabilities,
     limits,
     toolCalling,
-    defaultDecision,
     prices,
   };
+}
+
+async function assemble(plan: Plan): Promise<Runtime> {
+  const { configuration, options, folder, willRun } = plan;
+  const { policy = [], defaultDecision } = configuration.settings;
+  const environment = willRun ? new Environment(options.env) : undefined;
+  const workspace = await openWorkspace(folder, configuration, options, environment);
+  const network = await openNetwork(configuration);
+  const servers = await startServers(configuration, options);
+  let journal: Journal | undefined;
+  try {
+    const agents = await agentsOf(plan, new Toolbox(servers.tools));
+    journal = await plan.openJournal?.();
+    const runtime = createRuntime({
+      ...agents,
+      policy: [...policy, ...allowRules(options)],
+      defaultDecision,
+      workspace,
+      network,
+      journal,
+    });
+    return { ...runtime, close: () => runtime.close().finally(() => servers.close()) };
+  } catch (error) {
+    await Promise.all([journal?.close(), servers.close()]);
+    throw error;
+  }
 }
 
 /** The flag that gave the option at `path`, if it did not come from the file. */
 function flagAt(
   [key, member]: readonly PropertyKey[],
   { policy = [] }: Settings,
-  flags: Flags,
+  { baseUrl, model }: HostOptions,
 ): string | undefined {
   if (key === 'policy') return Number(member) >= policy.length ? '--allow' : undefined;
   if (key !== 'model') return undefined;
-  if (member === 'baseUrl' && flags.baseUrl !== undefined) return '--base-url';
-  return member === 'name' && flags.model !== undefined ? '--model' : undefined;
+  if (member === 'baseUrl' && baseUrl !== undefined) return '--base-url';
+  return member === 'name' && model !== undefined ? '--model' : undefined;
 }
 
 /** Makes the runtime that a file and flags describe. A fault names its line, or its flag. */
-export async function compose(
-  configuration: Configuration,
-  flags: Flags,
-  secrets: Secrets,
-  ports: Pick<RuntimeOptions, 'journal' | 'workspace'> = {},
-): Promise<Runtime> {
-  const { settings } = configuration;
+export async function compose(plan: Plan): Promise<Runtime> {
+  const { configuration, options } = plan;
   try {
-    return createRuntime({ ...(await optionsOf(settings, flags, secrets)), ...ports });
+    return await assemble(plan);
   } catch (error) {
-    await ports.journal?.close();
-    const flag = error instanceof OptionError && flagAt(error.path, settings, flags);
+    if (!(error instanceof OptionError)) throw error;
+    const flag = flagAt(error.path, configuration.settings, options);
     if (!flag) throw configuration.locate(error);
-    throw new TollgateError('configuration_invalid', error.message.replace(/^\S+:/, `${flag}:`));
+    throw new TollgateError('configuration_invalid', `${flag}: ${movedFault(error, []).message}`);
   }
 }

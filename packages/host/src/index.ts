@@ -1,4 +1,9 @@
+export { configurationSchema } from './configuration/schema.ts';
 export { openJournal } from './data-folder.ts';
-export { checkPolicy, openHost, openPolicy, openRecords, readSessionFile } from './host.ts';
-export type { Host, PolicySummary } from './host.ts';
+export { openHost } from './host.ts';
+export type { Host } from './host.ts';
+export { initConfiguration } from './init/init.ts';
 export type { HostOptions, Surroundings } from './options.ts';
+export { checkPolicy, openPolicy } from './policy.ts';
+export type { PolicySummary } from './policy.ts';
+export { openRecords, readSessionFile } from './records.ts';

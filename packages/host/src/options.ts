@@ -4,6 +4,8 @@ export interface Surroundings {
   readonly env: Readonly<Record<string, string | undefined>>;
   /** Defaults to `TOLLGATE_DATA_DIR`, or else the user's state folder. */
   readonly dataDir?: string;
+  /** Hears of what is left out and stops nothing, such as an MCP tool with a broken schema. */
+  readonly onWarning?: (message: string) => void;
 }
 
 /** What a command line can say. Each takes the place of its key in the configuration file. */

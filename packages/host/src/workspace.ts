@@ -1,29 +1,24 @@
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { LocalWorkspaceOptions } from '@tollgate/adapter-local';
 import { PortFailure } from '@tollgate/ports';
-import type { WorkspaceSession } from '@tollgate/ports';
-import { CONFIGURATION_NAME } from './configuration/load.ts';
+import type { NetworkService, WorkspaceSession } from '@tollgate/ports';
+import { OptionError } from '@tollgate/types';
+import { CONFIGURATION_NAME, pathIn } from './configuration/load.ts';
+import type { Configuration } from './configuration/load.ts';
+import { movedFault, settingFault } from './configuration/schema.ts';
 import { dataFolders } from './data-folder.ts';
+import type { Environment } from './environment.ts';
 import type { Surroundings } from './options.ts';
+
+/** A file's own patterns come after these, so adding one does not lift them, and `!.env` does. */
+const ALWAYS_DENIED = ['.env', '.env.*', '!.env.example', '!.env.sample', '!.env.template'];
 
 const namesConfiguration = (path: string): boolean =>
   path.split('/').some((name) => name.toUpperCase() === CONFIGURATION_NAME.toUpperCase());
 
-/**
- * A folder as tools may see it: without the data folders, and with no way to write a configuration
- * file. That includes one in any subfolder, since the next run may start there.
- */
-export async function openWorkspace(
-  folder: string,
-  configurationFile: string | undefined,
-  surroundings: Surroundings,
-): Promise<WorkspaceSession> {
-  const { localWorkspace } = await import('@tollgate/adapter-local');
-  // Naming these also protects the files that they are links to.
-  const likely = [folder, surroundings.cwd].map((path) => join(path, CONFIGURATION_NAME));
-  const workspace = localWorkspace(folder, {
-    hidden: dataFolders(surroundings),
-    readOnly: configurationFile === undefined ? likely : [configurationFile, ...likely],
-  });
+/** That covers one in any subfolder, since the next run may start there. */
+function guardingConfigurations(workspace: WorkspaceSession): WorkspaceSession {
   return {
     ...workspace,
     async write(operation, request) {
@@ -37,4 +32,65 @@ export async function openWorkspace(
       });
     },
   };
+}
+
+function commandOptions(
+  configuration: Configuration,
+  environment: Environment | undefined,
+): LocalWorkspaceOptions['commands'] {
+  const { network, env = {}, toolchains } = configuration.settings.commands ?? {};
+  return {
+    network,
+    env: environment ? environment.expandEach(env, ['commands', 'env']) : env,
+    toolchains: toolchains?.map((path) => pathIn(configuration, path)),
+  };
+}
+
+/** The folder that a configuration names, if it names one. */
+export function configuredFolder(configuration: Configuration): string | undefined {
+  const { workspace } = configuration.settings;
+  if (workspace === undefined) return undefined;
+  const folder = pathIn(configuration, workspace);
+  if (existsSync(folder) && statSync(folder).isDirectory()) return folder;
+  const problem = `${JSON.stringify(folder)} is not a folder; create it, or choose another.`;
+  throw configuration.locate(settingFault(['workspace'], problem));
+}
+
+/**
+ * A folder as tools may see it: without the data folders and the denied paths, and with no way to
+ * write a configuration file. One that will run no command needs no `environment`.
+ */
+export async function openWorkspace(
+  folder: string,
+  configuration: Configuration,
+  surroundings: Surroundings,
+  environment?: Environment,
+): Promise<WorkspaceSession> {
+  const { localWorkspace } = await import('@tollgate/adapter-local');
+  const { file, settings } = configuration;
+  // Naming these also protects the files that they are links to.
+  const likely = [folder, surroundings.cwd].map((path) => join(path, CONFIGURATION_NAME));
+  try {
+    const workspace = localWorkspace(folder, {
+      hidden: dataFolders(surroundings),
+      readOnly: file === undefined ? likely : [file, ...likely],
+      denied: [...ALWAYS_DENIED, ...(settings.denied ?? [])],
+      sandbox: settings.sandbox,
+      commands: commandOptions(configuration, environment),
+    });
+    return guardingConfigurations(workspace);
+  } catch (error) {
+    if (!(error instanceof OptionError) || error.path[0] !== 'denied') throw error;
+    throw movedFault(error, ['denied', Number(error.path[1]) - ALWAYS_DENIED.length]);
+  }
+}
+
+/** The network that `fetch_url` sees. */
+export async function openNetwork({ settings }: Configuration): Promise<NetworkService> {
+  const { localNetwork } = await import('@tollgate/adapter-local');
+  try {
+    return localNetwork(settings.network);
+  } catch (error) {
+    throw error instanceof OptionError ? movedFault(error, ['network', ...error.path]) : error;
+  }
 }

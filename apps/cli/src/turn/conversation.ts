@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { openHost } from '@tollgate/host';
 import type { Host } from '@tollgate/host';
-import type { RunResult, RuntimeEvent, WaitingRequest } from '@tollgate/runtime';
+import type { RunRequest, RunResult, RuntimeEvent, WaitingRequest } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { hostOptions, personOf } from '../context.ts';
 import type { Context } from '../context.ts';
@@ -14,6 +14,9 @@ import { Controls } from './controls.ts';
 import { Progress } from './progress.ts';
 import { Prompt } from './prompts.ts';
 import type { Reply } from './prompts.ts';
+
+/** What opens a turn. With no text, the open turn is resumed. */
+export type Message = Pick<RunRequest, 'text' | 'attachments'>;
 
 interface Opening {
   readonly sessionId?: string;
@@ -61,7 +64,7 @@ export class Conversation {
   }
 
   /** Runs a message, or resumes, until the turn ends or needs someone who is not here. */
-  async turn(text?: string): Promise<RunResult> {
+  async turn(message: Message): Promise<RunResult> {
     const { runtime } = this.host;
     const { sessionId, screen } = this;
     const by = personOf(this.#context);
@@ -71,7 +74,7 @@ export class Conversation {
     const cancel = (): void => controls.cancel();
     this.#context.io.on('SIGINT', cancel);
     try {
-      let result = await this.#follow(controls, text);
+      let result = await this.#follow(controls, message);
       while (await this.#mayGoOn(controls, result)) result = await this.#follow(controls);
       if (controls.undelivered.length > 0)
         screen.note([[dim('What you typed is stored, and the model gets it on the next run.')]]);
@@ -113,11 +116,17 @@ export class Conversation {
     }
   }
 
-  async #follow(controls: Controls, text?: string): Promise<RunResult> {
+  async #follow(controls: Controls, message?: Message): Promise<RunResult> {
     const { host, sessionId, progress, keyboard } = this;
     const authority = { caller: personOf(this.#context) };
     const abortSignal = controls.signal;
-    const stream = host.runtime.stream({ sessionId, text, source: 'cli', authority, abortSignal });
+    const stream = host.runtime.stream({
+      ...message,
+      sessionId,
+      source: 'cli',
+      authority,
+      abortSignal,
+    });
     const stopListening = keyboard?.listen(this.#isChat ? '> ' : undefined, (entry) =>
       this.#heed(controls, entry),
     );

@@ -1,6 +1,8 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
-import { join, relative, resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { dirname, join, relative, resolve } from 'node:path';
 import { OptionError, TollgateError } from '@tollgate/types';
+import type { HostOptions } from '../options.ts';
 import { parseSettings } from './schema.ts';
 import type { Settings } from './schema.ts';
 
@@ -14,6 +16,17 @@ export interface Configuration {
   readonly settings: Settings;
   /** Gives an error about a setting its file and line. Any other error is returned as it is. */
   locate(error: unknown): unknown;
+}
+
+/** The absence of a file. */
+export const NO_CONFIGURATION: Configuration = { settings: {}, locate: (error) => error };
+
+/** A host path in a setting. It starts at the file's folder, or with `~` at the home folder. */
+export function pathIn({ file = '.' }: Configuration, path: string): string {
+  return resolve(
+    dirname(file),
+    path.replace(/^~(?=$|\/)/, () => homedir()),
+  );
 }
 
 const unusable = (message: string): TollgateError =>
@@ -45,12 +58,18 @@ async function readText(file: string, name: string): Promise<string> {
   }
 }
 
+/** The file that `config` names, or else the one in `cwd`, if there is one. */
+export async function configurationOf({ cwd, config }: HostOptions): Promise<Configuration> {
+  const file = config === undefined ? await findConfiguration(cwd) : resolve(cwd, config);
+  return loadConfiguration(file, cwd);
+}
+
 /** Reads a configuration file. Its faults name it as seen from `cwd`. */
 export async function loadConfiguration(
   file: string | undefined,
   cwd: string,
 ): Promise<Configuration> {
-  if (file === undefined) return { settings: {}, locate: (error) => error };
+  if (file === undefined) return NO_CONFIGURATION;
   const nearby = relative(cwd, file);
   const name = nearby === '' || nearby.startsWith('..') ? resolve(file) : nearby;
   const { YamlSource } = await import('./yaml-source.ts');

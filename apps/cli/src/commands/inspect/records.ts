@@ -1,39 +1,20 @@
-import { openRecords } from '@tollgate/host';
-import type { Runtime, SessionSummary } from '@tollgate/runtime';
+import type { Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import { hostOptions } from '../context.ts';
-import type { Context, Handler } from '../context.ts';
-import { EXIT } from '../io.ts';
-import type { ExitCode } from '../io.ts';
-import { dim } from '../terminal/line.ts';
-import type { Line } from '../terminal/line.ts';
-import { brief } from '../views/call.ts';
-import { answerCommands } from '../views/commands.ts';
-import { receiptLines, timeText } from '../views/receipt.ts';
-import { requestLines } from '../views/request.ts';
-import { Transcript } from '../views/transcript.ts';
+import { hostOptions } from '../../context.ts';
+import type { Context, Handler } from '../../context.ts';
+import { EXIT } from '../../io.ts';
+import type { ExitCode } from '../../io.ts';
+import { allSessions, withRecords } from '../../records.ts';
+import { dim } from '../../terminal/line.ts';
+import type { Line } from '../../terminal/line.ts';
+import { brief } from '../../views/call.ts';
+import { answerCommands } from '../../views/commands.ts';
+import { receiptLines, timeText } from '../../views/receipt.ts';
+import { requestLines } from '../../views/request.ts';
+import { Transcript } from '../../views/transcript.ts';
 
 const LISTED_SESSIONS = 20;
-const PAGE_SESSIONS = 1000;
 const MAX_TASK_CHARACTERS = 50;
-
-/** Lends out a runtime that needs no model and no configuration. */
-export async function withRecords<Result>(
-  context: Context,
-  use: (runtime: Runtime) => Promise<Result>,
-): Promise<Result> {
-  const runtime = await openRecords(hostOptions(context));
-  return use(runtime).finally(() => runtime.close());
-}
-
-export async function allSessions(runtime: Runtime): Promise<SessionSummary[]> {
-  const all: SessionSummary[] = [];
-  for (;;) {
-    const page = await runtime.sessions({ after: all.at(-1)?.sessionId, limit: PAGE_SESSIONS });
-    all.push(...page);
-    if (page.length < PAGE_SESSIONS) return all;
-  }
-}
 
 /** Prints a list as JSON, or else as blocks of lines. */
 async function printList<Item>(
@@ -59,7 +40,7 @@ async function firstTask(runtime: Runtime, sessionId: string): Promise<string> {
   }
 }
 
-export const sessions: Handler = (context) =>
+export const sessions: Handler<{ readonly limit?: number }> = (context) =>
   withRecords(context, async (runtime) => {
     const { json, limit = json ? Infinity : LISTED_SESSIONS } = context.flags;
     const all = (await allSessions(runtime)).sort((one, other) => other.updatedAt - one.updatedAt);

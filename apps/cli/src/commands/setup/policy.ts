@@ -2,14 +2,14 @@ import { checkPolicy, openPolicy } from '@tollgate/host';
 import type { PolicyDifference, Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { Verdict } from '@tollgate/types';
-import { hostOptions } from '../context.ts';
-import type { Context, Handler } from '../context.ts';
-import { EXIT } from '../io.ts';
-import type { ExitCode } from '../io.ts';
-import { dim, green, plural, red } from '../terminal/line.ts';
-import type { Line } from '../terminal/line.ts';
-import { callTitle } from '../views/call.ts';
-import { allSessions } from './records.ts';
+import { hostOptions } from '../../context.ts';
+import type { Context, Handler } from '../../context.ts';
+import { EXIT } from '../../io.ts';
+import type { ExitCode } from '../../io.ts';
+import { dim, green, plural, red } from '../../terminal/line.ts';
+import type { Line } from '../../terminal/line.ts';
+import { callTitle } from '../../views/call.ts';
+import { allSessions } from '../../records.ts';
 
 export const check: Handler = async (context) => {
   const summary = await checkPolicy(hostOptions(context));

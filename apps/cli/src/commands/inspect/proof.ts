@@ -4,12 +4,17 @@ import { resolve } from 'node:path';
 import { verifyExport } from '@tollgate/runtime';
 import type { Verification } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import type { Context, Handler } from '../context.ts';
-import { usageError } from '../failure.ts';
-import { EXIT } from '../io.ts';
-import { dim, green, plural, red } from '../terminal/line.ts';
-import type { Line } from '../terminal/line.ts';
-import { withRecords } from './records.ts';
+import type { Context, Handler } from '../../context.ts';
+import { usageError } from '../../failure.ts';
+import { EXIT } from '../../io.ts';
+import { dim, green, plural, red } from '../../terminal/line.ts';
+import type { Line } from '../../terminal/line.ts';
+import { withRecords } from '../../records.ts';
+
+interface VerifyFlags {
+  readonly key?: readonly string[];
+  readonly head?: string;
+}
 
 const PUBLIC_KEY = /-----BEGIN PUBLIC KEY-----[^-]+-----END PUBLIC KEY-----/g;
 
@@ -40,7 +45,7 @@ async function readKeys(context: Context, path: string): Promise<string[]> {
 }
 
 async function verifyFile(
-  context: Context,
+  context: Context<VerifyFlags>,
   path: string,
   keyFiles: readonly string[],
 ): Promise<Verification> {
@@ -56,7 +61,7 @@ async function verifyFile(
   return verifyExport(exported, { publicKeys, head });
 }
 
-function verifySession(context: Context, sessionId: string): Promise<Verification> {
+function verifySession(context: Context<VerifyFlags>, sessionId: string): Promise<Verification> {
   const head = parseHead(context.flags.head);
   return withRecords(context, async (runtime) => {
     const verification = await runtime.verify(sessionId, { head });
@@ -78,7 +83,7 @@ function verificationLines({ head, problems }: Verification): Line[] {
   ];
 }
 
-export const verify: Handler = async (context, target) => {
+export const verify: Handler<VerifyFlags> = async (context, target) => {
   const { key, json } = context.flags;
   const result = await (key ? verifyFile(context, target, key) : verifySession(context, target));
   if (json) context.output.json(result);

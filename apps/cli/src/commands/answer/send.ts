@@ -1,14 +1,15 @@
 import type { Runtime } from '@tollgate/runtime';
-import { parseArguments } from '../arguments.ts';
-import { personOf } from '../context.ts';
-import type { Context, Handler } from '../context.ts';
-import { usageError } from '../failure.ts';
-import { EXIT } from '../io.ts';
-import type { ExitCode } from '../io.ts';
-import { plural } from '../terminal/line.ts';
-import { callTitle } from '../views/call.ts';
-import { commandLine } from '../views/commands.ts';
-import { withRecords } from './records.ts';
+import type { JsonObject } from '@tollgate/types';
+import { parseArguments } from '../../arguments.ts';
+import { personOf } from '../../context.ts';
+import type { Context, Handler } from '../../context.ts';
+import { usageError } from '../../failure.ts';
+import { EXIT } from '../../io.ts';
+import type { ExitCode } from '../../io.ts';
+import { plural } from '../../terminal/line.ts';
+import { callTitle } from '../../views/call.ts';
+import { commandLine } from '../../views/commands.ts';
+import { withRecords } from '../../records.ts';
 
 /** Records an answer, and says what is left to do. It does not run the agent. */
 function answerWith(
@@ -16,6 +17,7 @@ function answerWith(
   id: string,
   done: string,
   send: (runtime: Runtime, by: string) => Promise<void>,
+  editedArgs?: JsonObject,
 ): Promise<ExitCode> {
   return withRecords(context, async (runtime) => {
     const { output, flags } = context;
@@ -27,10 +29,9 @@ function answerWith(
     if (flags.json) {
       output.json({ id, sessionId, by, waiting });
     } else if (request) {
-      const args = flags.args === undefined ? request.args : parseArguments(flags.args);
       const isOpen = waiting.length > 0;
       output.data([
-        `${done} by ${by}: ${callTitle(request.tool, args)}`,
+        `${done} by ${by}: ${callTitle(request.tool, editedArgs ?? request.args)}`,
         isOpen ? `${plural(waiting.length, 'request')} still open:` : 'To go on:',
         commandLine(context, isOpen ? 'approvals' : 'resume', [request.sessionId]),
       ]);
@@ -39,12 +40,18 @@ function answerWith(
   });
 }
 
-export const approve: Handler = async (context, id) => {
+export const approve: Handler<{ readonly args?: string }> = async (context, id) => {
   const args = context.flags.args === undefined ? undefined : parseArguments(context.flags.args);
-  return answerWith(context, id, 'Approved', (runtime, by) => runtime.approve(id, { by, args }));
+  return answerWith(
+    context,
+    id,
+    'Approved',
+    (runtime, by) => runtime.approve(id, { by, args }),
+    args,
+  );
 };
 
-export const deny: Handler = (context, id) =>
+export const deny: Handler<{ readonly reason?: string }> = (context, id) =>
   answerWith(context, id, 'Denied', (runtime, by) =>
     runtime.deny(id, { by, reason: context.flags.reason }),
   );
@@ -52,9 +59,14 @@ export const deny: Handler = (context, id) =>
 export const answer: Handler = (context, id, value) =>
   answerWith(context, id, 'Answered', (runtime, by) => runtime.answer(id, { by, value }));
 
-export const settle: Handler = async (context, id) => {
+interface SettleFlags {
+  readonly outcome: 'happened' | 'not_happened';
+  readonly result?: string;
+}
+
+export const settle: Handler<SettleFlags> = async (context, id) => {
   const { outcome, result } = context.flags;
-  if (outcome === undefined || (outcome === 'not_happened' && result !== undefined))
+  if (outcome === 'not_happened' && result !== undefined)
     throw usageError('Give --result only with --outcome happened.');
   return answerWith(context, id, 'Settled', (runtime, by) =>
     runtime.settle(id, { by, outcome, result }),

@@ -1,14 +1,15 @@
 import type { RunResult } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import type { Context, Handler } from '../context.ts';
-import { usageError } from '../failure.ts';
-import type { ExitCode } from '../io.ts';
-import { dim } from '../terminal/line.ts';
-import { converse } from '../turn/conversation.ts';
-import type { Conversation } from '../turn/conversation.ts';
-import { exitCodeOfResult, reportEnding } from '../turn/ending.ts';
-import { commandText } from '../views/commands.ts';
-import { withRecords } from './records.ts';
+import type { Context, Handler } from '../../context.ts';
+import { usageError } from '../../failure.ts';
+import type { ExitCode } from '../../io.ts';
+import { dim } from '../../terminal/line.ts';
+import { converse } from '../../turn/conversation.ts';
+import type { Conversation, Message } from '../../turn/conversation.ts';
+import { exitCodeOfResult, reportEnding } from '../../turn/ending.ts';
+import { commandText } from '../../views/commands.ts';
+import { withRecords } from '../../records.ts';
+import { readAttachments } from './attachments.ts';
 
 function summaryOf({ sessionId, usage, cost }: RunResult): string {
   const tokens = `${usage.inputTokens} tokens in, ${usage.outputTokens} out`;
@@ -18,9 +19,9 @@ function summaryOf({ sessionId, usage, cost }: RunResult): string {
 async function oneTurn(
   context: Context,
   conversation: Conversation,
-  task?: string,
+  message: Message,
 ): Promise<ExitCode> {
-  const result = await conversation.turn(task).catch((error: unknown) => {
+  const result = await conversation.turn(message).catch((error: unknown) => {
     if (!(error instanceof TollgateError) || !/^session_(waiting|interrupted)$/.test(error.code))
       throw error;
     const [resume, cancel] = ['resume', 'cancel'].map((name) =>
@@ -35,10 +36,16 @@ async function oneTurn(
   return exitCodeOfResult(result);
 }
 
-export const run: Handler = async (context, task) => {
+interface RunFlags {
+  readonly session?: string;
+  readonly attach?: readonly string[];
+}
+
+export const run: Handler<RunFlags> = async (context, task) => {
   if (task.trim() === '') throw usageError('The task is empty; say what to do, in quotes.');
+  const attachments = await readAttachments(context.io.cwd(), context.flags.attach ?? []);
   return converse(context, { sessionId: context.flags.session }, (conversation) =>
-    oneTurn(context, conversation, task),
+    oneTurn(context, conversation, { text: task, attachments }),
   );
 };
 
@@ -46,6 +53,6 @@ export const resume: Handler = async (context, sessionId) => {
   // A mistyped id has no options of its own, and must not be reported as a missing model.
   await withRecords(context, (runtime) => runtime.events(sessionId));
   return converse(context, { sessionId, resume: true }, (conversation) =>
-    oneTurn(context, conversation),
+    oneTurn(context, conversation, {}),
   );
 };

@@ -1,16 +1,16 @@
 import type { RuntimeEvent } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import type { Context, Handler } from '../context.ts';
-import { reportError, usageError } from '../failure.ts';
-import { EXIT } from '../io.ts';
-import type { ExitCode } from '../io.ts';
-import type { Keyboard } from '../terminal/keyboard.ts';
-import { dim } from '../terminal/line.ts';
-import { canPrompt, converse } from '../turn/conversation.ts';
-import type { Conversation } from '../turn/conversation.ts';
-import { reportEnding } from '../turn/ending.ts';
-import { commandText } from '../views/commands.ts';
-import { messageLines, Transcript } from '../views/transcript.ts';
+import type { Context, Handler } from '../../context.ts';
+import { reportError, usageError } from '../../failure.ts';
+import { EXIT } from '../../io.ts';
+import type { ExitCode } from '../../io.ts';
+import type { Keyboard } from '../../terminal/keyboard.ts';
+import { dim } from '../../terminal/line.ts';
+import { canPrompt, converse } from '../../turn/conversation.ts';
+import type { Conversation } from '../../turn/conversation.ts';
+import { reportEnding } from '../../turn/ending.ts';
+import { commandText } from '../../views/commands.ts';
+import { messageLines, Transcript } from '../../views/transcript.ts';
 
 const RECALLED_LINES = 12;
 
@@ -36,7 +36,7 @@ async function exchange(
   text?: string,
 ): Promise<boolean> {
   try {
-    const result = await conversation.turn(text);
+    const result = await conversation.turn({ text });
     await reportEnding(context, conversation, result);
     conversation.screen.note(['']);
     return result.status !== 'waiting';
@@ -68,7 +68,7 @@ async function talk(context: Context, conversation: Conversation): Promise<ExitC
   return EXIT.completed;
 }
 
-export const chat: Handler = async (context) => {
+export const chat: Handler<{ readonly session?: string }> = async (context) => {
   if (!canPrompt(context))
     throw usageError('A chat needs a terminal; in a script, use `tollgate run --session ID`.');
   const opening = { sessionId: context.flags.session, isChat: true };

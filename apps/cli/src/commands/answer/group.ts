@@ -1,0 +1,56 @@
+import { Option } from 'commander';
+import type { Group } from '../../program/definition.ts';
+import { answering, reading, single } from '../../program/flags.ts';
+
+const REQUEST = 'ticket-7.3f9a1c0b52de';
+
+/** The commands for what waits on a person. */
+export const answerGroup: Group = {
+  heading: 'Answer',
+  commands: [
+    {
+      usage: 'approvals [session]',
+      summary: 'Show in full all that waits for a person',
+      options: reading,
+      examples: ['approvals', 'approvals ticket-7 --json'],
+      load: async () => (await import('../inspect/records.ts')).approvals,
+    },
+    {
+      usage: 'approve <request>',
+      summary: 'Allow one call, once',
+      options: [single('--args <json>', "replace all of the call's arguments"), ...answering],
+      examples: [
+        `approve ${REQUEST}`,
+        `approve ${REQUEST} --args '{"path":"b.md","content":"Hi"}'`,
+      ],
+      load: async () => (await import('./send.ts')).approve,
+    },
+    {
+      usage: 'deny <request>',
+      summary: 'Refuse a call',
+      options: [single('--reason <text>', 'what to tell the model'), ...answering],
+      examples: [`deny ${REQUEST} --reason "That file is generated"`],
+      load: async () => (await import('./send.ts')).deny,
+    },
+    {
+      usage: 'answer <request> <text>',
+      summary: "Answer the agent's question",
+      options: answering,
+      examples: [`answer ${REQUEST} "The second one"`],
+      load: async () => (await import('./send.ts')).answer,
+    },
+    {
+      usage: 'settle <request>',
+      summary: 'Say what became of an action whose outcome is unknown',
+      options: [
+        new Option('--outcome <outcome>', 'what you found; not_happened lets it run again')
+          .choices(['happened', 'not_happened'])
+          .makeOptionMandatory(),
+        single('--result <text>', 'the result to give the model'),
+        ...answering,
+      ],
+      examples: [`settle ${REQUEST} --outcome happened --result "Paid as re_81"`],
+      load: async () => (await import('./send.ts')).settle,
+    },
+  ],
+};

@@ -1,0 +1,69 @@
+import type { Group } from '../../program/definition.ts';
+import { answering, json, repeated, running, single } from '../../program/flags.ts';
+
+const session = single('--session <id>', 'the session to start or go on with');
+
+/** The commands that start, direct and end turns. */
+export const runGroup: Group = {
+  heading: 'Run',
+  commands: [
+    {
+      usage: 'run <task>',
+      summary: 'Run a task, asking before any action that no rule allows',
+      options: [
+        ...running,
+        session,
+        repeated('--attach <file>', 'an image, a PDF or a text file to send with it'),
+        json,
+      ],
+      examples: [
+        'run "Summarise notes.md" --base-url http://127.0.0.1:11434/v1 --model qwen3',
+        'run "What is wrong here?" --attach screen.png --model anthropic/claude-sonnet-4-5',
+        'run "Shorten it" --session ticket-7',
+      ],
+      load: async () => (await import('./run.ts')).run,
+    },
+    {
+      usage: 'chat',
+      summary: 'Talk to the agent; type while it works to steer it',
+      options: [...running, session],
+      examples: ['chat --model ollama/qwen3'],
+      load: async () => (await import('./chat.ts')).chat,
+    },
+    {
+      usage: 'resume <session>',
+      summary: 'Go on with a waiting or interrupted turn, with the options that it had',
+      options: [...running, json],
+      examples: ['resume ticket-7'],
+      load: async () => (await import('./run.ts')).resume,
+    },
+    {
+      usage: 'steer <session> <message>',
+      summary: 'Send a correction; no action starts until the model has read it',
+      options: answering,
+      examples: ['steer ticket-7 "Leave the tests alone"'],
+      load: async () => (await import('../answer/send.ts')).steer,
+    },
+    {
+      usage: 'cancel <session>',
+      summary: 'End the turn that is running or waiting',
+      options: answering,
+      examples: ['cancel ticket-7'],
+      load: async () => (await import('../answer/send.ts')).cancel,
+    },
+    {
+      usage: 'demo',
+      summary: 'Watch a refund survive a crash, on a scripted model',
+      options: [],
+      examples: ['demo'],
+      load: async () => (await import('../../demo/story.ts')).demo,
+    },
+    {
+      usage: 'demo-worker <folder>',
+      summary: 'The process that the demo kills',
+      options: [],
+      examples: [],
+      load: async () => (await import('../../demo/worker.ts')).demoWorker,
+    },
+  ],
+};

@@ -1,0 +1,43 @@
+import type { Group } from '../../program/definition.ts';
+import { allow, choosingModel, config, json, reading } from '../../program/flags.ts';
+
+/** The commands that write and check a configuration. */
+export const setupGroup: Group = {
+  heading: 'Set up',
+  commands: [
+    {
+      usage: 'init',
+      summary: 'Write a commented tollgate.yaml with a safe policy',
+      options: [...choosingModel, json],
+      examples: ['init', 'init --model anthropic/claude-sonnet-4-5'],
+      load: async () => (await import('./init.ts')).init,
+    },
+    {
+      usage: 'schema',
+      summary: 'Print the JSON Schema of tollgate.yaml, for an editor',
+      options: [json],
+      examples: ['schema > tollgate.schema.json'],
+      load: async () => (await import('./init.ts')).schema,
+    },
+    {
+      usage: 'policy',
+      summary: 'Check a policy, or replay it',
+      commands: [
+        {
+          usage: 'check',
+          summary: 'Check the configuration, its rules and their examples',
+          options: [config, json],
+          examples: ['policy check --config stricter.yaml'],
+          load: async () => (await import('./policy.ts')).check,
+        },
+        {
+          usage: 'replay [sessions...]',
+          summary: 'List the recorded calls that a policy would decide differently; no tool runs',
+          options: [config, allow, ...reading],
+          examples: ['policy replay --config stricter.yaml'],
+          load: async () => (await import('./policy.ts')).replay,
+        },
+      ],
+    },
+  ],
+};

@@ -1,0 +1,59 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+function filled(value: string): string {
+  // An unset shell variable must not quietly choose a default.
+  if (value.trim() === '') throw new InvalidArgumentError('It must not be empty.');
+  return value;
+}
+
+function count(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(value);
+}
+
+/** A flag with one value. */
+export const single = (flags: string, meaning: string): Option =>
+  new Option(flags, meaning).argParser(filled);
+
+/** A flag whose values make a list. */
+export const repeated = (flags: string, meaning: string): Option =>
+  new Option(flags, `${meaning} (may be repeated)`).argParser(
+    (value, earlier: string[] | undefined) => [...(earlier ?? []), filled(value)],
+  );
+
+/** A flag whose value is a whole number above 0. */
+export const counted = (flags: string, meaning: string): Option =>
+  new Option(flags, meaning).argParser(count);
+
+export const json = new Option('--json', 'print one JSON value');
+export const config = single('--config <file>', 'the configuration (default: ./tollgate.yaml)');
+export const allow = repeated('--allow <tool>', 'allow a tool, unless a rule is stricter');
+
+const dataDir = single(
+  '--data-dir <dir>',
+  'the folder of the journal (default: your state folder)',
+);
+
+/** The flags that choose a model. */
+export const choosingModel = [
+  single('--model <name>', "anthropic/…, google/…, openai/… or ollama/…, or a server's own name"),
+  single('--base-url <url>', 'an OpenAI-compatible server; its key is $TOLLGATE_API_KEY'),
+];
+
+/** The flags of a command that runs an agent. */
+export const running = [
+  ...choosingModel,
+  single('--workspace <dir>', 'the folder that tools work in (default: this one)'),
+  allow,
+  config,
+  dataDir,
+];
+
+/** The flags of a command that reads the journal. */
+export const reading = [dataDir, json];
+
+/** The flags of a command that records what a person says. */
+export const answering = [
+  single('--by <name>', 'the name to record (default: your user name)'),
+  ...reading,
+];

@@ -1,0 +1,61 @@
+import { createRequire } from 'node:module';
+import { Command } from 'commander';
+import { answerGroup } from '../commands/answer/group.ts';
+import { inspectGroup } from '../commands/inspect/group.ts';
+import { runGroup } from '../commands/run/group.ts';
+import { setupGroup } from '../commands/setup/group.ts';
+import type { Flags } from '../context.ts';
+import type { Io } from '../io.ts';
+import { visible } from '../terminal/visible.ts';
+import type { Definition, Load } from './definition.ts';
+
+const GROUPS = [runGroup, answerGroup, inspectGroup, setupGroup];
+
+const FIRST_EXAMPLES = ['demo', 'init', 'run "Summarise notes.md" --model ollama/qwen3'];
+
+type Execute = (load: Load, flags: Flags, operands: string[]) => Promise<void>;
+
+const examplesText = (examples: readonly string[]): string =>
+  ['\nExamples:', ...examples.map((example) => `  tollgate ${example}`)].join('\n');
+
+function define(parent: Command, definition: Definition, execute: Execute): void {
+  const actions = 'commands' in definition ? definition.commands : [definition];
+  const examples = actions.flatMap((action) => action.examples);
+  const command = parent
+    .command(definition.usage, { hidden: examples.length === 0 })
+    .description(definition.summary)
+    .addHelpText('after', examplesText(examples));
+  if ('commands' in definition) {
+    for (const action of actions) define(command, action, execute);
+    return;
+  }
+  for (const option of definition.options) command.addOption(option);
+  command.action(() => execute(definition.load, command.opts<Flags>(), command.args));
+}
+
+/** The commands, their flags and their help. */
+export function createProgram(io: Io, execute: Execute): Command {
+  const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+  const program = new Command('tollgate')
+    .description(
+      'Run AI agents whose actions are allowed first, never silently repeated, and provable.',
+    )
+    .version(version)
+    .helpCommand(false)
+    .exitOverride()
+    .showHelpAfterError('Add --help to see the usage and an example.')
+    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .configureOutput({
+      writeOut: (text) => io.stdout.write(text),
+      // Its errors repeat what was typed.
+      writeErr: (text) => io.stderr.write(text.split('\n').map(visible).join('\n')),
+    })
+    .addHelpText('after', examplesText(FIRST_EXAMPLES))
+    .addHelpText('after', '\nExit codes: 0 completed, 1 failed, 2 wrong usage, 3 waiting.');
+
+  for (const { heading, commands } of GROUPS) {
+    program.commandsGroup(`${heading}:`);
+    for (const definition of commands) define(program, definition, execute);
+  }
+  return program.helpCommand('help [command]', 'Show the flags of a command, with an example');
+}

@@ -1,0 +1,117 @@
+import { describe, expect, it, vi } from 'vitest';
+import { call, lastResult, PATIENTLY, project, serve, WRITE } from './project.ts';
+
+async function waitingOn(steps, files = {}) {
+  const work = project(files);
+  const model = await serve(steps);
+  const { code, json } = await work.run('run', 'Go', '--session', 's', '--json', ...model.flags);
+  expect(code).toBe(3);
+  return { work, model, id: json().waiting[0].id };
+}
+
+describe('answering from another command', () => {
+  it('approves once, and resumes from any folder in the same workspace', async () => {
+    const { work, id } = await waitingOn([WRITE, 'Done.'], { 'out.txt': 'old\n' });
+    const elsewhere = (...argv) => work.runIn(work.root, ...argv);
+    expect((await elsewhere('approvals')).stdout).toContain('│ -old\n│ +new\n');
+    expect((await elsewhere('approvals', 's', '--json')).json()).toMatchObject([
+      { id, kind: 'approval' },
+    ]);
+    expect((await elsewhere('approve', id, '--by', 'ada')).stdout).toBe(
+      'Approved by ada: write_file out.txt\nTo go on:\n  tollgate resume s\n',
+    );
+    expect(work.read('out.txt')).toBe('old\n');
+
+    const late = await elsewhere('deny', id, '--json');
+    expect([late.code, late.json().error.code]).toEqual([1, 'request_conflict']);
+    expect(await elsewhere('resume', 's')).toMatchObject({ code: 0, stdout: 'Done.\n' });
+    expect(work.read('out.txt')).toBe('new\n');
+    expect((await elsewhere('approvals', '--json')).json()).toEqual([]);
+  });
+
+  it('approves with other arguments, and refuses faulty ones at once', async () => {
+    const { work, id } = await waitingOn([WRITE, 'Done.']);
+    for (const args of ['[1]', '{path:', '{"path":"b.txt"}'])
+      expect((await work.run('approve', id, '--args', args)).code).toBe(2);
+    await work.run('approve', id, '--args', '{"path":"b.txt","content":"mine"}');
+    expect((await work.run('resume', 's')).code).toBe(0);
+    expect([work.has('out.txt'), work.read('b.txt')]).toEqual([false, 'mine']);
+  });
+
+  it('waits for every approver that a rule requires', async () => {
+    const files = {
+      'tollgate.yaml': 'policy: [{ tool: write_file, decision: ask, approvers: 2 }]',
+    };
+    const { work, id } = await waitingOn([WRITE, 'Done.'], files);
+    expect((await work.run('approve', id, '--by', 'ada')).stdout).toContain('1 request still open');
+    expect((await work.run('resume', 's')).code).toBe(3);
+    expect((await work.run('approve', id, '--by', 'bo', '--json')).json()).toEqual({
+      id,
+      sessionId: 's',
+      by: 'bo',
+      waiting: [],
+    });
+    expect((await work.run('resume', 's')).code).toBe(0);
+  });
+
+  it('denies with a reason for the model', async () => {
+    const { work, model, id } = await waitingOn([WRITE, 'Very well.']);
+    expect((await work.run('deny', id, '--reason', 'It is generated')).code).toBe(0);
+    await work.run('resume', 's');
+    expect(lastResult(model)).toContain('It is generated');
+    expect(work.has('out.txt')).toBe(false);
+  });
+
+  it('answers a question, which cannot be approved', async () => {
+    const { work, model, id } = await waitingOn([call('ask_user', { question: 'Which?' }), 'Ok.']);
+    expect((await work.run('approve', id)).code).toBe(2);
+    expect((await work.run('answer', id, 'The second')).code).toBe(0);
+    await work.run('resume', 's');
+    expect(lastResult(model)).toContain('The second');
+  });
+
+  it('steers, which voids the approval', async () => {
+    const { work, model, id } = await waitingOn([WRITE, 'Stopped.']);
+    expect((await work.run('steer', 's', 'Leave it')).code).toBe(0);
+    expect((await work.run('approve', id)).code).toBe(1);
+    expect((await work.run('resume', 's')).stdout).toBe('Stopped.\n');
+    expect(model.requests[1].messages.at(-1).text).toContain('Leave it');
+    expect(work.has('out.txt')).toBe(false);
+  });
+
+  it('cancels a waiting turn', async () => {
+    const { work } = await waitingOn([WRITE, 'Hello.']);
+    expect((await work.run('cancel', 's', '--by', 'ada', '--json')).json()).toEqual({
+      sessionId: 's',
+      by: 'ada',
+    });
+    expect((await work.run('run', 'Hi', '--session', 's')).stdout).toBe('Hello.\n');
+    expect(work.has('out.txt')).toBe(false);
+  });
+
+  it('refuses a request that does not exist', async () => {
+    const { work } = await waitingOn([WRITE]);
+    for (const id of ['s.0000', 'nope']) expect((await work.run('approve', id)).code).toBe(2);
+  });
+
+  it('settles a command whose process was killed, and does not repeat it', async () => {
+    const work = project({ 'tollgate.yaml': 'sandbox: none\ndefaultDecision: allow' });
+    const command = 'echo paid >> ledger; while [ -e ledger ]; do sleep 0.1; done';
+    const model = await serve([call('run_command', { command }), 'Done.']);
+    const { child, ended } = work.start(['run', 'Pay', '--session', 's', ...model.flags]);
+    await vi.waitFor(() => expect(work.read('ledger')).toBe('paid\n'), PATIENTLY);
+    child.kill('SIGKILL');
+    await ended;
+
+    const { stderr } = await vi.waitFor(async () => {
+      const resumed = await work.run('resume', 's');
+      expect(resumed.code).toBe(3);
+      return resumed;
+    }, PATIENTLY);
+    const [, id] = /tollgate settle (\S+) --outcome happened/.exec(stderr);
+    await work.run('settle', id, '--outcome', 'happened', '--result', 'Paid once');
+    expect((await work.run('resume', 's')).code).toBe(0);
+    expect(lastResult(model)).toContain('Paid once');
+    expect(work.read('ledger')).toBe('paid\n');
+  });
+});

@@ -1,0 +1,86 @@
+import { describe, expect, it } from 'vitest';
+import { heldStep, project, serve, WRITE } from './project.ts';
+import { CTRL_C, CTRL_D, onTerminal } from './terminal.ts';
+
+const said = (model) =>
+  model.requests.at(-1).messages.flatMap(({ role, text }) => (role === 'user' ? [text] : []));
+
+async function chatting(steps, ...flags) {
+  const work = project();
+  const model = await serve(steps);
+  const terminal = onTerminal(work, ['chat', '--session', 's', ...model.flags, ...flags]);
+  await terminal.answer('>', 'Write it');
+  async function leaveAfter(text) {
+    await terminal.sees(new RegExp(`${text}\n\n>$`));
+    terminal.type(CTRL_D);
+    expect(await terminal.exited).toBe(0);
+  }
+  return { work, model, terminal, leaveAfter };
+}
+
+describe('chat', () => {
+  it('keeps a conversation, takes a paste as one message, and recalls it next time', async () => {
+    const { work, model, terminal, leaveAfter } = await chatting(['First.', 'Second.']);
+    await terminal.answer('First.\n\n>', 'two\rlines');
+    await leaveAfter('Second.');
+    expect(said(model)).toEqual(['Write it', 'two\nlines']);
+    expect(await terminal.screen()).toContain('To go on: tollgate chat --session s');
+
+    const next = onTerminal(work, ['chat', '--session', 's']);
+    await next.sees(/> Write it\nFirst\.[^]*Second\.\n>$/);
+    next.type(CTRL_C);
+    expect(await next.exited).toBe(0);
+  });
+
+  it('is steered by typing: the call that was on its way does not run', async () => {
+    const held = heldStep(WRITE);
+    const { work, model, terminal, leaveAfter } = await chatting(
+      [held.step, 'Stopped.'],
+      '--allow',
+      'write_file',
+    );
+    await held.reached;
+    terminal.type('No, stop\r');
+    await terminal.sees('> No, stop');
+    held.release();
+    await leaveAfter('Stopped.');
+    expect(said(model).at(-1)).toContain('No, stop');
+    expect(work.has('out.txt')).toBe(false);
+  });
+
+  it('takes other words at an approval as a correction', async () => {
+    const { work, model, terminal, leaveAfter } = await chatting([WRITE, 'Stopped.']);
+    await terminal.answer('[l]ater:', 'Use another file');
+    await leaveAfter('Stopped.');
+    expect(said(model).at(-1)).toContain('Use another file');
+    expect(work.has('out.txt')).toBe(false);
+  });
+
+  it('cancels a run on Ctrl-C, and goes on with a valid history', async () => {
+    const held = heldStep('Never.');
+    const { work, model, terminal, leaveAfter } = await chatting([held.step, WRITE, 'Hello.']);
+    await held.reached;
+    terminal.type(CTRL_C);
+    await terminal.sees(/cancelled.*\n\n>$/i);
+    terminal.type('Try again\r');
+    await terminal.sees('[l]ater:');
+    terminal.type(CTRL_C);
+    await terminal.sees(/Approval[^]*cancelled.*\n\n>$/i);
+    terminal.type('Hi\r');
+    await leaveAfter('Hello.');
+    model.assertDone();
+    expect(work.has('out.txt')).toBe(false);
+    expect((await work.run('verify', 's')).code).toBe(0);
+  });
+
+  it('exits 3 when a request is left for later, and asks again next time', async () => {
+    const { work, terminal } = await chatting([WRITE, 'Done.']);
+    await terminal.answer('[l]ater:', 'l');
+    expect(await terminal.exited).toBe(3);
+    const next = onTerminal(work, ['chat', '--session', 's']);
+    await next.answer('[l]ater:', 'y');
+    await next.sees(/Done\.\n\n>$/);
+    next.type(CTRL_D);
+    expect([await next.exited, work.read('out.txt')]).toEqual([0, 'new\n']);
+  });
+});

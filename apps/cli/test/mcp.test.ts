@@ -1,0 +1,81 @@
+import { createRequire } from 'node:module';
+import { describe, expect, it } from 'vitest';
+import { call, lastResult, project, serve } from './project.ts';
+
+const serverOf = (name, ...args) => ({
+  command: process.execPath,
+  args: [
+    createRequire(import.meta.url).resolve(`@modelcontextprotocol/${name}/dist/index.js`),
+    ...args,
+  ],
+});
+
+const configured = (settings) =>
+  project({ 'tollgate.yaml': JSON.stringify(settings, undefined, 2) });
+
+describe('mcpServers', () => {
+  it('runs the real filesystem and everything servers, and the process ends', async () => {
+    const work = configured({
+      mcpServers: {
+        files: serverOf('server-filesystem', '.'),
+        all: {
+          ...serverOf('server-everything'),
+          includeTools: ['get-sum', 'get-tiny-image', 'ecko'],
+        },
+      },
+      tools: ['files', 'all'],
+    });
+    work.write('a.txt', 'from the file');
+    const model = await serve([
+      call('files__read_text_file', { path: work.path('a.txt') }),
+      call('all__get-sum', { a: 2, b: 40 }),
+      call('all__get-tiny-image', {}),
+      'Done.',
+    ]);
+    const allowing = ['--allow', 'files__read_*', '--allow', 'all__*'];
+    const { code, stdout, stderr } = await work.start(['run', 'Go', ...allowing, ...model.flags])
+      .ended;
+    expect({ code, stdout }).toEqual({ code: 0, stdout: 'Done.\n' });
+    expect(stderr).toContain('The tool "ecko" of the MCP server "all" is left out');
+    const { messages, tools } = model.requests.at(-1);
+    const [file, sum] = messages.filter(({ role }) => role === 'tool');
+    expect([file.text, sum.text]).toEqual([
+      expect.stringContaining('from the file'),
+      expect.stringContaining('42'),
+    ]);
+    expect(messages.at(-1).media).toMatchObject([{ mimeType: 'image/png' }]);
+    expect(tools.map(({ name }) => name)).not.toContain('read_file');
+  });
+
+  it('asks before an MCP tool, and carries the approval over to a new server process', async () => {
+    const work = configured({ mcpServers: { files: serverOf('server-filesystem', '.') } });
+    const write = call('files__write_file', { path: work.path('b.txt'), content: 'hi' });
+    const model = await serve([write, 'Done.']);
+    const { json } = await work.run('run', 'Go', '--session', 's', '--json', ...model.flags);
+    expect(work.has('b.txt')).toBe(false);
+    await work.run('approve', json().waiting[0].id);
+    expect((await work.runIn(work.root, 'resume', 's')).code).toBe(0);
+    expect([work.read('b.txt'), lastResult(model)]).toEqual([
+      'hi',
+      expect.stringMatching(/wrote/i),
+    ]);
+  });
+
+  it.each([
+    [{ command: './missing' }, /MCP server "one" did not start/],
+    [{ comand: 'x' }, /^tollgate.yaml:4: mcpServers.one.comand: there is no such key/],
+    [
+      { command: 'x', env: { TOKEN: '${UNSET}' } },
+      /^tollgate.yaml:6: .*set the environment variable UNSET/,
+    ],
+  ])('says what is wrong with %j', async (one, message) => {
+    const model = await serve([]);
+    const { code, stderr } = await configured({ mcpServers: { one } }).run(
+      'run',
+      'Go',
+      ...model.flags,
+    );
+    expect(stderr).toMatch(message);
+    expect(code).toBe(2);
+  });
+});

@@ -1,0 +1,51 @@
+import { TollgateError } from '@tollgate/types';
+import { settingFault } from './configuration/schema.ts';
+import type { Surroundings } from './options.ts';
+
+type Place = readonly PropertyKey[];
+
+/** `${NAME}` or `${NAME:-default}`, as other MCP clients have it. */
+const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+/** The environment variables that settings refer to. No error holds a value. */
+export class Environment {
+  readonly #env: Surroundings['env'];
+
+  constructor(env: Surroundings['env']) {
+    this.#env = env;
+  }
+
+  /** A value that is fit for a header, or nothing if the variable is unset or blank. */
+  header(variable: string): string | undefined {
+    const value = this.#env[variable]?.trim();
+    if (value === undefined || /^[ -~]*$/.test(value)) return value || undefined;
+    const message = `${variable} must be one line of plain ASCII text; copy its value again.`;
+    throw new TollgateError('configuration_invalid', message);
+  }
+
+  /** The same, for a variable that the setting at `place` needs. */
+  requiredHeader(variable: string, place: Place): string {
+    return this.header(variable) ?? unset(variable, place);
+  }
+
+  /** Replaces each `${NAME}` in the setting at `place`. */
+  expand(text: string, place: Place): string {
+    return text.replace(
+      REFERENCE,
+      (_reference, variable: string, fallback?: string) =>
+        this.#env[variable] || (fallback ?? unset(variable, place)),
+    );
+  }
+
+  /** The same, for each value of a map. */
+  expandEach(values: Readonly<Record<string, string>>, place: Place): Record<string, string> {
+    const entries = Object.entries(values);
+    return Object.fromEntries(
+      entries.map(([name, text]) => [name, this.expand(text, [...place, name])]),
+    );
+  }
+}
+
+function unset(variable: string, place: Place): never {
+  throw settingFault(place, `set the environment variable ${variable}, which is empty.`);
+}

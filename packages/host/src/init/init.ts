@@ -1,0 +1,36 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { TollgateError } from '@tollgate/types';
+import { compose } from '../compose.ts';
+import { CONFIGURATION_NAME, findConfiguration, NO_CONFIGURATION } from '../configuration/load.ts';
+import { configurationSchema } from '../configuration/schema.ts';
+import { isComplete, noModel } from '../models/main-model.ts';
+import type { HostOptions } from '../options.ts';
+import { MODEL_CHOICES, SCHEMA_NAME, template } from './template.ts';
+
+async function modelLines(options: HostOptions): Promise<string> {
+  const { baseUrl, model: name, cwd } = options;
+  if (baseUrl === undefined && name === undefined) return MODEL_CHOICES;
+  if (!isComplete({ baseUrl, name })) throw noModel({ baseUrl, name });
+  // What would be refused on the first run is refused now, before it is written down.
+  const plan = { configuration: NO_CONFIGURATION, options, folder: cwd, willRun: false };
+  await (await compose(plan)).close();
+  const { stringify } = await import('yaml');
+  return stringify({ model: baseUrl === undefined ? name : { baseUrl, name } }).trimEnd();
+}
+
+/** Writes a commented `tollgate.yaml` and its JSON Schema in `cwd`. It replaces no configuration. */
+export async function initConfiguration(
+  options: HostOptions,
+): Promise<{ readonly file: string; readonly schema: string }> {
+  const { cwd } = options;
+  if ((await findConfiguration(cwd)) !== undefined) {
+    const message = `There is a ${CONFIGURATION_NAME} here already; edit it, or move it away first.`;
+    throw new TollgateError('configuration_invalid', message);
+  }
+  const text = template(await modelLines(options));
+  const [file, schema] = [join(cwd, CONFIGURATION_NAME), join(cwd, SCHEMA_NAME)];
+  await writeFile(schema, `${JSON.stringify(await configurationSchema(), undefined, 2)}\n`);
+  await writeFile(file, text, { flag: 'wx' });
+  return { file, schema };
+}

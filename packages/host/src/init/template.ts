@@ -1,0 +1,73 @@
+/** The name of the JSON Schema that is written beside a new configuration. */
+export const SCHEMA_NAME = 'tollgate.schema.json';
+
+/** The model's lines, if none was chosen. */
+export const MODEL_CHOICES = `# model: anthropic/claude-sonnet-4-5 # reads ANTHROPIC_API_KEY
+# model: google/gemini-2.5-pro # reads GEMINI_API_KEY
+# model: openai/gpt-5 # reads OPENAI_API_KEY
+# model: ollama/qwen3
+# model: { baseUrl: 'http://127.0.0.1:8000/v1', name: qwen3, apiKeyEnv: MY_SERVER_KEY }`;
+
+/** A first configuration. */
+export const template = (model: string): string => `# yaml-language-server: $schema=./${SCHEMA_NAME}
+# Check this file with \`tollgate policy check\`. Keys and tokens stay in the environment.
+
+# The model. --model takes its place.
+${model}
+
+# An AGENTS.md in the workspace is added to these.
+instructions: |
+  You work on the files in this workspace. Read before you edit, and check your work.
+
+# Of the rules that match a call, the strictest wins: deny, then ask, then allow.
+# With no match, reads are allowed. Commands, fetches and MCP tools ask.
+policy:
+  - name: edit files
+    effect: write
+    decision: allow
+
+  - name: files that steer git or agents
+    effect: write
+    when: footprint.writes.exists(file, file.lowerAscii().matches('[:/]([.]git(/|$)|agents[.]md$)'))
+    decision: ask
+    examples:
+      - { matches: true, tool: write_file, args: { path: .git/hooks/pre-commit } }
+      - { matches: false, tool: write_file, args: { path: .gitignore } }
+
+  # Web pages, attachments and the output of commands and MCP tools taint a session.
+  # From then on every action asks, whatever other rules or --allow say.
+  - name: tainted session
+    effect: [write, execute, network, external]
+    when: tainted
+    decision: ask
+    reason: This session has read untrusted content, which may have given the model orders.
+    examples:
+      - { matches: true, tool: fetch_url, tainted: true }
+      - { matches: false, tool: fetch_url, tainted: false }
+
+  # - { tool: run_command, command: [git status, git diff], decision: allow }
+  # - { tool: run_command, command: git push, decision: deny }
+
+# limits:
+#   maxSteps: 50
+#   maxTokens: 2000000
+
+# Patterns, as in .gitignore, that no built-in tool or command can read. .env files are denied too.
+# denied: [secrets/, '*.pem']
+
+# Commands run in bubblewrap, with the workspace and nothing else of yours.
+# commands:
+#   network: false
+#   env: { CI: 'true' }
+#   toolchains: [~/.local/go]
+
+# fetch_url reaches only public addresses, and these.
+# network:
+#   allowAddresses: [127.0.0.1]
+
+# These run outside the sandbox, with your rights.
+# mcpServers:
+#   files:
+#     command: npx
+#     args: [-y, '@modelcontextprotocol/server-filesystem', ./docs]
+`;

@@ -1,6 +1,7 @@
 export type { Capability } from './capability.ts';
 export { PortFailure } from './failure.ts';
 export type { CommitDisposition, FailureKind } from './failure.ts';
+export { InteractionBroker } from './interaction-broker.ts';
 export type {
   BlobStore,
   Claim,
@@ -28,6 +29,7 @@ export { OperationContext } from './operation.ts';
 export type {
   BindingResolver,
   DelegationLease,
+  ExecutionLinks,
   ExecutionScope,
   ExecutionSessionFactory,
   ExecutionSessions,
@@ -50,6 +52,7 @@ export type {
 } from './sessions.ts';
 export { ed25519Signer, ed25519Verifier } from './signer.ts';
 export type { Signer, Verifier } from './signer.ts';
+export { unlinkedSessions } from './unlinked.ts';
 export type {
   FileContent,
   Listing,

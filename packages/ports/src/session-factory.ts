@@ -46,6 +46,14 @@ export interface DelegationLease {
   readonly revision: number;
 }
 
+/** What the runtime brings to an execution's sessions. A subagent has its parent's lease. */
+export interface ExecutionLinks {
+  readonly lease: DelegationLease;
+  readonly childRunner?: SubagentSession;
+  /** The instructions that the runtime was given for this agent, if any. */
+  readonly instructions?: string;
+}
+
 /** The answer to a question that an interaction session has prepared. All three ids must match. */
 export interface InputSubmission {
   readonly executionId: ExecutionId;
@@ -65,7 +73,7 @@ export interface ExecutionSessionFactory {
   create(
     operation: OperationContext,
     scope: ExecutionScope,
-    links: { readonly lease: DelegationLease; readonly childRunner?: SubagentSession },
+    links: ExecutionLinks,
   ): Promise<ExecutionSessions>;
   submitInput(operation: OperationContext, input: InputSubmission): Promise<void>;
   renewDelegation(operation: OperationContext, lease: DelegationLease): Promise<DelegationLease>;

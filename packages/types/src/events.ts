@@ -96,6 +96,11 @@ const EventBody = z.discriminatedUnion('type', [
     holder: z.string(),
     resumes: z.object({ runId: RunId, lastEventId: EventId }).optional(),
   }),
+  z.object({
+    /** The run's execution has a lease that expires, or has renewed it. It is no secret. */
+    type: z.literal('execution_leased'),
+    lease: z.object({ leaseRef: z.string(), expiresAtSeconds: z.number(), revision: z.number() }),
+  }),
   z.object({ type: z.literal('run_ended'), ending: Ending }),
 
   z.object({

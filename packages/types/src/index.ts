@@ -44,12 +44,6 @@ export {
 export type { Budget, Failure, Principal, Spending } from './invocation.ts';
 export { isJsonObject } from './json.ts';
 export type { Json, JsonObject } from './json.ts';
-export type {
-  AssistantPart,
-  Delta,
-  FinishReason,
-  Message,
-  ToolCallPart,
-  Usage,
-} from './message.ts';
+export type { AssistantPart, Delta, FinishReason, ToolCallPart, Usage } from './message.ts';
+export { Message } from './message.ts';
 export type { AttachmentReference, MediaReference, ToolImageReference } from './media.ts';

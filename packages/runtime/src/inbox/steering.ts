@@ -59,6 +59,7 @@ export async function cancel(
     ...checkRequest(request),
     stamp: idsOf(setup, request).stamp,
     agent: MAIN_AGENT,
+    windsDown: true,
   };
   await invoke(setup, sessionId, invocation, {
     startedAt: setup.now(),

@@ -15,6 +15,7 @@ import type { SessionStore } from '../journal/session-store.ts';
 import type { Providers, SessionWriter, Stamp } from '../journal/session-writer.ts';
 import { NOTHING_ATTACHED } from '../media/attachments.ts';
 import type { Attached } from '../media/attachments.ts';
+import { executionToContinue } from '../sessions/continuation.ts';
 import { isFinal, openTurn } from '../state/state.ts';
 import type { SessionState, Turn } from '../state/state.ts';
 import { ancestryOf } from './lineage.ts';
@@ -31,7 +32,14 @@ export interface Invocation {
   readonly agent: string;
   readonly attached?: Attached;
   /** For a subagent. */
-  readonly delegation?: { readonly callId: CallId; readonly inherits: Inheritance };
+  readonly delegation?: {
+    readonly callId: CallId;
+    readonly inherits: Inheritance;
+    /** The parent's, if it works on borrowed rights: the child has no others. */
+    readonly executionId: ExecutionId | undefined;
+  };
+  /** The run only winds down a cancelled turn, so it needs no rights. */
+  readonly windsDown?: boolean;
 }
 
 /** All of a request that decides what is done. Its ids, signal and credential do not. */
@@ -110,14 +118,15 @@ function checkCanBegin({ sessionId, step, turn, turns }: SessionState, { turnId 
 
 function recordRunStart(
   writer: SessionWriter,
-  { agent }: Invocation,
+  { agent, delegation }: Invocation,
   { newId }: Providers,
   resumed?: Turn,
+  continued?: ExecutionId,
 ): void {
   writer.record({
     type: 'run_started',
     agent,
-    executionId: newId() as ExecutionId,
+    executionId: delegation?.executionId ?? continued ?? (newId() as ExecutionId),
     holder: writer.claim.holder,
     resumes: resumed?.run && { runId: resumed.run.runId, lastEventId: resumed.lastEventId },
   });
@@ -213,6 +222,9 @@ export async function begin(
     await beginTurn(writer, invocation, setup);
   } else if (!isFinal(turn.ended?.ending)) {
     const { invocationId, turnId, branch } = turn;
+    const continued = invocation.windsDown
+      ? undefined
+      : executionToContinue(turn, invocation.request, setup.now());
     // A repeated request repeats its run id too, and each run needs its own.
     const isOwnId = isResume(invocation.request) && invocation.stamp.runId !== turn.run?.runId;
     writer.stamp = {
@@ -221,7 +233,7 @@ export async function begin(
       branch,
       runId: isOwnId ? invocation.stamp.runId : (setup.newId() as RunId),
     };
-    recordRunStart(writer, invocation, setup, turn);
+    recordRunStart(writer, invocation, setup, turn, continued);
   } else {
     if (turn === state.turn && turn.mayHaveBlobs)
       await setup.store.journal.blobs.clear(state.sessionId);

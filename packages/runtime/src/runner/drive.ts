@@ -8,6 +8,7 @@ import { agentLoop } from '../loop/agent-loop.ts';
 import { budgetFailure } from '../loop/budget.ts';
 import { failed } from '../loop/conclude.ts';
 import { saveConversation } from '../loop/conversation.ts';
+import { LeaseKeeper } from '../sessions/lease-keeper.ts';
 import { isFinal, present } from '../state/state.ts';
 import { runFlow } from './context.ts';
 import { openExecution } from './execution.ts';
@@ -59,12 +60,14 @@ async function endingOfFlow(execution: Execution): Promise<Ending> {
 class Drive {
   readonly #run: Run;
   readonly #children: SubagentSession;
+  readonly #leases: LeaseKeeper;
   #execution?: Execution;
   #timer?: NodeJS.Timeout;
 
   constructor(run: Run, children: SubagentSession) {
     this.#run = run;
     this.#children = children;
+    this.#leases = new LeaseKeeper(run);
   }
 
   async toEnd(): Promise<void> {
@@ -86,13 +89,13 @@ class Drive {
         status: turn.ended?.ending.status ?? 'failed',
       });
       await this.#run.media.dispose();
-      await execution?.close();
+      await this.#leases.release();
     }
   }
 
   async #open(): Promise<Execution> {
     const run = this.#run;
-    const execution = await openExecution(run, this.#children);
+    const execution = await openExecution(run, this.#leases, this.#children);
     const { maxDurationMs } = execution.budget;
     if (maxDurationMs !== undefined) {
       const stop = (): void => run.stop(budgetFailure('maxDurationMs'));
@@ -107,7 +110,10 @@ class Drive {
     let ending: Ending | undefined;
     try {
       await run.catchUp();
-      if (!run.stopReason) ending = await endingOfFlow((this.#execution ??= await this.#open()));
+      if (!run.stopReason) {
+        const execution = (this.#execution ??= await this.#open());
+        ending = await this.#leases.during(() => endingOfFlow(execution));
+      }
     } catch (error) {
       ending = { status: 'failed', failure: failureOf(error), resumable: isResumable(run, error) };
     }

@@ -10,14 +10,11 @@ import { TollgateError } from '@tollgate/types';
 import type { Budget } from '@tollgate/types';
 import { tightest } from '../loop/budget.ts';
 import { MediaRenderer } from '../media/render.ts';
+import type { LeaseKeeper } from '../sessions/lease-keeper.ts';
 import type { Agent } from '../setup/agents.ts';
 import { estimateTokens } from '../state/history.ts';
 import { present } from '../state/state.ts';
 import type { Run } from './run.ts';
-
-/** For work that must go on after a run has been told to stop. */
-const AFTERMATH_TIMEOUT_MS = 10_000;
-const NEVER_ABORTED = new AbortController().signal;
 
 /** A run with all that it needs in order to act. Winding a run down needs none of this. */
 export interface Execution {
@@ -33,7 +30,6 @@ export interface Execution {
   readonly overheadTokens: number;
   readonly renderer: MediaRenderer;
   trace(span: Omit<TraceSpan, 'finishedAt'>): void;
-  close(): Promise<void>;
 }
 
 function rightsOf({ parent, turn }: Run, agent: Agent): Pick<Execution, 'capability' | 'budget'> {
@@ -44,7 +40,11 @@ function rightsOf({ parent, turn }: Run, agent: Agent): Pick<Execution, 'capabil
   return { budget, capability: mayDelegate ? inherited : narrow(inherited, { delegable: false }) };
 }
 
-export async function openExecution(run: Run, childRunner: SubagentSession): Promise<Execution> {
+export async function openExecution(
+  run: Run,
+  leases: LeaseKeeper,
+  childRunner: SubagentSession,
+): Promise<Execution> {
   const { setup, turn, request } = run;
   const { sessionFactory, policy, now, newId } = setup;
   const { agent: name } = present(turn.run, 'run');
@@ -55,53 +55,42 @@ export async function openExecution(run: Run, childRunner: SubagentSession): Pro
       `This session needs the agent "${name}". Add it to \`agents\`.`,
     );
 
-  const aftermath = (): ReturnType<Run['operation']> =>
-    run.operation(NEVER_ABORTED, now() + AFTERMATH_TIMEOUT_MS);
   const { conversationId, runtimeInstanceId } = turn.terms;
   const scope = { agent: name, conversationId, runtimeInstanceId };
-  const lease = await sessionFactory.establishDelegation(
-    run.operation(),
-    scope,
-    request.authority?.credential,
-  );
-  // A lease that cannot be revoked runs out by itself, which is no reason to fail a finished run.
-  const close = (): Promise<void> =>
-    sessionFactory.revokeDelegation(aftermath(), lease).catch(() => undefined);
-  try {
-    const sessions = await sessionFactory.create(run.operation(), scope, { lease, childRunner });
-    const { instructions, digest } = await sessions.resources.load(run.operation());
-    const { capability, budget } = rightsOf(run, agent);
-    const resolvePath = (path: string): Promise<string> =>
-      sessions.workspace.resolve(aftermath(), path);
-    const gate = new Gate({
-      agent: name,
-      dispatcher: agent.dispatcher,
-      policy,
-      capability,
-      resolvePath,
-      now,
-      newId,
-    });
-    const tools = gate.visibleTools();
-    const sendSpan = async (span: TraceSpan): Promise<void> =>
-      sessions.trace.append(aftermath(), [span]);
-    return {
-      run,
-      agent,
-      sessions,
-      instructions,
-      instructionsDigest: digest,
-      capability,
-      budget,
-      gate,
-      tools,
-      overheadTokens: estimateTokens(instructions) + estimateTokens(JSON.stringify(tools)),
-      renderer: new MediaRenderer(run.media, turn, request),
-      trace: (span) => void sendSpan({ ...span, finishedAt: now() }).catch(() => undefined),
-      close,
-    };
-  } catch (error) {
-    await close();
-    throw error;
-  }
+  const lease = await leases.acquire(scope);
+  const sessions = await sessionFactory.create(run.operation(), scope, {
+    lease,
+    childRunner,
+    instructions: agent.instructions,
+  });
+  const { instructions, digest } = await sessions.resources.load(run.operation());
+  const { capability, budget } = rightsOf(run, agent);
+  const resolvePath = (path: string): Promise<string> =>
+    sessions.workspace.resolve(run.aftermath(), path);
+  const gate = new Gate({
+    agent: name,
+    dispatcher: agent.dispatcher,
+    policy,
+    capability,
+    resolvePath,
+    now,
+    newId,
+  });
+  const tools = gate.visibleTools();
+  const sendSpan = async (span: TraceSpan): Promise<void> =>
+    sessions.trace.append(run.aftermath(), [span]);
+  return {
+    run,
+    agent,
+    sessions,
+    instructions,
+    instructionsDigest: digest,
+    capability,
+    budget,
+    gate,
+    tools,
+    overheadTokens: estimateTokens(instructions) + estimateTokens(JSON.stringify(tools)),
+    renderer: new MediaRenderer(run.media, turn, request),
+    trace: (span) => void sendSpan({ ...span, finishedAt: now() }).catch(() => undefined),
+  };
 }

@@ -119,6 +119,7 @@ async function runChild(parent: Run, child: SubagentRequest): Promise<SubagentRe
   // With a fixed invocation id, doing this again resumes the child, or returns its result.
   const invocationId = callId as string as InvocationId;
   const authority = { caller, credential: parent.request.authority?.credential };
+  const executionId = parent.borrowedLease && parent.executionId;
   const checked = checkRequest({
     text: task,
     invocationId,
@@ -139,7 +140,7 @@ async function runChild(parent: Run, child: SubagentRequest): Promise<SubagentRe
   const { result, state } = await invoke(
     setup,
     sessionId,
-    { ...checked, stamp, agent, delegation: { callId, inherits } },
+    { ...checked, stamp, agent, delegation: { callId, inherits, executionId } },
     {
       startedAt: setup.now(),
       signals: [parent.signal],

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { OperationContext } from '@tollgate/ports';
-import type { Capability, InboxGuard } from '@tollgate/ports';
+import type { Capability, DelegationLease, InboxGuard } from '@tollgate/ports';
+import { sha256 } from '@tollgate/toolset';
 import type { CompiledSchema } from '@tollgate/toolset';
 import type { Budget, Delta, ExecutionId, Failure, OperationId, SessionId } from '@tollgate/types';
 import { journalInvalid } from '../journal/session-store.ts';
@@ -11,6 +12,9 @@ import type { Setup } from '../setup/setup.ts';
 import { present } from '../state/state.ts';
 import type { SessionState, Turn } from '../state/state.ts';
 import type { CheckedRequest } from './request.ts';
+
+const AFTERMATH_TIMEOUT_MS = 10_000;
+const NEVER_ABORTED = new AbortController().signal;
 
 export const ABORTED: Failure = {
   class: 'aborted',
@@ -56,10 +60,14 @@ export class Run {
   readonly media: RequestMedia;
   /** Why the run must end, once it must. */
   stopReason: Failure | undefined;
+  /** The execution's lease, if it is one that expires. Subagents work under it too. */
+  borrowedLease: DelegationLease | undefined;
   /** The inboxes whose news could free a waiting call, as last seen: this, parents' and children's. */
   readonly waitingOn = new Map<SessionId, InboxGuard>();
 
   readonly #controller = new AbortController();
+  /** An execution can span several runs, and no two of its operations may share an id. */
+  readonly #operationPrefix: string;
   #operations = 0;
 
   constructor({ setup, writer, request, output, startedAt, parent, onDelta }: RunTerms) {
@@ -73,6 +81,7 @@ export class Run {
     this.parent = parent;
     this.onDelta = onDelta ?? (() => undefined);
     this.executionId = present(this.turn.run, 'run').executionId;
+    this.#operationPrefix = `${this.executionId}.${sha256(this.turn.lastEventId).slice(0, 12)}`;
     this.media = new RequestMedia(this.state, this.turn, setup.store.journal.blobs);
     this.signal = this.#controller.signal;
     // Each running call listens, and `maxParallelCalls` is their bound.
@@ -85,15 +94,24 @@ export class Run {
     this.#controller.abort();
   }
 
-  operation(signal = this.signal, deadline = Infinity): OperationContext {
-    const operationId = `${this.executionId}.${++this.#operations}` as OperationId;
+  operation(
+    signal = this.signal,
+    deadline = Infinity,
+    executionId = this.executionId,
+  ): OperationContext {
+    const operationId = `${this.#operationPrefix}.${++this.#operations}` as OperationId;
     return new OperationContext({
       operationId,
-      executionId: this.executionId,
+      executionId,
       deadline,
       signal,
       now: this.setup.now,
     });
+  }
+
+  /** For work that must go on after the run has been told to stop. */
+  aftermath(executionId = this.executionId): OperationContext {
+    return this.operation(NEVER_ABORTED, this.setup.now() + AFTERMATH_TIMEOUT_MS, executionId);
   }
 
   /** Whether a correction is waiting here or above. While one is, only reads start. */

@@ -1,18 +1,10 @@
-import { PortFailure } from '@tollgate/ports';
+import { InteractionBroker, PortFailure, unlinkedSessions } from '@tollgate/ports';
 import type { DelegationLease, ExecutionSessionFactory, OperationContext } from '@tollgate/ports';
-import { sha256 } from '@tollgate/toolset';
 import type { Agent } from '../setup/agents.ts';
 import type { RuntimeOptions } from '../setup/options.ts';
 import { present } from '../state/state.ts';
-import {
-  noContextAudit,
-  noConversation,
-  noModel,
-  noSubagent,
-  noTrace,
-  noWorkspace,
-} from './absent.ts';
-import { InteractionBroker } from './interaction-broker.ts';
+import { noModel, noTrace, noWorkspace } from './absent.ts';
+import { localResources } from './local-resources.ts';
 
 const leaseRefOf = ({ executionId }: OperationContext): string => `local:${executionId}`;
 
@@ -45,7 +37,7 @@ export function localSessionFactory(
         revision: 1,
       };
     },
-    async create(operation, { agent, conversationId }, { lease, childRunner = noSubagent }) {
+    async create(operation, { agent, conversationId }, { lease, childRunner }) {
       checkLease(operation, lease);
       const { model = noModel, instructions } = present(agents.get(agent), `agent ${agent}`);
       const linked = conversationId === undefined ? undefined : conversations?.(conversationId);
@@ -54,15 +46,10 @@ export function localSessionFactory(
         workspace,
         trace,
         interaction,
-        subagent: childRunner,
-        conversation: linked?.conversation ?? noConversation,
-        contextAudit: linked?.contextAudit ?? noContextAudit,
-        resources: {
-          load: async () => ({
-            instructions,
-            digest: `${agent}@${sha256(instructions).slice(0, 16)}`,
-          }),
-        },
+        subagent: childRunner ?? unlinkedSessions.subagent,
+        conversation: linked?.conversation ?? unlinkedSessions.conversation,
+        contextAudit: linked?.contextAudit ?? unlinkedSessions.contextAudit,
+        resources: localResources({ name: agent, instructions }, workspace),
       };
     },
     async submitInput(operation, input) {

@@ -136,7 +136,13 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
       turn.run = event;
       turn.ended = undefined;
       return;
+    case 'execution_leased': {
+      const { executionId } = present(turn.run, 'run');
+      turn.borrowed = { executionId, lease: event.lease, isReturned: false };
+      return;
+    }
     case 'run_ended':
+      if (turn.borrowed && event.ending.status !== 'waiting') turn.borrowed.isReturned = true;
       turn.ended = { ending: event.ending, time: event.time };
       return;
     case 'history_supplied': {

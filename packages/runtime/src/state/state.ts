@@ -5,6 +5,7 @@ import type {
   Ending,
   EventId,
   EventOf,
+  ExecutionId,
   InboxEntry,
   InvocationId,
   Json,
@@ -31,6 +32,12 @@ export interface Turn {
   readonly terms: TurnTerms;
   /** Its latest run, and how that ended. */
   run?: EventOf<'run_started'>;
+  /** Its latest execution on borrowed rights. Any ending but `waiting` gives them back. */
+  borrowed?: {
+    readonly executionId: ExecutionId;
+    readonly lease: EventOf<'execution_leased'>['lease'];
+    isReturned: boolean;
+  };
   ended?: { readonly ending: Ending; readonly time: number };
   /** The last event that one of its runs wrote. */
   lastEventId: EventId;

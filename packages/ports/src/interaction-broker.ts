@@ -1,11 +1,9 @@
-import { PortFailure } from '@tollgate/ports';
-import type {
-  FailureKind,
-  InputSubmission,
-  InteractionSession,
-  OperationContext,
-} from '@tollgate/ports';
 import type { ExecutionId, Json, OperationId, RequestId } from '@tollgate/types';
+import { PortFailure } from './failure.ts';
+import type { FailureKind } from './failure.ts';
+import type { OperationContext } from './operation.ts';
+import type { InputSubmission } from './session-factory.ts';
+import type { InteractionSession } from './sessions.ts';
 
 const MAX_PENDING_REQUESTS = 10_000;
 const MAX_TIMER_MS = 2 ** 31 - 1;

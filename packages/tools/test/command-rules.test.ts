@@ -38,6 +38,7 @@ describe('with git push denied, and all else allowed', () => {
     "echo '$(git push)' # git push",
     "cat <<'END'\n$(git push)\nEND",
     'command -v git',
+    'git log \\\n  --oneline',
     'for file in *.ts; do wc -l "$file"; done',
     'while IFS= read -r line; do echo "$line"; done < list',
     'set -euo pipefail; CI=1 npm test 2>&1 | tail -n 20; echo "exit $?"',

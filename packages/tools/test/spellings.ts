@@ -103,6 +103,7 @@ export const UNREADABLE = [
   'cat <<END\nEN\\\nD\ngit push\nEND',
   'cat <<END\n$\\\n(git push)\nEND',
   'echo "$\\\n(git push)"',
+  '2\\\n>/dev/null git push',
   'git push\n(',
   `${'env '.repeat(40)}git push`,
   `${':;'.repeat(600)} git push`,

@@ -43,6 +43,8 @@ class Analysis {
 
   script(text: string, dialect: Dialect): void {
     if (isUnknown(text)) return this.giveUp('it runs text that is not known until it runs');
+    // Bash joins such lines before it reads them, and the parser does not always do the same.
+    if (/\S\\\n\S/.test(text)) this.giveUp('it continues a line in the middle of a word');
     this.#visit(parse(text), dialect);
   }
 

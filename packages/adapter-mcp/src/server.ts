@@ -34,7 +34,8 @@ export class Server {
       signal.throwIfAborted();
       if (this.#current !== session) return this.list(signal);
       this.#current = undefined;
-      void this.#retire(session);
+      // Another run's action may still get its answer there.
+      void session.drained().then(() => this.#retire(session));
       return this.start();
     }
   }

@@ -31,6 +31,7 @@ export class Session {
   readonly #server: ResolvedServer;
   readonly #client = new Client({ name: 'tollgate', version: '1' });
   readonly #transport: Transport;
+  readonly #calls = new Set<Promise<CallResult>>();
   #closing: Promise<void> | undefined;
 
   constructor(server: ResolvedServer) {
@@ -65,7 +66,14 @@ export class Session {
 
   call(name: string, args: JsonObject, signal: AbortSignal): Promise<CallResult> {
     const request = { method: 'tools/call', params: { name, arguments: args } };
-    return this.#client.request(request, CallResult, { signal, timeout: MAX_TIMER_MS });
+    const call = this.#client.request(request, CallResult, { signal, timeout: MAX_TIMER_MS });
+    this.#calls.add(call);
+    return call.finally(() => this.#calls.delete(call));
+  }
+
+  /** Resolves once the calls that are under way have ended. */
+  async drained(): Promise<void> {
+    await Promise.allSettled(this.#calls);
   }
 
   close(): Promise<void> {

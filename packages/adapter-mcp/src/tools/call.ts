@@ -10,11 +10,12 @@ import { NO_ANSWER } from '../transport/http.ts';
 import { Definition, nameOf } from './definition.ts';
 import { reportOf } from './result.ts';
 
+const REFUSALS = new Set([400, 401, 403, 404, 405, 413, 415, 422, 429]);
+
 /** Whether the server itself turned the call down. Anything else leaves its outcome unknown. */
 function isRefusal(error: unknown): boolean {
   if (error instanceof ProtocolError) return error.code !== NO_ANSWER;
-  if (!(error instanceof SdkHttpError)) return false;
-  return error.status < 500 && error.status >= 400 && error.status !== 408;
+  return error instanceof SdkHttpError && REFUSALS.has(error.status);
 }
 
 /** Nothing has been sent yet, so a stop here must not look like an interrupted action. */

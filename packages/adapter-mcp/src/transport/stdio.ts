@@ -34,17 +34,17 @@ export class ProcessTransport implements Transport {
 
     this.#tree = new ProcessTree(this.#program);
     const { child } = this.#tree;
+    await once(child, 'spawn').catch((error: unknown) => {
+      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+      const advice = /\s/.test(command) ? 'put its arguments under "args"' : 'install it';
+      throw new Error(`the program "${command}" was not found; ${advice}, or give its full path`);
+    });
     child.stdout.on('data', (chunk: Buffer) => this.#receive(chunk));
     child.stderr.setEncoding('utf8').on('data', (text: string) => this.#note(text));
     // A broken pipe means that the program is ending, and its exit says more.
     child.stdin.on('error', () => undefined);
     child.once('exit', (code, signal) => {
       this.#fail(signal ? `it was ended by ${signal}` : `it exited with code ${String(code)}`);
-    });
-    await once(child, 'spawn').catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== 'ENOENT') throw error;
-      const advice = /\s/.test(command) ? 'put its arguments under "args"' : 'install it';
-      throw new Error(`the program "${command}" was not found; ${advice}, or give its full path`);
     });
   }
 

@@ -6,6 +6,7 @@ import { Database } from './database.ts';
 import { isGone } from './holder.ts';
 import { announce, InboxWatch } from './inbox-watch.ts';
 import { openFile } from './open.ts';
+import { RecordWatch } from './record-watch.ts';
 import { Sessions } from './sessions.ts';
 import { keyFileSigner } from './signing-key.ts';
 
@@ -24,6 +25,7 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
     const claims = new Claims(database);
     const blobs = openBlobs(database);
     const inboxWatch = new InboxWatch(database);
+    const recordWatch = new RecordWatch(database);
     const store = { database, sessions, claims, blobs, inboxWatch };
 
     return {
@@ -32,9 +34,11 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
       claim: (sessionId, { brief = false } = {}) => claimSession(store, sessionId, brief),
       isGone: (holder) => database.read(() => isGone(holder)),
 
-      read: (sessionId) =>
+      watch: (sessionId, listener) => recordWatch.add(sessionId, listener),
+
+      read: (sessionId, after) =>
         database.snapshot(() => ({
-          records: sessions.records(sessionId),
+          records: sessions.records(sessionId, after),
           inbox: sessions.inbox(sessionId),
         })),
 
@@ -53,6 +57,7 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
         await database.close(() => claims.removeKept());
         claims.stop();
         inboxWatch.stop();
+        recordWatch.stop();
       },
     };
   });

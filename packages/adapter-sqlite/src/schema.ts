@@ -27,9 +27,11 @@ const MIGRATIONS = [
     session_id TEXT PRIMARY KEY,
     status TEXT NOT NULL,
     updated_at INTEGER NOT NULL,
-    inbox_read INTEGER NOT NULL
+    inbox_read INTEGER NOT NULL,
+    due INTEGER NOT NULL
   ) WITHOUT ROWID;
   CREATE INDEX sessions_by_status ON sessions (status);
+  CREATE INDEX sessions_due ON sessions (session_id) WHERE due;
   CREATE TABLE claims (
     -- Never reused, so epochs keep growing although a deleted session leaves no row behind.
     epoch INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -24,6 +24,7 @@ type HeadRow = [
   lastUnread: number | null,
   inboxRead: number | null,
   status: SessionStatus | null,
+  due: number | null,
 ];
 
 /** Where a session stands. */
@@ -33,6 +34,7 @@ interface Head {
   readonly inboxSequence: number;
   readonly inboxRead: number;
   readonly status: SessionStatus | null;
+  readonly due: boolean;
 }
 
 const listing = (filter: string): string =>
@@ -52,12 +54,12 @@ export class Sessions {
     this.#sql = {
       head: database.prepare<HeadRow>(
         `SELECT (SELECT max(sequence) FROM events WHERE session_id = id),
-           (SELECT max(sequence) FROM inbox WHERE session_id = id), inbox_read, status
+           (SELECT max(sequence) FROM inbox WHERE session_id = id), inbox_read, status, due
          FROM (SELECT ? AS id) LEFT JOIN sessions ON session_id = id`,
       ),
       records: database.prepare<EventRow>(
         `SELECT sequence, ${whole('body', 'hash', 'key_id', 'signature')} FROM events
-         WHERE session_id = ? ORDER BY sequence`,
+         WHERE session_id = ? AND sequence > ? ORDER BY sequence`,
       ),
       inbox: database.prepare<InboxRow>(
         `SELECT sequence, ${whole('body', 'key_id', 'signature')} FROM inbox
@@ -65,10 +67,15 @@ export class Sessions {
       ),
       list: database.prepare<ListingRow>(listing('session_id > ?')),
       listByStatus: database.prepare<ListingRow>(listing('status = ? AND session_id > ?')),
+      listDue: database.prepare<ListingRow>(
+        listing(`session_id IN (SELECT session_id FROM sessions WHERE due
+                   UNION SELECT session_id FROM inbox)
+                 AND status = coalesce(?, status) AND session_id > ?`),
+      ),
       addRecord: database.prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)'),
       addEntry: database.prepare('INSERT INTO inbox VALUES (?, ?, ?, ?, ?)'),
       removeRead: database.prepare('DELETE FROM inbox WHERE session_id = ? AND sequence <= ?'),
-      save: database.prepare('REPLACE INTO sessions VALUES (?, ?, ?, ?)'),
+      save: database.prepare('REPLACE INTO sessions VALUES (?, ?, ?, ?, ?)'),
       touch: database.prepare('UPDATE sessions SET updated_at = ? WHERE session_id = ?'),
       remove: ['events', 'inbox', 'sessions'].map((table) =>
         database.prepare(`DELETE FROM ${table} WHERE session_id = ?`),
@@ -77,18 +84,20 @@ export class Sessions {
   }
 
   head(sessionId: SessionId): Head {
-    const [sequence, lastUnread, inboxRead, status = null] = this.#sql.head.get(sessionId) ?? [];
+    const [sequence, lastUnread, inboxRead, status = null, due] =
+      this.#sql.head.get(sessionId) ?? [];
     return {
       sequence: sequence ?? 0,
       inboxSequence: Math.max(lastUnread ?? 0, inboxRead ?? 0),
       inboxRead: inboxRead ?? 0,
       status,
+      due: due === 1,
     };
   }
 
-  records(sessionId: SessionId): JournalRecord[] {
+  records(sessionId: SessionId, after = -Infinity): JournalRecord[] {
     return this.#sql.records
-      .all(sessionId)
+      .all(sessionId, after)
       .map(([sequence, body, hash, keyId, signature]) =>
         keyId === null || signature === null
           ? { sequence, body, hash }
@@ -106,9 +115,10 @@ export class Sessions {
 
   list(query: Parameters<Journal['list']>[0]): Omit<SessionListing, 'held'>[] {
     const page = [query.after ?? '', Math.min(Math.max(query.limit, 0), Number.MAX_SAFE_INTEGER)];
-    const rows = query.status
-      ? this.#sql.listByStatus.all(query.status, ...page)
-      : this.#sql.list.all(...page);
+    const { list, listByStatus, listDue } = this.#sql;
+    let rows: ListingRow[];
+    if (query.due) rows = listDue.all(query.status ?? null, ...page);
+    else rows = query.status ? listByStatus.all(query.status, ...page) : list.all(...page);
     return rows.map(([sessionId, status, updatedAt]) => ({ sessionId, status, updatedAt }));
   }
 
@@ -134,11 +144,12 @@ export class Sessions {
       this.#sql.addRecord.run(sessionId, sequence, body, hash, keyId, signature);
     }
     if (inboxRead > head.inboxRead) this.#sql.removeRead.run(sessionId, inboxRead);
-    if (inboxRead === head.inboxRead && commit.status === head.status) {
-      // The usual commit leaves the index on status alone, which saves writing a page.
+    const { status, due = false } = commit;
+    if (inboxRead === head.inboxRead && status === head.status && due === head.due) {
+      // The usual commit leaves the indexes alone, which saves writing their pages.
       this.#sql.touch.run(commit.time, sessionId);
     } else {
-      this.#sql.save.run(sessionId, commit.status, commit.time, inboxRead);
+      this.#sql.save.run(sessionId, status, commit.time, inboxRead, Number(due));
     }
     return true;
   }

@@ -1,4 +1,5 @@
 export type { Capability } from './capability.ts';
+export type { Advancer, Engine } from './engine.ts';
 export { PortFailure } from './failure.ts';
 export type { CommitDisposition, FailureKind } from './failure.ts';
 export { InteractionBroker } from './interaction-broker.ts';

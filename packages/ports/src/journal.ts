@@ -55,6 +55,8 @@ export interface Commit {
   /** They continue the session's sequence. There may be none. */
   readonly records: readonly JournalRecord[];
   readonly status: SessionStatus;
+  /** Whether a run would have something to do, so that an engine can find it. Defaults to false. */
+  readonly due?: boolean;
   readonly time: number;
   /** Inbox entries up to this sequence are in the journal now, and leave the inbox. */
   readonly inboxRead: number;
@@ -94,12 +96,20 @@ export interface BlobStore {
   clear(sessionId: SessionId): Promise<void>;
 }
 
-/** The durable store of sessions: one writer and many senders for each. */
+/**
+ * The durable store of sessions: one writer and many senders for each. A failure that will pass by
+ * itself has the code `journal_unavailable` or `journal_locked`.
+ */
 export interface Journal {
   readonly signer: Signer;
   readonly blobs: BlobStore;
-  /** An unknown session is an empty one. */
-  read(sessionId: SessionId): Promise<StoredSession>;
+  /** Gives the records past the sequence `after`, by default all. An unknown session is empty. */
+  read(sessionId: SessionId, after?: number): Promise<StoredSession>;
+  /**
+   * Calls the listener with the session's last sequence, soon after any process has appended
+   * records, and maybe more often. Returns the way to stop.
+   */
+  watch(sessionId: SessionId, listener: (sequence: number) => void): () => void;
   /**
    * Fails with the code `session_busy` while a live holder has the session. A `brief` claim only
    * moves the inbox, so the failure that it causes in others is `retryable`.
@@ -113,6 +123,8 @@ export interface Journal {
   /** Sessions that have records, in order of id, starting after `after`. */
   list(query: {
     readonly status?: SessionStatus;
+    /** Only those whose last commit was `due`, or whose inbox has unread entries. */
+    readonly due?: true;
     readonly after?: SessionId;
     readonly limit: number;
   }): Promise<readonly SessionListing[]>;

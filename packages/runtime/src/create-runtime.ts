@@ -2,10 +2,14 @@ import type { SessionListing } from '@tollgate/ports';
 import { parseOption, SessionId } from '@tollgate/types';
 import type { RuntimeEvent } from '@tollgate/types';
 import { z } from 'zod';
+import { advance } from './engine/advance.ts';
+import { dueSessions } from './engine/due.ts';
 import { sendAnswer } from './inbox/answers.ts';
 import { cancel, steer } from './inbox/steering.ts';
 import { waitingEverywhere, waitingIn } from './inbox/waiting.ts';
 import { deleteSession } from './journal/delete-session.ts';
+import { follow } from './journal/follow.ts';
+import { addNote } from './journal/note.ts';
 import { sessionNotFound } from './journal/session-store.ts';
 import { exportOf } from './proof/export.ts';
 import { receiptsOf } from './proof/receipts.ts';
@@ -14,13 +18,20 @@ import { verifyStored } from './proof/verify.ts';
 import type { RunRequest } from './runner/request.ts';
 import { Runner } from './runner/runner.ts';
 import { streamOf } from './runner/stream.ts';
+import { statusOfTurn } from './runner/submit.ts';
 import type { Runtime, SessionSummary } from './runtime.ts';
 import type { RuntimeOptions } from './setup/options.ts';
 import { setUp } from './setup/setup.ts';
 
 const Page = z.strictObject({
+  status: z.literal('waiting').optional(),
   after: SessionId.optional(),
   limit: z.int().min(1).max(10_000).default(100),
+});
+
+const Following = z.strictObject({
+  after: z.int().nonnegative().default(0),
+  signal: z.instanceof(AbortSignal).optional(),
 });
 
 const idOf = (sessionId: string): SessionId =>
@@ -47,9 +58,20 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   return {
     run: ((request: RunRequest) => runner.run(request)) as Runtime['run'],
     stream: ((request: RunRequest) =>
-      streamOf((listener) => runner.run(request, listener))) as Runtime['stream'],
+      streamOf((listener) => runner.run(request, { listener }))) as Runtime['stream'],
     resume: ((sessionId: string, given?: RunRequest) =>
       runner.run({ ...given, sessionId, continuation: {} })) as Runtime['resume'],
+
+    submit: (request) => runner.submit(request),
+    advance: async (sessionId, { authority } = {}) =>
+      advance(runner, store, idOf(sessionId), authority),
+    due: () => dueSessions(setup),
+    status: async (sessionId, invocationId) => statusOfTurn(setup, idOf(sessionId), invocationId),
+    follow(sessionId, given = {}) {
+      const { after, signal } = parseOption(Following, given, 'request_invalid', []);
+      return follow(store, idOf(sessionId), after, [runner.closing, ...(signal ? [signal] : [])]);
+    },
+    drain: () => runner.drain(),
 
     async waiting(sessionId) {
       return sessionId === undefined
@@ -67,6 +89,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
       return (await journal.list(parseOption(Page, page, 'request_invalid', []))).map(summaryOf);
     },
     events,
+    note: async (sessionId, write) => addNote(setup, idOf(sessionId), write),
     receipts: async (sessionId) => receiptsOf(idOf(sessionId), await events(sessionId)),
     async verify(sessionId, { head } = {}) {
       const id = idOf(sessionId);

@@ -2,6 +2,8 @@ import type { Schema } from '@tollgate/toolset';
 import type { Json, JsonObject, RuntimeEvent, SessionId } from '@tollgate/types';
 import type { Actor } from './inbox/principal.ts';
 import type { WaitingRequest } from './inbox/waiting.ts';
+import type { Followed } from './journal/follow.ts';
+import type { NoteWriter } from './journal/note.ts';
 import type { Head } from './proof/chain.ts';
 import type { SessionExport } from './proof/export.ts';
 import type { DecisionReceipt } from './proof/receipts.ts';
@@ -11,6 +13,7 @@ import type { RunRequest } from './runner/request.ts';
 import type { RunResult } from './runner/result.ts';
 import type { OutputOf } from './runner/runner.ts';
 import type { RunStream } from './runner/stream.ts';
+import type { Submission, TurnStatus } from './runner/submit.ts';
 
 /** One line of a list of sessions. `status` is an open set. */
 export interface SessionSummary {
@@ -42,6 +45,25 @@ export interface Runtime {
     options?: Pick<RunRequest<Output>, 'authority' | 'abortSignal' | 'output'>,
   ): Promise<RunResult<OutputOf<Output>>>;
 
+  /** Stores a request, for an engine to run. Rejects if it is invalid or the session is not free. */
+  submit(request: RunRequest): Promise<Submission>;
+  /** For engines: runs a session if it has anything to do. False if it must be called again. */
+  advance(sessionId: string, options?: Pick<RunRequest, 'authority'>): Promise<boolean>;
+  /** For engines: the sessions that have something to do, and no holder. */
+  due(): AsyncIterable<SessionId>;
+  /** Where an invocation, or else the session's latest turn, stands. It runs nothing. */
+  status(sessionId: string, invocationId?: string): Promise<TurnStatus>;
+  /**
+   * A session's events past the sequence `after`, and then each new one from any process, until the
+   * signal aborts. A run in this runtime also gives deltas: the start of a response, or all of it.
+   */
+  follow(
+    sessionId: string,
+    options?: { readonly after?: number; readonly signal?: AbortSignal },
+  ): AsyncIterable<Followed>;
+  /** Starts no more runs, and resolves once those in progress have paused where they can resume. */
+  drain(): Promise<void>;
+
   /** The open requests of one session and its children, or of all sessions. */
   waiting(sessionId?: string): Promise<WaitingRequest[]>;
   /** These four record an answer and do not run the agent. `args` replaces the call's arguments. */
@@ -63,9 +85,16 @@ export interface Runtime {
   cancel(sessionId: string, options?: Sending): Promise<void>;
 
   /** Sessions in order of id, 100 at a time unless `limit` says otherwise. */
-  sessions(page?: { readonly after?: string; readonly limit?: number }): Promise<SessionSummary[]>;
+  sessions(page?: {
+    /** Only those that are waiting, or have a request open. */
+    readonly status?: 'waiting';
+    readonly after?: string;
+    readonly limit?: number;
+  }): Promise<SessionSummary[]>;
   /** A session's events, once they have been verified. */
   events(sessionId: string): Promise<readonly RuntimeEvent[]>;
+  /** Adds a signed record of your own to a session at rest. Writers take turns, in any process. */
+  note(sessionId: string, write: NoteWriter): Promise<void>;
   receipts(sessionId: string): Promise<DecisionReceipt[]>;
   /** Give a `head` from an earlier verification to find out if the journal has been cut back. */
   verify(sessionId: string, options?: { readonly head?: Head }): Promise<Verification>;

@@ -186,6 +186,9 @@ const EventBody = z.discriminatedUnion('type', [
     child: z.object({ spent: Spending, inherits: Inheritance }).optional(),
   }),
 
+  /** An application's own record, which the runtime keeps and never reads. */
+  z.object({ type: z.literal('note'), topic: z.string(), data: json }),
+
   ...inboxEntries,
 ]);
 /** An event without its envelope. */

@@ -9,6 +9,8 @@ import { inheritanceOf } from '../state/actions.ts';
 import { present } from '../state/state.ts';
 import type { Call } from '../state/state.ts';
 
+export const CHILD_PREFIX = 'child-';
+
 /**
  * The child that a call would run, if it is a delegation. Its id follows from the call's, so a crash
  * leads back to the same child. Delegations run one at a time, so each may have all that is left.
@@ -25,7 +27,7 @@ export function childOf(
     return undefined;
   const { agent: name, task } = facts.args as { agent: string; task: string };
   const sessionId =
-    `child-${idempotencyKeyOf(run.state.sessionId, call.part.id).slice(0, 20)}` as SessionId;
+    `${CHILD_PREFIX}${idempotencyKeyOf(run.state.sessionId, call.part.id).slice(0, 20)}` as SessionId;
   const left = remainder(run.turn, budget);
   if (left.maxToolCalls) left.maxToolCalls--;
   return { sessionId, agent: name, task, budget: left };

@@ -138,7 +138,7 @@ export async function waitingIn(
 /** Every open request in the journal, oldest first. One broken session does not hide the others'. */
 export async function waitingEverywhere(store: SessionStore): Promise<WaitingRequest[]> {
   const requests: WaitingRequest[] = [];
-  for await (const { sessionId } of store.listAll('waiting')) {
+  for await (const { sessionId } of store.listAll({ status: 'waiting' })) {
     try {
       const state = await store.peek(sessionId);
       requests.push(...ownRequests(state, await placementOf(store, state)));

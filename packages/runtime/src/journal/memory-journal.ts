@@ -17,6 +17,7 @@ interface Session {
   inbox: InboxRecord[];
   inboxSequence: number;
   status: SessionStatus;
+  due: boolean;
   updatedAt: number;
   readonly blobs: Map<string, Uint8Array>;
   hold?: { readonly brief: boolean; readonly listeners: (() => void)[] };
@@ -36,6 +37,7 @@ export function memoryJournal({
   signer = throwawaySigner(),
 }: { readonly signer?: Signer } = {}): Journal {
   const sessions = new Map<SessionId, Session>();
+  const watchers = new Set<{ sessionId: SessionId; listener: (sequence: number) => void }>();
   let epoch = 0;
   let isClosed = false;
 
@@ -50,6 +52,7 @@ export function memoryJournal({
       inbox: [],
       inboxSequence: 0,
       status: 'idle',
+      due: false,
       updatedAt: 0,
       blobs: new Map(),
     };
@@ -58,8 +61,9 @@ export function memoryJournal({
   }
 
   function append(
+    sessionId: SessionId,
     session: Session,
-    { records, status, time, inboxRead, guards = [], release }: Commit,
+    { records, status, due = false, time, inboxRead, guards = [], release }: Commit,
   ): boolean {
     if (records.some(({ sequence }, index) => sequence !== session.records.length + index + 1)) {
       throw failure('conflict', 'sequence_conflict', 'These records do not continue the session.');
@@ -73,8 +77,12 @@ export function memoryJournal({
     const unread = session.inbox.filter(({ sequence }) => sequence > inboxRead);
     if (release && unread.length > 0) return false;
     for (const record of records) session.records.push(record);
-    Object.assign(session, { inbox: unread, status, updatedAt: time });
+    Object.assign(session, { inbox: unread, status, due, updatedAt: time });
     if (release) session.hold = undefined;
+    for (const watcher of watchers) {
+      if (watcher.sessionId !== sessionId) continue;
+      setImmediate(() => watchers.has(watcher) && watcher.listener(session.records.length));
+    }
     return true;
   }
 
@@ -96,7 +104,7 @@ export function memoryJournal({
     return {
       epoch: ++epoch,
       holder: 'memory',
-      append: async (commit) => append(held(), commit),
+      append: async (commit) => append(sessionId, held(), commit),
       inbox: async () => [...(all().get(sessionId)?.inbox ?? [])],
       watch: (listener) => void hold.listeners.push(listener),
       async deleteSession() {
@@ -119,9 +127,15 @@ export function memoryJournal({
       },
       clear: async (sessionId) => all().get(sessionId)?.blobs.clear(),
     },
-    async read(sessionId) {
+    async read(sessionId, after = 0) {
       const { records = [], inbox = [] } = all().get(sessionId) ?? {};
-      return { records: [...records], inbox: [...inbox] };
+      return { records: records.slice(after), inbox: [...inbox] };
+    },
+    watch(sessionId, listener) {
+      all();
+      const watcher = { sessionId, listener };
+      watchers.add(watcher);
+      return () => void watchers.delete(watcher);
     },
     claim: async (sessionId, { brief = false } = {}) => claim(sessionId, brief),
     async send(sessionId, record) {
@@ -132,12 +146,13 @@ export function memoryJournal({
       for (const listener of session.hold?.listeners ?? []) queueMicrotask(listener);
       return true;
     },
-    async list({ status, after = '', limit }) {
+    async list({ status, due, after = '', limit }) {
       const order = (left: string, right: string): number =>
         Buffer.compare(Buffer.from(left), Buffer.from(right));
       return [...all()]
         .filter(([id, session]) => session.records.length > 0 && order(id, after) > 0)
         .filter(([, session]) => status === undefined || session.status === status)
+        .filter(([, session]) => !due || session.due || session.inbox.length > 0)
         .sort(([left], [right]) => order(left, right))
         .slice(0, limit)
         .map(([sessionId, session]) => ({

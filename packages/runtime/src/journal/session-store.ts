@@ -6,7 +6,6 @@ import type {
   Journal,
   JournalRecord,
   SessionListing,
-  SessionStatus,
   Verifier,
 } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
@@ -15,8 +14,10 @@ import { examine, examineInbox } from '../proof/verify.ts';
 import type { Problem } from '../proof/verify.ts';
 import { foldInboxEntry } from '../state/fold-inbox.ts';
 import { fold } from '../state/fold.ts';
-import { emptyState } from '../state/state.ts';
+import { emptyState, present } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
+import { LiveFeed } from './live-feed.ts';
+import type { LiveItem } from './live-feed.ts';
 
 const BRIEF_CLAIM_POLL_MS = 10;
 const MAX_BRIEF_CLAIM_POLLS = 500;
@@ -52,6 +53,7 @@ export function journalInvalid(sessionId: SessionId, problem: Problem | undefine
 /** A journal seen as sessions. Nothing comes out of it that has not been verified. */
 export class SessionStore {
   readonly journal: Journal;
+  readonly live = new LiveFeed();
   #trusted?: { readonly keys: string; readonly verifier: Verifier };
 
   constructor(journal: Journal) {
@@ -76,6 +78,15 @@ export class SessionStore {
     const state = emptyState(sessionId);
     for (const event of events) fold(state, event);
     return { state, events, unread, tail: stored.records.at(-1) };
+  }
+
+  /** The events that follow a verified record. */
+  async readAfter(sessionId: SessionId, tail: JournalRecord | undefined): Promise<LiveItem[]> {
+    const { records } = await this.journal.read(sessionId, tail?.sequence);
+    const verifier = await this.verifier();
+    const { events, problems } = examine(sessionId, { records, inbox: [] }, verifier, 'last', tail);
+    if (problems.length > 0) throw journalInvalid(sessionId, problems[0]);
+    return records.map((record, index) => ({ record, event: present(events[index], 'event') }));
   }
 
   /** The state as it will be once the inbox has been read: what a sender must go by. */
@@ -121,11 +132,13 @@ export class SessionStore {
     }
   }
 
-  async *listAll(status?: SessionStatus): AsyncGenerator<SessionListing> {
+  async *listAll(
+    filter: Pick<Parameters<Journal['list']>[0], 'status' | 'due'>,
+  ): AsyncGenerator<SessionListing> {
     let page: readonly SessionListing[] = [];
     do {
       page = await this.journal.list({
-        status,
+        ...filter,
         after: page.at(-1)?.sessionId,
         limit: LISTING_PAGE_SESSIONS,
       });

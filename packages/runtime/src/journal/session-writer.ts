@@ -12,8 +12,9 @@ import type {
   TurnId,
 } from '@tollgate/types';
 import { sealCommit } from '../proof/chain.ts';
+import { isDue } from '../state/due.ts';
 import { fold } from '../state/fold.ts';
-import { isFinal } from '../state/state.ts';
+import { isFinal, present } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import type { LoadedSession, SessionStore } from './session-store.ts';
 
@@ -229,16 +230,19 @@ export class SessionWriter {
     if (events.length === 0 && !terms.release) return true;
     const last = events.at(-1) ?? this.state.lastEvent;
     const status = statusOf(this.state, last);
+    const due = isDue(this.state, last?.type === 'run_ended' ? last.ending : undefined);
     const records = await sealCommit(
       this.#store.journal.signer,
       this.state.sessionId,
       this.#tail,
       events,
     );
-    if (!(await this.claim.append({ ...terms, records, status, time: last?.time ?? 0 })))
+    if (!(await this.claim.append({ ...terms, records, status, due, time: last?.time ?? 0 })))
       return false;
     this.#tail = records.at(-1) ?? this.#tail;
-    for (const event of events) {
+    for (const [index, event] of events.entries()) {
+      const record = present(records[index], 'record');
+      this.#store.live.publish(this.state.sessionId, { event, record });
       this.durable.push(event);
       this.onDurable?.(event);
     }

@@ -8,6 +8,7 @@ import type {
   SessionId,
   TurnId,
 } from '@tollgate/types';
+import type { Note } from '../journal/note.ts';
 import type { RunRequest } from '../runner/request.ts';
 
 /** What a session needs next. `kind` is an open set. */
@@ -64,6 +65,8 @@ export interface InvocationContext {
   runCalls(): Promise<boolean>;
   /** Judges the last response as the answer. With no ending, the model has been asked to mend it. */
   conclude(): Promise<Ending | undefined>;
+  /** Adds a record of the flow's own, and resolves once it is durable. It may overlap any step. */
+  note(note: Note): Promise<void>;
   /** Says how the run ends. A flow that returns without this fails as `missing_terminal_event`. */
   end(ending: Ending): void;
 }

@@ -56,10 +56,10 @@ function unsupported({ v: format, type }: JsonObject): string {
   return `${what}; upgrade Tollgate`;
 }
 
-function checkLinks(records: readonly JournalRecord[]): Problem[] {
+function checkLinks(records: readonly JournalRecord[], before?: JournalRecord): Problem[] {
   const problems: Problem[] = [];
   for (const [index, record] of records.entries()) {
-    const previous = records[index - 1];
+    const previous = records[index - 1] ?? before;
     const expected = (previous?.sequence ?? 0) + 1;
     if (record.sequence !== expected) {
       problems.push(problemAt(record, 'sequence_broken', `stands where event ${expected} should`));
@@ -143,17 +143,19 @@ export function examineInbox(
 
 /**
  * Checks a stored session and reads it. Each key's last seal is enough to find any change; checking
- * `every` seal is slower, and tells which commit was changed.
+ * `every` seal is slower, and tells which commit was changed. The records may follow on from one
+ * that has been checked `before`.
  */
 export function examine(
   sessionId: SessionId,
   { records, inbox }: StoredSession,
   verifier: Verifier,
   seals: 'every' | 'last',
+  before?: JournalRecord,
 ): Examined {
   const lastByKey = new Map(records.map((record) => [record.seal?.keyId, record]));
   const problems = [
-    ...checkLinks(records),
+    ...checkLinks(records, before),
     ...checkSeals(sessionId, seals === 'every' ? records : [...lastByKey.values()], verifier),
   ];
   if (problems.length > 0) return { events: [], unread: [], problems };

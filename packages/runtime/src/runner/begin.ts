@@ -16,6 +16,7 @@ import type { Providers, SessionWriter, Stamp } from '../journal/session-writer.
 import { NOTHING_ATTACHED } from '../media/attachments.ts';
 import type { Attached } from '../media/attachments.ts';
 import { executionToContinue } from '../sessions/continuation.ts';
+import { isDue } from '../state/due.ts';
 import { isFinal, openTurn } from '../state/state.ts';
 import type { SessionState, Turn } from '../state/state.ts';
 import { ancestryOf } from './lineage.ts';
@@ -31,6 +32,8 @@ export interface Invocation {
   readonly stamp: Stamp;
   readonly agent: string;
   readonly attached?: Attached;
+  /** The turn is only stored, and an engine will run it. */
+  readonly isDeferred?: true;
   /** For a subagent. */
   readonly delegation?: {
     readonly callId: CallId;
@@ -67,7 +70,7 @@ function digestOfRequest({ request, output, attached = NOTHING_ATTACHED }: Invoc
 }
 
 /** The turn that a request asks for again, if it does not ask for a new one. */
-function turnRepeated(state: SessionState, invocation: Invocation): Turn | undefined {
+export function turnRepeated(state: SessionState, invocation: Invocation): Turn | undefined {
   const { request } = invocation;
   const { invocationId, continuation } = request;
   const same =
@@ -100,7 +103,13 @@ function turnRepeated(state: SessionState, invocation: Invocation): Turn | undef
   return same ?? state.turn;
 }
 
-function checkCanBegin({ sessionId, step, turn, turns }: SessionState, { turnId }: Stamp): void {
+function checkCanBegin(state: SessionState, { stamp: { turnId }, isDeferred }: Invocation): void {
+  const { sessionId, step, turn, turns } = state;
+  // A new turn would end one that has been accepted, and that an engine is about to run.
+  if (openTurn(state) && (!turn?.run || (isDeferred && isDue(state)))) {
+    const message = `The session ${sessionId} has a turn to run. Steer it, or wait for it to end.`;
+    throw new TollgateError('session_busy', message);
+  }
   if (turn?.ended?.ending.status === 'waiting') {
     const advice = 'Answer its requests and resume it, or steer or cancel it.';
     throw new TollgateError('session_waiting', `The session ${sessionId} is waiting. ${advice}`);
@@ -166,18 +175,19 @@ function openingOf(
   };
 }
 
-async function beginTurn(
+export async function beginTurn(
   writer: SessionWriter,
   invocation: Invocation,
   setup: Providers & { readonly store: SessionStore },
 ): Promise<void> {
   const { state } = writer;
   const { request, stamp, delegation, attached = NOTHING_ATTACHED } = invocation;
-  checkCanBegin(state, stamp);
+  checkCanBegin(state, invocation);
   const ancestry = await ancestryOf(setup.store, state, request);
   const supplied = suppliedHistory(request, setup.newId);
   const inherited = delegation?.inherits ?? ancestry.inherits;
-  const inherits = supplied.tainted ? { doubts: [], ...inherited, tainted: true } : inherited;
+  const isTainted = request.tainted ?? supplied.tainted;
+  const inherits = isTainted ? { doubts: [], ...inherited, tainted: true } : inherited;
   const messages = [...ancestry.messages, ...supplied.messages];
 
   const { blobs } = setup.store.journal;
@@ -190,7 +200,7 @@ async function beginTurn(
   // From here on nothing is awaited, so the turn and its message are stored together or not at all.
   writer.stamp = stamp;
   writer.record({ type: 'turn_started', terms: termsOf(state, invocation), inherits });
-  recordRunStart(writer, invocation, setup);
+  if (!invocation.isDeferred) recordRunStart(writer, invocation, setup);
   if (messages.length > 0) writer.record({ type: 'history_supplied', from: 'request', messages });
   if (ancestry.notice)
     writer.record({ type: 'notice', about: 'earlier_actions', text: ancestry.notice });
@@ -198,6 +208,13 @@ async function beginTurn(
     writer.record({ type: 'user_message', text, steeringId });
   const message = openingOf(invocation, ancestry.opening);
   if (message) writer.record(message, request.initialRuntimeEvent);
+}
+
+export function checkNotChild({ sessionId, turn }: SessionState): void {
+  if (!turn?.terms.delegatedBy) return;
+  const parent = turn.terms.lineage?.parentSessionId ?? '';
+  const message = `${sessionId} is a subagent's session. Resume its parent, ${parent}.`;
+  throw new TollgateError('session_is_child', message);
 }
 
 /**
@@ -210,13 +227,7 @@ export async function begin(
   setup: Providers & { readonly store: SessionStore },
 ): Promise<Turn | undefined> {
   const { state } = writer;
-  if (state.turn?.terms.delegatedBy && !invocation.delegation) {
-    const parent = state.turn.terms.lineage?.parentSessionId ?? '';
-    throw new TollgateError(
-      'session_is_child',
-      `${state.sessionId} is a subagent's session. Resume its parent, ${parent}.`,
-    );
-  }
+  if (!invocation.delegation) checkNotChild(state);
   const turn = turnRepeated(state, invocation);
   if (!turn) {
     await beginTurn(writer, invocation, setup);

@@ -1,6 +1,7 @@
 import { TollgateError } from '@tollgate/types';
 import type { Ending, EventId } from '@tollgate/types';
 import { runCalls } from '../calls/run-calls.ts';
+import { recordNote } from '../journal/note.ts';
 import { exhaustion } from '../loop/budget.ts';
 import { compact } from '../loop/compaction.ts';
 import { conclude } from '../loop/conclude.ts';
@@ -9,6 +10,9 @@ import { modelStep } from '../loop/model-step.ts';
 import { nextStep } from '../loop/next-step.ts';
 import { storedParts } from '../loop/response.ts';
 import type { Execution } from './execution.ts';
+
+export const drainingFailure = (): TollgateError =>
+  new TollgateError('runtime_draining', 'This process is shutting down. Resume in another.');
 
 const NO_USAGE = { inputTokens: 0, outputTokens: 0 };
 
@@ -65,13 +69,16 @@ export async function runFlow(flow: AgentFlow, execution: Execution): Promise<En
     async nextStep() {
       await run.catchUp();
       const isParentSteered = run.parent?.run.isSteered === true;
-      return nextStep(state, {
+      const step = nextStep(state, {
         stop: run.stopReason,
         isParentSteered,
         budget,
         windowTokens,
         overheadTokens,
       });
+      const isLast = step.kind === 'conclude' || step.kind === 'end';
+      if (setup.draining.signal.aborted && !isLast) throw drainingFailure();
+      return step;
     },
     async pullSteering() {
       await run.catchUp();
@@ -126,6 +133,7 @@ export async function runFlow(flow: AgentFlow, execution: Execution): Promise<En
       }),
     runCalls: () => alone(() => runCalls(execution)),
     conclude: () => alone(() => conclude(run)),
+    note: (note) => recordNote(writer, note),
     end(named) {
       ending = named;
     },

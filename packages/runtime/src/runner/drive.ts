@@ -9,6 +9,7 @@ import { budgetFailure } from '../loop/budget.ts';
 import { failed } from '../loop/conclude.ts';
 import { saveConversation } from '../loop/conversation.ts';
 import { LeaseKeeper } from '../sessions/lease-keeper.ts';
+import { isInterruption } from '../state/due.ts';
 import { isFinal, present } from '../state/state.ts';
 import { runFlow } from './context.ts';
 import { openExecution } from './execution.ts';
@@ -32,7 +33,8 @@ export function failureOf(error: unknown): Failure {
  * past it. A child's failure is its parent's result instead, unless it has calls to account for.
  */
 function isResumable({ parent, state }: Run, error: unknown): boolean {
-  return error instanceof TollgateError && (!parent || state.step.length > 0);
+  if (!(error instanceof TollgateError)) return false;
+  return !parent || state.step.length > 0 || isInterruption(error.code);
 }
 
 /** A flow's ending, unless the journal tells another story. */

@@ -8,7 +8,7 @@ import type { SessionWriter } from '../journal/session-writer.ts';
 import type { Setup } from '../setup/setup.ts';
 import { actionLines, acts, inheritanceOf } from '../state/actions.ts';
 import { isFinal, present } from '../state/state.ts';
-import type { SessionState } from '../state/state.ts';
+import type { SessionState, Turn } from '../state/state.ts';
 import { begin } from './begin.ts';
 import type { Invocation } from './begin.ts';
 import { drive, failureOf } from './drive.ts';
@@ -21,7 +21,7 @@ import type { Parentage } from './run.ts';
 /** Hears each delta as it comes, and each event once it is durable. */
 export type Listener = (item: RuntimeEvent | Delta) => void;
 
-interface Circumstances {
+export interface Circumstances {
   readonly startedAt: number;
   /** The run stops when any of these aborts. */
   readonly signals: readonly AbortSignal[];
@@ -29,6 +29,8 @@ interface Circumstances {
   readonly parent?: Parentage;
   /** The run only winds down a cancelled turn, so others may wait for its claim. */
   readonly brief?: boolean;
+  /** Sees the claimed session before anything is recorded, and throws to refuse. */
+  readonly precondition?: (state: SessionState) => Promise<void>;
 }
 
 /** Outcomes that could not be stored are offered as evidence, to whoever goes on. */
@@ -69,7 +71,7 @@ export async function invoke(
   invocation: Invocation,
   circumstances: Circumstances,
 ): Promise<Invoked> {
-  const { startedAt, signals, listener, parent, brief = false } = circumstances;
+  const { startedAt, signals, listener, parent, brief = false, precondition } = circumstances;
   const { request, output } = invocation;
   const { writer, unread } = await openWriter(setup.store, sessionId, setup, { brief });
   const { state } = writer;
@@ -80,10 +82,14 @@ export async function invoke(
     ({ type, sentAt }) => type === 'cancel_requested' && sentAt >= startedAt,
   );
   writer.take(firstNew === -1 ? unread : unread.slice(0, firstNew));
-  const finished = await begin(writer, invocation, setup).catch(async (error: unknown) => {
+  let finished: Turn | undefined;
+  try {
+    await precondition?.(state);
+    finished = await begin(writer, invocation, setup);
+  } catch (error) {
     await deliver(writer).catch(() => undefined);
     throw error;
-  });
+  }
   if (finished) {
     await deliver(writer);
     return {

@@ -51,6 +51,8 @@ export interface RunRequest<Output extends Schema | undefined = Schema | undefin
     readonly label?: string;
     readonly sourceTurnId?: string;
   }[];
+  /** Says that `text` itself holds untrusted content, which taints the session as a quote does. */
+  readonly tainted?: true;
   /** Images, PDFs and text: at most 8, and 50 MiB in all. With no `mimeType`, the bytes decide. */
   readonly attachments?: readonly {
     readonly bytes: Uint8Array;
@@ -139,6 +141,7 @@ const RequestShape = z.strictObject({
   branch: Name.optional(),
   lineage: Lineage.optional(),
   quotes: quotes.optional(),
+  tainted: z.literal(true).optional(),
   attachments: attachments.optional(),
   voiceAudio: voiceAudio.optional(),
   orchestration: Orchestration.optional(),

@@ -54,7 +54,6 @@ export class Run {
   readonly output: CompiledSchema | undefined;
   readonly startedAt: number;
   readonly parent: Parentage | undefined;
-  readonly onDelta: (delta: Delta) => void;
   readonly executionId: ExecutionId;
   readonly signal: AbortSignal;
   readonly media: RequestMedia;
@@ -69,6 +68,8 @@ export class Run {
   /** An execution can span several runs, and no two of its operations may share an id. */
   readonly #operationPrefix: string;
   #operations = 0;
+  readonly #listener: ((delta: Delta) => void) | undefined;
+  #lastDelta = { after: '', index: 0 };
 
   constructor({ setup, writer, request, output, startedAt, parent, onDelta }: RunTerms) {
     this.setup = setup;
@@ -79,7 +80,7 @@ export class Run {
     this.output = output;
     this.startedAt = startedAt;
     this.parent = parent;
-    this.onDelta = onDelta ?? (() => undefined);
+    this.#listener = onDelta;
     this.executionId = present(this.turn.run, 'run').executionId;
     this.#operationPrefix = `${this.executionId}.${sha256(this.turn.lastEventId).slice(0, 12)}`;
     this.media = new RequestMedia(this.state, this.turn, setup.store.journal.blobs);
@@ -87,6 +88,14 @@ export class Run {
     // Each running call listens, and `maxParallelCalls` is their bound.
     setMaxListeners(0, this.signal);
   }
+
+  readonly onDelta = (delta: Delta): void => {
+    this.#listener?.(delta);
+    const after = this.turn.lastEventId;
+    const index = after === this.#lastDelta.after ? this.#lastDelta.index + 1 : 0;
+    this.#lastDelta = { after, index };
+    this.setup.store.live.publish(this.state.sessionId, { delta, after, index });
+  };
 
   stop(reason: Failure): void {
     if (this.stopReason) return;

@@ -2,24 +2,38 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sha256 } from '@tollgate/toolset';
 import type { Infer, Schema } from '@tollgate/toolset';
-import { InvocationId, messageOf, RunId, SessionId, TollgateError, TurnId } from '@tollgate/types';
+import {
+  InvocationId,
+  messageOf,
+  OptionError,
+  RunId,
+  SessionId,
+  TollgateError,
+  TurnId,
+} from '@tollgate/types';
 import type { Failure } from '@tollgate/types';
 import type { Stamp } from '../journal/session-writer.ts';
 import { readAttachments } from '../media/attachments.ts';
-import type { Attached } from '../media/attachments.ts';
 import { NO_MODEL_MESSAGE } from '../sessions/absent.ts';
 import { MAIN_AGENT } from '../setup/agents.ts';
 import type { RuntimeOptions } from '../setup/options.ts';
 import { setUp } from '../setup/setup.ts';
 import type { Setup } from '../setup/setup.ts';
+import type { Invocation } from './begin.ts';
+import { drainingFailure } from './context.ts';
 import { invoke } from './invoke.ts';
-import type { Listener } from './invoke.ts';
-import { checkRequest } from './request.ts';
+import type { Circumstances } from './invoke.ts';
+import { checkRequest, isResume } from './request.ts';
 import type { RunRequest } from './request.ts';
 import { unrecordedFailure } from './result.ts';
 import type { RunResult } from './result.ts';
+import { submit } from './submit.ts';
+import type { Submission } from './submit.ts';
 
 const ON_WAITING_TIMEOUT_MS = 10_000;
+
+type Checked = Pick<Invocation, 'request' | 'output' | 'attached'>;
+type Hooks = Pick<Circumstances, 'listener' | 'precondition'>;
 
 /** The type of a request's structured answer. */
 export type OutputOf<Output> = Output extends Schema ? Infer<Output> : unknown;
@@ -71,14 +85,34 @@ export class Runner {
     setMaxListeners(0, this.#closing.signal);
   }
 
-  async run(request: RunRequest, listener?: Listener): Promise<RunResult> {
-    if (this.#closing.signal.aborted)
-      throw new TollgateError('runtime_closed', 'This runtime is closed. Create another.');
-    const running = this.#run(request, listener);
-    this.#running.add(running);
-    const result = await running.finally(() => this.#running.delete(running));
+  /** Aborts when the runtime closes. */
+  get closing(): AbortSignal {
+    return this.#closing.signal;
+  }
+
+  async run(request: RunRequest, hooks: Hooks = {}): Promise<RunResult> {
+    if (this.#setup.draining.signal.aborted) throw drainingFailure();
+    const result = await this.#track(() => this.#run(request, hooks));
     await notify(this.#setup, result);
     return result;
+  }
+
+  submit(given: RunRequest): Promise<Submission> {
+    return this.#track(async () => {
+      const checked = await this.#preflight(given);
+      if (isResume(checked.request) || checked.request.voiceAudio) {
+        const problem = 'a submission needs a message, and no voiceAudio, which is never stored.';
+        throw new OptionError('request_invalid', ['text'], problem);
+      }
+      const { sessionId, stamp } = idsOf(this.#setup, checked.request as RunRequest);
+      return submit(this.#setup, sessionId, { ...checked, stamp, agent: MAIN_AGENT });
+    });
+  }
+
+  /** Lets each run finish its step, and pause. */
+  async drain(): Promise<void> {
+    this.#setup.draining.abort();
+    await Promise.allSettled(this.#running);
   }
 
   /** Aborts the runs in progress, and waits for them to record that. */
@@ -93,7 +127,23 @@ export class Runner {
     ]);
   }
 
-  async #run(given: RunRequest, listener: Listener | undefined): Promise<RunResult> {
+  async #track<Value>(work: () => Promise<Value>): Promise<Value> {
+    if (this.#closing.signal.aborted)
+      throw new TollgateError('runtime_closed', 'This runtime is closed. Create another.');
+    const running = work();
+    this.#running.add(running);
+    return running.finally(() => this.#running.delete(running));
+  }
+
+  async #preflight(given: RunRequest): Promise<Checked> {
+    const checked = checkRequest(given);
+    if (!this.#setup.hasModel) throw new TollgateError('model_not_configured', NO_MODEL_MESSAGE);
+    const attached = await readAttachments(checked.request);
+    await this.#setup.preflight?.(checked.request as RunRequest);
+    return { ...checked, attached };
+  }
+
+  async #run(given: RunRequest, hooks: Hooks): Promise<RunResult> {
     const setup = this.#setup;
     const startedAt = setup.now();
     const refuse = (request: RunRequest, failure: Failure): RunResult => {
@@ -101,13 +151,9 @@ export class Runner {
       return unrecordedFailure(sessionId, stamp, failure, { startedAt, finishedAt: setup.now() });
     };
 
-    let checked: ReturnType<typeof checkRequest>;
-    let attached: Attached;
+    let checked: Checked;
     try {
-      checked = checkRequest(given);
-      if (!setup.hasModel) throw new TollgateError('model_not_configured', NO_MODEL_MESSAGE);
-      attached = await readAttachments(checked.request);
-      await setup.preflight?.(checked.request as RunRequest);
+      checked = await this.#preflight(given);
     } catch (error) {
       const code = error instanceof TollgateError ? error.code : undefined;
       return refuse({ ...given }, { class: 'preflight', code, message: messageOf(error) });
@@ -122,8 +168,8 @@ export class Runner {
     const { result } = await invoke(
       setup,
       sessionId,
-      { ...checked, attached, stamp, agent: MAIN_AGENT },
-      { startedAt, signals, listener },
+      { ...checked, stamp, agent: MAIN_AGENT },
+      { startedAt, signals, ...hooks },
     );
     return result;
   }

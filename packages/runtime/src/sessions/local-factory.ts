@@ -24,9 +24,10 @@ export function localSessionFactory(
   agents: ReadonlyMap<string, Agent>,
   {
     workspace = noWorkspace,
+    readsAgentsFile = true,
     trace = noTrace,
     conversations,
-  }: Pick<RuntimeOptions, 'workspace' | 'trace' | 'conversations'>,
+  }: Pick<RuntimeOptions, 'workspace' | 'readsAgentsFile' | 'trace' | 'conversations'>,
 ): ExecutionSessionFactory {
   const interaction = new InteractionBroker();
   return {
@@ -49,7 +50,10 @@ export function localSessionFactory(
         subagent: childRunner ?? unlinkedSessions.subagent,
         conversation: linked?.conversation ?? unlinkedSessions.conversation,
         contextAudit: linked?.contextAudit ?? unlinkedSessions.contextAudit,
-        resources: localResources({ name: agent, instructions }, workspace),
+        resources: localResources(
+          { name: agent, instructions },
+          readsAgentsFile ? workspace : noWorkspace,
+        ),
       };
     },
     async submitInput(operation, input) {

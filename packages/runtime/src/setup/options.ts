@@ -29,6 +29,8 @@ export interface RuntimeOptions extends AgentOptions {
   /** Defaults to one in memory. */
   readonly journal?: Journal;
   readonly workspace?: WorkspaceSession;
+  /** Whether the workspace's AGENTS.md is added to the instructions. Defaults to true. */
+  readonly readsAgentsFile?: boolean;
   readonly network?: NetworkService;
   readonly trace?: TraceSession;
   /** Where a request's `conversationId` leads. */

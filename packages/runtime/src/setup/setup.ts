@@ -26,6 +26,8 @@ export interface Setup
   readonly prices: ReadonlyMap<string, Price>;
   readonly sessionFactory: ExecutionSessionFactory;
   readonly hasModel: boolean;
+  /** Once aborted, runs pause before their next step. */
+  readonly draining: AbortController;
 }
 
 const checkedElsewhere = z.unknown().optional();
@@ -40,6 +42,7 @@ const Options = AgentOption.extend({
   prices: checkedElsewhere,
   journal: port,
   workspace: port,
+  readsAgentsFile: z.boolean().optional(),
   network: port,
   trace: port,
   conversations: callback,
@@ -74,6 +77,7 @@ export function setUp(options: RuntimeOptions): Setup {
     store: new SessionStore(options.journal ?? memoryJournal()),
     sessionFactory: options.sessionFactory ?? localSessionFactory(agents, options),
     hasModel: (options.model ?? options.sessionFactory ?? flow) !== undefined,
+    draining: new AbortController(),
     network,
     flow,
     onWaiting,

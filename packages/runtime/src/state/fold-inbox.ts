@@ -70,6 +70,7 @@ function foldAnswer(state: SessionState, entry: Answered, eventId: EventId): voi
 export function foldInboxEntry(state: SessionState, entry: InboxEntry, eventId: EventId): void {
   state.inboxSequence = entry.inboxSequence;
   state.inboxByKey.set(entry.idempotencyKey, entry);
+  if (state.turn?.ended && entry.type !== 'late_result') state.turn.ended.hasNews = true;
   switch (entry.type) {
     case 'steering_received':
       state.steering.set(eventId, entry.text);

@@ -123,6 +123,7 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
   state.lastEvent = event;
   if ('inboxSequence' in event) return foldInboxEntry(state, event, event.id);
   if (event.type === 'turn_started') return startTurn(state, event);
+  if (event.type === 'note' && (!state.turn || state.turn.ended)) return;
 
   const turn = present(state.turn, 'turn');
   turn.lastEventId = event.id;
@@ -166,6 +167,8 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
       return;
     case 'context_compacted':
       return compact(state, event);
+    case 'note':
+      return;
     case 'request_voided':
       return voidRequest(state, event);
     default:

@@ -38,7 +38,12 @@ export interface Turn {
     readonly lease: EventOf<'execution_leased'>['lease'];
     isReturned: boolean;
   };
-  ended?: { readonly ending: Ending; readonly time: number };
+  ended?: {
+    readonly ending: Ending;
+    readonly time: number;
+    /** Whether an answer, a message or a cancel has come since. */
+    hasNews?: true;
+  };
   /** The last event that one of its runs wrote. */
   lastEventId: EventId;
   opening?: EventOf<'user_message'>;

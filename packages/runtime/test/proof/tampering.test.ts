@@ -123,7 +123,7 @@ test("one session's records do not pass for another's, nor hide its requests", a
   const { runtime, database, request } = await storedDesk();
   database.exec(`
     INSERT INTO events SELECT 'copy', sequence, body, hash, key_id, signature FROM events;
-    INSERT INTO sessions SELECT 'copy', status, updated_at, inbox_read FROM sessions`);
+    INSERT INTO sessions SELECT 'copy', status, updated_at, inbox_read, due FROM sessions`);
   expect((await runtime.verify('copy')).problems).toMatchObject([{ code: 'signature_invalid' }]);
   await expect(runtime.resume('copy')).rejects.toMatchObject(INVALID);
   expect(await runtime.waiting()).toEqual([request]);

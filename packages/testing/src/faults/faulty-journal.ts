@@ -132,7 +132,8 @@ export function faultyJournal(
       clear: (sessionId) =>
         write({ kind: 'blob', sessionId }, () => journal.blobs.clear(sessionId)),
     },
-    read: (sessionId) => read(() => journal.read(sessionId)),
+    read: (sessionId, after) => read(() => journal.read(sessionId, after)),
+    watch: (sessionId, listener) => journal.watch(sessionId, listener),
     list: (query) => read(() => journal.list(query)),
     send: (sessionId, record) =>
       write({ kind: 'send', sessionId, events: typesOf([record]) }, () =>

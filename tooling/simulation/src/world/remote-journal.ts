@@ -39,7 +39,8 @@ export function remoteJournal(world: World, owner: Owner, journal: Journal): Jou
       get: (...args) => remote(() => journal.blobs.get(...args)),
       clear: (sessionId) => remote(() => journal.blobs.clear(sessionId)),
     },
-    read: (sessionId) => remote(() => journal.read(sessionId)),
+    read: (...args) => remote(() => journal.read(...args)),
+    watch: (...args) => journal.watch(...args),
     claim: (sessionId, options) =>
       remote(async () => remoteClaim(await journal.claim(sessionId, options))),
     send: (sessionId, record) => remote(() => journal.send(sessionId, record)),

@@ -44,7 +44,8 @@ export function witnessed(world: World, store: Journal): Journal {
   return {
     signer: store.signer,
     blobs: store.blobs,
-    read: (sessionId) => store.read(sessionId),
+    read: (...args) => store.read(...args),
+    watch: (...args) => store.watch(...args),
     list: (query) => store.list(query),
     isGone: (holder) => store.isGone(holder),
     close: () => store.close(),

@@ -1,16 +1,8 @@
 import assert from 'node:assert/strict';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Journal } from '@tollgate/ports';
+import { eventually } from '../contract.ts';
 import type { ContractCase } from '../contract.ts';
 import { commit, entry, ONE, OTHER, record, seed } from './samples.ts';
-
-/** The bound is only a guard against hangs. */
-async function eventually(holds: () => boolean): Promise<void> {
-  for (let waitedMs = 0; !holds(); waitedMs += 5) {
-    assert.ok(waitedMs < 10_000, 'the listener was never called');
-    await sleep(5);
-  }
-}
 
 export const inboxCases: readonly ContractCase<Journal>[] = [
   {

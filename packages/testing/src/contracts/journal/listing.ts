@@ -49,6 +49,22 @@ export const listingCases: readonly ContractCase<Journal>[] = [
     },
   },
   {
+    name: 'lists as due what its last commit called so, and what has an unread inbox',
+    async run(journal) {
+      const [idle, sent] = [SessionId.parse('idle'), SessionId.parse('sent')];
+      for (const id of [idle, sent]) await seed(journal, id, { status: 'waiting' });
+      for (const id of [ONE, OTHER]) await seed(journal, id, { due: true });
+      await journal.send(sent, entry(1));
+      assert.deepEqual(await listIds(journal, { due: true, limit: 10 }), [ONE, OTHER, sent]);
+      assert.deepEqual(await listIds(journal, { due: true, after: ONE, limit: 1 }), [OTHER]);
+      assert.deepEqual(await listIds(journal, { due: true, status: 'waiting', limit: 1 }), [sent]);
+
+      await (await journal.claim(ONE)).append(commit([2]));
+      await (await journal.claim(sent)).append(commit([2], { inboxRead: 1 }));
+      assert.deepEqual(await listIds(journal, { due: true, limit: 10 }), [OTHER]);
+    },
+  },
+  {
     name: 'filters by status before it applies the limit',
     async run(journal) {
       const statuses = ['idle', 'waiting', 'active', 'waiting', 'waiting'] as const;

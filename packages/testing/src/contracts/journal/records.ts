@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import type { Journal } from '@tollgate/ports';
 import { SessionId } from '@tollgate/types';
-import { assertFails } from '../contract.ts';
+import { assertFails, eventually } from '../contract.ts';
 import type { ContractCase } from '../contract.ts';
 import { AWKWARD_TEXTS, commit, EMPTY, entry, ONE, OTHER, record, seed } from './samples.ts';
 
@@ -10,6 +10,33 @@ export const recordCases: readonly ContractCase<Journal>[] = [
     name: 'reads an unknown session as an empty one',
     async run(journal) {
       assert.deepEqual(await journal.read(ONE), EMPTY);
+    },
+  },
+  {
+    name: 'reads only the records after a sequence',
+    async run(journal) {
+      await (await journal.claim(ONE)).append(commit([1, 2, 3]));
+      assert.deepEqual((await journal.read(ONE, 1)).records, [record(2), record(3)]);
+      assert.deepEqual((await journal.read(ONE, 3)).records, []);
+    },
+  },
+  {
+    name: "tells a session's watchers its last sequence, until they stop",
+    async run(journal) {
+      const heard = { kept: 0, stopped: 0, other: 0 };
+      const stops = [
+        journal.watch(ONE, (sequence) => (heard.stopped = sequence)),
+        journal.watch(OTHER, (sequence) => (heard.other = sequence)),
+        journal.watch(ONE, (sequence) => (heard.kept = sequence)),
+      ];
+      const claim = await journal.claim(ONE);
+      await claim.append(commit([1, 2]));
+      await eventually(() => heard.kept === 2 && heard.stopped === 2);
+      stops[0]?.();
+      await claim.append(commit([3]));
+      await eventually(() => heard.kept === 3);
+      assert.deepEqual(heard, { kept: 3, stopped: 2, other: 0 });
+      for (const stop of stops) stop();
     },
   },
   {

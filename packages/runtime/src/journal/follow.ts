@@ -1,0 +1,97 @@
+import type { JournalRecord } from '@tollgate/ports';
+import type { Delta, RuntimeEvent, SessionId } from '@tollgate/types';
+import type { LiveItem } from './live-feed.ts';
+import type { SessionStore } from './session-store.ts';
+
+/** A follower that lags further than this catches up from the journal. */
+const MAX_BUFFERED_ITEMS = 1024;
+
+/** A stored event with its place in the journal, from 1, or a delta, which has none. */
+export type Followed =
+  | { readonly event: RuntimeEvent; readonly sequence: number }
+  | { readonly event: Delta; readonly sequence?: undefined };
+
+/** How far a follower has come. It lets each event pass once, and deltas only with no gap. */
+class Position {
+  tail: JournalRecord | undefined;
+  #lastRunEventId: string | undefined;
+  #deltas = 0;
+
+  get sequence(): number {
+    return this.tail?.sequence ?? 0;
+  }
+
+  pass(item: LiveItem): Followed | undefined {
+    if ('delta' in item) {
+      if (item.after !== this.#lastRunEventId || item.index !== this.#deltas) return undefined;
+      this.#deltas++;
+      return { event: item.delta };
+    }
+    const { event, record } = item;
+    if (record.sequence !== this.sequence + 1) return undefined;
+    this.tail = record;
+    if (!('inboxSequence' in event)) {
+      this.#lastRunEventId = event.id;
+      this.#deltas = 0;
+    }
+    return { event, sequence: record.sequence };
+  }
+}
+
+/** A session's verified events after `after`, then each new one, until a signal aborts. */
+export async function* follow(
+  store: SessionStore,
+  sessionId: SessionId,
+  after: number,
+  signals: readonly AbortSignal[],
+): AsyncGenerator<Followed> {
+  const position = new Position();
+  const buffer: LiveItem[] = [];
+  /** The journal is known to reach this far. */
+  let known = 0;
+  let resume = (): void => undefined;
+  const wake = (): void => resume();
+  const isOver = (): boolean => signals.some(({ aborted }) => aborted);
+
+  const stopWatching = store.journal.watch(sessionId, (sequence) => {
+    known = Math.max(known, sequence);
+    wake();
+  });
+  const stopListening = store.live.listen(sessionId, (item) => {
+    if ('record' in item) known = Math.max(known, item.record.sequence);
+    if (buffer.length < MAX_BUFFERED_ITEMS) buffer.push(item);
+    wake();
+  });
+  for (const signal of signals) signal.addEventListener('abort', wake);
+
+  const read = (): Promise<LiveItem[]> => store.readAfter(sessionId, position.tail);
+
+  async function nextItems(): Promise<readonly LiveItem[]> {
+    const item = buffer.shift();
+    if (item) {
+      const leavesGap = 'record' in item && item.record.sequence > position.sequence + 1;
+      return leavesGap ? [...(await read()), item] : [item];
+    }
+    if (known > position.sequence) {
+      known = 0;
+      return read();
+    }
+    await new Promise<void>((resolve) => (resume = resolve));
+    return [];
+  }
+
+  try {
+    for (let items: readonly LiveItem[] = await read(); ; items = await nextItems()) {
+      for (const item of items) {
+        if (isOver()) return;
+        const followed = position.pass(item);
+        if (followed && (followed.sequence ?? Infinity) > after) yield followed;
+      }
+      if (isOver()) return;
+    }
+  } finally {
+    stopWatching();
+    stopListening();
+    for (const signal of signals) signal.removeEventListener('abort', wake);
+  }
+}

@@ -1,0 +1,48 @@
+import { faultIn } from '@tollgate/toolset';
+import { TollgateError } from '@tollgate/types';
+import type { EventOf, Json, RuntimeEvent, SessionId } from '@tollgate/types';
+import { deliver } from '../inbox/send.ts';
+import type { Sender } from '../inbox/send.ts';
+import { openWriter } from './session-writer.ts';
+import type { SessionWriter } from './session-writer.ts';
+
+const WRAPPING_DEPTH = 16;
+
+/** An application's own record. It is signed with the rest, and no model is shown it. */
+export type Note = Pick<EventOf<'note'>, 'topic' | 'data'>;
+
+/** Sees a session's verified events, and says what to add to them, if anything. */
+export type NoteWriter = (
+  events: readonly RuntimeEvent[],
+) => Note | undefined | Promise<Note | undefined>;
+
+/** Records a copy of a note at once, and resolves when it is durable. */
+export async function recordNote(writer: SessionWriter, { topic, data }: Note): Promise<void> {
+  // Its writer may wrap a value that is itself nested to the limit.
+  const fault = faultIn(topic) ?? faultIn(data, -WRAPPING_DEPTH);
+  if (fault) throw new TollgateError('note_invalid', `A note's values ${fault}.`);
+  writer.record({ type: 'note', topic, data: JSON.parse(JSON.stringify(data)) as Json });
+  await writer.flush();
+}
+
+/** Claims a session for as long as `write` takes, so that nothing comes between its look and its note. */
+export async function addNote(
+  sender: Sender,
+  sessionId: SessionId,
+  write: NoteWriter,
+): Promise<void> {
+  const { writer } = await openWriter(sender.store, sessionId, sender, { brief: true });
+  try {
+    const { turn } = writer.state;
+    if (turn && !turn.ended) {
+      const message = `The session ${sessionId} has a run that has not ended. Resume or cancel it.`;
+      throw new TollgateError('session_interrupted', message);
+    }
+    const note = await write((await sender.store.load(sessionId)).events);
+    if (note) await recordNote(writer, note);
+  } catch (error) {
+    await writer.abandon();
+    throw error;
+  }
+  await deliver(writer);
+}

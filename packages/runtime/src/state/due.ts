@@ -1,0 +1,22 @@
+import type { Ending } from '@tollgate/types';
+import { isFinal } from './state.ts';
+import type { SessionState } from './state.ts';
+
+/** Failures that say nothing about the turn, only that this process could not go on with it now. */
+const INTERRUPTIONS = ['runtime_draining', 'session_busy', 'journal_unavailable', 'journal_locked'];
+
+export const isInterruption = (failureClass: string): boolean =>
+  INTERRUPTIONS.includes(failureClass);
+
+/**
+ * Whether a run would have something to do, leaving its children aside. `ending` is one that is
+ * about to be recorded. A provider's failure is not retried unasked: it has had its retries.
+ */
+export function isDue({ turn, steering }: SessionState, ending?: Ending): boolean {
+  if (!turn) return false;
+  const last = ending ?? turn.ended?.ending;
+  if (!last) return true;
+  if (isFinal(last)) return steering.size > 0 && !turn.terms.delegatedBy;
+  if (last.status === 'failed' && isInterruption(last.failure.class)) return true;
+  return !ending && turn.ended?.hasNews === true;
+}

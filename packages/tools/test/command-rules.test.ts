@@ -31,8 +31,13 @@ describe('with git push denied, and all else allowed', () => {
     expect(await decide(script, { policy })).toMatch(/^(ask|deny)$/);
   });
 
+  test('two commands that some versions of bash join into one are asked about', async () => {
+    expect(await decide('echo $(cat <<END\nEND\ngit; push)', { policy })).toBe('ask');
+  });
+
   test.each([
     'git status',
+    `git commit -m "$(cat <<'END'\nDon't push (yet)\nEND\n)"`,
     'echo git push',
     'git commit -m "push it"',
     "echo '$(git push)' # git push",

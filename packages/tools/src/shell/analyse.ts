@@ -5,7 +5,7 @@ import { forEachChild, parse } from 'unbash';
 import type { Assignment, Command, Redirect, SyntaxNode } from 'unbash';
 import { withinTimeLimit } from '../time-limit.ts';
 import { BUILTINS } from './builtins.ts';
-import { evaluatesData, isBashOnly } from './syntax.ts';
+import { couldJoinCommands, evaluatesData, isBashOnly } from './syntax.ts';
 import { isInert } from './variables.ts';
 import { isUnknown, ONE_UNKNOWN, valueOf } from './words.ts';
 import { WRAPPERS } from './wrappers.ts';
@@ -64,6 +64,9 @@ class Analysis {
       case 'CommandExpansion':
       case 'ProcessSubstitution':
         if (!node.script) this.giveUp('it has a substitution that does not parse');
+        else if (couldJoinCommands(node.text, node.script)) {
+          this.giveUp('it has a here-document among other commands in a substitution');
+        }
         break;
       case 'Command':
         this.#command(node, dialect);

@@ -1,4 +1,4 @@
-import type { SyntaxNode } from 'unbash';
+import type { Script, SyntaxNode } from 'unbash';
 
 const isNumber = (text: string): boolean => /^\s*-?\d+\s*$|^\$[?#]$/.test(text);
 const COMPARES_NUMBERS = /^-(eq|ne|lt|le|gt|ge)$/;
@@ -35,6 +35,15 @@ export function evaluatesData(node: SyntaxNode): boolean {
     default:
       return false;
   }
+}
+
+/**
+ * Whether a substitution holds a here-document and more than one simple command. Bash 5.2 can lose
+ * a `;` there, and run `a; b` as `a b`.
+ */
+export function couldJoinCommands(text: string, { commands }: Script): boolean {
+  const isOneCommand = commands.length === 1 && commands[0]?.command.type === 'Command';
+  return /(?<!<)<<(?!<)/.test(text) && !isOneCommand;
 }
 
 /** Whether a plain `sh` could find other commands here than bash does. */

@@ -23,6 +23,8 @@ catalog:
   '@modelcontextprotocol/conformance': 0.1.13
   '@modelcontextprotocol/server-everything': ^2026.8.31
   '@modelcontextprotocol/server-filesystem': ^2026.8.31
+  '@opentelemetry/api': ^1.9.0
+  '@opentelemetry/sdk-trace-node': ^2.12.2
   '@photostructure/sqlite': ~1.2.1
   '@standard-schema/spec': ^1.1.0
   '@types/html-to-text': ^9.0.4
@@ -32,6 +34,7 @@ catalog:
   ajv: ^8.20.0
   canonicalize: ^4.0.0
   commander: ^14.0.3
+  croner: ^11.2.0
   diff: ^10.0.1
   env-paths: ^3.0.0
   eventsource-parser: ^3.1.1

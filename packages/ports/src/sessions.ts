@@ -58,13 +58,25 @@ export interface ContextAuditSession {
   modelInvocation(operation: OperationContext, invocation: ModelInvocation): Promise<void>;
 }
 
-/** A finished piece of work. It holds no content. */
+interface TracedRun {
+  readonly id: string;
+  readonly sessionId: string;
+  readonly startedAt: number;
+  /** For a subagent: the run that delegated to it. */
+  readonly parent?: TracedRun;
+}
+
+/** A finished piece of work. It holds no content. A run's own span comes after all the others. */
 export interface TraceSpan {
   readonly kind: 'run' | 'model' | 'tool';
   readonly name: string;
   readonly startedAt: number;
   readonly finishedAt: number;
   readonly status: string;
+  /** The run that it is, or is part of. */
+  readonly run?: TracedRun;
+  readonly callId?: string;
+  readonly usage?: Usage;
 }
 
 /** Traces may be lost, and never fail a run. */

@@ -35,7 +35,7 @@ export async function attempt(
       environmentOf(execution, call, media),
     );
     const status = dispatched.kind === 'finished' ? dispatched.outcome.status : dispatched.kind;
-    execution.trace({ kind: 'tool', name: call.part.name, startedAt, status });
+    execution.trace({ kind: 'tool', name: call.part.name, startedAt, status, callId });
     if (dispatched.kind === 'suspended') {
       if (child) return 'child';
       openRequest(run, call, { kind: 'question', question: dispatched.question ?? '' });

@@ -46,6 +46,7 @@ export async function inquire(
       name: how.model,
       startedAt,
       status: how.failureCode ?? 'completed',
+      usage: how.usage,
     });
     await contextAudit.modelInvocation(run.operation(), { snapshotId, purpose, ...how });
   };

@@ -84,11 +84,12 @@ class Drive {
     } finally {
       clearTimeout(this.#timer);
       const execution = this.#execution;
+      const ending = turn.ended?.ending;
       execution?.trace({
         kind: 'run',
         name: execution.agent.name,
         startedAt,
-        status: turn.ended?.ending.status ?? 'failed',
+        status: ending?.status === 'failed' ? ending.failure.class : (ending?.status ?? 'failed'),
       });
       await this.#run.media.dispose();
       await this.#leases.release();

@@ -40,6 +40,11 @@ function rightsOf({ parent, turn }: Run, agent: Agent): Pick<Execution, 'capabil
   return { budget, capability: mayDelegate ? inherited : narrow(inherited, { delegable: false }) };
 }
 
+function tracedRun({ turn, startedAt, parent }: Run): TraceSpan['run'] {
+  const { runId: id, sessionId } = present(turn.run, 'run');
+  return { id, sessionId, startedAt, parent: parent && tracedRun(parent.run) };
+}
+
 export async function openExecution(
   run: Run,
   leases: LeaseKeeper,
@@ -77,6 +82,7 @@ export async function openExecution(
     newId,
   });
   const tools = gate.visibleTools();
+  const traced = tracedRun(run);
   const sendSpan = async (span: TraceSpan): Promise<void> =>
     sessions.trace.append(run.aftermath(), [span]);
   return {
@@ -91,6 +97,6 @@ export async function openExecution(
     tools,
     overheadTokens: estimateTokens(instructions) + estimateTokens(JSON.stringify(tools)),
     renderer: new MediaRenderer(run.media, turn, request),
-    trace: (span) => void sendSpan({ ...span, finishedAt: now() }).catch(() => undefined),
+    trace: (span) => void sendSpan({ ...span, run: traced, finishedAt: now() }).catch(() => undefined),
   };
 }

@@ -1,9 +1,8 @@
 import { truncateSync } from 'node:fs';
-import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
+import { picture } from './picture.ts';
 import { project, serve } from './project.ts';
 
-const picture = () => sharp({ create: { width: 8, height: 8, channels: 3, background: 'red' } });
 const png = await picture().png().toBuffer();
 
 describe('run --attach', () => {

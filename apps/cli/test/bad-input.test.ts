@@ -90,7 +90,7 @@ describe('bad input', () => {
   });
 
   it('a full disk stops the run before the action, and loses nothing', async () => {
-    const work = project();
+    const work = project({ 'tollgate.yaml': 'limits: { contextWindowTokens: 1000000 }' });
     const large = call('write_file', { path: 'out.txt', content: 'x'.repeat(400_000) });
     const model = await serve(({ messages }) => (messages.length === 1 ? large : 'Done.'));
     // A limit on file size fails writes as a full disk does, and needs no rights.

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { describe, expect, it } from 'vitest';
+import { picture } from './picture.ts';
 import { call, lastResult, project, serve } from './project.ts';
 
 const serverOf = (name, ...args) => ({
@@ -20,16 +21,17 @@ describe('mcpServers', () => {
         files: serverOf('server-filesystem', '.'),
         all: {
           ...serverOf('server-everything'),
-          includeTools: ['get-sum', 'get-tiny-image', 'ecko'],
+          includeTools: ['get-sum', 'ecko'],
         },
       },
       tools: ['files', 'all'],
     });
     work.write('a.txt', 'from the file');
+    work.write('a.png', await picture().png().toBuffer());
     const model = await serve([
       call('files__read_text_file', { path: work.path('a.txt') }),
       call('all__get-sum', { a: 2, b: 40 }),
-      call('all__get-tiny-image', {}),
+      call('files__read_media_file', { path: work.path('a.png') }),
       'Done.',
     ]);
     const allowing = ['--allow', 'files__read_*', '--allow', 'all__*'];

@@ -59,7 +59,10 @@ describe('run', () => {
     const model = await serve(() => call('list_files', {}));
     const { code, json } = await work.run('run', 'Loop', '--json', ...model.flags);
     expect(code).toBe(1);
-    expect(json()).toMatchObject({ status: 'failed', failure: { message: /step/ } });
+    expect(json()).toMatchObject({
+      status: 'failed',
+      failure: { message: expect.stringMatching(/step/i) },
+    });
   });
 
   it('lets no --allow override a stricter rule, nor outlast its turn', async () => {

@@ -1,4 +1,5 @@
 import type { DecisionReceipt } from '@tollgate/runtime';
+import { isJsonObject } from '@tollgate/types';
 import type { Principal } from '@tollgate/types';
 import { bold, dim, green, red, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
@@ -21,6 +22,12 @@ function outcomeText({ outcome }: DecisionReceipt): string {
   return `${outcome.code}: ${outcome.error}`;
 }
 
+function sandboxText({ artifacts = [] }: DecisionReceipt): string | undefined {
+  const { sandbox, network } = artifacts.find(isJsonObject) ?? {};
+  if (typeof sandbox !== 'string') return undefined;
+  return `${sandbox}, ${network ? 'with' : 'without'} the network`;
+}
+
 /** Who allowed one call, and what came of it. */
 export function receiptLines(receipt: DecisionReceipt): Line[] {
   const { tool, governance, invocations, outcome } = receipt;
@@ -33,6 +40,7 @@ export function receiptLines(receipt: DecisionReceipt): Line[] {
     ['approved by', approvers.map(nameOf).join(', ')],
     ['denied by', nameOf(deniedBy)],
     ['started', invocations.map(({ startedAt }) => timeText(startedAt)).join(', ') || 'never'],
+    ['sandbox', sandboxText(receipt)],
     ['settled by', nameOf(settledBy)],
     ['violation', receipt.violation],
     ['subagent', receipt.childSessionId],

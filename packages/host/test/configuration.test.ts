@@ -1,0 +1,148 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { configurationOf } from '../src/configuration/load.ts';
+import { checkPolicy, openHost } from '../src/index.ts';
+import { folderWith } from './folder.ts';
+
+const CLEAN = `# A comment
+model: ollama/qwen3
+instructions: |
+  Café.
+  Be brief.
+policy:
+  - effect: write
+    decision: deny
+`;
+
+describe('a file as people save it', () => {
+  it.each([
+    ['clean', CLEAN],
+    ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+    ['CR', CLEAN.replaceAll('\n', '\r')],
+    ['a BOM', `\ufeff${CLEAN}`],
+    ['blank lines and a document marker', `\n---\n${CLEAN}\n\n`],
+    ['other letter case', CLEAN.replace('deny', 'DENY').replace('write', 'Write')],
+    ['headings with nothing under them', `${CLEAN}limits:\n  # maxSteps: 5\nmcpServers:\n`],
+  ])('%s', async (_name, text) => {
+    expect((await configurationOf(folderWith(text))).settings).toEqual({
+      model: { name: 'ollama/qwen3' },
+      instructions: 'Café.\nBe brief.\n',
+      policy: [{ effect: 'write', decision: 'deny' }],
+    });
+  });
+});
+
+describe('a fault names its line and its cause', () => {
+  const rule = 'policy:\n  - decision: deny\n    ';
+  it.each([
+    ['polcy: []', '1: polcy: there is no such key; did you mean "policy"?'],
+    ['model:\n  base_url: x', '2: model.base_url: there is no such key; did you mean "baseUrl"?'],
+    ['model:\n  fallback:\n    nam: x', '3: model.fallback.nam: there is no such key'],
+    ['model:\n  apiKey: sk-hush', '2: model.apiKey: keep secrets out of this file'],
+    ['model:\n  apiKeyEnv: sk-hush', '2: model.apiKeyEnv: must be the name of an environment'],
+    [
+      'model:\n  name: m\n  baseUrl: http://a:hush@127.0.0.1',
+      '3: model.baseUrl: must hold no user',
+    ],
+    ['model:\n  name:', '2: model.name: give it a value.'],
+    ['model: ollama/', '1: model.name: must name a model.'],
+    [
+      'model:\n  name: ollama/m\n  maxRetries: -1',
+      '3: model.maxRetries: must be a whole number from 0',
+    ],
+    [
+      'model:\n  name: ollama/m\n  settings: { seed: 1 }',
+      '3: model.settings: this kind of model does not',
+    ],
+    [
+      'model:\n  name: openai/m\n  parameters: { seed: 1 }',
+      '3: model.parameters: this kind of model',
+    ],
+    ['agents:\n  a:\n    model: qwen3', '3: agents.a.model: give it a baseUrl, or start its name'],
+    [
+      'tools:\n  - read_file\n  - wrte_file',
+      '3: tools[1]: there is no such tool; did you mean "write_file"?',
+    ],
+    ['tools: read_file', '1: tools: must be a list'],
+    ['limits:\n  maxTokens: 200,000', '2: limits.maxTokens: must be a whole number, in digits'],
+    ['limits:\n  maxSteps: 0', '2: limits.maxSteps: '],
+    ['workspace: nowhere', 'is not a folder; create it'],
+    ['denied:\n  - a\n  - ./b', '3: denied[1]: must not be empty, or start with ./'],
+    ['denied:\n  - *.pem', '2: put a value that starts with *'],
+    ['sandbox: false', '1: sandbox: must be one of bubblewrap, none.'],
+    ['commands:\n  network: no', '2: commands.network: must be true or false'],
+    [
+      'commands:\n  toolchains: [nowhere]',
+      '2: commands.toolchains[0]: must be a folder that exists',
+    ],
+    ['network:\n  allowAddresses: [here]', '2: network.allowAddresses[0]: must be an IP address'],
+    ['policy:\n  - tool: read_file', '2: policy[0].decision: must be one of allow, ask, deny.'],
+    [`${rule}effect: [read, wirte]`, '3: policy[0].effect[1]: must be one of read, write'],
+    [`${rule}when: !tainted`, '3: put a value that starts with *, !'],
+    [`${rule}command: “git push”`, '3: use straight quotes'],
+    [
+      `${rule}when: tainted\n    examples: [{ matches: true }]`,
+      '4: policy[0].examples[0]: the rule does not',
+    ],
+    ['policy: []\npolicy: []', '2: this key is given twice'],
+    ['limits:\n\tmaxSteps: 1', '2: indent with spaces, not tabs.'],
+    ['limits:\n\u00a0\u00a0maxSteps: 1', '2: this line has a no-break or invisible space'],
+    [
+      'limits:\n  maxSteps:\u00a01\n  maxTokens: 1',
+      '2: this line has a no-break or invisible space',
+    ],
+    ['```yaml\nsandbox: none\n```', '1: remove the ``` lines'],
+    ['just words', '1: the file must hold keys and their values'],
+    ['limits: &a { maxSteps: *a }', '1: a value cannot hold itself.'],
+    [Buffer.from('\ufeffsandbox: none', 'utf16le'), 'is not UTF-8 text'],
+  ])('%j', async (text, message) => {
+    const error = await checkPolicy(folderWith(text)).catch((thrown) => thrown);
+    expect(error.message).toContain(message);
+    expect(error.message).toMatch(/^tollgate\.yaml/);
+    expect(error.message).not.toContain('hush');
+    expect(error.code).toBe('configuration_invalid');
+  });
+
+  it('refuses a file past 1 MiB, and one whose name is nearly right', async () => {
+    await expect(checkPolicy(folderWith('#'.repeat(2 ** 20 + 1)))).rejects.toThrow(
+      'larger than 1 MiB',
+    );
+    await expect(checkPolicy(folderWith('', {}, 'tollgate.yml'))).rejects.toThrow(
+      'Rename tollgate.yml',
+    );
+  });
+});
+
+describe('the environment', () => {
+  const settings =
+    'model:\n  name: ollama/m\n  apiKeyEnv: KEY\ncommands:\n  env: { A: "${A}", B: "${B:-b}" }';
+
+  it('is not needed for a check', async () => {
+    expect(await checkPolicy(folderWith(settings))).toMatchObject({ rules: 0 });
+  });
+
+  it.each([
+    [{ A: 'a' }, 'tollgate.yaml:3: model.apiKeyEnv: set the environment variable KEY'],
+    [{ KEY: 'k' }, 'tollgate.yaml:5: commands.env.A: set the environment variable A'],
+    [{ A: 'a', KEY: 'one\ntwo' }, 'KEY must be one line of plain ASCII text'],
+    [{ A: 'a', KEY: 'k', OLLAMA_HOST: 'ftp://x' }, 'OLLAMA_HOST must be an address'],
+  ])('%j is refused for a run', async (env, message) => {
+    await expect(openHost(folderWith(settings, env))).rejects.toThrow(message);
+  });
+});
+
+it("finds the workspace from the file's folder, unless a flag names one", async () => {
+  const options = folderWith('model: ollama/m\nworkspace: inner');
+  const inner = join(options.cwd, 'inner');
+  mkdirSync(inner);
+  const fromInner = { ...options, cwd: inner, config: '../tollgate.yaml' };
+  for (const [workspace, expected] of [
+    [undefined, inner],
+    ['..', options.cwd],
+  ]) {
+    const host = await openHost({ ...fromInner, workspace });
+    await host.runtime.close();
+    expect(host.workspace).toBe(expected);
+  }
+});

@@ -27,6 +27,7 @@ export { defineCapability, narrow } from './gate/capability.ts';
 export { Gate } from './gate/gate.ts';
 export type { Admission } from './gate/gate.ts';
 export type { Lease } from './gate/lease.ts';
+export { compilePredicate } from './policy/condition.ts';
 export { compilePolicy } from './policy/policy.ts';
 export type { Policy, PolicyFunction } from './policy/policy.ts';
 export type { Rule, RuleExample, Ruling } from './policy/rule.ts';

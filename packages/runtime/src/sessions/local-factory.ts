@@ -10,6 +10,14 @@ const leaseRefOf = ({ executionId }: OperationContext): string => `local:${execu
 
 function checkLease(operation: OperationContext, { leaseRef }: DelegationLease): void {
   if (leaseRef === leaseRefOf(operation)) return;
+  if (!leaseRef.startsWith('local:')) {
+    throw new PortFailure({
+      kind: 'invalid',
+      code: 'DELEGATION_REFERENCE_INVALID',
+      message: 'This is not a local lease.',
+      commit: 'not_committed',
+    });
+  }
   const message = 'This lease belongs to another execution.';
   throw new PortFailure({
     kind: 'forbidden',

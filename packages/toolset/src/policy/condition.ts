@@ -24,15 +24,7 @@ const MAX_SUMMARY_CHARACTERS = 200;
 let environment: Environment | undefined;
 
 function newEnvironment(): Environment {
-  const created = new Environment({ homogeneousAggregateLiterals: false })
-    .registerVariable('args', 'dyn')
-    .registerVariable({
-      name: 'footprint',
-      schema: { reads: 'list<string>', writes: 'list<string>' },
-    })
-    .registerVariable('tainted', 'bool')
-    .registerVariable('caller', 'string')
-    .registerVariable('tool', 'string');
+  const created = new Environment({ homogeneousAggregateLiterals: false });
   for (const [operator, apply] of Object.entries(ARITHMETIC)) {
     const mixed = (left: unknown, right: unknown): number => apply(Number(left), Number(right));
     created.registerOperator(`double ${operator} int: double`, mixed);
@@ -63,20 +55,45 @@ function checkPatterns(tree: unknown): void {
   checkPatterns(node.args);
 }
 
-/** Parses and type-checks a CEL expression. Throws if it is not a sound condition. */
-export function compileCondition(source: string): Condition {
-  environment ??= newEnvironment();
-  const { valid, type, error } = environment.check(source);
+function compileIn(known: Environment, source: string): (values: object) => boolean {
+  const { valid, type, error } = known.check(source);
   if (!valid) throw new Error(summaryOf(error));
   if (type !== 'bool' && type !== 'dyn')
     throw new Error(`it gives a ${String(type)}, not true or false`);
-  const evaluate = environment.parse(source);
+  const evaluate = known.parse(source);
   checkPatterns(evaluate.ast);
   const mayBeSlow = MAY_BE_SLOW.test(source);
-  return ({ args, footprint, tainted, caller = '', tool }) => {
-    const run = (): unknown => evaluate({ args: toCel(args), footprint, tainted, caller, tool });
+  return (values) => {
+    const run = (): unknown => evaluate(values);
     const value = mayBeSlow ? withTimeLimit(run) : run();
     if (typeof value !== 'boolean') throw new Error('it gave neither true nor false');
     return value;
   };
+}
+
+/** Parses and type-checks a CEL expression. Throws if it is not a sound condition. */
+export function compileCondition(source: string): Condition {
+  environment ??= newEnvironment()
+    .registerVariable('args', 'dyn')
+    .registerVariable({
+      name: 'footprint',
+      schema: { reads: 'list<string>', writes: 'list<string>' },
+    })
+    .registerVariable('tainted', 'bool')
+    .registerVariable('caller', 'string')
+    .registerVariable('tool', 'string');
+  const holds = compileIn(environment, source);
+  return ({ args, footprint, tainted, caller = '', tool }) =>
+    holds({ args: toCel(args), footprint, tainted, caller, tool });
+}
+
+/** A CEL condition over named JSON values. It throws if it is unsound, or cannot be evaluated. */
+export function compilePredicate<Name extends string>(
+  source: string,
+  names: readonly Name[],
+): (values: Readonly<Record<Name, Json>>) => boolean {
+  const known = newEnvironment();
+  for (const name of names) known.registerVariable(name, 'dyn');
+  const holds = compileIn(known, source);
+  return (values) => holds(Object.fromEntries(names.map((name) => [name, toCel(values[name])])));
 }

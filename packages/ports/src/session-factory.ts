@@ -6,6 +6,7 @@ import type {
   OperationId,
   RequestId,
   RuntimeInstanceId,
+  SessionId,
   WorkspaceId,
 } from '@tollgate/types';
 import type { ModelSession } from './model.ts';
@@ -52,6 +53,8 @@ export interface ExecutionLinks {
   readonly childRunner?: SubagentSession;
   /** The instructions that the runtime was given for this agent, if any. */
   readonly instructions?: string;
+  /** The session that it works for. For a subagent, that is the one at the top. */
+  readonly rootSessionId?: SessionId;
 }
 
 /** The answer to a question that an interaction session has prepared. All three ids must match. */

@@ -11,6 +11,7 @@ import { deleteSession } from './journal/delete-session.ts';
 import { follow } from './journal/follow.ts';
 import { addNote } from './journal/note.ts';
 import { sessionNotFound } from './journal/session-store.ts';
+import { namedMedia } from './media/saved.ts';
 import { exportOf } from './proof/export.ts';
 import { receiptsOf } from './proof/receipts.ts';
 import { replayPolicy } from './proof/replay.ts';
@@ -24,7 +25,7 @@ import type { RuntimeOptions } from './setup/options.ts';
 import { setUp } from './setup/setup.ts';
 
 const Page = z.strictObject({
-  status: z.literal('waiting').optional(),
+  status: z.enum(['waiting', 'due']).optional(),
   after: SessionId.optional(),
   limit: z.int().min(1).max(10_000).default(100),
 });
@@ -86,9 +87,13 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     cancel: async (sessionId, given) => cancel(setup, idOf(sessionId), given),
 
     async sessions(page = {}) {
-      return (await journal.list(parseOption(Page, page, 'request_invalid', []))).map(summaryOf);
+      const { status, ...range } = parseOption(Page, page, 'request_invalid', []);
+      const filter = status === 'due' ? { due: true as const } : { status };
+      return (await journal.list({ ...filter, ...range })).map(summaryOf);
     },
     events,
+    media: async (sessionId, mediaId) =>
+      namedMedia(journal.blobs, await events(sessionId), mediaId),
     note: async (sessionId, write) => addNote(setup, idOf(sessionId), write),
     receipts: async (sessionId) => receiptsOf(idOf(sessionId), await events(sessionId)),
     async verify(sessionId, { head } = {}) {

@@ -86,13 +86,18 @@ export interface Runtime {
 
   /** Sessions in order of id, 100 at a time unless `limit` says otherwise. */
   sessions(page?: {
-    /** Only those that are waiting, or have a request open. */
-    readonly status?: 'waiting';
+    /** `waiting`: those that wait, or have a request open. `due`: those with work, held or not. */
+    readonly status?: 'waiting' | 'due';
     readonly after?: string;
     readonly limit?: number;
   }): Promise<SessionSummary[]>;
   /** A session's events, once they have been verified. */
   events(sessionId: string): Promise<readonly RuntimeEvent[]>;
+  /** An image or a file that an event names. Its bytes are kept only until its turn ends. */
+  media(
+    sessionId: string,
+    mediaId: string,
+  ): Promise<{ readonly mimeType: string; readonly bytes: Uint8Array } | undefined>;
   /** Adds a signed record of your own to a session at rest. Writers take turns, in any process. */
   note(sessionId: string, write: NoteWriter): Promise<void>;
   receipts(sessionId: string): Promise<DecisionReceipt[]>;

@@ -2,7 +2,7 @@ export { Credential } from './credential.ts';
 export { messageOf, OptionError, parseOption, TollgateError } from './error.ts';
 export { EVENT_FORMAT, RuntimeEvent } from './events.ts';
 export type { ChildLink, Ending, EventBody, EventOf, OpenedRequest, TurnTerms } from './events.ts';
-export { Decision, Effect, Risk } from './governance.ts';
+export { Decision, Effect, Outcome, Risk, Verdict } from './governance.ts';
 export type {
   Approval,
   CallFacts,
@@ -11,11 +11,9 @@ export type {
   Doubt,
   Footprint,
   Inheritance,
-  Outcome,
   Proposal,
   Quorum,
   RejectionReason,
-  Verdict,
 } from './governance.ts';
 export {
   CallId,
@@ -35,15 +33,17 @@ export {
 export { InboxEntry } from './inbox.ts';
 export type { Answer } from './inbox.ts';
 export {
+  Failure,
   InvocationSource,
   isInvocationSource,
   Lineage,
   Orchestration,
+  Principal,
   Quote,
 } from './invocation.ts';
-export type { Budget, Failure, Principal, Spending } from './invocation.ts';
+export type { Budget, Spending } from './invocation.ts';
 export { isJsonObject } from './json.ts';
 export type { Json, JsonObject } from './json.ts';
-export type { AssistantPart, Delta, FinishReason, ToolCallPart, Usage } from './message.ts';
-export { Message } from './message.ts';
+export type { AssistantPart, Delta, FinishReason, ToolCallPart } from './message.ts';
+export { Message, Usage } from './message.ts';
 export type { AttachmentReference, MediaReference, ToolImageReference } from './media.ts';

@@ -1,10 +1,10 @@
-import { hash } from 'node:crypto';
 import { RequestToolMediaStore, sniffImageType } from '@tollgate/media';
 import type { ToolMediaExecution, ToolMediaOwner } from '@tollgate/media';
 import type { BlobStore } from '@tollgate/ports';
 import type { MediaWriter } from '@tollgate/toolset';
 import type { CallId, MediaReference, ToolImageReference } from '@tollgate/types';
 import type { SessionState, Turn } from '../state/state.ts';
+import { savedBytes } from './saved.ts';
 
 /** The images of one attempt of one call. */
 export interface AttemptMedia extends MediaWriter {
@@ -89,9 +89,8 @@ export class RequestMedia {
     (await this.#store?.catch(() => undefined))?.dispose();
   }
 
-  async #saved({ id, sha256 }: MediaReference): Promise<Buffer | undefined> {
-    const bytes = await this.#blobs.get(this.#state.sessionId, id);
-    return bytes && hash('sha256', bytes) === sha256 ? Buffer.from(bytes) : undefined;
+  #saved(reference: MediaReference): Promise<Buffer | undefined> {
+    return savedBytes(this.#blobs, this.#state.sessionId, reference);
   }
 
   /** Restoring earlier runs' images keeps the request's limit in force across them. */

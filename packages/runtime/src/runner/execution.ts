@@ -45,6 +45,8 @@ function tracedRun({ turn, startedAt, parent }: Run): TraceSpan['run'] {
   return { id, sessionId, startedAt, parent: parent && tracedRun(parent.run) };
 }
 
+const rootOf = (run: Run): Run => (run.parent ? rootOf(run.parent.run) : run);
+
 export async function openExecution(
   run: Run,
   leases: LeaseKeeper,
@@ -67,6 +69,7 @@ export async function openExecution(
     lease,
     childRunner,
     instructions: agent.instructions,
+    rootSessionId: rootOf(run).state.sessionId,
   });
   const { instructions, digest } = await sessions.resources.load(run.operation());
   const { capability, budget } = rightsOf(run, agent);
@@ -97,6 +100,7 @@ export async function openExecution(
     tools,
     overheadTokens: estimateTokens(instructions) + estimateTokens(JSON.stringify(tools)),
     renderer: new MediaRenderer(run.media, turn, request),
-    trace: (span) => void sendSpan({ ...span, run: traced, finishedAt: now() }).catch(() => undefined),
+    trace: (span) =>
+      void sendSpan({ ...span, run: traced, finishedAt: now() }).catch(() => undefined),
   };
 }

@@ -31,7 +31,7 @@ function checkLease(operation: OperationContext, { leaseRef }: DelegationLease):
 export function localSessionFactory(
   agents: ReadonlyMap<string, Agent>,
   {
-    workspace = noWorkspace,
+    workspace: source = noWorkspace,
     readsAgentsFile = true,
     trace = noTrace,
     conversations,
@@ -46,10 +46,12 @@ export function localSessionFactory(
         revision: 1,
       };
     },
-    async create(operation, { agent, conversationId }, { lease, childRunner }) {
+    async create(operation, { agent, conversationId }, { lease, childRunner, rootSessionId }) {
       checkLease(operation, lease);
       const { model = noModel, instructions } = present(agents.get(agent), `agent ${agent}`);
       const linked = conversationId === undefined ? undefined : conversations?.(conversationId);
+      const workspace =
+        typeof source === 'function' ? await source(present(rootSessionId, 'session')) : source;
       return {
         model,
         workspace,

@@ -28,7 +28,8 @@ export interface RuntimeOptions extends AgentOptions {
 
   /** Defaults to one in memory. */
   readonly journal?: Journal;
-  readonly workspace?: WorkspaceSession;
+  /** A function chooses one for each run, by the id of the session at the top. */
+  readonly workspace?: WorkspaceSession | ((sessionId: string) => Promise<WorkspaceSession>);
   /** Whether the workspace's AGENTS.md is added to the instructions. Defaults to true. */
   readonly readsAgentsFile?: boolean;
   readonly network?: NetworkService;

@@ -41,7 +41,7 @@ const Options = AgentOption.extend({
   defaultDecision: checkedElsewhere,
   prices: checkedElsewhere,
   journal: port,
-  workspace: port,
+  workspace: port.or(callback),
   readsAgentsFile: z.boolean().optional(),
   network: port,
   trace: port,

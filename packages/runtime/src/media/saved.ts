@@ -1,0 +1,33 @@
+import { hash } from 'node:crypto';
+import type { BlobStore } from '@tollgate/ports';
+import type { MediaReference, RuntimeEvent, SessionId } from '@tollgate/types';
+
+/** Nothing, if the bytes are missing or are not the ones that the journal names. */
+export async function savedBytes(
+  blobs: BlobStore,
+  sessionId: SessionId,
+  { id, sha256 }: MediaReference,
+): Promise<Buffer | undefined> {
+  const bytes = await blobs.get(sessionId, id);
+  return bytes && hash('sha256', bytes) === sha256 ? Buffer.from(bytes) : undefined;
+}
+
+function referencesIn(event: RuntimeEvent): readonly MediaReference[] {
+  if (event.type === 'user_message') return event.attachments ?? [];
+  return event.type === 'call_finished' ? (event.images ?? []) : [];
+}
+
+/** The image or file with this id, if one of the events names it and its bytes are still kept. */
+export async function namedMedia(
+  blobs: BlobStore,
+  events: readonly RuntimeEvent[],
+  mediaId: string,
+): Promise<{ readonly mimeType: string; readonly bytes: Uint8Array } | undefined> {
+  for (const event of events) {
+    const reference = referencesIn(event).find(({ id }) => id === mediaId);
+    if (!reference) continue;
+    const bytes = await savedBytes(blobs, event.sessionId, reference);
+    return bytes && { mimeType: reference.mimeType, bytes };
+  }
+  return undefined;
+}

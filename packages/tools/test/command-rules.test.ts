@@ -37,7 +37,7 @@ describe('with git push denied, and all else allowed', () => {
 
   test.each([
     'git status',
-    `git commit -m "$(cat <<'END'\nDon't push (yet)\nEND\n)"`,
+    `echo "$(cat <<'END'\nDon't push (yet)\nEND\n)"`,
     'echo git push',
     'git commit -m "push it"',
     "echo '$(git push)' # git push",

@@ -14,7 +14,9 @@ const MAY_IMPORT = {
   'packages/adapter-models': [],
   'packages/adapter-local': [],
   'packages/adapter-otel': [],
+  'packages/adapter-postgres': [],
   'packages/adapter-sqlite': [],
+  'packages/adapter-temporal': [],
   'packages/testing': [],
   'packages/ports': [],
 };

@@ -10,13 +10,18 @@ verifyDepsBeforeRun: install
 # Nothing here needs a compiler or a download: binaries ship inside their packages.
 allowBuilds:
   '@photostructure/sqlite': false
+  '@swc/core': false
   esbuild: false
+  protobufjs: false
 
 catalog:
   '@ai-sdk/anthropic': ^4.0.119
   '@ai-sdk/google': ^4.0.137
   '@ai-sdk/openai': ^4.0.133
   '@copilotkit/aimock': ^1.44.0
+  '@fastify/helmet': ^13.2.0
+  '@fastify/rate-limit': ^11.3.0
+  '@fastify/swagger': ^9.9.5
   '@marcbachmann/cel-js': ^8.0.0
   '@modelcontextprotocol/client': ^2.6.0
   # Later versions need Node 22.
@@ -27,11 +32,20 @@ catalog:
   '@opentelemetry/sdk-trace-node': ^2.12.2
   '@photostructure/sqlite': ~1.2.1
   '@standard-schema/spec': ^1.1.0
+  '@temporalio/activity': ^1.28.0
+  '@temporalio/client': ^1.28.0
+  '@temporalio/worker': ^1.28.0
+  '@temporalio/workflow': ^1.28.0
   '@types/html-to-text': ^9.0.4
+  '@types/pg': ^8.23.1
   '@types/picomatch': ^4.0.0
+  '@types/react': ^19.3.4
+  '@types/react-dom': ^19.3.0
   '@xterm/headless': ^6.0.0
+  ai: ^7.1.5
   ai-sdk-anthropic-v3: npm:@ai-sdk/anthropic@^3.0.146
   ajv: ^8.20.0
+  axe-core: ^4.14.1
   canonicalize: ^4.0.0
   commander: ^14.0.3
   croner: ^11.2.0
@@ -40,6 +54,8 @@ catalog:
   eventsource-parser: ^3.1.1
   fast-check: ^4.3.0
   fastify: ^5.12.10
+  fastify-type-provider-zod: ^7.0.0
+  get-port: ^7.1.0
   html-to-text: ^10.0.1
   ignore: ^7.0.5
   ipaddr.js: ^2.5.0
@@ -48,11 +64,21 @@ catalog:
   fastest-levenshtein: ^1.0.16
   jose: ^6.3.1
   nanoid: ^5.1.0
+  openapi-types: ^12.1.3
   p-limit: ^7.1.0
+  pg: ^8.23.1
   picomatch: ^4.0.7
   pidtree: ^1.0.0
+  playwright-core: ^1.66.1
+  prom-client: ^15.1.3
+  react: ^19.3.1
+  react-dom: ^19.3.1
+  standardwebhooks: ^1.4.2
+  swr: ^2.5.1
   unbash: ^6.0.6
   sharp: ^0.35.6
   undici: ^7.30.5
+  vite: ^8.4.5
+  wouter: ^3.13.0
   yaml: ^2.9.1
   zod: ^4.6.7

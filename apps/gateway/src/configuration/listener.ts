@@ -1,0 +1,29 @@
+import { readFileSync } from 'node:fs';
+import { createSecureContext } from 'node:tls';
+import { isLoopback } from '@tollgate/adapter-infra/wire';
+import { pathIn, settingFault } from '@tollgate/config-file';
+import type { Configuration } from './load.ts';
+
+export interface Certificate {
+  readonly cert: Buffer;
+  readonly key: Buffer;
+}
+
+/** The certificate to serve with. Without one, tokens may cross only loopback or a mesh. */
+export function certificateOf(configuration: Configuration): Certificate | undefined {
+  const { host, tls, trustedMeshHttp } = configuration.settings.listen;
+  if (!tls) {
+    if (isLoopback(host) || trustedMeshHttp) return undefined;
+    const advice = 'add tls, or set trustedMeshHttp if a mesh or a proxy encrypts its traffic';
+    throw settingFault(['listen', 'host'], `this is not loopback; ${advice}.`);
+  }
+  try {
+    const cert = readFileSync(pathIn(configuration, tls.certFile));
+    const key = readFileSync(pathIn(configuration, tls.keyFile));
+    createSecureContext({ cert, key });
+    return { cert, key };
+  } catch (error) {
+    const { code = 'failed' } = error as NodeJS.ErrnoException;
+    throw settingFault(['listen', 'tls'], `name a PEM certificate and its key (${code}).`);
+  }
+}

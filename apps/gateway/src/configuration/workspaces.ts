@@ -1,0 +1,28 @@
+import { localWorkspace } from '@tollgate/adapter-local';
+import { movedFault, pathIn, settingFault } from '@tollgate/config-file';
+import type { WorkspaceSession } from '@tollgate/ports';
+import { messageOf, OptionError } from '@tollgate/types';
+import { dataFolderOf } from './load.ts';
+import type { Configuration } from './load.ts';
+
+/** The configured workspaces by name. None shows the gateway's own files, wherever those lie. */
+export function openWorkspaces(configuration: Configuration): Map<string, WorkspaceSession> {
+  const { workspaces, listen } = configuration.settings;
+  const onHost = (path: string): string => pathIn(configuration, path);
+  const hidden = [configuration.file, dataFolderOf(configuration)];
+  if (listen.tls) hidden.push(onHost(listen.tls.keyFile));
+
+  const opened = new Map<string, WorkspaceSession>();
+  for (const [name, { path, commands, ...options }] of Object.entries(workspaces)) {
+    const toolchains = commands?.toolchains?.map(onHost);
+    try {
+      const all = { ...options, hidden, commands: { ...commands, toolchains } };
+      opened.set(name, localWorkspace(onHost(path), all));
+    } catch (error) {
+      throw error instanceof OptionError
+        ? movedFault(error, ['workspaces', name, ...error.path])
+        : settingFault(['workspaces', name, 'path'], messageOf(error));
+    }
+  }
+  return opened;
+}

@@ -1,0 +1,30 @@
+import { Audience, ROUTES } from '@tollgate/adapter-infra/wire';
+import type { Handlers } from '../http/server.ts';
+import type { Services } from '../services.ts';
+
+/** What anyone may ask. */
+export function serviceRoutes({ store }: Services): Handlers<'live' | 'ready' | 'discovery'> {
+  const routes = Object.entries(ROUTES).map(
+    ([name, { method, path }]) => [name, `${method} ${path}`] as const,
+  );
+  return {
+    live: () => ({ status: 'ok' }),
+
+    ready(_body, { reply }) {
+      try {
+        store.database.rows('SELECT 1 FROM signing_key');
+        return { status: 'ok' };
+      } catch {
+        reply.code(503);
+        return { status: 'not_ready' };
+      }
+    },
+
+    discovery: () => ({
+      service: 'tollgate-gateway',
+      protocolVersion: 1,
+      audiences: Audience.options,
+      routes: Object.fromEntries(routes),
+    }),
+  };
+}

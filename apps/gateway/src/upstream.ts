@@ -1,0 +1,112 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { waitAskedMs, waitBeforeRetryMs } from '@tollgate/adapter-infra/wire';
+import { diagnoseChatError, openDispatcher } from '@tollgate/adapter-models/codec';
+import { settingFault } from '@tollgate/config-file';
+import type { OperationContext } from '@tollgate/ports';
+import { request as send } from 'undici';
+import type { Dispatcher } from 'undici';
+import { secretIn } from './configuration/load.ts';
+import type { Environment } from './configuration/load.ts';
+import type { ModelSettings } from './configuration/schema.ts';
+import { Refusal } from './http/refusal.ts';
+
+const MAX_ERROR_BYTES = 65_536;
+const MAX_RETRY_WAIT_MS = 60_000;
+const ROUTE = '/chat/completions';
+
+type Events = Dispatcher.ResponseData['body'];
+
+function urlOf(baseUrl: string, place: readonly string[]): URL {
+  const url = URL.parse(baseUrl);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)
+    throw settingFault(place, 'must be an http or https URL, with no user name or password.');
+  const base = url.pathname.replace(/\/+$/, '');
+  url.pathname = base.endsWith(ROUTE) ? base : base + ROUTE;
+  return url;
+}
+
+function headersOf(
+  { apiKeyEnv, headersEnv }: ModelSettings,
+  place: readonly string[],
+  env: Environment,
+): Record<string, string> {
+  const key = apiKeyEnv && secretIn(env, apiKeyEnv, [...place, 'apiKeyEnv']);
+  const headers: Record<string, string> = {
+    'content-type': 'application/json',
+    accept: 'text/event-stream',
+    'user-agent': 'tollgate',
+    ...(key && { authorization: `Bearer ${key}` }),
+  };
+  for (const [name, variable] of Object.entries(headersEnv)) {
+    const path = [...place, 'headersEnv', name];
+    if (!/^[\w-]+$/.test(name)) throw settingFault(path, "this is not a header's name.");
+    headers[name.toLowerCase()] = secretIn(env, variable, path);
+  }
+  return headers;
+}
+
+/** The provider's words stay here: some echo a part of the key. */
+async function refusalOfReply(reply: Dispatcher.ResponseData): Promise<Refusal> {
+  const { statusCode, headers, body } = reply;
+  let said = '';
+  for await (const text of body.setEncoding('utf8')) {
+    said += String(text);
+    if (said.length > MAX_ERROR_BYTES) break;
+  }
+  const { code, retryable, commit } = diagnoseChatError(statusCode, said);
+  const message = `The model's provider answered HTTP ${statusCode}, and not with a stream.`;
+  const particulars = { retryable, retryAfter: headers['retry-after']?.toString() };
+  if (code === 'rate_limited') return new Refusal(429, 'RATE_LIMITED', message, particulars);
+  // Never the provider's 401 or 403, which would seem to be about the client's own token.
+  return new Refusal(commit === 'not_committed' ? 422 : 502, code, message, particulars);
+}
+
+/** A provider's model, and the key to it. */
+export class Upstream {
+  readonly #url: URL;
+  readonly #headers: Readonly<Record<string, string>>;
+  readonly #fields: Readonly<Record<string, unknown>>;
+  readonly #maxRetries: number;
+  #dispatcher: Promise<Dispatcher> | undefined;
+
+  constructor(profile: string, settings: ModelSettings, env: Environment) {
+    const place = ['models', profile];
+    this.#url = urlOf(settings.baseUrl, [...place, 'baseUrl']);
+    this.#headers = headersOf(settings, place, env);
+    this.#fields = { ...settings.parameters, model: settings.name ?? profile };
+    this.#maxRetries = settings.maxRetries;
+  }
+
+  /** Starts a completion. Until its first byte, an outage is waited out and tried again. */
+  async stream(operation: OperationContext, request: object): Promise<Events> {
+    const fields = Object.entries({ ...request, ...this.#fields });
+    const body = JSON.stringify(Object.fromEntries(fields.filter(([, value]) => value !== null)));
+    for (let retries = 0; ; retries++) {
+      const answer = await this.#attempt(operation, body);
+      if (!(answer instanceof Refusal)) return answer;
+      const { retryable, retryAfter } = answer.particulars;
+      if (!retryable || retries >= this.#maxRetries) throw answer;
+      const waitMs = waitBeforeRetryMs(retries, waitAskedMs(retryAfter));
+      if (waitMs >= Math.min(operation.remaining(), MAX_RETRY_WAIT_MS)) throw answer;
+      await sleep(waitMs, undefined, { signal: operation.signal });
+    }
+  }
+
+  async close(): Promise<void> {
+    await (await this.#dispatcher?.catch(() => undefined))?.destroy();
+  }
+
+  async #attempt({ signal }: OperationContext, body: string): Promise<Events | Refusal> {
+    const dispatcher = await (this.#dispatcher ??= openDispatcher(this.#url.origin));
+    const headers = this.#headers;
+    try {
+      const reply = await send(this.#url, { method: 'POST', dispatcher, headers, body, signal });
+      const isStream = String(reply.headers['content-type']).includes('event-stream');
+      return reply.statusCode === 200 && isStream ? reply.body : await refusalOfReply(reply);
+    } catch (error) {
+      const { code = 'failed' } = error as NodeJS.ErrnoException;
+      const message = `The model's provider could not be reached (${code}).`;
+      return new Refusal(502, 'provider_unreachable', message, { retryable: true });
+    }
+  }
+}

@@ -1,0 +1,188 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRuntime, memoryJournal } from '@tollgate/runtime';
+import { builtinTools } from '@tollgate/tools';
+import { describe, expect, test, vi } from 'vitest';
+import { faults, faultyProxy } from './faulty-proxy.ts';
+import { authority, factoryFor, SECRETS, testGateway } from './harness.ts';
+
+const call = (name, args) => ({ calls: [{ name, args }] });
+const write = call('write_file', { path: 'note', content: 'hi' });
+const ASK = [{ tool: 'write_file', decision: 'ask' }];
+
+async function agent(script, { change, ...options } = {}) {
+  const gateway = await testGateway({ script, change });
+  const proxy = await faultyProxy(gateway.url);
+  const journal = memoryJournal();
+  /** Each has its own factory, as another process would. */
+  const newRuntime = () =>
+    createRuntime({
+      sessionFactory: factoryFor(proxy.url),
+      instructions: 'Be brief.',
+      tools: Object.values(builtinTools),
+      policy: [{ decision: 'allow' }],
+      now: () => Date.now() + gateway.clock.aheadMs,
+      journal,
+      ...options,
+    });
+  const runtime = newRuntime();
+  const start = (request) => runtime.run({ sessionId: 's', text: 'Go', authority, ...request });
+  const leases = () => gateway.records.delegations({ all: true }).reverse();
+  return { ...gateway, proxy, runtime, newRuntime, start, leases };
+}
+
+async function waitingAgent(options) {
+  const made = await agent([write, 'Done.'], { policy: ASK, ...options });
+  const { waiting } = await made.start();
+  await made.runtime.approve(waiting[0].id, { by: 'lead' });
+  return made;
+}
+
+test('the built-in tools work on the remote workspace', async () => {
+  const { start, file, model, leases, records, runtime } = await agent([
+    write,
+    call('edit_file', { path: 'note', old_text: 'hi', new_text: 'hello' }),
+    call('read_file', { path: 'note' }),
+    call('search_files', { pattern: 'hel+o' }),
+    call('list_files', {}),
+    call('run_command', { command: 'wc -c < note' }),
+    call('read_file', { path: 'missing' }),
+    call('read_file', { path: '../gateway.yaml' }),
+    'Done.',
+  ]);
+  expect(await start({ conversationId: 'first' })).toMatchObject({ finalOutput: 'Done.' });
+  expect(readFileSync(file('note'), 'utf8')).toBe('hello');
+  const { instructions, messages } = model.requests.at(-1);
+  expect(instructions).toBe('Be brief.');
+  expect(messages.filter(({ role }) => role === 'tool').map(({ text }) => text)).toEqual(
+    [/Wrote 2/, /note/, /hello/, /note.*hello/s, /note/, /5/, /path_not_found/, /^Not run/].map(
+      (pattern) => expect.stringMatching(pattern),
+    ),
+  );
+  const [lease] = leases();
+  expect(lease).toMatchObject({ status: 'revoked', revokedBy: 'workload:desk' });
+  const { reports } = records.show(lease.leaseId);
+  expect(reports.filter(({ kind }) => kind === 'snapshot')).toHaveLength(9);
+  expect(reports.map(({ content }) => content.kind)).toContain('run');
+  expect(JSON.stringify(reports)).not.toContain('Be brief');
+  expect(JSON.stringify(await runtime.events('s'))).not.toMatch(/-token-|provider-key|eyJ/);
+  expect((await runtime.verify('s')).ok).toBe(true);
+});
+
+test('a write whose reply is lost is sent once, and found to have happened', async () => {
+  const { start, proxy, runtime } = await agent([write, 'Done.']);
+  proxy.fail('/write', faults.resetAfter);
+  expect((await start()).status).toBe('completed');
+  expect(await runtime.events('s')).toContainEqual(
+    expect.objectContaining({ type: 'call_reconciled', happened: true }),
+  );
+  expect(proxy.sent('/write')).toHaveLength(1);
+});
+
+test.for([
+  ['/write', write],
+  ['/execute', call('run_command', { command: 'echo x >> note' })],
+])('%s with a lost reply that nothing can settle ends as unknown', async ([route, step]) => {
+  const { start, proxy, runtime, file } = await agent([step]);
+  proxy.fail(route, async (exchange) => {
+    await (await exchange.forward()).text();
+    writeFileSync(file('note'), 'changed since');
+    faults.resetBefore(exchange);
+  });
+  const unknown = { status: 'waiting', waiting: [{ kind: 'unknown_outcome' }] };
+  expect(await start()).toMatchObject(unknown);
+  expect(await runtime.resume('s')).toMatchObject(unknown);
+  expect(proxy.sent(route)).toHaveLength(1);
+});
+
+describe('a run that waits', () => {
+  test('keeps its lease, and goes on under it with no credential', async () => {
+    const { newRuntime, leases, restart, proxy } = await waitingAgent();
+    expect(leases()).toMatchObject([{ status: 'active', revision: 1 }]);
+    await restart();
+    expect((await newRuntime().resume('s')).status).toBe('completed');
+    expect(leases()).toMatchObject([{ status: 'revoked', revision: 2 }]);
+    const ids = proxy.sent('completions').map(({ headers }) => headers['x-request-id']);
+    expect(new Set(ids).size).toBe(2);
+  });
+
+  test('past its lease rejects a resume with no credential, and takes one with', async () => {
+    const { runtime, leases, clock, file } = await waitingAgent();
+    clock.aheadMs = 901_000;
+    const before = await runtime.events('s');
+    await expect(runtime.resume('s')).rejects.toMatchObject({ code: 'authority_required' });
+    expect(await runtime.events('s')).toEqual(before);
+    expect((await runtime.resume('s', { authority })).status).toBe('completed');
+    expect(existsSync(file('note'))).toBe(true);
+    expect(new Set(leases().map(({ executionId }) => executionId)).size).toBe(2);
+  });
+
+  test('gives its old lease back when a credential starts a new execution', async () => {
+    const { runtime, leases } = await waitingAgent();
+    expect((await runtime.resume('s', { authority })).status).toBe('completed');
+    expect(leases()).toMatchObject([{ status: 'revoked' }, { status: 'revoked' }]);
+  });
+
+  test('starts nothing if its lease was revoked meanwhile, and keeps its approval', async () => {
+    const { runtime, leases, records, file } = await waitingAgent();
+    records.revoke(leases()[0].leaseId, { by: 'olga' });
+    expect((await runtime.resume('s')).failure.class).toBe('FORBIDDEN');
+    expect(existsSync(file('note'))).toBe(false);
+    await expect(runtime.resume('s')).rejects.toMatchObject({ code: 'authority_required' });
+    expect((await runtime.resume('s', { authority })).status).toBe('completed');
+    expect(existsSync(file('note'))).toBe(true);
+  });
+
+  test.for([0, 901_000])('can be cancelled after %i ms, which revokes', async (aheadMs) => {
+    const { runtime, leases, clock } = await waitingAgent();
+    clock.aheadMs = aheadMs;
+    await runtime.cancel('s');
+    expect((await runtime.resume('s')).failure.class).toBe('cancelled');
+    expect(leases()).toMatchObject([{ status: 'revoked' }]);
+  });
+});
+
+test('a failure and an abort both revoke', async () => {
+  const controller = new AbortController();
+  const abort = () => new Promise(() => controller.abort());
+  const { start, leases } = await agent([new Error('Down.'), abort]);
+  expect((await start()).failure.class).toBe('provider_error');
+  const aborted = await start({ sessionId: 't', abortSignal: controller.signal });
+  expect(aborted.failure.class).toBe('aborted');
+  expect(leases()).toMatchObject([{ status: 'revoked' }, { status: 'revoked' }]);
+});
+
+test("a run with no caller's credential, or a wrong one, stays resumable", async () => {
+  const { start, runtime, proxy } = await agent(['Done.']);
+  expect((await start({ authority: undefined })).failure.class).toBe('CALLER_CREDENTIAL_INVALID');
+  expect(proxy.seen).toEqual([]);
+  const wrong = await runtime.resume('s', { authority: { credential: SECRETS.KIOSK_TOKEN } });
+  expect(wrong.failure.class).toBe('UNAUTHENTICATED');
+  expect((await runtime.resume('s', { authority })).status).toBe('completed');
+});
+
+test('a running execution renews, also after a renewal has failed', async () => {
+  const made = await agent(
+    [() => vi.waitUntil(() => made.leases()[0].revision > 1, 60_000).then(() => 'Done.')],
+    // The runtime's clock says that little of the lease is left, so it renews at once.
+    { now: () => Date.now() + 896_000 },
+  );
+  made.proxy.fail(':renew', faults.reply(500));
+  const { status, events } = await made.start();
+  expect(status).toBe('completed');
+  const leased = events.filter(({ type }) => type === 'execution_leased');
+  expect(leased.slice(0, 2)).toMatchObject([
+    { lease: { revision: 1 } },
+    { lease: { revision: 2 } },
+  ]);
+});
+
+test("a subagent works under its parent's lease, with its own instructions", async () => {
+  const { start, runtime, newRuntime, leases, model } = await agent(
+    [call('delegate', { agent: 'clerk', task: 'Write it' }), write, 'Written.', 'Done.'],
+    { agents: { clerk: { instructions: 'You write.' } }, policy: [{ decision: 'allow' }, ...ASK] },
+  );
+  await runtime.approve((await start()).waiting[0].id, { by: 'lead' });
+  expect(await newRuntime().resume('s')).toMatchObject({ finalOutput: 'Done.' });
+  expect(model.requests[2].instructions).toBe('You write.');
+  expect(leases()).toMatchObject([{ status: 'revoked' }]);
+});

@@ -1,0 +1,151 @@
+import { buffer } from 'node:stream/consumers';
+import { PortFailure } from '@tollgate/ports';
+import type { OperationContext } from '@tollgate/ports';
+import { Pool } from 'undici';
+import type { z } from 'zod';
+import type { Settings } from '../options.ts';
+import { HEADERS } from '../wire/routes.ts';
+import type { Route } from '../wire/routes.ts';
+import { GatewayFailure, reportedFailure, statusFailure, transportFailure } from './failures.ts';
+import { withRetries } from './retries.ts';
+
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** What a call has besides its body. */
+export interface CallTerms {
+  /** Asked for at each attempt, since a token may have run out between two. */
+  readonly bearer?: (operation: OperationContext) => Promise<string>;
+  readonly callerBearer?: string;
+  readonly leaseId?: string;
+  readonly idempotencyKey?: string;
+  /** In place of `requestTimeoutMs`, for work that takes long by its nature. */
+  readonly timeoutMs?: number;
+}
+
+/** Reads a successful reply. A `PortFailure` that it throws is the call's failure. */
+type Reader<Value> = (chunks: AsyncIterable<Buffer>) => Promise<Value>;
+
+/** Ids may hold any character, and a header may not. Plain ones stay as they are. */
+const headerText = (text: string): string => encodeURI(text.toWellFormed());
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+async function readJson(chunks: AsyncIterable<Buffer>): Promise<unknown> {
+  return parseJson((await buffer(chunks)).toString());
+}
+
+async function* limited(chunks: AsyncIterable<Buffer>, maxBytes: number): AsyncIterable<Buffer> {
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    bytes += chunk.length;
+    if (bytes > maxBytes)
+      throw new GatewayFailure({ code: 'RESPONSE_TOO_LARGE', commit: 'unknown' });
+    yield chunk;
+  }
+}
+
+/** The gateway's routes as typed calls. It follows no redirect, and uses no proxy. */
+export class GatewayClient {
+  readonly #settings: Settings;
+  readonly #pool: Pool;
+  readonly #basePath: string;
+  readonly #userAgent: string;
+
+  constructor(settings: Settings, version: string) {
+    this.#settings = settings;
+    this.#pool = new Pool(settings.gatewayUrl.origin, { headersTimeout: 0, bodyTimeout: 0 });
+    this.#basePath = settings.gatewayUrl.pathname.replace(/\/+$/, '');
+    this.#userAgent = `agent-runtime/${version}`;
+  }
+
+  /** Sends JSON, and checks the reply against the route's schema. */
+  call<Request extends z.ZodType, Reply extends z.ZodType>(
+    operation: OperationContext,
+    route: Route<Request, Reply>,
+    request: z.input<Request>,
+    terms: CallTerms = {},
+  ): Promise<z.output<Reply>> {
+    return this.send(operation, route, JSON.stringify(request), terms, async (chunks) => {
+      const body = await readJson(chunks);
+      const failure = reportedFailure(body);
+      if (failure) throw failure;
+      const reply = route.reply.safeParse(body);
+      if (reply.success) return reply.data;
+      const code = body === undefined ? 'DECODE' : 'PROTOCOL';
+      throw new GatewayFailure({ code, commit: 'unknown' });
+    });
+  }
+
+  /** Sends a body, and hands the reply's bytes to `read` as they come. */
+  send<Value>(
+    operation: OperationContext,
+    route: Route,
+    body: string | Buffer | undefined,
+    terms: CallTerms,
+    read: Reader<Value>,
+  ): Promise<Value> {
+    const { maxRetries } = this.#settings;
+    return withRetries(operation, { effect: route.effect, maxRetries }, () =>
+      this.#attempt(operation, route, body, terms, read),
+    );
+  }
+
+  close(): Promise<void> {
+    return this.#pool.destroy();
+  }
+
+  async #attempt<Value>(
+    operation: OperationContext,
+    route: Route,
+    body: string | Buffer | undefined,
+    terms: CallTerms,
+    read: Reader<Value>,
+  ): Promise<Value> {
+    const { requestTimeoutMs, maxResponseBytes } = this.#settings;
+    const bearer = await terms.bearer?.(operation);
+    const allowedMs = terms.timeoutMs ?? requestTimeoutMs;
+    const timeoutMs = Math.ceil(Math.min(operation.remaining(), allowedMs, MAX_TIMER_MS));
+    const controller = new AbortController();
+    const abort = (): void => controller.abort();
+    const timer = setTimeout(abort, timeoutMs);
+    operation.signal.addEventListener('abort', abort);
+    try {
+      const reply = await this.#pool.request({
+        method: route.method,
+        path: this.#basePath + route.path.replace('{leaseId}', terms.leaseId ?? ''),
+        headers: {
+          'user-agent': this.#userAgent,
+          'content-type': body && 'application/json',
+          authorization: bearer && `Bearer ${bearer}`,
+          [HEADERS.caller]: terms.callerBearer && `Bearer ${terms.callerBearer}`,
+          [HEADERS.requestId]: headerText(operation.operationId),
+          [HEADERS.timeoutMs]: String(timeoutMs),
+          [HEADERS.idempotencyKey]: terms.idempotencyKey && headerText(terms.idempotencyKey),
+        } as Record<string, string | undefined>,
+        body,
+        signal: controller.signal,
+      });
+      const chunks = limited(reply.body, maxResponseBytes);
+      if (reply.statusCode < 300) return await read(chunks);
+      // The status alone settles the commit, whatever becomes of the body.
+      const said = await readJson(chunks).catch(() => undefined);
+      throw statusFailure(route, reply.statusCode, said, reply.headers['retry-after']);
+    } catch (error) {
+      if (error instanceof PortFailure) throw error;
+      if (operation.signal.aborted)
+        throw new GatewayFailure({ code: 'CANCELED', commit: 'unknown' });
+      if (controller.signal.aborted)
+        throw new GatewayFailure({ code: 'TIMEOUT', commit: 'unknown', retryable: true });
+      throw transportFailure(error);
+    } finally {
+      clearTimeout(timer);
+      operation.signal.removeEventListener('abort', abort);
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import { PortFailure } from '@tollgate/ports';
+import type { CommitDisposition, FailureKind } from '@tollgate/ports';
+import { z } from 'zod';
+import { waitAskedMs } from '../wire/backoff.ts';
+import type { Route } from '../wire/routes.ts';
+
+/** These reach models and clients, so nothing of the request or the reply goes into them. */
+const SENTENCES: Readonly<Record<FailureKind, string>> = {
+  invalid: 'The gateway cannot do this with these arguments.',
+  not_found: 'The gateway did not find what was asked for.',
+  forbidden: 'The gateway refused: this is not granted, or the delegation has ended.',
+  conflict: 'The request conflicts with what the gateway holds.',
+  rate_limited: 'The gateway is limiting requests.',
+  timeout: 'The gateway did not answer in time.',
+  canceled: 'The request to the gateway was cancelled.',
+  unavailable: 'The gateway could not complete the request.',
+  protocol: "The gateway's answer could not be understood.",
+};
+
+const KIND_BY_CODE = new Map<string, FailureKind>([
+  ['TIMEOUT', 'timeout'],
+  ['CANCELED', 'canceled'],
+  ['NOT_FOUND', 'not_found'],
+  ['CONFLICT', 'conflict'],
+  ['RATE_LIMITED', 'rate_limited'],
+  ['UNAUTHENTICATED', 'forbidden'],
+  ['FORBIDDEN', 'forbidden'],
+  ['DECODE', 'protocol'],
+  ['PROTOCOL', 'protocol'],
+]);
+
+/** For a reply with no envelope, such as a proxy's. */
+const CODE_BY_STATUS = new Map([
+  [401, 'UNAUTHENTICATED'],
+  [403, 'FORBIDDEN'],
+  [404, 'NOT_FOUND'],
+  [408, 'TIMEOUT'],
+  [409, 'CONFLICT'],
+  [429, 'RATE_LIMITED'],
+  [504, 'TIMEOUT'],
+]);
+
+const TURNED_AWAY = new Set([400, 401, 403, 404, 405, 413, 415, 422, 429]);
+const PASSING = new Set([408, 429, 502, 503, 504]);
+
+const ErrorFields = z.object({
+  // A code is shown too, so free text cannot pass for one.
+  code: z.string().regex(/^\w{1,64}$/),
+  retryable: z.boolean().optional().catch(undefined),
+  kind: z.enum(['invalid', 'not_found', 'forbidden']).optional().catch(undefined),
+});
+const Envelope = z.union([
+  z.object({ error: ErrorFields }).transform(({ error }) => error),
+  ErrorFields,
+]);
+const FinishedInFailure = z.object({ status: z.literal('failed'), error: ErrorFields });
+
+/** What is known of a failed attempt. */
+export interface Fault {
+  readonly code: string;
+  readonly commit: CommitDisposition;
+  readonly retryable?: boolean;
+  readonly kind?: FailureKind;
+  readonly retryAfterMs?: number;
+}
+
+/** A failed call to the gateway. It has no cause, which would hold an address or a header. */
+export class GatewayFailure extends PortFailure {
+  readonly retryAfterMs: number | undefined;
+
+  constructor({ code, commit, retryable, kind: givenKind, retryAfterMs }: Fault) {
+    const kind = givenKind ?? KIND_BY_CODE.get(code) ?? 'unavailable';
+    super({ kind, code, commit, retryable, message: SENTENCES[kind] });
+    this.retryAfterMs = retryAfterMs;
+  }
+}
+
+/** A failure that is found before anything is sent. */
+export function refusal(kind: FailureKind, code: string, message: string): PortFailure {
+  return new PortFailure({ kind, code, message, commit: 'not_committed' });
+}
+
+/** The failure of a reply whose status is not a success. */
+export function statusFailure(
+  route: Route,
+  status: number,
+  body: unknown,
+  retryAfter: string | string[] | undefined,
+): GatewayFailure {
+  if (status < 400) return new GatewayFailure({ code: 'PROTOCOL', commit: 'unknown' });
+  const said = Envelope.safeParse(body).data;
+  return new GatewayFailure({
+    code: said?.code ?? CODE_BY_STATUS.get(status) ?? `HTTP_${status}`,
+    commit: TURNED_AWAY.has(status) ? 'not_committed' : 'unknown',
+    retryable: said?.retryable ?? PASSING.has(status),
+    // Tools tell a missing file from a forbidden one by kind, whatever the workspace's own code.
+    kind: route.access === 'workspace' ? said?.kind : undefined,
+    retryAfterMs: waitAskedMs(retryAfter),
+  });
+}
+
+/** The failure of an operation that the gateway says has run to its end, if it says so. */
+export function reportedFailure(body: unknown): GatewayFailure | undefined {
+  const error = FinishedInFailure.safeParse(body).data?.error;
+  if (!error) return undefined;
+  return new GatewayFailure({ code: error.code, retryable: error.retryable, commit: 'committed' });
+}
+
+/** The failure of a connection. Only one that was never made has certainly carried nothing. */
+export function transportFailure(error: unknown): GatewayFailure {
+  const { code = '' } = error as NodeJS.ErrnoException;
+  const isUnmade = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT/.test(code);
+  if (isUnmade)
+    return new GatewayFailure({ code: 'UNREACHABLE', commit: 'not_committed', retryable: true });
+  if (error instanceof Error && error.name === 'HTTPParserError')
+    return new GatewayFailure({ code: 'PROTOCOL', commit: 'unknown' });
+  return new GatewayFailure({ code: 'TRANSPORT', commit: 'unknown', retryable: true });
+}
+
+/** The same failure, with what is known of the whole call's effect. */
+export function withCommit(failure: PortFailure, commit: CommitDisposition): PortFailure {
+  const { kind, code, message, retryable } = failure;
+  return new PortFailure({ kind, code, message, retryable, commit });
+}

@@ -1,0 +1,57 @@
+import { PortFailure } from '@tollgate/ports';
+import type { OperationContext } from '@tollgate/ports';
+import type { z } from 'zod';
+import type { Minted } from '../wire/bodies.ts';
+
+/** The share of a token's life after which it is replaced. */
+const FRESH_SHARE = 0.5;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+type Mint = (operation: OperationContext) => Promise<z.output<typeof Minted>>;
+
+/** Waits for another operation's work, but not past this one's cancel or deadline. */
+async function join<Value>(
+  operation: OperationContext,
+  work: Promise<Value>,
+): Promise<Value | undefined> {
+  const waitMs = Math.min(operation.remaining(), MAX_TIMER_MS);
+  let giveUp = (): void => undefined;
+  const givenUp = new Promise<undefined>((resolve) => (giveUp = () => resolve(undefined)));
+  const timer = setTimeout(giveUp, waitMs);
+  operation.signal.addEventListener('abort', giveUp);
+  try {
+    return await Promise.race([work, givenUp]);
+  } catch (error) {
+    // The other operation's cancel or deadline is no reason for this one to fail.
+    if (error instanceof PortFailure && ['canceled', 'timeout'].includes(error.kind))
+      return undefined;
+    throw error;
+  } finally {
+    clearTimeout(timer);
+    operation.signal.removeEventListener('abort', giveUp);
+  }
+}
+
+/** The token of one audience under one lease: cached, with one refresh in flight. */
+export function cachedToken(mint: Mint): (operation: OperationContext) => Promise<string> {
+  let cached: { readonly token: string; readonly freshUntil: number } | undefined;
+  let refreshing: Promise<string> | undefined;
+
+  async function refresh(operation: OperationContext): Promise<string> {
+    // The wall clock, because the monotonic one stops while a machine sleeps.
+    const askedAt = Date.now();
+    const { accessToken, expiresInSeconds } = await mint(operation);
+    cached = { token: accessToken, freshUntil: askedAt + expiresInSeconds * 1000 * FRESH_SHARE };
+    return accessToken;
+  }
+
+  return async (operation) => {
+    if (cached && Date.now() < cached.freshUntil) return cached.token;
+    while (refreshing) {
+      const token = await join(operation, refreshing);
+      if (token !== undefined) return token;
+    }
+    refreshing = refresh(operation).finally(() => (refreshing = undefined));
+    return refreshing;
+  };
+}

@@ -1,0 +1,4 @@
+export { staticBindingResolver } from './bindings.ts';
+export type { BindingOptions } from './bindings.ts';
+export { AgentInfraSessionFactory } from './factory.ts';
+export type { AgentInfraOptions } from './options.ts';

@@ -1,0 +1,47 @@
+// Chat completions with no transport, for Tollgate's gateway and its client.
+import type { ModelRequest, ModelResponse, PortFailure } from '@tollgate/ports';
+import type { Delta, JsonObject } from '@tollgate/types';
+import { providerFailure } from '../http/provider-failure.ts';
+import type { HistoryTerms } from './history.ts';
+import { RequestWriter } from './request-body.ts';
+import { ResponseAssembler } from './response.ts';
+
+export { openDispatcher } from '../http/dispatcher.ts';
+
+/** One request's body, and the reader of its answer. */
+export interface ChatExchange {
+  readonly body: Buffer;
+  add(chunk: JsonObject): void;
+  /** The response, or `undefined` if the provider did not finish it. */
+  finish(): ModelResponse | undefined;
+}
+
+/** Turns one model's requests into bodies, and its streamed chunks into responses. */
+export function chatCodec(
+  terms: HistoryTerms & { readonly model: string },
+): (request: ModelRequest, onDelta: (delta: Delta) => void) => ChatExchange {
+  const { model, origin } = terms;
+  const writer = new RequestWriter({ ...terms, parameters: {} });
+  return (request, onDelta) => {
+    const { body, toolNames } = writer.write(request);
+    const assembler = new ResponseAssembler(onDelta);
+    return {
+      body,
+      add: (chunk) => assembler.add(chunk),
+      finish() {
+        const response = assembler.finish(toolNames);
+        return response && { model, origin, ...response };
+      },
+    };
+  };
+}
+
+/** What a provider's error means, in none of its own words. In a stream the status is 200. */
+export function diagnoseChatError(
+  status: number,
+  body: string,
+): Pick<PortFailure, 'code' | 'retryable' | 'commit'> {
+  const unnamed = { label: '', model: '', quote: () => '' };
+  const { code, retryable, commit } = providerFailure(unnamed, { status, body });
+  return { code, retryable, commit };
+}

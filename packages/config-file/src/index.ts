@@ -1,0 +1,21 @@
+export { movedFault, settingFault } from './faults.ts';
+export {
+  anything,
+  byName,
+  count,
+  flag,
+  heading,
+  key,
+  listOf,
+  number,
+  oneOf,
+  oneOrMore,
+  section,
+  sectionOf,
+  text,
+  variable,
+  word,
+} from './fields.ts';
+export { pathIn, readConfigurationFile } from './read.ts';
+export type { ConfigurationFile } from './read.ts';
+export { unknownName } from './suggest.ts';

@@ -1,0 +1,63 @@
+import { readFile, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, relative, resolve } from 'node:path';
+import { OptionError, TollgateError } from '@tollgate/types';
+import type { z } from 'zod';
+import { parseSettings } from './faults.ts';
+
+const MAX_FILE_BYTES = 1024 * 1024;
+
+/** A file that has been read and checked. */
+export interface ConfigurationFile<Settings> {
+  readonly file: string;
+  readonly settings: Settings;
+  /** Gives an error about a setting its file and line. Any other error is returned as it is. */
+  locate(error: unknown): unknown;
+}
+
+/** A host path in a setting. It starts at the file's folder, or with `~` at the home folder. */
+export function pathIn({ file = '.' }: { readonly file?: string }, path: string): string {
+  return resolve(
+    dirname(file),
+    path.replace(/^~(?=$|\/)/, () => homedir()),
+  );
+}
+
+const unusable = (message: string): TollgateError =>
+  new TollgateError('configuration_invalid', message);
+
+async function readText(file: string, name: string): Promise<string> {
+  let bytes: Uint8Array | undefined;
+  try {
+    if ((await stat(file)).size <= MAX_FILE_BYTES) bytes = await readFile(file);
+  } catch (error) {
+    const { code = 'failed' } = error as NodeJS.ErrnoException;
+    throw unusable(`${name} cannot be read (${code}); give --config the path of a YAML file.`);
+  }
+  if (!bytes) throw unusable(`${name} is larger than 1 MiB; give --config a smaller file.`);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw unusable(`${name} is not UTF-8 text; save it with that encoding.`);
+  }
+}
+
+/** Reads a YAML file and checks it against a schema. Its faults name it as seen from `cwd`. */
+export async function readConfigurationFile<Settings>(
+  schema: z.ZodType<Settings>,
+  file: string,
+  cwd: string,
+): Promise<ConfigurationFile<Settings>> {
+  const nearby = relative(cwd, file);
+  const name = nearby === '' || nearby.startsWith('..') ? resolve(file) : nearby;
+  // A command that has no file does not pay for loading the parser.
+  const { YamlSource } = await import('./yaml-source.ts');
+  const source = new YamlSource(name, await readText(file, name));
+  const locate = (error: unknown): unknown =>
+    error instanceof OptionError ? source.fault(error.path, error.message) : error;
+  try {
+    return { file, settings: parseSettings(schema, source.value), locate };
+  } catch (error) {
+    throw locate(error);
+  }
+}

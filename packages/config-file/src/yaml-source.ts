@@ -1,0 +1,73 @@
+import { messageOf, TollgateError } from '@tollgate/types';
+import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import type { Document, ErrorCode, YAMLError } from 'yaml';
+
+const QUOTE_IT = 'put a value that starts with *, !, & or @, or that holds ": ", in quotes.';
+
+const ADVICE: Partial<Record<ErrorCode, string>> = {
+  TAB_AS_INDENT: 'indent with spaces, not tabs.',
+  DUPLICATE_KEY: 'this key is given twice; keep one.',
+  MULTIPLE_DOCS: 'a second document starts here; remove the "---".',
+  BAD_ALIAS: QUOTE_IT,
+  BAD_SCALAR_START: QUOTE_IT,
+  TAG_RESOLVE_FAILED: QUOTE_IT,
+  BLOCK_AS_IMPLICIT_KEY: `check the indentation here, and ${QUOTE_IT}`,
+};
+
+/** The parser's words can quote the text, which may be a secret, so that part is left out. */
+function adviceOn({ code, message }: YAMLError): string {
+  const summary = message.split(/: |\n/, 1).join('');
+  return ADVICE[code] ?? `this is not valid YAML (${summary}); check its indentation and quotes.`;
+}
+
+/** A YAML text that knows the line of each of its values. */
+export class YamlSource {
+  readonly value: unknown;
+  readonly #name: string;
+  readonly #lines = new LineCounter();
+  readonly #document: Document;
+
+  constructor(name: string, text: string) {
+    this.#name = name;
+    const options = { lineCounter: this.#lines, prettyErrors: false, merge: true };
+    const document = (this.#document = parseDocument(text, { ...options, stringKeys: true }));
+    // Warnings count: `when: !tainted && …` is a tag to YAML, and would lose its first word.
+    const [problem] = [...document.errors, ...document.warnings];
+    if (problem) throw this.#faultAt(problem.pos[0], adviceOn(problem));
+    visit(document, {
+      Alias: (_key, alias, ancestors) => {
+        const target = alias.resolve(document);
+        if (target && !ancestors.includes(target)) return;
+        throw this.#faultAt(alias.range?.[0], target ? 'a value cannot hold itself.' : QUOTE_IT);
+      },
+    });
+    try {
+      this.value = document.toJS();
+    } catch (error) {
+      throw this.#faultAt(0, `${messageOf(error)}; write its aliases out.`);
+    }
+  }
+
+  /** A fault at the line of a value or, if that is missing, of the nearest one around it. */
+  fault(path: readonly PropertyKey[], problem: string): TollgateError {
+    let node: unknown = this.#document.contents;
+    let mark = node;
+    for (const step of path) {
+      if (isAlias(node)) node = node.resolve(this.#document);
+      if (isMap(node)) {
+        const pair = node.items.find(({ key }) => isScalar(key) && key.value === step);
+        node = pair?.value;
+        mark = pair?.key ?? mark;
+      } else {
+        node = isSeq(node) ? node.items[Number(step)] : undefined;
+        mark = node ?? mark;
+      }
+    }
+    return this.#faultAt(isNode(mark) ? mark.range?.[0] : 0, problem);
+  }
+
+  #faultAt(offset: number | undefined, problem: string): TollgateError {
+    const { line } = this.#lines.linePos(offset ?? 0);
+    return new TollgateError('configuration_invalid', `${this.#name}:${line}: ${problem}`);
+  }
+}

@@ -3,13 +3,11 @@ import { describe, expect, it } from 'vitest';
 import { picture } from './picture.ts';
 import { call, lastResult, project, serve } from './project.ts';
 
-const serverOf = (name, ...args) => ({
-  command: process.execPath,
-  args: [
-    createRequire(import.meta.url).resolve(`@modelcontextprotocol/${name}/dist/index.js`),
-    ...args,
-  ],
-});
+const require = createRequire(import.meta.url);
+const FILESYSTEM = require.resolve('@modelcontextprotocol/server-filesystem/dist/index.js');
+const EVERYTHING = require.resolve('@modelcontextprotocol/server-everything/dist/index.js');
+
+const serverOf = (...args) => ({ command: process.execPath, args });
 
 const configured = (settings) =>
   project({ 'tollgate.yaml': JSON.stringify(settings, undefined, 2) });
@@ -18,9 +16,9 @@ describe('mcpServers', () => {
   it('runs the real filesystem and everything servers, and the process ends', async () => {
     const work = configured({
       mcpServers: {
-        files: serverOf('server-filesystem', '.'),
+        files: serverOf(FILESYSTEM, '.'),
         all: {
-          ...serverOf('server-everything'),
+          ...serverOf(EVERYTHING),
           includeTools: ['get-sum', 'ecko'],
         },
       },
@@ -50,7 +48,7 @@ describe('mcpServers', () => {
   });
 
   it('asks before an MCP tool, and carries the approval over to a new server process', async () => {
-    const work = configured({ mcpServers: { files: serverOf('server-filesystem', '.') } });
+    const work = configured({ mcpServers: { files: serverOf(FILESYSTEM, '.') } });
     const write = call('files__write_file', { path: work.path('b.txt'), content: 'hi' });
     const model = await serve([write, 'Done.']);
     const { json } = await work.run('run', 'Go', '--session', 's', '--json', ...model.flags);

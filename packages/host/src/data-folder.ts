@@ -13,7 +13,7 @@ function stateFolder(): string {
 /** The data folder in use, and then those that a run with other options would use. */
 export function dataFolders({ cwd, env, dataDir }: Surroundings): [string, ...string[]] {
   const named = [dataDir, env.TOLLGATE_DATA_DIR].flatMap((path) => (path ? [path] : []));
-  const [first = stateFolder(), ...others] = [...named, stateFolder()];
+  const [first, ...others] = [...named, stateFolder()];
   return [resolve(cwd, first), ...others.map((path) => resolve(cwd, path))];
 }
 

@@ -8,7 +8,7 @@ import type { Provider } from './providers.ts';
 export const DEFAULT_KEY_VARIABLE = 'TOLLGATE_API_KEY';
 
 /** What the environment adds to a model's settings. */
-export interface Access {
+interface Access {
   readonly baseUrl: string;
   readonly apiKey?: string;
   readonly headers: Record<string, string>;

@@ -7,6 +7,11 @@ export interface Advancer {
   advance(sessionId: string): Promise<boolean>;
   /** The sessions that have something to do, and no holder. */
   due(): AsyncIterable<string>;
+  /**
+   * Starts what the clock has made due, such as automations. At least one worker calls it early in
+   * each minute. It must be harmless to call it twice, and must make up for a call that was missed.
+   */
+  tick?(): Promise<void>;
 }
 
 /**

@@ -92,7 +92,7 @@ export interface BlobStore {
   /** Resolves once the bytes are durable. */
   put(sessionId: SessionId, key: string, bytes: Uint8Array): Promise<void>;
   get(sessionId: SessionId, key: string): Promise<Uint8Array | undefined>;
-  /** Removes all of the session's blobs, leaving no copy in the store's files. */
+  /** Removes all of the session's blobs. A store that can, also leaves no copy in its files. */
   clear(sessionId: SessionId): Promise<void>;
 }
 

@@ -7,6 +7,7 @@ import { z } from 'zod';
 const MAX_QUEUED_SESSIONS = 100_000;
 /** A session that cannot even begin a run, such as one that fails to verify, is left alone so long. */
 const REST_AFTER_ERROR_MS = 30_000;
+const MINUTE_MS = 60_000;
 
 /** How an in-process engine paces its work. */
 export interface InProcessEngineOptions {
@@ -79,8 +80,12 @@ export function inProcessEngine(options: InProcessEngineOptions = {}): Engine {
 
   async function sweepUntilClosed(worker: Advancer): Promise<void> {
     const { signal } = closing;
+    let tickedMinute: number | undefined;
     while (!signal.aborted) {
       await sweep(worker).catch(onError);
+      const minute = Math.floor(Date.now() / MINUTE_MS);
+      if (minute !== tickedMinute) await worker.tick?.().catch(onError);
+      tickedMinute = minute;
       await sleep(sweepIntervalMs, undefined, { signal }).catch(() => undefined);
     }
   }

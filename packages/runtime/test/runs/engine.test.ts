@@ -183,6 +183,17 @@ describe('the in-process engine', () => {
     await eventually(() => expect(advance).toHaveBeenCalledTimes(2));
   });
 
+  test('ticks once in each minute, and not at every sweep', async () => {
+    const now = vi.spyOn(Date, 'now').mockReturnValue(0);
+    onTestFinished(() => now.mockRestore());
+    const [tick, due] = [vi.fn(async () => {}), vi.fn(async function* () {})];
+    await engineFor({ advance: vi.fn(), due, tick });
+    await eventually(() => expect(due.mock.calls.length).toBeGreaterThan(3));
+    expect(tick).toHaveBeenCalledTimes(1);
+    now.mockReturnValue(60_000);
+    await eventually(() => expect(tick).toHaveBeenCalledTimes(2));
+  });
+
   test('reports a session that cannot run once, and not at every sweep', async () => {
     const onError = vi.fn();
     const due = vi.fn(async function* () {

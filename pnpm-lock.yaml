@@ -419,6 +419,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@tollgate/gateway':
+        specifier: workspace:^
+        version: link:../gateway
       '@tollgate/host':
         specifier: workspace:^
         version: link:../../packages/host
@@ -941,6 +944,9 @@ importers:
       '@ai-sdk/openai':
         specifier: 'catalog:'
         version: 4.0.133(zod@4.6.7)
+      '@tollgate/adapter-infra':
+        specifier: workspace:^
+        version: link:../adapter-infra
       '@tollgate/adapter-local':
         specifier: workspace:^
         version: link:../adapter-local
@@ -956,6 +962,9 @@ importers:
       '@tollgate/automations':
         specifier: workspace:^
         version: link:../automations
+      '@tollgate/config-file':
+        specifier: workspace:^
+        version: link:../config-file
       '@tollgate/ports':
         specifier: workspace:^
         version: link:../ports
@@ -974,9 +983,6 @@ importers:
       env-paths:
         specifier: 'catalog:'
         version: 3.0.0
-      fastest-levenshtein:
-        specifier: 'catalog:'
-        version: 1.0.16
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -1189,12 +1195,21 @@ importers:
 
   tooling/bench:
     dependencies:
+      '@tollgate/adapter-infra':
+        specifier: workspace:^
+        version: link:../../packages/adapter-infra
+      '@tollgate/adapter-models':
+        specifier: workspace:^
+        version: link:../../packages/adapter-models
       '@tollgate/adapter-sqlite':
         specifier: workspace:^
         version: link:../../packages/adapter-sqlite
       '@tollgate/automations':
         specifier: workspace:^
         version: link:../../packages/automations
+      '@tollgate/gateway':
+        specifier: workspace:^
+        version: link:../../apps/gateway
       '@tollgate/media':
         specifier: workspace:^
         version: link:../../packages/media
@@ -1207,6 +1222,12 @@ importers:
       '@tollgate/server':
         specifier: workspace:^
         version: link:../../apps/server
+      '@tollgate/testing':
+        specifier: workspace:^
+        version: link:../../packages/testing
+      '@tollgate/types':
+        specifier: workspace:^
+        version: link:../../packages/types
       eventsource-parser:
         specifier: 'catalog:'
         version: 3.1.1

@@ -1,0 +1,83 @@
+import { PortFailure } from '@tollgate/ports';
+import type { Claim, Commit } from '@tollgate/ports';
+import type { SessionId } from '@tollgate/types';
+import { ignore } from './connections.ts';
+import { claimLost, refusal } from './failures.ts';
+import type { Store } from './store.ts';
+import { noticeOf } from './watchers.ts';
+import type { Operation, Result } from './writer.ts';
+
+/** Takes a session, and returns the handle through which its holder writes. */
+export async function claimSession(
+  store: Store,
+  sessionId: SessionId,
+  brief: boolean,
+): Promise<Claim> {
+  const { holder, heartbeat } = store;
+  const keptEpoch = heartbeat.kept.get(sessionId)?.epoch;
+  const taken = await store.write({ kind: 'claim', sessionId, holder, brief, keptEpoch });
+  if (taken.outcome !== 'claimed') {
+    throw new PortFailure({
+      kind: 'conflict',
+      code: 'session_busy',
+      message: `Another run is working on session ${sessionId}; wait for it to end, or cancel it.`,
+      commit: 'not_committed',
+      retryable: taken.outcome === 'busy' && taken.brief,
+    });
+  }
+  const { epoch, inboxSequence } = taken;
+  const watches: (() => void)[] = [];
+  const isKept = (): boolean => heartbeat.kept.get(sessionId) === claim;
+
+  /** Stops renewing the claim, so that it expires even if its row could not be removed. */
+  function end(): void {
+    if (isKept()) heartbeat.kept.delete(sessionId);
+    for (const stop of watches.splice(0)) stop();
+  }
+
+  async function writeAsHolder(operation: Operation): Promise<Result> {
+    const result = isKept() ? await store.write(operation) : undefined;
+    if (result && result.outcome !== 'lost') return result;
+    end();
+    throw claimLost(sessionId);
+  }
+
+  async function append(commit: Commit): Promise<boolean> {
+    const last = commit.records.at(-1);
+    const notice = last && noticeOf('records', last.sequence, sessionId);
+    const result = await writeAsHolder({ ...commit, kind: 'append', sessionId, epoch, notice });
+    if (result.outcome === 'conflict') {
+      const message = `Session ${sessionId} needs record ${result.expected}, not ${result.given}; read it again before writing.`;
+      throw refusal('conflict', 'sequence_conflict', message);
+    }
+    if (result.outcome === 'done' && commit.release) end();
+    return result.outcome === 'done';
+  }
+
+  const claim: Claim = {
+    epoch,
+    holder,
+    append: (commit) => store.use(() => append(commit)),
+    inbox: () => store.use(() => store.reader.inbox(sessionId)),
+
+    watch(listener) {
+      if (!isKept()) return;
+      const watcher = { stream: 'inbox', seen: inboxSequence, listener: () => listener() } as const;
+      watches.push(store.watchers.add(sessionId, watcher));
+    },
+
+    async deleteSession() {
+      await store.use(() => writeAsHolder({ kind: 'delete', sessionId, epoch }));
+      end();
+    },
+
+    async abandon() {
+      const wasKept = isKept();
+      end();
+      if (!wasKept) return;
+      await store.use(() => store.write({ kind: 'abandon', sessionId, epoch })).catch(ignore);
+    },
+  };
+  heartbeat.kept.set(sessionId, claim);
+  return claim;
+}

@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
+import { dispositionOf, storageFailure } from './failures.ts';
+import type { Settings } from './options.ts';
+
+const CONNECT_TIMEOUT_MS = 10_000;
+const QUERY_TIMEOUT_MS = 30_000;
+const RETRY_MS = 200;
+
+/** What all of a journal's connections have in common. */
+export function clientConfig({ url }: Settings): pg.ClientConfig {
+  return {
+    connectionString: url,
+    fallback_application_name: 'tollgate',
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    query_timeout: QUERY_TIMEOUT_MS,
+    keepAlive: true,
+  };
+}
+
+/** A connection's error also fails its query, if it has one, and that is where it is handled. */
+export const ignore = (): void => undefined;
+
+/**
+ * A pool that runs single statements. No transaction spans two of them, so a process that freezes
+ * or loses its network holds no lock that another waits for.
+ */
+export class Connections {
+  readonly #pool: pg.Pool;
+  readonly #maxOutageMs: number;
+  #isPatient = true;
+
+  constructor(settings: Settings, maxConnections: number) {
+    this.#maxOutageMs = settings.maxOutageMs;
+    this.#pool = new pg.Pool({
+      ...clientConfig(settings),
+      max: maxConnections,
+      allowExitOnIdle: true,
+    });
+    this.#pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
+  }
+
+  /** Runs a statement that changes nothing, and again if the database was away. */
+  read<Row extends object>(text: string, values: unknown[]): Promise<Row[]> {
+    return this.#outlasting(async () => (await this.#pool.query<Row>(text, values)).rows);
+  }
+
+  /** Waits out an outage for a connection, but never sends the statement twice. */
+  async write<Row extends object>(text: string, values: unknown[]): Promise<Row[]> {
+    const client = await this.#outlasting(() => this.#pool.connect());
+    try {
+      const { rows } = await client.query<Row>(text, values);
+      client.release();
+      return rows;
+    } catch (error) {
+      client.release(true);
+      throw storageFailure(error, dispositionOf(error));
+    }
+  }
+
+  /** From now on, a call that finds the database away fails at once. */
+  stopWaiting(): void {
+    this.#isPatient = false;
+  }
+
+  close(): Promise<void> {
+    return this.#pool.end();
+  }
+
+  async #outlasting<Value>(attempt: () => Promise<Value>): Promise<Value> {
+    const deadline = performance.now() + this.#maxOutageMs;
+    for (;;) {
+      try {
+        return await attempt();
+      } catch (error) {
+        const failure = storageFailure(error);
+        const isOutage = failure.code === 'journal_unavailable';
+        if (!isOutage || !this.#isPatient || performance.now() >= deadline) throw failure;
+      }
+      await sleep(RETRY_MS);
+    }
+  }
+}

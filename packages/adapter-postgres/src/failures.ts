@@ -1,0 +1,100 @@
+import { PortFailure } from '@tollgate/ports';
+import type { CommitDisposition, FailureKind } from '@tollgate/ports';
+import { messageOf } from '@tollgate/types';
+import type { SessionId } from '@tollgate/types';
+import pg from 'pg';
+
+/** A failure that changed nothing. */
+export function refusal(kind: FailureKind, code: string, message: string): PortFailure {
+  return new PortFailure({ kind, code, message, commit: 'not_committed' });
+}
+
+/** The failure of a write whose claim has ended or was taken over. */
+export function claimLost(sessionId: SessionId): PortFailure {
+  const message = `This run no longer holds session ${sessionId}; resume the session to go on.`;
+  return refusal('conflict', 'claim_lost', message);
+}
+
+/** Postgres has no text with a NUL, and the driver would replace half a surrogate pair in silence. */
+export function assertStorable(text: string): void {
+  if (text.isWellFormed() && !text.includes('\0')) return;
+  const message = 'Text with a raw NUL or a lone surrogate cannot be stored; escape it as JSON.';
+  throw refusal('invalid', 'text_not_storable', message);
+}
+
+const ADVICE = {
+  journal_unavailable: 'cannot be reached; check that Postgres is running, and try again',
+  journal_locked: 'is locked by another transaction; let it finish, or end it, and try again',
+  journal_access_denied: 'refused this role; check the password and the grants',
+  journal_not_found: 'names no database; create it, or correct the URL',
+  not_a_journal: 'has a schema that holds something else; choose another schema',
+  journal_format_unsupported: 'was written by a newer version; upgrade Tollgate',
+  journal_corrupt: 'is damaged; restore it from a backup',
+  disk_full: 'cannot grow because the disk is full; free some space and try again',
+  journal_failed: 'could not be used',
+};
+
+type Trouble = keyof typeof ADVICE;
+
+/** Raised by the journal's own procedures. */
+export const NEWER_FORMAT_STATE = 'TG001';
+
+/** By SQLSTATE, or else by its class: https://www.postgresql.org/docs/current/errcodes-appendix.html */
+const BY_STATE: Partial<Record<string, Trouble>> = {
+  '08': 'journal_unavailable',
+  // A standby, which is what a former primary is after a failover.
+  '25006': 'journal_unavailable',
+  '28': 'journal_access_denied',
+  '3D000': 'journal_not_found',
+  '40': 'journal_unavailable',
+  '42501': 'journal_access_denied',
+  '42703': 'not_a_journal',
+  '42P07': 'not_a_journal',
+  '53': 'journal_unavailable',
+  '53100': 'disk_full',
+  '55P03': 'journal_locked',
+  '57': 'journal_unavailable',
+  XX001: 'journal_corrupt',
+  XX002: 'journal_corrupt',
+  [NEWER_FORMAT_STATE]: 'journal_format_unsupported',
+};
+
+/** The SQLSTATE of an error that the server sent. */
+export const stateOf = (error: unknown): string | undefined =>
+  error instanceof pg.DatabaseError ? error.code : undefined;
+
+function troubleOf(error: unknown): Trouble {
+  const state = stateOf(error);
+  if (state === undefined) return 'journal_unavailable';
+  return BY_STATE[state] ?? BY_STATE[state.slice(0, 2)] ?? 'journal_failed';
+}
+
+/** What became of a write whose statement threw. A lost connection or a cancel can follow the commit. */
+export function dispositionOf(error: unknown): CommitDisposition {
+  const state = stateOf(error);
+  const cameBeforeCommit = state !== undefined && /^(2|3|4|55|P0|TG)/.test(state);
+  return cameBeforeCommit ? 'not_committed' : 'unknown';
+}
+
+/** A failure that says what to do. */
+export function failure(
+  code: Trouble,
+  detail: string,
+  commit: CommitDisposition = 'not_committed',
+): PortFailure {
+  return new PortFailure({
+    kind: 'unavailable',
+    code,
+    message: `The Postgres journal ${ADVICE[code]} (${detail}).`,
+    commit,
+    retryable: code === 'journal_unavailable' || code === 'journal_locked',
+  });
+}
+
+/** Turns what the driver threw into a failure. The original is dropped, since it can quote a row. */
+export function storageFailure(error: unknown, commit?: CommitDisposition): PortFailure {
+  if (error instanceof PortFailure) return error;
+  // With several addresses for one name, each has its own error.
+  const first: unknown = error instanceof AggregateError ? error.errors[0] : error;
+  return failure(troubleOf(error), messageOf(first), commit);
+}

@@ -1,0 +1,2 @@
+export { postgresJournal } from './journal.ts';
+export type { PostgresJournalOptions } from './options.ts';

@@ -1,0 +1,59 @@
+import type { Socket } from 'node:net';
+import pg from 'pg';
+import { clientConfig, ignore } from './connections.ts';
+import type { Settings } from './options.ts';
+
+const RECONNECT_MS = 500;
+
+const socketOf = (client: pg.Client): Socket => client.connection.stream as Socket;
+
+/** One connection that listens on the schema's channel, and is replaced whenever it ends. */
+export class Listener {
+  readonly #settings: Settings;
+  readonly #onNotice: (notice: string) => void;
+  #client: pg.Client | undefined;
+  #reconnect: NodeJS.Timeout | undefined;
+  #connecting: Promise<void> | undefined;
+  #isClosed = false;
+
+  constructor(settings: Settings, onNotice: (notice: string) => void) {
+    this.#settings = settings;
+    this.#onNotice = onNotice;
+  }
+
+  /** Listens on a client that is connected, and takes it over. */
+  async adopt(client: pg.Client): Promise<void> {
+    client.on('notification', ({ payload = '' }) => this.#onNotice(payload));
+    // The server keeps notices until every listener has taken them, so it must drop a frozen one.
+    await client.query(
+      `SET tcp_user_timeout = '30s'; LISTEN ${pg.escapeIdentifier(this.#settings.schema)}`,
+    );
+    this.#client = client.once('end', () => this.#reconnectSoon());
+    socketOf(client).unref();
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    clearTimeout(this.#reconnect);
+    await this.#connecting;
+    if (this.#client) socketOf(this.#client).ref();
+    await this.#client?.end();
+  }
+
+  #reconnectSoon(): void {
+    this.#client = undefined;
+    if (this.#isClosed) return;
+    this.#reconnect = setTimeout(() => (this.#connecting = this.#connect()), RECONNECT_MS).unref();
+  }
+
+  async #connect(): Promise<void> {
+    const client = new pg.Client(clientConfig(this.#settings)).on('error', ignore);
+    try {
+      await client.connect();
+      await this.adopt(client);
+    } catch {
+      await client.end();
+      this.#reconnectSoon();
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import type {
+  InboxRecord,
+  Journal,
+  JournalRecord,
+  SessionListing,
+  StoredSession,
+} from '@tollgate/ports';
+import type { SessionId } from '@tollgate/types';
+import type { Connections } from './connections.ts';
+import { assertStorable } from './failures.ts';
+
+interface Row {
+  readonly sequence: number;
+  readonly body: string;
+  /** Null for an inbox entry. */
+  readonly hash: string | null;
+  readonly key_id: string | null;
+  readonly signature: string | null;
+}
+
+/** The last sequences of a session's records and of its inbox. */
+export interface Head {
+  readonly sessionId: SessionId;
+  readonly records: number;
+  readonly inbox: number;
+}
+
+/** A listing, with the epoch of the session's claim even if that has expired. */
+export type Listed = SessionListing & { readonly epoch: number | null };
+
+function entryOf({ sequence, body, key_id, signature }: Row): InboxRecord {
+  return { sequence, body, seal: { keyId: key_id ?? '', signature: signature ?? '' } };
+}
+
+function recordOf({ sequence, body, key_id, signature }: Row, hash: string): JournalRecord {
+  return key_id === null || signature === null
+    ? { sequence, body, hash }
+    : { sequence, body, hash, seal: { keyId: key_id, signature } };
+}
+
+/** All that a journal reads. Each is one statement, and so sees one moment. */
+export class Reader {
+  readonly #connections: Connections;
+  readonly #schema: string;
+  readonly #inbox: string;
+
+  constructor(connections: Connections, schema: string) {
+    this.#connections = connections;
+    this.#schema = schema;
+    this.#inbox = `SELECT sequence, body, NULL AS hash, key_id, signature FROM ${schema}.inbox
+      WHERE session_id = $1`;
+  }
+
+  async session(sessionId: SessionId, after: number | undefined): Promise<StoredSession> {
+    const rows = await this.#connections.read<Row>(
+      `SELECT sequence, body, hash, key_id, signature FROM ${this.#schema}.events
+       WHERE session_id = $1 AND ($2::bigint IS NULL OR sequence > $2)
+       UNION ALL ${this.#inbox} ORDER BY sequence`,
+      [sessionId, after],
+    );
+    return {
+      records: rows.flatMap((row) => (row.hash === null ? [] : recordOf(row, row.hash))),
+      inbox: rows.filter(({ hash }) => hash === null).map(entryOf),
+    };
+  }
+
+  async inbox(sessionId: SessionId): Promise<InboxRecord[]> {
+    const query = `${this.#inbox} ORDER BY sequence`;
+    return (await this.#connections.read<Row>(query, [sessionId])).map(entryOf);
+  }
+
+  list({ status, due, after, limit }: Parameters<Journal['list']>[0]): Promise<Listed[]> {
+    return this.#connections.read<Listed>(
+      `SELECT session_id AS "sessionId", status, updated_at AS "updatedAt",
+         epoch::double precision, epoch IS NOT NULL AND ${this.#schema}.is_live(renewed_at) AS held
+       FROM ${this.#schema}.sessions LEFT JOIN ${this.#schema}.claims USING (session_id)
+       WHERE session_id > $1 AND sequence > 0 AND ($2::text IS NULL OR status = $2)
+         ${due ? 'AND (due OR inbox_sequence > inbox_read)' : ''}
+       ORDER BY session_id LIMIT $3`,
+      [after ?? '', status, Math.min(Math.max(limit, 0), Number.MAX_SAFE_INTEGER)],
+    );
+  }
+
+  heads(sessionIds: readonly SessionId[]): Promise<Head[]> {
+    return this.#connections.read<Head>(
+      `SELECT session_id AS "sessionId", sequence AS records, inbox_sequence AS inbox
+       FROM ${this.#schema}.sessions WHERE session_id = ANY ($1)`,
+      [sessionIds],
+    );
+  }
+
+  async blob(sessionId: SessionId, key: string): Promise<Uint8Array | undefined> {
+    assertStorable(key);
+    const [row] = await this.#connections.read<{ bytes: Uint8Array }>(
+      `SELECT bytes FROM ${this.#schema}.blobs
+       WHERE session_id = $1 AND key_digest = sha256(convert_to($2, 'UTF8'))`,
+      [sessionId, key],
+    );
+    return row?.bytes;
+  }
+}

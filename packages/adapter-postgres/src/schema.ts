@@ -1,0 +1,95 @@
+import { ed25519Verifier } from '@tollgate/ports';
+import type { Signer } from '@tollgate/ports';
+import pg from 'pg';
+import { failure, refusal, stateOf } from './failures.ts';
+import type { Settings } from './options.ts';
+import { operations } from './sql/operations.ts';
+import { procedures } from './sql/procedures.ts';
+import { tables } from './sql/tables.ts';
+
+/** Each takes the schema from the format before to its own. One that has shipped never changes. */
+const MIGRATIONS: readonly ((schema: string) => string)[] = [
+  (schema) => tables(schema) + operations(schema) + procedures(schema),
+];
+
+/** The format that this version reads and writes. */
+export const FORMAT = MIGRATIONS.length;
+
+const UNDEFINED_TABLE = '42P01';
+
+interface Header {
+  readonly format: number;
+  readonly first_key_id: string;
+}
+
+/** One message, and so one transaction. Whoever gets the lock second finds the work done. */
+function migration({ schema: name, signer }: Settings): string {
+  const schema = pg.escapeIdentifier(name);
+  const steps = MIGRATIONS.map(
+    (step, index) => `
+      IF stored_format <= ${index} THEN
+        EXECUTE ${pg.escapeLiteral(step(schema))};
+        UPDATE ${schema}.journal SET format = ${index + 1};
+      END IF;`,
+  );
+  const block = `
+    DECLARE
+      stored_format integer := 0;
+    BEGIN
+      -- IF NOT EXISTS would need the right to create a schema even where there is one.
+      IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = '${name}') THEN
+        CREATE SCHEMA ${schema};
+      END IF;
+      IF EXISTS (SELECT FROM pg_tables WHERE schemaname = '${name}' AND tablename = 'journal') THEN
+        SELECT format INTO stored_format FROM ${schema}.journal;
+      END IF;
+      ${steps.join('')}
+      UPDATE ${schema}.journal SET first_key_id = ${pg.escapeLiteral(signer.keyId)}
+      WHERE first_key_id IS NULL;
+    END`;
+  return `
+    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    SELECT pg_advisory_xact_lock(hashtextextended('tollgate migration ${name}', 0));
+    DO ${pg.escapeLiteral(block)}`;
+}
+
+async function readHeader(client: pg.Client, { schema }: Settings): Promise<Header | undefined> {
+  try {
+    const query = `SELECT format, first_key_id FROM ${pg.escapeIdentifier(schema)}.journal`;
+    return (await client.query<Header>(query)).rows[0];
+  } catch (error) {
+    if (stateOf(error) === UNDEFINED_TABLE) return undefined;
+    throw error;
+  }
+}
+
+async function assertUtf8(client: pg.Client): Promise<void> {
+  const { rows } = await client.query<{ server_encoding: string }>('SHOW server_encoding');
+  const encoding = rows[0]?.server_encoding ?? 'unknown';
+  if (encoding === 'UTF8') return;
+  const message = `The database's encoding is ${encoding}, which cannot hold all text; create one with ENCODING 'UTF8'.`;
+  throw refusal('invalid', 'journal_encoding_unsupported', message);
+}
+
+/** A process with a key of its own would write records that no other could verify. */
+async function assertTrusted(signer: Signer, keyId: string): Promise<void> {
+  const verify = ed25519Verifier(await signer.publicKeys());
+  if (verify('', keyId, '') !== 'unknown_key') return;
+  const message = `The journal was created with the signing key ${keyId}, and this process has ${signer.keyId}. Give every process the same key; after a rotation, keep the old public key trusted.`;
+  throw refusal('invalid', 'signing_key_mismatch', message);
+}
+
+/** Creates or migrates the schema. If it is up to date, this only reads. */
+export async function prepareSchema(client: pg.Client, settings: Settings): Promise<void> {
+  let header = await readHeader(client, settings);
+  if (!header || header.format < FORMAT) {
+    await assertUtf8(client);
+    await client.query(migration(settings));
+    header = await readHeader(client, settings);
+  }
+  if (!header) throw failure('not_a_journal', 'its table "journal" is empty');
+  if (header.format > FORMAT) {
+    throw failure('journal_format_unsupported', `its format is ${header.format}`);
+  }
+  await assertTrusted(settings.signer, header.first_key_id);
+}

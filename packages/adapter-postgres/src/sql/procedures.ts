@@ -1,0 +1,64 @@
+import { NEWER_FORMAT_STATE } from '../failures.ts';
+
+/** Whatever the server's default is, a statement must see all that came before its locks. */
+const BEGIN_READ_COMMITTED = 'COMMIT; SET TRANSACTION ISOLATION LEVEL READ COMMITTED;';
+
+/**
+ * What a client calls in order to write. Each commits by itself, so its locks are gone before the
+ * server waits for the client again.
+ */
+export const procedures = (schema: string): string => `
+  CREATE PROCEDURE ${schema}.write(client_format integer, batch jsonb, INOUT results jsonb)
+  LANGUAGE plpgsql AS $$
+  DECLARE
+    lock_key bigint;
+    operation jsonb;
+    result jsonb;
+    notices text[] := '{}';
+  BEGIN
+    ${BEGIN_READ_COMMITTED}
+    SET LOCAL lock_timeout = '5s';
+    IF current_setting('synchronous_commit') = 'off' THEN SET LOCAL synchronous_commit = on; END IF;
+    IF client_format <> (SELECT format FROM ${schema}.journal) THEN
+      RAISE 'this process writes format %', client_format USING ERRCODE = '${NEWER_FORMAT_STATE}';
+    END IF;
+
+    -- Guarded sessions are locked too, or a send could land between a guard's check and the
+    -- commit. They may have no row to lock. All writers lock in one order, so none deadlocks.
+    FOR lock_key IN
+      SELECT DISTINCT hashtextextended('${schema}' || (id #>> '{}'), 0) FROM (
+        SELECT jsonb_path_query(batch, '$[*].sessionId')
+        UNION ALL SELECT jsonb_path_query(batch, '$[*].guards[*].sessionId')
+      ) AS ids (id) ORDER BY 1
+    LOOP
+      PERFORM pg_advisory_xact_lock(lock_key);
+    END LOOP;
+
+    results := '[]';
+    FOR operation IN SELECT jsonb_array_elements(batch) LOOP
+      result := ${schema}.apply(operation->>'sessionId', operation);
+      results := results || result;
+      IF result->>'outcome' = 'done' AND operation ? 'notice' THEN
+        notices := notices || (operation->>'notice');
+      END IF;
+    END LOOP;
+    COMMIT;
+
+    -- A transaction that notifies holds a server-wide lock while it commits. This one has nothing
+    -- to sync, so the commits of other processes do not queue behind a disk.
+    PERFORM pg_notify(btrim('${schema}', '"'), notice) FROM unnest(notices) AS notice;
+    COMMIT;
+  END $$;
+
+  -- It skips a claim that is being written, and so can never be part of a deadlock.
+  CREATE PROCEDURE ${schema}.renew(ids text[], kept_epochs bigint[]) LANGUAGE plpgsql AS $$
+  BEGIN
+    ${BEGIN_READ_COMMITTED}
+    SET LOCAL synchronous_commit = off;
+    UPDATE ${schema}.claims SET renewed_at = clock_timestamp() WHERE session_id IN (
+      SELECT session_id FROM ${schema}.claims WHERE session_id = ANY (ids) AND epoch = ANY (kept_epochs)
+      FOR UPDATE SKIP LOCKED
+    );
+    COMMIT;
+  END $$;
+`;

@@ -1,0 +1,108 @@
+import { setImmediate as nextLoopTurn } from 'node:timers/promises';
+import { PortFailure } from '@tollgate/ports';
+import type { Commit, InboxRecord } from '@tollgate/ports';
+import type { SessionId } from '@tollgate/types';
+import type { Connections } from './connections.ts';
+import { assertStorable } from './failures.ts';
+import { FORMAT } from './schema.ts';
+
+/** Each takes a lock, and by default the server has room for 64 locks for each connection. */
+const MAX_BATCH_OPERATIONS = 64;
+/** A larger operation goes alone. */
+const MAX_BATCH_CHARACTERS = 4 * 1024 * 1024;
+
+/** One write, as the procedures read it. Its `notice` goes to all listeners if it is done. */
+export type Operation = { readonly sessionId: SessionId; readonly notice?: string } & (
+  | {
+      readonly kind: 'claim';
+      readonly holder: string;
+      readonly brief: boolean;
+      /** A claim that this journal knows to be alive, however late its heartbeat. */
+      readonly keptEpoch: number | undefined;
+    }
+  | ({ readonly kind: 'append'; readonly epoch: number } & Commit)
+  | ({ readonly kind: 'send' } & InboxRecord)
+  | { readonly kind: 'abandon' | 'delete'; readonly epoch: number }
+  | { readonly kind: 'put_blob'; readonly key: string; readonly base64: string }
+  | { readonly kind: 'clear_blobs' }
+);
+
+/** What became of an operation. */
+export type Result =
+  | { readonly outcome: 'done' | 'refused' | 'lost' }
+  | { readonly outcome: 'claimed'; readonly epoch: number; readonly inboxSequence: number }
+  | { readonly outcome: 'busy'; readonly brief: boolean }
+  | { readonly outcome: 'conflict'; readonly expected: number; readonly given: number };
+
+interface Pending {
+  readonly json: string;
+  readonly resolve: (result: Result) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+function storable(_key: string, value: unknown): unknown {
+  if (typeof value === 'string') assertStorable(value);
+  return value;
+}
+
+/** Writes in order. Whatever gathers during one commit, from any session, shares the next. */
+export class Writer {
+  readonly #connections: Connections;
+  readonly #statement: string;
+  readonly #queue: Pending[] = [];
+  #isPumping = false;
+
+  constructor(connections: Connections, schema: string) {
+    this.#connections = connections;
+    this.#statement = `CALL ${schema}.write(${FORMAT}, $1, NULL)`;
+  }
+
+  /** Resolves once the operation is durable, or was refused. */
+  write(operation: Operation): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      this.#queue.push({ json: JSON.stringify(operation, storable), resolve, reject });
+      if (!this.#isPumping) void this.#pump();
+    });
+  }
+
+  async #pump(): Promise<void> {
+    this.#isPumping = true;
+    while (this.#queue.length > 0) {
+      await nextLoopTurn();
+      await this.#commit(this.#nextBatch());
+    }
+    this.#isPumping = false;
+  }
+
+  #nextBatch(): Pending[] {
+    let count = 0;
+    let characters = 0;
+    for (const { json } of this.#queue) {
+      characters += json.length;
+      if (count === MAX_BATCH_OPERATIONS || (count > 0 && characters > MAX_BATCH_CHARACTERS)) break;
+      count++;
+    }
+    return this.#queue.splice(0, count);
+  }
+
+  async #commit(batch: readonly Pending[]): Promise<void> {
+    try {
+      const [row] = await this.#connections.write<{ results: Result[] }>(this.#statement, [
+        `[${batch.map(({ json }) => json).join()}]`,
+      ]);
+      if (row?.results.length !== batch.length) throw new Error('A write has no result.');
+      for (const [index, result] of row.results.entries()) batch[index]?.resolve(result);
+    } catch (error) {
+      const wasUndone = error instanceof PortFailure && error.commit === 'not_committed';
+      if (wasUndone && error.code === 'journal_failed' && batch.length > 1) {
+        // The fault may lie with one of them.
+        for (const pending of batch) await this.#commit([pending]);
+        return;
+      }
+      // Those in the queue have waited as long, and must not each wait as long again.
+      const isOutage = wasUndone && error.code === 'journal_unavailable';
+      for (const { reject } of [...batch, ...(isOutage ? this.#queue.splice(0) : [])])
+        reject(error);
+    }
+  }
+}

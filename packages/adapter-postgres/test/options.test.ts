@@ -1,0 +1,21 @@
+import { inspect } from 'node:util';
+import { expect, test } from 'vitest';
+import { postgresJournal } from '../src/index.ts';
+
+const valid = { url: 'postgres://user:hunter2@/database?host=/absent', signer: { sign() {} } };
+
+test.each([
+  ['url', undefined],
+  ['url', 'mysql://user:hunter2@127.0.0.1/database'],
+  ['url', 'postgres://user:hunter2#/@127.0.0.1/database'],
+  ['signer', undefined],
+  ['schema', 'a"; DROP SCHEMA public; --'],
+  ['schema', 'Tollgate'],
+  ['schema', 'pg_catalog'],
+  ['maxConnections', 3],
+  ['maxConections', 10],
+])('a bad %s (%j) is refused by name, and no password is shown', async (option, value) => {
+  const error = await postgresJournal({ ...valid, [option]: value }).catch((thrown) => thrown);
+  expect(error).toMatchObject({ code: 'options_invalid', path: [option] });
+  expect(inspect(error)).not.toContain('hunter2');
+});

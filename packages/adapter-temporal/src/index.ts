@@ -1,0 +1,2 @@
+export { temporalEngine } from './engine.ts';
+export type { TemporalEngineOptions } from './options.ts';

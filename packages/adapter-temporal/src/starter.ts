@@ -1,0 +1,73 @@
+import { ScheduleAlreadyRunning } from '@temporalio/client';
+import type { Client, IntervalSpec, WorkflowStartOptions } from '@temporalio/client';
+import type { session } from './workflows.ts';
+
+const CALL_TIMEOUT_MS = 5000;
+/** How long a worker that dies while it decides a workflow's next step can hold that workflow up. */
+const WORKFLOW_TASK_TIMEOUT = '4s';
+
+/** Starts the workflows of one task queue. */
+export class Starter {
+  readonly #client: Client;
+  readonly #taskQueue: string;
+
+  constructor(client: Client, taskQueue: string) {
+    this.#client = client;
+    this.#taskQueue = taskQueue;
+  }
+
+  /** Signals a session's workflow, and starts it if it has none. */
+  async wake(sessionId: string): Promise<void> {
+    const options = { ...this.#optionsOf(sessionId), signal: 'wake', signalArgs: [] };
+    await this.#inTime(() => this.#client.workflow.signalWithStart('session', options));
+  }
+
+  /** Starts a session's workflow, and adds nothing to the history of one that is running. */
+  async ensure(sessionId: string): Promise<void> {
+    await this.#inTime(() =>
+      this.#client.workflow.start<typeof session>('session', {
+        ...this.#optionsOf(sessionId),
+        workflowIdConflictPolicy: 'USE_EXISTING',
+      }),
+    );
+  }
+
+  /** Has Temporal start a workflow at an interval. A schedule that an operator paused stays paused. */
+  async schedule(workflowType: 'sweep' | 'tick', interval: IntervalSpec): Promise<void> {
+    const taskQueue = this.#taskQueue;
+    const scheduleId = `${taskQueue}/${workflowType}`;
+    const spec = { intervals: [interval] };
+    const terms = {
+      spec,
+      action: {
+        type: 'startWorkflow',
+        workflowType,
+        workflowId: scheduleId,
+        workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
+        taskQueue,
+      },
+      // Each reads from the journal what is to be done, so those that were missed need no replay.
+      policies: { overlap: 'SKIP', catchupWindow: '1m' },
+    } as const;
+    const { schedule } = this.#client;
+    try {
+      await schedule.create({ scheduleId, ...terms, state: { triggerImmediately: true } });
+    } catch (error) {
+      if (!(error instanceof ScheduleAlreadyRunning)) throw error;
+      await schedule.getHandle(scheduleId).update(({ state }) => ({ ...terms, state }));
+    }
+  }
+
+  #optionsOf(sessionId: string): WorkflowStartOptions<typeof session> {
+    return {
+      workflowId: `${this.#taskQueue}/session/${sessionId}`,
+      taskQueue: this.#taskQueue,
+      workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
+      args: [sessionId],
+    };
+  }
+
+  #inTime<Value>(call: () => Promise<Value>): Promise<Value> {
+    return this.#client.withDeadline(Date.now() + CALL_TIMEOUT_MS, call);
+  }
+}

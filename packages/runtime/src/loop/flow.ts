@@ -67,6 +67,8 @@ export interface InvocationContext {
   conclude(): Promise<Ending | undefined>;
   /** Adds a record of the flow's own, and resolves once it is durable. It may overlap any step. */
   note(note: Note): Promise<void>;
+  /** Resolves once all that the run has recorded is durable. It may overlap any step. */
+  flush(): Promise<void>;
   /** Says how the run ends. A flow that returns without this fails as `missing_terminal_event`. */
   end(ending: Ending): void;
 }

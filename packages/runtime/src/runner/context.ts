@@ -67,7 +67,8 @@ export async function runFlow(flow: AgentFlow, execution: Execution): Promise<En
 
     messages: () => state.history.entries.map(({ message }) => message),
     async nextStep() {
-      await run.catchUp();
+      // Open calls come first whatever the inbox holds, and their intents are guarded against it.
+      if (state.step.length === 0) await run.catchUp();
       const isParentSteered = run.parent?.run.isSteered === true;
       const step = nextStep(state, {
         stop: run.stopReason,
@@ -134,6 +135,7 @@ export async function runFlow(flow: AgentFlow, execution: Execution): Promise<En
     runCalls: () => alone(() => runCalls(execution)),
     conclude: () => alone(() => conclude(run)),
     note: (note) => recordNote(writer, note),
+    flush: () => writer.flush(),
     end(named) {
       ending = named;
     },

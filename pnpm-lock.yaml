@@ -288,6 +288,9 @@ catalogs:
     env-paths:
       specifier: ^3.0.0
       version: 3.0.0
+    esbuild:
+      specifier: ^0.28.2
+      version: 0.28.2
     eventsource-parser:
       specifier: ^3.1.1
       version: 3.1.1
@@ -989,9 +992,6 @@ importers:
       standardwebhooks:
         specifier: 'catalog:'
         version: 1.4.2
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1002,6 +1002,9 @@ importers:
       ajv:
         specifier: 'catalog:'
         version: 8.20.0
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
 
   packages/media:
     dependencies:
@@ -1283,6 +1286,9 @@ importers:
       '@eslint/js':
         specifier: ^10.0.0
         version: 10.0.1(eslint@10.17.0(jiti@2.7.0)(supports-color@7.2.0))
+      esbuild:
+        specifier: 'catalog:'
+        version: 0.28.2
       globals:
         specifier: ^16.0.0
         version: 16.5.0

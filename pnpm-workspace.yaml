@@ -51,6 +51,7 @@ catalog:
   croner: ^11.2.0
   diff: ^10.0.1
   env-paths: ^3.0.0
+  esbuild: ^0.28.2
   eventsource-parser: ^3.1.1
   fast-check: ^4.3.0
   fastify: ^5.12.10

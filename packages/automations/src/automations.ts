@@ -1,0 +1,72 @@
+import type { Runtime } from '@tollgate/runtime';
+import type { JsonObject } from '@tollgate/types';
+import type { AutomationDefinition } from './definition/definition.ts';
+import type { Automation } from './definition/schema.ts';
+import type { Grant, Revision } from './registry/registry.ts';
+import type { RunSummary, RunView } from './run/view.ts';
+import type { Wake } from './schedule/timer.ts';
+
+/** Who acts, as for an approval. */
+type Acting = Pick<Parameters<Runtime['approve']>[1], 'by'>;
+
+/** A manual run's values. Repeating a key within a day gives the same run. */
+interface StartOptions extends Acting {
+  readonly inputs?: JsonObject;
+  /** By the name of their input: images, PDFs or text. */
+  readonly attachments?: Readonly<
+    Record<string, { readonly bytes: Uint8Array; readonly mimeType?: string }>
+  >;
+  readonly idempotencyKey?: string;
+}
+
+/** An automation's latest revision, and whether and when it can run. */
+export interface AutomationSummary extends Revision {
+  readonly name: string;
+  readonly grant?: Grant;
+  readonly nextAt?: number;
+}
+
+/** Publishes, grants, runs and schedules automations. All that it knows is in the journal. */
+export interface Automations {
+  /** Rejects with the first fault, whose `path` is its place in the definition. */
+  check(definition: AutomationDefinition): Promise<Automation>;
+  /** Checks a definition and stores it as the next revision, unless it is the latest already. */
+  publish(definition: AutomationDefinition, options: Acting): Promise<Revision>;
+  /** Lets the latest revision run. With `revision`, it rejects if another has been published. */
+  grant(name: string, options: Acting & { readonly revision?: number }): Promise<Grant>;
+  /** Takes back the grants of all revisions. Runs in progress start no further call. */
+  revoke(name: string, options: Acting): Promise<void>;
+  get(name: string): Promise<AutomationSummary>;
+  list(): Promise<AutomationSummary[]>;
+
+  /** `start`, and then `resume`. */
+  run(name: string, options: StartOptions): Promise<RunView>;
+  /** Stores a run of the latest revision, and executes nothing. */
+  start(name: string, options: StartOptions): Promise<RunSummary>;
+  /** Executes a run to its end, failed or not. Rejects if it is held elsewhere, or is cut short. */
+  resume(runId: string): Promise<RunView>;
+  /** Resolves once the cancel is stored, from any process. */
+  cancel(runId: string, options: Acting): Promise<void>;
+  /** Newest first, 20 at a time unless `limit` says otherwise. `before` is a run's id. */
+  runs(
+    name: string,
+    page?: { readonly limit?: number; readonly before?: string },
+  ): Promise<RunSummary[]>;
+  show(runId: string): Promise<RunView>;
+  /** Each state that a run has been in, and then each new one from any process, until it ends. */
+  follow(runId: string, options?: { readonly signal?: AbortSignal }): AsyncIterable<RunView>;
+
+  /** Stores the run of a scheduled time, or why there is none. Calling it again changes nothing. */
+  fire(name: string, scheduledAt: number): Promise<RunSummary>;
+  /**
+   * Until the signal aborts, each minute: fires what is due, wakes the runs that nobody holds, and
+   * sweeps. They are executed in this process, unless `wake` hands them to an engine.
+   */
+  keepSchedules(options: { readonly signal: AbortSignal; readonly wake?: Wake }): Promise<void>;
+  /** For engines: takes any session of `isAutomationSession`. False if it must be called again. */
+  advance(sessionId: string): Promise<boolean>;
+  /** Removes the sessions and attachments that are left of attempts recorded as ended. */
+  sweep(): Promise<void>;
+  /** Resolves once the runs in this process have paused where they can resume. It closes nothing. */
+  drain(): Promise<void>;
+}

@@ -1,0 +1,109 @@
+import { messageOf } from '@tollgate/types';
+import type { SessionId } from '@tollgate/types';
+import type { Automations, AutomationSummary } from './automations.ts';
+import { checkDefinition } from './definition/check.ts';
+import { codeOf } from './registry/notes.ts';
+import * as registry from './registry/registry.ts';
+import { originOf, STEPS } from './registry/session-ids.ts';
+import { Acting, Firing, Granting, Page, parseRequest, Starting } from './requests.ts';
+import { execute } from './run/execute.ts';
+import { findRun, loadRun } from './run/ledger.ts';
+import { closeAbandoned, removeIfEnded } from './run/leftovers.ts';
+import { followRun, listRuns } from './run/reading.ts';
+import { start } from './run/start.ts';
+import { summaryOf, viewOf } from './run/view.ts';
+import type { RunView } from './run/view.ts';
+import { fire } from './schedule/fire.ts';
+import { keepSchedules, sweep } from './schedule/timer.ts';
+import { timeAfter } from './schedule/times.ts';
+import { setUp } from './setup.ts';
+import type { AutomationOptions, Setup } from './setup.ts';
+import { PASSING } from './step/attempt.ts';
+import { draining } from './step/step-flow.ts';
+
+async function describe(setup: Setup, name: string): Promise<AutomationSummary> {
+  const known = await registry.readRegistry(setup, name);
+  const latest = registry.latestOf(known, name);
+  const { trigger } = latest.definition;
+  const grant = known.grants.get(latest.revision);
+  const nextAt = grant && trigger !== 'manual' ? timeAfter(trigger, setup.now()) : undefined;
+  return { name, ...latest, grant, nextAt };
+}
+
+/** Makes automations that run on these tools, this model and this journal, under this policy. */
+export function createAutomations(options: AutomationOptions): Automations {
+  const setup = setUp(options);
+  const executing = new Set<Promise<unknown>>();
+
+  async function resume(runId: string): Promise<RunView> {
+    if (setup.isDraining) throw draining();
+    const execution = execute(setup, runId);
+    executing.add(execution);
+    return viewOf(await execution.finally(() => executing.delete(execution)));
+  }
+
+  async function advance(sessionId: string): Promise<boolean> {
+    const isStep = sessionId.startsWith(STEPS);
+    const runId = isStep ? originOf(sessionId).runId : sessionId;
+    try {
+      if (await findRun(setup, runId)) await resume(runId);
+      if (isStep) await removeIfEnded(setup, sessionId as SessionId);
+      return true;
+    } catch (error) {
+      if (PASSING.includes(codeOf(error) ?? '')) return false;
+      throw error;
+    }
+  }
+
+  function advanceHere(runId: string): void {
+    advance(runId).catch((error: unknown) => setup.warn(`${runId}: ${messageOf(error)}`));
+  }
+
+  return {
+    check: (definition) => checkDefinition(setup, definition),
+    async publish(definition, given) {
+      const { by } = parseRequest(Acting, given);
+      return registry.publish(setup, await checkDefinition(setup, definition), by);
+    },
+    async grant(name, given) {
+      const { by, revision } = parseRequest(Granting, given);
+      return registry.grant(setup, name, by, revision);
+    },
+    revoke: async (name, given) => registry.revoke(setup, name, parseRequest(Acting, given).by),
+    get: (name) => describe(setup, name),
+    async list() {
+      const all: AutomationSummary[] = [];
+      for await (const name of registry.automationNames(setup))
+        all.push(await describe(setup, name));
+      return all;
+    },
+
+    run: async (name, given) => resume(await start(setup, name, parseRequest(Starting, given))),
+    async start(name, given) {
+      const runId = await start(setup, name, parseRequest(Starting, given));
+      return summaryOf(await loadRun(setup, runId));
+    },
+    resume,
+    async cancel(runId, given) {
+      parseRequest(Acting, given);
+      if (summaryOf(await loadRun(setup, runId)).status === 'running')
+        await setup.records.cancel(runId, given);
+      await closeAbandoned(setup, await loadRun(setup, runId));
+    },
+    runs: async (name, page = {}) => listRuns(setup, name, parseRequest(Page, page)),
+    show: async (runId) => viewOf(await loadRun(setup, runId)),
+    follow: (runId, { signal } = {}) => followRun(setup, runId, signal),
+
+    async fire(name, scheduledAt) {
+      parseRequest(Firing, { scheduledAt });
+      return summaryOf(await loadRun(setup, await fire(setup, name, scheduledAt)));
+    },
+    keepSchedules: ({ signal, wake = advanceHere }) => keepSchedules(setup, wake, signal),
+    advance,
+    sweep: () => sweep(setup),
+    async drain() {
+      setup.isDraining = true;
+      await Promise.allSettled(executing);
+    },
+  };
+}

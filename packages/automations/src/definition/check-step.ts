@@ -1,0 +1,106 @@
+import { compilePredicate, compileSchema } from '@tollgate/toolset';
+import type { CatalogEntry } from '@tollgate/toolset';
+import { messageOf, OptionError } from '@tollgate/types';
+import type { Json } from '@tollgate/types';
+import type { Setup } from '../setup.ts';
+import { stepsOf } from './nodes.ts';
+import type { AgentStep, Automation, Binding, Step, ToolStep } from './schema.ts';
+
+export const INVALID = 'automation_invalid';
+
+export type Place = readonly PropertyKey[];
+
+interface Surroundings {
+  readonly setup: Setup;
+  readonly automation: Automation;
+  readonly earlier: readonly Step[];
+  readonly place: Place;
+}
+
+/** An acceptance check, ready to judge a result. */
+export const compileCheck = (
+  source: string,
+): ((values: { result: Json; inputs: Json }) => boolean) =>
+  compilePredicate(source, ['result', 'inputs']);
+
+function usableTool({ tools, policy, capability }: Setup, name: string, at: Place): CatalogEntry {
+  const refuse = (why: string): OptionError =>
+    new OptionError(INVALID, at, `${JSON.stringify(name)} ${why}.`);
+  const entry = tools.get(name)?.entry;
+  if (!entry) throw refuse(`is not a tool (there are: ${[...tools.keys()].join(', ') || 'none'})`);
+  const { effect, risk } = entry;
+  if (effect === 'interact' || risk === 'critical')
+    throw refuse('needs a person, and an automation asks nobody');
+  const isListed = capability.tools.includes('*') || capability.tools.includes(name);
+  if (!isListed || !capability.effects.includes(effect))
+    throw refuse("is outside the main agent's capabilities");
+  if (!policy.couldGrant({ tool: name, effect, risk, agent: 'main' }))
+    throw refuse('is always denied by the policy');
+  return entry;
+}
+
+function bindingFault({ automation, earlier }: Surroundings, binding: Binding): string | undefined {
+  const name = binding.input ?? binding.attachment;
+  if (name !== undefined) {
+    const input = Object.hasOwn(automation.inputs, name) ? automation.inputs[name] : undefined;
+    if (!input) return `"${name}" is not declared under inputs.`;
+    const source = input.type === 'attachment' ? 'attachment' : 'input';
+    return binding[source] ? undefined : `bind it as { ${source}: ${name} }.`;
+  }
+  const { node, pointer } = binding;
+  if (node === undefined) return undefined;
+  const source = earlier.find(({ id }) => id === node);
+  if (source) {
+    const isIntoText = Boolean(pointer) && source.result.type === 'text';
+    return isIntoText ? `"${node}" gives text, so a pointer leads nowhere.` : undefined;
+  }
+  return stepsOf(automation.body).some(({ id }) => id === node)
+    ? `"${node}" has not finished when this step starts; bind only to earlier steps.`
+    : `there is no step "${node}".`;
+}
+
+async function checkToolStep({ setup, place }: Surroundings, step: ToolStep): Promise<void> {
+  const { schema } = usableTool(setup, step.tool, [...place, 'tool']);
+  const { required, properties, additionalProperties } = schema.jsonSchema;
+  const at = [...place, 'inputs'];
+  const names = Object.keys(step.inputs);
+  const stray = names.find((name) => !Object.hasOwn(Object(properties) as object, name));
+  if (stray !== undefined && additionalProperties === false && !schema.jsonSchema.patternProperties)
+    throw new OptionError(INVALID, [...at, stray], `${step.tool} takes no such argument.`);
+  const missing = [required ?? []].flat().find((name) => !names.includes(name as string));
+  if (missing !== undefined)
+    throw new OptionError(INVALID, at, `${step.tool} needs ${JSON.stringify(missing)}.`);
+
+  const literals = Object.entries(step.inputs).flatMap(([name, { value }]) =>
+    value === undefined ? [] : [[name, value] as const],
+  );
+  if (literals.length < names.length) return;
+  const checked = await schema.check(Object.fromEntries(literals));
+  if ('problem' in checked) throw new OptionError(INVALID, at, `${checked.problem}.`);
+}
+
+async function checkAgentStep({ setup, place }: Surroundings, step: AgentStep): Promise<void> {
+  for (const name of Object.keys(step.tools)) usableTool(setup, name, [...place, 'tools', name]);
+  if (step.result.type === 'text') return;
+  const at = [...place, 'result'];
+  const fault = await compileSchema(step.result.schema).fault();
+  if (fault !== undefined) throw new OptionError(INVALID, [...at, 'schema'], `${fault}.`);
+  for (const [index, check] of step.result.checks.entries()) {
+    try {
+      compileCheck(check);
+    } catch (error) {
+      const problem = `is not a CEL condition over result and inputs (${messageOf(error)}).`;
+      throw new OptionError(INVALID, [...at, 'checks', index], problem);
+    }
+  }
+}
+
+/** Checks a step's tools, bindings and result. */
+export async function checkStep(surroundings: Surroundings, step: Step): Promise<void> {
+  if (step.type === 'tool') await checkToolStep(surroundings, step);
+  else await checkAgentStep(surroundings, step);
+  for (const [name, binding] of Object.entries(step.inputs)) {
+    const problem = bindingFault(surroundings, binding);
+    if (problem) throw new OptionError(INVALID, [...surroundings.place, 'inputs', name], problem);
+  }
+}

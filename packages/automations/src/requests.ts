@@ -1,0 +1,55 @@
+import { isJsonObject, parseOption } from '@tollgate/types';
+import type { JsonObject, Principal } from '@tollgate/types';
+import { z } from 'zod';
+import { JsonValue } from './definition/schema.ts';
+
+const MAX_INPUT_BYTES = 1024 * 1024;
+/** The year 10000, past which ids would not sort. */
+const MAX_TIME_MS = 253_402_300_800_000;
+
+const Label = z
+  .string()
+  .trim()
+  .regex(/^[^\p{C}]{1,200}$/u, 'must be 1 to 200 visible characters');
+
+const by: z.ZodType<Principal> = z.union(
+  [
+    Label.transform((id) => ({ id, authenticated: false })),
+    z.strictObject({ id: Label, authenticated: z.literal(true), roles: z.array(Label).optional() }),
+  ],
+  'must name who is acting',
+);
+
+export const Acting = z.strictObject({ by });
+
+export const Granting = Acting.extend({ revision: z.int().positive().optional() });
+
+const Attachment = z.strictObject({
+  bytes: z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'must be bytes'),
+  mimeType: z.string().optional(),
+});
+
+export const Starting = Acting.extend({
+  inputs: JsonValue.pipe(z.custom<JsonObject>(isJsonObject, 'must be a map of names to values'))
+    .refine((inputs) => Buffer.byteLength(JSON.stringify(inputs)) <= MAX_INPUT_BYTES, {
+      error: 'must be at most 1 MiB; pass larger ones as attachments',
+    })
+    .default({}),
+  attachments: z.record(z.string(), Attachment).default({}),
+  idempotencyKey: Label.optional(),
+});
+
+export const Page = z.strictObject({
+  limit: z.int().min(1).max(1000).default(20),
+  before: z.string().optional(),
+});
+
+export const Firing = z.strictObject({ scheduledAt: z.int().nonnegative().lt(MAX_TIME_MS) });
+
+/** Parses what a caller has passed, or throws a coded error that names the field. */
+export function parseRequest<Schema extends z.ZodType>(
+  schema: Schema,
+  given: unknown,
+): z.output<Schema> {
+  return parseOption(schema, given, 'request_invalid', []);
+}

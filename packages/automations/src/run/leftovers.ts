@@ -1,0 +1,47 @@
+import type { SessionId } from '@tollgate/types';
+import { originOf, sessionsUnder, STEPS, stepSessionIdOf } from '../registry/session-ids.ts';
+import type { Setup } from '../setup.ts';
+import { endAttempt, gather } from '../step/attempt.ts';
+import { removeSession, traceCleanup } from '../step/cleanup.ts';
+import { closedCode } from '../step/failure-codes.ts';
+import { findRun, Ledger } from './ledger.ts';
+import { hasEnded } from './state.ts';
+import type { RunState } from './state.ts';
+
+/** A run that is cancelled while nobody holds it ends without its flow, and can leave steps open. */
+export async function closeAbandoned(setup: Setup, run: RunState): Promise<void> {
+  const ending = run.ended?.ending;
+  if (!hasEnded(run) || ending?.status !== 'failed') return;
+  let writing = Promise.resolve();
+  const ledger = new Ledger(setup, run, (note) => {
+    writing = writing.then(() => setup.records.note(run.id, () => note));
+    return writing;
+  });
+  for (const [stepId, { ended }] of run.steps) {
+    if (ended) continue;
+    const evidence = await gather(ledger, stepId);
+    await endAttempt(ledger, stepId, { code: closedCode(ending.failure.class) }, evidence);
+    const sessionId = stepSessionIdOf(run.id, stepId);
+    await removeSession(setup, sessionId).catch((error: unknown) =>
+      traceCleanup(setup, sessionId, error),
+    );
+  }
+}
+
+/** Removes a step's session, but only if its run's journal says that the attempt has ended. */
+export async function removeIfEnded(setup: Setup, sessionId: SessionId): Promise<void> {
+  const { runId, stepId } = originOf(sessionId);
+  const run = await findRun(setup, runId);
+  if (run) await closeAbandoned(setup, run);
+  if (run?.steps.get(stepId)?.ended) await removeSession(setup, sessionId);
+}
+
+/** Removes what crashes and failed cleanups have left of attempts. */
+export async function sweepSteps(setup: Setup): Promise<void> {
+  for await (const { sessionId, held } of sessionsUnder(setup.journal, STEPS)) {
+    if (held) continue;
+    await removeIfEnded(setup, sessionId).catch((error: unknown) =>
+      traceCleanup(setup, sessionId, error),
+    );
+  }
+}

@@ -1,0 +1,79 @@
+import type { Capability, Journal } from '@tollgate/ports';
+import { createRuntime, memoryJournal } from '@tollgate/runtime';
+import type { Runtime, RuntimeOptions, Tool } from '@tollgate/runtime';
+import { compilePolicy, defineCapability, defineEntry } from '@tollgate/toolset';
+import type { Policy } from '@tollgate/toolset';
+import { parseOption } from '@tollgate/types';
+import pLimit from 'p-limit';
+import type { LimitFunction } from 'p-limit';
+import { z } from 'zod';
+
+/** The options of a runtime, whose main agent is the most that any step can be. */
+export interface AutomationOptions extends Omit<
+  RuntimeOptions,
+  'sessionFactory' | 'flow' | 'preflight'
+> {
+  /** Across all the steps of all runs in this process. Defaults to 4. */
+  readonly maxConcurrentModelCalls?: number;
+  /** Hears what receipts leave out, such as a provider's own words, and faults that stop nothing. */
+  readonly onWarning?: (message: string) => void;
+}
+
+/** Checked options, and what all runs share. */
+export interface Setup {
+  readonly options: RuntimeOptions;
+  readonly journal: Journal;
+  /** Reads, verifies and writes sessions. It runs no flow, and is never closed. */
+  readonly records: Runtime;
+  readonly tools: ReadonlyMap<string, Tool>;
+  readonly capability: Capability;
+  /** The runtime's policy, in which a grant has taken the place of asking by default. */
+  readonly policy: Policy;
+  readonly modelSlots: LimitFunction;
+  readonly now: () => number;
+  readonly warn: (message: string) => void;
+  isDraining: boolean;
+}
+
+const OwnOptions = z.looseObject({
+  maxConcurrentModelCalls: z.int().positive().default(4),
+  onWarning: z.function().optional(),
+  sessionFactory: z
+    .undefined('an unattended run has no credential to borrow rights with')
+    .optional(),
+});
+
+/** Rules may name what only the runtime has. No step is given it. */
+const DELEGATE = { name: 'delegate', description: '', input: {}, effect: 'delegate' } as const;
+
+function policyUnderGrants(options: RuntimeOptions): Policy {
+  const { policy, defaultDecision, tools = [], agents = {} } = options;
+  const all = [...tools, ...Object.values(agents).flatMap((agent) => agent.tools ?? [])];
+  return compilePolicy(
+    { policy, defaultDecision: defaultDecision === 'deny' ? 'deny' : 'allow' },
+    {
+      tools: [...all.map(({ entry }) => entry), defineEntry(DELEGATE)],
+      agents: ['main', ...Object.keys(agents)],
+    },
+  );
+}
+
+export function setUp(given: AutomationOptions): Setup {
+  const { maxConcurrentModelCalls, onWarning, journal = memoryJournal(), ...options } = given;
+  const own = { ...options, maxConcurrentModelCalls, onWarning };
+  const checked = parseOption(OwnOptions, own, 'options_invalid', []);
+  // This also checks the rest of the options.
+  const records = createRuntime({ ...options, journal, flow: { run: async () => undefined } });
+  return {
+    options,
+    journal,
+    records,
+    tools: new Map(options.tools?.map((tool) => [tool.entry.name, tool])),
+    capability: defineCapability(options.capabilities),
+    policy: policyUnderGrants(options),
+    modelSlots: pLimit(checked.maxConcurrentModelCalls),
+    now: options.now ?? Date.now,
+    warn: onWarning ?? (() => undefined),
+    isDraining: false,
+  };
+}

@@ -1,0 +1,52 @@
+import type { PolicyFunction } from '@tollgate/runtime';
+import { digestOf } from '@tollgate/toolset';
+import type { Ruling } from '@tollgate/toolset';
+import type { CallFacts } from '@tollgate/types';
+import { readRegistry } from '../registry/registry.ts';
+import type { Grant } from '../registry/registry.ts';
+import type { Ledger } from '../run/ledger.ts';
+
+/** The grant of the run's revision as it stands now, if it covers these tools as they are now. */
+export async function grantFor(
+  { setup, run }: Ledger,
+  tools: readonly string[],
+): Promise<Grant | undefined> {
+  const { definition, revision } = run.terms;
+  const { grants, revisions } = await readRegistry(setup, definition.name);
+  // An automation that was deleted and published again starts its numbers again.
+  if (revisions[revision - 1]?.digest !== digestOf(definition)) return undefined;
+  const grant = grants.get(revision);
+  const isCovered = (name: string): boolean =>
+    grant?.operations.some(
+      ({ tool, digest }) => tool === name && digest === setup.tools.get(name)?.entry.digest,
+    ) === true;
+  return tools.every(isCovered) ? grant : undefined;
+}
+
+async function rule(ledger: Ledger, facts: CallFacts): Promise<Ruling> {
+  const { decision, rules, reason } = await ledger.setup.policy.decide(facts);
+  const name = rules.join(', ');
+  if (decision === 'deny') return { decision, name, reason };
+  if (decision === 'ask')
+    return { decision: 'deny', name, reason: 'it needs a person, and an automation asks nobody.' };
+
+  // Last, so that as little as can be comes between these two and the intent.
+  const grant = await grantFor(ledger, [facts.tool]);
+  if (!grant) return { decision: 'deny', name: 'grant', reason: 'it is not granted.' };
+  if (ledger.halt) return { decision: 'deny', name: ledger.halt, reason: 'the run has stopped.' };
+  const { definition, revision } = ledger.run.terms;
+  return { decision, name: `grant of ${definition.name}@${revision} by ${grant.by.id}` };
+}
+
+/** Allows what both the runtime's policy and the grant allow. It never asks. */
+export function grantPolicy(ledger: Ledger, flush: () => Promise<unknown>): PolicyFunction {
+  const { definition, revision } = ledger.run.terms;
+  return {
+    version: `${definition.name}@${revision}`,
+    async decide(facts) {
+      // An earlier call of this response may have ended as unknown. The run hears of it on commit.
+      if (facts.effect !== 'read') await flush();
+      return rule(ledger, facts);
+    },
+  };
+}

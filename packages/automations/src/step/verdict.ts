@@ -1,0 +1,66 @@
+import type { DecisionReceipt, RunResult } from '@tollgate/runtime';
+import { faultIn } from '@tollgate/toolset';
+import type { Json, JsonObject, RuntimeEvent } from '@tollgate/types';
+import { compileCheck } from '../definition/check-step.ts';
+import type { AgentStep, Step, ToolStep } from '../definition/schema.ts';
+import type { Verdict } from '../run/state.ts';
+import { closedCode } from './failure-codes.ts';
+
+/** What an attempt's session holds, once it has ended. */
+export interface Evidence {
+  readonly events: readonly RuntimeEvent[];
+  readonly receipts: readonly DecisionReceipt[];
+}
+
+function parseResult(text: string): Verdict {
+  try {
+    const result = JSON.parse(text) as Json;
+    if (faultIn(result) === undefined) return { result };
+  } catch {
+    // Refused below, as JSON that cannot be stored is.
+  }
+  return { code: 'automation_result_invalid' };
+}
+
+function judgeCall(step: ToolStep, { events, receipts }: Evidence): Verdict {
+  const outcome = events.findLast((event) => event.type === 'call_finished')?.outcome;
+  if (outcome?.status === 'success')
+    return step.result.type === 'json' ? parseResult(outcome.output) : { result: outcome.output };
+  const rejection = receipts[0]?.governance.rejection;
+  if (rejection === 'schema_validation_failed') return { code: 'automation_input_unavailable' };
+  return { code: rejection ? 'automation_operation_unavailable' : 'automation_tool_failed' };
+}
+
+/** A check that cannot be evaluated for a result has not accepted it. */
+function accepts(check: string, result: Json, inputs: JsonObject): boolean {
+  try {
+    return compileCheck(check)({ result, inputs });
+  } catch {
+    return false;
+  }
+}
+
+function judgeAnswer(
+  step: AgentStep,
+  inputs: JsonObject,
+  { finalOutput = '', output }: RunResult,
+  { receipts }: Evidence,
+): Verdict {
+  const done = receipts.filter(({ outcome }) => outcome.status === 'success');
+  const isMissing = ([name, usage]: [string, string]): boolean =>
+    usage === 'required' && !done.some(({ tool }) => tool === name);
+  if (Object.entries(step.tools).some(isMissing))
+    return { code: 'automation_required_operation_missing' };
+  if (step.result.type === 'text') return { result: finalOutput };
+  const result = output as Json;
+  const isAccepted = step.result.checks.every((check) => accepts(check, result, inputs));
+  return isAccepted ? { result } : { code: 'automation_result_rejected' };
+}
+
+/** Judges a step by its receipts, and only then by what it says. */
+export function judge(step: Step, inputs: JsonObject, ran: RunResult, evidence: Evidence): Verdict {
+  if (ran.status !== 'completed') return { code: closedCode(ran.failure?.class) };
+  return step.type === 'tool'
+    ? judgeCall(step, evidence)
+    : judgeAnswer(step, inputs, ran, evidence);
+}

@@ -1,0 +1,149 @@
+import { faultyJournal } from '@tollgate/testing';
+import { expect, test, vi } from 'vitest';
+import { by, definitionOf, send, world } from './world.ts';
+
+async function scheduled(cron, from, { timeZone = 'UTC', ...more } = {}) {
+  const clock = { time: Date.parse(from) };
+  const here = world({ now: () => clock.time });
+  const terms = { trigger: { cron, timeZone }, ...more };
+  await here.install(send('a'), terms);
+
+  /** A new process starts at this time, looks at its schedules once, and ends. */
+  async function tickAt(time) {
+    clock.time = Date.parse(time);
+    const stop = new AbortController();
+    const automations = here.startProcess();
+    const keeping = automations.keepSchedules({ signal: stop.signal, wake: automations.advance });
+    stop.abort();
+    await keeping;
+  }
+  function fireAt(time, scheduledAt = time, automations = here.automations) {
+    clock.time = Date.parse(time);
+    return automations.fire('job', Date.parse(scheduledAt));
+  }
+  async function history() {
+    expect(here.warnings).toEqual([]);
+    return (await here.automations.runs('job')).reverse().map(({ trigger, status, skipped }) => {
+      return `${new Date(trigger.scheduledAt).toISOString().slice(5, 16)} ${skipped ?? status}`;
+    });
+  }
+  return { ...here, clock, terms, tickAt, fireAt, history };
+}
+
+test('a time fires once, in its time zone, across restarts and a clock that is set back', async () => {
+  const { tickAt, history, sent, automations } = await scheduled('0 9 * * *', '2030-01-01T00:00Z', {
+    timeZone: 'Europe/Paris',
+  });
+  expect((await automations.get('job')).nextAt).toBe(Date.parse('2030-01-01T08:00Z'));
+  for (const time of ['07:59:59', '08:00:00', '08:00:30', '07:30:00', '08:00:00', '12:00:00'])
+    await tickAt(`2030-01-01T${time}Z`);
+  expect([await history(), sent]).toEqual([['01-01T08:00 completed'], ['a']]);
+});
+
+test('a time that the clocks pass twice fires once, and so does one that they jump over', async () => {
+  const timeZone = 'America/New_York';
+  const autumn = await scheduled('30 1 * * *', '2030-11-03T00:00Z', { timeZone });
+  for (const time of ['05:30', '06:00', '06:30', '07:30'])
+    await autumn.tickAt(`2030-11-03T${time}Z`);
+  expect(await autumn.history()).toEqual(['11-03T05:30 completed']);
+  const spring = await scheduled('30 2 * * *', '2030-03-10T00:00Z', { timeZone });
+  for (const time of ['06:30', '07:00', '07:30', '08:30'])
+    await spring.tickAt(`2030-03-10T${time}Z`);
+  expect(await spring.history()).toEqual(['03-10T07:00 completed']);
+});
+
+test('of the times that were missed only the latest runs, and only within a day', async () => {
+  const hourly = await scheduled('0 * * * *', '2030-01-01T00:30Z');
+  await hourly.tickAt('2030-01-01T05:40Z');
+  await hourly.fireAt('2030-01-01T05:41Z', '2030-01-01T04:00Z');
+  expect(await hourly.history()).toEqual(['01-01T04:00 missed', '01-01T05:00 completed']);
+  const monthly = await scheduled('0 0 2 * *', '2030-01-01T00:00Z');
+  await monthly.tickAt('2030-01-03T00:00Z');
+  expect(await monthly.history()).toEqual(['01-02T00:00 missed']);
+});
+
+test('a time that finds a run unfinished is skipped for good', async () => {
+  const { fireAt, tickAt, history } = await scheduled('0 * * * *', '2030-01-01T00:30Z');
+  await fireAt('2030-01-01T01:00Z');
+  for (const time of ['02:00', '02:01', '03:00']) await tickAt(`2030-01-01T${time}Z`);
+  await fireAt('2030-01-01T02:30Z', '2030-01-01T02:00Z');
+  expect(await history()).toEqual([
+    '01-01T01:00 completed',
+    '01-01T02:00 overlap',
+    '01-01T03:00 completed',
+  ]);
+});
+
+test('processes that fire the same time together get the same run', async () => {
+  const { fireAt, startProcess, history } = await scheduled('0 * * * *', '2030-01-01T00:30Z');
+  const time = '2030-01-01T01:00Z';
+  const runs = await Promise.all([1, 2, 3].map(() => fireAt(time, time, startProcess())));
+  expect(new Set(runs.map(({ id }) => id)).size).toBe(1);
+  expect(await history()).toEqual(['01-01T01:00 running']);
+});
+
+test.each(['crash_before', 'crash_after'])(
+  'a %s any write of a firing still gives one run',
+  async (fault) => {
+    for (let write = 1; ; write++) {
+      const here = await scheduled('0 * * * *', '2030-01-01T00:30Z');
+      const journal = faultyJournal(here.journal, ({ number }) =>
+        number === write ? fault : undefined,
+      );
+      await here
+        .fireAt('2030-01-01T01:00Z', undefined, here.startProcess({ journal }))
+        .catch(() => undefined);
+      if (!journal.crashed) return expect(write).toBeGreaterThan(3);
+      await here.tickAt('2030-01-01T01:01Z');
+      expect([await here.history(), here.sent]).toEqual([['01-01T01:00 completed'], ['a']]);
+    }
+  },
+);
+
+test('a time before the grant is skipped, and a revoked automation is silent', async () => {
+  const { automations, terms, clock, tickAt, history } = await scheduled(
+    '0 * * * *',
+    '2030-01-01T00:30Z',
+  );
+  await automations.publish(definitionOf(send('b'), terms), by);
+  await tickAt('2030-01-01T01:00Z');
+  clock.time = Date.parse('2030-01-01T02:10Z');
+  await automations.grant('job', by);
+  await tickAt('2030-01-01T02:11Z');
+  await automations.revoke('job', by);
+  await tickAt('2030-01-01T03:00Z');
+  expect(await history()).toEqual(['01-01T01:00 not_granted', '01-01T02:00 not_granted']);
+});
+
+test("manual runs count against a schedule's day", async () => {
+  const limits = { maxRunsPerDay: 1 };
+  const { automations, fireAt } = await scheduled('0 9 * * *', '2030-01-01T00:30Z', { limits });
+  await automations.run('job', by);
+  expect(await fireAt('2030-01-01T09:00Z')).toMatchObject({
+    status: 'skipped',
+    skipped: 'daily_limit',
+  });
+});
+
+test.each(['2030-01-01T01:00:01Z', '2030-01-01T01:00:00.500Z', '2030-01-01T02:00Z'])(
+  'firing %s at 01:30 is refused',
+  async (time) => {
+    const { fireAt, history } = await scheduled('0 * * * *', '2030-01-01T00:30Z');
+    await expect(fireAt('2030-01-01T01:30Z', time)).rejects.toMatchObject({
+      code: 'automation_not_due',
+    });
+    expect(await history()).toEqual([]);
+  },
+);
+
+test('the timer fires when the minute comes, and runs in this process', async () => {
+  const { startProcess, sent } = await scheduled('0 * * * *', '2030-01-01T00:30Z');
+  const offsetMs = Date.parse('2030-01-01T00:59:59.800Z') - Date.now();
+  const automations = startProcess({ now: () => Date.now() + offsetMs });
+  const stop = new AbortController();
+  const keeping = automations.keepSchedules({ signal: stop.signal });
+  await vi.waitUntil(() => sent.length > 0, 90_000);
+  stop.abort();
+  await Promise.all([keeping, automations.drain()]);
+  expect(sent).toEqual(['a']);
+});

@@ -42,11 +42,13 @@ export async function faultyProxy(target) {
     const body = await buffer(request);
     const json = body.length > 0 ? JSON.parse(body) : undefined;
     seen.push({ path, headers, body: json, at: performance.now() });
-    const forward = () => fetch(target + path, { method, headers, body: json && body });
+    const passed = Object.entries(headers).filter(([name]) => name !== 'content-length');
+    const forward = () => fetch(target + path, { method, headers: passed, body: json && body });
     const [, queue] = [...planned].find(([ending]) => path.endsWith(ending)) ?? [];
     const fault = queue?.shift();
     if (fault) return fault({ response, forward });
-    const reply = await forward();
+    const reply = await forward().catch(() => undefined);
+    if (!reply) return response.writeHead(502).end();
     response.writeHead(reply.status, { 'content-type': reply.headers.get('content-type') });
     response.end(await reply.text());
   });

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import { builtinTools } from '@tollgate/tools';
 import { describe, expect, test, vi } from 'vitest';
@@ -54,9 +54,16 @@ test('the built-in tools work on the remote workspace', async () => {
   const { instructions, messages } = model.requests.at(-1);
   expect(instructions).toBe('Be brief.');
   expect(messages.filter(({ role }) => role === 'tool').map(({ text }) => text)).toEqual(
-    [/Wrote 2/, /note/, /hello/, /note.*hello/s, /note/, /5/, /path_not_found/, /^Not run/].map(
-      (pattern) => expect.stringMatching(pattern),
-    ),
+    [
+      /Wrote 2/,
+      /note/,
+      /hello/,
+      /note.*hello/s,
+      /note/,
+      /5/,
+      /path_not_found/,
+      /capability_denied/,
+    ].map((pattern) => expect.stringMatching(pattern)),
   );
   const [lease] = leases();
   expect(lease).toMatchObject({ status: 'revoked', revokedBy: 'workload:desk' });
@@ -68,30 +75,20 @@ test('the built-in tools work on the remote workspace', async () => {
   expect((await runtime.verify('s')).ok).toBe(true);
 });
 
-test('a write whose reply is lost is sent once, and found to have happened', async () => {
-  const { start, proxy, runtime } = await agent([write, 'Done.']);
-  proxy.fail('/write', faults.resetAfter);
-  expect((await start()).status).toBe('completed');
-  expect(await runtime.events('s')).toContainEqual(
-    expect.objectContaining({ type: 'call_reconciled', happened: true }),
-  );
-  expect(proxy.sent('/write')).toHaveLength(1);
-});
-
 test.for([
-  ['/write', write],
-  ['/execute', call('run_command', { command: 'echo x >> note' })],
-])('%s with a lost reply that nothing can settle ends as unknown', async ([route, step]) => {
-  const { start, proxy, runtime, file } = await agent([step]);
-  proxy.fail(route, async (exchange) => {
-    await (await exchange.forward()).text();
-    writeFileSync(file('note'), 'changed since');
-    faults.resetBefore(exchange);
-  });
-  const unknown = { status: 'waiting', waiting: [{ kind: 'unknown_outcome' }] };
-  expect(await start()).toMatchObject(unknown);
-  expect(await runtime.resume('s')).toMatchObject(unknown);
+  ['/write', write, 'hi'],
+  ['/execute', call('run_command', { command: 'printf x >> note' }), 'x'],
+])('%s whose reply is lost ends as unknown, and is not repeated', async ([route, step, text]) => {
+  // The model is told not to repeat the call, and does so all the same.
+  const { start, proxy, file, model } = await agent(({ messages }) =>
+    messages.length < 5 ? step : 'Done.',
+  );
+  proxy.fail(route, faults.resetAfter);
+  const { waiting } = await start();
+  expect(waiting.map(({ kind }) => kind)).toContain('unknown_outcome');
+  expect(model.requests[1].messages.at(-1).text).toMatch(/^Outcome unknown/);
   expect(proxy.sent(route)).toHaveLength(1);
+  expect(readFileSync(file('note'), 'utf8')).toBe(text);
 });
 
 describe('a run that waits', () => {

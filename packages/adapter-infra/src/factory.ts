@@ -72,7 +72,8 @@ export class AgentInfraSessionFactory implements ExecutionSessionFactory {
   ): Promise<DelegationLease> {
     const callerBearer = bearerText(credential);
     if (callerBearer === undefined) {
-      const message = "The gateway needs the caller's token: pass it as authority.credential.";
+      const message =
+        "The gateway needs the caller's token: pass authority.credential, or --token-file.";
       throw refusal('forbidden', 'CALLER_CREDENTIAL_INVALID', message);
     }
     const { executionId } = operation;

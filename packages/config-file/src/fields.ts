@@ -34,10 +34,15 @@ export function section<Shape extends z.ZodRawShape>(
 export const sectionOf = <Value>(shape: Record<keyof Value, z.ZodType>): z.ZodType<Value> =>
   section(shape) as z.ZodType as z.ZodType<Value>;
 
-export const text = z.string('must be text; put it in quotes.');
-export const flag = z.boolean('must be true or false, without quotes.');
-export const number = z.number('must be a number, in digits alone and without quotes.');
-export const count = z.int('must be a whole number, in digits alone and without quotes.');
+/** Says what a value must be, unless the trouble is that there is none. */
+const expecting = (problem: string): { error: z.core.$ZodErrorMap } => ({
+  error: ({ input }) => (input === undefined || input === null ? 'give it a value.' : problem),
+});
+
+export const text = z.string(expecting('must be text; put it in quotes.'));
+export const flag = z.boolean(expecting('must be true or false, without quotes.'));
+export const number = z.number(expecting('must be a number, in digits and without quotes.'));
+export const count = z.int(expecting('must be a whole number, in digits and without quotes.'));
 
 // Capitals only, so that a key pasted here by mistake is not taken for a name and printed.
 export const variable = text.regex(
@@ -50,8 +55,12 @@ export const word = z
   .union([text, z.int(), flag], 'must be text; put it in quotes.')
   .transform(String);
 
+/** One of some lower-case words, in any letter case. */
 export const oneOf = <const Value extends string>(values: readonly Value[]): z.ZodType<Value> =>
-  z.enum(values, `must be one of ${values.join(', ')}.`);
+  z.preprocess(
+    (value) => (typeof value === 'string' ? value.toLowerCase() : value),
+    z.enum(values, `must be one of ${values.join(', ')}.`),
+  );
 
 export const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
   z.array(item, 'must be a list: start each item with "- ", or write [one, two].');

@@ -1,4 +1,4 @@
-export { movedFault, settingFault } from './faults.ts';
+export { movedFault, parseSettings, settingFault } from './faults.ts';
 export {
   anything,
   byName,

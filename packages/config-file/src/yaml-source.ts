@@ -14,6 +14,17 @@ const ADVICE: Partial<Record<ErrorCode, string>> = {
   BLOCK_AS_IMPLICIT_KEY: `check the indentation here, and ${QUOTE_IT}`,
 };
 
+/** What pasting from a page or a word processor leaves on a line, and YAML misreads. */
+const PASTED: readonly (readonly [RegExp, string])[] = [
+  [/^\s*```/, 'remove the ``` lines around the settings.'],
+  [
+    /^[ -]*\w*:? *(?! )[\p{Zs}\p{Cf}]/u,
+    'this line has a no-break or invisible space; type it again with plain spaces.',
+  ],
+];
+
+const IN_CURLY_QUOTES = /^[“”„‘’].*[“”‘’]$/s;
+
 /** The parser's words can quote the text, which may be a secret, so that part is left out. */
 function adviceOn({ code, message }: YAMLError): string {
   const summary = message.split(/: |\n/, 1).join('');
@@ -24,17 +35,28 @@ function adviceOn({ code, message }: YAMLError): string {
 export class YamlSource {
   readonly value: unknown;
   readonly #name: string;
+  readonly #text: string;
   readonly #lines = new LineCounter();
   readonly #document: Document;
 
-  constructor(name: string, text: string) {
+  constructor(name: string, saved: string) {
     this.#name = name;
+    // The parser takes a lone CR for text, so one comment would swallow the rest of the file.
+    const text = (this.#text = saved.replace(/\r\n?/g, '\n'));
     const options = { lineCounter: this.#lines, prettyErrors: false, merge: true };
     const document = (this.#document = parseDocument(text, { ...options, stringKeys: true }));
     // Warnings count: `when: !tainted && …` is a tag to YAML, and would lose its first word.
     const [problem] = [...document.errors, ...document.warnings];
     if (problem) throw this.#faultAt(problem.pos[0], adviceOn(problem));
     visit(document, {
+      // To YAML they are part of the value, so a rule that denies “git push” would never match.
+      Scalar: (_key, { type, source = '', range }) => {
+        if (type !== 'PLAIN' || !IN_CURLY_QUOTES.test(source)) return;
+        throw this.#faultAt(
+          range?.[0],
+          'use straight quotes (" or \') around a value, not curly ones.',
+        );
+      },
       Alias: (_key, alias, ancestors) => {
         const target = alias.resolve(document);
         if (target && !ancestors.includes(target)) return;
@@ -68,6 +90,8 @@ export class YamlSource {
 
   #faultAt(offset: number | undefined, problem: string): TollgateError {
     const { line } = this.#lines.linePos(offset ?? 0);
-    return new TollgateError('configuration_invalid', `${this.#name}:${line}: ${problem}`);
+    const written = this.#text.split('\n')[line - 1] ?? '';
+    const cause = PASTED.find(([pattern]) => pattern.test(written))?.[1] ?? problem;
+    return new TollgateError('configuration_invalid', `${this.#name}:${line}: ${cause}`);
   }
 }

@@ -17,6 +17,6 @@ export function executionToContinue(
   if (!isReturned && now < lease.expiresAtSeconds * 1000) return executionId;
   throw new TollgateError(
     'authority_required',
-    "The rights that this turn ran on have ended. Resume it with the caller's credential.",
+    'The rights that this turn ran on have ended. Resume it with authority.credential, or --token-file.',
   );
 }

@@ -1,0 +1,55 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { readConfigurationFile } from '@tollgate/config-file';
+import type { Journal } from '@tollgate/ports';
+import { z } from 'zod';
+import { CONFIGURATION_NAME, NO_CONFIGURATION } from '../configuration/load.ts';
+import type { Configuration } from '../configuration/load.ts';
+import { clusterKeys } from '../configuration/sections/cluster.ts';
+import { Environment } from '../environment.ts';
+import type { HostOptions, Surroundings } from '../options.ts';
+import { asSettingFault, loadAdapter } from './adapter.ts';
+import { sharedSigner } from './keys.ts';
+
+const OnlyJournal = z.object({ journal: clusterKeys.journal });
+
+/** Opens the journal that the settings name. If they name none, the data folder's is the one. */
+export async function sharedJournal(
+  configuration: Configuration,
+  surroundings: Surroundings,
+): Promise<Journal | undefined> {
+  const { journal } = configuration.settings;
+  if (!journal) return undefined;
+  const { urlEnv, schema, maxConnections } = journal;
+  try {
+    const { postgresJournal } = await loadAdapter(
+      'journal',
+      '@tollgate/adapter-postgres',
+      () => import('@tollgate/adapter-postgres'),
+    );
+    const url = new Environment(surroundings.env).requiredHeader(urlEnv, ['journal', 'urlEnv']);
+    const signer = await sharedSigner(configuration, journal, surroundings);
+    return await postgresJournal({ url, signer, schema, maxConnections });
+  } catch (error) {
+    throw configuration.locate(asSettingFault(error, 'journal', { url: 'urlEnv' }));
+  }
+}
+
+/** The configuration file, if its text may name a journal. Commands need it to find their sessions. */
+export function fileNamingJournal({ cwd, config }: HostOptions): string | undefined {
+  const file = resolve(cwd, config ?? CONFIGURATION_NAME);
+  try {
+    return /^[^#\n]*\bjournal["']?\s*:/m.test(readFileSync(file, 'utf8')) ? file : undefined;
+  } catch (error) {
+    // A file that was named, or is there and cannot be read, gets its error when it is loaded.
+    const isAbsent = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    return isAbsent && config === undefined ? undefined : file;
+  }
+}
+
+/** Only the `journal` setting, so that a slip in another stands in the way of no answer or cancel. */
+export async function journalConfiguration(options: HostOptions): Promise<Configuration> {
+  const file = fileNamingJournal(options);
+  if (file === undefined) return NO_CONFIGURATION;
+  return readConfigurationFile(OnlyJournal, file, options.cwd);
+}

@@ -4,7 +4,6 @@ import type { AutomationDefinition } from './definition/definition.ts';
 import type { Automation } from './definition/schema.ts';
 import type { Grant, Revision } from './registry/registry.ts';
 import type { RunSummary, RunView } from './run/view.ts';
-import type { Wake } from './schedule/timer.ts';
 
 /** Who acts, as for an approval. */
 type Acting = Pick<Parameters<Runtime['approve']>[1], 'by'>;
@@ -58,11 +57,10 @@ export interface Automations {
 
   /** Stores the run of a scheduled time, or why there is none. Calling it again changes nothing. */
   fire(name: string, scheduledAt: number): Promise<RunSummary>;
-  /**
-   * Until the signal aborts, each minute: fires what is due, wakes the runs that nobody holds, and
-   * sweeps. They are executed in this process, unless `wake` hands them to an engine.
-   */
-  keepSchedules(options: { readonly signal: AbortSignal; readonly wake?: Wake }): Promise<void>;
+  /** For engines, each minute: fires each schedule's latest time if that is still to do, and sweeps. */
+  tick(): Promise<void>;
+  /** For engines: the runs that have not ended, and have no holder. */
+  due(): AsyncIterable<string>;
   /** For engines: takes any session of `isAutomationSession`. False if it must be called again. */
   advance(sessionId: string): Promise<boolean>;
   /** Removes the sessions and attachments that are left of attempts recorded as ended. */

@@ -1,10 +1,9 @@
-import { messageOf } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
 import type { Automations, AutomationSummary } from './automations.ts';
 import { checkDefinition } from './definition/check.ts';
 import { codeOf } from './registry/notes.ts';
 import * as registry from './registry/registry.ts';
-import { originOf, STEPS } from './registry/session-ids.ts';
+import { originOf, RUNS, sessionsUnder, STEPS } from './registry/session-ids.ts';
 import { Acting, Firing, Granting, Page, parseRequest, Starting } from './requests.ts';
 import { execute } from './run/execute.ts';
 import { findRun, loadRun } from './run/ledger.ts';
@@ -14,7 +13,7 @@ import { start } from './run/start.ts';
 import { summaryOf, viewOf } from './run/view.ts';
 import type { RunView } from './run/view.ts';
 import { fire } from './schedule/fire.ts';
-import { keepSchedules, sweep } from './schedule/timer.ts';
+import { sweep, tick } from './schedule/tick.ts';
 import { timeAfter } from './schedule/times.ts';
 import { setUp } from './setup.ts';
 import type { AutomationOptions, Setup } from './setup.ts';
@@ -53,10 +52,6 @@ export function createAutomations(options: AutomationOptions): Automations {
       if (PASSING.includes(codeOf(error) ?? '')) return false;
       throw error;
     }
-  }
-
-  function advanceHere(runId: string): void {
-    advance(runId).catch((error: unknown) => setup.warn(`${runId}: ${messageOf(error)}`));
   }
 
   return {
@@ -98,7 +93,11 @@ export function createAutomations(options: AutomationOptions): Automations {
       parseRequest(Firing, { scheduledAt });
       return summaryOf(await loadRun(setup, await fire(setup, name, scheduledAt)));
     },
-    keepSchedules: ({ signal, wake = advanceHere }) => keepSchedules(setup, wake, signal),
+    tick: () => tick(setup),
+    async *due() {
+      for await (const { sessionId, held } of sessionsUnder(setup.journal, RUNS, 'active'))
+        if (!held) yield sessionId;
+    },
     advance,
     sweep: () => sweep(setup),
     async drain() {

@@ -3,16 +3,18 @@ import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import type { Runtime, RuntimeOptions, Tool } from '@tollgate/runtime';
 import { compilePolicy, defineCapability, defineEntry } from '@tollgate/toolset';
 import type { Policy } from '@tollgate/toolset';
-import { parseOption } from '@tollgate/types';
+import { parseOption, TollgateError } from '@tollgate/types';
 import pLimit from 'p-limit';
 import type { LimitFunction } from 'p-limit';
 import { z } from 'zod';
+import { stepsOf } from './definition/nodes.ts';
+import type { Automation } from './definition/schema.ts';
 
-/** The options of a runtime, whose main agent is the most that any step can be. */
-export interface AutomationOptions extends Omit<
-  RuntimeOptions,
-  'sessionFactory' | 'flow' | 'preflight'
-> {
+/**
+ * The options of a runtime, whose main agent is the most that any step can be. Its `instructions`,
+ * `flow`, `preflight` and subagents play no part.
+ */
+export interface AutomationOptions extends Omit<RuntimeOptions, 'sessionFactory'> {
   /** Across all the steps of all runs in this process. Defaults to 4. */
   readonly maxConcurrentModelCalls?: number;
   /** Hears what receipts leave out, such as a provider's own words, and faults that stop nothing. */
@@ -63,7 +65,12 @@ export function setUp(given: AutomationOptions): Setup {
   const own = { ...options, maxConcurrentModelCalls, onWarning };
   const checked = parseOption(OwnOptions, own, 'options_invalid', []);
   // This also checks the rest of the options.
-  const records = createRuntime({ ...options, journal, flow: { run: async () => undefined } });
+  const records = createRuntime({
+    ...options,
+    journal,
+    flow: { run: async () => undefined },
+    preflight: undefined,
+  });
   return {
     options,
     journal,
@@ -76,4 +83,10 @@ export function setUp(given: AutomationOptions): Setup {
     warn: onWarning ?? (() => undefined),
     isDraining: false,
   };
+}
+
+/** A process with no model must not use a run up by failing its steps. */
+export function requireModel({ options }: Setup, { name, body }: Automation): void {
+  if (options.model || stepsOf(body).every(({ type }) => type === 'tool')) return;
+  throw new TollgateError('model_not_configured', `${name} has agent steps. Configure a model.`);
 }

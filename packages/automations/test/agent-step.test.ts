@@ -138,6 +138,16 @@ describe("a provider's failure becomes a code of the closed list, and its words 
 });
 
 test('anything else is automation_agent_failed', async () => {
-  const view = await world({ model: undefined }).run(agent('a'));
+  const view = await world({ script: [{ calls: [{ name: 5, args: {} }] }] }).run(agent('a'));
   expect(view.failure.code).toBe('automation_agent_failed');
+});
+
+test('a process with no model leaves a run to one that has', async () => {
+  const { install, automations, startProcess } = world({ script: ['Done'] });
+  await install(agent('a'));
+  const { id } = await automations.start('job', by);
+  const modelless = startProcess({ model: undefined });
+  for (const attempt of [() => modelless.start('job', by), () => modelless.resume(id)])
+    await expect(attempt()).rejects.toMatchObject({ code: 'model_not_configured' });
+  expect((await automations.resume(id)).status).toBe('completed');
 });

@@ -1,3 +1,4 @@
+import { inProcessEngine } from '@tollgate/runtime';
 import { faultyJournal } from '@tollgate/testing';
 import { expect, test, vi } from 'vitest';
 import { by, definitionOf, send, world } from './world.ts';
@@ -11,11 +12,9 @@ async function scheduled(cron, from, { timeZone = 'UTC', ...more } = {}) {
   /** A new process starts at this time, looks at its schedules once, and ends. */
   async function tickAt(time) {
     clock.time = Date.parse(time);
-    const stop = new AbortController();
     const automations = here.startProcess();
-    const keeping = automations.keepSchedules({ signal: stop.signal, wake: automations.advance });
-    stop.abort();
-    await keeping;
+    await automations.tick();
+    for await (const runId of automations.due()) await automations.advance(runId);
   }
   function fireAt(time, scheduledAt = time, automations = here.automations) {
     clock.time = Date.parse(time);
@@ -136,14 +135,12 @@ test.each(['2030-01-01T01:00:01Z', '2030-01-01T01:00:00.500Z', '2030-01-01T02:00
   },
 );
 
-test('the timer fires when the minute comes, and runs in this process', async () => {
-  const { startProcess, sent } = await scheduled('0 * * * *', '2030-01-01T00:30Z');
-  const offsetMs = Date.parse('2030-01-01T00:59:59.800Z') - Date.now();
-  const automations = startProcess({ now: () => Date.now() + offsetMs });
-  const stop = new AbortController();
-  const keeping = automations.keepSchedules({ signal: stop.signal });
+test('an engine keeps the schedules, and executes their runs', async () => {
+  const { automations, clock, sent } = await scheduled('0 * * * *', '2030-01-01T00:30Z');
+  clock.time = Date.parse('2030-01-01T01:00Z');
+  const engine = inProcessEngine({ sweepIntervalMs: 10 });
+  await engine.work(automations);
   await vi.waitUntil(() => sent.length > 0, 90_000);
-  stop.abort();
-  await Promise.all([keeping, automations.drain()]);
+  await engine.close();
   expect(sent).toEqual(['a']);
 });

@@ -7,6 +7,7 @@ import type { Automation } from '../definition/schema.ts';
 import { latestOf, withRegistry } from '../registry/registry.ts';
 import { runIdOf, runsOfDay, sessionsUnder } from '../registry/session-ids.ts';
 import { DAY_MS } from '../schedule/times.ts';
+import { requireModel } from '../setup.ts';
 import type { Setup } from '../setup.ts';
 import { submit } from './submission.ts';
 
@@ -51,6 +52,7 @@ async function recentRun(
 export function start(setup: Setup, name: string, request: Start): Promise<SessionId> {
   return withRegistry(setup, name, async (registry) => {
     const { revision, definition } = latestOf(registry, name);
+    requireModel(setup, definition);
     const attachments = Object.entries(request.attachments).map(([input, attachment]) => ({
       ...attachment,
       name: input,

@@ -1,0 +1,30 @@
+import type { Automations } from '@tollgate/automations';
+import type { Advancer, WorkspaceSession } from '@tollgate/ports';
+import type { Composed } from '../compose.ts';
+import type { Surroundings } from '../options.ts';
+import { DEFAULT_TENANT, tenantOf, tenantPrefix } from '../service/tenancy.ts';
+
+/** A service's automations. They work in the default tenant's files, and reach no other's. */
+export async function servedAutomations(
+  { options }: Composed,
+  workspaceOf: (sessionId: string) => Promise<WorkspaceSession>,
+  { onWarning }: Surroundings,
+): Promise<Automations | undefined> {
+  if (options.sessionFactory) return undefined;
+  const { createAutomations } = await import('@tollgate/automations');
+  const workspace = (): Promise<WorkspaceSession> => workspaceOf(tenantPrefix(DEFAULT_TENANT));
+  return createAutomations({ ...options, workspace, onWarning });
+}
+
+/** What to hand an engine, so that it also runs automations and keeps their schedules. */
+export function withAutomations(served: Advancer, automations: Advancer | undefined): Advancer {
+  if (!automations) return served;
+  return {
+    advance: (sessionId) => (tenantOf(sessionId) ? served : automations).advance(sessionId),
+    async *due() {
+      yield* served.due();
+      yield* automations.due();
+    },
+    tick: async () => automations.tick?.(),
+  };
+}

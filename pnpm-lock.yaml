@@ -370,7 +370,7 @@ catalogs:
       specifier: ^6.0.6
       version: 6.0.6
     undici:
-      specifier: ^7.30.5
+      specifier: ~7.30.5
       version: 7.30.5
     vite:
       specifier: ^8.4.5
@@ -422,6 +422,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@tollgate/automations':
+        specifier: workspace:^
+        version: link:../../packages/automations
       '@tollgate/gateway':
         specifier: workspace:^
         version: link:../gateway
@@ -572,6 +575,9 @@ importers:
       '@fastify/swagger':
         specifier: 'catalog:'
         version: 9.9.5(supports-color@7.2.0)
+      '@tollgate/automations':
+        specifier: workspace:^
+        version: link:../../packages/automations
       '@tollgate/console':
         specifier: workspace:^
         version: link:../console
@@ -996,6 +1002,12 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@tollgate/adapter-postgres':
+        specifier: workspace:^
+        version: link:../adapter-postgres
+      '@tollgate/adapter-temporal':
+        specifier: workspace:^
+        version: link:../adapter-temporal
       '@tollgate/presets':
         specifier: workspace:^
         version: link:../../tooling/presets
@@ -1204,12 +1216,21 @@ importers:
       '@tollgate/adapter-models':
         specifier: workspace:^
         version: link:../../packages/adapter-models
+      '@tollgate/adapter-postgres':
+        specifier: workspace:^
+        version: link:../../packages/adapter-postgres
       '@tollgate/adapter-sqlite':
         specifier: workspace:^
         version: link:../../packages/adapter-sqlite
+      '@tollgate/adapter-temporal':
+        specifier: workspace:^
+        version: link:../../packages/adapter-temporal
       '@tollgate/automations':
         specifier: workspace:^
         version: link:../../packages/automations
+      '@tollgate/cluster':
+        specifier: workspace:^
+        version: link:../cluster
       '@tollgate/gateway':
         specifier: workspace:^
         version: link:../../apps/gateway
@@ -1240,6 +1261,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@tollgate/presets':
+        specifier: workspace:^
+        version: link:../presets
 
   tooling/cluster:
     dependencies:

@@ -78,7 +78,8 @@ catalog:
   swr: ^2.5.1
   unbash: ^6.0.6
   sharp: ^0.35.6
-  undici: ^7.30.5
+  # Patches only: adapter-models imports undici's pool by its file, which a minor release could move.
+  undici: ~7.30.5
   vite: ^8.4.5
   wouter: ^3.13.0
   yaml: ^2.9.1

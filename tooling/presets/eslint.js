@@ -9,7 +9,7 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.recommended,
   {
-    files: ['**/src/**/*.ts'],
+    files: ['**/src/**/*.ts', 'apps/console/page/**/*.{ts,tsx}'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: {
       parserOptions: { project: './tsconfig.json', tsconfigRootDir: process.cwd() },
@@ -26,5 +26,9 @@ export default defineConfig(
       // A port is asynchronous even where one adapter of it has nothing to wait for.
       '@typescript-eslint/require-await': 'off',
     },
+  },
+  {
+    files: ['apps/console/page/**/*.{ts,tsx}'],
+    languageOptions: { parserOptions: { project: './apps/console/page/tsconfig.json' } },
   },
 );

@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 const CONFORMANCE = 'test/conformance/**/*.test.ts';
+const BROWSER = 'test/browser/**/*.test.ts';
 const SANDBOX = 'test/**/sandbox/**/*.test.ts';
 
 export default defineConfig({
@@ -13,9 +14,10 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: [CONFORMANCE, SANDBOX] },
+        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: [BROWSER, CONFORMANCE, SANDBOX] },
       },
       { extends: true, test: { name: 'conformance', include: [CONFORMANCE] } },
+      { extends: true, test: { name: 'browser', include: [BROWSER] } },
       { extends: true, test: { name: 'sandbox', include: [SANDBOX] } },
     ],
   },

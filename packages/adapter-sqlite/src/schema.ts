@@ -13,6 +13,7 @@ const MIGRATIONS = [
     hash TEXT NOT NULL,
     key_id TEXT,
     signature TEXT,
+    time INTEGER NOT NULL,
     PRIMARY KEY (session_id, sequence)
   );
   CREATE TABLE inbox (
@@ -28,7 +29,8 @@ const MIGRATIONS = [
     status TEXT NOT NULL,
     updated_at INTEGER NOT NULL,
     inbox_read INTEGER NOT NULL,
-    due INTEGER NOT NULL
+    due INTEGER NOT NULL,
+    sequence INTEGER NOT NULL
   ) WITHOUT ROWID;
   CREATE INDEX sessions_by_status ON sessions (status);
   CREATE INDEX sessions_due ON sessions (session_id) WHERE due;

@@ -37,8 +37,12 @@ interface Head {
   readonly due: boolean;
 }
 
+/** A commit that changed nothing in `sessions` left its time only on its records. */
 const listing = (filter: string): string =>
-  `SELECT session_id, status, updated_at FROM sessions
+  `SELECT session_id, status, coalesce(
+     (SELECT time FROM events WHERE session_id = sessions.session_id
+        AND sequence > sessions.sequence ORDER BY sequence DESC LIMIT 1), updated_at)
+   FROM sessions
    WHERE ${filter} AND EXISTS (SELECT 1 FROM events WHERE session_id = sessions.session_id)
    ORDER BY session_id LIMIT ?`;
 
@@ -72,11 +76,10 @@ export class Sessions {
                    UNION SELECT session_id FROM inbox)
                  AND status = coalesce(?, status) AND session_id > ?`),
       ),
-      addRecord: database.prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)'),
+      addRecord: database.prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)'),
       addEntry: database.prepare('INSERT INTO inbox VALUES (?, ?, ?, ?, ?)'),
       removeRead: database.prepare('DELETE FROM inbox WHERE session_id = ? AND sequence <= ?'),
-      save: database.prepare('REPLACE INTO sessions VALUES (?, ?, ?, ?, ?)'),
-      touch: database.prepare('UPDATE sessions SET updated_at = ? WHERE session_id = ?'),
+      save: database.prepare('REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?)'),
       remove: ['events', 'inbox', 'sessions'].map((table) =>
         database.prepare(`DELETE FROM ${table} WHERE session_id = ?`),
       ),
@@ -141,15 +144,15 @@ export class Sessions {
 
     for (const { sequence, body, hash, seal } of commit.records) {
       const { keyId = null, signature = null } = seal ?? {};
-      this.#sql.addRecord.run(sessionId, sequence, body, hash, keyId, signature);
+      this.#sql.addRecord.run(sessionId, sequence, body, hash, keyId, signature, commit.time);
     }
     if (inboxRead > head.inboxRead) this.#sql.removeRead.run(sessionId, inboxRead);
     const { status, due = false } = commit;
-    if (inboxRead === head.inboxRead && status === head.status && due === head.due) {
-      // The usual commit leaves the indexes alone, which saves writing their pages.
-      this.#sql.touch.run(commit.time, sessionId);
-    } else {
-      this.#sql.save.run(sessionId, status, commit.time, inboxRead, Number(due));
+    const isAsBefore = inboxRead === head.inboxRead && status === head.status && due === head.due;
+    // The usual commit leaves this table and its indexes alone, which saves writing their pages.
+    if (!isAsBefore || commit.records.length === 0) {
+      const sequence = head.sequence + commit.records.length;
+      this.#sql.save.run(sessionId, status, commit.time, inboxRead, Number(due), sequence);
     }
     return true;
   }

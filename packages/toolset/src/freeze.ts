@@ -7,7 +7,7 @@ export function deepFreeze<Value>(value: Value): Value {
     !ArrayBuffer.isView(value)
   ) {
     Object.freeze(value);
-    Object.values(value).forEach(deepFreeze);
+    for (const member of Object.values(value)) if (typeof member === 'object') deepFreeze(member);
   }
   return value;
 }

@@ -23,13 +23,15 @@ export async function inquire(
   { purpose, request, sources, onDelta }: Inquiry,
 ): Promise<ModelResponse> {
   const { run, sessions, instructionsDigest, overheadTokens } = execution;
-  const { model, contextAudit } = sessions;
+  const { model } = sessions;
+  // An audit belongs to a conversation, and a snapshot costs as much as the history is long.
+  const audit = run.turn.terms.conversationId === undefined ? undefined : sessions.contextAudit;
   // An outcome must be on disk before a model acts on it.
   await run.writer.flush();
 
   const operation = run.operation();
   const snapshotId = operation.operationId;
-  await contextAudit.snapshot(run.operation(), {
+  await audit?.snapshot(run.operation(), {
     snapshotId,
     instructionsDigest,
     eventIds: sources.map(({ eventId }) => eventId),
@@ -48,7 +50,7 @@ export async function inquire(
       status: how.failureCode ?? 'completed',
       usage: how.usage,
     });
-    await contextAudit.modelInvocation(run.operation(), { snapshotId, purpose, ...how });
+    await audit?.modelInvocation(run.operation(), { snapshotId, purpose, ...how });
   };
   let response: ModelResponse;
   try {

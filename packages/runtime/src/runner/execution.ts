@@ -10,6 +10,7 @@ import { TollgateError } from '@tollgate/types';
 import type { Budget } from '@tollgate/types';
 import { tightest } from '../loop/budget.ts';
 import { MediaRenderer } from '../media/render.ts';
+import { noTrace } from '../sessions/absent.ts';
 import type { LeaseKeeper } from '../sessions/lease-keeper.ts';
 import type { Agent } from '../setup/agents.ts';
 import { estimateTokens } from '../state/history.ts';
@@ -100,7 +101,9 @@ export async function openExecution(
     tools,
     overheadTokens: estimateTokens(instructions) + estimateTokens(JSON.stringify(tools)),
     renderer: new MediaRenderer(run.media, turn, request),
-    trace: (span) =>
-      void sendSpan({ ...span, run: traced, finishedAt: now() }).catch(() => undefined),
+    trace(span) {
+      if (sessions.trace === noTrace) return;
+      sendSpan({ ...span, run: traced, finishedAt: now() }).catch(() => undefined);
+    },
   };
 }

@@ -50,7 +50,7 @@ export async function storedDesk(options = {}, steps?) {
   /** Replaces the stored rows with those of an export. */
   function overwrite({ sessionId, records, inbox }) {
     database.exec('BEGIN; DELETE FROM events; DELETE FROM inbox');
-    const addEvent = database.prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)');
+    const addEvent = database.prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, 0)');
     for (const { sequence, body, hash, seal } of records) {
       addEvent.run(sessionId, sequence, body, hash, seal?.keyId ?? null, seal?.signature ?? null);
     }

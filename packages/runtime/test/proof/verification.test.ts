@@ -106,6 +106,16 @@ test('a journal that is cut back to a commit verifies, and shows only against a 
   expect(codesOf(await runtime.verify(SESSION, { head: forked }))).toEqual(['head_missing']);
 });
 
+test('a head in any other form is refused, and not taken for no head', async () => {
+  const { runtime, earlier } = await finished();
+  const asPrinted = `${earlier.sequence}:${earlier.hash}`;
+  for (const options of [earlier, { head: asPrinted }, { head: { head: earlier } }]) {
+    await expect(runtime.verify(SESSION, options)).rejects.toMatchObject({
+      code: 'options_invalid',
+    });
+  }
+});
+
 describe('after a key is rotated', () => {
   test('a waiting session goes on, and its export needs both keys', async () => {
     const { runtime, open, path, id, paid } = await storedDesk();

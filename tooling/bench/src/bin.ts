@@ -1,0 +1,32 @@
+// Runs one benchmark by name, in a process of its own, on the built packages.
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+
+const typescript = (file: string): string[] => [
+  ...process.execArgv,
+  '--expose-gc',
+  join(import.meta.dirname, file),
+];
+
+const BENCHMARKS = new Map([
+  ['overhead', [join(import.meta.dirname, '../overhead/run.mjs')]],
+  ['install', typescript('install.ts')],
+  ['help', typescript('help.ts')],
+  ['sessions', typescript('sessions.ts')],
+  ['scheduler', typescript('scheduler.ts')],
+  ['media', typescript('media/run.ts')],
+  ['gateway', typescript('gateway.ts')],
+  ['server', typescript('server.ts')],
+  ['automations', typescript('automations.ts')],
+  ['cluster', typescript('cluster.ts')],
+]);
+
+const [name = '', ...rest] = process.argv.slice(2);
+const command = BENCHMARKS.get(name);
+if (command) {
+  const { status } = spawnSync(process.execPath, [...command, ...rest], { stdio: 'inherit' });
+  process.exitCode = status ?? 1;
+} else {
+  console.error(`Name a benchmark: ${[...BENCHMARKS.keys()].join(', ')}.`);
+  process.exitCode = 2;
+}

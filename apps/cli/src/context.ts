@@ -8,6 +8,8 @@ import type { Output } from './terminal/output.ts';
 export interface Flags extends Omit<HostOptions, keyof Omit<Surroundings, 'dataDir'>> {
   readonly json?: boolean;
   readonly by?: string;
+  readonly tokenFile?: string;
+  readonly conversation?: string;
 }
 
 /** What a command works with. `Own` are the flags that only it takes. */

@@ -9,8 +9,9 @@ const PAGE_SESSIONS = 1000;
 export async function withRecords<Result>(
   context: Context,
   use: (runtime: Runtime) => Promise<Result>,
+  sessionId?: string,
 ): Promise<Result> {
-  const runtime = await openRecords(hostOptions(context));
+  const runtime = await openRecords(hostOptions(context), sessionId);
   return use(runtime).finally(() => runtime.close());
 }
 

@@ -86,7 +86,7 @@ test.for([
   proxy.fail(route, faults.resetAfter);
   const { waiting } = await start();
   expect(waiting.map(({ kind }) => kind)).toContain('unknown_outcome');
-  expect(model.requests[1].messages.at(-1).text).toMatch(/^Outcome unknown/);
+  expect(model.requests[1].messages.at(-1).text).toMatch(/Outcome unknown/);
   expect(proxy.sent(route)).toHaveLength(1);
   expect(readFileSync(file('note'), 'utf8')).toBe(text);
 });

@@ -32,9 +32,9 @@ async function readText(file: string, name: string): Promise<string> {
     if ((await stat(file)).size <= MAX_FILE_BYTES) bytes = await readFile(file);
   } catch (error) {
     const { code = 'failed' } = error as NodeJS.ErrnoException;
-    throw unusable(`${name} cannot be read (${code}); give --config the path of a YAML file.`);
+    throw unusable(`${name} cannot be read (${code}); give the path of a YAML file.`);
   }
-  if (!bytes) throw unusable(`${name} is larger than 1 MiB; give --config a smaller file.`);
+  if (!bytes) throw unusable(`${name} is larger than 1 MiB; give a smaller file.`);
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {

@@ -1,11 +1,14 @@
+import { movedFault } from '@tollgate/config-file';
 import type { Journal } from '@tollgate/ports';
 import { createRuntime } from '@tollgate/runtime';
 import type { Rule, Runtime, RuntimeOptions } from '@tollgate/runtime';
 import { OptionError, TollgateError } from '@tollgate/types';
+import { refuseAutomationSessions } from './automations/reserved.ts';
+import { sharedJournal } from './cluster/journal.ts';
 import type { Configuration } from './configuration/load.ts';
-import { movedFault } from './configuration/schema.ts';
 import type { Settings } from './configuration/schema.ts';
 import { Environment } from './environment.ts';
+import { gatewayFactory } from './gateway.ts';
 import { startServers } from './mcp.ts';
 import { createModel } from './models/create-model.ts';
 import { isComplete, mainModel } from './models/main-model.ts';
@@ -22,8 +25,15 @@ export interface Plan {
   readonly folder: string;
   /** False for a runtime that only checks or replays a policy, and so needs no model's key. */
   readonly willRun: boolean;
-  /** Without it, the journal is in memory. */
+  /** Used unless the settings name a journal. Without it, the journal is in memory whatever they say. */
   readonly openJournal?: () => Promise<Journal | undefined>;
+  /** What a service adds to the file's settings. */
+  readonly overrides?: Pick<RuntimeOptions, 'workspace' | 'onWaiting'>;
+}
+
+/** A runtime, and the options that it was made from. */
+export interface Composed extends Runtime {
+  readonly options: RuntimeOptions;
 }
 
 /** In one order, because the policy's digest covers them and approvals are bound to it. */
@@ -56,26 +66,34 @@ async function agentsOf(
   };
 }
 
-async function assemble(plan: Plan): Promise<Runtime> {
+async function assemble(plan: Plan): Promise<Composed> {
   const { configuration, options, folder, willRun } = plan;
   const { policy = [], defaultDecision } = configuration.settings;
   const environment = willRun ? new Environment(options.env) : undefined;
-  const workspace = await openWorkspace(folder, configuration, options, environment);
+  const sessionFactory = await gatewayFactory(configuration.settings, options, environment);
+  const workspace = sessionFactory
+    ? undefined
+    : await openWorkspace(folder, configuration, options, environment);
   const network = await openNetwork(configuration);
   const servers = await startServers(configuration, options);
   let journal: Journal | undefined;
   try {
     const agents = await agentsOf(plan, new Toolbox(servers.tools));
-    journal = await plan.openJournal?.();
-    const runtime = createRuntime({
+    if (plan.openJournal)
+      journal = (await sharedJournal(configuration, options)) ?? (await plan.openJournal());
+    const composed: RuntimeOptions = {
+      preflight: refuseAutomationSessions,
       ...agents,
       policy: [...policy, ...allowRules(options)],
       defaultDecision,
+      sessionFactory,
       workspace,
       network,
       journal,
-    });
-    return { ...runtime, close: () => runtime.close().finally(() => servers.close()) };
+      ...plan.overrides,
+    };
+    const runtime = createRuntime(composed);
+    return { ...runtime, options: composed, close: () => runtime.close().finally(() => servers.close()) };
   } catch (error) {
     await Promise.all([journal?.close(), servers.close()]);
     throw error;
@@ -95,7 +113,7 @@ function flagAt(
 }
 
 /** Makes the runtime that a file and flags describe. A fault names its line, or its flag. */
-export async function compose(plan: Plan): Promise<Runtime> {
+export async function compose(plan: Plan): Promise<Composed> {
   const { configuration, options } = plan;
   try {
     return await assemble(plan);

@@ -1,11 +1,8 @@
-import { TollgateError } from '@tollgate/types';
-import { settingFault } from './configuration/schema.ts';
+import { settingFault } from '@tollgate/config-file';
+import { expandVariables, TollgateError } from '@tollgate/types';
 import type { Surroundings } from './options.ts';
 
 type Place = readonly PropertyKey[];
-
-/** `${NAME}` or `${NAME:-default}`, as other MCP clients have it. */
-const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
 /** The environment variables that settings refer to. No error holds a value. */
 export class Environment {
@@ -30,10 +27,10 @@ export class Environment {
 
   /** Replaces each `${NAME}` in the setting at `place`. */
   expand(text: string, place: Place): string {
-    return text.replace(
-      REFERENCE,
-      (_reference, variable: string, fallback?: string) =>
-        this.#env[variable] || (fallback ?? unset(variable, place)),
+    return expandVariables(
+      text,
+      (variable) => this.#env[variable],
+      (problem) => settingFault(place, problem),
     );
   }
 

@@ -40,11 +40,13 @@ export async function openHost(
     allow: options.allow ?? (session?.resume ? earlier?.allow : undefined) ?? [],
   };
   const model = mainModel(configuration.settings.model, flags);
-  if (!isComplete(model)) throw noModel(model);
+  const { gateway } = configuration.settings;
+  if (!gateway && !isComplete(model)) throw noModel(model);
+  const remote = gateway && `${gateway.workspace} at ${gateway.url}`;
 
   const chosen = options.workspace ?? earlier?.workspace ?? configuredFolder(configuration);
   const folder = resolve(cwd, chosen ?? '.');
-  const launch: Launch = { v: 1, config, workspace: folder, ...flags };
+  const launch: Launch = { v: 1, config, workspace: folder, remote, ...flags };
   const runtime = await compose({
     configuration,
     options: { ...options, ...flags },
@@ -54,7 +56,7 @@ export async function openHost(
   });
   return {
     runtime,
-    workspace: folder,
+    workspace: remote ?? folder,
     remember: (sessionId) => rememberLaunch(dataDir, sessionId, launch),
   };
 }

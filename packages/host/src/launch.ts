@@ -9,6 +9,8 @@ const Launch = z.object({
   /** Null if there was no file: one that turns up elsewhere must not change the session's policy. */
   config: z.string().nullable(),
   workspace: z.string(),
+  /** The workspace on a gateway that tools work in instead. */
+  remote: z.string().optional(),
   baseUrl: z.string().optional(),
   model: z.string().optional(),
   allow: z.array(z.string()).readonly(),

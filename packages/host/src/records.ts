@@ -1,21 +1,50 @@
 import { OperationContext } from '@tollgate/ports';
-import type { FileContent } from '@tollgate/ports';
+import type { ExecutionSessionFactory, FileContent } from '@tollgate/ports';
 import { createRuntime } from '@tollgate/runtime';
 import type { Runtime } from '@tollgate/runtime';
 import { builtinTools } from '@tollgate/tools';
 import { ExecutionId, OperationId, TollgateError } from '@tollgate/types';
-import { NO_CONFIGURATION } from './configuration/load.ts';
+import { journalConfiguration, sharedJournal } from './cluster/journal.ts';
+import { loadConfiguration, NO_CONFIGURATION } from './configuration/load.ts';
 import { dataFolders, existingJournal } from './data-folder.ts';
+import { Environment } from './environment.ts';
+import { gatewayFactory } from './gateway.ts';
 import { recallLaunch } from './launch.ts';
-import type { Surroundings } from './options.ts';
+import type { HostOptions, Surroundings } from './options.ts';
 import { openWorkspace } from './workspace.ts';
 
-/** A runtime that reads, answers and verifies. It needs no model and reads no configuration. */
-export async function openRecords(surroundings: Surroundings): Promise<Runtime> {
+/** The gateway that a session runs on, if it has one and this process has the token. */
+async function gatewayOf(
+  surroundings: Surroundings,
+  sessionId: string,
+): Promise<ExecutionSessionFactory | undefined> {
+  try {
+    const launch = recallLaunch(dataFolders(surroundings)[0], sessionId);
+    if (!launch?.remote) return undefined;
+    const { settings } = await loadConfiguration(launch.config ?? undefined, surroundings.cwd);
+    const { cwd, env } = surroundings;
+    return await gatewayFactory(settings, { cwd, env }, new Environment(env));
+  } catch {
+    // Nothing may stand in the way of a cancel, and a lease runs out by itself.
+    return undefined;
+  }
+}
+
+/**
+ * A runtime that reads, answers and verifies. It needs no model, and no setting but `journal`. Given a session
+ * that may be cancelled, it can also revoke that session's lease.
+ */
+export async function openRecords(
+  surroundings: HostOptions,
+  sessionId?: string,
+): Promise<Runtime> {
   const [dataDir] = dataFolders(surroundings);
   // With the tools it can check an approver's edited arguments at once.
   const tools = Object.values(builtinTools);
-  return createRuntime({ tools, journal: await existingJournal(dataDir) });
+  const sessionFactory = sessionId ? await gatewayOf(surroundings, sessionId) : undefined;
+  const shared = await sharedJournal(await journalConfiguration(surroundings), surroundings);
+  const journal = shared ?? (await existingJournal(dataDir));
+  return createRuntime({ tools, sessionFactory, journal });
 }
 
 /** Reads a file as a session's tools would find it, to show an approver what a call would change. */
@@ -25,6 +54,7 @@ export async function readSessionFile(
 ): Promise<FileContent> {
   const launch = recallLaunch(dataFolders(surroundings)[0], request.sessionId);
   if (!launch) throw new TollgateError('workspace_not_found', 'Its workspace is not known.');
+  if (launch.remote) throw new TollgateError('workspace_remote', `It is in ${launch.remote}.`);
   const workspace = await openWorkspace(launch.workspace, NO_CONFIGURATION, surroundings);
   const operation = new OperationContext({
     operationId: OperationId.parse('preview'),

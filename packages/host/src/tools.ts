@@ -1,7 +1,6 @@
+import { settingFault, unknownName } from '@tollgate/config-file';
 import type { Tool } from '@tollgate/runtime';
 import { builtinTools } from '@tollgate/tools';
-import { settingFault } from './configuration/schema.ts';
-import { unknownName } from './configuration/suggest.ts';
 
 /** What a `tools` list can name: single tools, and MCP servers with all of theirs. */
 export class Toolbox {

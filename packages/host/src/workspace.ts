@@ -1,18 +1,16 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LocalWorkspaceOptions } from '@tollgate/adapter-local';
+import { movedFault, pathIn, settingFault } from '@tollgate/config-file';
 import { PortFailure } from '@tollgate/ports';
 import type { NetworkService, WorkspaceSession } from '@tollgate/ports';
 import { OptionError } from '@tollgate/types';
-import { CONFIGURATION_NAME, pathIn } from './configuration/load.ts';
+import { privateKeyFiles } from './cluster/keys.ts';
+import { CONFIGURATION_NAME } from './configuration/load.ts';
 import type { Configuration } from './configuration/load.ts';
-import { movedFault, settingFault } from './configuration/schema.ts';
 import { dataFolders } from './data-folder.ts';
 import type { Environment } from './environment.ts';
 import type { Surroundings } from './options.ts';
-
-/** A file's own patterns come after these, so adding one does not lift them, and `!.env` does. */
-const ALWAYS_DENIED = ['.env', '.env.*', '!.env.example', '!.env.sample', '!.env.template'];
 
 const namesConfiguration = (path: string): boolean =>
   path.split('/').some((name) => name.toUpperCase() === CONFIGURATION_NAME.toUpperCase());
@@ -72,16 +70,16 @@ export async function openWorkspace(
   const likely = [folder, surroundings.cwd].map((path) => join(path, CONFIGURATION_NAME));
   try {
     const workspace = localWorkspace(folder, {
-      hidden: dataFolders(surroundings),
+      hidden: [...dataFolders(surroundings), ...privateKeyFiles(configuration)],
       readOnly: file === undefined ? likely : [file, ...likely],
-      denied: [...ALWAYS_DENIED, ...(settings.denied ?? [])],
+      denied: settings.denied,
       sandbox: settings.sandbox,
       commands: commandOptions(configuration, environment),
     });
     return guardingConfigurations(workspace);
   } catch (error) {
     if (!(error instanceof OptionError) || error.path[0] !== 'denied') throw error;
-    throw movedFault(error, ['denied', Number(error.path[1]) - ALWAYS_DENIED.length]);
+    throw movedFault(error, error.path);
   }
 }
 

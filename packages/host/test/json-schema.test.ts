@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { parseSettings } from '@tollgate/config-file';
 import { Ajv } from 'ajv';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { parseSettings } from '../src/configuration/schema.ts';
+import { Settings } from '../src/configuration/schema.ts';
 import { configurationSchema, initConfiguration } from '../src/index.ts';
 import { folderWith } from './folder.ts';
 
@@ -14,7 +15,7 @@ function expectValid(text) {
   const value = parse(text);
   validate(value);
   expect(validate.errors).toBeNull();
-  return parseSettings(value);
+  return parseSettings(Settings, value);
 }
 
 it('is current (`pnpm --filter @tollgate/host schema` writes it again)', async () => {

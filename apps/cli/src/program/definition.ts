@@ -9,6 +9,8 @@ interface Action {
   /** Its name and operands, such as `run <task>`. */
   readonly usage: string;
   readonly summary: string;
+  /** Whether it is what its family's name alone does. */
+  readonly isDefault?: boolean;
   readonly options: readonly Option[];
   /** Command lines, without `tollgate`. Only a command that has one is listed in help. */
   readonly examples: readonly string[];

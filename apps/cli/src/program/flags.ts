@@ -44,13 +44,17 @@ export const choosingModel = [
 export const running = [
   ...choosingModel,
   single('--workspace <dir>', 'the folder that tools work in (default: this one)'),
+  single(
+    '--token-file <file>',
+    'your token for the gateway, if there is one; - reads standard input',
+  ),
   allow,
   config,
   dataDir,
 ];
 
 /** The flags of a command that reads the journal. */
-export const reading = [dataDir, json];
+export const reading = [config, dataDir, json];
 
 /** The flags of a command that records what a person says. */
 export const answering = [

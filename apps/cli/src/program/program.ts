@@ -1,15 +1,17 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { answerGroup } from '../commands/answer/group.ts';
+import { automationGroup } from '../commands/automation/group.ts';
 import { inspectGroup } from '../commands/inspect/group.ts';
 import { runGroup } from '../commands/run/group.ts';
+import { serviceGroup } from '../commands/service/group.ts';
 import { setupGroup } from '../commands/setup/group.ts';
 import type { Flags } from '../context.ts';
 import type { Io } from '../io.ts';
 import { visible } from '../terminal/visible.ts';
 import type { Definition, Load } from './definition.ts';
 
-const GROUPS = [runGroup, answerGroup, inspectGroup, setupGroup];
+const GROUPS = [runGroup, answerGroup, inspectGroup, automationGroup, serviceGroup, setupGroup];
 
 const FIRST_EXAMPLES = ['demo', 'init', 'run "Summarise notes.md" --model ollama/qwen3'];
 
@@ -21,8 +23,9 @@ const examplesText = (examples: readonly string[]): string =>
 function define(parent: Command, definition: Definition, execute: Execute): void {
   const actions = 'commands' in definition ? definition.commands : [definition];
   const examples = actions.flatMap((action) => action.examples);
+  const isDefault = 'load' in definition && definition.isDefault;
   const command = parent
-    .command(definition.usage, { hidden: examples.length === 0 })
+    .command(definition.usage, { hidden: examples.length === 0, isDefault })
     .description(definition.summary)
     .addHelpText('after', examplesText(examples));
   if ('commands' in definition) {

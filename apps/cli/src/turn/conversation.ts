@@ -3,6 +3,7 @@ import { openHost } from '@tollgate/host';
 import type { Host } from '@tollgate/host';
 import type { RunRequest, RunResult, RuntimeEvent, WaitingRequest } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
+import type { Credential } from '@tollgate/types';
 import { hostOptions, personOf } from '../context.ts';
 import type { Context } from '../context.ts';
 import { Keyboard } from '../terminal/keyboard.ts';
@@ -10,6 +11,7 @@ import type { Entry } from '../terminal/keyboard.ts';
 import { dim, red } from '../terminal/line.ts';
 import { Screen } from '../terminal/screen.ts';
 import { messageLines } from '../views/transcript.ts';
+import { callerToken } from './caller-token.ts';
 import { Controls } from './controls.ts';
 import { Progress } from './progress.ts';
 import { Prompt } from './prompts.ts';
@@ -23,6 +25,7 @@ interface Opening {
   readonly resume?: boolean;
   /** Whether what the user types during a run steers it. */
   readonly isChat?: boolean;
+  readonly credential?: Credential;
 }
 
 export const canPrompt = ({ io, output, flags }: Context): boolean =>
@@ -47,12 +50,14 @@ export class Conversation {
   readonly earlier: readonly RuntimeEvent[];
   readonly #context: Context;
   readonly #isChat: boolean;
+  readonly #credential: Credential | undefined;
   #isRemembered = false;
 
   constructor(context: Context, host: Host, opening: Opening, earlier: readonly RuntimeEvent[]) {
     const { io, output, flags } = context;
     this.#context = context;
     this.#isChat = opening.isChat ?? false;
+    this.#credential = opening.credential;
     this.host = host;
     this.earlier = earlier;
     // Short enough to type: 64 random bits.
@@ -118,12 +123,13 @@ export class Conversation {
 
   async #follow(controls: Controls, message?: Message): Promise<RunResult> {
     const { host, sessionId, progress, keyboard } = this;
-    const authority = { caller: personOf(this.#context) };
+    const authority = { caller: personOf(this.#context), credential: this.#credential };
     const abortSignal = controls.signal;
     const stream = host.runtime.stream({
       ...message,
       sessionId,
       source: 'cli',
+      conversationId: this.#context.flags.conversation,
       authority,
       abortSignal,
     });
@@ -171,12 +177,13 @@ export async function converse<Result>(
 ): Promise<Result> {
   const { sessionId, resume } = opening;
   const options = hostOptions(context);
+  const credential = await callerToken(context);
   const host = await openHost(options, sessionId === undefined ? undefined : { sessionId, resume });
   let conversation: Conversation | undefined;
   try {
     const earlier =
       sessionId === undefined ? [] : await host.runtime.events(sessionId).catch(asNew);
-    conversation = new Conversation(context, host, opening, earlier);
+    conversation = new Conversation(context, host, { ...opening, credential }, earlier);
     if (earlier.length > 0 && options.workspace === undefined && host.workspace !== options.cwd)
       context.output.note([[dim(`This session works in ${host.workspace}`)]]);
     return await use(conversation);

@@ -1,55 +1,27 @@
-import { OptionError } from '@tollgate/types';
+import { anything, heading, section } from '@tollgate/config-file';
 import { z } from 'zod';
-import { anything, heading, section } from './fields.ts';
 import { agentKeys } from './sections/agents.ts';
+import { clusterKeys } from './sections/cluster.ts';
+import { gatewayKeys } from './sections/gateway.ts';
 import { policyKeys } from './sections/policy.ts';
+import { serverKeys } from './sections/server.ts';
 import { workspaceKeys } from './sections/workspace.ts';
 
 const MCP_SERVERS = 'MCP servers by name, in the form that other clients use.';
 
-const Settings = section({
+export const Settings = section({
   ...agentKeys,
   ...policyKeys,
   ...workspaceKeys,
+  ...serverKeys,
+  ...gatewayKeys,
+  ...clusterKeys,
   // Its adapter checks it, and is slow to load.
   mcpServers: heading(anything, MCP_SERVERS),
 });
 
 /** What a configuration file says. */
 export type Settings = z.infer<typeof Settings>;
-
-type Issue = z.core.$ZodIssue;
-
-/** An error about the setting at `path`, which `locate` can give its line. */
-export const settingFault = (path: readonly PropertyKey[], problem: string): OptionError =>
-  new OptionError('configuration_invalid', path, problem);
-
-/** An adapter's error about one of its options, as one about the setting at `path`. */
-export function movedFault(error: OptionError, path: readonly PropertyKey[]): OptionError {
-  const prefix = error.path.length > 0 ? `${z.core.toDotPath(error.path)}: ` : '';
-  return settingFault(path, error.message.slice(prefix.length));
-}
-
-/** Where a value has several forms, the faults of the one that the user was writing. */
-function causesOf(issue: Issue): Issue[] {
-  if (issue.code !== 'invalid_union') return [issue];
-  const isInside = ({ path, code }: Issue): boolean =>
-    path.length > 0 || code === 'unrecognized_keys';
-  const form = issue.errors.find((faults) => faults.some(isInside)) ?? issue.errors[0] ?? [];
-  return form.flatMap((inner) => causesOf({ ...inner, path: [...issue.path, ...inner.path] }));
-}
-
-/** Checks a file's keys and shapes, or throws the first fault with its place. */
-export function parseSettings(value: unknown): Settings {
-  const { data, error } = Settings.safeParse(value ?? {}, { jitless: true });
-  if (data) return data;
-  const issues = error.issues.flatMap(causesOf);
-  // A misspelt key can be the cause of other faults, so it is named first.
-  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
-  const key = issue?.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [];
-  const path = [...(issue?.path ?? []), ...key];
-  throw settingFault(path, `${path.length === 0 ? 'the file ' : ''}${issue?.message ?? ''}`);
-}
 
 /** The JSON Schema of `tollgate.yaml`, for editors. */
 export async function configurationSchema(): Promise<object> {

@@ -1,7 +1,7 @@
+import { settingFault } from '@tollgate/config-file';
 import { PortFailure } from '@tollgate/ports';
 import type { ModelSession } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
-import { settingFault } from '../configuration/schema.ts';
 import type { ModelSettings } from '../configuration/sections/model.ts';
 import { PROVIDER_PREFIXES, providerOf } from './providers.ts';
 import { DEFAULT_KEY_VARIABLE } from './secrets.ts';

@@ -80,14 +80,18 @@ function sendTo(
   done: string,
   send: (runtime: Runtime, by: string) => Promise<void>,
 ): Promise<ExitCode> {
-  return withRecords(context, async (runtime) => {
-    const by = personOf(context);
-    await runtime.events(sessionId);
-    await send(runtime, by);
-    if (context.flags.json) context.output.json({ sessionId, by });
-    else context.output.data([done]);
-    return EXIT.completed;
-  });
+  return withRecords(
+    context,
+    async (runtime) => {
+      const by = personOf(context);
+      await runtime.events(sessionId);
+      await send(runtime, by);
+      if (context.flags.json) context.output.json({ sessionId, by });
+      else context.output.data([done]);
+      return EXIT.completed;
+    },
+    sessionId,
+  );
 }
 
 export const steer: Handler = (context, sessionId, text) => {

@@ -2,6 +2,10 @@ import type { Group } from '../../program/definition.ts';
 import { answering, json, repeated, running, single } from '../../program/flags.ts';
 
 const session = single('--session <id>', 'the session to start or go on with');
+const conversation = single(
+  '--conversation <id>',
+  'a history that the gateway keeps across sessions',
+);
 
 /** The commands that start, direct and end turns. */
 export const runGroup: Group = {
@@ -13,6 +17,7 @@ export const runGroup: Group = {
       options: [
         ...running,
         session,
+        conversation,
         repeated('--attach <file>', 'an image, a PDF or a text file to send with it'),
         json,
       ],
@@ -26,7 +31,7 @@ export const runGroup: Group = {
     {
       usage: 'chat',
       summary: 'Talk to the agent; type while it works to steer it',
-      options: [...running, session],
+      options: [...running, session, conversation],
       examples: ['chat --model ollama/qwen3'],
       load: async () => (await import('./chat.ts')).chat,
     },

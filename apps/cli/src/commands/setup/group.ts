@@ -1,5 +1,6 @@
 import type { Group } from '../../program/definition.ts';
 import { allow, choosingModel, config, json, reading } from '../../program/flags.ts';
+import { gatewayCommands } from '../gateway/group.ts';
 
 /** The commands that write and check a configuration. */
 export const setupGroup: Group = {
@@ -33,11 +34,12 @@ export const setupGroup: Group = {
         {
           usage: 'replay [sessions...]',
           summary: 'List the recorded calls that a policy would decide differently; no tool runs',
-          options: [config, allow, ...reading],
+          options: [allow, ...reading],
           examples: ['policy replay --config stricter.yaml'],
           load: async () => (await import('./policy.ts')).replay,
         },
       ],
     },
+    gatewayCommands,
   ],
 };

@@ -13,7 +13,7 @@ import {
   section,
   sectionOf,
   text,
-} from '../fields.ts';
+} from '@tollgate/config-file';
 import { Model } from './model.ts';
 
 const Capabilities = sectionOf<Partial<Capability>>({

@@ -11,7 +11,7 @@ import {
   oneOrMore,
   sectionOf,
   text,
-} from '../fields.ts';
+} from '@tollgate/config-file';
 
 const decision = oneOf(Decision.options);
 

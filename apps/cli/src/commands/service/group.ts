@@ -1,0 +1,34 @@
+import { InvalidArgumentError, Option } from 'commander';
+import type { Group } from '../../program/definition.ts';
+import { json, running, single } from '../../program/flags.ts';
+
+function portNumber(value: string): number {
+  if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value);
+  throw new InvalidArgumentError('Give a number up to 65535, or 0 for any free port.');
+}
+
+/** The commands that run Tollgate for a team. */
+export const serviceGroup: Group = {
+  heading: 'Serve',
+  commands: [
+    {
+      usage: 'serve',
+      summary: 'Serve the HTTP API and the approval console',
+      options: [
+        single('--host <address>', 'the address to listen on (default: 127.0.0.1)'),
+        new Option('--port <number>', 'the port (default: 8787)').argParser(portNumber),
+        ...running,
+        json,
+      ],
+      examples: ['serve --model ollama/qwen3', 'serve --config team.yaml --host 0.0.0.0'],
+      load: async () => (await import('./serve.ts')).serveCommand,
+    },
+    {
+      usage: 'worker',
+      summary: 'Run the sessions that servers accept, on a shared journal',
+      options: running,
+      examples: ['worker --config /etc/tollgate/tollgate.yaml'],
+      load: async () => (await import('./worker.ts')).worker,
+    },
+  ],
+};

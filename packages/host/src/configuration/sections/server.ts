@@ -1,0 +1,41 @@
+import { count, heading, key, listOf, oneOf, section, text, variable } from '@tollgate/config-file';
+
+const Token = section({
+  tokenEnv: variable.describe('The variable that holds it: 32 characters or more.'),
+  caller: text.describe('The name that policies see and receipts record.'),
+  tenant: key(text, 'Default: default.'),
+  roles: listOf(text).describe('run, approve, audit, monitor, and any that a rule asks for.'),
+});
+
+const Jwt = section({
+  jwksUrl: text.describe("The address of the issuer's keys."),
+  issuer: text.describe('What iss must be.'),
+  audience: text.describe('What aud must hold.'),
+  tenantClaim: key(text, 'The claim that names the tenant. Without it, there is one tenant.'),
+  rolesClaim: key(text, 'The claim that lists roles, such as realm_access.roles. Default: roles.'),
+});
+
+const Limits = section({
+  maxBodyBytes: key(count, 'Of one request. Default: 4 MiB.'),
+  maxRequestsPerMinute: key(count, 'For each caller. Default: 6,000.'),
+  maxConcurrentRuns: key(count, 'For each tenant. Waiting ones do not count. Default: 1,000.'),
+  maxOpenStreams: key(count, 'For each tenant. Default: 5,000.'),
+});
+
+const Webhook = section({
+  url: text.describe('Where to announce open requests. ${NAME} is expanded.'),
+  secretEnv: variable.describe('The variable that holds the signing secret, in base64.'),
+});
+
+const Server = section({
+  host: key(text, 'The address to listen on. Default: 127.0.0.1.'),
+  port: key(count, 'Default: 8787.'),
+  logLevel: key(oneOf(['silent', 'error', 'warn', 'info']), 'info logs requests. Default: warn.'),
+  tokens: heading(listOf(Token), 'Bearer tokens, and whom each stands for.'),
+  jwt: heading(Jwt, 'An issuer whose JWTs are accepted.'),
+  limits: heading(Limits, 'What callers may use.'),
+  webhook: heading(Webhook, 'Tells another service when a person is needed.'),
+});
+
+/** How the agent is served. */
+export const serverKeys = { server: heading(Server, 'For tollgate serve.') };

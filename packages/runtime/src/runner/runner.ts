@@ -104,6 +104,12 @@ export class Runner {
         const problem = 'a submission needs a message, and no voiceAudio, which is never stored.';
         throw new OptionError('request_invalid', ['text'], problem);
       }
+      if (checked.request.abortSignal) {
+        const problem = 'a submission outlives its caller; cancel the session instead.';
+        throw new OptionError('request_invalid', ['abortSignal'], problem);
+      }
+      const fault = await checked.output?.fault();
+      if (fault !== undefined) throw new OptionError('schema_invalid', ['output'], fault);
       const { sessionId, stamp } = idsOf(this.#setup, checked.request as RunRequest);
       return submit(this.#setup, sessionId, { ...checked, stamp, agent: MAIN_AGENT });
     });

@@ -1,6 +1,8 @@
 /** What each package may import besides `types` and `ports`. Imports only run down this table. */
 const MAY_IMPORT = {
-  'apps/cli': ['gateway', 'host', 'runtime', 'testing'],
+  'apps/cli': ['automations', 'gateway', 'host', 'runtime', 'server', 'testing'],
+  'apps/server': ['automations', 'console', 'host', 'runtime'],
+  'apps/console': [],
   'apps/gateway': ['config-file', 'adapter-[a-z]+'],
   'packages/host': ['automations', 'config-file', 'runtime', 'toolset', 'tools', 'adapter-[a-z]+'],
   'packages/automations': ['runtime', 'toolset'],
@@ -26,7 +28,7 @@ const oneWay = Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
   from: { path: `^${folder}/` },
   to: {
     path: '^(packages|apps)/',
-    pathNot: [`^${folder}/`, `^packages/(${['types', 'ports', ...allowed].join('|')})/`],
+    pathNot: [`^${folder}/`, `^(packages|apps)/(${['types', 'ports', ...allowed].join('|')})/`],
   },
 }));
 

@@ -612,6 +612,12 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@photostructure/sqlite':
+        specifier: 'catalog:'
+        version: 1.2.1
+      '@tollgate/adapter-local':
+        specifier: workspace:^
+        version: link:../../packages/adapter-local
       '@tollgate/adapter-sqlite':
         specifier: workspace:^
         version: link:../../packages/adapter-sqlite
@@ -621,6 +627,9 @@ importers:
       '@tollgate/testing':
         specifier: workspace:^
         version: link:../../packages/testing
+      '@tollgate/tools':
+        specifier: workspace:^
+        version: link:../../packages/tools
       ai:
         specifier: 'catalog:'
         version: 7.1.5(zod@4.6.7)

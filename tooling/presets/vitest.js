@@ -14,7 +14,11 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: [BROWSER, CONFORMANCE, SANDBOX] },
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: [BROWSER, CONFORMANCE, SANDBOX],
+        },
       },
       { extends: true, test: { name: 'conformance', include: [CONFORMANCE] } },
       { extends: true, test: { name: 'browser', include: [BROWSER] } },

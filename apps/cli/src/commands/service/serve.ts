@@ -1,0 +1,39 @@
+import { serve } from '@tollgate/server';
+import type { Server } from '@tollgate/server';
+import { hostOptions } from '../../context.ts';
+import type { Handler } from '../../context.ts';
+import { EXIT } from '../../io.ts';
+import { stopSignal } from '../../stop-signal.ts';
+import { bold, dim } from '../../terminal/line.ts';
+import type { Line } from '../../terminal/line.ts';
+
+function greeting({ url, generatedToken: token }: Server): Line[] {
+  const listening: Line = ['Tollgate is listening at ', bold(url)];
+  if (token === undefined) return [listening];
+  return [
+    listening,
+    `  Console  ${url}/#token=${token}`,
+    `  Token    ${token}`,
+    [
+      dim(
+        'This token has every role, and lasts until the server stops. Set your own in tollgate.yaml.',
+      ),
+    ],
+  ];
+}
+
+export const serveCommand: Handler<{ readonly host?: string; readonly port?: number }> = async (
+  context,
+) => {
+  const { io, output, flags } = context;
+  const { host, port } = flags;
+  const server = await serve({ ...hostOptions(context), host, port, log: io.stderr });
+  const stopped = stopSignal(io);
+  if (flags.json) output.json({ url: server.url, token: server.generatedToken });
+  else output.data(greeting(server));
+
+  await stopped;
+  output.note(['Stopping once each run has finished its step. Signal again to stop at once.']);
+  await server.close();
+  return EXIT.completed;
+};

@@ -1,0 +1,26 @@
+import { openService } from '@tollgate/host';
+import { TollgateError } from '@tollgate/types';
+import { hostOptions } from '../../context.ts';
+import type { Handler } from '../../context.ts';
+import { EXIT } from '../../io.ts';
+import { stopSignal } from '../../stop-signal.ts';
+
+/** Runs the sessions that servers accept, until a signal. */
+export const worker: Handler = async (context) => {
+  const { io, output } = context;
+  const service = await openService(hostOptions(context));
+  try {
+    if (!service.hasModel) {
+      const message = 'A worker needs a model; set "model" in tollgate.yaml.';
+      throw new TollgateError('model_not_configured', message);
+    }
+    await service.work();
+    const stopped = stopSignal(io);
+    output.data(['The worker is running.']);
+    await stopped;
+    output.note(['Stopping once each run has finished its step. Signal again to stop at once.']);
+    return EXIT.completed;
+  } finally {
+    await service.close();
+  }
+};

@@ -1,0 +1,82 @@
+import type { Json, Outcome, Principal, Quorum, Usage, Verdict } from '@tollgate/types';
+
+// What the console reads of the API's answers.
+
+export interface Me {
+  readonly id: string;
+  readonly tenant: string;
+  readonly roles: readonly string[];
+}
+
+export interface OpenRequest {
+  readonly id: string;
+  readonly sessionId: string;
+  readonly kind: string;
+  readonly callId: string;
+  readonly agent: string;
+  readonly tool: string;
+  readonly args: Json;
+  readonly openedAt: number;
+  readonly reason?: string;
+  readonly rules?: readonly string[];
+  readonly approvers?: readonly Principal[];
+  readonly needs?: readonly Quorum[];
+  readonly question?: string;
+  readonly idempotencyKey?: string;
+  readonly evidence?: Outcome;
+}
+
+export type CurrentFile =
+  | { readonly state: 'present'; readonly text: string }
+  | { readonly state: 'absent' }
+  | { readonly state: 'not_shown'; readonly reason: string };
+
+export interface Execution {
+  readonly id: string;
+  readonly turnId: string;
+  readonly status: 'running' | 'waiting' | 'completed' | 'failed';
+  readonly waiting?: readonly OpenRequest[];
+  readonly usage?: Usage;
+}
+
+export interface ListedSession {
+  readonly sessionId: string;
+  readonly updatedAt: number;
+}
+
+export interface Session {
+  readonly sessionId: string;
+  readonly rootId: string;
+  readonly title: string;
+  readonly execution: Execution;
+}
+
+export interface Receipt {
+  readonly id: string;
+  readonly tool: string;
+  readonly requestedArgs?: Json;
+  readonly governance: {
+    readonly verdict?: Verdict;
+    readonly approvers: readonly Principal[];
+    readonly editedBy?: Principal;
+    readonly deniedBy?: Principal;
+    readonly settledBy?: Principal;
+    readonly rejection?: string;
+  };
+  readonly invocations: readonly {
+    readonly args: Json;
+    readonly startedAt: number;
+    readonly resultDigest?: string;
+  }[];
+  readonly outcome:
+    | { readonly status: 'success'; readonly summary: string }
+    | Exclude<Outcome, { status: 'success' }>;
+  readonly violation?: string;
+  readonly childSessionId?: string;
+}
+
+export interface Verification {
+  readonly ok: boolean;
+  readonly problems: readonly { readonly code: string; readonly message: string }[];
+  readonly head?: { readonly sequence: number; readonly hash: string };
+}

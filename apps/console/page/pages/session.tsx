@@ -1,0 +1,94 @@
+import { useEffect } from 'react';
+import type { ReactNode } from 'react';
+import { Link, useParams } from 'wouter';
+import { path, post } from '../api/client.ts';
+import { useFeed } from '../api/feed.ts';
+import { useAction, useApi } from '../api/hooks.ts';
+import type { Session } from '../api/shapes.ts';
+import { Badge } from '../parts/badge.tsx';
+import { Problem } from '../parts/problem.tsx';
+import { Activity, isOpen } from '../session/activity.tsx';
+import { Receipts } from '../session/receipts.tsx';
+import { READERS } from '../shell/page.ts';
+import type { Page } from '../shell/page.ts';
+import { useHasRole } from '../shell/viewer.ts';
+
+/** The events after which a session may stand somewhere else. */
+const TURNING_POINTS = /^(turn_started|run_|request_|steering_|cancel_)/;
+
+function Tabs({
+  sessionId,
+  isReceipts,
+}: {
+  readonly sessionId: string;
+  readonly isReceipts: boolean;
+}): ReactNode {
+  const address = path`/sessions/${sessionId}`;
+  return (
+    <nav className="tabs" aria-label="Views of this session">
+      <Link href={address} aria-current={isReceipts ? undefined : 'page'}>
+        Activity
+      </Link>
+      <Link href={`${address}/receipts`} aria-current={isReceipts ? 'page' : undefined}>
+        Receipts
+      </Link>
+    </nav>
+  );
+}
+
+function OneSession({
+  sessionId,
+  tab,
+}: {
+  readonly sessionId: string;
+  readonly tab?: string;
+}): ReactNode {
+  const { data: session, error, mutate } = useApi<Session>(path`v1/sessions/${sessionId}`);
+  const feed = useFeed(sessionId);
+  const cancelling = useAction();
+  const [mayRun, mayAudit] = [useHasRole('run'), useHasRole('audit')];
+  const isReceipts = mayAudit && tab === 'receipts';
+  const turningPoint = feed.events.findLast(({ type }) => TURNING_POINTS.test(type))?.id;
+  useEffect(() => void mutate(), [mutate, turningPoint, feed.isReconnecting]);
+
+  const title = session?.title ?? 'Session';
+  const cancel = (id: string): void => cancelling.run(() => post(path`v1/executions/${id}/cancel`));
+  return (
+    <div className="stack">
+      <title>{`${title} · Tollgate`}</title>
+      <header className="session-heading">
+        <h1>{title}</h1>
+        {session && mayRun && isOpen(session) && (
+          <button onClick={() => cancel(session.execution.id)}>Cancel run</button>
+        )}
+        <p className="row" role="status">
+          {session && <Badge>{session.execution.status}</Badge>}
+          {feed.isReconnecting && <Badge tone="bad">reconnecting</Badge>}
+          <code className="quiet">{sessionId}</code>
+          {session && session.rootId !== session.sessionId && (
+            <Link href={path`/sessions/${session.rootId}`}>
+              Back to the session that delegated this
+            </Link>
+          )}
+        </p>
+      </header>
+      {mayAudit && <Tabs sessionId={sessionId} isReceipts={isReceipts} />}
+      <Problem
+        error={cancelling.error ?? (isReceipts || feed.isReconnecting ? undefined : error)}
+      />
+      {isReceipts && <Receipts sessionId={sessionId} />}
+      {!isReceipts && session && (
+        <Activity session={session} feed={feed} onChange={() => void mutate()} />
+      )}
+    </div>
+  );
+}
+
+function SessionPage(): ReactNode {
+  const { id = '', tab } = useParams<{ id?: string; tab?: string }>();
+  // The router decodes all but the reserved characters, and an id has two of those.
+  const sessionId = id.replace(/%40/g, '@').replace(/%3A/gi, ':');
+  return <OneSession key={sessionId} sessionId={sessionId} tab={tab} />;
+}
+
+export const page: Page = { path: '/sessions/:id/:tab?', roles: READERS, View: SessionPage };

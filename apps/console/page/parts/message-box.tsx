@@ -1,0 +1,58 @@
+import { useRef, useState } from 'react';
+import type { KeyboardEvent, ReactNode, SyntheticEvent } from 'react';
+import { useAction } from '../api/hooks.ts';
+import { Problem } from './problem.tsx';
+
+interface Props {
+  readonly label: string;
+  readonly hint: string;
+  readonly verb: string;
+  /** The key stays the same while the text does, so sending again after an error is harmless. */
+  readonly onSend: (text: string, key: string) => Promise<unknown>;
+}
+
+/** Not `randomUUID`, which a page has only under HTTPS or on loopback. */
+const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+/** A box for a message. Enter sends it, and Shift with Enter starts a new line. */
+export function MessageBox({ label, hint, verb, onSend }: Props): ReactNode {
+  const [text, setText] = useState('');
+  const key = useRef<string>(undefined);
+  const action = useAction();
+
+  function change(typed: string): void {
+    key.current = undefined;
+    setText(typed);
+  }
+
+  function send(event: SyntheticEvent): void {
+    event.preventDefault();
+    if (text.trim() === '') return;
+    action.run(async () => {
+      await onSend(text, (key.current ??= newKey()));
+      change('');
+    });
+  }
+
+  function sendOnEnter(event: KeyboardEvent): void {
+    if (event.key === 'Enter' && !event.shiftKey && !event.nativeEvent.isComposing) send(event);
+  }
+
+  return (
+    <form className="stack" onSubmit={send}>
+      <div className="message-box">
+        <textarea
+          aria-label={label}
+          placeholder={hint}
+          rows={1}
+          value={text}
+          readOnly={action.isBusy}
+          onChange={({ target }) => change(target.value)}
+          onKeyDown={sendOnEnter}
+        />
+        <button aria-disabled={action.isBusy}>{verb}</button>
+      </div>
+      <Problem error={action.error} />
+    </form>
+  );
+}

@@ -1,0 +1,20 @@
+import type { ReactNode } from 'react';
+import { MessageBox } from '../parts/message-box.tsx';
+import type { Answering } from './answering.ts';
+
+/** Something that a tool wants to know. */
+export function Question({ request, send }: Answering): ReactNode {
+  return (
+    <>
+      <p className="prose">{request.question}</p>
+      {send && (
+        <MessageBox
+          label="Answer"
+          hint="Your answer"
+          verb="Answer"
+          onSend={(value) => send('answer', { value })}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import { useRef, useState } from 'react';
+import type { ComponentType, ReactNode } from 'react';
+import { path, post } from '../api/client.ts';
+import type { OpenRequest } from '../api/shapes.ts';
+import { Badge } from '../parts/badge.tsx';
+import type { Tone } from '../parts/badge.tsx';
+import { Ago } from '../parts/time.tsx';
+import { useHasRole } from '../shell/viewer.ts';
+import type { Answering } from './answering.ts';
+import { Approval } from './approval.tsx';
+import { Question } from './question.tsx';
+import { UnknownOutcome } from './unknown-outcome.tsx';
+
+interface Kind {
+  readonly label: string;
+  readonly tone: Tone;
+  readonly Body: ComponentType<Answering>;
+}
+
+const KINDS: Partial<Record<string, Kind>> = {
+  approval: { label: 'Approval', tone: 'attention', Body: Approval },
+  question: { label: 'Question', tone: 'busy', Body: Question },
+  unknown_outcome: { label: 'Unknown outcome', tone: 'bad', Body: UnknownOutcome },
+};
+
+const DONE = { approve: 'Approved', deny: 'Denied', answer: 'Answered', settle: 'Settled' };
+
+function Card({
+  request,
+  send,
+  children,
+}: Answering & { readonly children: ReactNode }): ReactNode {
+  const { kind, tool, agent, openedAt } = request;
+  const { label = kind, tone = 'neutral', Body } = KINDS[kind] ?? {};
+  return (
+    <article className={`card request stack ${tone}`} aria-label={`${label}: ${tool}`}>
+      <header className="row">
+        <Badge tone={tone}>{label}</Badge>
+        <h2 className="tool">{tool}</h2>
+        {agent !== 'main' && <span className="quiet">by {agent}</span>}
+        <Ago time={openedAt} />
+      </header>
+      {children}
+      {Body && <Body request={request} send={send} />}
+    </article>
+  );
+}
+
+interface Props {
+  readonly requests: readonly OpenRequest[];
+  readonly onAnswered: () => void;
+  /** What a card says of where its request comes from. */
+  readonly Origin?: ComponentType<{ readonly sessionId: string }>;
+  /** Whoever may run this execution may answer its questions. */
+  readonly executionId?: string;
+}
+
+/** Open requests, oldest first, with the means to answer them. */
+export function RequestList({ requests, onAnswered, Origin, executionId }: Props): ReactNode {
+  const [mayApprove, mayRun] = [useHasRole('approve'), useHasRole('run')];
+  const [said, setSaid] = useState('');
+  const list = useRef<HTMLDivElement>(null);
+
+  function senderFor({ id, kind, tool }: OpenRequest): Answering['send'] {
+    const isOwnQuestion = kind === 'question' && mayRun && executionId !== undefined;
+    if (!mayApprove && !isOwnQuestion) return undefined;
+    return async (verb, body) => {
+      await (isOwnQuestion
+        ? post(path`v1/executions/${executionId}/input`, { requestId: id, ...body })
+        : post(path`v1/requests/${id}/${verb}`, body));
+      setSaid(`${DONE[verb]}: ${tool}`);
+      // Not the next card's button, or a key held down would approve what nobody has read.
+      list.current?.focus({ preventScroll: true });
+      onAnswered();
+    };
+  }
+
+  return (
+    <div className="requests" ref={list} tabIndex={-1}>
+      <p className="for-screen-readers" role="status">
+        {said}
+      </p>
+      {requests
+        .toSorted((one, other) => one.openedAt - other.openedAt)
+        .map((request) => (
+          <Card key={request.id} request={request} send={senderFor(request)}>
+            {Origin && <Origin sessionId={request.sessionId} />}
+          </Card>
+        ))}
+    </div>
+  );
+}

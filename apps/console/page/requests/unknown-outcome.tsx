@@ -1,0 +1,53 @@
+import { useState } from 'react';
+import type { ReactNode } from 'react';
+import { useAction } from '../api/hooks.ts';
+import { Exact } from '../parts/exact.tsx';
+import { Arguments, Fact } from '../parts/facts.tsx';
+import { Problem } from '../parts/problem.tsx';
+import { outcomeText } from '../session/story.ts';
+import type { Answering } from './answering.ts';
+
+function Settlement({ send }: Required<Pick<Answering, 'send'>>): ReactNode {
+  const [found, setFound] = useState('');
+  const action = useAction();
+  const settle = (outcome: string): void =>
+    action.run(() => send('settle', { outcome, result: found.trim() || undefined }));
+  return (
+    <>
+      <label>
+        What you found (optional)
+        <input value={found} onChange={({ target }) => setFound(target.value)} />
+      </label>
+      <Problem error={action.error} />
+      <div className="buttons">
+        <button aria-disabled={action.isBusy} onClick={() => settle('happened')}>
+          It happened
+        </button>
+        <button aria-disabled={action.isBusy} onClick={() => settle('not_happened')}>
+          It did not happen
+        </button>
+      </div>
+    </>
+  );
+}
+
+/** A call that started, and whose outcome was never recorded. */
+export function UnknownOutcome({ request, send }: Answering): ReactNode {
+  const { args, reason, idempotencyKey, evidence } = request;
+  return (
+    <>
+      <p>
+        This call may or may not have happened, so it has not been repeated. Check, and say which.
+      </p>
+      <Arguments args={args} />
+      <dl className="facts">
+        <Fact name="Why">{reason}</Fact>
+        <Fact name="Its key">{idempotencyKey && <code>{idempotencyKey}</code>}</Fact>
+        <Fact name="Late result">
+          {evidence && <Exact>{`${evidence.status}: ${outcomeText(evidence)}`}</Exact>}
+        </Fact>
+      </dl>
+      {send && <Settlement send={send} />}
+    </>
+  );
+}

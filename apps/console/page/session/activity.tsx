@@ -1,0 +1,78 @@
+import { useEffect, useMemo } from 'react';
+import type { ReactNode } from 'react';
+import { path, post } from '../api/client.ts';
+import type { Feed } from '../api/feed.ts';
+import type { Session } from '../api/shapes.ts';
+import { MessageBox } from '../parts/message-box.tsx';
+import { RequestList } from '../requests/request-list.tsx';
+import { useHasRole } from '../shell/viewer.ts';
+import { storyOf } from './story.ts';
+import { Timeline } from './timeline.tsx';
+import { Transcript } from './transcript.tsx';
+import { Usage } from './usage.tsx';
+
+const NEAR_END_PIXELS = 240;
+
+export const isOpen = ({ execution }: Session): boolean =>
+  execution.status === 'running' || execution.status === 'waiting';
+
+function Composer({ session }: { readonly session: Session }): ReactNode {
+  const { sessionId, rootId, execution } = session;
+  const isSteering = isOpen(session);
+  if (!useHasRole('run') || (!isSteering && sessionId !== rootId)) return undefined;
+  const address = isSteering
+    ? path`v1/executions/${execution.id}/steer`
+    : path`v1/sessions/${sessionId}/executions`;
+  return (
+    <div className="composer">
+      <MessageBox
+        label="Message"
+        hint={
+          isSteering
+            ? 'Steer: no action starts until the agent has read this'
+            : 'Send another message'
+        }
+        verb={isSteering ? 'Steer' : 'Send'}
+        onSend={(text, key) => post(address, { text }, key)}
+      />
+    </div>
+  );
+}
+
+/** Keeps text that is being written in view, unless the reader has scrolled away from it. */
+function useFollowing(draft: string): void {
+  useEffect(() => {
+    const { scrollHeight } = document.documentElement;
+    if (draft && scrollHeight - scrollY - innerHeight < NEAR_END_PIXELS) scrollTo(0, scrollHeight);
+  }, [draft]);
+}
+
+interface Props {
+  readonly session: Session;
+  readonly feed: Feed;
+  readonly onChange: () => void;
+}
+
+/** A session as it happens, with what it is waiting for and a box to steer it. */
+export function Activity({ session, feed: { events, draft }, onChange }: Props): ReactNode {
+  const { sessionId, execution } = session;
+  const story = useMemo(() => storyOf(events), [events]);
+  useFollowing(draft);
+  return (
+    <div className="columns">
+      <div className="stack">
+        <Transcript sessionId={sessionId} story={story} draft={draft} />
+        <RequestList
+          requests={execution.waiting ?? []}
+          executionId={isOpen(session) ? execution.id : undefined}
+          onAnswered={onChange}
+        />
+        <Composer session={session} />
+      </div>
+      <div className="aside stack">
+        <Timeline events={events} story={story} isRunning={execution.status === 'running'} />
+        <Usage events={events} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,84 @@
+import type { Principal } from '@tollgate/types';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { path } from '../api/client.ts';
+import { usePages } from '../api/hooks.ts';
+import type { Receipt } from '../api/shapes.ts';
+import { Badge } from '../parts/badge.tsx';
+import { Empty } from '../parts/empty.tsx';
+import { Exact } from '../parts/exact.tsx';
+import { Arguments, Fact } from '../parts/facts.tsx';
+import { Problem } from '../parts/problem.tsx';
+import { outcomeText } from './story.ts';
+import { Verification } from './verification.tsx';
+
+const personText = (person: Principal | undefined): string | undefined =>
+  person && `${person.id} (${person.authenticated ? 'authenticated' : 'asserted'})`;
+
+function stateOf({ outcome, governance }: Receipt): string {
+  if (governance.rejection) return governance.deniedBy ? 'denied' : 'refused';
+  return { success: 'done', failure: 'failed', unknown: 'unknown' }[outcome.status];
+}
+
+function ReceiptCard({ receipt }: { readonly receipt: Receipt }): ReactNode {
+  const { tool, requestedArgs, governance, invocations, outcome, violation, childSessionId } =
+    receipt;
+  const { verdict, approvers, editedBy, deniedBy, settledBy } = governance;
+  const last = invocations.at(-1);
+  const rules = verdict?.rules.length ? ` (${verdict.rules.join(', ')})` : '';
+  const startTimes = invocations.map(({ startedAt }) => new Date(startedAt).toLocaleString());
+  return (
+    <article className="card stack" aria-label={`Receipt: ${tool}`}>
+      <header className="row">
+        <Badge>{stateOf(receipt)}</Badge>
+        <h2 className="tool">{tool}</h2>
+      </header>
+      <Arguments args={last?.args ?? requestedArgs ?? {}} />
+      <dl className="facts">
+        <Fact name="Policy">{verdict && verdict.decision + rules}</Fact>
+        <Fact name="Asked for">
+          {editedBy && (
+            <code>
+              <Exact>{JSON.stringify(requestedArgs ?? {})}</Exact>
+            </code>
+          )}
+        </Fact>
+        <Fact name="Edited by">{personText(editedBy)}</Fact>
+        <Fact name="Approved by">{approvers.map(personText).join(', ')}</Fact>
+        <Fact name="Denied by">{personText(deniedBy)}</Fact>
+        <Fact name="Started">{startTimes.join('; ')}</Fact>
+        <Fact name="Settled by">{personText(settledBy)}</Fact>
+        <Fact name="Outcome">
+          <Exact>{outcome.status === 'success' ? outcome.summary : outcomeText(outcome)}</Exact>
+        </Fact>
+        <Fact name="Violation">{violation}</Fact>
+        <Fact name="SHA-256">
+          {last?.resultDigest && <code className="quiet">{last.resultDigest}</code>}
+        </Fact>
+        <Fact name="Subagent">
+          {childSessionId && (
+            <Link href={path`/sessions/${childSessionId}/receipts`}>Its receipts</Link>
+          )}
+        </Fact>
+      </dl>
+    </article>
+  );
+}
+
+/** Who allowed each call of a session and what came of it, under the proof that this is so. */
+export function Receipts({ sessionId }: { readonly sessionId: string }): ReactNode {
+  const { items, error, loadMore } = usePages<Receipt>(
+    path`v1/sessions/${sessionId}/receipts?limit=100`,
+  );
+  return (
+    <div className="stack">
+      <Verification sessionId={sessionId} />
+      <Problem error={error} />
+      {items?.length === 0 && (
+        <Empty title="No receipts">No call has been started or refused.</Empty>
+      )}
+      {!error && items?.map((receipt) => <ReceiptCard key={receipt.id} receipt={receipt} />)}
+      {loadMore && <button onClick={loadMore}>Show more</button>}
+    </div>
+  );
+}

@@ -1,0 +1,37 @@
+import type { RuntimeEvent } from '@tollgate/types';
+import type { ReactNode } from 'react';
+
+function totalsOf(events: readonly RuntimeEvent[]): Record<string, number> {
+  const spendings = events.flatMap((event) => {
+    if ('usage' in event) return [{ usage: event.usage, cost: event.cost ?? 0 }];
+    return event.type === 'call_finished' && event.child ? [event.child.spent] : [];
+  });
+  const sum = (of: (spending: (typeof spendings)[number]) => number): number =>
+    spendings.reduce((total, spending) => total + of(spending), 0);
+  const cost = sum((spending) => spending.cost);
+  return {
+    'Tokens in': sum(({ usage }) => usage.inputTokens),
+    'Tokens out': sum(({ usage }) => usage.outputTokens),
+    'Tool calls': new Set(
+      events.flatMap((event) => (event.type === 'call_started' ? [event.callId] : [])),
+    ).size,
+    ...(cost > 0 && { Cost: cost }),
+  };
+}
+
+/** What a session has used. Tokens and cost include the subagents that have finished. */
+export function Usage({ events }: { readonly events: readonly RuntimeEvent[] }): ReactNode {
+  return (
+    <section className="card stack" aria-label="Usage">
+      <h2>Usage</h2>
+      <dl className="figures">
+        {Object.entries(totalsOf(events)).map(([name, value]) => (
+          <div key={name}>
+            <dt className="quiet small">{name}</dt>
+            <dd>{value.toLocaleString(undefined, { maximumFractionDigits: 4 })}</dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}

@@ -1,0 +1,61 @@
+import rateLimit from '@fastify/rate-limit';
+import { TollgateError } from '@tollgate/types';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { Authenticate } from './authenticate.ts';
+import { requireRole } from './caller.ts';
+import type { Access, Caller } from './caller.ts';
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** Every route must say who may use it. */
+    access?: Access;
+  }
+  interface FastifyRequest {
+    /** Set on every route that is not public. */
+    caller: Caller;
+  }
+}
+
+/** Puts authentication, the rate limit and roles before every route, and before any body is read. */
+export async function guard(
+  app: FastifyInstance,
+  authenticate: Authenticate,
+  maxRequestsPerMinute: number,
+): Promise<void> {
+  await app.register(rateLimit, { global: false });
+  const window = { max: maxRequestsPerMinute, timeWindow: 60_000 };
+  const byAddress = app.createRateLimit(window);
+  const byCaller = app.createRateLimit({
+    ...window,
+    keyGenerator: ({ caller }) => `${caller.tenant}:${caller.id}`,
+  });
+
+  async function count(
+    limiter: typeof byCaller,
+    request: FastifyRequest,
+    reply: FastifyReply,
+  ): Promise<void> {
+    const use = await limiter(request);
+    if (use.isAllowed || !use.isExceeded) return;
+    reply.header('retry-after', use.ttlInSeconds);
+    const message = `The limit is ${use.max} requests a minute. Try again in ${use.ttlInSeconds} s.`;
+    throw new TollgateError('rate_limited', message);
+  }
+
+  app.decorateRequest('caller');
+  app.addHook('onRoute', ({ url, config }) => {
+    if (!config?.access) throw new Error(`The route ${url} does not say who may use it.`);
+  });
+  app.addHook('onRequest', async (request, reply) => {
+    const { access = 'authenticated' } = request.routeOptions.config;
+    if (access === 'public' || request.is404) return;
+    try {
+      request.caller = await authenticate(request.headers.authorization);
+    } catch (error) {
+      await count(byAddress, request, reply);
+      throw error;
+    }
+    await count(byCaller, request, reply);
+    if (access !== 'authenticated') requireRole(request.caller, access);
+  });
+}

@@ -1,0 +1,95 @@
+import { hash, randomUUID } from 'node:crypto';
+import type { RunRequest, Submission } from '@tollgate/runtime';
+import { TollgateError } from '@tollgate/types';
+import type { RuntimeEvent } from '@tollgate/types';
+import { actorOf, requireRole } from '../access/caller.ts';
+import type { Caller } from '../access/caller.ts';
+import { sessionIdOf } from '../access/tenancy.ts';
+import { ifMissing, isFinished, ownExecution } from '../executions/execution.ts';
+import type { Services } from '../routes/routes.ts';
+import { Bookmark, filesOf, textOf } from './messages.ts';
+import type { ChatRequest, Message } from './messages.ts';
+
+/** The part of a turn that answers one post. */
+export interface Reply {
+  readonly turn: Submission;
+  /** The client has all up to this sequence. */
+  readonly after: number;
+  /** The assistant message that it adds to. Without one, it is a new message. */
+  readonly continued?: Message;
+}
+
+const invalid = (problem: string): TollgateError =>
+  new TollgateError('request_invalid', `messages: ${problem}`);
+
+/** How a message that has been run before is to be run again, if the client asks for that. */
+function rewindOf(
+  { trigger, messageId }: ChatRequest,
+  message: Message,
+  earlier: RuntimeEvent | undefined,
+): RunRequest | undefined {
+  if (!earlier) return undefined;
+  if (trigger === 'regenerate-message') {
+    const lineage = { regeneratedFromTurnId: earlier.turnId };
+    return { lineage, text: undefined, attachments: undefined };
+  }
+  return messageId === message.id ? { lineage: { retriedFromTurnId: earlier.turnId } } : undefined;
+}
+
+/** A user's message begins a turn, or steers the one that is open. */
+async function takeMessage(
+  { runtime, desk }: Services,
+  caller: Caller,
+  request: ChatRequest,
+  message: Message,
+): Promise<Reply> {
+  const sessionId = sessionIdOf(caller, `chat-${request.id}`);
+  const key = hash('sha256', message.id).slice(0, 24);
+  const [text, attachments] = [textOf(message), filesOf(message)];
+  const events = (await runtime.events(sessionId).catch(ifMissing)) ?? [];
+  const earlier = events.findLast(({ invocationId }) => invocationId.startsWith(key));
+
+  const sent = events.find((event) => 'idempotencyKey' in event && event.idempotencyKey === key);
+  if (sent) {
+    const turn = await runtime.status(sessionId, sent.invocationId);
+    return { turn, after: events.indexOf(sent) + 1 };
+  }
+  const latest = await runtime.status(sessionId).catch(ifMissing);
+  if (!earlier && latest && !isFinished(latest) && attachments.length === 0) {
+    await runtime.steer(sessionId, { text, by: actorOf(caller), idempotencyKey: key });
+    return { turn: latest, after: events.length };
+  }
+  const rewind = rewindOf(request, message, earlier);
+  const invocationId = rewind ? `${key}-${randomUUID()}` : key;
+  const order = { text, attachments, ...rewind, sessionId, invocationId };
+  return { turn: await desk.submit(caller, order), after: 0 };
+}
+
+/** An assistant message comes back with the user's approvals, and is to be continued. */
+async function takeApprovals(
+  { runtime, desk }: Services,
+  caller: Caller,
+  message: Message,
+): Promise<Reply> {
+  const bookmark = Bookmark.safeParse(message.metadata).data;
+  if (!bookmark) throw invalid("keep the last message's metadata as it was sent.");
+  const turn = await ownExecution(runtime, caller, bookmark.executionId);
+  const open = new Set<string>((await runtime.waiting(turn.sessionId)).map(({ id }) => id));
+  for (const { state, approval } of message.parts) {
+    if (state !== 'approval-responded' || !approval || !open.has(approval.id)) continue;
+    requireRole(caller, ['approve']);
+    const { id, approved, reason } = approval;
+    const by = actorOf(caller);
+    await (approved ? runtime.approve(id, { by }) : runtime.deny(id, { by, reason }));
+    await desk.answered(approved ? 'approve' : 'deny', turn.rootId);
+  }
+  return { turn, after: bookmark.sequence, continued: message };
+}
+
+/** Stores what a chat's last message says. */
+export function take(services: Services, caller: Caller, request: ChatRequest): Promise<Reply> {
+  const message = request.messages.at(-1);
+  if (message?.role === 'user') return takeMessage(services, caller, request, message);
+  if (message?.role === 'assistant') return takeApprovals(services, caller, message);
+  throw invalid('the last one must be from the user or the assistant.');
+}

@@ -1,0 +1,75 @@
+import type { Engine } from '@tollgate/ports';
+import type { RunRequest, Runtime, Submission } from '@tollgate/runtime';
+import { messageOf, TollgateError } from '@tollgate/types';
+import type { Answer } from '@tollgate/types';
+import type { FastifyBaseLogger } from 'fastify';
+import type { Caller } from '../access/caller.ts';
+import type { Metrics } from '../http/metrics.ts';
+import { ifMissing } from './execution.ts';
+import type { RunLimit } from './run-limit.ts';
+
+interface Parts {
+  readonly runtime: Runtime;
+  readonly engine: Engine;
+  readonly limit: RunLimit;
+  readonly metrics: Metrics;
+  readonly log: FastifyBaseLogger;
+}
+
+/** A request whose ids are known before it is stored, so that a repeat can be told. */
+export type Order = Omit<RunRequest, 'authority' | 'source'> & {
+  readonly sessionId: string;
+  readonly invocationId: string;
+};
+
+/** Where work is handed in: it is stored first, and then the engine is told. */
+export class Desk {
+  /** While true, no new execution is taken. Answers and messages still are. */
+  isDraining = false;
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** Stores a request under the caller's name. Call `wake` next. */
+  async submit(caller: Caller, order: Order): Promise<Submission> {
+    const { runtime, limit, metrics } = this.#parts;
+    this.checkOpen();
+    const store = (): Promise<Submission> =>
+      runtime.submit({ ...order, source: 'api', authority: { caller: caller.id } });
+
+    let submission = await limit.admit(caller, store);
+    // A repeat starts nothing, so it needs no room.
+    if (
+      !submission &&
+      (await runtime.status(order.sessionId, order.invocationId).catch(ifMissing))
+    ) {
+      submission = await store();
+    }
+    if (!submission) {
+      const message = `${limit.max} executions are running. Try again when one has ended.`;
+      throw new TollgateError('too_many_runs', message);
+    }
+    metrics.submissions.inc();
+    return submission;
+  }
+
+  checkOpen(): void {
+    if (this.isDraining) throw new TollgateError('runtime_draining', 'The server is stopping.');
+  }
+
+  /** Call it once an answer is stored. */
+  async answered(kind: Answer['kind'], rootId: string): Promise<void> {
+    this.#parts.metrics.answers.inc({ kind });
+    await this.wake(rootId);
+  }
+
+  /** It never fails: what was stored stands, and the engine's sweep will find it. */
+  async wake(sessionId: string): Promise<void> {
+    const { engine, log } = this.#parts;
+    await engine.wake(sessionId).catch((error: unknown) => {
+      log.warn({ sessionId }, `The engine could not be woken. ${messageOf(error)}`);
+    });
+  }
+}

@@ -1,0 +1,41 @@
+import type { Runtime, Submission, TurnStatus } from '@tollgate/runtime';
+import { TollgateError } from '@tollgate/types';
+import type { Caller } from '../access/caller.ts';
+import { ownSession } from '../access/tenancy.ts';
+
+/** One request and its work. Its id names its session, so finding it needs no index. */
+export type Execution = TurnStatus & { readonly id: string };
+
+export const executionIdOf = ({ sessionId, invocationId }: Submission): string =>
+  `${sessionId}~${invocationId}`;
+
+export const executionOf = (status: TurnStatus): Execution => ({
+  ...status,
+  id: executionIdOf(status),
+});
+
+export const isFinished = ({ status }: TurnStatus): boolean =>
+  status === 'completed' || status === 'failed';
+
+/** A rejection handler that gives nothing for what does not exist, and throws the rest again. */
+export function ifMissing(error: unknown): undefined {
+  if (error instanceof TollgateError && error.code.endsWith('_not_found')) return undefined;
+  throw error;
+}
+
+/** Finds an execution among a caller's, with the session that an engine runs for it. */
+export async function ownExecution(
+  runtime: Runtime,
+  caller: Caller,
+  id: string,
+): Promise<Execution & { readonly rootId: string }> {
+  async function find(): Promise<Awaited<ReturnType<typeof ownExecution>> | undefined> {
+    const [, session, invocationId] = /^([^~]+)~(.+)$/.exec(id) ?? [];
+    if (session === undefined) return undefined;
+    const { sessionId, rootId } = await ownSession(runtime, caller, session);
+    return { ...executionOf(await runtime.status(sessionId, invocationId)), rootId };
+  }
+  const execution = await find().catch(ifMissing);
+  if (execution) return execution;
+  throw new TollgateError('execution_not_found', 'There is no such execution. Check its id.');
+}

@@ -1,0 +1,98 @@
+import { once } from 'node:events';
+import { PassThrough } from 'node:stream';
+import { TollgateError } from '@tollgate/types';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { refusalOf } from './errors.ts';
+
+const HEARTBEAT_INTERVAL_MS = 15_000;
+
+/** One server-sent event. `data` is one line. */
+export interface Frame {
+  readonly id?: number;
+  readonly event?: string;
+  readonly data: string;
+}
+
+/** What a response streams. */
+export interface StreamSource {
+  /** Must end soon after the signal aborts. */
+  frames(signal: AbortSignal): AsyncIterable<Frame>;
+  /** The last frame of a stream that failed. By default, an `error` event with the envelope. */
+  failure?(error: { readonly code: string; readonly message: string }): Frame;
+}
+
+function textOf({ id, event, data }: Frame): string {
+  const idLine = id === undefined ? '' : `id: ${id}\n`;
+  const eventLine = event === undefined ? '' : `event: ${event}\n`;
+  return `${idLine}${eventLine}data: ${data}\n\n`;
+}
+
+/** The open responses of server-sent events. Ending one never touches the run that it shows. */
+export class Streams {
+  readonly #maxPerTenant: number;
+  readonly #byTenant = new Map<string, Set<AbortController>>();
+  #isClosed = false;
+
+  constructor(maxPerTenant: number) {
+    this.#maxPerTenant = maxPerTenant;
+  }
+
+  get size(): number {
+    return [...this.#byTenant.values()].reduce((sum, open) => sum + open.size, 0);
+  }
+
+  /** Throws unless the caller can have another stream. */
+  checkRoom({ caller }: FastifyRequest): void {
+    if ((this.#byTenant.get(caller.tenant)?.size ?? 0) < this.#maxPerTenant) return;
+    const message = `${this.#maxPerTenant} streams are open. Close one first.`;
+    throw new TollgateError('too_many_streams', message);
+  }
+
+  /** Answers a request with a stream. A frame is pulled only once the client has room for it. */
+  send(request: FastifyRequest, reply: FastifyReply, source: StreamSource): FastifyReply {
+    this.checkRoom(request);
+    const body = new PassThrough();
+    void this.#pump(request, body, source);
+    // The second header keeps nginx from holding events back.
+    return reply.type('text/event-stream').header('x-accel-buffering', 'no').send(body);
+  }
+
+  /** Ends them all, so that their clients reconnect elsewhere. */
+  close(): void {
+    this.#isClosed = true;
+    for (const open of this.#byTenant.values()) for (const stream of open) stream.abort();
+  }
+
+  async #pump(request: FastifyRequest, body: PassThrough, source: StreamSource): Promise<void> {
+    const { tenant, expiresAt = Infinity } = request.caller;
+    const ending = new AbortController();
+    const open = this.#byTenant.get(tenant) ?? new Set();
+    this.#byTenant.set(tenant, open.add(ending));
+    body.once('close', () => ending.abort());
+    if (this.#isClosed || request.socket.destroyed) ending.abort();
+    const heartbeat = setInterval(() => {
+      if (Date.now() > expiresAt) ending.abort();
+      else if (!body.writableNeedDrain) body.write(':\n\n');
+    }, HEARTBEAT_INTERVAL_MS);
+
+    const { signal } = ending;
+    try {
+      // A comment, to send the headers at once.
+      body.write(':\n\n');
+      for await (const frame of source.frames(signal)) {
+        if (!body.write(textOf(frame))) await once(body, 'drain', { signal });
+      }
+    } catch (thrown) {
+      if (signal.aborted) return;
+      const { code, message } = refusalOf(thrown, request.log);
+      const error = { code, message };
+      const frame = source.failure?.(error) ?? { event: 'error', data: JSON.stringify({ error }) };
+      body.write(textOf(frame));
+    } finally {
+      clearInterval(heartbeat);
+      body.end();
+      open.delete(ending);
+      if (open.size === 0) this.#byTenant.delete(tenant);
+    }
+  }
+}

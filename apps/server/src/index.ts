@@ -1,0 +1,5 @@
+export { requestWebhook, servedSessions } from '@tollgate/host';
+export type { ServerOptions } from './options.ts';
+export { serve } from './serve.ts';
+export { startServer } from './server.ts';
+export type { Server } from './server.ts';

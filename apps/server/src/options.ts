@@ -1,0 +1,80 @@
+import type { Automations } from '@tollgate/automations';
+import { DEFAULT_TENANT, TENANT_NAME } from '@tollgate/host';
+import type { Engine, WorkspaceSession } from '@tollgate/ports';
+import type { Runtime } from '@tollgate/runtime';
+import { parseOption } from '@tollgate/types';
+import { z } from 'zod';
+
+const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
+
+/** A caller's or a role's name, as a journal takes it. */
+export const Name = z
+  .string()
+  .regex(/^(?!\s)[^\p{C}]{1,200}(?<!\s)$/u, 'must be 1 to 200 visible characters');
+
+export const Tenant = z.string().regex(TENANT_NAME, 'must be 1 to 64 letters, digits, "_" or "-"');
+
+const Token = z.strictObject({
+  token: z
+    .string()
+    .regex(/^[!-~]{32,}$/, 'must be 32 characters or more; make one with `openssl rand -hex 32`'),
+  caller: Name,
+  tenant: Tenant.default(DEFAULT_TENANT),
+  roles: z.array(Name).min(1, 'must name a role: run, approve, audit or monitor'),
+});
+
+function isSafeForKeys(address: string): boolean {
+  const { protocol, hostname = '' } = URL.parse(address) ?? {};
+  return protocol === 'https:' || (protocol === 'http:' && LOOPBACK_HOSTS.includes(hostname));
+}
+
+const Jwt = z.strictObject({
+  jwksUrl: z.string().refine(isSafeForKeys, 'must be an https address, unless it is on loopback'),
+  issuer: Name,
+  audience: Name,
+  tenantClaim: Name.optional(),
+  rolesClaim: Name.default('roles'),
+});
+
+const limit = z.int().positive('must be above 0');
+
+const Settings = z.strictObject({
+  host: z.string().min(1, 'must be an address').default('127.0.0.1'),
+  port: z.int().min(0).max(65_535, 'must be at most 65535').default(8787),
+  logLevel: z.enum(['silent', 'error', 'warn', 'info']).default('warn'),
+  tokens: z
+    .array(Token)
+    .refine(
+      (tokens) => new Set(tokens.map(({ token }) => token)).size === tokens.length,
+      'two of them are the same; give each its own',
+    )
+    .default([]),
+  jwt: Jwt.optional(),
+  limits: z
+    .strictObject({
+      maxBodyBytes: limit.default(4 * 1024 * 1024),
+      maxRequestsPerMinute: limit.default(6000),
+      maxConcurrentRuns: limit.default(1000),
+      maxOpenStreams: limit.default(5000),
+    })
+    .prefault({}),
+});
+
+/** The settings, checked and with their defaults. */
+export type Settings = z.output<typeof Settings>;
+
+/** What a server serves, and to whom. With neither `tokens` nor `jwt`, it generates one token. */
+export interface ServerOptions extends Readonly<z.input<typeof Settings>> {
+  readonly runtime: Runtime;
+  /** It is only woken here. Start a worker on `servedSessions(runtime)`, in any process. */
+  readonly engine: Engine;
+  /** For the default tenant. The worker must take their runs too. */
+  readonly automations?: Automations;
+  /** With it, approvers are shown what a write would replace. */
+  readonly workspaceOf?: (sessionId: string) => Promise<WorkspaceSession>;
+  /** Takes the log, as lines of JSON. Defaults to standard error. */
+  readonly log?: { write(line: string): unknown };
+}
+
+export const parseSettings = (given: z.input<typeof Settings>): Settings =>
+  parseOption(Settings, given, 'options_invalid', []);

@@ -1,0 +1,142 @@
+import type { AutomationDefinition, Automations } from '@tollgate/automations';
+import { DEFAULT_TENANT } from '@tollgate/host';
+import { TollgateError } from '@tollgate/types';
+import { z } from 'zod';
+import { actorOf, READERS } from '../access/caller.ts';
+import type { Caller } from '../access/caller.ts';
+import { Automation, Grant, Revision, Run, RunSummary } from './automation-shapes.ts';
+import type { Routes } from './routes.ts';
+import { ById, Keyed, pageOf, Paging, Stored } from './shapes.ts';
+
+const ByName = z.object({ name: z.string() });
+
+const Attachment = z.strictObject({ data: z.base64(), mimeType: z.string().optional() });
+
+const Start = z.strictObject({
+  inputs: z.record(z.string(), z.json()).optional(),
+  attachments: z.record(z.string(), Attachment).default({}),
+});
+
+/** Publishing, granting and running automations. They belong to the default tenant. */
+export const automationRoutes: Routes = (app, { automations, engine }) => {
+  const areVisibleTo = ({ tenant }: Caller): boolean => tenant === DEFAULT_TENANT;
+
+  function automationsOf(caller: Caller): Automations {
+    if (automations && areVisibleTo(caller)) return automations;
+    throw new TollgateError('automation_not_found', 'There are no automations here for you.');
+  }
+
+  app.get('/v1/automations', {
+    config: { access: READERS },
+    schema: { summary: 'Automations, in order of name', response: { 200: pageOf(Automation) } },
+    handler: async ({ caller }) => ({
+      items: automations && areVisibleTo(caller) ? await automations.list() : [],
+    }),
+  });
+
+  app.post('/v1/automations', {
+    config: { access: ['approve'] },
+    schema: {
+      summary: 'Publish a definition as a new revision, which needs a grant',
+      body: z.looseObject({}),
+      response: { 200: Revision },
+    },
+    handler: ({ caller, body }) =>
+      automationsOf(caller).publish(body as unknown as AutomationDefinition, {
+        by: actorOf(caller),
+      }),
+  });
+
+  app.get('/v1/automations/:name', {
+    config: { access: READERS },
+    schema: {
+      summary: 'The latest revision, and its grant',
+      params: ByName,
+      response: { 200: Automation },
+    },
+    handler: ({ caller, params }) => automationsOf(caller).get(params.name),
+  });
+
+  app.post('/v1/automations/:name/grant', {
+    config: { access: ['approve'] },
+    schema: {
+      summary: 'Grant the latest revision, which must be the one that is named',
+      params: ByName,
+      body: z.strictObject({ revision: z.int().positive() }),
+      response: { 200: Grant },
+    },
+    handler: ({ caller, params, body }) =>
+      automationsOf(caller).grant(params.name, { ...body, by: actorOf(caller) }),
+  });
+
+  app.post('/v1/automations/:name/revoke', {
+    config: { access: ['approve'] },
+    schema: { summary: 'Take back all its grants', params: ByName, response: { 202: Stored } },
+    async handler({ caller, params }, reply) {
+      await automationsOf(caller).revoke(params.name, { by: actorOf(caller) });
+      return reply.status(202).send({});
+    },
+  });
+
+  app.post('/v1/automations/:name/runs', {
+    config: { access: ['run'] },
+    schema: {
+      summary: 'Start a run',
+      params: ByName,
+      headers: Keyed,
+      body: Start,
+      response: { 202: RunSummary },
+    },
+    async handler({ caller, params, headers, body, log }, reply) {
+      const key = headers['idempotency-key'];
+      const attachments = Object.entries(body.attachments).map(
+        ([name, { data, mimeType }]) =>
+          [name, { bytes: Buffer.from(data, 'base64'), mimeType }] as const,
+      );
+      const run = await automationsOf(caller).start(params.name, {
+        by: actorOf(caller),
+        inputs: body.inputs,
+        attachments: Object.fromEntries(attachments),
+        idempotencyKey: key,
+      });
+      // The run is stored, so a sweep finds it if this is lost.
+      await engine
+        .wake(run.id)
+        .catch((error: unknown) => log.warn({ err: error }, 'A wake failed.'));
+      return reply.status(202).send(run);
+    },
+  });
+
+  app.get('/v1/automations/:name/runs', {
+    config: { access: READERS },
+    schema: {
+      summary: 'Its runs, newest first',
+      params: ByName,
+      querystring: Paging,
+      response: { 200: pageOf(RunSummary) },
+    },
+    async handler({ caller, params, query: { after, limit } }) {
+      const items = await automationsOf(caller).runs(params.name, { before: after, limit });
+      return { items, next: items.length === limit ? items.at(-1)?.id : undefined };
+    },
+  });
+
+  app.get('/v1/automation-runs/:id', {
+    config: { access: READERS },
+    schema: {
+      summary: "A run's graph, with each step's state, result and receipts",
+      params: ById,
+      response: { 200: Run },
+    },
+    handler: ({ caller, params }) => automationsOf(caller).show(params.id),
+  });
+
+  app.post('/v1/automation-runs/:id/cancel', {
+    config: { access: ['run'] },
+    schema: { summary: 'Cancel a run', params: ById, response: { 202: Stored } },
+    async handler({ caller, params }, reply) {
+      await automationsOf(caller).cancel(params.id, { by: actorOf(caller) });
+      return reply.status(202).send({});
+    },
+  });
+};

@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { ChunkWriter } from '../chat/chunks.ts';
+import type { Chunk } from '../chat/chunks.ts';
+import { ChatRequest } from '../chat/messages.ts';
+import type { Bookmark } from '../chat/messages.ts';
+import { take } from '../chat/take.ts';
+import type { Reply } from '../chat/take.ts';
+import { executionIdOf } from '../executions/execution.ts';
+import { followTurn, restAfter } from '../executions/follow.ts';
+import type { Frame } from '../http/streams.ts';
+import type { Routes, Services } from './routes.ts';
+import { EVENT_STREAM } from './shapes.ts';
+
+const CUT_SHORT = 'The stream ended early, and the execution goes on. Send the message again.';
+
+const frameOf = (chunk: Chunk): Frame => ({ data: JSON.stringify(chunk) });
+
+/** One assistant message, or the rest of one, until its turn finishes or needs a person. */
+async function* chunksOf(
+  { runtime }: Services,
+  { turn, after, continued }: Reply,
+  signal: AbortSignal,
+): AsyncGenerator<Chunk> {
+  const writer = new ChunkWriter(continued?.parts.flatMap((part) => part.toolCallId ?? []) ?? []);
+  const bookmark: Bookmark = { executionId: executionIdOf(turn), sequence: after };
+  const mark = (): Chunk => ({ type: 'message-metadata', messageMetadata: bookmark });
+  yield { type: 'start', messageId: continued?.id ?? randomUUID(), messageMetadata: bookmark };
+
+  for await (const { event, sequence = Infinity } of followTurn(runtime, turn, signal)) {
+    writer.learn(event);
+    if (sequence > after) yield* writer.write(event);
+    if (sequence >= after && sequence < Infinity) bookmark.sequence = sequence;
+    if (event.type === 'model_response' && sequence > after) yield mark();
+    const rest =
+      event.type === 'run_ended' && sequence >= after && (await restAfter(runtime, event));
+    if (!rest) continue;
+    yield* writer.end(rest.waiting);
+    yield mark();
+    const { status, failure } = rest;
+    if (failure) yield { type: 'error', errorText: failure.message ?? failure.class };
+    else yield { type: 'finish', finishReason: status === 'waiting' ? 'tool-calls' : 'stop' };
+    return;
+  }
+  yield { type: 'error', errorText: CUT_SHORT };
+}
+
+/** The AI SDK's protocol, so that `useChat` can be the front end. */
+export const chatRoutes: Routes = (app, services) => {
+  const { streams, desk } = services;
+  app.post('/v1/chat', {
+    config: { access: ['run'] },
+    schema: {
+      summary: "Chat in the AI SDK's UI message stream. Answering an approval needs `approve` too",
+      body: ChatRequest,
+      response: { 200: EVENT_STREAM },
+    },
+    async handler(request, reply) {
+      streams.checkRoom(request);
+      const taken = await take(services, request.caller, request.body);
+      await desk.wake(taken.turn.sessionId);
+      return streams.send(request, reply.header('x-vercel-ai-ui-message-stream', 'v1'), {
+        async *frames(signal) {
+          for await (const chunk of chunksOf(services, taken, signal)) yield frameOf(chunk);
+          yield { data: '[DONE]' };
+        },
+        failure: ({ message }) => frameOf({ type: 'error', errorText: message }),
+      });
+    },
+  });
+};

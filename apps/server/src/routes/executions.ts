@@ -1,0 +1,117 @@
+import type { Runtime } from '@tollgate/runtime';
+import { TollgateError } from '@tollgate/types';
+import { z } from 'zod';
+import { actorOf, READERS } from '../access/caller.ts';
+import { isFinished, ownExecution } from '../executions/execution.ts';
+import type { Execution as Found } from '../executions/execution.ts';
+import { followTurn, frameOf } from '../executions/follow.ts';
+import type { Routes } from './routes.ts';
+import { AnyJson, ById, EVENT_STREAM, Execution, Keyed, Resuming, Stored } from './shapes.ts';
+
+/** Whether a finished execution has nothing after the event `after`. */
+async function isReadOut(runtime: Runtime, execution: Found, after: number): Promise<boolean> {
+  if (after === 0 || !isFinished(execution)) return false;
+  const later = (await runtime.events(execution.sessionId)).slice(after);
+  return !later.some(({ type, turnId }) => type === 'run_ended' && turnId === execution.turnId);
+}
+
+async function wasSent(runtime: Runtime, { sessionId }: Found, key?: string): Promise<boolean> {
+  const events = key === undefined ? [] : await runtime.events(sessionId);
+  return events.some((event) => 'idempotencyKey' in event && event.idempotencyKey === key);
+}
+
+/** Reading and directing one execution. */
+export const executionRoutes: Routes = (app, { runtime, desk, streams }) => {
+  app.get('/v1/executions/:id', {
+    config: { access: READERS },
+    schema: { summary: 'Where an execution stands', params: ById, response: { 200: Execution } },
+    handler: ({ caller, params }) => ownExecution(runtime, caller, params.id),
+  });
+
+  app.get('/v1/executions/:id/events', {
+    config: { access: READERS },
+    schema: {
+      summary: "Stream an execution's events until it has finished",
+      params: ById,
+      headers: Resuming,
+      response: { 200: EVENT_STREAM, 204: z.undefined().describe('There is no more to come.') },
+    },
+    async handler(request, reply) {
+      const execution = await ownExecution(runtime, request.caller, request.params.id);
+      const after = Number(request.headers['last-event-id'] ?? 0);
+      // Only this status keeps an EventSource from reconnecting for ever.
+      if (await isReadOut(runtime, execution, after)) return reply.status(204).send(undefined);
+      return streams.send(request, reply, {
+        async *frames(signal) {
+          for await (const item of followTurn(runtime, execution, signal)) {
+            if ((item.sequence ?? Infinity) > after) yield frameOf(item);
+          }
+        },
+      });
+    },
+  });
+
+  app.post('/v1/executions/:id/input', {
+    config: { access: ['run'] },
+    schema: {
+      summary: 'Answer a question that an execution has asked',
+      params: ById,
+      body: z.strictObject({ requestId: z.string(), value: AnyJson }),
+      response: { 202: Stored },
+    },
+    async handler({ caller, params, body: { requestId, value } }, reply) {
+      const execution = await ownExecution(runtime, caller, params.id);
+      const open = isFinished(execution) ? [] : await runtime.waiting(execution.sessionId);
+      if (!open.some(({ id }) => id === requestId)) {
+        throw new TollgateError('request_conflict', 'The execution has no such request open.');
+      }
+      await runtime.answer(requestId, { by: actorOf(caller), value });
+      await desk.answered('reply', execution.rootId);
+      return reply.status(202).send({});
+    },
+  });
+
+  app.post('/v1/executions/:id/steer', {
+    config: { access: ['run'] },
+    schema: {
+      summary: 'Send a correction. No action starts until the model has read it',
+      params: ById,
+      headers: Keyed,
+      body: z.strictObject({ text: z.string() }),
+      response: { 202: Stored },
+    },
+    async handler({ caller, params, headers, body: { text } }, reply) {
+      const execution = await ownExecution(runtime, caller, params.id);
+      const idempotencyKey = headers['idempotency-key'];
+      if (isFinished(execution) && !(await wasSent(runtime, execution, idempotencyKey))) {
+        const message = 'The execution has finished. Start another in its session.';
+        throw new TollgateError('execution_finished', message);
+      }
+      await runtime.steer(execution.sessionId, { text, by: actorOf(caller), idempotencyKey });
+      await desk.wake(execution.rootId);
+      return reply.status(202).send({});
+    },
+  });
+
+  app.post('/v1/executions/:id/cancel', {
+    config: { access: ['run'] },
+    schema: {
+      summary: 'Cancel an execution. For one that has finished, this does nothing',
+      params: ById,
+      response: { 202: Stored },
+    },
+    async handler({ caller, params }, reply) {
+      const { sessionId, turnId, rootId } = await ownExecution(runtime, caller, params.id);
+      const latest = await runtime.status(sessionId);
+      // One that failed may have calls left open, which a cancel accounts for.
+      if (latest.turnId === turnId && latest.status !== 'completed') {
+        await runtime.cancel(sessionId, {
+          by: actorOf(caller),
+          idempotencyKey: `cancel ${turnId}`,
+        });
+        await desk.wake(rootId);
+      }
+      return reply.status(202).send({});
+    },
+  });
+};

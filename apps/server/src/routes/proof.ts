@@ -1,0 +1,138 @@
+import { Outcome, Principal, TollgateError, Verdict } from '@tollgate/types';
+import { z } from 'zod';
+import { ownSession, sessionNotFound } from '../access/tenancy.ts';
+import type { Routes } from './routes.ts';
+import { ById, list, pageOf, Paging } from './shapes.ts';
+
+const Invocation = z.object({
+  tool: z.string(),
+  args: z.unknown(),
+  leaseId: z.string(),
+  startedAt: z.number(),
+  finishedAt: z.number().optional(),
+  success: z.boolean().optional(),
+  resultPreview: z.string().optional(),
+  resultDigest: z.string().optional(),
+});
+
+const Receipt = z
+  .object({
+    id: z.string(),
+    sessionId: z.string(),
+    turnId: z.string(),
+    tool: z.string(),
+    requestedArgs: z.unknown().optional(),
+    proposalId: z.string(),
+    inputs: list(z.string()),
+    governance: z.object({
+      verdict: Verdict.optional(),
+      approvers: list(Principal),
+      editedBy: Principal.optional(),
+      deniedBy: Principal.optional(),
+      settledBy: Principal.optional(),
+      rejection: z.string().optional(),
+    }),
+    leaseIds: list(z.string()),
+    invocations: list(Invocation),
+    outcome: z.union([z.object({ status: z.literal('success'), summary: z.string() }), Outcome]),
+    violation: z.string().optional(),
+    lateResult: Outcome.optional(),
+    observations: list(z.unknown()).optional(),
+    artifacts: list(z.unknown()).optional(),
+    childSessionId: z.string().optional(),
+  })
+  .meta({ id: 'Receipt' });
+
+const Problem = z.object({
+  code: z.string(),
+  message: z.string(),
+  sequence: z.number().optional(),
+  eventId: z.string().optional(),
+});
+
+const Verification = z.object({
+  ok: z.boolean(),
+  problems: list(Problem),
+  head: z.object({ sequence: z.number(), hash: z.string() }).optional(),
+});
+
+const EarlierHead = z
+  .strictObject({ sequence: z.coerce.number().int().positive(), hash: z.string() })
+  .partial()
+  .refine(
+    ({ sequence, hash }) => (sequence === undefined) === (hash === undefined),
+    'Give both sequence and hash, or neither',
+  );
+
+const Export = z.object({
+  format: z.string(),
+  sessionId: z.string(),
+  records: list(z.unknown()),
+  inbox: list(z.unknown()),
+});
+
+/** What an auditor reads. */
+export const proofRoutes: Routes = (app, { runtime }) => {
+  const config = { access: ['audit'] } as const;
+
+  app.get('/v1/sessions/:id/receipts', {
+    config,
+    schema: {
+      summary: 'Who allowed each call, and what came of it',
+      params: ById,
+      querystring: Paging,
+      response: { 200: pageOf(Receipt) },
+    },
+    async handler({ caller, params, query: { after, limit } }) {
+      const { sessionId } = await ownSession(runtime, caller, params.id);
+      const receipts = await runtime.receipts(sessionId);
+      const start = receipts.findIndex(({ id }) => id === after) + 1;
+      if (after !== undefined && start === 0) {
+        throw new TollgateError('request_invalid', 'after: the session has no such receipt.');
+      }
+      const items = receipts.slice(start, start + limit);
+      return { items, next: start + limit < receipts.length ? items.at(-1)?.id : undefined };
+    },
+  });
+
+  app.get('/v1/sessions/:id/verify', {
+    config,
+    schema: {
+      summary: "Check a session's hashes and signatures, and that it still holds an earlier head",
+      params: ById,
+      querystring: EarlierHead,
+      response: { 200: Verification },
+    },
+    async handler({ caller, params, query: { sequence, hash } }) {
+      const { sessionId } = await ownSession(runtime, caller, params.id);
+      const head = sequence !== undefined && hash !== undefined ? { sequence, hash } : undefined;
+      const verification = await runtime.verify(sessionId, { head });
+      const isEmpty = verification.problems.some(({ code }) => code === 'session_not_found');
+      // To someone who holds a head, a session that has vanished is a finding.
+      if (isEmpty && !head) throw sessionNotFound();
+      return verification;
+    },
+  });
+
+  app.get('/v1/sessions/:id/export', {
+    config,
+    schema: {
+      summary: 'A session as stored, to verify offline',
+      params: ById,
+      response: { 200: Export },
+    },
+    async handler({ caller, params }) {
+      const { sessionId } = await ownSession(runtime, caller, params.id);
+      return runtime.export(sessionId);
+    },
+  });
+
+  app.get('/v1/keys', {
+    config,
+    schema: {
+      summary: 'The PEM public keys that verify exports',
+      response: { 200: z.object({ publicKeys: list(z.string()) }) },
+    },
+    handler: async () => ({ publicKeys: await runtime.publicKeys() }),
+  });
+};

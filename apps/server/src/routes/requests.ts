@@ -1,0 +1,130 @@
+import type { Runtime, WaitingRequest } from '@tollgate/runtime';
+import { isJsonObject, TollgateError } from '@tollgate/types';
+import type { Answer } from '@tollgate/types';
+import type { FastifyBaseLogger } from 'fastify';
+import { z } from 'zod';
+import { actorOf } from '../access/caller.ts';
+import type { Caller } from '../access/caller.ts';
+import { ownSession, ownSessions } from '../access/tenancy.ts';
+import type { OwnSession } from '../access/tenancy.ts';
+import { CurrentFile, currentFile } from '../executions/current-file.ts';
+import { ifMissing } from '../executions/execution.ts';
+import type { Routes } from './routes.ts';
+import { AnyJson, ById, OpenRequest, pageOf, Paging, Stored } from './shapes.ts';
+
+const requestNotFound = (): TollgateError =>
+  new TollgateError('request_not_found', 'There is no such request. List the open ones.');
+
+/** A request's id is its session's, a dot and a suffix. */
+async function sessionAsking(runtime: Runtime, caller: Caller, id: string): Promise<OwnSession> {
+  const given = /^(.+)\.[^.]+$/.exec(id)?.[1];
+  const own = given && (await ownSession(runtime, caller, given).catch(ifMissing));
+  // The runtime goes by the id as it is, so a bare name would reach a session of no tenant.
+  if (!own || own.sessionId !== given) throw requestNotFound();
+  return own;
+}
+
+/** One session that fails to verify does not hide the others' requests. */
+function openIn(
+  runtime: Runtime,
+  sessionId: string,
+  log: FastifyBaseLogger,
+): Promise<WaitingRequest[]> {
+  return runtime.waiting(sessionId).catch((error: unknown) => {
+    const refusals = ['journal_invalid', 'journal_format_unsupported'];
+    if (!(error instanceof TollgateError) || !refusals.includes(error.code)) throw error;
+    log.error({ code: error.code, sessionId }, error.message);
+    return [];
+  });
+}
+
+/** The inbox: approvals, questions and unknown outcomes. */
+export const requestRoutes: Routes = (app, { runtime, desk, workspaceOf }) => {
+  app.get('/v1/requests', {
+    config: { access: ['approve'] },
+    schema: {
+      summary: 'The open requests of up to `limit` sessions',
+      querystring: Paging,
+      response: { 200: pageOf(OpenRequest) },
+    },
+    async handler({ caller, query, log }) {
+      const page = await ownSessions(runtime, caller, { ...query, status: 'waiting' });
+      const items: WaitingRequest[] = [];
+      for (const { sessionId } of page.items)
+        items.push(...(await openIn(runtime, sessionId, log)));
+      return { items, next: page.next };
+    },
+  });
+
+  app.get('/v1/requests/:id/file', {
+    config: { access: ['approve'] },
+    schema: {
+      summary: 'The file that an open request to `write_file` would replace',
+      params: ById,
+      response: { 200: CurrentFile },
+    },
+    async handler({ caller, params }) {
+      const { rootId } = await sessionAsking(runtime, caller, params.id);
+      const { tool, args } =
+        (await runtime.waiting(rootId)).find(({ id }) => id === params.id) ?? {};
+      if (tool === undefined) throw requestNotFound();
+      if (
+        tool === 'write_file' &&
+        isJsonObject(args) &&
+        typeof args.path === 'string' &&
+        workspaceOf
+      ) {
+        return currentFile(await workspaceOf(rootId), args.path);
+      }
+      return { state: 'not_shown', reason: 'This server cannot read it.' } as const;
+    },
+  });
+
+  /** The body never says who answers: that is always the authenticated caller. */
+  function answerRoute<Body>(
+    verb: string,
+    kind: Answer['kind'],
+    schema: { readonly summary: string; readonly body: z.ZodType<Body> },
+    send: (id: string, answer: Body & { by: ReturnType<typeof actorOf> }) => Promise<void>,
+  ): void {
+    app.post(`/v1/requests/:id/${verb}`, {
+      config: { access: ['approve'] },
+      schema: { ...schema, params: ById, response: { 202: Stored } },
+      async handler({ caller, params, body }, reply) {
+        const { rootId } = await sessionAsking(runtime, caller, params.id);
+        await send(params.id, { ...(body as Body), by: actorOf(caller) });
+        await desk.answered(kind, rootId);
+        return reply.status(202).send({});
+      },
+    });
+  }
+
+  const approval = z.strictObject({ args: z.record(z.string(), AnyJson).optional() });
+  answerRoute(
+    'approve',
+    'approve',
+    { summary: 'Approve a call, or the same call with other `args`', body: approval },
+    (id, answer) => runtime.approve(id, answer),
+  );
+
+  const denial = z.strictObject({ reason: z.string().optional() });
+  answerRoute('deny', 'deny', { summary: 'Deny a call', body: denial }, (id, answer) =>
+    runtime.deny(id, answer),
+  );
+
+  const reply = z.strictObject({ value: AnyJson });
+  answerRoute('answer', 'reply', { summary: 'Answer a question', body: reply }, (id, answer) =>
+    runtime.answer(id, answer),
+  );
+
+  const settlement = z.strictObject({
+    outcome: z.enum(['happened', 'not_happened']),
+    result: z.string().optional(),
+  });
+  answerRoute(
+    'settle',
+    'settle',
+    { summary: 'Say what became of a call whose outcome is unknown', body: settlement },
+    (id, answer) => runtime.settle(id, answer),
+  );
+};

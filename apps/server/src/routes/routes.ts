@@ -1,0 +1,32 @@
+import type { Runtime } from '@tollgate/runtime';
+import type {
+  FastifyBaseLogger,
+  FastifyInstance,
+  RawReplyDefaultExpression,
+  RawRequestDefaultExpression,
+  RawServerDefault,
+} from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import type { Desk } from '../executions/desk.ts';
+import type { Metrics } from '../http/metrics.ts';
+import type { Streams } from '../http/streams.ts';
+import type { ServerOptions } from '../options.ts';
+
+/** What routes work with. */
+export interface Services extends Pick<ServerOptions, 'automations' | 'engine' | 'workspaceOf'> {
+  readonly runtime: Runtime;
+  readonly desk: Desk;
+  readonly streams: Streams;
+  readonly metrics: Metrics;
+}
+
+type App = FastifyInstance<
+  RawServerDefault,
+  RawRequestDefaultExpression,
+  RawReplyDefaultExpression,
+  FastifyBaseLogger,
+  ZodTypeProvider
+>;
+
+/** Adds the routes of one topic. Each gives `config.access`, and reaches sessions by their tenant. */
+export type Routes = (app: App, services: Services) => void;

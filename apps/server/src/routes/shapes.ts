@@ -1,0 +1,77 @@
+import { Failure, Outcome, Principal, Usage } from '@tollgate/types';
+import type { Json } from '@tollgate/types';
+import { z } from 'zod';
+
+export const list = <Item extends z.ZodType>(item: Item): z.ZodReadonly<z.ZodArray<Item>> =>
+  z.array(item).readonly();
+
+/** A body has been through JSON already, so all that can be wrong is that the value is missing. */
+export const AnyJson = z.custom<Json>((value) => value !== undefined, 'must be given');
+
+export const ById = z.object({ id: z.string() });
+
+export const Keyed = z.object({
+  'idempotency-key': z
+    .string()
+    .regex(/^[!-~]{1,200}$/, 'must be 1 to 200 ASCII characters, with no spaces')
+    .optional()
+    .describe('Makes it harmless to send the request again.'),
+});
+
+export const Resuming = z.object({
+  'last-event-id': z
+    .string()
+    .regex(/^\d{0,15}$/, 'must be the id of an event')
+    .optional(),
+});
+
+export const Paging = z.strictObject({
+  after: z.string().optional().describe('The `next` of the page before.'),
+  limit: z.coerce.number().int().min(1).max(1000).default(100),
+});
+
+export const pageOf = <Item extends z.ZodType>(
+  item: Item,
+): z.ZodObject<{ items: z.ZodArray<Item>; next: z.ZodOptional<z.ZodString> }> =>
+  z.object({ items: z.array(item), next: z.string().optional() });
+
+export const Stored = z.object({}).describe('It is stored, and will be acted on.');
+
+export const EVENT_STREAM = {
+  description: 'Server-sent events. Each `data` is one JSON value.',
+  content: { 'text/event-stream': { schema: z.string() } },
+};
+
+export const OpenRequest = z
+  .object({
+    id: z.string(),
+    sessionId: z.string(),
+    kind: z.string().describe('approval, question or unknown_outcome. An open set.'),
+    callId: z.string(),
+    agent: z.string(),
+    tool: z.string(),
+    args: z.unknown(),
+    footprint: z.object({ reads: list(z.string()), writes: list(z.string()) }),
+    openedAt: z.number(),
+    reason: z.string().optional(),
+    rules: list(z.string()).optional(),
+    approvers: list(Principal).optional(),
+    needs: list(z.object({ approvers: z.number(), role: z.string().optional() })).optional(),
+    question: z.string().optional(),
+    idempotencyKey: z.string().optional(),
+    evidence: Outcome.optional(),
+  })
+  .meta({ id: 'Request' });
+
+export const Accepted = z.object({ id: z.string(), sessionId: z.string(), turnId: z.string() });
+
+export const Execution = Accepted.extend({
+  status: z.enum(['running', 'waiting', 'completed', 'failed']),
+  finalOutput: z.string().optional(),
+  output: z.unknown().optional(),
+  failure: Failure.optional(),
+  waiting: list(OpenRequest).optional(),
+  usage: Usage.optional(),
+  cost: z.number().optional(),
+  finishedAt: z.number().optional(),
+}).meta({ id: 'Execution' });

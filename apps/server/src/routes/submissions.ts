@@ -1,0 +1,90 @@
+import { hash, randomUUID } from 'node:crypto';
+import { Lineage, Orchestration, Quote } from '@tollgate/types';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import type { Caller } from '../access/caller.ts';
+import { sessionIdOf } from '../access/tenancy.ts';
+import { executionIdOf } from '../executions/execution.ts';
+import type { Routes } from './routes.ts';
+import { Accepted, AnyJson, ById, Keyed } from './shapes.ts';
+
+const Attachment = z.strictObject({
+  data: z.base64('must be base64'),
+  mimeType: z.string().optional(),
+  name: z.string().optional(),
+});
+
+const Order = z.strictObject({
+  text: z.string('must be the message to run'),
+  quotes: z.array(Quote).optional(),
+  attachments: z.array(Attachment).optional(),
+  context: z
+    .array(z.strictObject({ role: z.enum(['user', 'assistant']), text: z.string() }))
+    .optional(),
+  output: z.record(z.string(), AnyJson).optional().describe('A JSON Schema for the answer.'),
+  orchestration: Orchestration.optional(),
+});
+
+/** Only turns of the same session can be named, so no history crosses between tenants. */
+const NextOrder = Order.partial({ text: true }).extend({
+  lineage: Lineage.pick({
+    retriedFromTurnId: true,
+    regeneratedFromTurnId: true,
+    branchOfTurnId: true,
+  }).optional(),
+});
+
+/** A key is its caller's own. The ids follow from it, so the journal is all that remembers it. */
+const invocationIdOf = ({ id }: Caller, key: string = randomUUID()): string =>
+  hash('sha256', JSON.stringify([id, key])).slice(0, 24);
+
+/** Starting work. */
+export const submissionRoutes: Routes = (app, { desk }) => {
+  async function accept(
+    caller: Caller,
+    ids: { readonly sessionId: string; readonly invocationId: string },
+    { attachments: encoded, ...order }: z.infer<typeof NextOrder>,
+    reply: FastifyReply,
+  ): Promise<z.infer<typeof Accepted>> {
+    const attachments = encoded?.map(({ data, ...file }) => ({
+      ...file,
+      bytes: Buffer.from(data, 'base64'),
+    }));
+    const submission = await desk.submit(caller, { ...order, ...ids, attachments });
+    await desk.wake(submission.sessionId);
+    const id = executionIdOf(submission);
+    reply.status(202).header('location', `/v1/executions/${id}`);
+    return { ...submission, id };
+  }
+
+  app.post('/v1/executions', {
+    config: { access: ['run'] },
+    schema: {
+      summary: 'Start an execution in a new session',
+      headers: Keyed,
+      body: Order,
+      response: { 202: Accepted },
+    },
+    async handler({ caller, headers, body }, reply) {
+      const invocationId = invocationIdOf(caller, headers['idempotency-key']);
+      const sessionId = sessionIdOf(caller, invocationId);
+      return accept(caller, { sessionId, invocationId }, body, reply);
+    },
+  });
+
+  app.post('/v1/sessions/:id/executions', {
+    config: { access: ['run'] },
+    schema: {
+      summary: 'Start an execution in a session, which is created if need be',
+      params: ById,
+      headers: Keyed,
+      body: NextOrder,
+      response: { 202: Accepted },
+    },
+    async handler({ caller, params, headers, body }, reply) {
+      const invocationId = invocationIdOf(caller, headers['idempotency-key']);
+      const sessionId = sessionIdOf(caller, params.id);
+      return accept(caller, { sessionId, invocationId }, body, reply);
+    },
+  });
+};

@@ -1,0 +1,53 @@
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import { authenticator, generateToken } from './access/authenticate.ts';
+import { guard } from './access/guard.ts';
+import { Desk } from './executions/desk.ts';
+import { RunLimit } from './executions/run-limit.ts';
+import { createApp } from './http/app.ts';
+import { listen } from './http/listen.ts';
+import { observe } from './http/metrics.ts';
+import { describeRoutes } from './http/openapi.ts';
+import { Streams } from './http/streams.ts';
+import { parseSettings } from './options.ts';
+import type { ServerOptions } from './options.ts';
+import { ALL_ROUTES } from './routes/all.ts';
+
+/** A server that is listening. */
+export interface Server {
+  readonly url: string;
+  /** Set if no `tokens` and no `jwt` were given. It has every role, until the server stops. */
+  readonly generatedToken?: string;
+  /** Takes no more executions, drains the runtime, and stops listening. The caller closes the rest. */
+  close(): Promise<void>;
+}
+
+/** Serves a runtime over HTTP. All that matters is in the journal, so several may share one. */
+export async function startServer(options: ServerOptions): Promise<Server> {
+  const { runtime, engine, automations, workspaceOf, log, ...given } = options;
+  const settings = parseSettings(given);
+  const { limits, jwt } = settings;
+  const generated = settings.tokens.length === 0 && !jwt ? generateToken() : undefined;
+  const tokens = generated ? [generated] : settings.tokens;
+
+  const app = await createApp(settings, log);
+  await guard(app, authenticator({ tokens, jwt }), limits.maxRequestsPerMinute);
+  await describeRoutes(app);
+  const streams = new Streams(limits.maxOpenStreams);
+  const metrics = observe(app, streams);
+  const limit = new RunLimit(runtime, limits.maxConcurrentRuns);
+  const desk = new Desk({ runtime, engine, limit, metrics, log: app.log });
+  const services = { runtime, engine, automations, desk, streams, metrics, workspaceOf };
+  for (const addRoutes of ALL_ROUTES) addRoutes(app.withTypeProvider<ZodTypeProvider>(), services);
+
+  const listener = await listen(app, settings);
+  return {
+    url: listener.url,
+    generatedToken: generated?.token,
+    async close() {
+      desk.isDraining = true;
+      await runtime.drain();
+      streams.close();
+      await listener.close();
+    },
+  };
+}

@@ -1,0 +1,129 @@
+import { describe, expect, it } from 'vitest';
+import { AUTOMATION_ROUTES } from './automation-routes.ts';
+import { clientOf, PICTURE, REFUND, service } from './service.ts';
+
+const READ = ['run', 'approve', 'audit'];
+const text = { text: 'Hi' };
+
+/** Each route: the roles that may use it, and a body that it accepts. */
+const ROUTES = {
+  'POST /v1/executions': [['run'], text],
+  'POST /v1/sessions/{id}/executions': [['run'], text],
+  'GET /v1/executions/{id}': [READ],
+  'GET /v1/executions/{id}/events': [READ],
+  'POST /v1/executions/{id}/input': [['run'], { requestId: 'none', value: 1 }],
+  'POST /v1/executions/{id}/steer': [['run'], text],
+  'POST /v1/executions/{id}/cancel': [['run'], {}],
+  'GET /v1/requests': [['approve']],
+  'GET /v1/requests/{id}/file': [['approve']],
+  'POST /v1/requests/{id}/approve': [['approve'], {}],
+  'POST /v1/requests/{id}/deny': [['approve'], {}],
+  'POST /v1/requests/{id}/answer': [['approve'], { value: 1 }],
+  'POST /v1/requests/{id}/settle': [['approve'], { outcome: 'happened' }],
+  'GET /v1/sessions': [READ],
+  'GET /v1/sessions/{id}': [READ],
+  'GET /v1/sessions/{id}/events': [READ],
+  'GET /v1/sessions/{id}/media/{mediaId}': [READ],
+  'GET /v1/sessions/{id}/receipts': [['audit']],
+  'GET /v1/sessions/{id}/verify': [['audit']],
+  'GET /v1/sessions/{id}/export': [['audit']],
+  'GET /v1/keys': [['audit']],
+  'POST /v1/chat': [
+    ['run'],
+    { id: 'c', messages: [{ id: 'm', role: 'user', parts: [{ type: 'text', ...text }] }] },
+  ],
+  'GET /v1/me': [[...READ, 'monitor']],
+  'GET /metrics': [['monitor']],
+};
+const PUBLIC = ['GET /livez', 'GET /readyz'];
+
+/** A server on which one tenant has a waiting execution with an image. */
+async function occupied() {
+  const served = await service(() => REFUND);
+  const attachments = [{ data: PICTURE.toString('base64') }];
+  const { id, sessionId, waiting } = await served.ada.run('waiting', { ...text, attachments });
+  const events = await served.runtime.events(sessionId);
+  const ids = { executions: id, sessions: sessionId, requests: waiting[0].id };
+  const mediaId = events.flatMap((event) => event.attachments ?? [])[0].id;
+  const fill = (path) =>
+    path.replace('{id}', ids[path.split('/')[2]]).replace('{mediaId}', mediaId);
+  return { ...served, fill, sessionId, id, events };
+}
+
+it('has a line in the table for every route that it describes', async () => {
+  const { as } = await service([]);
+  const { paths, components } = await as().get('/openapi.json');
+  const described = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
+  );
+  expect(described.sort()).toEqual(
+    [...Object.keys({ ...ROUTES, ...AUTOMATION_ROUTES }), ...PUBLIC].sort(),
+  );
+  expect(paths['/v1/keys'].get.security).toEqual([{ bearer: ['audit'] }]);
+  expect(
+    paths['/v1/executions'].post.requestBody.content['application/json'].schema.required,
+  ).toEqual(['text']);
+  for (const [, name] of JSON.stringify({ paths, components }).matchAll(/"\$ref":"([^"]*)"/g)) {
+    expect(Object.keys(components.schemas)).toContain(name.replace('#/components/schemas/', ''));
+  }
+});
+
+describe.each(Object.entries(ROUTES))('%s', (route, [roles, body]) => {
+  it('refuses no token, a wrong token, the wrong roles and another tenant', async () => {
+    const { as, fill, runtime, sessionId, events } = await occupied();
+    const path = fill(route.split(' ')[1]);
+    for (const stranger of [as(), as('nobody')]) {
+      const refusal = await stranger.send(path, { body });
+      expect(refusal).toMatchObject({ status: 401, code: 'unauthenticated' });
+      expect(refusal.headers.get('www-authenticate')).toBe('Bearer');
+    }
+    for (const role of [...READ, 'monitor'].filter((one) => !roles.includes(one))) {
+      expect(await as(`only-${role}`).send(path, { body })).toMatchObject({
+        status: 403,
+        code: 'role_required',
+      });
+    }
+
+    const foreign = await as('eve').send(path, { body });
+    const name = sessionId.split(':')[1];
+    if (route.includes('{id}')) {
+      const missing = await as('eve').send(path.replace(name, 'missing'), { body });
+      expect(foreign).toMatchObject({ status: 404, body: missing.body });
+    } else {
+      expect(foreign.status).toBeLessThan(300);
+      expect(JSON.stringify(foreign.body)).not.toContain(name);
+    }
+    expect(await runtime.events(sessionId)).toEqual(events);
+
+    for (const role of roles) {
+      const response = await as(`only-${role}`).open(path, { body });
+      await response.body.cancel();
+      expect([200, 202, 409]).toContain(response.status);
+    }
+  });
+});
+
+it('lets no other tenant in through a chat message’s metadata, or a lineage', async () => {
+  const { as, id, sessionId } = await occupied();
+  const messages = [
+    { id: 'm', role: 'assistant', parts: [], metadata: { executionId: id, sequence: 0 } },
+  ];
+  expect((await as('eve').post('/v1/chat', { id: 'c', messages })).status).toBe(404);
+  const lineage = { parentSessionId: sessionId };
+  expect((await as('eve').post('/v1/sessions/s/executions', { ...text, lineage })).status).toBe(
+    400,
+  );
+});
+
+it('generates a token when none is configured, and listens on loopback', async () => {
+  const { server, as, logs } = await service([], { tokens: [], logLevel: 'info' });
+  expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
+  expect((await as().send('/v1/me')).status).toBe(401);
+  expect(await clientOf(server.url, server.generatedToken).get('/v1/me')).toEqual({
+    id: 'admin',
+    tenant: 'default',
+    roles: ['run', 'approve', 'audit', 'monitor'],
+  });
+  expect(logs.join()).toContain('/v1/me');
+  expect(logs.join()).not.toContain(server.generatedToken);
+});

@@ -1,0 +1,160 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { verifyExport } from '@tollgate/runtime';
+import { afterAll, expect, it } from 'vitest';
+import { clientOf, until } from '../service.ts';
+import { MARKUP, TASKS, TOKENS } from './shop.ts';
+import { inspect, launch, openShop, tabTo, visit } from './visit.ts';
+
+const LONG = { timeout: 300_000 };
+const browser = await launch();
+afterAll(() => browser.close());
+
+const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+const card = (page, name) => page.getByRole('article', { name });
+
+async function press(page, target, text?) {
+  await tabTo(page, target);
+  if (text) await page.keyboard.insertText(text);
+  await page.keyboard.press('Enter');
+}
+
+it(
+  'takes a run through an approval, a correction and a crash to its proof, by keyboard',
+  LONG,
+  async () => {
+    const shop = await openShop();
+    const page = await visit(browser, shop, `#token=${TOKENS.ada}`);
+    await page.getByText('Nothing needs you').waitFor();
+    expect(page.url()).not.toContain(TOKENS.ada);
+    await press(page, page.getByRole('link', { name: 'Sessions' }));
+    await press(page, page.getByLabel('Task'), TASKS.refund);
+
+    const refund = card(page, 'Approval: refund');
+    await press(page, button(refund, 'Edit'));
+    expect(await refund.innerText()).toMatch(/250[^]*large refunds[^]*over \$100[^]*role finance/);
+    await page.keyboard.press('ControlOrMeta+A');
+    await press(page, refund.getByLabel('Arguments'), '{"order": "1042", "amount": ');
+    await press(page, button(refund, 'Approve as edited'));
+    await refund.getByText('not valid JSON').waitFor();
+    await inspect(page, 'edit');
+    expect(shop.ledger()).toEqual([]);
+    await press(page, refund.getByLabel('Arguments'), '125}');
+    await press(page, button(refund, 'Approve as edited'));
+
+    const write = card(page, 'Approval: write_file');
+    await write.locator('.removed', { hasText: 'Order 1042: disputed' }).waitFor();
+    const bars = await page
+      .locator('.timeline .span')
+      .evaluateAll((all) => all.map((bar) => bar.getBoundingClientRect().toJSON()));
+    const [first, second, third] = bars.slice(1, 4);
+    expect(Math.max(first.left, second.left, third.left)).toBeLessThan(
+      Math.min(first.right, second.right, third.right),
+    );
+    expect(bars[5].left).toBeGreaterThan(second.right);
+    await inspect(page, 'session');
+
+    await press(page, page.getByLabel('Message'), 'Leave the notes. Give her $10 of credit.');
+    await until(() => expect(shop.ledger()).toEqual(['refund 125', 'give_credit 10']));
+    await shop.kill();
+    await page.getByText('reconnecting').waitFor();
+    await shop.start();
+
+    const unknown = card(page, 'Unknown outcome: give_credit');
+    await tabTo(page, unknown.getByLabel('What you found'));
+    await inspect(page, 'unknown');
+    await page.keyboard.insertText('It is in the ledger.');
+    await press(page, button(unknown, 'It happened'));
+    await page.getByText('completed', { exact: true }).waitFor();
+    const transcript = await page.getByLabel('Transcript').innerText();
+    expect(transcript).toMatch(/ada steered[^]*Resumed after a crash[^]*Mira has \$10 of credit/);
+    expect(transcript.match(/I will refund it/g)).toHaveLength(1);
+    expect(shop.ledger()).toEqual(['refund 125', 'give_credit 10']);
+    expect(readFileSync(join(shop.folder, 'files/okafor.md'), 'utf8')).toContain('disputed');
+
+    await press(page, page.getByRole('link', { name: 'Receipts' }));
+    await page.getByRole('heading', { name: 'Verified' }).waitFor();
+    expect(await card(page, 'Receipt: refund').innerText()).toMatch(
+      /125[^]*250[^]*Approved by\s+ada \(authenticated\)/,
+    );
+    expect(await card(page, 'Receipt: give_credit').innerText()).toMatch(
+      /Settled by\s+ada \(authenticated\)/,
+    );
+    await inspect(page, 'receipts');
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      press(page, button(page, 'Export to verify offline')),
+    ]);
+    const exported = JSON.parse(readFileSync(await download.path(), 'utf8'));
+    expect(
+      (await verifyExport(exported, await clientOf(shop.url, TOKENS.ada).get('/v1/keys'))).ok,
+    ).toBe(true);
+
+    const database = new DatabaseSync(join(shop.folder, 'journal.db'), { timeout: 10_000 });
+    database.exec(`UPDATE events SET body = replace(body, '"ada"', '"sam"')`);
+    database.close();
+    await page.getByRole('heading', { name: 'This journal does not verify' }).waitFor();
+    await card(page, 'Receipt: refund').waitFor({ state: 'detached' });
+  },
+);
+
+it(
+  'shows markup as text, answers from the inbox, and offers an auditor no action',
+  LONG,
+  async () => {
+    const shop = await openShop();
+    const api = clientOf(shop.url, TOKENS.ada);
+    const waiting = {};
+    for (const name of ['edit', 'question', 'markup'])
+      waiting[name] = await api.run('waiting', { text: TASKS[name] });
+
+    const page = await visit(browser, shop);
+    await page.getByLabel('Token').fill('wrong');
+    await button(page, 'Sign in').click();
+    await page.getByText('The token is not valid.').waitFor();
+    await inspect(page, 'sign-in');
+    await page.getByLabel('Token').fill(` ${TOKENS.sam} `);
+    await button(page, 'Sign in').click();
+    await page.getByRole('link', { name: 'Read this review' }).waitFor();
+    await inspect(page, 'sessions');
+    await page.getByRole('link', { name: 'Read this review' }).click();
+
+    await page.locator('.call summary', { hasText: 'get_review' }).click();
+    const write = card(page, 'Approval: write_file');
+    expect(await write.innerText()).toContain('reportU+202Etxt.sh');
+    for (const place of [
+      'h1',
+      '.speech.user',
+      '.speech.assistant',
+      '.call .arguments',
+      '.call pre',
+      '.diff',
+    ]) {
+      expect(await page.locator(place).first().innerText(), place).toContain(MARKUP);
+    }
+    expect(await page.locator('main :is(script, b, img:not([src^="blob:"]))').count()).toBe(0);
+    await until(async () =>
+      expect(await page.locator('.media img').evaluate((image) => image.naturalWidth)).toBe(1),
+    );
+    expect(await page.locator('main :is(button, textarea)').count()).toBe(0);
+    await inspect(page, 'markup');
+
+    await page.goto(`${shop.url}/#token=${TOKENS.ada}`);
+    await write.getByText('A new file').waitFor();
+    await inspect(page, 'inbox');
+    await card(page, 'Question: ask_user').getByLabel('Answer').fill('Yes');
+    await page.keyboard.press('Enter');
+    await api.reach(waiting.question.id, 'completed');
+    await button(write, 'Deny').click();
+    await write.getByLabel('Reason').fill('That name is a trick.');
+    await page.keyboard.press('Enter');
+    await api.reach(waiting.markup.id, 'completed');
+
+    await page.getByRole('link', { name: TASKS.edit }).click();
+    await button(page, 'Cancel run').click();
+    await page.getByText('Cancelled by ada').waitFor();
+    await page.getByRole('link', { name: 'Inbox' }).click();
+    await page.getByText('Nothing needs you').waitFor();
+  },
+);

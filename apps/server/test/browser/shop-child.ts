@@ -1,0 +1,88 @@
+// A server for a shop's support agent. The model is scripted; the tools and the journal are real.
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { localWorkspace } from '@tollgate/adapter-local';
+import { sqliteJournal } from '@tollgate/adapter-sqlite';
+import { createRuntime, defineTool, inProcessEngine } from '@tollgate/runtime';
+import { scriptedModel } from '@tollgate/testing';
+import { builtinTools } from '@tollgate/tools';
+import { z } from 'zod';
+import { servedSessions, startServer } from '../../src/index.ts';
+import { MARKUP, SCRIPTS, TOKENS } from './shop.ts';
+
+const [folder, port] = process.argv.slice(2);
+
+const lookUp = (name, takesMs, result) =>
+  defineTool({
+    name,
+    description: name,
+    input: z.object({ order: z.string() }),
+    effect: 'read',
+    execute: () => sleep(takesMs, result),
+  });
+
+const payment = (name, finish) =>
+  defineTool({
+    name,
+    description: name,
+    input: z.object({ order: z.string(), amount: z.number() }),
+    effect: 'external',
+    execute({ amount }) {
+      appendFileSync(join(folder, 'ledger'), `${name} ${amount}\n`);
+      return finish(amount);
+    },
+  });
+
+async function respond({ messages }) {
+  await sleep(300);
+  return SCRIPTS[messages[0].text][messages.filter(({ role }) => role === 'assistant').length];
+}
+
+const workspace = localWorkspace(join(folder, 'files'));
+const runtime = createRuntime({
+  model: scriptedModel(respond),
+  tools: [
+    ...Object.values(builtinTools),
+    lookUp('get_order', 350, 'Order 1042: one desk lamp, $125.'),
+    lookUp('get_charges', 800, 'Two charges of $125, one second apart.'),
+    lookUp('get_tickets', 550, 'No earlier tickets.'),
+    lookUp('get_review', 0, MARKUP),
+    payment('refund', (amount) => sleep(450, `Refunded $${amount}.`)),
+    // It pays and never returns, so the server can be killed between the two.
+    payment('give_credit', () => new Promise(() => {})),
+  ],
+  policy: [
+    { tool: 'give_credit', decision: 'allow' },
+    {
+      name: 'large refunds',
+      tool: 'refund',
+      when: 'args.amount > 100',
+      decision: 'ask',
+      role: 'finance',
+      reason: 'It is over $100.',
+    },
+    { name: 'customer records', effect: 'write', decision: 'ask' },
+  ],
+  workspace,
+  journal: sqliteJournal(join(folder, 'journal.db')),
+});
+const engine = inProcessEngine();
+const { url } = await startServer({
+  runtime,
+  engine,
+  port: Number(port),
+  workspaceOf: async () => workspace,
+  tokens: [
+    {
+      token: TOKENS.ada,
+      caller: 'ada',
+      tenant: 'acme',
+      roles: ['run', 'approve', 'audit', 'finance'],
+    },
+    { token: TOKENS.sam, caller: 'sam', tenant: 'acme', roles: ['audit'] },
+  ],
+});
+await engine.work(servedSessions(runtime));
+process.on('disconnect', () => process.exit());
+process.send(url);

@@ -1,0 +1,176 @@
+import { memoryJournal, PortFailure } from '@tollgate/runtime';
+import {
+  AbstractChat,
+  DefaultChatTransport,
+  lastAssistantMessageIsCompleteWithApprovalResponses,
+} from 'ai';
+import { describe, expect, it } from 'vitest';
+import { call, held, PICTURE, REFUND, service, tokenOf, until } from './service.ts';
+
+/** The class behind `useChat`, with its state in plain fields where React's would be. */
+function chatOn({ server }, caller = 'ada') {
+  const state = {
+    status: 'ready',
+    error: undefined,
+    messages: [],
+    pushMessage: (message) => (state.messages = [...state.messages, message]),
+    popMessage: () => (state.messages = state.messages.slice(0, -1)),
+    replaceMessage: (index, message) =>
+      (state.messages = state.messages.with(index, structuredClone(message))),
+    snapshot: (value) => structuredClone(value),
+  };
+  const headers = { authorization: `Bearer ${tokenOf(caller)}` };
+  return new (class extends AbstractChat {})({
+    id: 'one',
+    state,
+    transport: new DefaultChatTransport({ api: `${server.url}/v1/chat`, headers }),
+    sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithApprovalResponses,
+  });
+}
+
+const shown = ({ lastMessage }) =>
+  lastMessage.parts
+    .filter(({ type }) => type !== 'step-start')
+    .map((part) => part.text ?? `${part.toolName} ${part.state}`);
+
+const settlesOn = (chat, parts) =>
+  until(() => expect([chat.status, chat.error, shown(chat)]).toEqual(['ready', undefined, parts]));
+
+function respond(chat, approved, reason?) {
+  const { approval } = chat.lastMessage.parts.find(({ state }) => state === 'approval-requested');
+  return chat.addToolApprovalResponse({ id: approval.id, approved, reason });
+}
+
+describe('the AI SDK’s client', () => {
+  it.each(['here', 'in a worker'])('reads a run %s through an approval', async (where) => {
+    const runtime = { journal: memoryJournal() };
+    const worker = await service(
+      [{ text: 'I will refund it.', ...REFUND }, 'Refunded.', 'Welcome.'],
+      { runtime },
+    );
+    const served =
+      where === 'here'
+        ? worker
+        : await service([], { runtime, engine: worker.engine, works: false });
+    const chat = chatOn(served);
+    await chat.sendMessage({ text: 'Refund order 7' });
+    await settlesOn(chat, ['I will refund it.', 'refund approval-requested']);
+    expect(worker.refunds).toEqual([]);
+
+    await respond(chat, true);
+    await settlesOn(chat, ['I will refund it.', 'refund output-available', 'Refunded.']);
+    expect(chat.lastMessage.parts.find(({ toolName }) => toolName)).toMatchObject({
+      input: { order: '7', amount: 250 },
+      output: 'Refunded 250',
+    });
+    const [{ governance }] = await served.runtime.receipts('@acme:chat-one');
+    expect(governance.approvers).toMatchObject([{ id: 'ada', authenticated: true }]);
+
+    await chat.sendMessage({ text: 'Thanks' });
+    await settlesOn(chat, ['Welcome.']);
+    expect(chat.messages).toHaveLength(4);
+  });
+
+  it('gets text in pieces as it is written', async () => {
+    const answer = held({ reasoning: 'Let me see.', text: 'Hello there, and welcome.' });
+    const { ada } = await service([answer.step]);
+    const messages = [{ id: 'm', role: 'user', parts: [{ type: 'text', text: 'Hi' }] }];
+    const response = await ada.open('/v1/chat', { body: { id: 'c', messages } });
+    answer.release();
+    const body = await response.text();
+    expect(body.match(/text-delta/g).length).toBeGreaterThan(1);
+    expect(body).toMatch(/reasoning-delta[^]*data: \[DONE\]\n\n$/);
+  });
+
+  it('answers two calls that are asked about in one step', async () => {
+    const calls = [...REFUND.calls, { name: 'refund', args: { order: '8', amount: 9 } }];
+    const served = await service([{ calls }, 'One of two.']);
+    const chat = chatOn(served);
+    await chat.sendMessage({ text: 'Both' });
+    await respond(chat, true);
+    await until(() => expect(shown(chat)).toContain('refund approval-requested'));
+    await until(() => expect(chat.status).toBe('ready'));
+    await respond(chat, false, 'Not this one');
+    await settlesOn(chat, ['refund output-available', 'refund output-denied', 'One of two.']);
+    expect(served.model.requests[1].messages.at(-1).text).toContain('Not this one');
+  });
+
+  it('approves a subagent’s call', async () => {
+    const script = [call('delegate', { agent: 'clerk', task: 'Pay' }), REFUND, 'Paid.', 'Done.'];
+    const runtime = {
+      agents: { clerk: { description: 'Pays' } },
+      policy: [{ tool: 'delegate', decision: 'allow' }],
+    };
+    const chat = chatOn(await service(script, { runtime }));
+    await chat.sendMessage({ text: 'Go' });
+    await respond(chat, true);
+    await settlesOn(chat, ['delegate output-available', 'refund approval-responded', 'Done.']);
+  });
+
+  it('cannot approve without the role, and catches up once someone else has', async () => {
+    const served = await service([REFUND, 'Refunded.']);
+    const chat = chatOn(served, 'runner');
+    await chat.sendMessage({ text: 'Go' });
+    await respond(chat, true);
+    await until(() => expect(chat.error?.message).toContain('role_required'));
+    const [request] = (await served.ada.get('/v1/requests')).items;
+    await served.ada.post(`/v1/requests/${request.id}/approve`);
+    await chat.sendMessage();
+    await settlesOn(chat, ['refund output-available', 'Refunded.']);
+  });
+
+  it('is asked again, and does not loop, while a second approver is needed', async () => {
+    const policy = [{ tool: 'refund', decision: 'ask', approvers: 2 }];
+    const served = await service([REFUND], { runtime: { policy } });
+    const chat = chatOn(served);
+    await chat.sendMessage({ text: 'Go' });
+    await respond(chat, true);
+    await settlesOn(chat, ['refund approval-requested']);
+    expect((await served.runtime.waiting())[0].approvers).toHaveLength(1);
+  });
+
+  it('steers with a message sent while it waits', async () => {
+    const served = await service([REFUND, 'Stopped.']);
+    const chat = chatOn(served);
+    await chat.sendMessage({ text: 'Go' });
+    await chat.sendMessage({ text: 'No, stop' });
+    await settlesOn(chat, ['refund output-error', 'Stopped.']);
+    expect(served.refunds).toEqual([]);
+  });
+
+  it('regenerates, edits and attaches', async () => {
+    const served = await service(['First.', 'Second.', 'Third.']);
+    const chat = chatOn(served);
+    const url = `data:image/png;base64,${PICTURE.toString('base64')}`;
+    await chat.sendMessage({ text: 'Hi', files: [{ type: 'file', mediaType: 'image/png', url }] });
+    await chat.regenerate();
+    await settlesOn(chat, ['Second.']);
+    await chat.sendMessage({ text: 'Hello', messageId: chat.messages[0].id });
+    await settlesOn(chat, ['Third.']);
+    const histories = served.model.requests.map(({ messages }) => messages.map(({ text }) => text));
+    expect(histories).toEqual([
+      [expect.stringContaining('Hi')],
+      [expect.stringContaining('Hi')],
+      [expect.stringContaining('Hello')],
+    ]);
+    expect(
+      (await served.runtime.events('@acme:chat-one')).flatMap(
+        (event) => event.attachments ?? [],
+      )[0],
+    ).toMatchObject({ width: 1 });
+  });
+
+  it('hears of a failure, and can try again', async () => {
+    const down = new PortFailure({
+      kind: 'unavailable',
+      code: 'overloaded',
+      message: 'Down.',
+      commit: 'not_committed',
+    });
+    const chat = chatOn(await service([down, 'Back.']));
+    await chat.sendMessage({ text: 'Hi' });
+    expect(chat.error.message).toBe('Down.');
+    await chat.regenerate();
+    await settlesOn(chat, ['Back.']);
+  });
+});

@@ -1,0 +1,156 @@
+import { PortFailure } from '@tollgate/runtime';
+import { builtinTools } from '@tollgate/tools';
+import { describe, expect, it } from 'vitest';
+import { servedSessions } from '../src/index.ts';
+import { call, held, PICTURE, REFUND, service } from './service.ts';
+
+describe('starting an execution', () => {
+  it('answers 202 once it is stored, whether or not anything runs it', async () => {
+    const { ada, runtime, engine } = await service(['Hello.'], { works: false });
+    const { status, headers, body } = await ada.post('/v1/executions', { text: 'Hi' });
+    expect(status).toBe(202);
+    expect(await ada.get(headers.get('location'))).toEqual({ ...body, status: 'running' });
+    await engine.work(servedSessions(runtime));
+    expect(await ada.reach(body.id, 'completed')).toMatchObject({ finalOutput: 'Hello.' });
+  });
+
+  it('runs a repeated key once, and refuses it with another body', async () => {
+    const { ada, model } = await service(['Once.']);
+    const send = (text) => ada.post('/v1/executions', { text }, 'key-1');
+    const racing = await Promise.all([send('Hi'), send('Hi'), send('Hi')]);
+    await ada.reach(racing[0].body.id, 'completed');
+    for (const reply of [...racing, await send('Hi')]) {
+      expect(reply).toMatchObject({ status: 202, body: racing[0].body });
+    }
+    expect(await send('Bye')).toMatchObject({ status: 409, code: 'invocation_conflict' });
+    model.assertDone();
+  });
+
+  it('keeps each caller’s keys apart', async () => {
+    const { as } = await service(() => 'Done.');
+    const send = (caller) => as(caller).post('/v1/executions', { text: caller }, 'same');
+    const replies = await Promise.all(['ada', 'runner', 'eve'].map(send));
+    expect(new Set(replies.map(({ body }) => body.sessionId)).size).toBe(3);
+    expect(replies.map(({ status }) => status)).toEqual([202, 202, 202]);
+  });
+
+  it('goes on in a named session, one execution at a time', async () => {
+    const { ada, model } = await service(['One.', REFUND]);
+    const path = '/v1/sessions/ticket-7/executions';
+    const { sessionId } = await ada.run('completed', { text: 'First' }, path);
+    await ada.run('waiting', { text: 'Second' }, `/v1/sessions/${sessionId}/executions`);
+    expect(model.requests[1].messages).toHaveLength(3);
+    expect(await ada.post(path, { text: 'Third' })).toMatchObject({
+      status: 409,
+      code: 'session_waiting',
+    });
+    expect(await ada.get('/v1/sessions/ticket-7')).toMatchObject({
+      sessionId: '@acme:ticket-7',
+      title: 'First',
+      execution: { status: 'waiting' },
+    });
+  });
+
+  it('shows the policy who is calling', async () => {
+    const policy = [{ tool: 'refund', when: 'caller == "ada"', decision: 'allow' }];
+    const { as, refunds } = await service([REFUND, 'Done.', REFUND], { runtime: { policy } });
+    await as('ada').run('completed');
+    await as('runner').run('waiting');
+    expect(refunds).toHaveLength(1);
+  });
+
+  it('gives a structured answer', async () => {
+    const { ada } = await service(() => '{"urgent":true}');
+    const output = { type: 'object', properties: { urgent: { type: 'boolean' } } };
+    expect((await ada.run('completed', { text: 'Sort', output })).output).toEqual({ urgent: true });
+  });
+
+  it('serves an image until its execution ends', async () => {
+    const { ada, runtime } = await service([REFUND]);
+    const attachments = [{ data: PICTURE.toString('base64') }];
+    const { id, sessionId } = await ada.run('waiting', { text: 'See', attachments });
+    const [file] = (await runtime.events(sessionId)).flatMap((event) => event.attachments ?? []);
+    const path = `/v1/sessions/${sessionId}/media/${file.id}`;
+    const response = await ada.open(path);
+    expect(response.headers.get('content-type')).toBe('image/png');
+    expect(Buffer.from(await response.arrayBuffer())).toEqual(PICTURE);
+    await ada.post(`/v1/executions/${id}/cancel`);
+    expect(await ada.send(path)).toMatchObject({ status: 404, code: 'media_not_found' });
+  });
+
+  it('accepts work though the engine cannot be woken', async () => {
+    const engine = { wake: () => Promise.reject(new Error('It is down.')) };
+    const { ada, logs } = await service([], { engine, works: false });
+    expect((await ada.post('/v1/executions', { text: 'Hi' })).status).toBe(202);
+    expect(logs.join()).toContain('could not be woken');
+  });
+
+  it('runs no session that it did not make', async () => {
+    const { runtime, engine, ada } = await service(['Mine.'], { works: false });
+    await runtime.submit({ sessionId: 'from-the-cli', text: 'Hi' });
+    const { body } = await ada.post('/v1/executions', { text: 'Hi' });
+    await engine.wake('from-the-cli');
+    await engine.work(servedSessions(runtime));
+    await ada.reach(body.id, 'completed');
+    await engine.close();
+    expect((await runtime.events('from-the-cli')).map(({ type }) => type)).not.toContain(
+      'run_started',
+    );
+  });
+});
+
+describe('directing an execution', () => {
+  it('takes the answer to its question from the caller', async () => {
+    const script = [call('ask_user', { question: 'Which order?' }), REFUND];
+    const { as, model } = await service(script, { runtime: { tools: [builtinTools.ask_user] } });
+    const runner = as('runner');
+    const { id, waiting } = await runner.run('waiting');
+    const input = (requestId) =>
+      runner.post(`/v1/executions/${id}/input`, { requestId, value: 'seven' });
+    expect((await input(waiting[0].id)).status).toBe(202);
+    const [approval] = (await runner.reach(id, 'waiting')).waiting;
+    expect(model.requests[1].messages.at(-1).text).toBe('seven');
+    expect((await input(waiting[0].id)).status).toBe(409);
+    expect((await input(approval.id)).code).toBe('request_kind_mismatch');
+  });
+
+  it('steers it once for each key, and not after it has finished', async () => {
+    const { ada, model, refunds } = await service([REFUND, 'Stopped.']);
+    const { id } = await ada.run('waiting');
+    const steer = (key) => ada.post(`/v1/executions/${id}/steer`, { text: 'Do not pay' }, key);
+    await steer('one');
+    await ada.reach(id, 'completed');
+    expect((await steer('one')).status).toBe(202);
+    expect(await steer('two')).toMatchObject({ status: 409, code: 'execution_finished' });
+    expect(model.requests[1].messages.at(-1).text).toBe('Do not pay');
+    expect(refunds).toEqual([]);
+  });
+
+  it('cancels it, and never the one after it', async () => {
+    const first = held('Late.');
+    const { ada } = await service([first.step, REFUND]);
+    const path = '/v1/sessions/s/executions';
+    const { id } = (await ada.post(path, { text: 'One' })).body;
+    await first.reached;
+    const cancel = () => ada.send(`/v1/executions/${id}/cancel`, { method: 'POST' });
+    expect((await cancel()).status).toBe(202);
+    expect((await ada.reach(id, 'failed')).failure.class).toBe('cancelled');
+    const next = await ada.run('waiting', { text: 'Two' }, path);
+    await cancel();
+    expect((await ada.get(`/v1/executions/${next.id}`)).status).toBe('waiting');
+  });
+
+  it('retries one whose provider failed', async () => {
+    const down = new PortFailure({
+      kind: 'unavailable',
+      code: 'overloaded',
+      message: 'Down.',
+      commit: 'not_committed',
+    });
+    const { ada } = await service([down, 'Back.']);
+    const { sessionId, turnId } = await ada.run('failed');
+    const lineage = { retriedFromTurnId: turnId };
+    const retry = await ada.run('completed', { lineage }, `/v1/sessions/${sessionId}/executions`);
+    expect(retry.finalOutput).toBe('Back.');
+  });
+});

@@ -1,0 +1,127 @@
+import { createHmac, randomBytes } from 'node:crypto';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { scriptedModelServer } from '@tollgate/testing';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { serve } from '../src/index.ts';
+import { listener } from './listener.ts';
+import { call, clientOf, tokenOf, until } from './service.ts';
+
+const SECRET = randomBytes(32);
+const env = {
+  ADA: tokenOf('ada'),
+  EVE: tokenOf('eve'),
+  SHORT: 'hunter2',
+  SECRET: SECRET.toString('base64'),
+};
+
+async function serving(yaml, script?) {
+  const cwd = mkdtempSync(join(tmpdir(), 'tollgate-serve-'));
+  onTestFinished(() => rmSync(cwd, { recursive: true }));
+  if (yaml) writeFileSync(join(cwd, 'tollgate.yaml'), yaml);
+  const model = script && (await scriptedModelServer(script));
+  onTestFinished(() => model?.close());
+  const warnings = [];
+  const server = await serve({
+    cwd,
+    env,
+    dataDir: 'data',
+    port: 0,
+    log: { write() {} },
+    onWarning: (message) => warnings.push(message),
+    ...(model && { baseUrl: model.baseUrl, model: 'scripted' }),
+  });
+  onTestFinished(() => server.close());
+  return { cwd, server, model, warnings, client: clientOf(server.url, server.generatedToken) };
+}
+
+it('serves its page with nothing configured, and says that it has no model', async () => {
+  const { client, warnings } = await serving();
+  expect(warnings).toEqual([expect.stringContaining('No model is set')]);
+  expect(await client.post('/v1/executions', { text: 'Hi' })).toMatchObject({
+    status: 503,
+    code: 'model_not_configured',
+  });
+  const page = await client.send('/');
+  expect(page.headers.get('content-security-policy')).toMatch(
+    /^default-src 'none';script-src 'self';/,
+  );
+  const assets = [...page.body.matchAll(/(?:src|href)="\.(.*?)"/g)].map(([, path]) => path);
+  expect(assets).toHaveLength(3);
+  for (const path of assets) expect((await client.send(path)).status).toBe(200);
+  expect((await client.send('/assets/other.js')).code).toBe('route_not_found');
+});
+
+it('gives each tenant its own files, and shows an approver what a write replaces', async () => {
+  const yaml = `
+server:
+  tokens:
+    - { tokenEnv: ADA, caller: ada, tenant: acme, roles: [run, approve] }
+    - { tokenEnv: EVE, caller: eve, tenant: other, roles: [run, approve] }`;
+  const write = call('write_file', { path: 'plan.md', content: 'Secret plan' });
+  const read = call('read_file', { path: '../acme/plan.md' });
+  const { server, cwd, model } = await serving(yaml, [write, 'Done.', write, write, read, 'No.']);
+  const [ada, eve] = ['ada', 'eve'].map((name) => clientOf(server.url, tokenOf(name)));
+  const { id, waiting } = await ada.run('waiting');
+  await ada.post(`/v1/requests/${waiting[0].id}/approve`);
+  await ada.reach(id, 'completed');
+  expect(readFileSync(join(cwd, 'acme/plan.md'), 'utf8')).toBe('Secret plan');
+
+  const replaced = async (client) =>
+    client.get(`/v1/requests/${(await client.run('waiting')).waiting[0].id}/file`);
+  expect(await replaced(ada)).toEqual({ state: 'present', text: 'Secret plan' });
+  expect(await replaced(eve)).toEqual({ state: 'absent' });
+  await eve.run('completed');
+  expect(model.requests.at(-1).messages.at(-1).text).toMatch(/outside/);
+});
+
+it('announces an open request with a signature, and tries again if it is refused', async () => {
+  const posts = [];
+  const url = await listener((post) => ({ status: posts.push(post) === 1 ? 503 : 204 }));
+  const yaml = `server: { webhook: { url: "${url}", secretEnv: SECRET } }`;
+  const { client } = await serving(yaml, [call('write_file', { path: 'a', content: 'private' })]);
+  const { sessionId, waiting } = await client.run('waiting');
+  await until(() => expect(posts).toHaveLength(2));
+  for (const { headers, body } of posts) {
+    const signed = `${waiting[0].id}.${headers['webhook-timestamp']}.${body}`;
+    expect(headers['webhook-id']).toBe(waiting[0].id);
+    expect(headers['webhook-signature']).toBe(
+      `v1,${createHmac('sha256', SECRET).update(signed).digest('base64')}`,
+    );
+    expect(JSON.parse(body).data).toMatchObject({
+      tenant: 'default',
+      sessionId,
+      kind: 'approval',
+      tool: 'write_file',
+    });
+    expect(body).not.toContain('private');
+  }
+});
+
+describe('a fault in the settings', () => {
+  it.each([
+    ['tokens: [{ tokenEnv: SHORT, caller: a, roles: [run] }]', /tokenEnv: must be 32/],
+    ['tokens: [{ tokenEnv: UNSET, caller: a, roles: [run] }]', /variable UNSET/],
+    ['tokens: [{ token: hunter2, caller: a, roles: [run] }]', /keep secrets out/],
+    ['tokens: [{ tokenEnv: ADA, caller: a, tenant: "a:b", roles: [run] }]', /tenant: must be/],
+    [
+      'jwt: { jwksUrl: "ftp://127.0.0.1/keys", issuer: a, audience: b }',
+      /jwksUrl: must be an https/,
+    ],
+    ['webhook: { url: "http://127.0.0.1/", secretEnv: SHORT }', /secretEnv: must hold 24 bytes/],
+    ['limits: { maxConcurrentRuns: 0 }', /maxConcurrentRuns: must be above 0/],
+  ])('%s names its line, and no secret', async (line, message) => {
+    const error = await serving(`server:\n  ${line}`).catch((thrown) => thrown);
+    expect(error.code).toBe('configuration_invalid');
+    expect(error.message).toMatch(message);
+    expect(error.message).toMatch(/tollgate\.yaml:2/);
+    expect(error.message).not.toContain('hunter2');
+  });
+
+  it('names a port that is taken', async () => {
+    const { server, cwd } = await serving();
+    const port = Number(new URL(server.url).port);
+    await expect(serve({ cwd, env, dataDir: 'data', port })).rejects.toThrow(/EADDRINUSE/);
+  });
+});

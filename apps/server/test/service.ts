@@ -1,0 +1,117 @@
+import { createRuntime, defineTool, inProcessEngine } from '@tollgate/runtime';
+import { scriptedModel } from '@tollgate/testing';
+import { EventSourceParserStream } from 'eventsource-parser/stream';
+import { onTestFinished, vi } from 'vitest';
+import { z } from 'zod';
+import { servedSessions, startServer } from '../src/index.ts';
+
+const EVERY_ROLE = ['run', 'approve', 'audit', 'monitor'];
+const PEOPLE = {
+  ada: { tenant: 'acme', roles: EVERY_ROLE },
+  fay: { tenant: 'acme', roles: ['approve', 'finance'] },
+  runner: { tenant: 'acme', roles: ['run'] },
+  // This tenant's name starts with the other's.
+  eve: { tenant: 'acme-2', roles: EVERY_ROLE },
+  ...Object.fromEntries(
+    EVERY_ROLE.map((role) => [`only-${role}`, { tenant: 'acme', roles: [role] }]),
+  ),
+};
+
+export const tokenOf = (caller) => caller.padEnd(32, '.');
+export const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
+export const call = (name, args) => ({ calls: [{ name, args }] });
+export const REFUND = call('refund', { order: '7', amount: 250 });
+
+export const PICTURE = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
+  'base64',
+);
+
+/** A step of a script that waits until the test lets it go. */
+export function held(step) {
+  let release, reach;
+  const released = new Promise((resolve) => (release = resolve));
+  const reached = new Promise((resolve) => (reach = resolve));
+  return { release, reached, step: () => (reach(), released.then(() => step)) };
+}
+
+export async function* framesOf(response) {
+  const text = response.body.pipeThrough(new TextDecoderStream());
+  for await (const { id, event, data } of text.pipeThrough(new EventSourceParserStream())) {
+    yield { id: id && Number(id), name: event, event: JSON.parse(data) };
+  }
+}
+
+export async function allFrames(response) {
+  const frames = [];
+  for await (const frame of framesOf(response)) frames.push(frame);
+  return frames;
+}
+
+export function clientOf(url, token) {
+  const open = (path, { body, headers, method = body ? 'POST' : 'GET', signal } = {}) =>
+    fetch(url + path, {
+      method,
+      signal,
+      body: typeof body === 'object' ? JSON.stringify(body) : body,
+      headers: {
+        ...(token && { authorization: `Bearer ${token}` }),
+        ...(body && { 'content-type': 'application/json' }),
+        ...headers,
+      },
+    });
+  async function send(path, options) {
+    const response = await open(path, options);
+    const isJson = response.headers.get('content-type')?.includes('json');
+    const body = isJson ? await response.json() : await response.text();
+    return { status: response.status, headers: response.headers, body, code: body.error?.code };
+  }
+  const get = async (path) => (await send(path)).body;
+  const post = (path, body = {}, key?) =>
+    send(path, { body, headers: key && { 'idempotency-key': key } });
+  const reach = (id, status) =>
+    until(async () => {
+      const execution = await get(`/v1/executions/${id}`);
+      if (execution.status !== status) throw new Error(JSON.stringify(execution));
+      return execution;
+    });
+  const run = async (status, body = { text: 'Go' }, path = '/v1/executions') =>
+    reach((await post(path, body)).body.id, status);
+  return { open, send, get, post, reach, run };
+}
+
+/** A server on a scripted model, with a tool that needs approval. */
+export async function service(script, { runtime: options, works = true, ...settings } = {}) {
+  const refunds = [];
+  const refund = defineTool({
+    name: 'refund',
+    description: 'Refund an order',
+    input: z.object({ order: z.string(), amount: z.number() }),
+    effect: 'external',
+    execute: (args) => (refunds.push(args), `Refunded ${args.amount}`),
+  });
+  const model = scriptedModel(script);
+  const tools = [refund, ...(options?.tools ?? [])];
+  const runtime = createRuntime({ model, ...options, tools });
+  const engine = inProcessEngine({ sweepIntervalMs: 60_000 });
+  const logs = [];
+  const server = await startServer({
+    runtime,
+    engine,
+    port: 0,
+    log: { write: (line) => logs.push(line) },
+    tokens: Object.entries(PEOPLE).map(([caller, rest]) => ({
+      token: tokenOf(caller),
+      caller,
+      ...rest,
+    })),
+    ...settings,
+  });
+  if (works) await engine.work(servedSessions(runtime));
+  onTestFinished(async () => {
+    await Promise.all([runtime.close(), engine.close()]);
+    await server.close();
+  });
+  const as = (caller) => clientOf(server.url, caller && tokenOf(caller));
+  return { server, runtime, engine, model, refunds, logs, as, ada: as('ada') };
+}

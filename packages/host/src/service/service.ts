@@ -1,0 +1,125 @@
+import { resolve } from 'node:path';
+import { movedFault } from '@tollgate/config-file';
+import type { Automations } from '@tollgate/automations';
+import type { Engine, WorkspaceSession } from '@tollgate/ports';
+import type { Runtime } from '@tollgate/runtime';
+import { OptionError } from '@tollgate/types';
+import { servedAutomations, withAutomations } from '../automations/served.ts';
+import { openEngine } from '../cluster/engine.ts';
+import { compose } from '../compose.ts';
+import { configurationOf } from '../configuration/load.ts';
+import type { Configuration } from '../configuration/load.ts';
+import type { Settings } from '../configuration/schema.ts';
+import { dataFolders, openJournal } from '../data-folder.ts';
+import { Environment } from '../environment.ts';
+import { isComplete, mainModel, noModel } from '../models/main-model.ts';
+import type { HostOptions } from '../options.ts';
+import { configuredFolder } from '../workspace.ts';
+import { servedSessions } from './tenancy.ts';
+import { requestWebhook } from './webhook.ts';
+import type { RequestWebhook } from './webhook.ts';
+import { workspacesIn } from './workspaces.ts';
+
+type ServerSettings = NonNullable<Settings['server']>;
+type Token = Omit<NonNullable<ServerSettings['tokens']>[number], 'tokenEnv'> & { token: string };
+
+/** A runtime for many callers and the engine that runs it: all that a server or a worker needs. */
+export interface Service {
+  readonly runtime: Runtime;
+  readonly engine: Engine;
+  /** They belong to the default tenant. There are none behind a gateway. */
+  readonly automations: Automations | undefined;
+  /** Whether the settings name an engine. A server then leaves `work` to workers. */
+  readonly hasWorkers: boolean;
+  /** Without a model, `work` starts nothing. */
+  readonly hasModel: boolean;
+  /** A served session's files, as its tools find them. */
+  readonly workspaceOf: (sessionId: string) => Promise<WorkspaceSession>;
+  /** The `server` settings, with their tokens read from the environment. A worker needs none. */
+  serverSettings(): Omit<ServerSettings, 'tokens' | 'webhook'> & { readonly tokens: Token[] };
+  /** Gives an error about one of those settings its file and line. */
+  locate(error: unknown): unknown;
+  /** Starts to run the served sessions in this process, the interrupted ones among them. */
+  work(): Promise<void>;
+  /** Lets each run pause where it can resume, and then ends everything. */
+  close(): Promise<void>;
+}
+
+/** An option that holds a secret comes from a key that names its variable. */
+function locateUnder(configuration: Configuration, place: string[], error: unknown): unknown {
+  if (!(error instanceof OptionError)) return error;
+  const path = error.path.map((key) => (key === 'token' || key === 'secret' ? `${key}Env` : key));
+  const fault = error.code === 'options_invalid' ? movedFault(error, [...place, ...path]) : error;
+  return configuration.locate(fault);
+}
+
+function webhookOf(configuration: Configuration, options: HostOptions): RequestWebhook | undefined {
+  const { webhook } = configuration.settings.server ?? {};
+  if (!webhook) return undefined;
+  const environment = new Environment(options.env);
+  const place = ['server', 'webhook'];
+  try {
+    return requestWebhook({
+      url: environment.expand(webhook.url, [...place, 'url']),
+      secret: environment.requiredHeader(webhook.secretEnv, [...place, 'secretEnv']),
+      onWarning: options.onWarning,
+    });
+  } catch (error) {
+    throw locateUnder(configuration, place, error);
+  }
+}
+
+function serverSettingsOf(
+  { server = {} }: Settings,
+  environment: Environment,
+): ReturnType<Service['serverSettings']> {
+  const { host, port, logLevel, jwt, limits } = server;
+  const tokens = (server.tokens ?? []).map(({ tokenEnv, ...holder }, index) => ({
+    ...holder,
+    token: environment.requiredHeader(tokenEnv, ['server', 'tokens', index, 'tokenEnv']),
+  }));
+  return { host, port, logLevel, jwt, limits, tokens };
+}
+
+/** Composes a service from `tollgate.yaml`. With no model at all it warns, and runs nothing. */
+export async function openService(options: HostOptions): Promise<Service> {
+  const { onWarning } = options;
+  const configuration = await configurationOf(options);
+  const model = mainModel(configuration.settings.model, options);
+  if (!isComplete(model) && (model.name ?? model.baseUrl) !== undefined) throw noModel(model);
+
+  const folder = resolve(options.cwd, options.workspace ?? configuredFolder(configuration) ?? '.');
+  const workspaceOf = workspacesIn(folder, configuration, options);
+  const webhook = webhookOf(configuration, options);
+  const engine = await openEngine(configuration, options);
+  const runtime = await compose({
+    configuration,
+    options,
+    folder,
+    willRun: true,
+    openJournal: () => openJournal(dataFolders(options)[0]),
+    overrides: { workspace: workspaceOf, onWaiting: webhook?.onWaiting },
+  });
+  const automations = await servedAutomations(runtime, workspaceOf, options);
+
+  return {
+    runtime,
+    engine,
+    automations,
+    hasWorkers: configuration.settings.engine !== undefined,
+    hasModel: isComplete(model),
+    workspaceOf,
+    serverSettings: () => serverSettingsOf(configuration.settings, new Environment(options.env)),
+    locate: (error) => locateUnder(configuration, ['server'], error),
+    async work() {
+      if (isComplete(model))
+        await engine.work(withAutomations(servedSessions(runtime), automations));
+      else onWarning?.(`${noModel(model).message} Until then, nothing can be run.`);
+    },
+    async close() {
+      await Promise.all([runtime.drain(), automations?.drain()]);
+      await engine.close();
+      await Promise.all([webhook?.close(), runtime.close()]);
+    },
+  };
+}

@@ -1,0 +1,111 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { WaitingRequest } from '@tollgate/runtime';
+import { parseOption } from '@tollgate/types';
+import pLimit from 'p-limit';
+import { Webhook } from 'standardwebhooks';
+import { z } from 'zod';
+import { tenantOf } from './tenancy.ts';
+
+const PAUSES_BEFORE_ATTEMPTS_MS = [0, 500, 5000, 30_000];
+const ATTEMPT_TIMEOUT_MS = 5000;
+const MAX_CONCURRENT_POSTS = 16;
+const MAX_PENDING_DELIVERIES = 10_000;
+
+/** Where announcements go, and what signs them. */
+export interface WebhookOptions {
+  readonly url: string;
+  /** At least 24 bytes in base64, with or without `whsec_` before them. */
+  readonly secret: string;
+  /** Hears of an announcement that was given up. The message holds no address. */
+  readonly onWarning?: (message: string) => void;
+}
+
+/** Announces open requests. */
+export interface RequestWebhook {
+  /** For the runtime's option of this name. It returns at once, so no run waits for a receiver. */
+  readonly onWaiting: (requests: readonly WaitingRequest[]) => void;
+  /** Tries nothing again, and waits a few seconds for what is being sent. */
+  close(): Promise<void>;
+}
+
+const Options = z.object({
+  url: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }),
+  secret: z
+    .string()
+    .regex(
+      /^(whsec_)?([A-Za-z\d+/]{4}){8,}([A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/,
+      'must hold 24 bytes or more in base64; make one with `openssl rand -base64 32`',
+    ),
+});
+
+/** The arguments are left out: a receiver is often a chat room, and can ask the API for them. */
+function bodyOf({ id, sessionId, kind, agent, tool, rules, openedAt }: WaitingRequest): string {
+  return JSON.stringify({
+    type: 'request.opened',
+    timestamp: new Date(openedAt).toISOString(),
+    data: { id, tenant: tenantOf(sessionId), sessionId, kind, agent, tool, rules },
+  });
+}
+
+/** Posts each open request, signed as Standard Webhooks has it, from whichever process ran it. */
+export function requestWebhook(options: WebhookOptions): RequestWebhook {
+  const { url, secret } = parseOption(Options, options, 'options_invalid', []);
+  const signer = new Webhook(secret);
+  const inTurn = pLimit(MAX_CONCURRENT_POSTS);
+  const pending = new Map<string, Promise<void>>();
+  const state = { isClosing: false, isClosed: false };
+
+  async function post(request: WaitingRequest): Promise<boolean> {
+    if (state.isClosed) return false;
+    const id = encodeURI(request.id);
+    const body = bodyOf(request);
+    const now = new Date();
+    const response = await fetch(url, {
+      method: 'POST',
+      body,
+      redirect: 'error',
+      signal: AbortSignal.timeout(ATTEMPT_TIMEOUT_MS),
+      headers: {
+        'content-type': 'application/json',
+        'webhook-id': id,
+        'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+        'webhook-signature': signer.sign(id, now, body),
+      },
+    });
+    await response.body?.cancel();
+    return response.ok;
+  }
+
+  const giveUp = ({ id }: WaitingRequest): void =>
+    options.onWarning?.(`The webhook did not take the request ${id}, which is still open.`);
+
+  async function deliver(request: WaitingRequest): Promise<void> {
+    for (const pauseMs of PAUSES_BEFORE_ATTEMPTS_MS) {
+      if (pauseMs > 0) await sleep(pauseMs, undefined, { ref: false });
+      if (await inTurn(post, request).catch(() => false)) return;
+      if (state.isClosing) break;
+    }
+    giveUp(request);
+  }
+
+  function announce(request: WaitingRequest): void {
+    if (pending.has(request.id)) return;
+    if (pending.size >= MAX_PENDING_DELIVERIES) return giveUp(request);
+    const delivery = deliver(request).finally(() => pending.delete(request.id));
+    pending.set(request.id, delivery);
+  }
+
+  return {
+    onWaiting: (requests) => requests.forEach(announce),
+    async close() {
+      state.isClosing = true;
+      const patience = new AbortController();
+      await Promise.race([
+        Promise.all(pending.values()),
+        sleep(ATTEMPT_TIMEOUT_MS, undefined, patience),
+      ]);
+      patience.abort();
+      state.isClosed = true;
+    },
+  };
+}

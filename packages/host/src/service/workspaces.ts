@@ -1,0 +1,38 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { WorkspaceSession } from '@tollgate/ports';
+import { TollgateError } from '@tollgate/types';
+import type { Configuration } from '../configuration/load.ts';
+import { Environment } from '../environment.ts';
+import type { Surroundings } from '../options.ts';
+import { openWorkspace } from '../workspace.ts';
+import { tenantOf } from './tenancy.ts';
+
+const MAX_KEPT_WORKSPACES = 1000;
+
+/** Gives a session its workspace: once the settings name tenants, its tenant's own subfolder. */
+export function workspacesIn(
+  folder: string,
+  configuration: Configuration,
+  surroundings: Surroundings,
+): (sessionId: string) => Promise<WorkspaceSession> {
+  const { tokens = [], jwt } = configuration.settings.server ?? {};
+  const hasTenants =
+    jwt?.tenantClaim !== undefined || tokens.some(({ tenant }) => tenant !== undefined);
+  const environment = new Environment(surroundings.env);
+  const kept = new Map<string, WorkspaceSession>();
+
+  return async (sessionId) => {
+    const tenant = tenantOf(sessionId);
+    if (tenant === undefined) {
+      throw new TollgateError('workspace_not_found', 'This session belongs to no tenant.');
+    }
+    const path = hasTenants ? join(folder, tenant) : folder;
+    const known = kept.get(path);
+    if (known) return known;
+    await mkdir(path, { recursive: true });
+    const workspace = await openWorkspace(path, configuration, surroundings, environment);
+    if (kept.size < MAX_KEPT_WORKSPACES) kept.set(path, workspace);
+    return workspace;
+  };
+}

@@ -68,7 +68,7 @@ export function createServer(
       return /^[!-~]{1,600}$/.test(given) ? given : randomUUID();
     },
     frameworkErrors: (_error, _request, reply) =>
-      sendRefusal(reply as FastifyReply, invalid('The address cannot be read.')),
+      sendRefusal(reply, invalid('The address cannot be read.')),
   });
   const calls = new WeakMap<FastifyRequest, Call>();
 

@@ -49,7 +49,7 @@ export class Database {
 
   /** The number of rows that changed. */
   change(sql: string, ...values: Value[]): number {
-    return Number(this.#prepared(sql).run(...values).changes);
+    return this.#prepared(sql).run(...values).changes;
   }
 
   /** Does all of the work or none, and has it on the disk before returning. */

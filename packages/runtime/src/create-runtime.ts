@@ -12,7 +12,7 @@ import { follow } from './journal/follow.ts';
 import { addNote } from './journal/note.ts';
 import { sessionNotFound } from './journal/session-store.ts';
 import { namedMedia } from './media/saved.ts';
-import { exportOf } from './proof/export.ts';
+import { exportOf, KeptHead } from './proof/export.ts';
 import { receiptsOf } from './proof/receipts.ts';
 import { replayPolicy } from './proof/replay.ts';
 import { verifyStored } from './proof/verify.ts';
@@ -96,7 +96,8 @@ export function createRuntime(options: RuntimeOptions): Runtime {
       namedMedia(journal.blobs, await events(sessionId), mediaId),
     note: async (sessionId, write) => addNote(setup, idOf(sessionId), write),
     receipts: async (sessionId) => receiptsOf(idOf(sessionId), await events(sessionId)),
-    async verify(sessionId, { head } = {}) {
+    async verify(sessionId, given = {}) {
+      const { head } = parseOption(KeptHead, given, 'options_invalid', []);
       const id = idOf(sessionId);
       return verifyStored(id, await journal.read(id), await store.verifier(), head);
     },

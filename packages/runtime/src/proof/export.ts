@@ -26,9 +26,13 @@ const Export = z.object({
   inbox: z.array(stored.extend({ seal })),
 });
 
-const Trust = z.strictObject({
-  publicKeys: z.array(z.string(), 'give the list of PEM public keys that you trust'),
+/** Strict, because a head that is not understood would pass for none, and so check nothing. */
+export const KeptHead = z.strictObject({
   head: z.object({ sequence: z.int().positive(), hash: z.string() }).optional(),
+});
+
+const Trust = KeptHead.extend({
+  publicKeys: z.array(z.string(), 'give the list of PEM public keys that you trust'),
 });
 
 export function exportOf(sessionId: SessionId, { records, inbox }: StoredSession): SessionExport {

@@ -148,8 +148,24 @@ describe('an outcome', () => {
     new Error('Wrapped', { cause: portFailure('unknown') }),
     new DOMException('Slow', 'TimeoutError'),
     new TypeError('fetch failed', { cause: Object.assign(new Error(), { code: 'ECONNRESET' }) }),
+    Object.assign(new Error('timeout of 5ms exceeded'), { code: 'ECONNABORTED' }),
+    new (class APIConnectionTimeoutError extends Error {})('Request timed out.'),
+    new (class StripeConnectionError extends Error {})('The connection broke.'),
+    new AggregateError([new Error('Busy'), new DOMException('Slow', 'TimeoutError')]),
+    { message: 'socket hang up', code: 'ECONNRESET' },
   ])('is unknown if a request may have arrived (%#)', async (error) => {
     expect((await outcomeOf(throwing(error))).status).toBe('unknown');
+  });
+
+  test.each([
+    Object.assign(new Error('Declined'), { code: 'ECONNREFUSED' }),
+    new Error('Declined', { cause: new (class ConnectTimeoutError extends Error {})() }),
+    { message: 'Declined', code: 402 },
+  ])('is a failure, with its message, if the request was not taken (%#)', async (error) => {
+    expect(await outcomeOf(throwing(error))).toMatchObject({
+      status: 'failure',
+      error: 'Declined',
+    });
   });
 
   test('is unknown after a timeout, which aborts the signal, and a late result is offered', async () => {

@@ -47,3 +47,8 @@ test.each([
   expect(text.length).toBeLessThanOrEqual(MAX_BYTES);
   expect(text).toContain('[Cut after');
 });
+
+test('a map, a set and an error show what they hold', () => {
+  const output = { stock: new Map([['pens', 2]]), tags: new Set(['a']), error: new Error('Late') };
+  expect(capOutput(output)).toBe('{"stock":[["pens",2]],"tags":["a"],"error":"Late"}');
+});

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isJsonObject } from './json.ts';
 
 /** A failure that the caller can act on. `code` is stable; the message says what to do next. */
 export class TollgateError extends Error {
@@ -45,5 +46,6 @@ export function parseOption<Schema extends z.ZodType>(
 /** The message of anything that was thrown. */
 export function messageOf(error: unknown): string {
   if (error instanceof Error) return error.message || error.name;
-  return typeof error === 'string' ? error : 'Something that is not an Error was thrown.';
+  const message = isJsonObject(error) ? error.message : error;
+  return typeof message === 'string' ? message : 'Something that is not an Error was thrown.';
 }

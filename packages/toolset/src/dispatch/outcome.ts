@@ -17,18 +17,24 @@ export interface Finished {
   readonly artifacts?: readonly Json[];
 }
 
-/** How Node and undici report a request that may have arrived, but whose reply did not. */
-const LOST_REPLY = /^(ECONNRESET|EPIPE|ETIMEDOUT|UND_ERR_(SOCKET|HEADERS_TIMEOUT|BODY_TIMEOUT))$/;
+/** How Node, undici and axios report a request that may have arrived, but whose reply did not. */
+const LOST_REPLY_CODE =
+  /^(ECONN(RESET|ABORTED)|EPIPE|E(SOCKET)?TIMEDOUT|ERR_(CANCELED|STREAM_PREMATURE_CLOSE)|UND_ERR_(SOCKET|HEADERS_TIMEOUT|BODY_TIMEOUT))$/;
+/** SDKs say it by a class of their own. A timeout while connecting comes before anything is sent. */
+const LOST_REPLY_NAME = /((?<!Connect)Timeout|Abort|Connection)(Error|Exception)?$/;
 const MAX_CAUSES = 4;
 
 /** A handler whose own request timed out or broke off does not know the outcome either. */
 function leavesDoubt(error: unknown, depth = 0): boolean {
   if (error instanceof PortFailure) return error.commit === 'unknown';
-  if (!(error instanceof Error) || depth > MAX_CAUSES) return false;
-  if (error.name === 'TimeoutError' || error.name === 'AbortError') return true;
-  return (
-    ('code' in error && LOST_REPLY.test(String(error.code))) || leavesDoubt(error.cause, depth + 1)
-  );
+  // Not `instanceof Error`: one from another realm, as in some test runners, would not pass.
+  if (typeof error !== 'object' || error === null || depth > MAX_CAUSES) return false;
+  const { name, code, cause, errors, constructor } = error as Record<string, unknown>;
+  const className = typeof constructor === 'function' ? constructor.name : undefined;
+  if ([name, className].some((text) => typeof text === 'string' && LOST_REPLY_NAME.test(text)))
+    return true;
+  if (typeof code === 'string' && LOST_REPLY_CODE.test(code)) return true;
+  return [cause, errors].flat().some((inner) => leavesDoubt(inner, depth + 1));
 }
 
 function violated(violation: string): Finished {
@@ -50,9 +56,8 @@ function fromExecution(
   const outside = accessOutside(footprint, execution.footprint);
   if (outside !== undefined) return violated(`${outside}, outside its footprint`);
 
-  const artifactsText = execution.artifacts?.length
-    ? JSON.stringify(execution.artifacts)
-    : undefined;
+  const listed = [execution.artifacts ?? []].flat();
+  const artifactsText = listed.length > 0 ? JSON.stringify(listed) : undefined;
   if (artifactsText && Buffer.byteLength(artifactsText) > OUTPUT_LIMITS.maxBytes) {
     return violated(`returned over ${OUTPUT_LIMITS.maxBytes} bytes of artifacts`);
   }

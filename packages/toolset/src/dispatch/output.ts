@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { messageOf } from '@tollgate/types';
 
 /** The most text that one result may put into a model's context. */
 export const OUTPUT_LIMITS = Object.freeze({ maxLines: 2000, maxBytes: 50 * 1024 });
@@ -8,12 +9,18 @@ const MAX_NOTE_BYTES = 128;
 const encoder = new TextEncoder();
 const scratch = Buffer.alloc(OUTPUT_LIMITS.maxBytes);
 
+/** JSON would write each of these as `{}`, and the model would be told nothing. */
+function spelledOut(_key: string, value: unknown): unknown {
+  if (value instanceof Error) return messageOf(value);
+  return value instanceof Map || value instanceof Set ? [...value] : value;
+}
+
 /** The call has happened by now, so a value that JSON cannot hold must not make it look failed. */
 function textOf(output: unknown): string {
   if (typeof output === 'string') return output;
   if (output === undefined) return '';
   try {
-    const json: unknown = JSON.stringify(output);
+    const json: unknown = JSON.stringify(output, spelledOut);
     return typeof json === 'string' ? json : inspect(output);
   } catch {
     return inspect(output);

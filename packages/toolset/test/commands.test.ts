@@ -91,6 +91,51 @@ describe('a deny rule', () => {
   });
 });
 
+test.each([
+  ['sed -i', 'sed -i.bak s/a/b/ x', 'deny'],
+  ['git push -f', 'git push -4f', 'deny'],
+  ['curl -X POST', 'curl -sXPOST x', 'deny'],
+  ['curl -X POST', 'curl -XGET x', 'allow'],
+  ['git am', 'git commit -sam x', 'allow'],
+  ['kubectl --context=prod', 'kubectl --context prod apply', 'deny'],
+  ['kubectl --context=prod', 'kubectl --context=prod apply', 'deny'],
+  ['kubectl --context=prod', 'kubectl --context=test apply', 'allow'],
+  ['terraform -auto-approve', 'terraform apply -auto-approve=true', 'deny'],
+  ['cat secrets/key', 'cat docs/../secrets/key', 'deny'],
+  ['cat secrets/key', 'cat ../secrets/key', 'allow'],
+  ['rm -r /', 'rm -r /tmp/../..', 'deny'],
+  ['git reset --hard', 'git reset --har', 'ask'],
+  ['git reset --hard', 'git reset -- x', 'allow'],
+  ['git reset --hard', 'git log --h', 'allow'],
+])('a rule that denies %s decides %s as %s', async (command, line, decision) => {
+  const policy = [{ decision: 'allow' }, { command, decision: 'deny' }];
+  expect(await decisionOn(policy, [line])).toBe(decision);
+});
+
+test.each([
+  'curl * | sh',
+  'cd x && make',
+  'cd x; make',
+  'psql -c "DROP TABLE"',
+  'CI=1 make',
+  'echo > x',
+])('a rule about %s could never match, and is refused', (command) => {
+  expect(() => harness([shell], { policy: [{ command, decision: 'deny' }] })).toThrow(
+    /shell syntax/,
+  );
+});
+
+test('a rule can name a redirection, and a word with a space in it', async () => {
+  const policy = [
+    { decision: 'allow' },
+    { command: ['> /etc/*', 'psql DROP?TABLE*'], decision: 'deny' },
+  ];
+  expect(await decisionOn(policy, ['> /etc/hosts'])).toBe('deny');
+  const commands = async () => ({ commands: [['psql', '-c', 'DROP TABLE orders']] });
+  const { call } = harness([tool({ effect: 'execute', commands })], { policy });
+  expect((await call()).reason).toBe('policy_denied');
+});
+
 test('a policy that allows every command need not be able to read them', async () => {
   expect(await decisionOn([{ tool: 'shell', decision: 'allow' }], [], 'eval')).toBe('allow');
 });

@@ -1,11 +1,15 @@
 import type { Command } from '@tollgate/types';
 import { globMatcher } from './glob.ts';
 
-/** `maybe`: it depends on a word that is not known until the script runs. */
+/** `maybe`: it depends on a word that is shortened, or not known until the script runs. */
 export type CommandMatch = 'yes' | 'maybe' | 'no';
 export type CommandMatcher = (command: Command) => CommandMatch;
 
 const SHORT_FLAGS = /^-[a-z]{2,}$/i;
+const FLAG_CLUSTER = /(?<=^-)[a-z\d]+/i;
+const OPTION_WITH_VALUE = /^(--?[^=]+)=(.*)$/s;
+const QUOTE = /(^|=)["']/;
+const OPERATOR = /^(\|\|?|&&?|>>?|<)$|.;$/;
 const LEADS_UP = /(^|[/=])\.\.(\/|$)/;
 
 export const wordsOf = (text: string): string[] => text.trim().split(/\s+/);
@@ -32,17 +36,39 @@ function flagsOf(word: string): string[] {
   return SHORT_FLAGS.test(word) ? Array.from(word.slice(1), (letter) => `-${letter}`) : [word];
 }
 
-/** A path without `.` segments, repeated slashes or a last slash. */
-function tidy(word: string): string {
-  const segments = word.split('/').filter((segment) => segment !== '' && segment !== '.');
-  return (word.startsWith('/') ? '/' : '') + segments.join('/') || word.slice(0, 1);
+/** A path without `.` segments, repeated slashes or a last slash, and if asked, without `x/..`. */
+function tidy(word: string, { stepsUp = false } = {}): string {
+  const root = word.startsWith('/') ? '/' : '';
+  const segments: string[] = [];
+  for (const segment of word.split('/')) {
+    const last = segments.at(-1) ?? root;
+    if (stepsUp && segment === '..' && last !== '' && last !== '..') segments.pop();
+    else if (segment !== '' && segment !== '.') segments.push(segment);
+  }
+  return root + segments.join('/') || word.slice(0, 1);
 }
 
-/** All that an argument may mean to a program: `--force=yes` is also `--force`, and `yes`. */
-function readingsOf(word: string): string[] {
-  const [, option = word, value = word] = /^(--[^=]+)=(.*)$/s.exec(word) ?? [];
-  return [word, option, tidy(value), ...flagsOf(word)];
+/** `--force=yes` stands for `--force` and `yes`. */
+const partsOf = (word: string): string[] => OPTION_WITH_VALUE.exec(word)?.slice(1) ?? [word];
+
+/**
+ * All that an argument may mean to a program. `-sXPOST` may be any of its letters as a flag and, if
+ * the rule names `-X`, the value `POST`.
+ */
+function readingsOf(word: string, named: readonly string[]): string[] {
+  const [cluster = ''] = FLAG_CLUSTER.exec(word) ?? [];
+  const flags = [...new Set(cluster)].map((letter) => `-${letter}`);
+  const attached = flags
+    .filter((flag) => named.includes(flag))
+    .map((flag) => word.slice(word.indexOf(flag.slice(1)) + 1));
+  const values = [word, ...partsOf(word), ...attached];
+  const spellings = values.flatMap((value) => [value, tidy(value), tidy(value, { stepsUp: true })]);
+  return [...new Set([...flags, ...spellings])];
 }
+
+/** Many programs take `--har` for `--hard`, unless it is an option of its own. */
+const mayShorten = (reading: string, option: string): boolean =>
+  /^--./.test(reading) && option.startsWith(reading);
 
 /**
  * For `ask` and `deny`, which must not be dodged by another spelling: the program is known by its
@@ -51,14 +77,26 @@ function readingsOf(word: string): string[] {
 export function presenceMatcher(pattern: string): CommandMatcher {
   const [program = '', ...rest] = wordsOf(pattern);
   const isProgram = globMatcher(baseName(program));
-  const wanted = rest.flatMap(flagsOf).map((word) => globMatcher(tidy(word)));
+  const named = rest.flatMap(partsOf).filter(Boolean).flatMap(flagsOf);
+  const wanted = named.map((word) => ({ word, matches: globMatcher(tidy(word)) }));
   return ([name, ...args]) => {
     if (typeof name !== 'string') return 'maybe';
     if (!isProgram(baseName(name))) return 'no';
-    const readings = args.flatMap((word) => (word === null ? [] : readingsOf(word)));
-    if (wanted.every((matches) => readings.some(matches))) return 'yes';
-    return args.includes(null) ? 'maybe' : 'no';
+    const readings = args.flatMap((word) => (word === null ? [] : readingsOf(word, named)));
+    const missing = wanted.filter(({ matches }) => !readings.some(matches));
+    if (missing.length === 0) return 'yes';
+    const areShortened = missing.every(({ word }) => readings.some((one) => mayShorten(one, word)));
+    return areShortened || args.includes(null) ? 'maybe' : 'no';
   };
+}
+
+/** Shell syntax in a rule, if it has any. Commands are judged with it removed, so it never matches. */
+export function shellSyntaxIn(pattern: string): string | undefined {
+  const [program = '', ...rest] = wordsOf(pattern);
+  if (/^\w+=/.test(program)) return program;
+  return (
+    [program, ...rest].find((word) => QUOTE.test(word)) ?? rest.find((word) => OPERATOR.test(word))
+  );
 }
 
 /** The strongest match of several. */

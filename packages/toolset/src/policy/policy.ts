@@ -7,7 +7,8 @@ import { compileRule, RulingOption } from './rule.ts';
 import type { CallKind, CompiledRule, KnownNames, Rule, Ruling } from './rule.ts';
 
 const POLICY_FUNCTION_TIMEOUT_MS = 10_000;
-const UNSURE = 'Part of the script is not known until it runs, and could match this rule.';
+const UNSURE =
+  'Part of the script is shortened, or not known until it runs, and could match this rule.';
 
 type Said = Decision | Ruling | undefined;
 

@@ -2,7 +2,7 @@ import { Decision, Effect, isJsonObject, OptionError, parseOption, Risk } from '
 import type { CallFacts, JsonObject } from '@tollgate/types';
 import { z } from 'zod';
 import type { CatalogEntry } from '../catalog/entry.ts';
-import { anyMatcher, prefixMatcher, presenceMatcher, wordsOf } from './command.ts';
+import { anyMatcher, prefixMatcher, presenceMatcher, shellSyntaxIn, wordsOf } from './command.ts';
 import type { CommandMatcher } from './command.ts';
 import { compileCondition, summaryOf } from './condition.ts';
 import type { Condition } from './condition.ts';
@@ -177,6 +177,11 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
   const namesTool = (name: string): boolean => matchers?.some((matches) => matches(name)) ?? true;
   if (command && !scripted.some(namesTool)) {
     throw fault(['command'], 'this rule applies to no tool that runs scripts, such as run_command');
+  }
+  const syntax = command?.map(shellSyntaxIn).find(Boolean);
+  if (syntax !== undefined) {
+    const advice = "give one command's words, with no quotes, and `?` for a space inside one";
+    throw fault(['command'], `${syntax} is shell syntax, which never matches; ${advice}`);
   }
 
   let condition: Condition | undefined;

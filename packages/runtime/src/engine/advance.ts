@@ -9,7 +9,10 @@ import { needsRun } from './due.ts';
 
 const AT_REST = new TollgateError('session_at_rest', 'The session has nothing to do.');
 
-/** Runs a session for as long as it has something to do. False if it was kept from that. */
+/**
+ * Runs a session for as long as it has something to do. False if it was kept from that, and a
+ * rejection if trying again at once would not help.
+ */
 export async function advance(
   runner: Runner,
   store: SessionStore,
@@ -23,19 +26,23 @@ export async function advance(
   }
 
   try {
+    // A claim taken only to look would turn away the session's next request as `session_busy`.
+    const { state, unread } = await store.load(sessionId);
+    if (unread.length === 0 && !(await needsRun(store, state))) return true;
     do {
       const request = { sessionId, authority, continuation: {} };
       const { failure, events } = await runner.run(request, { precondition });
-      if (failure?.class === 'preflight') {
+      if (failure && (isInterruption(failure.class) || failure.class === 'claim_lost'))
+        return false;
+      // The journal does not hold this failure, so the session stays due and only the engine can tell.
+      if (failure && !events.some(({ type }) => type === 'run_ended'))
         throw new TollgateError(failure.code ?? failure.class, failure.message ?? '');
-      }
-      const hasEnding = events.some(({ type }) => type === 'run_ended');
-      if (!hasEnding || (failure && isInterruption(failure.class))) return false;
       // A message that missed the run opens the next turn.
     } while (seen.state && isDue(seen.state));
     return true;
   } catch (error) {
-    if (error === AT_REST) return true;
+    // News can come in while the claim is being let go.
+    if (error === AT_REST) return !(seen.state && isDue(seen.state));
     if (error instanceof TollgateError && isInterruption(error.code)) return false;
     throw error;
   }

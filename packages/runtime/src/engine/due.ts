@@ -1,3 +1,4 @@
+import { TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
 import { CHILD_PREFIX } from '../calls/delegation.ts';
 import { deliverIfUnheld } from '../inbox/send.ts';
@@ -19,16 +20,29 @@ export async function needsRun(store: SessionStore, state: SessionState): Promis
   return false;
 }
 
+/** The session at a child's top, if running that would get to the child's work. */
+async function dueRootOf(sender: Sender, childId: SessionId): Promise<SessionId | undefined> {
+  const { store } = sender;
+  const child = await deliverIfUnheld(sender, childId);
+  if (!child || !isDue(child)) return undefined;
+  try {
+    const { rootId } = await placementOf(store, child);
+    return (await needsRun(store, await store.peek(rootId))) ? rootId : undefined;
+  } catch (error) {
+    // One parent that is refused must not hide all the sessions that are listed after its child.
+    if (error instanceof TollgateError) return undefined;
+    throw error;
+  }
+}
+
 /** Only its parent can run a child, so a child that is due stands for the session at its top. */
 export async function* dueSessions(sender: Sender): AsyncGenerator<SessionId> {
   const { store } = sender;
   for await (const { sessionId, held } of store.listAll({ due: true })) {
     if (held) continue;
-    if (!sessionId.startsWith(CHILD_PREFIX)) {
-      yield sessionId;
-      continue;
-    }
-    const state = await deliverIfUnheld(sender, sessionId);
-    if (state && isDue(state)) yield (await placementOf(store, state)).rootId;
+    const dueId = sessionId.startsWith(CHILD_PREFIX)
+      ? await dueRootOf(sender, sessionId)
+      : sessionId;
+    if (dueId) yield dueId;
   }
 }

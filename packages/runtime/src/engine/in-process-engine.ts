@@ -35,7 +35,6 @@ export function inProcessEngine(options: InProcessEngineOptions = {}): Engine {
     'options_invalid',
     [],
   );
-  const onError: NonNullable<typeof options.onError> = options.onError ?? warn;
   const queued = new Set<string>();
   const running = new Map<string, Promise<void>>();
   const wokenWhileRunning = new Set<string>();
@@ -43,6 +42,15 @@ export function inProcessEngine(options: InProcessEngineOptions = {}): Engine {
   const closing = new AbortController();
   let advancer: Advancer | undefined;
   let sweeping: Promise<void> | undefined;
+
+  /** The application's callback must not end the sweep, or keep a session's place for good. */
+  function onError(error: unknown, sessionId?: string): void {
+    try {
+      (options.onError ?? warn)(error, sessionId);
+    } catch {
+      warn(error);
+    }
+  }
 
   async function run(worker: Advancer, sessionId: string): Promise<void> {
     await worker.advance(sessionId).catch((error: unknown) => {
@@ -83,6 +91,7 @@ export function inProcessEngine(options: InProcessEngineOptions = {}): Engine {
     let tickedMinute: number | undefined;
     while (!signal.aborted) {
       await sweep(worker).catch(onError);
+      if (closing.signal.aborted) return;
       const minute = Math.floor(Date.now() / MINUTE_MS);
       if (minute !== tickedMinute) await worker.tick?.().catch(onError);
       tickedMinute = minute;

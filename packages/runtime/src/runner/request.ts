@@ -163,7 +163,8 @@ const invalid = (key: keyof RunRequest, problem: string): OptionError =>
 
 /** Fills the request in from its already minted event, with which it must agree. */
 function adoptInitialEvent(request: RunRequest): RunRequest {
-  if (request.initialRuntimeEvent === undefined) return request;
+  // A caller without types may have passed nothing, which the schema reports.
+  if ((request as RunRequest | undefined)?.initialRuntimeEvent === undefined) return request;
   const event = parseOption(RuntimeEvent, request.initialRuntimeEvent, 'request_invalid', [
     'initialRuntimeEvent',
   ]);

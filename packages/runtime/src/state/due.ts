@@ -17,6 +17,7 @@ export function isDue({ turn, steering }: SessionState, ending?: Ending): boolea
   const last = ending ?? turn.ended?.ending;
   if (!last) return true;
   if (isFinal(last)) return steering.size > 0 && !turn.terms.delegatedBy;
+  if (turn.cancelRequested) return true;
   if (last.status === 'failed' && isInterruption(last.failure.class)) return true;
   return !ending && turn.ended?.hasNews === true;
 }

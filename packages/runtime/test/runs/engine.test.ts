@@ -2,7 +2,7 @@ import { inProcessEngine, memoryJournal } from '@tollgate/runtime';
 import { faultyJournal } from '@tollgate/testing';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { PortFailure } from '../../src/index.ts';
-import { call, deferred, pay, refundAgent } from './fixtures.ts';
+import { call, deferred, dyingAt, ofType, pay, refundAgent } from './fixtures.ts';
 
 const REQUEST = { sessionId: 's', invocationId: 'i', text: 'Refund' };
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 5 });
@@ -61,7 +61,12 @@ describe('a submitted request', () => {
 
   test('is rejected if it is invalid', async () => {
     const { runtime } = refundAgent([]);
-    for (const request of [{ sessionId: 's' }, { text: ' ' }])
+    for (const request of [
+      { sessionId: 's' },
+      { text: ' ' },
+      { text: 'Go', abortSignal: AbortSignal.abort() },
+      undefined,
+    ])
       await expect(runtime.submit(request)).rejects.toMatchObject({ code: 'request_invalid' });
   });
 });
@@ -122,6 +127,57 @@ describe('a session is due', () => {
     expect([await runtime.advance('s'), await dueIn(runtime)]).toEqual([true, []]);
     expect((await runtime.status('s')).failure.class).toBe('provider_error');
   });
+});
+
+describe('advancing', () => {
+  test("a session at rest does not turn away the session's next request", async () => {
+    const { runtime } = refundAgent(['One.']);
+    await runtime.run(REQUEST);
+    const advancing = runtime.advance('s');
+    await new Promise(setImmediate);
+    await expect(runtime.submit({ sessionId: 's', text: 'Next' })).resolves.toBeDefined();
+    expect(await advancing).toBe(true);
+  });
+
+  test('rejects if the run cannot store how it ended, since nothing else would tell', async () => {
+    const journal = memoryJournal();
+    await refundAgent([], { journal }).runtime.submit(REQUEST);
+    const failing = dyingAt(journal, ofType('model_response'));
+    const { runtime } = refundAgent(['Done.'], { journal: failing });
+    await expect(runtime.advance('s')).rejects.toThrow('crashed');
+  });
+
+  test('carries out a cancel that came as the provider failed', async () => {
+    const journal = memoryJournal();
+    let cancelling;
+    const claim = async (...given) => {
+      const held = await journal.claim(...given);
+      async function append(commit) {
+        if (commit.release) await (cancelling ??= refundAgent([], { journal }).runtime.cancel('s'));
+        return held.append(commit);
+      }
+      return { ...held, append };
+    };
+    const terms = { kind: 'unavailable', message: 'Down.', commit: 'not_committed' };
+    const script = [new PortFailure({ code: 'provider_error', ...terms })];
+    const { runtime } = refundAgent(script, { journal: { ...journal, claim } });
+    await runtime.run(REQUEST);
+    expect(await dueIn(runtime)).toEqual(['s']);
+    await runtime.advance('s');
+    expect((await runtime.status('s')).failure.class).toBe('cancelled');
+  });
+});
+
+test('a parent that fails to verify hides no other due session', async () => {
+  const journal = memoryJournal();
+  const script = [call('delegate', { agent: 'clerk', task: 'Pay' }), pay(250)];
+  const policy = [{ tool: 'delegate', decision: 'allow' }];
+  const { runtime } = refundAgent(script, { journal, agents: { clerk: {} }, policy });
+  const { waiting } = await runtime.run(REQUEST);
+  await runtime.approve(waiting[0].id, { by: 'ann' });
+  await runtime.submit({ sessionId: 'z', text: 'Go' });
+  (await journal.read('s')).records[0].body += ' ';
+  expect(await dueIn(runtime)).toEqual(['z']);
 });
 
 test.each([
@@ -192,6 +248,17 @@ describe('the in-process engine', () => {
     expect(tick).toHaveBeenCalledTimes(1);
     now.mockReturnValue(60_000);
     await eventually(() => expect(tick).toHaveBeenCalledTimes(2));
+  });
+
+  test('goes on if onError throws', async () => {
+    const warning = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
+    onTestFinished(() => warning.mockRestore());
+    const advance = vi.fn().mockRejectedValue(new Error('No.'));
+    const onError = () => JSON.parse('');
+    const options = { onError, maxConcurrentRuns: 1 };
+    const engine = await engineFor({ advance, due: async function* () {} }, options);
+    for (const sessionId of 'ab') await engine.wake(sessionId);
+    await eventually(() => expect(advance.mock.calls).toEqual([['a'], ['b']]));
   });
 
   test('reports a session that cannot run once, and not at every sweep', async () => {

@@ -86,7 +86,8 @@ export type ChildLink = z.infer<typeof ChildLink>;
 
 const modelUse = { model: z.string(), usage: Usage, cost: z.number().optional() };
 
-const EventBody = z.discriminatedUnion('type', [
+/** Checks an event without its envelope. */
+export const EventBody = z.discriminatedUnion('type', [
   z.object({ type: z.literal('turn_started'), terms: TurnTerms, inherits: Inheritance.optional() }),
   z.object({
     type: z.literal('run_started'),

@@ -1,7 +1,7 @@
 export { Credential } from './credential.ts';
 export { messageOf, OptionError, parseOption, TollgateError } from './error.ts';
-export { EVENT_FORMAT, RuntimeEvent } from './events.ts';
-export type { ChildLink, Ending, EventBody, EventOf, OpenedRequest, TurnTerms } from './events.ts';
+export { EVENT_FORMAT, EventBody, RuntimeEvent } from './events.ts';
+export type { ChildLink, Ending, EventOf, OpenedRequest, TurnTerms } from './events.ts';
 export { Decision, Effect, Outcome, Risk, Verdict } from './governance.ts';
 export type {
   Approval,

@@ -1,6 +1,6 @@
 import { faultIn } from '@tollgate/toolset';
 import { TollgateError } from '@tollgate/types';
-import type { EventOf, Json, RuntimeEvent, SessionId } from '@tollgate/types';
+import type { EventOf, RuntimeEvent, SessionId } from '@tollgate/types';
 import { deliver } from '../inbox/send.ts';
 import type { Sender } from '../inbox/send.ts';
 import { openWriter } from './session-writer.ts';
@@ -21,7 +21,7 @@ export async function recordNote(writer: SessionWriter, { topic, data }: Note): 
   // Its writer may wrap a value that is itself nested to the limit.
   const fault = faultIn(topic) ?? faultIn(data, -WRAPPING_DEPTH);
   if (fault) throw new TollgateError('note_invalid', `A note's values ${fault}.`);
-  writer.record({ type: 'note', topic, data: JSON.parse(JSON.stringify(data)) as Json });
+  writer.record({ type: 'note', ...(JSON.parse(JSON.stringify({ topic, data })) as Note) });
   await writer.flush();
 }
 

@@ -16,6 +16,7 @@ import { isDue } from '../state/due.ts';
 import { fold } from '../state/fold.ts';
 import { isFinal, present } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
+import { checkReadable } from './readable.ts';
 import type { LoadedSession, SessionStore } from './session-store.ts';
 
 /** Time and ids, which are injected so that a run can be repeated exactly. */
@@ -106,6 +107,7 @@ export class SessionWriter {
 
   record(body: EventBody, minted?: Pick<RuntimeEvent, 'id' | 'time'>): RuntimeEvent {
     if (this.#isReleased) throw new Error('Broken invariant: an event was recorded after its run.');
+    checkReadable(body);
     const event = this.#stamped(body, minted);
     fold(this.state, event);
     this.#queued.push(event);

@@ -1,6 +1,6 @@
 import type { SubagentSession } from '@tollgate/ports';
 import { capOutput } from '@tollgate/toolset';
-import { messageOf, TollgateError } from '@tollgate/types';
+import { EventBody, messageOf, TollgateError } from '@tollgate/types';
 import type { Ending, Failure } from '@tollgate/types';
 import { windDown } from '../calls/wind-down.ts';
 import { deliver } from '../inbox/send.ts';
@@ -40,9 +40,14 @@ function isResumable({ parent, state }: Run, error: unknown): boolean {
 /** A flow's ending, unless the journal tells another story. */
 async function endingOfFlow(execution: Execution): Promise<Ending> {
   const { run } = execution;
-  const ending = await runFlow((run.parent ? undefined : run.setup.flow) ?? agentLoop, execution);
+  const ownFlow = run.parent ? undefined : run.setup.flow;
+  const ending = await runFlow(ownFlow ?? agentLoop, execution);
   const hasOpenCalls = run.state.step.length > 0;
   if (!ending) return failed('missing_terminal_event', 'The flow returned without ending the run.');
+  if (ownFlow && !EventBody.safeParse({ type: 'run_ended', ending }).success) {
+    const message = 'A flow must end with a known status, and a failure must have a class.';
+    return failed('flow_invalid', message);
+  }
   if (ending.status === 'failed') return structuredClone(ending);
   if (hasOpenCalls !== (ending.status === 'waiting')) {
     return failed(

@@ -31,7 +31,11 @@ export interface Setup
 }
 
 const checkedElsewhere = z.unknown().optional();
-const port = z.looseObject({}).optional();
+const port = z
+  .unknown()
+  .refine((value) => !(value instanceof Promise), 'is a promise; await it first')
+  .pipe(z.looseObject({}))
+  .optional();
 const callback = z.custom((value) => typeof value === 'function', 'must be a function').optional();
 
 /** Strict, because a misspelt `policy` or `journal` would quietly drop a guarantee. */

@@ -162,6 +162,20 @@ test.each([
   expect(calls).toBe(1);
 });
 
+test('the size limit is for each message of a stream, not for their sum', async () => {
+  const intercept = ({ method, id }, response) => {
+    if (method !== 'tools/call') return false;
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    const event = Buffer.from(`: ${'x'.repeat(2 ** 16)}\r\n\r\n`);
+    for (let count = 0; count < 1040; count++) response.write(event);
+    const result = { content: [{ type: 'text', text: 'paid' }] };
+    return response.end(`data: ${JSON.stringify({ jsonrpc: '2.0', id, result })}\n\n`);
+  };
+  const { url } = await fakeHttp([tool('pay')], { intercept });
+  const [{ text }] = await resultsOf(await connect({ shop: { url } }), call('shop__pay'));
+  expect(text).toBe('paid');
+});
+
 test("replacing a session does not cut off another run's action", async () => {
   let finish;
   const intercept = ({ params, id }, response) =>

@@ -17,10 +17,10 @@ import { createRuntime } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { onTestFinished, vi } from 'vitest';
 import { connectMcpServers } from '../src/index.ts';
-import { answer } from './fake-server.ts';
+import { answer } from './fake-server.js';
 
 export const { resolve } = createRequire(import.meta.url);
-const CHILD = fileURLToPath(new URL('server-child.ts', import.meta.url));
+const CHILD = fileURLToPath(new URL('server-child.js', import.meta.url));
 
 export const call = (name, args = {}) => ({ calls: [{ name, args }] });
 export const tool = (name, rest = {}) => ({ name, inputSchema: { type: 'object' }, ...rest });
@@ -48,7 +48,7 @@ export function fake(tools, rest = {}) {
       .slice(0, -1)
       .map((line) => JSON.parse(line))
       .filter((message) => message.method === method);
-  const stdio = { command: process.execPath, args: ['--import', resolve('tsx'), CHILD, file] };
+  const stdio = { command: process.execPath, args: [CHILD, file] };
   return { file, change, received, stdio };
 }
 

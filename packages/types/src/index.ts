@@ -47,3 +47,4 @@ export type { Json, JsonObject } from './json.ts';
 export type { AssistantPart, Delta, FinishReason, ToolCallPart } from './message.ts';
 export { Message, Usage } from './message.ts';
 export type { AttachmentReference, MediaReference, ToolImageReference } from './media.ts';
+export { expandVariables } from './variables.ts';

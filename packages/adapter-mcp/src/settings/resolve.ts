@@ -2,12 +2,10 @@ import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { resolve } from 'node:path';
 import { DEFAULT_INHERITED_ENV_VARS } from '@modelcontextprotocol/client/stdio';
 import { digestOf } from '@tollgate/toolset';
-import { OptionError } from '@tollgate/types';
+import { expandVariables, OptionError } from '@tollgate/types';
 import type { McpServerSettings } from './schema.ts';
 import { Secrets } from './secrets.ts';
 
-/** `${NAME}`, `${env:NAME}` or `${NAME:-default}`. */
-const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 const NEVER_SECRET = [...DEFAULT_INHERITED_ENV_VARS, 'PWD', 'Accept', 'Content-Type'];
 
 type Values = Readonly<Record<string, string>>;
@@ -61,15 +59,13 @@ class Reader {
 
   /** References to the variables in `kept` stay as they are. */
   text(written: unknown, path: readonly PropertyKey[], kept: Values = {}): string {
-    const fill = (reference: string, name: string, fallback?: string): string => {
+    const valueOf = (name: string, reference: string): string | undefined => {
       if (Object.hasOwn(kept, name)) return reference;
       const value = this.#env[name];
       if (value) this.found.push([name, value]);
-      const filled = value || fallback;
-      if (filled !== undefined) return filled;
-      throw this.fault(path, `set the environment variable ${name}, which is empty.`);
+      return value;
     };
-    const text = String(written).replace(REFERENCE, fill);
+    const text = expandVariables(String(written), valueOf, (problem) => this.fault(path, problem));
     if (text.includes('\0')) throw this.fault(path, 'must hold no NUL character.');
     if (text.includes('${input:')) {
       throw this.fault(path, 'nothing prompts for ${input:…} here; write ${VARIABLE} instead.');

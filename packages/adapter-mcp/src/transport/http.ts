@@ -14,14 +14,22 @@ const FAREWELL_MS = 2000;
 /** The error code with which MCP proxies, and this transport, say that no answer came. */
 export const NO_ANSWER = -32001;
 
+function endsAnEvent({ buffer, byteOffset, byteLength }: Uint8Array): boolean {
+  const bytes = Buffer.from(buffer, byteOffset, byteLength);
+  return bytes.includes('\n\n') || bytes.includes('\n\r\n');
+}
+
 async function boundedFetch(url: string | URL, init?: RequestInit): Promise<Response> {
   const response = await fetch(url, init);
   if (!response.body) return response;
+  const isStream = response.headers.get('content-type')?.startsWith('text/event-stream');
   let bytes = 0;
   const bound = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
       bytes += chunk.byteLength;
       if (bytes > MAX_MESSAGE_BYTES) throw new Error(TOO_LARGE);
+      // One stream can carry a whole session, and the limit is for a message.
+      if (isStream && endsAnEvent(chunk)) bytes = 0;
       controller.enqueue(chunk);
     },
   });

@@ -1,7 +1,8 @@
+// Plain JavaScript, since tests start it often and a TypeScript loader would be most of the cost.
 import { spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { answer } from './fake-server.ts';
+import { answer } from './fake-server.js';
 
 const [planFile, manner] = process.argv.slice(2);
 

@@ -7,6 +7,9 @@ import { isWithin, realPath, statIfPresent } from './real-path.ts';
 
 const MAX_PATH_LENGTH = 4096;
 
+/** Where a command finds the workspace. */
+export const WORKSPACE = '/workspace';
+
 /** A path that has been resolved and found to be allowed. */
 export interface Place {
   readonly hostPath: string;
@@ -37,6 +40,12 @@ export function deniedMatcher({ root, denied }: Protections): Place['isHidden'] 
 /** A file that does not exist yet has no stored spelling, and many file systems take any. */
 const folded = (path: string): string => path.normalize('NFC').toUpperCase();
 
+/** Commands print paths as the sandbox shows them, and a model hands those to other tools. */
+function fromSandbox(root: string, path: string): string {
+  const isSandboxPath = isWithin(WORKSPACE, path) && !isWithin(root, path);
+  return isSandboxPath ? `.${path.slice(WORKSPACE.length)}` : path;
+}
+
 /** Decides where paths lead and whether they may. It remembers nothing, since links can change. */
 export class Boundary {
   readonly #protections: Protections;
@@ -51,7 +60,7 @@ export class Boundary {
     }
     const { root } = this.#protections;
     const links: string[] = [];
-    const hostPath = await realPath(root, path, (link) => links.push(link));
+    const hostPath = await realPath(root, fromSandbox(root, path), (link) => links.push(link));
     if (!isWithin(root, hostPath)) throw failure('path_outside_workspace');
 
     const hidden = await this.#real(this.#protections.hidden);

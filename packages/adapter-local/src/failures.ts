@@ -60,6 +60,14 @@ const FAILURES = {
     'unavailable',
     'Commands cannot run, because a protected path, such as the configuration file, leads through a link in the workspace that a command could replace. Ask the user to name that path without the link.',
   ],
+  sandbox_name_not_utf8: [
+    'unavailable',
+    'Commands cannot run, because a denied file has a path that is not UTF-8, and so cannot be covered. Ask the user to rename it, or its folder.',
+  ],
+  sandbox_too_many_paths: [
+    'unavailable',
+    'Commands cannot run, because there are too many denied files to cover one by one. Ask the user to deny the folders that hold them instead.',
+  ],
   command_invalid: [
     'invalid',
     'The command is too long or holds a NUL character; write it to a script file, and run that.',

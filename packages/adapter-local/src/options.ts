@@ -12,7 +12,7 @@ export interface LocalWorkspaceOptions {
   readonly hidden?: readonly string[];
   /** Host paths that cannot be written. */
   readonly readOnly?: readonly string[];
-  /** Patterns, as in .gitignore, for more to hide. They replace the default: `.env` files. */
+  /** Patterns, as in .gitignore, to hide besides `.env` files. `!.env.test` lifts one. */
   readonly denied?: readonly string[];
   /** With `none`, a command can do all that this process can. Defaults to `bubblewrap`. */
   readonly sandbox?: 'bubblewrap' | 'none';
@@ -44,7 +44,8 @@ const Options = z.strictObject({
   readOnly: z.array(HostPath).default([]),
   denied: z
     .array(z.string().regex(/^(?!!?\.\.?\/|#)./, 'must not be empty, or start with ./, ../ or #'))
-    .default(ENV_FILES),
+    .default([])
+    .transform((patterns) => [...ENV_FILES, ...patterns]),
   sandbox: z.enum(['bubblewrap', 'none']).default('bubblewrap'),
   commands: z
     .strictObject({

@@ -1,6 +1,6 @@
 import type { BigIntStats } from 'node:fs';
 import { lstat, readlink, realpath } from 'node:fs/promises';
-import { dirname, isAbsolute, join, parse, sep } from 'node:path';
+import { dirname, isAbsolute, join, parse, resolve, sep } from 'node:path';
 import { failure, systemCodeOf } from './failures.ts';
 
 /** As in Linux. */
@@ -32,6 +32,11 @@ export async function realPath(
   path: string,
   onLink?: (link: string) => void,
 ): Promise<string> {
+  // Most paths exist and hold no link, which one call shows.
+  const spelt = resolve(base, path);
+  if (!path.includes('..') && spelt === (await realpath(spelt).catch(() => undefined)))
+    return spelt;
+
   let current = base;
   let links = 0;
   const names: string[] = [];

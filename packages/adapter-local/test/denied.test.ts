@@ -32,9 +32,20 @@ test('.env files are denied at any depth, by any spelling, but examples are not'
   expect(await listed(workspace)).toEqual(['.env.example', 'alias', 'app', 'env.ts']);
 });
 
-test('patterns read as in .gitignore, and replace the default', async () => {
+test('a path as commands print it names the same file, under the same rules', async () => {
+  const { workspace } = scratch({ 'src/a': '', '.env': '', '../outside': '' });
+  expect(await workspace.resolve(operation, '/workspace/src/a')).toBe('src/a');
+  expect(await workspace.resolve(operation, '/workspace')).toBe('.');
+  await expectProtected(workspace, ['/workspace/.env']);
+  await expect(workspace.resolve(operation, '/workspace/../outside')).rejects.toMatchObject({
+    code: 'path_outside_workspace',
+  });
+});
+
+test('patterns read as in .gitignore, and add to the default unless they lift it', async () => {
   const files = {
     '.env': '',
+    '.env.test': '',
     'keys/a': '',
     'src/keys': '',
     'a/b.pem': '',
@@ -42,9 +53,11 @@ test('patterns read as in .gitignore, and replace the default', async () => {
     'a/top': '',
     '...': '',
   };
-  const { workspace } = scratch(files, () => ({ denied: ['keys/', '*.pem', '/top'] }));
-  await expectProtected(workspace, ['keys', 'keys/a', 'keys/new', 'a/b.pem', 'top']);
-  expect(await listed(workspace)).toEqual(['...', '.env', 'a', 'a/top', 'src', 'src/keys']);
+  const { workspace } = scratch(files, () => ({
+    denied: ['keys/', '*.pem', '/top', '!.env.test'],
+  }));
+  await expectProtected(workspace, ['.env', 'keys', 'keys/a', 'keys/new', 'a/b.pem', 'top']);
+  expect(await listed(workspace)).toEqual(['...', '.env.test', 'a', 'a/top', 'src', 'src/keys']);
 });
 
 test('a workspace that holds the home folder hides the usual credentials in it', async () => {

@@ -1,9 +1,10 @@
 import { access, constants, readdir, realpath } from 'node:fs/promises';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { WORKSPACE } from '../boundary.ts';
 import { failure } from '../failures.ts';
 import type { Settings } from '../options.ts';
 import { isWithin, realPath } from '../real-path.ts';
-import { inSandbox, systemMounts, WORKSPACE, workspaceMounts } from './mounts.ts';
+import { inSandbox, systemMounts, workspaceMounts } from './mounts.ts';
 import type { Shown } from './mounts.ts';
 import { INFO_FD } from './supervise.ts';
 import type { Launcher } from './supervise.ts';

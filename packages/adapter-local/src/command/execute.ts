@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, relative } from 'node:path';
 import type {
   Capability,
   OperationContext,
@@ -13,9 +13,13 @@ import { setAside } from './set-aside.ts';
 import { supervise } from './supervise.ts';
 import type { Launcher } from './supervise.ts';
 import { survey } from './survey.ts';
+import type { Survey } from './survey.ts';
 
 /** Linux takes no single argument of 128 KiB or more. */
 const MAX_ARGUMENT_BYTES = 128 * 1024 - 1;
+
+/** Bubblewrap takes 9,000 arguments, those of the command included. */
+const MAX_SANDBOX_WORDS = 8900;
 
 /** Asks programs for plain output, since nobody is there to page through it. */
 const PLAIN_ENVIRONMENT = { LANG: 'C.UTF-8', TERM: 'dumb', NO_COLOR: '1', PAGER: 'cat' };
@@ -23,6 +27,17 @@ const PLAIN_ENVIRONMENT = { LANG: 'C.UTF-8', TERM: 'dumb', NO_COLOR: '1', PAGER:
 function unconfined({ commands }: Settings): Launcher {
   const path = [...commands.toolchains.map((folder) => join(folder, 'bin')), process.env.PATH];
   return { prefix: [], env: { PATH: path.filter(Boolean).join(delimiter), HOME: homedir() } };
+}
+
+/** A covered file makes programs fail in odd words: git calls it an unsupported file type. */
+function noteOnCovered(root: string, { secrets }: Survey, output: string): string {
+  const words = new Set(output.split(/[\s:'"]+/));
+  const named = secrets
+    .filter(({ isFolder }) => !isFolder)
+    .map(({ path }) => relative(root, path))
+    .find((path) => words.has(path));
+  if (named === undefined) return '';
+  return `\n[${named} is protected, so commands cannot open or change it. Leave it out; for git, add -- ':!${named}'.]`;
 }
 
 /** Runs a program in the workspace, in the sandbox that the settings name. */
@@ -49,9 +64,12 @@ export async function execute(
   // A network namespace is all or nothing, so a narrower host scope can only mean nothing.
   const network = commands.network && capability.hosts.includes('*');
   const found = await survey(operation, settings, capability);
-  const ended = await run(await bubblewrap(program, settings, found, network));
+  const launcher = await bubblewrap(program, settings, found, network);
+  if (launcher.prefix.length > MAX_SANDBOX_WORDS) throw failure('sandbox_too_many_paths');
+  const ended = await run(launcher);
   const notes = await setAside(root, found.absent).catch(() => {
     throw failure('workspace_failed', 'unknown');
   });
-  return { ...ended, output: ended.output + notes, sandbox, network };
+  const covered = ended.exitCode === 0 ? '' : noteOnCovered(root, found, ended.output);
+  return { ...ended, output: ended.output + covered + notes, sandbox, network };
 }

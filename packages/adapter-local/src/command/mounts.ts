@@ -1,10 +1,8 @@
 import { dirname, join, relative } from 'node:path';
+import { WORKSPACE } from '../boundary.ts';
 import { isWithin } from '../real-path.ts';
 import { isUnder } from './survey.ts';
 import type { Secret, Survey } from './survey.ts';
-
-/** Where a command finds the workspace. */
-export const WORKSPACE = '/workspace';
 
 /** A host folder or file that a command may read: its real path, and where it appears. */
 export interface Shown {
@@ -58,12 +56,16 @@ export function workspaceMounts(root: string, found: Survey): string[] {
   const pinned = [...secretPaths, ...found.readOnly]
     .flatMap((path) => foldersAbove(root, path))
     .filter(isWritable);
-  const bound = new Set([...scopes, ...found.readOnly.filter(isVisible), ...pinned]);
+  const bind = (paths: readonly string[]): string[] =>
+    [...new Set(paths)]
+      .sort()
+      .flatMap((path) => [isWritable(path) ? '--bind' : '--ro-bind', path, inSandbox(root, path)]);
   return [
     ...['--dir', WORKSPACE],
-    ...[...bound]
-      .sort()
-      .flatMap((path) => [isWritable(path) ? '--bind' : '--ro-bind', path, inSandbox(root, path)]),
+    // The scopes then cover the pins, which still hold. Left on top, they would make `git mv` out of
+    // such a folder fail, as a move between file systems.
+    ...(pinned.length > 0 ? bind([...scopes, ...pinned]) : []),
+    ...bind([...scopes, ...found.readOnly.filter(isVisible)]),
     ...secrets
       .filter(({ path }) => isVisible(path))
       .flatMap(({ path, isFolder }) => mask(inSandbox(root, path), isFolder)),

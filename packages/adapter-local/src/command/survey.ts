@@ -1,11 +1,10 @@
-import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { PortFailure } from '@tollgate/ports';
 import type { Capability, OperationContext } from '@tollgate/ports';
-import { deniedMatcher } from '../boundary.ts';
 import type { Protections } from '../boundary.ts';
-import { failure, systemCodeOf } from '../failures.ts';
+import { failure } from '../failures.ts';
 import { isWithin, realPath, statIfPresent } from '../real-path.ts';
+import { findDenied } from './find-denied.ts';
 
 /** Something that exists, and that a command must not see. */
 export interface Secret {
@@ -51,40 +50,20 @@ function targetOf(folder: string, name: string): Promise<string | undefined> {
 }
 
 /** Mounts know no patterns, so every folder that the command will see is searched. */
-async function findDenied(
+async function findSecrets(
   operation: OperationContext,
   protections: Protections,
   visible: readonly string[],
   hidden: readonly string[],
 ): Promise<Secret[]> {
-  const isDenied = deniedMatcher(protections);
+  const isSeen = (folder: string): boolean =>
+    !hidden.includes(folder) &&
+    (isUnder(visible, folder) || visible.some((scope) => isWithin(folder, scope)));
   const secrets: Secret[] = [];
-
-  async function search(folder: string): Promise<void> {
-    operation.remaining();
-    const children = await readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
-      // A folder that cannot be searched may hold anything, and its owner could open it again.
-      if (systemCodeOf(error) === 'EACCES') secrets.push({ path: folder, isFolder: true });
-      else if (systemCodeOf(error) !== 'ENOENT') throw error;
-      return [];
-    });
-    const folders: string[] = [];
-    for (const child of children) {
-      const path = join(folder, child.name);
-      const isFolder = child.isDirectory();
-      // A socket leads to a process outside, with or without a network.
-      if (child.isSocket() || isDenied(path, isFolder)) {
-        const target = await targetOf(folder, child.name);
-        if (target && isWithin(protections.root, target)) secrets.push(...(await secretAt(target)));
-      } else if (isFolder && !hidden.includes(path)) {
-        const leadsToVisible = visible.some((scope) => isWithin(path, scope));
-        if (leadsToVisible || isUnder(visible, path)) folders.push(path);
-      }
-    }
-    await Promise.all(folders.map(search));
+  for (const path of await findDenied(operation, protections, isSeen)) {
+    const target = await targetOf(dirname(path), basename(path));
+    if (target && isWithin(protections.root, target)) secrets.push(...(await secretAt(target)));
   }
-
-  await search(protections.root);
   return secrets;
 }
 
@@ -114,7 +93,7 @@ export async function survey(
     readOnly: readOnly.filter((path) => !absent.includes(path)),
     secrets: [
       ...(await Promise.all(hidden.map(secretAt))).flat(),
-      ...(await findDenied(operation, protections, [...readable, ...writable], hidden)),
+      ...(await findSecrets(operation, protections, [...readable, ...writable], hidden)),
     ],
     absent: absent.filter((path) => isUnder(writable, path)),
   };

@@ -67,6 +67,42 @@ describe('files', () => {
     expect(textAt('.env')).toBe('hunter2');
   });
 
+  test.each([[['keys/', '*.pem']], [['/a/keys/', 'b/*.pem']]])(
+    'the patterns %j cover what they match, and no more',
+    async (denied) => {
+      const files = { 'a/keys/k': 'hunter2', 'b/é.pem': 'hunter2', 'b/keys': 'open' };
+      const { run } = scratch(files, () => ({ denied }));
+      await expectEachToFail(run, ['cat a/keys/k', 'cat b/*.pem', 'mv b c']);
+      expect((await run('cat b/keys')).output).toBe('open');
+    },
+  );
+
+  test('git moves files from beside a denied one, and is told how to pass over it', async () => {
+    const { run } = scratch({ 'web/.env': 'hunter2', 'web/a': '', 'lib/b': '' });
+    const { output } = await run('git init -q && git add -A');
+    const [, advice] = /web\/\.env is protected.* add (.*)\.]/.exec(output);
+    const moved = await run(`git add -A ${advice} && git mv web/a lib && git ls-files`);
+    expect(moved.output).toBe('lib/a\nlib/b\n');
+  });
+
+  test('a folder whose name is not UTF-8 is usable, but shelters no denied file', async () => {
+    const { run, at } = scratch({ '\uFFFD/.env': 'hunter2' });
+    const inside = (name) =>
+      Buffer.concat([Buffer.from(at('caf')), Buffer.of(0xe9), Buffer.from(name)]);
+    fs.mkdirSync(inside(''));
+    fs.writeFileSync(inside('/menu'), 'open');
+    expect((await run('cat caf*/menu')).output).toBe('open');
+    await expectEachToFail(run, ['cat */.env']);
+    fs.writeFileSync(inside('/.env'), 'hunter2');
+    await expect(run('cat caf*/.env')).rejects.toMatchObject({ code: 'sandbox_name_not_utf8' });
+  });
+
+  test('more denied files than bubblewrap can cover refuse the command, and say so', async () => {
+    const names = Array.from({ length: 3000 }, (_, index) => [`.env.${index}`, '']);
+    const { run } = scratch(Object.fromEntries(names));
+    await expect(run('true')).rejects.toMatchObject({ code: 'sandbox_too_many_paths' });
+  });
+
   test('a denied link that loops or dangles does not stop later commands', async () => {
     const { run } = scratch();
     await run('ln -s .env .env && ln -s missing .env.local');

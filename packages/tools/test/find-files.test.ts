@@ -1,3 +1,4 @@
+import * as fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { project } from './agent.ts';
 
@@ -44,14 +45,32 @@ describe('choosing files', () => {
     expect((await project({ 'a\nb': '' }).call('list_files', {})).text).toBe('"a\\nb"');
   });
 
+  test.each([
+    ['app/(auth)/*', 'app/(auth)/[id].ts'],
+    ['[id].ts', 'app/(auth)/[id].ts'],
+    ['*.(js|css)', 'app/auth/a.js'],
+    ['*.@(js)', 'app/auth/a.js'],
+  ])('the glob %s finds %s', async (glob, path) => {
+    const { call } = project({ 'app/(auth)/[id].ts': '', 'app/auth/a.js': '' });
+    expect((await call('list_files', { glob })).text).toBe(path);
+  });
+
+  // Only Linux takes a name that is not UTF-8.
+  test.runIf(process.platform === 'linux')('a folder that is passed over is named', async () => {
+    const { call, at } = project();
+    fs.mkdirSync(Buffer.concat([Buffer.from(at('caf')), Buffer.of(0xe9)]));
+    const note = /1 folder that could not be opened, such as caf/;
+    expect((await call('list_files', {})).text).toMatch(note);
+    expect((await call('search_files', { pattern: 'x' })).text).toMatch(note);
+  });
+
   test('a long list, or many matches, is cut and says so', async () => {
-    const { call } = project(
-      Object.fromEntries([...Array(1001).keys()].map((name) => [name, 'x'])),
-    );
+    const many = Object.fromEntries([...Array(1001).keys()].map((name) => [name, 'x']));
+    const { call } = project({ ...many, 'docs/a': '', 'src/b': '' });
     const listed = (await call('list_files', {})).text;
     expect([listed.match(/^\d+$/gm).length, listed]).toEqual([
       1000,
-      expect.stringMatching(/not all/),
+      expect.stringMatching(/not all.*The folders here: docs, src/),
     ]);
     const found = (await call('search_files', { pattern: 'x' })).text;
     expect([found.match(/:1:x$/gm).length, found]).toEqual([200, expect.stringMatching(/not all/)]);
@@ -64,6 +83,8 @@ describe('search_files', () => {
   test.each([
     ['--force', 'a:2:run --force'],
     ['-v', 'a:3:-v'],
+    ['^\\-v', 'a:3:-v'],
+    ['^\\p{L}+$', 'a:1:first'],
     ['^first$', 'a:1:first'],
     ['(?i)^RUN', 'a:2:run --force'],
   ])('%s is a pattern, whatever the file’s line endings', async (pattern, text) => {

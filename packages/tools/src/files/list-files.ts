@@ -1,10 +1,18 @@
-import { defineTool, toolResult } from '@tollgate/toolset';
+import { clip, defineTool, toolResult } from '@tollgate/toolset';
 import { z } from 'zod';
 import { fit } from '../fit.ts';
 import { shownPath } from './text.ts';
 import { footprintOfWalk, SELECTION, Walk } from './walk.ts';
 
 const MAX_FILES = 1000;
+const MAX_FOLDERS_CHARACTERS = 800;
+
+/** The first folder can fill the list, and the model could not then guess at the others. */
+function noteOnRest({ topFolders }: Walk): string {
+  const advice = 'This is not all. Narrow the path, or give a glob.';
+  const folders = clip(topFolders.map(shownPath).join(', '), MAX_FOLDERS_CHARACTERS);
+  return folders ? `${advice} The folders here: ${folders}` : advice;
+}
 
 /** Lists the files that git would not ignore. */
 export const listFiles = defineTool({
@@ -24,11 +32,12 @@ export const listFiles = defineTool({
     }
     const all = paths.join('\n');
     const shown = fit(all, MAX_FILES);
-    if (walk.isPartial || shown.length < all.length) {
-      return toolResult(shown, { followUp: 'This is not all. Narrow the path, or give a glob.' });
-    }
-    return (
-      all || 'No files. Widen the path or the glob; to see an ignored folder, name it as the path.'
-    );
+    const notes = [
+      (walk.isPartial || shown.length < all.length) && noteOnRest(walk),
+      walk.noteOnClosed(),
+    ];
+    const none =
+      'No files. Widen the path or the glob; to see an ignored folder, name it as the path.';
+    return toolResult(shown || none, { followUp: notes.filter(Boolean).join(' ') });
   },
 });

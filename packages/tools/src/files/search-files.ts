@@ -18,10 +18,11 @@ const TOO_SLOW =
   'That pattern takes too long to match. Avoid a repeat within a repeat, such as (a+)+, and a leading .*; or narrow the path.';
 
 function compile(pattern: string): RegExp {
+  const ignoresCase = pattern.startsWith(IGNORE_CASE);
+  // `\p{L}` needs the `u` flag, which would refuse such common escapes as `\-`.
+  const flags = (ignoresCase ? 'i' : '') + (/\\[pP]\{/.test(pattern) ? 'u' : '');
   try {
-    return pattern.startsWith(IGNORE_CASE)
-      ? new RegExp(pattern.slice(IGNORE_CASE.length), 'i')
-      : new RegExp(pattern);
+    return new RegExp(ignoresCase ? pattern.slice(IGNORE_CASE.length) : pattern, flags);
   } catch (error) {
     const advice = 'To find a character such as ( or [ itself, put a backslash before it.';
     throw new TollgateError('pattern_invalid', `${messageOf(error)}. ${advice}`);
@@ -102,9 +103,10 @@ export const searchFiles = defineTool({
         'This is not all. Narrow the pattern, the path or the glob.',
       skipped.length > 0 &&
         `Use a command to search ${counted(skipped.length, 'file')} over 4 MiB or unreadable, such as ${String(skipped[0])}.`,
+      walk.noteOnClosed(),
     ];
     const none =
-      'No matches. Loosen the pattern; to search an ignored folder, name it as the path.';
+      'No matches. Loosen the pattern, which must match within one line; to search an ignored folder, name it as the path. Binary and UTF-16 files are not searched.';
     return toolResult(shown || none, { followUp: notes.filter(Boolean).join(' ') });
   },
 });

@@ -8,11 +8,15 @@ import { z } from 'zod';
 import { serviceOf } from '../services.ts';
 import { withinTimeLimit } from '../time-limit.ts';
 import { IgnoreRules, isOutOfReach } from './gitignore.ts';
+import { counted, shownPath } from './text.ts';
 
 type Entry = Listing['entries'][number];
 
 const LEVEL = { recursive: false, maxEntries: 100_000 };
 const MAX_WALK_MS = 60_000;
+const FOLDERS_AT_ONCE = 16;
+/** Web frameworks have folders such as `(auth)`, which picomatch would take for a group. */
+const NAME_IN_PARENTHESES = /(?<![!@*+?\\])\(([^()|]*)\)/g;
 const SLOW_GLOB = 'That glob takes too long to match. Use one with fewer wildcards.';
 
 /** The arguments that choose files. */
@@ -33,7 +37,8 @@ export const footprintOfWalk = ({ path = '.' }: Selection): Partial<Footprint> =
 
 /** A glob without a slash is for a name. One with a slash is from the start, or from the root. */
 function globMatcher(glob: string, start: string): (path: string) => boolean {
-  const matches = withinTimeLimit(SLOW_GLOB, () => picomatch(glob, { dot: true }));
+  const pattern = glob.replace(NAME_IN_PARENTHESES, '\\($1\\)');
+  const matches = withinTimeLimit(SLOW_GLOB, () => picomatch(pattern, { dot: true }));
   if (!glob.includes('/')) return (path) => matches(posix.basename(path));
   return (path) => matches(path) || (start !== '.' && matches(path.slice(start.length + 1)));
 }
@@ -42,6 +47,9 @@ function globMatcher(glob: string, start: string): (path: string) => boolean {
 export class Walk {
   /** Whether a limit left part of the tree unseen. */
   isPartial = false;
+  /** The folders directly under the start. */
+  topFolders: readonly string[] = [];
+  readonly #closedFolders: string[] = [];
   readonly #workspace: WorkspaceService;
   readonly #start: string;
   readonly #matches: ((path: string) => boolean) | undefined;
@@ -57,12 +65,14 @@ export class Walk {
 
   /** Yields at most `size` at a time: each folder's own files, and then its subfolders'. */
   async *batches(size: number): AsyncGenerator<readonly Entry[]> {
+    let waiting: readonly Entry[] = [];
     for await (const files of this.#fromStart()) {
-      for (let index = 0; index < files.length; index += size) {
+      for (waiting = waiting.concat(files); waiting.length >= size; waiting = waiting.slice(size)) {
         if (this.#isLate()) return;
-        yield files.slice(index, index + size);
+        yield waiting.slice(0, size);
       }
     }
+    if (waiting.length > 0) yield waiting;
   }
 
   #isLate(): boolean {
@@ -100,18 +110,36 @@ export class Walk {
     const rules = await outer.enter(this.#workspace, folder, hasOwn);
     const kept = rules.keep(entries.filter(({ path }) => posix.basename(path) !== '.git'));
     const files = kept.filter(({ kind }) => kind !== 'folder');
+    const folders = kept.filter(({ kind }) => kind === 'folder').map(({ path }) => path);
+    if (folder === this.#start) this.topFolders = folders;
     const matches = this.#matches;
-    yield matches
+    yield matches && files.length > 0
       ? withinTimeLimit(SLOW_GLOB, () => files.filter(({ path }) => matches(path)))
       : files;
 
-    for (const { path } of kept.filter(({ kind }) => kind === 'folder')) {
+    for (let index = 0; index < folders.length; index += FOLDERS_AT_ONCE) {
       if (this.#isLate()) return;
-      const listing = await this.#workspace.list(path, LEVEL).catch((error: unknown) => {
-        if (!isOutOfReach(error)) throw error;
-        return { entries: [], truncated: false };
-      });
-      yield* this.#under(path, listing, rules);
+      const group = folders.slice(index, index + FOLDERS_AT_ONCE);
+      for (const { path, listing } of await Promise.all(group.map((path) => this.#open(path)))) {
+        if (listing) yield* this.#under(path, listing, rules);
+        else this.#closedFolders.push(path);
+      }
     }
+  }
+
+  async #open(path: string): Promise<{ readonly path: string; readonly listing?: Listing }> {
+    try {
+      return { path, listing: await this.#workspace.list(path, LEVEL) };
+    } catch (error) {
+      if (!isOutOfReach(error)) throw error;
+      return { path };
+    }
+  }
+
+  /** Says that folders were passed over, if any were. */
+  noteOnClosed(): string | undefined {
+    const [first] = this.#closedFolders;
+    if (first === undefined) return undefined;
+    return `Use a command to look into ${counted(this.#closedFolders.length, 'folder')} that could not be opened, such as ${shownPath(first)}.`;
   }
 }

@@ -18,11 +18,13 @@ catalog:
   '@ai-sdk/anthropic': ^4.0.119
   '@ai-sdk/google': ^4.0.137
   '@ai-sdk/openai': ^4.0.133
+  '@arethetypeswrong/cli': ^0.18.5
   '@copilotkit/aimock': ^1.44.0
   '@fastify/helmet': ^13.2.0
   '@fastify/rate-limit': ^11.3.0
   '@fastify/swagger': ^9.9.5
   '@marcbachmann/cel-js': ^8.0.0
+  '@microsoft/api-extractor': ^7.61.0
   '@modelcontextprotocol/client': ^2.6.0
   # Later versions need Node 22.
   '@modelcontextprotocol/conformance': 0.1.13
@@ -68,6 +70,7 @@ catalog:
   openapi-types: ^12.1.3
   p-limit: ^7.1.0
   pg: ^8.23.1
+  publint: ^0.3.25
   picomatch: ^4.0.7
   pidtree: ^1.0.0
   playwright-core: ^1.66.1

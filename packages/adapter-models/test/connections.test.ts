@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import dns from 'node:dns';
+import { readFileSync } from 'node:fs';
 import { connect as connectTcp } from 'node:net';
 import { inspect, promisify } from 'node:util';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
@@ -31,6 +32,13 @@ it('lets a process end with a connection still open', async () => {
   const flags = ['--import=tsx', '--conditions=@tollgate/source', '--input-type=module'];
   const run = promisify(execFile)(process.execPath, [...flags, '-e', program], { timeout: 60_000 });
   expect((await run).stdout).toBe('Hi\n');
+});
+
+it("takes undici's public Pool from its file, in a range that cannot move that file", async () => {
+  const { default: Pool } = await import('undici/lib/dispatcher/pool.js');
+  expect(Pool).toBe((await import('undici')).Pool);
+  const catalog = readFileSync(new URL('../../../pnpm-workspace.yaml', import.meta.url), 'utf8');
+  expect(catalog).toMatch(/^ {2}undici: ~?\d+\.\d+\.\d+$/m);
 });
 
 describe('proxy variables', () => {

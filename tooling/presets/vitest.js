@@ -2,6 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 const CONFORMANCE = 'test/conformance/**/*.test.ts';
 const BROWSER = 'test/browser/**/*.test.ts';
+const INSTALL = 'test/install/**/*.test.ts';
 const SANDBOX = 'test/**/sandbox/**/*.test.ts';
 
 export default defineConfig({
@@ -17,11 +18,12 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: [BROWSER, CONFORMANCE, SANDBOX],
+          exclude: [BROWSER, CONFORMANCE, INSTALL, SANDBOX],
         },
       },
       { extends: true, test: { name: 'conformance', include: [CONFORMANCE] } },
       { extends: true, test: { name: 'browser', include: [BROWSER] } },
+      { extends: true, test: { name: 'install', include: [INSTALL] } },
       { extends: true, test: { name: 'sandbox', include: [SANDBOX] } },
     ],
   },

@@ -1,0 +1,22 @@
+// npm runs this in its own clone when it installs the repository from a git URL. It builds the
+// command, and lays it out under cli/ with its dependencies, which is all that npm then packs.
+import { execFileSync } from 'node:child_process';
+import { readFileSync, rmSync } from 'node:fs';
+
+// pnpm runs it too, on each install in a checkout, where there is nothing to prepare.
+if (process.env.npm_config_user_agent?.startsWith('npm/')) {
+  const { packageManager } = JSON.parse(readFileSync('package.json', 'utf8'));
+  // These describe the install that the user asked for, such as a global one, and not this build.
+  const ofOuterInstall = /^npm_config_(global|location|prefix|omit|user_agent|local_prefix)$/i;
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !ofOuterInstall.test(name)),
+  );
+  const pnpm = (...args) =>
+    execFileSync('npx', ['--yes', packageManager, ...args], { env, stdio: 'inherit' });
+
+  for (const folder of ['node_modules', 'cli']) rmSync(folder, { recursive: true, force: true });
+  pnpm('install', '--frozen-lockfile');
+  pnpm('run', 'build', '--filter', '@tollgate/cli');
+  // A tarball cannot hold links, so the dependencies are laid out flat.
+  pnpm('--filter', '@tollgate/cli', 'deploy', '--prod', '--config.node-linker=hoisted', 'cli');
+}

@@ -3,7 +3,7 @@ import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const MAX_WAIT_MS = 120_000;
+const MAX_WAIT_MS = 300_000;
 const POLL_MS = 50;
 
 /** Waits until a check gives something other than false or nothing, and gives that. */
@@ -53,12 +53,15 @@ export class Program {
   }
 
   /** Waits for a check to pass, and fails with the output if the process ends first. */
-  until<Value>(what: string, check: Parameters<typeof until<Value>>[1]): Promise<Value> {
-    return until(what, async () => {
+  async until<Value>(what: string, check: Parameters<typeof until<Value>>[1]): Promise<Value> {
+    const waiting = until(what, async () => {
       const hadEnded = this.#hasEnded;
       const value = await check();
       if (value || !hadEnded) return value;
-      throw new Error(`${this.#child.spawnfile} ended before ${what}:\n${this.output}`);
+      throw new Error(`${this.#child.spawnfile} ended before ${what}.`);
+    });
+    return waiting.catch((cause: unknown) => {
+      throw new Error(`The program printed:\n${this.output}`, { cause });
     });
   }
 

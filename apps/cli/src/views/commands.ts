@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
+import { fileNamingJournal } from '@tollgate/host';
 import type { WaitingRequest } from '@tollgate/runtime';
+import { hostOptions } from '../context.ts';
 import type { Context } from '../context.ts';
 import { cyan } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
@@ -23,7 +25,8 @@ export function commandText(
 ): string {
   const { dataDir } = context.flags;
   const folder = dataDir === undefined ? [] : ['--data-dir', resolve(context.io.cwd(), dataDir)];
-  const flags = [...options, ...folder];
+  const file = fileNamingJournal(hostOptions(context));
+  const flags = [...options, ...(file === undefined ? [] : ['--config', file]), ...folder];
   const words = operands.some((operand) => operand.startsWith('-'))
     ? [...flags, '--', ...operands]
     : [...operands, ...flags];

@@ -5,7 +5,7 @@ import { isLoopback } from './wire/loopback.ts';
 import { MAX_LEASE_SECONDS } from './wire/rights.ts';
 
 /** A bearer token. */
-export type Secret = string | Credential;
+type Secret = string | Credential;
 
 /** Where the gateway is, who this process is to it, and what its agents are made of. */
 export interface AgentInfraOptions {

@@ -971,6 +971,9 @@ importers:
       '@ai-sdk/openai':
         specifier: 'catalog:'
         version: 4.0.133(zod@4.6.7)
+      '@opentelemetry/api':
+        specifier: 'catalog:'
+        version: 1.9.1
       '@tollgate/adapter-infra':
         specifier: workspace:^
         version: link:../adapter-infra
@@ -983,6 +986,9 @@ importers:
       '@tollgate/adapter-models':
         specifier: workspace:^
         version: link:../adapter-models
+      '@tollgate/adapter-otel':
+        specifier: workspace:^
+        version: link:../adapter-otel
       '@tollgate/adapter-sqlite':
         specifier: workspace:^
         version: link:../adapter-sqlite
@@ -1020,6 +1026,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@opentelemetry/sdk-trace-node':
+        specifier: 'catalog:'
+        version: 2.12.2(@opentelemetry/api@1.9.1)
       '@tollgate/adapter-postgres':
         specifier: workspace:^
         version: link:../adapter-postgres
@@ -1029,6 +1038,9 @@ importers:
       '@tollgate/presets':
         specifier: workspace:^
         version: link:../../tooling/presets
+      '@tollgate/testing':
+        specifier: workspace:^
+        version: link:../testing
       ajv:
         specifier: 'catalog:'
         version: 8.20.0

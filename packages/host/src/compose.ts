@@ -68,7 +68,7 @@ async function agentsOf(
 
 async function assemble(plan: Plan): Promise<Composed> {
   const { configuration, options, folder, willRun } = plan;
-  const { policy = [], defaultDecision } = configuration.settings;
+  const { policy = [], defaultDecision, tracing } = configuration.settings;
   const environment = willRun ? new Environment(options.env) : undefined;
   const sessionFactory = await gatewayFactory(configuration.settings, options, environment);
   const workspace = sessionFactory
@@ -90,10 +90,15 @@ async function assemble(plan: Plan): Promise<Composed> {
       workspace,
       network,
       journal,
+      trace: tracing ? (await import('@tollgate/adapter-otel')).otelTrace() : undefined,
       ...plan.overrides,
     };
     const runtime = createRuntime(composed);
-    return { ...runtime, options: composed, close: () => runtime.close().finally(() => servers.close()) };
+    return {
+      ...runtime,
+      options: composed,
+      close: () => runtime.close().finally(() => servers.close()),
+    };
   } catch (error) {
     await Promise.all([journal?.close(), servers.close()]);
     throw error;

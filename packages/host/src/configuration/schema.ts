@@ -1,4 +1,4 @@
-import { anything, heading, section } from '@tollgate/config-file';
+import { anything, flag, heading, key, section } from '@tollgate/config-file';
 import { z } from 'zod';
 import { agentKeys } from './sections/agents.ts';
 import { clusterKeys } from './sections/cluster.ts';
@@ -16,6 +16,7 @@ export const Settings = section({
   ...serverKeys,
   ...gatewayKeys,
   ...clusterKeys,
+  tracing: key(flag, 'Reports spans to the OpenTelemetry SDK that the process has loaded.'),
   // Its adapter checks it, and is slow to load.
   mcpServers: heading(anything, MCP_SERVERS),
 });

@@ -153,6 +153,8 @@ describe('an outcome', () => {
     new (class StripeConnectionError extends Error {})('The connection broke.'),
     new AggregateError([new Error('Busy'), new DOMException('Slow', 'TimeoutError')]),
     { message: 'socket hang up', code: 'ECONNRESET' },
+    Object.assign(new Error('Gateway Timeout'), { status: 504 }),
+    Object.assign(new Error('Bad Gateway'), { statusCode: 502 }),
   ])('is unknown if a request may have arrived (%#)', async (error) => {
     expect((await outcomeOf(throwing(error))).status).toBe('unknown');
   });
@@ -161,6 +163,7 @@ describe('an outcome', () => {
     Object.assign(new Error('Declined'), { code: 'ECONNREFUSED' }),
     new Error('Declined', { cause: new (class ConnectTimeoutError extends Error {})() }),
     { message: 'Declined', code: 402 },
+    { message: 'Declined', status: 402 },
   ])('is a failure, with its message, if the request was not taken (%#)', async (error) => {
     expect(await outcomeOf(throwing(error))).toMatchObject({
       status: 'failure',

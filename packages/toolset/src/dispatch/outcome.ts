@@ -22,6 +22,8 @@ const LOST_REPLY_CODE =
   /^(ECONN(RESET|ABORTED)|EPIPE|E(SOCKET)?TIMEDOUT|ERR_(CANCELED|STREAM_PREMATURE_CLOSE)|UND_ERR_(SOCKET|HEADERS_TIMEOUT|BODY_TIMEOUT))$/;
 /** SDKs say it by a class of their own. A timeout while connecting comes before anything is sent. */
 const LOST_REPLY_NAME = /((?<!Connect)Timeout|Abort|Connection)(Error|Exception)?$/;
+/** A proxy's word that it passed the request on, and got no proper reply. */
+const LOST_REPLY_STATUSES: readonly unknown[] = [502, 504];
 const MAX_CAUSES = 4;
 
 /** A handler whose own request timed out or broke off does not know the outcome either. */
@@ -29,7 +31,9 @@ function leavesDoubt(error: unknown, depth = 0): boolean {
   if (error instanceof PortFailure) return error.commit === 'unknown';
   // Not `instanceof Error`: one from another realm, as in some test runners, would not pass.
   if (typeof error !== 'object' || error === null || depth > MAX_CAUSES) return false;
-  const { name, code, cause, errors, constructor } = error as Record<string, unknown>;
+  const fields = error as Record<string, unknown>;
+  const { name, code, status, statusCode, cause, errors, constructor } = fields;
+  if (LOST_REPLY_STATUSES.includes(status ?? statusCode)) return true;
   const className = typeof constructor === 'function' ? constructor.name : undefined;
   if ([name, className].some((text) => typeof text === 'string' && LOST_REPLY_NAME.test(text)))
     return true;

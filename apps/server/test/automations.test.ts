@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { scriptedModelServer } from '@tollgate/testing';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { serve } from '../src/index.ts';
 import { AUTOMATION_ROUTES } from './automation-routes.ts';
 import { clientOf, held, tokenOf, until } from './service.ts';
@@ -99,14 +99,16 @@ it("publishes, grants and runs an automation, in the default tenant's files", as
 });
 
 it('keeps a schedule', async () => {
+  const { now } = Date;
+  // At half past, so that the next time is not in the minute that the engine has just ticked in.
+  let offsetMs = 1_800_000 - (now() % 3_600_000);
+  Date.now = () => now() + offsetMs;
+  onTestFinished(() => void (Date.now = now));
   const trigger = { cron: '0 * * * *', timeZone: 'UTC' };
   const { ada, digest } = await serving(['On time'], { ...DIGEST, trigger });
   await ada.post(`${HOME}/grant`, { revision: 1 });
   const { nextAt } = await ada.get(HOME);
-  const { now } = Date;
-  const offsetMs = nextAt - now();
-  const clock = vi.spyOn(Date, 'now').mockImplementation(() => now() + offsetMs);
-  onTestFinished(() => clock.mockRestore());
+  offsetMs = nextAt - now();
   await until(async () =>
     expect((await ada.get(`${HOME}/runs`)).items).toMatchObject([
       { status: 'completed', trigger: { scheduledAt: nextAt } },

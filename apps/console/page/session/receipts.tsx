@@ -20,7 +20,7 @@ function stateOf({ outcome, governance }: Receipt): string {
   return { success: 'done', failure: 'failed', unknown: 'unknown' }[outcome.status];
 }
 
-function ReceiptCard({ receipt }: { readonly receipt: Receipt }): ReactNode {
+export function ReceiptCard({ receipt }: { readonly receipt: Receipt }): ReactNode {
   const { tool, requestedArgs, governance, invocations, outcome, violation, childSessionId } =
     receipt;
   const { verdict, approvers, editedBy, deniedBy, settledBy } = governance;

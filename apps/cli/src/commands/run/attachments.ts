@@ -22,6 +22,7 @@ const TYPES: Partial<Record<string, string>> = {
 export async function readAttachments(
   cwd: string,
   paths: readonly string[],
+  flag = '--attach',
 ): Promise<Attachment[]> {
   const attachments: Attachment[] = [];
   let roomBytes = MAX_ATTACHED_BYTES;
@@ -29,7 +30,7 @@ export async function readAttachments(
     const stream = createReadStream(resolve(cwd, path), { end: roomBytes });
     const bytes = await buffer(stream).catch((error: unknown) => {
       const { code = 'failed' } = error as NodeJS.ErrnoException;
-      throw usageError(`${path} cannot be read (${code}); give --attach the path of a file.`);
+      throw usageError(`${path} cannot be read (${code}); give ${flag} the path of a file.`);
     });
     roomBytes -= bytes.length;
     if (roomBytes < 0) throw usageError(`${path} brings the attachments past 50 MiB; attach less.`);

@@ -60,7 +60,7 @@ function Diff({
           <div key={index} className={kind ?? 'quiet'}>
             <span>{kind && line.charAt(0)}</span>
             <span>
-              <Exact>{line.slice(1)}</Exact>
+              <Exact>{kind ? line.slice(1) : line.slice(1).trim()}</Exact>
             </span>
           </div>
         );

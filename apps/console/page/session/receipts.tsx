@@ -9,14 +9,14 @@ import { Empty } from '../parts/empty.tsx';
 import { Exact } from '../parts/exact.tsx';
 import { Arguments, Fact } from '../parts/facts.tsx';
 import { Problem } from '../parts/problem.tsx';
-import { outcomeText } from './story.ts';
+import { outcomeText, refusalState } from './story.ts';
 import { Verification } from './verification.tsx';
 
 const personText = (person: Principal | undefined): string | undefined =>
   person && `${person.id} (${person.authenticated ? 'authenticated' : 'asserted'})`;
 
 function stateOf({ outcome, governance }: Receipt): string {
-  if (governance.rejection) return governance.deniedBy ? 'denied' : 'refused';
+  if (governance.rejection) return refusalState(governance.rejection);
   return { success: 'done', failure: 'failed', unknown: 'unknown' }[outcome.status];
 }
 

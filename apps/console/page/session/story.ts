@@ -17,7 +17,16 @@ export interface Call {
   readonly id: string;
   readonly tool: string;
   args: Json;
-  state: 'pending' | 'waiting' | 'running' | 'done' | 'failed' | 'denied' | 'refused' | 'unknown';
+  state:
+    | 'pending'
+    | 'waiting'
+    | 'running'
+    | 'done'
+    | 'failed'
+    | 'denied'
+    | 'refused'
+    | 'superseded'
+    | 'unknown';
   result?: string;
   media?: readonly MediaReference[];
   childSessionId?: string;
@@ -42,6 +51,12 @@ export function outcomeText(outcome: Outcome): string {
 const STATE_BY_STATUS = { success: 'done', failure: 'failed', unknown: 'unknown' } as const;
 const ANSWERED = { approve: 'approved', deny: 'denied', reply: 'answered', settle: 'settled' };
 
+/** In a word, why a call never started. */
+export function refusalState(reason: string): Call['state'] {
+  if (reason === 'approval_denied') return 'denied';
+  return reason === 'superseded' ? reason : 'refused';
+}
+
 function amend(call: Call, event: RuntimeEvent): void {
   switch (event.type) {
     case 'request_opened':
@@ -63,7 +78,7 @@ function amend(call: Call, event: RuntimeEvent): void {
       call.childSessionId = event.child?.sessionId;
       return;
     case 'call_rejected':
-      call.state = event.reason === 'approval_denied' ? 'denied' : 'refused';
+      call.state = refusalState(event.reason);
       call.result = event.message;
       return;
     case 'call_finished':

@@ -1,0 +1,35 @@
+import { once } from 'node:events';
+import { expect, it, vi } from 'vitest';
+import { heldStep, project, serve } from './project.ts';
+
+async function started(work, flags) {
+  const { child, ended } = work.start(['serve', '--port', '0', '--json', ...flags]);
+  // Its output is being read already, so this only listens in.
+  const [line] = await once(child.stdout, 'data');
+  const { url, token } = JSON.parse(line);
+  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  const request = (path, body?) =>
+    fetch(url + path, { headers, body, method: body ? 'POST' : 'GET' });
+  return { child, ended, request };
+}
+
+it('drains on SIGTERM, and goes on with the run when it is started again', async () => {
+  const step = heldStep({ calls: [{ name: 'list_files', args: {} }] });
+  const model = await serve([step.step, 'Done.']);
+  const work = project();
+  const first = await started(work, model.flags);
+  const { id } = await (await first.request('/v1/executions', '{"text":"Look"}')).json();
+  await step.reached;
+  first.child.kill('SIGTERM');
+  await vi.waitFor(async () => expect((await first.request('/readyz')).status).toBe(503), 60_000);
+  step.release();
+  expect((await first.ended).code).toBe(0);
+  expect(model.requests).toHaveLength(1);
+
+  const second = await started(work, model.flags);
+  await (await second.request(`/v1/executions/${id}/events`)).text();
+  expect(await (await second.request(`/v1/executions/${id}`)).json()).toMatchObject({
+    finalOutput: 'Done.',
+  });
+  model.assertDone();
+});

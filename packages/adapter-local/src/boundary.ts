@@ -60,15 +60,15 @@ export class Boundary {
     }
     const { root } = this.#protections;
     const links: string[] = [];
-    const hostPath = await realPath(root, fromSandbox(root, path), (link) => links.push(link));
+    const hostPath = realPath(root, fromSandbox(root, path), (link) => links.push(link));
     if (!isWithin(root, hostPath)) throw failure('path_outside_workspace');
 
-    const hidden = await this.#real(this.#protections.hidden);
+    const hidden = this.#real(this.#protections.hidden);
     const foldedHidden = hidden.map(folded);
     const isDenied = deniedMatcher(this.#protections);
     const isHidden: Place['isHidden'] = (real, isFolder) =>
       isDenied(real, isFolder) || foldedHidden.some((folder) => isWithin(folder, folded(real)));
-    const stats = await statIfPresent(hostPath);
+    const stats = statIfPresent(hostPath);
     if (
       isHidden(hostPath, stats?.isDirectory() ?? false) ||
       links.some((link) => isDenied(link, false)) ||
@@ -83,15 +83,15 @@ export class Boundary {
   /** A write replaces a name, not its contents, so it cannot reach through a hard link. */
   async locateWritable(path: string): Promise<Place> {
     const place = await this.locate(path);
-    const readOnly = await this.#real(this.#protections.readOnly);
+    const readOnly = this.#real(this.#protections.readOnly);
     if (readOnly.some((real) => isWithin(folded(real), folded(place.hostPath)))) {
       throw failure('path_read_only');
     }
     return place;
   }
 
-  #real(paths: readonly string[]): Promise<string[]> {
-    return Promise.all(paths.map((path) => realPath(this.#protections.root, path)));
+  #real(paths: readonly string[]): string[] {
+    return paths.map((path) => realPath(this.#protections.root, path));
   }
 }
 
@@ -103,7 +103,7 @@ async function isHardLinkInto(paths: readonly string[], file?: BigIntStats): Pro
 }
 
 async function contains(path: string, file: BigIntStats): Promise<boolean> {
-  const stats = await statIfPresent(path);
+  const stats = statIfPresent(path);
   if (!stats?.isDirectory()) return stats?.ino === file.ino && stats.dev === file.dev;
   for (const name of await readdir(path)) if (await contains(join(path, name), file)) return true;
   return false;

@@ -1,5 +1,5 @@
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import type { BigIntStats } from 'node:fs';
-import { lstat, readlink, realpath } from 'node:fs/promises';
 import { dirname, isAbsolute, join, parse, resolve, sep } from 'node:path';
 import { failure, systemCodeOf } from './failures.ts';
 
@@ -7,13 +7,34 @@ import { failure, systemCodeOf } from './failures.ts';
 const MAX_LINKS = 40;
 const SEPARATORS = sep === '/' ? '/' : /[\\/]/;
 
+// These calls are synchronous because each use of a path makes several, and a trip through the
+// thread pool costs far more than the system takes to answer one.
+
 /** What is at a path, without following a link there. */
-export async function statIfPresent(path: string): Promise<BigIntStats | undefined> {
+export function statIfPresent(path: string): BigIntStats | undefined {
   try {
-    return await lstat(path, { bigint: true });
+    return lstatSync(path, { bigint: true, throwIfNoEntry: false });
   } catch (error) {
-    if (['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error))) return undefined;
+    if (systemCodeOf(error) === 'ENOTDIR') return undefined;
     throw error;
+  }
+}
+
+function statIfAllowed(path: string): BigIntStats | undefined {
+  try {
+    return statIfPresent(path);
+  } catch (error) {
+    if (systemCodeOf(error) === 'EACCES') return undefined;
+    throw error;
+  }
+}
+
+/** Whether a path exists, holds no link, and is spelt as it is stored. */
+function isReal(path: string): boolean {
+  try {
+    return statIfPresent(path) !== undefined && realpathSync.native(path) === path;
+  } catch {
+    return false;
   }
 }
 
@@ -27,15 +48,9 @@ export function isWithin(folder: string, path: string): boolean {
  * name by name, as the system does: `link/..` is the parent of the link's target. A place that may
  * not be examined is taken as spelt, so that whoever judges the result can refuse it for where it is.
  */
-export async function realPath(
-  base: string,
-  path: string,
-  onLink?: (link: string) => void,
-): Promise<string> {
-  // Most paths exist and hold no link, which one call shows.
+export function realPath(base: string, path: string, onLink?: (link: string) => void): string {
   const spelt = resolve(base, path);
-  if (!path.includes('..') && spelt === (await realpath(spelt).catch(() => undefined)))
-    return spelt;
+  if (!path.includes('..') && isReal(spelt)) return spelt;
 
   let current = base;
   let links = 0;
@@ -50,17 +65,14 @@ export async function realPath(
   for (let name = names.pop(); name !== undefined; name = names.pop()) {
     if (name === '' || name === '.') continue;
     const next = name === '..' ? dirname(current) : join(current, name);
-    const stats = await statIfPresent(next).catch((error: unknown) => {
-      if (systemCodeOf(error) === 'EACCES') return undefined;
-      throw error;
-    });
+    const stats = statIfAllowed(next);
     if (stats?.isSymbolicLink()) {
       if (++links > MAX_LINKS) throw failure('link_loop');
       onLink?.(next);
-      follow(await readlink(next));
+      follow(readlinkSync(next));
     } else {
       // Where the file system ignores letter case, this gives the spelling that it stores.
-      current = stats ? await realpath(next) : next;
+      current = stats ? realpathSync.native(next) : next;
     }
   }
   return current;

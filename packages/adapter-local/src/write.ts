@@ -16,7 +16,7 @@ export async function replaceFile(
   hostPath: string,
   bytes: Uint8Array,
 ): Promise<void> {
-  const old = await statIfPresent(hostPath);
+  const old = statIfPresent(hostPath);
   if (old) {
     assertRegularFile(old);
     // A rename asks only the folder's permission.

@@ -22,6 +22,7 @@ describe('choosing files', () => {
     [{ path: './src/' }, ['src/kept.log', 'src/dist/c.ts']],
     [{ path: 'dist' }, ['dist/out.js']],
     [{ path: 'a.log' }, ['a.log']],
+    [{ path: 'a.log', glob: '*.ts' }, ['a.log']],
     [{ glob: '*.ts' }, ['main.ts', 'src/dist/c.ts']],
     [{ glob: './*.ts' }, ['main.ts']],
     [{ glob: 'src/**/*.{ts,js}' }, ['src/dist/c.ts']],

@@ -29,7 +29,7 @@ export async function findBubblewrap(root: string): Promise<string> {
   for (const folder of (process.env.PATH ?? '').split(delimiter).filter(isAbsolute)) {
     try {
       const steps: string[] = [];
-      const program = await realPath(root, join(folder, 'bwrap'), (link) => steps.push(link));
+      const program = realPath(root, join(folder, 'bwrap'), (link) => steps.push(link));
       await access(program, constants.X_OK);
       if (![...steps, program].some((path) => isWithin(root, path))) return program;
     } catch {

@@ -1,22 +1,26 @@
 import { isUtf8 } from 'node:buffer';
+import { readdirSync } from 'node:fs';
 import type { Dirent } from 'node:fs';
-import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import type { OperationContext } from '@tollgate/ports';
 import { deniedMatcher } from '../boundary.ts';
 import type { Protections } from '../boundary.ts';
 import { failure, systemCodeOf } from '../failures.ts';
 
+/** Reading folders in slices of this length costs a third of reading them on the thread pool. */
+const TURN_MS = 4;
+
 /** A path is bytes only if it is not UTF-8, since no string would then lead to it. */
 type HostPath = string | Buffer;
 type Entry = Dirent<HostPath>;
 
-async function entriesOf(folder: HostPath): Promise<Entry[]> {
+function entriesOf(folder: HostPath): Entry[] {
   if (typeof folder === 'string') {
-    const entries = await readdir(folder, { withFileTypes: true });
+    const entries = readdirSync(folder, { withFileTypes: true });
     if (!entries.some(({ name }) => name.includes('\uFFFD'))) return entries;
   }
-  return readdir(Buffer.from(folder), { withFileTypes: true, encoding: 'buffer' });
+  return readdirSync(Buffer.from(folder), { withFileTypes: true, encoding: 'buffer' });
 }
 
 function pathOf(folder: HostPath, { name }: Entry): HostPath {
@@ -51,24 +55,35 @@ export async function findDenied(
   const isDenied = entryMatcher(protections);
   const found: HostPath[] = [];
 
-  async function search(folder: HostPath): Promise<void> {
-    operation.remaining();
-    const entries = await entriesOf(folder).catch((error: unknown) => {
+  function open(folder: HostPath): Entry[] {
+    try {
+      return entriesOf(folder);
+    } catch (error) {
       // A folder that cannot be searched may hold anything, and its owner could open it again.
       if (systemCodeOf(error) === 'EACCES') found.push(folder);
       else if (systemCodeOf(error) !== 'ENOENT') throw error;
       return [];
-    });
-    const folders: HostPath[] = [];
-    for (const entry of entries) {
-      // A socket leads to a process outside, with or without a network.
-      if (entry.isSocket() || isDenied(folder, entry)) found.push(pathOf(folder, entry));
-      else if (entry.isDirectory()) folders.push(pathOf(folder, entry));
     }
-    await Promise.all(folders.filter((path) => isSeen(path.toString())).map(search));
   }
 
-  await search(protections.root);
+  const folders: HostPath[] = [protections.root];
+  let turnStart = performance.now();
+  for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
+    if (performance.now() - turnStart > TURN_MS) {
+      await nextLoopTurn();
+      operation.remaining();
+      turnStart = performance.now();
+    }
+    for (const entry of open(folder)) {
+      // A socket leads to a process outside, with or without a network.
+      if (entry.isSocket() || isDenied(folder, entry)) {
+        found.push(pathOf(folder, entry));
+      } else if (entry.isDirectory()) {
+        const path = pathOf(folder, entry);
+        if (isSeen(path.toString())) folders.push(path);
+      }
+    }
+  }
   if (!found.every((path) => typeof path === 'string')) throw failure('sandbox_name_not_utf8');
   return found;
 }

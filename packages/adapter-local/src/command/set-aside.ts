@@ -16,7 +16,7 @@ async function moveAside(
   if (isClosed) await chmod(folder, mode | OWNER_ACCESS);
   try {
     const path = join(folder, name);
-    const stats = await statIfPresent(path);
+    const stats = statIfPresent(path);
     if (!stats) return undefined;
     if (rest.length > 0 && !stats.isSymbolicLink()) {
       return stats.isDirectory() ? await moveAside(path, rest) : undefined;

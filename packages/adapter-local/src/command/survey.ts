@@ -27,26 +27,25 @@ export const isUnder = (folders: readonly string[], path: string): boolean =>
   folders.some((folder) => isWithin(folder, path));
 
 /** Scopes name resolved paths, so one that is missing or leads through a link covers nothing. */
-async function scopeOf(root: string, scope: readonly string[]): Promise<string[]> {
-  const paths: string[] = [];
-  for (const path of scope.map((name) => join(root, name))) {
-    const isReal = isWithin(root, path) && (await realPath(root, path)) === path;
-    if (isReal && (await statIfPresent(path))) paths.push(path);
-  }
-  return paths;
+function scopeOf(root: string, scope: readonly string[]): string[] {
+  return scope
+    .map((name) => join(root, name))
+    .filter((path) => isWithin(root, path) && realPath(root, path) === path && statIfPresent(path));
 }
 
-async function secretAt(path: string): Promise<Secret[]> {
-  const stats = await statIfPresent(path);
+function secretAt(path: string): Secret[] {
+  const stats = statIfPresent(path);
   return stats ? [{ path, isFolder: stats.isDirectory() }] : [];
 }
 
 /** A link that loops leads to nothing, and must not keep every later command from running. */
-function targetOf(folder: string, name: string): Promise<string | undefined> {
-  return realPath(folder, name).catch((error: unknown) => {
+function targetOf(path: string): string | undefined {
+  try {
+    return realPath(dirname(path), basename(path));
+  } catch (error) {
     if (error instanceof PortFailure && error.code === 'link_loop') return undefined;
     throw error;
-  });
+  }
 }
 
 /** Mounts know no patterns, so every folder that the command will see is searched. */
@@ -59,12 +58,10 @@ async function findSecrets(
   const isSeen = (folder: string): boolean =>
     !hidden.includes(folder) &&
     (isUnder(visible, folder) || visible.some((scope) => isWithin(folder, scope)));
-  const secrets: Secret[] = [];
-  for (const path of await findDenied(operation, protections, isSeen)) {
-    const target = await targetOf(dirname(path), basename(path));
-    if (target && isWithin(protections.root, target)) secrets.push(...(await secretAt(target)));
-  }
-  return secrets;
+  return (await findDenied(operation, protections, isSeen)).flatMap((path) => {
+    const target = targetOf(path);
+    return target && isWithin(protections.root, target) ? secretAt(target) : [];
+  });
 }
 
 /** Looks at the workspace as it is just before a command. */
@@ -74,25 +71,21 @@ export async function survey(
   capability: Capability,
 ): Promise<Survey> {
   const { root } = protections;
-  const readable = await scopeOf(root, capability.readPaths);
-  const writable = await scopeOf(root, capability.writePaths);
-  const real = (path: string): Promise<string> =>
+  const readable = scopeOf(root, capability.readPaths);
+  const writable = scopeOf(root, capability.writePaths);
+  const real = (path: string): string =>
     realPath(root, path, (link) => {
       if (isUnder(writable, link)) throw failure('sandbox_unenforceable');
     });
-  const hidden = await Promise.all(protections.hidden.map(real));
-  const readOnly = await Promise.all(protections.readOnly.map(real));
-
-  const absent: string[] = [];
-  for (const path of [...hidden, ...readOnly]) {
-    if (!(await statIfPresent(path))) absent.push(path);
-  }
+  const hidden = protections.hidden.map(real);
+  const readOnly = protections.readOnly.map(real);
+  const absent = [...hidden, ...readOnly].filter((path) => !statIfPresent(path));
   return {
     readable,
     writable,
     readOnly: readOnly.filter((path) => !absent.includes(path)),
     secrets: [
-      ...(await Promise.all(hidden.map(secretAt))).flat(),
+      ...hidden.flatMap(secretAt),
       ...(await findSecrets(operation, protections, [...readable, ...writable], hidden)),
     ],
     absent: absent.filter((path) => isUnder(writable, path)),

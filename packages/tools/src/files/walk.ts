@@ -15,6 +15,7 @@ type Entry = Listing['entries'][number];
 const LEVEL = { recursive: false, maxEntries: 100_000 };
 const MAX_WALK_MS = 60_000;
 const FOLDERS_AT_ONCE = 16;
+const NAMES_AT_ONCE = 500;
 /** Web frameworks have folders such as `(auth)`, which picomatch would take for a group. */
 const NAME_IN_PARENTHESES = /(?<![!@*+?\\])\(([^()|]*)\)/g;
 const SLOW_GLOB = 'That glob takes too long to match. Use one with fewer wildcards.';
@@ -52,7 +53,7 @@ export class Walk {
   readonly #closedFolders: string[] = [];
   readonly #workspace: WorkspaceService;
   readonly #start: string;
-  readonly #matches: ((path: string) => boolean) | undefined;
+  #matches: ((path: string) => boolean) | undefined;
   readonly #deadline = performance.now() + MAX_WALK_MS;
 
   constructor(call: HandlerContext, { glob }: Selection) {
@@ -66,7 +67,7 @@ export class Walk {
   /** Yields at most `size` at a time: each folder's own files, and then its subfolders'. */
   async *batches(size: number): AsyncGenerator<readonly Entry[]> {
     let waiting: readonly Entry[] = [];
-    for await (const files of this.#fromStart()) {
+    for await (const files of this.#selected()) {
       for (waiting = waiting.concat(files); waiting.length >= size; waiting = waiting.slice(size)) {
         if (this.#isLate()) return;
         yield waiting.slice(0, size);
@@ -81,14 +82,33 @@ export class Walk {
     return isLate;
   }
 
+  /** Each time limit starts a thread, so the glob gets the files of many folders at once. */
+  async *#selected(): AsyncGenerator<readonly Entry[]> {
+    let unmatched: readonly Entry[] = [];
+    for await (const files of this.#fromStart()) {
+      unmatched = unmatched.concat(files);
+      if (unmatched.length < NAMES_AT_ONCE) continue;
+      yield this.#matching(unmatched);
+      unmatched = [];
+    }
+    yield this.#matching(unmatched);
+  }
+
+  #matching(files: readonly Entry[]): readonly Entry[] {
+    const matches = this.#matches;
+    if (!matches) return files;
+    return withinTimeLimit(SLOW_GLOB, () => files.filter(({ path }) => matches(path)));
+  }
+
   async *#fromStart(): AsyncGenerator<readonly Entry[]> {
     let listing: Listing;
     try {
       listing = await this.#workspace.list(this.#start, LEVEL);
     } catch (error) {
       if (!(error instanceof PortFailure && error.kind === 'invalid')) throw error;
-      // It is not a folder. This fails unless it is a file.
+      // It is not a folder. This fails unless it is a file, which is then taken whatever the glob.
       await this.#workspace.read(this.#start, { maxBytes: 0 });
+      this.#matches = undefined;
       yield [{ path: this.#start, kind: 'file' }];
       return;
     }
@@ -112,10 +132,7 @@ export class Walk {
     const files = kept.filter(({ kind }) => kind !== 'folder');
     const folders = kept.filter(({ kind }) => kind === 'folder').map(({ path }) => path);
     if (folder === this.#start) this.topFolders = folders;
-    const matches = this.#matches;
-    yield matches && files.length > 0
-      ? withinTimeLimit(SLOW_GLOB, () => files.filter(({ path }) => matches(path)))
-      : files;
+    yield files;
 
     for (let index = 0; index < folders.length; index += FOLDERS_AT_ONCE) {
       if (this.#isLate()) return;

@@ -23,4 +23,4 @@ const run = await automations.run('triage', { by: 'author' });
 
 for (const { id, state } of run.steps) console.log(id, state);
 console.log(run.status);
-await Promise.all([journal.close(), model.close?.()]);
+await Promise.all([journal.close(), model.close()]);

@@ -13,12 +13,15 @@ const DAY_MS = 24 * 60 * MINUTE_MS;
 
 /** Names are parts of session ids, so they are short and have no colon. */
 export const Name = z
-  .string()
-  .regex(/^[a-z][\w-]{0,47}$/i, 'must be a letter, and then at most 47 letters, digits, _ or -')
+  .string('must be a name, such as daily-report')
+  .regex(
+    /^[a-z][\w-]{0,47}$/i,
+    'must be a letter from a to z, and then at most 47 more, or digits, _ or -',
+  )
   .refine((name) => !FORBIDDEN_KEYS.includes(name), 'is a reserved word; choose another name');
 
 const Prose = z
-  .string()
+  .string('must be text')
   .trim()
   .min(1, 'must not be blank')
   .max(MAX_TEXT_CHARACTERS)
@@ -137,20 +140,24 @@ const BRANCHES = 'must have 2 to 8 branches';
 function nodeAt(depth: number): z.ZodType<GraphNode> {
   if (depth > MAX_DEPTH) return z.never(`nodes may be nested at most ${MAX_DEPTH} deep`);
   const children = z.array(nodeAt(depth + 1));
-  return z.discriminatedUnion('type', [
-    ToolStep,
-    AgentStep,
-    z.strictObject({
-      type: z.literal('sequence'),
-      onFailure,
-      nodes: children.min(1, 'must have a node'),
-    }),
-    z.strictObject({
-      type: z.literal('parallel'),
-      onFailure,
-      branches: children.min(2, BRANCHES).max(8, BRANCHES),
-    }),
-  ]);
+  return z.discriminatedUnion(
+    'type',
+    [
+      ToolStep,
+      AgentStep,
+      z.strictObject({
+        type: z.literal('sequence'),
+        onFailure,
+        nodes: children.min(1, 'must have a node'),
+      }),
+      z.strictObject({
+        type: z.literal('parallel'),
+        onFailure,
+        branches: children.min(2, BRANCHES).max(8, BRANCHES),
+      }),
+    ],
+    'a node needs the type tool, agent, sequence or parallel',
+  );
 }
 
 const Input = z.strictObject({

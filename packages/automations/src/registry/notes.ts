@@ -1,13 +1,13 @@
 import type { Note } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import type { Json, RuntimeEvent } from '@tollgate/types';
+import type { RuntimeEvent } from '@tollgate/types';
 import type { Setup } from '../setup.ts';
 
 const TOPIC = 'automation.v1';
 
 export const noteOf = (entry: { readonly kind: string }): Note => ({
   topic: TOPIC,
-  data: entry as Json,
+  data: entry,
 });
 
 /** What an event holds for automations. It has been verified, so it is as it was written. */

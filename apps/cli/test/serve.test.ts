@@ -33,3 +33,10 @@ it('drains on SIGTERM, and goes on with the run when it is started again', async
   });
   model.assertDone();
 });
+
+it('leaves a server’s session to the server', async () => {
+  const model = await serve([]);
+  const { code, stderr } = await project().run('run', 'Hi', '--session', '@acme:a', ...model.flags);
+  expect(code).toBe(2);
+  expect(stderr).toContain('tollgate serve');
+});

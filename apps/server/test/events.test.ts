@@ -99,6 +99,7 @@ describe('an execution’s events', () => {
         const usage = { inputTokens: 1, outputTokens: 1 };
         return {
           origin: 'flood',
+          model: 'flood',
           parts: [{ type: 'text', text: 'End.' }],
           finishReason: 'stop',
           usage,

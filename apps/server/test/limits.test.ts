@@ -64,7 +64,9 @@ it('limits each caller’s rate, and that of wrong tokens apart from them', asyn
   }
   expect(statuses).toEqual([401, 401, 429, 200, 200, 429, 200]);
   expect(Number((await as('ada').send('/v1/me')).headers.get('retry-after'))).toBeGreaterThan(0);
-  expect((await as().send('/livez')).status).toBe(200);
+  for (const method of ['GET', 'HEAD']) {
+    expect((await as().open('/livez', { method })).status).toBe(200);
+  }
 });
 
 it('limits each tenant’s concurrent runs, on every server, and counts none that waits', async () => {

@@ -109,7 +109,7 @@ export async function service(script, { runtime: options, works = true, ...setti
   });
   if (works) await engine.work(servedSessions(runtime));
   onTestFinished(async () => {
-    await Promise.all([runtime.close(), engine.close()]);
+    await Promise.all([engine.close(), runtime.close()]);
     await server.close();
   });
   const as = (caller) => clientOf(server.url, caller && tokenOf(caller));

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Runtime } from '@tollgate/runtime';
+import { TollgateError } from '@tollgate/types';
 import { compose } from './compose.ts';
 import { configurationOf, loadConfiguration } from './configuration/load.ts';
 import { dataFolders, openJournal } from './data-folder.ts';
@@ -7,6 +8,7 @@ import { recallLaunch, rememberLaunch } from './launch.ts';
 import type { Launch } from './launch.ts';
 import { addressUnder, isComplete, mainModel, noModel } from './models/main-model.ts';
 import type { HostOptions } from './options.ts';
+import { tenantOf } from './service/tenancy.ts';
 import { configuredFolder } from './workspace.ts';
 
 /** A runtime with its model, its tools, its workspace and its journal. Closing it ends them all. */
@@ -25,6 +27,11 @@ export async function openHost(
   options: HostOptions,
   session?: { readonly sessionId: string; readonly resume?: boolean },
 ): Promise<Host> {
+  // Run from here, its approved calls would act on this folder and under this policy.
+  if (session && tenantOf(session.sessionId) !== undefined) {
+    const message = `${session.sessionId} is the id of a server's session; leave it to \`tollgate serve\`, which goes on with it once it is answered.`;
+    throw new TollgateError('request_invalid', message);
+  }
   const { cwd } = options;
   const [dataDir] = dataFolders(options);
   const earlier = session && recallLaunch(dataDir, session.sessionId);

@@ -6,14 +6,14 @@ import { actorOf, READERS } from '../access/caller.ts';
 import type { Caller } from '../access/caller.ts';
 import { Automation, Grant, Revision, Run, RunSummary } from './automation-shapes.ts';
 import type { Routes } from './routes.ts';
-import { ById, Keyed, pageOf, Paging, Stored } from './shapes.ts';
+import { AnyJson, ById, Keyed, pageOf, Paging, Stored } from './shapes.ts';
 
 const ByName = z.object({ name: z.string() });
 
 const Attachment = z.strictObject({ data: z.base64(), mimeType: z.string().optional() });
 
 const Start = z.strictObject({
-  inputs: z.record(z.string(), z.json()).optional(),
+  inputs: z.record(z.string(), AnyJson).optional(),
   attachments: z.record(z.string(), Attachment).default({}),
 });
 

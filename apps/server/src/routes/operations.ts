@@ -15,12 +15,14 @@ export const operationRoutes: Routes = (app, { runtime, desk, metrics }) => {
   });
 
   app.get('/livez', {
+    exposeHeadRoute: true,
     config: { access: 'public' },
     schema: { summary: 'Whether the process answers', response: { 200: Healthy } },
     handler: async () => ({ status: 'ok' }) as const,
   });
 
   app.get('/readyz', {
+    exposeHeadRoute: true,
     config: { access: 'public' },
     schema: {
       summary: 'Whether it takes work, and can read its journal',

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { movedFault } from '@tollgate/config-file';
+import { movedFault, settingFault } from '@tollgate/config-file';
 import type { Automations } from '@tollgate/automations';
 import type { Engine, WorkspaceSession } from '@tollgate/ports';
 import type { Runtime } from '@tollgate/runtime';
@@ -85,6 +85,11 @@ function serverSettingsOf(
 export async function openService(options: HostOptions): Promise<Service> {
   const { onWarning } = options;
   const configuration = await configurationOf(options);
+  if (configuration.settings.gateway) {
+    const problem =
+      "a service cannot use it, since it never stores a caller's credential; set a model.";
+    throw configuration.locate(settingFault(['gateway'], problem));
+  }
   const model = mainModel(configuration.settings.model, options);
   if (!isComplete(model) && (model.name ?? model.baseUrl) !== undefined) throw noModel(model);
 

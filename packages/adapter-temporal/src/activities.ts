@@ -1,6 +1,7 @@
 import { ApplicationFailure, Context } from '@temporalio/activity';
 import type { Advancer } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
+import { engineFailure } from './connection.ts';
 import type { Settings } from './options.ts';
 import type { Starter } from './starter.ts';
 import type { Activities } from './workflows.ts';
@@ -30,7 +31,7 @@ function retry(code: string, nextRetryDelay?: number): ApplicationFailure {
 export function activitiesOf(
   advancer: Advancer,
   starter: Starter,
-  { onError }: Settings,
+  settings: Settings,
   closing: AbortSignal,
 ): Activities {
   async function beating<Value>(work: () => Promise<Value>, sessionId?: string): Promise<Value> {
@@ -39,7 +40,7 @@ export function activitiesOf(
     try {
       return await work();
     } catch (error) {
-      onError(error, sessionId);
+      settings.onError(error, sessionId);
       const code = error instanceof TollgateError ? error.code : 'worker_failed';
       throw retry(code, sessionId === undefined ? undefined : REST_AFTER_ERROR_MS);
     } finally {
@@ -56,7 +57,9 @@ export function activitiesOf(
       beating(async () => {
         for await (const sessionId of advancer.due()) {
           if (closing.aborted) return;
-          await starter.ensure(sessionId);
+          await starter.ensure(sessionId).catch((error: unknown) => {
+            throw engineFailure(error, settings);
+          });
         }
       }),
     tick: () => beating(async () => advancer.tick?.()),

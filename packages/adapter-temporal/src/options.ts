@@ -24,6 +24,19 @@ export interface TemporalEngineOptions {
 
 const warn = (error: unknown): void => process.emitWarning(messageOf(error), 'TollgateWarning');
 
+type OnError = NonNullable<TemporalEngineOptions['onError']>;
+
+/** What the application's callback throws would otherwise fail an activity, and be kept by Temporal. */
+const contained =
+  (onError: OnError): OnError =>
+  (error, sessionId) => {
+    try {
+      onError(error, sessionId);
+    } catch {
+      warn(error);
+    }
+  };
+
 const Certificates = z
   .strictObject({ ca: z.string(), certificate: z.string(), key: z.string() })
   .partial()
@@ -47,7 +60,8 @@ const Options = z.strictObject({
   maxConcurrentRuns: z.int().positive().default(200),
   sweepIntervalMs: z.int().min(1000).default(5000),
   onError: z
-    .custom<NonNullable<TemporalEngineOptions['onError']>>((value) => typeof value === 'function')
+    .custom<OnError>((value) => typeof value === 'function')
+    .transform(contained)
     .default(() => warn),
 });
 

@@ -1,5 +1,5 @@
 // Runs a second, the cost of a step, and the time to take over, on real Postgres and Temporal.
-// Everything shares this machine. Usage: bench:cluster [runs] [kills]
+// Everything shares this machine. Usage: pnpm bench cluster [runs] [kills]
 import { generateKeyPairSync } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,8 +7,7 @@ import { join } from 'node:path';
 import { postgresJournal } from '@tollgate/adapter-postgres';
 import { sqliteJournal } from '@tollgate/adapter-sqlite';
 import { temporalEngine } from '@tollgate/adapter-temporal';
-import { query, startNode, startPostgres, startTemporal, until } from '@tollgate/cluster';
-import type { Program } from '@tollgate/cluster';
+import { Program, query, startPostgres, startTemporal, until } from '@tollgate/cluster';
 import { ed25519Signer } from '@tollgate/ports';
 import type { Engine, Journal } from '@tollgate/ports';
 import { inProcessEngine } from '@tollgate/runtime';
@@ -34,7 +33,11 @@ const openJournal = ({ url, name }: Placement): Promise<Journal> =>
 
 async function startWorker(placement: Placement): Promise<Program> {
   const file = join(import.meta.dirname, 'cluster-worker.ts');
-  const worker = startNode(file, [JSON.stringify(placement)]);
+  const worker = new Program(process.execPath, [
+    ...process.execArgv,
+    file,
+    JSON.stringify(placement),
+  ]);
   await worker.says(/ready/);
   return worker;
 }

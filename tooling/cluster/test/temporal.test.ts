@@ -22,7 +22,10 @@ const worker = temporalEngine({
   address,
   taskQueue,
   sweepIntervalMs: 1000,
-  onError: (error, sessionId) => errors.push([error.message, sessionId]),
+  onError(error, sessionId) {
+    errors.push([error.message, sessionId]);
+    throw error;
+  },
 });
 
 beforeAll(() =>

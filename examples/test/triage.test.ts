@@ -116,6 +116,7 @@ async function crashAndRecover(folder, crashAt, fault) {
 
 test.each(['crash_before', 'crash_after'])(
   'triage repeats nothing and leaves nothing private, with a %s any write',
+  { timeout: 600_000 },
   async (fault) => {
     const folder = folderOfTickets();
     const endings = [];

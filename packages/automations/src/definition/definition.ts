@@ -3,7 +3,7 @@ import type { Schema } from '@tollgate/toolset';
 import type { Json } from '@tollgate/types';
 
 /** Where a step's input comes from. Text, numbers and booleans stand for themselves. */
-export type BindingDefinition =
+type BindingDefinition =
   | string
   | number
   | boolean

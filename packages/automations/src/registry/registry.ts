@@ -19,7 +19,7 @@ export interface Revision {
 }
 
 /** A tool, as it was defined when a person looked at it. */
-export interface Operation {
+interface Operation {
   readonly tool: string;
   readonly effect: Effect;
   readonly digest: string;

@@ -107,6 +107,7 @@ async function addWaiting(subject: Subject, count: number): Promise<void> {
 }
 
 async function holding(subject: Subject): Promise<void> {
+  const empty = await subject.memory();
   // The first ones load and compile the code, which is no cost of waiting.
   const warmUp = Math.ceil(waiting / 10);
   await addWaiting(subject, warmUp);
@@ -119,6 +120,13 @@ async function holding(subject: Subject): Promise<void> {
     `  Heap: ${megabytes(before.heap)} to ${megabytes(after.heap)}, or ${eachBytes} bytes each.`,
   );
   console.log(`  Resident memory: ${megabytes(before.resident)} to ${megabytes(after.resident)}.`);
+  // The process that took them in has grown with the work of doing so. A new one only has them.
+  await subject.kill();
+  await subject.start();
+  const { resident } = await subject.memory();
+  console.log(
+    `  A server that starts on them: ${megabytes(resident)}, against ${megabytes(empty.resident)} on none.`,
+  );
 }
 
 async function killed(subject: Subject): Promise<void> {

@@ -121,8 +121,7 @@ async function costOf(placement: Placement, payments: number): Promise<Record<st
   const totals = async (): Promise<Record<string, number>> => {
     const [row = {}] = await query<Record<string, number>>(
       placement.url,
-      `SELECT pg_snapshot_xmax(pg_current_snapshot())::text::float AS transactions,
-         count(signature)::float AS "signed commits", count(*)::float AS events,
+      `SELECT count(signature)::float AS "commits of events", count(*)::float AS events,
          pg_total_relation_size('${placement.name}.events')::float AS "bytes with the index",
          (pg_current_wal_lsn() - '0/0')::float AS "bytes of WAL"
        FROM ${placement.name}.events`,

@@ -76,6 +76,8 @@ describe('the configuration', () => {
     ['path: .', 'path: missing', /:18: .*not a folder/],
     ['path: .', 'path: .\n    denied: [../x]', /:19: workspaces.shop.denied/],
     ['path: .', 'path: .\n    sandbox: none', /:11: .*grant all three/],
+    ['[fast]', '[fast]\n    conversations: [007]', /:10: put this in quotes/],
+    ['[fast]', '[fast]\n    conversations: [+4930123]', /:10: put this in quotes/],
     ['port: 0', 'port: 70000', /:2: .*0 to 65535/],
     ['port: 0', 'host: gateway.invalid', /:2: .*not loopback/],
     ['port: 0', 'tls: { certFile: a, keyFile: b }', /:2: .*PEM.*ENOENT/],

@@ -1,6 +1,6 @@
 import { messageOf, TollgateError } from '@tollgate/types';
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
-import type { Document, ErrorCode, YAMLError } from 'yaml';
+import type { Document, ErrorCode, Scalar, YAMLError } from 'yaml';
 
 const QUOTE_IT = 'put a value that starts with *, !, & or @, or that holds ": ", in quotes.';
 
@@ -24,6 +24,19 @@ const PASTED: readonly (readonly [RegExp, string])[] = [
 ];
 
 const IN_CURLY_QUOTES = /^[“”„‘’].*[“”‘’]$/s;
+
+const DRESSED_NUMBER = /^(\+|-?0[\dox])/;
+
+/** Advice on a value that YAML takes, but perhaps for another than was meant. */
+function misreading({ type, source = '', value }: Scalar): string | undefined {
+  // They are part of the value, so a rule that denies “git push” would never match.
+  if (type === 'PLAIN' && IN_CURLY_QUOTES.test(source))
+    return 'use straight quotes (" or \') around a value, not curly ones.';
+  // The conversation 007 would become 7, and the mode 0755 would become 755.
+  if (typeof value === 'number' && DRESSED_NUMBER.test(source))
+    return 'put this in quotes if it is text, or write the number with no leading 0 or +.';
+  return undefined;
+}
 
 /** The parser's words can quote the text, which may be a secret, so that part is left out. */
 function adviceOn({ code, message }: YAMLError): string {
@@ -49,13 +62,9 @@ export class YamlSource {
     const [problem] = [...document.errors, ...document.warnings];
     if (problem) throw this.#faultAt(problem.pos[0], adviceOn(problem));
     visit(document, {
-      // To YAML they are part of the value, so a rule that denies “git push” would never match.
-      Scalar: (_key, { type, source = '', range }) => {
-        if (type !== 'PLAIN' || !IN_CURLY_QUOTES.test(source)) return;
-        throw this.#faultAt(
-          range?.[0],
-          'use straight quotes (" or \') around a value, not curly ones.',
-        );
+      Scalar: (_key, scalar) => {
+        const advice = misreading(scalar);
+        if (advice) throw this.#faultAt(scalar.range?.[0], advice);
       },
       Alias: (_key, alias, ancestors) => {
         const target = alias.resolve(document);

@@ -28,8 +28,11 @@ export interface GatewayOptions extends GatewayLocation {
   readonly env?: Environment;
   /** Takes its log, as lines of JSON. Without it nothing is logged. */
   readonly log?: LogStream;
+}
+
+interface TimedOptions extends GatewayOptions {
   /** The clock of leases and tokens, in Unix milliseconds. */
-  readonly now?: () => number;
+  readonly now: () => number;
 }
 
 /** A gateway that is listening. */
@@ -40,8 +43,8 @@ export interface Gateway {
 }
 
 /** Every setting is checked before the data folder is touched. */
-function servicesOf(configuration: Configuration, options: GatewayOptions): Services {
-  const { env = process.env, now = Date.now } = options;
+function servicesOf(configuration: Configuration, options: TimedOptions): Services {
+  const { env = process.env, now } = options;
   const { settings } = configuration;
   const principals = new Principals(settings, env);
   const rights = new Rights(settings);
@@ -66,7 +69,7 @@ async function shutDown(server: FastifyInstance, { models, store }: Services): P
   store.database.close();
 }
 
-async function serve(configuration: Configuration, options: GatewayOptions): Promise<Gateway> {
+async function serve(configuration: Configuration, options: TimedOptions): Promise<Gateway> {
   const certificate = certificateOf(configuration);
   const services = servicesOf(configuration, options);
   const handlers = {
@@ -93,10 +96,15 @@ async function serve(configuration: Configuration, options: GatewayOptions): Pro
   };
 }
 
-/** Starts a gateway from its file. A fault in a setting names its line. */
-export async function startGateway(options: GatewayOptions = {}): Promise<Gateway> {
+/** Starts a gateway on a given clock. */
+export async function startTimedGateway(options: TimedOptions): Promise<Gateway> {
   const configuration = await loadConfiguration(options);
   return serve(configuration, options).catch((error: unknown) => {
     throw configuration.locate(error);
   });
+}
+
+/** Starts a gateway from its file. A fault in a setting names its line. */
+export function startGateway(options: GatewayOptions = {}): Promise<Gateway> {
+  return startTimedGateway({ ...options, now: Date.now });
 }

@@ -53,6 +53,12 @@ async function expectEveryRoute(gateway, send, expected, bodies = bodiesFor()) {
   expect(appended.map(({ outcome }) => outcome)).not.toContain('allowed');
 }
 
+/** Has the gateway accept each token once, for a request that changes nothing. */
+async function useEveryToken({ use }) {
+  for (const name of ['chat', 'describe', 'appendSpans', 'recentMessages'])
+    expect((await use(name, [])).status).toBe(400);
+}
+
 describe('every route that takes a token', () => {
   test('is among these, and serves the right one', async () => {
     const guarded = Object.keys(ROUTES).filter((name) => ROUTES[name].access in grantsOf());
@@ -74,6 +80,7 @@ describe('every route that takes a token', () => {
 
   test('refuses a token that has expired', async () => {
     const gateway = await leased();
+    await useEveryToken(gateway);
     gateway.clock.aheadMs = 301_000;
     await expectEveryRoute(gateway, gateway.use, UNAUTHENTICATED);
   });
@@ -90,6 +97,7 @@ describe('every route that takes a token', () => {
 
   test.for(['its workload', 'an operator'])('refuses at once when %s revokes', async (who) => {
     const gateway = await leased();
+    await useEveryToken(gateway);
     if (who === 'an operator') gateway.records.revoke(gateway.leaseId, { by: 'olga' });
     else await gateway.onLease('revoke');
     await expectEveryRoute(gateway, gateway.use, FORBIDDEN);
@@ -102,6 +110,7 @@ describe('every route that takes a token', () => {
 
   test("refuses another audience's token", async () => {
     const gateway = await leased();
+    await useEveryToken(gateway);
     const otherThan = (name) =>
       gateway.tokens[ROUTES[name].access === 'workspace' ? 'agent-model-infra' : 'workspace'];
     await expectEveryRoute(
@@ -127,15 +136,17 @@ describe('every route that takes a token', () => {
     await expectEveryRoute(gateway, gateway.use, FORBIDDEN);
   });
 
-  test.for([
-    ['too large', JSON.stringify('x'.repeat(2000)), {}, 413, 'PAYLOAD_TOO_LARGE'],
-    ['not JSON', '{"secret', {}, 400, 'INVALID_REQUEST'],
-    ['of another shape', '[]', {}, 400, 'INVALID_REQUEST'],
-    ['of another type', '{}', { 'content-type': 'text/plain' }, 415, 'UNSUPPORTED_MEDIA_TYPE'],
-  ])('refuses a body that is %s', async ([, text, headers, status, code]) => {
+  test('refuses a body that is too large, not JSON, or of another shape or type', async () => {
     const gateway = await leased({ change: ({ limits }) => (limits.maxBodyBytes = 1024) });
-    const send = (name) => gateway.use(name, text, { headers });
-    await expectEveryRoute(gateway, send, refusal(status, code));
+    for (const [text, headers, status, code] of [
+      [JSON.stringify('x'.repeat(2000)), {}, 413, 'PAYLOAD_TOO_LARGE'],
+      ['{"secret', {}, 400, 'INVALID_REQUEST'],
+      ['[]', {}, 400, 'INVALID_REQUEST'],
+      ['{}', { 'content-type': 'text/plain' }, 415, 'UNSUPPORTED_MEDIA_TYPE'],
+    ]) {
+      const send = (name) => gateway.use(name, text, { headers });
+      await expectEveryRoute(gateway, send, refusal(status, code));
+    }
   });
 });
 
@@ -224,6 +235,22 @@ describe('an idempotency key', () => {
     expect(readFileSync(file('count'), 'utf8')).toBe('x\n');
     expect(records.show(leaseId).reports).toHaveLength(1);
   });
+});
+
+test('a read of a conversation gives the newest messages that fit in the limit', async () => {
+  const { use } = await leased({ change: ({ limits }) => (limits.maxBodyBytes = 1024) });
+  const messages = ['ä', 'ö', 'ü'].map((letter) => ({ role: 'user', text: letter.repeat(200) }));
+  for (const message of messages)
+    await use('appendMessages', { conversationId: 'first', messages: [message] });
+  const { body } = await use('recentMessages', bodiesFor().recentMessages);
+  expect(body.messages).toEqual(messages.slice(1));
+});
+
+test('a trace is refused if its metadata, which each span is stored with, is large', async () => {
+  const gateway = await leased();
+  const { appendSpans } = bodiesFor();
+  appendSpans.metadata.task = { note: 'x'.repeat(9000) };
+  await expectEveryRoute(gateway, gateway.use, refusal(400, 'INVALID_REQUEST'), { appendSpans });
 });
 
 test('a model call takes no field that could reach another model or a paid tool', async () => {

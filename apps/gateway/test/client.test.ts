@@ -6,7 +6,15 @@ import { faults, faultyProxy } from './faulty-proxy.ts';
 import { execute, factoryFor, operationOf, SECRETS, testGateway } from './harness.ts';
 import { grantsOf } from './wire.ts';
 
-const SPAN = { kind: 'run', name: 'main', startedAt: 1, finishedAt: 2, status: 'completed' };
+const SPAN = {
+  kind: 'tool',
+  name: 'refund',
+  startedAt: 1,
+  finishedAt: 2,
+  status: 'completed',
+  callId: 'call-1',
+  usage: { inputTokens: 3, outputTokens: 4 },
+};
 const caller = new Credential(SECRETS.ADA_TOKEN);
 
 async function watched(options) {
@@ -52,17 +60,20 @@ describe('a delegation', () => {
     ]);
   });
 
-  test.for([
-    ['no deadline', Infinity, 900],
-    ['a near deadline', 60_000, 900],
-    ['a far deadline', 3_600_000, 3630],
-    ['a deadline in a month', 30 * 86_400_000, 604_800],
-  ])('with %s asks for the right lifetime', async ([, deadline, ttlSeconds]) => {
+  test("asks for the TTL, or the operation's time and 30 seconds, up to a week", async () => {
     const { proxy, factory } = await watched();
-    const operation = operationOf('run-1', { deadline, now: () => 0 });
-    const lease = await factory.establishDelegation(operation, { agent: 'main' }, caller);
-    await factory.renewDelegation(operation, lease);
-    expect(proxy.seen.map(({ body }) => body.ttlSeconds)).toEqual([ttlSeconds, ttlSeconds]);
+    for (const [deadline, ttlSeconds] of [
+      [Infinity, 900],
+      [60_000, 900],
+      [3_600_000, 3630],
+      [30 * 86_400_000, 604_800],
+    ]) {
+      const operation = operationOf(`run-${deadline}`, { deadline, now: () => 0 });
+      const lease = await factory.establishDelegation(operation, { agent: 'main' }, caller);
+      await factory.renewDelegation(operation, lease);
+      const asked = proxy.seen.slice(-2).map(({ body }) => body.ttlSeconds);
+      expect(asked).toEqual([ttlSeconds, ttlSeconds]);
+    }
   });
 });
 

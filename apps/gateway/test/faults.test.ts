@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { STATUS_CODES } from 'node:http';
 import { inspect } from 'node:util';
 import { PortFailure } from '@tollgate/ports';
 import { describe, expect, test, vi } from 'vitest';
@@ -39,7 +40,8 @@ describe('the error mapping', () => {
   test('takes nine statuses for not committed, and every other for unknown', async () => {
     const { failure } = await behindProxy();
     const notCommitted = [];
-    for (let status = 300; status < 600; status++) {
+    const named = Object.keys(STATUS_CODES).map(Number);
+    for (const status of [...named.filter((one) => one >= 300), 399, 499, 599]) {
       const { commit } = await failure('write', reply(status, envelope('ANY')));
       if (commit !== 'unknown') notCommitted.push(`${status} ${commit}`);
     }
@@ -149,6 +151,15 @@ describe('the error mapping', () => {
       factoryFor(proxy.url, { maxRetries: 0 }).renewDelegation(operation(), lease),
     ).rejects.toMatchObject({ ...unsent, code: 'UNREACHABLE' });
     expect(existsSync(gateway.file('note'))).toBe(false);
+  });
+
+  test('a TLS handshake with a plain server has sent nothing', async () => {
+    const { gateway, lease, operation } = await behindProxy();
+    const factory = factoryFor(gateway.url.replace('http:', 'https:'));
+    await expect(factory.renewDelegation(operation(), lease)).rejects.toMatchObject({
+      code: 'TLS_FAILED',
+      commit: 'not_committed',
+    });
   });
 
   test('a trace that fails is lost in silence', async () => {

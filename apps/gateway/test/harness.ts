@@ -7,7 +7,8 @@ import { OperationContext } from '@tollgate/ports';
 import { scriptedModelServer } from '@tollgate/testing';
 import { Credential } from '@tollgate/types';
 import { onTestFinished } from 'vitest';
-import { openGatewayRecords, startGateway } from '../src/index.ts';
+import { startTimedGateway } from '../src/gateway.ts';
+import { openGatewayRecords } from '../src/index.ts';
 
 export const SECRETS = {
   PROVIDER_KEY: 'provider-key-0123456789abcdef',
@@ -91,7 +92,7 @@ export async function testGateway({ script = [], change } = {}) {
     edit?.(settings);
     fs.writeFileSync(join(cwd, 'gateway.yaml'), JSON.stringify(settings));
     const now = () => Date.now() + clock.aheadMs;
-    return startGateway({ cwd, env: SECRETS, now, log: { write: (line) => log.push(line) } });
+    return startTimedGateway({ cwd, env: SECRETS, now, log: { write: (line) => log.push(line) } });
   }
   let gateway = await start(change);
   settings.listen.port = Number(new URL(gateway.url).port);

@@ -107,6 +107,21 @@ describe('a model call', () => {
     },
   );
 
+  test("keeps the query of the provider's address, and passes on a long answer whole", async () => {
+    const piece = 'x'.repeat(50_000);
+    const paths = [];
+    const provider = await serve((request, response) => {
+      paths.push(request.url);
+      begin(response).end(event(piece).repeat(40) + event('', 'stop'));
+    });
+    const baseUrl = `${provider.url}/v1/?api-version=7`;
+    const gateway = await testGateway({ change: ({ models }) => (models.fast.baseUrl = baseUrl) });
+    const { model, operation } = await execute(gateway.factory());
+    const { parts } = await model.generate(operation(), REQUEST, () => {});
+    expect(parts[0].text).toHaveLength(40 * piece.length);
+    expect(paths).toEqual(['/v1/chat/completions?api-version=7']);
+  });
+
   test('ends at the deadline that the client sent', async () => {
     const { use } = await wireTo((await before(() => {})).url).lease();
     const headers = { 'x-request-timeout-ms': '50' };

@@ -15,7 +15,7 @@ import type {
   InputSubmission,
   RuntimeBinding,
 } from '@tollgate/ports';
-import { ExecutionId, OperationId } from '@tollgate/types';
+import { ExecutionId, OperationId, RuntimeInstanceId } from '@tollgate/types';
 import type { Credential } from '@tollgate/types';
 import { GatewayClient } from './client/client.ts';
 import type { CallTerms } from './client/client.ts';
@@ -32,6 +32,8 @@ import { remoteWorkspace } from './sessions/workspace.ts';
 import { Lease } from './wire/bodies.ts';
 import type { Audience } from './wire/rights.ts';
 import { ROUTES } from './wire/routes.ts';
+
+const DEFAULT_INSTANCE = RuntimeInstanceId.parse('default');
 
 /** Gives executions their sessions through a gateway, on rights that a caller lends to each. */
 export class AgentInfraSessionFactory implements ExecutionSessionFactory {
@@ -168,8 +170,7 @@ export class AgentInfraSessionFactory implements ExecutionSessionFactory {
   }
 
   #bindingOf(operation: OperationContext, scope: ExecutionScope): Promise<RuntimeBinding> {
-    const { bindings, defaultRuntimeInstanceId } = this.#settings;
-    return bindings.resolve(operation, scope.runtimeInstanceId ?? defaultRuntimeInstanceId);
+    return this.#settings.bindings.resolve(operation, scope.runtimeInstanceId ?? DEFAULT_INSTANCE);
   }
 
   #asWorkload(terms: CallTerms): CallTerms {

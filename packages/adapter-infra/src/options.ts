@@ -1,5 +1,5 @@
 import type { BindingResolver } from '@tollgate/ports';
-import { Credential, OptionError, parseOption, RuntimeInstanceId } from '@tollgate/types';
+import { Credential, OptionError, parseOption } from '@tollgate/types';
 import { z } from 'zod';
 import { isLoopback } from './wire/loopback.ts';
 import { MAX_LEASE_SECONDS } from './wire/rights.ts';
@@ -14,9 +14,8 @@ export interface AgentInfraOptions {
   readonly workloadSubject: string;
   /** A function is called for each use, so that the secret can be rotated. */
   readonly workloadCredential: Secret | (() => Secret | Promise<Secret>);
+  /** A request that names no runtime instance gets the binding of `default`. */
   readonly bindings: BindingResolver;
-  /** For a request that names no runtime instance. Defaults to `default`. */
-  readonly defaultRuntimeInstanceId?: string;
   /** 30 seconds to 7 days. Defaults to 15 minutes. */
   readonly delegationTtlSeconds?: number;
   /** For one attempt; at most 10 minutes. Defaults to 30 seconds. A command has its own on top. */
@@ -53,7 +52,6 @@ const Options = z.strictObject({
     (value) => typeof value === 'object' && value !== null && 'resolve' in value,
     'must be a resolver, such as staticBindingResolver(…)',
   ),
-  defaultRuntimeInstanceId: RuntimeInstanceId.prefault('default'),
   delegationTtlSeconds: between(30, MAX_LEASE_SECONDS).default(900),
   requestTimeoutMs: between(1, 600_000).default(30_000),
   modelTimeoutMs: between(1, 3_600_000).default(600_000),

@@ -4,6 +4,7 @@ import { errors, jwtVerify, SignJWT } from 'jose';
 import { forbidden, unauthenticated } from '../http/refusal.ts';
 
 const ISSUER = 'tollgate-gateway';
+const MAX_REMEMBERED_TOKENS = 10_000;
 
 /** What a token says: under which lease it may do what. */
 export interface Claims {
@@ -11,10 +12,17 @@ export interface Claims {
   readonly capabilities: readonly string[];
 }
 
+interface Verified extends Claims {
+  readonly audience: Audience;
+  readonly expiresAtSeconds: number;
+}
+
 /** Signs and checks access tokens. Only this gateway reads them, so one secret key does both. */
 export class Tokens {
   readonly #key: Promise<webcrypto.CryptoKey>;
   readonly #now: () => number;
+  /** A signature is checked once, since that takes a trip to another thread. Oldest first. */
+  readonly #verified = new Map<string, Verified>();
 
   constructor(secret: Uint8Array, now: () => number) {
     const algorithm = { name: 'HMAC', hash: 'SHA-256' };
@@ -37,13 +45,24 @@ export class Tokens {
   }
 
   async verify(audience: Audience, token: string): Promise<Claims> {
+    const known = this.#verified.get(token);
+    if (known?.audience === audience && this.#now() < known.expiresAtSeconds * 1000) return known;
+    const verified = await this.#check(audience, token);
+    const [oldest = ''] = this.#verified.keys();
+    if (this.#verified.size >= MAX_REMEMBERED_TOKENS) this.#verified.delete(oldest);
+    this.#verified.set(token, verified);
+    return verified;
+  }
+
+  async #check(audience: Audience, token: string): Promise<Verified> {
     try {
-      const { payload } = await jwtVerify<{ sub: string; capabilities: string[] }>(
+      const { payload } = await jwtVerify<{ sub: string; exp: number; capabilities: string[] }>(
         token,
         await this.#key,
         { algorithms: ['HS256'], issuer: ISSUER, audience, currentDate: new Date(this.#now()) },
       );
-      return { leaseId: payload.sub, capabilities: payload.capabilities };
+      const { sub: leaseId, exp: expiresAtSeconds, capabilities } = payload;
+      return { leaseId, capabilities, audience, expiresAtSeconds };
     } catch (error) {
       if (error instanceof errors.JWTExpired) throw unauthenticated('The token has expired.');
       if (error instanceof errors.JWTClaimValidationFailed && error.claim === 'aud')

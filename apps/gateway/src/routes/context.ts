@@ -7,7 +7,10 @@ import type { Report } from '../store/reports.ts';
 type ContextRoute = 'appendMessages' | 'recentMessages' | Exclude<Report['kind'], 'span'>;
 
 /** Conversations, context audits and traces. */
-export function contextRoutes({ store }: Services): Handlers<ContextRoute | 'appendSpans'> {
+export function contextRoutes({
+  store,
+  settings,
+}: Services): Handlers<ContextRoute | 'appendSpans'> {
   const { database, conversations, reports, replies } = store;
 
   const keepAs =
@@ -39,7 +42,9 @@ export function contextRoutes({ store }: Services): Handlers<ContextRoute | 'app
     recentMessages({ conversationId, limit }, call) {
       call.require({ conversationId }, capabilities.conversation(conversationId, 'read'));
       call.audit();
-      return { messages: conversations.recent(conversationId, limit) };
+      return {
+        messages: conversations.recent(conversationId, limit, settings.limits.maxBodyBytes),
+      };
     },
 
     snapshot: keepAs('snapshot'),

@@ -14,8 +14,12 @@ async function relay(
 ): Promise<void> {
   const response = call.reply.hijack().raw;
   response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' });
+  const { socket } = call.request.raw;
   try {
     for await (const chunk of events) {
+      // Held for this turn of the event loop, so that the last piece and the end are one packet.
+      socket.cork();
+      setImmediate(() => socket.uncork());
       if (!response.write(chunk)) await once(response, 'drain', { signal });
     }
     response.end();

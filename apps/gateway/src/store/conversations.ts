@@ -19,11 +19,20 @@ export class Conversations {
     return true;
   }
 
-  /** The newest messages, oldest first. */
-  recent(conversationId: string, limit: number): Message[] {
-    const sql =
-      'SELECT message FROM messages WHERE conversation_id = ? ORDER BY sequence DESC LIMIT ?';
-    const rows = this.#database.rows<{ message: string }>(sql, conversationId, limit);
-    return rows.reverse().map(({ message }) => JSON.parse(message) as Message);
+  /** The newest messages that fit in both limits, oldest first. */
+  recent(conversationId: string, limit: number, maxBytes: number): Message[] {
+    const rows = this.#database.rows<{ message: string }>(
+      `SELECT message FROM messages JOIN (
+         SELECT sequence, sum(bytes) OVER (ORDER BY sequence DESC) AS total FROM (
+           SELECT sequence, octet_length(message) AS bytes FROM messages
+           WHERE conversation_id = ? ORDER BY sequence DESC LIMIT ?
+         )
+       ) USING (sequence)
+       WHERE total <= ? ORDER BY sequence`,
+      conversationId,
+      limit,
+      maxBytes,
+    );
+    return rows.map(({ message }) => JSON.parse(message) as Message);
   }
 }

@@ -1,12 +1,18 @@
 import { buffer } from 'node:stream/consumers';
 import { PortFailure } from '@tollgate/ports';
 import type { OperationContext } from '@tollgate/ports';
-import { Pool } from 'undici';
+import { buildConnector, Pool } from 'undici';
 import type { z } from 'zod';
 import type { Settings } from '../options.ts';
 import { HEADERS } from '../wire/routes.ts';
 import type { Route } from '../wire/routes.ts';
-import { GatewayFailure, reportedFailure, statusFailure, transportFailure } from './failures.ts';
+import {
+  connectFailure,
+  GatewayFailure,
+  reportedFailure,
+  statusFailure,
+  transportFailure,
+} from './failures.ts';
 import { withRetries } from './retries.ts';
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -50,6 +56,15 @@ async function* limited(chunks: AsyncIterable<Buffer>, maxBytes: number): AsyncI
   }
 }
 
+/** Tells a connection that could not be made from one that broke, which no error code does. */
+function connector(): buildConnector.connector {
+  const connect = buildConnector({});
+  return (options, callback) =>
+    connect(options, (error, socket) =>
+      error ? callback(connectFailure(error), null) : callback(null, socket),
+    );
+}
+
 /** The gateway's routes as typed calls. It follows no redirect, and uses no proxy. */
 export class GatewayClient {
   readonly #settings: Settings;
@@ -59,7 +74,11 @@ export class GatewayClient {
 
   constructor(settings: Settings, version: string) {
     this.#settings = settings;
-    this.#pool = new Pool(settings.gatewayUrl.origin, { headersTimeout: 0, bodyTimeout: 0 });
+    this.#pool = new Pool(settings.gatewayUrl.origin, {
+      connect: connector(),
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    });
     this.#basePath = settings.gatewayUrl.pathname.replace(/\/+$/, '');
     this.#userAgent = `agent-runtime/${version}`;
   }

@@ -106,12 +106,15 @@ export function reportedFailure(body: unknown): GatewayFailure | undefined {
   return new GatewayFailure({ code: error.code, retryable: error.retryable, commit: 'committed' });
 }
 
-/** The failure of a connection. Only one that was never made has certainly carried nothing. */
+/** The failure of a connection that was never made, and so has certainly carried nothing. */
+export function connectFailure({ code = '' }: NodeJS.ErrnoException): GatewayFailure {
+  return /CERT|LEAF_SIGNATURE|^ERR_SSL_/.test(code)
+    ? new GatewayFailure({ code: 'TLS_FAILED', commit: 'not_committed' })
+    : new GatewayFailure({ code: 'UNREACHABLE', commit: 'not_committed', retryable: true });
+}
+
+/** The failure of a connection that may have carried the request. */
 export function transportFailure(error: unknown): GatewayFailure {
-  const { code = '' } = error as NodeJS.ErrnoException;
-  const isUnmade = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT/.test(code);
-  if (isUnmade)
-    return new GatewayFailure({ code: 'UNREACHABLE', commit: 'not_committed', retryable: true });
   if (error instanceof Error && error.name === 'HTTPParserError')
     return new GatewayFailure({ code: 'PROTOCOL', commit: 'unknown' });
   return new GatewayFailure({ code: 'TRANSPORT', commit: 'unknown', retryable: true });

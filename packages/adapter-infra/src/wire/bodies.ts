@@ -2,8 +2,12 @@ import { ConversationId, EventId, ExecutionId, WorkspaceId } from '@tollgate/typ
 import { z } from 'zod';
 import { Grants, MAX_LEASE_SECONDS } from './rights.ts';
 
+/** The metadata is stored with each span of its batch. */
+const MAX_TASK_CHARACTERS = 8192;
+
 const count = z.int().min(0);
 const name = z.string().max(1000);
+const usage = z.record(name, z.number().optional()).optional();
 const paths = z.array(z.string()).readonly();
 
 export const Nothing = z.object({});
@@ -66,7 +70,7 @@ export const Invocation = OfConversation.extend({
   snapshotId: name,
   purpose: z.enum(['step', 'extraction', 'compaction']),
   model: name,
-  usage: z.record(name, z.number().optional()).optional(),
+  usage,
   failureCode: name.optional(),
 });
 
@@ -76,6 +80,8 @@ const Span = z.object({
   startedAt: z.number(),
   finishedAt: z.number(),
   status: name,
+  callId: name.optional(),
+  usage,
 });
 
 /** An allow-list: parsing drops every other member. */
@@ -84,7 +90,9 @@ export const TraceMetadata = z.object({
   model: name,
   definitionId: name,
   definitionVersion: name,
-  task: z.record(name, z.string()),
+  task: z
+    .record(name, z.string())
+    .refine((task) => JSON.stringify(task).length <= MAX_TASK_CHARACTERS),
 });
 
 export const Spans = OfExecution.extend({

@@ -3,6 +3,7 @@ import { waitAskedMs, waitBeforeRetryMs } from '@tollgate/adapter-infra/wire';
 import { diagnoseChatError, openDispatcher } from '@tollgate/adapter-models/codec';
 import { settingFault } from '@tollgate/config-file';
 import type { OperationContext } from '@tollgate/ports';
+import { request as send } from 'undici';
 import type { Dispatcher } from 'undici';
 import { secretIn } from './configuration/load.ts';
 import type { Environment } from './configuration/load.ts';
@@ -14,12 +15,6 @@ const MAX_RETRY_WAIT_MS = 60_000;
 const ROUTE = '/chat/completions';
 
 type Events = Dispatcher.ResponseData['body'];
-
-interface Target {
-  readonly origin: string;
-  readonly path: string;
-  readonly headers: Record<string, string>;
-}
 
 function urlOf(baseUrl: string, place: readonly string[]): URL {
   const url = URL.parse(baseUrl);
@@ -68,15 +63,16 @@ async function refusalOfReply(reply: Dispatcher.ResponseData): Promise<Refusal> 
 
 /** A provider's model, and the key to it. */
 export class Upstream {
-  readonly #target: Target;
+  readonly #url: URL;
+  readonly #headers: Readonly<Record<string, string>>;
   readonly #fields: Readonly<Record<string, unknown>>;
   readonly #maxRetries: number;
   #dispatcher: Promise<Dispatcher> | undefined;
 
   constructor(profile: string, settings: ModelSettings, env: Environment) {
     const place = ['models', profile];
-    const { origin, pathname, search } = urlOf(settings.baseUrl, [...place, 'baseUrl']);
-    this.#target = { origin, path: pathname + search, headers: headersOf(settings, place, env) };
+    this.#url = urlOf(settings.baseUrl, [...place, 'baseUrl']);
+    this.#headers = headersOf(settings, place, env);
     this.#fields = { ...settings.parameters, model: settings.name ?? profile };
     this.#maxRetries = settings.maxRetries;
   }
@@ -101,9 +97,10 @@ export class Upstream {
   }
 
   async #attempt({ signal }: OperationContext, body: string): Promise<Events | Refusal> {
-    const dispatcher = await (this.#dispatcher ??= openDispatcher(this.#target.origin));
+    const dispatcher = await (this.#dispatcher ??= openDispatcher(this.#url.origin));
+    const headers = this.#headers;
     try {
-      const reply = await dispatcher.request({ ...this.#target, method: 'POST', body, signal });
+      const reply = await send(this.#url, { method: 'POST', dispatcher, headers, body, signal });
       const isStream = String(reply.headers['content-type']).includes('event-stream');
       return reply.statusCode === 200 && isStream ? reply.body : await refusalOfReply(reply);
     } catch (error) {

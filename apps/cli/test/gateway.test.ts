@@ -179,6 +179,8 @@ describe('wrong usage', () => {
     [`${FILE}  delegationTtlSeconds: 5`, ['policy', 'check'], ':7: gateway.delegationTtlSeconds'],
     [agentFile('http://gateway.invalid'), ['policy', 'check'], ':2: gateway.url: use https'],
     [FILE.replace('DESK_TOKEN', 'UNSET'), ['run', 'x'], ':4: gateway.tokenEnv: set the'],
+    [FILE, ['serve'], ':1: gateway: a service cannot use it'],
+    [FILE, ['worker'], ':1: gateway: a service cannot use it'],
     [FILE, ['gateway'], 'gateway.yaml cannot be read'],
     [
       FILE,

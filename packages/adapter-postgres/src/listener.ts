@@ -1,11 +1,14 @@
-import type { Socket } from 'node:net';
+import { Socket } from 'node:net';
 import pg from 'pg';
 import { clientConfig, ignore } from './connections.ts';
 import type { Settings } from './options.ts';
 
 const RECONNECT_MS = 500;
 
-const socketOf = (client: pg.Client): Socket => client.connection.stream as Socket;
+function socketOf(client: pg.Client | undefined): Socket | undefined {
+  const stream = client?.connection.stream;
+  return stream instanceof Socket ? stream : undefined;
+}
 
 /** One connection that listens on the schema's channel, and is replaced whenever it ends. */
 export class Listener {
@@ -29,21 +32,23 @@ export class Listener {
       `SET tcp_user_timeout = '30s'; LISTEN ${pg.escapeIdentifier(this.#settings.schema)}`,
     );
     this.#client = client.once('end', () => this.#reconnectSoon());
-    socketOf(client).unref();
+    socketOf(client)?.unref();
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
     clearTimeout(this.#reconnect);
     await this.#connecting;
-    if (this.#client) socketOf(this.#client).ref();
+    socketOf(this.#client)?.ref();
     await this.#client?.end();
   }
 
   #reconnectSoon(): void {
     this.#client = undefined;
     if (this.#isClosed) return;
-    this.#reconnect = setTimeout(() => (this.#connecting = this.#connect()), RECONNECT_MS).unref();
+    this.#reconnect = setTimeout(() => {
+      this.#connecting = this.#connect();
+    }, RECONNECT_MS).unref();
   }
 
   async #connect(): Promise<void> {

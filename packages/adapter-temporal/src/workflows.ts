@@ -33,7 +33,9 @@ const periodic = proxyActivities<Activities>({ ...HEARTBEAT, retry: { maximumAtt
 /** Advances a session until no wake is left, and then ends: a session that waits has no workflow. */
 export async function session(sessionId: string): Promise<void> {
   let wakes = 0;
-  setHandler(defineSignal('wake'), () => void wakes++);
+  setHandler(defineSignal('wake'), () => {
+    wakes++;
+  });
   const isLong = (): boolean => workflowInfo().historyLength > MAX_HISTORY_EVENTS;
 
   for (let served = -1; served < wakes;) {

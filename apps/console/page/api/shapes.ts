@@ -31,7 +31,7 @@ export type CurrentFile =
   | { readonly state: 'absent' }
   | { readonly state: 'not_shown'; readonly reason: string };
 
-export interface Execution {
+interface Execution {
   readonly id: string;
   readonly turnId: string;
   readonly status: 'running' | 'waiting' | 'completed' | 'failed';

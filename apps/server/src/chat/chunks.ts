@@ -48,7 +48,8 @@ export class ChunkWriter {
       case 'call_rejected':
       case 'call_finished':
         yield* this.#showCall(event.callId);
-        return yield resultOf(event);
+        yield resultOf(event);
+        return;
       default:
         return;
     }

@@ -46,7 +46,7 @@ const forbidden = [
     from: { path: '^packages/(runtime|toolset|media|ports|types)/' },
     to: {
       dependencyTypes: ['core'],
-      pathNot: '^(node:)?(crypto|util|zlib|events|timers/promises)$',
+      pathNot: '^(node:)?(crypto|events|util|vm|worker_threads|zlib|(stream|timers)/promises)$',
     },
   },
 ];

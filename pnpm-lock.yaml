@@ -1122,9 +1122,6 @@ importers:
       '@tollgate/testing':
         specifier: workspace:^
         version: link:../testing
-      '@tollgate/tools':
-        specifier: workspace:^
-        version: link:../tools
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1

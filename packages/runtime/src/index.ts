@@ -21,5 +21,5 @@ export { RuntimeRunner } from './runner/runner.ts';
 export type { RunStream, StreamEvent } from './runner/stream.ts';
 export type { Submission, TurnStatus } from './runner/submit.ts';
 export type { Runtime, SessionSummary } from './runtime.ts';
-export type { Limits } from './setup/limits.ts';
+export type { Limits, Price } from './setup/limits.ts';
 export type { RuntimeOptions } from './setup/options.ts';

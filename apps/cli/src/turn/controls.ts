@@ -15,7 +15,7 @@ export class Controls {
   readonly #by: string;
   readonly #onProblem: (message: string) => void;
   readonly #abort = new AbortController();
-  readonly signal = this.#abort.signal;
+  readonly signal: AbortSignal = this.#abort.signal;
   #begin?: (hasBegun: boolean) => void;
   /** Resolves, in order, to whether the run began. */
   #sending = new Promise<boolean>((resolve) => (this.#begin = resolve));

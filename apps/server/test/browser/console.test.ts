@@ -71,7 +71,7 @@ it(
     expect(transcript).toMatch(/ada steered[^]*Resumed after a crash[^]*Mira has \$10 of credit/);
     expect(transcript.match(/I will refund it/g)).toHaveLength(1);
     expect(shop.ledger()).toEqual(['refund 125', 'give_credit 10']);
-    expect(readFileSync(join(shop.folder, 'files/okafor.md'), 'utf8')).toContain('disputed');
+    expect(readFileSync(join(shop.folder, 'files/customer-88.md'), 'utf8')).toContain('disputed');
 
     await press(page, page.getByRole('link', { name: 'Receipts' }));
     await page.getByRole('heading', { name: 'Verified' }).waitFor();

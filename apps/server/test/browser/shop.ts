@@ -3,7 +3,7 @@ export const TOKENS = { ada: 'a'.repeat(32), sam: 's'.repeat(32) };
 export const MARKUP =
   '<img src=x onerror="document.title=1"><script>document.title=1</script><b>bold</b>';
 
-export const NOTES = '# Mira Okafor\n\nCustomer since 2023\nOrder 1042: disputed\n';
+export const NOTES = '# Customer 88\n\nCustomer since 2023\nOrder 1042: disputed\n';
 
 export const TASKS = {
   refund: 'Order 1042 was charged twice. Put it right.',
@@ -25,7 +25,7 @@ export const SCRIPTS = {
     ]),
     step('', [
       'write_file',
-      { path: 'okafor.md', content: NOTES.replace('disputed', 'second charge of $125 refunded') },
+      { path: 'customer-88.md', content: NOTES.replace('disputed', 'second charge of $125 refunded') },
     ]),
     step('I will leave the notes alone, and add the credit.', [
       'give_credit',

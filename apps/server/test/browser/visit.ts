@@ -21,7 +21,7 @@ export function launch() {
 export async function openShop() {
   const folder = mkdtempSync(join(tmpdir(), 'tollgate-browser-'));
   mkdirSync(join(folder, 'files'));
-  writeFileSync(join(folder, 'files/okafor.md'), NOTES);
+  writeFileSync(join(folder, 'files/customer-88.md'), NOTES);
   writeFileSync(join(folder, 'files/photo.png'), PICTURE);
   writeFileSync(join(folder, 'ledger'), '');
   let child;

@@ -47,13 +47,16 @@ describe('the body', () => {
     expect(Object.keys(requests[0].body)).toEqual(['model', 'stream', 'messages']);
   });
 
-  it('says which results are errors', async () => {
+  it.each([
+    ['no', 'Error: no'],
+    ['Error (tool_failed): no', 'Error (tool_failed): no'],
+  ])('says once that %j is an error', async (text, sent) => {
     const { model, requests } = await provider(answer('Hi'));
     const parts = [{ type: 'tool_call', id: 'a', name: 'f', arguments: '{}' }];
     await ask(model(), {
-      messages: [hello, { role: 'assistant', parts }, resultOf('a', 'no', true)],
+      messages: [hello, { role: 'assistant', parts }, resultOf('a', text, true)],
     });
-    expect(requests[0].body.messages[2].content).toBe('Error: no');
+    expect(requests[0].body.messages[2].content).toBe(sent);
   });
 
   it('reads each message only once, and follows a history that is rewritten', async () => {

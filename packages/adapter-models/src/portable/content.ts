@@ -2,13 +2,13 @@ import { type MediaPart, type ModelMessage, PortFailure } from '@tollgate/ports'
 import type { ToolResult } from './conversation.ts';
 
 /** Not every provider has a field that marks a result as an error. */
-const ERROR_PREFIX = 'Error: ';
+const SAYS_ERROR = /^Error\b/;
 
 /** A piece of a user's message: words, or media. */
 export type Content = string | MediaPart;
 
 export function resultText({ text, isError }: ToolResult): string {
-  return (isError && !text.startsWith(ERROR_PREFIX) ? ERROR_PREFIX : '') + text.toWellFormed();
+  return (isError && !SAYS_ERROR.test(text) ? 'Error: ' : '') + text.toWellFormed();
 }
 
 export function isImage({ mimeType }: MediaPart): boolean {

@@ -1317,9 +1317,6 @@ importers:
       '@tollgate/presets':
         specifier: workspace:^
         version: link:../presets
-      '@tollgate/runtime':
-        specifier: workspace:^
-        version: link:../../packages/runtime
       '@tollgate/simulation':
         specifier: workspace:^
         version: link:../simulation

@@ -3,6 +3,7 @@ import type { Client, IntervalSpec, WorkflowStartOptions } from '@temporalio/cli
 import type { session } from './workflows.ts';
 
 const CALL_TIMEOUT_MS = 5000;
+const SCHEDULE_TIMEOUT_MS = 30_000;
 /** How long a worker that dies while it decides a workflow's next step can hold that workflow up. */
 const WORKFLOW_TASK_TIMEOUT = '4s';
 
@@ -50,12 +51,14 @@ export class Starter {
       policies: { overlap: 'SKIP', catchupWindow: '1m' },
     } as const;
     const { schedule } = this.#client;
-    try {
-      await schedule.create({ scheduleId, ...terms, state: { triggerImmediately: true } });
-    } catch (error) {
-      if (!(error instanceof ScheduleAlreadyRunning)) throw error;
-      await schedule.getHandle(scheduleId).update(({ state }) => ({ ...terms, state }));
-    }
+    await this.#client.withDeadline(Date.now() + SCHEDULE_TIMEOUT_MS, async () => {
+      try {
+        await schedule.create({ scheduleId, ...terms, state: { triggerImmediately: true } });
+      } catch (error) {
+        if (!(error instanceof ScheduleAlreadyRunning)) throw error;
+        await schedule.getHandle(scheduleId).update(({ state }) => ({ ...terms, state }));
+      }
+    });
   }
 
   #optionsOf(sessionId: string): WorkflowStartOptions<typeof session> {

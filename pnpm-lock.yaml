@@ -321,6 +321,9 @@ catalogs:
     get-port:
       specifier: ^7.1.0
       version: 7.2.0
+    github-slugger:
+      specifier: ^2.0.0
+      version: 2.0.0
     html-to-text:
       specifier: ^10.0.1
       version: 10.0.1
@@ -1378,9 +1381,9 @@ importers:
       '@tollgate/testing':
         specifier: workspace:^
         version: link:../../packages/testing
-      zod:
+      github-slugger:
         specifier: 'catalog:'
-        version: 4.6.7
+        version: 2.0.0
 
   tooling/simulation:
     dependencies:
@@ -3751,6 +3754,9 @@ packages:
 
   get-tsconfig@4.14.7:
     resolution: {integrity: sha512-uT5DTS9DxGH3MRSl+tqgUAeHHOG9eiJQQS6U3fWoP3W2o3qeo8EZTGXVy97+/0RGZTykasxCr2coaVs/vGsujA==}
+
+  github-slugger@2.0.0:
+    resolution: {integrity: sha512-IaOQ9puYtjrkq7Y0Ygl9KDZnrf/aiUJYUpVf89y8kyaxbRG7Y1SrX/jaumrv81vc61+kiMempujsM3Yw7w5qcw==}
 
   glob-parent@5.1.2:
     resolution: {integrity: sha512-AOIgSQCepiJYwP3ARnGx+5VnTu2HBYdzbGP45eLw1vr3zB3vZLeyed1sC9hnbcOc9/SrMyM5RPQrkGz4aS9Zow==}
@@ -7663,6 +7669,8 @@ snapshots:
   get-tsconfig@4.14.7:
     dependencies:
       resolve-pkg-maps: 1.0.0
+
+  github-slugger@2.0.0: {}
 
   glob-parent@5.1.2:
     dependencies:

@@ -59,6 +59,7 @@ catalog:
   fastify: ^5.12.10
   fastify-type-provider-zod: ^7.0.0
   get-port: ^7.1.0
+  github-slugger: ^2.0.0
   html-to-text: ^10.0.1
   ignore: ^7.0.5
   ipaddr.js: ^2.5.0

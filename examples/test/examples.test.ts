@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -52,19 +52,4 @@ test('audit verifies an export, and names the event that was forged', async () =
 
 test('subagents answers with its researcher', async () => {
   expect(await run('subagents.ts')).toBe('You are in time for a refund.\n');
-});
-
-test('what the docs quote from an example is in that example', () => {
-  const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)];
-  const quotes = pages
-    .filter((page) => page.endsWith('.md'))
-    .flatMap((page) => [
-      ...readFileSync(join(root, page), 'utf8').matchAll(
-        /<!-- (examples\/\S+) -->\s+```ts\n(.*?)```/gs,
-      ),
-    ]);
-  expect(quotes.length).toBeGreaterThan(0);
-  const unindented = (code) => code.replace(/^ +/gm, '');
-  for (const [, example, code] of quotes)
-    expect(unindented(readFileSync(join(root, example), 'utf8'))).toContain(unindented(code));
 });

@@ -45,6 +45,8 @@ it(
 
     const write = card(page, 'Approval: write_file');
     await write.locator('.removed', { hasText: 'Order 1042: disputed' }).waitFor();
+    // Requests and the status are fetched, and can be ahead of the events that are streamed.
+    await page.locator('.timeline .span').nth(5).waitFor();
     const bars = await page
       .locator('.timeline .span')
       .evaluateAll((all) => all.map((bar) => bar.getBoundingClientRect().toJSON()));
@@ -67,8 +69,11 @@ it(
     await page.keyboard.insertText('It is in the ledger.');
     await press(page, button(unknown, 'It happened'));
     await page.getByText('completed', { exact: true }).waitFor();
+    await page.getByLabel('Transcript').getByText('has $10 of credit').waitFor();
     const transcript = await page.getByLabel('Transcript').innerText();
-    expect(transcript).toMatch(/ada steered[^]*Resumed after a crash[^]*Mira has \$10 of credit/);
+    expect(transcript).toMatch(
+      /ada steered[^]*Resumed after a crash[^]*the customer has \$10 of credit/,
+    );
     expect(transcript.match(/I will refund it/g)).toHaveLength(1);
     expect(shop.ledger()).toEqual(['refund 125', 'give_credit 10']);
     expect(readFileSync(join(shop.folder, 'files/customer-88.md'), 'utf8')).toContain('disputed');

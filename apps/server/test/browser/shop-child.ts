@@ -13,13 +13,24 @@ import { MARKUP, SCRIPTS, TOKENS } from './shop.ts';
 
 const [folder, port] = process.argv.slice(2);
 
-const lookUp = (name, takesMs, result) =>
+// None of the three about the order ends until all have begun, so they overlap on any machine.
+let begun = 0;
+let release;
+const allBegun = new Promise((resolve) => (release = resolve));
+
+async function together(takesMs, result) {
+  if (++begun === 3) release();
+  await allBegun;
+  return sleep(takesMs, result);
+}
+
+const lookUp = (name, execute) =>
   defineTool({
     name,
     description: name,
     input: z.object({ order: z.string() }),
     effect: 'read',
-    execute: () => sleep(takesMs, result),
+    execute,
   });
 
 const payment = (name, finish) =>
@@ -44,10 +55,10 @@ const runtime = createRuntime({
   model: scriptedModel(respond),
   tools: [
     ...Object.values(builtinTools),
-    lookUp('get_order', 350, 'Order 1042: one desk lamp, $125.'),
-    lookUp('get_charges', 800, 'Two charges of $125, one second apart.'),
-    lookUp('get_tickets', 550, 'No earlier tickets.'),
-    lookUp('get_review', 0, MARKUP),
+    lookUp('get_order', () => together(350, 'Order 1042: one desk lamp, $125.')),
+    lookUp('get_charges', () => together(800, 'Two charges of $125, one second apart.')),
+    lookUp('get_tickets', () => together(550, 'No earlier tickets.')),
+    lookUp('get_review', () => MARKUP),
     payment('refund', (amount) => sleep(450, `Refunded $${amount}.`)),
     // It pays and never returns, so the server can be killed between the two.
     payment('give_credit', () => new Promise(() => {})),

@@ -25,13 +25,16 @@ export const SCRIPTS = {
     ]),
     step('', [
       'write_file',
-      { path: 'customer-88.md', content: NOTES.replace('disputed', 'second charge of $125 refunded') },
+      {
+        path: 'customer-88.md',
+        content: NOTES.replace('disputed', 'second charge of $125 refunded'),
+      },
     ]),
     step('I will leave the notes alone, and add the credit.', [
       'give_credit',
       { order, amount: 10 },
     ]),
-    'The second charge is refunded, and Mira has $10 of credit.',
+    'The second charge is refunded, and the customer has $10 of credit.',
   ],
   [TASKS.markup]: [
     step(MARKUP, ['get_review', { order: MARKUP }], ['view_image', { path: 'photo.png' }]),

@@ -1,6 +1,8 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { get } from 'node:http';
+import { connect } from 'node:net';
 import { memoryJournal, PortFailure } from '@tollgate/runtime';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { allFrames, framesOf, held, REFUND, service, tokenOf, until } from './service.ts';
 
 const eventsOf = (client, id, after?, signal?) =>
@@ -66,6 +68,32 @@ describe('an execution’s events', () => {
     await until(async () => expect(await openStreams(ada)).toBe(0));
     answer.release();
     await ada.reach(id, 'completed');
+  });
+
+  it('leave nothing open for a client that asks twice on one connection, and hangs up', async () => {
+    const { ada, server } = await service([REFUND]);
+    const { id } = await ada.run('waiting');
+    const { hostname, port } = new URL(server.url);
+    const headers = `Host: ${hostname}\r\nAuthorization: Bearer ${tokenOf('ada')}\r\n`;
+    const socket = connect(Number(port), hostname).resume();
+    socket.write(`GET /v1/executions/${id}/events HTTP/1.1\r\n${headers}\r\n`.repeat(2));
+    await until(async () => expect(await openStreams(ada)).toBe(2));
+    socket.destroy();
+    await until(async () => expect(await openStreams(ada)).toBe(0));
+  });
+
+  it('are dropped with a connection on which nothing moves for two minutes', async () => {
+    const { ada } = await service([REFUND]);
+    const { id } = await ada.run('waiting');
+    let socket;
+    const note = (started) => (socket = started.socket);
+    subscribe('http.server.request.start', note);
+    onTestFinished(() => void unsubscribe('http.server.request.start', note));
+    const response = await eventsOf(ada, id);
+    expect(socket.timeout).toBe(120_000);
+    socket.setTimeout(1);
+    await expect(response.text()).rejects.toThrow();
+    await until(async () => expect(await openStreams(ada)).toBe(0));
   });
 
   it('come from any server, for a run elsewhere, through its wait', async () => {

@@ -8,6 +8,8 @@ import { sendError, validatorCompiler } from './errors.ts';
 
 const MAX_ID_CHARACTERS = 401;
 const RECEIVE_TIMEOUT_MS = 60_000;
+/** Frees what is held for a client that has stopped reading. A stream's heartbeat comes sooner. */
+const SILENCE_TIMEOUT_MS = 120_000;
 
 const NONE = ["'none'"];
 const SELF = ["'self'"];
@@ -35,6 +37,7 @@ export async function createApp(
     logController: new LogController({ disableRequestLogging: true }),
     bodyLimit: limits.maxBodyBytes,
     requestTimeout: RECEIVE_TIMEOUT_MS,
+    connectionTimeout: SILENCE_TIMEOUT_MS,
     routerOptions: { maxParamLength: MAX_ID_CHARACTERS },
     exposeHeadRoutes: false,
     return503OnClosing: false,

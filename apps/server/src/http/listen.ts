@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TollgateError } from '@tollgate/types';
@@ -18,10 +19,16 @@ interface Listener {
 export async function listen(app: FastifyInstance, { host, port }: Settings): Promise<Listener> {
   // Node would wait for a connection that a client has opened ahead of need, and never used.
   let unanswered = 0;
-  app.addHook('onRequest', async (_request, { raw }) => {
-    if (raw.closed) return;
+  app.addHook('onRequest', async ({ socket }, { raw }) => {
+    if (raw.closed || socket.destroyed) return;
+    // A response that is queued behind another on its connection is never closed.
+    const closers: EventEmitter[] = [raw, socket];
+    const close = (): void => {
+      if (closers.length > 0) unanswered--;
+      for (const closer of closers.splice(0)) closer.off('close', close);
+    };
     unanswered++;
-    raw.once('close', () => unanswered--);
+    for (const closer of closers) closer.once('close', close);
   });
   await app.ready();
   try {

@@ -68,7 +68,10 @@ export class Streams {
     const ending = new AbortController();
     const open = this.#byTenant.get(tenant) ?? new Set();
     this.#byTenant.set(tenant, open.add(ending));
-    body.once('close', () => ending.abort());
+    const end = (): void => ending.abort();
+    body.once('close', end);
+    // A response that is queued behind another on its connection is never closed.
+    request.socket.once('close', end);
     if (this.#isClosed || request.socket.destroyed) ending.abort();
     const heartbeat = setInterval(() => {
       if (Date.now() > expiresAt) ending.abort();
@@ -90,6 +93,7 @@ export class Streams {
       body.write(textOf(frame));
     } finally {
       clearInterval(heartbeat);
+      request.socket.off('close', end);
       body.end();
       open.delete(ending);
       if (open.size === 0) this.#byTenant.delete(tenant);

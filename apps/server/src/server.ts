@@ -36,7 +36,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const metrics = observe(app, streams);
   const limit = new RunLimit(runtime, limits.maxConcurrentRuns);
   const desk = new Desk({ runtime, engine, limit, metrics, log: app.log });
-  const services = { runtime, engine, automations, desk, streams, metrics, workspaceOf };
+  const services = { runtime, automations, desk, streams, metrics, workspaceOf };
   for (const addRoutes of ALL_ROUTES) addRoutes(app.withTypeProvider<ZodTypeProvider>(), services);
 
   const listener = await listen(app, settings);

@@ -66,7 +66,7 @@ async function serving(script, definition = DIGEST) {
 }
 
 it("publishes, grants and runs an automation, in the default tenant's files", async () => {
-  const { ada, model, reach, digest } = await serving(['Buy milk']);
+  const { as, ada, model, reach, digest } = await serving(['Buy milk', 'Buy more']);
   const broken = { ...DIGEST, body: { type: 'tool', id: 'a', tool: 'nope' } };
   expect(await ada.post('/v1/automations', broken)).toMatchObject({
     status: 400,
@@ -91,6 +91,10 @@ it("publishes, grants and runs an automation, in the default tenant's files", as
   expect(model.requests[0].messages[0].text).toContain('"notes":"Milk"');
   expect((await ada.post(`${HOME}/runs`, start, 'once')).body.id).toBe(body.id);
   expect((await ada.get(`${HOME}/runs`)).items).toMatchObject([{ id: body.id }]);
+  const colleagues = await as('run').post(`${HOME}/runs`, start, 'once');
+  expect(colleagues.status).toBe(202);
+  await reach(colleagues.body.id, 'completed');
+  expect(digest()).toBe('Buy more');
 
   await ada.post(`${HOME}/revoke`);
   expect((await ada.get('/v1/automations')).items).toEqual([

@@ -2,7 +2,7 @@ import { PortFailure } from '@tollgate/runtime';
 import { builtinTools } from '@tollgate/tools';
 import { describe, expect, it } from 'vitest';
 import { servedSessions } from '../src/index.ts';
-import { call, held, PICTURE, REFUND, service } from './service.ts';
+import { call, held, PICTURE, REFUND, service, until } from './service.ts';
 
 describe('starting an execution', () => {
   it('answers 202 once it is stored, whether or not anything runs it', async () => {
@@ -10,6 +10,10 @@ describe('starting an execution', () => {
     const { status, headers, body } = await ada.post('/v1/executions', { text: 'Hi' });
     expect(status).toBe(202);
     expect(await ada.get(headers.get('location'))).toEqual({ ...body, status: 'running' });
+    expect((await ada.get('/v1/sessions?status=due')).items).toEqual([
+      { sessionId: body.sessionId, updatedAt: expect.any(Number) },
+    ]);
+    expect((await ada.get(`/v1/sessions/${body.sessionId}`)).execution.status).toBe('running');
     await engine.work(servedSessions(runtime));
     expect(await ada.reach(body.id, 'completed')).toMatchObject({ finalOutput: 'Hello.' });
   });
@@ -124,6 +128,26 @@ describe('directing an execution', () => {
     expect(await steer('two')).toMatchObject({ status: 409, code: 'execution_finished' });
     expect(model.requests[1].messages.at(-1).text).toBe('Do not pay');
     expect(refunds).toEqual([]);
+  });
+
+  it('keeps a steering key to its caller and its execution', async () => {
+    const { as, ada, runtime } = await service(() => REFUND);
+    const path = '/v1/sessions/s/executions';
+    const steer = async (caller, { id }) => {
+      const reply = await as(caller).post(`/v1/executions/${id}/steer`, { text: 'Stop' }, '1');
+      expect(reply.status).toBe(202);
+      await ada.reach(id, 'waiting');
+    };
+    const first = await ada.run('waiting', { text: 'One' }, path);
+    await steer('ada', first);
+    await steer('runner', first);
+    await ada.post(`/v1/executions/${first.id}/cancel`);
+    await ada.reach(first.id, 'failed');
+    await until(async () => expect((await runtime.sessions())[0].status).toBe('idle'));
+    await steer('ada', await ada.run('waiting', { text: 'Two' }, path));
+    const events = await runtime.events(first.sessionId);
+    const steered = events.filter(({ type }) => type === 'steering_received');
+    expect(steered.map(({ by }) => by.id)).toEqual(['ada', 'runner', 'ada']);
   });
 
   it('cancels it, and never the one after it', async () => {

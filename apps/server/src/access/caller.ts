@@ -1,3 +1,4 @@
+import { hash, randomUUID } from 'node:crypto';
 import { TollgateError } from '@tollgate/types';
 
 /** The roles that routes ask for. A caller may hold others too, for a policy's rules. */
@@ -28,6 +29,10 @@ export const actorOf = ({
   authenticated: true,
   roles,
 });
+
+/** A caller's idempotency key as it is stored, so that no other caller or `scope` shares it. */
+export const ownKey = ({ id }: Caller, key: string = randomUUID(), ...scope: string[]): string =>
+  hash('sha256', JSON.stringify([id, key, ...scope])).slice(0, 24);
 
 export function requireRole(caller: Caller, roles: readonly Role[]): void {
   if (roles.some((role) => caller.roles.includes(role))) return;

@@ -2,7 +2,7 @@ import type { AutomationDefinition, Automations } from '@tollgate/automations';
 import { DEFAULT_TENANT } from '@tollgate/host';
 import { TollgateError } from '@tollgate/types';
 import { z } from 'zod';
-import { actorOf, READERS } from '../access/caller.ts';
+import { actorOf, ownKey, READERS } from '../access/caller.ts';
 import type { Caller } from '../access/caller.ts';
 import { Automation, Grant, Revision, Run, RunSummary } from './automation-shapes.ts';
 import type { Routes } from './routes.ts';
@@ -18,7 +18,7 @@ const Start = z.strictObject({
 });
 
 /** Publishing, granting and running automations. They belong to the default tenant. */
-export const automationRoutes: Routes = (app, { automations, engine }) => {
+export const automationRoutes: Routes = (app, { automations, desk }) => {
   const areVisibleTo = ({ tenant }: Caller): boolean => tenant === DEFAULT_TENANT;
 
   function automationsOf(caller: Caller): Automations {
@@ -87,8 +87,7 @@ export const automationRoutes: Routes = (app, { automations, engine }) => {
       body: Start,
       response: { 202: RunSummary },
     },
-    async handler({ caller, params, headers, body, log }, reply) {
-      const key = headers['idempotency-key'];
+    async handler({ caller, params, headers, body }, reply) {
       const attachments = Object.entries(body.attachments).map(
         ([name, { data, mimeType }]) =>
           [name, { bytes: Buffer.from(data, 'base64'), mimeType }] as const,
@@ -97,12 +96,9 @@ export const automationRoutes: Routes = (app, { automations, engine }) => {
         by: actorOf(caller),
         inputs: body.inputs,
         attachments: Object.fromEntries(attachments),
-        idempotencyKey: key,
+        idempotencyKey: ownKey(caller, headers['idempotency-key']),
       });
-      // The run is stored, so a sweep finds it if this is lost.
-      await engine
-        .wake(run.id)
-        .catch((error: unknown) => log.warn({ err: error }, 'A wake failed.'));
+      await desk.wake(run.id);
       return reply.status(202).send(run);
     },
   });

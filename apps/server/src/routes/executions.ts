@@ -1,7 +1,7 @@
 import type { Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { z } from 'zod';
-import { actorOf, READERS } from '../access/caller.ts';
+import { actorOf, ownKey, READERS } from '../access/caller.ts';
 import { isFinished, ownExecution } from '../executions/execution.ts';
 import type { Execution as Found } from '../executions/execution.ts';
 import { followTurn, frameOf } from '../executions/follow.ts';
@@ -15,8 +15,8 @@ async function isReadOut(runtime: Runtime, execution: Found, after: number): Pro
   return !later.some(({ type, turnId }) => type === 'run_ended' && turnId === execution.turnId);
 }
 
-async function wasSent(runtime: Runtime, { sessionId }: Found, key?: string): Promise<boolean> {
-  const events = key === undefined ? [] : await runtime.events(sessionId);
+async function wasSent(runtime: Runtime, { sessionId }: Found, key: string): Promise<boolean> {
+  const events = await runtime.events(sessionId);
   return events.some((event) => 'idempotencyKey' in event && event.idempotencyKey === key);
 }
 
@@ -82,7 +82,7 @@ export const executionRoutes: Routes = (app, { runtime, desk, streams }) => {
     },
     async handler({ caller, params, headers, body: { text } }, reply) {
       const execution = await ownExecution(runtime, caller, params.id);
-      const idempotencyKey = headers['idempotency-key'];
+      const idempotencyKey = ownKey(caller, headers['idempotency-key'], execution.turnId);
       if (isFinished(execution) && !(await wasSent(runtime, execution, idempotencyKey))) {
         const message = 'The execution has finished. Start another in its session.';
         throw new TollgateError('execution_finished', message);

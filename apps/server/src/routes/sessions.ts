@@ -9,11 +9,8 @@ import { ById, EVENT_STREAM, Execution, pageOf, Paging, Resuming } from './shape
 
 const MAX_TITLE_CHARACTERS = 200;
 
-const Listed = z.object({
-  sessionId: z.string(),
-  status: z.string().describe('running, waiting, interrupted or idle. An open set.'),
-  updatedAt: z.number(),
-});
+/** It has no status: a listing cannot tell a queued session from one that has failed. */
+const Listed = z.object({ sessionId: z.string(), updatedAt: z.number() });
 
 const Session = z.object({
   sessionId: z.string(),

@@ -1,7 +1,7 @@
-import { hash, randomUUID } from 'node:crypto';
 import { Lineage, Orchestration, Quote } from '@tollgate/types';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
+import { ownKey } from '../access/caller.ts';
 import type { Caller } from '../access/caller.ts';
 import { sessionIdOf } from '../access/tenancy.ts';
 import { executionIdOf } from '../executions/execution.ts';
@@ -34,11 +34,7 @@ const NextOrder = Order.partial({ text: true }).extend({
   }).optional(),
 });
 
-/** A key is its caller's own. The ids follow from it, so the journal is all that remembers it. */
-const invocationIdOf = ({ id }: Caller, key: string = randomUUID()): string =>
-  hash('sha256', JSON.stringify([id, key])).slice(0, 24);
-
-/** Starting work. */
+/** Starting work. The ids follow from the key, so the journal is all that remembers it. */
 export const submissionRoutes: Routes = (app, { desk }) => {
   async function accept(
     caller: Caller,
@@ -66,7 +62,7 @@ export const submissionRoutes: Routes = (app, { desk }) => {
       response: { 202: Accepted },
     },
     async handler({ caller, headers, body }, reply) {
-      const invocationId = invocationIdOf(caller, headers['idempotency-key']);
+      const invocationId = ownKey(caller, headers['idempotency-key']);
       const sessionId = sessionIdOf(caller, invocationId);
       return accept(caller, { sessionId, invocationId }, body, reply);
     },
@@ -82,7 +78,7 @@ export const submissionRoutes: Routes = (app, { desk }) => {
       response: { 202: Accepted },
     },
     async handler({ caller, params, headers, body }, reply) {
-      const invocationId = invocationIdOf(caller, headers['idempotency-key']);
+      const invocationId = ownKey(caller, headers['idempotency-key']);
       const sessionId = sessionIdOf(caller, params.id);
       return accept(caller, { sessionId, invocationId }, body, reply);
     },

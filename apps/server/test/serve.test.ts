@@ -1,7 +1,8 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { openService } from '@tollgate/host';
 import { scriptedModelServer } from '@tollgate/testing';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { serve } from '../src/index.ts';
@@ -58,7 +59,7 @@ it('gives each tenant its own files, and shows an approver what a write replaces
 server:
   tokens:
     - { tokenEnv: ADA, caller: ada, tenant: acme, roles: [run, approve] }
-    - { tokenEnv: EVE, caller: eve, tenant: other, roles: [run, approve] }`;
+    - { tokenEnv: EVE, caller: eve, tenant: Acme, roles: [run, approve] }`;
   const write = call('write_file', { path: 'plan.md', content: 'Secret plan' });
   const read = call('read_file', { path: '../acme/plan.md' });
   const { server, cwd, model } = await serving(yaml, [write, 'Done.', write, write, read, 'No.']);
@@ -74,6 +75,15 @@ server:
   expect(await replaced(eve)).toEqual({ state: 'absent' });
   await eve.run('completed');
   expect(model.requests.at(-1).messages.at(-1).text).toMatch(/outside/);
+  expect(existsSync(join(cwd, '+acme'))).toBe(true);
+});
+
+it('keeps a tenant to its folder when the settings no longer name it', async () => {
+  const { cwd } = await serving();
+  const service = await openService({ cwd, env, dataDir: 'data' });
+  onTestFinished(() => service.close());
+  await service.workspaceOf('@acme:ticket-7');
+  expect(existsSync(join(cwd, 'acme'))).toBe(true);
 });
 
 it('announces an open request with a signature, and tries again if it is refused', async () => {
@@ -117,6 +127,15 @@ describe('a fault in the settings', () => {
     expect(error.message).toMatch(message);
     expect(error.message).toMatch(/tollgate\.yaml:2/);
     expect(error.message).not.toContain('hunter2');
+  });
+
+  it('refuses a gateway, at its line', async () => {
+    const yaml = `
+gateway: { url: "http://127.0.0.1:1", workload: a, tokenEnv: ADA, model: m, workspace: w }`;
+    await expect(serving(yaml)).rejects.toMatchObject({
+      code: 'configuration_invalid',
+      message: expect.stringMatching(/tollgate\.yaml:2.*a service cannot use it/),
+    });
   });
 
   it('names a port that is taken', async () => {

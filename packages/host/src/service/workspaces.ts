@@ -6,9 +6,13 @@ import type { Configuration } from '../configuration/load.ts';
 import { Environment } from '../environment.ts';
 import type { Surroundings } from '../options.ts';
 import { openWorkspace } from '../workspace.ts';
-import { tenantOf } from './tenancy.ts';
+import { DEFAULT_TENANT, tenantOf } from './tenancy.ts';
 
 const MAX_KEPT_WORKSPACES = 1000;
+
+/** Many file systems ignore case, and the tenants `Acme` and `acme` must not share a folder. */
+const folderNameOf = (tenant: string): string =>
+  tenant.replace(/[A-Z]/g, (capital) => `+${capital.toLowerCase()}`);
 
 /** Gives a session its workspace: once the settings name tenants, its tenant's own subfolder. */
 export function workspacesIn(
@@ -27,7 +31,9 @@ export function workspacesIn(
     if (tenant === undefined) {
       throw new TollgateError('workspace_not_found', 'This session belongs to no tenant.');
     }
-    const path = hasTenants ? join(folder, tenant) : folder;
+    // A session can outlive the settings that named its tenant.
+    const isApart = hasTenants || tenant !== DEFAULT_TENANT;
+    const path = isApart ? join(folder, folderNameOf(tenant)) : folder;
     const known = kept.get(path);
     if (known) return known;
     await mkdir(path, { recursive: true });

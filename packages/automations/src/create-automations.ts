@@ -7,7 +7,7 @@ import { originOf, RUNS, sessionsUnder, STEPS } from './registry/session-ids.ts'
 import { Acting, Firing, Granting, Page, parseRequest, Starting } from './requests.ts';
 import { execute } from './run/execute.ts';
 import { findRun, loadRun } from './run/ledger.ts';
-import { closeAbandoned, removeIfEnded } from './run/leftovers.ts';
+import { removeIfEnded, tidyUp } from './run/leftovers.ts';
 import { followRun, listRuns } from './run/reading.ts';
 import { start } from './run/start.ts';
 import { summaryOf, viewOf } from './run/view.ts';
@@ -26,7 +26,8 @@ async function describe(setup: Setup, name: string): Promise<AutomationSummary> 
   const { trigger } = latest.definition;
   const grant = known.grants.get(latest.revision);
   const nextAt = grant && trigger !== 'manual' ? timeAfter(trigger, setup.now()) : undefined;
-  return { name, ...latest, grant, nextAt };
+  // The gate goes by these same objects, so a caller gets a copy.
+  return structuredClone({ name, ...latest, grant, nextAt });
 }
 
 /** Makes automations that run on these tools, this model and this journal, under this policy. */
@@ -83,7 +84,7 @@ export function createAutomations(options: AutomationOptions): Automations {
       parseRequest(Acting, given);
       if (summaryOf(await loadRun(setup, runId)).status === 'running')
         await setup.records.cancel(runId, given);
-      await closeAbandoned(setup, await loadRun(setup, runId));
+      await tidyUp(setup, await loadRun(setup, runId));
     },
     runs: async (name, page = {}) => listRuns(setup, name, parseRequest(Page, page)),
     show: async (runId) => viewOf(await loadRun(setup, runId)),
@@ -95,7 +96,9 @@ export function createAutomations(options: AutomationOptions): Automations {
     },
     tick: () => tick(setup),
     async *due() {
-      for await (const { sessionId, held } of sessionsUnder(setup.journal, RUNS, 'active'))
+      for await (const { sessionId, held } of sessionsUnder(setup.journal, RUNS, {
+        status: 'active',
+      }))
         if (!held) yield sessionId;
     },
     advance,

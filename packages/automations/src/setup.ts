@@ -9,6 +9,7 @@ import type { LimitFunction } from 'p-limit';
 import { z } from 'zod';
 import { stepsOf } from './definition/nodes.ts';
 import type { Automation } from './definition/schema.ts';
+import type { KnownRegistry } from './registry/state.ts';
 
 /**
  * The options of a runtime, whose main agent is the most that any step can be. Its `instructions`,
@@ -31,6 +32,8 @@ export interface Setup {
   readonly capability: Capability;
   /** The runtime's policy, in which a grant has taken the place of asking by default. */
   readonly policy: Policy;
+  /** By the name of their automation. Only `readRegistry` knows whether one is up to date. */
+  readonly registries: Map<string, KnownRegistry>;
   readonly modelSlots: LimitFunction;
   readonly now: () => number;
   readonly warn: (message: string) => void;
@@ -78,6 +81,7 @@ export function setUp(given: AutomationOptions): Setup {
     tools: new Map(options.tools?.map((tool) => [tool.entry.name, tool])),
     capability: defineCapability(options.capabilities),
     policy: policyUnderGrants(options),
+    registries: new Map(),
     modelSlots: pLimit(checked.maxConcurrentModelCalls),
     now: options.now ?? Date.now,
     warn: onWarning ?? (() => undefined),

@@ -208,7 +208,7 @@ test('a drained run is due, and another process goes on with it and reruns nothi
     code: 'runtime_draining',
   });
   const due = [];
-  for await (const sessionId of here.records.due()) due.push(sessionId);
+  for await (const sessionId of here.automations.due()) due.push(sessionId);
   expect(due).toEqual([expect.stringMatching(/^automation:run:job:/)]);
   expect(await here.automations.advance(due[0])).toBe(false);
   expect(await here.startProcess().advance(due[0])).toBe(true);

@@ -111,8 +111,9 @@ test('on SQLite, the signed record of an attempt outlives its words and attachme
 });
 
 test('a store that cannot give a session fails the step', async () => {
-  const { run, sent } = failing('claim');
+  const { run, sent, warnings } = failing('claim');
   expect([(await run(send('a'))).failure.code, sent]).toEqual([NO_SESSION, []]);
+  expect(warnings).toContainEqual(expect.stringContaining(', step a: '));
 });
 
 test("a session that is someone else's is neither used nor deleted", async () => {

@@ -144,3 +144,26 @@ test('an engine keeps the schedules, and executes their runs', async () => {
   await engine.close();
   expect(sent).toEqual(['a']);
 });
+
+test('granting again, as a deployment may, loses no time that the first grant covered', async () => {
+  const { automations, clock, tickAt, history } = await scheduled('0 * * * *', '2030-01-01T00:30Z');
+  clock.time = Date.parse('2030-01-01T01:05Z');
+  await automations.grant('job', by);
+  await tickAt('2030-01-01T01:06Z');
+  expect(await history()).toEqual(['01-01T01:00 completed']);
+});
+
+test('a page of runs reaches back as far as it must, and no further', async () => {
+  const { automations, journal, clock } = await scheduled('0 0 1 1 *', '2025-01-01T00:30Z');
+  const ids = [];
+  for (const day of ['2025-01-01', '2029-11-01', '2030-01-01', '2030-01-02']) {
+    clock.time = Date.parse(`${day}T12:00Z`);
+    ids.unshift((await automations.start('job', by)).id);
+  }
+  const page = async (terms) => (await automations.runs('job', terms)).map(({ id }) => id);
+  expect(await page()).toEqual(ids);
+  expect(await page({ limit: 1, before: ids[1] })).toEqual([ids[2]]);
+  const list = vi.spyOn(journal, 'list');
+  expect(await page({ limit: 2 })).toEqual(ids.slice(0, 2));
+  expect(list.mock.calls.map(([{ after }]) => after)).toEqual(['automation:run:job:20300101']);
+});

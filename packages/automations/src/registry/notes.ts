@@ -1,7 +1,6 @@
-import type { Note } from '@tollgate/runtime';
+import type { Note, Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { RuntimeEvent } from '@tollgate/types';
-import type { Setup } from '../setup.ts';
 
 const TOPIC = 'automation.v1';
 
@@ -22,7 +21,10 @@ export const codeOf = (error: unknown): string | undefined =>
   error instanceof TollgateError ? error.code : undefined;
 
 /** A session's verified events, or none if there is no such session. */
-export function eventsOf({ records }: Setup, sessionId: string): Promise<readonly RuntimeEvent[]> {
+export function eventsOf(
+  { records }: { readonly records: Runtime },
+  sessionId: string,
+): Promise<readonly RuntimeEvent[]> {
   return records.events(sessionId).catch((error: unknown) => {
     if (codeOf(error) === 'session_not_found') return [];
     throw error;

@@ -1,70 +1,14 @@
 import { digestOf } from '@tollgate/toolset';
 import { TollgateError } from '@tollgate/types';
-import type { Effect, Principal, RuntimeEvent } from '@tollgate/types';
+import type { Principal } from '@tollgate/types';
 import { stepsOf, toolsOf } from '../definition/nodes.ts';
 import { Name } from '../definition/schema.ts';
 import type { Automation } from '../definition/schema.ts';
 import type { Setup } from '../setup.ts';
-import { entryIn, eventsOf, noteOf } from './notes.ts';
+import { eventsOf, noteOf } from './notes.ts';
 import { REGISTRIES, registryIdOf, sessionsUnder } from './session-ids.ts';
-
-/** One published form of an automation. It never changes. */
-export interface Revision {
-  /** From 1. */
-  readonly revision: number;
-  readonly digest: string;
-  readonly definition: Automation;
-  readonly by: Principal;
-  readonly at: number;
-}
-
-/** A tool, as it was defined when a person looked at it. */
-interface Operation {
-  readonly tool: string;
-  readonly effect: Effect;
-  readonly digest: string;
-}
-
-/** A person's consent to the operations of one revision. */
-export interface Grant {
-  readonly revision: number;
-  readonly operations: readonly Operation[];
-  readonly by: Principal;
-  readonly at: number;
-}
-
-type Entry =
-  | ({ readonly kind: 'published' } & Revision)
-  | ({ readonly kind: 'granted' } & Grant)
-  | { readonly kind: 'revoked'; readonly by: Principal };
-
-/** All that is known of one automation. */
-export interface Registry {
-  readonly revisions: Revision[];
-  /** By revision. */
-  readonly grants: Map<number, Grant>;
-  /** Whether a revocation is the last word on its rights. */
-  isRevoked: boolean;
-}
-
-function registryOf(events: readonly RuntimeEvent[]): Registry {
-  const registry: Registry = { revisions: [], grants: new Map(), isRevoked: false };
-  for (const event of events) {
-    const entry = entryIn(event) as Entry | undefined;
-    if (entry?.kind === 'published') {
-      const { revision, digest, definition, by, at } = entry;
-      registry.revisions.push({ revision, digest, definition, by, at });
-    } else if (entry?.kind === 'granted') {
-      const { revision, operations, by, at } = entry;
-      registry.grants.set(revision, { revision, operations, by, at });
-      registry.isRevoked = false;
-    } else if (entry?.kind === 'revoked') {
-      registry.grants.clear();
-      registry.isRevoked = true;
-    }
-  }
-  return registry;
-}
+import { registryOf } from './state.ts';
+import type { Entry, Grant, Operation, Registry, Revision } from './state.ts';
 
 const notFound = (name: string): TollgateError =>
   new TollgateError(
@@ -72,16 +16,29 @@ const notFound = (name: string): TollgateError =>
     `There is no automation ${JSON.stringify(name.slice(0, 100))}. Publish it first.`,
   );
 
-export function latestOf({ revisions }: Registry, name: string): Revision {
-  const latest = revisions.at(-1);
+export function latestOf({ latest }: Registry, name: string): Revision {
   if (!latest) throw notFound(name);
   return latest;
 }
 
-/** Read afresh every time, since another process may have changed it. */
+/**
+ * Asks the journal every time, since another process may have changed it. The last record's hash
+ * stands for all that is before it, so only a session that has changed is verified again.
+ */
 export async function readRegistry(setup: Setup, name: string): Promise<Registry> {
   if (!Name.safeParse(name).success) throw notFound(name);
-  return registryOf(await eventsOf(setup, registryIdOf(name)));
+  const sessionId = registryIdOf(name);
+  const known = setup.registries.get(name);
+  const { records } = await setup.journal.read(sessionId, known && known.sequence - 1);
+  const last = records.at(-1);
+  if (known && last?.hash === known.hash) return known.registry;
+
+  setup.registries.delete(name);
+  const events = await eventsOf(setup, sessionId);
+  const registry = registryOf(events);
+  if (last?.sequence === events.length)
+    setup.registries.set(name, { registry, sequence: last.sequence, hash: last.hash });
+  return registry;
 }
 
 export async function* automationNames({ journal }: Setup): AsyncGenerator<string> {
@@ -108,10 +65,9 @@ export async function withRegistry<Value>(
 /** Adds a revision, unless the latest is the same. */
 export function publish(setup: Setup, definition: Automation, by: Principal): Promise<Revision> {
   const digest = digestOf(definition);
-  return withRegistry(setup, definition.name, ({ revisions }, record) => {
-    const latest = revisions.at(-1);
+  return withRegistry(setup, definition.name, ({ latest, digests }, record) => {
     if (latest?.digest === digest) return latest;
-    const revision = { revision: revisions.length + 1, digest, definition, by, at: setup.now() };
+    const revision = { revision: digests.length + 1, digest, definition, by, at: setup.now() };
     record({ kind: 'published', ...revision });
     return revision;
   });
@@ -140,6 +96,9 @@ export function grant(
       throw new TollgateError('automation_revision_conflict', message);
     }
     const given = { revision, operations: operationsOf(setup, definition), by, at: setup.now() };
+    // A deployment may grant each time that it starts, and must not grow the registry by that.
+    const standing = registry.grants.get(revision);
+    if (standing && digestOf(standing) === digestOf({ ...given, at: standing.at })) return standing;
     record({ kind: 'granted', ...given });
     return given;
   });

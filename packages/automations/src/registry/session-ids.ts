@@ -2,7 +2,9 @@ import type { Journal, SessionListing, SessionStatus } from '@tollgate/ports';
 import type { SessionId } from '@tollgate/types';
 
 const PREFIX = 'automation:';
-const LISTING_PAGE_SESSIONS = 500;
+/** Most prefixes have few sessions, and a page runs on past them. So pages begin small. */
+const FIRST_PAGE_SESSIONS = 16;
+const MAX_PAGE_SESSIONS = 512;
 
 export const REGISTRIES = `${PREFIX}def:`;
 export const RUNS = `${PREFIX}run:`;
@@ -21,6 +23,10 @@ export function runIdOf(name: string, time: number, suffix: string): SessionId {
   const stamp = new Date(time).toISOString().replace(/[-:.]/g, '');
   return `${runsOf(name)}${stamp}-${suffix}` as SessionId;
 }
+
+/** The start of the UTC day in a run's id, or NaN. */
+export const dayOf = (runId: string): number =>
+  Date.parse(runId.replace(/^.*:(\d{4})(\d\d)(\d\d)T.*$/, '$1-$2-$3'));
 
 export const runsOfDay = (name: string, time: number): string =>
   runIdOf(name, time, '').slice(0, runsOf(name).length + 'yyyymmdd'.length);
@@ -41,15 +47,16 @@ export function originOf(stepSessionId: string): { runId: SessionId; stepId: str
 export async function* sessionsUnder(
   journal: Journal,
   prefix: string,
-  status?: SessionStatus,
+  { status, from = prefix }: { readonly status?: SessionStatus; readonly from?: string } = {},
 ): AsyncGenerator<SessionListing> {
-  let page: readonly SessionListing[] = [];
-  do {
-    const after = page.at(-1)?.sessionId ?? (prefix as SessionId);
-    page = await journal.list({ status, after, limit: LISTING_PAGE_SESSIONS });
+  let after = from as SessionId;
+  for (let limit = FIRST_PAGE_SESSIONS; ; limit = Math.min(2 * limit, MAX_PAGE_SESSIONS)) {
+    const page = await journal.list({ status, after, limit });
     for (const listing of page) {
       if (!listing.sessionId.startsWith(prefix)) return;
       yield listing;
+      after = listing.sessionId;
     }
-  } while (page.length === LISTING_PAGE_SESSIONS);
+    if (page.length < limit) return;
+  }
 }

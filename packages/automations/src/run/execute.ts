@@ -9,7 +9,7 @@ import { failed } from '../step/step-flow.ts';
 import { failurePassedOn } from './failure.ts';
 import { walkGraph } from './graph.ts';
 import { Ledger, loadRun } from './ledger.ts';
-import { closeAbandoned } from './leftovers.ts';
+import { tidyUp } from './leftovers.ts';
 import { hasEnded } from './state.ts';
 import type { RunState } from './state.ts';
 
@@ -21,8 +21,6 @@ async function graphFlow(setup: Setup, context: InvocationContext): Promise<void
   const ledger = new Ledger(setup, run, (note) => context.note(note));
   await walkGraph(ledger, context.signal, (step) => attend(ledger, context, step));
 
-  // The runtime clears them too, but after the ending, when a crash would leave them behind.
-  if (run.opening?.attachments) await setup.journal.blobs.clear(run.id);
   const isAllDone = stepsOf(body).every(({ id }) => {
     const verdict = run.steps.get(id)?.ended?.verdict;
     return verdict && 'result' in verdict;
@@ -50,6 +48,6 @@ export async function execute(setup: Setup, runId: string): Promise<RunState> {
     run = await loadRun(setup, runId);
     if (failure && !hasEnded(run)) throw new TollgateError(failure.class, failure.message ?? '');
   }
-  await closeAbandoned(setup, run);
+  await tidyUp(setup, run);
   return run;
 }

@@ -1,4 +1,5 @@
 import type { Note } from '@tollgate/runtime';
+import { digestOf } from '@tollgate/toolset';
 import { TollgateError } from '@tollgate/types';
 import type { RuntimeEvent } from '@tollgate/types';
 import { eventsOf, noteOf } from '../registry/notes.ts';
@@ -24,11 +25,14 @@ export async function loadRun(setup: Setup, runId: string): Promise<RunState> {
 export class Ledger {
   readonly setup: Setup;
   readonly run: RunState;
+  /** Of the definition that the run is fixed to. */
+  readonly digest: string;
   readonly #write: (note: Note) => Promise<void>;
 
   constructor(setup: Setup, run: RunState, write: (note: Note) => Promise<void>) {
     this.setup = setup;
     this.run = run;
+    this.digest = digestOf(run.terms.definition);
     this.#write = write;
   }
 

@@ -7,9 +7,10 @@ import { closedCode } from '../step/failure-codes.ts';
 import { findRun, Ledger } from './ledger.ts';
 import { hasEnded } from './state.ts';
 import type { RunState } from './state.ts';
+import { removeUploads } from './submission.ts';
 
 /** A run that is cancelled while nobody holds it ends without its flow, and can leave steps open. */
-export async function closeAbandoned(setup: Setup, run: RunState): Promise<void> {
+async function closeAbandoned(setup: Setup, run: RunState): Promise<void> {
   const ending = run.ended?.ending;
   if (!hasEnded(run) || ending?.status !== 'failed') return;
   let writing = Promise.resolve();
@@ -26,6 +27,13 @@ export async function closeAbandoned(setup: Setup, run: RunState): Promise<void>
       traceCleanup(setup, sessionId, error),
     );
   }
+}
+
+/** Removes what an ended run no longer needs. A sweep makes up for a failure. */
+export async function tidyUp(setup: Setup, run: RunState): Promise<void> {
+  await closeAbandoned(setup, run);
+  if (!hasEnded(run) || !run.opening?.attachments) return;
+  await removeUploads(setup, run.id).catch((error: unknown) => traceCleanup(setup, run.id, error));
 }
 
 /** Removes a step's session, but only if its run's journal says that the attempt has ended. */

@@ -1,5 +1,6 @@
 import { latestOf, readRegistry } from '../registry/registry.ts';
-import { runsOf, sessionsUnder } from '../registry/session-ids.ts';
+import { dayOf, runsOf, runsOfDay, sessionsUnder } from '../registry/session-ids.ts';
+import { DAY_MS } from '../schedule/times.ts';
 import type { Setup } from '../setup.ts';
 import { findRun, loadRun } from './ledger.ts';
 import { foldEvent, hasEnded } from './state.ts';
@@ -7,20 +8,34 @@ import type { RunState } from './state.ts';
 import { summaryOf, viewOf } from './view.ts';
 import type { RunSummary, RunView } from './view.ts';
 
-/** An automation's latest runs, newest first. */
-export async function listRuns(
-  setup: Setup,
-  name: string,
-  { limit, before }: { readonly limit: number; readonly before?: string },
-): Promise<RunSummary[]> {
-  latestOf(await readRegistry(setup, name), name);
-  const newest: string[] = [];
-  for await (const { sessionId } of sessionsUnder(setup.journal, runsOf(name))) {
-    if (before !== undefined && sessionId >= before) break;
-    if (newest.unshift(sessionId) > limit) newest.pop();
+/** A journal lists only forwards. These are the spans that are tried before all of history. */
+const LOOK_BACK_DAYS = [1, 8, 64, 512];
+
+interface Page {
+  readonly limit: number;
+  readonly before?: string;
+}
+
+async function newestIds(setup: Setup, name: string, { limit, before }: Page): Promise<string[]> {
+  const end = dayOf(before ?? '') || setup.now();
+  const starts = LOOK_BACK_DAYS.map((days) => runsOfDay(name, end - days * DAY_MS));
+  let newest: string[] = [];
+  for (const from of [...starts, runsOf(name)]) {
+    newest = [];
+    for await (const { sessionId } of sessionsUnder(setup.journal, runsOf(name), { from })) {
+      if (before !== undefined && sessionId >= before) break;
+      if (newest.unshift(sessionId) > limit) newest.pop();
+    }
+    if (newest.length === limit) break;
   }
+  return newest;
+}
+
+/** An automation's latest runs, newest first. */
+export async function listRuns(setup: Setup, name: string, page: Page): Promise<RunSummary[]> {
+  latestOf(await readRegistry(setup, name), name);
   const summaries: RunSummary[] = [];
-  for (const runId of newest) {
+  for (const runId of await newestIds(setup, name, page)) {
     const run = await findRun(setup, runId);
     if (run) summaries.push(summaryOf(run));
   }

@@ -5,12 +5,23 @@ import { withRegistry } from '../registry/registry.ts';
 import { RUNS, sessionsUnder, UPLOADS } from '../registry/session-ids.ts';
 import type { Setup } from '../setup.ts';
 import { findRun } from './ledger.ts';
-import type { Terms } from './state.ts';
+import { hasEnded } from './state.ts';
+import type { RunState, Terms } from './state.ts';
 
-async function endUpload(setup: Setup, uploadId: string): Promise<void> {
-  const runId = uploadId.replace(UPLOADS, RUNS) as SessionId;
-  if (!(await findRun(setup, runId))) await setup.journal.blobs.clear(runId);
-  await setup.records.deleteSession(uploadId);
+/** Nothing lists bytes, so a marker session stands for a run's for as long as they may be there. */
+const markerOf = (runId: string): string => runId.replace(RUNS, UPLOADS);
+
+const needsUploads = (run: RunState | undefined): boolean =>
+  run?.opening?.attachments !== undefined && !hasEnded(run);
+
+/** Deletes a run's images and PDFs, and then their marker. */
+export async function removeUploads(setup: Setup, runId: SessionId): Promise<void> {
+  await setup.journal.blobs.clear(runId);
+  await setup.records.deleteSession(markerOf(runId));
+}
+
+async function removeUnlessNeeded(setup: Setup, runId: SessionId): Promise<void> {
+  if (!needsUploads(await findRun(setup, runId))) await removeUploads(setup, runId);
 }
 
 /** Stores a run, for any process to execute. Call it while holding the automation's registry. */
@@ -22,21 +33,23 @@ export async function submit(
 ): Promise<void> {
   const { records } = setup;
   const request = { sessionId: runId, invocationId: runId, text: JSON.stringify(terms) };
-  // Bytes are stored before the run is, and without a marker nothing would list them after a crash.
-  const uploadId = attachments.length > 0 ? runId.replace(RUNS, UPLOADS) : undefined;
-  if (uploadId) await records.note(uploadId, () => noteOf({ kind: 'upload' }));
+  const hasUploads = attachments.length > 0;
+  if (hasUploads) await records.note(markerOf(runId), () => noteOf({ kind: 'upload' }));
   try {
     await records.submit({ ...request, source: 'automation', attachments });
   } finally {
     // If this fails, the marker is still there for a sweep.
-    if (uploadId) await endUpload(setup, uploadId).catch(() => undefined);
+    if (hasUploads) await removeUnlessNeeded(setup, runId).catch(() => undefined);
   }
 }
 
-/** Removes the attachments of runs that were never stored. */
+/** Removes the attachments of runs that have ended, or were never stored. */
 export async function sweepUploads(setup: Setup): Promise<void> {
   for await (const { sessionId } of sessionsUnder(setup.journal, UPLOADS)) {
     const [name = ''] = sessionId.slice(UPLOADS.length).split(':');
-    await withRegistry(setup, name, () => endUpload(setup, sessionId));
+    const runId = sessionId.replace(UPLOADS, RUNS) as SessionId;
+    if (needsUploads(await findRun(setup, runId))) continue;
+    // The run may be on its way to the journal. Its submitter holds the registry until it is there.
+    await withRegistry(setup, name, () => removeUnlessNeeded(setup, runId));
   }
 }

@@ -4,7 +4,6 @@ import { checkInputs } from '../definition/inputs.ts';
 import type { Automation, Schedule } from '../definition/schema.ts';
 import { noteOf } from '../registry/notes.ts';
 import { latestOf, withRegistry } from '../registry/registry.ts';
-import type { Grant } from '../registry/registry.ts';
 import { runIdOf, runsOf, sessionsUnder } from '../registry/session-ids.ts';
 import { isDayFull, SKIPPED } from '../run/start.ts';
 import type { SkipReason } from '../run/state.ts';
@@ -39,14 +38,16 @@ function scheduleWith(time: number, { name, trigger }: Automation, now: number):
 async function reasonToSkip(
   setup: Setup,
   definition: Automation,
-  grant: Grant | undefined,
+  grantedSince: number | undefined,
   time: number,
 ): Promise<SkipReason | undefined> {
   const now = setup.now();
   const next = timeAfter(scheduleWith(time, definition, now), time) ?? Infinity;
   if (now >= Math.min(next, time + DAY_MS)) return 'missed';
-  if (!grant || grant.at > time) return 'not_granted';
-  const unfinished = await sessionsUnder(setup.journal, runsOf(definition.name), 'active').next();
+  if (grantedSince === undefined || grantedSince > time) return 'not_granted';
+  const unfinished = await sessionsUnder(setup.journal, runsOf(definition.name), {
+    status: 'active',
+  }).next();
   if (!unfinished.done) return 'overlap';
   return (await isDayFull(setup, definition, time)) ? 'daily_limit' : undefined;
 }
@@ -58,12 +59,7 @@ export function fire(setup: Setup, name: string, scheduledAt: number): Promise<S
     const fired = await firingAt(setup, name, scheduledAt);
     if (fired) return fired;
 
-    const reason = await reasonToSkip(
-      setup,
-      definition,
-      registry.grants.get(revision),
-      scheduledAt,
-    );
+    const reason = await reasonToSkip(setup, definition, registry.grantedSince, scheduledAt);
     const trigger = { type: 'schedule', scheduledAt } as const;
     const terms = { revision, definition, trigger, inputs: checkInputs(definition, {}, []) };
     const runId = runIdOf(name, scheduledAt, reason ? SKIPPED : SCHEDULED);

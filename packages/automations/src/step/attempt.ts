@@ -1,5 +1,5 @@
 import type { InvocationContext, RunResult } from '@tollgate/runtime';
-import { TollgateError } from '@tollgate/types';
+import { messageOf, TollgateError } from '@tollgate/types';
 import type { Step } from '../definition/schema.ts';
 import { codeOf, eventsOf } from '../registry/notes.ts';
 import { stepSessionIdOf } from '../registry/session-ids.ts';
@@ -73,6 +73,7 @@ async function runPrivately(
     if (PASSING.includes(codeOf(error) ?? '')) throw error;
     const events = await eventsOf(setup, stepSessionIdOf(run.id, step.id));
     if (events.length > 0) throw error;
+    setup.warn(`${run.id}, step ${step.id}: ${messageOf(error)}`);
     return undefined;
   } finally {
     await session.close();

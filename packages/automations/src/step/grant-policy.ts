@@ -1,20 +1,19 @@
 import type { PolicyFunction } from '@tollgate/runtime';
-import { digestOf } from '@tollgate/toolset';
 import type { Ruling } from '@tollgate/toolset';
 import type { CallFacts } from '@tollgate/types';
 import { readRegistry } from '../registry/registry.ts';
-import type { Grant } from '../registry/registry.ts';
+import type { Grant } from '../registry/state.ts';
 import type { Ledger } from '../run/ledger.ts';
 
 /** The grant of the run's revision as it stands now, if it covers these tools as they are now. */
 export async function grantFor(
-  { setup, run }: Ledger,
+  { setup, run, digest: pinned }: Ledger,
   tools: readonly string[],
 ): Promise<Grant | undefined> {
   const { definition, revision } = run.terms;
-  const { grants, revisions } = await readRegistry(setup, definition.name);
+  const { grants, digests } = await readRegistry(setup, definition.name);
   // An automation that was deleted and published again starts its numbers again.
-  if (revisions[revision - 1]?.digest !== digestOf(definition)) return undefined;
+  if (digests[revision - 1] !== pinned) return undefined;
   const grant = grants.get(revision);
   const isCovered = (name: string): boolean =>
     grant?.operations.some(

@@ -9,6 +9,9 @@ import { isDue } from '../state/due.ts';
 import { openTurn } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 
+/** These run under a grant. An agent that took one up would act with its own rights instead. */
+const AUTOMATION_PREFIX = 'automation:';
+
 /** Whether a session, or a child that it waits for, has something to do. */
 export async function needsRun(store: SessionStore, state: SessionState): Promise<boolean> {
   if (isDue(state)) return true;
@@ -39,7 +42,7 @@ async function dueRootOf(sender: Sender, childId: SessionId): Promise<SessionId 
 export async function* dueSessions(sender: Sender): AsyncGenerator<SessionId> {
   const { store } = sender;
   for await (const { sessionId, held } of store.listAll({ due: true })) {
-    if (held) continue;
+    if (held || sessionId.startsWith(AUTOMATION_PREFIX)) continue;
     const dueId = sessionId.startsWith(CHILD_PREFIX)
       ? await dueRootOf(sender, sessionId)
       : sessionId;

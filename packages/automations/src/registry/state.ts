@@ -1,0 +1,78 @@
+import type { Effect, Principal, RuntimeEvent } from '@tollgate/types';
+import type { Automation } from '../definition/schema.ts';
+import { entryIn } from './notes.ts';
+
+/** One published form of an automation. It never changes. */
+export interface Revision {
+  /** From 1. */
+  readonly revision: number;
+  readonly digest: string;
+  readonly definition: Automation;
+  readonly by: Principal;
+  readonly at: number;
+}
+
+/** A tool, as it was defined when a person looked at it. */
+export interface Operation {
+  readonly tool: string;
+  readonly effect: Effect;
+  readonly digest: string;
+}
+
+/** A person's consent to the operations of one revision. */
+export interface Grant {
+  readonly revision: number;
+  readonly operations: readonly Operation[];
+  readonly by: Principal;
+  readonly at: number;
+}
+
+/** What a registry's session holds. */
+export type Entry =
+  | ({ readonly kind: 'published' } & Revision)
+  | ({ readonly kind: 'granted' } & Grant)
+  | { readonly kind: 'revoked'; readonly by: Principal };
+
+/** All that is known of one automation. */
+export interface Registry {
+  latest?: Revision;
+  /** Of each revision, in order. */
+  readonly digests: string[];
+  /** By revision. */
+  readonly grants: Map<number, Grant>;
+  /** When the latest revision got its grant. Granting it again does not move that. */
+  grantedSince?: number;
+  /** Whether a revocation is the last word on its rights. */
+  isRevoked: boolean;
+}
+
+/** A verified registry, and the last record of its session at that time. */
+export interface KnownRegistry {
+  readonly registry: Registry;
+  readonly sequence: number;
+  readonly hash: string;
+}
+
+/** Folds the events of a registry's session. */
+export function registryOf(events: readonly RuntimeEvent[]): Registry {
+  const registry: Registry = { digests: [], grants: new Map(), isRevoked: false };
+  for (const event of events) {
+    const entry = entryIn(event) as Entry | undefined;
+    if (entry?.kind === 'published') {
+      const { revision, digest, definition, by, at } = entry;
+      registry.latest = { revision, digest, definition, by, at };
+      registry.digests.push(digest);
+      registry.grantedSince = undefined;
+    } else if (entry?.kind === 'granted') {
+      const { revision, operations, by, at } = entry;
+      registry.grants.set(revision, { revision, operations, by, at });
+      registry.grantedSince ??= at;
+      registry.isRevoked = false;
+    } else if (entry?.kind === 'revoked') {
+      registry.grants.clear();
+      registry.grantedSince = undefined;
+      registry.isRevoked = true;
+    }
+  }
+  return registry;
+}

@@ -32,7 +32,6 @@ export const SITUATIONS = [
   'questions answered',
   'corrections',
   'corrections sent again',
-  'corrections sent to a child',
   'superseded calls',
   'cancelled turns',
   'aborted turns',

@@ -96,6 +96,14 @@ export async function pass(
   if (admission.kind !== 'ask') return 'parked';
 
   const { proposal, lapsed } = admission;
+  if (lapsed !== undefined && call.request) {
+    // A denial or an edit that is on its way must still find its request open.
+    const { requestId } = call.request;
+    const guards = run.guards();
+    const voiding = { type: 'request_voided', requestId, reason: lapsed } as const;
+    if (!(await run.writer.commitUnless(voiding, guards))) await run.catchUpPast(guards);
+    return pass(execution, call, prepared, edit);
+  }
   if (lapsed !== undefined) voidRequests(run, call, lapsed);
   const editedBy = consentOfEditor(call, proposal);
   openRequest(run, call, { kind: 'approval', proposal, editedBy });

@@ -67,7 +67,7 @@ function refuseLate(
   return true;
 }
 
-/** Records the intent. For all but a read it is on disk, with no inbox unread, if this gives true. */
+/** Records the intent. For all but an unasked read it is on disk, with no inbox unread, if this gives true. */
 async function commitIntent(
   execution: Execution,
   scheduled: Scheduled,
@@ -75,10 +75,8 @@ async function commitIntent(
 ): Promise<boolean> {
   const { run } = execution;
   const { call, starting } = scheduled;
-  if (grant.lease.terms.grantedBy.kind === 'rule')
-    voidRequests(run, call, 'it is no longer needed');
   const intent = intentOf(execution, scheduled, grant);
-  if (grant.proposal.facts.effect === 'read') {
+  if (grant.proposal.facts.effect === 'read' && !call.approval) {
     run.writer.record(intent);
     return true;
   }
@@ -88,6 +86,9 @@ async function commitIntent(
     .commitUnless(intent, guards)
     .finally(() => starting.delete(call));
   if (!committed) await run.catchUpPast(guards);
+  // Only now: a denial that was on its way must still have found its request open.
+  else if (grant.lease.terms.grantedBy.kind === 'rule')
+    voidRequests(run, call, 'it is no longer needed');
   return committed;
 }
 

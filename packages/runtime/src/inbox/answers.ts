@@ -11,9 +11,10 @@ import {
   sessionOfRequest,
 } from '../state/request.ts';
 import { present } from '../state/state.ts';
-import type { Call } from '../state/state.ts';
+import type { Call, SessionState } from '../state/state.ts';
 import { ActorOption } from './principal.ts';
 import { deliverIfUnheld, send } from './send.ts';
+import type { Letter } from './send.ts';
 import { placementOf } from './waiting.ts';
 
 const MAX_ANSWER_BYTES = 1024 * 1024;
@@ -93,7 +94,7 @@ export async function sendAnswer(
   if (!sessionId) throw requestNotFound(id);
   const requestId = id as RequestId;
 
-  await send(setup, sessionId, async (state) => {
+  async function letterFor(state: SessionState): Promise<Letter> {
     const refusal = refusalOf(state, { requestId, by, answer });
     if (refusal) throw refusal;
     if (kind !== 'settle' && (await placementOf(setup.store, state)).interrupted)
@@ -108,6 +109,10 @@ export async function sendAnswer(
       by,
       answer,
     };
-  });
-  await deliverIfUnheld(setup, sessionId);
+  }
+  const key = setup.newId();
+  await send(setup, sessionId, letterFor, key);
+  // A run can close the request between the look and the store. Whoever denied must hear of that.
+  const after = (await deliverIfUnheld(setup, sessionId)) ?? (await setup.store.peek(sessionId));
+  if (after.ignoredAnswers.has(key)) throw requestClosed(requestId);
 }

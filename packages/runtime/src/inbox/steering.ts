@@ -24,11 +24,9 @@ export async function steer(setup: Setup, sessionId: SessionId, options: unknown
     setup,
     sessionId,
     ({ steering, turn }) => {
-      if (turn?.terms.delegatedBy && turn.ended && turn.ended.ending.status !== 'waiting') {
-        throw new TollgateError(
-          'session_is_child',
-          'This subagent has finished. Steer its parent.',
-        );
+      // A child has no next turn, so a message that missed its run would be lost.
+      if (turn?.terms.delegatedBy) {
+        throw new TollgateError('session_is_child', 'This is a subagent. Steer its parent.');
       }
       if (steering.size < MAX_WAITING_MESSAGES) return { type: 'steering_received', text, by };
       throw new TollgateError(

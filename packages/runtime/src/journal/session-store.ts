@@ -6,6 +6,7 @@ import type {
   Journal,
   JournalRecord,
   SessionListing,
+  Signer,
   Verifier,
 } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
@@ -22,6 +23,9 @@ import type { LiveItem } from './live-feed.ts';
 const BRIEF_CLAIM_POLL_MS = 10;
 const MAX_BRIEF_CLAIM_POLLS = 500;
 const LISTING_PAGE_SESSIONS = 500;
+
+/** By signer, since many short-lived runners may share one journal. */
+const trusted = new WeakMap<Signer, { readonly keys: string; readonly verifier: Verifier }>();
 
 /** A verified session. */
 export interface LoadedSession {
@@ -54,7 +58,6 @@ export function journalInvalid(sessionId: SessionId, problem: Problem | undefine
 export class SessionStore {
   readonly journal: Journal;
   readonly live = new LiveFeed();
-  #trusted?: { readonly keys: string; readonly verifier: Verifier };
 
   constructor(journal: Journal) {
     this.journal = journal;
@@ -62,11 +65,14 @@ export class SessionStore {
 
   /** Keys can rotate while a process runs, but parsing them is slow. */
   async verifier(): Promise<Verifier> {
-    const publicKeys = await this.journal.signer.publicKeys();
+    const { signer } = this.journal;
+    const publicKeys = await signer.publicKeys();
     const keys = publicKeys.join();
-    if (this.#trusted?.keys !== keys)
-      this.#trusted = { keys, verifier: ed25519Verifier(publicKeys) };
-    return this.#trusted.verifier;
+    const known = trusted.get(signer);
+    if (known?.keys === keys) return known.verifier;
+    const verifier = ed25519Verifier(publicKeys);
+    trusted.set(signer, { keys, verifier });
+    return verifier;
   }
 
   async load(sessionId: SessionId): Promise<LoadedSession> {

@@ -1,4 +1,5 @@
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
+import { PortFailure } from '@tollgate/ports';
 import type { Claim, Commit, InboxGuard, JournalRecord, SessionStatus } from '@tollgate/ports';
 import { deepFreeze } from '@tollgate/toolset';
 import { EVENT_FORMAT } from '@tollgate/types';
@@ -138,7 +139,29 @@ export class SessionWriter {
       if (this.#isReleased) return;
       const inbox = await this.claim.inbox();
       const fresh = inbox.filter(({ sequence }) => sequence > this.state.inboxSequence);
-      if (fresh.length > 0) this.take(await this.#store.readEntries(this.state, fresh));
+      if (fresh.length === 0) return;
+      const entries = await this.#store
+        .readEntries(this.state, fresh)
+        .catch(async (error: unknown) => {
+          await this.checkNotTakenOver();
+          throw error;
+        });
+      this.take(entries);
+    });
+  }
+
+  /** A newer holder empties the inbox, which to this one looks like tampering. It is not. */
+  async checkNotTakenOver(): Promise<void> {
+    const { sessionId } = this.state;
+    const { records } = await this.#store.journal.read(sessionId, this.#tail?.sequence);
+    await this.flush();
+    if ((records.at(-1)?.sequence ?? 0) <= (this.#tail?.sequence ?? 0)) return;
+    const message = `Another run has taken session ${sessionId} over; resume it to go on.`;
+    throw new PortFailure({
+      kind: 'conflict',
+      code: 'claim_lost',
+      message,
+      commit: 'not_committed',
     });
   }
 

@@ -145,7 +145,13 @@ export class Run {
   async catchUpPast(refused: readonly InboxGuard[]): Promise<void> {
     await this.catchUp();
     if (!sameGuards(refused, this.guards())) return;
+    await this.#checkNotTakenOver();
     const message = 'An inbox entry was accepted, and has been removed.';
     throw journalInvalid(this.state.sessionId, { code: 'inbox_sequence_broken', message });
+  }
+
+  async #checkNotTakenOver(): Promise<void> {
+    await this.writer.checkNotTakenOver();
+    if (this.parent) await this.parent.run.#checkNotTakenOver();
   }
 }

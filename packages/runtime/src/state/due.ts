@@ -3,7 +3,13 @@ import { isFinal } from './state.ts';
 import type { SessionState } from './state.ts';
 
 /** Failures that say nothing about the turn, only that this process could not go on with it now. */
-const INTERRUPTIONS = ['runtime_draining', 'session_busy', 'journal_unavailable', 'journal_locked'];
+const INTERRUPTIONS = [
+  'runtime_draining',
+  'claim_lost',
+  'session_busy',
+  'journal_unavailable',
+  'journal_locked',
+];
 
 export const isInterruption = (failureClass: string): boolean =>
   INTERRUPTIONS.includes(failureClass);

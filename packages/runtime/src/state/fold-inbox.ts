@@ -82,6 +82,7 @@ export function foldInboxEntry(state: SessionState, entry: InboxEntry, eventId: 
     }
     case 'request_answered':
       if (isEffective(state, entry)) foldAnswer(state, entry, eventId);
+      else state.ignoredAnswers.add(entry.idempotencyKey);
       break;
     case 'late_result': {
       const call = state.calls.get(entry.callId);

@@ -135,6 +135,8 @@ export interface SessionState {
   readonly notes: string[];
   inboxSequence: number;
   readonly inboxByKey: Map<string, InboxEntry>;
+  /** The keys of answers that were stored just as their request closed, and so had no effect. */
+  readonly ignoredAnswers: Set<string>;
 }
 
 export function emptyState(sessionId: SessionId): SessionState {
@@ -152,6 +154,7 @@ export function emptyState(sessionId: SessionId): SessionState {
     notes: [],
     inboxSequence: 0,
     inboxByKey: new Map(),
+    ignoredAnswers: new Set(),
   };
 }
 

@@ -16,7 +16,7 @@ function checkResult(ledger: Ledger, { id, tool, result, effects, requests }: Ca
 }
 
 function checkSession(ledger: Ledger, session: SessionFacts): void {
-  const { id, events, sent, corrections, parent } = session;
+  const { id, events, sent, corrections } = session;
   ledger.expect(!session.openTurn, 'can_end', `${id} has a turn that never ended.`);
   const keysOf = (entries: readonly object[]): string =>
     entries.flatMap((entry) => ('idempotencyKey' in entry ? entry.idempotencyKey : [])).join();
@@ -25,9 +25,6 @@ function checkSession(ledger: Ledger, session: SessionFacts): void {
     'nothing_lost',
     `${id} accepted ${keysOf(sent)}, and its journal has ${keysOf(events)}.`,
   );
-  // A child that was stopped takes no further step, so it has no model call to show anything to.
-  const ending = events.findLast((event) => event.type === 'run_ended')?.ending;
-  if (parent && ending?.status !== 'completed') return;
   for (const [text, { deliveredAt, wasSeen }] of corrections) {
     ledger.expect(
       deliveredAt !== undefined && (wasSeen ?? session.isCompacted) === true,

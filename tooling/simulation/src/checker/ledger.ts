@@ -57,6 +57,8 @@ export interface CallFacts {
 export interface RequestFacts {
   readonly opened: EventOf<'request_opened'>;
   readonly openedAt: number;
+  /** How many intents its call had by then. */
+  readonly intentsBefore: number;
   readonly call: CallFacts;
   /** The answers that the inbox has accepted. */
   readonly answers: Answered[];

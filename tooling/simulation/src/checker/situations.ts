@@ -46,7 +46,7 @@ function ofEvent(ledger: Ledger, event: RuntimeEvent): Maybe[] {
     case 'call_rejected':
       return [event.reason === 'superseded' && 'superseded calls'];
     case 'steering_received':
-      return ['corrections', isChild && 'corrections sent to a child'];
+      return ['corrections'];
     case 'context_compacted':
       return ['compactions'];
     case 'late_result':

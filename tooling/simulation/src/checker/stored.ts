@@ -15,7 +15,11 @@ function noteAnswer(ledger: Ledger, entry: Answered): void {
     'approved',
     `${requestId} accepted an answer after it was closed, or two from ${by.id}.`,
   );
-  request.answers.push(entry);
+  // It came too late, and its sender must be told so: `People` checks each acknowledgement.
+  const isOvertaken =
+    request.opened.request.kind === 'approval' &&
+    request.call.intents.length > request.intentsBefore;
+  if (!request.isVoid && !isOvertaken) request.answers.push(entry);
 }
 
 /** Takes in an entry that an inbox has accepted. */
@@ -82,7 +86,8 @@ function noteCallEvent(ledger: Ledger, event: Extract<RuntimeEvent, { callId: st
   switch (event.type) {
     case 'request_opened': {
       const openedAt = ledger.eventIds.size;
-      const request = { opened: event, openedAt, call, answers: [], isVoid: false };
+      const intentsBefore = call.intents.length;
+      const request = { opened: event, openedAt, intentsBefore, call, answers: [], isVoid: false };
       ledger.requests.set(event.requestId, request);
       call.requests.push(request);
       return;

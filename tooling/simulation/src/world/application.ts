@@ -62,11 +62,18 @@ export class Application {
       const needsMessage = !this.#isTurnOpen() && !this.#hasCompleted();
       const text = needsMessage ? this.#world.newId('wrap-up') : undefined;
       result = await this.#run('worker', { sessionId: ROOT_SESSION, text });
-      if (result?.status === 'completed' && result.waiting.length === 0) return;
+      if (result?.status === 'completed' && result.waiting.length === 0) return this.#sweep();
       await scheduler.sleep(PAST_ANY_LEASE_MS);
       await this.#answerAll(result);
     }
     ledger.fail('can_end', `The session is stuck: ${result?.status ?? 'it cannot be run'}.`);
+  }
+
+  /** As an engine would. It finds what a sender who then died left in a finished child's inbox. */
+  async #sweep(): Promise<void> {
+    await this.#cluster.use('worker', 'sweep', async (runtime) => {
+      for await (const sessionId of runtime.due()) await runtime.advance(sessionId);
+    });
   }
 
   #isTurnOpen(): boolean {

@@ -31,7 +31,7 @@ export class People {
     ledger.expect(
       ledger.requests.get(request.id)?.answers.some((answer) => answer.by.id === by) === true,
       'nothing_lost',
-      `The answer of ${by} to ${request.id} was acknowledged, and is not stored.`,
+      `The answer of ${by} to ${request.id} was acknowledged, and does not count.`,
     );
   }
 
@@ -42,13 +42,9 @@ export class People {
   }
 
   steer(): Promise<void> {
-    const { ledger, random } = this.#world;
-    const children = [...ledger.sessions.values()].filter((one) => one.parent && one.openTurn);
-    const sessionId =
-      children.length > 0 && random.chance(0.3) ? random.pick(children).id : ROOT_SESSION;
     const text = this.#world.newId('correction');
-    return this.#send(sessionId, text, (runtime) =>
-      runtime.steer(sessionId, { text, idempotencyKey: text }),
+    return this.#send(ROOT_SESSION, text, (runtime) =>
+      runtime.steer(ROOT_SESSION, { text, idempotencyKey: text }),
     );
   }
 

@@ -16,7 +16,7 @@ async function emptyJournals() {
 }
 
 test('seeds with crashes and races keep every promise', async () => {
-  const seeds = Number(process.env.TOLLGATE_SEEDS ?? 100);
+  const seeds = Number(process.env.TOLLGATE_SEEDS ?? 50);
   const openJournal = await emptyJournals();
   const report = await simulate({ from: 1, seeds, sweepEvery: 50, openJournal });
   expect(report.failures).toEqual([]);

@@ -56,8 +56,7 @@ function problemOf({
 /** Only patterns and recursion can make a check cost much more than its value's size. */
 const MAY_BE_SLOW = /"(pattern|patternProperties|\$ref)":/;
 
-/** Draft 2020-12, unless `$schema` names an older one. Nothing is ever fetched. */
-export function jsonSchemaValidator(schema: JsonObject): Validator {
+function compile(schema: JsonObject): Validator {
   const isOlder = typeof schema.$schema === 'string' && /draft-0\d/.test(schema.$schema);
   // Each schema gets its own instance, so that two tools may use the same `$id`.
   const ajv = isOlder ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS);
@@ -68,4 +67,18 @@ export function jsonSchemaValidator(schema: JsonObject): Validator {
     const isValid = mayBeSlow ? withTimeLimit(() => validate(value)) : validate(value);
     return isValid ? { value } : { problems: (validate.errors ?? []).map(problemOf) };
   };
+}
+
+const MAX_KEPT_VALIDATORS = 64;
+/** By their schema's text. Each request brings its output schema anew, and compiling is slow. */
+const kept = new Map<string, Validator>();
+
+/** Draft 2020-12, unless `$schema` names an older one. Nothing is ever fetched. */
+export function jsonSchemaValidator(schema: JsonObject): Validator {
+  const text = JSON.stringify(schema);
+  if (kept.size >= MAX_KEPT_VALIDATORS) kept.clear();
+  // From a copy, since the code refers to the schema's values and others will share it.
+  const validator = kept.get(text) ?? compile(JSON.parse(text) as JsonObject);
+  kept.set(text, validator);
+  return validator;
 }

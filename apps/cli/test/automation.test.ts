@@ -69,6 +69,8 @@ describe('automation', () => {
     const shown = (await automation('show', id)).stdout;
     expect(shown).toMatch(/sum {2}succeeded\s+"Buy milk.*allow \(grant of digest@1 by grace\)/s);
     expect(shown).not.toContain('\x1b');
+    const receipts = (await work.run('receipts', id, '--json')).json();
+    expect(receipts.map(({ tool }) => tool)).toEqual(['read_file', 'write_file']);
     expect((await work.run('verify', id)).code).toBe(0);
     expect((await work.run('resume', id, ...model.flags)).stderr).toContain(
       'belongs to an automation',

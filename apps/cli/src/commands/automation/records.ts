@@ -1,5 +1,6 @@
+import type { DecisionReceipt } from '@tollgate/runtime';
 import { personOf } from '../../context.ts';
-import type { Handler } from '../../context.ts';
+import type { Context, Handler } from '../../context.ts';
 import { runLine, runLines } from '../../views/automation-run.ts';
 import { report, withAutomations } from './open.ts';
 
@@ -13,6 +14,15 @@ export const show: Handler = (context, runId) =>
   withAutomations(context, 'records', async (automations) => {
     const run = await automations.show(runId);
     return report(context, run, runLines(run));
+  });
+
+/** A run makes no call itself: its receipts are those of its steps. */
+export const receiptsOfRun = (context: Context, runId: string): Promise<DecisionReceipt[]> =>
+  withAutomations(context, 'records', async (automations) => {
+    const { steps } = await automations.show(runId);
+    const open = steps.filter(({ state }) => state === 'running');
+    context.output.note(open.map(({ id }) => `The receipts of ${id} follow once it has ended.`));
+    return steps.flatMap(({ receipts }) => receipts);
   });
 
 export const cancel: Handler = (context, runId) =>

@@ -67,11 +67,13 @@ export const show: Handler = (context, sessionId) =>
     return printList(context, events, '', (event) => transcript.everything(event));
   });
 
-export const receipts: Handler = (context, sessionId) =>
-  withRecords(context, async (runtime) => {
-    const ifEmpty = 'No call in this session has been started or refused.';
-    return printList(context, await runtime.receipts(sessionId), ifEmpty, receiptLines);
-  });
+export const receipts: Handler = async (context, sessionId) => {
+  const all = sessionId.startsWith('automation:run:')
+    ? await (await import('../automation/records.ts')).receiptsOfRun(context, sessionId)
+    : await withRecords(context, (runtime) => runtime.receipts(sessionId));
+  const ifEmpty = 'No call in this session has been started or refused.';
+  return printList(context, all, ifEmpty, receiptLines);
+};
 
 export const approvals: Handler = (context, ...operands) =>
   withRecords(context, async (runtime) => {

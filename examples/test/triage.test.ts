@@ -14,6 +14,7 @@ import { triage } from '../src/triage/definition.ts';
 import { readTickets, writeReport } from '../src/triage/tools.ts';
 
 const TICKETS = { a: 'I was charged twice', b: 'Where is my parcel?', c: 'Thank you!' };
+const REGISTRY = 'automation:def:triage';
 const REPORT = '- tickets/a.txt: billing\n- tickets/b.txt: delivery\n- tickets/c.txt: other\n';
 
 function folderOfTickets() {
@@ -53,10 +54,24 @@ test('triage reads the tickets, classifies them and writes its report', async ()
   expect(readFileSync(join(cwd, 'report.md'), 'utf8')).toBe(REPORT);
 });
 
+/** Publishes and grants once, and then gives any number of journals that hold just that. */
+async function grantedJournals() {
+  const original = memoryJournal();
+  const automations = createAutomations({ journal: original, tools: [readTickets, writeReport] });
+  await automations.publish(triage, { by: 'author' });
+  await automations.grant('triage', { by: 'lead' });
+  const { records } = await original.read(REGISTRY);
+  return async () => {
+    const journal = memoryJournal({ signer: original.signer });
+    const claim = await journal.claim(REGISTRY);
+    await claim.append({ records, status: 'idle', time: 0, inboxRead: 0, release: true });
+    return journal;
+  };
+}
+
 /** Runs the example with a crash at one write, and recovers in another process. */
-async function crashAndRecover(folder, crashAt, fault) {
+async function crashAndRecover(folder, journal, crashAt, fault) {
   rmSync(join(folder, 'report.md'), { force: true });
-  const journal = memoryJournal();
   const blobs = [];
   const { put } = journal.blobs;
   journal.blobs.put = (sessionId, key, bytes) => (
@@ -82,8 +97,6 @@ async function crashAndRecover(folder, crashAt, fault) {
       }),
     });
   const observer = startProcess(journal);
-  await observer.publish(triage, { by: 'author' });
-  await observer.grant('triage', { by: 'lead' });
 
   const attachments = { guide: { bytes: Buffer.from('%PDF-1.7 a private guide') } };
   const request = { by: 'author', idempotencyKey: 'once', attachments };
@@ -119,15 +132,16 @@ test.each(['crash_before', 'crash_after'])(
   { timeout: 600_000 },
   async (fault) => {
     const folder = folderOfTickets();
+    const newJournal = await grantedJournals();
     const endings = [];
     for (let write = 1; ; write++) {
-      const trial = await crashAndRecover(folder, write, fault);
+      const trial = await crashAndRecover(folder, await newJournal(), write, fault);
       if (!trial) break;
       const { run, reports, attachments } = trial;
       expect({ write, ...trial }).toMatchObject({
         write,
         rerun: [],
-        sessions: ['automation:def:triage', run.id],
+        sessions: [REGISTRY, run.id],
         attachments: { left: 0 },
         isVerified: true,
       });

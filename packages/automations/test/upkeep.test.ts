@@ -1,6 +1,6 @@
 import { faultyJournal } from '@tollgate/testing';
 import { expect, test, vi } from 'vitest';
-import { agent, by, definitionOf, send, sequence, statesOf, world } from './world.ts';
+import { agent, by, definitionOf, send, sequence, statesOf, tool, toolOf, world } from './world.ts';
 
 const REGISTRY = 'automation:def:job';
 
@@ -74,3 +74,18 @@ test("a waiting run's PDF outlives a sweep, and not its cancel, wherever that cr
     if (!doomed.crashed) return expect(write).toBeGreaterThan(3);
   }
 });
+
+test.each(['waits', 'runs'])(
+  'a run that is steered while it %s still ends, and holds up no schedule',
+  async (moment) => {
+    const steer = () => here.records.steer(id, { text: 'Do more', ...by });
+    const pause = toolOf('pause', 'read', async () => (moment === 'runs' && (await steer()), 'On'));
+    const here = world({ tools: [pause] });
+    await here.install(sequence(tool('a', 'pause'), send('b')));
+    const { id } = await here.automations.start('job', by);
+    if (moment === 'waits') await steer();
+    expect((await here.automations.resume(id)).status).toBe('completed');
+    expect(here.sent).toEqual(['b']);
+    expect(await here.journal.list({ status: 'active', limit: 10 })).toEqual([]);
+  },
+);

@@ -34,10 +34,7 @@ async function gatewayOf(
  * A runtime that reads, answers and verifies. It needs no model, and no setting but `journal`. Given a session
  * that may be cancelled, it can also revoke that session's lease.
  */
-export async function openRecords(
-  surroundings: HostOptions,
-  sessionId?: string,
-): Promise<Runtime> {
+export async function openRecords(surroundings: HostOptions, sessionId?: string): Promise<Runtime> {
   const [dataDir] = dataFolders(surroundings);
   // With the tools it can check an approver's edited arguments at once.
   const tools = Object.values(builtinTools);

@@ -1,5 +1,5 @@
 /** What a simulation should come across. A count of zero shows what it has not tested. */
-export const SITUATIONS = [
+const SITUATIONS = [
   'commits',
   'crashes before a write',
   'crashes after a write',

@@ -4,7 +4,7 @@ const TOOLS = ['look', 'ask', 'pay', 'charge', 'ship', 'delegate'] as const;
 const WRITE_FAULTS = ['fail', 'lose_reply', 'crash_before', 'crash_after'] as const;
 const INTERRUPTIONS = ['steer', 'cancel', 'abort', 'freeze', 'kill', 'answer', 'compete'] as const;
 
-export type ToolName = (typeof TOOLS)[number];
+type ToolName = (typeof TOOLS)[number];
 export type Interruption = (typeof INTERRUPTIONS)[number];
 
 /** What one seed is about. Each leaves features out, so that those which remain meet more often. */

@@ -17,7 +17,7 @@ export type Step =
   | { readonly kind: 'end'; readonly ending: Ending };
 
 /** A steering message, leased to a flow. */
-export interface SteeringMessage {
+interface SteeringMessage {
   readonly id: string;
   readonly text: string;
 }

@@ -10,7 +10,7 @@ const PDF = 'application/pdf';
 const TEXT_TYPES = /^text\/|^application\/(.+\+)?(json|xml|yaml)$/;
 
 /** An image or a PDF, and its evidence. */
-export interface AttachedFile {
+interface AttachedFile {
   readonly reference: AttachmentReference;
   readonly bytes: Uint8Array;
 }

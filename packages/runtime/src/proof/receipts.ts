@@ -21,7 +21,7 @@ import { confirmationText } from '../state/wording.ts';
 const PREVIEW_CHARACTERS = 500;
 
 /** One attempt to run a call. */
-export interface ReceiptInvocation {
+interface ReceiptInvocation {
   readonly tool: string;
   readonly args: Json;
   readonly leaseId: LeaseId;

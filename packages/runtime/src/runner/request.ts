@@ -74,7 +74,7 @@ export interface RunRequest<Output extends Schema | undefined = Schema | undefin
   readonly output?: Output;
 }
 
-export const Text = z
+const Text = z
   .string()
   .max(MAX_TEXT_CHARACTERS)
   .transform((text) => text.toWellFormed());

@@ -69,7 +69,7 @@ export interface Turn {
 }
 
 /** A proposal that people have been asked about, and what they have said. */
-export interface PendingApproval {
+interface PendingApproval {
   readonly requestId: RequestId;
   readonly proposal: Proposal;
   approvals: readonly Approval[];

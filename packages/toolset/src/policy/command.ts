@@ -2,7 +2,7 @@ import type { Command } from '@tollgate/types';
 import { globMatcher } from './glob.ts';
 
 /** `maybe`: it depends on a word that is shortened, or not known until the script runs. */
-export type CommandMatch = 'yes' | 'maybe' | 'no';
+type CommandMatch = 'yes' | 'maybe' | 'no';
 export type CommandMatcher = (command: Command) => CommandMatch;
 
 const SHORT_FLAGS = /^-[a-z]{2,}$/i;

@@ -30,7 +30,7 @@ export function segmentsOf(resource: string): string[] {
 }
 
 /** Whether `inner` is `outer` or lies under it. */
-export function covers(outer: string, inner: string): boolean {
+function covers(outer: string, inner: string): boolean {
   if (outer === inner) return true;
   const innerSegments = segmentsOf(inner);
   return segmentsOf(outer).every((segment, index) => segment === innerSegments[index]);

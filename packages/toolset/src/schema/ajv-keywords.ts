@@ -3,13 +3,15 @@ import type { FuncKeywordDefinition } from 'ajv';
 import canonicalize from 'canonicalize';
 
 /** A keyword from its test, and the message for a value that fails it. */
-function keyword<Given, Value>(
+function keyword<Given>(
   definition: Pick<FuncKeywordDefinition, 'type' | 'schemaType'> & { readonly keyword: string },
-  testFor: (given: Given) => (value: Value) => boolean,
+  testFor: (given: Given) => (value: never) => boolean,
   messageFor: (given: Given) => string,
 ): FuncKeywordDefinition & { readonly keyword: string } {
   const message = ({ schema }: { schema: unknown }): string => messageFor(schema as Given);
-  return { ...definition, errors: false, compile: testFor, error: { message } };
+  // ajv gives a test only values of the definition's `type`.
+  const compile = testFor as (given: Given) => (value: unknown) => boolean;
+  return { ...definition, errors: false, compile, error: { message } };
 }
 
 function isOneOf(allowed: readonly Json[]): (value: Json) => boolean {

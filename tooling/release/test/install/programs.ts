@@ -7,7 +7,7 @@ import { scriptedModelServer } from '@tollgate/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 
 /** What a user's shell would have: nothing of the package manager or the tests that run this. */
-export const userEnvironment = Object.fromEntries(
+const userEnvironment = Object.fromEntries(
   Object.entries(process.env).filter(
     ([name]) =>
       !/^(npm_(?!config_(registry|cache))|pnpm_|node_(path|options|env)$|turbo_hash)/i.test(name),

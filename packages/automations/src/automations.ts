@@ -1,7 +1,7 @@
 import type { Runtime } from '@tollgate/runtime';
 import type { JsonObject } from '@tollgate/types';
 import type { AutomationDefinition } from './definition/definition.ts';
-import type { Automation } from './definition/schema.ts';
+import type { Automation } from './definition/checked.ts';
 import type { Grant, Revision } from './registry/state.ts';
 import type { RunSummary, RunView } from './run/view.ts';
 

@@ -8,7 +8,7 @@ import pLimit from 'p-limit';
 import type { LimitFunction } from 'p-limit';
 import { z } from 'zod';
 import { stepsOf } from './definition/nodes.ts';
-import type { Automation } from './definition/schema.ts';
+import type { Automation } from './definition/checked.ts';
 import type { KnownRegistry } from './registry/state.ts';
 
 /**

@@ -4,7 +4,7 @@ import { messageOf, OptionError } from '@tollgate/types';
 import type { Json } from '@tollgate/types';
 import type { Setup } from '../setup.ts';
 import { stepsOf } from './nodes.ts';
-import type { AgentStep, Automation, Binding, Step, ToolStep } from './schema.ts';
+import type { AgentStep, Automation, Binding, Step, ToolStep } from './checked.ts';
 
 export const INVALID = 'automation_invalid';
 

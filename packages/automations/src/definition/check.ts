@@ -4,10 +4,10 @@ import { scheduleFault } from '../schedule/times.ts';
 import type { Setup } from '../setup.ts';
 import { checkStep, INVALID } from './check-step.ts';
 import type { Place } from './check-step.ts';
+import type { Automation, GraphNode, Step } from './checked.ts';
 import { isOfType, isRequired } from './inputs.ts';
 import { childrenOf, isStep, nodesOf, stepsOf } from './nodes.ts';
-import { Automation, MAX_NODES } from './schema.ts';
-import type { GraphNode, Step } from './schema.ts';
+import { AutomationSchema, MAX_NODES } from './schema.ts';
 
 /** Each run's journal holds a copy. */
 const MAX_DEFINITION_BYTES = 256 * 1024;
@@ -67,7 +67,7 @@ async function checkGraph(setup: Setup, automation: Automation): Promise<void> {
 
 /** Checks a definition against the tools and the policy, or throws its first fault with its place. */
 export async function checkDefinition(setup: Setup, definition: unknown): Promise<Automation> {
-  const text = JSON.stringify(parseOption(Automation, definition, INVALID, []));
+  const text = JSON.stringify(parseOption(AutomationSchema, definition, INVALID, []));
   if (Buffer.byteLength(text) > MAX_DEFINITION_BYTES)
     throw new OptionError(INVALID, [], 'The definition is over 256 KiB. Pass data as inputs.');
   const automation = JSON.parse(text) as Automation;

@@ -52,7 +52,7 @@ export type NodeDefinition = { readonly onFailure?: 'stop' | 'skip' } & (
 );
 
 /** What a run is given. It is required unless it has a default or is optional. */
-interface InputDefinition {
+export interface InputDefinition {
   readonly type: 'string' | 'number' | 'boolean' | 'json' | 'attachment';
   readonly description?: string;
   readonly default?: Json;

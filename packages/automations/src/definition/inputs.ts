@@ -1,11 +1,12 @@
 import { OptionError } from '@tollgate/types';
 import type { Json, JsonObject } from '@tollgate/types';
-import type { Automation, Input } from './schema.ts';
+import type { Automation } from './checked.ts';
+import type { InputDefinition } from './definition.ts';
 
-export const isRequired = (input: Input): boolean =>
+export const isRequired = (input: InputDefinition): boolean =>
   input.default === undefined && input.optional !== true;
 
-export const isOfType = ({ type }: Input, value: Json): boolean =>
+export const isOfType = ({ type }: InputDefinition, value: Json): boolean =>
   type === 'json' || typeof value === type;
 
 const invalid = (name: string, problem: string): OptionError =>

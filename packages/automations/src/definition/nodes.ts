@@ -1,4 +1,4 @@
-import type { GraphNode, Step } from './schema.ts';
+import type { GraphNode, Step } from './checked.ts';
 
 export const isStep = (node: GraphNode): node is Step =>
   node.type === 'tool' || node.type === 'agent';

@@ -3,6 +3,7 @@ import type { Schema } from '@tollgate/toolset';
 import { isJsonObject, messageOf } from '@tollgate/types';
 import type { Json } from '@tollgate/types';
 import { z } from 'zod';
+import type { Automation, GraphNode } from './checked.ts';
 import { FORBIDDEN_KEYS, pointerFault } from './pointer.ts';
 
 export const MAX_NODES = 64;
@@ -81,7 +82,6 @@ const Binding = z.preprocess(
       error: 'pointer and default go with node',
     }),
 );
-export type Binding = z.output<typeof Binding>;
 
 const ResultSchema = z
   .custom<Schema>(isJsonObject, 'a JSON result needs a schema')
@@ -103,7 +103,6 @@ const ToolStep = z.strictObject({
   tool: z.string(),
   result: z.strictObject({ type: z.enum(['text', 'json']) }).default({ type: 'text' }),
 });
-export type ToolStep = z.output<typeof ToolStep>;
 
 const AgentStep = z.strictObject({
   type: z.literal('agent'),
@@ -122,18 +121,6 @@ const AgentStep = z.strictObject({
     ])
     .default({ type: 'text' }),
 });
-export type AgentStep = z.output<typeof AgentStep>;
-
-/** A node that does work. */
-export type Step = ToolStep | AgentStep;
-
-/** A checked node, with its defaults filled in. */
-export type GraphNode =
-  | Step
-  | ({ readonly onFailure: 'stop' | 'skip' } & (
-      | { readonly type: 'sequence'; readonly nodes: readonly GraphNode[] }
-      | { readonly type: 'parallel'; readonly branches: readonly GraphNode[] }
-    ));
 
 const BRANCHES = 'must have 2 to 8 branches';
 
@@ -166,7 +153,6 @@ const Input = z.strictObject({
   default: JsonValue.optional(),
   optional: z.boolean().optional(),
 });
-export type Input = z.output<typeof Input>;
 
 const upTo = (most: number): z.ZodInt => z.int().positive().max(most);
 
@@ -187,11 +173,11 @@ const Schedule = z.strictObject(
   },
   'must be manual, or a map with cron and timeZone',
 );
-export type Schedule = z.output<typeof Schedule>;
 
 const names = z.array(z.string()).optional();
 
-export const Automation = z.strictObject(
+/** Checks a definition's form, and fills in its defaults. */
+export const AutomationSchema: z.ZodType<Automation> = z.strictObject(
   {
     name: Name,
     objective: Prose,
@@ -208,5 +194,3 @@ export const Automation = z.strictObject(
   },
   'an automation is a map with a name, an objective and a body',
 );
-/** A checked definition, with its defaults filled in. It is plain JSON. */
-export type Automation = z.output<typeof Automation>;

@@ -3,7 +3,7 @@ import { TollgateError } from '@tollgate/types';
 import type { Principal } from '@tollgate/types';
 import { stepsOf, toolsOf } from '../definition/nodes.ts';
 import { Name } from '../definition/schema.ts';
-import type { Automation } from '../definition/schema.ts';
+import type { Automation } from '../definition/checked.ts';
 import type { Setup } from '../setup.ts';
 import { eventsOf, noteOf } from './notes.ts';
 import { REGISTRIES, registryIdOf, sessionsUnder } from './session-ids.ts';

@@ -1,5 +1,5 @@
 import type { Effect, Principal, RuntimeEvent } from '@tollgate/types';
-import type { Automation } from '../definition/schema.ts';
+import type { Automation } from '../definition/checked.ts';
 import { entryIn } from './notes.ts';
 
 /** One published form of an automation. It never changes. */

@@ -2,7 +2,7 @@ import type { RunRequest } from '@tollgate/runtime';
 import type { Json, JsonObject } from '@tollgate/types';
 import { hash } from 'node:crypto';
 import { valueAt } from '../definition/pointer.ts';
-import type { Binding, Step } from '../definition/schema.ts';
+import type { Binding, Step } from '../definition/checked.ts';
 import type { Ledger } from './ledger.ts';
 
 type Attachment = NonNullable<RunRequest['attachments']>[number];

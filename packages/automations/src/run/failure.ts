@@ -1,5 +1,5 @@
 import { childrenOf, isStep } from '../definition/nodes.ts';
-import type { GraphNode } from '../definition/schema.ts';
+import type { GraphNode } from '../definition/checked.ts';
 import type { FailureCode } from '../step/failure-codes.ts';
 import type { RunState } from './state.ts';
 

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { isStep, stepsOf } from '../definition/nodes.ts';
-import type { GraphNode, Step } from '../definition/schema.ts';
+import type { GraphNode, Step } from '../definition/checked.ts';
 import { failureIn } from './failure.ts';
 import type { Ledger } from './ledger.ts';
 

@@ -3,7 +3,7 @@ import { sha256 } from '@tollgate/toolset';
 import { TollgateError } from '@tollgate/types';
 import type { JsonObject, Principal, SessionId } from '@tollgate/types';
 import { checkInputs } from '../definition/inputs.ts';
-import type { Automation } from '../definition/schema.ts';
+import type { Automation } from '../definition/checked.ts';
 import { latestOf, withRegistry } from '../registry/registry.ts';
 import { runIdOf, runsOfDay, sessionsUnder } from '../registry/session-ids.ts';
 import { DAY_MS } from '../schedule/times.ts';

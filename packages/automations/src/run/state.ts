@@ -10,7 +10,7 @@ import type {
   RuntimeEvent,
   SessionId,
 } from '@tollgate/types';
-import type { Automation } from '../definition/schema.ts';
+import type { Automation } from '../definition/checked.ts';
 import { entryIn } from '../registry/notes.ts';
 import type { FailureCode } from '../step/failure-codes.ts';
 

@@ -2,7 +2,7 @@ import type { DecisionReceipt } from '@tollgate/runtime';
 import { idempotencyKeyOf } from '@tollgate/toolset';
 import type { Json, JsonObject } from '@tollgate/types';
 import { stepsOf } from '../definition/nodes.ts';
-import type { GraphNode, Step } from '../definition/schema.ts';
+import type { GraphNode, Step } from '../definition/checked.ts';
 import { closedCode, meaningOf } from '../step/failure-codes.ts';
 import type { FailureCode } from '../step/failure-codes.ts';
 import { failurePassedOn } from './failure.ts';
@@ -51,7 +51,11 @@ export interface RunSummary {
 /** A run, with its graph and each of its steps. */
 export interface RunView extends RunSummary {
   readonly inputs: JsonObject;
-  readonly spent: Readonly<RunState['spent']>;
+  readonly spent: {
+    readonly modelCalls: number;
+    readonly toolCalls: number;
+    readonly artifactBytes: number;
+  };
   readonly body: GraphNode;
   readonly steps: readonly StepView[];
 }

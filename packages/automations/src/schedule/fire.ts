@@ -1,7 +1,7 @@
 import { TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
 import { checkInputs } from '../definition/inputs.ts';
-import type { Automation, Schedule } from '../definition/schema.ts';
+import type { Automation, Schedule } from '../definition/checked.ts';
 import { noteOf } from '../registry/notes.ts';
 import { latestOf, withRegistry } from '../registry/registry.ts';
 import { runIdOf, runsOf, sessionsUnder } from '../registry/session-ids.ts';

@@ -1,5 +1,5 @@
 import type { JsonObject } from '@tollgate/types';
-import type { AgentStep } from '../definition/schema.ts';
+import type { AgentStep } from '../definition/checked.ts';
 
 const INSTRUCTIONS = `You are carrying out one step of an automation. Nobody is there to ask.
 - Do the task below, and nothing else. Other steps do the rest.

@@ -1,6 +1,6 @@
 import type { InvocationContext, RunResult } from '@tollgate/runtime';
 import { messageOf, TollgateError } from '@tollgate/types';
-import type { Step } from '../definition/schema.ts';
+import type { Step } from '../definition/checked.ts';
 import { codeOf, eventsOf } from '../registry/notes.ts';
 import { stepSessionIdOf } from '../registry/session-ids.ts';
 import { bind } from '../run/bindings.ts';

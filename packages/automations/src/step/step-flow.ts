@@ -3,7 +3,7 @@ import type { AgentFlow, InvocationContext } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { CallId, Ending, JsonObject } from '@tollgate/types';
 import { toolsOf } from '../definition/nodes.ts';
-import type { Step } from '../definition/schema.ts';
+import type { Step } from '../definition/checked.ts';
 import type { Ledger } from '../run/ledger.ts';
 import type { FailureCode } from './failure-codes.ts';
 import { grantFor } from './grant-policy.ts';

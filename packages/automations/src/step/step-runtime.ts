@@ -9,7 +9,7 @@ import type {
 } from '@tollgate/runtime';
 import { defineCapability, narrow } from '@tollgate/toolset';
 import { toolsOf } from '../definition/nodes.ts';
-import type { Step } from '../definition/schema.ts';
+import type { Step } from '../definition/checked.ts';
 import { stepSessionIdOf } from '../registry/session-ids.ts';
 import type { Bound } from '../run/bindings.ts';
 import type { Ledger } from '../run/ledger.ts';

@@ -2,7 +2,7 @@ import type { DecisionReceipt, RunResult } from '@tollgate/runtime';
 import { faultIn } from '@tollgate/toolset';
 import type { Json, JsonObject, RuntimeEvent } from '@tollgate/types';
 import { compileCheck } from '../definition/check-step.ts';
-import type { AgentStep, Step, ToolStep } from '../definition/schema.ts';
+import type { AgentStep, Step, ToolStep } from '../definition/checked.ts';
 import type { Verdict } from '../run/state.ts';
 import { closedCode } from './failure-codes.ts';
 

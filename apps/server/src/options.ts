@@ -24,12 +24,18 @@ const Token = z.strictObject({
 });
 
 function isSafeForKeys(address: string): boolean {
-  const { protocol, hostname = '' } = URL.parse(address) ?? {};
+  const { protocol, hostname = '', username, password } = URL.parse(address) ?? {};
+  if (username || password) return false;
   return protocol === 'https:' || (protocol === 'http:' && LOOPBACK_HOSTS.includes(hostname));
 }
 
 const Jwt = z.strictObject({
-  jwksUrl: z.string().refine(isSafeForKeys, 'must be an https address, unless it is on loopback'),
+  jwksUrl: z
+    .string()
+    .refine(
+      isSafeForKeys,
+      'must be an https address with no user name or password, or http on loopback',
+    ),
   issuer: Name,
   audience: Name,
   tenantClaim: Name.optional(),

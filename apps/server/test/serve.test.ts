@@ -120,6 +120,15 @@ describe('a fault in the settings', () => {
       /jwksUrl: must be an https/,
     ],
     ['webhook: { url: "http://127.0.0.1/", secretEnv: SHORT }', /secretEnv: must hold 24 bytes/],
+    [
+      'webhook: { url: "http://a:hunter2@127.0.0.1/", secretEnv: SECRET }',
+      /url: must hold no user/,
+    ],
+    ['webhook: { url: "http://hunter2@127.0.0.1/", secretEnv: SECRET }', /url: must hold no user/],
+    [
+      'jwt: { jwksUrl: "http://a:hunter2@127.0.0.1/keys", issuer: a, audience: b }',
+      /jwksUrl: .* no user name/,
+    ],
     ['limits: { maxConcurrentRuns: 0 }', /maxConcurrentRuns: must be above 0/],
   ])('%s names its line, and no secret', async (line, message) => {
     const error = await serving(`server:\n  ${line}`).catch((thrown) => thrown);

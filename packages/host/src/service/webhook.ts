@@ -28,8 +28,16 @@ export interface RequestWebhook {
   close(): Promise<void>;
 }
 
+/** `fetch` refuses an address that has them. */
+function hasNoCredentials(address: string): boolean {
+  const { username, password } = URL.parse(address) ?? {};
+  return !username && !password;
+}
+
 const Options = z.object({
-  url: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }),
+  url: z
+    .url({ protocol: /^https?$/, error: 'must be an http or https address' })
+    .refine(hasNoCredentials, 'must hold no user name or password; check the signature instead'),
   secret: z
     .string()
     .regex(

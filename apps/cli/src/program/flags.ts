@@ -40,18 +40,23 @@ export const choosingModel = [
   single('--base-url <url>', 'an OpenAI-compatible server; its key is $TOLLGATE_API_KEY'),
 ];
 
+const tokenFile = single(
+  '--token-file <file>',
+  'your token for the gateway, if there is one; - reads standard input',
+);
+
 /** The flags of a command that runs an agent. */
 export const running = [
   ...choosingModel,
   single('--workspace <dir>', 'the folder that tools work in (default: this one)'),
-  single(
-    '--token-file <file>',
-    'your token for the gateway, if there is one; - reads standard input',
-  ),
+  tokenFile,
   allow,
   config,
   dataDir,
 ];
+
+/** The same, for a command that has no one caller whose token could be used. */
+export const unattended = running.filter((option) => option !== tokenFile);
 
 /** The flags of a command that reads the journal. */
 export const reading = [config, dataDir, json];

@@ -7,14 +7,14 @@ import {
   json,
   reading,
   repeated,
-  running,
   single,
+  unattended,
 } from '../../program/flags.ts';
 
 const RUN = 'automation:run:triage:20300107T070000000Z-scheduled';
 
-/** Rights come from a grant, and there is no caller whose token could be used. */
-const executing = running.filter((option) => option !== allow && option.long !== '--token-file');
+/** Rights come from a grant. */
+const executing = unattended.filter((option) => option !== allow);
 const by = answering.filter((option) => !reading.includes(option));
 
 /** The commands for work that runs unattended. */

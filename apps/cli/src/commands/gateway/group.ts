@@ -29,7 +29,7 @@ export const gatewayCommands: Definition = {
         config,
         json,
       ],
-      examples: ['gateway delegations --caller ada'],
+      examples: ['gateway delegations --caller pricing'],
       load: async () => (await import('./records.ts')).delegations,
     },
     {

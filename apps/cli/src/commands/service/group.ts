@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { Group } from '../../program/definition.ts';
-import { json, running, single } from '../../program/flags.ts';
+import { json, single, unattended } from '../../program/flags.ts';
 
 function portNumber(value: string): number {
   if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value);
@@ -17,7 +17,7 @@ export const serviceGroup: Group = {
       options: [
         single('--host <address>', 'the address to listen on (default: 127.0.0.1)'),
         new Option('--port <number>', 'the port (default: 8787)').argParser(portNumber),
-        ...running,
+        ...unattended,
         json,
       ],
       examples: ['serve --model ollama/qwen3', 'serve --config team.yaml --host 0.0.0.0'],
@@ -26,7 +26,7 @@ export const serviceGroup: Group = {
     {
       usage: 'worker',
       summary: 'Run the sessions that servers accept, on a shared journal',
-      options: running,
+      options: unattended,
       examples: ['worker --config /etc/tollgate/tollgate.yaml'],
       load: async () => (await import('./worker.ts')).worker,
     },

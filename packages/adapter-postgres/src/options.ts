@@ -16,9 +16,14 @@ export interface PostgresJournalOptions {
   readonly maxOutageMs?: number;
 }
 
-/** A socket's folder goes in the query, so the host may be empty, which `URL` would refuse. */
-const isUrl = (text: string): boolean =>
-  /^postgres(ql)?:\/\//i.test(text) && URL.canParse(text.replace('@/', '@host/'));
+function isUrl(text: string): boolean {
+  // A socket's folder goes in the query, so the host may be empty, which `URL` would refuse.
+  const withHost = text.replace('@/', '@host/');
+  if (!/^postgres(ql)?:\/\//i.test(text) || !URL.canParse(withHost)) return false;
+  // After a raw "/", "?" or "#" in a password, a part of it passes for the host, which errors name.
+  const { pathname, searchParams, hash } = new URL(withHost);
+  return ![pathname, ...searchParams.keys(), hash].some((part) => part.includes('@'));
+}
 
 const URL_PROBLEM =
   'must be a URL such as postgres://user:password@host/database, with special characters percent-encoded';

@@ -63,9 +63,16 @@ export class Watchers {
   async #catchUp(): Promise<void> {
     if (this.#isCatchingUp || this.#bySession.size === 0) return;
     this.#isCatchingUp = true;
+    const seenBefore = new Map<Watcher, number>();
+    for (const watchers of this.#bySession.values())
+      for (const watcher of watchers) seenBefore.set(watcher, watcher.seen);
     const heads = await this.#reader.heads([...this.#bySession.keys()]).catch(() => []);
     this.#isCatchingUp = false;
-    for (const { sessionId, records, inbox } of heads) {
+    for (const head of heads) {
+      const { sessionId, records, inbox } = head;
+      // A true notice follows its commit. One that is ahead of the tables must not hide later ones.
+      for (const watcher of this.#bySession.get(sessionId) ?? [])
+        if ((seenBefore.get(watcher) ?? 0) > head[watcher.stream]) watcher.seen = 0;
       this.#tell(sessionId, 'records', records);
       this.#tell(sessionId, 'inbox', inbox);
     }

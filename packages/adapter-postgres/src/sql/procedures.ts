@@ -45,7 +45,9 @@ export const procedures = (schema: string): string => `
     COMMIT;
 
     -- A transaction that notifies holds a server-wide lock while it commits. This one has nothing
-    -- to sync, so the commits of other processes do not queue behind a disk.
+    -- to sync, so the commits of other processes do not queue behind a disk. A timeout on
+    -- that lock would read as a write that was undone, so the role's own does not apply.
+    SET LOCAL lock_timeout = 0;
     PERFORM pg_notify(btrim('${schema}', '"'), notice) FROM unnest(notices) AS notice;
     COMMIT;
   END $$;

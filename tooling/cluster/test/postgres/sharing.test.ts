@@ -132,6 +132,38 @@ test('a write notifies other processes, which pass it on', async () => {
   await expect.poll(() => heard).toEqual([7]);
 });
 
+test('a notice that is ahead of the tables hides no later write', async () => {
+  const schema = newName();
+  const journal = await open(schema);
+  const heard = [];
+  journal.watch('one', (sequence) => heard.push(sequence));
+  await query(url, `NOTIFY ${schema}, 'records 99 one'`);
+  await expect.poll(() => heard).toEqual([99]);
+  await (await journal.claim('one')).append(commit(1));
+  await expect.poll(() => heard).toEqual([99, 1]);
+});
+
+test("a role's lock timeout does not fail a write that has committed and waits to notify", async () => {
+  const schema = newName();
+  await open(schema);
+  // No statement can hold the server's lock for notices, so a function of that name takes another.
+  const client = await connect();
+  await client.query(
+    `CREATE FUNCTION ${schema}.pg_notify(text, text) RETURNS void LANGUAGE sql
+     AS 'SELECT pg_advisory_xact_lock(1)'`,
+  );
+  const options = encodeURIComponent(`-c lock_timeout=50 -c search_path=${schema},pg_catalog`);
+  const journal = await open(schema, { url: `${url}?options=${options}` });
+  await client.query('SELECT pg_advisory_lock(1)');
+
+  let outcome;
+  const sending = journal.send('one', entry(1)).catch((error) => (outcome = error));
+  const longWaits = `${LOCK_WAITS} AND waitstart < clock_timestamp() - interval '200 ms'`;
+  await until('a long wait', async () => outcome ?? (await query(url, longWaits)).length > 0);
+  await client.query('SELECT pg_advisory_unlock(1)');
+  expect(await sending).toBe(true);
+});
+
 test('it takes the text that SQLite takes, and refuses the rest by the same code', async () => {
   const journal = await open();
   const longKey = randomBytes(10_000).toString('hex');

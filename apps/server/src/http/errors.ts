@@ -19,7 +19,7 @@ const STATUS_BY_CODE: readonly (readonly [RegExp, number])[] = [
   [/^unauthenticated$/, 401],
   [/^(role_required|approver_not_qualified)$/, 403],
   [/^(rate_limited|too_many_.*|inbox_(busy|full))$/, 429],
-  [/^(.*_unavailable|journal_locked|runtime_.*|model_not_configured)$/, 503],
+  [/^(.*_unavailable|journal_locked|claim_lost|runtime_.*|model_not_configured)$/, 503],
   [/^journal_/, 500],
   [/^automation_(not_granted|daily_limit_reached)$/, 409],
   [/_not_found$/, 404],

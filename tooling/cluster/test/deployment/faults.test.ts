@@ -116,13 +116,14 @@ test('200 sessions outlive kills, a freeze, and crashes of Postgres and Temporal
   expect(doubts.map(({ args }) => args.invoice)).toEqual(expect.arrayContaining(cutOff));
   console.log(`${200 - doubts.length} completed; ${doubts.length} wait on an unknown outcome.`);
 
-  // A person looks each one up in the ledger.
-  for (const doubt of doubts) {
-    const { invoice } = doubt.args;
-    const outcome = ledger.invoices.includes(invoice) ? 'happened' : 'not_happened';
-    await client.answer(doubt, 'settle', { outcome });
+  // A person looks each one up in the ledger. On a slow machine a takeover can add another.
+  for (let open = doubts, round = 0; open.length > 0 && round < 5; round++) {
+    for (const doubt of open) {
+      const outcome = ledger.invoices.includes(doubt.args.invoice) ? 'happened' : 'not_happened';
+      await client.answer(doubt, 'settle', { outcome });
+    }
+    open = (await seeThroughFrom(0)).flatMap(({ waiting = [] }) => waiting);
   }
-  await seeThroughFrom(0);
 
   const owed = orders.flatMap((_, order) => [`${order}/1`, `${order}/2`]);
   expect(ledger.invoices.toSorted()).toEqual(owed.toSorted());

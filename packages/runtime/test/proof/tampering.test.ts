@@ -105,7 +105,8 @@ test('an answer signed with a key that the journal does not trust is refused', a
       signer,
     },
   });
-  await rig.unread(SESSION, () => stranger.approve(rig.id, { by: 'ann' }));
+  const approve = () => stranger.approve(rig.id, { by: 'ann' });
+  await rig.unread(SESSION, () => expect(approve()).rejects.toMatchObject(INVALID));
   expect(await expectRefused(rig)).toMatchObject([{ code: 'inbox_unsigned' }]);
 });
 

@@ -94,7 +94,8 @@ describe('a session is due', () => {
     const { runtime, ledger } = refundAgent([pay(250), 'Done.'], { journal });
     const { waiting } = await runtime.run(REQUEST);
     const doomed = faultyJournal(journal, ({ kind }) => kind === 'claim' && 'crash_before');
-    await refundAgent([], { journal: doomed }).runtime.approve(waiting[0].id, { by: 'ann' });
+    const sender = refundAgent([], { journal: doomed }).runtime;
+    await expect(sender.approve(waiting[0].id, { by: 'ann' })).rejects.toThrow(/crashed/);
     expect(await dueIn(runtime)).toEqual(['s']);
     await runtime.advance('s');
     expect(ledger).toEqual([250]);

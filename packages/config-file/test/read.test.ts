@@ -7,8 +7,9 @@ import { count, readConfigurationFile, section, text } from '../src/index.ts';
 function read(content) {
   const folder = mkdtempSync(join(tmpdir(), 'tollgate-config-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  writeFileSync(join(folder, 'service.yaml'), content);
-  return readConfigurationFile(section({ name: text, port: count }), 'service.yaml', folder);
+  const file = join(folder, 'service.yaml');
+  writeFileSync(file, content);
+  return readConfigurationFile(section({ name: text, port: count }), file, folder);
 }
 
 test.each([

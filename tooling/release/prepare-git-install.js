@@ -1,10 +1,11 @@
 // npm runs this in its own clone when it installs the repository from a git URL. It builds the
 // command, and lays it out under cli/ with its dependencies, which is all that npm then packs.
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 
-// pnpm runs it too, on each install in a checkout, where there is nothing to prepare.
-if (process.env.npm_config_user_agent?.startsWith('npm/')) {
+// pnpm runs it too, on each install in a checkout, where there is nothing to prepare. npm runs it
+// twice, to install and to pack.
+if (process.env.npm_config_user_agent?.startsWith('npm/') && !existsSync('cli')) {
   const { packageManager } = JSON.parse(readFileSync('package.json', 'utf8'));
   // These describe the install that the user asked for, such as a global one, and not this build.
   const ofOuterInstall = /^npm_config_(global|location|prefix|omit|user_agent|local_prefix)$/i;
@@ -14,9 +15,10 @@ if (process.env.npm_config_user_agent?.startsWith('npm/')) {
   const pnpm = (...args) =>
     execFileSync('npx', ['--yes', packageManager, ...args], { env, stdio: 'inherit' });
 
-  for (const folder of ['node_modules', 'cli']) rmSync(folder, { recursive: true, force: true });
+  rmSync('node_modules', { recursive: true, force: true });
   pnpm('install', '--frozen-lockfile');
   pnpm('run', 'build', '--filter', '@tollgate/cli');
-  // A tarball cannot hold links, so the dependencies are laid out flat.
-  pnpm('--filter', '@tollgate/cli', 'deploy', '--prod', '--config.node-linker=hoisted', 'cli');
+  // npm packs no symbolic links, and stalls on hard ones, so the dependencies are flat copies.
+  const layout = ['--config.node-linker=hoisted', '--config.package-import-method=copy'];
+  pnpm('--filter', '@tollgate/cli', 'deploy', '--prod', ...layout, 'cli');
 }

@@ -435,25 +435,25 @@ importers:
   apps/cli:
     dependencies:
       '@tollgate/automations':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/automations
       '@tollgate/gateway':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../gateway
       '@tollgate/host':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/host
       '@tollgate/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/runtime
       '@tollgate/server':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../server
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/testing
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/types
       commander:
         specifier: 'catalog:'
@@ -481,7 +481,7 @@ importers:
         specifier: 'catalog:'
         version: 2026.8.31(supports-color@7.2.0)(zod@4.6.7)
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       '@xterm/headless':
         specifier: 'catalog:'
@@ -494,10 +494,10 @@ importers:
   apps/console:
     devDependencies:
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/types
       '@types/react':
         specifier: 'catalog:'
@@ -533,22 +533,22 @@ importers:
         specifier: 'catalog:'
         version: 1.2.1
       '@tollgate/adapter-infra':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/adapter-infra
       '@tollgate/adapter-local':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/adapter-local
       '@tollgate/adapter-models':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/adapter-models
       '@tollgate/config-file':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/config-file
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/ports
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/types
       fastify:
         specifier: 'catalog:'
@@ -564,16 +564,16 @@ importers:
         version: 4.6.7
     devDependencies:
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       '@tollgate/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/runtime
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/testing
       '@tollgate/tools':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/tools
 
   apps/server:
@@ -588,22 +588,22 @@ importers:
         specifier: 'catalog:'
         version: 9.9.5(supports-color@7.2.0)
       '@tollgate/automations':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/automations
       '@tollgate/console':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../console
       '@tollgate/host':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/host
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/ports
       '@tollgate/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/runtime
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/types
       fastify:
         specifier: 'catalog:'
@@ -628,19 +628,19 @@ importers:
         specifier: 'catalog:'
         version: 1.2.1
       '@tollgate/adapter-local':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/adapter-local
       '@tollgate/adapter-sqlite':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/adapter-sqlite
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/testing
       '@tollgate/tools':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/tools
       ai:
         specifier: 'catalog:'
@@ -658,41 +658,41 @@ importers:
   examples:
     dependencies:
       '@tollgate/adapter-local':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/adapter-local
       '@tollgate/adapter-models':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/adapter-models
       '@tollgate/adapter-sqlite':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/adapter-sqlite
       '@tollgate/automations':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/automations
       '@tollgate/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/runtime
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/testing
       zod:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../tooling/presets
 
   packages/adapter-infra:
     dependencies:
       '@tollgate/adapter-models':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-models
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ports
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
       eventsource-parser:
         specifier: 'catalog:'
@@ -705,16 +705,16 @@ importers:
         version: 4.6.7
     devDependencies:
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
 
   packages/adapter-local:
     dependencies:
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ports
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
       ignore:
         specifier: 'catalog:'
@@ -730,10 +730,10 @@ importers:
         version: 4.6.7
     devDependencies:
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testing
 
   packages/adapter-mcp:
@@ -742,13 +742,13 @@ importers:
         specifier: 'catalog:'
         version: 2.6.0
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ports
       '@tollgate/toolset':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../toolset
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
       pidtree:
         specifier: 'catalog:'
@@ -767,25 +767,25 @@ importers:
         specifier: 'catalog:'
         version: 2026.8.31(supports-color@7.2.0)(zod@4.6.7)
       '@tollgate/adapter-models':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-models
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       '@tollgate/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../runtime
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testing
 
   packages/adapter-models:
     dependencies:
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ports
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
       eventsource-parser:
         specifier: 'catalog:'
@@ -807,10 +807,10 @@ importers:
         specifier: 'catalog:'
         version: 4.0.133(zod@4.6.7)
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testing
       ai-sdk-anthropic-v3:
         specifier: 'catalog:'
@@ -822,7 +822,7 @@ importers:
   packages/adapter-otel:
     dependencies:
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ports
     devDependencies:
       '@opentelemetry/api':
@@ -832,22 +832,22 @@ importers:
         specifier: 'catalog:'
         version: 2.12.2(@opentelemetry/api@1.9.1)
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       '@tollgate/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../runtime
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testing
 
   packages/adapter-postgres:
     dependencies:
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ports
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
       pg:
         specifier: 'catalog:'
@@ -857,7 +857,7 @@ importers:
         version: 4.6.7
     devDependencies:
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       '@types/pg':
         specifier: 'catalog:'
@@ -869,17 +869,17 @@ importers:
         specifier: 'catalog:'
         version: 1.2.1
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ports
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
     devDependencies:
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testing
 
   packages/adapter-temporal:
@@ -897,32 +897,32 @@ importers:
         specifier: 'catalog:'
         version: 1.28.0(long@5.3.2)(protobufjs@8.8.1)
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ports
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
       zod:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
 
   packages/automations:
     dependencies:
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ports
       '@tollgate/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../runtime
       '@tollgate/toolset':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../toolset
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
       croner:
         specifier: 'catalog:'
@@ -935,19 +935,19 @@ importers:
         version: 4.6.7
     devDependencies:
       '@tollgate/adapter-sqlite':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-sqlite
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testing
 
   packages/config-file:
     dependencies:
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
       fastest-levenshtein:
         specifier: 'catalog:'
@@ -960,7 +960,7 @@ importers:
         version: 4.6.7
     devDependencies:
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
 
   packages/host:
@@ -978,43 +978,43 @@ importers:
         specifier: 'catalog:'
         version: 1.9.1
       '@tollgate/adapter-infra':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-infra
       '@tollgate/adapter-local':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-local
       '@tollgate/adapter-mcp':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-mcp
       '@tollgate/adapter-models':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-models
       '@tollgate/adapter-otel':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-otel
       '@tollgate/adapter-sqlite':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-sqlite
       '@tollgate/automations':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../automations
       '@tollgate/config-file':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../config-file
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ports
       '@tollgate/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../runtime
       '@tollgate/tools':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../tools
       '@tollgate/toolset':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../toolset
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
       env-paths:
         specifier: 'catalog:'
@@ -1033,16 +1033,16 @@ importers:
         specifier: 'catalog:'
         version: 2.12.2(@opentelemetry/api@1.9.1)
       '@tollgate/adapter-postgres':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-postgres
       '@tollgate/adapter-temporal':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-temporal
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testing
       ajv:
         specifier: 'catalog:'
@@ -1054,14 +1054,14 @@ importers:
   packages/media:
     dependencies:
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
       zod:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       fast-check:
         specifier: 'catalog:'
@@ -1073,26 +1073,26 @@ importers:
   packages/ports:
     dependencies:
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
     devDependencies:
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
 
   packages/runtime:
     dependencies:
       '@tollgate/media':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../media
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ports
       '@tollgate/toolset':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../toolset
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
       nanoid:
         specifier: 'catalog:'
@@ -1111,19 +1111,19 @@ importers:
         specifier: 'catalog:'
         version: 4.0.133(zod@4.6.7)
       '@tollgate/adapter-local':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-local
       '@tollgate/adapter-models':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-models
       '@tollgate/adapter-sqlite':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-sqlite
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testing
       fast-check:
         specifier: 'catalog:'
@@ -1132,26 +1132,26 @@ importers:
   packages/testing:
     dependencies:
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ports
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
     devDependencies:
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
 
   packages/tools:
     dependencies:
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ports
       '@tollgate/toolset':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../toolset
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
       html-to-text:
         specifier: 'catalog:'
@@ -1170,16 +1170,16 @@ importers:
         version: 4.6.7
     devDependencies:
       '@tollgate/adapter-local':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../adapter-local
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       '@tollgate/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../runtime
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../testing
       '@types/html-to-text':
         specifier: 'catalog:'
@@ -1197,10 +1197,10 @@ importers:
         specifier: 'catalog:'
         version: 1.1.0
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ports
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../types
       ajv:
         specifier: 'catalog:'
@@ -1219,7 +1219,7 @@ importers:
         version: 4.6.7
     devDependencies:
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
       '@types/picomatch':
         specifier: 'catalog:'
@@ -1235,52 +1235,52 @@ importers:
         version: 4.6.7
     devDependencies:
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../tooling/presets
 
   tooling/bench:
     dependencies:
       '@tollgate/adapter-infra':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/adapter-infra
       '@tollgate/adapter-models':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/adapter-models
       '@tollgate/adapter-postgres':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/adapter-postgres
       '@tollgate/adapter-sqlite':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/adapter-sqlite
       '@tollgate/adapter-temporal':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/adapter-temporal
       '@tollgate/automations':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/automations
       '@tollgate/cluster':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../cluster
       '@tollgate/gateway':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../apps/gateway
       '@tollgate/media':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/media
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/ports
       '@tollgate/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/runtime
       '@tollgate/server':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../apps/server
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/testing
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/types
       eventsource-parser:
         specifier: 'catalog:'
@@ -1293,7 +1293,7 @@ importers:
         version: 4.6.7
     devDependencies:
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../presets
 
   tooling/cluster:
@@ -1309,25 +1309,25 @@ importers:
         version: 8.23.1
     devDependencies:
       '@tollgate/adapter-postgres':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/adapter-postgres
       '@tollgate/adapter-temporal':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/adapter-temporal
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/ports
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../presets
       '@tollgate/simulation':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../simulation
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/testing
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/types
       '@types/pg':
         specifier: 'catalog:'
@@ -1361,25 +1361,25 @@ importers:
         version: 0.3.25
     devDependencies:
       '@tollgate/adapter-infra':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/adapter-infra
       '@tollgate/adapter-sqlite':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/adapter-sqlite
       '@tollgate/automations':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/automations
       '@tollgate/gateway':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../apps/gateway
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../presets
       '@tollgate/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/runtime
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/testing
       github-slugger:
         specifier: 'catalog:'
@@ -1388,16 +1388,16 @@ importers:
   tooling/simulation:
     dependencies:
       '@tollgate/ports':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/ports
       '@tollgate/runtime':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/runtime
       '@tollgate/testing':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/testing
       '@tollgate/types':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/types
       commander:
         specifier: 'catalog:'
@@ -1407,10 +1407,10 @@ importers:
         version: 4.6.7
     devDependencies:
       '@tollgate/adapter-sqlite':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/adapter-sqlite
       '@tollgate/presets':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../presets
 
 packages:

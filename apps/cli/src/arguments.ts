@@ -1,4 +1,5 @@
-import { isJsonObject, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import type { JsonObject } from '@tollgate/types';
 
 /** A call's arguments, as an approver typed them. */

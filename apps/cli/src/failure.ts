@@ -1,4 +1,5 @@
-import { messageOf, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import type { Context } from './context.ts';
 import { EXIT } from './io.ts';
 import type { ExitCode } from './io.ts';

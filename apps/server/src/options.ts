@@ -2,7 +2,7 @@ import type { Automations } from '@tollgate/automations';
 import { DEFAULT_TENANT, TENANT_NAME } from '@tollgate/host';
 import type { Engine, WorkspaceSession } from '@tollgate/ports';
 import type { Runtime } from '@tollgate/runtime';
-import { parseOption } from '@tollgate/types';
+import { parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 
 const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];

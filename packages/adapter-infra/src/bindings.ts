@@ -1,5 +1,6 @@
 import type { BindingResolver, RuntimeBinding } from '@tollgate/ports';
-import { parseOption, RuntimeInstanceId, WorkspaceId } from '@tollgate/types';
+import { RuntimeInstanceId, WorkspaceId } from '@tollgate/types';
+import { parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { refusal } from './client/failures.ts';
 

@@ -1,11 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { createRequire } from 'node:module';
-import {
-  InteractionBroker,
-  OperationContext,
-  PortFailure,
-  unlinkedSessions,
-} from '@tollgate/ports';
+import { OperationContext, PortFailure } from '@tollgate/ports';
+import { InteractionBroker, unlinkedSessions } from '@tollgate/ports/internal';
 import type {
   DelegationLease,
   ExecutionLinks,

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { parseOption } from '@tollgate/types';
+import { parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { Protections } from './boundary.ts';
 import { isWithin } from './real-path.ts';

@@ -1,5 +1,5 @@
 import type { Tool } from '@tollgate/toolset';
-import { messageOf, parseOption } from '@tollgate/types';
+import { messageOf, parseOption } from '@tollgate/types/internal';
 import type { McpProblem } from './problem.ts';
 import { Server } from './server.ts';
 import { resolveServer } from './settings/resolve.ts';

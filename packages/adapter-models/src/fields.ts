@@ -1,4 +1,5 @@
-import { isJsonObject, type Json, type JsonObject } from '@tollgate/types';
+import { type Json, type JsonObject } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 
 // Providers leave out, null or retype most fields. These read one as its empty value instead.
 

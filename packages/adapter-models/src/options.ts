@@ -1,5 +1,6 @@
 import type { ModelSession } from '@tollgate/ports';
-import { isJsonObject, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import { z } from 'zod';
 
 /** The options that every kind of model takes. */

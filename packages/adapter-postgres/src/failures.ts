@@ -1,6 +1,6 @@
 import { PortFailure } from '@tollgate/ports';
 import type { CommitDisposition, FailureKind } from '@tollgate/ports';
-import { messageOf } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import type { SessionId } from '@tollgate/types';
 import pg from 'pg';
 

@@ -1,5 +1,5 @@
 import type { Signer } from '@tollgate/ports';
-import { parseOption } from '@tollgate/types';
+import { parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 
 /** How to open a Postgres journal. */

@@ -1,7 +1,7 @@
 import { isGrpcServiceError, NamespaceNotFoundError } from '@temporalio/client';
 import type { TLSConfig } from '@temporalio/client';
 import { PortFailure } from '@tollgate/ports';
-import { messageOf } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import type { Settings } from './options.ts';
 
 /** gRPC's PERMISSION_DENIED and UNAUTHENTICATED. */

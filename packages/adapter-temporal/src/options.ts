@@ -1,4 +1,4 @@
-import { messageOf, parseOption } from '@tollgate/types';
+import { messageOf, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 
 /** Where Temporal is, and how much a worker takes on. */

@@ -1,4 +1,4 @@
-import { isJsonObject, parseOption } from '@tollgate/types';
+import { isJsonObject, parseOption } from '@tollgate/types/internal';
 import type { JsonObject, Principal } from '@tollgate/types';
 import { z } from 'zod';
 import { JsonValue } from './definition/schema.ts';

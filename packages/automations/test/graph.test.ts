@@ -1,4 +1,4 @@
-import { idempotencyKeyOf } from '@tollgate/toolset';
+import { idempotencyKeyOf } from '@tollgate/toolset/internal';
 import { faultyJournal } from '@tollgate/testing';
 import { expect, test, vi } from 'vitest';
 import {

@@ -1,4 +1,4 @@
-import { OptionError } from '@tollgate/types';
+import { OptionError } from '@tollgate/types/internal';
 import { z } from 'zod';
 
 type Issue = z.core.$ZodIssue;

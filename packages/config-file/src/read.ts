@@ -1,7 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, relative, resolve } from 'node:path';
-import { OptionError, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { OptionError } from '@tollgate/types/internal';
 import type { z } from 'zod';
 import { parseSettings } from './faults.ts';
 

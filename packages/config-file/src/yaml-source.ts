@@ -1,4 +1,5 @@
-import { messageOf, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { Document, ErrorCode, Scalar, YAMLError } from 'yaml';
 

@@ -1,5 +1,6 @@
 import { settingFault } from '@tollgate/config-file';
-import { expandVariables, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { expandVariables } from '@tollgate/types/internal';
 import type { Surroundings } from './options.ts';
 
 type Place = readonly PropertyKey[];

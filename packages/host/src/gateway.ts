@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { movedFault, settingFault } from '@tollgate/config-file';
 import type { ExecutionSessionFactory } from '@tollgate/ports';
-import { OptionError, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { OptionError } from '@tollgate/types/internal';
 import type { Settings } from './configuration/schema.ts';
 import type { Environment } from './environment.ts';
 import type { HostOptions } from './options.ts';

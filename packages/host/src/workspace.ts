@@ -4,7 +4,7 @@ import type { LocalWorkspaceOptions } from '@tollgate/adapter-local';
 import { movedFault, pathIn, settingFault } from '@tollgate/config-file';
 import { PortFailure } from '@tollgate/ports';
 import type { NetworkService, WorkspaceSession } from '@tollgate/ports';
-import { OptionError } from '@tollgate/types';
+import { OptionError } from '@tollgate/types/internal';
 import { privateKeyFiles } from './cluster/keys.ts';
 import { CONFIGURATION_NAME } from './configuration/load.ts';
 import type { Configuration } from './configuration/load.ts';

@@ -2,7 +2,6 @@ export type { Capability } from './capability.ts';
 export type { Advancer, Engine } from './engine.ts';
 export { PortFailure } from './failure.ts';
 export type { CommitDisposition, FailureKind } from './failure.ts';
-export { InteractionBroker } from './interaction-broker.ts';
 export type {
   BlobStore,
   Claim,
@@ -53,7 +52,6 @@ export type {
 } from './sessions.ts';
 export { ed25519Signer, ed25519Verifier } from './signer.ts';
 export type { Signer, Verifier } from './signer.ts';
-export { unlinkedSessions } from './unlinked.ts';
 export type {
   FileContent,
   Listing,

@@ -1,5 +1,6 @@
 import type { SessionListing } from '@tollgate/ports';
-import { parseOption, SessionId } from '@tollgate/types';
+import { SessionId } from '@tollgate/types';
+import { parseOption } from '@tollgate/types/internal';
 import type { RuntimeEvent } from '@tollgate/types';
 import { z } from 'zod';
 import { advance } from './engine/advance.ts';

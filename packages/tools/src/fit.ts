@@ -1,4 +1,4 @@
-import { OUTPUT_LIMITS } from '@tollgate/toolset';
+import { OUTPUT_LIMITS } from '@tollgate/toolset/internal';
 
 /** As much of the start of a text as one result can hold, in whole lines if a whole line fits. */
 export function fit(text: string, maxLines: number = OUTPUT_LIMITS.maxLines): string {

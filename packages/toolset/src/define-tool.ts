@@ -1,4 +1,4 @@
-import { OptionError } from '@tollgate/types';
+import { OptionError } from '@tollgate/types/internal';
 import type { Json } from '@tollgate/types';
 import { defineEntry } from './catalog/entry.ts';
 import type { CatalogEntry, EntryDefinition } from './catalog/entry.ts';

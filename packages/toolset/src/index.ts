@@ -1,15 +1,11 @@
 export { Catalog } from './catalog/catalog.ts';
 export { defineEntry } from './catalog/entry.ts';
 export type { CatalogEntry, EntryDefinition, ScriptCommands } from './catalog/entry.ts';
-export { clip } from './clip.ts';
 export { defineTool, toolFailure, toolResult } from './define-tool.ts';
 export type { Tool, ToolDefinition, ToolReport } from './define-tool.ts';
-export { digestOf, sha256 } from './digest.ts';
-export { idempotencyKeyOf } from './dispatch/context.ts';
 export type { CallEnvironment } from './dispatch/context.ts';
 export { Dispatcher } from './dispatch/dispatcher.ts';
 export type { Dispatched } from './dispatch/dispatcher.ts';
-export { Suspension } from './dispatch/handler.ts';
 export type {
   HandlerContext,
   MediaWriter,
@@ -18,21 +14,15 @@ export type {
   ToolHandler,
   WorkspaceService,
 } from './dispatch/handler.ts';
-export { capOutput, OUTPUT_LIMITS } from './dispatch/output.ts';
 export type { PreparedCall, Rejection } from './dispatch/prepared-call.ts';
-export { deepFreeze } from './freeze.ts';
-export { countsFor, samePerson, unmetQuorums } from './gate/approval.ts';
 export type { Consent } from './gate/approval.ts';
-export { defineCapability, narrow } from './gate/capability.ts';
+export { defineCapability } from './gate/capability.ts';
 export { Gate } from './gate/gate.ts';
 export type { Admission } from './gate/gate.ts';
 export type { Lease } from './gate/lease.ts';
-export { compilePredicate } from './policy/condition.ts';
 export { compilePolicy } from './policy/policy.ts';
 export type { Policy, PolicyFunction } from './policy/policy.ts';
 export type { Rule, RuleExample, Ruling } from './policy/rule.ts';
 export { runSchedule } from './schedule/scheduler.ts';
 export type { Job } from './schedule/scheduler.ts';
-export { faultIn, parseArguments } from './schema/arguments.ts';
-export { compileSchema } from './schema/schema.ts';
-export type { CompiledSchema, Infer, Schema } from './schema/schema.ts';
+export type { Infer, Schema } from './schema/schema.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { compileSchema, digestOf, parseArguments, sha256 } from '../src/index.ts';
+import { compileSchema, digestOf, parseArguments, sha256 } from '../src/internal.ts';
 import { harness, tool } from './harness.ts';
 
 const echo = (input) => harness([tool({ input, execute: (args) => args })]);

@@ -1,7 +1,8 @@
-import { Effect } from '@tollgate/types';
+import { Effect } from '@tollgate/types/internal';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { defineCapability, narrow } from '../src/index.ts';
+import { defineCapability } from '../src/index.ts';
+import { narrow } from '../src/internal.ts';
 import { harness, thrownBy, tool } from './harness.ts';
 
 const TOOLS = Effect.options.map((effect) =>

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import { idempotencyKeyOf } from '../src/index.ts';
+import { idempotencyKeyOf } from '../src/internal.ts';
 import { harness, tool } from './harness.ts';
 
 /** Runs `use` as a handler, and gives what it resolved to or threw. */

@@ -1,6 +1,7 @@
 import { PortFailure } from '@tollgate/ports';
 import { describe, expect, test, vi } from 'vitest';
-import { Catalog, Dispatcher, Suspension, toolFailure, toolResult } from '../src/index.ts';
+import { Catalog, Dispatcher, toolFailure, toolResult } from '../src/index.ts';
+import { Suspension } from '../src/internal.ts';
 import { harness, thrownBy, tool } from './harness.ts';
 
 describe('start-up', () => {

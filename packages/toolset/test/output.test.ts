@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { capOutput, toolFailure } from '../src/index.ts';
+import { toolFailure } from '../src/index.ts';
+import { capOutput } from '../src/internal.ts';
 import { harness, tool } from './harness.ts';
 
 const MAX_BYTES = 50 * 1024;

@@ -1,19 +1,23 @@
 export { Credential } from './credential.ts';
-export { messageOf, OptionError, parseOption, TollgateError } from './error.ts';
-export { EVENT_FORMAT, EventBody, RuntimeEvent } from './events.ts';
-export type { ChildLink, Ending, EventOf, OpenedRequest, TurnTerms } from './events.ts';
-export { Decision, Effect, Outcome, Risk, Verdict } from './governance.ts';
+export { TollgateError } from './error.ts';
+export { RuntimeEvent } from './events.ts';
+export type { ChildLink, Ending, EventOf } from './events.ts';
 export type {
   Approval,
   CallFacts,
   CapabilityLease,
   Command,
+  Decision,
   Doubt,
+  Effect,
   Footprint,
   Inheritance,
+  Outcome,
   Proposal,
   Quorum,
   RejectionReason,
+  Risk,
+  Verdict,
 } from './governance.ts';
 export {
   CallId,
@@ -30,21 +34,22 @@ export {
   TurnId,
   WorkspaceId,
 } from './ids.ts';
-export { InboxEntry } from './inbox.ts';
-export type { Answer } from './inbox.ts';
-export {
+export { isInvocationSource } from './invocation.ts';
+export type {
+  Budget,
   Failure,
   InvocationSource,
-  isInvocationSource,
   Lineage,
-  Orchestration,
   Principal,
-  Quote,
+  Spending,
 } from './invocation.ts';
-export type { Budget, Spending } from './invocation.ts';
-export { isJsonObject } from './json.ts';
 export type { Json, JsonObject } from './json.ts';
-export type { AssistantPart, Delta, FinishReason, ToolCallPart } from './message.ts';
-export { Message, Usage } from './message.ts';
-export type { AttachmentReference, MediaReference, ToolImageReference } from './media.ts';
-export { expandVariables } from './variables.ts';
+export type {
+  AssistantPart,
+  Delta,
+  FinishReason,
+  Message,
+  ToolCallPart,
+  Usage,
+} from './message.ts';
+export type { ToolImageReference } from './media.ts';

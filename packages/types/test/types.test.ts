@@ -1,11 +1,6 @@
 import { inspect } from 'node:util';
-import {
-  Credential,
-  isInvocationSource,
-  parseOption,
-  RuntimeEvent,
-  SessionId,
-} from '@tollgate/types';
+import { Credential, isInvocationSource, RuntimeEvent, SessionId } from '@tollgate/types';
+import { parseOption } from '@tollgate/types/internal';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 

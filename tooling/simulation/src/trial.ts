@@ -2,7 +2,7 @@ import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import type { Journal } from '@tollgate/ports';
 import type { Tool } from '@tollgate/runtime';
-import { messageOf } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import { checkEnding } from './checker/ending.ts';
 import { takeOverTimers } from './time/timers.ts';
 import { Application } from './world/application.ts';

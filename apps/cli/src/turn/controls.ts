@@ -1,5 +1,5 @@
 import type { Runtime, StreamEvent } from '@tollgate/runtime';
-import { messageOf } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 
 /**
  * Steers and cancels one run. Both wait until it has begun: sent earlier, a message would come

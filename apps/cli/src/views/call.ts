@@ -1,4 +1,4 @@
-import { isJsonObject } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import type { Json, Outcome } from '@tollgate/types';
 import { dim, green, plural, red, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';

@@ -1,7 +1,8 @@
 import { readSessionFile } from '@tollgate/host';
 import type { Surroundings } from '@tollgate/host';
 import type { WaitingRequest } from '@tollgate/runtime';
-import { isJsonObject, messageOf, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { isJsonObject, messageOf } from '@tollgate/types/internal';
 import { structuredPatch } from 'diff';
 import { dim, green, red, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';

@@ -1,5 +1,5 @@
 import type { DecisionReceipt } from '@tollgate/runtime';
-import { isJsonObject } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import type { Principal } from '@tollgate/types';
 import { bold, dim, green, red, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';

@@ -1,6 +1,6 @@
 import type { Surroundings } from '@tollgate/host';
 import type { WaitingRequest } from '@tollgate/runtime';
-import { isJsonObject } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import type { Json } from '@tollgate/types';
 import { bold, dim, plural, prefixed, prose, spansOf, textOf, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';

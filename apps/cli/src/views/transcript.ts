@@ -1,4 +1,5 @@
-import type { Answer, EventOf, Json, RuntimeEvent } from '@tollgate/types';
+import type { EventOf, Json, RuntimeEvent } from '@tollgate/types';
+import type { Answer } from '@tollgate/types/internal';
 import { bold, dim, prefixed, prose, red, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
 import { callTitle, outcomeLine, problemLine } from './call.ts';

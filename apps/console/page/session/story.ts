@@ -1,4 +1,5 @@
-import type { Json, MediaReference, Outcome, Quote, RuntimeEvent } from '@tollgate/types';
+import type { Json, Outcome, RuntimeEvent } from '@tollgate/types';
+import type { MediaReference, Quote } from '@tollgate/types/internal';
 
 /** Something that a person or the model said. */
 export interface Said {

@@ -1,7 +1,7 @@
 import { localWorkspace } from '@tollgate/adapter-local';
 import { movedFault, pathIn, settingFault } from '@tollgate/config-file';
 import type { WorkspaceSession } from '@tollgate/ports';
-import { messageOf, OptionError } from '@tollgate/types';
+import { messageOf, OptionError } from '@tollgate/types/internal';
 import { dataFolderOf } from './load.ts';
 import type { Configuration } from './load.ts';
 

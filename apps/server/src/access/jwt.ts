@@ -1,5 +1,6 @@
 import { DEFAULT_TENANT } from '@tollgate/host';
-import { isJsonObject, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import { createRemoteJWKSet, errors, jwtVerify } from 'jose';
 import type { JWTPayload, JWTVerifyGetKey } from 'jose';
 import { Name, Tenant } from '../options.ts';

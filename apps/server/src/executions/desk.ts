@@ -1,7 +1,8 @@
 import type { Engine } from '@tollgate/ports';
 import type { RunRequest, Runtime, Submission } from '@tollgate/runtime';
-import { messageOf, TollgateError } from '@tollgate/types';
-import type { Answer } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
+import type { Answer } from '@tollgate/types/internal';
 import type { FastifyBaseLogger } from 'fastify';
 import type { Caller } from '../access/caller.ts';
 import type { Metrics } from '../http/metrics.ts';

@@ -1,5 +1,6 @@
 import { PortFailure } from '@tollgate/ports';
-import { parseOption, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { parseOption } from '@tollgate/types/internal';
 import type {
   FastifyBaseLogger,
   FastifyError,

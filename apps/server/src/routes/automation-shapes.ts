@@ -1,4 +1,4 @@
-import { Principal } from '@tollgate/types';
+import { Principal } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { list } from './shapes.ts';
 

@@ -1,4 +1,5 @@
-import { Outcome, Principal, TollgateError, Verdict } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { Outcome, Principal, Verdict } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { ownSession, sessionNotFound } from '../access/tenancy.ts';
 import type { Routes } from './routes.ts';

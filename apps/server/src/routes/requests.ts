@@ -1,6 +1,7 @@
 import type { Runtime, WaitingRequest } from '@tollgate/runtime';
-import { isJsonObject, TollgateError } from '@tollgate/types';
-import type { Answer } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
+import type { Answer } from '@tollgate/types/internal';
 import type { FastifyBaseLogger } from 'fastify';
 import { z } from 'zod';
 import { actorOf } from '../access/caller.ts';

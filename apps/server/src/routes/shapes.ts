@@ -1,4 +1,4 @@
-import { Failure, Outcome, Principal, Usage } from '@tollgate/types';
+import { Failure, Outcome, Principal, Usage } from '@tollgate/types/internal';
 import type { Json } from '@tollgate/types';
 import { z } from 'zod';
 

@@ -1,4 +1,4 @@
-import { Lineage, Orchestration, Quote } from '@tollgate/types';
+import { Lineage, Orchestration, Quote } from '@tollgate/types/internal';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { ownKey } from '../access/caller.ts';

@@ -1,4 +1,4 @@
-import { Message } from '@tollgate/types';
+import { Message } from '@tollgate/types/internal';
 import { z } from 'zod';
 import * as body from './bodies.ts';
 import { Audience } from './rights.ts';

@@ -1,6 +1,6 @@
 import { PortFailure } from '@tollgate/ports';
 import type { NetworkRequest, NetworkResponse, NetworkService } from '@tollgate/ports';
-import { parseOption } from '@tollgate/types';
+import { parseOption } from '@tollgate/types/internal';
 import type { Agent } from 'undici';
 import { z } from 'zod';
 import { systemCodeOf } from '../failures.ts';

@@ -1,8 +1,8 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { resolve } from 'node:path';
 import { DEFAULT_INHERITED_ENV_VARS } from '@modelcontextprotocol/client/stdio';
-import { digestOf } from '@tollgate/toolset';
-import { expandVariables, OptionError } from '@tollgate/types';
+import { digestOf } from '@tollgate/toolset/internal';
+import { expandVariables, OptionError } from '@tollgate/types/internal';
 import type { McpServerSettings } from './schema.ts';
 import { Secrets } from './secrets.ts';
 

@@ -1,6 +1,8 @@
-import { clip, defineTool } from '@tollgate/toolset';
+import { defineTool } from '@tollgate/toolset';
+import { clip } from '@tollgate/toolset/internal';
 import type { Tool } from '@tollgate/toolset';
-import { messageOf, parseOption, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { messageOf, parseOption } from '@tollgate/types/internal';
 import type { JsonObject } from '@tollgate/types';
 import { printable } from '../printable.ts';
 import type { McpProblem } from '../problem.ts';

@@ -1,6 +1,6 @@
 import { toolFailure } from '@tollgate/toolset';
 import type { MediaWriter, ToolReport } from '@tollgate/toolset';
-import { messageOf } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { Secrets } from '../settings/secrets.ts';
 

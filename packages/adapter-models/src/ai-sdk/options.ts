@@ -1,4 +1,5 @@
-import { isJsonObject, type JsonObject, TollgateError } from '@tollgate/types';
+import { type JsonObject, TollgateError } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import { z } from 'zod';
 import {
   checkOptions,

@@ -1,4 +1,5 @@
-import { isJsonObject, type JsonObject } from '@tollgate/types';
+import { type JsonObject } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { checkOptions, invalidOptions, MODEL_OPTIONS, type ModelOptions } from '../options.ts';
 

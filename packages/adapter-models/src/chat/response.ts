@@ -1,11 +1,6 @@
 import type { ModelResponse, ResponsePart } from '@tollgate/ports';
-import {
-  type Delta,
-  type FinishReason,
-  isJsonObject,
-  type Json,
-  type JsonObject,
-} from '@tollgate/types';
+import { type Delta, type FinishReason, type Json, type JsonObject } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import { asList, asObject, asText } from '../fields.ts';
 import { ReasoningAssembler } from './reasoning.ts';
 import { ToolCallAssembler } from './tool-calls.ts';

@@ -1,5 +1,6 @@
 import { unescape } from 'node:querystring';
-import { isJsonObject, type Json, type JsonObject } from '@tollgate/types';
+import { type Json, type JsonObject } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import { asList, asObject, asText } from '../fields.ts';
 
 const COMBINERS = ['allOf', 'anyOf', 'oneOf'];

@@ -1,6 +1,6 @@
-import { compilePredicate, compileSchema } from '@tollgate/toolset';
+import { compilePredicate, compileSchema } from '@tollgate/toolset/internal';
 import type { CatalogEntry } from '@tollgate/toolset';
-import { messageOf, OptionError } from '@tollgate/types';
+import { messageOf, OptionError } from '@tollgate/types/internal';
 import type { Json } from '@tollgate/types';
 import type { Setup } from '../setup.ts';
 import { stepsOf } from './nodes.ts';

@@ -1,5 +1,5 @@
 import { defineCapability } from '@tollgate/toolset';
-import { OptionError, parseOption } from '@tollgate/types';
+import { OptionError, parseOption } from '@tollgate/types/internal';
 import { scheduleFault } from '../schedule/times.ts';
 import type { Setup } from '../setup.ts';
 import { checkStep, INVALID } from './check-step.ts';

@@ -1,4 +1,4 @@
-import { OptionError } from '@tollgate/types';
+import { OptionError } from '@tollgate/types/internal';
 import type { Json, JsonObject } from '@tollgate/types';
 import type { Automation } from './checked.ts';
 import type { InputDefinition } from './definition.ts';

@@ -1,4 +1,4 @@
-import { isJsonObject } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import type { Json } from '@tollgate/types';
 
 /** Names that lead out of a value and into JavaScript's own objects. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { sha256 } from '@tollgate/toolset';
+import { sha256 } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { JsonObject, Principal, SessionId } from '@tollgate/types';
 import { checkInputs } from '../definition/inputs.ts';

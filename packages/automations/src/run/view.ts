@@ -1,5 +1,5 @@
 import type { DecisionReceipt } from '@tollgate/runtime';
-import { idempotencyKeyOf } from '@tollgate/toolset';
+import { idempotencyKeyOf } from '@tollgate/toolset/internal';
 import type { Json, JsonObject } from '@tollgate/types';
 import { stepsOf } from '../definition/nodes.ts';
 import type { GraphNode, Step } from '../definition/checked.ts';

@@ -1,4 +1,4 @@
-import { messageOf } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import { automationNames, latestOf, readRegistry } from '../registry/registry.ts';
 import { sweepSteps } from '../run/leftovers.ts';
 import { sweepUploads } from '../run/submission.ts';

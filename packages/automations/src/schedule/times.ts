@@ -1,4 +1,4 @@
-import { messageOf } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import { Cron } from 'croner';
 import type { Schedule } from '../definition/checked.ts';
 

@@ -1,5 +1,5 @@
 import { movedFault, settingFault } from '@tollgate/config-file';
-import { OptionError } from '@tollgate/types';
+import { OptionError } from '@tollgate/types/internal';
 
 /** Loads a package that is installed only by those who choose it, in the section `section`. */
 export async function loadAdapter<Module>(

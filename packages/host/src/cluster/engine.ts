@@ -2,7 +2,7 @@ import type { TemporalEngineOptions } from '@tollgate/adapter-temporal';
 import { settingFault } from '@tollgate/config-file';
 import type { Engine } from '@tollgate/ports';
 import { inProcessEngine } from '@tollgate/runtime';
-import { messageOf } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import type { Configuration } from '../configuration/load.ts';
 import { Environment } from '../environment.ts';
 import type { Surroundings } from '../options.ts';

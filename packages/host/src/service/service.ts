@@ -3,7 +3,7 @@ import { movedFault, settingFault } from '@tollgate/config-file';
 import type { Automations } from '@tollgate/automations';
 import type { Engine, WorkspaceSession } from '@tollgate/ports';
 import type { Runtime } from '@tollgate/runtime';
-import { OptionError } from '@tollgate/types';
+import { OptionError } from '@tollgate/types/internal';
 import { servedAutomations, withAutomations } from '../automations/served.ts';
 import { openEngine } from '../cluster/engine.ts';
 import { compose } from '../compose.ts';

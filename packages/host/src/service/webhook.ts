@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WaitingRequest } from '@tollgate/runtime';
-import { parseOption } from '@tollgate/types';
+import { parseOption } from '@tollgate/types/internal';
 import pLimit from 'p-limit';
 import { Webhook } from 'standardwebhooks';
 import { z } from 'zod';

@@ -1,4 +1,5 @@
-import { messageOf, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import type { ToolImageReference } from '@tollgate/types';
 import { z } from 'zod';
 import { DECODER_MISSING } from '../image/sharp.ts';

@@ -1,4 +1,4 @@
-import { countsFor } from '@tollgate/toolset';
+import { countsFor } from '@tollgate/toolset/internal';
 import type { Admission, Lease, PreparedCall } from '@tollgate/toolset';
 import type { Approval, Proposal } from '@tollgate/types';
 import type { Execution } from '../runner/execution.ts';

@@ -1,5 +1,6 @@
 import type { Lease, PreparedCall } from '@tollgate/toolset';
-import type { EventBody, Proposal } from '@tollgate/types';
+import type { Proposal } from '@tollgate/types';
+import type { EventBody } from '@tollgate/types/internal';
 import type { Execution } from '../runner/execution.ts';
 import { acts } from '../state/actions.ts';
 import type { Call } from '../state/state.ts';

@@ -1,5 +1,5 @@
 import type { Capability, SubagentResult, SubagentSession } from '@tollgate/ports';
-import { capOutput, idempotencyKeyOf } from '@tollgate/toolset';
+import { capOutput, idempotencyKeyOf } from '@tollgate/toolset/internal';
 import type { ChildLink, Outcome, Proposal, SessionId } from '@tollgate/types';
 import { remainder } from '../loop/budget.ts';
 import type { Execution } from '../runner/execution.ts';

@@ -1,5 +1,6 @@
 import type { Rejection } from '@tollgate/toolset';
-import type { OpenedRequest, Outcome } from '@tollgate/types';
+import type { Outcome } from '@tollgate/types';
+import type { OpenedRequest } from '@tollgate/types/internal';
 import type { Run } from '../runner/run.ts';
 import { acts } from '../state/actions.ts';
 import { requestIdFor } from '../state/request.ts';

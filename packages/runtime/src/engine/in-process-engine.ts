@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Advancer, Engine } from '@tollgate/ports';
-import { messageOf, parseOption } from '@tollgate/types';
+import { messageOf, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 
 /** Past this, a woken session is left to the sweep. */

@@ -1,6 +1,8 @@
-import { capOutput, faultIn, parseArguments } from '@tollgate/toolset';
-import { isJsonObject, parseOption, TollgateError } from '@tollgate/types';
-import type { Answer, Json, JsonObject, Principal, RequestId } from '@tollgate/types';
+import { capOutput, faultIn, parseArguments } from '@tollgate/toolset/internal';
+import { TollgateError } from '@tollgate/types';
+import { isJsonObject, parseOption } from '@tollgate/types/internal';
+import type { Json, JsonObject, Principal, RequestId } from '@tollgate/types';
+import type { Answer } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { Setup } from '../setup/setup.ts';
 import {

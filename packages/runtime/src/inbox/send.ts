@@ -1,5 +1,6 @@
 import { TollgateError } from '@tollgate/types';
-import type { CallId, InboxEntry, Outcome, SessionId } from '@tollgate/types';
+import type { CallId, Outcome, SessionId } from '@tollgate/types';
+import type { InboxEntry } from '@tollgate/types/internal';
 import { journalInvalid } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import { openWriter } from '../journal/session-writer.ts';

@@ -1,4 +1,4 @@
-import { idempotencyKeyOf, unmetQuorums } from '@tollgate/toolset';
+import { idempotencyKeyOf, unmetQuorums } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type {
   CallId,

@@ -1,4 +1,4 @@
-import { faultIn } from '@tollgate/toolset';
+import { faultIn } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { EventOf, RuntimeEvent, SessionId } from '@tollgate/types';
 import { deliver } from '../inbox/send.ts';

@@ -1,4 +1,4 @@
-import { EventBody, parseOption } from '@tollgate/types';
+import { EventBody, parseOption } from '@tollgate/types/internal';
 
 /** The events whose content an application's own code gives, with the code and place of a fault. */
 const FOREIGN: Partial<Record<EventBody['type'], readonly [code: string, place: string]>> = {

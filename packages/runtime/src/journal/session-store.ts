@@ -10,7 +10,8 @@ import type {
   Verifier,
 } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
-import type { EventId, InboxEntry, RuntimeEvent, SessionId } from '@tollgate/types';
+import type { EventId, RuntimeEvent, SessionId } from '@tollgate/types';
+import type { InboxEntry } from '@tollgate/types/internal';
 import { examine, examineInbox } from '../proof/verify.ts';
 import type { Problem } from '../proof/verify.ts';
 import { foldInboxEntry } from '../state/fold-inbox.ts';

@@ -1,17 +1,10 @@
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { PortFailure } from '@tollgate/ports';
 import type { Claim, Commit, InboxGuard, JournalRecord, SessionStatus } from '@tollgate/ports';
-import { deepFreeze } from '@tollgate/toolset';
-import { EVENT_FORMAT } from '@tollgate/types';
-import type {
-  EventBody,
-  EventId,
-  InboxEntry,
-  InvocationId,
-  RunId,
-  RuntimeEvent,
-  TurnId,
-} from '@tollgate/types';
+import { deepFreeze } from '@tollgate/toolset/internal';
+import { EVENT_FORMAT } from '@tollgate/types/internal';
+import type { EventId, InvocationId, RunId, RuntimeEvent, TurnId } from '@tollgate/types';
+import type { EventBody, InboxEntry } from '@tollgate/types/internal';
 import { sealCommit } from '../proof/chain.ts';
 import { isDue } from '../state/due.ts';
 import { fold } from '../state/fold.ts';

@@ -1,4 +1,4 @@
-import { clip } from '@tollgate/toolset';
+import { clip } from '@tollgate/toolset/internal';
 import type { Message } from '@tollgate/types';
 import type { Execution } from '../runner/execution.ts';
 import { BYTES_PER_TOKEN, estimateTokens, tokensOf } from '../state/history.ts';

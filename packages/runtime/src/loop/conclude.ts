@@ -1,5 +1,5 @@
-import { compileSchema, faultIn } from '@tollgate/toolset';
-import type { CompiledSchema } from '@tollgate/toolset';
+import { compileSchema, faultIn } from '@tollgate/toolset/internal';
+import type { CompiledSchema } from '@tollgate/toolset/internal';
 import type { Ending, Json } from '@tollgate/types';
 import type { Run } from '../runner/run.ts';
 import { textOf } from '../state/history.ts';

@@ -1,5 +1,6 @@
 import type { ModelMessage, ModelResponse, ResponsePart, ToolSpec } from '@tollgate/ports';
-import { isJsonObject, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import type { JsonObject, Message } from '@tollgate/types';
 import { z } from 'zod';
 import type { Execution } from '../runner/execution.ts';

@@ -1,5 +1,5 @@
 import type { ModelResponse, ResponsePart } from '@tollgate/ports';
-import { clip, parseArguments } from '@tollgate/toolset';
+import { clip, parseArguments } from '@tollgate/toolset/internal';
 import type { AssistantPart, CallId } from '@tollgate/types';
 
 const MAX_NAME_CHARACTERS = 300;

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { sniffImageType, validateToolImage } from '@tollgate/media';
 import { TollgateError } from '@tollgate/types';
-import type { AttachmentReference, Quote } from '@tollgate/types';
+import type { AttachmentReference, Quote } from '@tollgate/types/internal';
 import type { CheckedRequest } from '../runner/request.ts';
 
 /** Text goes into the journal and the model's context whole, so it has a limit of its own. */

@@ -1,7 +1,8 @@
 import { fitImageForModel } from '@tollgate/media';
 import type { MediaPart, ModelMessage } from '@tollgate/ports';
-import { messageOf, TollgateError } from '@tollgate/types';
-import type { MediaReference } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
+import type { MediaReference } from '@tollgate/types/internal';
 import type { CheckedRequest } from '../runner/request.ts';
 import type { HistoryEntry } from '../state/history.ts';
 import type { Turn } from '../state/state.ts';

@@ -2,7 +2,8 @@ import { RequestToolMediaStore, sniffImageType } from '@tollgate/media';
 import type { ToolMediaExecution, ToolMediaOwner } from '@tollgate/media';
 import type { BlobStore } from '@tollgate/ports';
 import type { MediaWriter } from '@tollgate/toolset';
-import type { CallId, MediaReference, ToolImageReference } from '@tollgate/types';
+import type { CallId, ToolImageReference } from '@tollgate/types';
+import type { MediaReference } from '@tollgate/types/internal';
 import type { SessionState, Turn } from '../state/state.ts';
 import { savedBytes } from './saved.ts';
 

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { BlobStore } from '@tollgate/ports';
-import type { MediaReference, RuntimeEvent, SessionId } from '@tollgate/types';
+import type { RuntimeEvent, SessionId } from '@tollgate/types';
+import type { MediaReference } from '@tollgate/types/internal';
 
 /** Nothing, if the bytes are missing or are not the ones that the journal names. */
 export async function savedBytes(

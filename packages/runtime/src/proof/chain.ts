@@ -1,7 +1,8 @@
 import type { InboxRecord, JournalRecord, Seal, Signer } from '@tollgate/ports';
-import { sha256 } from '@tollgate/toolset';
-import { EVENT_FORMAT } from '@tollgate/types';
-import type { InboxEntry, RuntimeEvent, SessionId } from '@tollgate/types';
+import { sha256 } from '@tollgate/toolset/internal';
+import { EVENT_FORMAT } from '@tollgate/types/internal';
+import type { RuntimeEvent, SessionId } from '@tollgate/types';
+import type { InboxEntry } from '@tollgate/types/internal';
 
 /** A point in a session's chain. Keep one elsewhere, and a journal cut back before it will show. */
 export interface Head {

@@ -1,7 +1,8 @@
 import { ed25519Verifier } from '@tollgate/ports';
 import type { StoredSession } from '@tollgate/ports';
-import { clip } from '@tollgate/toolset';
-import { isJsonObject, parseOption, SessionId } from '@tollgate/types';
+import { clip } from '@tollgate/toolset/internal';
+import { SessionId } from '@tollgate/types';
+import { isJsonObject, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { Head } from './chain.ts';
 import { verifyStored } from './verify.ts';

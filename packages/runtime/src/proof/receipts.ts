@@ -1,4 +1,4 @@
-import { clip, sha256 } from '@tollgate/toolset';
+import { clip, sha256 } from '@tollgate/toolset/internal';
 import type {
   CallId,
   EventId,

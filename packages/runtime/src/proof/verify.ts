@@ -1,6 +1,7 @@
 import type { InboxRecord, JournalRecord, StoredSession, Verifier } from '@tollgate/ports';
-import { clip } from '@tollgate/toolset';
-import { EVENT_FORMAT, InboxEntry, isJsonObject, RuntimeEvent } from '@tollgate/types';
+import { clip } from '@tollgate/toolset/internal';
+import { RuntimeEvent } from '@tollgate/types';
+import { EVENT_FORMAT, InboxEntry, isJsonObject } from '@tollgate/types/internal';
 import type { JsonObject, SessionId } from '@tollgate/types';
 import { hashOf, headMessage, inboxMessage } from './chain.ts';
 import type { Head } from './chain.ts';

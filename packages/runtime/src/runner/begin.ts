@@ -1,15 +1,8 @@
-import { digestOf, sha256 } from '@tollgate/toolset';
-import type { CompiledSchema } from '@tollgate/toolset';
+import { digestOf, sha256 } from '@tollgate/toolset/internal';
+import type { CompiledSchema } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
-import type {
-  CallId,
-  EventBody,
-  EventOf,
-  ExecutionId,
-  Inheritance,
-  RunId,
-  TurnTerms,
-} from '@tollgate/types';
+import type { CallId, EventOf, ExecutionId, Inheritance, RunId } from '@tollgate/types';
+import type { EventBody, TurnTerms } from '@tollgate/types/internal';
 import { sessionNotFound } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { Providers, SessionWriter, Stamp } from '../journal/session-writer.ts';

@@ -1,6 +1,7 @@
 import type { SubagentSession } from '@tollgate/ports';
-import { capOutput } from '@tollgate/toolset';
-import { EventBody, messageOf, TollgateError } from '@tollgate/types';
+import { capOutput } from '@tollgate/toolset/internal';
+import { TollgateError } from '@tollgate/types';
+import { EventBody, messageOf } from '@tollgate/types/internal';
 import type { Ending, Failure } from '@tollgate/types';
 import { windDown } from '../calls/wind-down.ts';
 import { deliver } from '../inbox/send.ts';

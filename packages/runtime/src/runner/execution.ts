@@ -5,7 +5,8 @@ import type {
   ToolSpec,
   TraceSpan,
 } from '@tollgate/ports';
-import { Gate, narrow } from '@tollgate/toolset';
+import { Gate } from '@tollgate/toolset';
+import { narrow } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Budget } from '@tollgate/types';
 import { tightest } from '../loop/budget.ts';

@@ -1,22 +1,25 @@
-import { compileSchema, deepFreeze } from '@tollgate/toolset';
-import type { CompiledSchema, Schema } from '@tollgate/toolset';
+import { compileSchema, deepFreeze } from '@tollgate/toolset/internal';
+import type { Schema } from '@tollgate/toolset';
+import type { CompiledSchema } from '@tollgate/toolset/internal';
 import {
   ConversationId,
   Credential,
   EventId,
   InvocationId,
-  InvocationSource,
-  Lineage,
-  OptionError,
-  Orchestration,
-  parseOption,
-  Quote,
   RunId,
   RuntimeEvent,
   RuntimeInstanceId,
   SessionId,
   TurnId,
 } from '@tollgate/types';
+import {
+  InvocationSource,
+  Lineage,
+  OptionError,
+  Orchestration,
+  parseOption,
+  Quote,
+} from '@tollgate/types/internal';
 import type { EventOf } from '@tollgate/types';
 import { z } from 'zod';
 import { rewindsOf } from '../state/rewind.ts';

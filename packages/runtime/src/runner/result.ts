@@ -1,4 +1,4 @@
-import type { CompiledSchema } from '@tollgate/toolset';
+import type { CompiledSchema } from '@tollgate/toolset/internal';
 import type {
   Failure,
   InvocationId,

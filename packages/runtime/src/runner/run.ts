@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { OperationContext } from '@tollgate/ports';
 import type { Capability, DelegationLease, InboxGuard } from '@tollgate/ports';
-import { sha256 } from '@tollgate/toolset';
-import type { CompiledSchema } from '@tollgate/toolset';
+import { sha256 } from '@tollgate/toolset/internal';
+import type { CompiledSchema } from '@tollgate/toolset/internal';
 import type { Budget, Delta, ExecutionId, Failure, OperationId, SessionId } from '@tollgate/types';
 import { journalInvalid } from '../journal/session-store.ts';
 import { sameGuards } from '../journal/session-writer.ts';

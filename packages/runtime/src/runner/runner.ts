@@ -1,16 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sha256 } from '@tollgate/toolset';
+import { sha256 } from '@tollgate/toolset/internal';
 import type { Infer, Schema } from '@tollgate/toolset';
-import {
-  InvocationId,
-  messageOf,
-  OptionError,
-  RunId,
-  SessionId,
-  TollgateError,
-  TurnId,
-} from '@tollgate/types';
+import { InvocationId, RunId, SessionId, TollgateError, TurnId } from '@tollgate/types';
+import { messageOf, OptionError } from '@tollgate/types/internal';
 import type { Failure } from '@tollgate/types';
 import type { Stamp } from '../journal/session-writer.ts';
 import { readAttachments } from '../media/attachments.ts';

@@ -1,4 +1,4 @@
-import { parseArguments } from '@tollgate/toolset';
+import { parseArguments } from '@tollgate/toolset/internal';
 import type { AssistantPart, CallId, Message, RuntimeEvent } from '@tollgate/types';
 import { outcomeText, rejectionText, userText } from '../state/wording.ts';
 import type { CheckedRequest } from './request.ts';

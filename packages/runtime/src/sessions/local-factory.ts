@@ -1,4 +1,5 @@
-import { InteractionBroker, PortFailure, unlinkedSessions } from '@tollgate/ports';
+import { PortFailure } from '@tollgate/ports';
+import { InteractionBroker, unlinkedSessions } from '@tollgate/ports/internal';
 import type { DelegationLease, ExecutionSessionFactory, OperationContext } from '@tollgate/ports';
 import type { Agent } from '../setup/agents.ts';
 import type { RuntimeOptions } from '../setup/options.ts';

@@ -1,6 +1,6 @@
 import { PortFailure } from '@tollgate/ports';
 import type { OperationContext, ResourceSession, WorkspaceSession } from '@tollgate/ports';
-import { sha256 } from '@tollgate/toolset';
+import { sha256 } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 
 const GUIDE = 'AGENTS.md';

@@ -1,7 +1,8 @@
 import type { Capability, ModelSession } from '@tollgate/ports';
-import { Catalog, defineCapability, defineTool, Dispatcher, Suspension } from '@tollgate/toolset';
+import { Catalog, defineCapability, defineTool, Dispatcher } from '@tollgate/toolset';
+import { Suspension } from '@tollgate/toolset/internal';
 import type { Tool } from '@tollgate/toolset';
-import { OptionError, parseOption } from '@tollgate/types';
+import { OptionError, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { resolveLimits } from './limits.ts';
 import type { Limits, ResolvedLimits } from './limits.ts';

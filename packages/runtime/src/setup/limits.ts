@@ -1,4 +1,4 @@
-import { parseOption } from '@tollgate/types';
+import { parseOption } from '@tollgate/types/internal';
 import type { Budget, Usage } from '@tollgate/types';
 import { z } from 'zod';
 

@@ -1,7 +1,7 @@
 import type { ExecutionSessionFactory } from '@tollgate/ports';
 import { compilePolicy } from '@tollgate/toolset';
 import type { Policy } from '@tollgate/toolset';
-import { OptionError, parseOption } from '@tollgate/types';
+import { OptionError, parseOption } from '@tollgate/types/internal';
 import { customAlphabet } from 'nanoid';
 import { z } from 'zod';
 import { memoryJournal } from '../journal/memory-journal.ts';

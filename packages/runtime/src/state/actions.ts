@@ -1,4 +1,4 @@
-import { clip } from '@tollgate/toolset';
+import { clip } from '@tollgate/toolset/internal';
 import type { Inheritance } from '@tollgate/types';
 import type { Call, SessionState } from './state.ts';
 

@@ -1,5 +1,6 @@
-import { unmetQuorums } from '@tollgate/toolset';
-import type { EventId, InboxEntry } from '@tollgate/types';
+import { unmetQuorums } from '@tollgate/toolset/internal';
+import type { EventId } from '@tollgate/types';
+import type { InboxEntry } from '@tollgate/types/internal';
 import { callText } from './actions.ts';
 import { finishCall, resetCall } from './fold-calls.ts';
 import { refusalOf, requestHashOf } from './request.ts';

@@ -1,4 +1,5 @@
-import type { EventOf, MediaReference, RuntimeEvent } from '@tollgate/types';
+import type { EventOf, RuntimeEvent } from '@tollgate/types';
+import type { MediaReference } from '@tollgate/types/internal';
 import { foldCallEvent, inherit } from './fold-calls.ts';
 import { foldInboxEntry } from './fold-inbox.ts';
 import { append, entryOf, entryWithMedia, historyOf, markOf, textOf } from './history.ts';

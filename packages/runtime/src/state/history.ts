@@ -1,4 +1,5 @@
-import type { EventId, MediaReference, Message, TurnId } from '@tollgate/types';
+import type { EventId, Message, TurnId } from '@tollgate/types';
+import type { MediaReference } from '@tollgate/types/internal';
 import { withDescriptions } from './wording.ts';
 
 /** On the low side for English, so that code and other scripts are not underestimated by much. */

@@ -1,6 +1,7 @@
-import { countsFor, samePerson, sha256, unmetQuorums } from '@tollgate/toolset';
+import { countsFor, samePerson, sha256, unmetQuorums } from '@tollgate/toolset/internal';
 import { SessionId, TollgateError } from '@tollgate/types';
-import type { Answer, EventOf, OpenedRequest, Principal, RequestId } from '@tollgate/types';
+import type { EventOf, Principal, RequestId } from '@tollgate/types';
+import type { Answer, OpenedRequest } from '@tollgate/types/internal';
 import { isInterrupted, present } from './state.ts';
 import type { Call, SessionState } from './state.ts';
 

@@ -6,7 +6,6 @@ import type {
   EventId,
   EventOf,
   ExecutionId,
-  InboxEntry,
   InvocationId,
   Json,
   Outcome,
@@ -19,8 +18,8 @@ import type {
   ToolCallPart,
   ToolImageReference,
   TurnId,
-  TurnTerms,
 } from '@tollgate/types';
+import type { InboxEntry, TurnTerms } from '@tollgate/types/internal';
 import { historyOf } from './history.ts';
 import type { History, HistoryMark } from './history.ts';
 

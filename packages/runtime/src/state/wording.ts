@@ -1,5 +1,6 @@
-import { clip } from '@tollgate/toolset';
-import type { EventOf, MediaReference, Outcome } from '@tollgate/types';
+import { clip } from '@tollgate/toolset/internal';
+import type { EventOf, Outcome } from '@tollgate/types';
+import type { MediaReference } from '@tollgate/types/internal';
 
 // What the model reads is rebuilt from the journal on every resume. A change to these words starts
 // a new prompt prefix in every stored session, and so drops its cache.

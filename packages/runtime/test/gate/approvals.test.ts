@@ -1,4 +1,4 @@
-import { digestOf } from '@tollgate/toolset';
+import { digestOf } from '@tollgate/toolset/internal';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { call, DAY_MS, desk, member, refund, SESSION, tool, waitingDesk } from './desk.ts';

@@ -1,4 +1,5 @@
-import { isJsonObject, type SessionId } from '@tollgate/types';
+import { type SessionId } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 
 /** What can go wrong with a write. After `lose_reply` and `crash_after` it is stored all the same. */
 export type Fault = 'fail' | 'lose_reply' | 'crash_before' | 'crash_after';

@@ -1,5 +1,6 @@
 import type { ModelMessage, ModelRequest } from '@tollgate/ports';
-import { isJsonObject, type Message, type ToolCallPart } from '@tollgate/types';
+import { type Message, type ToolCallPart } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import { findMediaFault } from './strict-media.ts';
 
 /** The first reason for which a strict provider would refuse the request, if there is one. */

@@ -2,7 +2,7 @@ import { PortFailure } from '@tollgate/ports';
 import type { WorkspaceService } from '@tollgate/toolset';
 import ignore from 'ignore';
 import type { Ignore } from 'ignore';
-import { withinTimeLimit } from '../time-limit.ts';
+import { unlessTooComplex } from '../too-complex.ts';
 import { textOf } from './text.ts';
 
 const MAX_GITIGNORE_BYTES = 256 * 1024;
@@ -32,7 +32,7 @@ export class IgnoreRules {
     const prefix = folder === '.' ? '' : `${folder}/`;
     const text = hasOwn ? await gitignoreAt(workspace, `${prefix}.gitignore`) : '';
     if (text === '' && this.#layers.length === 0) return this;
-    return withinTimeLimit(TOO_SLOW, () => {
+    return unlessTooComplex(TOO_SLOW, () => {
       const outer = this.#layers.filter(
         (layer) => !layer.rules.ignores(prefix.slice(layer.prefix.length)),
       );
@@ -44,7 +44,7 @@ export class IgnoreRules {
 
   keep<Kept extends Entry>(entries: readonly Kept[]): readonly Kept[] {
     if (this.#layers.length === 0) return entries;
-    return withinTimeLimit(TOO_SLOW, () => entries.filter((entry) => !this.#ignores(entry)));
+    return unlessTooComplex(TOO_SLOW, () => entries.filter((entry) => !this.#ignores(entry)));
   }
 
   #ignores({ path, kind }: Entry): boolean {

@@ -1,4 +1,5 @@
-import { clip, defineTool, toolResult } from '@tollgate/toolset';
+import { defineTool, toolResult } from '@tollgate/toolset';
+import { clip } from '@tollgate/toolset/internal';
 import { z } from 'zod';
 import { fit } from '../fit.ts';
 import { shownPath } from './text.ts';

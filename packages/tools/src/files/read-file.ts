@@ -1,4 +1,5 @@
-import { defineTool, OUTPUT_LIMITS, toolFailure, toolResult } from '@tollgate/toolset';
+import { defineTool, toolFailure, toolResult } from '@tollgate/toolset';
+import { OUTPUT_LIMITS } from '@tollgate/toolset/internal';
 import type { WorkspaceService } from '@tollgate/toolset';
 import { z } from 'zod';
 import { fit } from '../fit.ts';

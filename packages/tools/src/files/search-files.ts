@@ -1,10 +1,11 @@
 import { defineTool, toolResult } from '@tollgate/toolset';
 import type { WorkspaceService } from '@tollgate/toolset';
-import { messageOf, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { fit } from '../fit.ts';
 import { serviceOf } from '../services.ts';
-import { withinTimeLimit } from '../time-limit.ts';
+import { unlessTooComplex } from '../too-complex.ts';
 import { isOutOfReach } from './gitignore.ts';
 import { counted, isText, shownPath, textOf } from './text.ts';
 import { footprintOfWalk, SELECTION, Walk } from './walk.ts';
@@ -91,7 +92,7 @@ export const searchFiles = defineTool({
         entries.filter(({ kind }) => kind === 'file').map(({ path }) => load(workspace, path)),
       );
       skipped.push(...files.filter((file) => file.isSkipped).map(({ path }) => shownPath(path)));
-      withinTimeLimit(TOO_SLOW, () => {
+      unlessTooComplex(TOO_SLOW, () => {
         for (const { path, text } of files) matches.push(...matchesIn(path, text, expression));
       });
       if (matches.length > MAX_MATCHES) break;

@@ -6,7 +6,7 @@ import type { Footprint } from '@tollgate/types';
 import picomatch from 'picomatch';
 import { z } from 'zod';
 import { serviceOf } from '../services.ts';
-import { withinTimeLimit } from '../time-limit.ts';
+import { unlessTooComplex } from '../too-complex.ts';
 import { IgnoreRules, isOutOfReach } from './gitignore.ts';
 import { counted, shownPath } from './text.ts';
 
@@ -39,7 +39,7 @@ export const footprintOfWalk = ({ path = '.' }: Selection): Partial<Footprint> =
 /** A glob without a slash is for a name. One with a slash is from the start, or from the root. */
 function globMatcher(glob: string, start: string): (path: string) => boolean {
   const pattern = glob.replace(NAME_IN_PARENTHESES, '\\($1\\)');
-  const matches = withinTimeLimit(SLOW_GLOB, () => picomatch(pattern, { dot: true }));
+  const matches = unlessTooComplex(SLOW_GLOB, () => picomatch(pattern, { dot: true }));
   if (!glob.includes('/')) return (path) => matches(posix.basename(path));
   return (path) => matches(path) || (start !== '.' && matches(path.slice(start.length + 1)));
 }
@@ -97,7 +97,7 @@ export class Walk {
   #matching(files: readonly Entry[]): readonly Entry[] {
     const matches = this.#matches;
     if (!matches) return files;
-    return withinTimeLimit(SLOW_GLOB, () => files.filter(({ path }) => matches(path)));
+    return unlessTooComplex(SLOW_GLOB, () => files.filter(({ path }) => matches(path)));
   }
 
   async *#fromStart(): AsyncGenerator<readonly Entry[]> {

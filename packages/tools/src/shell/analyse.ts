@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { clip } from '@tollgate/toolset';
+import { clip } from '@tollgate/toolset/internal';
 import type { ScriptCommands } from '@tollgate/toolset';
 import { forEachChild, parse } from 'unbash';
 import type { Assignment, Command, Redirect, SyntaxNode } from 'unbash';
-import { withinTimeLimit } from '../time-limit.ts';
+import { unlessTooComplex } from '../too-complex.ts';
 import { BUILTINS } from './builtins.ts';
 import { couldJoinCommands, evaluatesData, isBashOnly } from './syntax.ts';
 import { isInert } from './variables.ts';
@@ -155,7 +155,7 @@ class Analysis {
 export function analyse(script: string): ScriptCommands {
   const analysis = new Analysis();
   try {
-    withinTimeLimit('', () => analysis.script(script, 'bash'));
+    unlessTooComplex('', () => analysis.script(script, 'bash'));
   } catch {
     analysis.giveUp('it is too intricate to read');
   }

@@ -1,5 +1,6 @@
 import type { ProcessResult } from '@tollgate/ports';
-import { defineTool, OUTPUT_LIMITS, toolFailure, toolResult } from '@tollgate/toolset';
+import { defineTool, toolFailure, toolResult } from '@tollgate/toolset';
+import { OUTPUT_LIMITS } from '@tollgate/toolset/internal';
 import { z } from 'zod';
 import { serviceOf } from '../services.ts';
 

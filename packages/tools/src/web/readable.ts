@@ -1,7 +1,7 @@
 import { MIMEType } from 'node:util';
 import type { NetworkResponse } from '@tollgate/ports';
 import { convert } from 'html-to-text';
-import { withinTimeLimit } from '../time-limit.ts';
+import { unlessTooComplex } from '../too-complex.ts';
 
 const UNSEEN = ['head', 'script', 'style', 'template', 'svg', 'img', 'nav', '[hidden]'];
 const HEADINGS = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'];
@@ -40,5 +40,5 @@ export function readableText({ url, headers, bytes }: NetworkResponse): string |
   }
   if (text.includes('\0') || type.essence === 'application/pdf') return undefined;
   const isHtml = ['text/html', 'application/xhtml+xml'].includes(type.essence);
-  return isHtml ? withinTimeLimit(TOO_SLOW, () => fromHtml(text, url)) : text;
+  return isHtml ? unlessTooComplex(TOO_SLOW, () => fromHtml(text, url)) : text;
 }

@@ -1,4 +1,4 @@
-import { Effect, OptionError, parseOption, Risk } from '@tollgate/types';
+import { Effect, OptionError, parseOption, Risk } from '@tollgate/types/internal';
 import type { Command, Footprint } from '@tollgate/types';
 import { z } from 'zod';
 import { digestOf } from '../digest.ts';

@@ -1,4 +1,5 @@
-import { parseOption, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { parseOption } from '@tollgate/types/internal';
 import type { Outcome, Proposal } from '@tollgate/types';
 import { z } from 'zod';
 import type { Catalog } from '../catalog/catalog.ts';

@@ -1,5 +1,6 @@
 import { PortFailure } from '@tollgate/ports';
-import { messageOf, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import type { Json, Outcome } from '@tollgate/types';
 import { clip } from '../clip.ts';
 import type { PreparedCall } from './prepared-call.ts';

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { messageOf } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 
 /** The most text that one result may put into a model's context. */
 export const OUTPUT_LIMITS = Object.freeze({ maxLines: 2000, maxBytes: 50 * 1024 });

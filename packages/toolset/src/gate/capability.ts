@@ -1,5 +1,5 @@
 import type { Capability } from '@tollgate/ports';
-import { Effect, parseOption } from '@tollgate/types';
+import { Effect, parseOption } from '@tollgate/types/internal';
 import type { Command, Footprint } from '@tollgate/types';
 import { z } from 'zod';
 import { EVERYTHING, namesIn, normalHost, segmentsOf } from '../schedule/resource.ts';

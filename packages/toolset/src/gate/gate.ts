@@ -1,5 +1,5 @@
 import type { Capability, ToolSpec } from '@tollgate/ports';
-import { messageOf } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import type {
   CallFacts,
   CapabilityLease,

@@ -1,6 +1,6 @@
 import { Environment } from '@marcbachmann/cel-js';
 import type { ASTNode } from '@marcbachmann/cel-js';
-import { isJsonObject, messageOf } from '@tollgate/types';
+import { isJsonObject, messageOf } from '@tollgate/types/internal';
 import type { CallFacts, Json } from '@tollgate/types';
 import { clip } from '../clip.ts';
 import { withTimeLimit } from '../time-limit.ts';

@@ -1,4 +1,4 @@
-import { Decision, parseOption } from '@tollgate/types';
+import { Decision, parseOption } from '@tollgate/types/internal';
 import type { CallFacts, Command, Verdict } from '@tollgate/types';
 import { z } from 'zod';
 import { digestOf } from '../digest.ts';

@@ -1,4 +1,11 @@
-import { Decision, Effect, isJsonObject, OptionError, parseOption, Risk } from '@tollgate/types';
+import {
+  Decision,
+  Effect,
+  isJsonObject,
+  OptionError,
+  parseOption,
+  Risk,
+} from '@tollgate/types/internal';
 import type { CallFacts, JsonObject } from '@tollgate/types';
 import { z } from 'zod';
 import type { CatalogEntry } from '../catalog/entry.ts';

@@ -1,4 +1,4 @@
-import { isJsonObject } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import type { Json, JsonObject } from '@tollgate/types';
 import { INHERITED_KEYS } from './inherited-keys.ts';
 

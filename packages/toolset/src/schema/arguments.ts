@@ -1,4 +1,4 @@
-import { isJsonObject } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import type { JsonObject } from '@tollgate/types';
 import { clip } from '../clip.ts';
 

@@ -1,4 +1,4 @@
-import { isJsonObject } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
 import type { Json } from '@tollgate/types';
 
 /** The keys that every object seems to have, such as `constructor` and `__proto__`. */

@@ -1,5 +1,5 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
-import { isJsonObject, messageOf, OptionError } from '@tollgate/types';
+import { isJsonObject, messageOf, OptionError } from '@tollgate/types/internal';
 import type { Json, JsonObject } from '@tollgate/types';
 import { hasInheritedKey, withoutPrototypes } from './inherited-keys.ts';
 import type { Problem, Validator } from './problem.ts';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { testData } from '@tollgate/presets/test-data';
 import { expect, test } from 'vitest';
-import { compileSchema } from '../../src/index.ts';
+import { compileSchema } from '../../src/internal.ts';
 
 /** The name that the suite gives its remote schemas. It is only a name: nothing is fetched. */
 const REMOTE = 'http://localhost:1234/';

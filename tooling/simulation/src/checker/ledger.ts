@@ -1,4 +1,5 @@
-import type { EventOf, InboxEntry, Json, RuntimeEvent } from '@tollgate/types';
+import type { EventOf, Json, RuntimeEvent } from '@tollgate/types';
+import type { InboxEntry } from '@tollgate/types/internal';
 import type { Owner } from '../time/scheduler.ts';
 
 /** The promises that are checked. */

@@ -1,4 +1,5 @@
-import type { EventOf, InboxEntry, Json, RuntimeEvent } from '@tollgate/types';
+import type { EventOf, Json, RuntimeEvent } from '@tollgate/types';
+import type { InboxEntry } from '@tollgate/types/internal';
 import { checkCode } from './codes.ts';
 import { checkIntent, editIn } from './intents.ts';
 import type { Answered, CallFacts, Ledger, SessionFacts } from './ledger.ts';

@@ -1,6 +1,7 @@
 import type { Claim, Commit, Journal } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
-import type { InboxEntry, RuntimeEvent, SessionId } from '@tollgate/types';
+import type { RuntimeEvent, SessionId } from '@tollgate/types';
+import type { InboxEntry } from '@tollgate/types/internal';
 import { situationsOf } from '../checker/situations.ts';
 import { noteSent, noteStored } from '../checker/stored.ts';
 import type { World } from './world.ts';

@@ -1,5 +1,6 @@
 import type { Automations, RunView } from '@tollgate/automations';
-import { messageOf, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import { personOf } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
 import { EXIT } from '../../io.ts';

@@ -1,6 +1,6 @@
 import type { Capability } from '@tollgate/ports';
 import type { Limits, RuntimeOptions } from '@tollgate/runtime';
-import { Effect } from '@tollgate/types';
+import { Effect } from '@tollgate/types/internal';
 import {
   byName,
   count,

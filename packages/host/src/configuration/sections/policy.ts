@@ -1,5 +1,5 @@
 import type { Rule, RuleExample } from '@tollgate/toolset';
-import { Decision, Effect, Risk } from '@tollgate/types';
+import { Decision, Effect, Risk } from '@tollgate/types/internal';
 import {
   anything,
   count,

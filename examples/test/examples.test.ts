@@ -1,22 +1,18 @@
 import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { compile } from '@tollgate/presets/programs';
 import { scriptedModelServer } from '@tollgate/testing';
 import { expect, onTestFinished, test } from 'vitest';
-
-const root = join(import.meta.dirname, '../..');
-const tsx = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
 
 /** Runs an example in an empty folder, against a scripted model, and gives what it printed. */
 async function run(name, script = []) {
   const server = await scriptedModelServer(script);
   const cwd = mkdtempSync(join(tmpdir(), 'tollgate-example-'));
   onTestFinished(() => (rmSync(cwd, { recursive: true }), server.close()));
-  const args = ['--import', tsx, '--conditions=@tollgate/source', join(root, 'examples/src', name)];
+  const args = [await compile(join(import.meta.dirname, '../src', name))];
   const env = { BASE_URL: server.baseUrl };
   const { stdout } = await promisify(execFile)(process.execPath, args, { cwd, env });
   server.assertDone();

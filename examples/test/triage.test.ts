@@ -1,12 +1,11 @@
 import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { localWorkspace } from '@tollgate/adapter-local';
 import { createAutomations } from '@tollgate/automations';
+import { compile } from '@tollgate/presets/programs';
 import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import { faultyJournal, scriptedModel, scriptedModelServer } from '@tollgate/testing';
 import { expect, onTestFinished, test } from 'vitest';
@@ -40,13 +39,11 @@ test('triage reads the tickets, classifies them and writes its report', async ()
   const server = await scriptedModelServer([classify, classify]);
   onTestFinished(() => server.close());
   const cwd = folderOfTickets();
-  const tsx = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
-  const program = join(import.meta.dirname, '../src/triage.ts');
-  const { stdout } = await promisify(execFile)(
-    process.execPath,
-    ['--import', tsx, '--conditions=@tollgate/source', program],
-    { cwd, env: { BASE_URL: server.baseUrl } },
-  );
+  const program = await compile(join(import.meta.dirname, '../src/triage.ts'));
+  const { stdout } = await promisify(execFile)(process.execPath, [program], {
+    cwd,
+    env: { BASE_URL: server.baseUrl },
+  });
   server.assertDone();
   expect(stdout).toBe(
     'read succeeded\nfirst succeeded\nsecond succeeded\nreport succeeded\ncompleted\n',

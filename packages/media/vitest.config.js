@@ -1,1 +1,4 @@
-export { default } from '@tollgate/presets/vitest';
+import preset from '@tollgate/presets/vitest';
+
+// One test replaces the module `sharp`, so each file loads the sources anew.
+export default { ...preset, test: { ...preset.test, isolate: true } };

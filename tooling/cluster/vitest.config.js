@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   ssr: preset.ssr,
   test: {
-    globalSetup: 'test/services.ts',
+    globalSetup: [...preset.test.globalSetup, 'test/services.ts'],
     // Heartbeats have real deadlines, so the files do not compete for the processor.
     fileParallelism: false,
     testTimeout: 300_000,

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 const CONFORMANCE = 'test/conformance/**/*.test.ts';
@@ -9,6 +10,11 @@ export default defineConfig({
   // Workspace packages resolve to their sources, so tests need no build.
   ssr: { resolve: { conditions: ['@tollgate/source', 'node'] } },
   test: {
+    globalSetup: [join(import.meta.dirname, 'global-setup.js')],
+    // A package's test files share one load of its sources, so nothing may stay replaced.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
     // Only a guard against hangs: many tests start real processes, on machines of any speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

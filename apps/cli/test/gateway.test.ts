@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { compile } from '@tollgate/presets/programs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { call, PATIENTLY, PROGRAM, project, WRITE } from './project.ts';
 
@@ -11,7 +11,7 @@ const SECRETS = {
   DESK_TOKEN: 'desk-token-0123456789abcdef',
   ADA_TOKEN: 'ada-token-0123456789abcdef',
 };
-const MODEL = fileURLToPath(new URL('model-child.ts', import.meta.url));
+const MODEL = await compile(new URL('model-child.ts', import.meta.url));
 const AS_ADA = ['--token-file', '../ada.token'];
 
 const gatewayFile = (baseUrl, port, maxLeaseSeconds) => `

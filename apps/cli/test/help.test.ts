@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { createProgram } from '../src/program/program.ts';
-import { PROGRAM, project } from './project.ts';
+import { FROM_SOURCE, project } from './project.ts';
 
 const quiet = { stdout: { write() {} }, stderr: { write() {} } };
 
@@ -47,8 +47,10 @@ describe('help', () => {
         }`,
       'spy.mjs': `(await import('node:module')).register('./hooks.mjs', import.meta.url);`,
     });
-    const { code } = await work.start(['--help'], PROGRAM.toSpliced(-1, 0, '--import=./spy.mjs'))
-      .ended;
+    const { code } = await work.start(
+      ['--help'],
+      FROM_SOURCE.toSpliced(-1, 0, '--import=./spy.mjs'),
+    ).ended;
     expect(code).toBe(0);
     const packages = work.read('imports.txt').match(/^(?!node:|file:)[@\w].*/gm);
     expect(new Set(packages)).toEqual(new Set(['commander']));

@@ -7,6 +7,7 @@ import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { compile } from '@tollgate/presets/programs';
 import { scriptedModelServer } from '@tollgate/testing';
 import { onTestFinished } from 'vitest';
 import { main } from '../src/main.ts';
@@ -15,7 +16,16 @@ const LOADER = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href
 const BIN = fileURLToPath(new URL('../src/bin.ts', import.meta.url));
 
 /** The words that start the command as a real process. */
-export const PROGRAM = [process.execPath, '--import', LOADER, '--conditions=@tollgate/source', BIN];
+export const PROGRAM = [process.execPath, await compile(BIN)];
+
+/** The same, from its sources, as in a clone. This takes seconds longer. */
+export const FROM_SOURCE = [
+  process.execPath,
+  '--import',
+  LOADER,
+  '--conditions=@tollgate/source',
+  BIN,
+];
 
 /** How long to wait for a condition. */
 export const PATIENTLY = { timeout: 60_000, interval: 10 };

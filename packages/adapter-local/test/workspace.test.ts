@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { compile } from '@tollgate/presets/programs';
 import { inspect } from 'node:util';
 import { workspaceContract } from '@tollgate/testing';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
@@ -203,15 +203,15 @@ test('each wrong request has a code of its own', async () => {
   await expectFailure('range_invalid', [(range) => read('folder/file', range)], ranges);
 });
 
-describe('for an ordinary user whose files cannot pass 32 KiB', () => {
+describe('for an ordinary user whose files cannot pass 32 KiB', async () => {
+  const child = await compile(new URL('child.ts', import.meta.url));
+
   function outcomesOf(...uses) {
     fs.chmodSync(scratch, 0o755);
     fs.chmodSync(root, 0o777);
-    const child = fileURLToPath(new URL('child.ts', import.meta.url));
-    const node = [process.execPath, '--import', 'tsx', '--conditions=@tollgate/source', child];
+    const node = [process.execPath, child];
     const args = ['-c', 'ulimit -f 64 && exec "$@"', 'sh', ...node, root, JSON.stringify(uses)];
-    const env = { ...process.env, TSX_DISABLE_CACHE: '1' };
-    return JSON.parse(execFileSync('sh', args, { encoding: 'utf8', env }));
+    return JSON.parse(execFileSync('sh', args, { encoding: 'utf8' }));
   }
 
   test('a write that does not fit leaves the old file, and nothing else', () => {

@@ -1,18 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { fileURLToPath } from 'node:url';
+import { compile } from '@tollgate/presets/programs';
 import { onTestFinished } from 'vitest';
 
-const CHILD = fileURLToPath(new URL('child.ts', import.meta.url));
+const CHILD = await compile(new URL('child.ts', import.meta.url));
 
 /** Starts child.ts, with a limit on the size of its files in the shell's blocks of 512 bytes. */
 export async function startChild({ maxFileBlocks = undefined } = {}) {
-  const node = [process.execPath, '--import', 'tsx', '--conditions=@tollgate/source', CHILD];
   const limit = maxFileBlocks === undefined ? '' : `ulimit -f ${maxFileBlocks} && `;
-  const child = spawn('sh', ['-c', `${limit}exec "$@"`, 'sh', ...node], {
+  const child = spawn('sh', ['-c', `${limit}exec "$@"`, 'sh', process.execPath, CHILD], {
     stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
-    // The limit would cut the loader's cache files short too.
-    env: limit ? { ...process.env, TSX_DISABLE_CACHE: '1' } : process.env,
   });
   const exited = once(child, 'exit');
   const kill = async () => {

@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { promisify } from 'node:util';
+import { compile } from '@tollgate/presets/programs';
 import { scriptedModelServer } from '@tollgate/testing';
 import { slug } from 'github-slugger';
 import ts from 'typescript';
@@ -37,7 +38,6 @@ for (const { name, folder } of [
     name,
     folder: join(ROOT, 'packages/host/node_modules', name),
   })),
-  { name: 'tsx', folder: join(ROOT, 'node_modules/tsx') },
 ]) {
   const link = join(project, 'node_modules', name);
   fs.mkdirSync(dirname(link), { recursive: true });
@@ -78,7 +78,7 @@ test.each(programs.filter(({ page }) => !NOT_RUN.test(page)))(
     const cwd = fs.mkdtempSync(join(project, 'run-'));
     fs.writeFileSync(join(cwd, name), code.replaceAll('http://127.0.0.1:11434/v1', model.baseUrl));
     fs.writeFileSync(join(cwd, 'tollgate.yaml'), `model: { baseUrl: "${model.baseUrl}", name: m }`);
-    const args = ['--import', 'tsx', '--conditions=@tollgate/source', name];
+    const args = [await compile(join(cwd, name))];
     const env = { XDG_STATE_HOME: `${cwd}-state`, HOME: `${cwd}-home` };
     const { stdout } = await promisify(execFile)(process.execPath, args, { cwd, env });
     expect(stdout).not.toMatch(/^undefined$/m);

@@ -4,8 +4,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { sqliteJournal } from '@tollgate/adapter-sqlite';
+import { compile } from '@tollgate/presets/programs';
 import { expect, onTestFinished, test } from 'vitest';
 import { simulate } from '../src/simulate.ts';
+
+const BIN = await compile(new URL('../src/bin.ts', import.meta.url));
 
 async function traceOf(options) {
   const lines = [];
@@ -20,9 +23,7 @@ async function traceOf(options) {
 }
 
 function command(...args) {
-  const bin = join(import.meta.dirname, '../src/bin.ts');
-  const node = ['--import', 'tsx', '--conditions=@tollgate/source'];
-  return promisify(execFile)(process.execPath, [...node, bin, ...args]);
+  return promisify(execFile)(process.execPath, [BIN, ...args]);
 }
 
 test('a seed plays out the same, alone or after others', async () => {

@@ -3,12 +3,14 @@ import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { compile } from '@tollgate/presets/programs';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import { PICTURE } from '../service.ts';
 import { NOTES } from './shop.ts';
 
+const CHILD = await compile(new URL('shop-child.ts', import.meta.url));
 const DESKTOP = { width: 1200, height: 760 };
 const PHONE = { width: 360, height: 740 };
 
@@ -31,8 +33,7 @@ export async function openShop() {
     ledger: () => readFileSync(join(folder, 'ledger'), 'utf8').split('\n').filter(Boolean),
     async start() {
       const port = shop.url ? new URL(shop.url).port : '0';
-      const execArgv = ['--import', 'tsx', '--conditions=@tollgate/source'];
-      child = fork(join(import.meta.dirname, 'shop-child.ts'), [folder, port], { execArgv });
+      child = fork(CHILD, [folder, port], { execArgv: [] });
       [shop.url] = await Promise.race([once(child, 'message'), once(child, 'exit')]);
       expect(shop.url).toMatch(/^http/);
     },

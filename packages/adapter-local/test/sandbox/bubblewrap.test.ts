@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
+import { compile } from '@tollgate/presets/programs';
 import { afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { scratch, serve } from '../scratch.ts';
 import { supervisionCases } from '../supervision.ts';
@@ -26,6 +26,8 @@ async function expectEachToFail(run, scripts) {
     expect([0, 127], script).not.toContain(exitCode);
   }
 }
+
+const CHILD = await compile(new URL('child.ts', import.meta.url));
 
 describe('a sandboxed command', () => supervisionCases('bubblewrap'));
 
@@ -215,9 +217,8 @@ describe('processes', () => {
   function asOrdinaryUser(root, script) {
     fs.chmodSync(dirname(root), 0o755);
     fs.chmodSync(root, 0o777);
-    const child = fileURLToPath(new URL('child.ts', import.meta.url));
-    const args = ['--import', 'tsx', '--conditions=@tollgate/source', child, root, script];
-    const env = { ...process.env, TSX_DISABLE_CACHE: '1', PARENT_SECRET: 'hunter2' };
+    const args = [CHILD, root, script];
+    const env = { ...process.env, PARENT_SECRET: 'hunter2' };
     const parent = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
     onTestFinished(() => parent.kill());
     return parent;

@@ -3,13 +3,14 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { compile } from '@tollgate/presets/programs';
 import { onTestFinished } from 'vitest';
 import { openShop, paymentsIn } from './shop.ts';
 
+const CHILD = await compile(new URL('child.ts', import.meta.url));
+
 async function startChild(folder, options, atEnd) {
-  const child = fork(new URL('child.ts', import.meta.url), {
-    execArgv: ['--import', 'tsx', '--conditions=@tollgate/source'],
-  });
+  const child = fork(CHILD, { execArgv: [] });
   const exited = once(child, 'exit');
   const kill = async () => {
     child.kill('SIGKILL');

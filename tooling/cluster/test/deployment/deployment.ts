@@ -1,13 +1,14 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { compile } from '@tollgate/presets/programs';
 import { scriptedModelServer } from '@tollgate/testing';
 import { onTestFinished } from 'vitest';
-import { startNode } from '../../src/index.ts';
+import { Program } from '../../src/index.ts';
 import { key, newName } from '../journals.ts';
 import { startLedger } from './ledger.ts';
 
-const BIN = join(import.meta.dirname, '../../../../apps/cli/src/bin.ts');
+const BIN = await compile(join(import.meta.dirname, '../../../../apps/cli/src/bin.ts'));
 export const TOKEN = 'a token for the tests of a cluster'.replaceAll(' ', '-');
 
 /** For the message "7 20 500", pays the invoice 7/1 with 20 and then 7/2 with 500. */
@@ -63,7 +64,7 @@ ${temporal ? engine : ''}
       DATABASE_URL: postgres,
       TOLLGATE_DATA_DIR: join(folder, id),
     };
-    const program = startNode(BIN, args, { cwd: join(folder, cwd), env });
+    const program = new Program(process.execPath, [BIN, ...args], { cwd: join(folder, cwd), env });
     onTestFinished(() => program.stop());
     return Object.assign(program, { id });
   }

@@ -19,6 +19,8 @@ catalog:
   '@ai-sdk/google': ^4.0.137
   '@ai-sdk/openai': ^4.0.133
   '@arethetypeswrong/cli': ^0.18.5
+  # This needs Node 22. Version 2 would make each minor release a major one, for the host's peers.
+  '@changesets/cli': ^3.2.0
   '@copilotkit/aimock': ^1.44.0
   '@fastify/helmet': ^13.2.0
   '@fastify/rate-limit': ^11.3.0

@@ -3,18 +3,12 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pack, publishedPackages } from '@tollgate/release/packages';
 
-const ROOT = join(import.meta.dirname, '../../..');
 const OURS = ['types', 'ports', 'toolset', 'media', 'runtime', 'adapter-models'];
 const PEER = join(import.meta.dirname, '../overhead/peers/ai-sdk/package.json');
 
 const scratch = mkdtempSync(join(tmpdir(), 'tollgate-bench-'));
-
-function pack(name: string): string {
-  const tarball = join(scratch, `${name}.tgz`);
-  execFileSync('pnpm', ['pack', '--out', tarball], { cwd: join(ROOT, 'packages', name) });
-  return tarball;
-}
 
 /** The sum of the sizes of the files that installing these packages gives. */
 function installedMegabytes(name: string, packages: readonly string[]): string {
@@ -31,8 +25,11 @@ try {
   const { dependencies } = JSON.parse(readFileSync(PEER, 'utf8')) as {
     dependencies: Record<string, string>;
   };
+  const ours = publishedPackages()
+    .filter(({ shortName }) => OURS.includes(shortName))
+    .map((published) => pack(published, scratch));
   const theirs = Object.entries(dependencies).map(([name, version]) => `${name}@${version}`);
-  console.log(`runtime and adapter-models: ${installedMegabytes('ours', OURS.map(pack))} MB`);
+  console.log(`runtime and adapter-models: ${installedMegabytes('ours', ours)} MB`);
   console.log(`${theirs.join(', ')}: ${installedMegabytes('theirs', theirs)} MB`);
 } finally {
   rmSync(scratch, { recursive: true });

@@ -1,8 +1,9 @@
 import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { scriptedModelServer } from '@tollgate/testing';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { copyCheckout } from '../../src/checkout.ts';
 import { pack, publishedPackages, ROOT } from '../../src/packages.ts';
 import { npmInstall, run, testCommand } from './programs.ts';
 
@@ -40,11 +41,7 @@ describe('the repository, installed from git', () => {
   const folder = join(scratch, 'from-git');
   beforeAll(async () => {
     const repository = join(scratch, 'repository');
-    const made = ['.git', '.turbo', 'node_modules', 'dist'];
-    cpSync(ROOT, repository, { recursive: true, filter: (path) => !made.includes(basename(path)) });
-    const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
-    for (const args of [['init'], ['add', '--all'], ['commit', '--message', 'All']])
-      await run(repository, 'git', [...identity, ...args]);
+    copyCheckout(repository);
     // The sources are the same as here, so their build need not be done twice.
     const env = { TURBO_CACHE_DIR: join(ROOT, '.turbo/cache') };
     await npmInstall(folder, [`git+file://${repository}`], env);

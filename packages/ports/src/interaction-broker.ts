@@ -4,9 +4,9 @@ import type { FailureKind } from './failure.ts';
 import type { OperationContext } from './operation.ts';
 import type { InputSubmission } from './session-factory.ts';
 import type { InteractionSession } from './sessions.ts';
+import { MAX_TIMER_MS } from './timer.ts';
 
 const MAX_PENDING_REQUESTS = 10_000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 interface Pending {
   readonly operationId: OperationId;

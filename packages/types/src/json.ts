@@ -16,3 +16,12 @@ export function isJsonObject(value: unknown): value is JsonObject {
 // These pass parsed JSON through untouched. zod's own would copy it, and drop `__proto__` keys.
 export const json = z.custom<Json>((value) => value !== undefined);
 export const jsonObject = z.custom<JsonObject>(isJsonObject);
+
+/** The value that a text holds, or `undefined` if it is not JSON. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { realpathSync, statSync } from 'node:fs';
 import { PortFailure } from '@tollgate/ports';
 import type { OperationContext, WorkspaceSession } from '@tollgate/ports';
@@ -55,7 +55,7 @@ export function localWorkspace(
   const realRoot = realFolder(root);
   const settings = settingsOf(realRoot, options);
   const boundary = new Boundary(settings);
-  const digest = createHash('sha256').update(realRoot).digest('hex');
+  const digest = hash('sha256', realRoot);
   const id = WorkspaceId.parse(`local-${digest.slice(0, 16)}`);
 
   return {

@@ -6,8 +6,10 @@ import type { Duplex, Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OperationContext, ProcessInvocation, ProcessResult } from '@tollgate/ports';
+import { MAX_TIMER_MS } from '@tollgate/ports/internal';
 import { failure } from '../failures.ts';
-import { HeadAndTail, openPipe } from './output.ts';
+import { HeadAndTail } from './head-and-tail.ts';
+import { openPipe } from './pipe.ts';
 
 /** How to start a program: the words that go before it, if any, and its whole environment. */
 export interface Launcher {
@@ -27,7 +29,6 @@ const STARTER = 'echo >&3 && read -r go <&3 || exit; exec 2>&1 3>&- 4>&-; (exec 
 
 const DEATH_WAIT_MS = 2000;
 const DRAIN_WAIT_MS = 500;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 type Cause = NonNullable<ProcessResult['killedBy']>;
 

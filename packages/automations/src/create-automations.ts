@@ -1,7 +1,7 @@
 import type { SessionId } from '@tollgate/types';
 import type { Automations, AutomationSummary } from './automations.ts';
 import { checkDefinition } from './definition/check.ts';
-import { codeOf } from './registry/notes.ts';
+import { codeOf, unlessRefused } from './registry/records.ts';
 import * as registry from './registry/registry.ts';
 import { originOf, RUNS, sessionsUnder, STEPS } from './registry/session-ids.ts';
 import { Acting, Firing, Granting, Page, parseRequest, Starting } from './requests.ts';
@@ -50,7 +50,7 @@ export function createAutomations(options: AutomationOptions): Automations {
       if (isStep) await removeIfEnded(setup, sessionId as SessionId);
       return true;
     } catch (error) {
-      if (PASSING.includes(codeOf(error) ?? '')) return false;
+      if (PASSING.includes(codeOf(error))) return false;
       throw error;
     }
   }
@@ -69,8 +69,10 @@ export function createAutomations(options: AutomationOptions): Automations {
     get: (name) => describe(setup, name),
     async list() {
       const all: AutomationSummary[] = [];
-      for await (const name of registry.automationNames(setup))
-        all.push(await describe(setup, name));
+      for await (const name of registry.automationNames(setup)) {
+        const summary = await unlessRefused(setup, describe(setup, name));
+        if (summary) all.push(summary);
+      }
       return all;
     },
 

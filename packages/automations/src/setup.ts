@@ -3,12 +3,13 @@ import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import type { Runtime, RuntimeOptions, Tool } from '@tollgate/runtime';
 import { compilePolicy, defineCapability, defineEntry } from '@tollgate/toolset';
 import type { Policy } from '@tollgate/toolset';
-import { parseOption, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { parseOption } from '@tollgate/types/internal';
 import pLimit from 'p-limit';
 import type { LimitFunction } from 'p-limit';
 import { z } from 'zod';
-import { stepsOf } from './definition/nodes.ts';
-import type { Automation } from './definition/checked.ts';
+import { stepsOf, toolsOf } from './definition/nodes.ts';
+import type { Automation, Step } from './definition/checked.ts';
 import type { KnownRegistry } from './registry/state.ts';
 
 /**
@@ -88,6 +89,10 @@ export function setUp(given: AutomationOptions): Setup {
     isDraining: false,
   };
 }
+
+/** The tools that a step names, as far as this process has them. */
+export const toolsFor = ({ tools }: Setup, step: Step): Tool[] =>
+  toolsOf(step).flatMap((name) => tools.get(name) ?? []);
 
 /** A process with no model must not use a run up by failing its steps. */
 export function requireModel({ options }: Setup, { name, body }: Automation): void {

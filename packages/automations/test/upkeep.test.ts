@@ -1,5 +1,6 @@
+import { createRuntime } from '@tollgate/runtime';
 import { faultyJournal } from '@tollgate/testing';
-import { expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { agent, by, definitionOf, send, sequence, statesOf, tool, toolOf, world } from './world.ts';
 
 const REGISTRY = 'automation:def:job';
@@ -89,3 +90,57 @@ test.each(['waits', 'runs'])(
     expect(await here.journal.list({ status: 'active', limit: 10 })).toEqual([]);
   },
 );
+
+describe('what this version cannot read', () => {
+  const FOREIGN_RUN = 'automation:run:job:20200101T000000000Z-000000000000';
+
+  async function withForeignRun(text) {
+    const here = world();
+    await here.install(send('a'));
+    await createRuntime({ journal: here.journal, model: here.model }).submit({
+      sessionId: FOREIGN_RUN,
+      text,
+    });
+    return here;
+  }
+
+  test('a run of a newer format is refused by name, and nothing of it starts', async () => {
+    const { automations, records } = await withForeignRun('automation.v2\n{}');
+    const before = await records.events(FOREIGN_RUN);
+    await expect(automations.resume(FOREIGN_RUN)).rejects.toMatchObject({
+      code: 'journal_format_unsupported',
+      message: expect.stringContaining('automation.v2'),
+    });
+    expect(await records.events(FOREIGN_RUN)).toEqual(before);
+  });
+
+  test("a session that only has a run's name is no run", async () => {
+    const { automations } = await withForeignRun('Hello');
+    await expect(automations.show(FOREIGN_RUN)).rejects.toMatchObject({
+      code: 'automation_run_not_found',
+    });
+    expect(await automations.runs('job')).toEqual([]);
+  });
+
+  test('is reported, and hides no other run or automation', async () => {
+    const { automations, records, warnings } = await withForeignRun('automation.v2\n{}');
+    await records.note('automation:def:future', () => ({ topic: 'automation.v2', data: {} }));
+    const { id } = await automations.start('job', by);
+    expect(await automations.runs('job')).toMatchObject([{ id }]);
+    expect(await automations.list()).toMatchObject([{ name: 'job' }]);
+    expect(warnings).toEqual([FOREIGN_RUN, 'def:future'].map((id) => expect.stringContaining(id)));
+  });
+
+  test("does not keep a sweep from other runs' attachments", async () => {
+    const { automations, records, journal } = await withForeignRun('automation.v2\n{}');
+    const neverStored = FOREIGN_RUN.replace('2020', '2021');
+    for (const runId of [FOREIGN_RUN, neverStored]) {
+      const upload = { topic: 'automation.v1', data: { kind: 'upload' } };
+      await records.note(runId.replace(':run:', ':upload:'), () => upload);
+      await journal.blobs.put(runId, 'scan', Buffer.from('%PDF'));
+    }
+    await automations.sweep();
+    expect(await journal.blobs.get(FOREIGN_RUN, 'scan')).toBeDefined();
+    expect(await journal.blobs.get(neverStored, 'scan')).toBeUndefined();
+  });
+});

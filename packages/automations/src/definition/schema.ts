@@ -1,8 +1,9 @@
-import { compileSchema, faultIn } from '@tollgate/toolset';
+import { compileSchema, faultIn } from '@tollgate/toolset/internal';
 import type { Schema } from '@tollgate/toolset';
-import { isJsonObject, messageOf } from '@tollgate/types';
+import { isJsonObject, messageOf } from '@tollgate/types/internal';
 import type { Json } from '@tollgate/types';
 import { z } from 'zod';
+import { DAY_MS } from '../schedule/times.ts';
 import type { Automation, GraphNode } from './checked.ts';
 import { FORBIDDEN_KEYS, pointerFault } from './pointer.ts';
 
@@ -10,7 +11,6 @@ export const MAX_NODES = 64;
 const MAX_DEPTH = 4;
 const MAX_TEXT_CHARACTERS = 32_000;
 const MINUTE_MS = 60_000;
-const DAY_MS = 24 * 60 * MINUTE_MS;
 
 /** Names are parts of session ids, so they are short and have no colon. */
 export const Name = z

@@ -1,4 +1,4 @@
-import type { Note, Runtime } from '@tollgate/runtime';
+import type { Note } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { RuntimeEvent } from '@tollgate/types';
 
@@ -9,24 +9,23 @@ export const noteOf = (entry: { readonly kind: string }): Note => ({
   data: entry,
 });
 
-/** What an event holds for automations. It has been verified, so it is as it was written. */
-export function entryIn(event: RuntimeEvent): unknown {
-  if (event.type !== 'note' || !event.topic.startsWith('automation.')) return undefined;
-  if (event.topic === TOPIC) return event.data;
-  const message = `${event.sessionId} holds ${event.topic}, and this version reads ${TOPIC}. Upgrade Tollgate.`;
+/** An entry as the text of the message that opens a run. Its first line is the topic. */
+export const messageTextOf = (entry: { readonly kind: string }): string =>
+  `${TOPIC}\n${JSON.stringify(entry)}`;
+
+/** Whether a topic is that of automations. One of another version is refused by name. */
+function isOurs(topic: string, sessionId: string): boolean {
+  if (topic === TOPIC) return true;
+  if (!/^automation\.v\d+$/.test(topic)) return false;
+  const message = `${sessionId} holds ${topic}, and this version reads ${TOPIC}. Upgrade Tollgate.`;
   throw new TollgateError('journal_format_unsupported', message);
 }
 
-export const codeOf = (error: unknown): string | undefined =>
-  error instanceof TollgateError ? error.code : undefined;
-
-/** A session's verified events, or none if there is no such session. */
-export function eventsOf(
-  { records }: { readonly records: Runtime },
-  sessionId: string,
-): Promise<readonly RuntimeEvent[]> {
-  return records.events(sessionId).catch((error: unknown) => {
-    if (codeOf(error) === 'session_not_found') return [];
-    throw error;
-  });
+/** What an event holds for automations. It has been verified, so it is as it was written. */
+export function entryIn(event: RuntimeEvent): unknown {
+  if (event.type === 'note') return isOurs(event.topic, event.sessionId) ? event.data : undefined;
+  // A steering message has no bearing on automations, whenever it comes.
+  if (event.type !== 'user_message' || event.steeringId !== undefined) return undefined;
+  const [topic = ''] = event.text.split('\n', 1);
+  return isOurs(topic, event.sessionId) ? JSON.parse(event.text.slice(topic.length)) : undefined;
 }

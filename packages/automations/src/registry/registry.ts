@@ -1,11 +1,12 @@
-import { digestOf } from '@tollgate/toolset';
+import { digestOf } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Principal } from '@tollgate/types';
 import { stepsOf, toolsOf } from '../definition/nodes.ts';
 import { Name } from '../definition/schema.ts';
 import type { Automation } from '../definition/checked.ts';
 import type { Setup } from '../setup.ts';
-import { eventsOf, noteOf } from './notes.ts';
+import { noteOf } from './notes.ts';
+import { eventsOf } from './records.ts';
 import { REGISTRIES, registryIdOf, sessionsUnder } from './session-ids.ts';
 import { registryOf } from './state.ts';
 import type { Entry, Grant, Operation, Registry, Revision } from './state.ts';

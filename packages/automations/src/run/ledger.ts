@@ -1,8 +1,9 @@
 import type { Note } from '@tollgate/runtime';
-import { digestOf } from '@tollgate/toolset';
+import { digestOf } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { RuntimeEvent } from '@tollgate/types';
-import { eventsOf, noteOf } from '../registry/notes.ts';
+import { noteOf } from '../registry/notes.ts';
+import { eventsOf } from '../registry/records.ts';
 import { RUNS } from '../registry/session-ids.ts';
 import type { Setup } from '../setup.ts';
 import type { FailureCode } from '../step/failure-codes.ts';

@@ -1,3 +1,4 @@
+import { unlessRefused } from '../registry/records.ts';
 import { latestOf, readRegistry } from '../registry/registry.ts';
 import { dayOf, runsOf, runsOfDay, sessionsUnder } from '../registry/session-ids.ts';
 import { DAY_MS } from '../schedule/times.ts';
@@ -36,7 +37,7 @@ export async function listRuns(setup: Setup, name: string, page: Page): Promise<
   latestOf(await readRegistry(setup, name), name);
   const summaries: RunSummary[] = [];
   for (const runId of await newestIds(setup, name, page)) {
-    const run = await findRun(setup, runId);
+    const run = await unlessRefused(setup, findRun(setup, runId));
     if (run) summaries.push(summaryOf(run));
   }
   return summaries;

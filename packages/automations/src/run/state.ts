@@ -35,6 +35,7 @@ export type Verdict = { readonly result: Json } | { readonly code: FailureCode }
 
 /** What a run writes into its journal. */
 export type Entry =
+  | { readonly kind: 'submitted'; readonly terms: Terms }
   | { readonly kind: 'skipped'; readonly reason: SkipReason; readonly terms: Terms }
   | { readonly kind: 'step_started'; readonly step: string; readonly tainted: boolean }
   | { readonly kind: 'model_called'; readonly step: string }
@@ -97,7 +98,7 @@ function foldCallEvent(run: RunState, name: string, step: StepState, event: Runt
 
 /** Advances a run's state by one of its own entries, in place. */
 export function foldEntry(run: RunState, entry: Entry, time: number): void {
-  if (entry.kind === 'skipped') return;
+  if (entry.kind === 'submitted' || entry.kind === 'skipped') return;
   if (entry.kind === 'step_started') {
     const empty = { callIds: new Set<CallId>(), copied: new Set<EventId>(), doubts: new Map() };
     run.steps.set(entry.step, { startedAt: time, tainted: entry.tainted, modelCalls: 0, ...empty });
@@ -133,10 +134,9 @@ function beginning(event: RuntimeEvent): RunState | undefined {
   const { sessionId: id, time: startedAt } = event;
   const spent = { modelCalls: 0, toolCalls: 0, artifactBytes: 0 };
   const begun = { id, startedAt, steps: new Map(), spent };
-  // A steering message has no bearing on a run, whenever it comes.
-  if (event.type === 'user_message' && event.steeringId === undefined)
-    return { ...begun, terms: JSON.parse(event.text) as Terms, opening: event };
   const entry = entryIn(event) as Entry | undefined;
+  if (entry?.kind === 'submitted' && event.type === 'user_message')
+    return { ...begun, terms: entry.terms, opening: event };
   return entry?.kind === 'skipped'
     ? { ...begun, terms: entry.terms, skipped: entry.reason }
     : undefined;

@@ -1,12 +1,13 @@
 import type { RunRequest } from '@tollgate/runtime';
 import type { SessionId } from '@tollgate/types';
-import { noteOf } from '../registry/notes.ts';
+import { messageTextOf, noteOf } from '../registry/notes.ts';
 import { withRegistry } from '../registry/registry.ts';
 import { RUNS, sessionsUnder, UPLOADS } from '../registry/session-ids.ts';
 import type { Setup } from '../setup.ts';
+import { traceCleanup } from '../step/cleanup.ts';
 import { findRun } from './ledger.ts';
 import { hasEnded } from './state.ts';
-import type { RunState, Terms } from './state.ts';
+import type { Entry, RunState, Terms } from './state.ts';
 
 /** Nothing lists bytes, so a marker session stands for a run's for as long as they may be there. */
 const markerOf = (runId: string): string => runId.replace(RUNS, UPLOADS);
@@ -32,7 +33,8 @@ export async function submit(
   attachments: RunRequest['attachments'] = [],
 ): Promise<void> {
   const { records } = setup;
-  const request = { sessionId: runId, invocationId: runId, text: JSON.stringify(terms) };
+  const submitted: Entry = { kind: 'submitted', terms };
+  const request = { sessionId: runId, invocationId: runId, text: messageTextOf(submitted) };
   const hasUploads = attachments.length > 0;
   if (hasUploads) await records.note(markerOf(runId), () => noteOf({ kind: 'upload' }));
   try {
@@ -43,13 +45,19 @@ export async function submit(
   }
 }
 
+async function sweepMarker(setup: Setup, marker: SessionId): Promise<void> {
+  const [name = ''] = marker.slice(UPLOADS.length).split(':');
+  const runId = marker.replace(UPLOADS, RUNS) as SessionId;
+  if (needsUploads(await findRun(setup, runId))) return;
+  // The run may be on its way to the journal. Its submitter holds the registry until it is there.
+  await withRegistry(setup, name, () => removeUnlessNeeded(setup, runId));
+}
+
 /** Removes the attachments of runs that have ended, or were never stored. */
 export async function sweepUploads(setup: Setup): Promise<void> {
   for await (const { sessionId } of sessionsUnder(setup.journal, UPLOADS)) {
-    const [name = ''] = sessionId.slice(UPLOADS.length).split(':');
-    const runId = sessionId.replace(UPLOADS, RUNS) as SessionId;
-    if (needsUploads(await findRun(setup, runId))) continue;
-    // The run may be on its way to the journal. Its submitter holds the registry until it is there.
-    await withRegistry(setup, name, () => removeUnlessNeeded(setup, runId));
+    await sweepMarker(setup, sessionId).catch((error: unknown) =>
+      traceCleanup(setup, sessionId, error),
+    );
   }
 }

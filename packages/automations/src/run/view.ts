@@ -9,9 +9,9 @@ import { failurePassedOn } from './failure.ts';
 import { hasEnded } from './state.ts';
 import type { RunState, SkipReason, Trigger } from './state.ts';
 
-/** A code from the closed list, and that list's words for it. */
+/** A stable code, and fixed words for it. Later releases may add codes. */
 interface FailureView {
-  readonly code: FailureCode;
+  readonly code: string;
   readonly message: string;
 }
 

@@ -1,7 +1,8 @@
 import type { InvocationContext, RunResult } from '@tollgate/runtime';
-import { messageOf, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import type { Step } from '../definition/checked.ts';
-import { codeOf, eventsOf } from '../registry/notes.ts';
+import { codeOf, eventsOf } from '../registry/records.ts';
 import { stepSessionIdOf } from '../registry/session-ids.ts';
 import { bind } from '../run/bindings.ts';
 import type { Bound } from '../run/bindings.ts';
@@ -12,9 +13,10 @@ import { isForeign, removeSession, traceCleanup } from './cleanup.ts';
 import { closedCode } from './failure-codes.ts';
 import { openPrivateSession } from './private-session.ts';
 import { draining } from './step-flow.ts';
-import { fitsWindow, runSession } from './step-runtime.ts';
+import { runSession } from './step-runtime.ts';
 import { judge } from './verdict.ts';
 import type { Evidence } from './verdict.ts';
+import { fitsWindow } from './window.ts';
 
 /** Failures that pass by themselves, and say nothing about the step. */
 export const PASSING = [
@@ -70,7 +72,7 @@ async function runPrivately(
     if (PASSING.includes(cause)) throw new TollgateError(cause, message);
     return result;
   } catch (error) {
-    if (PASSING.includes(codeOf(error) ?? '')) throw error;
+    if (PASSING.includes(codeOf(error))) throw error;
     const events = await eventsOf(setup, stepSessionIdOf(run.id, step.id));
     if (events.length > 0) throw error;
     setup.warn(`${run.id}, step ${step.id}: ${messageOf(error)}`);

@@ -1,7 +1,8 @@
 import { OperationContext } from '@tollgate/ports';
-import { messageOf, TollgateError } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 import type { ExecutionId, OperationId, RuntimeEvent, SessionId } from '@tollgate/types';
-import { eventsOf } from '../registry/notes.ts';
+import { eventsOf } from '../registry/records.ts';
 import type { Setup } from '../setup.ts';
 
 const TRACE_TIMEOUT_MS = 10_000;

@@ -1,6 +1,7 @@
 import type { ModelSession, OperationContext } from '@tollgate/ports';
-import { messageOf, TollgateError } from '@tollgate/types';
-import { codeOf } from '../registry/notes.ts';
+import { TollgateError } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
+import { codeOf } from '../registry/records.ts';
 import type { Ledger } from '../run/ledger.ts';
 import { closedCode, meaningOf } from './failure-codes.ts';
 import type { FailureCode } from './failure-codes.ts';

@@ -7,23 +7,18 @@ import type {
   RunResult,
   Tool,
 } from '@tollgate/runtime';
-import { defineCapability, narrow } from '@tollgate/toolset';
+import { defineCapability } from '@tollgate/toolset';
+import { narrow } from '@tollgate/toolset/internal';
 import { toolsOf } from '../definition/nodes.ts';
 import type { Step } from '../definition/checked.ts';
 import { stepSessionIdOf } from '../registry/session-ids.ts';
 import type { Bound } from '../run/bindings.ts';
 import type { Ledger } from '../run/ledger.ts';
+import { toolsFor } from '../setup.ts';
 import { assignmentOf } from './assignment.ts';
 import { grantPolicy } from './grant-policy.ts';
 import { meteredModel } from './metered-model.ts';
 import { stepFlow } from './step-flow.ts';
-
-const DEFAULT_WINDOW_TOKENS = 128_000;
-const BYTES_PER_TOKEN = 3.5;
-/** The loop compacts a history past this share of the window, and an assignment has no history. */
-const USABLE_SHARE = 0.8;
-/** What a request's text may have. */
-const MAX_ASSIGNMENT_BYTES = 4 * 1024 * 1024;
 
 /** The tool, with a handler that is told which step calls it. */
 function forStep({ entry, handler }: Tool, nodeId: string): Tool {
@@ -38,28 +33,6 @@ function forStep({ entry, handler }: Tool, nodeId: string): Tool {
       reconcile: reconcile && ((args, call) => reconcile(args, inStep(call))),
     },
   };
-}
-
-const toolsFor = ({ setup }: Ledger, step: Step): Tool[] =>
-  toolsOf(step).flatMap((name) => setup.tools.get(name) ?? []);
-
-function textOf({ run }: Ledger, step: Step, { inputs }: Bound): string {
-  if (step.type === 'tool') return `Call ${step.tool}.`;
-  return assignmentOf(run.terms.definition.objective, step, inputs);
-}
-
-/** Whether the whole assignment, with the role and the tools, leaves the model room to work. */
-export function fitsWindow(ledger: Ledger, step: Step, bound: Bound): boolean {
-  if (step.type === 'tool') return true;
-  const { contextWindowTokens = DEFAULT_WINDOW_TOKENS } = ledger.setup.options.limits ?? {};
-  const tools = toolsFor(ledger, step).map(({ entry }) => [
-    entry.name,
-    entry.description,
-    entry.schema.jsonSchema,
-  ]);
-  const bytes = Buffer.byteLength(textOf(ledger, step, bound) + step.role + JSON.stringify(tools));
-  const roomBytes = contextWindowTokens * USABLE_SHARE * BYTES_PER_TOKEN;
-  return bytes <= Math.min(roomBytes, MAX_ASSIGNMENT_BYTES);
 }
 
 function runnerOf(ledger: Ledger, step: Step, bound: Bound, journal: Journal): RuntimeRunner {
@@ -77,7 +50,7 @@ function runnerOf(ledger: Ledger, step: Step, bound: Bound, journal: Journal): R
     instructions: isAgent ? step.role : undefined,
     // What a step is told is in its revision, and nowhere that a tool could write.
     readsAgentsFile: false,
-    tools: toolsFor(ledger, step).map((tool) => forStep(tool, step.id)),
+    tools: toolsFor(ledger.setup, step).map((tool) => forStep(tool, step.id)),
     capabilities: narrow(capability, scope),
     policy: grantPolicy(ledger, async () => running?.flush()),
     limits: isAgent ? { ...limits, maxSteps, maxDurationMs: undefined } : undefined,
@@ -94,13 +67,17 @@ export function runSession(
   { journal, signal }: { readonly journal: Journal; readonly signal: AbortSignal },
 ): Promise<RunResult> {
   const sessionId = stepSessionIdOf(ledger.run.id, step.id);
+  const { definition } = ledger.run.terms;
   const request: RunRequest = {
     sessionId,
     invocationId: sessionId,
     source: 'automation',
     branch: step.id,
-    authority: { caller: `automation:${ledger.run.terms.definition.name}` },
-    text: textOf(ledger, step, bound),
+    authority: { caller: `automation:${definition.name}` },
+    text:
+      step.type === 'tool'
+        ? `Call ${step.tool}.`
+        : assignmentOf(definition.objective, step, bound.inputs),
     attachments: bound.attachments,
     tainted: bound.tainted || undefined,
     output: 'schema' in step.result ? step.result.schema : undefined,

@@ -1,6 +1,7 @@
 import type { DecisionReceipt, RunResult } from '@tollgate/runtime';
-import { faultIn } from '@tollgate/toolset';
+import { faultIn } from '@tollgate/toolset/internal';
 import type { Json, JsonObject, RuntimeEvent } from '@tollgate/types';
+import { parseJson } from '@tollgate/types/internal';
 import { compileCheck } from '../definition/check-step.ts';
 import type { AgentStep, Step, ToolStep } from '../definition/checked.ts';
 import type { Verdict } from '../run/state.ts';
@@ -13,13 +14,9 @@ export interface Evidence {
 }
 
 function parseResult(text: string): Verdict {
-  try {
-    const result = JSON.parse(text) as Json;
-    if (faultIn(result) === undefined) return { result };
-  } catch {
-    // Refused below, as JSON that cannot be stored is.
-  }
-  return { code: 'automation_result_invalid' };
+  const result = parseJson(text);
+  const isStorable = result !== undefined && faultIn(result) === undefined;
+  return isStorable ? { result } : { code: 'automation_result_invalid' };
 }
 
 function judgeCall(step: ToolStep, { events, receipts }: Evidence): Verdict {

@@ -1,5 +1,6 @@
 import { userInfo } from 'node:os';
-import type { HostOptions, Surroundings } from '@tollgate/host';
+import type { HostOptions } from '@tollgate/host';
+import type { Surroundings } from '@tollgate/host/internal';
 import type { ExitCode, Io } from './io.ts';
 import { yellow } from './terminal/line.ts';
 import type { Output } from './terminal/output.ts';

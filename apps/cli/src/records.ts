@@ -1,4 +1,4 @@
-import { openRecords } from '@tollgate/host';
+import { openRecords } from '@tollgate/host/internal';
 import type { Runtime, SessionSummary } from '@tollgate/runtime';
 import { hostOptions } from './context.ts';
 import type { Context } from './context.ts';

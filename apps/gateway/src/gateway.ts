@@ -1,5 +1,5 @@
 import type { AddressInfo } from 'node:net';
-import { settingFault } from '@tollgate/config-file';
+import { settingFault } from '@tollgate/config-file/internal';
 import type { FastifyInstance } from 'fastify';
 import { Principals } from './access/principals.ts';
 import { Rights } from './access/rights.ts';

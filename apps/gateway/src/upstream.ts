@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { waitAskedMs, waitBeforeRetryMs } from '@tollgate/adapter-infra/wire';
-import { diagnoseChatError, openDispatcher } from '@tollgate/adapter-models/codec';
-import { settingFault } from '@tollgate/config-file';
+import { waitBeforeRetryMs } from '@tollgate/adapter-infra/internal';
+import { diagnoseChatError, openDispatcher } from '@tollgate/adapter-models/internal';
+import { settingFault } from '@tollgate/config-file/internal';
 import type { OperationContext } from '@tollgate/ports';
+import { waitAskedMs } from '@tollgate/ports/internal';
 import { request as send } from 'undici';
 import type { Dispatcher } from 'undici';
 import { secretIn } from './configuration/load.ts';

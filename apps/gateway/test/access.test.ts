@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ROUTES } from '@tollgate/adapter-infra/wire';
+import { ROUTES } from '@tollgate/adapter-infra/internal';
 import { describe, expect, test } from 'vitest';
 import { SECRETS, testGateway } from './harness.ts';
 import { grantsOf, refusal, wireTo } from './wire.ts';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { ROUTES } from '@tollgate/adapter-infra/wire';
+import { ROUTES } from '@tollgate/adapter-infra/internal';
 import { expect } from 'vitest';
 import { SECRETS } from './harness.ts';
 

@@ -1,5 +1,5 @@
 import type { Automations } from '@tollgate/automations';
-import { DEFAULT_TENANT, TENANT_NAME } from '@tollgate/host';
+import { DEFAULT_TENANT, TENANT_NAME } from '@tollgate/host/internal';
 import type { Engine, WorkspaceSession } from '@tollgate/ports';
 import type { Runtime } from '@tollgate/runtime';
 import { parseOption } from '@tollgate/types/internal';
@@ -70,7 +70,7 @@ const Settings = z.strictObject({
 export type Settings = z.output<typeof Settings>;
 
 /** What a server serves, and to whom. With neither `tokens` nor `jwt`, it generates one token. */
-export interface ServerOptions extends Readonly<z.input<typeof Settings>> {
+export interface ServerOptions {
   readonly runtime: Runtime;
   /** It is only woken here. Start a worker on `servedSessions(runtime)`, in any process. */
   readonly engine: Engine;
@@ -78,9 +78,37 @@ export interface ServerOptions extends Readonly<z.input<typeof Settings>> {
   readonly automations?: Automations;
   /** With it, approvers are shown what a write would replace. */
   readonly workspaceOf?: (sessionId: string) => Promise<WorkspaceSession>;
+  /** Defaults to 127.0.0.1. */
+  readonly host?: string;
+  /** Defaults to 8787. With 0, a free one is taken. */
+  readonly port?: number;
+  /** Bearer tokens, each of 32 characters or more, and who holds each. */
+  readonly tokens?: readonly {
+    readonly token: string;
+    readonly caller: string;
+    readonly tenant?: string;
+    readonly roles: readonly string[];
+  }[];
+  /** Accepts the tokens of an identity provider. */
+  readonly jwt?: {
+    readonly jwksUrl: string;
+    readonly issuer: string;
+    readonly audience: string;
+    readonly tenantClaim?: string;
+    /** Defaults to `roles`. */
+    readonly rolesClaim?: string;
+  };
+  readonly limits?: {
+    readonly maxBodyBytes?: number;
+    readonly maxRequestsPerMinute?: number;
+    readonly maxConcurrentRuns?: number;
+    readonly maxOpenStreams?: number;
+  };
+  /** Defaults to `warn`. */
+  readonly logLevel?: 'silent' | 'error' | 'warn' | 'info';
   /** Takes the log, as lines of JSON. Defaults to standard error. */
   readonly log?: { write(line: string): unknown };
 }
 
-export const parseSettings = (given: z.input<typeof Settings>): Settings =>
+export const parseSettings = (given: Pick<ServerOptions, keyof Settings>): Settings =>
   parseOption(Settings, given, 'options_invalid', []);

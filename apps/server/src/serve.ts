@@ -1,4 +1,4 @@
-import { openService } from '@tollgate/host';
+import { openService } from '@tollgate/host/internal';
 import type { HostOptions } from '@tollgate/host';
 import type { ServerOptions } from './options.ts';
 import { startServer } from './server.ts';

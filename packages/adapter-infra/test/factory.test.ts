@@ -2,7 +2,7 @@ import { OperationContext } from '@tollgate/ports';
 import { Credential } from '@tollgate/types';
 import { describe, expect, test } from 'vitest';
 import { AgentInfraSessionFactory, staticBindingResolver } from '../src/index.ts';
-import { waitBeforeRetryMs } from '../src/wire/index.ts';
+import { waitBeforeRetryMs } from '../src/internal.ts';
 
 // Nothing here sends a request. What does is tested against the real gateway, in its package.
 

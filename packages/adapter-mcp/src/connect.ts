@@ -3,7 +3,8 @@ import { messageOf, parseOption } from '@tollgate/types/internal';
 import type { McpProblem } from './problem.ts';
 import { Server } from './server.ts';
 import { resolveServer } from './settings/resolve.ts';
-import { isDisabled, McpServers } from './settings/schema.ts';
+import { isDisabled, ServersForm } from './settings/schema.ts';
+import type { McpServers } from './settings/servers.ts';
 import { Gathering } from './tools/catalog.ts';
 
 /** Where the settings are read, and how to give up. */
@@ -48,7 +49,7 @@ export async function connectMcpServers(
   mcpServers: McpServers,
   { env = process.env, cwd = process.cwd(), signal }: McpOptions = {},
 ): Promise<McpConnection> {
-  const parsed = parseOption(McpServers, mcpServers, 'mcp_settings_invalid', ['mcpServers']);
+  const parsed = parseOption(ServersForm, mcpServers, 'mcp_settings_invalid', ['mcpServers']);
   const servers = Object.entries(parsed)
     .filter(([, settings]) => !isDisabled(settings))
     .map(([name, settings]) => new Server(resolveServer(name, settings, { env, cwd })));

@@ -1,5 +1,4 @@
 export { connectMcpServers } from './connect.ts';
 export type { McpConnection, McpOptions } from './connect.ts';
 export type { McpProblem } from './problem.ts';
-export { McpServers } from './settings/schema.ts';
-export type { McpServerSettings, McpToolOverride } from './settings/schema.ts';
+export type { McpServers, McpServerSettings, McpToolOverride } from './settings/servers.ts';

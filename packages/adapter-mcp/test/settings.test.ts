@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
-import { McpServers } from '../src/index.ts';
+import { ServersForm } from '../src/internal.ts';
 import { agent, call, connect, fakeHttp, namesOf, resultsOf, tool } from './fixtures.ts';
 
 const SECRET = 'sk-live/"0123456789"';
@@ -15,7 +15,7 @@ test("other clients' forms are taken as they are, and allow nothing", async () =
     d: { type: 'stdio', command: '${UNSET}', disabled: true },
     e: { enabled: false },
   };
-  expect(McpServers.parse(servers)).toEqual(servers);
+  expect(ServersForm.parse(servers)).toEqual(servers);
   const connection = await connect(servers);
   expect(namesOf(connection)).toEqual(['a__pay', 'b__pay', 'c__pay']);
   const { run } = agent(connection, [call('a__pay')], { defaultDecision: undefined });

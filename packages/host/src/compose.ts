@@ -1,4 +1,4 @@
-import { movedFault } from '@tollgate/config-file';
+import { movedFault } from '@tollgate/config-file/internal';
 import type { Journal } from '@tollgate/ports';
 import { createRuntime } from '@tollgate/runtime';
 import type { Rule, Runtime, RuntimeOptions } from '@tollgate/runtime';

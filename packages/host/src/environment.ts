@@ -1,4 +1,4 @@
-import { settingFault } from '@tollgate/config-file';
+import { settingFault } from '@tollgate/config-file/internal';
 import { TollgateError } from '@tollgate/types';
 import { expandVariables } from '@tollgate/types/internal';
 import type { Surroundings } from './options.ts';

@@ -15,18 +15,28 @@ import { configuredFolder } from './workspace.ts';
 export interface Host {
   readonly runtime: Runtime;
   readonly workspace: string;
+}
+
+/** A host for the command line, whose sessions keep their options from one run to the next. */
+export interface SessionHost extends Host {
   /** Stores this host's options as a session's own. Call it once a run of that session has begun. */
   remember(sessionId: string): void;
 }
 
+/** Composes a runtime from `tollgate.yaml` and the options. */
+export async function openHost(options: HostOptions): Promise<Host> {
+  const { runtime, workspace } = await openSessionHost(options);
+  return { runtime, workspace };
+}
+
 /**
- * Composes a runtime from `tollgate.yaml` and the options. For a session that has run before, what
- * the options leave out is as it was then; `allow` carries over only to a resume of the same turn.
+ * As `openHost`, but for a session that has run before, what the options leave out is as it was
+ * then; `allow` carries over only to a resume of the same turn.
  */
-export async function openHost(
+export async function openSessionHost(
   options: HostOptions,
   session?: { readonly sessionId: string; readonly resume?: boolean },
-): Promise<Host> {
+): Promise<SessionHost> {
   // Run from here, its approved calls would act on this folder and under this policy.
   if (session && tenantOf(session.sessionId) !== undefined) {
     const message = `${session.sessionId} is the id of a server's session; leave it to \`tollgate serve\`, which goes on with it once it is answered.`;

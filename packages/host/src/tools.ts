@@ -1,4 +1,4 @@
-import { settingFault, unknownName } from '@tollgate/config-file';
+import { settingFault, unknownName } from '@tollgate/config-file/internal';
 import type { Tool } from '@tollgate/runtime';
 import { builtinTools } from '@tollgate/tools';
 

@@ -2,7 +2,8 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { configurationOf } from '../src/configuration/load.ts';
-import { checkPolicy, openHost } from '../src/index.ts';
+import { openHost } from '../src/index.ts';
+import { checkPolicy } from '../src/internal.ts';
 import { folderWith } from './folder.ts';
 
 const CLEAN = `# A comment

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { parseSettings } from '@tollgate/config-file';
+import { parseSettings } from '@tollgate/config-file/internal';
 import { Ajv } from 'ajv';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { Settings } from '../src/configuration/schema.ts';
-import { configurationSchema, initConfiguration } from '../src/index.ts';
+import { configurationSchema, initConfiguration } from '../src/internal.ts';
 import { folderWith } from './folder.ts';
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');

@@ -1,5 +1,3 @@
-export { fitImageForModel } from './image/fit.ts';
-export { sniffImageType } from './image/type.ts';
 export type { ImageFacts, ImageMimeType } from './image/type.ts';
 export { validateToolImage } from './image/validate.ts';
 export type { ToolMediaExecution, ToolMediaWriter } from './store/execution.ts';

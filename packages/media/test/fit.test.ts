@@ -1,6 +1,7 @@
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { fitImageForModel, sniffImageType, validateToolImage } from '../src/index.ts';
+import { validateToolImage } from '../src/index.ts';
+import { fitImageForModel, sniffImageType } from '../src/internal.ts';
 import { blankPng, chunk, codeOf, MEBI, noise, paddedPng } from './images.ts';
 import { animation, noisy, plain } from './pictures.ts';
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { sniffImageType, validateToolImage } from '../src/index.ts';
+import { validateToolImage } from '../src/index.ts';
+import { sniffImageType } from '../src/internal.ts';
 import { codeOf, PNG, SVG } from './images.ts';
 import { animation, FORMATS, noisy, plain } from './pictures.ts';
 

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { expect, test, vi } from 'vitest';
-import { fitImageForModel, RequestToolMediaStore, validateToolImage } from '../src/index.ts';
+import { RequestToolMediaStore, validateToolImage } from '../src/index.ts';
+import { fitImageForModel } from '../src/internal.ts';
 import { blankPng, codeOf, PNG, SVG } from './images.ts';
 
 // Were sharp imported with the package, this file would fail to load.

@@ -1,4 +1,4 @@
-import { Effect } from '@tollgate/types/internal';
+import { Effect } from '@tollgate/types';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { defineCapability } from '../src/index.ts';

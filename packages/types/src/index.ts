@@ -2,21 +2,19 @@ export { Credential } from './credential.ts';
 export { TollgateError } from './error.ts';
 export { RuntimeEvent } from './events.ts';
 export type { ChildLink, Ending, EventOf } from './events.ts';
+export { Decision, Effect, Risk } from './governance.ts';
 export type {
   Approval,
   CallFacts,
   CapabilityLease,
   Command,
-  Decision,
   Doubt,
-  Effect,
   Footprint,
   Inheritance,
   Outcome,
   Proposal,
   Quorum,
   RejectionReason,
-  Risk,
   Verdict,
 } from './governance.ts';
 export {
@@ -34,15 +32,8 @@ export {
   TurnId,
   WorkspaceId,
 } from './ids.ts';
-export { isInvocationSource } from './invocation.ts';
-export type {
-  Budget,
-  Failure,
-  InvocationSource,
-  Lineage,
-  Principal,
-  Spending,
-} from './invocation.ts';
+export { InvocationSource, isInvocationSource, Lineage } from './invocation.ts';
+export type { Budget, Failure, Principal, Spending } from './invocation.ts';
 export type { Json, JsonObject } from './json.ts';
 export type {
   AssistantPart,

@@ -2,17 +2,10 @@
 export { messageOf, OptionError, parseOption } from './error.ts';
 export { EVENT_FORMAT, EventBody } from './events.ts';
 export type { OpenedRequest, TurnTerms } from './events.ts';
-export { Decision, Effect, Outcome, Risk, Verdict } from './governance.ts';
+export { Outcome, Verdict } from './governance.ts';
 export { InboxEntry } from './inbox.ts';
 export type { Answer } from './inbox.ts';
-export {
-  Failure,
-  InvocationSource,
-  Lineage,
-  Orchestration,
-  Principal,
-  Quote,
-} from './invocation.ts';
+export { Failure, Orchestration, Principal, Quote } from './invocation.ts';
 export { isJsonObject, parseJson } from './json.ts';
 export { Message, Usage } from './message.ts';
 export type { AttachmentReference, MediaReference } from './media.ts';

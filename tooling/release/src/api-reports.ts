@@ -1,5 +1,5 @@
-// Compares each package's built declarations with its report under api/. `--write` updates them.
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+// Compares each public entry point's declarations with its report under api/. `--write` updates them.
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
@@ -11,6 +11,7 @@ import {
 import { publishedPackages, ROOT } from './packages.ts';
 
 const REPORTS = join(import.meta.dirname, '../api');
+const NAMES_INTERNAL = /'@tollgate\/[\w-]+\/internal'/;
 const SILENT = { default: { logLevel: ExtractorLogLevel.None } };
 
 const scratch = mkdtempSync(join(tmpdir(), 'tollgate-api-'));
@@ -46,10 +47,12 @@ function configOf(folder: string, declarationFile: string, reportName: string): 
 }
 
 const entries = publishedPackages().flatMap(({ folder, shortName, declarations }) =>
-  declarations.map(([subpath, file]) => {
-    const name = join(shortName, subpath).replaceAll('/', '-');
-    return { name, file, config: configOf(folder, file, name) };
-  }),
+  declarations
+    .filter(([subpath]) => subpath !== './internal')
+    .map(([subpath, file]) => {
+      const name = join(shortName, subpath).replaceAll('/', '-');
+      return { name, file, config: configOf(folder, file, name) };
+    }),
 );
 
 try {
@@ -64,6 +67,10 @@ try {
       compilerState,
       messageCallback: (message) => void (message.handled = true),
     });
+    if (NAMES_INTERNAL.test(readFileSync(join(scratch, `${name}.api.md`), 'utf8'))) {
+      console.error(`The API of ${name} names a type from an internal entry point.`);
+      process.exitCode = 1;
+    }
     if (localBuild || !apiReportChanged) continue;
     console.error(`The API of ${name} has changed. If that is meant, run: pnpm api --write`);
     process.exitCode = 1;

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openJournal } from '@tollgate/host';
+import { openJournal } from '@tollgate/host/internal';
 import { createRuntime, defineTool } from '@tollgate/runtime';
 import type { Runtime } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { openHost } from '@tollgate/host';
-import type { Host } from '@tollgate/host';
+import { openSessionHost } from '@tollgate/host/internal';
+import type { SessionHost } from '@tollgate/host/internal';
 import type { RunRequest, RunResult, RuntimeEvent, WaitingRequest } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { Credential } from '@tollgate/types';
@@ -41,7 +41,7 @@ function canAnswer(
 
 /** One session at this terminal, or in this pipe. */
 export class Conversation {
-  readonly host: Host;
+  readonly host: SessionHost;
   readonly sessionId: string;
   readonly screen: Screen;
   readonly keyboard: Keyboard | undefined;
@@ -53,7 +53,12 @@ export class Conversation {
   readonly #credential: Credential | undefined;
   #isRemembered = false;
 
-  constructor(context: Context, host: Host, opening: Opening, earlier: readonly RuntimeEvent[]) {
+  constructor(
+    context: Context,
+    host: SessionHost,
+    opening: Opening,
+    earlier: readonly RuntimeEvent[],
+  ) {
     const { io, output, flags } = context;
     this.#context = context;
     this.#isChat = opening.isChat ?? false;
@@ -178,7 +183,10 @@ export async function converse<Result>(
   const { sessionId, resume } = opening;
   const options = hostOptions(context);
   const credential = await callerToken(context);
-  const host = await openHost(options, sessionId === undefined ? undefined : { sessionId, resume });
+  const host = await openSessionHost(
+    options,
+    sessionId === undefined ? undefined : { sessionId, resume },
+  );
   let conversation: Conversation | undefined;
   try {
     const earlier =

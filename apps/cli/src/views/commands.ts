@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { fileNamingJournal } from '@tollgate/host';
+import { fileNamingJournal } from '@tollgate/host/internal';
 import type { WaitingRequest } from '@tollgate/runtime';
 import { hostOptions } from '../context.ts';
 import type { Context } from '../context.ts';

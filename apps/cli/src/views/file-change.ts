@@ -1,5 +1,5 @@
-import { readSessionFile } from '@tollgate/host';
-import type { Surroundings } from '@tollgate/host';
+import { readSessionFile } from '@tollgate/host/internal';
+import type { Surroundings } from '@tollgate/host/internal';
 import type { WaitingRequest } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { isJsonObject, messageOf } from '@tollgate/types/internal';

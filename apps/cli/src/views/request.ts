@@ -1,4 +1,4 @@
-import type { Surroundings } from '@tollgate/host';
+import type { Surroundings } from '@tollgate/host/internal';
 import type { WaitingRequest } from '@tollgate/runtime';
 import { isJsonObject } from '@tollgate/types/internal';
 import type { Json } from '@tollgate/types';

@@ -1,5 +1,5 @@
 import { webcrypto } from 'node:crypto';
-import type { Audience } from '@tollgate/adapter-infra/wire';
+import type { Audience } from '@tollgate/adapter-infra/internal';
 import { errors, jwtVerify, SignJWT } from 'jose';
 import { forbidden, unauthenticated } from '../http/refusal.ts';
 

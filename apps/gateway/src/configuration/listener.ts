@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
-import { isLoopback } from '@tollgate/adapter-infra/wire';
-import { pathIn, settingFault } from '@tollgate/config-file';
+import { pathIn, settingFault } from '@tollgate/config-file/internal';
+import { isLoopback } from '@tollgate/ports/internal';
 import type { Configuration } from './load.ts';
 
 export interface Certificate {

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
-import { pathIn, readConfigurationFile, settingFault } from '@tollgate/config-file';
-import type { ConfigurationFile } from '@tollgate/config-file';
+import { pathIn, readConfigurationFile, settingFault } from '@tollgate/config-file/internal';
+import type { ConfigurationFile } from '@tollgate/config-file/internal';
 import { Settings } from './schema.ts';
 
 /** Where the gateway's file is. */

@@ -1,4 +1,4 @@
-import { MAX_LEASE_SECONDS, WorkspaceAccess } from '@tollgate/adapter-infra/wire';
+import { MAX_LEASE_SECONDS, WorkspaceAccess } from '@tollgate/adapter-infra/internal';
 import {
   anything,
   byName,
@@ -10,7 +10,7 @@ import {
   text,
   variable,
   word,
-} from '@tollgate/config-file';
+} from '@tollgate/config-file/internal';
 import { z } from 'zod';
 
 const between = (min: number, max: number): z.ZodInt => {

@@ -1,5 +1,5 @@
-import { HEADERS, ROUTES } from '@tollgate/adapter-infra/wire';
-import type { Audience } from '@tollgate/adapter-infra/wire';
+import { HEADERS, ROUTES } from '@tollgate/adapter-infra/internal';
+import type { Audience } from '@tollgate/adapter-infra/internal';
 import type { JsonObject } from '@tollgate/types';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { bearerIn } from '../access/principals.ts';

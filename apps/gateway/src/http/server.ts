@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { HEADERS, LEASE_ID_PATTERN, ROUTES } from '@tollgate/adapter-infra/wire';
+import { HEADERS, LEASE_ID_PATTERN, ROUTES } from '@tollgate/adapter-infra/internal';
 import { fastify, LogController } from 'fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';

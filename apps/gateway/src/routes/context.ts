@@ -1,4 +1,4 @@
-import { capabilities } from '@tollgate/adapter-infra/wire';
+import { capabilities } from '@tollgate/adapter-infra/internal';
 import type { Call } from '../http/call.ts';
 import type { Handlers } from '../http/server.ts';
 import type { Services } from '../services.ts';

@@ -1,4 +1,4 @@
-import { HEADERS } from '@tollgate/adapter-infra/wire';
+import { HEADERS } from '@tollgate/adapter-infra/internal';
 import { inForce } from '../http/call.ts';
 import type { Call } from '../http/call.ts';
 import { conflict, forbidden, notFound, unauthenticated } from '../http/refusal.ts';

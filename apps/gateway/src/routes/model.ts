@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { capabilities } from '@tollgate/adapter-infra/wire';
+import { capabilities } from '@tollgate/adapter-infra/internal';
 import type { Call } from '../http/call.ts';
 import { whileWanted } from '../http/lifetime.ts';
 import { notFound, Refusal } from '../http/refusal.ts';

@@ -1,4 +1,4 @@
-import { Audience, ROUTES } from '@tollgate/adapter-infra/wire';
+import { Audience, ROUTES } from '@tollgate/adapter-infra/internal';
 import type { Handlers } from '../http/server.ts';
 import type { Services } from '../services.ts';
 

@@ -1,4 +1,4 @@
-import { capabilities, WorkspaceAccess } from '@tollgate/adapter-infra/wire';
+import { capabilities, WorkspaceAccess } from '@tollgate/adapter-infra/internal';
 import type { Capability, OperationContext, WorkspaceSession } from '@tollgate/ports';
 import type { JsonObject } from '@tollgate/types';
 import type { Call } from '../http/call.ts';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Grants } from '@tollgate/adapter-infra/wire';
+import type { Grants } from '@tollgate/adapter-infra/internal';
 import type { Database } from './database.ts';
 
 /** The rights that a caller has lent to one execution of a workload. */
@@ -9,7 +9,8 @@ export interface Delegation {
   readonly workload: string;
   readonly caller: string;
   readonly executionId: string;
-  readonly grants: Grants;
+  /** Capabilities, by the audience that honours them. */
+  readonly grants: Readonly<Partial<Record<string, readonly string[]>>>;
   readonly revision: number;
   /** Unix milliseconds. */
   readonly createdAt: number;

@@ -1,5 +1,5 @@
 import { hash, randomBytes } from 'node:crypto';
-import { DEFAULT_TENANT } from '@tollgate/host';
+import { DEFAULT_TENANT } from '@tollgate/host/internal';
 import type { Settings } from '../options.ts';
 import { ROLES, unauthenticated } from './caller.ts';
 import type { Caller } from './caller.ts';

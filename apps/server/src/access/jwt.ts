@@ -1,4 +1,4 @@
-import { DEFAULT_TENANT } from '@tollgate/host';
+import { DEFAULT_TENANT } from '@tollgate/host/internal';
 import { TollgateError } from '@tollgate/types';
 import { isJsonObject } from '@tollgate/types/internal';
 import { createRemoteJWKSet, errors, jwtVerify } from 'jose';

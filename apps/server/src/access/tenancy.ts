@@ -1,4 +1,4 @@
-import { tenantOf, tenantPrefix } from '@tollgate/host';
+import { tenantOf, tenantPrefix } from '@tollgate/host/internal';
 import type { Runtime, SessionSummary } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { Caller } from './caller.ts';

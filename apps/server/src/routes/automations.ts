@@ -1,5 +1,5 @@
 import type { AutomationDefinition, Automations } from '@tollgate/automations';
-import { DEFAULT_TENANT } from '@tollgate/host';
+import { DEFAULT_TENANT } from '@tollgate/host/internal';
 import { TollgateError } from '@tollgate/types';
 import { z } from 'zod';
 import { actorOf, ownKey, READERS } from '../access/caller.ts';

@@ -1,4 +1,4 @@
-import { consoleFiles } from '@tollgate/console';
+import { consoleFiles } from '@tollgate/console/internal';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { Routes } from './routes.ts';

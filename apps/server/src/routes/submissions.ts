@@ -1,4 +1,5 @@
-import { Lineage, Orchestration, Quote } from '@tollgate/types/internal';
+import { Orchestration, Quote } from '@tollgate/types/internal';
+import { Lineage } from '@tollgate/types';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { ownKey } from '../access/caller.ts';

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { DEFAULT_INHERITED_ENV_VARS } from '@modelcontextprotocol/client/stdio';
 import { digestOf } from '@tollgate/toolset/internal';
 import { expandVariables, OptionError } from '@tollgate/types/internal';
-import type { McpServerSettings } from './schema.ts';
+import type { WrittenSettings } from './schema.ts';
 import { Secrets } from './secrets.ts';
 
 const NEVER_SECRET = [...DEFAULT_INHERITED_ENV_VARS, 'PWD', 'Accept', 'Content-Type'];
@@ -29,7 +29,7 @@ export interface Endpoint {
 /** A server's settings, with their variables filled in. */
 export interface ResolvedServer {
   readonly name: string;
-  readonly settings: McpServerSettings;
+  readonly settings: WrittenSettings;
   readonly target: Program | Endpoint;
   readonly secrets: Secrets;
   /** Part of each tool's digest, so an approval does not carry over to another program or URL. */
@@ -73,7 +73,7 @@ class Reader {
     return text;
   }
 
-  values(written: McpServerSettings['env'], key: 'env' | 'headers'): Values {
+  values(written: WrittenSettings['env'], key: 'env' | 'headers'): Values {
     const entries = Object.entries(written ?? {}).map(([name, value]): [string, string] => {
       const text = this.text(value, [key, name]);
       return [name, key === 'headers' ? text.trim() : text];
@@ -83,7 +83,7 @@ class Reader {
   }
 }
 
-function programOf(settings: McpServerSettings, reader: Reader, around: Surroundings): Program {
+function programOf(settings: WrittenSettings, reader: Reader, around: Surroundings): Program {
   const own = reader.values(settings.env, 'env');
   const inherited = DEFAULT_INHERITED_ENV_VARS.flatMap((name): [string, string][] => {
     const value = around.env[name];
@@ -99,7 +99,7 @@ function programOf(settings: McpServerSettings, reader: Reader, around: Surround
   };
 }
 
-function endpointOf(settings: McpServerSettings, address: string, reader: Reader): Endpoint {
+function endpointOf(settings: WrittenSettings, address: string, reader: Reader): Endpoint {
   const url = URL.parse(reader.text(address, ['url']));
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw reader.fault(['url'], 'must be a URL that starts with https:// or http://.');
@@ -124,7 +124,7 @@ function endpointOf(settings: McpServerSettings, address: string, reader: Reader
 /** Fills in a server's variables, or throws the first fault with its place. */
 export function resolveServer(
   name: string,
-  settings: McpServerSettings,
+  settings: WrittenSettings,
   around: Surroundings,
 ): ResolvedServer {
   const reader = new Reader(name, around.env);

@@ -1,8 +1,10 @@
+import { MAX_TIMER_MS } from '@tollgate/ports/internal';
 import { Effect, Risk } from '@tollgate/types';
 import { z } from 'zod';
+import type { McpServerSettings, McpToolOverride } from './servers.ts';
 
-/** The longest that a timer can wait. */
-export const MAX_TIMER_MS = 2 ** 31 - 1;
+/** A schema for each key of an interface, and for no other. */
+type KeysOf<Settings> = { [Key in keyof Required<Settings>]: z.ZodType<Settings[Key]> };
 
 const milliseconds = z.number().positive().max(MAX_TIMER_MS);
 const names = z.array(z.string());
@@ -18,10 +20,7 @@ const Override = z.strictObject({
   untrusted: z.boolean().optional(),
   timeoutMs: milliseconds.optional(),
   description: z.string().optional(),
-});
-
-/** What the configuration says of a tool, in place of the defaults and the server's word. */
-export type McpToolOverride = z.infer<typeof Override>;
+} satisfies KeysOf<McpToolOverride>);
 
 const ignored = z.unknown().optional();
 
@@ -47,44 +46,42 @@ const OF_OTHER_CLIENTS = {
   transportType: ignored,
 };
 
-const Server = z
-  .strictObject({
-    type: z
-      .string()
-      .regex(/^(stdio|local|remote|sse|(streamable[-_]?)?http)$/i, 'must be stdio, http or sse')
-      .optional(),
-    command: z.string().min(1, 'must name a program').optional(),
-    args: z.array(scalar).optional(),
-    env: z.record(z.string(), scalar).nullish(),
-    cwd: z.string().optional(),
-    url: z.string().optional(),
-    headers: z.record(z.string(), scalar).nullish(),
-    disabled: z.boolean().optional(),
-    optional: z.boolean().optional(),
-    includeTools: names.optional(),
-    excludeTools: names.optional(),
-    trustAnnotations: z.boolean().optional(),
-    overrides: z.record(z.string(), Override).optional(),
-    notSecret: names.optional(),
-    timeoutMs: milliseconds.optional(),
-    startupTimeoutMs: milliseconds.optional(),
-    ...OF_OTHER_CLIENTS,
-  })
-  .refine((server) => {
-    const ways = [server.command, server.url, server.serverUrl, server.httpUrl];
-    return isDisabled(server) || ways.filter((way) => way !== undefined).length === 1;
-  }, 'needs either a "command" to start or a "url" to reach');
+const OUR_KEYS = {
+  type: z
+    .string()
+    .regex(/^(stdio|local|remote|sse|(streamable[-_]?)?http)$/i, 'must be stdio, http or sse')
+    .optional(),
+  command: z.string().min(1, 'must name a program').optional(),
+  args: z.array(scalar).optional(),
+  env: z.record(z.string(), scalar).nullish(),
+  cwd: z.string().optional(),
+  url: z.string().optional(),
+  headers: z.record(z.string(), scalar).nullish(),
+  disabled: z.boolean().optional(),
+  optional: z.boolean().optional(),
+  includeTools: names.optional(),
+  excludeTools: names.optional(),
+  trustAnnotations: z.boolean().optional(),
+  overrides: z.record(z.string(), Override).optional(),
+  notSecret: names.optional(),
+  timeoutMs: milliseconds.optional(),
+  startupTimeoutMs: milliseconds.optional(),
+} satisfies KeysOf<McpServerSettings>;
 
-/** How to reach one server, and what to make of its tools. */
-export type McpServerSettings = z.infer<typeof Server>;
+const Server = z.strictObject({ ...OUR_KEYS, ...OF_OTHER_CLIENTS }).refine((server) => {
+  const ways = [server.command, server.url, server.serverUrl, server.httpUrl];
+  return isDisabled(server) || ways.filter((way) => way !== undefined).length === 1;
+}, 'needs either a "command" to start or a "url" to reach');
+
+/** One server's settings, checked, in any client's spelling. */
+export type WrittenSettings = z.infer<typeof Server>;
 
 /** The `mcpServers` form. It checks and changes nothing, so what it outputs can be passed on. */
-export const McpServers = z.record(
+export const ServersForm = z.record(
   z.string().regex(/^[^\p{C}\p{Zl}\p{Zp}]{1,128}$/u),
   Server,
   'must map names, of 1 to 128 visible characters, to servers',
 );
-export type McpServers = z.infer<typeof McpServers>;
 
 /** Whether a server is switched off, in either spelling. */
 export function isDisabled(server: { disabled?: boolean; enabled?: boolean }): boolean {

@@ -1,4 +1,4 @@
-import type { McpServerSettings, McpToolOverride } from '../settings/schema.ts';
+import type { McpServerSettings, McpToolOverride } from '../settings/servers.ts';
 import type { Definition } from './definition.ts';
 
 /** How the gate and the scheduler treat a tool. */

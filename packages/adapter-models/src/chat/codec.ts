@@ -6,8 +6,6 @@ import type { HistoryTerms } from './history.ts';
 import { RequestWriter } from './request-body.ts';
 import { ResponseAssembler } from './response.ts';
 
-export { openDispatcher } from '../http/dispatcher.ts';
-
 /** One request's body, and the reader of its answer. */
 export interface ChatExchange {
   readonly body: Buffer;

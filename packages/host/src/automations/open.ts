@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { AutomationDefinition, Automations } from '@tollgate/automations';
-import { readConfigurationFile, settingFault } from '@tollgate/config-file';
+import { readConfigurationFile, settingFault } from '@tollgate/config-file/internal';
 import { z } from 'zod';
 import { journalConfiguration, sharedJournal } from '../cluster/journal.ts';
 import { compose } from '../compose.ts';

@@ -9,16 +9,14 @@ export async function servedAutomations(
   { options }: Composed,
   workspaceOf: (sessionId: string) => Promise<WorkspaceSession>,
   { onWarning }: Surroundings,
-): Promise<Automations | undefined> {
-  if (options.sessionFactory) return undefined;
+): Promise<Automations> {
   const { createAutomations } = await import('@tollgate/automations');
   const workspace = (): Promise<WorkspaceSession> => workspaceOf(tenantPrefix(DEFAULT_TENANT));
   return createAutomations({ ...options, workspace, onWarning });
 }
 
 /** What to hand an engine, so that it also runs automations and keeps their schedules. */
-export function withAutomations(served: Advancer, automations: Advancer | undefined): Advancer {
-  if (!automations) return served;
+export function withAutomations(served: Advancer, automations: Advancer): Advancer {
   return {
     advance: (sessionId) => (tenantOf(sessionId) ? served : automations).advance(sessionId),
     async *due() {

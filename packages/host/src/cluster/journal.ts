@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { readConfigurationFile } from '@tollgate/config-file';
+import { readConfigurationFile } from '@tollgate/config-file/internal';
 import type { Journal } from '@tollgate/ports';
 import { z } from 'zod';
 import { CONFIGURATION_NAME, NO_CONFIGURATION } from '../configuration/load.ts';

@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { readConfigurationFile } from '@tollgate/config-file';
+import { readConfigurationFile } from '@tollgate/config-file/internal';
 import { TollgateError } from '@tollgate/types';
 import type { HostOptions } from '../options.ts';
 import { Settings } from './schema.ts';

@@ -1,4 +1,4 @@
-import { anything, flag, heading, key, section } from '@tollgate/config-file';
+import { anything, flag, heading, key, section } from '@tollgate/config-file/internal';
 import { z } from 'zod';
 import { agentKeys } from './sections/agents.ts';
 import { clusterKeys } from './sections/cluster.ts';
@@ -26,7 +26,7 @@ export type Settings = z.infer<typeof Settings>;
 
 /** The JSON Schema of `tollgate.yaml`, for editors. */
 export async function configurationSchema(): Promise<object> {
-  const { McpServers } = await import('@tollgate/adapter-mcp');
-  const whole = Settings.extend({ mcpServers: heading(McpServers, MCP_SERVERS) });
+  const { ServersForm } = await import('@tollgate/adapter-mcp/internal');
+  const whole = Settings.extend({ mcpServers: heading(ServersForm, MCP_SERVERS) });
   return z.toJSONSchema(whole.meta({ title: 'tollgate.yaml' }), { io: 'input', target: 'draft-7' });
 }

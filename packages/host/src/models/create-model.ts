@@ -1,4 +1,4 @@
-import { settingFault } from '@tollgate/config-file';
+import { settingFault } from '@tollgate/config-file/internal';
 import { PortFailure } from '@tollgate/ports';
 import type { ModelSession } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { movedFault, settingFault } from '@tollgate/config-file';
+import { movedFault, settingFault } from '@tollgate/config-file/internal';
 import type { Automations } from '@tollgate/automations';
 import type { Engine, WorkspaceSession } from '@tollgate/ports';
 import type { Runtime } from '@tollgate/runtime';
@@ -27,8 +27,8 @@ type Token = Omit<NonNullable<ServerSettings['tokens']>[number], 'tokenEnv'> & {
 export interface Service {
   readonly runtime: Runtime;
   readonly engine: Engine;
-  /** They belong to the default tenant. There are none behind a gateway. */
-  readonly automations: Automations | undefined;
+  /** They belong to the default tenant. */
+  readonly automations: Automations;
   /** Whether the settings name an engine. A server then leaves `work` to workers. */
   readonly hasWorkers: boolean;
   /** Without a model, `work` starts nothing. */
@@ -122,7 +122,7 @@ export async function openService(options: HostOptions): Promise<Service> {
       else onWarning?.(`${noModel(model).message} Until then, nothing can be run.`);
     },
     async close() {
-      await Promise.all([runtime.drain(), automations?.drain()]);
+      await Promise.all([runtime.drain(), automations.drain()]);
       await engine.close();
       await Promise.all([webhook?.close(), runtime.close()]);
     },

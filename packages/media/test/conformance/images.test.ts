@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { testData } from '@tollgate/presets/test-data';
 import { describe, expect, test } from 'vitest';
-import { sniffImageType, validateToolImage } from '../../src/index.ts';
+import { validateToolImage } from '../../src/index.ts';
+import { sniffImageType } from '../../src/internal.ts';
 import { codeOf } from '../images.ts';
 
 const read = (...path) => readFileSync(testData(...path));

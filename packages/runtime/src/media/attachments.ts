@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
-import { sniffImageType, validateToolImage } from '@tollgate/media';
+import { validateToolImage } from '@tollgate/media';
+import { sniffImageType } from '@tollgate/media/internal';
 import { TollgateError } from '@tollgate/types';
 import type { AttachmentReference, Quote } from '@tollgate/types/internal';
 import type { CheckedRequest } from '../runner/request.ts';

@@ -1,4 +1,4 @@
-import { fitImageForModel } from '@tollgate/media';
+import { fitImageForModel } from '@tollgate/media/internal';
 import type { MediaPart, ModelMessage } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
 import { messageOf } from '@tollgate/types/internal';

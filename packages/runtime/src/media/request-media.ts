@@ -1,4 +1,5 @@
-import { RequestToolMediaStore, sniffImageType } from '@tollgate/media';
+import { RequestToolMediaStore } from '@tollgate/media';
+import { sniffImageType } from '@tollgate/media/internal';
 import type { ToolMediaExecution, ToolMediaOwner } from '@tollgate/media';
 import type { BlobStore } from '@tollgate/ports';
 import type { MediaWriter } from '@tollgate/toolset';

@@ -6,20 +6,15 @@ import {
   Credential,
   EventId,
   InvocationId,
+  InvocationSource,
+  Lineage,
   RunId,
   RuntimeEvent,
   RuntimeInstanceId,
   SessionId,
   TurnId,
 } from '@tollgate/types';
-import {
-  InvocationSource,
-  Lineage,
-  OptionError,
-  Orchestration,
-  parseOption,
-  Quote,
-} from '@tollgate/types/internal';
+import { OptionError, Orchestration, parseOption, Quote } from '@tollgate/types/internal';
 import type { EventOf } from '@tollgate/types';
 import { z } from 'zod';
 import { rewindsOf } from '../state/rewind.ts';

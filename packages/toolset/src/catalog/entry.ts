@@ -1,4 +1,5 @@
-import { Effect, OptionError, parseOption, Risk } from '@tollgate/types/internal';
+import { OptionError, parseOption } from '@tollgate/types/internal';
+import { Effect, Risk } from '@tollgate/types';
 import type { Command, Footprint } from '@tollgate/types';
 import { z } from 'zod';
 import { digestOf } from '../digest.ts';

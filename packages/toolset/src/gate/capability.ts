@@ -1,5 +1,6 @@
 import type { Capability } from '@tollgate/ports';
-import { Effect, parseOption } from '@tollgate/types/internal';
+import { parseOption } from '@tollgate/types/internal';
+import { Effect } from '@tollgate/types';
 import type { Command, Footprint } from '@tollgate/types';
 import { z } from 'zod';
 import { EVERYTHING, namesIn, normalHost, segmentsOf } from '../schedule/resource.ts';

@@ -1,4 +1,5 @@
-import { Decision, parseOption } from '@tollgate/types/internal';
+import { parseOption } from '@tollgate/types/internal';
+import { Decision } from '@tollgate/types';
 import type { CallFacts, Command, Verdict } from '@tollgate/types';
 import { z } from 'zod';
 import { digestOf } from '../digest.ts';

@@ -1,11 +1,5 @@
-import {
-  Decision,
-  Effect,
-  isJsonObject,
-  OptionError,
-  parseOption,
-  Risk,
-} from '@tollgate/types/internal';
+import { isJsonObject, OptionError, parseOption } from '@tollgate/types/internal';
+import { Decision, Effect, Risk } from '@tollgate/types';
 import type { CallFacts, JsonObject } from '@tollgate/types';
 import { z } from 'zod';
 import type { CatalogEntry } from '../catalog/entry.ts';

@@ -1,6 +1,6 @@
 import type { Automations } from '@tollgate/automations';
-import { openAutomations } from '@tollgate/host';
-import type { AutomationPurpose } from '@tollgate/host';
+import { openAutomations } from '@tollgate/host/internal';
+import type { AutomationPurpose } from '@tollgate/host/internal';
 import { hostOptions } from '../../context.ts';
 import type { Context } from '../../context.ts';
 import { EXIT } from '../../io.ts';

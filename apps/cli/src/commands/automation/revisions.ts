@@ -1,4 +1,4 @@
-import { withAutomationFile } from '@tollgate/host';
+import { withAutomationFile } from '@tollgate/host/internal';
 import { personOf } from '../../context.ts';
 import type { Handler } from '../../context.ts';
 import { dim, green } from '../../terminal/line.ts';

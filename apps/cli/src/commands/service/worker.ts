@@ -1,4 +1,4 @@
-import { openService } from '@tollgate/host';
+import { openService } from '@tollgate/host/internal';
 import { TollgateError } from '@tollgate/types';
 import { hostOptions } from '../../context.ts';
 import type { Handler } from '../../context.ts';

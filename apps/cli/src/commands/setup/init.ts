@@ -1,4 +1,4 @@
-import { configurationSchema, initConfiguration } from '@tollgate/host';
+import { configurationSchema, initConfiguration } from '@tollgate/host/internal';
 import { hostOptions } from '../../context.ts';
 import type { Handler } from '../../context.ts';
 import { EXIT } from '../../io.ts';

@@ -1,4 +1,4 @@
-import { checkPolicy, openPolicy } from '@tollgate/host';
+import { checkPolicy, openPolicy } from '@tollgate/host/internal';
 import type { PolicyDifference, Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { Verdict } from '@tollgate/types';

@@ -1,6 +1,6 @@
 import type { Capability } from '@tollgate/ports';
 import type { Limits, RuntimeOptions } from '@tollgate/runtime';
-import { Effect } from '@tollgate/types/internal';
+import { Effect } from '@tollgate/types';
 import {
   byName,
   count,
@@ -13,7 +13,7 @@ import {
   section,
   sectionOf,
   text,
-} from '@tollgate/config-file';
+} from '@tollgate/config-file/internal';
 import { Model } from './model.ts';
 
 const Capabilities = sectionOf<Partial<Capability>>({

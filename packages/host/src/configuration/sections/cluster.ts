@@ -1,4 +1,13 @@
-import { count, flag, heading, key, oneOf, section, text, variable } from '@tollgate/config-file';
+import {
+  count,
+  flag,
+  heading,
+  key,
+  oneOf,
+  section,
+  text,
+  variable,
+} from '@tollgate/config-file/internal';
 
 const Journal = section({
   type: oneOf(['postgres']).describe('postgres, which needs @tollgate/adapter-postgres.'),

@@ -8,7 +8,7 @@ import {
   text,
   variable,
   word,
-} from '@tollgate/config-file';
+} from '@tollgate/config-file/internal';
 
 const Gateway = section({
   url: text.describe("The gateway's address."),

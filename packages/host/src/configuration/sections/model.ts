@@ -12,7 +12,7 @@ import {
   sectionOf,
   text,
   variable,
-} from '@tollgate/config-file';
+} from '@tollgate/config-file/internal';
 
 /** How to reach a model. The main one may get its address and name from the command line. */
 export interface ModelSettings

@@ -1,5 +1,5 @@
 import type { Rule, RuleExample } from '@tollgate/toolset';
-import { Decision, Effect, Risk } from '@tollgate/types/internal';
+import { Decision, Effect, Risk } from '@tollgate/types';
 import {
   anything,
   count,
@@ -11,7 +11,7 @@ import {
   oneOrMore,
   sectionOf,
   text,
-} from '@tollgate/config-file';
+} from '@tollgate/config-file/internal';
 
 const decision = oneOf(Decision.options);
 

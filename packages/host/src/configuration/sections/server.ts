@@ -1,4 +1,13 @@
-import { count, heading, key, listOf, oneOf, section, text, variable } from '@tollgate/config-file';
+import {
+  count,
+  heading,
+  key,
+  listOf,
+  oneOf,
+  section,
+  text,
+  variable,
+} from '@tollgate/config-file/internal';
 
 const Token = section({
   tokenEnv: variable.describe('The variable that holds it: 32 characters or more.'),

@@ -10,7 +10,7 @@ import {
   sectionOf,
   text,
   word,
-} from '@tollgate/config-file';
+} from '@tollgate/config-file/internal';
 
 const Commands = sectionOf<NonNullable<LocalWorkspaceOptions['commands']>>({
   network: key(flag, "Gives commands this machine's whole network. Default: false."),

@@ -1,3 +1,4 @@
+// For Tollgate's own packages. Nothing here is public: any release may change it.
 import { extname, join } from 'node:path';
 
 /** One file of the built page. */

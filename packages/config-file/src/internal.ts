@@ -1,3 +1,4 @@
+// For Tollgate's own packages. Nothing here is public: any release may change it.
 export { movedFault, parseSettings, settingFault } from './faults.ts';
 export {
   anything,

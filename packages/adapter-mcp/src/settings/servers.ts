@@ -1,0 +1,45 @@
+import type { Effect, Risk } from '@tollgate/types';
+
+/** Text, which YAML may have read as a number or a boolean. */
+type Scalar = string | number | boolean;
+
+/** What the configuration says of a tool, in place of the defaults and the server's word. */
+export interface McpToolOverride {
+  readonly effect?: Exclude<Effect, 'interact' | 'delegate'>;
+  readonly risk?: Risk;
+  readonly recovery?: 'rerun' | 'settle';
+  readonly concurrency?: 'parallel_read' | 'serial';
+  readonly untrusted?: boolean;
+  readonly timeoutMs?: number;
+  readonly description?: string;
+}
+
+/** How to reach one server, by a `command` or a `url`, and what to make of its tools. */
+export interface McpServerSettings {
+  /** Only `sse` changes anything: it chooses the older HTTP transport. */
+  readonly type?: string;
+  /** A program to start, with no shell. */
+  readonly command?: string;
+  readonly args?: readonly Scalar[];
+  readonly env?: Readonly<Record<string, Scalar>> | null;
+  readonly cwd?: string;
+  readonly url?: string;
+  readonly headers?: Readonly<Record<string, Scalar>> | null;
+  readonly disabled?: boolean;
+  /** If it cannot be started or reached, that is reported, and the others go on. */
+  readonly optional?: boolean;
+  readonly includeTools?: readonly string[];
+  readonly excludeTools?: readonly string[];
+  /** Believes what the server says of its tools. */
+  readonly trustAnnotations?: boolean;
+  /** By the server's name for a tool, or `*` for all. */
+  readonly overrides?: Readonly<Record<string, McpToolOverride>>;
+  /** Variables and headers whose values need no hiding. */
+  readonly notSecret?: readonly string[];
+  /** For each call. */
+  readonly timeoutMs?: number;
+  readonly startupTimeoutMs?: number;
+}
+
+/** Servers by name: the `mcpServers` form. Other clients' spellings of its keys are read too. */
+export type McpServers = Readonly<Record<string, McpServerSettings>>;

@@ -1,0 +1,4 @@
+// For Tollgate's own packages. Nothing here is public: any release may change it.
+export { chatCodec, diagnoseChatError } from './chat/codec.ts';
+export type { ChatExchange } from './chat/codec.ts';
+export { openDispatcher } from './http/dispatcher.ts';

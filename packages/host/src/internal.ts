@@ -1,0 +1,14 @@
+// For Tollgate's own packages. Nothing here is public: any release may change it.
+export { openAutomations, withAutomationFile } from './automations/open.ts';
+export type { AutomationPurpose } from './automations/open.ts';
+export { fileNamingJournal } from './cluster/journal.ts';
+export { configurationSchema } from './configuration/schema.ts';
+export { openJournal } from './data-folder.ts';
+export { openSessionHost } from './host.ts';
+export type { SessionHost } from './host.ts';
+export { initConfiguration } from './init/init.ts';
+export type { Surroundings } from './options.ts';
+export { checkPolicy, openPolicy } from './policy.ts';
+export { openRecords, readSessionFile } from './records.ts';
+export { openService } from './service/service.ts';
+export { DEFAULT_TENANT, TENANT_NAME, tenantOf, tenantPrefix } from './service/tenancy.ts';

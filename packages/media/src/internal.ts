@@ -1,0 +1,3 @@
+// For Tollgate's own packages. Nothing here is public: any release may change it.
+export { fitImageForModel } from './image/fit.ts';
+export { sniffImageType } from './image/type.ts';

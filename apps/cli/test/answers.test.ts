@@ -17,8 +17,8 @@ describe('answering from another command', () => {
     expect((await elsewhere('approvals', 's', '--json')).json()).toMatchObject([
       { id, kind: 'approval' },
     ]);
-    expect((await elsewhere('approve', id, '--by', 'ada')).stdout).toBe(
-      'Approved by ada: write_file out.txt\nTo go on:\n  tollgate resume s\n',
+    expect((await elsewhere('approve', id, '--by', 'lead')).stdout).toBe(
+      'Approved by lead: write_file out.txt\nTo go on:\n  tollgate resume s\n',
     );
     expect(work.read('out.txt')).toBe('old\n');
 
@@ -43,12 +43,14 @@ describe('answering from another command', () => {
       'tollgate.yaml': 'policy: [{ tool: write_file, decision: ask, approvers: 2 }]',
     };
     const { work, id } = await waitingOn([WRITE, 'Done.'], files);
-    expect((await work.run('approve', id, '--by', 'ada')).stdout).toContain('1 request still open');
+    expect((await work.run('approve', id, '--by', 'lead')).stdout).toContain(
+      '1 request still open',
+    );
     expect((await work.run('resume', 's')).code).toBe(3);
-    expect((await work.run('approve', id, '--by', 'bo', '--json')).json()).toEqual({
+    expect((await work.run('approve', id, '--by', 'deputy', '--json')).json()).toEqual({
       id,
       sessionId: 's',
-      by: 'bo',
+      by: 'deputy',
       waiting: [],
     });
     expect((await work.run('resume', 's')).code).toBe(0);
@@ -81,9 +83,9 @@ describe('answering from another command', () => {
 
   it('cancels a waiting turn', async () => {
     const { work } = await waitingOn([WRITE, 'Hello.']);
-    expect((await work.run('cancel', 's', '--by', 'ada', '--json')).json()).toEqual({
+    expect((await work.run('cancel', 's', '--by', 'lead', '--json')).json()).toEqual({
       sessionId: 's',
-      by: 'ada',
+      by: 'lead',
     });
     expect((await work.run('run', 'Hi', '--session', 's')).stdout).toBe('Hello.\n');
     expect(work.has('out.txt')).toBe(false);

@@ -34,7 +34,7 @@ async function granted() {
   const work = project({ 'digest.yaml': DIGEST, 'notes.md': 'Milk', 'style.txt': 'Be kind' });
   const automation = (...words) => work.run('automation', ...words);
   await automation('publish', 'digest.yaml');
-  await automation('grant', 'digest', '--by', 'grace');
+  await automation('grant', 'digest', '--by', 'owner');
   return { work, automation };
 }
 
@@ -53,8 +53,8 @@ describe('automation', () => {
     const early = await automation('run', 'digest', ...model.flags, '--json');
     expect([early.code, early.json().error.code]).toEqual([1, 'automation_not_granted']);
     expect(
-      (await automation('grant', 'digest', '--revision', '1', '--by', 'grace')).stdout,
-    ).toMatch(/grace has granted revision 1.*read_file read.*write_file write/s);
+      (await automation('grant', 'digest', '--revision', '1', '--by', 'owner')).stdout,
+    ).toMatch(/owner has granted revision 1.*read_file read.*write_file write/s);
 
     const inputs = ['--input', 'words=2', '--input', 'style=style.txt'];
     const { code, stderr } = await automation('run', 'digest', ...inputs, ...model.flags);
@@ -67,7 +67,7 @@ describe('automation', () => {
 
     expect((await automation('runs', 'digest')).stdout).toBe(`✓ ${id}  completed  revision 1\n`);
     const shown = (await automation('show', id)).stdout;
-    expect(shown).toMatch(/sum {2}succeeded\s+"Buy milk.*allow \(grant of digest@1 by grace\)/s);
+    expect(shown).toMatch(/sum {2}succeeded\s+"Buy milk.*allow \(grant of digest@1 by owner\)/s);
     expect(shown).not.toContain('\x1b');
     const receipts = (await work.run('receipts', id, '--json')).json();
     expect(receipts.map(({ tool }) => tool)).toEqual(['read_file', 'write_file']);
@@ -105,7 +105,7 @@ describe('automation', () => {
     const { work, automation } = await granted();
     work.write('saved.yaml', `\ufeff${DIGEST.replaceAll('\n', '\r\n')}`);
     expect((await automation('publish', 'saved.yaml')).stdout).toMatch(
-      /revision 1.*grace has granted/s,
+      /revision 1.*owner has granted/s,
     );
   });
 

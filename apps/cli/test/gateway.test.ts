@@ -9,17 +9,17 @@ import { call, PATIENTLY, PROGRAM, project, WRITE } from './project.ts';
 const SECRETS = {
   PROVIDER_KEY: 'provider-key-0123456789abcdef',
   DESK_TOKEN: 'desk-token-0123456789abcdef',
-  ADA_TOKEN: 'ada-token-0123456789abcdef',
+  LEAD_TOKEN: 'lead-token-0123456789abcdef',
 };
 const MODEL = await compile(new URL('model-child.ts', import.meta.url));
-const AS_ADA = ['--token-file', '../ada.token'];
+const AS_LEAD = ['--token-file', '../lead.token'];
 
 const gatewayFile = (baseUrl, port, maxLeaseSeconds) => `
 listen: { port: ${port} }
 workloads:
   desk: { tokenEnv: DESK_TOKEN }
 callers:
-  ada: { tokenEnv: ADA_TOKEN, models: [fast], workspaces: { shop: [read, write] }, conversations: [ada-*] }
+  lead: { tokenEnv: LEAD_TOKEN, models: [fast], workspaces: { shop: [read, write] }, conversations: [lead-*] }
 models:
   fast: { baseUrl: '${baseUrl}', apiKeyEnv: PROVIDER_KEY }
 workspaces:
@@ -59,7 +59,7 @@ async function deployment(steps, maxLeaseSeconds = 900) {
   });
 
   fs.mkdirSync(join(work.root, 'shop'));
-  fs.writeFileSync(join(work.root, 'ada.token'), `\uFEFF${SECRETS.ADA_TOKEN}\r\n`);
+  fs.writeFileSync(join(work.root, 'lead.token'), `\uFEFF${SECRETS.LEAD_TOKEN}\r\n`);
   let port = 0;
   async function startGateway() {
     fs.writeFileSync(join(work.root, 'gateway.yaml'), gatewayFile(baseUrl, port, maxLeaseSeconds));
@@ -88,12 +88,12 @@ describe('a model server, a gateway and a runtime', () => {
       WRITE,
     ]);
     fs.writeFileSync(remote('order.txt'), 'Order 7');
-    const talk = [...AS_ADA, '--conversation', 'ada-1'];
-    expect((await work.run('run', 'I am Ada', ...talk)).stdout).toBe('Noted.\n');
+    const talk = [...AS_LEAD, '--conversation', 'lead-1'];
+    expect((await work.run('run', 'I lead support', ...talk)).stdout).toBe('Noted.\n');
     const first = await work.start(['run', 'Do it', '--session', 's', '--json', ...talk]).ended;
     expect(first.code).toBe(3);
     expect(requests[2].messages.flatMap(({ text }) => text ?? [])).toEqual([
-      'I am Ada',
+      'I lead support',
       'Do it',
       expect.stringContaining('Order 7'),
     ]);
@@ -108,12 +108,12 @@ describe('a model server, a gateway and a runtime', () => {
     expect(work.has('out.txt')).toBe(false);
     expect((await work.run('verify', 's')).code).toBe(0);
 
-    expect((await work.run('run', 'Again', '--session', 't', ...AS_ADA)).code).toBe(3);
+    expect((await work.run('run', 'Again', '--session', 't', ...AS_LEAD)).code).toBe(3);
     await work.run('cancel', 't');
     const all = await leases();
     expect(all.map(({ revokedBy }) => revokedBy)).toEqual(Array(3).fill('workload:desk'));
     expect((await operator('audit', all[1].leaseId)).stdout).toMatch(
-      /ada through desk +write allowed.*out\.txt/,
+      /lead through desk +write allowed.*out\.txt/,
     );
     expect((await operator('show', all[1].leaseId)).stdout).toMatch(/^span .*write_file/m);
 
@@ -126,7 +126,7 @@ describe('a model server, a gateway and a runtime', () => {
     const held = [JSON.stringify(work.env), first.stdout, first.stderr, ...kept].join('');
     expect(held).toContain('Order 7');
     expect(
-      [SECRETS.PROVIDER_KEY, SECRETS.ADA_TOKEN].filter((secret) => held.includes(secret)),
+      [SECRETS.PROVIDER_KEY, SECRETS.LEAD_TOKEN].filter((secret) => held.includes(secret)),
     ).toEqual([]);
 
     restarted.kill('SIGTERM');
@@ -140,7 +140,7 @@ describe('a model server, a gateway and a runtime', () => {
       return WRITE;
     }
     async function revoke() {
-      await made.operator('revoke', (await made.leases())[0].leaseId, '--by', 'olga');
+      await made.operator('revoke', (await made.leases())[0].leaseId, '--by', 'oncall');
       return call('write_file', { path: 'late.txt', content: '' });
     }
     const made = await deployment([outlastTheLease, revoke, 'Never.'], 8);
@@ -152,13 +152,13 @@ describe('a model server, a gateway and a runtime', () => {
       's',
       '--allow',
       'write_file',
-      ...AS_ADA,
+      ...AS_LEAD,
     ]).ended;
     expect(code).toBe(1);
     expect(fs.readdirSync(remote('.'))).toEqual(['out.txt']);
     expect(requests).toHaveLength(2);
     const [lease] = await leases();
-    expect(lease.revokedBy).toBe('operator:olga');
+    expect(lease.revokedBy).toBe('operator:oncall');
     expect(lease.revision).toBeGreaterThan(1);
     expect(await work.run('resume', 's')).toMatchObject({
       code: 2,

@@ -6,7 +6,7 @@ async function finished() {
   const work = project();
   const model = await serve([WRITE, 'Done.', 'Hello.']);
   const { json } = await work.run('run', 'Write it', '--session', 's', '--json', ...model.flags);
-  await work.run('approve', json().waiting[0].id, '--by', 'ada');
+  await work.run('approve', json().waiting[0].id, '--by', 'lead');
   await work.run('resume', 's');
   return { work, model };
 }
@@ -33,10 +33,10 @@ describe('records', () => {
   it('shows a transcript and receipts', async () => {
     const { work } = await finished();
     expect((await work.run('show', 's')).stdout).toMatch(
-      /^> Write it\n\? write_file out.txt {2}needs approval\n {2}ada approved.*\n✓ write_file.*\nDone.\n$/,
+      /^> Write it\n\? write_file out.txt {2}needs approval\n {2}lead approved.*\n✓ write_file.*\nDone.\n$/,
     );
     expect((await work.run('show', 's', '--json')).json().at(-1).type).toBe('run_ended');
-    expect((await work.run('receipts', 's')).stdout).toMatch(/approved by +ada \(asserted\)/);
+    expect((await work.run('receipts', 's')).stdout).toMatch(/approved by +lead \(asserted\)/);
     expect((await work.run('receipts', 's', '--json')).json()).toMatchObject([
       { tool: 'write_file', outcome: { status: 'success' } },
     ]);

@@ -109,14 +109,14 @@ describe('run', () => {
         commands: { env: { PORT: 8080, NAME: '\${WHO}' } }
         policy: [{ tool: run_command, command: printenv, decision: allow }]`,
     });
-    Object.assign(work.env, { WHO: 'Ada', OTHER: 'hush' });
+    Object.assign(work.env, { WHO: 'world', OTHER: 'hush' });
     const steps = ['printenv', 'printenv; touch x'].map((command) =>
       call('run_command', { command }),
     );
     const model = await serve(steps);
     expect((await work.run('run', 'Go', ...model.flags)).code).toBe(3);
     expect(lastResult(model).split('\n')).toEqual(
-      expect.arrayContaining(['PORT=8080', 'NAME=Ada']),
+      expect.arrayContaining(['PORT=8080', 'NAME=world']),
     );
     expect(lastResult(model)).not.toContain('hush');
   });

@@ -70,7 +70,7 @@ describe('every route that takes a token', () => {
 
   test("refuses none, a workload's, a caller's and another gateway's", async () => {
     const [gateway, other] = [await leased(), await leased()];
-    for (const token of [undefined, SECRETS.DESK_TOKEN, SECRETS.ADA_TOKEN, other.tokens.workspace])
+    for (const token of [undefined, SECRETS.DESK_TOKEN, SECRETS.LEAD_TOKEN, other.tokens.workspace])
       await expectEveryRoute(
         gateway,
         (name, body) => gateway.post(name, token, body),
@@ -98,7 +98,7 @@ describe('every route that takes a token', () => {
   test.for(['its workload', 'an operator'])('refuses at once when %s revokes', async (who) => {
     const gateway = await leased();
     await useEveryToken(gateway);
-    if (who === 'an operator') gateway.records.revoke(gateway.leaseId, { by: 'olga' });
+    if (who === 'an operator') gateway.records.revoke(gateway.leaseId, { by: 'oncall' });
     else await gateway.onLease('revoke');
     await expectEveryRoute(gateway, gateway.use, FORBIDDEN);
     expect(await gateway.onLease('mint', { audience: 'workspace' })).toEqual(FORBIDDEN);
@@ -128,7 +128,7 @@ describe('every route that takes a token', () => {
   });
 
   test.for([
-    ['caller', (settings) => delete settings.callers.ada],
+    ['caller', (settings) => delete settings.callers.lead],
     ['workload', (settings) => delete settings.workloads.desk],
   ])('refuses once the %s is taken out of the configuration', async ([, edit]) => {
     const gateway = await leased();
@@ -154,7 +154,7 @@ describe('a delegation', () => {
   test('needs a known workload under its own name, and a known caller', async () => {
     const { url, records } = await testGateway();
     const { post, establish } = wireTo(url);
-    for (const token of [undefined, 'wrong', SECRETS.ADA_TOKEN])
+    for (const token of [undefined, 'wrong', SECRETS.LEAD_TOKEN])
       expect(await post('establish', token, {})).toEqual(UNAUTHENTICATED);
     for (const caller of ['wrong', SECRETS.DESK_TOKEN])
       expect(await establish({ caller })).toEqual(UNAUTHENTICATED);
@@ -170,17 +170,17 @@ describe('a delegation', () => {
       { 'agent-model-infra': ['workspace:shop:read'] },
       { workspace: ['workspace:vault:execute'] },
       { 'agent-trace-infra': ['trace:run-2:write'] },
-      conversation('bob-1'),
+      conversation('viewer-1'),
       conversation('firstborn'),
     ])
       expect(await establish({ grants })).toEqual(FORBIDDEN);
-    expect((await establish({ grants: conversation('ada-7:x') })).status).toBe(200);
+    expect((await establish({ grants: conversation('lead-7:x') })).status).toBe(200);
   });
 
   test('has no more than the caller may have, for no longer than the limit', async () => {
     const change = ({ limits }) => (limits.maxLeaseSeconds = 100);
     const grants = { workspace: grantsOf().workspace };
-    const gateway = await leased({ change }, { caller: SECRETS.BOB_TOKEN, grants });
+    const gateway = await leased({ change }, { caller: SECRETS.VIEWER_TOKEN, grants });
     const [delegation] = gateway.records.delegations();
     expect(delegation.grants).toEqual({ workspace: ['workspace:shop:read'] });
     expect(delegation.expiresAtSeconds - delegation.createdAt / 1000).toBeLessThanOrEqual(100);
@@ -283,25 +283,25 @@ test('the audit log says who did what, and neither it nor any file or log holds 
   await use('write', write);
   await use('chat', { ...chat, model: 'large' });
   await gateway.post('chat', 'stranger', chat);
-  records.revoke(leaseId, { by: 'olga' });
-  records.revoke(leaseId, { by: 'oscar' });
+  records.revoke(leaseId, { by: 'oncall' });
+  records.revoke(leaseId, { by: 'standby' });
 
   const entries = records.audit({ leaseId });
   expect(entries).toEqual(records.audit());
-  const actor = { workload: 'desk', caller: 'ada', executionId: 'run-1' };
+  const actor = { workload: 'desk', caller: 'lead', executionId: 'run-1' };
   expect(entries.filter(({ action }) => action !== 'mint')).toMatchObject([
     { ...actor, action: 'establish', outcome: 'allowed', detail: { grants: grantsOf('run-1') } },
     { ...actor, action: 'chat', outcome: 'allowed', requestId: 'request-1' },
     { ...actor, action: 'write', outcome: 'allowed', detail: { path: 'note', sizeBytes: 2 } },
     { ...actor, action: 'chat', outcome: 'FORBIDDEN', detail: { model: 'large' } },
-    { ...actor, action: 'revoke', detail: { operator: 'olga' } },
+    { ...actor, action: 'revoke', detail: { operator: 'oncall' } },
   ]);
   expect(records.audit({ limit: 2 })).toEqual(entries.slice(-2));
   expect(records.audit({ after: 1, limit: 2 })).toEqual(entries.slice(1, 3));
   expect(records.delegations()).toEqual([]);
-  expect(records.delegations({ all: true, caller: 'bob' })).toEqual([]);
-  expect(records.delegations({ all: true })).toMatchObject([{ revokedBy: 'operator:olga' }]);
-  expect(() => records.revoke('unknown', { by: 'olga' })).toThrow(/No delegation/);
+  expect(records.delegations({ all: true, caller: 'viewer' })).toEqual([]);
+  expect(records.delegations({ all: true })).toMatchObject([{ revokedBy: 'operator:oncall' }]);
+  expect(() => records.revoke('unknown', { by: 'oncall' })).toThrow(/No delegation/);
 
   const data = join(cwd, 'gateway-data');
   expect(existsSync(join(data, 'gateway.db-wal'))).toBe(true);

@@ -15,7 +15,7 @@ const SPAN = {
   callId: 'call-1',
   usage: { inputTokens: 3, outputTokens: 4 },
 };
-const caller = new Credential(SECRETS.ADA_TOKEN);
+const caller = new Credential(SECRETS.LEAD_TOKEN);
 
 async function watched(options) {
   const gateway = await testGateway();
@@ -37,9 +37,9 @@ describe('a delegation', () => {
     const [first, ...rest] = proxy.seen;
     expect(first.headers).toMatchObject({
       authorization: `Bearer ${SECRETS.DESK_TOKEN}`,
-      'x-caller-authorization': `Bearer ${SECRETS.ADA_TOKEN}`,
+      'x-caller-authorization': `Bearer ${SECRETS.LEAD_TOKEN}`,
     });
-    expect(JSON.stringify([first.body, rest])).not.toContain(SECRETS.ADA_TOKEN);
+    expect(JSON.stringify([first.body, rest])).not.toContain(SECRETS.LEAD_TOKEN);
     expect(proxy.sent('describe')[0].headers.authorization).not.toContain(SECRETS.DESK_TOKEN);
     expect(inspect([factory, workspace, lease], { depth: 9, showHidden: true })).not.toContain(
       '-token-',

@@ -8,7 +8,7 @@ async function remote({ script }) {
   const reportsOf = ({ leaseId }) => records.show(leaseId).reports.map(({ content }) => content);
   return {
     factory: factory(),
-    credential: new Credential(SECRETS.ADA_TOKEN),
+    credential: new Credential(SECRETS.LEAD_TOKEN),
     stored: () => records.delegations({ all: true }).flatMap(reportsOf),
   };
 }

@@ -96,7 +96,7 @@ describe('a model call', () => {
       const stop = () =>
         cause === 'cancel'
           ? controller.abort()
-          : gateway.records.revoke(gateway.leaseId, { by: 'olga' });
+          : gateway.records.revoke(gateway.leaseId, { by: 'oncall' });
       const { signal } = controller;
       await expect(gateway.generate(stop, { signal })).rejects.toMatchObject({ commit: 'unknown' });
       await dropped;
@@ -163,7 +163,7 @@ describe('a command', () => {
     const { workspace, operation, leaseId } = await execute(factory());
     const running = workspace.execute(operation(), shell('touch started; sleep 100'), WHOLE);
     await vi.waitUntil(() => existsSync(file('started')), 30_000);
-    records.revoke(leaseId, { by: 'olga' });
+    records.revoke(leaseId, { by: 'oncall' });
     expect(await running).toMatchObject({ exitCode: null, killedBy: 'abort' });
   });
 });

@@ -32,7 +32,7 @@ export function wireTo(url) {
     return { status: response.status, body: await (isJson ? response.json() : response.text()) };
   }
 
-  function establish({ caller = SECRETS.ADA_TOKEN, key, executionId = 'run-1', ...body } = {}) {
+  function establish({ caller = SECRETS.LEAD_TOKEN, key, executionId = 'run-1', ...body } = {}) {
     const request = { workloadSubject: 'desk', ttlSeconds: 900, grants: grantsOf(executionId) };
     const headers = { 'x-caller-authorization': `Bearer ${caller}` };
     const all = { ...request, executionId, ...body };

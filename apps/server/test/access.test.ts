@@ -41,7 +41,7 @@ const PUBLIC = ['GET /livez', 'GET /readyz'];
 async function occupied() {
   const served = await service(() => REFUND);
   const attachments = [{ data: PICTURE.toString('base64') }];
-  const { id, sessionId, waiting } = await served.ada.run('waiting', { ...text, attachments });
+  const { id, sessionId, waiting } = await served.lead.run('waiting', { ...text, attachments });
   const events = await served.runtime.events(sessionId);
   const ids = { executions: id, sessions: sessionId, requests: waiting[0].id };
   const mediaId = events.flatMap((event) => event.attachments ?? [])[0].id;
@@ -84,10 +84,10 @@ describe.each(Object.entries(ROUTES))('%s', (route, [roles, body]) => {
       });
     }
 
-    const foreign = await as('eve').send(path, { body });
+    const foreign = await as('outsider').send(path, { body });
     const name = sessionId.split(':')[1];
     if (route.includes('{id}')) {
-      const missing = await as('eve').send(path.replace(name, 'missing'), { body });
+      const missing = await as('outsider').send(path.replace(name, 'missing'), { body });
       expect(foreign).toMatchObject({ status: 404, body: missing.body });
     } else {
       expect(foreign.status).toBeLessThan(300);
@@ -108,11 +108,11 @@ it('lets no other tenant in through a chat message’s metadata, or a lineage', 
   const messages = [
     { id: 'm', role: 'assistant', parts: [], metadata: { executionId: id, sequence: 0 } },
   ];
-  expect((await as('eve').post('/v1/chat', { id: 'c', messages })).status).toBe(404);
+  expect((await as('outsider').post('/v1/chat', { id: 'c', messages })).status).toBe(404);
   const lineage = { parentSessionId: sessionId };
-  expect((await as('eve').post('/v1/sessions/s/executions', { ...text, lineage })).status).toBe(
-    400,
-  );
+  expect(
+    (await as('outsider').post('/v1/sessions/s/executions', { ...text, lineage })).status,
+  ).toBe(400);
 });
 
 it('generates a token when none is configured, and listens on loopback', async () => {

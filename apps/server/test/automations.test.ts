@@ -10,8 +10,8 @@ import { clientOf, held, tokenOf, until } from './service.ts';
 const ROLES = ['run', 'approve', 'audit', 'monitor'];
 const TOKENS = [
   ...ROLES.map((role) => ({ caller: role, roles: [role] })),
-  { caller: 'ada', roles: ROLES },
-  { caller: 'eve', roles: ROLES, tenant: 'other' },
+  { caller: 'lead', roles: ROLES },
+  { caller: 'outsider', roles: ROLES, tenant: 'other' },
 ];
 // Names of this length make run ids as long as they get.
 const NAME = 'digest'.padEnd(48, 'x');
@@ -53,51 +53,51 @@ async function serving(script, definition = DIGEST) {
   const server = await serve({ ...options, baseUrl: model.baseUrl, model: 'scripted' });
   onTestFinished(() => server.close());
   const as = (caller) => clientOf(server.url, caller && tokenOf(caller));
-  const ada = as('ada');
-  expect((await ada.post('/v1/automations', definition)).body.revision).toBe(1);
+  const lead = as('lead');
+  expect((await lead.post('/v1/automations', definition)).body.revision).toBe(1);
   const reach = (id, status) =>
     until(async () => {
-      const run = await ada.get(`/v1/automation-runs/${id}`);
+      const run = await lead.get(`/v1/automation-runs/${id}`);
       expect(run.status).toBe(status);
       return run;
     });
   const digest = () => readFileSync(join(cwd, 'default/digest.md'), 'utf8');
-  return { as, ada, model, reach, digest };
+  return { as, lead, model, reach, digest };
 }
 
 it("publishes, grants and runs an automation, in the default tenant's files", async () => {
-  const { as, ada, model, reach, digest } = await serving(['Buy milk', 'Buy more']);
+  const { as, lead, model, reach, digest } = await serving(['Buy milk', 'Buy more']);
   const broken = { ...DIGEST, body: { type: 'tool', id: 'a', tool: 'nope' } };
-  expect(await ada.post('/v1/automations', broken)).toMatchObject({
+  expect(await lead.post('/v1/automations', broken)).toMatchObject({
     status: 400,
     code: 'automation_invalid',
   });
-  expect(await ada.post(`${HOME}/runs`)).toMatchObject({
+  expect(await lead.post(`${HOME}/runs`)).toMatchObject({
     status: 409,
     code: 'automation_not_granted',
   });
-  expect((await ada.post(`${HOME}/grant`, { revision: 2 })).status).toBe(409);
-  expect((await ada.post(`${HOME}/grant`, { revision: 1 })).body.by).toMatchObject({
-    id: 'ada',
+  expect((await lead.post(`${HOME}/grant`, { revision: 2 })).status).toBe(409);
+  expect((await lead.post(`${HOME}/grant`, { revision: 1 })).body.by).toMatchObject({
+    id: 'lead',
     authenticated: true,
   });
-  expect((await ada.post(`${HOME}/runs`, { inputs: { other: 1 } })).status).toBe(400);
+  expect((await lead.post(`${HOME}/runs`, { inputs: { other: 1 } })).status).toBe(400);
 
   const start = { attachments: { notes: { data: btoa('Milk') } } };
-  const { status, body } = await ada.post(`${HOME}/runs`, start, 'once');
+  const { status, body } = await lead.post(`${HOME}/runs`, start, 'once');
   const run = await reach(body.id, 'completed');
   expect([status, digest()]).toEqual([202, 'Buy milk']);
   expect(run.steps).toMatchObject([{ result: 'Buy milk' }, { receipts: [{ tool: 'write_file' }] }]);
   expect(model.requests[0].messages[0].text).toContain('"notes":"Milk"');
-  expect((await ada.post(`${HOME}/runs`, start, 'once')).body.id).toBe(body.id);
-  expect((await ada.get(`${HOME}/runs`)).items).toMatchObject([{ id: body.id }]);
+  expect((await lead.post(`${HOME}/runs`, start, 'once')).body.id).toBe(body.id);
+  expect((await lead.get(`${HOME}/runs`)).items).toMatchObject([{ id: body.id }]);
   const colleagues = await as('run').post(`${HOME}/runs`, start, 'once');
   expect(colleagues.status).toBe(202);
   await reach(colleagues.body.id, 'completed');
   expect(digest()).toBe('Buy more');
 
-  await ada.post(`${HOME}/revoke`);
-  expect((await ada.get('/v1/automations')).items).toEqual([
+  await lead.post(`${HOME}/revoke`);
+  expect((await lead.get('/v1/automations')).items).toEqual([
     expect.not.objectContaining({ grant: expect.anything() }),
   ]);
 });
@@ -109,12 +109,12 @@ it('keeps a schedule', async () => {
   Date.now = () => now() + offsetMs;
   onTestFinished(() => void (Date.now = now));
   const trigger = { cron: '0 * * * *', timeZone: 'UTC' };
-  const { ada, digest } = await serving(['On time'], { ...DIGEST, trigger });
-  await ada.post(`${HOME}/grant`, { revision: 1 });
-  const { nextAt } = await ada.get(HOME);
+  const { lead, digest } = await serving(['On time'], { ...DIGEST, trigger });
+  await lead.post(`${HOME}/grant`, { revision: 1 });
+  const { nextAt } = await lead.get(HOME);
   offsetMs = nextAt - now();
   await until(async () =>
-    expect((await ada.get(`${HOME}/runs`)).items).toMatchObject([
+    expect((await lead.get(`${HOME}/runs`)).items).toMatchObject([
       { status: 'completed', trigger: { scheduledAt: nextAt } },
     ]),
   );
@@ -123,21 +123,21 @@ it('keeps a schedule', async () => {
 
 it('lets only the right roles of the default tenant use each route', async () => {
   const thinking = held('Never');
-  const { as, ada, reach } = await serving([thinking.step]);
-  await ada.post(`${HOME}/grant`, { revision: 1 });
-  const { id } = (await ada.post(`${HOME}/runs`)).body;
+  const { as, lead, reach } = await serving([thinking.step]);
+  await lead.post(`${HOME}/grant`, { revision: 1 });
+  const { id } = (await lead.post(`${HOME}/runs`)).body;
   await thinking.reached;
   for (const [route, [roles, body]] of Object.entries(AUTOMATION_ROUTES)) {
     const path = route.split(' ')[1].replace('{name}', NAME).replace('{id}', id);
     expect((await as().send(path, { body })).status).toBe(401);
     for (const role of ROLES.filter((one) => !roles.includes(one)))
       expect((await as(role).send(path, { body })).status).toBe(403);
-    const foreign = await as('eve').send(path, { body });
+    const foreign = await as('outsider').send(path, { body });
     expect(foreign).toMatchObject(
       route === 'GET /v1/automations' ? { body: { items: [] } } : { status: 404 },
     );
   }
-  expect((await ada.post(`/v1/sessions/${id}/executions`, { text: 'Hi' })).status).toBe(400);
+  expect((await lead.post(`/v1/sessions/${id}/executions`, { text: 'Hi' })).status).toBe(400);
   expect((await as('audit').get(`/v1/automation-runs/${id}`)).status).toBe('running');
   expect((await as('run').post(`/v1/automation-runs/${id}/cancel`)).status).toBe(202);
   await reach(id, 'cancelled');

@@ -8,7 +8,7 @@ import { describe, expect, it } from 'vitest';
 import { call, held, PICTURE, REFUND, service, tokenOf, until } from './service.ts';
 
 /** The class behind `useChat`, with its state in plain fields where React's would be. */
-function chatOn({ server }, caller = 'ada') {
+function chatOn({ server }, caller = 'lead') {
   const state = {
     status: 'ready',
     error: undefined,
@@ -64,7 +64,7 @@ describe('the AI SDK’s client', () => {
       output: 'Refunded 250',
     });
     const [{ governance }] = await served.runtime.receipts('@acme:chat-one');
-    expect(governance.approvers).toMatchObject([{ id: 'ada', authenticated: true }]);
+    expect(governance.approvers).toMatchObject([{ id: 'lead', authenticated: true }]);
 
     await chat.sendMessage({ text: 'Thanks' });
     await settlesOn(chat, ['Welcome.']);
@@ -73,9 +73,9 @@ describe('the AI SDK’s client', () => {
 
   it('gets text in pieces as it is written', async () => {
     const answer = held({ reasoning: 'Let me see.', text: 'Hello there, and welcome.' });
-    const { ada } = await service([answer.step]);
+    const { lead } = await service([answer.step]);
     const messages = [{ id: 'm', role: 'user', parts: [{ type: 'text', text: 'Hi' }] }];
-    const response = await ada.open('/v1/chat', { body: { id: 'c', messages } });
+    const response = await lead.open('/v1/chat', { body: { id: 'c', messages } });
     answer.release();
     const body = await response.text();
     expect(body.match(/text-delta/g).length).toBeGreaterThan(1);
@@ -113,8 +113,8 @@ describe('the AI SDK’s client', () => {
     await chat.sendMessage({ text: 'Go' });
     await respond(chat, true);
     await until(() => expect(chat.error?.message).toContain('role_required'));
-    const [request] = (await served.ada.get('/v1/requests')).items;
-    await served.ada.post(`/v1/requests/${request.id}/approve`);
+    const [request] = (await served.lead.get('/v1/requests')).items;
+    await served.lead.post(`/v1/requests/${request.id}/approve`);
     await chat.sendMessage();
     await settlesOn(chat, ['refund output-available', 'Refunded.']);
   });

@@ -17,9 +17,9 @@ const openStreams = async (client) =>
 describe('an execution’s events', () => {
   it('stream with deltas, and end with it', async () => {
     const answer = held('Hello there, and welcome.');
-    const { ada, runtime } = await service([answer.step]);
-    const { id, sessionId } = (await ada.post('/v1/executions', { text: 'Hi' })).body;
-    const response = await eventsOf(ada, id);
+    const { lead, runtime } = await service([answer.step]);
+    const { id, sessionId } = (await lead.post('/v1/executions', { text: 'Hi' })).body;
+    const response = await eventsOf(lead, id);
     answer.release();
     const frames = await allFrames(response);
     const deltas = frames.filter(({ event }) => event.type === 'text_delta');
@@ -30,18 +30,18 @@ describe('an execution’s events', () => {
   });
 
   it('resume from each id, and then say that there is no more', async () => {
-    const { ada } = await service(['Before.', 'This.', 'After.']);
+    const { lead } = await service(['Before.', 'This.', 'After.']);
     const path = '/v1/sessions/s/executions';
-    await ada.run('completed', { text: 'One' }, path);
-    const { id, turnId } = await ada.run('completed', { text: 'Two' }, path);
-    await ada.run('completed', { text: 'Three' }, path);
-    const frames = await allFrames(await eventsOf(ada, id));
+    await lead.run('completed', { text: 'One' }, path);
+    const { id, turnId } = await lead.run('completed', { text: 'Two' }, path);
+    await lead.run('completed', { text: 'Three' }, path);
+    const frames = await allFrames(await eventsOf(lead, id));
     expect(new Set(frames.map(({ event }) => event.turnId))).toEqual(new Set([turnId]));
     const ids = idsOf(frames);
     for (const [index, after] of ids.slice(0, -1).entries()) {
-      expect(idsOf(await allFrames(await eventsOf(ada, id, after)))).toEqual(ids.slice(index + 1));
+      expect(idsOf(await allFrames(await eventsOf(lead, id, after)))).toEqual(ids.slice(index + 1));
     }
-    expect((await eventsOf(ada, id, ids.at(-1))).status).toBe(204);
+    expect((await eventsOf(lead, id, ids.at(-1))).status).toBe(204);
   });
 
   it('end when the provider fails', async () => {
@@ -51,49 +51,49 @@ describe('an execution’s events', () => {
       message: 'Down.',
       commit: 'not_committed',
     });
-    const { ada } = await service([down]);
-    const { id } = (await ada.post('/v1/executions', { text: 'Hi' })).body;
-    const frames = await allFrames(await eventsOf(ada, id));
+    const { lead } = await service([down]);
+    const { id } = (await lead.post('/v1/executions', { text: 'Hi' })).body;
+    const frames = await allFrames(await eventsOf(lead, id));
     expect(frames.at(-1).event.ending.failure.class).toBe('overloaded');
   });
 
   it('go on when the client hangs up, and leave nothing open', async () => {
     const answer = held('Done.');
-    const { ada } = await service([answer.step]);
-    const { id } = (await ada.post('/v1/executions', { text: 'Hi' })).body;
+    const { lead } = await service([answer.step]);
+    const { id } = (await lead.post('/v1/executions', { text: 'Hi' })).body;
     const hangUp = new AbortController();
-    await eventsOf(ada, id, undefined, hangUp.signal);
-    expect(await openStreams(ada)).toBe(1);
+    await eventsOf(lead, id, undefined, hangUp.signal);
+    expect(await openStreams(lead)).toBe(1);
     hangUp.abort();
-    await until(async () => expect(await openStreams(ada)).toBe(0));
+    await until(async () => expect(await openStreams(lead)).toBe(0));
     answer.release();
-    await ada.reach(id, 'completed');
+    await lead.reach(id, 'completed');
   });
 
   it('leave nothing open for a client that asks twice on one connection, and hangs up', async () => {
-    const { ada, server } = await service([REFUND]);
-    const { id } = await ada.run('waiting');
+    const { lead, server } = await service([REFUND]);
+    const { id } = await lead.run('waiting');
     const { hostname, port } = new URL(server.url);
-    const headers = `Host: ${hostname}\r\nAuthorization: Bearer ${tokenOf('ada')}\r\n`;
+    const headers = `Host: ${hostname}\r\nAuthorization: Bearer ${tokenOf('lead')}\r\n`;
     const socket = connect(Number(port), hostname).resume();
     socket.write(`GET /v1/executions/${id}/events HTTP/1.1\r\n${headers}\r\n`.repeat(2));
-    await until(async () => expect(await openStreams(ada)).toBe(2));
+    await until(async () => expect(await openStreams(lead)).toBe(2));
     socket.destroy();
-    await until(async () => expect(await openStreams(ada)).toBe(0));
+    await until(async () => expect(await openStreams(lead)).toBe(0));
   });
 
   it('are dropped with a connection on which nothing moves for two minutes', async () => {
-    const { ada } = await service([REFUND]);
-    const { id } = await ada.run('waiting');
+    const { lead } = await service([REFUND]);
+    const { id } = await lead.run('waiting');
     let socket;
     const note = (started) => (socket = started.socket);
     subscribe('http.server.request.start', note);
     onTestFinished(() => void unsubscribe('http.server.request.start', note));
-    const response = await eventsOf(ada, id);
+    const response = await eventsOf(lead, id);
     expect(socket.timeout).toBe(120_000);
     socket.setTimeout(1);
     await expect(response.text()).rejects.toThrow();
-    await until(async () => expect(await openStreams(ada)).toBe(0));
+    await until(async () => expect(await openStreams(lead)).toBe(0));
   });
 
   it('come from any server, for a run elsewhere, through its wait', async () => {
@@ -101,12 +101,12 @@ describe('an execution’s events', () => {
     const worker = await service([REFUND, 'Done.'], { runtime: { journal } });
     const shared = { runtime: { journal }, engine: worker.engine, works: false };
     const [one, two] = [await service([], shared), await service([], shared)];
-    const { id } = (await one.ada.post('/v1/executions', { text: 'Go' })).body;
+    const { id } = (await one.lead.post('/v1/executions', { text: 'Go' })).body;
     const types = [];
-    for await (const { event } of framesOf(await eventsOf(two.ada, id))) {
+    for await (const { event } of framesOf(await eventsOf(two.lead, id))) {
       types.push(event.type);
       if (event.type === 'request_opened')
-        await one.ada.post(`/v1/requests/${event.requestId}/approve`);
+        await one.lead.post(`/v1/requests/${event.requestId}/approve`);
     }
     expect(types.slice(-3)).toEqual(['call_finished', 'model_response', 'run_ended']);
     expect(worker.refunds).toHaveLength(1);
@@ -134,14 +134,14 @@ describe('an execution’s events', () => {
         };
       },
     };
-    const { ada, server } = await service([], { runtime: { model } });
-    const { id } = (await ada.post('/v1/executions', { text: 'Hi' })).body;
-    const headers = { authorization: `Bearer ${tokenOf('ada')}` };
+    const { lead, server } = await service([], { runtime: { model } });
+    const { id } = (await lead.post('/v1/executions', { text: 'Hi' })).body;
+    const headers = { authorization: `Bearer ${tokenOf('lead')}` };
     const stalled = await new Promise((resolve) =>
       get(`${server.url}/v1/executions/${id}/events`, { headers }, resolve),
     );
     start.release();
-    await ada.reach(id, 'completed');
+    await lead.reach(id, 'completed');
     let tail = '';
     for await (const chunk of stalled) {
       written += chunk.length;
@@ -159,13 +159,13 @@ describe('stopping', () => {
     const policy = [{ tool: 'refund', decision: 'allow' }];
     const step = held(REFUND);
     const old = await service([step.step], { runtime: { journal, policy } });
-    const { id } = (await old.ada.post('/v1/executions', { text: 'Go' })).body;
-    const frames = allFrames(await eventsOf(old.ada, id));
+    const { id } = (await old.lead.post('/v1/executions', { text: 'Go' })).body;
+    const frames = allFrames(await eventsOf(old.lead, id));
     await step.reached;
     const closed = old.server.close();
-    expect((await old.ada.send('/readyz')).status).toBe(503);
-    expect((await old.ada.send('/livez')).status).toBe(200);
-    expect(await old.ada.post('/v1/executions', { text: 'More' })).toMatchObject({
+    expect((await old.lead.send('/readyz')).status).toBe(503);
+    expect((await old.lead.send('/livez')).status).toBe(200);
+    expect(await old.lead.post('/v1/executions', { text: 'More' })).toMatchObject({
       status: 503,
       code: 'runtime_draining',
     });
@@ -174,7 +174,7 @@ describe('stopping', () => {
 
     const seen = idsOf(await frames);
     const next = await service(['Done.'], { runtime: { journal, policy } });
-    const rest = await allFrames(await eventsOf(next.ada, id, seen.at(-1)));
+    const rest = await allFrames(await eventsOf(next.lead, id, seen.at(-1)));
     const ids = [...seen, ...idsOf(rest)];
     expect(ids).toEqual(ids.map((_id, index) => index + 1));
     expect(rest.at(-1).event.ending.status).toBe('completed');

@@ -6,23 +6,23 @@ import { call, held, PICTURE, REFUND, service, until } from './service.ts';
 
 describe('starting an execution', () => {
   it('answers 202 once it is stored, whether or not anything runs it', async () => {
-    const { ada, runtime, engine } = await service(['Hello.'], { works: false });
-    const { status, headers, body } = await ada.post('/v1/executions', { text: 'Hi' });
+    const { lead, runtime, engine } = await service(['Hello.'], { works: false });
+    const { status, headers, body } = await lead.post('/v1/executions', { text: 'Hi' });
     expect(status).toBe(202);
-    expect(await ada.get(headers.get('location'))).toEqual({ ...body, status: 'running' });
-    expect((await ada.get('/v1/sessions?status=due')).items).toEqual([
+    expect(await lead.get(headers.get('location'))).toEqual({ ...body, status: 'running' });
+    expect((await lead.get('/v1/sessions?status=due')).items).toEqual([
       { sessionId: body.sessionId, updatedAt: expect.any(Number) },
     ]);
-    expect((await ada.get(`/v1/sessions/${body.sessionId}`)).execution.status).toBe('running');
+    expect((await lead.get(`/v1/sessions/${body.sessionId}`)).execution.status).toBe('running');
     await engine.work(servedSessions(runtime));
-    expect(await ada.reach(body.id, 'completed')).toMatchObject({ finalOutput: 'Hello.' });
+    expect(await lead.reach(body.id, 'completed')).toMatchObject({ finalOutput: 'Hello.' });
   });
 
   it('runs a repeated key once, and refuses it with another body', async () => {
-    const { ada, model } = await service(['Once.']);
-    const send = (text) => ada.post('/v1/executions', { text }, 'key-1');
+    const { lead, model } = await service(['Once.']);
+    const send = (text) => lead.post('/v1/executions', { text }, 'key-1');
     const racing = await Promise.all([send('Hi'), send('Hi'), send('Hi')]);
-    await ada.reach(racing[0].body.id, 'completed');
+    await lead.reach(racing[0].body.id, 'completed');
     for (const reply of [...racing, await send('Hi')]) {
       expect(reply).toMatchObject({ status: 202, body: racing[0].body });
     }
@@ -33,22 +33,22 @@ describe('starting an execution', () => {
   it('keeps each caller’s keys apart', async () => {
     const { as } = await service(() => 'Done.');
     const send = (caller) => as(caller).post('/v1/executions', { text: caller }, 'same');
-    const replies = await Promise.all(['ada', 'runner', 'eve'].map(send));
+    const replies = await Promise.all(['lead', 'runner', 'outsider'].map(send));
     expect(new Set(replies.map(({ body }) => body.sessionId)).size).toBe(3);
     expect(replies.map(({ status }) => status)).toEqual([202, 202, 202]);
   });
 
   it('goes on in a named session, one execution at a time', async () => {
-    const { ada, model } = await service(['One.', REFUND]);
+    const { lead, model } = await service(['One.', REFUND]);
     const path = '/v1/sessions/ticket-7/executions';
-    const { sessionId } = await ada.run('completed', { text: 'First' }, path);
-    await ada.run('waiting', { text: 'Second' }, `/v1/sessions/${sessionId}/executions`);
+    const { sessionId } = await lead.run('completed', { text: 'First' }, path);
+    await lead.run('waiting', { text: 'Second' }, `/v1/sessions/${sessionId}/executions`);
     expect(model.requests[1].messages).toHaveLength(3);
-    expect(await ada.post(path, { text: 'Third' })).toMatchObject({
+    expect(await lead.post(path, { text: 'Third' })).toMatchObject({
       status: 409,
       code: 'session_waiting',
     });
-    expect(await ada.get('/v1/sessions/ticket-7')).toMatchObject({
+    expect(await lead.get('/v1/sessions/ticket-7')).toMatchObject({
       sessionId: '@acme:ticket-7',
       title: 'First',
       execution: { status: 'waiting' },
@@ -56,46 +56,48 @@ describe('starting an execution', () => {
   });
 
   it('shows the policy who is calling', async () => {
-    const policy = [{ tool: 'refund', when: 'caller == "ada"', decision: 'allow' }];
+    const policy = [{ tool: 'refund', when: 'caller == "lead"', decision: 'allow' }];
     const { as, refunds } = await service([REFUND, 'Done.', REFUND], { runtime: { policy } });
-    await as('ada').run('completed');
+    await as('lead').run('completed');
     await as('runner').run('waiting');
     expect(refunds).toHaveLength(1);
   });
 
   it('gives a structured answer', async () => {
-    const { ada } = await service(() => '{"urgent":true}');
+    const { lead } = await service(() => '{"urgent":true}');
     const output = { type: 'object', properties: { urgent: { type: 'boolean' } } };
-    expect((await ada.run('completed', { text: 'Sort', output })).output).toEqual({ urgent: true });
+    expect((await lead.run('completed', { text: 'Sort', output })).output).toEqual({
+      urgent: true,
+    });
   });
 
   it('serves an image until its execution ends', async () => {
-    const { ada, runtime } = await service([REFUND]);
+    const { lead, runtime } = await service([REFUND]);
     const attachments = [{ data: PICTURE.toString('base64') }];
-    const { id, sessionId } = await ada.run('waiting', { text: 'See', attachments });
+    const { id, sessionId } = await lead.run('waiting', { text: 'See', attachments });
     const [file] = (await runtime.events(sessionId)).flatMap((event) => event.attachments ?? []);
     const path = `/v1/sessions/${sessionId}/media/${file.id}`;
-    const response = await ada.open(path);
+    const response = await lead.open(path);
     expect(response.headers.get('content-type')).toBe('image/png');
     expect(Buffer.from(await response.arrayBuffer())).toEqual(PICTURE);
-    await ada.post(`/v1/executions/${id}/cancel`);
-    expect(await ada.send(path)).toMatchObject({ status: 404, code: 'media_not_found' });
+    await lead.post(`/v1/executions/${id}/cancel`);
+    expect(await lead.send(path)).toMatchObject({ status: 404, code: 'media_not_found' });
   });
 
   it('accepts work though the engine cannot be woken', async () => {
     const engine = { wake: () => Promise.reject(new Error('It is down.')) };
-    const { ada, logs } = await service([], { engine, works: false });
-    expect((await ada.post('/v1/executions', { text: 'Hi' })).status).toBe(202);
+    const { lead, logs } = await service([], { engine, works: false });
+    expect((await lead.post('/v1/executions', { text: 'Hi' })).status).toBe(202);
     expect(logs.join()).toContain('could not be woken');
   });
 
   it('runs no session that it did not make', async () => {
-    const { runtime, engine, ada } = await service(['Mine.'], { works: false });
+    const { runtime, engine, lead } = await service(['Mine.'], { works: false });
     await runtime.submit({ sessionId: 'from-the-cli', text: 'Hi' });
-    const { body } = await ada.post('/v1/executions', { text: 'Hi' });
+    const { body } = await lead.post('/v1/executions', { text: 'Hi' });
     await engine.wake('from-the-cli');
     await engine.work(servedSessions(runtime));
-    await ada.reach(body.id, 'completed');
+    await lead.reach(body.id, 'completed');
     await engine.close();
     expect((await runtime.events('from-the-cli')).map(({ type }) => type)).not.toContain(
       'run_started',
@@ -119,11 +121,11 @@ describe('directing an execution', () => {
   });
 
   it('steers it once for each key, and not after it has finished', async () => {
-    const { ada, model, refunds } = await service([REFUND, 'Stopped.']);
-    const { id } = await ada.run('waiting');
-    const steer = (key) => ada.post(`/v1/executions/${id}/steer`, { text: 'Do not pay' }, key);
+    const { lead, model, refunds } = await service([REFUND, 'Stopped.']);
+    const { id } = await lead.run('waiting');
+    const steer = (key) => lead.post(`/v1/executions/${id}/steer`, { text: 'Do not pay' }, key);
     await steer('one');
-    await ada.reach(id, 'completed');
+    await lead.reach(id, 'completed');
     expect((await steer('one')).status).toBe(202);
     expect(await steer('two')).toMatchObject({ status: 409, code: 'execution_finished' });
     expect(model.requests[1].messages.at(-1).text).toBe('Do not pay');
@@ -131,37 +133,37 @@ describe('directing an execution', () => {
   });
 
   it('keeps a steering key to its caller and its execution', async () => {
-    const { as, ada, runtime } = await service(() => REFUND);
+    const { as, lead, runtime } = await service(() => REFUND);
     const path = '/v1/sessions/s/executions';
     const steer = async (caller, { id }) => {
       const reply = await as(caller).post(`/v1/executions/${id}/steer`, { text: 'Stop' }, '1');
       expect(reply.status).toBe(202);
-      await ada.reach(id, 'waiting');
+      await lead.reach(id, 'waiting');
     };
-    const first = await ada.run('waiting', { text: 'One' }, path);
-    await steer('ada', first);
+    const first = await lead.run('waiting', { text: 'One' }, path);
+    await steer('lead', first);
     await steer('runner', first);
-    await ada.post(`/v1/executions/${first.id}/cancel`);
-    await ada.reach(first.id, 'failed');
+    await lead.post(`/v1/executions/${first.id}/cancel`);
+    await lead.reach(first.id, 'failed');
     await until(async () => expect((await runtime.sessions())[0].status).toBe('idle'));
-    await steer('ada', await ada.run('waiting', { text: 'Two' }, path));
+    await steer('lead', await lead.run('waiting', { text: 'Two' }, path));
     const events = await runtime.events(first.sessionId);
     const steered = events.filter(({ type }) => type === 'steering_received');
-    expect(steered.map(({ by }) => by.id)).toEqual(['ada', 'runner', 'ada']);
+    expect(steered.map(({ by }) => by.id)).toEqual(['lead', 'runner', 'lead']);
   });
 
   it('cancels it, and never the one after it', async () => {
     const first = held('Late.');
-    const { ada } = await service([first.step, REFUND]);
+    const { lead } = await service([first.step, REFUND]);
     const path = '/v1/sessions/s/executions';
-    const { id } = (await ada.post(path, { text: 'One' })).body;
+    const { id } = (await lead.post(path, { text: 'One' })).body;
     await first.reached;
-    const cancel = () => ada.send(`/v1/executions/${id}/cancel`, { method: 'POST' });
+    const cancel = () => lead.send(`/v1/executions/${id}/cancel`, { method: 'POST' });
     expect((await cancel()).status).toBe(202);
-    expect((await ada.reach(id, 'failed')).failure.class).toBe('cancelled');
-    const next = await ada.run('waiting', { text: 'Two' }, path);
+    expect((await lead.reach(id, 'failed')).failure.class).toBe('cancelled');
+    const next = await lead.run('waiting', { text: 'Two' }, path);
     await cancel();
-    expect((await ada.get(`/v1/executions/${next.id}`)).status).toBe('waiting');
+    expect((await lead.get(`/v1/executions/${next.id}`)).status).toBe('waiting');
   });
 
   it('retries one whose provider failed', async () => {
@@ -171,10 +173,10 @@ describe('directing an execution', () => {
       message: 'Down.',
       commit: 'not_committed',
     });
-    const { ada } = await service([down, 'Back.']);
-    const { sessionId, turnId } = await ada.run('failed');
+    const { lead } = await service([down, 'Back.']);
+    const { sessionId, turnId } = await lead.run('failed');
     const lineage = { retriedFromTurnId: turnId };
-    const retry = await ada.run('completed', { lineage }, `/v1/sessions/${sessionId}/executions`);
+    const retry = await lead.run('completed', { lineage }, `/v1/sessions/${sessionId}/executions`);
     expect(retry.finalOutput).toBe('Back.');
   });
 });

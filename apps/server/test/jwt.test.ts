@@ -9,7 +9,7 @@ const now = Math.floor(Date.now() / 1000);
 const CLAIMS = {
   iss: 'issuer',
   aud: 'tollgate',
-  sub: 'ada',
+  sub: 'lead',
   exp: now + 3600,
   org: 'acme',
   roles: ['run'],
@@ -34,7 +34,7 @@ it.each([
 ])('reads the caller, the tenant, and roles from %s', async (rolesClaim, claims) => {
   const me = await issuing({ rolesClaim });
   expect((await me(sign(claims))).body).toEqual({
-    id: 'ada',
+    id: 'lead',
     tenant: 'acme',
     roles: ['run', 'audit'],
   });

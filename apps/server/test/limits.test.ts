@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { held, REFUND, service } from './service.ts';
 
 it('gives every refusal the one envelope', async () => {
-  const { ada } = await service([], { limits: { maxBodyBytes: 1000 } });
+  const { lead } = await service([], { limits: { maxBodyBytes: 1000 } });
   const start = '/v1/executions';
   const cases = [
     [start, { body: { text: 'x'.repeat(1000) } }, 413, 'body_too_large', /large/],
@@ -40,17 +40,17 @@ it('gives every refusal the one envelope', async () => {
     ['/v2', {}, 404, 'route_not_found', /openapi/],
   ];
   for (const [path, options, status, code, message] of cases) {
-    const reply = await ada.send(path, options);
+    const reply = await lead.send(path, options);
     const error = { code: expect.stringMatching(code), message: expect.stringMatching(message) };
     expect([reply.status, reply.body], JSON.stringify(options)).toEqual([status, { error }]);
   }
-  expect((await ada.get('/v1/sessions')).items).toEqual([]);
+  expect((await lead.get('/v1/sessions')).items).toEqual([]);
 });
 
 it('keeps an unexpected error in the log', async () => {
   const journal = { ...memoryJournal(), list: () => Promise.reject(new Error('at /secret/path')) };
-  const { ada, logs } = await service([], { runtime: { journal }, works: false });
-  const reply = await ada.send('/readyz');
+  const { lead, logs } = await service([], { runtime: { journal }, works: false });
+  const reply = await lead.send('/readyz');
   expect(reply).toMatchObject({ status: 500, code: 'internal' });
   expect(JSON.stringify(reply.body)).not.toContain('secret');
   expect(logs.join()).toContain('/secret/path');
@@ -59,11 +59,11 @@ it('keeps an unexpected error in the log', async () => {
 it('limits each caller’s rate, and that of wrong tokens apart from them', async () => {
   const { as } = await service([], { limits: { maxRequestsPerMinute: 2 } });
   const statuses = [];
-  for (const caller of ['nobody', 'nobody', 'nobody', 'ada', 'ada', 'ada', 'eve']) {
+  for (const caller of ['nobody', 'nobody', 'nobody', 'lead', 'lead', 'lead', 'outsider']) {
     statuses.push((await as(caller).send('/v1/me')).status);
   }
   expect(statuses).toEqual([401, 401, 429, 200, 200, 429, 200]);
-  expect(Number((await as('ada').send('/v1/me')).headers.get('retry-after'))).toBeGreaterThan(0);
+  expect(Number((await as('lead').send('/v1/me')).headers.get('retry-after'))).toBeGreaterThan(0);
   for (const method of ['GET', 'HEAD']) {
     expect((await as().open('/livez', { method })).status).toBe(200);
   }
@@ -72,37 +72,37 @@ it('limits each caller’s rate, and that of wrong tokens apart from them', asyn
 it('limits each tenant’s concurrent runs, on every server, and counts none that waits', async () => {
   const step = held(REFUND);
   const options = { limits: { maxConcurrentRuns: 2 }, runtime: { journal: memoryJournal() } };
-  const { ada, as } = await service(step.step, options);
+  const { lead, as } = await service(step.step, options);
   const start = (client, key) => client.post('/v1/executions', { text: 'Go' }, key);
   const keys = [...'abcdef'];
-  const replies = await Promise.all(keys.map((key) => start(ada, key)));
+  const replies = await Promise.all(keys.map((key) => start(lead, key)));
   expect(replies.map(({ code = 'ok' }) => code).sort()).toEqual([
     'ok',
     'ok',
     ...Array(4).fill('too_many_runs'),
   ]);
-  expect((await start(ada, keys[replies.findIndex(({ code }) => !code)])).status).toBe(202);
-  expect((await start(as('eve'), 'a')).status).toBe(202);
+  expect((await start(lead, keys[replies.findIndex(({ code }) => !code)])).status).toBe(202);
+  expect((await start(as('outsider'), 'a')).status).toBe(202);
   const other = await service([], { ...options, works: false });
-  expect((await start(other.ada, 'g')).status).toBe(429);
+  expect((await start(other.lead, 'g')).status).toBe(429);
 
   step.release();
-  for (const { body } of replies) if (body.id) await ada.reach(body.id, 'waiting');
-  expect((await start(ada, 'h')).status).toBe(202);
+  for (const { body } of replies) if (body.id) await lead.reach(body.id, 'waiting');
+  expect((await start(lead, 'h')).status).toBe(202);
 });
 
 it('limits each tenant’s open streams', async () => {
-  const { ada } = await service([REFUND], { limits: { maxOpenStreams: 1 } });
-  const path = `/v1/executions/${(await ada.run('waiting')).id}/events`;
-  const first = await ada.open(path);
-  expect(await ada.send(path)).toMatchObject({ status: 429, code: 'too_many_streams' });
+  const { lead } = await service([REFUND], { limits: { maxOpenStreams: 1 } });
+  const path = `/v1/executions/${(await lead.run('waiting')).id}/events`;
+  const first = await lead.open(path);
+  expect(await lead.send(path)).toMatchObject({ status: 429, code: 'too_many_streams' });
   await first.body.cancel();
 });
 
 it('counts requests by route, with no id in a label', async () => {
-  const { ada } = await service(['Done.']);
-  await ada.run('completed');
-  const metrics = await ada.get('/metrics');
+  const { lead } = await service(['Done.']);
+  await lead.run('completed');
+  const metrics = await lead.get('/metrics');
   expect(metrics).toContain('tollgate_submissions_total 1');
   expect(metrics).toContain('_count{method="POST",route="/v1/executions",status="202"} 1');
   expect(metrics).not.toContain('acme');

@@ -11,8 +11,8 @@ import { call, clientOf, tokenOf, until } from './service.ts';
 
 const SECRET = randomBytes(32);
 const env = {
-  ADA: tokenOf('ada'),
-  EVE: tokenOf('eve'),
+  LEAD: tokenOf('lead'),
+  OUTSIDER: tokenOf('outsider'),
   SHORT: 'hunter2',
   SECRET: SECRET.toString('base64'),
 };
@@ -58,22 +58,22 @@ it('gives each tenant its own files, and shows an approver what a write replaces
   const yaml = `
 server:
   tokens:
-    - { tokenEnv: ADA, caller: ada, tenant: acme, roles: [run, approve] }
-    - { tokenEnv: EVE, caller: eve, tenant: Acme, roles: [run, approve] }`;
+    - { tokenEnv: LEAD, caller: lead, tenant: acme, roles: [run, approve] }
+    - { tokenEnv: OUTSIDER, caller: outsider, tenant: Acme, roles: [run, approve] }`;
   const write = call('write_file', { path: 'plan.md', content: 'Secret plan' });
   const read = call('read_file', { path: '../acme/plan.md' });
   const { server, cwd, model } = await serving(yaml, [write, 'Done.', write, write, read, 'No.']);
-  const [ada, eve] = ['ada', 'eve'].map((name) => clientOf(server.url, tokenOf(name)));
-  const { id, waiting } = await ada.run('waiting');
-  await ada.post(`/v1/requests/${waiting[0].id}/approve`);
-  await ada.reach(id, 'completed');
+  const [lead, outsider] = ['lead', 'outsider'].map((name) => clientOf(server.url, tokenOf(name)));
+  const { id, waiting } = await lead.run('waiting');
+  await lead.post(`/v1/requests/${waiting[0].id}/approve`);
+  await lead.reach(id, 'completed');
   expect(readFileSync(join(cwd, 'acme/plan.md'), 'utf8')).toBe('Secret plan');
 
   const replaced = async (client) =>
     client.get(`/v1/requests/${(await client.run('waiting')).waiting[0].id}/file`);
-  expect(await replaced(ada)).toEqual({ state: 'present', text: 'Secret plan' });
-  expect(await replaced(eve)).toEqual({ state: 'absent' });
-  await eve.run('completed');
+  expect(await replaced(lead)).toEqual({ state: 'present', text: 'Secret plan' });
+  expect(await replaced(outsider)).toEqual({ state: 'absent' });
+  await outsider.run('completed');
   expect(model.requests.at(-1).messages.at(-1).text).toMatch(/outside/);
   expect(existsSync(join(cwd, '+acme'))).toBe(true);
 });
@@ -114,7 +114,7 @@ describe('a fault in the settings', () => {
     ['tokens: [{ tokenEnv: SHORT, caller: a, roles: [run] }]', /tokenEnv: must be 32/],
     ['tokens: [{ tokenEnv: UNSET, caller: a, roles: [run] }]', /variable UNSET/],
     ['tokens: [{ token: hunter2, caller: a, roles: [run] }]', /keep secrets out/],
-    ['tokens: [{ tokenEnv: ADA, caller: a, tenant: "a:b", roles: [run] }]', /tenant: must be/],
+    ['tokens: [{ tokenEnv: LEAD, caller: a, tenant: "a:b", roles: [run] }]', /tenant: must be/],
     [
       'jwt: { jwksUrl: "ftp://127.0.0.1/keys", issuer: a, audience: b }',
       /jwksUrl: must be an https/,
@@ -140,7 +140,7 @@ describe('a fault in the settings', () => {
 
   it('refuses a gateway, at its line', async () => {
     const yaml = `
-gateway: { url: "http://127.0.0.1:1", workload: a, tokenEnv: ADA, model: m, workspace: w }`;
+gateway: { url: "http://127.0.0.1:1", workload: a, tokenEnv: LEAD, model: m, workspace: w }`;
     await expect(serving(yaml)).rejects.toMatchObject({
       code: 'configuration_invalid',
       message: expect.stringMatching(/tollgate\.yaml:2.*a service cannot use it/),

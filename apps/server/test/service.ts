@@ -7,11 +7,11 @@ import { servedSessions, startServer } from '../src/index.ts';
 
 const EVERY_ROLE = ['run', 'approve', 'audit', 'monitor'];
 const PEOPLE = {
-  ada: { tenant: 'acme', roles: EVERY_ROLE },
-  fay: { tenant: 'acme', roles: ['approve', 'finance'] },
+  lead: { tenant: 'acme', roles: EVERY_ROLE },
+  treasurer: { tenant: 'acme', roles: ['approve', 'finance'] },
   runner: { tenant: 'acme', roles: ['run'] },
   // This tenant's name starts with the other's.
-  eve: { tenant: 'acme-2', roles: EVERY_ROLE },
+  outsider: { tenant: 'acme-2', roles: EVERY_ROLE },
   ...Object.fromEntries(
     EVERY_ROLE.map((role) => [`only-${role}`, { tenant: 'acme', roles: [role] }]),
   ),
@@ -113,5 +113,5 @@ export async function service(script, { runtime: options, works = true, ...setti
     await server.close();
   });
   const as = (caller) => clientOf(server.url, caller && tokenOf(caller));
-  return { server, runtime, engine, model, refunds, logs, as, ada: as('ada') };
+  return { server, runtime, engine, model, refunds, logs, as, lead: as('lead') };
 }

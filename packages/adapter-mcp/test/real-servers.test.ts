@@ -26,7 +26,7 @@ test('server-filesystem reads unasked, and writes once a person approves', async
   const { waiting } = await run();
   expect(waiting).toMatchObject([{ kind: 'approval', tool: 'files__write_file' }]);
   expect(existsSync(copy)).toBe(false);
-  await runtime.approve(waiting[0].id, { by: 'ana' });
+  await runtime.approve(waiting[0].id, { by: 'manager' });
   expect(await runtime.resume('test')).toMatchObject({ status: 'completed' });
   expect(results()).toMatchObject([{ text: 'Grüße' }, { isError: true }, { isError: false }]);
   expect(readFileSync(copy, 'utf8')).toBe('Grüße');

@@ -24,7 +24,9 @@ test('each change is a new revision, even from racing processes, and the same te
     { revision: 4 },
     { revision: 4 },
   ]);
-  expect(await automations.list()).toMatchObject([{ name: 'job', revision: 4, by: { id: 'ada' } }]);
+  expect(await automations.list()).toMatchObject([
+    { name: 'job', revision: 4, by: { id: 'lead' } },
+  ]);
   expect((await records.verify('automation:def:job')).ok).toBe(true);
 });
 
@@ -55,7 +57,7 @@ test('a revision needs a grant of its own, for the revision that was read', asyn
 
 test('a receipt names the grant and the person who gave it', async () => {
   const { steps } = await world().run(send('a'));
-  expect(steps[0].receipts[0].governance.verdict.rules).toEqual(['grant of job@1 by grace']);
+  expect(steps[0].receipts[0].governance.verdict.rules).toEqual(['grant of job@1 by owner']);
 });
 
 test('a grant that another process revokes stops the next step', async () => {

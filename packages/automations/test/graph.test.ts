@@ -43,10 +43,10 @@ test('inputs bind to literals, run inputs, attachments and earlier results', asy
       tool('b', 'echo', bindings, json),
     ),
     { inputs },
-    { inputs: { who: 'Bo' }, attachments: { notes: { bytes: Buffer.from('Hi') } } },
+    { inputs: { who: 'team' }, attachments: { notes: { bytes: Buffer.from('Hi') } } },
   );
   expect(view.steps[1].result).toEqual({
-    ...{ plain: 'text', nothing: null, who: 'Bo', count: 3, notes: 'Hi' },
+    ...{ plain: 'text', nothing: null, who: 'team', count: 3, notes: 'Hi' },
     ...{ whole: { 'a/b': [1, 0] }, escaped: 0, inherited: 'none', length: 'none' },
   });
 });

@@ -34,7 +34,7 @@ test('the same grant by the same person is stored once', async () => {
   await install(send('a'));
   await install(send('a'));
   expect(await records.events(REGISTRY)).toHaveLength(2);
-  expect((await automations.grant('job', by)).by.id).toBe('ada');
+  expect((await automations.grant('job', by)).by.id).toBe('lead');
 });
 
 test("an agent's runtime on the same journal does not take up a run", async () => {

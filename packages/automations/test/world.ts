@@ -4,7 +4,7 @@ import { scriptedModel } from '@tollgate/testing';
 import { z } from 'zod';
 import { createAutomations } from '../src/index.ts';
 
-export const by = { by: 'ada' };
+export const by = { by: 'lead' };
 
 export const tool = (id, name, inputs = {}, more = {}) => ({
   type: 'tool',
@@ -72,7 +72,7 @@ export function world({ script = [], tools = [], journal = memoryJournal(), ...o
 
   async function install(body, more) {
     await automations.publish(definitionOf(body, more), by);
-    await automations.grant('job', { by: 'grace' });
+    await automations.grant('job', { by: 'owner' });
   }
   async function run(body, more, request) {
     await install(body, more);

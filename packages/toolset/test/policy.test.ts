@@ -16,7 +16,7 @@ const FACTS = {
   agent: 'main',
   args: { amount: 100, rate: 0.5, id: 'A-7', tags: ['a'], lines: [{ count: 2 }], note: null },
   footprint: { reads: [], writes: ['order:7'] },
-  caller: 'ann',
+  caller: 'manager',
   tainted: false,
 };
 
@@ -72,7 +72,7 @@ test.each([
   ['has(args.constructor) || "toString" in args', false],
   ['"order:7" in footprint.writes && size(footprint.reads) == 0', true],
   ['footprint.writes.all(name, name.startsWith("file:"))', false],
-  ['caller == "ann" && tool == "refund" && !tainted', true],
+  ['caller == "manager" && tool == "refund" && !tainted', true],
   ['args.coupon == "x"', 'failed'],
   ['args.id > 100', 'failed'],
   ['args.amount', 'failed'],
@@ -194,11 +194,11 @@ describe('at start-up', () => {
     const args = { id: 7 };
     const examples = [
       { matches: true, args },
-      { matches: true, args: { id: 8 }, caller: 'ann', tainted: true },
+      { matches: true, args: { id: 8 }, caller: 'manager', tainted: true },
       { matches: false, args: { id: 8 } },
       { matches: false, args, tool: 'crm.get' },
     ];
-    const when = '"order:7" in footprint.writes || caller == "ann" && tainted';
+    const when = '"order:7" in footprint.writes || caller == "manager" && tainted';
     expect(await matches({ tool: 'refund', when, examples })).toBe(true);
   });
 
@@ -214,7 +214,7 @@ describe('a policy function', () => {
   const saying = (answer) => decide({ version: '3', decide: answer });
 
   test('gives a decision, a ruling, or nothing', async () => {
-    expect(await saying(({ caller }) => (caller === 'ann' ? 'allow' : 'deny'))).toMatchObject({
+    expect(await saying(({ caller }) => (caller === 'manager' ? 'allow' : 'deny'))).toMatchObject({
       decision: 'allow',
       rules: ['policy@3'],
     });

@@ -20,7 +20,7 @@ test('a credential prints, serialises, inspects and clones with no secret', () =
   expect(credential.reveal()).toBe('hunter2');
 });
 
-test.for(['ticket-7', 'ann@example.com/7', '注文7'])('%s is an id', (id) => {
+test.for(['ticket-7', 'manager@example.com/7', '注文7'])('%s is an id', (id) => {
   expect(SessionId.parse(id)).toBe(id);
 });
 

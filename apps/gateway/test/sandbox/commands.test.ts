@@ -8,7 +8,7 @@ async function sandboxed(token, path = 'shop') {
   const gateway = await testGateway({
     change({ workspaces, callers }) {
       workspaces.shop = { path };
-      callers.bob.workspaces.shop = ['read', 'execute'];
+      callers.viewer.workspaces.shop = ['read', 'execute'];
     },
   });
   writeFileSync(gateway.file('note'), 'noted');
@@ -23,7 +23,7 @@ async function sandboxed(token, path = 'shop') {
 }
 
 test('a command runs in the sandbox, held to the paths of its call', async () => {
-  const { run, file } = await sandboxed(SECRETS.ADA_TOKEN);
+  const { run, file } = await sandboxed(SECRETS.LEAD_TOKEN);
   const result = await run('cat note && touch made');
   expect(result).toMatchObject({
     exitCode: 0,
@@ -36,13 +36,13 @@ test('a command runs in the sandbox, held to the paths of its call', async () =>
 });
 
 test('a command cannot write for a caller who may not, whatever the client asks', async () => {
-  const { run, file } = await sandboxed(SECRETS.BOB_TOKEN);
+  const { run, file } = await sandboxed(SECRETS.VIEWER_TOKEN);
   expect((await run('cat note; touch made')).output).toMatch(/^noted.*Read-only/s);
   expect(existsSync(file('made'))).toBe(false);
 });
 
 test("a command cannot read the gateway's files, even inside its workspace", async () => {
-  const { run } = await sandboxed(SECRETS.ADA_TOKEN, '.');
+  const { run } = await sandboxed(SECRETS.LEAD_TOKEN, '.');
   const { output } = await run('cat shop/note gateway.yaml gateway-data/gateway.db');
   expect(output).toContain('noted');
   expect(output).not.toMatch(/tokenEnv|SQLite/);

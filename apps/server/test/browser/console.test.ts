@@ -25,9 +25,9 @@ it(
   LONG,
   async () => {
     const shop = await openShop();
-    const page = await visit(browser, shop, `#token=${TOKENS.ada}`);
+    const page = await visit(browser, shop, `#token=${TOKENS.lead}`);
     await page.getByText('Nothing needs you').waitFor();
-    expect(page.url()).not.toContain(TOKENS.ada);
+    expect(page.url()).not.toContain(TOKENS.lead);
     await press(page, page.getByRole('link', { name: 'Sessions' }));
     await press(page, page.getByLabel('Task'), TASKS.refund);
 
@@ -72,7 +72,7 @@ it(
     await page.getByLabel('Transcript').getByText('has $10 of credit').waitFor();
     const transcript = await page.getByLabel('Transcript').innerText();
     expect(transcript).toMatch(
-      /ada steered[^]*Resumed after a crash[^]*the customer has \$10 of credit/,
+      /support-lead steered[^]*Resumed after a crash[^]*the customer has \$10 of credit/,
     );
     expect(transcript.match(/I will refund it/g)).toHaveLength(1);
     expect(shop.ledger()).toEqual(['refund 125', 'give_credit 10']);
@@ -81,10 +81,10 @@ it(
     await press(page, page.getByRole('link', { name: 'Receipts' }));
     await page.getByRole('heading', { name: 'Verified' }).waitFor();
     expect(await card(page, 'Receipt: refund').innerText()).toMatch(
-      /125[^]*250[^]*Approved by\s+ada \(authenticated\)/,
+      /125[^]*250[^]*Approved by\s+support-lead \(authenticated\)/,
     );
     expect(await card(page, 'Receipt: give_credit').innerText()).toMatch(
-      /Settled by\s+ada \(authenticated\)/,
+      /Settled by\s+support-lead \(authenticated\)/,
     );
     await inspect(page, 'receipts');
     const [download] = await Promise.all([
@@ -93,11 +93,11 @@ it(
     ]);
     const exported = JSON.parse(readFileSync(await download.path(), 'utf8'));
     expect(
-      (await verifyExport(exported, await clientOf(shop.url, TOKENS.ada).get('/v1/keys'))).ok,
+      (await verifyExport(exported, await clientOf(shop.url, TOKENS.lead).get('/v1/keys'))).ok,
     ).toBe(true);
 
     const database = new DatabaseSync(join(shop.folder, 'journal.db'), { timeout: 10_000 });
-    database.exec(`UPDATE events SET body = replace(body, '"ada"', '"sam"')`);
+    database.exec(`UPDATE events SET body = replace(body, '"support-lead"', '"auditor"')`);
     database.close();
     await page.getByRole('heading', { name: 'This journal does not verify' }).waitFor();
     await card(page, 'Receipt: refund').waitFor({ state: 'detached' });
@@ -109,7 +109,7 @@ it(
   LONG,
   async () => {
     const shop = await openShop();
-    const api = clientOf(shop.url, TOKENS.ada);
+    const api = clientOf(shop.url, TOKENS.lead);
     const waiting = {};
     for (const name of ['edit', 'question', 'markup'])
       waiting[name] = await api.run('waiting', { text: TASKS[name] });
@@ -119,7 +119,7 @@ it(
     await button(page, 'Sign in').click();
     await page.getByText('The token is not valid.').waitFor();
     await inspect(page, 'sign-in');
-    await page.getByLabel('Token').fill(` ${TOKENS.sam} `);
+    await page.getByLabel('Token').fill(` ${TOKENS.auditor} `);
     await button(page, 'Sign in').click();
     await page.getByRole('link', { name: 'Read this review' }).waitFor();
     await inspect(page, 'sessions');
@@ -145,7 +145,7 @@ it(
     expect(await page.locator('main :is(button, textarea)').count()).toBe(0);
     await inspect(page, 'markup');
 
-    await page.goto(`${shop.url}/#token=${TOKENS.ada}`);
+    await page.goto(`${shop.url}/#token=${TOKENS.lead}`);
     await write.getByText('A new file').waitFor();
     await inspect(page, 'inbox');
     await card(page, 'Question: ask_user').getByLabel('Answer').fill('Yes');
@@ -158,7 +158,7 @@ it(
 
     await page.getByRole('link', { name: TASKS.edit }).click();
     await button(page, 'Cancel run').click();
-    await page.getByText('Cancelled by ada').waitFor();
+    await page.getByText('Cancelled by support-lead').waitFor();
     await page.getByRole('link', { name: 'Inbox' }).click();
     await page.getByText('Nothing needs you').waitFor();
   },

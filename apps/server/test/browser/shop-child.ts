@@ -86,12 +86,12 @@ const { url } = await startServer({
   workspaceOf: async () => workspace,
   tokens: [
     {
-      token: TOKENS.ada,
-      caller: 'ada',
+      token: TOKENS.lead,
+      caller: 'support-lead',
       tenant: 'acme',
       roles: ['run', 'approve', 'audit', 'finance'],
     },
-    { token: TOKENS.sam, caller: 'sam', tenant: 'acme', roles: ['audit'] },
+    { token: TOKENS.auditor, caller: 'auditor', tenant: 'acme', roles: ['audit'] },
   ],
 });
 await engine.work(servedSessions(runtime));

@@ -1,4 +1,4 @@
-export const TOKENS = { ada: 'a'.repeat(32), sam: 's'.repeat(32) };
+export const TOKENS = { lead: 'a'.repeat(32), auditor: 's'.repeat(32) };
 
 export const MARKUP =
   '<img src=x onerror="document.title=1"><script>document.title=1</script><b>bold</b>';

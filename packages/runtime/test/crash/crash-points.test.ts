@@ -22,8 +22,8 @@ function refundTest({ text = 'Refund $50', toolFor = () => ({}), overridesFor = 
 const answering = (outcomeOf) => (payments) => ({
   answer: ({ id, kind }, runtime) =>
     kind === 'approval'
-      ? runtime.approve(id, { by: 'ann' })
-      : runtime.settle(id, { by: 'ann', outcome: outcomeOf(payments) }),
+      ? runtime.approve(id, { by: 'manager' })
+      : runtime.settle(id, { by: 'manager', outcome: outcomeOf(payments) }),
 });
 const honestly = answering((payments) => (payments.length > 0 ? 'happened' : 'not_happened'));
 

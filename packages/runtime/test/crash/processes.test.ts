@@ -38,7 +38,7 @@ describe('a process that is killed in mid-call', () => {
     });
     expect((await shop.runtime.resume(sessionId)).waiting).toEqual(first.waiting);
 
-    await shop.runtime.settle(first.waiting[0].id, { by: 'ann', outcome: 'happened' });
+    await shop.runtime.settle(first.waiting[0].id, { by: 'manager', outcome: 'happened' });
     await expectCompleted(shop);
     expect(shop.paid()).toEqual([50]);
   });
@@ -49,7 +49,7 @@ describe('a process that is killed in mid-call', () => {
     const { waiting } = await shop.runtime.resume(sessionId);
     expect(shop.paid()).toEqual([]);
 
-    await shop.runtime.settle(waiting[0].id, { by: 'ann', outcome: 'not_happened' });
+    await shop.runtime.settle(waiting[0].id, { by: 'manager', outcome: 'not_happened' });
     await expectCompleted(shop);
     expect(shop.payments()).toEqual([{ amount: 50, key }]);
   });
@@ -84,11 +84,11 @@ describe('a correction from another process', () => {
     const worker = await shop.start();
     const open = await worker.call('run', { sessionId: 'open', text: 'Refund $250' });
     const granted = await worker.call('run', { sessionId: 'granted', text: 'Refund $250' });
-    await worker.call('approve', granted.waiting[0].id, { by: 'ann' });
+    await worker.call('approve', granted.waiting[0].id, { by: 'manager' });
 
     for (const { sessionId, waiting } of [open, granted]) {
       await shop.runtime.steer(sessionId, { text: CORRECTION });
-      await expect(worker.call('approve', waiting[0].id, { by: 'bo' })).rejects.toMatchObject({
+      await expect(worker.call('approve', waiting[0].id, { by: 'deputy' })).rejects.toMatchObject({
         code: 'request_conflict',
       });
       const { status, events } = await worker.call('resume', sessionId);

@@ -45,11 +45,11 @@ test('resuming with no answer runs nothing and asks nothing new', async () => {
 
 test('an approval runs nothing by itself, and is used once', async () => {
   const { runtime, open, resume, id, paid } = await waitingDesk({}, [[refund(250)], [refund(250)]]);
-  await runtime.approve(id, { by: 'ann' });
+  await runtime.approve(id, { by: 'manager' });
   expect(paid).toEqual([]);
   const [again] = (await open().resume(SESSION)).waiting;
   expect(again.id).not.toBe(id);
-  await refusedWith(runtime.approve(id, { by: 'bob' }), 'request_conflict');
+  await refusedWith(runtime.approve(id, { by: 'director' }), 'request_conflict');
   expect((await resume()).waiting).toEqual([again]);
   expect(paid).toEqual([250]);
 });
@@ -58,17 +58,17 @@ test('identical calls of one step are asked together, and approved one by one', 
   const twin = { ...refund(250), id: 'same-provider-id' };
   const { runtime, run, resume, paid } = desk([[twin, twin]]);
   const [first, second] = (await run()).waiting;
-  await runtime.approve(first.id, { by: 'ann' });
+  await runtime.approve(first.id, { by: 'manager' });
   expect((await resume()).waiting).toEqual([second]);
   expect(paid).toEqual([250]);
 });
 
 test('a denial reaches the model with its reason, and stands even if the policy is loosened', async () => {
   const { runtime, open, id, told, paid } = await waitingDesk();
-  await runtime.deny(id, { by: 'ann', reason: 'Already refunded' });
-  await refusedWith(runtime.approve(id, { by: 'bob' }), 'request_conflict');
+  await runtime.deny(id, { by: 'manager', reason: 'Already refunded' });
+  await refusedWith(runtime.approve(id, { by: 'director' }), 'request_conflict');
   await open({ policy: [{ decision: 'allow' }] }).resume(SESSION);
-  expect(told()).toEqual(['Not run (approval_denied): ann denied this call: Already refunded']);
+  expect(told()).toEqual(['Not run (approval_denied): manager denied this call: Already refunded']);
   expect(paid).toEqual([]);
 });
 
@@ -78,14 +78,14 @@ test('an answer that is faulty is refused, and leaves the request open', async (
     undefined,
     {},
     { by: ' ' },
-    { by: 'ann', arguments: {} },
-    { by: { id: 'ann', roles: ['lead'] } },
+    { by: 'manager', arguments: {} },
+    { by: { id: 'manager', roles: ['lead'] } },
   ]) {
     await refusedWith(runtime.approve(id, options), 'answer_invalid');
   }
-  await refusedWith(runtime.approve(`${id}0`, { by: 'ann' }), 'request_not_found');
-  await refusedWith(runtime.approve('nonsense', { by: 'ann' }), 'request_not_found');
-  await refusedWith(runtime.answer(id, { by: 'ann', value: 'yes' }), 'request_kind_mismatch');
+  await refusedWith(runtime.approve(`${id}0`, { by: 'manager' }), 'request_not_found');
+  await refusedWith(runtime.approve('nonsense', { by: 'manager' }), 'request_not_found');
+  await refusedWith(runtime.answer(id, { by: 'manager', value: 'yes' }), 'request_kind_mismatch');
   expect(await runtime.waiting(SESSION)).toEqual([request]);
 });
 
@@ -93,7 +93,7 @@ describe('an approval', () => {
   test('lasts seven days from when it is given', async () => {
     const { runtime, resume, id, clock, paid } = await waitingDesk();
     clock.time += 30 * DAY_MS;
-    await runtime.approve(id, { by: 'ann' });
+    await runtime.approve(id, { by: 'manager' });
     clock.time += 7 * DAY_MS - 1;
     await resume();
     expect(paid).toEqual([250]);
@@ -111,12 +111,12 @@ describe('an approval', () => {
     ['there is a new reason to ask', { refund: { risk: 'critical' } }, 0],
   ])('is asked for again when %s', async (reason, changes, laterMs) => {
     const { runtime, open, id, clock, paid } = await waitingDesk();
-    await runtime.approve(id, { by: 'ann' });
+    await runtime.approve(id, { by: 'manager' });
     clock.time += laterMs;
     const later = open(changes);
     const result = await later.resume(SESSION);
     expect([voidReasons(result), paid]).toEqual([[reason], []]);
-    await later.approve(result.waiting[0].id, { by: 'ann' });
+    await later.approve(result.waiting[0].id, { by: 'manager' });
     await later.resume(SESSION);
     expect(paid).toEqual([250]);
   });
@@ -128,7 +128,7 @@ describe('an approval', () => {
     ['tool_not_found', { refund: { name: 'renamed' } }],
   ])('does not get a call past %s', async (reason, changes) => {
     const { runtime, open, id, told, paid } = await waitingDesk();
-    await runtime.approve(id, { by: 'ann' });
+    await runtime.approve(id, { by: 'manager' });
     await open(changes).resume(SESSION);
     expect([told(), paid]).toEqual([[expect.stringContaining(reason)], []]);
   });
@@ -139,7 +139,7 @@ describe('an approval', () => {
     const { runtime, resume, id, request, paid } = await waitingDesk({ refund: { input } }, [
       [call('refund')],
     ]);
-    await runtime.approve(id, { by: 'ann' });
+    await runtime.approve(id, { by: 'manager' });
     await resume();
     expect(paid).toEqual([request.args.amount]);
   });
@@ -151,7 +151,7 @@ describe('an approval', () => {
     };
     const { runtime, resume, id, told } = await waitingDesk(options, [[call('refund', text)]]);
     expect(JSON.stringify((await runtime.waiting())[0].args)).toBe(text);
-    await runtime.approve(id, { by: 'ann' });
+    await runtime.approve(id, { by: 'manager' });
     await resume();
     expect(told()).toEqual([`[${text},false]`]);
   });
@@ -162,7 +162,7 @@ describe('an approval', () => {
       refund: { risk: 'critical' },
     });
     expect([request.rules, paid]).toEqual([['critical'], []]);
-    await runtime.approve(request.id, { by: 'ann' });
+    await runtime.approve(request.id, { by: 'manager' });
     await resume();
     expect(paid).toEqual([250]);
   });
@@ -173,29 +173,29 @@ describe('several approvers', () => {
 
   test('must be distinct people', async () => {
     const { runtime, resume, id, paid } = await waitingDesk({ policy });
-    await runtime.approve(id, { by: 'ann' });
-    for (const by of ['ann', ' ANN ', member('ann')])
+    await runtime.approve(id, { by: 'manager' });
+    for (const by of ['manager', ' MANAGER ', member('manager')])
       await refusedWith(runtime.approve(id, { by }), 'request_conflict');
-    await refusedWith(runtime.deny(id, { by: 'ann' }), 'request_conflict');
-    expect((await resume()).waiting).toMatchObject([{ id, approvers: [{ id: 'ann' }] }]);
-    await runtime.approve(id, { by: 'bob' });
+    await refusedWith(runtime.deny(id, { by: 'manager' }), 'request_conflict');
+    expect((await resume()).waiting).toMatchObject([{ id, approvers: [{ id: 'manager' }] }]);
+    await runtime.approve(id, { by: 'director' });
     await resume();
     expect(paid).toEqual([250]);
   });
 
   test('are overruled by one denial', async () => {
     const { runtime, resume, id, paid } = await waitingDesk({ policy });
-    await runtime.approve(id, { by: 'ann' });
-    await runtime.deny(id, { by: 'bob' });
-    await refusedWith(runtime.approve(id, { by: 'cy' }), 'request_conflict');
+    await runtime.approve(id, { by: 'manager' });
+    await runtime.deny(id, { by: 'director' });
+    await refusedWith(runtime.approve(id, { by: 'trainee' }), 'request_conflict');
     expect([(await resume()).status, paid]).toEqual(['completed', []]);
   });
 
   test('must all have approved in the last seven days', async () => {
     const { runtime, resume, id, clock, paid } = await waitingDesk({ policy });
-    await runtime.approve(id, { by: 'ann' });
+    await runtime.approve(id, { by: 'manager' });
     clock.time += 7 * DAY_MS;
-    await runtime.approve(id, { by: 'bob' });
+    await runtime.approve(id, { by: 'director' });
     expect([voidReasons(await resume()), paid]).toEqual([['the approval expired'], []]);
   });
 
@@ -205,18 +205,18 @@ describe('several approvers', () => {
       { decision: 'ask', role: 'finance' },
     ];
     const { runtime, resume, id, paid } = await waitingDesk({ policy: roles });
-    for (const by of ['lead', member('cy', 'intern')])
+    for (const by of ['lead', member('trainee', 'intern')])
       await refusedWith(runtime.approve(id, { by }), 'approver_not_qualified');
-    await runtime.approve(id, { by: member('ann', 'lead') });
+    await runtime.approve(id, { by: member('manager', 'lead') });
     expect((await resume()).waiting[0].needs).toEqual([{ approvers: 1, role: 'finance' }]);
-    await runtime.approve(id, { by: member('bob', 'finance') });
+    await runtime.approve(id, { by: member('director', 'finance') });
     await resume();
     expect(paid).toEqual([250]);
   });
 });
 
 describe('edited arguments', () => {
-  const edit = (amount, by = 'ann') => ({ by, args: { order: '7', amount } });
+  const edit = (amount, by = 'manager') => ({ by, args: { order: '7', amount } });
 
   test('make a new proposal, which runs and which the model is told of', async () => {
     const { runtime, resume, id, told, paid } = await waitingDesk();
@@ -261,11 +261,11 @@ describe('edited arguments', () => {
     const { runtime, resume, id, paid } = await waitingDesk({
       policy: [{ decision: 'ask', approvers: 2 }],
     });
-    await runtime.approve(id, { by: 'ann' });
-    await runtime.approve(id, edit(999, 'bob'));
+    await runtime.approve(id, { by: 'manager' });
+    await runtime.approve(id, edit(999, 'director'));
     const [next] = (await resume()).waiting;
-    expect([next.approvers.map((by) => by.id), paid]).toEqual([['bob'], []]);
-    await runtime.approve(next.id, { by: 'ann' });
+    expect([next.approvers.map((by) => by.id), paid]).toEqual([['director'], []]);
+    await runtime.approve(next.id, { by: 'manager' });
     await resume();
     expect(paid).toEqual([999]);
   });
@@ -294,12 +294,12 @@ describe('a question', () => {
         [call('survey')],
       ]);
       expect(request).toMatchObject({ kind: 'question', tool: 'survey', question: 'First?' });
-      await refusedWith(runtime.approve(request.id, { by: 'ann' }), 'request_kind_mismatch');
-      await runtime.answer(request.id, { by: 'ann', value });
-      await refusedWith(runtime.answer(request.id, { by: 'bob', value }), 'request_conflict');
+      await refusedWith(runtime.approve(request.id, { by: 'manager' }), 'request_kind_mismatch');
+      await runtime.answer(request.id, { by: 'manager', value });
+      await refusedWith(runtime.answer(request.id, { by: 'director', value }), 'request_conflict');
       const [second] = (await open().resume(SESSION)).waiting;
       expect(second.question).toBe('Second?');
-      await runtime.answer(second.id, { by: 'ann', value: 2 });
+      await runtime.answer(second.id, { by: 'manager', value: 2 });
       await open().resume(SESSION);
       expect(told()).toEqual([JSON.stringify([value, 2])]);
     },

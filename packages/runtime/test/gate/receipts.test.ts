@@ -125,9 +125,9 @@ test.each([
   });
   await run();
   expect(await receipts()).toMatchObject([{ outcome: { status: 'unknown' } }]);
-  await runtime.settle((await runtime.waiting(SESSION))[0].id, { by: 'ann', outcome });
+  await runtime.settle((await runtime.waiting(SESSION))[0].id, { by: 'manager', outcome });
   expect(await receipts()).toMatchObject([
-    { outcome: expected, governance: { settledBy: { id: 'ann' } } },
+    { outcome: expected, governance: { settledBy: { id: 'manager' } } },
   ]);
 });
 
@@ -137,13 +137,13 @@ describe('where people decide, the receipt', () => {
       policy: [{ decision: 'ask', approvers: 2 }],
     });
     expect(await receipts()).toEqual([]);
-    await runtime.approve(id, { by: 'ann' });
-    await runtime.approve(id, { by: member('bob', 'lead') });
+    await runtime.approve(id, { by: 'manager' });
+    await runtime.approve(id, { by: member('director', 'lead') });
     await resume();
     const [{ proposalId, governance, inputs }] = await receipts();
     expect([proposalId, governance.approvers]).toEqual([
       id,
-      [{ id: 'ann', authenticated: false }, member('bob', 'lead')],
+      [{ id: 'manager', authenticated: false }, member('director', 'lead')],
     ]);
     const events = await runtime.events(SESSION);
     expect(inputs.map((input) => events.find((event) => event.id === input).type)).toEqual([
@@ -157,29 +157,29 @@ describe('where people decide, the receipt', () => {
 
   test('names who denied', async () => {
     const { runtime, resume, receipts, id } = await waitingDesk();
-    await runtime.deny(id, { by: 'ann' });
+    await runtime.deny(id, { by: 'manager' });
     await resume();
     expect(await receipts()).toMatchObject([
-      { governance: { rejection: 'approval_denied', deniedBy: { id: 'ann' }, approvers: [] } },
+      { governance: { rejection: 'approval_denied', deniedBy: { id: 'manager' }, approvers: [] } },
     ]);
   });
 
   test('shows an edit beside what the model asked for', async () => {
     const { runtime, resume, receipts, id } = await waitingDesk();
-    await runtime.approve(id, { by: 'ann', args: { order: '7', amount: 20 } });
+    await runtime.approve(id, { by: 'manager', args: { order: '7', amount: 20 } });
     await resume();
     expect(await receipts()).toMatchObject([
       {
         requestedArgs: { amount: 250 },
         invocations: [{ args: { amount: 20 } }],
-        governance: { editedBy: { id: 'ann' }, approvers: [{ id: 'ann' }] },
+        governance: { editedBy: { id: 'manager' }, approvers: [{ id: 'manager' }] },
       },
     ]);
   });
 
   test('credits no approval that was not used', async () => {
     const { runtime, resume, receipts, id } = await waitingDesk();
-    await runtime.approve(id, { by: 'ann' });
+    await runtime.approve(id, { by: 'manager' });
     await runtime.steer(SESSION, { text: 'Only 20' });
     await resume();
     expect(await receipts()).toMatchObject([
@@ -192,7 +192,7 @@ describe('where people decide, the receipt', () => {
       tool('ask', 'interact', { execute: (_, { interaction }) => interaction.ask('Which?') }),
     ];
     const { runtime, resume, receipts, id } = await waitingDesk({ tools }, [[call('ask')]]);
-    await runtime.answer(id, { by: 'ann', value: 'The blue one' });
+    await runtime.answer(id, { by: 'manager', value: 'The blue one' });
     await resume();
     expect(await receipts()).toMatchObject([
       { outcome: { status: 'success', summary: 'The blue one' } },
@@ -233,7 +233,7 @@ describe('replaying a policy', () => {
     async (_, rules, expected) => {
       const steps = [[refund(5), refund(50), refund(-1)], [refund(250)], [refund(999)]];
       const { runtime, open, resume, id, paid } = await waitingDesk({ policy: recorded }, steps);
-      await runtime.approve(id, { by: 'ann' });
+      await runtime.approve(id, { by: 'manager' });
       await resume();
       const before = await runtime.export(SESSION);
       const differences = await open({ policy: rules }).replayPolicy(SESSION);

@@ -32,7 +32,7 @@ describe('of several reasons to reject a call, the first is given', () => {
 
   test('policy_denied before approval_denied', async () => {
     const { runtime, open, id } = await waitingDesk();
-    await runtime.deny(id, { by: 'ann' });
+    await runtime.deny(id, { by: 'manager' });
     expect(reasonsIn((await open({ policy: DENY }).resume(SESSION)).events)).toEqual([
       'policy_denied',
     ]);
@@ -40,7 +40,7 @@ describe('of several reasons to reject a call, the first is given', () => {
 
   test('approval_denied before superseded', async () => {
     const { runtime, resume, id } = await waitingDesk({}, [[refund(250), refund(5, '8')]]);
-    await runtime.deny(id, { by: 'ann' });
+    await runtime.deny(id, { by: 'manager' });
     await runtime.steer(SESSION, { text: 'Stop' });
     expect(reasonsIn((await resume()).events)).toEqual(['approval_denied', 'superseded']);
   });
@@ -104,10 +104,10 @@ test('the policy is asked again just before a call starts', async () => {
 });
 
 test('a rule can tell callers apart', async () => {
-  const policy = [...ALLOW, { when: 'caller != "ann"', decision: 'deny' }];
+  const policy = [...ALLOW, { when: 'caller != "manager"', decision: 'deny' }];
   for (const [caller, expected] of [
-    ['ann', [1]],
-    ['bob', []],
+    ['manager', [1]],
+    ['director', []],
   ]) {
     const { run, paid } = desk([[refund(1)]], { policy });
     await run({ authority: { caller } });

@@ -100,7 +100,7 @@ test('a call that awaits approval holds back the calls that conflict with it, an
   });
   const { waiting } = await run();
   expect(paid).toEqual([2]);
-  await runtime.approve(waiting[0].id, { by: 'ann' });
+  await runtime.approve(waiting[0].id, { by: 'manager' });
   await resume();
   expect(paid).toEqual([2, 250, 1]);
 });

@@ -75,7 +75,7 @@ test('an approval given before the taint does not answer a rule on taint', async
     tools: [fetching],
   };
   const { runtime, run, resume, paid } = desk([[call('take'), refund(1)]], options);
-  for (const { id } of (await run()).waiting) await runtime.approve(id, { by: 'ann' });
+  for (const { id } of (await run()).waiting) await runtime.approve(id, { by: 'manager' });
   expect((await resume()).waiting).toMatchObject([{ rules: ['policy[1]', 'policy[2]'] }]);
   expect(paid).toEqual([]);
 });

@@ -13,7 +13,7 @@ async function expectRefused({ runtime, resume, receipts, id, paid }) {
   const { ok, problems } = await runtime.verify(SESSION);
   expect(ok).toBe(false);
   await expect(runtime.waiting(SESSION)).rejects.toMatchObject(INVALID);
-  await expect(runtime.approve(id, { by: 'zoe' })).rejects.toMatchObject(INVALID);
+  await expect(runtime.approve(id, { by: 'stranger' })).rejects.toMatchObject(INVALID);
   await expect(resume()).rejects.toMatchObject(INVALID);
   await expect(receipts()).rejects.toMatchObject(INVALID);
   expect(paid).toEqual([]);
@@ -25,7 +25,7 @@ describe('a stored refund of 250 that is edited to 999', () => {
     '%s its approval is refused, and verify names the event',
     async (when) => {
       const rig = await storedDesk();
-      if (when === 'after') await rig.runtime.approve(rig.id, { by: 'ann' });
+      if (when === 'after') await rig.runtime.approve(rig.id, { by: 'manager' });
       const { sequence, body } = rig.database
         .prepare(`SELECT * FROM events WHERE ${IS_PROPOSAL}`)
         .get();
@@ -82,7 +82,7 @@ test.each([
 
 test('an approval that is appended with a right hash and no signature is refused', async () => {
   const rig = await storedDesk();
-  await rig.runtime.approve(rig.id, { by: 'ann' });
+  await rig.runtime.approve(rig.id, { by: 'manager' });
   const exported = await rig.runtime.export(SESSION);
   rig.overwrite({
     ...exported,
@@ -105,14 +105,14 @@ test('an answer signed with a key that the journal does not trust is refused', a
       signer,
     },
   });
-  const approve = () => stranger.approve(rig.id, { by: 'ann' });
+  const approve = () => stranger.approve(rig.id, { by: 'manager' });
   await rig.unread(SESSION, () => expect(approve()).rejects.toMatchObject(INVALID));
   expect(await expectRefused(rig)).toMatchObject([{ code: 'inbox_unsigned' }]);
 });
 
 test('an answer cannot be put back in the inbox once it has been read', async () => {
   const rig = await storedDesk();
-  await rig.unread(SESSION, () => rig.runtime.approve(rig.id, { by: 'ann' }));
+  await rig.unread(SESSION, () => rig.runtime.approve(rig.id, { by: 'manager' }));
   const { inbox } = await rig.runtime.export(SESSION);
   await rig.resume();
   expect(rig.paid.splice(0)).toEqual([250]);
@@ -133,10 +133,10 @@ test("one session's records do not pass for another's, nor hide its requests", a
 test('any change, removal, insertion or swap, short of a cut-back, fails verify and stops the run', async () => {
   const rig = await storedDesk({ policy: [{ decision: 'ask', approvers: 3 }] }, [[refund(250)]]);
   const { runtime, id } = rig;
-  await runtime.approve(id, { by: 'ann' });
+  await runtime.approve(id, { by: 'manager' });
   await rig.unread(SESSION, async () => {
-    await runtime.approve(id, { by: 'bob' });
-    await runtime.approve(id, { by: 'cy' });
+    await runtime.approve(id, { by: 'director' });
+    await runtime.approve(id, { by: 'trainee' });
   });
   const original = await runtime.export(SESSION);
   const publicKeys = await runtime.publicKeys();

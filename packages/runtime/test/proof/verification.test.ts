@@ -11,7 +11,7 @@ const codesOf = ({ problems }) => problems.map(({ code }) => code);
 async function finished(options?) {
   const rig = await storedDesk(options);
   const { head: earlier } = await rig.runtime.verify(SESSION);
-  await rig.runtime.approve(rig.id, { by: 'ann\uFFFD' });
+  await rig.runtime.approve(rig.id, { by: 'manager\uFFFD' });
   await rig.resume();
   const exported = JSON.parse(JSON.stringify(await rig.runtime.export(SESSION)));
   return { ...rig, earlier, exported, publicKeys: await rig.runtime.publicKeys() };
@@ -29,7 +29,7 @@ describe('an export', () => {
 
   test('verifies by the documented format, with none of our code', async () => {
     const { runtime, id, unread } = await storedDesk();
-    await unread(SESSION, () => runtime.approve(id, { by: 'ann' }));
+    await unread(SESSION, () => runtime.approve(id, { by: 'manager' }));
     const { format, sessionId, records, inbox } = await runtime.export(SESSION);
     const key = createPublicKey((await runtime.publicKeys())[0]);
     const keyId = createHash('sha256')
@@ -122,7 +122,7 @@ describe('after a key is rotated', () => {
     await runtime.close();
     const { keyId } = rotateSigningKey(path);
     const later = open({ journal: sqliteJournal(path) });
-    await later.approve(id, { by: 'ann' });
+    await later.approve(id, { by: 'manager' });
     await later.resume(SESSION);
     const exported = await later.export(SESSION);
     const publicKeys = await later.publicKeys();
@@ -206,7 +206,7 @@ describe('deleting a session', () => {
     const { runtime, database, id } = await storedDesk({ agents }, [
       [call('delegate', { agent: 'helper', task: 'Go' })],
     ]);
-    await runtime.approve(id, { by: 'ann' });
+    await runtime.approve(id, { by: 'manager' });
     const [request] = (await runtime.resume(SESSION)).waiting;
     const [{ childSessionId }] = await runtime.receipts(SESSION);
     await runtime.run({ sessionId: 'other', text: 'Hello' });
@@ -218,7 +218,7 @@ describe('deleting a session', () => {
     expect(sessionsIn(database)).toEqual(['other']);
     expect(codesOf(await runtime.verify(SESSION))).toEqual(['session_not_found']);
     await expect(runtime.export(SESSION)).rejects.toMatchObject({ code: 'session_not_found' });
-    await expect(runtime.approve(request.id, { by: 'ann' })).rejects.toMatchObject({
+    await expect(runtime.approve(request.id, { by: 'manager' })).rejects.toMatchObject({
       code: 'request_not_found',
     });
     expect((await runtime.verify('other')).ok).toBe(true);

@@ -82,7 +82,7 @@ describe('a session is due', () => {
       waiting: [{ id: waiting[0].id }],
     });
 
-    await runtime.approve(waiting[0].id, { by: 'ann' });
+    await runtime.approve(waiting[0].id, { by: 'manager' });
     expect(await dueIn(runtime)).toEqual(['s']);
     expect((await runtime.status('s')).status).toBe('running');
     await runtime.advance('s');
@@ -95,7 +95,7 @@ describe('a session is due', () => {
     const { waiting } = await runtime.run(REQUEST);
     const doomed = faultyJournal(journal, ({ kind }) => kind === 'claim' && 'crash_before');
     const sender = refundAgent([], { journal: doomed }).runtime;
-    await expect(sender.approve(waiting[0].id, { by: 'ann' })).rejects.toThrow(/crashed/);
+    await expect(sender.approve(waiting[0].id, { by: 'manager' })).rejects.toThrow(/crashed/);
     expect(await dueIn(runtime)).toEqual(['s']);
     await runtime.advance('s');
     expect(ledger).toEqual([250]);
@@ -106,7 +106,7 @@ describe('a session is due', () => {
     const policy = [{ tool: 'delegate', decision: 'allow' }];
     const { runtime, ledger } = refundAgent(script, { agents: { clerk: {} }, policy });
     const { waiting } = await runtime.run(REQUEST);
-    await runtime.approve(waiting[0].id, { by: 'ann' });
+    await runtime.approve(waiting[0].id, { by: 'manager' });
     expect(await dueIn(runtime)).toEqual(['s']);
     await runtime.advance('s');
     expect([ledger, await dueIn(runtime)]).toEqual([[250], []]);
@@ -175,7 +175,7 @@ test('a parent that fails to verify hides no other due session', async () => {
   const policy = [{ tool: 'delegate', decision: 'allow' }];
   const { runtime } = refundAgent(script, { journal, agents: { clerk: {} }, policy });
   const { waiting } = await runtime.run(REQUEST);
-  await runtime.approve(waiting[0].id, { by: 'ann' });
+  await runtime.approve(waiting[0].id, { by: 'manager' });
   await runtime.submit({ sessionId: 'z', text: 'Go' });
   (await journal.read('s')).records[0].body += ' ';
   expect(await dueIn(runtime)).toEqual(['z']);

@@ -319,7 +319,7 @@ describe('a session', () => {
     for (const change of [
       { text: 'Other' },
       { quotes: [{ text: 'q' }] },
-      { authority: { caller: 'eve' } },
+      { authority: { caller: 'outsider' } },
     ]) {
       await expect(runtime.run({ ...request, ...change })).rejects.toMatchObject({
         code: 'invocation_conflict',
@@ -353,7 +353,7 @@ describe('what a request brings', () => {
     const { runtime } = refundAgent(['Done.'], { preflight });
     const result = await runtime.run({
       text: 'Go',
-      authority: { caller: 'ann', credential: 'hunter2' },
+      authority: { caller: 'manager', credential: 'hunter2' },
     });
     const [seen] = preflight.mock.calls[0];
     expect(seen.authority.credential).toBeInstanceOf(Credential);

@@ -27,7 +27,7 @@ describe.each([
   test('a denial that was stored first still counts', async () => {
     const { runtime, id, resumeWith } = await waitingRefund();
     let denying;
-    const next = resumeWith(() => (denying ??= runtime.deny(id, { by: 'ann' })));
+    const next = resumeWith(() => (denying ??= runtime.deny(id, { by: 'manager' })));
     const { events } = await next.runtime.resume('s');
     expect(events.find(ofType('call_rejected'))?.reason).toBe('approval_denied');
     expect(next.ledger).toEqual([]);
@@ -39,7 +39,7 @@ describe.each([
       ...journal,
       send: async (...args) => (await resumeWith().runtime.resume('s'), journal.send(...args)),
     };
-    const denying = refundAgent([], { journal: slow }).runtime.deny(id, { by: 'ann' });
+    const denying = refundAgent([], { journal: slow }).runtime.deny(id, { by: 'manager' });
     await expect(denying).rejects.toMatchObject({ code: 'request_conflict' });
   });
 });

@@ -71,7 +71,7 @@ describe('a correction', () => {
   test('that misses the run opens the next turn, by a resume or a run', async () => {
     const { runtime, model } = refundAgent(['One.', 'Two.', 'Three.']);
     const first = await runtime.run({ sessionId: 's', text: 'Go' });
-    await runtime.steer('s', { text: 'Late', by: 'ann' });
+    await runtime.steer('s', { text: 'Late', by: 'manager' });
     const second = await runtime.resume('s');
     expect(second.finalOutput).toBe('Two.');
     expect(second.turnId).not.toBe(first.turnId);
@@ -119,7 +119,7 @@ describe('a correction', () => {
 describe('a cancel', () => {
   test('stops a model call', async () => {
     const { runtime } = refundAgent([
-      () => runtime.cancel('s', { by: 'ann' }).then(never),
+      () => runtime.cancel('s', { by: 'manager' }).then(never),
       'Fine.',
     ]);
     const { failure } = await runtime.run({ sessionId: 's', text: 'Go' });

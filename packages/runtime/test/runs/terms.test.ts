@@ -22,12 +22,16 @@ test("a resumed run keeps its request's runtime instance, conversation, branch a
   };
   const { runtime } = refundAgent([], { sessionFactory });
   const scope = { runtimeInstanceId: 'desk-1', conversationId: 'c' };
-  const { waiting } = await go(runtime, { ...scope, branch: 'b', authority: { caller: 'ann' } });
+  const { waiting } = await go(runtime, {
+    ...scope,
+    branch: 'b',
+    authority: { caller: 'manager' },
+  });
   await runtime.approve(waiting[0].id, { by: 'lead' });
   const { events } = await runtime.resume('s');
 
   expect(scopes).toEqual(Array(2).fill({ agent: 'main', ...scope }));
-  expect(events.find(ofType('call_started')).proposal.facts.caller).toBe('ann');
+  expect(events.find(ofType('call_started')).proposal.facts.caller).toBe('manager');
   expect(new Set((await runtime.events('s')).map(({ branch }) => branch))).toEqual(new Set(['b']));
 });
 
@@ -42,7 +46,7 @@ test('a quote keeps its label and the turn that it came from', async () => {
 test.for([
   { quotes: [{ text: 'Quoted' }] },
   { context: [{ role: 'user', text: 'Earlier' }] },
-  { authority: { caller: 'ann' } },
+  { authority: { caller: 'manager' } },
   { conversationId: 'c' },
   { runtimeInstanceId: 'desk-1' },
   { branch: 'b' },

@@ -8,7 +8,7 @@ export interface Consent {
   readonly approvals: readonly Approval[];
 }
 
-/** "Ann" and " ann" are one person, so that no one can approve twice by respelling a name. */
+/** "Lead" and " lead" are one person, so that no one can approve twice by respelling a name. */
 export function samePerson(one: Principal, other: Principal): boolean {
   const normal = ({ id }: Principal): string => id.normalize('NFKC').trim().toLowerCase();
   return normal(one) === normal(other);

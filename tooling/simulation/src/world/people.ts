@@ -5,7 +5,7 @@ import type { Cluster, Seat } from './cluster.ts';
 import { ROOT_SESSION } from './world.ts';
 import type { World } from './world.ts';
 
-const PEOPLE = ['ann', 'bo', 'cy'];
+const PEOPLE = ['manager', 'deputy', 'trainee'];
 const MAX_SENDINGS = 3;
 
 type Answering = (runtime: Runtime) => Promise<void>;

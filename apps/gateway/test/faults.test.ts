@@ -124,6 +124,11 @@ describe('the error mapping', () => {
     }
   });
 
+  test('a model that stalls ends at modelTimeoutMs', async () => {
+    const { failure } = await behindProxy({ modelTimeoutMs: 100 });
+    expect(await failure('completions', faults.stallInBody)).toMatchObject({ code: 'TIMEOUT' });
+  });
+
   test('a stall ends at requestTimeoutMs', async () => {
     const { proxy, lease, operation } = await behindProxy();
     proxy.fail(':renew', faults.stall);

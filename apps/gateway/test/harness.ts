@@ -14,11 +14,11 @@ export const SECRETS = {
   PROVIDER_KEY: 'provider-key-0123456789abcdef',
   DESK_TOKEN: 'desk-token-0123456789abcdef',
   KIOSK_TOKEN: 'kiosk-token-0123456789abcdef',
-  ADA_TOKEN: 'ada-token-0123456789abcdef',
-  BOB_TOKEN: 'bob-token-0123456789abcdef',
+  LEAD_TOKEN: 'lead-token-0123456789abcdef',
+  VIEWER_TOKEN: 'viewer-token-0123456789abcdef',
 };
 
-export const authority = { caller: 'ada', credential: SECRETS.ADA_TOKEN };
+export const authority = { caller: 'lead', credential: SECRETS.LEAD_TOKEN };
 
 export function scratch() {
   const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'tollgate-gateway-')));
@@ -32,13 +32,13 @@ function settingsFor(baseUrl) {
     listen: { port: 0 },
     workloads: { desk: { tokenEnv: 'DESK_TOKEN' }, kiosk: { tokenEnv: 'KIOSK_TOKEN' } },
     callers: {
-      ada: {
-        tokenEnv: 'ADA_TOKEN',
+      lead: {
+        tokenEnv: 'LEAD_TOKEN',
         models: ['fast', 'large'],
         workspaces: { shop: ['read', 'write', 'execute'], vault: ['read', 'write'] },
-        conversations: ['first', 'second', 'ada-*'],
+        conversations: ['first', 'second', 'lead-*'],
       },
-      bob: { tokenEnv: 'BOB_TOKEN', models: ['fast'], workspaces: { shop: ['read'] } },
+      viewer: { tokenEnv: 'VIEWER_TOKEN', models: ['fast'], workspaces: { shop: ['read'] } },
     },
     models: { fast: { ...model, name: 'scripted-1' }, large: { ...model } },
     workspaces: { shop: { path: 'shop', sandbox: 'none' }, vault: { path: 'vault' } },
@@ -70,7 +70,7 @@ export function factoryFor(gatewayUrl, { binding, ...options } = {}) {
 }
 
 /** A new execution with its sessions. */
-export async function execute(factory, { token = SECRETS.ADA_TOKEN, conversationId } = {}) {
+export async function execute(factory, { token = SECRETS.LEAD_TOKEN, conversationId } = {}) {
   const executionId = randomUUID();
   const operation = (terms) => operationOf(executionId, terms);
   const scope = { agent: 'main', conversationId };
@@ -82,7 +82,10 @@ export async function execute(factory, { token = SECRETS.ADA_TOKEN, conversation
 /** A real gateway in this process, before a scripted model. `change` edits its settings in place. */
 export async function testGateway({ script = [], change } = {}) {
   const cwd = scratch();
-  const model = await scriptedModelServer(script, { apiKey: SECRETS.PROVIDER_KEY });
+  const model = await scriptedModelServer(script, {
+    apiKey: SECRETS.PROVIDER_KEY,
+    acceptsAudio: true,
+  });
   const settings = settingsFor(model.baseUrl);
   const clock = { aheadMs: 0 };
   const log = [];

@@ -1,4 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import { builtinTools } from '@tollgate/tools';
 import { describe, expect, test, vi } from 'vitest';
@@ -9,14 +10,14 @@ const call = (name, args) => ({ calls: [{ name, args }] });
 const write = call('write_file', { path: 'note', content: 'hi' });
 const ASK = [{ tool: 'write_file', decision: 'ask' }];
 
-async function agent(script, { change, ...options } = {}) {
+async function agent(script, { change, binding, ...options } = {}) {
   const gateway = await testGateway({ script, change });
   const proxy = await faultyProxy(gateway.url);
   const journal = memoryJournal();
   /** Each has its own factory, as another process would. */
   const newRuntime = () =>
     createRuntime({
-      sessionFactory: factoryFor(proxy.url),
+      sessionFactory: factoryFor(proxy.url, { binding }),
       instructions: 'Be brief.',
       tools: Object.values(builtinTools),
       policy: [{ decision: 'allow' }],
@@ -121,7 +122,7 @@ describe('a run that waits', () => {
 
   test('starts nothing if its lease was revoked meanwhile, and keeps its approval', async () => {
     const { runtime, leases, records, file } = await waitingAgent();
-    records.revoke(leases()[0].leaseId, { by: 'olga' });
+    records.revoke(leases()[0].leaseId, { by: 'oncall' });
     expect((await runtime.resume('s')).failure.class).toBe('FORBIDDEN');
     expect(existsSync(file('note'))).toBe(false);
     await expect(runtime.resume('s')).rejects.toMatchObject({ code: 'authority_required' });
@@ -174,7 +175,7 @@ test('a running execution renews, also after a renewal has failed', async () => 
 });
 
 test("a subagent works under its parent's lease, with its own instructions", async () => {
-  const { start, runtime, newRuntime, leases, model } = await agent(
+  const { start, runtime, newRuntime, leases, model, records } = await agent(
     [call('delegate', { agent: 'clerk', task: 'Write it' }), write, 'Written.', 'Done.'],
     { agents: { clerk: { instructions: 'You write.' } }, policy: [{ decision: 'allow' }, ...ASK] },
   );
@@ -182,4 +183,42 @@ test("a subagent works under its parent's lease, with its own instructions", asy
   expect(await newRuntime().resume('s')).toMatchObject({ finalOutput: 'Done.' });
   expect(model.requests[2].instructions).toBe('You write.');
   expect(leases()).toMatchObject([{ status: 'revoked' }]);
+  const [{ childSessionId }] = await runtime.receipts('s');
+  const traced = records
+    .show(leases()[0].leaseId)
+    .reports.map(({ content }) => content.run.sessionId);
+  expect(new Set(traced)).toEqual(new Set(['s', childSessionId]));
+});
+
+describe('media', () => {
+  const PIXEL =
+    'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg==';
+  const voiceAudio = { bytes: Buffer.from('RIFF of a private voice'), mimeType: 'audio/wav' };
+
+  test("reaches the model, and stays out of the gateway's files and log", async () => {
+    const { start, file, proxy, cwd, log } = await agent(
+      [call('view_image', { path: 'dot.png' }), 'A dot.'],
+      { binding: { metadata: { acceptsAudio: 'true' } } },
+    );
+    const image = Buffer.from(PIXEL, 'base64');
+    writeFileSync(file('dot.png'), image);
+    expect((await start({ conversationId: 'first', voiceAudio })).finalOutput).toBe('A dot.');
+
+    const sent = JSON.stringify(proxy.sent('completions').at(-1).body);
+    const data = join(cwd, 'gateway-data');
+    const files = readdirSync(data).map((name) => readFileSync(join(data, name), 'latin1'));
+    const kept = [...files, ...log].join('');
+    expect(kept).toContain('A dot.');
+    for (const bytes of [image, voiceAudio.bytes]) {
+      expect(sent).toContain(bytes.toString('base64'));
+      for (const form of ['base64', 'latin1'])
+        expect(kept.includes(bytes.toString(form))).toBe(false);
+    }
+  });
+
+  test('that is audio is left out, unless the binding says that the model takes it', async () => {
+    const { start, proxy } = await agent(['Hi.']);
+    expect((await start({ voiceAudio })).status).toBe('completed');
+    expect(JSON.stringify(proxy.seen)).not.toContain(voiceAudio.bytes.toString('base64'));
+  });
 });

@@ -1,6 +1,5 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { ROUTES } from '@tollgate/adapter-infra/wire';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openGatewayRecords, startGateway } from '../src/index.ts';
@@ -12,8 +11,8 @@ workloads:
   desk:
     tokenEnv: DESK_TOKEN
 callers:
-  ada:
-    tokenEnv: ADA_TOKEN
+  lead:
+    tokenEnv: LEAD_TOKEN
     models: [fast]
     workspaces:
       shop: [read, execute]
@@ -66,11 +65,11 @@ describe('the configuration', () => {
     ['models: [fast]', 'modles: [fast]', /:9: .*did you mean "models"/],
     ['[fast]', '[fsat]', /:9: .*did you mean "fast"/],
     ['shop: [read', 'shop: [raed', /:11: .*one of read, write, execute/],
-    ['tokenEnv: ADA_TOKEN', 'token: hush', /:8: .*keep secrets out/],
-    ['ADA_TOKEN', 'hush', /:8: .*name of an environment variable/],
-    ['ADA_TOKEN', 'UNSET', /:8: .*set the environment variable UNSET/],
-    ['ADA_TOKEN', 'SHORT', /:8: .*24 characters/],
-    ['ADA_TOKEN', 'DESK_TOKEN', /:8: .*workloads.desk has this token/],
+    ['tokenEnv: LEAD_TOKEN', 'token: hush', /:8: .*keep secrets out/],
+    ['LEAD_TOKEN', 'hush', /:8: .*name of an environment variable/],
+    ['LEAD_TOKEN', 'UNSET', /:8: .*set the environment variable UNSET/],
+    ['LEAD_TOKEN', 'SHORT', /:8: .*24 characters/],
+    ['LEAD_TOKEN', 'DESK_TOKEN', /:8: .*workloads.desk has this token/],
     ['PROVIDER_KEY', 'UNSET', /:15: .*UNSET/],
     ['http://', 'http://me:hush@', /:14: .*no user name or password/],
     ['path: .', 'path: missing', /:18: .*not a folder/],
@@ -126,7 +125,7 @@ describe('the database', () => {
     const revoked = await execute(factory());
     const batch = { idempotencyKey: 'k', messages: [{ role: 'user', text: 'Hi' }] };
     await kept.conversation.append(kept.operation(), batch);
-    records.revoke(revoked.leaseId, { by: 'olga' });
+    records.revoke(revoked.leaseId, { by: 'oncall' });
     await restart();
     await kept.conversation.append(kept.operation(), batch);
     expect(await kept.conversation.loadRecent(kept.operation(), 9)).toEqual(batch.messages);
@@ -141,14 +140,28 @@ test('anyone can ask how it is, and what it serves', async () => {
   const { url } = await start(cwd);
   expect(await get(`${url}/health/ready`)).toEqual([200, { status: 'ok' }]);
   const [, { routes }] = await get(`${url}/.well-known/agent-infra`);
-  expect(Object.keys(routes)).toEqual(Object.keys(ROUTES));
-  expect(routes).toMatchObject({
+  // Released clients call these paths, and audit logs hold these names.
+  expect(routes).toEqual({
+    live: 'GET /health/live',
+    ready: 'GET /health/ready',
+    discovery: 'GET /.well-known/agent-infra',
     establish: 'POST /v1/gateway/execution-delegations',
     renew: 'POST /v1/gateway/execution-delegations/{leaseId}:renew',
+    revoke: 'POST /v1/gateway/execution-delegations/{leaseId}:revoke',
     mint: 'POST /v1/gateway/execution-delegations/{leaseId}/credentials:mint',
     chat: 'POST /v1/model/chat/completions',
     appendMessages: 'POST /v1/context/messages/batch',
     recentMessages: 'POST /v1/context/messages/recent',
+    snapshot: 'POST /v1/context/audit/snapshots',
+    derivation: 'POST /v1/context/audit/derivations',
+    modelInvocation: 'POST /v1/context/audit/model-invocations',
+    appendSpans: 'POST /v1/trace/spans',
+    describe: 'POST /v1/workspace/describe',
+    resolve: 'POST /v1/workspace/resolve',
+    read: 'POST /v1/workspace/read',
+    list: 'POST /v1/workspace/list',
+    write: 'POST /v1/workspace/write',
+    execute: 'POST /v1/workspace/execute',
   });
   expect(await get(`${url}/other`)).toMatchObject([404, { error: { code: 'NOT_FOUND' } }]);
 

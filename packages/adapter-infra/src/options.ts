@@ -1,7 +1,8 @@
 import type { BindingResolver } from '@tollgate/ports';
-import { Credential, OptionError, parseOption } from '@tollgate/types';
+import { isLoopback } from '@tollgate/ports/internal';
+import { Credential } from '@tollgate/types';
+import { OptionError, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
-import { isLoopback } from './wire/loopback.ts';
 import { MAX_LEASE_SECONDS } from './wire/rights.ts';
 
 /** A bearer token. */

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
-import { settingFault } from '@tollgate/config-file';
+import { hash } from 'node:crypto';
+import { settingFault } from '@tollgate/config-file/internal';
 import { secretIn } from '../configuration/load.ts';
 import type { Environment } from '../configuration/load.ts';
 import type { Settings } from '../configuration/schema.ts';
@@ -9,7 +9,7 @@ const MIN_TOKEN_CHARACTERS = 24;
 type Role = 'workloads' | 'callers';
 
 /** Tokens are looked up by digest, so the time of a lookup says nothing of a token. */
-const digestOf = (token: string): string => createHash('sha256').update(token).digest('hex');
+const digestOf = (token: string): string => hash('sha256', token);
 
 export function bearerIn(header: string | string[] | undefined): string | undefined {
   return typeof header === 'string' ? /^Bearer +(\S+)$/i.exec(header)?.[1] : undefined;

@@ -1,11 +1,11 @@
-import { HEADERS } from '@tollgate/adapter-infra/wire';
+import { HEADERS } from '@tollgate/adapter-infra/internal';
 import { OperationContext } from '@tollgate/ports';
+import { MAX_TIMER_MS } from '@tollgate/ports/internal';
 import type { ExecutionId, OperationId } from '@tollgate/types';
 import type { Call } from './call.ts';
 import { invalid, Refusal } from './refusal.ts';
 
 const DEFAULT_TIMEOUT_MS = 600_000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 const LEASE_CHECK_MS = 500;
 
 function timeoutMsOf({ request }: Call): number {

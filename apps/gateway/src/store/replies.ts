@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
-import { MAX_LEASE_SECONDS } from '@tollgate/adapter-infra/wire';
+import { hash } from 'node:crypto';
+import { MAX_LEASE_SECONDS } from '@tollgate/adapter-infra/internal';
 import { conflict } from '../http/refusal.ts';
 import type { Database } from './database.ts';
 
@@ -12,8 +12,7 @@ export interface Keyed {
   readonly request: unknown;
 }
 
-const fingerprintOf = ({ request }: Keyed): string =>
-  createHash('sha256').update(JSON.stringify(request)).digest('hex');
+const fingerprintOf = ({ request }: Keyed): string => hash('sha256', JSON.stringify(request));
 
 /** The replies to keyed requests. A repeat gets the first reply, and does nothing. */
 export class Replies {

@@ -1,6 +1,8 @@
-import { buffer } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import { PortFailure } from '@tollgate/ports';
 import type { OperationContext } from '@tollgate/ports';
+import { MAX_TIMER_MS } from '@tollgate/ports/internal';
+import { parseJson } from '@tollgate/types/internal';
 import { buildConnector, Pool } from 'undici';
 import type { z } from 'zod';
 import type { Settings } from '../options.ts';
@@ -14,8 +16,6 @@ import {
   transportFailure,
 } from './failures.ts';
 import { withRetries } from './retries.ts';
-
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** What a call has besides its body. */
 export interface CallTerms {
@@ -32,18 +32,10 @@ export interface CallTerms {
 type Reader<Value> = (chunks: AsyncIterable<Buffer>) => Promise<Value>;
 
 /** Ids may hold any character, and a header may not. Plain ones stay as they are. */
-const headerText = (text: string): string => encodeURI(text.toWellFormed());
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+const headerText = (id: string): string => encodeURI(id.toWellFormed());
 
 async function readJson(chunks: AsyncIterable<Buffer>): Promise<unknown> {
-  return parseJson((await buffer(chunks)).toString());
+  return parseJson(await text(chunks));
 }
 
 async function* limited(chunks: AsyncIterable<Buffer>, maxBytes: number): AsyncIterable<Buffer> {

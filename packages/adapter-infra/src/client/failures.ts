@@ -1,7 +1,7 @@
 import { PortFailure } from '@tollgate/ports';
 import type { CommitDisposition, FailureKind } from '@tollgate/ports';
+import { commitOfStatus, waitAskedMs } from '@tollgate/ports/internal';
 import { z } from 'zod';
-import { waitAskedMs } from '../wire/backoff.ts';
 import type { Route } from '../wire/routes.ts';
 
 /** These reach models and clients, so nothing of the request or the reply goes into them. */
@@ -40,7 +40,6 @@ const CODE_BY_STATUS = new Map([
   [504, 'TIMEOUT'],
 ]);
 
-const TURNED_AWAY = new Set([400, 401, 403, 404, 405, 413, 415, 422, 429]);
 const PASSING = new Set([408, 429, 502, 503, 504]);
 
 const ErrorFields = z.object({
@@ -91,7 +90,7 @@ export function statusFailure(
   const said = Envelope.safeParse(body).data;
   return new GatewayFailure({
     code: said?.code ?? CODE_BY_STATUS.get(status) ?? `HTTP_${status}`,
-    commit: TURNED_AWAY.has(status) ? 'not_committed' : 'unknown',
+    commit: commitOfStatus(status),
     retryable: said?.retryable ?? PASSING.has(status),
     // Tools tell a missing file from a forbidden one by kind, whatever the workspace's own code.
     kind: route.access === 'workspace' ? said?.kind : undefined,

@@ -1,11 +1,11 @@
 import { PortFailure } from '@tollgate/ports';
 import type { OperationContext } from '@tollgate/ports';
+import { MAX_TIMER_MS } from '@tollgate/ports/internal';
 import type { z } from 'zod';
 import type { Minted } from '../wire/bodies.ts';
 
 /** The share of a token's life after which it is replaced. */
 const FRESH_SHARE = 0.5;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 type Mint = (operation: OperationContext) => Promise<z.output<typeof Minted>>;
 

@@ -1,9 +1,8 @@
-import { chatCodec, diagnoseChatError } from '@tollgate/adapter-models/codec';
-import type { ChatExchange } from '@tollgate/adapter-models/codec';
+import { chatCodec, diagnoseChatError } from '@tollgate/adapter-models/internal';
+import type { ChatExchange } from '@tollgate/adapter-models/internal';
 import type { ModelResponse, ModelSession } from '@tollgate/ports';
-import { isJsonObject } from '@tollgate/types';
+import { isJsonObject, parseJson } from '@tollgate/types/internal';
 import { createParser } from 'eventsource-parser';
-import { parseJson } from '../client/client.ts';
 import { GatewayFailure } from '../client/failures.ts';
 import { ROUTES } from '../wire/routes.ts';
 import type { Link } from './link.ts';

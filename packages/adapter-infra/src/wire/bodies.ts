@@ -80,6 +80,8 @@ const Span = z.object({
   startedAt: z.number(),
   finishedAt: z.number(),
   status: name,
+  /** Subagents share their parent's lease, so only this tells their spans apart. */
+  run: z.object({ id: name, sessionId: name }).optional(),
   callId: name.optional(),
   usage,
 });

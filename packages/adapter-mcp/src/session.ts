@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { Client, SdkHttpError } from '@modelcontextprotocol/client';
 import type { Transport } from '@modelcontextprotocol/client';
-import { clip } from '@tollgate/toolset';
-import { messageOf } from '@tollgate/types';
+import { MAX_TIMER_MS } from '@tollgate/ports/internal';
+import { clip } from '@tollgate/toolset/internal';
+import { messageOf } from '@tollgate/types/internal';
 import type { JsonObject } from '@tollgate/types';
 import { z } from 'zod';
 import { printable } from './printable.ts';
 import type { ResolvedServer } from './settings/resolve.ts';
-import { MAX_TIMER_MS } from './settings/schema.ts';
 import { CallResult } from './tools/result.ts';
 import { httpTransport } from './transport/http.ts';
 import { ProcessTransport } from './transport/stdio.ts';

@@ -24,8 +24,8 @@ describe.each(['stdio', 'http'])('over %s', (transport) => {
     ]);
     const result = await run();
     expect(result.waiting).toMatchObject([...UNKNOWN, { kind: 'approval', tool: 'shop__ok' }]);
-    await runtime.settle(result.waiting[0].id, { by: 'ana', outcome: 'happened' });
-    await runtime.approve(result.waiting[1].id, { by: 'ana' });
+    await runtime.settle(result.waiting[0].id, { by: 'manager', outcome: 'happened' });
+    await runtime.approve(result.waiting[1].id, { by: 'manager' });
     expect(await runtime.resume('test')).toMatchObject({ status: 'completed' });
     expect(results()[1]).toMatchObject({ isError: false, text: '{}' });
     expect(server.received('tools/call').map(({ params }) => params.name)).toEqual(['pay', 'ok']);
@@ -76,7 +76,7 @@ describe('an approval', () => {
     const options = { journal: memoryJournal(), defaultDecision: 'ask' };
     const first = agent(connection, [call('shop__pay'), 'Done'], options);
     const [request] = (await first.run()).waiting;
-    await first.runtime.approve(request.id, { by: 'ana' });
+    await first.runtime.approve(request.id, { by: 'manager' });
     const resumeWith = async (next) =>
       agent(await connect(next), ['Done'], options).runtime.resume('test');
     return { server, servers, first, resumeWith };
@@ -135,6 +135,20 @@ test('a call that was never sent is a plain failure', async () => {
   );
   await connection.close();
   expect((await resultsOf(connection, call('shop__pay')))[0].text).toContain('has been closed');
+});
+
+test('a stop while the tools are being listed sends no call, and says so', async () => {
+  const controller = new AbortController();
+  let isArmed = false;
+  const intercept = ({ method }) =>
+    isArmed && method === 'tools/list' && (controller.abort(), true);
+  const server = await fakeHttp([tool('pay')], { intercept });
+  const [{ handler }] = (await connect({ shop: { url: server.url } })).tools;
+  isArmed = true;
+  await expect(handler.execute({}, { signal: controller.signal })).rejects.toMatchObject({
+    code: 'mcp_call_not_sent',
+  });
+  expect(server.received('tools/call')).toEqual([]);
 });
 
 const status = (code) => (response) => response.writeHead(code).end();

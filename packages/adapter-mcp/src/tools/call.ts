@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ProtocolError, SdkHttpError } from '@modelcontextprotocol/client';
 import { PortFailure } from '@tollgate/ports';
+import { commitOfStatus } from '@tollgate/ports/internal';
 import { toolFailure } from '@tollgate/toolset';
 import type { HandlerContext, ToolReport } from '@tollgate/toolset';
 import { TollgateError } from '@tollgate/types';
@@ -10,12 +11,10 @@ import { NO_ANSWER } from '../transport/http.ts';
 import { Definition, nameOf } from './definition.ts';
 import { reportOf } from './result.ts';
 
-const REFUSALS = new Set([400, 401, 403, 404, 405, 413, 415, 422, 429]);
-
 /** Whether the server itself turned the call down. Anything else leaves its outcome unknown. */
 function isRefusal(error: unknown): boolean {
   if (error instanceof ProtocolError) return error.code !== NO_ANSWER;
-  return error instanceof SdkHttpError && REFUSALS.has(error.status);
+  return error instanceof SdkHttpError && commitOfStatus(error.status) === 'not_committed';
 }
 
 /** Nothing has been sent yet, so a stop here must not look like an interrupted action. */

@@ -17,12 +17,3 @@ export function asObject(value: Json | undefined): JsonObject {
 export function asList(value: Json | undefined): readonly Json[] {
   return Array.isArray(value) ? (value as readonly Json[]) : NO_ITEMS;
 }
-
-/** The value that a text holds, or `undefined` if it is not JSON. */
-export function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
-}

@@ -1,4 +1,5 @@
 import type { ModelSession } from '@tollgate/ports';
+import { MAX_TIMER_MS } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
 import { isJsonObject } from '@tollgate/types/internal';
 import { z } from 'zod';
@@ -18,8 +19,6 @@ export interface ModelOptions {
   /** Answers when this model is down, limited or out of quota. It is closed with this one. */
   readonly fallback?: ModelSession;
 }
-
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 const wholeNumber = (min: number, max: number): z.ZodInt =>
   z.int(`must be a whole number from ${min} to ${max}`).min(min).max(max);

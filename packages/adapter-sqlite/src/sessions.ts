@@ -46,9 +46,17 @@ const listing = (filter: string): string =>
    WHERE ${filter} AND EXISTS (SELECT 1 FROM events WHERE session_id = sessions.session_id)
    ORDER BY session_id LIMIT ?`;
 
-/** The driver ends a text at its first NUL, so whatever was appended after one would go unseen. */
+/**
+ * The driver ends a text at its first NUL, so whatever was appended after one would go unseen.
+ * `format` stops there too, and finds it several times as fast as `instr`.
+ */
 const whole = (...columns: string[]): string =>
-  columns.map((column) => `iif(instr(${column}, char(0)), hex(${column}), ${column})`).join();
+  columns
+    .map(
+      (name) =>
+        `iif(octet_length(format('%s', ${name})) < octet_length(${name}), hex(${name}), ${name})`,
+    )
+    .join();
 
 /** The records, inbox and status of sessions. The caller supplies the transaction. */
 export class Sessions {

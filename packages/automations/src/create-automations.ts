@@ -1,7 +1,8 @@
 import type { SessionId } from '@tollgate/types';
+import { codeOf } from '@tollgate/types/internal';
 import type { Automations, AutomationSummary } from './automations.ts';
 import { checkDefinition } from './definition/check.ts';
-import { codeOf, unlessRefused } from './registry/records.ts';
+import { unlessRefused } from './registry/records.ts';
 import * as registry from './registry/registry.ts';
 import { originOf, RUNS, sessionsUnder, STEPS } from './registry/session-ids.ts';
 import { Acting, Firing, Granting, Page, parseRequest, Starting } from './requests.ts';
@@ -50,7 +51,7 @@ export function createAutomations(options: AutomationOptions): Automations {
       if (isStep) await removeIfEnded(setup, sessionId as SessionId);
       return true;
     } catch (error) {
-      if (PASSING.includes(codeOf(error))) return false;
+      if (PASSING.includes(codeOf(error) ?? '')) return false;
       throw error;
     }
   }

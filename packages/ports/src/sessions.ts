@@ -108,6 +108,8 @@ export interface SubagentResult {
   readonly failure?: Failure;
   /** One line for each action that the child started. */
   readonly actions: readonly string[];
+  /** The last event of the child's run. */
+  readonly lastEventId: EventId;
   readonly spent: Spending;
   readonly inherits: Inheritance;
 }

@@ -17,7 +17,7 @@ export type { PolicyDifference } from './proof/replay.ts';
 export type { Verification } from './proof/verify.ts';
 export type { RunRequest } from './runner/request.ts';
 export type { RunResult } from './runner/result.ts';
-export { RuntimeRunner } from './runner/runner.ts';
+export { RuntimeRunner } from './runner/runtime-runner.ts';
 export type { RunStream, StreamEvent } from './runner/stream.ts';
 export type { Submission, TurnStatus } from './runner/submit.ts';
 export type { Runtime, SessionSummary } from './runtime.ts';

@@ -10,8 +10,7 @@ import type { DecisionReceipt } from './proof/receipts.ts';
 import type { PolicyDifference } from './proof/replay.ts';
 import type { Verification } from './proof/verify.ts';
 import type { RunRequest } from './runner/request.ts';
-import type { RunResult } from './runner/result.ts';
-import type { OutputOf } from './runner/runner.ts';
+import type { OutputOf, RunResult } from './runner/result.ts';
 import type { RunStream } from './runner/stream.ts';
 import type { Submission, TurnStatus } from './runner/submit.ts';
 

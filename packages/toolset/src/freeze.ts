@@ -7,7 +7,7 @@ export function deepFreeze<Value>(value: Value): Value {
     !ArrayBuffer.isView(value)
   ) {
     Object.freeze(value);
-    for (const member of Object.values(value)) if (typeof member === 'object') deepFreeze(member);
+    for (const key in value) if (typeof value[key] === 'object') deepFreeze(value[key]);
   }
   return value;
 }

@@ -49,3 +49,14 @@ export function messageOf(error: unknown): string {
   const message = isJsonObject(error) ? error.message : error;
   return typeof message === 'string' ? message : 'Something that is not an Error was thrown.';
 }
+
+/** The code of anything that was thrown, if it has one of ours. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof TollgateError ? error.code : undefined;
+}
+
+/** Whether a session could not be read because it does not verify, or a newer version wrote it. */
+export function isRefusedJournal(error: unknown): error is TollgateError {
+  const code = codeOf(error);
+  return code === 'journal_invalid' || code === 'journal_format_unsupported';
+}

@@ -150,7 +150,13 @@ export const EventBody = z.discriminatedUnion('type', [
     request: OpenedRequest,
   }),
   /** A request lost its purpose, or an approval its force, without an answer that ends it. */
-  z.object({ type: z.literal('request_voided'), requestId: RequestId, reason: z.string() }),
+  z.object({
+    type: z.literal('request_voided'),
+    requestId: RequestId,
+    reason: z.string(),
+    /** For an unknown outcome that was settled in another session: what the model is told. */
+    settlement: z.string().optional(),
+  }),
   z.object({
     type: z.literal('call_rejected'),
     callId: CallId,
@@ -184,7 +190,8 @@ export const EventBody = z.discriminatedUnion('type', [
     violation: z.string().optional(),
     artifacts: z.array(json).readonly().optional(),
     images: z.array(ToolImageReference).readonly().optional(),
-    child: z.object({ spent: Spending, inherits: Inheritance }).optional(),
+    /** `lastEventId` shows, in the child's own journal, whether that has been cut back. */
+    child: z.object({ spent: Spending, inherits: Inheritance, lastEventId: EventId }).optional(),
   }),
 
   /** An application's own record, which the runtime keeps and never reads. */
@@ -195,7 +202,10 @@ export const EventBody = z.discriminatedUnion('type', [
 /** An event without its envelope. */
 export type EventBody = z.infer<typeof EventBody>;
 
-/** The format version that every event and inbox entry carries. */
+/**
+ * The format version that every event and inbox entry carries. A reader goes by this and the event's
+ * type, so anything that an earlier version could misread needs a new one of either.
+ */
 export const EVENT_FORMAT = 1;
 
 const envelope = z.object({

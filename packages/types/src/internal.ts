@@ -1,5 +1,5 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
-export { messageOf, OptionError, parseOption } from './error.ts';
+export { codeOf, isRefusedJournal, messageOf, OptionError, parseOption } from './error.ts';
 export { EVENT_FORMAT, EventBody } from './events.ts';
 export type { OpenedRequest, TurnTerms } from './events.ts';
 export { Outcome, Verdict } from './governance.ts';
@@ -10,3 +10,4 @@ export { isJsonObject, parseJson } from './json.ts';
 export { Message, Usage } from './message.ts';
 export type { AttachmentReference, MediaReference } from './media.ts';
 export { expandVariables } from './variables.ts';
+export { BYTES_PER_TOKEN, COMPACT_AT, DEFAULT_WINDOW_TOKENS } from './window.ts';

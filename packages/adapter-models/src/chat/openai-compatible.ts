@@ -1,7 +1,8 @@
 import type { ModelSession } from '@tollgate/ports';
 import type { JsonObject } from '@tollgate/types';
+import { parseJson } from '@tollgate/types/internal';
 import type { Dispatcher } from 'undici';
-import { asObject, parseJson } from '../fields.ts';
+import { asObject } from '../fields.ts';
 import { openDispatcher } from '../http/dispatcher.ts';
 import { resolveEndpoint } from '../http/endpoint.ts';
 import { postForEvents } from '../http/exchange.ts';

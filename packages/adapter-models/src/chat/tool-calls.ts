@@ -1,6 +1,7 @@
 import type { ResponsePart } from '@tollgate/ports';
 import type { Json, JsonObject } from '@tollgate/types';
-import { asObject, asText, parseJson } from '../fields.ts';
+import { parseJson } from '@tollgate/types/internal';
+import { asObject, asText } from '../fields.ts';
 
 /** A call, or a fragment of one. A missing id, name or arguments is empty. */
 interface Call {
@@ -80,6 +81,22 @@ function beginsAfter(call: Call, fragment: Call): boolean {
   return isRenamed && (fragment.index === undefined || call.arguments !== '');
 }
 
+function holdsUnsafeInteger(value: Json): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return (
+    typeof value === 'object' && value !== null && Object.values(value).some(holdsUnsafeInteger)
+  );
+}
+
+/**
+ * Some servers send arguments as JSON, not as text. A long integer has then been rounded, and may
+ * name something else, so the call gets arguments that cannot run and that tell the model why.
+ */
+function textOfParsed(args: Json): string {
+  if (!holdsUnsafeInteger(args)) return JSON.stringify(args);
+  return 'an integer had too many digits to keep; send it as text';
+}
+
 function readFragment(delta: JsonObject): Call {
   const target = asObject(delta.function);
   const args = target.arguments ?? '';
@@ -87,8 +104,7 @@ function readFragment(delta: JsonObject): Call {
     index: typeof delta.index === 'number' ? delta.index : undefined,
     id: asText(delta.id),
     name: asText(target.name),
-    // Some servers send the arguments parsed.
-    arguments: typeof args === 'string' ? args : JSON.stringify(args),
+    arguments: typeof args === 'string' ? args : textOfParsed(args),
     extraContent: delta.extra_content ?? undefined,
   };
 }

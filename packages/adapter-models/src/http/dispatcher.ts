@@ -1,7 +1,7 @@
 import { PortFailure } from '@tollgate/ports';
+import { isLoopback } from '@tollgate/ports/internal';
 import type { Dispatcher } from 'undici';
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const PROXY_VARIABLES = ['http_proxy', 'HTTP_PROXY', 'https_proxy', 'HTTPS_PROXY'];
 
 // undici's timers count keep-alive comments as activity, so each exchange keeps its own.
@@ -10,7 +10,7 @@ const NO_TIMERS = { headersTimeout: 0, bodyTimeout: 0 };
 /** Whether the proxy variables have a say. A proxy cannot reach this machine's loopback. */
 export function mayUseProxy(origin: string): boolean {
   const configured = PROXY_VARIABLES.some((name) => process.env[name]);
-  return configured && !LOOPBACK.test(new URL(origin).hostname);
+  return configured && !isLoopback(new URL(origin).hostname);
 }
 
 /** The connections to one origin. Idle ones do not keep the process alive. */

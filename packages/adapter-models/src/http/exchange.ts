@@ -1,9 +1,10 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { StringDecoder } from 'node:string_decoder';
 import type { OperationContext } from '@tollgate/ports';
+import { parseJson } from '@tollgate/types/internal';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import type { Dispatcher } from 'undici';
-import { asObject, parseJson } from '../fields.ts';
+import { asObject } from '../fields.ts';
 import type { Endpoint } from './endpoint.ts';
 import { providerFailure } from './provider-failure.ts';
 import { type StreamFault, streamFailure, type StreamLimits } from './stream-failure.ts';
@@ -125,11 +126,16 @@ class Exchange implements Dispatcher.DispatchHandler {
       this.#failAsReported(data);
     } else if (data.startsWith('[DONE]')) {
       this.#settle();
-      this.#timer = setTimeout(() => this.#hangUp(), DRAIN_MS);
+      queueMicrotask(() => this.#drain());
       this.#resolve();
     } else {
       this.#post.onData(data);
     }
+  }
+
+  /** A response usually ends in the same packet as its last event, and then needs no timer. */
+  #drain(): void {
+    if (this.#controller) this.#timer = setTimeout(() => this.#hangUp(), DRAIN_MS);
   }
 
   /** Data only moves a timestamp. The timer looks at it on firing, and is set again if need be. */

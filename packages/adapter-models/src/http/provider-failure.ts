@@ -1,6 +1,8 @@
 import type { FailureKind, PortFailure } from '@tollgate/ports';
+import { commitOfStatus, waitAskedMs } from '@tollgate/ports/internal';
 import type { Json } from '@tollgate/types';
-import { asList, asObject, asText, parseJson } from '../fields.ts';
+import { parseJson } from '@tollgate/types/internal';
+import { asList, asObject, asText } from '../fields.ts';
 import { AttemptFailure, MAX_RETRY_AFTER_MS } from '../retries.ts';
 import type { Provider } from './endpoint.ts';
 
@@ -12,9 +14,6 @@ const QUOTA =
 const WRONG_KEY = /invalid_api_key|api key not valid|(invalid|incorrect|valid) api key/i;
 const UNKNOWN_MODEL =
   /model_not_found|^model: \S+\n+not_found_error|(invalid|unknown|no such|not a valid)[_ ]model\b|\bmodels?\b.{0,120}(not found|not exist)/i;
-
-/** The statuses that say the request was turned away before any work. */
-const TURNED_AWAY = new Set([400, 401, 403, 404, 405, 413, 415, 422, 429]);
 
 /** A provider's report of an error. The status is 200 for one inside a stream. */
 interface ErrorReport {
@@ -38,7 +37,7 @@ type Diagnosis = [kind: FailureKind, code: string, message: string, retryable?: 
 export function providerFailure(provider: Provider, report: ErrorReport): PortFailure {
   const { status } = report;
   const { words, codes } = readError(report.body);
-  const retryAfterMs = parseRetryAfterMs(report.retryAfter);
+  const retryAfterMs = waitAskedMs(report.retryAfter);
   const evidence = {
     status,
     clues: `${words}\n${codes}`,
@@ -47,7 +46,7 @@ export function providerFailure(provider: Provider, report: ErrorReport): PortFa
   };
   const [kind, code, message, retryable] =
     diagnoseCause(provider, evidence) ?? diagnoseStatus(provider, evidence);
-  const commit = TURNED_AWAY.has(status) ? 'not_committed' : 'unknown';
+  const commit = commitOfStatus(status);
   return new AttemptFailure({ kind, code, message, retryable, commit, retryAfterMs });
 }
 
@@ -120,14 +119,6 @@ function readError(body: string): { words: string; codes: string } {
     words: words || (typeof detail === 'string' ? detail : JSON.stringify(detail)),
     codes: [code, type, asObject(details).error_code].map(asText).join('\n'),
   };
-}
-
-/** The header holds seconds or a date. */
-function parseRetryAfterMs(header: string | undefined): number | undefined {
-  if (!header) return undefined;
-  const seconds = Number(header);
-  const waitMs = Number.isNaN(seconds) ? Date.parse(header) - Date.now() : seconds * 1000;
-  return waitMs >= 0 ? waitMs : undefined;
 }
 
 function describeWait(waitMs: number): string {

@@ -1,13 +1,6 @@
-import { TollgateError } from '@tollgate/types';
 import type { RuntimeEvent } from '@tollgate/types';
-import { messageOf } from '@tollgate/types/internal';
+import { codeOf, isRefusedJournal, messageOf } from '@tollgate/types/internal';
 import type { Setup } from '../setup.ts';
-
-const REFUSED_JOURNAL = ['journal_invalid', 'journal_format_unsupported'];
-
-/** An error's code, or an empty text. */
-export const codeOf = (error: unknown): string =>
-  error instanceof TollgateError ? error.code : '';
 
 /** A session's verified events, or none if there is no such session. */
 export function eventsOf({ records }: Setup, sessionId: string): Promise<readonly RuntimeEvent[]> {
@@ -23,7 +16,7 @@ export function unlessRefused<Value>(
   reading: Promise<Value>,
 ): Promise<Value | undefined> {
   return reading.catch((error: unknown) => {
-    if (!REFUSED_JOURNAL.includes(codeOf(error))) throw error;
+    if (!isRefusedJournal(error)) throw error;
     warn(`A session is left out of the list. ${messageOf(error)}`);
     return undefined;
   });

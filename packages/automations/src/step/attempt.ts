@@ -1,8 +1,8 @@
 import type { InvocationContext, RunResult } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import { messageOf } from '@tollgate/types/internal';
+import { codeOf, messageOf } from '@tollgate/types/internal';
 import type { Step } from '../definition/checked.ts';
-import { codeOf, eventsOf } from '../registry/records.ts';
+import { eventsOf } from '../registry/records.ts';
 import { stepSessionIdOf } from '../registry/session-ids.ts';
 import { bind } from '../run/bindings.ts';
 import type { Bound } from '../run/bindings.ts';
@@ -72,7 +72,7 @@ async function runPrivately(
     if (PASSING.includes(cause)) throw new TollgateError(cause, message);
     return result;
   } catch (error) {
-    if (PASSING.includes(codeOf(error))) throw error;
+    if (PASSING.includes(codeOf(error) ?? '')) throw error;
     const events = await eventsOf(setup, stepSessionIdOf(run.id, step.id));
     if (events.length > 0) throw error;
     setup.warn(`${run.id}, step ${step.id}: ${messageOf(error)}`);

@@ -1,7 +1,6 @@
 import type { ModelSession, OperationContext } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
-import { messageOf } from '@tollgate/types/internal';
-import { codeOf } from '../registry/records.ts';
+import { codeOf, messageOf } from '@tollgate/types/internal';
 import type { Ledger } from '../run/ledger.ts';
 import { closedCode, meaningOf } from './failure-codes.ts';
 import type { FailureCode } from './failure-codes.ts';
@@ -10,7 +9,7 @@ const failure = (code: FailureCode): TollgateError => new TollgateError(code, me
 
 /** A provider's own words and codes go no further than this, so no journal ever holds them. */
 function withoutProviderText(error: unknown): TollgateError {
-  const cause = codeOf(error);
+  const cause = codeOf(error) ?? '';
   // The loop answers this one by compacting the history.
   if (cause === 'context_overflow') return new TollgateError(cause, meaningOf(closedCode(cause)));
   return failure(closedCode(cause, 'automation_agent_provider_failed'));

@@ -1,13 +1,10 @@
+import { BYTES_PER_TOKEN, COMPACT_AT, DEFAULT_WINDOW_TOKENS } from '@tollgate/types/internal';
 import type { Step } from '../definition/checked.ts';
 import type { Bound } from '../run/bindings.ts';
 import type { Ledger } from '../run/ledger.ts';
 import { toolsFor } from '../setup.ts';
 import { assignmentOf } from './assignment.ts';
 
-const DEFAULT_WINDOW_TOKENS = 128_000;
-const BYTES_PER_TOKEN = 3.5;
-/** The loop compacts a history past this share of the window, and an assignment has no history. */
-const USABLE_SHARE = 0.8;
 /** What a request's text may have. */
 const MAX_ASSIGNMENT_BYTES = 4 * 1024 * 1024;
 
@@ -22,6 +19,7 @@ export function fitsWindow({ setup, run }: Ledger, step: Step, { inputs }: Bound
     entry.schema.jsonSchema,
   ]);
   const bytes = Buffer.byteLength(assignment + step.role + JSON.stringify(tools));
-  const roomBytes = contextWindowTokens * USABLE_SHARE * BYTES_PER_TOKEN;
+  // An assignment has no history to compact.
+  const roomBytes = contextWindowTokens * COMPACT_AT * BYTES_PER_TOKEN;
   return bytes <= Math.min(roomBytes, MAX_ASSIGNMENT_BYTES);
 }

@@ -1,9 +1,9 @@
-import { countsFor } from '@tollgate/toolset/internal';
 import type { Admission, Lease, PreparedCall } from '@tollgate/toolset';
-import type { Approval, Proposal } from '@tollgate/types';
+import type { Proposal } from '@tollgate/types';
 import type { Execution } from '../runner/execution.ts';
 import type { Call } from '../state/state.ts';
 import { childOf } from './delegation.ts';
+import { consentOfEditor } from './edit.ts';
 import { isInDoubt, openRequest, refuse, voidRequests } from './records.ts';
 
 /** Where the gate leaves a call: with a result, waiting for a person, or free to start. */
@@ -12,14 +12,6 @@ export type Passage =
 
 const SUPERSEDED =
   'The user sent a correction before this call started. Read it, and decide again.';
-
-/** An approver's edit is their consent to the new proposal, if they could have approved that too. */
-function consentOfEditor({ edit }: Call, { verdict }: Proposal): Approval | undefined {
-  const consent = edit?.consent;
-  if (!consent || consent.policyDigest !== verdict.policyDigest) return undefined;
-  const { by, at } = consent;
-  return verdict.quorums?.some((quorum) => countsFor(quorum, by)) ? { by, at } : undefined;
-}
 
 function admit({ run, gate }: Execution, call: Call, prepared: PreparedCall): Promise<Admission> {
   const { state, turn, writer } = run;

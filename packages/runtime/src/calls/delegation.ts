@@ -62,12 +62,12 @@ export async function attendChild(
     inherits: inheritanceOf(state),
   });
   if (result.status === 'waiting') return false;
-  const { spent, inherits } = result;
+  const { spent, inherits, lastEventId } = result;
   writer.record({
     type: 'call_finished',
     callId: call.part.id,
     outcome: outcomeOf(result),
-    child: { spent, inherits },
+    child: { spent, inherits, lastEventId },
   });
   return true;
 }

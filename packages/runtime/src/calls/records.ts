@@ -1,4 +1,5 @@
 import type { Rejection } from '@tollgate/toolset';
+import { capOutput } from '@tollgate/toolset/internal';
 import type { Outcome } from '@tollgate/types';
 import type { OpenedRequest } from '@tollgate/types/internal';
 import type { Run } from '../runner/run.ts';
@@ -45,7 +46,8 @@ export function refuse(
   call: Call,
   rejection: Omit<Rejection, 'kind'> & { readonly overBudget?: true },
 ): void {
-  const { reason, message, proposal, overBudget } = rejection;
+  const { reason, proposal, overBudget } = rejection;
+  const message = capOutput(rejection.message);
   const callId = call.part.id;
   if (call.phase === 'started')
     return finishUnknown(run, call, `It was interrupted, and then not run again (${reason}).`);

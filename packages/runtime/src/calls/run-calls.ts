@@ -2,38 +2,23 @@ import { runSchedule } from '@tollgate/toolset';
 import type { Job } from '@tollgate/toolset';
 import { sameGuards } from '../journal/session-writer.ts';
 import type { Execution } from '../runner/execution.ts';
-import { sessionOfRequest } from '../state/request.ts';
 import type { Call } from '../state/state.ts';
 import { askAhead } from './admission.ts';
 import { advanceCall } from './advance-call.ts';
 import type { Scheduled } from './advance-call.ts';
 import { attendChild } from './delegation.ts';
+import { dropSettledDoubts } from './doubts.ts';
 import { prepare } from './environment.ts';
 import { isInDoubt, refuse } from './records.ts';
 import { recover } from './recovery.ts';
 
 const NOTHING = { reads: [], writes: [] };
 
-/** A request that was settled in another session no longer makes calls here ask. */
-async function dropSettledDoubts({ run }: Execution): Promise<void> {
-  const { state, writer, setup } = run;
-  for (const requestId of [...state.doubts.keys()]) {
-    const owner = sessionOfRequest(requestId);
-    if (!owner || owner === state.sessionId) continue;
-    if ((await setup.store.peek(owner)).doubts.has(requestId)) continue;
-    writer.record({
-      type: 'request_voided',
-      requestId,
-      reason: 'it was settled in its own session',
-    });
-  }
-}
-
 /** One pass over the open calls: each gets as far as it can. */
 async function advanceStep(execution: Execution): Promise<void> {
   const { run, agent, sessions, capability } = execution;
   const calls = run.state.step;
-  await dropSettledDoubts(execution);
+  await dropSettledDoubts(run);
   for (const call of calls) if (call.phase === 'started') await recover(execution, call);
 
   const jobs: Job[] = [];

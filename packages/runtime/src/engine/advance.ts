@@ -1,11 +1,11 @@
 import { TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
 import type { SessionStore } from '../journal/session-store.ts';
+import { needsRun } from '../runner/needs-run.ts';
 import type { RunRequest } from '../runner/request.ts';
 import type { Runner } from '../runner/runner.ts';
 import { isDue, isInterruption } from '../state/due.ts';
 import type { SessionState } from '../state/state.ts';
-import { needsRun } from './due.ts';
 
 const AT_REST = new TollgateError('session_at_rest', 'The session has nothing to do.');
 
@@ -32,8 +32,7 @@ export async function advance(
     do {
       const request = { sessionId, authority, continuation: {} };
       const { failure, events } = await runner.run(request, { precondition });
-      if (failure && (isInterruption(failure.class) || failure.class === 'claim_lost'))
-        return false;
+      if (failure && isInterruption(failure.class)) return false;
       // The journal does not hold this failure, so the session stays due and only the engine can tell.
       if (failure && !events.some(({ type }) => type === 'run_ended'))
         throw new TollgateError(failure.code ?? failure.class, failure.message ?? '');

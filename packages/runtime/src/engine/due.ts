@@ -4,24 +4,11 @@ import { CHILD_PREFIX } from '../calls/delegation.ts';
 import { deliverIfUnheld } from '../inbox/send.ts';
 import type { Sender } from '../inbox/send.ts';
 import { placementOf } from '../inbox/waiting.ts';
-import type { SessionStore } from '../journal/session-store.ts';
+import { needsRun } from '../runner/needs-run.ts';
 import { isDue } from '../state/due.ts';
-import { openTurn } from '../state/state.ts';
-import type { SessionState } from '../state/state.ts';
 
 /** These run under a grant. An agent that took one up would act with its own rights instead. */
 const AUTOMATION_PREFIX = 'automation:';
-
-/** Whether a session, or a child that it waits for, has something to do. */
-export async function needsRun(store: SessionStore, state: SessionState): Promise<boolean> {
-  if (isDue(state)) return true;
-  if (openTurn(state)?.ended?.ending.status !== 'waiting') return false;
-  for (const { intent, phase } of state.step) {
-    if (!intent?.child || phase === 'done') continue;
-    if (await needsRun(store, await store.peek(intent.child.sessionId))) return true;
-  }
-  return false;
-}
 
 /** The session at a child's top, if running that would get to the child's work. */
 async function dueRootOf(sender: Sender, childId: SessionId): Promise<SessionId | undefined> {

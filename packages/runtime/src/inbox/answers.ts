@@ -99,7 +99,7 @@ export async function sendAnswer(
   async function letterFor(state: SessionState): Promise<Letter> {
     const refusal = refusalOf(state, { requestId, by, answer });
     if (refusal) throw refusal;
-    if (kind !== 'settle' && (await placementOf(setup.store, state)).interrupted)
+    if (kind !== 'settle' && (await placementOf(setup.store, state)).overruled)
       throw requestClosed(requestId);
     const call = present(state.requests.get(requestId), 'request');
     if (answer.kind === 'approve' && isJsonObject(answer.args))

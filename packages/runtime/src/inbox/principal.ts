@@ -1,6 +1,6 @@
 import type { Principal } from '@tollgate/types';
 import { z } from 'zod';
-import { Name } from '../runner/request.ts';
+import { Name } from '../setup/text.ts';
 
 /**
  * Who acts. A plain name is recorded as asserted. Pass the object only for someone whom you have

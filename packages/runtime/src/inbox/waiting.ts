@@ -1,5 +1,4 @@
 import { idempotencyKeyOf, unmetQuorums } from '@tollgate/toolset/internal';
-import { TollgateError } from '@tollgate/types';
 import type {
   CallId,
   EventOf,
@@ -11,12 +10,11 @@ import type {
   RequestId,
   SessionId,
 } from '@tollgate/types';
+import { isRefusedJournal } from '@tollgate/types/internal';
 import type { SessionStore } from '../journal/session-store.ts';
 import { answerable, sessionOfRequest } from '../state/request.ts';
-import { isInterrupted, present } from '../state/state.ts';
+import { isOverruled, present } from '../state/state.ts';
 import type { Call, SessionState } from '../state/state.ts';
-
-const REFUSED_JOURNAL = ['journal_invalid', 'journal_format_unsupported'];
 
 /** Something that a person must answer. `kind` is an open set. */
 export interface WaitingRequest {
@@ -82,23 +80,23 @@ function describe(
 interface Placement {
   readonly rootId: SessionId;
   /** Whether a correction or a cancel is waiting, in it or above it. */
-  readonly interrupted: boolean;
+  readonly overruled: boolean;
 }
 
 export async function placementOf(store: SessionStore, state: SessionState): Promise<Placement> {
   const { delegatedBy, lineage } = state.turn?.terms ?? {};
   const parentId = delegatedBy && lineage?.parentSessionId;
-  if (!parentId) return { rootId: state.sessionId, interrupted: isInterrupted(state) };
+  if (!parentId) return { rootId: state.sessionId, overruled: isOverruled(state) };
   const above = await placementOf(store, await store.peek(parentId));
-  return { ...above, interrupted: above.interrupted || isInterrupted(state) };
+  return { ...above, overruled: above.overruled || isOverruled(state) };
 }
 
-function ownRequests(state: SessionState, { rootId, interrupted }: Placement): WaitingRequest[] {
+function ownRequests(state: SessionState, { rootId, overruled }: Placement): WaitingRequest[] {
   const doubted = [...state.doubts.keys()].flatMap(
     (requestId) => state.requests.get(requestId) ?? [],
   );
   return [...new Set([...doubted, ...state.step])].flatMap((call) => {
-    const opened = answerable(call, interrupted);
+    const opened = answerable(call, overruled);
     return opened ? describe(call, opened, rootId) : [];
   });
 }
@@ -112,8 +110,8 @@ async function requestsFrom(
   for (const { intent, phase } of state.step) {
     if (!intent?.child || phase === 'done') continue;
     const child = await store.peek(intent.child.sessionId);
-    const interrupted = placement.interrupted || isInterrupted(child);
-    requests.push(...(await requestsFrom(store, child, { ...placement, interrupted })));
+    const overruled = placement.overruled || isOverruled(child);
+    requests.push(...(await requestsFrom(store, child, { ...placement, overruled })));
   }
   return requests;
 }
@@ -143,7 +141,7 @@ export async function waitingEverywhere(store: SessionStore): Promise<WaitingReq
       const state = await store.peek(sessionId);
       requests.push(...ownRequests(state, await placementOf(store, state)));
     } catch (error) {
-      if (!(error instanceof TollgateError) || !REFUSED_JOURNAL.includes(error.code)) throw error;
+      if (!isRefusedJournal(error)) throw error;
       process.emitWarning(error.message, 'TollgateWarning');
     }
   }

@@ -15,12 +15,17 @@ async function deleteTree(
     });
     const { delegatedBy, lineage } = loaded?.state.turn?.terms ?? {};
     if (isRoot && delegatedBy && lineage?.parentSessionId) {
-      // Its parent would take a missing child for one that never began, and run it again.
       const parent = await store.peek(lineage.parentSessionId).catch(() => undefined);
-      if (parent?.calls.get(delegatedBy)?.phase === 'started') {
+      // Its parent would take a missing child for one that never began, and run it again.
+      const isAwaited = parent?.calls.get(delegatedBy)?.phase === 'started';
+      // Nor could anyone settle an unknown outcome that the parent has from it.
+      const isDoubted = [...(parent?.doubts.keys() ?? [])].some((id) =>
+        loaded?.state.requests.has(id),
+      );
+      if (isAwaited || isDoubted) {
         throw new TollgateError(
           'session_is_child',
-          `${lineage.parentSessionId} still needs this session. Delete or cancel that one.`,
+          `${lineage.parentSessionId} still needs this session. Finish or delete that one.`,
         );
       }
     }

@@ -79,9 +79,9 @@ export class SessionStore {
   async load(sessionId: SessionId): Promise<LoadedSession> {
     const stored = await this.journal.read(sessionId);
     const verifier = await this.verifier();
-    const { events, unread, problems } = examine(sessionId, stored, verifier, 'last');
+    const { events, unread, problems } = examine(sessionId, stored, verifier, 'quick');
     if (problems.length > 0)
-      throw journalInvalid(sessionId, examine(sessionId, stored, verifier, 'every').problems[0]);
+      throw journalInvalid(sessionId, examine(sessionId, stored, verifier, 'thorough').problems[0]);
     const state = emptyState(sessionId);
     for (const event of events) fold(state, event);
     return { state, events, unread, tail: stored.records.at(-1) };
@@ -91,7 +91,13 @@ export class SessionStore {
   async readAfter(sessionId: SessionId, tail: JournalRecord | undefined): Promise<LiveItem[]> {
     const { records } = await this.journal.read(sessionId, tail?.sequence);
     const verifier = await this.verifier();
-    const { events, problems } = examine(sessionId, { records, inbox: [] }, verifier, 'last', tail);
+    const { events, problems } = examine(
+      sessionId,
+      { records, inbox: [] },
+      verifier,
+      'quick',
+      tail,
+    );
     if (problems.length > 0) throw journalInvalid(sessionId, problems[0]);
     return records.map((record, index) => ({ record, event: present(events[index], 'event') }));
   }

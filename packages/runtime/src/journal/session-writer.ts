@@ -36,6 +36,8 @@ interface Waiter {
   readonly reject: (error: unknown) => void;
 }
 
+const hasTerms = ({ guards, release }: Waiter): boolean => guards !== undefined || release === true;
+
 export function sameGuards(
   left: readonly InboxGuard[] = [],
   right: readonly InboxGuard[] = [],
@@ -114,6 +116,11 @@ export class SessionWriter {
     if (this.#isPumping || this.#failure) await this.#wait({});
   }
 
+  /** Flushes, and is true if that commit showed that these inboxes have been sent nothing more. */
+  async flushAndCheck(guards: readonly InboxGuard[]): Promise<boolean> {
+    return this.#isPumping && this.#wait({ guards });
+  }
+
   /** Makes an event durable, unless one of these inboxes has been sent more. */
   commitUnless(body: EventBody, guards: readonly InboxGuard[]): Promise<boolean> {
     return this.#wait({ event: this.#stamped(body), guards });
@@ -182,14 +189,10 @@ export class SessionWriter {
   #stamped(body: EventBody, minted?: Pick<RuntimeEvent, 'id' | 'time'>): RuntimeEvent {
     const { now, newId } = this.#providers;
     const { id, time } = minted ?? { id: newId() as EventId, time: now() };
-    return deepFreeze({
-      v: EVENT_FORMAT,
-      id,
-      sessionId: this.state.sessionId,
-      ...this.stamp,
-      time,
-      ...body,
-    });
+    const { sessionId } = this.state;
+    const { invocationId, runId, turnId, branch } = this.stamp;
+    const v = EVENT_FORMAT;
+    return deepFreeze({ v, id, sessionId, invocationId, runId, turnId, branch, time, ...body });
   }
 
   #wait(terms: Omit<Waiter, 'resolve' | 'reject'>): Promise<boolean> {
@@ -217,13 +220,11 @@ export class SessionWriter {
 
   /** Takes the waiters that stand or fall together. The rest stay for the next commit. */
   async #commitBatch(): Promise<void> {
-    const { guards, release } =
-      this.#waiters.find((waiter) => waiter.event ?? waiter.release) ?? {};
+    const { guards, release } = this.#waiters.find(hasTerms) ?? {};
     const joins = (waiter: Waiter): boolean =>
-      !(waiter.event ?? waiter.release) ||
-      (waiter.release === release && sameGuards(waiter.guards, guards));
+      !hasTerms(waiter) || (waiter.release === release && sameGuards(waiter.guards, guards));
     const batch = new Set(this.#waiters.filter(joins));
-    const conditional = [...batch].flatMap(({ event }) => event ?? []);
+    const conditional = [...batch].map(({ event }) => event).filter((event) => event !== undefined);
     const ordinary = [...this.#queued];
     const inboxRead = this.state.inboxSequence;
 
@@ -245,7 +246,8 @@ export class SessionWriter {
     events: readonly RuntimeEvent[],
     terms: Pick<Commit, 'inboxRead' | 'guards' | 'release'>,
   ): Promise<boolean> {
-    if (events.length === 0 && !terms.release) return true;
+    // With nothing to write the store is not asked, so no guard is known to hold.
+    if (events.length === 0 && !terms.release) return terms.guards === undefined;
     const last = events.at(-1) ?? this.state.lastEvent;
     const status = statusOf(this.state, last);
     const due = isDue(this.state, last?.type === 'run_ended' ? last.ending : undefined);
@@ -255,7 +257,7 @@ export class SessionWriter {
       this.#tail,
       events,
     );
-    if (!(await this.claim.append({ ...terms, records, status, due, time: last?.time ?? 0 })))
+    if (!(await this.claim.append({ records, status, due, time: last?.time ?? 0, ...terms })))
       return false;
     this.#tail = records.at(-1) ?? this.#tail;
     for (const [index, event] of events.entries()) {

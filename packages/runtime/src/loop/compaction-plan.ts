@@ -1,9 +1,9 @@
 import type { EventId } from '@tollgate/types';
+import { COMPACT_AT } from '@tollgate/types/internal';
 import { tokensOf } from '../state/history.ts';
 import type { History, HistoryEntry } from '../state/history.ts';
 
 // Shares of the context window.
-const COMPACT_AT = 0.8;
 const KEEP_RECENT = 0.25;
 const KEEP_LAST_STEP = 0.5;
 /** Summarising less than this gains too little, and would be tried again at every step. */

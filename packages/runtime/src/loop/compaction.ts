@@ -1,7 +1,8 @@
 import { clip } from '@tollgate/toolset/internal';
 import type { Message } from '@tollgate/types';
+import { BYTES_PER_TOKEN } from '@tollgate/types/internal';
 import type { Execution } from '../runner/execution.ts';
-import { BYTES_PER_TOKEN, estimateTokens, tokensOf } from '../state/history.ts';
+import { estimateTokens, tokensOf } from '../state/history.ts';
 import type { HistoryEntry } from '../state/history.ts';
 import { summaryText } from '../state/wording.ts';
 import { planCompaction } from './compaction-plan.ts';

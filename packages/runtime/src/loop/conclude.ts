@@ -1,12 +1,13 @@
-import { compileSchema, faultIn } from '@tollgate/toolset/internal';
+import { clip, compileSchema } from '@tollgate/toolset/internal';
 import type { CompiledSchema } from '@tollgate/toolset/internal';
 import type { Ending, Json } from '@tollgate/types';
 import type { Run } from '../runner/run.ts';
 import { textOf } from '../state/history.ts';
 import { present } from '../state/state.ts';
-import { parseJsonAnswer } from './model-call.ts';
+import { parseJsonAnswer } from './json-answer.ts';
 
 const MAX_OUTPUT_CORRECTIONS = 2;
+const MAX_REFUSAL_CHARACTERS = 500;
 
 export function failed(failureClass: string, message: string): Ending {
   return { status: 'failed', failure: { class: failureClass, message, terminalStatus: 'failed' } };
@@ -16,12 +17,10 @@ async function checkOutput(
   schema: CompiledSchema,
   text: string,
 ): Promise<{ output: Json } | { problem: string }> {
-  const output = parseJsonAnswer(text) as Json | undefined;
-  if (output === undefined) return { problem: 'it is not JSON' };
-  const fault = faultIn(output);
-  if (fault) return { problem: `its values ${fault}` };
-  const checked = await schema.check(output);
-  return 'problem' in checked ? checked : { output };
+  const parsed = parseJsonAnswer(text);
+  if ('problem' in parsed) return parsed;
+  const checked = await schema.check(parsed.value);
+  return 'problem' in checked ? checked : { output: parsed.value };
 }
 
 /** Judges a response with no calls as the turn's answer, or asks the model to mend it. */
@@ -33,14 +32,16 @@ export async function conclude({ turn, writer, output }: Run): Promise<Ending | 
       "The answer was cut off at the model's output limit. Raise it, or ask for less.",
     );
   }
+  const answer = textOf({ role: 'assistant', parts });
+  if (finishReason === 'refusal') {
+    const said = answer.trim() === '' ? '' : ` It said: ${clip(answer, MAX_REFUSAL_CHARACTERS)}`;
+    return failed('refusal', `The model or its provider refused to answer.${said}`);
+  }
   const { outputSchema } = turn.terms;
   if (!outputSchema) return { status: 'completed' };
 
   // A resume that does not bring the schema goes by the JSON Schema that was recorded.
-  const checked = await checkOutput(
-    output ?? compileSchema(outputSchema),
-    textOf({ role: 'assistant', parts }),
-  );
+  const checked = await checkOutput(output ?? compileSchema(outputSchema), answer);
   if ('output' in checked) return { status: 'completed', output: checked.output };
   if (turn.outputCorrections >= MAX_OUTPUT_CORRECTIONS) {
     return failed(

@@ -1,6 +1,5 @@
 import type { Execution } from '../runner/execution.ts';
-import { plainMessage } from '../runner/supplied-history.ts';
-import { textOf } from '../state/history.ts';
+import { plainMessage, textOf } from '../state/history.ts';
 
 const MAX_RECENT_MESSAGES = 50;
 

@@ -4,7 +4,8 @@ import { isJsonObject } from '@tollgate/types/internal';
 import type { JsonObject, Message } from '@tollgate/types';
 import { z } from 'zod';
 import type { Execution } from '../runner/execution.ts';
-import { inquire, parseJsonAnswer, responseText, useOf } from './model-call.ts';
+import { parseJsonAnswer } from './json-answer.ts';
+import { inquire, responseText, useOf } from './model-call.ts';
 import type { Inquiry } from './model-call.ts';
 
 const MAX_EXTRACTIONS = 2;
@@ -63,13 +64,13 @@ async function extractCalls(execution: Execution, thought: string): Promise<Resp
         purpose: 'extraction',
         ...useOf(execution, response),
       });
-      return Extraction.parse(parseJsonAnswer(responseText(response))).tool_requests.map(
-        (call) => ({
-          type: 'tool_call',
-          name: call.tool,
-          arguments: JSON.stringify(call.arguments ?? {}),
-        }),
-      );
+      const parsed = parseJsonAnswer(responseText(response));
+      if ('problem' in parsed) throw new Error(`The extraction is unusable: ${parsed.problem}.`);
+      return Extraction.parse(parsed.value).tool_requests.map((call) => ({
+        type: 'tool_call',
+        name: call.tool,
+        arguments: JSON.stringify(call.arguments ?? {}),
+      }));
     } catch (error) {
       cause = error;
     }
@@ -98,7 +99,8 @@ export async function thinkThenExtract(
   const thought = await inquire(execution, { ...inquiry, request });
   const text = responseText(thought);
   // Half a thought is no ground for an action.
-  if (tools.length === 0 || text.trim() === '' || thought.finishReason === 'length') return thought;
+  const isWhole = thought.finishReason !== 'length' && thought.finishReason !== 'refusal';
+  if (tools.length === 0 || text.trim() === '' || !isWhole) return thought;
   try {
     const calls = await extractCalls(execution, text);
     return { ...thought, parts: [...thought.parts, ...calls] };

@@ -1,6 +1,7 @@
 import type { ModelInvocation, ModelRequest, ModelResponse } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
 import type { Delta, EventOf } from '@tollgate/types';
+import { codeOf } from '@tollgate/types/internal';
 import type { Execution } from '../runner/execution.ts';
 import { costOf } from '../setup/limits.ts';
 import { tokensOf } from '../state/history.ts';
@@ -13,9 +14,6 @@ export interface Inquiry {
   readonly sources: readonly HistoryEntry[];
   readonly onDelta?: (delta: Delta) => void;
 }
-
-export const codeOf = (error: unknown): string | undefined =>
-  error instanceof TollgateError ? error.code : undefined;
 
 /** Every model call goes through here, so that each is audited and traced. */
 export async function inquire(
@@ -84,18 +82,4 @@ export function useOf(
 
 export function responseText({ parts }: ModelResponse): string {
   return parts.map((part) => (part.type === 'text' ? part.text.toWellFormed() : '')).join('');
-}
-
-/** Models often wrap JSON in a code fence. Returns nothing if there is no JSON to read. */
-export function parseJsonAnswer(text: string): unknown {
-  const start = text.indexOf('```');
-  const fenced = text.slice(start + 3, text.lastIndexOf('```')).replace(/^json/i, '');
-  for (const candidate of start === -1 ? [text] : [text, fenced]) {
-    try {
-      return JSON.parse(candidate);
-    } catch {
-      continue;
-    }
-  }
-  return undefined;
 }

@@ -1,10 +1,12 @@
 import type { ModelResponse } from '@tollgate/ports';
+import { codeOf } from '@tollgate/types/internal';
+import { dropSettledDoubts } from '../calls/doubts.ts';
 import type { Execution } from '../runner/execution.ts';
 import { contextTokens } from './compaction-plan.ts';
 import { compact } from './compaction.ts';
 import { loadConversation } from './conversation.ts';
 import { thinkThenExtract } from './extract.ts';
-import { codeOf, inquire, useOf } from './model-call.ts';
+import { inquire, useOf } from './model-call.ts';
 import { storedParts } from './response.ts';
 
 async function nextResponse(execution: Execution): Promise<ModelResponse> {
@@ -21,7 +23,9 @@ export async function modelStep(execution: Execution): Promise<void> {
   const { run, agent, overheadTokens } = execution;
   const { state, writer } = run;
   await loadConversation(execution);
-  for (const text of [...state.notes]) writer.record({ type: 'notice', about: 'settlement', text });
+  await dropSettledDoubts(run);
+  for (const text of [...state.settlements])
+    writer.record({ type: 'notice', about: 'settlement', text });
 
   const response = await nextResponse(execution).catch(async (error: unknown) => {
     if (codeOf(error) !== 'context_overflow') throw error;

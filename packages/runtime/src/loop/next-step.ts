@@ -6,7 +6,7 @@ import { isNearlyFull, planCompaction } from './compaction-plan.ts';
 import type { Step } from './flow.ts';
 
 /** What the next step depends on, besides the journal. */
-export interface Circumstances {
+export interface Conditions {
   readonly stop: Failure | undefined;
   /** A correction is waiting in a session that this one is a child of. */
   readonly isParentSteered: boolean;
@@ -23,8 +23,8 @@ const SUPERSEDED: Failure = {
 
 const fail = (failure: Failure): Step => ({ kind: 'end', ending: { status: 'failed', failure } });
 
-export function nextStep(state: SessionState, circumstances: Circumstances): Step {
-  const { stop, isParentSteered, budget, windowTokens, overheadTokens } = circumstances;
+export function nextStep(state: SessionState, conditions: Conditions): Step {
+  const { stop, isParentSteered, budget, windowTokens, overheadTokens } = conditions;
   const turn = present(state.turn, 'turn');
   if (stop) return fail(stop);
   if (state.step.length > 0) return { kind: 'calls' };

@@ -102,18 +102,21 @@ export class RequestMedia {
   }
 
   async #restore(): Promise<RequestToolMediaStore> {
-    const images = [];
+    const images: { owner: ToolMediaOwner; reference: ToolImageReference; data: string }[] = [];
     for (const { callId, attempt, reference } of [...this.#turn.images]) {
       const data = (await this.#saved(reference))?.toString('base64');
       if (data !== undefined) images.push({ owner: ownerOf(callId, attempt), reference, data });
     }
     const store = new RequestToolMediaStore();
-    try {
-      await store.restore({ kind: 'request_tool_media_v1', images });
-      for (const { owner, reference } of images) this.#owners.set(reference.id, owner);
-    } catch {
-      // This process may lack the decoder that the last one had. The model then gets descriptions.
-    }
+    const restore = async (chosen: typeof images): Promise<void> => {
+      await store.restore({ kind: 'request_tool_media_v1', images: chosen });
+      for (const { owner, reference } of chosen) this.#owners.set(reference.id, owner);
+    };
+    // This process may lack the decoder that the last one had. Only PNG needs none, and the model
+    // gets descriptions of the rest.
+    await restore(images)
+      .catch(() => restore(images.filter(({ reference }) => reference.mimeType === 'image/png')))
+      .catch(() => undefined);
     return store;
   }
 }

@@ -50,12 +50,10 @@ export async function sealCommit(
     records.push({ sequence: (previous?.sequence ?? 0) + 1, body, hash: hashOf(previous, body) });
   }
   const head = records.pop();
-  if (head)
-    records.push({
-      ...head,
-      seal: await seal(signer, (keyId) => headMessage(sessionId, head, keyId)),
-    });
-  return records;
+  if (!head) return records;
+  const { sequence, body, hash } = head;
+  const headSeal = await seal(signer, (keyId) => headMessage(sessionId, head, keyId));
+  return [...records, { sequence, body, hash, seal: headSeal }];
 }
 
 export async function sealEntry(

@@ -67,6 +67,8 @@ export interface DecisionReceipt {
   readonly artifacts?: readonly Json[];
   /** For `delegate`: the session that holds the child's receipts. */
   readonly childSessionId?: SessionId;
+  /** The event that ended the child's work. A child's journal that lacks it has been cut back. */
+  readonly childLastEventId?: EventId;
 }
 
 type Draft = Omit<DecisionReceipt, 'outcome'> & Partial<Pick<DecisionReceipt, 'outcome'>>;
@@ -154,6 +156,7 @@ function amend(draft: Draft, event: RuntimeEvent, call: Call): Draft {
         artifacts: event.artifacts,
         // A delegation that was stopped between its intent and its start has no child.
         childSessionId: event.child && draft.childSessionId,
+        childLastEventId: event.child?.lastEventId,
       };
     case 'late_result':
       return { ...draft, lateResult: event.outcome };

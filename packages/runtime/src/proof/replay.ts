@@ -1,4 +1,5 @@
 import type { Policy } from '@tollgate/toolset';
+import { DOUBT_RULE_PREFIX } from '@tollgate/toolset/internal';
 import type {
   CallFacts,
   CallId,
@@ -27,7 +28,7 @@ function proposalIn(event: RuntimeEvent): Proposal | undefined {
 
 /** A verdict's force. Asking because of an unknown outcome was the gate's doing, not the policy's. */
 function forceOf({ decision, rules, quorums = [] }: Verdict): string {
-  if (rules.every((rule) => rule.startsWith('unknown_outcome:'))) return 'allow';
+  if (rules.every((rule) => rule.startsWith(DOUBT_RULE_PREFIX))) return 'allow';
   const needs = quorums.map(({ approvers, role }) => JSON.stringify([approvers, role]));
   return [decision, ...new Set(needs.sort())].join();
 }

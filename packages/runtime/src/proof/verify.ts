@@ -1,7 +1,7 @@
 import type { InboxRecord, JournalRecord, StoredSession, Verifier } from '@tollgate/ports';
 import { clip } from '@tollgate/toolset/internal';
 import { RuntimeEvent } from '@tollgate/types';
-import { EVENT_FORMAT, InboxEntry, isJsonObject } from '@tollgate/types/internal';
+import { EVENT_FORMAT, EventBody, InboxEntry, isJsonObject } from '@tollgate/types/internal';
 import type { JsonObject, SessionId } from '@tollgate/types';
 import { hashOf, headMessage, inboxMessage } from './chain.ts';
 import type { Head } from './chain.ts';
@@ -47,6 +47,11 @@ function problemAt({ sequence, body }: JournalRecord, code: string, what: string
     typeof type === 'string' ? ` (${JSON.stringify(clip(`${type} ${eventId ?? ''}`, 250))})` : '';
   return { code, sequence, eventId, message: `Event ${sequence}${name} ${what}.` };
 }
+
+const KNOWN_TYPES = new Set<unknown>(EventBody.options.map(({ shape }) => shape.type.value));
+
+const isKnownKind = ({ v: format, type }: JsonObject): boolean =>
+  format === EVENT_FORMAT && KNOWN_TYPES.has(type);
 
 /** Names what a signed body has that this version does not know: its format, or else its content. */
 function unsupported({ v: format, type }: JsonObject): string {
@@ -142,22 +147,29 @@ export function examineInbox(
   return { unread, problems: [] };
 }
 
+function lastByKey(records: readonly JournalRecord[]): JournalRecord[] {
+  const last = new Map<string, JournalRecord>();
+  for (const record of records) if (record.seal) last.set(record.seal.keyId, record);
+  return [...last.values()];
+}
+
 /**
- * Checks a stored session and reads it. Each key's last seal is enough to find any change; checking
- * `every` seal is slower, and tells which commit was changed. The records may follow on from one
- * that has been checked `before`.
+ * Checks a stored session and reads it. A `quick` look finds any change, by each key's last seal, and
+ * takes the signer's word for an event whose format and type it knows. A `thorough` one also tells
+ * which commit was changed, and checks each event's shape. The records may follow on from one that
+ * has been checked `before`.
  */
 export function examine(
   sessionId: SessionId,
   { records, inbox }: StoredSession,
   verifier: Verifier,
-  seals: 'every' | 'last',
+  depth: 'thorough' | 'quick',
   before?: JournalRecord,
 ): Examined {
-  const lastByKey = new Map(records.map((record) => [record.seal?.keyId, record]));
+  const isThorough = depth === 'thorough';
   const problems = [
     ...checkLinks(records, before),
-    ...checkSeals(sessionId, seals === 'every' ? records : [...lastByKey.values()], verifier),
+    ...checkSeals(sessionId, isThorough ? records : lastByKey(records), verifier),
   ];
   if (problems.length > 0) return { events: [], unread: [], problems };
 
@@ -165,13 +177,12 @@ export function examine(
   let inboxSequence = 0;
   for (const record of records) {
     const body = parseObject(record.body);
-    const event = RuntimeEvent.safeParse(body).data;
-    if (!event)
-      return {
-        events,
-        unread: [],
-        problems: [problemAt(record, 'format_unsupported', unsupported(body))],
-      };
+    const isKnown = isThorough ? RuntimeEvent.safeParse(body).success : isKnownKind(body);
+    if (!isKnown) {
+      const problem = problemAt(record, 'format_unsupported', unsupported(body));
+      return { events, unread: [], problems: [problem] };
+    }
+    const event = body as RuntimeEvent;
     if ('inboxSequence' in event) inboxSequence = event.inboxSequence;
     events.push(event);
   }
@@ -185,7 +196,7 @@ export function verifyStored(
   verifier: Verifier,
   kept?: Head,
 ): Verification {
-  const { problems } = examine(sessionId, stored, verifier, 'every');
+  const { problems } = examine(sessionId, stored, verifier, 'thorough');
   const last = stored.records.at(-1);
   if (kept && stored.records[kept.sequence - 1]?.hash !== kept.hash) {
     const message = `The journal does not hold the head that was kept, event ${kept.sequence}: it has been cut back.`;

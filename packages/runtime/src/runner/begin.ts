@@ -1,42 +1,19 @@
 import { digestOf, sha256 } from '@tollgate/toolset/internal';
-import type { CompiledSchema } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
-import type { CallId, EventOf, ExecutionId, Inheritance, RunId } from '@tollgate/types';
+import type { EventOf, ExecutionId, RunId } from '@tollgate/types';
 import type { EventBody, TurnTerms } from '@tollgate/types/internal';
 import { sessionNotFound } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
-import type { Providers, SessionWriter, Stamp } from '../journal/session-writer.ts';
+import type { Providers, SessionWriter } from '../journal/session-writer.ts';
 import { NOTHING_ATTACHED } from '../media/attachments.ts';
-import type { Attached } from '../media/attachments.ts';
 import { executionToContinue } from '../sessions/continuation.ts';
 import { isDue } from '../state/due.ts';
 import { isFinal, openTurn } from '../state/state.ts';
 import type { SessionState, Turn } from '../state/state.ts';
+import type { Invocation } from './invocation.ts';
 import { ancestryOf } from './lineage.ts';
 import { isResume } from './request.ts';
-import type { CheckedRequest } from './request.ts';
 import { suppliedHistory } from './supplied-history.ts';
-
-/** A request, on its way to becoming a run. */
-export interface Invocation {
-  readonly request: CheckedRequest;
-  readonly output: CompiledSchema | undefined;
-  /** The request's ids, minted where it gave none. A resume uses only `runId`. */
-  readonly stamp: Stamp;
-  readonly agent: string;
-  readonly attached?: Attached;
-  /** The turn is only stored, and an engine will run it. */
-  readonly isDeferred?: true;
-  /** For a subagent. */
-  readonly delegation?: {
-    readonly callId: CallId;
-    readonly inherits: Inheritance;
-    /** The parent's, if it works on borrowed rights: the child has no others. */
-    readonly executionId: ExecutionId | undefined;
-  };
-  /** The run only winds down a cancelled turn, so it needs no rights. */
-  readonly windsDown?: boolean;
-}
 
 /** All of a request that decides what is done. Its ids, signal and credential do not. */
 function digestOfRequest({ request, output, attached = NOTHING_ATTACHED }: Invocation): string {
@@ -44,7 +21,7 @@ function digestOfRequest({ request, output, attached = NOTHING_ATTACHED }: Invoc
     request;
   const events = runtimeContext && sha256(JSON.stringify(runtimeContext));
   const caller = request.authority?.caller;
-  const { runtimeInstanceId } = request;
+  const { runtimeInstanceId, tainted, voiceAudio } = request;
   return digestOf([
     text,
     quotes,
@@ -59,6 +36,8 @@ function digestOfRequest({ request, output, attached = NOTHING_ATTACHED }: Invoc
     branch,
     caller,
     output?.jsonSchema,
+    tainted,
+    voiceAudio && sha256(voiceAudio.bytes),
   ]);
 }
 
@@ -201,6 +180,8 @@ export async function beginTurn(
     writer.record({ type: 'user_message', text, steeringId });
   const message = openingOf(invocation, ancestry.opening);
   if (message) writer.record(message, request.initialRuntimeEvent);
+  for (const { text, steeringId } of ancestry.corrections ?? [])
+    writer.record({ type: 'user_message', text, steeringId });
 }
 
 export function checkNotChild({ sessionId, turn }: SessionState): void {

@@ -62,13 +62,14 @@ export async function runFlow(flow: AgentFlow, execution: Execution): Promise<En
     startedAt: run.startedAt,
     signal: run.signal,
     request: request as InvocationContext['request'],
-    newId: setup.newId,
-    now: setup.now,
+    newId: setup.injected.newId,
+    now: setup.injected.now,
 
     messages: () => state.history.entries.map(({ message }) => message),
     async nextStep() {
       // Open calls come first whatever the inbox holds, and their intents are guarded against it.
-      if (state.step.length === 0) await run.catchUp();
+      // An answer waits to share a commit with the ending; an outcome must be on disk first.
+      if (state.step.length === 0) await (turn.answer ? run.catchUp() : run.flushAndCatchUp());
       const isParentSteered = run.parent?.run.isSteered === true;
       const step = nextStep(state, {
         stop: run.stopReason,

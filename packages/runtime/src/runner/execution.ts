@@ -37,8 +37,11 @@ export interface Execution {
 function rightsOf({ parent, turn }: Run, agent: Agent): Pick<Execution, 'capability' | 'budget'> {
   const inherited = parent ? narrow(parent.capability, agent.capability) : agent.capability;
   const budget = tightest(agent.limits, parent?.budget, { maxToolCalls: inherited.maxCalls });
+  const { orchestration } = turn.terms;
   const mayDelegate =
-    budget.maxDelegationDepth !== 0 && turn.terms.orchestration?.mayDelegate !== false;
+    budget.maxDelegationDepth !== 0 &&
+    orchestration?.mayDelegate !== false &&
+    orchestration?.agents?.length !== 0;
   return { budget, capability: mayDelegate ? inherited : narrow(inherited, { delegable: false }) };
 }
 

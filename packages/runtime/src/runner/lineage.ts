@@ -15,6 +15,8 @@ export interface Ancestry {
   readonly inherits?: Inheritance;
   /** For a retry: the message to send again. */
   readonly opening?: EventOf<'user_message'>;
+  /** For a retry with no new message: the corrections that came after the old one. */
+  readonly corrections?: readonly EventOf<'user_message'>[];
   /** Going back does not undo an action, so the model is told of those that it no longer sees. */
   readonly notice?: string;
 }
@@ -22,7 +24,7 @@ export interface Ancestry {
 export async function ancestryOf(
   store: SessionStore,
   own: SessionState,
-  { lineage }: CheckedRequest,
+  { lineage, text, voiceAudio }: CheckedRequest,
 ): Promise<Ancestry> {
   const [rewind] = rewindsOf(lineage);
   if (!rewind) return { messages: [] };
@@ -60,6 +62,7 @@ export async function ancestryOf(
       state === own ? [] : entriesAfter(rewind.kind, turn, state).map(({ message }) => message),
     inherits: state === own ? undefined : inheritanceOf(state),
     opening: rewind.kind === 'retry' ? turn.opening : undefined,
+    corrections: rewind.kind === 'retry' && !(text ?? voiceAudio) ? turn.corrections : undefined,
     notice: actions.length > 0 ? [warning, ...actions].join('\n') : undefined,
   };
 }

@@ -17,9 +17,9 @@ import {
 import { OptionError, Orchestration, parseOption, Quote } from '@tollgate/types/internal';
 import type { EventOf } from '@tollgate/types';
 import { z } from 'zod';
+import { Name, Text, UserText } from '../setup/text.ts';
 import { rewindsOf } from '../state/rewind.ts';
 
-const MAX_TEXT_CHARACTERS = 4 * 1024 * 1024;
 const MAX_QUOTES = 100;
 const MAX_ATTACHMENTS = 8;
 const MAX_ATTACHED_BYTES = 50 * 1024 * 1024;
@@ -71,18 +71,6 @@ export interface RunRequest<Output extends Schema | undefined = Schema | undefin
   /** The schema of a structured answer, which is then in the result's `output`. */
   readonly output?: Output;
 }
-
-const Text = z
-  .string()
-  .max(MAX_TEXT_CHARACTERS)
-  .transform((text) => text.toWellFormed());
-
-export const UserText = Text.refine((text) => text.trim() !== '', 'must not be blank');
-
-export const Name = z
-  .string()
-  .trim()
-  .regex(/^[^\p{C}]{1,200}$/u, 'must be 1 to 200 visible characters');
 
 const quotes = z.array(Quote.extend({ text: Text, label: Name.optional() })).max(MAX_QUOTES);
 

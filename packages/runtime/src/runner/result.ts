@@ -1,3 +1,4 @@
+import type { Infer, Schema } from '@tollgate/toolset';
 import type { CompiledSchema } from '@tollgate/toolset/internal';
 import type {
   Failure,
@@ -8,11 +9,16 @@ import type {
   TurnId,
   Usage,
 } from '@tollgate/types';
+import { waitingIn } from '../inbox/waiting.ts';
 import type { WaitingRequest } from '../inbox/waiting.ts';
+import type { SessionStore } from '../journal/session-store.ts';
 import type { Stamp } from '../journal/session-writer.ts';
 import { NOTHING_SPENT } from '../state/spending.ts';
 import { present } from '../state/state.ts';
-import type { Turn } from '../state/state.ts';
+import type { SessionState, Turn } from '../state/state.ts';
+
+/** The type of a request's structured answer. */
+export type OutputOf<Output> = Output extends Schema ? Infer<Output> : unknown;
 
 /** How a run ended. A run that fails still resolves to one. */
 export interface RunResult<Output = unknown> {
@@ -87,4 +93,15 @@ export async function recordedResult(
   const output = structuredClone(ending.output);
   const checked = await schema?.check(output);
   return { ...completed, output: checked && 'value' in checked ? checked.value : output };
+}
+
+/** The result of a turn that is not being run now. Open requests belong to the latest turn. */
+export async function storedResult(
+  store: SessionStore,
+  state: SessionState,
+  turn: Turn,
+  schema?: CompiledSchema,
+): Promise<RunResult> {
+  const waiting = turn === state.turn ? await waitingIn(store, state) : [];
+  return recordedResult(turn, schema, { events: [], waiting });
 }

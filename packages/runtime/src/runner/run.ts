@@ -141,6 +141,12 @@ export class Run {
     if (this.turn.cancelRequested) this.stop(CANCELLED);
   }
 
+  /** The same, where a commit is due anyway: that can show that there is nothing to read. */
+  async flushAndCatchUp(): Promise<void> {
+    if (!(await this.writer.flushAndCheck(this.guards()))) return this.catchUp();
+    if (this.turn.cancelRequested) this.stop(CANCELLED);
+  }
+
   /** Reads what made a store refuse a commit under these guards. There must be something. */
   async catchUpPast(refused: readonly InboxGuard[]): Promise<void> {
     await this.catchUp();

@@ -1,71 +1,26 @@
 import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { sha256 } from '@tollgate/toolset/internal';
-import type { Infer, Schema } from '@tollgate/toolset';
-import { InvocationId, RunId, SessionId, TollgateError, TurnId } from '@tollgate/types';
-import { messageOf, OptionError } from '@tollgate/types/internal';
+import { TollgateError } from '@tollgate/types';
+import { codeOf, messageOf, OptionError } from '@tollgate/types/internal';
 import type { Failure } from '@tollgate/types';
-import type { Stamp } from '../journal/session-writer.ts';
 import { readAttachments } from '../media/attachments.ts';
 import { NO_MODEL_MESSAGE } from '../sessions/absent.ts';
 import { MAIN_AGENT } from '../setup/agents.ts';
-import type { RuntimeOptions } from '../setup/options.ts';
-import { setUp } from '../setup/setup.ts';
 import type { Setup } from '../setup/setup.ts';
-import type { Invocation } from './begin.ts';
+import { openTurn } from '../state/state.ts';
 import { drainingFailure } from './context.ts';
+import { idsOf } from './ids.ts';
+import type { Circumstances, Invocation } from './invocation.ts';
 import { invoke } from './invoke.ts';
-import type { Circumstances } from './invoke.ts';
+import { notify } from './notify.ts';
 import { checkRequest, isResume } from './request.ts';
-import type { RunRequest } from './request.ts';
+import type { CheckedRequest, RunRequest } from './request.ts';
 import { unrecordedFailure } from './result.ts';
 import type { RunResult } from './result.ts';
 import { submit } from './submit.ts';
 import type { Submission } from './submit.ts';
 
-const ON_WAITING_TIMEOUT_MS = 10_000;
-
 type Checked = Pick<Invocation, 'request' | 'output' | 'attached'>;
 type Hooks = Pick<Circumstances, 'listener' | 'precondition'>;
-
-/** The type of a request's structured answer. */
-export type OutputOf<Output> = Output extends Schema ? Infer<Output> : unknown;
-
-/** The request's ids, minted where it has none that is valid. */
-export function idsOf(
-  { newId }: Setup,
-  request: RunRequest,
-): { readonly sessionId: SessionId; readonly stamp: Stamp } {
-  const invocationId = InvocationId.safeParse(request.invocationId).data;
-  // A repeated invocation must find its session again, even if it names none.
-  const newSessionId = (): string =>
-    invocationId ? sha256(`session of ${invocationId}`).slice(0, 20) : newId();
-  return {
-    sessionId: SessionId.safeParse(request.sessionId).data ?? (newSessionId() as SessionId),
-    stamp: {
-      invocationId: invocationId ?? (newId() as InvocationId),
-      runId: RunId.safeParse(request.runId).data ?? (newId() as RunId),
-      turnId: TurnId.safeParse(request.turnId).data ?? (newId() as TurnId),
-      branch: request.branch,
-    },
-  };
-}
-
-async function notify({ onWaiting }: Setup, { waiting, events }: RunResult): Promise<void> {
-  if (!onWaiting || waiting.length === 0 || events.length === 0) return;
-  const done = new AbortController();
-  try {
-    await Promise.race([onWaiting(waiting), sleep(ON_WAITING_TIMEOUT_MS, undefined, done)]);
-  } catch {
-    // What it threw may hold a webhook's address, so it is not repeated here.
-    process.emitWarning(
-      'The onWaiting callback failed. The requests are still open.',
-      'TollgateWarning',
-    );
-  } finally {
-    done.abort();
-  }
-}
 
 /** Runs requests on a setup, and knows which are in progress. */
 export class Runner {
@@ -134,9 +89,17 @@ export class Runner {
     return running.finally(() => this.#running.delete(running));
   }
 
+  /** Resuming a finished turn only gives its result, for which no model is needed. */
+  async #isOnlyReading(request: CheckedRequest): Promise<boolean> {
+    if (!request.sessionId || !isResume(request)) return false;
+    const state = await this.#setup.store.peek(request.sessionId);
+    return state.turn !== undefined && !openTurn(state) && state.steering.size === 0;
+  }
+
   async #preflight(given: RunRequest): Promise<Checked> {
     const checked = checkRequest(given);
-    if (!this.#setup.hasModel) throw new TollgateError('model_not_configured', NO_MODEL_MESSAGE);
+    if (!this.#setup.hasModel && !(await this.#isOnlyReading(checked.request)))
+      throw new TollgateError('model_not_configured', NO_MODEL_MESSAGE);
     const attached = await readAttachments(checked.request);
     await this.#setup.preflight?.(checked.request as RunRequest);
     return { ...checked, attached };
@@ -154,7 +117,7 @@ export class Runner {
     try {
       checked = await this.#preflight(given);
     } catch (error) {
-      const code = error instanceof TollgateError ? error.code : undefined;
+      const code = codeOf(error);
       return refuse({ ...given }, { class: 'preflight', code, message: messageOf(error) });
     }
     const request = checked.request as RunRequest;
@@ -171,26 +134,5 @@ export class Runner {
       { startedAt, signals, ...hooks },
     );
     return result;
-  }
-}
-
-/** Runs requests, and does nothing else. `createRuntime` adds answers, steering and proof. */
-export class RuntimeRunner {
-  readonly #runner: Runner;
-
-  constructor(options: RuntimeOptions) {
-    this.#runner = new Runner(setUp(options));
-  }
-
-  /** Freezes the request, runs preflight, checks abort, records the user's event, drives the flow. */
-  run<Output extends Schema | undefined = undefined>(
-    request: RunRequest<Output>,
-  ): Promise<RunResult<OutputOf<Output>>> {
-    return this.#runner.run(request) as Promise<RunResult<OutputOf<Output>>>;
-  }
-
-  /** Aborts the runs in progress, and closes the journal and the models. */
-  close(): Promise<void> {
-    return this.#runner.close();
   }
 }

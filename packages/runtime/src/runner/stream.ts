@@ -1,5 +1,5 @@
 import type { Delta, RuntimeEvent } from '@tollgate/types';
-import type { Listener } from './invoke.ts';
+import type { Listener } from './invocation.ts';
 import type { RunResult } from './result.ts';
 
 /** Past this, deltas are joined, so that a reader who lags costs no more than the text itself. */

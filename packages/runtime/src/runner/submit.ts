@@ -1,16 +1,15 @@
 import { TollgateError } from '@tollgate/types';
 import type { InvocationId, SessionId, TurnId } from '@tollgate/types';
-import { needsRun } from '../engine/due.ts';
+import { needsRun } from './needs-run.ts';
 import { deliver } from '../inbox/send.ts';
-import { waitingIn } from '../inbox/waiting.ts';
 import { sessionNotFound } from '../journal/session-store.ts';
 import { openWriter } from '../journal/session-writer.ts';
 import type { Setup } from '../setup/setup.ts';
 import { openTurn, present } from '../state/state.ts';
 import type { Turn } from '../state/state.ts';
 import { beginTurn, checkNotChild, turnRepeated } from './begin.ts';
-import type { Invocation } from './begin.ts';
-import { recordedResult } from './result.ts';
+import type { Invocation } from './invocation.ts';
+import { storedResult } from './result.ts';
 import type { RunResult } from './result.ts';
 
 /** A request that is stored, and names its turn. */
@@ -79,6 +78,5 @@ export async function statusOfTurn(
   if (turn === openTurn(state) && (await needsRun(store, state))) {
     return { ...submissionOf(sessionId, turn), status: 'running' };
   }
-  const waiting = turn === state.turn ? await waitingIn(store, state) : [];
-  return recordedResult(turn, undefined, { events: [], waiting });
+  return storedResult(store, state, turn);
 }

@@ -1,5 +1,6 @@
 import { parseArguments } from '@tollgate/toolset/internal';
 import type { AssistantPart, CallId, Message, RuntimeEvent } from '@tollgate/types';
+import { plainMessage } from '../state/history.ts';
 import { outcomeText, rejectionText, userText } from '../state/wording.ts';
 import type { CheckedRequest } from './request.ts';
 
@@ -46,10 +47,6 @@ function messagesIn(events: readonly RuntimeEvent[], newId: () => string): Messa
     });
     return [{ role: 'assistant', parts }, ...answers];
   });
-}
-
-export function plainMessage(role: 'user' | 'assistant', text: string): Message {
-  return role === 'user' ? { role, text } : { role, parts: [{ type: 'text', text }] };
 }
 
 /** The history that a request brings. Nothing vouches for a tool result or a quote in it, so those taint. */

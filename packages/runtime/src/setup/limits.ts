@@ -1,8 +1,7 @@
-import { parseOption } from '@tollgate/types/internal';
+import { MAX_TIMER_MS } from '@tollgate/ports/internal';
+import { DEFAULT_WINDOW_TOKENS, parseOption } from '@tollgate/types/internal';
 import type { Budget, Usage } from '@tollgate/types';
 import { z } from 'zod';
-
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * Bounds on one turn, its resumed runs and its children. By default a turn has 50 steps and may
@@ -23,7 +22,7 @@ const LimitsOption = z.strictObject({
   maxDurationMs: z.number().positive().max(MAX_TIMER_MS).optional(),
   maxDelegationDepth: z.int().nonnegative().default(3),
   maxParallelCalls: z.int().positive().default(16),
-  contextWindowTokens: z.int().min(1000).default(128_000),
+  contextWindowTokens: z.int().min(1000).default(DEFAULT_WINDOW_TOKENS),
 });
 
 export type ResolvedLimits = Readonly<z.infer<typeof LimitsOption>>;

@@ -42,7 +42,7 @@ export interface RuntimeOptions extends AgentOptions {
   /** Supplies the model, instructions, workspace, trace and conversations, in place of the above. */
   readonly sessionFactory?: ExecutionSessionFactory;
 
-  /** Called when a run ends with requests open. If it fails, the run's result stands. */
+  /** Called with all the open requests whenever a run ends with some. A failure is only a warning. */
   readonly onWaiting?: (requests: readonly WaitingRequest[]) => unknown;
   /** Throws to refuse a request before anything is recorded. */
   readonly preflight?: (request: RunRequest) => unknown;

@@ -1,6 +1,7 @@
 import type { ExecutionSessionFactory } from '@tollgate/ports';
 import { compilePolicy } from '@tollgate/toolset';
 import type { Policy } from '@tollgate/toolset';
+import { EventId } from '@tollgate/types';
 import { OptionError, parseOption } from '@tollgate/types/internal';
 import { customAlphabet } from 'nanoid';
 import { z } from 'zod';
@@ -26,6 +27,8 @@ export interface Setup
   readonly prices: ReadonlyMap<string, Price>;
   readonly sessionFactory: ExecutionSessionFactory;
   readonly hasModel: boolean;
+  /** The providers as they were given, for a flow. */
+  readonly injected: Providers;
   /** Once aborted, runs pause before their next step. */
   readonly draining: AbortController;
 }
@@ -58,9 +61,15 @@ const Options = AgentOption.extend({
   newId: callback,
 } satisfies Record<Exclude<keyof RuntimeOptions, keyof typeof AgentOption.shape>, z.ZodType>);
 
+/** What these give is signed, so a wrong value would leave a journal that cannot be read. */
+function checked<Value>(provide: () => Value, schema: z.ZodType, name: string): () => Value {
+  return () => parseOption(schema, provide(), 'options_invalid', [name]) as Value;
+}
+
 export function setUp(options: RuntimeOptions): Setup {
   parseOption(Options, options, 'options_invalid', []);
-  const { network, flow, onWaiting, preflight, now = Date.now, newId = randomId } = options;
+  const { network, flow, onWaiting, preflight } = options;
+  const { now = Date.now, newId = randomId } = options;
   const agents = resolveAgents(options, options.agents);
   const prices = resolvePrices(options.prices);
   for (const { model, limits } of agents.values()) {
@@ -86,7 +95,8 @@ export function setUp(options: RuntimeOptions): Setup {
     flow,
     onWaiting,
     preflight,
-    now,
-    newId,
+    now: options.now ? checked(now, z.number(), 'now') : now,
+    newId: options.newId ? checked(newId, EventId, 'newId') : newId,
+    injected: { now, newId },
   };
 }

@@ -23,8 +23,8 @@ function approve(call: Call, { by, sentAt }: Answered, editedArguments: string |
   const approval = present(call.approval, 'approval');
   const consent = { by, at: sentAt };
   if (editedArguments !== undefined) {
-    const { policyDigest } = approval.proposal.verdict;
-    call.edit = { arguments: editedArguments, by, consent: { ...consent, policyDigest } };
+    const shown = approval.proposal;
+    call.edit = { arguments: editedArguments, by, consent: { ...consent, shown } };
     call.proposal = undefined;
     call.approval = undefined;
     call.request = undefined;
@@ -55,14 +55,15 @@ function foldAnswer(state: SessionState, entry: Answered, eventId: EventId): voi
     case 'settle': {
       state.doubts.delete(requestId);
       const happened = answer.outcome === 'happened';
-      if (call.phase === 'done')
-        state.notes.push(settlementText(callText(call), happened, answer.result));
-      else if (!happened) resetCall(call);
-      else
-        finishCall(state, call, eventId, {
-          status: 'success',
-          output: confirmationText(answer.result),
-        });
+      if (call.phase === 'done') {
+        call.settlement = settlementText(callText(call), happened, answer.result);
+        state.settlements.push(call.settlement);
+      } else if (happened) {
+        const output = confirmationText(answer.result);
+        finishCall(state, call, eventId, { status: 'success', output });
+      } else {
+        resetCall(call);
+      }
     }
   }
 }

@@ -28,6 +28,7 @@ function startTurn(state: SessionState, event: EventOf<'turn_started'>): void {
     branch,
     terms,
     lastEventId: event.id,
+    corrections: [],
     outputCorrections: 0,
     cancelRequested: false,
     overranToolCalls: false,
@@ -46,6 +47,7 @@ function startTurn(state: SessionState, event: EventOf<'turn_started'>): void {
     state.history = historyOf(entriesAfter(rewind.kind, source, state));
     if (rewind.kind === 'regenerate') {
       turn.opening = source.opening;
+      turn.corrections = [...source.corrections];
       turn.marks.beforeOpening = source.marks.beforeOpening;
     }
   }
@@ -70,7 +72,10 @@ function takeUserMessage(state: SessionState, turn: Turn, event: EventOf<'user_m
   if (event.steeringId !== undefined) state.steering.delete(event.steeringId);
   if (event.steeringId === undefined || !turn.opening) {
     turn.opening = event;
+    turn.corrections = [];
     turn.marks.beforeOpening = markOf(state.history);
+  } else {
+    turn.corrections.push(event);
   }
   const { quotes = [], attachments = [] } = event;
   state.tainted ||= quotes.length + attachments.length > 0;
@@ -109,7 +114,11 @@ function compact(
   state.history = historyOf([{ ...entry, isSummary: true }, ...kept]);
 }
 
-function voidRequest(state: SessionState, { requestId }: EventOf<'request_voided'>): void {
+function voidRequest(
+  state: SessionState,
+  { requestId, settlement }: EventOf<'request_voided'>,
+): void {
+  if (settlement !== undefined) state.settlements.push(settlement);
   state.doubts.delete(requestId);
   const call = state.requests.get(requestId);
   if (call?.request?.requestId === requestId) call.request = undefined;
@@ -158,7 +167,7 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
     case 'user_message':
       return takeUserMessage(state, turn, event);
     case 'notice':
-      if (event.about === 'settlement') state.notes.shift();
+      if (event.about === 'settlement') state.settlements.shift();
       if (event.about === 'invalid_output') turn.outputCorrections++;
       return say(state, turn, event.text, event);
     case 'model_response':

@@ -1,9 +1,8 @@
 import type { EventId, Message, TurnId } from '@tollgate/types';
 import type { MediaReference } from '@tollgate/types/internal';
+import { BYTES_PER_TOKEN } from '@tollgate/types/internal';
 import { withDescriptions } from './wording.ts';
 
-/** On the low side for English, so that code and other scripts are not underestimated by much. */
-export const BYTES_PER_TOKEN = 3.5;
 const TOKENS_PER_MESSAGE = 4;
 
 /** A message that the model sees, and the event that it came from. */
@@ -36,6 +35,10 @@ export interface HistoryMark {
 
 export const estimateTokens = (text: string): number =>
   Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+
+export function plainMessage(role: 'user' | 'assistant', text: string): Message {
+  return role === 'user' ? { role, text } : { role, parts: [{ type: 'text', text }] };
+}
 
 /** The words of a message, with no tool calls or reasoning. */
 export function textOf(message: Message): string {

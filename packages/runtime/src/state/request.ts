@@ -2,7 +2,7 @@ import { countsFor, samePerson, sha256, unmetQuorums } from '@tollgate/toolset/i
 import { SessionId, TollgateError } from '@tollgate/types';
 import type { EventOf, Principal, RequestId } from '@tollgate/types';
 import type { Answer, OpenedRequest } from '@tollgate/types/internal';
-import { isInterrupted, present } from './state.ts';
+import { isOverruled, present } from './state.ts';
 import type { Call, SessionState } from './state.ts';
 
 /** A request's id begins with its session's, so that an answer needs no index to find its way. */
@@ -18,13 +18,10 @@ export const requestHashOf = ({ request }: EventOf<'request_opened'>): string =>
   sha256(JSON.stringify(request));
 
 /** A call's request, if a person can still answer it. */
-export function answerable(
-  call: Call,
-  interrupted: boolean,
-): EventOf<'request_opened'> | undefined {
+export function answerable(call: Call, overruled: boolean): EventOf<'request_opened'> | undefined {
   const { request: opened, approval } = call;
   if (!opened || opened.request.kind === 'unknown_outcome') return opened;
-  if (interrupted) return undefined;
+  if (overruled) return undefined;
   const isApproved =
     opened.request.kind === 'approval' && approval && unmetQuorums(approval).length === 0;
   return isApproved ? undefined : opened;
@@ -66,7 +63,7 @@ export function refusalOf(
 ): TollgateError | undefined {
   const call = state.requests.get(requestId);
   if (!call) return requestNotFound(requestId);
-  const opened = answerable(call, isInterrupted(state));
+  const opened = answerable(call, isOverruled(state));
   if (opened?.requestId !== requestId) return requestClosed(requestId);
   const { kind } = opened.request;
   if (kind !== KIND_ANSWERED[answer.kind]) {

@@ -46,6 +46,8 @@ export interface Turn {
   /** The last event that one of its runs wrote. */
   lastEventId: EventId;
   opening?: EventOf<'user_message'>;
+  /** The steering messages that followed the opening. */
+  corrections: EventOf<'user_message'>[];
   /** A response with no calls that nothing has followed yet. */
   answer?: EventOf<'model_response'>;
   lastText?: string;
@@ -102,13 +104,15 @@ export interface Call {
   edit?: {
     readonly arguments: string;
     readonly by: Principal;
-    consent?: Approval & { readonly policyDigest: string };
+    consent?: Approval & { readonly shown: Proposal };
   };
   /** Its open request, of which there is at most one. */
   request?: EventOf<'request_opened'>;
   readonly answers: Json[];
   readonly observations: Json[];
   evidence?: Outcome;
+  /** What a person found, after the call had ended as unknown. */
+  settlement?: string;
   result?: CallResult;
 }
 
@@ -131,7 +135,7 @@ export interface SessionState {
   /** Steering messages that the model has not seen, oldest first. */
   readonly steering: Map<EventId, string>;
   /** Settlements that the model has not been told of, oldest first. */
-  readonly notes: string[];
+  readonly settlements: string[];
   inboxSequence: number;
   readonly inboxByKey: Map<string, InboxEntry>;
   /** The keys of answers that were stored just as their request closed, and so had no effect. */
@@ -150,7 +154,7 @@ export function emptyState(sessionId: SessionId): SessionState {
     doubts: new Map(),
     tainted: false,
     steering: new Map(),
-    notes: [],
+    settlements: [],
     inboxSequence: 0,
     inboxByKey: new Map(),
     ignoredAnswers: new Set(),
@@ -168,7 +172,7 @@ export function openTurn({ turn }: SessionState): Turn | undefined {
 }
 
 /** Whether a correction or a cancel is waiting, which makes every approval and question void. */
-export function isInterrupted(state: SessionState): boolean {
+export function isOverruled(state: SessionState): boolean {
   return state.steering.size > 0 || openTurn(state)?.cancelRequested === true;
 }
 

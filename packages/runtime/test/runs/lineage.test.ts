@@ -94,3 +94,28 @@ test('an unknown turn is refused, and nothing is recorded', async () => {
   ).rejects.toMatchObject({ code: 'turn_not_found' });
   expect(await runtime.events('s')).toEqual(original);
 });
+
+test('a retry keeps the corrections of its turn', async () => {
+  const { runtime, model } = refundAgent([
+    async () => (await runtime.steer('s', { text: 'Only $20' }), pay(50)),
+    new Error('down'),
+    'Done.',
+  ]);
+  const { turnId } = await runtime.run({ sessionId: 's', text: 'Refund $50' });
+  await runtime.run({ sessionId: 's', lineage: { retriedFromTurnId: turnId } });
+  expect(lastLines(model)).toContain('user: Only $20');
+});
+
+test("deleting a branch's source does not settle its unknown outcome", async () => {
+  const after = () => Promise.reject(Object.assign(new Error('reset'), { code: 'ECONNRESET' }));
+  const { runtime, ledger } = refundAgent([pay(20), 'Unsure.', 'Yes.', pay(20)], {
+    tool: { after },
+  });
+  const { turnId } = await runtime.run({ sessionId: 's', text: 'Refund' });
+  const lineage = { parentSessionId: 's', branchOfTurnId: turnId };
+  await runtime.run({ sessionId: 'b', text: 'Still there?', lineage });
+  await runtime.deleteSession('s');
+  const { waiting } = await runtime.run({ sessionId: 'b', text: 'Again' });
+  expect(waiting).toMatchObject([{ kind: 'approval' }]);
+  expect(ledger).toEqual([20]);
+});

@@ -1,6 +1,10 @@
+import { createRuntime, defineTool } from '@tollgate/runtime';
+import { scriptedModel } from '@tollgate/testing';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { lastLines, linesOf, pay, refundAgent } from './fixtures.ts';
+import { call, lastLines, linesOf, pay, refundAgent } from './fixtures.ts';
+
+const go = (runtime, request) => runtime.run({ sessionId: 's', text: 'Go', ...request });
 
 describe('structured output', () => {
   const output = z.object({ paid: z.number(), note: z.string().default('none') });
@@ -85,4 +89,44 @@ describe('extract mode', () => {
     });
     model.assertDone();
   });
+});
+
+test('extract mode does not round a long integer', async () => {
+  const seen = [];
+  const remove = defineTool({
+    name: 'remove',
+    description: 'Remove',
+    input: z.object({ id: z.number() }),
+    effect: 'external',
+    execute: ({ id }) => seen.push(String(id)),
+  });
+  const model = scriptedModel([
+    'Remove 12345678901234567891.',
+    '{"tool_requests":[{"tool":"remove","arguments":{"id":12345678901234567891}}]}',
+    '{"tool_requests":[{"tool":"remove","arguments":{"id":12345678901234567891}}]}',
+  ]);
+  const { failure } = await go(
+    createRuntime({ model, tools: [remove], toolCalling: 'extract', defaultDecision: 'allow' }),
+  );
+  expect(failure.class).toBe('extraction_failed');
+  expect(seen).toEqual([]);
+});
+
+test('a structured answer with an integer that would be rounded is sent back', async () => {
+  const { runtime, model } = refundAgent(['{"id":12345678901234567891}', '{"id":7}']);
+  const { output } = await go(runtime, { output: z.object({ id: z.number() }) });
+  expect(output).toEqual({ id: 7 });
+  expect(lastLines(model).at(-1)).toContain('too many digits');
+});
+
+test.for([
+  ['a cut-off text', [{ text: 'To do that, first', finishReason: 'refusal' }]],
+  [
+    'no text, after a preamble',
+    [{ ...call('lookup'), text: 'I will refund it now.' }, { finishReason: 'refusal' }],
+  ],
+])('a response that the provider filtered does not complete the turn: %s', async ([, script]) => {
+  const { failure, finalOutput } = await go(refundAgent(script).runtime);
+  expect(failure.class).toBe('refusal');
+  expect(finalOutput).toBeUndefined();
 });

@@ -58,3 +58,23 @@ test('a port that was not awaited is refused at start-up', () => {
     'journal: is a promise',
   );
 });
+
+test.for([
+  ['newId', () => 7],
+  ['now', () => new Date()],
+])('a faulty %s is refused before anything is signed', async ([name, provide]) => {
+  const journal = memoryJournal();
+  await expect(
+    refundAgent([], { journal, [name]: provide }).runtime.run(REQUEST),
+  ).rejects.toMatchObject({ code: 'options_invalid', message: expect.stringContaining(name) });
+  expect(await createRuntime({ journal }).sessions()).toEqual([]);
+});
+
+test('a policy may be a function that has a version', async () => {
+  const policy = Object.assign(({ args }) => (args.amount > 10 ? 'deny' : 'allow'), {
+    version: '1',
+  });
+  const { runtime, ledger } = refundAgent([pay(20), pay(5), 'Done.'], { policy });
+  await runtime.run(REQUEST);
+  expect(ledger).toEqual([5]);
+});

@@ -202,3 +202,41 @@ test('a delegation that is aborted between its intent and its start names no chi
     { outcome: { status: 'failure' }, childSessionId: undefined },
   ]);
 });
+
+const lost = () => Promise.reject(Object.assign(new Error('reset'), { code: 'ECONNRESET' }));
+
+async function childInDoubt(rest) {
+  const agents = { clerk: { model: scriptedModel([pay(20), 'Unsure.']) } };
+  const made = refundAgent([DELEGATE, 'Unsure.', ...rest], {
+    agents,
+    policy: [{ decision: 'allow' }],
+    tool: { after: lost },
+  });
+  const { waiting } = await go(made.runtime);
+  return { ...made, waiting, childId: await childIdOf(made.runtime) };
+}
+
+test("a parent is not listed as waiting once its child's outcome is settled", async () => {
+  const { runtime, waiting, model } = await childInDoubt(['Fine.']);
+  await runtime.settle(waiting[0].id, { by: 'lead', outcome: 'happened' });
+  await go(runtime, { text: 'And now?' });
+  expect({
+    listed: (await runtime.sessions({ status: 'waiting' })).map(({ sessionId }) => sessionId),
+    told: lastLines(model).some((line) => line.includes('A person checked')),
+  }).toEqual({ listed: [], told: true });
+});
+
+test('a child cannot be deleted while its parent has an unknown outcome from it', async () => {
+  const { runtime, childId } = await childInDoubt([]);
+  await expect(runtime.deleteSession(childId)).rejects.toMatchObject({ code: 'session_is_child' });
+});
+
+test("a parent's receipt names the event that ended its child's work", async () => {
+  const { runtime } = team([DELEGATE, 'Done.'], [pay(20), 'Paid.']);
+  await go(runtime);
+  const [{ childSessionId, childLastEventId }] = await runtime.receipts('s');
+  expect((await runtime.events(childSessionId)).at(-1)).toMatchObject({
+    id: childLastEventId,
+    type: 'run_ended',
+  });
+});

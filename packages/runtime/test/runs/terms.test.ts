@@ -1,6 +1,7 @@
-import { createRuntime, RuntimeRunner } from '@tollgate/runtime';
+import { createRuntime, defineTool, RuntimeRunner } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { expect, test } from 'vitest';
+import { z } from 'zod';
 import { localSessionFactory } from '../../src/sessions/local-factory.ts';
 import { resolveAgents } from '../../src/setup/agents.ts';
 import { call, ofType, pay, readTool, refundAgent } from './fixtures.ts';
@@ -85,4 +86,68 @@ test('with no limits given, delegation goes three deep', async () => {
   const runtime = createRuntime({ model, agents: { clerk: {} }, defaultDecision: 'allow' });
   await go(runtime);
   expect(await runtime.sessions()).toHaveLength(4);
+});
+
+test('a rejection is capped like any other result', async () => {
+  const visit = defineTool({
+    name: 'visit',
+    description: 'Visit',
+    input: z.object({ host: z.string() }),
+    effect: 'network',
+    footprint: ({ host }) => ({ reads: [`host:${host}`] }),
+    execute: () => 'ok',
+  });
+  const model = scriptedModel([call('visit', { host: 'a'.repeat(200_000) }), 'Done.']);
+  const { events } = await go(
+    createRuntime({
+      model,
+      tools: [visit],
+      capabilities: { hosts: ['example.com'] },
+      limits: { contextWindowTokens: 1_000_000 },
+    }),
+  );
+  expect(events.find(({ type }) => type === 'call_rejected').message.length).toBeLessThanOrEqual(
+    50 * 1024,
+  );
+});
+
+test.for([
+  [
+    'voiceAudio',
+    { voiceAudio: { bytes: Buffer.from('one'), mimeType: 'audio/wav' } },
+    { voiceAudio: { bytes: Buffer.from('two'), mimeType: 'audio/wav' } },
+  ],
+  ['tainted', {}, { tainted: true }],
+])('a repeated invocation with other %s conflicts', async ([, first, second]) => {
+  const { runtime } = refundAgent(['Done.']);
+  await go(runtime, { invocationId: 'i', ...first });
+  expect(
+    await go(runtime, { invocationId: 'i', ...second }).then(
+      ({ status }) => status,
+      ({ code }) => code,
+    ),
+  ).toBe('invocation_conflict');
+});
+
+test("a repeated invocation does not report a later turn's requests", async () => {
+  const { runtime } = refundAgent(['Hello.', pay(250)]);
+  await go(runtime, { invocationId: 'i' });
+  await go(runtime, { text: 'Refund' });
+  expect((await go(runtime, { invocationId: 'i' })).waiting).toEqual([]);
+});
+
+test.for([
+  ['no agent is named', {}, { orchestration: { mayDelegate: true, agents: [] } }, 'delegate'],
+  ['rights have expired', { capabilities: { expiresAt: 1 } }, {}, 'refund'],
+  ['no call is allowed', { capabilities: { maxCalls: 0 } }, {}, 'refund'],
+])('a tool that cannot be granted is hidden: %s', async ([, options, request, tool]) => {
+  const { runtime, model } = refundAgent(['Done.'], { agents: { clerk: {} }, ...options });
+  await go(runtime, request);
+  expect(model.requests[0].tools.map(({ name }) => name)).not.toContain(tool);
+});
+
+test('resume of a finished turn needs no model', async () => {
+  const { runtime, journal } = refundAgent(['Done.']);
+  await go(runtime);
+  expect((await createRuntime({ journal }).resume('s')).finalOutput).toBe('Done.');
 });

@@ -1,3 +1,4 @@
+import { MAX_TIMER_MS } from '@tollgate/ports/internal';
 import { OptionError, parseOption } from '@tollgate/types/internal';
 import { Effect, Risk } from '@tollgate/types';
 import type { Command, Footprint } from '@tollgate/types';
@@ -8,7 +9,6 @@ import { compileSchema } from '../schema/schema.ts';
 import type { CompiledSchema, Infer, Schema } from '../schema/schema.ts';
 
 const DEFAULT_TIMEOUT_MS = 120_000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** The commands of a script, and the reason if it could run others too. */
 export interface ScriptCommands {

@@ -67,10 +67,14 @@ export function defineCapability(
   return narrow(parseOption(CapabilityOption, option, 'capability_invalid', place), {});
 }
 
+const NOTHING: readonly string[] = Object.freeze([]);
+
 /** The intersection: it allows exactly what both allow. */
 export function narrow(parent: Capability, child: Partial<Capability>): Capability {
   const intersect = (scope: Scope): readonly string[] => {
-    const [left, right = left] = [parent[scope], child[scope]];
+    const left = parent[scope];
+    const right = child[scope] ?? left;
+    if (right.length === 0) return NOTHING;
     const within = (names: readonly string[], others: readonly string[]): string[] =>
       names.filter((name) => others.some((outer) => INCLUDES[scope](outer, name)));
     return Object.freeze([...new Set([...within(left, right), ...within(right, left)])]);

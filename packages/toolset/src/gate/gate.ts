@@ -23,6 +23,9 @@ import type { Consent } from './approval.ts';
 import { allows, capabilityOfCall, excess, grantsEffect } from './capability.ts';
 import { Lease, LEASE_LIFETIME_MS } from './lease.ts';
 
+/** Begins the name of the rule by which the gate asks, while a like call's outcome is unknown. */
+export const DOUBT_RULE_PREFIX = 'unknown_outcome:';
+
 /** A call as a model made it. */
 export interface RequestedCall {
   readonly name: string;
@@ -81,7 +84,8 @@ export class Gate {
 
   /** The tools that could be granted. Calls to the others are still checked, and refused. */
   visibleTools(): ToolSpec[] {
-    const { agent, dispatcher, policy, capability } = this.#options;
+    const { agent, dispatcher, policy, capability, now } = this.#options;
+    if (capability.maxCalls === 0 || now() >= capability.expiresAt) return [];
     return dispatcher.catalog.entries
       .filter(
         ({ name, effect }) => allows(capability, 'tools', name) && grantsEffect(capability, effect),
@@ -193,7 +197,7 @@ export class Gate {
     for (const doubt of doubts) {
       if (doubt.tool !== tool && !overlap(doubt.writes, footprint.writes)) continue;
       const reason = `An earlier call to ${doubt.tool} may or may not have happened.`;
-      verdict = alsoAsk(verdict, `unknown_outcome:${doubt.requestId}`, reason);
+      verdict = alsoAsk(verdict, DOUBT_RULE_PREFIX + doubt.requestId, reason);
     }
     return { facts, verdict, argsHash: valid.argsHash, toolDigest: digest };
   }

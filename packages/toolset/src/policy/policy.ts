@@ -13,13 +13,14 @@ const UNSURE =
 
 type Said = Decision | Ruling | undefined;
 
-/** A policy in code, for an engine such as Cedar or OPA. */
-export interface PolicyFunction {
+/** Nothing means that no rule matched. A throw, or no answer in ten seconds, denies. */
+type Decide = (facts: CallFacts) => Said | Promise<Said>;
+
+/** A policy in code, for an engine such as Cedar or OPA: a function, or an object that has one. */
+export type PolicyFunction = (Decide | { readonly decide: Decide }) & {
   /** Change it whenever the decisions change: approvals given under another version are void. */
   readonly version: string;
-  /** Nothing means that no rule matched. A throw, or no answer in ten seconds, denies. */
-  decide(facts: CallFacts): Said | Promise<Said>;
-}
+};
 
 /** A checked policy. */
 export interface Policy {
@@ -94,7 +95,8 @@ const FunctionOption = z.looseObject(
   'must be a list of rules, or { version, decide }',
 );
 
-function fromFunction(policy: PolicyFunction): Source {
+function fromFunction(given: PolicyFunction): Source {
+  const policy = typeof given === 'function' ? { version: given.version, decide: given } : given;
   const { version } = parseOption(FunctionOption, policy, 'policy_invalid', ['policy']);
   const name = `policy@${version}`;
   return {

@@ -38,7 +38,7 @@ export function isPlainData(value: unknown): boolean {
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|[\d.eE+-]+/g;
 
 /** Parsing rounds a long integer, and an id that has been rounded names something else. */
-function roundedInteger(json: string): string | undefined {
+export function roundedInteger(json: string): string | undefined {
   if (!/\d{16}/.test(json)) return undefined;
   const digitsOf = (number: string): string => number.replace(/e.*|\D/g, '').replace(/0+$/, '');
   const rounded = json

@@ -27,7 +27,8 @@ const OPTIONS: Options = {
   // Compiling the meta-schema costs more than all the rest. Malformed keywords still throw.
   validateSchema: false,
   logger: false,
-  code: { regExp },
+  // ajv's own optimiser takes longer than a small schema's checks ever save.
+  code: { regExp, optimize: false },
 };
 
 function problemOf({

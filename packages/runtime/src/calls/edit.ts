@@ -1,0 +1,36 @@
+import { countsFor, DOUBT_RULE_PREFIX } from '@tollgate/toolset/internal';
+import type { Approval, Json, Proposal } from '@tollgate/types';
+import type { Call } from '../state/state.ts';
+
+/** Whether every value that was given is still there. A schema may have added defaults. */
+function keeps(checked: Json | undefined, given: Json): boolean {
+  if (typeof given !== 'object' || given === null) return checked === given;
+  if (typeof checked !== 'object' || checked === null) return false;
+  if (Array.isArray(given) && given.length !== (checked as readonly Json[]).length) return false;
+  const members = new Map(Object.entries(checked));
+  return Object.entries(given).every(([key, value]) => keeps(members.get(key), value));
+}
+
+/** Whether anything but the arguments has changed since the editor looked. */
+function hasMovedOn(shown: Proposal, { toolDigest, verdict, facts }: Proposal): boolean {
+  const isNewDoubt = (rule: string): boolean =>
+    rule.startsWith(DOUBT_RULE_PREFIX) && !shown.verdict.rules.includes(rule);
+  return (
+    toolDigest !== shown.toolDigest ||
+    verdict.policyDigest !== shown.verdict.policyDigest ||
+    facts.tainted !== shown.facts.tainted ||
+    verdict.rules.some(isNewDoubt)
+  );
+}
+
+/**
+ * An approver's edit is their consent to the new proposal, if that holds no surprise for them and
+ * they could have approved it. A schema's transform is a surprise: they may have given its output.
+ */
+export function consentOfEditor({ edit }: Call, proposal: Proposal): Approval | undefined {
+  if (!edit?.consent) return undefined;
+  const { by, at, shown } = edit.consent;
+  if (hasMovedOn(shown, proposal)) return undefined;
+  if (!keeps(proposal.facts.args, JSON.parse(edit.arguments) as Json)) return undefined;
+  return proposal.verdict.quorums?.some((quorum) => countsFor(quorum, by)) ? { by, at } : undefined;
+}

@@ -1,0 +1,22 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Setup } from '../setup/setup.ts';
+import type { RunResult } from './result.ts';
+
+const ON_WAITING_TIMEOUT_MS = 10_000;
+
+/** Tells the application that a run has left requests open. */
+export async function notify({ onWaiting }: Setup, { waiting, events }: RunResult): Promise<void> {
+  if (!onWaiting || waiting.length === 0 || events.length === 0) return;
+  const done = new AbortController();
+  try {
+    await Promise.race([onWaiting(waiting), sleep(ON_WAITING_TIMEOUT_MS, undefined, done)]);
+  } catch {
+    // What it threw may hold a webhook's address, so it is not repeated here.
+    process.emitWarning(
+      'The onWaiting callback failed. The requests are still open.',
+      'TollgateWarning',
+    );
+  } finally {
+    done.abort();
+  }
+}

@@ -96,7 +96,7 @@ test('without the adapters, a service starts, and one that chooses them is told 
       : next(name, context);`;
   const script = `
     (await import('node:module')).register('data:text/javascript,' + ${JSON.stringify(encodeURIComponent(hooks))});
-    const { openService } = await import('./src/index.ts');
+    const { openService } = await import('./src/internal.ts');
     for (const options of ${JSON.stringify(folders)})
       console.log(await openService(options).then((one) => one.close(), (error) => error.message) ?? 'started');`;
   const flags = ['--import', 'tsx', '--conditions=@tollgate/source', '--input-type=module'];

@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { heldStep, project, serve } from './project.ts';
 
@@ -124,6 +126,15 @@ describe('automation', () => {
       ...(await serve([])).flags,
     );
     expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+  });
+
+  it('names the command that says why a step failed', async () => {
+    const { work, automation } = await granted();
+    rmSync(join(work.cwd, 'notes.md'));
+    const { code, stderr } = await automation('run', 'digest', ...(await serve([])).flags);
+    const [, command] = /^Its receipts: tollgate (.*)$/m.exec(stderr);
+    expect(code).toBe(1);
+    expect((await work.run(...command.split(' '))).stdout).toContain('path_not_found');
   });
 
   it('stops at a revocation, which a broken configuration does not hinder', async () => {

@@ -167,6 +167,25 @@ describe('a model server, a gateway and a runtime', () => {
   }, 300_000);
 });
 
+it('says what to do with no token, a wrong one, or a gateway that is down', async () => {
+  const { work, gateway, startGateway } = await deployment(['Done.']);
+  const retry = /\nThen: tollgate resume s --token-file FILE\n$/;
+  expect((await work.run('run', 'Go', '--session', 's')).stderr).toMatch(retry);
+
+  work.write('wrong.token', 'wrong-token-0123456789abcdef');
+  const refused = await work.run('resume', 's', '--token-file', 'wrong.token');
+  expect(refused.stderr).toContain('Check your token');
+
+  gateway.kill('SIGKILL');
+  await once(gateway, 'exit');
+  const { stderr } = await work.run('resume', 's', ...AS_LEAD);
+  expect(stderr).toContain('start `tollgate gateway`');
+  expect(stderr).toMatch(retry);
+
+  await startGateway();
+  expect((await work.run('resume', 's', ...AS_LEAD)).stdout).toBe('Done.\n');
+});
+
 describe('wrong usage', () => {
   const FILE = agentFile('http://127.0.0.1:1');
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { expect, it, vi } from 'vitest';
-import { heldStep, project, serve } from './project.ts';
+import { heldStep, project, serve, WRITE } from './project.ts';
 
 async function started(work, flags) {
   const { child, ended } = work.start(['serve', '--port', '0', '--json', ...flags]);
@@ -32,6 +32,18 @@ it('drains on SIGTERM, and goes on with the run when it is started again', async
     finalOutput: 'Done.',
   });
   model.assertDone();
+});
+
+it('goes on after an answer from the command line, which says so', async () => {
+  const work = project();
+  const { request } = await started(work, (await serve([WRITE, 'Done.'])).flags);
+  const { id } = await (await request('/v1/executions', '{"text":"Write"}')).json();
+  const open = async () => (await (await request('/v1/requests')).json()).items;
+  await vi.waitFor(async () => expect(await open()).toHaveLength(1), 60_000);
+  const { stdout } = await work.run('approve', (await open())[0].id);
+  expect(stdout).toMatch(/^Approved .*\nIts server goes on with it\.\n$/);
+  await (await request(`/v1/executions/${id}/events`)).text();
+  expect(work.has('out.txt')).toBe(true);
 });
 
 it('leaves a server’s session to the server', async () => {

@@ -14,13 +14,34 @@ export function exitCodeOfResult({ status, failure }: RunResult): ExitCode {
   return status === 'failed' ? exitCodeOf(failure?.class ?? '') : EXIT[status];
 }
 
+/** The gateway's client words these for a model, so it gives no advice. */
+const GATEWAY_ADVICE: Partial<Record<string, string>> = {
+  UNREACHABLE: 'Nothing answers at gateway.url: start `tollgate gateway`, or correct the address.',
+  UNAUTHENTICATED: "Check your token and the workload's. The gateway's log says which is wrong.",
+  FORBIDDEN: "The gateway's log gives the reason.",
+};
+
+/** A run that fails on a gateway is left with no lease, so its resume must ask for another. */
+function resumeOptions({ flags }: Context, failureClass: string): string[] {
+  const needsToken =
+    flags.tokenFile !== undefined ||
+    failureClass === 'CALLER_CREDENTIAL_INVALID' ||
+    failureClass === 'FORBIDDEN';
+  return needsToken ? ['--token-file', 'FILE'] : [];
+}
+
 function failureLines(context: Context, { failure, events, sessionId }: RunResult): Line[] {
   if (!failure) return [];
   const last = events.at(-1);
   const ending = last?.type === 'run_ended' ? last.ending : undefined;
   const isResumable = ending ? ending.status === 'failed' && ending.resumable : last !== undefined;
-  const retry: Line = [dim(`Then: ${commandText(context, 'resume', [sessionId])}`)];
-  return [[red(failure.message ?? failure.class)], ...(isResumable ? [retry] : [])];
+  const advice = GATEWAY_ADVICE[failure.class];
+  const retry = commandText(context, 'resume', [sessionId], resumeOptions(context, failure.class));
+  return [
+    [red(failure.message ?? failure.class)],
+    ...(advice === undefined ? [] : [advice]),
+    ...(isResumable ? [[dim(`Then: ${retry}`)]] : []),
+  ];
 }
 
 async function waitingLines(

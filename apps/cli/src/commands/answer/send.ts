@@ -1,3 +1,4 @@
+import { tenantOf } from '@tollgate/host/internal';
 import type { Runtime } from '@tollgate/runtime';
 import type { JsonObject } from '@tollgate/types';
 import { parseArguments } from '../../arguments.ts';
@@ -7,9 +8,19 @@ import { usageError } from '../../failure.ts';
 import { EXIT } from '../../io.ts';
 import type { ExitCode } from '../../io.ts';
 import { plural } from '../../terminal/line.ts';
+import type { Line } from '../../terminal/line.ts';
 import { callTitle } from '../../views/call.ts';
 import { commandLine } from '../../views/commands.ts';
 import { withRecords } from '../../records.ts';
+
+function nextStepLines(context: Context, sessionId: string, openCount: number): Line[] {
+  if (openCount > 0) {
+    const heading = `${plural(openCount, 'request')} still open:`;
+    return [heading, commandLine(context, 'approvals', [sessionId])];
+  }
+  if (tenantOf(sessionId) !== undefined) return ['Its server goes on with it.'];
+  return ['To go on:', commandLine(context, 'resume', [sessionId])];
+}
 
 /** Records an answer, and says what is left to do. It does not run the agent. */
 function answerWith(
@@ -29,11 +40,9 @@ function answerWith(
     if (flags.json) {
       output.json({ id, sessionId, by, waiting });
     } else if (request) {
-      const isOpen = waiting.length > 0;
       output.data([
         `${done} by ${by}: ${callTitle(request.tool, editedArgs ?? request.args)}`,
-        isOpen ? `${plural(waiting.length, 'request')} still open:` : 'To go on:',
-        commandLine(context, isOpen ? 'approvals' : 'resume', [request.sessionId]),
+        ...nextStepLines(context, request.sessionId, waiting.length),
       ]);
     }
     return EXIT.completed;

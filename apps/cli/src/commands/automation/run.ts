@@ -7,6 +7,7 @@ import { EXIT } from '../../io.ts';
 import type { ExitCode } from '../../io.ts';
 import { dim, red } from '../../terminal/line.ts';
 import { endingLines, progressLine } from '../../views/automation-run.ts';
+import { commandText } from '../../views/commands.ts';
 import { readInputs } from './inputs.ts';
 import { report, withAutomations } from './open.ts';
 
@@ -52,6 +53,8 @@ async function attend(context: Context, automations: Automations, id: string): P
   }
   const ended = await automations.show(id);
   report(context, ended, endingLines(ended));
+  if (ended.failure?.step !== undefined)
+    output.note([[dim(`Its receipts: ${commandText(context, 'receipts', [id])}`)]]);
   return ended.status === 'completed' ? EXIT.completed : EXIT.failed;
 }
 

@@ -13,7 +13,7 @@ it('gives every refusal the one envelope', async () => {
       { body: 'Hi', headers: { 'content-type': 'text/plain' } },
       415,
       'media_type_unsupported',
-      /Media/,
+      /Content-Type: application\/json/,
     ],
     [start, { body: { txt: 'Hi' } }, 400, 'request_invalid', /^txt: there is no such key/],
     [start, { method: 'POST' }, 400, 'request_invalid', /^text: /],

@@ -28,10 +28,13 @@ const STATUS_BY_CODE: readonly (readonly [RegExp, number])[] = [
   [/^(.*_(invalid|unsupported)|tool_image_.*)$/, 400],
 ];
 
-/** Fastify's own refusals. */
-const CODE_BY_STATUS: Partial<Record<number, string>> = {
-  413: 'body_too_large',
-  415: 'media_type_unsupported',
+/** Fastify's own refusals, reworded where its message gives no advice. */
+const REFUSAL_BY_STATUS: Partial<Record<number, Partial<Refusal>>> = {
+  413: { code: 'body_too_large' },
+  415: {
+    code: 'media_type_unsupported',
+    message: 'Send the body as JSON, with the header "Content-Type: application/json".',
+  },
 };
 
 /** An error as a caller is told of it. */
@@ -53,7 +56,8 @@ export function refusalOf(error: unknown, log: FastifyBaseLogger): Refusal {
     return { status, code, message: isInternal ? 'The server cannot do this now.' : message };
   }
   const { statusCode: status = 500, message = '' } = (error ?? {}) as Partial<FastifyError>;
-  if (status < 500) return { status, code: CODE_BY_STATUS[status] ?? 'request_invalid', message };
+  if (status < 500)
+    return { status, code: 'request_invalid', message, ...REFUSAL_BY_STATUS[status] };
   log.error({ err: error }, 'A request failed.');
   return { status: 500, code: 'internal', message: "Something failed. See the server's log." };
 }

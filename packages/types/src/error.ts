@@ -30,7 +30,8 @@ export function parseOption<Schema extends z.ZodType>(
   code: string,
   path: readonly PropertyKey[],
 ): z.output<Schema> {
-  const parsed = schema.safeParse(value);
+  // Most options are parsed once, which is cheaper than generating code for them.
+  const parsed = schema.safeParse(value, { jitless: true });
   if (parsed.success) return parsed.data;
   // A misspelt key also leaves a required one missing, and is the more useful of the two to name.
   const { issues } = parsed.error;

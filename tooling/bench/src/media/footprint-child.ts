@@ -6,6 +6,8 @@ import { validateToolImage } from '@tollgate/media';
 export interface Footprint {
   readonly addedBytes: number;
   readonly longestGapMs: number;
+  /** The main thread's own part of a gap. The rest is time that the machine gave to others. */
+  readonly longestWorkMs: number;
   readonly elapsedMs: number;
 }
 
@@ -14,16 +16,29 @@ export type Footprints = Readonly<Record<'idle' | 'validating', Footprint>>;
 
 const IDLE_MS = 300;
 
+function threadCpuMs(): number {
+  // Node has this from 22.19 on, and the types here are Node 20's.
+  const { user, system } = (
+    process as unknown as { threadCpuUsage(): NodeJS.CpuUsage }
+  ).threadCpuUsage();
+  return (user + system) / 1000;
+}
+
 async function footprintOf(work: () => Promise<unknown>): Promise<Footprint> {
   const baselineBytes = process.memoryUsage.rss();
   const startedAt = performance.now();
   let peakBytes = baselineBytes;
   let lastTickAt = startedAt;
+  let lastCpuMs = threadCpuMs();
   let longestGapMs = 0;
+  let longestWorkMs = 0;
   function tick(): void {
     const now = performance.now();
     longestGapMs = Math.max(longestGapMs, now - lastTickAt);
     lastTickAt = now;
+    const cpuMs = threadCpuMs();
+    longestWorkMs = Math.max(longestWorkMs, cpuMs - lastCpuMs);
+    lastCpuMs = cpuMs;
     peakBytes = Math.max(peakBytes, process.memoryUsage.rss());
   }
 
@@ -31,7 +46,12 @@ async function footprintOf(work: () => Promise<unknown>): Promise<Footprint> {
   await work();
   tick();
   clearInterval(timer);
-  return { addedBytes: peakBytes - baselineBytes, longestGapMs, elapsedMs: lastTickAt - startedAt };
+  return {
+    addedBytes: peakBytes - baselineBytes,
+    longestGapMs,
+    longestWorkMs,
+    elapsedMs: lastTickAt - startedAt,
+  };
 }
 
 const png = readFileSync(process.argv[2] ?? '');

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
 import { validateToolImage } from '@tollgate/media';
+import { median } from '../workload.ts';
 import type { Footprint, Footprints } from './footprint-child.ts';
 import { sample } from './images.ts';
 
@@ -26,10 +27,6 @@ async function costOf(work: () => unknown): Promise<Cost> {
   const wallMs = performance.now() - startedAt;
   const { user, system } = process.cpuUsage(cpuBefore);
   return { wallMs, cpuMs: (user + system) / 1000 };
-}
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 }
 
 function report(label: string, value: number, target: number, unit: string): void {
@@ -80,6 +77,7 @@ async function measureFootprint(busyShare: number): Promise<void> {
     report('resident memory added', worst('addedBytes') / MEGABYTE, 32, ' MB');
     report('longest gap between ticks of a 1 ms timer', worst('longestGapMs'), 10, ' ms');
     console.log(`  the same gap while idle: ${worst('longestGapMs', 'idle').toFixed(2)} ms`);
+    report("most of the main thread's CPU in one gap", worst('longestWorkMs'), 10, ' ms');
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -96,3 +96,8 @@ test.each(pages)('the links of %s lead somewhere', (page) => {
   );
   expect(broken.map(([link]) => link)).toEqual([]);
 });
+
+test("no package's README has a relative link, which would be dead on npm", () => {
+  const readmes = pages.filter((page) => page.endsWith('/README.md'));
+  expect(readmes.filter((page) => /\]\((?!https?:)/.test(read(page)))).toEqual([]);
+});

@@ -49,3 +49,7 @@ test('audit verifies an export, and names the event that was forged', async () =
 test('subagents answers with its researcher', async () => {
   expect(await run('subagents.ts')).toBe('You are in time for a refund.\n');
 });
+
+test('flow makes a call of its own, and leaves the answer to the model', async () => {
+  expect(await run('flow.ts')).toBe('read_terms success\nYou are in time for a refund.\n');
+});

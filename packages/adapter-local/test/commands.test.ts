@@ -1,4 +1,5 @@
 import * as fs from 'node:fs';
+import { createRequire } from 'node:module';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { scratch } from './scratch.ts';
 import { supervisionCases } from './supervision.ts';
@@ -33,3 +34,12 @@ describe('with no usable sandbox', () => {
 });
 
 describe('with sandbox: none', () => supervisionCases('none'));
+
+test("Node's module loader still follows links after a command", async () => {
+  const { run, at } = scratch({ 'real.cjs': '' }, () => ({ sandbox: 'none' }));
+  fs.symlinkSync('real.cjs', at('link.cjs'));
+  const { resolve } = createRequire(at('main.cjs'));
+  const real = resolve('./real.cjs');
+  await run('true');
+  expect(resolve('./link.cjs')).toBe(real);
+});

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { constants, openSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, unlink } from 'node:fs/promises';
 import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -16,6 +16,8 @@ export async function openPipe(): Promise<{ readonly reader: Socket; readonly wr
     });
     const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     const writerFd = openSync(path, constants.O_WRONLY);
+    // `rm` would stat the pipe, and until the next stat Node's module loader then follows no links.
+    await unlink(path);
     return { reader: new Socket({ fd, writable: false }), writerFd };
   } finally {
     await rm(folder, { recursive: true, force: true });

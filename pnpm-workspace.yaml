@@ -18,7 +18,7 @@ catalog:
   '@ai-sdk/anthropic': ^4.0.119
   '@ai-sdk/google': ^4.0.137
   '@ai-sdk/openai': ^4.0.133
-  '@arethetypeswrong/cli': ^0.18.5
+  '@arethetypeswrong/core': ^0.18.5
   # This needs Node 22. Version 2 would make each minor release a major one, for the host's peers.
   '@changesets/cli': ^3.2.0
   '@copilotkit/aimock': ^1.44.0

@@ -1,26 +1,43 @@
 // Checks each package's tarball with publint and attw.
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { checkPackage, createPackageFromTarballData } from '@arethetypeswrong/core';
+import { publint } from 'publint';
+import { formatMessage } from 'publint/utils';
 import { pack, publishedPackages } from './packages.ts';
 
-function check(name: string, program: string, args: readonly string[]): void {
-  const path = join(import.meta.dirname, '../node_modules/.bin', program);
-  const { status, stdout, stderr } = spawnSync(path, args, { encoding: 'utf8' });
-  if (status === 0) return;
-  console.error(`${name} fails ${program}:\n${stdout}${stderr}`);
-  process.exitCode = 1;
+/** The packages are ES modules only. */
+const UNSUPPORTED_RESOLUTIONS = ['node10', 'node16-cjs'];
+
+async function manifestFaults(tarball: Uint8Array<ArrayBuffer>): Promise<string[]> {
+  const { messages, pkg } = await publint({
+    pack: { tarball: tarball.buffer },
+    level: 'warning',
+  });
+  return messages.map((message) => `publint: ${formatMessage(message, pkg) ?? message.code}`);
+}
+
+async function typeFaults(tarball: Uint8Array): Promise<string[]> {
+  const analysis = await checkPackage(createPackageFromTarballData(tarball));
+  if (!analysis.types) return ['attw: it has no declarations.'];
+  return analysis.problems
+    .filter(
+      (problem) =>
+        !('resolutionKind' in problem && UNSUPPORTED_RESOLUTIONS.includes(problem.resolutionKind)),
+    )
+    .map((problem) => `attw: ${JSON.stringify(problem)}`);
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'tollgate-packages-'));
 try {
   const packages = publishedPackages();
   for (const published of packages) {
-    const { name, declarations } = published;
-    const tarball = pack(published, scratch);
-    check(name, 'publint', ['run', tarball, '--strict']);
-    if (declarations.length > 0) check(name, 'attw', [tarball, '--profile', 'esm-only']);
+    const tarball = new Uint8Array(readFileSync(pack(published, scratch)));
+    const faults = await manifestFaults(tarball);
+    if (published.declarations.length > 0) faults.push(...(await typeFaults(tarball)));
+    for (const fault of faults) console.error(`${published.name} fails ${fault}`);
+    if (faults.length > 0) process.exitCode = 1;
   }
   console.log(`Checked ${packages.length} packages.`);
 } finally {

@@ -56,16 +56,19 @@ const BUGS = {
   },
   'a store that ignores the inbox guard': {
     broken: 'corrections_first',
+    likelySeed: 68,
     tamper: inClaims((claim) => ({ append: (commit) => claim.append({ ...commit, guards: [] }) })),
   },
   "a store that ignores the guards on a child's parents": {
     broken: 'corrections_first',
+    likelySeed: 215,
     tamper: inClaims((claim) => ({
       append: (commit) => claim.append({ ...commit, guards: commit.guards?.slice(0, 1) }),
     })),
   },
   'a frozen holder that is taken for dead': {
     broken: 'never_twice',
+    likelySeed: 1210,
     tamper: inJournal(() => ({ isGone: async () => true })),
   },
   'a tool that is rerun without having declared it': {
@@ -84,6 +87,7 @@ const BUGS = {
   },
   'a send that is acknowledged though it failed': {
     broken: 'nothing_lost',
+    likelySeed: 141,
     tamper: inJournal((journal) => ({
       send: (...args) => journal.send(...args).catch(() => true),
     })),
@@ -129,15 +133,18 @@ const BUGS = {
   },
 };
 
-async function firstFailure(tamper) {
-  for (let from = 1; from <= MAX_SEEDS; from += 5) {
-    const { failures } = await simulate({ from, seeds: 5, sweepEvery: 0, tamper });
+/** A likely seed only saves time: once it no longer shows the bug, all seeds are searched. */
+async function findFailure({ tamper, likelySeed = 1 }) {
+  const seeds = Array.from({ length: MAX_SEEDS }, (_, index) => index + 1);
+  for (const from of new Set([likelySeed, ...seeds])) {
+    const { failures } = await simulate({ from, seeds: 1, sweepEvery: 0, tamper });
     if (failures.length > 0) return failures[0];
   }
 }
 
-test.each(Object.entries(BUGS))('the checker catches %s', async (_name, { broken, tamper }) => {
-  const failure = await firstFailure(tamper);
+test.each(Object.entries(BUGS))('the checker catches %s', async (_name, bug) => {
+  const { broken, tamper } = bug;
+  const failure = await findFailure(bug);
   expect(failure).toMatchObject({ broken });
   expect(failure.replay).toContain(`--from ${failure.seed} --seeds 1`);
 

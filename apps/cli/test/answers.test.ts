@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { call, lastResult, PATIENTLY, project, serve, WRITE } from './project.ts';
 
@@ -27,6 +29,24 @@ describe('answering from another command', () => {
     expect(await elsewhere('resume', 's')).toMatchObject({ code: 0, stdout: 'Done.\n' });
     expect(work.read('out.txt')).toBe('new\n');
     expect((await elsewhere('approvals', '--json')).json()).toEqual([]);
+  });
+
+  it('does not guess the workspace of a session whose options are not here', async () => {
+    const { work, id } = await waitingOn([WRITE, 'Done.']);
+    await work.run('approve', id);
+    rmSync(join(work.dataDir, 'sessions'), { recursive: true });
+    const model = ['--base-url', 'http://127.0.0.1:1/v1', '--model', 'unused'];
+    expect(await work.runIn(work.root, 'resume', 's', ...model)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('--workspace'),
+    });
+  });
+
+  it("shows a denied call's arguments in its receipt", async () => {
+    const { work, id } = await waitingOn([WRITE, 'Done.']);
+    await work.run('deny', id);
+    await work.run('resume', 's');
+    expect((await work.run('receipts', 's')).stdout).toMatch(/arguments +\{"path":"out.txt"/);
   });
 
   it('approves with other arguments, and refuses faulty ones at once', async () => {

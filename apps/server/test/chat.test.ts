@@ -138,6 +138,18 @@ describe('the AI SDK’s client', () => {
     expect(served.refunds).toEqual([]);
   });
 
+  it('regenerates the answer to a message that steered, and refuses to edit that', async () => {
+    const chat = chatOn(await service([REFUND, 'Stopped.', 'Halted.']));
+    await chat.sendMessage({ text: 'Go' });
+    await chat.sendMessage({ text: 'No, stop' });
+    await settlesOn(chat, ['refund output-error', 'Stopped.']);
+    await chat.regenerate();
+    await settlesOn(chat, ['Halted.']);
+    const { id: messageId } = chat.messages.findLast(({ role }) => role === 'user');
+    await chat.sendMessage({ text: 'No, go on', messageId });
+    expect(chat.error.message).toContain('cannot be edited');
+  });
+
   it('regenerates, edits and attaches', async () => {
     const served = await service(['First.', 'Second.', 'Third.']);
     const chat = chatOn(served);

@@ -1,4 +1,4 @@
-import { isJsonObject, parseOption } from '@tollgate/types/internal';
+import { holdsUnsafeInteger, isJsonObject, parseOption } from '@tollgate/types/internal';
 import type { JsonObject, Principal } from '@tollgate/types';
 import { z } from 'zod';
 import { JsonValue } from './definition/schema.ts';
@@ -33,6 +33,9 @@ export const Starting = Acting.extend({
   inputs: JsonValue.pipe(z.custom<JsonObject>(isJsonObject, 'must be a map of names to values'))
     .refine((inputs) => Buffer.byteLength(JSON.stringify(inputs)) <= MAX_INPUT_BYTES, {
       error: 'must be at most 1 MiB; pass larger ones as attachments',
+    })
+    .refine((inputs) => !holdsUnsafeInteger(inputs), {
+      error: 'hold an integer with too many digits to keep; give it as text',
     })
     .default({}),
   attachments: z.record(z.string(), Attachment).default({}),

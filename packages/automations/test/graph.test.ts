@@ -57,6 +57,7 @@ test.each([
   [{ inputs: { who: 'a', woh: 'b' } }, /^inputs\.woh: the automation has no such input/],
   [{ attachments: { who: { bytes: Buffer.from('a') } } }, /must be of the type string/],
   [{ inputs: { who: 'a'.repeat(2 ** 20) } }, /at most 1 MiB/],
+  [{ inputs: { who: 2 ** 53 } }, /too many digits/],
 ])('a run with wrong inputs is refused, and not counted: %#', async (request, message) => {
   const { run, automations } = world();
   await expect(run(send('a'), { inputs: { who: { type: 'string' } } }, request)).rejects.toThrow(

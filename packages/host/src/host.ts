@@ -62,6 +62,10 @@ export async function openSessionHost(
   const remote = gateway && `${gateway.workspace} at ${gateway.url}`;
 
   const chosen = options.workspace ?? earlier?.workspace ?? configuredFolder(configuration);
+  if (session?.resume && chosen === undefined && !gateway) {
+    const message = `Nothing here says which folder ${session.sessionId} works in; give it with --workspace.`;
+    throw new TollgateError('configuration_invalid', message);
+  }
   const folder = resolve(cwd, chosen ?? '.');
   const launch: Launch = { v: 1, config, workspace: folder, remote, ...flags };
   const runtime = await compose({

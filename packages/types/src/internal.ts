@@ -6,7 +6,7 @@ export { Outcome, Verdict } from './governance.ts';
 export { InboxEntry } from './inbox.ts';
 export type { Answer } from './inbox.ts';
 export { Failure, Orchestration, Principal, Quote } from './invocation.ts';
-export { isJsonObject, parseJson } from './json.ts';
+export { holdsUnsafeInteger, isJsonObject, parseJson } from './json.ts';
 export { Message, Usage } from './message.ts';
 export type { AttachmentReference, MediaReference } from './media.ts';
 export { expandVariables } from './variables.ts';

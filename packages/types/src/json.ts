@@ -25,3 +25,11 @@ export function parseJson(text: string): Json | undefined {
     return undefined;
   }
 }
+
+/** Whether a value has a number so large that parsing may have rounded it, as it would a long id. */
+export function holdsUnsafeInteger(value: Json): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return (
+    typeof value === 'object' && value !== null && Object.values(value).some(holdsUnsafeInteger)
+  );
+}

@@ -32,9 +32,9 @@ function sandboxText({ artifacts = [] }: DecisionReceipt): string | undefined {
 export function receiptLines(receipt: DecisionReceipt): Line[] {
   const { tool, governance, invocations, outcome } = receipt;
   const { verdict, approvers, editedBy, deniedBy, settledBy } = governance;
-  const last = invocations.at(-1);
+  const args = invocations.at(-1)?.args ?? receipt.requestedArgs;
   const facts: [string, string | undefined][] = [
-    ['arguments', last && JSON.stringify(last.args)],
+    ['arguments', args === undefined ? undefined : JSON.stringify(args)],
     ['policy', verdict && `${verdict.decision} (${verdict.rules.join(', ')})`],
     ['edited by', nameOf(editedBy)],
     ['approved by', approvers.map(nameOf).join(', ')],

@@ -1,6 +1,7 @@
 import { tenantOf, tenantPrefix } from '@tollgate/host/internal';
 import type { Runtime, SessionSummary } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
+import { isRefusedJournal, codeOf } from '@tollgate/types/internal';
 import type { Caller } from './caller.ts';
 
 const SESSION_NAME = /^[A-Za-z\d][\w.-]{0,119}$/;
@@ -33,8 +34,9 @@ async function rootOf(runtime: Runtime, sessionId: string): Promise<string> {
   if (!sessionId.startsWith(SUBAGENT_PREFIX)) return sessionId;
   const events = await runtime.events(sessionId).catch((error: unknown) => {
     // Whose it is cannot be learnt from a journal that does not verify.
-    const hidden = ['session_not_found', 'journal_invalid', 'journal_format_unsupported'];
-    throw error instanceof TollgateError && hidden.includes(error.code) ? sessionNotFound() : error;
+    throw isRefusedJournal(error) || codeOf(error) === 'session_not_found'
+      ? sessionNotFound()
+      : error;
   });
   const terms = events.find((event) => event.type === 'turn_started')?.terms;
   const parentId = terms?.delegatedBy && terms.lineage?.parentSessionId;

@@ -50,16 +50,18 @@ async function takeMessage(
   const earlier = events.findLast(({ invocationId }) => invocationId.startsWith(key));
 
   const sent = events.find((event) => 'idempotencyKey' in event && event.idempotencyKey === key);
-  if (sent) {
+  const rewind = rewindOf(request, message, earlier ?? sent);
+  if (sent && rewind?.lineage?.retriedFromTurnId)
+    throw invalid('that one corrected a turn, and cannot be edited; send a new one.');
+  if (sent && !rewind) {
     const turn = await runtime.status(sessionId, sent.invocationId);
     return { turn, after: events.indexOf(sent) + 1 };
   }
   const latest = await runtime.status(sessionId).catch(ifMissing);
-  if (!earlier && latest && !isFinished(latest) && attachments.length === 0) {
+  if (!earlier && !sent && latest && !isFinished(latest) && attachments.length === 0) {
     await runtime.steer(sessionId, { text, by: actorOf(caller), idempotencyKey: key });
     return { turn: latest, after: events.length };
   }
-  const rewind = rewindOf(request, message, earlier);
   const invocationId = rewind ? `${key}-${randomUUID()}` : key;
   const order = { text, attachments, ...rewind, sessionId, invocationId };
   return { turn: await desk.submit(caller, order), after: 0 };

@@ -1,3 +1,4 @@
+import type { DecisionReceipt } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { Outcome, Principal, Verdict } from '@tollgate/types/internal';
 import { z } from 'zod';
@@ -41,7 +42,8 @@ const Receipt = z
     observations: list(z.unknown()).optional(),
     artifacts: list(z.unknown()).optional(),
     childSessionId: z.string().optional(),
-  })
+    childLastEventId: z.string().optional(),
+  } satisfies Record<keyof DecisionReceipt, z.ZodType>)
   .meta({ id: 'Receipt' });
 
 const Problem = z.object({

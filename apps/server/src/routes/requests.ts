@@ -1,6 +1,6 @@
 import type { Runtime, WaitingRequest } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import { isJsonObject } from '@tollgate/types/internal';
+import { isJsonObject, isRefusedJournal } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
 import type { FastifyBaseLogger } from 'fastify';
 import { z } from 'zod';
@@ -32,8 +32,7 @@ function openIn(
   log: FastifyBaseLogger,
 ): Promise<WaitingRequest[]> {
   return runtime.waiting(sessionId).catch((error: unknown) => {
-    const refusals = ['journal_invalid', 'journal_format_unsupported'];
-    if (!(error instanceof TollgateError) || !refusals.includes(error.code)) throw error;
+    if (!isRefusedJournal(error)) throw error;
     log.error({ code: error.code, sessionId }, error.message);
     return [];
   });

@@ -1,6 +1,6 @@
 import type { ResponsePart } from '@tollgate/ports';
 import type { Json, JsonObject } from '@tollgate/types';
-import { parseJson } from '@tollgate/types/internal';
+import { holdsUnsafeInteger, parseJson } from '@tollgate/types/internal';
 import { asObject, asText } from '../fields.ts';
 
 /** A call, or a fragment of one. A missing id, name or arguments is empty. */
@@ -79,13 +79,6 @@ function beginsAfter(call: Call, fragment: Call): boolean {
   const isWhole = call.arguments.trimEnd().endsWith('}') && parseJson(call.arguments) !== undefined;
   if (isWhole) return isRenamed || fragment.arguments !== '';
   return isRenamed && (fragment.index === undefined || call.arguments !== '');
-}
-
-function holdsUnsafeInteger(value: Json): boolean {
-  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  return (
-    typeof value === 'object' && value !== null && Object.values(value).some(holdsUnsafeInteger)
-  );
 }
 
 /**

@@ -97,7 +97,7 @@ export async function pass(
     return pass(execution, call, prepared, edit);
   }
   if (lapsed !== undefined) voidRequests(run, call, lapsed);
-  const editedBy = consentOfEditor(call, proposal);
+  const editedBy = consentOfEditor(call, prepared, proposal);
   openRequest(run, call, { kind: 'approval', proposal, editedBy });
   return editedBy ? pass(execution, call, prepared, edit) : 'parked';
 }

@@ -1,3 +1,4 @@
+import type { PreparedCall } from '@tollgate/toolset';
 import { countsFor, DOUBT_RULE_PREFIX } from '@tollgate/toolset/internal';
 import type { Approval, Json, Proposal } from '@tollgate/types';
 import type { Call } from '../state/state.ts';
@@ -23,14 +24,28 @@ function hasMovedOn(shown: Proposal, { toolDigest, verdict, facts }: Proposal): 
   );
 }
 
+/** Whether a link leads the call to something that the editor neither saw nor named. */
+function leadsElsewhere(shown: Proposal, { valid, footprint }: PreparedCall): boolean {
+  const named = valid.entry.footprint(valid.handlerArgs());
+  const known = [shown.facts.footprint, named].flatMap(({ reads, writes }) => [
+    ...reads,
+    ...writes,
+  ]);
+  return [...footprint.reads, ...footprint.writes].some((resource) => !known.includes(resource));
+}
+
 /**
  * An approver's edit is their consent to the new proposal, if that holds no surprise for them and
  * they could have approved it. A schema's transform is a surprise: they may have given its output.
  */
-export function consentOfEditor({ edit }: Call, proposal: Proposal): Approval | undefined {
+export function consentOfEditor(
+  { edit }: Call,
+  prepared: PreparedCall,
+  proposal: Proposal,
+): Approval | undefined {
   if (!edit?.consent) return undefined;
   const { by, at, shown } = edit.consent;
-  if (hasMovedOn(shown, proposal)) return undefined;
+  if (hasMovedOn(shown, proposal) || leadsElsewhere(shown, prepared)) return undefined;
   if (!keeps(proposal.facts.args, JSON.parse(edit.arguments) as Json)) return undefined;
   return proposal.verdict.quorums?.some((quorum) => countsFor(quorum, by)) ? { by, at } : undefined;
 }

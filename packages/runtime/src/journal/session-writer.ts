@@ -118,7 +118,7 @@ export class SessionWriter {
 
   /** Flushes, and is true if that commit showed that these inboxes have been sent nothing more. */
   async flushAndCheck(guards: readonly InboxGuard[]): Promise<boolean> {
-    return this.#isPumping && this.#wait({ guards });
+    return (this.#isPumping || this.#failure !== undefined) && this.#wait({ guards });
   }
 
   /** Makes an event durable, unless one of these inboxes has been sent more. */

@@ -26,7 +26,9 @@ export function storedParts(
   newId: () => string,
 ): AssistantPart[] {
   const lastCall = parts.findLast(({ type }) => type === 'tool_call');
-  return parts.map((part: ResponsePart): AssistantPart => {
+  // A refusal can stop a response anywhere, so none of its calls is the model's last word.
+  const kept = parts.filter(({ type }) => type !== 'tool_call' || finishReason !== 'refusal');
+  return kept.map((part: ResponsePart): AssistantPart => {
     const opaque = part.opaque === undefined ? undefined : structuredClone(part.opaque);
     if (part.type !== 'tool_call')
       return { type: part.type, text: part.text.toWellFormed(), opaque };

@@ -176,7 +176,8 @@ export async function beginTurn(
   if (messages.length > 0) writer.record({ type: 'history_supplied', from: 'request', messages });
   if (ancestry.notice)
     writer.record({ type: 'notice', about: 'earlier_actions', text: ancestry.notice });
-  for (const [steeringId, text] of state.steering)
+  // A message that is only sent again is older than those that wait, so the loop delivers them later.
+  for (const [steeringId, text] of ancestry.corrections ? [] : state.steering)
     writer.record({ type: 'user_message', text, steeringId });
   const message = openingOf(invocation, ancestry.opening);
   if (message) writer.record(message, request.initialRuntimeEvent);

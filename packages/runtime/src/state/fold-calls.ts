@@ -16,7 +16,9 @@ type CallEvent = EventOf<
 
 export function inherit(state: SessionState, { tainted, doubts }: Inheritance): void {
   state.tainted ||= tainted;
-  for (const doubt of doubts) state.doubts.set(doubt.requestId, doubt);
+  // A child hands back those that it was given, which may have been settled here meanwhile.
+  for (const doubt of doubts)
+    if (!state.requests.has(doubt.requestId)) state.doubts.set(doubt.requestId, doubt);
 }
 
 /** Results enter the history together and in the model's order, whatever order they came in. */

@@ -58,3 +58,23 @@ test("an editor's consent covers a default that the schema adds", async () => {
   await runtime.resume('s');
   expect(ledger).toEqual([200]);
 });
+
+test('an edit with an integer that may have been rounded is refused', async () => {
+  const { runtime } = refundAgent([pay(250)]);
+  const [{ id }] = (await go(runtime)).waiting;
+  const edit = runtime.approve(id, { by: 'lead', args: { order: '7', amount: 2 ** 53 } });
+  await expect(edit).rejects.toMatchObject({ code: 'answer_invalid' });
+});
+
+test("an editor's consent does not follow a link that has changed", async () => {
+  let target = 'notes.md';
+  const workspace = { resolve: async () => target };
+  const tool = { footprint: () => ({ writes: ['file:notes.md'] }) };
+  const { runtime, ledger } = refundAgent([pay(250)], { tool, workspace, readsAgentsFile: false });
+  const [{ id }] = (await go(runtime)).waiting;
+  await runtime.approve(id, { by: 'lead', args: { order: '7', amount: 200 } });
+  target = 'ledger.csv';
+  const { waiting } = await runtime.resume('s');
+  expect(waiting).toMatchObject([{ footprint: { writes: ['file:ledger.csv'] } }]);
+  expect(ledger).toEqual([]);
+});

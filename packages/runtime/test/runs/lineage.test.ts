@@ -119,3 +119,11 @@ test("deleting a branch's source does not settle its unknown outcome", async () 
   expect(waiting).toMatchObject([{ kind: 'approval' }]);
   expect(ledger).toEqual([20]);
 });
+
+test('a message sent since a turn comes after the one that a retry sends again', async () => {
+  const { runtime, model } = refundAgent([new Error('down'), 'Done.']);
+  const { turnId } = await runtime.run({ sessionId: 's', text: 'Refund 250' });
+  await runtime.steer('s', { text: 'Refund nothing' });
+  await runtime.run({ sessionId: 's', lineage: { retriedFromTurnId: turnId } });
+  expect(lastLines(model)).toEqual(['user: Refund 250', 'user: Refund nothing']);
+});

@@ -120,6 +120,7 @@ test('a structured answer with an integer that would be rounded is sent back', a
 });
 
 test.for([
+  ['a call', [{ ...pay(20), finishReason: 'refusal' }]],
   ['a cut-off text', [{ text: 'To do that, first', finishReason: 'refusal' }]],
   [
     'no text, after a preamble',

@@ -1,6 +1,6 @@
 import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import { faultyJournal, scriptedModel } from '@tollgate/testing';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import {
   call,
   calls,
@@ -239,4 +239,22 @@ test("a parent's receipt names the event that ended its child's work", async () 
     id: childLastEventId,
     type: 'run_ended',
   });
+});
+
+test('a child does not bring back an unknown outcome that was settled while it ran', async () => {
+  async function settleThenAnswer() {
+    const [{ id }] = await made.runtime.waiting('s');
+    await made.runtime.settle(id, { by: 'lead', outcome: 'happened' });
+    await vi.waitFor(async () =>
+      expect((await made.runtime.events('s')).filter(ofType('request_answered'))).toHaveLength(2),
+    );
+    return 'Checked.';
+  }
+  const made = team([pay(20), DELEGATE, pay(5), 'Done.'], [settleThenAnswer], {
+    tool: { after: lost },
+  });
+  const { waiting } = await go(made.runtime);
+  await made.runtime.approve(waiting.find(({ kind }) => kind === 'approval').id, { by: 'lead' });
+  await made.runtime.resume('s');
+  expect(made.ledger).toEqual([20, 5]);
 });

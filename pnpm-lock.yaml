@@ -1240,6 +1240,9 @@ importers:
 
   tooling/bench:
     dependencies:
+      '@photostructure/sqlite':
+        specifier: 'catalog:'
+        version: 1.2.1
       '@tollgate/adapter-infra':
         specifier: workspace:*
         version: link:../../packages/adapter-infra

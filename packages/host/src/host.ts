@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
+import { refuseAutomationSessions } from './automations/reserved.ts';
 import { compose } from './compose.ts';
 import { configurationOf, loadConfiguration } from './configuration/load.ts';
 import { dataFolders, openJournal } from './data-folder.ts';
@@ -63,6 +64,7 @@ export async function openSessionHost(
 
   const chosen = options.workspace ?? earlier?.workspace ?? configuredFolder(configuration);
   if (session?.resume && chosen === undefined && !gateway) {
+    refuseAutomationSessions({ sessionId: session.sessionId });
     const message = `Nothing here says which folder ${session.sessionId} works in; give it with --workspace.`;
     throw new TollgateError('configuration_invalid', message);
   }

@@ -1,6 +1,6 @@
 import type { PreparedCall } from '@tollgate/toolset';
 import { countsFor, DOUBT_RULE_PREFIX } from '@tollgate/toolset/internal';
-import type { Approval, Json, Proposal } from '@tollgate/types';
+import type { Approval, Json, JsonObject, Proposal } from '@tollgate/types';
 import type { Call } from '../state/state.ts';
 
 /** Whether every value that was given is still there. A schema may have added defaults. */
@@ -8,8 +8,10 @@ function keeps(checked: Json | undefined, given: Json): boolean {
   if (typeof given !== 'object' || given === null) return checked === given;
   if (typeof checked !== 'object' || checked === null) return false;
   if (Array.isArray(given) && given.length !== (checked as readonly Json[]).length) return false;
-  const members = new Map(Object.entries(checked));
-  return Object.entries(given).every(([key, value]) => keeps(members.get(key), value));
+  const members = new Map(Object.entries(checked as JsonObject));
+  return Object.entries(given as JsonObject).every(([key, value]) =>
+    keeps(members.get(key), value),
+  );
 }
 
 /** Whether anything but the arguments has changed since the editor looked. */

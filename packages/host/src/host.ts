@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { refuseAutomationSessions } from './automations/reserved.ts';
@@ -63,7 +63,9 @@ export async function openSessionHost(
   const remote = gateway && `${gateway.workspace} at ${gateway.url}`;
 
   const chosen = options.workspace ?? earlier?.workspace ?? configuredFolder(configuration);
-  if (session?.resume && chosen === undefined && !gateway) {
+  // A session from another machine may go on in the same project here, but not in just any folder.
+  const isInProject = config !== null && dirname(config) === resolve(cwd);
+  if (session?.resume && chosen === undefined && !gateway && !isInProject) {
     refuseAutomationSessions({ sessionId: session.sessionId });
     const message = `Nothing here says which folder ${session.sessionId} works in; give it with --workspace.`;
     throw new TollgateError('configuration_invalid', message);

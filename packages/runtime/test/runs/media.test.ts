@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { crc32, deflateSync } from 'node:zlib';
 import { sqliteJournal } from '@tollgate/adapter-sqlite';
-import { validateToolImage } from '@tollgate/media';
+import { RequestToolMediaStore, validateToolImage } from '@tollgate/media';
 import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -95,6 +95,28 @@ describe("a tool's image", () => {
     expect(mediaIn(restarted.model.requests[0])).toEqual([PART]);
     expect(put).toHaveBeenCalledOnce();
     expect(await journal.blobs.get('s', put.mock.calls[0][1])).toBeUndefined();
+  });
+
+  test('is still shown after a restart without the decoder for another image', async () => {
+    const gif = Buffer.from('R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7', 'base64');
+    const journal = memoryJournal();
+    const images = [{ bytes: IMAGE }, { bytes: gif }];
+    const { runtime } = viewer([call('lookup'), pay(250)], { journal, images });
+    const { waiting, events } = await runtime.run({ sessionId: 's', text: 'Look' });
+    expect(events.find(ofType('call_finished')).images).toHaveLength(2);
+    await runtime.approve(waiting[0].id, { by: 'lead' });
+
+    const { restore } = RequestToolMediaStore.prototype;
+    const spy = vi.spyOn(RequestToolMediaStore.prototype, 'restore');
+    onTestFinished(() => spy.mockRestore());
+    spy.mockImplementation(async function (snapshot) {
+      if (snapshot.images.some(({ reference }) => reference.mimeType !== 'image/png'))
+        throw new Error('There is no decoder.');
+      return restore.call(this, snapshot);
+    });
+    const restarted = viewer(['Done.'], { journal });
+    await restarted.runtime.resume('s');
+    expect(mediaIn(restarted.model.requests[0])).toEqual([PART]);
   });
 
   test.for([

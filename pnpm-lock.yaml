@@ -366,6 +366,9 @@ catalogs:
     publint:
       specifier: ^0.3.25
       version: 0.3.25
+    re2js:
+      specifier: ^2.12.0
+      version: 2.12.0
     react:
       specifier: ^19.3.1
       version: 19.3.1
@@ -1214,6 +1217,9 @@ importers:
       picomatch:
         specifier: 'catalog:'
         version: 4.0.7
+      re2js:
+        specifier: 'catalog:'
+        version: 2.12.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -4395,6 +4401,10 @@ packages:
   raw-body@3.0.2:
     resolution: {integrity: sha512-K5zQjDllxWkf7Z5xJdV0/B0WTNqx6vxG70zJE4N0kBs4LovmEYWJzQGxC9bS9RAKu3bgM40lrd5zoLJ12MQ5BA==}
     engines: {node: '>= 0.10'}
+
+  re2js@2.12.0:
+    resolution: {integrity: sha512-8S7gr9MkhrcdWTW90sQ/Qr9tpe2yljKXRyLznvrTAjxyz1oa3ZJ21el3Sjiyt9noQ7C9AZnvsKsvACW8WOyGEw==}
+    engines: {node: '>=20.0.0'}
 
   react-dom@19.3.1:
     resolution: {integrity: sha512-Y0bARz53lhEC1NMCASs0/j+faB/zqt3R8hpvg1e8+61ZVJ4UL0UdC4cBbXfZMcIuhrfgeILTLe+ZeBCavQPtKQ==}
@@ -7892,6 +7902,8 @@ snapshots:
       http-errors: 2.0.1
       iconv-lite: 0.7.3
       unpipe: 1.0.0
+
+  re2js@2.12.0: {}
 
   react-dom@19.3.1(react@19.3.1):
     dependencies:

@@ -78,6 +78,7 @@ catalog:
   pidtree: ^1.0.0
   playwright-core: ^1.66.1
   prom-client: ^15.1.3
+  re2js: ^2.12.0
   react: ^19.3.1
   react-dom: ^19.3.1
   standardwebhooks: ^1.4.2

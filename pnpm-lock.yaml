@@ -339,6 +339,9 @@ catalogs:
     jose:
       specifier: ^6.3.1
       version: 6.3.1
+    lossless-json:
+      specifier: ^4.3.3
+      version: 4.3.3
     nanoid:
       specifier: ^5.1.0
       version: 5.1.16
@@ -1236,6 +1239,9 @@ importers:
 
   packages/types:
     dependencies:
+      lossless-json:
+        specifier: 'catalog:'
+        version: 4.3.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -3998,6 +4004,9 @@ packages:
 
   long@5.3.2:
     resolution: {integrity: sha512-mNAgZ1GmyNhD7AuqnTG3/VQ26o760+ZYBPKjPvugO8+nLbYfX6TVpJPseBvopbdY+qpZ/lKUnmEc1LeZYS3QAA==}
+
+  lossless-json@4.3.3:
+    resolution: {integrity: sha512-FGFrGArHsv7BRiYOf37ZRieT9HlKw+Kpu9HvtpYjcoOEo8lqNkjny8A2YAfWNWWQC+9pcLIrLZ+IviKJhaHwGQ==}
 
   lru-cache@11.6.6:
     resolution: {integrity: sha512-Heyr7jU6mBSH7OHibrSrq9YqnGbWmIoYpJgGwhht+5bKBRHK1yPNf/OFk+1MnWTewID1IoALBqctcte5zvu/Kw==}
@@ -7538,6 +7547,8 @@ snapshots:
   lodash.camelcase@4.3.0: {}
 
   long@5.3.2: {}
+
+  lossless-json@4.3.3: {}
 
   lru-cache@11.6.6: {}
 

@@ -69,6 +69,7 @@ catalog:
   fast-wrap-ansi: ^0.2.4
   fastest-levenshtein: ^1.0.16
   jose: ^6.3.1
+  lossless-json: ^4.3.3
   nanoid: ^5.1.0
   openapi-types: ^12.1.3
   p-limit: ^7.1.0

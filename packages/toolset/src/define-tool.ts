@@ -48,7 +48,10 @@ export function toolResult(
   return new ToolReport({ output, ...extra });
 }
 
-/** A failure that the model can correct, reported without throwing. */
+/**
+ * A failure that the model can correct, reported without throwing. Say `not_happened` only if it is
+ * certain that nothing was done: the same call may then be made again with nobody asked.
+ */
 export function toolFailure(
   error: string,
   {
@@ -56,6 +59,7 @@ export function toolFailure(
     ...extra
   }: {
     readonly code?: string;
+    readonly outcome?: 'not_happened';
     readonly followUp?: string;
     readonly artifacts?: readonly Json[];
   } = {},

@@ -6,6 +6,7 @@ import {
   Outcome,
   Proposal,
   RejectionReason,
+  Retry,
 } from './governance.ts';
 import {
   CallId,
@@ -27,6 +28,7 @@ import {
   Lineage,
   Orchestration,
   Quote,
+  Speaker,
   Spending,
 } from './invocation.ts';
 import { json, jsonObject } from './json.ts';
@@ -38,6 +40,9 @@ const TurnTerms = z.object({
   /** A digest of the request's content, which tells a repeated invocation from a conflicting one. */
   requestDigest: z.string(),
   caller: z.string().optional(),
+  roles: z.array(z.string()).readonly().optional(),
+  /** Those whose words it has from a parent's turn, or from one that it repeats. */
+  speakers: z.array(Speaker).optional(),
   conversationId: ConversationId.optional(),
   runtimeInstanceId: RuntimeInstanceId.optional(),
   lineage: Lineage.optional(),
@@ -156,6 +161,8 @@ export const EventBody = z.discriminatedUnion('type', [
     reason: z.string(),
     /** For an unknown outcome that was settled in another session: what the model is told. */
     settlement: z.string().optional(),
+    /** And what was found. */
+    settled: z.object({ callId: CallId, happened: z.boolean() }).optional(),
   }),
   z.object({
     type: z.literal('call_rejected'),
@@ -165,6 +172,13 @@ export const EventBody = z.discriminatedUnion('type', [
     proposal: Proposal.optional(),
     /** The turn had no tool calls left. */
     overBudget: z.boolean().optional(),
+  }),
+  /** The call is identical to one that may have happened, of which `reconcile` has `found` this. */
+  Retry.extend({
+    type: z.literal('call_retried'),
+    callId: CallId,
+    found: z.enum(['happened', 'not_happened', 'unknown']),
+    untrusted: z.boolean(),
   }),
   /** The intent: the decision, the use of the approval and the lease, in one durable record. */
   z.object({
@@ -206,10 +220,13 @@ export type EventBody = z.infer<typeof EventBody>;
  * The format version that every event and inbox entry carries. A reader goes by this and the event's
  * type, so anything that an earlier version could misread needs a new one of either.
  */
-export const EVENT_FORMAT = 1;
+export const EVENT_FORMAT = 2;
+
+/** Format 2 only adds to format 1, so an event of either is read as it stands. */
+export const READABLE_FORMATS = [1, EVENT_FORMAT] as const;
 
 const envelope = z.object({
-  v: z.literal(EVENT_FORMAT),
+  v: z.literal(READABLE_FORMATS),
   id: EventId,
   sessionId: SessionId,
   invocationId: InvocationId,
@@ -217,6 +234,8 @@ const envelope = z.object({
   turnId: TurnId,
   /** Unix milliseconds. */
   time: z.number(),
+  /** How far the clock has been set since the writer's last event, if it has. No such time passed. */
+  clockStepMs: z.number().optional(),
   branch: z.string().optional(),
 });
 

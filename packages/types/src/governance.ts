@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { LeaseId, RequestId } from './ids.ts';
-import { Principal } from './invocation.ts';
+import { CallId, LeaseId, RequestId } from './ids.ts';
+import { Principal, Speaker } from './invocation.ts';
 import { json } from './json.ts';
 
 /** What a tool can do. `write` changes the workspace; `external` changes the world outside it. */
@@ -46,7 +46,18 @@ export const CallFacts = z.object({
   /** Why part of the script could not be read. */
   unanalysed: z.string().optional(),
   caller: z.string().optional(),
+  /** The caller's. */
+  roles: z.array(z.string()).readonly().optional(),
+  /** The others who spoke in the turn. The policy is asked for each of them too, as the `caller`. */
+  speakers: z.array(Speaker).readonly().optional(),
   tainted: z.boolean(),
+  /** How often this very action has already happened, or may have. */
+  repeats: z.number().optional(),
+  sessionId: z.string().optional(),
+  callId: z.string().optional(),
+  /** From 0. An earlier attempt may have had its effect already, under the same `idempotencyKey`. */
+  attempt: z.number().optional(),
+  idempotencyKey: z.string().optional(),
 });
 /** All that a policy may know of a call. It is recorded, so that another policy can be replayed. */
 export type CallFacts = z.infer<typeof CallFacts>;
@@ -63,6 +74,8 @@ export const Verdict = z.object({
   reason: z.string().optional(),
   /** For `ask`: every one of these must be met. */
   quorums: z.array(Quorum).optional(),
+  /** For `ask`: each reason to ask, in a form that outlasts a rule's wording and its place. */
+  grounds: z.array(z.string()).optional(),
 });
 /** A policy's decision on one call, and its grounds. */
 export type Verdict = z.infer<typeof Verdict>;
@@ -76,8 +89,14 @@ export const Proposal = z.object({
   verdict: Verdict,
   /** SHA-256 of the arguments in RFC 8785 form. */
   argsHash: z.string(),
+  /** The same of the arguments as they were given, if the schema changed them. */
+  givenHash: z.string().optional(),
   /** SHA-256 of the tool's definition. */
   toolDigest: z.string(),
+  /** The same without its schema's defaults, if it has any. A generated one differs in each process. */
+  toolOutline: z.string().optional(),
+  /** For `ask`: the tool's word for what the call would change, such as the hash of a file. */
+  basis: z.string().optional(),
 });
 /** Exactly what is to be done, and what the policy said of it. An approval is bound to all of it. */
 export type Proposal = z.infer<typeof Proposal>;
@@ -117,6 +136,8 @@ export const Outcome = z.discriminatedUnion('status', [
     code: z.string(),
     error: z.string(),
     followUp: z.string().optional(),
+    /** The action is known not to have happened. Any other failure proves nothing. */
+    proven: z.literal(true).optional(),
   }),
   z.object({ status: z.literal('unknown'), reason: z.string() }),
 ]);
@@ -127,6 +148,33 @@ export const Doubt = z.object({ requestId: RequestId, tool: z.string(), writes: 
 /** An action that may or may not have happened. Until it is settled, calls like it ask a person. */
 export type Doubt = z.infer<typeof Doubt>;
 
-export const Inheritance = z.object({ tainted: z.boolean(), doubts: z.array(Doubt) });
+export const Retry = z.object({
+  retryOf: CallId,
+  idempotencyKey: z.string(),
+  /** As the handler got them, with any generated defaults. */
+  args: json,
+  observations: z.array(json).readonly(),
+});
+/** What an identical call takes over from one that may have happened, and did not report success. */
+export type Retry = z.infer<typeof Retry>;
+
+const Deed = z.object({
+  callId: CallId,
+  tool: z.string(),
+  /** Of its arguments, as they were given and as the handler got them. */
+  hashes: z.array(z.string()),
+  /** How often it has happened, or may have. */
+  times: z.number(),
+  /** While nobody knows if it happened. A handler that has `ended` can be asked about safely. */
+  unsure: z.object({ retry: Retry, ended: z.boolean() }).optional(),
+});
+/** An action that has been taken, or may have been. An identical one is a repeat. */
+export type Deed = z.infer<typeof Deed>;
+
+export const Inheritance = z.object({
+  tainted: z.boolean(),
+  doubts: z.array(Doubt),
+  deeds: z.array(Deed).optional(),
+});
 /** The caution that passes between a session and its parent, children and branches. */
 export type Inheritance = z.infer<typeof Inheritance>;

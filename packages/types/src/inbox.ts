@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Outcome } from './governance.ts';
-import { CallId, RequestId } from './ids.ts';
+import { CallId, InvocationId, RequestId } from './ids.ts';
 import { Principal } from './invocation.ts';
 import { json } from './json.ts';
 
@@ -31,7 +31,12 @@ export const inboxEntries = [
     text: z.string(),
     by: Principal.optional(),
   }),
-  entry.extend({ type: z.literal('cancel_requested'), by: Principal.optional() }),
+  entry.extend({
+    type: z.literal('cancel_requested'),
+    by: Principal.optional(),
+    /** The invocation whose turn it ends. With none, that is the turn that is open when it is read. */
+    cancels: InvocationId.optional(),
+  }),
   entry.extend({
     type: z.literal('request_answered'),
     requestId: RequestId,

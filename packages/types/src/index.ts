@@ -8,6 +8,7 @@ export type {
   CallFacts,
   CapabilityLease,
   Command,
+  Deed,
   Doubt,
   Footprint,
   Inheritance,
@@ -33,7 +34,7 @@ export {
   WorkspaceId,
 } from './ids.ts';
 export { InvocationSource, isInvocationSource, Lineage } from './invocation.ts';
-export type { Budget, Failure, Principal, Spending } from './invocation.ts';
+export type { Budget, Failure, Principal, Speaker, Spending } from './invocation.ts';
 export type { Json, JsonObject } from './json.ts';
 export type {
   AssistantPart,

@@ -1,6 +1,6 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
 export { codeOf, isRefusedJournal, messageOf, OptionError, parseOption } from './error.ts';
-export { EVENT_FORMAT, EventBody } from './events.ts';
+export { EVENT_FORMAT, EventBody, READABLE_FORMATS } from './events.ts';
 export type { OpenedRequest, TurnTerms } from './events.ts';
 export { Outcome, Verdict } from './governance.ts';
 export { InboxEntry } from './inbox.ts';

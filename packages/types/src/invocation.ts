@@ -53,6 +53,10 @@ export const Principal = z.object({
 });
 export type Principal = z.infer<typeof Principal>;
 
+export const Speaker = z.object({ id: z.string(), roles: z.array(z.string()).optional() });
+/** Someone besides its caller whose words a turn acts on. */
+export type Speaker = z.infer<typeof Speaker>;
+
 /** The most that a turn may use. A missing member is no limit. */
 export const Budget = z.object({
   maxSteps: z.number().optional(),

@@ -51,7 +51,7 @@ test('an event needs its envelope, a known type and this format', () => {
     text: 'Hi',
   };
   expect(RuntimeEvent.parse(event)).toBe(event);
-  for (const change of [{ v: 2 }, { turnId: undefined }, { type: 'other' }, { text: 7 }]) {
+  for (const change of [{ v: 3 }, { turnId: undefined }, { type: 'other' }, { text: 7 }]) {
     expect(RuntimeEvent.safeParse({ ...event, ...change }).success).toBe(false);
   }
 });

@@ -25,6 +25,7 @@ export function environmentOf(
   return {
     sessionId: state.sessionId,
     callId,
+    caller: run.turn.terms.caller,
     nodeId: agent.name,
     generation: call.intent?.attempt ?? 0,
     signal,

@@ -1,7 +1,13 @@
 import type { InboxRecord, JournalRecord, StoredSession, Verifier } from '@tollgate/ports';
 import { clip } from '@tollgate/toolset/internal';
 import { RuntimeEvent } from '@tollgate/types';
-import { EVENT_FORMAT, EventBody, InboxEntry, isJsonObject } from '@tollgate/types/internal';
+import {
+  EVENT_FORMAT,
+  EventBody,
+  InboxEntry,
+  isJsonObject,
+  READABLE_FORMATS,
+} from '@tollgate/types/internal';
 import type { JsonObject, SessionId } from '@tollgate/types';
 import { hashOf, headMessage, inboxMessage } from './chain.ts';
 import type { Head } from './chain.ts';
@@ -50,15 +56,16 @@ function problemAt({ sequence, body }: JournalRecord, code: string, what: string
 
 const KNOWN_TYPES = new Set<unknown>(EventBody.options.map(({ shape }) => shape.type.value));
 
+const KNOWN_FORMATS = new Set<unknown>(READABLE_FORMATS);
+
 const isKnownKind = ({ v: format, type }: JsonObject): boolean =>
-  format === EVENT_FORMAT && KNOWN_TYPES.has(type);
+  KNOWN_FORMATS.has(format) && KNOWN_TYPES.has(type);
 
 /** Names what a signed body has that this version does not know: its format, or else its content. */
 function unsupported({ v: format, type }: JsonObject): string {
-  const what =
-    format === EVENT_FORMAT
-      ? `is a kind of ${JSON.stringify(type)} that this version of Tollgate does not know`
-      : `is in format ${JSON.stringify(format)}, and this version of Tollgate reads format ${EVENT_FORMAT}`;
+  const what = KNOWN_FORMATS.has(format)
+    ? `is a kind of ${JSON.stringify(type)} that this version of Tollgate does not know`
+    : `is in format ${JSON.stringify(format)}, and this version of Tollgate reads up to format ${EVENT_FORMAT}`;
   return `${what}; upgrade Tollgate`;
 }
 
@@ -141,7 +148,7 @@ export function examineInbox(
     }
     const body = parseObject(record.body);
     const entry = InboxEntry.safeParse(body).data;
-    if (body.v !== EVENT_FORMAT || !entry) return fault('format_unsupported', unsupported(body));
+    if (!KNOWN_FORMATS.has(body.v) || !entry) return fault('format_unsupported', unsupported(body));
     unread.push(entry);
   }
   return { unread, problems: [] };

@@ -8,6 +8,7 @@ import { outcomeText, rejectionText, withEdit } from './wording.ts';
 type CallEvent = EventOf<
   | 'request_opened'
   | 'call_rejected'
+  | 'call_retried'
   | 'call_started'
   | 'call_observed'
   | 'call_reconciled'

@@ -171,7 +171,7 @@ describe('what a newer version has signed', () => {
   }
 
   test.each([
-    [{ v: 2 }, 'is in format 2'],
+    [{ v: 3 }, 'is in format 3'],
     [{ type: 'call_undone' }, 'kind of "call_undone"'],
   ])('is refused by name: %j', async (change, name) => {
     const { runtime, resume } = await withNewer(change);
@@ -183,7 +183,7 @@ describe('what a newer version has signed', () => {
   });
 
   test("does not hide other sessions' requests", async () => {
-    const { open } = await withNewer({ v: 2 });
+    const { open } = await withNewer({ v: 3 });
     const runtime = open({ model: scriptedModel([{ calls: [refund(1)] }]) });
     const { waiting } = await runtime.run({ sessionId: 'other', text: 'Refund' });
     expect(await runtime.waiting()).toEqual(waiting);

@@ -51,7 +51,7 @@ describe('a run', () => {
     const { invocationId, runId, turnId } = result;
     for (const event of result.events) {
       expect(event).toMatchObject({
-        v: 1,
+        v: 2,
         sessionId: 's',
         invocationId,
         runId,

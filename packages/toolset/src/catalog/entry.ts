@@ -40,6 +40,11 @@ export interface EntryDefinition<Input extends Schema = Schema> {
    * idempotency key does no harm. Defaults to `rerun` for `read`, otherwise to `settle`.
    */
   readonly recovery?: 'rerun' | 'settle';
+  /**
+   * Says that doing the very same thing again is meant, as with a health check. Otherwise a repeat
+   * of an `external` action asks a person.
+   */
+  readonly repeatable?: boolean;
   /** Defaults to two minutes. */
   readonly timeoutMs?: number;
   /** Where the tool came from. Defaults to `application`. */
@@ -71,6 +76,7 @@ const Definition = z.strictObject({
   commands: callback<Promise<ScriptCommands>>(),
   risk: Risk.optional(),
   recovery: z.enum(['rerun', 'settle']).optional(),
+  repeatable: z.boolean().default(false),
   timeoutMs: z.number().positive().max(MAX_TIMER_MS).default(DEFAULT_TIMEOUT_MS),
   origin: z.string().default('application'),
   untrusted: z.boolean().optional(),

@@ -15,6 +15,7 @@ import { capOutput, OUTPUT_LIMITS } from './output.ts';
 export interface CallEnvironment {
   readonly sessionId: SessionId;
   readonly callId: CallId;
+  readonly caller?: string;
   readonly nodeId: string;
   readonly generation: number;
   readonly signal: AbortSignal;
@@ -149,10 +150,11 @@ export function handlerContext(
   environment: CallEnvironment,
   attempt: Attempt,
 ): HandlerContext {
-  const { sessionId, callId, nodeId, generation } = environment;
+  const { sessionId, callId, caller, nodeId, generation } = environment;
   return Object.freeze({
     sessionId,
     callId,
+    caller,
     nodeId,
     generation,
     capabilities: call.capability,

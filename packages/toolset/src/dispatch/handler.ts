@@ -62,6 +62,8 @@ export interface Services {
 export interface HandlerContext extends Services {
   readonly sessionId: SessionId;
   readonly callId: CallId;
+  /** Who made the turn's request, if the application said. */
+  readonly caller: string | undefined;
   /** The agent's name, or the automation node. */
   readonly nodeId: string;
   /** The attempt, from 0. */
@@ -83,6 +85,8 @@ export interface ToolExecution {
   readonly artifacts?: readonly Json[];
   /** Set if the call failed. `output` then says how. */
   readonly failureCode?: string;
+  /** With a failure: it is certain that nothing was done. */
+  readonly outcome?: 'not_happened';
   /** The model's next move. */
   readonly followUp?: string;
 }

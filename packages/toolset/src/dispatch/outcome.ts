@@ -72,7 +72,8 @@ function fromExecution(
     execution.followUp && clip(execution.followUp.toWellFormed(), MAX_NOTE_CHARACTERS);
   if (execution.failureCode !== undefined) {
     const code = clip(execution.failureCode.toWellFormed(), 100);
-    return { artifacts, outcome: { status: 'failure', code, error: text, followUp } };
+    const proven = execution.outcome === 'not_happened' || undefined;
+    return { artifacts, outcome: { status: 'failure', code, error: text, followUp, proven } };
   }
   return {
     artifacts,
@@ -87,7 +88,8 @@ export function finishedFrom(call: PreparedCall, settled: Settled<ToolExecution>
     const text = capOutput(messageOf(error), call.valid.entry.effect === 'read');
     if (leavesDoubt(error)) return { outcome: { status: 'unknown', reason: text } };
     const code = error instanceof TollgateError ? error.code : 'tool_failed';
-    return { outcome: { status: 'failure', code, error: text } };
+    const proven = (error instanceof PortFailure && error.commit === 'not_committed') || undefined;
+    return { outcome: { status: 'failure', code, error: text, proven } };
   }
   try {
     return fromExecution(call, settled.value);

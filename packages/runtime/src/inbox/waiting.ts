@@ -10,7 +10,7 @@ import type {
   RequestId,
   SessionId,
 } from '@tollgate/types';
-import { isRefusedJournal } from '@tollgate/types/internal';
+import { isRefusedJournal, messageOf } from '@tollgate/types/internal';
 import type { SessionStore } from '../journal/session-store.ts';
 import { answerable, sessionOfRequest } from '../state/request.ts';
 import { isOverruled, present } from '../state/state.ts';
@@ -116,6 +116,10 @@ async function requestsFrom(
   return requests;
 }
 
+function warnOfUnread(error: unknown): void {
+  process.emitWarning(`Some open requests are not listed. ${messageOf(error)}`, 'TollgateWarning');
+}
+
 /** A session's open requests, with its children's and the unknown outcomes that it has inherited. */
 export async function waitingIn(
   store: SessionStore,
@@ -124,13 +128,24 @@ export async function waitingIn(
   const placement = await placementOf(store, state);
   const requests = await requestsFrom(store, state, placement);
   for (const requestId of state.doubts.keys()) {
-    const owner = sessionOfRequest(requestId);
-    if (!owner || state.requests.has(requestId)) continue;
-    requests.push(
-      ...ownRequests(await store.peek(owner), placement).filter(({ id }) => id === requestId),
-    );
+    const ownerId = sessionOfRequest(requestId);
+    if (!ownerId || state.requests.has(requestId)) continue;
+    // The session stands without the one that it has a doubt from, and the gate still heeds that.
+    const owner = await store.peek(ownerId).catch(warnOfUnread);
+    if (owner) requests.push(...ownRequests(owner, placement).filter(({ id }) => id === requestId));
   }
   return requests;
+}
+
+/** The same for a run that may have acted, whose caller must get its result whatever is unreadable. */
+export function waitingAfterRun(
+  store: SessionStore,
+  state: SessionState,
+): Promise<WaitingRequest[]> {
+  return waitingIn(store, state).catch((error: unknown) => {
+    warnOfUnread(error);
+    return ownRequests(state, { rootId: state.sessionId, overruled: isOverruled(state) });
+  });
 }
 
 /** Every open request in the journal, oldest first. One broken session does not hide the others'. */
@@ -142,7 +157,7 @@ export async function waitingEverywhere(store: SessionStore): Promise<WaitingReq
       requests.push(...ownRequests(state, await placementOf(store, state)));
     } catch (error) {
       if (!isRefusedJournal(error)) throw error;
-      process.emitWarning(error.message, 'TollgateWarning');
+      warnOfUnread(error);
     }
   }
   return requests.sort((left, right) => left.openedAt - right.openedAt);

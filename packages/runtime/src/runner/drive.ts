@@ -146,7 +146,8 @@ class Drive {
       run.writer.record(body);
       await run.writer.flush();
       await run.setup.store.journal.blobs.clear(run.state.sessionId).catch(() => undefined);
-      await deliver(run.writer);
+      // The ending is stored, and stands. The next claim reads whatever is left in the inbox.
+      await deliver(run.writer).catch(() => undefined);
       return true;
     }
     for (;;) {

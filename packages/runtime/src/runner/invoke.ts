@@ -1,6 +1,6 @@
 import type { SessionId } from '@tollgate/types';
 import { deliver, sendLateResult } from '../inbox/send.ts';
-import { waitingIn } from '../inbox/waiting.ts';
+import { waitingAfterRun } from '../inbox/waiting.ts';
 import { openWriter } from '../journal/session-writer.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import type { Setup } from '../setup/setup.ts';
@@ -16,7 +16,8 @@ import { ABORTED, Run } from './run.ts';
 
 /** Outcomes that could not be stored are offered as evidence, to whoever goes on. */
 async function salvage(setup: Setup, writer: SessionWriter): Promise<void> {
-  await writer.abandon();
+  // A claim that cannot be given up runs out by itself.
+  await writer.abandon().catch(() => undefined);
   const { state } = writer;
   for (const event of writer.lost) {
     if (event.type !== 'call_finished') continue;
@@ -84,6 +85,6 @@ export async function invoke(
   }
   if (parent)
     for (const guard of run.waitingOn.values()) parent.run.waitingOn.set(guard.sessionId, guard);
-  const waiting = parent ? [] : await waitingIn(setup.store, state);
+  const waiting = parent ? [] : await waitingAfterRun(setup.store, state);
   return { state, result: await recordedResult(run.turn, output, { events, waiting, startedAt }) };
 }

@@ -75,6 +75,41 @@ test.each([
   });
 });
 
+/** A refund that is paid, and whose reply is lost. The model then ends its turn. */
+const losingReply = (payments) => ({
+  execute({ amount }) {
+    payments.push(amount);
+    throw Object.assign(new Error('reset'), { code: 'ECONNRESET' });
+  },
+});
+
+test('reports an unknown outcome that a completed run leaves open', async () => {
+  for (const outcome of await crashAtEveryPoint(refundTest({ toolFor: losingReply })))
+    expect(outcome).toMatchObject({ status: 'waiting', waiting: ['unknown_outcome'] });
+});
+
+test('puts that unknown outcome to the people', async () => {
+  const outcomes = await crashAtEveryPoint(
+    refundTest({ toolFor: losingReply, overridesFor: honestly }),
+  );
+  expect(outcomes.some(({ point }) => point.includes('request_answered'))).toBe(true);
+  for (const outcome of outcomes)
+    expect(outcome).toMatchObject({ status: 'completed', waiting: [], actions: [50] });
+});
+
+test.each([
+  [
+    'a reconcile that never looks',
+    { toolFor: () => ({ reconcile: () => ({ outcome: 'happened' }) }) },
+  ],
+  ['a settlement that is a guess', { overridesFor: answering(() => 'happened') }],
+])('reports an action that is lost to %s', async (_name, flaw) => {
+  const outcomes = await crashAtEveryPoint(refundTest(flaw));
+  expect(outcomes.filter(({ status }) => status !== 'completed')).toMatchObject([
+    { point: expect.stringMatching(/^after .*call_started/), status: 'incomplete', missing: [50] },
+  ]);
+});
+
 test('refuses actions that differ from trial to trial, since a repeat would not show', async () => {
   const toolFor = (payments) => ({ execute: (_args, call) => void payments.push(call.callId) });
   await expect(crashAtEveryPoint(refundTest({ toolFor }))).rejects.toMatchObject({

@@ -12,7 +12,7 @@ const INVOCATION_ID = 'crash-test';
 interface RunOutcome {
   readonly status: string;
   readonly failure?: Failure;
-  readonly waiting: readonly { readonly id: string }[];
+  readonly waiting: readonly { readonly id: string; readonly kind: string }[];
 }
 
 /** As much of a runtime as a crash test uses. */
@@ -41,10 +41,20 @@ export interface CrashTest<Runtime extends TestedRuntime> {
 export interface CrashOutcome {
   /** In words, such as `before write 4 (call_finished)`. */
   readonly point: string;
+  /**
+   * `completed` only if nothing is left to do. A run that completes with an unknown outcome open is
+   * `waiting`, and one that completes with an action `missing` is `incomplete`.
+   */
   readonly status: string;
   readonly failure?: Failure;
+  /** The kind of each request that is left open, such as `unknown_outcome`. */
+  readonly waiting: readonly string[];
   readonly actions: readonly unknown[];
+  /** The actions of the undisturbed run that were not done. */
+  readonly missing: readonly unknown[];
 }
+
+type Trial = Omit<CrashOutcome, 'point' | 'missing'>;
 
 interface CrashPoint {
   readonly write: number;
@@ -61,7 +71,8 @@ async function runProcess<Runtime extends TestedRuntime>(
     let asked: RunOutcome['waiting'] | undefined;
     for (let round = 0; round < MAX_ROUNDS_OF_ANSWERS; round++) {
       const result = await runtime.run({ invocationId: INVOCATION_ID, ...request });
-      if (result.status !== 'waiting' || !answer || isDeepStrictEqual(result.waiting, asked)) {
+      // A run that has ended can leave unknown outcomes to settle too.
+      if (result.waiting.length === 0 || !answer || isDeepStrictEqual(result.waiting, asked)) {
         return result;
       }
       asked = result.waiting;
@@ -78,7 +89,7 @@ async function runProcess<Runtime extends TestedRuntime>(
 async function runTrial<Runtime extends TestedRuntime>(
   test: CrashTest<Runtime>,
   crashAt?: CrashPoint,
-): Promise<Omit<CrashOutcome, 'point'> & { readonly point?: string }> {
+): Promise<Trial & { readonly point?: string }> {
   let point: string | undefined;
   const doomed = faultyJournal(test.journal, ({ number, kind, events }: JournalWrite) => {
     if (number !== crashAt?.write) return undefined;
@@ -90,20 +101,36 @@ async function runTrial<Runtime extends TestedRuntime>(
     const first = await runProcess(test, doomed).catch((error: unknown) => {
       if (!doomed.crashed) throw error;
     });
-    const { status, failure } =
+    const { status, failure, waiting } =
       first && !doomed.crashed ? first : await runProcess(test, faultyJournal(test.journal));
-    return { point, status, failure, actions: [...(await test.actions())] };
+    return {
+      point,
+      status: status === 'completed' && waiting.length > 0 ? 'waiting' : status,
+      failure,
+      waiting: waiting.map(({ kind }) => kind),
+      actions: [...(await test.actions())],
+    };
   } finally {
     await test.journal.close();
   }
 }
 
-function checkRecovery(outcome: CrashOutcome, calm: Omit<CrashOutcome, 'point'>): void {
+const countOf = (action: unknown, actions: readonly unknown[]): number =>
+  actions.filter((other) => isDeepStrictEqual(other, action)).length;
+
+function outcomeOf(point: string, trial: Trial, calm: Trial): CrashOutcome {
+  const missing = calm.actions.filter(
+    (action, index) =>
+      countOf(action, calm.actions.slice(0, index + 1)) > countOf(action, trial.actions),
+  );
+  const status = trial.status === 'completed' && missing.length > 0 ? 'incomplete' : trial.status;
+  return { point, ...trial, status, missing };
+}
+
+function checkRecovery(outcome: CrashOutcome, calm: Trial): void {
   const { point, status, failure, actions } = outcome;
   for (const action of actions) {
-    const countIn = (list: readonly unknown[]): number =>
-      list.filter((other) => isDeepStrictEqual(other, action)).length;
-    const [done, expected] = [countIn(actions), countIn(calm.actions)];
+    const [done, expected] = [countOf(action, actions), countOf(action, calm.actions)];
     if (done <= expected) continue;
     const what = `After a crash ${point}, ${inspect(action, { breakLength: Infinity })} was done`;
     if (expected === 0) {
@@ -138,9 +165,9 @@ export async function crashAtEveryPoint<Runtime extends TestedRuntime>(
   const outcomes: CrashOutcome[] = [];
   for (let write = 1; ; write++) {
     for (const side of ['before', 'after'] as const) {
-      const { point, ...ending } = await runTrial(await setUp(), { write, side });
+      const { point, ...trial } = await runTrial(await setUp(), { write, side });
       if (point !== undefined) {
-        const outcome = { point, ...ending };
+        const outcome = outcomeOf(point, trial, calm);
         checkRecovery(outcome, calm);
         outcomes.push(outcome);
       } else if (write > 1) {

@@ -1,4 +1,5 @@
 import { TollgateError } from '@tollgate/types';
+import { recogniseCopies } from '@tollgate/types/internal';
 
 /** The broad reason that a port failed. */
 export type FailureKind =
@@ -28,6 +29,10 @@ interface FailureDetails {
 
 /** The one way in which a port fails. */
 export class PortFailure extends TollgateError {
+  static {
+    recogniseCopies(this, 'PortFailure', (value) => value instanceof TollgateError);
+  }
+
   override readonly name: string = 'PortFailure';
   readonly kind: FailureKind;
   readonly commit: CommitDisposition;

@@ -1,7 +1,13 @@
+import { recogniseCopies } from './copies.ts';
+
 const REDACTED = '[redacted]';
 
 /** A secret that prints, serialises and inspects as redacted. */
 export class Credential {
+  static {
+    recogniseCopies(this, 'Credential', ({ reveal }) => typeof reveal === 'function');
+  }
+
   readonly #secret: string;
 
   constructor(secret: string) {

@@ -1,8 +1,13 @@
 import { z } from 'zod';
+import { recogniseCopies } from './copies.ts';
 import { isJsonObject } from './json.ts';
 
 /** A failure that the caller can act on. `code` is stable; the message says what to do next. */
 export class TollgateError extends Error {
+  static {
+    recogniseCopies(this, 'TollgateError', ({ code }) => typeof code === 'string');
+  }
+
   override readonly name: string = 'TollgateError';
   readonly code: string;
 
@@ -14,6 +19,10 @@ export class TollgateError extends Error {
 
 /** A fault in an option. `path` is its place, which a host can turn into a file's line. */
 export class OptionError extends TollgateError {
+  static {
+    recogniseCopies(this, 'OptionError', (value) => value instanceof TollgateError);
+  }
+
   override readonly name: string = 'OptionError';
   readonly path: readonly PropertyKey[];
 

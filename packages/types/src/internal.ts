@@ -1,4 +1,5 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
+export { recogniseCopies } from './copies.ts';
 export { codeOf, isRefusedJournal, messageOf, OptionError, parseOption } from './error.ts';
 export { EVENT_FORMAT, EventBody, READABLE_FORMATS } from './events.ts';
 export type { OpenedRequest, TurnTerms } from './events.ts';

@@ -49,6 +49,7 @@ catalog:
   ai: ^7.1.5
   ai-sdk-anthropic-v3: npm:@ai-sdk/anthropic@^3.0.146
   ajv: ^8.20.0
+  ajv-formats: ^3.0.1
   axe-core: ^4.14.1
   canonicalize: ^4.0.0
   commander: ^14.0.3

@@ -30,6 +30,8 @@ catalog:
   '@modelcontextprotocol/client': ^2.6.0
   # Later versions need Node 22.
   '@modelcontextprotocol/conformance': 0.1.13
+  '@modelcontextprotocol/sdk': ^1.32.3
+  '@modelcontextprotocol/server': ^2.6.0
   '@modelcontextprotocol/server-everything': ^2026.8.31
   '@modelcontextprotocol/server-filesystem': ^2026.8.31
   '@opentelemetry/api': ^1.9.0

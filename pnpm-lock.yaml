@@ -1375,6 +1375,28 @@ importers:
         specifier: 'catalog:'
         version: 8.23.1
 
+  tooling/compat:
+    dependencies:
+      '@tollgate/release':
+        specifier: workspace:*
+        version: link:../release
+    devDependencies:
+      '@tollgate/cluster':
+        specifier: workspace:*
+        version: link:../cluster
+      '@tollgate/presets':
+        specifier: workspace:*
+        version: link:../presets
+      '@tollgate/testing':
+        specifier: workspace:*
+        version: link:../../packages/testing
+      esbuild:
+        specifier: 'catalog:'
+        version: 0.28.2
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+
   tooling/presets:
     devDependencies:
       '@eslint/js':

@@ -23,9 +23,9 @@ export async function claimSession(
   sessionId: SessionId,
   brief: boolean,
 ): Promise<Claim> {
-  const { epoch, seen } = await database.write(() => ({
+  const { epoch, seen } = await claims.take(sessionId, brief, (taken) => ({
+    epoch: taken,
     seen: sessions.head(sessionId).inboxSequence,
-    epoch: claims.take(sessionId, brief),
   }));
   claims.keep(epoch);
   const watcher: Watcher = { sessionId, seen, listeners: [] };

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { PortFailure } from '@tollgate/ports';
 import type { SessionId } from '@tollgate/types';
 import type { Database } from './database.ts';
@@ -5,13 +7,30 @@ import { refusal } from './failures.ts';
 import { isGone, ownHolder } from './holder.ts';
 
 const HEARTBEAT_MS = 1000;
-const EXPIRY_MS = 4000;
+/** A holder that has not renewed for so long is silent, and a rival starts to watch it. */
+const SILENT_AFTER_MS = 3000;
+/** The watch is longer than a beat. Its looks are counted, so a pause of the rival adds nothing. */
+const WATCH_LOOKS = 12;
+const LOOK_INTERVAL_MS = 100;
+
+/** The machine's monotonic clock, which its processes share and nobody can set. */
+const machineTimeMs = (): number => Number(process.hrtime.bigint() / 1_000_000n);
 
 type ClaimRow = [epoch: number, holder: string, brief: number, renewedAt: number];
 
 export function claimLost(sessionId: SessionId): PortFailure {
   const message = `This run no longer holds session ${sessionId}; resume the session to go on.`;
   return refusal('conflict', 'claim_lost', message);
+}
+
+function sessionBusy(sessionId: SessionId, [, , brief]: ClaimRow): PortFailure {
+  return new PortFailure({
+    kind: 'conflict',
+    code: 'session_busy',
+    message: `Another run is working on session ${sessionId}; wait for it to end, or cancel it.`,
+    commit: 'not_committed',
+    retryable: brief === 1,
+  });
 }
 
 /** Who may write each session. One heartbeat renews all the claims that this journal keeps. */
@@ -44,21 +63,33 @@ export class Claims {
     return row !== undefined && this.#isLive(row);
   }
 
-  /** In a write: takes the session unless a live holder has it, and returns the new epoch. */
-  take(sessionId: SessionId, brief: boolean): number {
-    const row = this.#sql.find.get(sessionId);
-    if (row && this.#isLive(row)) {
-      throw new PortFailure({
-        kind: 'conflict',
-        code: 'session_busy',
-        message: `Another run is working on session ${sessionId}; wait for it to end, or cancel it.`,
-        commit: 'not_committed',
-        retryable: row[2] === 1,
+  /**
+   * Takes the session unless a live holder has it, and calls `onTaken` with the new epoch in the same
+   * write. A silent holder is watched first, since it may have had no chance to renew: the file was
+   * locked, or the machine slept. Its stamp may also be another clock's, as after a reboot.
+   */
+  async take<Taken>(
+    sessionId: SessionId,
+    brief: boolean,
+    onTaken: (epoch: number) => Taken,
+  ): Promise<Taken> {
+    let watched: ClaimRow | undefined;
+    for (let looks = 0; ; looks++) {
+      const look = await this.#database.write(() => {
+        const row = this.#sql.find.get(sessionId);
+        if (row && !isGone(row[1])) {
+          const hasChanged = watched !== undefined && !isDeepStrictEqual(row, watched);
+          if (hasChanged || this.#isLive(row)) throw sessionBusy(sessionId, row);
+          if (looks < WATCH_LOOKS) return { silent: row };
+        }
+        const taken = this.#sql.take.get(sessionId, ownHolder(), Number(brief), machineTimeMs());
+        if (!taken) throw new Error('SQLite returned no epoch for a new claim');
+        return { taken: onTaken(taken[0]) };
       });
+      if (!look.silent) return look.taken;
+      watched = look.silent;
+      await sleep(LOOK_INTERVAL_MS);
     }
-    const taken = this.#sql.take.get(sessionId, ownHolder(), Number(brief), Date.now());
-    if (!taken) throw new Error('SQLite returned no epoch for a new claim');
-    return taken[0];
   }
 
   /** In a write: the fence. Expiry alone ends no claim; only a takeover removes its row. */
@@ -100,8 +131,8 @@ export class Claims {
 
   #isLive([epoch, holder, , renewedAt]: ClaimRow): boolean {
     if (this.#kept.has(epoch)) return true;
-    // A clock that is set back must not keep a dead holder's claim alive.
-    return Math.abs(Date.now() - renewedAt) < EXPIRY_MS && !isGone(holder);
+    const ageMs = machineTimeMs() - renewedAt;
+    return ageMs >= 0 && ageMs < SILENT_AFTER_MS && !isGone(holder);
   }
 
   #renew(): void {
@@ -109,7 +140,8 @@ export class Claims {
       this.stop();
       return;
     }
-    const renew = (): unknown => this.#sql.renew.run(Date.now(), JSON.stringify([...this.#kept]));
+    const renew = (): unknown =>
+      this.#sql.renew.run(machineTimeMs(), JSON.stringify([...this.#kept]));
     // A missed beat risks only a takeover, which the holder's next append reports.
     this.#database.write(renew).catch(() => undefined);
   }

@@ -29,6 +29,11 @@ const calls = {
     }
   },
 
+  stepClock(ms) {
+    const { now } = Date;
+    Date.now = () => now() + ms;
+  },
+
   /** Permissions do not bind root. */
   dropPrivileges() {
     if (process.getuid() === 0) process.setuid(65534);

@@ -99,7 +99,7 @@ test('a watcher hears at once from a sender in its own process, on that file onl
   expect(listener).toHaveBeenCalledOnce();
 });
 
-test('a claim that was renewed in the future, by a clock since set back, has expired', async () => {
+test('a claim that was renewed by another clock, as before a reboot, expires', async () => {
   const path = newPath();
   const journal = open(path);
   const insert = connect(path).prepare("INSERT INTO claims VALUES (7, 'one', 'elsewhere', 0, ?)");

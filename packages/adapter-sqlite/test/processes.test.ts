@@ -102,6 +102,25 @@ test('an idle holder keeps its claim past the time in which a silent one loses i
   expect(await child.call('append', commit(1))).toBe(true);
 });
 
+test.each([200_000, -200_000])('a clock that steps %i ms takes no claim', async (stepMs) => {
+  const { path, child } = await heldByChild();
+  const rival = await startChild();
+  await rival.call('open', path);
+  await rival.call('stepClock', stepMs);
+  await expect(rival.call('claim', ONE)).rejects.toMatchObject({ code: 'session_busy' });
+  expect(await child.call('append', commit(1))).toBe(true);
+});
+
+test('a holder that a locked file kept from renewing keeps its claim', async () => {
+  const { path, journal, child } = await heldByChild();
+  const connection = connect(path);
+  connection.exec('BEGIN IMMEDIATE');
+  await sleep(4500);
+  connection.exec('ROLLBACK');
+  await expect(journal.claim(ONE)).rejects.toMatchObject({ code: 'session_busy' });
+  expect(await child.call('append', commit(1))).toBe(true);
+});
+
 test('a frozen holder that wakes after a takeover can neither write nor delete', async () => {
   const { path, journal, child, holder } = await heldByChild();
   await freeze(child, path);

@@ -7,6 +7,22 @@ import type { Store } from './store.ts';
 import { noticeOf } from './watchers.ts';
 import type { Operation, Result } from './writer.ts';
 
+/** More than a silent holder's grace. Only a database that keeps failing takes so long. */
+const MAX_SILENCE_WAIT_MS = 10_000;
+
+/** Asks for a session. While its holder is silent, waits until that renews its claim or loses it. */
+async function askFor(store: Store, sessionId: SessionId, brief: boolean): Promise<Result> {
+  const { holder, heartbeat } = store;
+  const deadline = performance.now() + MAX_SILENCE_WAIT_MS;
+  for (;;) {
+    const keptEpoch = heartbeat.kept.get(sessionId)?.epoch;
+    const result = await store.write({ kind: 'claim', sessionId, holder, brief, keptEpoch });
+    if (result.outcome !== 'silent' || performance.now() >= deadline) return result;
+    await heartbeat.extraBeat();
+    store.assertOpen();
+  }
+}
+
 /** Takes a session, and returns the handle through which its holder writes. */
 export async function claimSession(
   store: Store,
@@ -14,8 +30,7 @@ export async function claimSession(
   brief: boolean,
 ): Promise<Claim> {
   const { holder, heartbeat } = store;
-  const keptEpoch = heartbeat.kept.get(sessionId)?.epoch;
-  const taken = await store.write({ kind: 'claim', sessionId, holder, brief, keptEpoch });
+  const taken = await askFor(store, sessionId, brief);
   if (taken.outcome !== 'claimed') {
     throw new PortFailure({
       kind: 'conflict',

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import { dispositionOf, storageFailure } from './failures.ts';
+import { dispositionOf, failure, storageFailure } from './failures.ts';
 import type { Settings } from './options.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
@@ -21,6 +21,9 @@ export function clientConfig({ url }: Settings): pg.ClientConfig {
 /** A connection's error also fails its query, if it has one, and that is where it is handled. */
 export const ignore = (): void => undefined;
 
+/** The server's function that warns of a commit which no standby has confirmed, in any language. */
+const STANDBY_WAIT_ROUTINE = 'SyncRepWaitForLSN';
+
 /**
  * A pool that runs single statements. No transaction spans two of them, so a process that freezes
  * or loses its network holds no lock that another waits for.
@@ -30,11 +33,11 @@ export class Connections {
   readonly #maxOutageMs: number;
   #isPatient = true;
 
-  constructor(settings: Settings, maxConnections: number) {
+  constructor(settings: Settings, config: pg.PoolConfig) {
     this.#maxOutageMs = settings.maxOutageMs;
     this.#pool = new pg.Pool({
       ...clientConfig(settings),
-      max: maxConnections,
+      ...config,
       allowExitOnIdle: true,
     });
     this.#pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
@@ -48,8 +51,15 @@ export class Connections {
   /** Waits out an outage for a connection, but never sends the statement twice. */
   async write<Row extends object>(text: string, values: unknown[]): Promise<Row[]> {
     const client = await this.#outlasting(() => this.#pool.connect());
+    const routines: (string | undefined)[] = [];
+    const hear = ({ routine }: { routine?: string }): unknown => routines.push(routine);
+    client.on('notice', hear);
     try {
       const { rows } = await client.query<Row>(text, values);
+      // Postgres reports success, although a failover would lose the commit.
+      if (routines.includes(STANDBY_WAIT_ROUTINE))
+        throw failure('journal_unavailable', 'the wait for its standby was cancelled', 'unknown');
+      client.off('notice', hear);
       client.release();
       return rows;
     } catch (error) {
@@ -73,9 +83,9 @@ export class Connections {
       try {
         return await attempt();
       } catch (error) {
-        const failure = storageFailure(error);
-        const isOutage = failure.code === 'journal_unavailable';
-        if (!isOutage || !this.#isPatient || performance.now() >= deadline) throw failure;
+        const failed = storageFailure(error);
+        const isOutage = failed.code === 'journal_unavailable';
+        if (!isOutage || !this.#isPatient || performance.now() >= deadline) throw failed;
       }
       await sleep(RETRY_MS);
     }

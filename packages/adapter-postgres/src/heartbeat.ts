@@ -1,21 +1,36 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Claim } from '@tollgate/ports';
 import type { SessionId } from '@tollgate/types';
 import { ignore } from './connections.ts';
 import type { Connections } from './connections.ts';
 
 const HEARTBEAT_MS = 1000;
+const EXTRA_BEAT_MS = 200;
 
-/** The claims that a journal keeps. One statement a second renews them all. */
+/**
+ * The claims that a journal keeps. One statement a second renews them all, and witnesses the silence
+ * of other holders, so it runs even while there are none.
+ */
 export class Heartbeat {
   readonly kept = new Map<SessionId, Claim>();
   readonly #connections: Connections;
   readonly #statement: string;
   readonly #timer = setInterval(() => void this.#renew(), HEARTBEAT_MS).unref();
   #isRenewing = false;
+  #extraBeat: Promise<void> | undefined;
 
   constructor(connections: Connections, schema: string) {
     this.#connections = connections;
     this.#statement = `CALL ${schema}.renew($1, $2)`;
+  }
+
+  /** For those who wait for a claim to expire: one more beat, soon, which they all share. */
+  extraBeat(): Promise<void> {
+    return (this.#extraBeat ??= sleep(EXTRA_BEAT_MS).then(() => {
+      this.#extraBeat = undefined;
+      // A beat that hangs must not hold them up.
+      void this.#renew();
+    }));
   }
 
   stop(): void {
@@ -23,7 +38,7 @@ export class Heartbeat {
   }
 
   async #renew(): Promise<void> {
-    if (this.#isRenewing || this.kept.size === 0) return;
+    if (this.#isRenewing) return;
     this.#isRenewing = true;
     const epochs = [...this.kept.values()].map(({ epoch }) => epoch);
     // A missed beat risks only a takeover, which the holder's next append reports.

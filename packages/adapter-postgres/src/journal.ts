@@ -26,7 +26,7 @@ export async function postgresJournal(options: PostgresJournalOptions): Promise<
   return {
     signer: settings.signer,
     blobs: blobsIn(store),
-    read: (sessionId, after) => store.use(() => store.reader.session(sessionId, after)),
+    read: (sessionId, after) => store.use(() => store.read(sessionId, after)),
     claim: (sessionId, { brief = false } = {}) =>
       store.use(() => claimSession(store, sessionId, brief)),
 

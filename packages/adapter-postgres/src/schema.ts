@@ -3,13 +3,16 @@ import type { Signer } from '@tollgate/ports';
 import pg from 'pg';
 import { failure, refusal, stateOf } from './failures.ts';
 import type { Settings } from './options.ts';
-import { operations } from './sql/operations.ts';
-import { procedures } from './sql/procedures.ts';
-import { tables } from './sql/tables.ts';
+import { operations } from './sql/format-1/operations.ts';
+import { procedures } from './sql/format-1/procedures.ts';
+import { tables } from './sql/format-1/tables.ts';
+import { claims } from './sql/format-2/claims.ts';
+import { write } from './sql/format-2/write.ts';
 
 /** Each takes the schema from the format before to its own. One that has shipped never changes. */
 const MIGRATIONS: readonly ((schema: string) => string)[] = [
   (schema) => tables(schema) + operations(schema) + procedures(schema),
+  (schema) => claims(schema) + write(schema),
 ];
 
 /** The format that this version reads and writes. */

@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import type { StoredSession } from '@tollgate/ports';
+import type { SessionId } from '@tollgate/types';
 import pg from 'pg';
 import { clientConfig, Connections, ignore } from './connections.ts';
 import { refusal, storageFailure } from './failures.ts';
@@ -11,9 +13,21 @@ import { Watchers } from './watchers.ts';
 import { Writer } from './writer.ts';
 import type { Operation, Result } from './writer.ts';
 
-/** One for commits and one for heartbeats, so that neither waits behind a read. */
-const WRITE_CONNECTIONS = 2;
-const LISTEN_CONNECTIONS = 1;
+/** One each for commits, heartbeats and listening, so that none waits behind a read. */
+const RESERVED_CONNECTIONS = 3;
+
+/** A role's timeout would end the wait for a standby, and show others what only the primary has. */
+const FOR_COMMITS: pg.PoolConfig = {
+  max: 1,
+  verify: (client, done) => client.query('SET statement_timeout = 0', done),
+};
+
+/** After a failover the old primary may only fall silent, and a holder has 4 s to find the new one. */
+const FOR_HEARTBEATS: pg.PoolConfig = {
+  max: 1,
+  connectionTimeoutMillis: 3000,
+  query_timeout: 2000,
+};
 
 /** The parts of an open journal, and their lifetime. */
 export class Store {
@@ -29,13 +43,15 @@ export class Store {
 
   private constructor(settings: Settings) {
     const schema = pg.escapeIdentifier(settings.schema);
-    const maxReaders = settings.maxConnections - WRITE_CONNECTIONS - LISTEN_CONNECTIONS;
-    const reads = new Connections(settings, maxReaders);
-    const writes = new Connections(settings, WRITE_CONNECTIONS);
-    this.#pools = [reads, writes];
+    const reads = new Connections(settings, {
+      max: settings.maxConnections - RESERVED_CONNECTIONS,
+    });
+    const writes = new Connections(settings, FOR_COMMITS);
+    const beats = new Connections(settings, FOR_HEARTBEATS);
+    this.#pools = [reads, writes, beats];
     this.reader = new Reader(reads, schema);
     this.watchers = new Watchers(this.reader);
-    this.heartbeat = new Heartbeat(writes, schema);
+    this.heartbeat = new Heartbeat(beats, schema);
     this.#writer = new Writer(writes, schema);
     this.#listener = new Listener(settings, (notice) => this.watchers.hear(notice));
   }
@@ -67,6 +83,12 @@ export class Store {
     const working = work();
     this.#inProgress.add(working);
     return working.finally(() => this.#inProgress.delete(working));
+  }
+
+  /** Reads a session, and so nothing that this process has failed to make durable. */
+  async read(sessionId: SessionId, after: number | undefined): Promise<StoredSession> {
+    await this.#writer.confirm();
+    return this.reader.session(sessionId, after);
   }
 
   /** Writes, and tells this process's watchers without waiting for the server's notice. */

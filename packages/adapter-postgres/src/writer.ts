@@ -30,6 +30,8 @@ export type Operation = { readonly sessionId: SessionId; readonly notice?: strin
 /** What became of an operation. */
 export type Result =
   | { readonly outcome: 'done' | 'refused' | 'lost' }
+  /** The session's holder has missed its heartbeats, but its grace has not run out. */
+  | { readonly outcome: 'silent' }
   | { readonly outcome: 'claimed'; readonly epoch: number; readonly inboxSequence: number }
   | { readonly outcome: 'busy'; readonly brief: boolean }
   | { readonly outcome: 'conflict'; readonly expected: number; readonly given: number };
@@ -51,6 +53,8 @@ export class Writer {
   readonly #statement: string;
   readonly #queue: Pending[] = [];
   #isPumping = false;
+  #isInDoubt = false;
+  #confirming: Promise<void> | undefined;
 
   constructor(connections: Connections, schema: string) {
     this.#connections = connections;
@@ -63,6 +67,26 @@ export class Writer {
       this.#queue.push({ json: JSON.stringify(operation, storable), resolve, reject });
       if (!this.#isPumping) void this.#pump();
     });
+  }
+
+  /**
+   * A write whose outcome is unknown may be on the primary alone. Whoever tries it again would read
+   * it back and take it for stored, so after one, this waits for a commit of its own.
+   */
+  async confirm(): Promise<void> {
+    while (this.#isInDoubt || this.#confirming) await (this.#confirming ??= this.#commitNothing());
+  }
+
+  async #commitNothing(): Promise<void> {
+    this.#isInDoubt = false;
+    try {
+      await this.#connections.write(this.#statement, ['[]']);
+    } catch (error) {
+      this.#isInDoubt = true;
+      throw error;
+    } finally {
+      this.#confirming = undefined;
+    }
   }
 
   async #pump(): Promise<void> {
@@ -94,6 +118,7 @@ export class Writer {
       for (const [index, result] of row.results.entries()) batch[index]?.resolve(result);
     } catch (error) {
       const wasUndone = error instanceof PortFailure && error.commit === 'not_committed';
+      if (!wasUndone) this.#isInDoubt = true;
       if (wasUndone && error.code === 'journal_failed' && batch.length > 1) {
         // The fault may lie with one of them.
         for (const pending of batch) await this.#commit([pending]);

@@ -26,19 +26,18 @@ export async function query<Row extends object>(
   }
 }
 
-/** Starts the `postgres` on the PATH with an empty database. Its address is a superuser's URL. */
-export async function startPostgres(): Promise<Service> {
+/** Starts the `postgres` on the PATH, on a data folder that one of its programs makes. */
+async function startOn(maker: string, makerArgs: readonly string[]): Promise<Service> {
   const folder = await mkdtemp(join(tmpdir(), 'tollgate-postgres-'));
   // Postgres refuses to run as root.
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
   if (user) await chown(folder, user.uid, user.gid);
   const options = { ...user, cwd: folder };
-  const layout = ['--username=tollgate', '--auth=trust', '--encoding=UTF8', '--no-locale'];
   try {
-    await promisify(execFile)('initdb', ['-D', folder, '--no-sync', ...layout], options);
+    await promisify(execFile)(maker, ['-D', folder, '--no-sync', ...makerArgs], options);
   } catch (cause) {
     await rm(folder, { recursive: true });
-    throw new Error("initdb failed. Are PostgreSQL's server programs on the PATH?", { cause });
+    throw new Error(`${maker} failed. Are PostgreSQL's server programs on the PATH?`, { cause });
   }
 
   const port = await getPort({ host: '127.0.0.1' });
@@ -52,3 +51,11 @@ export async function startPostgres(): Promise<Service> {
     probe: () => query(address, 'SELECT'),
   });
 }
+
+/** Starts a server with an empty database. Its address is a superuser's URL. */
+export const startPostgres = (): Promise<Service> =>
+  startOn('initdb', ['--username=tollgate', '--auth=trust', '--encoding=UTF8', '--no-locale']);
+
+/** Starts a copy of a server that streams from it, until `pg_promote()`. */
+export const startStandby = ({ address }: Service): Promise<Service> =>
+  startOn('pg_basebackup', [`--dbname=${address}`, '--write-recovery-conf', '--checkpoint=fast']);

@@ -24,7 +24,7 @@ test.each(['read committed', 'serializable'])(
 test('a newer format is refused, and stops a process that is running', async () => {
   const schema = newName();
   const claim = await (await open(schema)).claim('one');
-  await query(url, `UPDATE ${schema}.journal SET format = 2`);
+  await query(url, `UPDATE ${schema}.journal SET format = format + 1`);
   const refused = { code: 'journal_format_unsupported', commit: 'not_committed' };
   await expect(open(schema)).rejects.toMatchObject(refused);
   await expect(claim.append(commit(1))).rejects.toMatchObject(refused);

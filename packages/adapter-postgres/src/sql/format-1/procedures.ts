@@ -1,4 +1,4 @@
-import { NEWER_FORMAT_STATE } from '../failures.ts';
+import { NEWER_FORMAT_STATE } from '../../failures.ts';
 
 /** Whatever the server's default is, a statement must see all that came before its locks. */
 const BEGIN_READ_COMMITTED = 'COMMIT; SET TRANSACTION ISOLATION LEVEL READ COMMITTED;';

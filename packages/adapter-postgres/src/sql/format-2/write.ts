@@ -1,0 +1,60 @@
+import { NEWER_FORMAT_STATE } from '../../failures.ts';
+
+/**
+ * What a client calls in order to write. It commits by itself, so its locks are gone before the
+ * server waits for the client again. The commit waits for the disk and for any synchronous standby.
+ */
+export const write = (schema: string): string => `
+  CREATE OR REPLACE PROCEDURE ${schema}.write(client_format integer, batch jsonb, INOUT results jsonb)
+  LANGUAGE plpgsql AS $$
+  DECLARE
+    lock_key bigint;
+    operation jsonb;
+    result jsonb;
+    notices text[] := '{}';
+  BEGIN
+    -- Whatever the server's default is, a statement must see all that came before its locks.
+    COMMIT;
+    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL lock_timeout = '5s';
+    IF current_setting('synchronous_commit') <> 'remote_apply' THEN
+      SET LOCAL synchronous_commit = on;
+    END IF;
+    -- A warning is the only sign that the wait for a standby was cut short.
+    SET LOCAL client_min_messages = warning;
+    IF client_format <> (SELECT format FROM ${schema}.journal) THEN
+      RAISE 'this process writes format %', client_format USING ERRCODE = '${NEWER_FORMAT_STATE}';
+    END IF;
+
+    -- Guarded sessions are locked too, or a send could land between a guard's check and the
+    -- commit. They may have no row to lock. All writers lock in one order, so none deadlocks.
+    FOR lock_key IN
+      SELECT DISTINCT hashtextextended('${schema}' || (id #>> '{}'), 0) FROM (
+        SELECT jsonb_path_query(batch, '$[*].sessionId')
+        UNION ALL SELECT jsonb_path_query(batch, '$[*].guards[*].sessionId')
+      ) AS ids (id) ORDER BY 1
+    LOOP
+      PERFORM pg_advisory_xact_lock(lock_key);
+    END LOOP;
+
+    -- An empty batch still commits, and so waits for every commit before it.
+    IF batch = '[]' THEN UPDATE ${schema}.journal SET format = format; END IF;
+
+    results := '[]';
+    FOR operation IN SELECT jsonb_array_elements(batch) LOOP
+      result := ${schema}.apply(operation->>'sessionId', operation);
+      results := results || result;
+      IF result->>'outcome' = 'done' AND operation ? 'notice' THEN
+        notices := notices || (operation->>'notice');
+      END IF;
+    END LOOP;
+    COMMIT;
+
+    -- A transaction that notifies holds a server-wide lock while it commits. This one has nothing
+    -- to sync, so the commits of other processes do not queue behind a disk. A timeout on
+    -- that lock would read as a write that was undone, so the role's own does not apply.
+    SET LOCAL lock_timeout = 0;
+    PERFORM pg_notify(btrim('${schema}', '"'), notice) FROM unnest(notices) AS notice;
+    COMMIT;
+  END $$;
+`;

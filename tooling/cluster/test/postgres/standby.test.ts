@@ -1,0 +1,159 @@
+import { once } from 'node:events';
+import { connect as dial, createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { query, startPostgres, startStandby, until } from '../../src/index.ts';
+import { commit, entry, newName, open } from '../journals.ts';
+
+const WAITING = "FROM pg_stat_activity WHERE wait_event = 'SyncRep'";
+
+async function startPair() {
+  const primary = await startPostgres();
+  const standby = await startStandby(primary);
+  await query(primary.address, "ALTER SYSTEM SET synchronous_standby_names = '*'");
+  await query(primary.address, 'SELECT pg_reload_conf()');
+  const inSync = "SELECT FROM pg_stat_replication WHERE sync_state = 'sync'";
+  await until('the standby', async () => (await query(primary.address, inSync)).length > 0);
+  return { primary, standby, remove: () => Promise.all([primary.remove(), standby.remove()]) };
+}
+
+describe('with a synchronous standby', () => {
+  let pair;
+  beforeAll(async () => (pair = await startPair()) && undefined);
+  afterAll(() => pair?.remove());
+
+  const onPrimary = (text) => query(pair.primary.address, text);
+  const openWith = (settings, schema = newName()) =>
+    open(schema, { url: `${pair.primary.address}?options=${encodeURIComponent(settings)}` });
+
+  /** Whichever comes first: the work's end, or its wait for the standby. */
+  function fateOf(work) {
+    let fate;
+    work.then(
+      () => (fate = 'acknowledged'),
+      (error) => (fate = error),
+    );
+    const isWaiting = async () => (await onPrimary(`SELECT ${WAITING}`)).length > 0;
+    return until('its fate', async () => fate ?? ((await isWaiting()) && 'waits'));
+  }
+
+  async function withoutStandby(work) {
+    await pair.standby.crash();
+    try {
+      await work();
+    } finally {
+      await pair.standby.start();
+    }
+  }
+
+  const WRITES = {
+    append: (_, claim) => claim.append(commit(1)),
+    send: (journal) => journal.send('one', entry(1)),
+    blob: (journal) => journal.blobs.put('one', 'key', Uint8Array.of(1)),
+    claim: (journal) => journal.claim('other'),
+    deletion: (_, claim) => claim.deleteSession(),
+  };
+
+  test.each([...Object.keys(WRITES).map((kind) => [kind, 'local']), ['append', 'off']])(
+    'a write (%s) waits for it although synchronous_commit is %s',
+    async (kind, level) => {
+      const journal = await openWith(`-c synchronous_commit=${level}`);
+      const claim = await journal.claim('one');
+      let writing;
+      await withoutStandby(async () => {
+        writing = WRITES[kind](journal, claim);
+        expect(await fateOf(writing)).toBe('waits');
+      });
+      await writing;
+    },
+  );
+
+  test.each([
+    ['remote_write', 'on'],
+    ['remote_apply', 'remote_apply'],
+  ])("the database's synchronous_commit of %s commits as %s", async (level, expected) => {
+    const name = newName();
+    await onPrimary(`CREATE DATABASE ${name}`);
+    await onPrimary(`ALTER DATABASE ${name} SET synchronous_commit = ${level}`);
+    const url = Object.assign(new URL(pair.primary.address), { pathname: name }).href;
+    const journal = await open('tollgate', { url });
+    await query(
+      url,
+      "ALTER TABLE tollgate.inbox ADD level text DEFAULT current_setting('synchronous_commit')",
+    );
+    await journal.send('one', entry(1));
+    expect(await query(url, 'SELECT level FROM tollgate.inbox')).toEqual([{ level: expected }]);
+  });
+
+  test('a cancelled wait is no success, and reading the write back waits too', async () => {
+    const journal = await openWith('-c client_min_messages=error');
+    let reading;
+    await withoutStandby(async () => {
+      const sending = journal.send('one', entry(1));
+      expect(await fateOf(sending)).toBe('waits');
+      await onPrimary(`SELECT pg_cancel_backend(pid) ${WAITING}`);
+      const unknown = { code: 'journal_unavailable', commit: 'unknown' };
+      await expect(sending).rejects.toMatchObject(unknown);
+      reading = journal.read('one');
+      expect(await fateOf(reading)).toBe('waits');
+    });
+    expect((await reading).inbox).toEqual([entry(1)]);
+  });
+
+  test('a statement timeout does not end the wait', async () => {
+    const schema = newName();
+    await openWith('', schema);
+    const claim = await (await openWith('-c statement_timeout=500', schema)).claim('one');
+    let appending;
+    await withoutStandby(async () => {
+      appending = claim.append(commit(1));
+      await fateOf(appending);
+      await sleep(1000);
+      expect(await fateOf(appending)).toBe('waits');
+    });
+    expect(await appending).toBe(true);
+  });
+});
+
+/** One address for whichever server is the primary. Those who had the old one hear nothing more. */
+async function floatingAddress(first) {
+  let port = new URL(first.address).port;
+  const sockets = new Set();
+  const server = createServer((client) => {
+    const upstream = dial(port, '127.0.0.1');
+    for (const socket of [client, upstream]) sockets.add(socket.on('error', () => undefined));
+    client.pipe(upstream).pipe(client);
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  return {
+    url: Object.assign(new URL(first.address), { port: server.address().port }).href,
+    moveTo(next) {
+      for (const socket of sockets) socket.unpipe();
+      port = new URL(next.address).port;
+    },
+    hangUp: () => sockets.forEach((socket) => socket.destroy()),
+  };
+}
+
+test('after a promotion, a rival takes none of 20 live sessions', async () => {
+  const { primary, standby, remove } = await startPair();
+  onTestFinished(remove);
+  const address = await floatingAddress(primary);
+  const schema = newName();
+  const holder = await open(schema, { url: address.url });
+  onTestFinished(address.hangUp);
+  const ids = Array.from({ length: 20 }, (_, index) => `session ${index}`);
+  const claims = await Promise.all(ids.map((id) => holder.claim(id)));
+  await Promise.all(claims.map((claim) => claim.append(commit(1))));
+  // So that the heartbeat has a connection to lose.
+  await sleep(1500);
+
+  address.moveTo(standby);
+  await primary.crash();
+  await sleep(5000);
+  await query(standby.address, 'SELECT pg_promote()');
+  const rival = await open(schema, { url: standby.address });
+  const tries = await Promise.allSettled(ids.map((id) => rival.claim(id)));
+  expect(tries.map(({ reason }) => reason?.code)).toEqual(ids.map(() => 'session_busy'));
+});

@@ -9,8 +9,14 @@ import type { Activities } from './workflows.ts';
 /** A quarter of the time after which Temporal gives a worker up. */
 export const HEARTBEAT_MS = 1000;
 
-/** A session that cannot even begin a run, such as one that fails to verify, is left alone so long. */
-const REST_AFTER_ERROR_MS = 30_000;
+const MAX_REST_AFTER_ERROR_MS = 30_000;
+
+/**
+ * How long a session that could not begin a run is left alone. The next try may go to a worker that
+ * has the tool that this one lacks, so the first few come soon.
+ */
+const restAfter = (attempt: number): number =>
+  Math.min(500 * 2 ** attempt, MAX_REST_AFTER_ERROR_MS);
 
 /** A failure that Temporal retries. It keeps these, so they carry a code and never a message. */
 function retry(code: string, nextRetryDelay?: number): ApplicationFailure {
@@ -42,7 +48,7 @@ export function activitiesOf(
     } catch (error) {
       settings.onError(error, sessionId);
       const code = error instanceof TollgateError ? error.code : 'worker_failed';
-      throw retry(code, sessionId === undefined ? undefined : REST_AFTER_ERROR_MS);
+      throw retry(code, sessionId === undefined ? undefined : restAfter(context.info.attempt));
     } finally {
       clearInterval(timer);
     }

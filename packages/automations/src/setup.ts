@@ -8,8 +8,8 @@ import { parseOption } from '@tollgate/types/internal';
 import pLimit from 'p-limit';
 import type { LimitFunction } from 'p-limit';
 import { z } from 'zod';
-import { stepsOf, toolsOf } from './definition/nodes.ts';
-import type { Automation, Step } from './definition/checked.ts';
+import { toolsOf } from './definition/nodes.ts';
+import type { Step } from './definition/checked.ts';
 import type { KnownRegistry } from './registry/state.ts';
 
 /**
@@ -94,8 +94,16 @@ export function setUp(given: AutomationOptions): Setup {
 export const toolsFor = ({ tools }: Setup, step: Step): Tool[] =>
   toolsOf(step).flatMap((name) => tools.get(name) ?? []);
 
-/** A process with no model must not use a run up by failing its steps. */
-export function requireModel({ options }: Setup, { name, body }: Automation): void {
-  if (options.model || stepsOf(body).every(({ type }) => type === 'tool')) return;
-  throw new TollgateError('model_not_configured', `${name} has agent steps. Configure a model.`);
+/** A process that lacks a model or a tool must not use a run up by failing its steps. */
+export function requireEquipment(
+  { options, tools }: Setup,
+  name: string,
+  steps: readonly Step[],
+): void {
+  if (!options.model && steps.some(({ type }) => type === 'agent'))
+    throw new TollgateError('model_not_configured', `${name} has agent steps. Configure a model.`);
+  const lacking = steps.flatMap(toolsOf).find((tool) => !tools.has(tool));
+  if (lacking === undefined) return;
+  const message = `${name} needs the tool "${lacking}", which this process lacks. Run it where the tool is. If that is gone for good, cancel any open run, and publish without it.`;
+  throw new TollgateError('tool_unavailable', message);
 }

@@ -50,6 +50,8 @@ const TurnTerms = z.object({
   outputSchema: jsonObject.optional(),
   /** Set in a subagent's session: the call in the parent that it serves. */
   delegatedBy: CallId.optional(),
+  /** The agent's tools as the turn began, which tell one that a process lacks from a made-up name. */
+  tools: z.array(z.string()).optional(),
 });
 /** What a request fixed for its whole turn. Every resumed run works under the same terms. */
 export type TurnTerms = z.infer<typeof TurnTerms>;

@@ -123,6 +123,19 @@ test('Temporal learns the code of an error, and only the worker its message', as
   await workflowOf('broken').terminate();
 });
 
+test('a session that a worker lacks a tool for is offered again, soon at first', async () => {
+  scripts.set('unequipped', () => {
+    throw new TollgateError('tool_unavailable', 'It lacks the tool.');
+  });
+  await server.wake('unequipped');
+  const restSeconds = async () =>
+    Number((await activityOf('unequipped'))?.currentRetryInterval?.seconds ?? 0);
+  await expect.poll(restSeconds, { interval: 200 }).toBeGreaterThan(1);
+  expect(await restSeconds()).toBeLessThan(30);
+  scripts.delete('unequipped');
+  await workflowOf('unequipped').result();
+});
+
 test('schedules find a session whose wake was never sent, and tick each minute', async () => {
   due.add('forgotten');
   await expect.poll(() => calls.get('forgotten')).toBe(1);

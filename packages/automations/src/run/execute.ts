@@ -2,7 +2,7 @@ import { RuntimeRunner } from '@tollgate/runtime';
 import type { InvocationContext } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { stepsOf } from '../definition/nodes.ts';
-import { requireModel } from '../setup.ts';
+import { requireEquipment } from '../setup.ts';
 import type { Setup } from '../setup.ts';
 import { attend } from '../step/attempt.ts';
 import { failed } from '../step/step-flow.ts';
@@ -35,7 +35,9 @@ async function graphFlow(setup: Setup, context: InvocationContext): Promise<void
 export async function execute(setup: Setup, runId: string): Promise<RunState> {
   let run = await loadRun(setup, runId);
   if (!hasEnded(run)) {
-    requireModel(setup, run.terms.definition);
+    const { name, body } = run.terms.definition;
+    const stepsLeft = stepsOf(body).filter(({ id }) => !run.steps.get(id)?.ended);
+    requireEquipment(setup, name, stepsLeft);
     const { journal, options } = setup;
     const runner = new RuntimeRunner({
       journal,

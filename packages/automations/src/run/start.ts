@@ -3,11 +3,12 @@ import { sha256 } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { JsonObject, Principal, SessionId } from '@tollgate/types';
 import { checkInputs } from '../definition/inputs.ts';
+import { stepsOf } from '../definition/nodes.ts';
 import type { Automation } from '../definition/checked.ts';
 import { latestOf, withRegistry } from '../registry/registry.ts';
 import { runIdOf, runsOfDay, sessionsUnder } from '../registry/session-ids.ts';
 import { DAY_MS } from '../schedule/times.ts';
-import { requireModel } from '../setup.ts';
+import { requireEquipment } from '../setup.ts';
 import type { Setup } from '../setup.ts';
 import { submit } from './submission.ts';
 
@@ -52,7 +53,7 @@ async function recentRun(
 export function start(setup: Setup, name: string, request: Start): Promise<SessionId> {
   return withRegistry(setup, name, async (registry) => {
     const { revision, definition } = latestOf(registry, name);
-    requireModel(setup, definition);
+    requireEquipment(setup, name, stepsOf(definition.body));
     const attachments = Object.entries(request.attachments).map(([input, attachment]) => ({
       ...attachment,
       name: input,

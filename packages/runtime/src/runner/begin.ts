@@ -3,10 +3,10 @@ import { TollgateError } from '@tollgate/types';
 import type { EventOf, ExecutionId, RunId } from '@tollgate/types';
 import type { EventBody, TurnTerms } from '@tollgate/types/internal';
 import { sessionNotFound } from '../journal/session-store.ts';
-import type { SessionStore } from '../journal/session-store.ts';
 import type { Providers, SessionWriter } from '../journal/session-writer.ts';
 import { NOTHING_ATTACHED } from '../media/attachments.ts';
 import { executionToContinue } from '../sessions/continuation.ts';
+import type { Setup } from '../setup/setup.ts';
 import { isDue } from '../state/due.ts';
 import { isFinal, openTurn } from '../state/state.ts';
 import type { SessionState, Turn } from '../state/state.ts';
@@ -113,8 +113,8 @@ function recordRunStart(
   });
 }
 
-function termsOf(state: SessionState, invocation: Invocation): TurnTerms {
-  const { request, output, delegation } = invocation;
+function termsOf(state: SessionState, invocation: Invocation, { agents }: Setup): TurnTerms {
+  const { request, output, delegation, agent } = invocation;
   // A turn that a stray message opens has no request of its own, so it keeps the last one's bounds.
   const earlier = isResume(request) ? state.turn?.terms : undefined;
   return {
@@ -127,6 +127,7 @@ function termsOf(state: SessionState, invocation: Invocation): TurnTerms {
     lineage: request.lineage,
     outputSchema: output?.jsonSchema,
     delegatedBy: delegation?.callId,
+    tools: agents.get(agent)?.dispatcher.catalog.entries.map(({ name }) => name),
   };
 }
 
@@ -150,7 +151,7 @@ function openingOf(
 export async function beginTurn(
   writer: SessionWriter,
   invocation: Invocation,
-  setup: Providers & { readonly store: SessionStore },
+  setup: Setup,
 ): Promise<void> {
   const { state } = writer;
   const { request, stamp, delegation, attached = NOTHING_ATTACHED } = invocation;
@@ -171,7 +172,7 @@ export async function beginTurn(
 
   // From here on nothing is awaited, so the turn and its message are stored together or not at all.
   writer.stamp = stamp;
-  writer.record({ type: 'turn_started', terms: termsOf(state, invocation), inherits });
+  writer.record({ type: 'turn_started', terms: termsOf(state, invocation, setup), inherits });
   if (!invocation.isDeferred) recordRunStart(writer, invocation, setup);
   if (messages.length > 0) writer.record({ type: 'history_supplied', from: 'request', messages });
   if (ancestry.notice)
@@ -199,7 +200,7 @@ export function checkNotChild({ sessionId, turn }: SessionState): void {
 export async function begin(
   writer: SessionWriter,
   invocation: Invocation,
-  setup: Providers & { readonly store: SessionStore },
+  setup: Setup,
 ): Promise<Turn | undefined> {
   const { state } = writer;
   if (!invocation.delegation) checkNotChild(state);

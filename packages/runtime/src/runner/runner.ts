@@ -8,6 +8,7 @@ import { MAIN_AGENT } from '../setup/agents.ts';
 import type { Setup } from '../setup/setup.ts';
 import { openTurn } from '../state/state.ts';
 import { drainingFailure } from './context.ts';
+import { checkEquipped, Unequipped } from './equipment.ts';
 import { idsOf } from './ids.ts';
 import type { Circumstances, Invocation } from './invocation.ts';
 import { invoke } from './invoke.ts';
@@ -127,12 +128,17 @@ export class Runner {
 
     const { sessionId, stamp } = idsOf(setup, request);
     const signals = [this.#closing.signal, ...(abortSignal ? [abortSignal] : [])];
-    const { result } = await invoke(
-      setup,
-      sessionId,
-      { ...checked, stamp, agent: MAIN_AGENT },
-      { startedAt, signals, ...hooks },
-    );
-    return result;
+    const invocation = { ...checked, stamp, agent: MAIN_AGENT };
+    const precondition: Hooks['precondition'] = async (state) => {
+      await hooks.precondition?.(state);
+      await checkEquipped(setup, state, invocation);
+    };
+    try {
+      const circumstances = { startedAt, signals, ...hooks, precondition };
+      return (await invoke(setup, sessionId, invocation, circumstances)).result;
+    } catch (error) {
+      if (!(error instanceof Unequipped)) throw error;
+      return refuse(request, { class: error.code, message: error.message });
+    }
   }
 }

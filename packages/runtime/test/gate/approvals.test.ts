@@ -125,7 +125,6 @@ describe('an approval', () => {
     ['policy_denied', { policy: [{ decision: 'deny' }] }],
     ['capability_denied', { capabilities: { effects: ['read'] } }],
     ['schema_validation_failed', { refund: { input: z.object({ amount: z.number().max(100) }) } }],
-    ['tool_not_found', { refund: { name: 'renamed' } }],
   ])('does not get a call past %s', async (reason, changes) => {
     const { runtime, open, id, told, paid } = await waitingDesk();
     await runtime.approve(id, { by: 'manager' });

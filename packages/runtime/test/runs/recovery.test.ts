@@ -160,12 +160,6 @@ describe('after a crash', () => {
     expect(lastLines(model).at(-1)).toBe('tool: [{"ref":"r1"}]');
   });
 
-  test('an action whose tool is gone waits too', async () => {
-    const { restart } = await crashed(pay(20), { tool: { recovery: 'rerun' } });
-    const { runtime } = restart([], { tools: [], policy: [] });
-    expect((await runtime.resume('s')).waiting).toMatchObject([{ kind: 'unknown_outcome' }]);
-  });
-
   test('a read is run again', async () => {
     const execute = vi.fn(() => new Promise((resolve) => setTimeout(resolve, 5, 'read')));
     const { restart } = await crashed(call('lookup'), { tools: [readTool(execute)], policy: [] });

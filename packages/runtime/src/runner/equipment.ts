@@ -1,0 +1,87 @@
+import { TollgateError } from '@tollgate/types';
+import { DELEGATE_TOOL, MAIN_AGENT } from '../setup/agents.ts';
+import type { Agent } from '../setup/agents.ts';
+import type { Setup } from '../setup/setup.ts';
+import { openTurn } from '../state/state.ts';
+import type { Call, SessionState } from '../state/state.ts';
+import { turnRepeated } from './begin.ts';
+import type { Invocation } from './invocation.ts';
+
+/** This process lacks what a turn needs. Another may have it, so nothing is recorded. */
+export class Unequipped extends TollgateError {}
+
+/** What is lacking, and the request whose denial would make it needless. */
+interface Lack {
+  readonly kind: 'tool' | 'agent';
+  readonly name: string;
+  readonly requestId?: string;
+}
+
+const hasTool = ({ dispatcher }: Agent, name: string): boolean =>
+  dispatcher.catalog.find(name) !== undefined;
+
+/** Whether a run would go on to start, rerun or reconcile the call, and so needs its tool. */
+function needsItsTool(call: Call, isSteered: boolean): boolean {
+  if (call.phase === 'started') return call.request?.request.kind !== 'unknown_outcome';
+  if (isSteered || call.approval?.denial) return false;
+  // A name that the model made up is the gate's to refuse.
+  const wasPrepared = (call.proposal ?? call.edit) !== undefined;
+  return wasPrepared || call.turn.terms.tools?.includes(call.part.name) === true;
+}
+
+function lackOfCall({ agents }: Setup, agent: Agent, call: Call): Lack | undefined {
+  const { part, proposal, request } = call;
+  const requestId = request?.request.kind === 'approval' ? request.requestId : undefined;
+  if (proposal?.facts.tool === DELEGATE_TOOL && proposal.facts.effect === 'delegate') {
+    const { agent: name } = proposal.facts.args as { agent?: string };
+    if (name !== undefined && !agents.has(name)) return { kind: 'agent', name, requestId };
+  }
+  return hasTool(agent, part.name) ? undefined : { kind: 'tool', name: part.name, requestId };
+}
+
+/** The first thing that this process lacks for a session's open turn, or for its children's. */
+async function lackIn(
+  setup: Setup,
+  state: SessionState,
+  agentName: string,
+  isParentSteered: boolean,
+): Promise<Lack | undefined> {
+  const turn = openTurn(state);
+  if (state.turn && (!turn || turn.cancelRequested)) return undefined;
+  const agent = setup.agents.get(agentName);
+  if (!agent) return { kind: 'agent', name: agentName };
+
+  // Offered fewer tools than it was submitted with, the model would end the turn without them.
+  if (turn && !turn.run && !setup.flow) {
+    const name = turn.terms.tools?.find((tool) => !hasTool(agent, tool));
+    if (name !== undefined) return { kind: 'tool', name };
+  }
+  const isSteered = isParentSteered || state.steering.size > 0;
+  for (const call of state.step) {
+    if (call.phase === 'done') continue;
+    const child = call.intent?.child;
+    const lack = child
+      ? await lackIn(setup, await setup.store.peek(child.sessionId), child.agent, isSteered)
+      : needsItsTool(call, isSteered) && lackOfCall(setup, agent, call);
+    if (lack) return lack;
+  }
+  return undefined;
+}
+
+/** Throws if the request would go on with a turn that needs a tool or an agent that is not here. */
+export async function checkEquipped(
+  setup: Setup,
+  state: SessionState,
+  invocation: Invocation,
+): Promise<void> {
+  const turn = openTurn(state);
+  if (!turn || turn.terms.delegatedBy || turnRepeated(state, invocation) !== turn) return;
+  const lack = await lackIn(setup, state, MAIN_AGENT, false);
+  if (!lack) return;
+  const { kind, name, requestId } = lack;
+  const wayOut = `${requestId ? `deny the request ${requestId}, or ` : ''}cancel the session`;
+  throw new Unequipped(
+    kind === 'tool' ? 'tool_unavailable' : 'agent_not_found',
+    `The session ${state.sessionId} needs the ${kind} "${name}", which this process lacks, so it is left as it was. Resume it where the ${kind} is. If that is gone for good, ${wayOut}.`,
+  );
+}

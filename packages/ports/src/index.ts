@@ -40,6 +40,7 @@ export type {
   ContextAuditSession,
   ContextDerivation,
   ContextSnapshot,
+  ConversationMessage,
   ConversationSession,
   InteractionSession,
   ModelInvocation,

@@ -14,14 +14,17 @@ import type {
 import type { Capability } from './capability.ts';
 import type { OperationContext } from './operation.ts';
 
+/** A message of a conversation. It taints the session that reads it, unless `tainted` is `false`. */
+export type ConversationMessage = Message & { readonly tainted?: boolean };
+
 /** A message history that outlives sessions. */
 export interface ConversationSession {
   /** The newest messages, oldest first. */
-  loadRecent(operation: OperationContext, limit: number): Promise<readonly Message[]>;
+  loadRecent(operation: OperationContext, limit: number): Promise<readonly ConversationMessage[]>;
   /** A batch whose key has been seen before is ignored. */
   append(
     operation: OperationContext,
-    batch: { readonly idempotencyKey: string; readonly messages: readonly Message[] },
+    batch: { readonly idempotencyKey: string; readonly messages: readonly ConversationMessage[] },
   ): Promise<void>;
 }
 

@@ -115,6 +115,8 @@ export const EventBody = z.discriminatedUnion('type', [
     type: z.literal('history_supplied'),
     from: z.enum(['request', 'conversation']),
     messages: z.array(Message),
+    /** From a conversation: whether any may hold untrusted content. Only `false` says that none does. */
+    tainted: z.boolean().optional(),
   }),
   z.object({
     type: z.literal('user_message'),
@@ -131,6 +133,8 @@ export const EventBody = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('model_response'),
+    /** Whether the session was tainted by then, for any other that is given this event to read. */
+    tainted: z.boolean().optional(),
     origin: z.string(),
     parts: z.array(AssistantPart),
     finishReason: FinishReason,

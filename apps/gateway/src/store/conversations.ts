@@ -1,4 +1,4 @@
-import type { Message } from '@tollgate/types';
+import type { ConversationMessage } from '@tollgate/ports';
 import type { Database } from './database.ts';
 
 /** Message histories. A batch's key is kept for as long as its conversation. */
@@ -10,7 +10,7 @@ export class Conversations {
   }
 
   /** Call it in a transaction. False if the key has been seen, and the batch is ignored. */
-  append(conversationId: string, key: string, messages: readonly Message[]): boolean {
+  append(conversationId: string, key: string, messages: readonly ConversationMessage[]): boolean {
     const database = this.#database;
     if (database.change('INSERT OR IGNORE INTO batches VALUES (?, ?)', conversationId, key) === 0)
       return false;
@@ -20,7 +20,7 @@ export class Conversations {
   }
 
   /** The newest messages that fit in both limits, oldest first. */
-  recent(conversationId: string, limit: number, maxBytes: number): Message[] {
+  recent(conversationId: string, limit: number, maxBytes: number): ConversationMessage[] {
     const rows = this.#database.rows<{ message: string }>(
       `SELECT message FROM messages JOIN (
          SELECT sequence, sum(bytes) OVER (ORDER BY sequence DESC) AS total FROM (
@@ -33,6 +33,6 @@ export class Conversations {
       limit,
       maxBytes,
     );
-    return rows.map(({ message }) => JSON.parse(message) as Message);
+    return rows.map(({ message }) => JSON.parse(message) as ConversationMessage);
   }
 }

@@ -3,7 +3,7 @@ import { plainMessage, textOf } from '../state/history.ts';
 
 const MAX_RECENT_MESSAGES = 50;
 
-/** A session with no past of its own starts from its conversation's. Only words carry over. */
+/** A session with no past of its own starts from its conversation's. Only words and taint carry over. */
 export async function loadConversation({ run, sessions }: Execution): Promise<void> {
   const { state, turn, writer } = run;
   if (turn.terms.conversationId === undefined || turn.spent.steps > 0) return;
@@ -18,8 +18,10 @@ export async function loadConversation({ run, sessions }: Execution): Promise<vo
     const text = textOf(message).toWellFormed();
     return message.role === 'tool' || text.trim() === '' ? [] : plainMessage(message.role, text);
   });
+  // A store may not keep the mark, so only a message that still has it is known to be clean.
+  const tainted = recent.some((message) => message.tainted !== false);
   if (messages.length > 0)
-    writer.record({ type: 'history_supplied', from: 'conversation', messages });
+    writer.record({ type: 'history_supplied', from: 'conversation', messages, tainted });
 }
 
 /** The turn's id is the key, so a resume after a crash adds nothing twice. */
@@ -31,7 +33,11 @@ export async function saveConversation(
   if (terms.conversationId === undefined) return;
   await run.writer.flush();
   const asked = opening ? [plainMessage('user', opening.text)] : [];
-  const messages = [...asked, plainMessage('assistant', answer)];
+  const { tainted } = run.state;
+  const messages = [...asked, plainMessage('assistant', answer)].map((message) => ({
+    ...message,
+    tainted,
+  }));
   await sessions.conversation.append(run.operation(), {
     idempotencyKey: `${run.state.sessionId}:${turnId}`,
     messages,

@@ -44,6 +44,7 @@ export async function modelStep(execution: Execution): Promise<void> {
     origin,
     parts,
     finishReason,
+    tainted: state.tainted,
     ...useOf(execution, response),
   });
 }

@@ -49,7 +49,14 @@ function messagesIn(events: readonly RuntimeEvent[], newId: () => string): Messa
   });
 }
 
-/** The history that a request brings. Nothing vouches for a tool result or a quote in it, so those taint. */
+/** A model's words may repeat anything that it had read, also in events that are not supplied. */
+function taints(event: RuntimeEvent): boolean {
+  if (event.type === 'turn_started') return event.inherits?.tainted === true;
+  if (event.type === 'model_response') return event.tainted !== false;
+  return event.type === 'user_message' && (event.quotes ?? event.attachments) !== undefined;
+}
+
+/** The history that a request brings. Nothing vouches for a tool result in it, so that taints. */
 export function suppliedHistory(
   { context, runtimeContext = [] }: CheckedRequest,
   newId: () => string,
@@ -58,11 +65,8 @@ export function suppliedHistory(
     ...context.map(({ role, text }) => plainMessage(role, text)),
     ...messagesIn(runtimeContext, newId),
   ];
-  const hasQuotes = runtimeContext.some(
-    (event) => event.type === 'user_message' && (event.quotes ?? event.attachments),
-  );
   return {
     messages: messages.filter((message) => message.role !== 'user' || message.text.trim() !== ''),
-    tainted: hasQuotes || messages.some(({ role }) => role === 'tool'),
+    tainted: runtimeContext.some(taints) || messages.some(({ role }) => role === 'tool'),
   };
 }

@@ -1,5 +1,8 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 
+/** A message as JSON. A plan writes a number that no double holds as a text, after a `#`. */
+export const wireOf = (message) => JSON.stringify(message).replace(/"#([\d.]+)"/g, '$1');
+
 /**
  * A server's answer to one message, by the plan in a file, which a test may change meanwhile. A
  * tool's `does` is the result to send, or one of `die`, `hang`, `throw` and `echo`.

@@ -17,7 +17,7 @@ import { createRuntime } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { onTestFinished, vi } from 'vitest';
 import { connectMcpServers } from '../src/index.ts';
-import { answer } from './fake-server.js';
+import { answer, wireOf } from './fake-server.js';
 
 export const { resolve } = createRequire(import.meta.url);
 const CHILD = fileURLToPath(new URL('server-child.js', import.meta.url));
@@ -69,7 +69,7 @@ export async function fakeHttp(tools, { intercept, ...rest } = {}) {
     const headers = { 'content-type': 'text/event-stream', 'mcp-session-id': session };
     response.writeHead(isRequest ? 200 : 202, headers).flushHeaders();
     const reply = answer(plan.file, message, () => response.socket.end());
-    if (reply) response.end(`data: ${JSON.stringify(reply)}\n\n`);
+    if (reply) response.end(`data: ${wireOf(reply)}\n\n`);
     if (!isRequest) response.end();
   }
   const server = createServer((request, response) => void serve(request, response));

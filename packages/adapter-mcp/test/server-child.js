@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { answer } from './fake-server.js';
+import { answer, wireOf } from './fake-server.js';
 
 const [planFile, manner] = process.argv.slice(2);
 
@@ -21,5 +21,5 @@ if (manner === 'stubborn' || manner === 'deaf') {
 process.stdout.write('Listening on standard input\r\n{"level":"info"}\n\n');
 for await (const line of createInterface({ input: process.stdin })) {
   const reply = answer(planFile, JSON.parse(line), () => process.exit(7));
-  if (reply) process.stdout.write(`${JSON.stringify(reply)}\r\n`);
+  if (reply) process.stdout.write(`${wireOf(reply)}\r\n`);
 }

@@ -19,7 +19,6 @@ describe('tool calls', () => {
     ['give their id late', [piece({ index: 0 }, 'f', '{'), piece({ index: 0, id: 'a' }, _, '}')], ['a f {}']],
     ['split their name', [piece({ index: 0, id: 'a' }, 'get_', ''), piece({ index: 0 }, 'time', '{}')], ['a get_time {}']],
     ['send parsed arguments', [piece({ id: 'a' }, 'f', { x: 1 })], ['a f {"x":1}']],
-    ['send a parsed integer that may be rounded', [piece({ id: 'a' }, 'f', { x: [2 ** 60] })], ['a f an integer had too many digits to keep; send it as text']],
   ])('are assembled from fragments that %s', async (_title, fragments, expected) => {
     const chunks = fragments.map((fragment) => chunk({ tool_calls: [fragment] }));
     const { parts, finishReason } = await read(stream(...chunks, chunk({}, 'stop')));

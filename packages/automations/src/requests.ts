@@ -1,4 +1,4 @@
-import { holdsUnsafeInteger, isJsonObject, parseOption } from '@tollgate/types/internal';
+import { isJsonObject, parseOption, refuseRoundedIds } from '@tollgate/types/internal';
 import type { JsonObject, Principal } from '@tollgate/types';
 import { z } from 'zod';
 import { JsonValue } from './definition/schema.ts';
@@ -34,9 +34,7 @@ export const Starting = Acting.extend({
     .refine((inputs) => Buffer.byteLength(JSON.stringify(inputs)) <= MAX_INPUT_BYTES, {
       error: 'must be at most 1 MiB; pass larger ones as attachments',
     })
-    .refine((inputs) => !holdsUnsafeInteger(inputs), {
-      error: 'hold an integer with too many digits to keep; give it as text',
-    })
+    .superRefine(refuseRoundedIds)
     .default({}),
   attachments: z.record(z.string(), Attachment).default({}),
   idempotencyKey: Label.optional(),

@@ -40,6 +40,8 @@ export type ResponsePart =
       readonly name: string;
       /** Exactly as received, even if blank or cut off. Never repaired. */
       readonly arguments: string;
+      /** Why the arguments may not be what the model wrote. It is told so, and the call does not run. */
+      readonly malformed?: string;
       readonly providerId?: string;
       readonly opaque?: Json;
     };

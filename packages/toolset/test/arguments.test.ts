@@ -51,7 +51,8 @@ describe('the text of arguments', () => {
     nested(64),
     sized(1024 * 1024),
     '{"id":9007199254740991,"text":"\\" 12345678901234567891"}',
-    '{"kg":1989000000000000000000000000000,"third":0.33333333333333333333}',
+    '{"kg":1989000000000000000000000000000,"third":0.3333333333333333}',
+    '{"amounts":[0.1,19.99,1e21,1.50,0.30000000000000004,1.500000000000000000,-0]}',
   ])('is read up to the limits (%#)', (text) => {
     expect(parseArguments(text)).toEqual({ args: JSON.parse(text) });
   });
@@ -67,6 +68,10 @@ describe('the text of arguments', () => {
     ['{"\\ud800":1}', 'invalid Unicode'],
     ['{"id":1234567890123456789}', 'too many digits'],
     ['{"id":[-9007199254740993]}', 'too many digits'],
+    ['{"id":1790000000000000123.0}', '1790000000000000123.0, which has too many digits'],
+    ['{"id":1.790000000000000123e18}', 'too many digits'],
+    ['{"amount":98765432109876.54}', '98765432109876.54, which has too many digits'],
+    ['{"amount":1e-400}', 'give it as text'],
   ])('is refused past them, and never repaired (%#)', (text, problem) => {
     expect(parseArguments(text).problem).toContain(problem);
   });

@@ -7,8 +7,21 @@ export { Outcome, Verdict } from './governance.ts';
 export { InboxEntry } from './inbox.ts';
 export type { Answer } from './inbox.ts';
 export { Failure, Orchestration, Principal, Quote } from './invocation.ts';
-export { holdsUnsafeInteger, isJsonObject, parseJson } from './json.ts';
+export { isJsonObject, parseJson, refuseRoundedIds } from './json.ts';
 export { Message, Usage } from './message.ts';
 export type { AttachmentReference, MediaReference } from './media.ts';
+export {
+  inexactNumberIn,
+  isInexact,
+  mayBeRoundedDecimal,
+  mayBeRoundedId,
+  numbersIn,
+  perhapsRounded,
+  protectedNumberIn,
+  protectNumbers,
+  quoteNumbers,
+  restoreNumbers,
+  tooManyDigits,
+} from './numbers.ts';
 export { expandVariables } from './variables.ts';
 export { BYTES_PER_TOKEN, COMPACT_AT, DEFAULT_WINDOW_TOKENS } from './window.ts';

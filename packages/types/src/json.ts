@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { mayBeRoundedId, numbersIn, perhapsRounded } from './numbers.ts';
 
 /** A value that survives `JSON.stringify` unchanged. */
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
@@ -26,10 +27,8 @@ export function parseJson(text: string): Json | undefined {
   }
 }
 
-/** Whether a value has a number so large that parsing may have rounded it, as it would a long id. */
-export function holdsUnsafeInteger(value: Json): boolean {
-  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  return (
-    typeof value === 'object' && value !== null && Object.values(value).some(holdsUnsafeInteger)
-  );
+/** A refinement for what a program passes on from a person, and may have parsed carelessly. */
+export function refuseRoundedIds(value: Json, context: z.RefinementCtx): void {
+  const suspect = numbersIn(value).find(mayBeRoundedId);
+  if (suspect !== undefined) context.addIssue(`holds ${perhapsRounded(suspect)}`);
 }

@@ -1,7 +1,7 @@
 // `JSON.parse` rounds a number that a double cannot hold, and a rounded id names something else.
 // Everything here works on JSON text, before that happens. It scans for numbers and leaves parsing
 // to `JSON.parse`, since the parser of lossless-json takes seconds over an image in base64.
-import { compareNumber, countSignificantDigits, isNumber } from 'lossless-json';
+import { compareNumber, isNumber, splitNumber } from 'lossless-json';
 import type { Json } from './json.ts';
 
 /** A double holds every decimal of this many digits. */
@@ -70,10 +70,15 @@ export function protectedNumberIn(value: Json): string | undefined {
   return inexactNumberIn(restoreNumbers(JSON.stringify(value)));
 }
 
-/** Every number in a value. */
+/** Every number in a value. No nesting can exhaust the stack. */
 export function numbersIn(value: unknown): number[] {
-  if (typeof value === 'number') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(numbersIn) : [];
+  // A set's iterator also visits what is added on the way, and each member only once.
+  const members = new Set([value]);
+  for (const member of members) {
+    if (typeof member !== 'object' || member === null) continue;
+    for (const inner of Object.values(member)) members.add(inner);
+  }
+  return [...members].filter((member) => typeof member === 'number');
 }
 
 /**
@@ -92,7 +97,7 @@ export function mayBeRoundedDecimal(value: number): boolean {
 }
 
 function fillsADouble(value: number): boolean {
-  return countSignificantDigits(String(value)) > SAFE_DIGITS;
+  return splitNumber(String(value)).digits.length > SAFE_DIGITS;
 }
 
 /** Names a number that such a guess refuses, and says what to do. It too follows a verb. */

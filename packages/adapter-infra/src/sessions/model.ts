@@ -20,7 +20,7 @@ function take(exchange: ChatExchange, event: string | undefined, data: string): 
   if (event === 'error' || (isJsonObject(chunk) && chunk.error))
     throw new GatewayFailure(diagnoseChatError(200, data));
   if (!isJsonObject(chunk)) throw new GatewayFailure({ code: 'DECODE', commit: 'unknown' });
-  exchange.add(chunk);
+  exchange.add(chunk, data);
 }
 
 async function readEvents(

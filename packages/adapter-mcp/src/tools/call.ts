@@ -5,10 +5,12 @@ import { commitOfStatus } from '@tollgate/ports/internal';
 import { toolFailure } from '@tollgate/toolset';
 import type { HandlerContext, ToolReport } from '@tollgate/toolset';
 import { TollgateError } from '@tollgate/types';
+import { tooManyDigits } from '@tollgate/types/internal';
 import type { JsonObject } from '@tollgate/types';
 import type { Listing, Server } from '../server.ts';
 import { NO_ANSWER } from '../transport/http.ts';
 import { Definition, nameOf } from './definition.ts';
+import { roundedFrom } from './long-numbers.ts';
 import { reportOf } from './result.ts';
 
 /** Whether the server itself turned the call down. Anything else leaves its outcome unknown. */
@@ -37,6 +39,16 @@ export async function callTool(
   { signal, media }: HandlerContext,
 ): Promise<string | ToolReport> {
   const { name, secrets } = server.resolved;
+  const meant = roundedFrom(definition.inputSchema, args);
+  if (meant !== undefined) {
+    const message = `The call was not sent: ${Number(meant)} is the rounded form of ${tooManyDigits(meant)}.`;
+    throw new PortFailure({
+      kind: 'invalid',
+      code: 'number_inexact',
+      message,
+      commit: 'not_committed',
+    });
+  }
   // Servers need not announce a change, so each call looks for itself.
   const { session, listed } = await listBeforeCall(server, signal);
   const today = Definition.safeParse(listed.find((tool) => nameOf(tool) === definition.name));

@@ -1,6 +1,6 @@
 import { toolFailure } from '@tollgate/toolset';
 import type { MediaWriter, ToolReport } from '@tollgate/toolset';
-import { messageOf } from '@tollgate/types/internal';
+import { messageOf, restoreNumbers } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { Secrets } from '../settings/secrets.ts';
 
@@ -74,7 +74,7 @@ export async function reportOf(
   for (const block of blocks) parts.push(await show(block, media));
   // Beside other content, the structured form is a copy, and can hold whole images in base64.
   if (parts.length === 0 && structuredContent !== undefined) {
-    parts.push(JSON.stringify(structuredContent));
+    parts.push(restoreNumbers(JSON.stringify(structuredContent)));
   }
   const text = parts.join('\n');
   if (!isError) return secrets.redact(text);

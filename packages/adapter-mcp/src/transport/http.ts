@@ -6,8 +6,10 @@ import {
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
+import { protectNumbers, restoreNumbers } from '@tollgate/types/internal';
 import type { Endpoint } from '../settings/resolve.ts';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from './limits.ts';
+import { Lines } from './lines.ts';
 
 const FAREWELL_MS = 2000;
 
@@ -19,8 +21,23 @@ function endsAnEvent({ buffer, byteOffset, byteLength }: Uint8Array): boolean {
   return bytes.includes('\n\n') || bytes.includes('\n\r\n');
 }
 
+/** The SDK parses each message itself, and would round its long numbers. */
+function protectingNumbers(isStream: boolean): TransformStream<Uint8Array, Uint8Array> {
+  const lines = new Lines();
+  const protect = (line: string): string =>
+    isStream && !/^\uFEFF?data:/.test(line) ? line : protectNumbers(line);
+  return new TransformStream({
+    transform(chunk, controller) {
+      const text = lines.add(chunk).map(protect).join('');
+      if (text) controller.enqueue(Buffer.from(text));
+    },
+    flush: (controller) => controller.enqueue(Buffer.from(protect(lines.rest()))),
+  });
+}
+
 async function boundedFetch(url: string | URL, init?: RequestInit): Promise<Response> {
-  const response = await fetch(url, init);
+  const body = typeof init?.body === 'string' ? restoreNumbers(init.body) : init?.body;
+  const response = await fetch(url, { ...init, body });
   if (!response.body) return response;
   const isStream = response.headers.get('content-type')?.startsWith('text/event-stream');
   let bytes = 0;
@@ -33,7 +50,9 @@ async function boundedFetch(url: string | URL, init?: RequestInit): Promise<Resp
       controller.enqueue(chunk);
     },
   });
-  return new Response(response.body.pipeThrough(bound), response);
+  const bounded = response.body.pipeThrough(bound);
+  if (!response.ok) return new Response(bounded, response);
+  return new Response(bounded.pipeThrough(protectingNumbers(isStream === true)), response);
 }
 
 type SendOptions = Parameters<StreamableHTTPClientTransport['send']>[1];

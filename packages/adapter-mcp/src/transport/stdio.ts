@@ -1,12 +1,23 @@
 import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
-import { ReadBuffer, serializeMessage } from '@modelcontextprotocol/client';
+import { deserializeMessage, serializeMessage } from '@modelcontextprotocol/client';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
+import { protectNumbers, restoreNumbers } from '@tollgate/types/internal';
 import type { Program } from '../settings/resolve.ts';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from './limits.ts';
+import { Lines } from './lines.ts';
 import { ProcessTree } from './process-tree.ts';
 
 const MAX_LOG_CHARACTERS = 16_384;
+
+/** Gives `undefined` for a line that is no message, as when a server logs to its output. */
+function messageIn(line: string): JSONRPCMessage | undefined {
+  try {
+    return deserializeMessage(protectNumbers(line));
+  } catch {
+    return undefined;
+  }
+}
 
 /** MCP over a program's pipes. The SDK's own transport ends only the program's first process. */
 export class ProcessTransport implements Transport {
@@ -17,7 +28,7 @@ export class ProcessTransport implements Transport {
   /** The last lines of its standard error, which may hold secrets. */
   log = '';
   readonly #program: Program;
-  readonly #buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
+  #lines = new Lines();
   #tree: ProcessTree | undefined;
   #closing: Promise<void> | undefined;
 
@@ -49,7 +60,7 @@ export class ProcessTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    this.#tree?.child.stdin.write(serializeMessage(message));
+    this.#tree?.child.stdin.write(restoreNumbers(serializeMessage(message)));
   }
 
   close(): Promise<void> {
@@ -63,22 +74,13 @@ export class ProcessTransport implements Transport {
   }
 
   #receive(chunk: Buffer): void {
-    try {
-      this.#buffer.append(chunk);
-    } catch {
-      this.#fail(TOO_LARGE);
+    if (this.#lines.pendingBytes + chunk.length > MAX_MESSAGE_BYTES) {
+      this.#lines = new Lines();
+      return this.#fail(TOO_LARGE);
     }
-    for (let message = this.#next(); message !== null; message = this.#next()) {
+    for (const line of this.#lines.add(chunk)) {
+      const message = messageIn(line);
       if (message) this.onmessage?.(message);
-    }
-  }
-
-  /** Gives `undefined` for a line that is no message, as when a server logs to its output. */
-  #next(): JSONRPCMessage | null | undefined {
-    try {
-      return this.#buffer.readMessage();
-    } catch {
-      return undefined;
     }
   }
 

@@ -3,6 +3,7 @@ import type { Delta, FinishReason, JsonObject, Usage } from '@tollgate/types';
 import { asText } from '../fields.ts';
 import type { Call } from './call.ts';
 import { seal } from './opaque.ts';
+import { ParsedNumbers } from './parsed-numbers.ts';
 import type { Finish, Metadata, StreamPart } from './specification.ts';
 
 /** A reason that is not here, such as `error` or `interrupted`, leaves the response unfinished. */
@@ -29,6 +30,7 @@ export class ResponseAssembler {
   readonly #onDelta: (delta: Delta) => void;
   readonly #blocks: Block[] = [];
   readonly #open = new Map<string, Block>();
+  readonly #numbers = new ParsedNumbers();
   #rawReasoning = '';
   #finish: Finish | undefined;
 
@@ -37,6 +39,7 @@ export class ResponseAssembler {
   }
 
   add(part: StreamPart): void {
+    this.#numbers.add(part);
     this.#addRawReasoning(part);
     switch (part.type) {
       case 'text-start':
@@ -82,7 +85,7 @@ export class ResponseAssembler {
     if (blocks.length < this.#blocks.length && reason !== 'refusal') return undefined;
     const hasCalls = blocks.some(({ type }) => type === 'tool_call');
     return {
-      parts: blocks.flatMap((block) => partOf(block, call) ?? []),
+      parts: blocks.flatMap((block) => partOf(block, call, this.#numbers) ?? []),
       finishReason: reason === 'stop' && hasCalls ? 'tool_calls' : reason,
       usage: usageOf(this.#finish),
     };
@@ -141,13 +144,25 @@ function isHalfACall({ type, isOpen }: Block): boolean {
   return type === 'tool_call' && isOpen;
 }
 
-function partOf(block: Block, { toolNames, prefix }: Call): ResponsePart | undefined {
+function partOf(
+  block: Block,
+  { toolNames, prefix }: Call,
+  numbers: ParsedNumbers,
+): ResponsePart | undefined {
   const { type, id, name, text, metadata } = block;
   const hasMetadata = Object.keys(metadata).length > 0;
   const sealed = (hasMetadata || type === 'reasoning') && { opaque: seal(metadata, prefix) };
   if (type !== 'tool_call') return text || hasMetadata ? { type, text, ...sealed } : undefined;
+  const malformed = numbers.doubtAbout(text);
   // A name that was not offered is passed on as it is, for the gate to reject.
-  return { type, name: toolNames.get(name) ?? name, arguments: text, providerId: id, ...sealed };
+  return {
+    type,
+    name: toolNames.get(name) ?? name,
+    arguments: text,
+    providerId: id,
+    ...sealed,
+    ...(malformed && { malformed }),
+  };
 }
 
 function usageOf({ usage: { inputTokens, outputTokens } }: Finish): Usage {

@@ -9,7 +9,8 @@ import { ResponseAssembler } from './response.ts';
 /** One request's body, and the reader of its answer. */
 export interface ChatExchange {
   readonly body: Buffer;
-  add(chunk: JsonObject): void;
+  /** `data` is the text that `chunk` was parsed from. */
+  add(chunk: JsonObject, data: string): void;
   /** The response, or `undefined` if the provider did not finish it. */
   finish(): ModelResponse | undefined;
 }
@@ -25,7 +26,7 @@ export function chatCodec(
     const assembler = new ResponseAssembler(onDelta);
     return {
       body,
-      add: (chunk) => assembler.add(chunk),
+      add: (chunk, data) => assembler.add(chunk, data),
       finish() {
         const response = assembler.finish(toolNames);
         return response && { model, origin, ...response };

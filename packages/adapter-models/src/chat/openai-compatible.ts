@@ -45,7 +45,7 @@ function chatCompletions(settings: ReturnType<typeof parseOptions>): ModelSessio
     async generate(operation, request, onDelta) {
       const { body, toolNames } = writer.write(request);
       const assembler = new ResponseAssembler(onDelta);
-      const onData = (data: string): void => assembler.add(readChunk(data));
+      const onData = (data: string): void => assembler.add(readChunk(data), data);
       dispatcher ??= openDispatcher(endpoint.origin);
       await postForEvents(await dispatcher, {
         endpoint,

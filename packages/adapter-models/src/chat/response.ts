@@ -1,9 +1,9 @@
 import type { ModelResponse, ResponsePart } from '@tollgate/ports';
 import { type Delta, type FinishReason, type Json, type JsonObject } from '@tollgate/types';
-import { isJsonObject } from '@tollgate/types/internal';
+import { isJsonObject, parseJson, protectNumbers } from '@tollgate/types/internal';
 import { asList, asObject, asText } from '../fields.ts';
 import { ReasoningAssembler } from './reasoning.ts';
-import { ToolCallAssembler } from './tool-calls.ts';
+import { hasParsedArguments, ToolCallAssembler } from './tool-calls.ts';
 import { readUsage } from './usage.ts';
 
 const FINISH_REASONS = new Map<string, FinishReason>([
@@ -19,6 +19,16 @@ const FINISH_REASONS = new Map<string, FinishReason>([
 
 /** The finish reasons with which a provider says that it gave up. */
 const BROKEN_OFF = new Set(['error', 'network_error', 'insufficient_system_resource', 'abort']);
+
+const choiceOf = (chunk: Json | undefined): JsonObject =>
+  asObject(asList(asObject(chunk).choices)[0]);
+
+/** Parsing a chunk may have rounded arguments that are not text, so those are read again. */
+function callFragments(delta: JsonObject, data: string): readonly Json[] {
+  const fragments = asList(delta.tool_calls);
+  if (!fragments.some(hasParsedArguments)) return fragments;
+  return asList(asObject(choiceOf(parseJson(protectNumbers(data))).delta).tool_calls);
+}
 
 /** Builds a response from the chunks of a streamed chat completion. */
 export class ResponseAssembler {
@@ -36,8 +46,9 @@ export class ResponseAssembler {
     this.#reasoning = new ReasoningAssembler(onDelta);
   }
 
-  add(chunk: JsonObject): void {
-    const choice = asObject(asList(chunk.choices)[0]);
+  /** `data` is the text that `chunk` was parsed from. */
+  add(chunk: JsonObject, data: string): void {
+    const choice = choiceOf(chunk);
     const delta = asObject(choice.delta);
     this.#reasoning.addDelta(delta);
     this.#addText(asText(delta.content));
@@ -46,7 +57,7 @@ export class ResponseAssembler {
       this.#refused = true;
       this.#addText(asText(delta.refusal));
     }
-    for (const fragment of asList(delta.tool_calls)) this.#calls.add(asObject(fragment));
+    for (const fragment of callFragments(delta, data)) this.#calls.add(asObject(fragment));
     if (delta.extra_content) this.#extraContent = delta.extra_content;
     if (choice.finish_reason) this.#finishReason = asText(choice.finish_reason).toLowerCase();
     const usage = chunk.usage ?? choice.usage;

@@ -1,6 +1,6 @@
 import type { ResponsePart } from '@tollgate/ports';
 import type { Json, JsonObject } from '@tollgate/types';
-import { holdsUnsafeInteger, parseJson } from '@tollgate/types/internal';
+import { parseJson, restoreNumbers } from '@tollgate/types/internal';
 import { asObject, asText } from '../fields.ts';
 
 /** A call, or a fragment of one. A missing id, name or arguments is empty. */
@@ -81,13 +81,9 @@ function beginsAfter(call: Call, fragment: Call): boolean {
   return isRenamed && (fragment.index === undefined || call.arguments !== '');
 }
 
-/**
- * Some servers send arguments as JSON, not as text. A long integer has then been rounded, and may
- * name something else, so the call gets arguments that cannot run and that tell the model why.
- */
-function textOfParsed(args: Json): string {
-  if (!holdsUnsafeInteger(args)) return JSON.stringify(args);
-  return 'an integer had too many digits to keep; send it as text';
+/** Some servers send arguments as JSON, not as text. */
+export function hasParsedArguments(delta: Json): boolean {
+  return typeof (asObject(asObject(delta).function).arguments ?? '') !== 'string';
 }
 
 function readFragment(delta: JsonObject): Call {
@@ -97,7 +93,7 @@ function readFragment(delta: JsonObject): Call {
     index: typeof delta.index === 'number' ? delta.index : undefined,
     id: asText(delta.id),
     name: asText(target.name),
-    arguments: typeof args === 'string' ? args : textOfParsed(args),
+    arguments: typeof args === 'string' ? args : restoreNumbers(JSON.stringify(args)),
     extraContent: delta.extra_content ?? undefined,
   };
 }

@@ -1,9 +1,17 @@
 import type { RunRequest } from '@tollgate/runtime';
 import type { Json, JsonObject } from '@tollgate/types';
+import {
+  parseJson,
+  protectedNumberIn,
+  protectNumbers,
+  tooManyDigits,
+} from '@tollgate/types/internal';
 import { hash } from 'node:crypto';
 import { valueAt } from '../definition/pointer.ts';
 import type { Binding, Step } from '../definition/checked.ts';
+import { stepsOf } from '../definition/nodes.ts';
 import type { Ledger } from './ledger.ts';
+import type { Verdict } from './state.ts';
 
 type Attachment = NonNullable<RunRequest['attachments']>[number];
 
@@ -50,6 +58,27 @@ async function find(ledger: Ledger, binding: Binding): Promise<Found | undefined
   const value = valueAt(result, binding.pointer ?? '');
   if (value !== undefined) return { value, tainted: source?.tainted };
   return binding.default === undefined ? undefined : { value: binding.default };
+}
+
+/** The first number in a binding's value that its source wrote, and that a double cannot hold. */
+function inexactNumberOf({ run }: Ledger, { node, pointer = '' }: Binding): string | undefined {
+  const source = stepsOf(run.terms.definition.body).find(({ id }) => id === node);
+  if (source?.type !== 'tool' || source.result.type !== 'json') return undefined;
+  const { output = '', ended } = run.steps.get(source.id) ?? {};
+  if (!ended || 'code' in ended.verdict) return undefined;
+  return protectedNumberIn(valueAt(parseJson(protectNumbers(output)), pointer) ?? null);
+}
+
+/** A model can read a long number as text. A tool would get another type than its source gave. */
+export function refusalOfNumbers(ledger: Ledger, step: Step): Verdict | undefined {
+  if (step.type !== 'tool') return undefined;
+  for (const [name, binding] of Object.entries(step.inputs)) {
+    const written = inexactNumberOf(ledger, binding);
+    if (written === undefined) continue;
+    const detail = `The input "${name}" holds ${tooManyDigits(written)}.`;
+    return { code: 'automation_number_inexact', detail };
+  }
+  return undefined;
 }
 
 /** Resolves a step's bindings. Nothing, if one of them has no value that the step can take. */

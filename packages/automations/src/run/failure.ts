@@ -6,6 +6,7 @@ import type { RunState } from './state.ts';
 /** A failure, and the step that it came from. */
 export interface StepFailure {
   readonly code: FailureCode;
+  readonly detail?: string;
   readonly step: string;
 }
 
@@ -16,7 +17,7 @@ export function failureIn(run: RunState, node: GraphNode): StepFailure | undefin
     return failures.find(Boolean);
   }
   const verdict = run.steps.get(node.id)?.ended?.verdict;
-  return verdict && 'code' in verdict ? { code: verdict.code, step: node.id } : undefined;
+  return verdict && 'code' in verdict ? { ...verdict, step: node.id } : undefined;
 }
 
 /** The same, unless the node keeps its failure to itself. */

@@ -31,7 +31,13 @@ export interface Terms {
 export type SkipReason = 'missed' | 'overlap' | 'not_granted' | 'daily_limit';
 
 /** How an attempt came out. */
-export type Verdict = { readonly result: Json } | { readonly code: FailureCode };
+export type Verdict =
+  | { readonly result: Json }
+  | {
+      readonly code: FailureCode;
+      /** What the code's fixed words cannot say, such as which binding failed. */
+      readonly detail?: string;
+    };
 
 /** What a run writes into its journal. */
 export type Entry =
@@ -58,6 +64,8 @@ export interface StepState {
   readonly copied: Set<EventId>;
   /** Its actions that have an intent and no known outcome. */
   readonly doubts: Map<CallId, EventOf<'call_started'>>;
+  /** What its last successful call gave, as the tool wrote it. */
+  output?: string;
   ended?: Extract<Entry, { kind: 'step_ended' }> & { readonly at: number };
 }
 
@@ -91,6 +99,7 @@ function foldCallEvent(run: RunState, name: string, step: StepState, event: Runt
   } else if (event.type === 'call_finished') {
     const { callId, outcome, artifacts = [], images = [] } = event;
     if (outcome.status !== 'unknown') step.doubts.delete(callId);
+    if (outcome.status === 'success') step.output = outcome.output;
     const stored = bytesOf([outcome, artifacts]);
     run.spent.artifactBytes += images.reduce((sum, { size }) => sum + size, stored);
   }

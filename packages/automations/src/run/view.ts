@@ -9,7 +9,7 @@ import { failurePassedOn } from './failure.ts';
 import { hasEnded } from './state.ts';
 import type { RunState, SkipReason, Trigger } from './state.ts';
 
-/** A stable code, and fixed words for it. Later releases may add codes. */
+/** A stable code, and words for it. Later releases may add codes. */
 interface FailureView {
   readonly code: string;
   readonly message: string;
@@ -60,7 +60,9 @@ export interface RunView extends RunSummary {
   readonly steps: readonly StepView[];
 }
 
-const failureView = (code: FailureCode): FailureView => ({ code, message: meaningOf(code) });
+function failureView(code: FailureCode, detail?: string): FailureView {
+  return { code, message: detail ? `${meaningOf(code)} ${detail}` : meaningOf(code) };
+}
 
 function stepView(run: RunState, { id, type }: Step): StepView {
   const step = run.steps.get(id);
@@ -86,7 +88,7 @@ function stepView(run: RunState, { id, type }: Step): StepView {
     args: proposal.facts.args,
     idempotencyKey: idempotencyKeyOf(sessionId, callId),
   }));
-  return { ...ended, state: 'failed', failure: failureView(verdict.code), unknown };
+  return { ...ended, state: 'failed', failure: failureView(verdict.code, verdict.detail), unknown };
 }
 
 function standingOf(run: RunState): Pick<RunSummary, 'status' | 'failure' | 'finishedAt'> {
@@ -101,8 +103,8 @@ function standingOf(run: RunState): Pick<RunSummary, 'status' | 'failure' | 'fin
   const code = closedCode(ending.failure.class);
   if (code === 'automation_run_cancelled') return { status: 'cancelled', finishedAt };
   const cause = failurePassedOn(run, run.terms.definition.body);
-  const step = cause?.code === code ? cause.step : undefined;
-  return { status: 'failed', failure: { ...failureView(code), step }, finishedAt };
+  const { step, detail } = cause?.code === code ? cause : { step: undefined };
+  return { status: 'failed', failure: { ...failureView(code, detail), step }, finishedAt };
 }
 
 export function summaryOf(run: RunState): RunSummary {

@@ -4,7 +4,7 @@ import { codeOf, messageOf } from '@tollgate/types/internal';
 import type { Step } from '../definition/checked.ts';
 import { eventsOf } from '../registry/records.ts';
 import { stepSessionIdOf } from '../registry/session-ids.ts';
-import { bind } from '../run/bindings.ts';
+import { bind, refusalOfNumbers } from '../run/bindings.ts';
 import type { Bound } from '../run/bindings.ts';
 import type { Ledger } from '../run/ledger.ts';
 import { bytesOf } from '../run/state.ts';
@@ -109,6 +109,8 @@ async function attempt(ledger: Ledger, context: InvocationContext, step: Step): 
   const isLost = before?.events.length === 0 && ledger.step(step.id).callIds.size > 0;
   if (!before || isLost) return endAttempt(ledger, step.id, NO_SESSION);
   if (!bound) return endAttempt(ledger, step.id, { code: 'automation_input_unavailable' }, before);
+  const refusal = refusalOfNumbers(ledger, step);
+  if (refusal) return endAttempt(ledger, step.id, refusal, before);
   if (!fitsWindow(ledger, step, bound))
     return endAttempt(ledger, step.id, { code: 'automation_agent_context_too_large' }, before);
 

@@ -1,4 +1,4 @@
-/** The closed list. A receipt takes its code and its words from here, and from nowhere else. */
+/** The closed list. A receipt takes its code and its words from here, never from a model or a tool. */
 const MEANINGS = {
   automation_outcome_unknown:
     'An action may or may not have happened. Check it before running this again.',
@@ -6,6 +6,7 @@ const MEANINGS = {
     'An operation is not granted, has changed since its grant, or is refused by the policy.',
   automation_required_operation_missing: 'A required operation has no successful receipt.',
   automation_input_unavailable: 'A binding has no value, or none that this step can take.',
+  automation_number_inexact: 'A binding would change a number.',
   automation_tool_failed: 'The call failed. Its receipt says how.',
   automation_result_invalid: 'The result is missing, is not JSON, or does not match its schema.',
   automation_result_rejected: 'The result did not pass an acceptance check.',

@@ -1,7 +1,7 @@
 import type { DecisionReceipt, RunResult } from '@tollgate/runtime';
 import { faultIn } from '@tollgate/toolset/internal';
 import type { Json, JsonObject, RuntimeEvent } from '@tollgate/types';
-import { parseJson } from '@tollgate/types/internal';
+import { parseJson, quoteNumbers } from '@tollgate/types/internal';
 import { compileCheck } from '../definition/check-step.ts';
 import type { AgentStep, Step, ToolStep } from '../definition/checked.ts';
 import type { Verdict } from '../run/state.ts';
@@ -13,8 +13,9 @@ export interface Evidence {
   readonly receipts: readonly DecisionReceipt[];
 }
 
+/** The call has succeeded, so a number that is too long is kept as text, until a binding needs it. */
 function parseResult(text: string): Verdict {
-  const result = parseJson(text);
+  const result = parseJson(text) === undefined ? undefined : parseJson(quoteNumbers(text));
   const isStorable = result !== undefined && faultIn(result) === undefined;
   return isStorable ? { result } : { code: 'automation_result_invalid' };
 }

@@ -1,6 +1,6 @@
 import { capOutput, faultIn, parseArguments } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
-import { holdsUnsafeInteger, isJsonObject, parseOption } from '@tollgate/types/internal';
+import { isJsonObject, parseOption, refuseRoundedIds } from '@tollgate/types/internal';
 import type { Json, JsonObject, Principal, RequestId } from '@tollgate/types';
 import type { Answer } from '@tollgate/types/internal';
 import { z } from 'zod';
@@ -32,10 +32,7 @@ const jsonValue = z
     `must be at most ${MAX_ANSWER_BYTES} bytes`,
   )
   .transform((text) => JSON.parse(text) as Json)
-  .refine(
-    (value) => !holdsUnsafeInteger(value),
-    'holds an integer with too many digits to keep; give it as text',
-  );
+  .superRefine(refuseRoundedIds);
 
 const asText = z.unknown().transform((value) => capOutput(value));
 

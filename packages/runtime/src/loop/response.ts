@@ -8,9 +8,10 @@ const CUT_OFF =
   'The arguments were cut off at the output limit, so the call was not run. Make it again, smaller.';
 
 function storedArguments(
-  text: string,
+  { arguments: text, malformed }: Extract<ResponsePart, { type: 'tool_call' }>,
   wasCutOff: boolean,
 ): { arguments: string; malformed?: string } {
+  if (malformed !== undefined) return { arguments: '{}', malformed: malformed.toWellFormed() };
   if (text.trim() === '' && !wasCutOff) return { arguments: '{}' };
   const parsed = parseArguments(text);
   if ('args' in parsed) return { arguments: text };
@@ -37,7 +38,7 @@ export function storedParts(
       id: newId() as CallId,
       providerId: part.providerId?.toWellFormed(),
       name: clip(part.name.toWellFormed(), MAX_NAME_CHARACTERS),
-      ...storedArguments(part.arguments, finishReason === 'length' && part === lastCall),
+      ...storedArguments(part, finishReason === 'length' && part === lastCall),
       opaque,
     };
   });

@@ -1,4 +1,4 @@
-import { isJsonObject } from '@tollgate/types/internal';
+import { inexactNumberIn, isJsonObject, tooManyDigits } from '@tollgate/types/internal';
 import type { JsonObject } from '@tollgate/types';
 import { clip } from '../clip.ts';
 
@@ -14,6 +14,7 @@ export function faultIn(value: unknown, depth = 1): string | undefined {
   if (typeof value === 'number')
     return Number.isFinite(value) ? undefined : 'hold a number out of range';
   if (typeof value === 'boolean' || value === null || value === undefined) return undefined;
+  if (typeof value === 'bigint') return `hold the bigint ${value}; give it as text`;
   if (typeof value !== 'object') return `hold a ${typeof value}, which is not JSON`;
   if (depth > MAX_ARGUMENT_DEPTH) return `are nested more than ${MAX_ARGUMENT_DEPTH} deep`;
   if (!isPlain(value)) return 'toJSON' in value ? undefined : 'hold an object that is not JSON';
@@ -35,20 +36,10 @@ export function isPlainData(value: unknown): boolean {
   return isPlain(value) && Object.values(value).every(isPlainData);
 }
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|[\d.eE+-]+/g;
-
-/** Parsing rounds a long integer, and an id that has been rounded names something else. */
-export function roundedInteger(json: string): string | undefined {
-  if (!/\d{16}/.test(json)) return undefined;
-  const digitsOf = (number: string): string => number.replace(/e.*|\D/g, '').replace(/0+$/, '');
-  const rounded = json
-    .match(STRING_OR_NUMBER)
-    ?.filter((token) => /^-?\d{16,}$/.test(token))
-    .find((integer) => digitsOf(integer) !== digitsOf(Number(integer).toExponential()));
-  return (
-    rounded &&
-    `hold the integer ${clip(rounded, 40)}, which has too many digits to keep; send it as text`
-  );
+/** Why a value that was parsed from this text cannot be used as it was written, if it cannot. */
+export function roundedInteger(value: unknown, text: string): string | undefined {
+  const inexact = inexactNumberIn(text);
+  return faultIn(value) ?? (inexact && `hold ${tooManyDigits(inexact)}`);
 }
 
 /** Reads the text of a call's arguments. It is never repaired. */
@@ -67,6 +58,6 @@ export function parseArguments(
     return { problem: `The arguments are not valid JSON: ${clip(text.toWellFormed(), 200)}` };
   }
   if (!isJsonObject(args)) return { problem: 'The arguments must be a JSON object.' };
-  const fault = faultIn(args) ?? roundedInteger(text);
+  const fault = roundedInteger(args, text);
   return fault ? { problem: `The arguments ${fault}.` } : { args };
 }

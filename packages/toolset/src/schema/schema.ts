@@ -1,6 +1,7 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
 import { isJsonObject, messageOf, OptionError } from '@tollgate/types/internal';
 import type { Json, JsonObject } from '@tollgate/types';
+import { roundedByCoercion } from './coercion.ts';
 import { hasInheritedKey, withoutPrototypes } from './inherited-keys.ts';
 import type { Problem, Validator } from './problem.ts';
 import { describeProblems } from './problem.ts';
@@ -31,7 +32,10 @@ function standardValidator(schema: StandardSchemaV1, jsonSchema: JsonObject): Va
     const result = await schema['~standard'].validate(
       couldInherit ? withoutPrototypes(value) : value,
     );
-    if (!result.issues) return { value: result.value };
+    if (!result.issues) {
+      const rounded = roundedByCoercion(value, result.value);
+      return rounded.length > 0 ? { problems: rounded } : { value: result.value };
+    }
     const problems = result.issues.map(({ path = [], message }): Problem => ({
       path: path.map((segment) => (typeof segment === 'object' ? segment.key : segment)),
       message,

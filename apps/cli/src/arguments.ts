@@ -1,9 +1,12 @@
 import { TollgateError } from '@tollgate/types';
-import { isJsonObject } from '@tollgate/types/internal';
+import { inexactNumberIn, isJsonObject, tooManyDigits } from '@tollgate/types/internal';
 import type { JsonObject } from '@tollgate/types';
 
 /** A call's arguments, as an approver typed them. */
 export function parseArguments(text: string): JsonObject {
+  const inexact = inexactNumberIn(text);
+  if (inexact !== undefined)
+    throw new TollgateError('arguments_invalid', `The arguments hold ${tooManyDigits(inexact)}.`);
   let cause: unknown;
   try {
     const value: unknown = JSON.parse(text);

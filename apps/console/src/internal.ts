@@ -16,13 +16,14 @@ const CONTENT_TYPES: Partial<Record<string, string>> = {
 };
 
 async function bundle(): Promise<ConsoleFile[]> {
-  const { build } = await import('vite');
+  const { build, defaultClientConditions } = await import('vite');
   const built = await build({
     root: join(import.meta.dirname, '../page'),
     configFile: false,
     // Relative addresses let a proxy put the server under any path.
     base: './',
     logLevel: 'error',
+    resolve: { conditions: ['@tollgate/source', ...defaultClientConditions] },
     define: { 'process.env.NODE_ENV': '"production"' },
     oxc: { jsx: { development: false } },
     // An inlined asset would break the server's content security policy.

@@ -4,6 +4,7 @@ import { diagnoseChatError, openDispatcher } from '@tollgate/adapter-models/inte
 import { settingFault } from '@tollgate/config-file/internal';
 import type { OperationContext } from '@tollgate/ports';
 import { waitAskedMs } from '@tollgate/ports/internal';
+import { restoreNumbers } from '@tollgate/types/internal';
 import { request as send } from 'undici';
 import type { Dispatcher } from 'undici';
 import { secretIn } from './configuration/load.ts';
@@ -81,7 +82,8 @@ export class Upstream {
   /** Starts a completion. Until its first byte, an outage is waited out and tried again. */
   async stream(operation: OperationContext, request: object): Promise<Events> {
     const fields = Object.entries({ ...request, ...this.#fields });
-    const body = JSON.stringify(Object.fromEntries(fields.filter(([, value]) => value !== null)));
+    const kept = Object.fromEntries(fields.filter(([, value]) => value !== null));
+    const body = restoreNumbers(JSON.stringify(kept));
     for (let retries = 0; ; retries++) {
       const answer = await this.#attempt(operation, body);
       if (!(answer instanceof Refusal)) return answer;

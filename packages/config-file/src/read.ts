@@ -4,7 +4,8 @@ import { dirname, relative, resolve } from 'node:path';
 import { TollgateError } from '@tollgate/types';
 import { OptionError } from '@tollgate/types/internal';
 import type { z } from 'zod';
-import { parseSettings } from './faults.ts';
+import { parseSettings, settingFault } from './faults.ts';
+import { readSpellings } from './spelling.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 
@@ -43,11 +44,15 @@ async function readText(file: string, name: string): Promise<string> {
   }
 }
 
-/** Reads a YAML file and checks it against a schema. Its faults name it as seen from `cwd`. */
+/**
+ * Reads a YAML file and checks it against a schema. Its faults name it as seen from `cwd`. At
+ * `textPlaces`, such as `servers.*.args.*`, what looks like a number arrives as it was typed.
+ */
 export async function readConfigurationFile<Settings>(
   schema: z.ZodType<Settings>,
   file: string,
   cwd: string,
+  textPlaces: readonly string[] = [],
 ): Promise<ConfigurationFile<Settings>> {
   const nearby = relative(cwd, file);
   const name = nearby === '' || nearby.startsWith('..') ? resolve(file) : nearby;
@@ -57,7 +62,12 @@ export async function readConfigurationFile<Settings>(
   const locate = (error: unknown): unknown =>
     error instanceof OptionError ? source.fault(error.path, error.message) : error;
   try {
-    return { file, settings: parseSettings(schema, source.value), locate };
+    const { value, misread } = readSpellings(source.value, textPlaces);
+    // The schema comes first: digits under a key that it refuses may be a secret.
+    const settings = parseSettings(schema, value);
+    const fault = misread.find(({ path: [key = ''] }) => key in Object(settings));
+    if (fault) throw settingFault(fault.path, fault.advice);
+    return { file, settings, locate };
   } catch (error) {
     throw locate(error);
   }

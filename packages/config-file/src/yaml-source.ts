@@ -2,6 +2,7 @@ import { TollgateError } from '@tollgate/types';
 import { messageOf } from '@tollgate/types/internal';
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { Document, ErrorCode, Scalar, YAMLError } from 'yaml';
+import { Spelling } from './spelling.ts';
 
 const QUOTE_IT = 'put a value that starts with *, !, & or @, or that holds ": ", in quotes.';
 
@@ -26,17 +27,19 @@ const PASTED: readonly (readonly [RegExp, string])[] = [
 
 const IN_CURLY_QUOTES = /^[“”„‘’].*[“”‘’]$/s;
 
-const DRESSED_NUMBER = /^(\+|-?0[\dox])/;
-
 /** Advice on a value that YAML takes, but perhaps for another than was meant. */
-function misreading({ type, source = '', value }: Scalar): string | undefined {
+function misreading({ type, source = '' }: Scalar): string | undefined {
   // They are part of the value, so a rule that denies “git push” would never match.
   if (type === 'PLAIN' && IN_CURLY_QUOTES.test(source))
     return 'use straight quotes (" or \') around a value, not curly ones.';
-  // The conversation 007 would become 7, and the mode 0755 would become 755.
-  if (typeof value === 'number' && DRESSED_NUMBER.test(source))
-    return 'put this in quotes if it is text, or write the number with no leading 0 or +.';
   return undefined;
+}
+
+/** Only a schema's owner knows where `3.10` is text, so how it was typed is kept until then. */
+function keepSpelling(scalar: Scalar): void {
+  const { source = '', value } = scalar;
+  if ((typeof value === 'number' || typeof value === 'boolean') && String(value) !== source)
+    scalar.value = new Spelling(source, value);
 }
 
 /** The parser's words can quote the text, which may be a secret, so that part is left out. */
@@ -47,6 +50,7 @@ function adviceOn({ code, message }: YAMLError): string {
 
 /** A YAML text that knows the line of each of its values. */
 export class YamlSource {
+  /** It may hold a `Spelling` in place of a number or a flag. */
   readonly value: unknown;
   readonly #name: string;
   readonly #text: string;
@@ -66,6 +70,7 @@ export class YamlSource {
       Scalar: (_key, scalar) => {
         const advice = misreading(scalar);
         if (advice) throw this.#faultAt(scalar.range?.[0], advice);
+        keepSpelling(scalar);
       },
       Alias: (_key, alias, ancestors) => {
         const target = alias.resolve(document);

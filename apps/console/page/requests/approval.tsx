@@ -1,3 +1,4 @@
+import { inexactNumberIn, tooManyDigits } from '@tollgate/types/internal';
 import { useState } from 'react';
 import type { ReactNode, SyntheticEvent } from 'react';
 import { useAction } from '../api/hooks.ts';
@@ -18,6 +19,8 @@ function needsText({ needs = [] }: OpenRequest): string {
 }
 
 function parseEdit(text: string): unknown {
+  const inexact = inexactNumberIn(text);
+  if (inexact !== undefined) throw new Error(`The arguments hold ${tooManyDigits(inexact)}.`);
   try {
     return JSON.parse(text);
   } catch (cause) {

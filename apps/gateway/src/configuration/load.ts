@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { pathIn, readConfigurationFile, settingFault } from '@tollgate/config-file/internal';
 import type { ConfigurationFile } from '@tollgate/config-file/internal';
-import { Settings } from './schema.ts';
+import { Settings, TEXT_PLACES } from './schema.ts';
 
 /** Where the gateway's file is. */
 export interface GatewayLocation {
@@ -18,7 +18,7 @@ export function loadConfiguration({
   config = 'gateway.yaml',
   cwd = process.cwd(),
 }: GatewayLocation): Promise<Configuration> {
-  return readConfigurationFile(Settings, resolve(cwd, config), cwd);
+  return readConfigurationFile(Settings, resolve(cwd, config), cwd, TEXT_PLACES);
 }
 
 export const dataFolderOf = (configuration: Configuration): string =>

@@ -60,6 +60,13 @@ const Workspace = section({
   }).optional(),
 });
 
+/** The settings that take an unquoted `3.10` or `007` as text. */
+export const TEXT_PLACES = [
+  'callers.*.models.*',
+  'callers.*.conversations.*',
+  'workspaces.*.commands.env.*',
+];
+
 const Limits = section({
   maxLeaseSeconds: between(1, MAX_LEASE_SECONDS).default(MAX_LEASE_SECONDS),
   tokenSeconds: between(5, 3600).default(300),

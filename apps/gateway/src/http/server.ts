@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { HEADERS, LEASE_ID_PATTERN, ROUTES } from '@tollgate/adapter-infra/internal';
+import { inexactNumberIn, protectNumbers, tooManyDigits } from '@tollgate/types/internal';
 import { fastify, LogController } from 'fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
@@ -48,6 +49,24 @@ function checked(schema: z.ZodType, body: unknown): unknown {
 const patternOf = (path: string): string =>
   path.replaceAll(':', '::').replace('{leaseId}', `:leaseId(^${LEASE_ID_PATTERN})`);
 
+/** A long number in a model's request is passed on as it came. Any other route would store it rounded. */
+function readBodiesExactly(server: FastifyInstance): void {
+  // Tool schemas and arguments may have keys such as `__proto__`, and nothing here merges a body.
+  const parse = server.getDefaultJsonParser('ignore', 'ignore');
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser<string>(
+    'application/json',
+    { parseAs: 'string' },
+    (request, text, done) => {
+      if (request.routeOptions.url === ROUTES.chat.path)
+        return parse(request, protectNumbers(text), done);
+      const inexact = inexactNumberIn(text);
+      if (inexact === undefined) return parse(request, text, done);
+      done(invalid(`The body holds ${tooManyDigits(inexact)}.`));
+    },
+  );
+}
+
 /** Serves every route of the table, each behind the access that the table gives it. */
 export function createServer(
   services: Services,
@@ -60,9 +79,6 @@ export function createServer(
     logger: log ? { stream: log } : false,
     logController: new LogController({ disableRequestLogging: true }),
     requestTimeout: MAX_UPLOAD_MS,
-    // Tool schemas and arguments may have such keys, and nothing here merges a body into an object.
-    onProtoPoisoning: 'ignore',
-    onConstructorPoisoning: 'ignore',
     genReqId({ headers }) {
       const given = String(headers[HEADERS.requestId] ?? '');
       return /^[!-~]{1,600}$/.test(given) ? given : randomUUID();
@@ -72,7 +88,7 @@ export function createServer(
   });
   const calls = new WeakMap<FastifyRequest, Call>();
 
-  server.removeContentTypeParser('text/plain');
+  readBodiesExactly(server);
   server.setNotFoundHandler((_request, reply) => sendRefusal(reply, notFound('No such route.')));
   server.setErrorHandler((error, request, reply) => {
     const expected = refusalOf(error);

@@ -1,5 +1,6 @@
 import helmet from '@fastify/helmet';
 import { TollgateError } from '@tollgate/types';
+import { inexactNumberIn, tooManyDigits } from '@tollgate/types/internal';
 import { fastify, LogController } from 'fastify';
 import type { FastifyInstance } from 'fastify';
 import { serializerCompiler } from 'fastify-type-provider-zod';
@@ -27,6 +28,21 @@ const CONTENT_POLICY = {
   requireTrustedTypesFor: ["'script'"],
 };
 
+/** A body is JSON, and is refused if parsing would change one of its numbers. */
+function readBodiesExactly(app: FastifyInstance): void {
+  const parse = app.getDefaultJsonParser('error', 'error');
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser<string>(
+    'application/json',
+    { parseAs: 'string' },
+    (request, text, done) => {
+      const inexact = inexactNumberIn(text);
+      if (inexact === undefined) return parse(request, text, done);
+      done(new TollgateError('request_invalid', `The body holds ${tooManyDigits(inexact)}.`));
+    },
+  );
+}
+
 /** A Fastify application with no routes yet: its limits, its headers and its one kind of error. */
 export async function createApp(
   { limits, logLevel }: Settings,
@@ -47,7 +63,7 @@ export async function createApp(
   app.setValidatorCompiler(validatorCompiler);
   app.setSerializerCompiler(serializerCompiler);
   app.setErrorHandler(sendError);
-  app.removeContentTypeParser('text/plain');
+  readBodiesExactly(app);
   app.setNotFoundHandler(() => {
     throw new TollgateError('route_not_found', 'There is no such route. See /openapi.json.');
   });

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { readConfigurationFile } from '@tollgate/config-file/internal';
 import { TollgateError } from '@tollgate/types';
 import type { HostOptions } from '../options.ts';
-import { Settings } from './schema.ts';
+import { Settings, TEXT_PLACES } from './schema.ts';
 
 export const CONFIGURATION_NAME = 'tollgate.yaml';
 
@@ -40,5 +40,7 @@ export async function loadConfiguration(
   file: string | undefined,
   cwd: string,
 ): Promise<Configuration> {
-  return file === undefined ? NO_CONFIGURATION : readConfigurationFile(Settings, file, cwd);
+  return file === undefined
+    ? NO_CONFIGURATION
+    : readConfigurationFile(Settings, file, cwd, TEXT_PLACES);
 }

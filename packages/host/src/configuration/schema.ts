@@ -21,6 +21,18 @@ export const Settings = section({
   mcpServers: heading(anything, MCP_SERVERS),
 });
 
+/** The settings that take an unquoted `3.10` or `007` as text. */
+export const TEXT_PLACES = [
+  'mcpServers.*.args.*',
+  'mcpServers.*.env.*',
+  'mcpServers.*.headers.*',
+  'commands.env.*',
+  'gateway.workload',
+  'gateway.model',
+  'gateway.workspace',
+  'gateway.metadata.*',
+];
+
 /** What a configuration file says. */
 export type Settings = z.infer<typeof Settings>;
 

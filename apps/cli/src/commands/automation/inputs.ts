@@ -1,5 +1,6 @@
 import type { Automation, Automations } from '@tollgate/automations';
 import type { Json } from '@tollgate/types';
+import { inexactNumberIn, tooManyDigits } from '@tollgate/types/internal';
 import { usageError } from '../../failure.ts';
 import { readAttachments } from '../run/attachments.ts';
 
@@ -7,6 +8,8 @@ type Given = Pick<Parameters<Automations['start']>[1], 'inputs' | 'attachments'>
 
 function parseValue(name: string, type: string, text: string): Json {
   if (type === 'string') return text;
+  const inexact = inexactNumberIn(text);
+  if (inexact !== undefined) throw usageError(`--input ${name} holds ${tooManyDigits(inexact)}.`);
   try {
     return JSON.parse(type === 'boolean' ? text.toLowerCase() : text) as Json;
   } catch {

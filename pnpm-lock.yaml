@@ -1353,6 +1353,9 @@ importers:
       '@tollgate/adapter-postgres':
         specifier: workspace:*
         version: link:../../packages/adapter-postgres
+      '@tollgate/adapter-sqlite':
+        specifier: workspace:*
+        version: link:../../packages/adapter-sqlite
       '@tollgate/adapter-temporal':
         specifier: workspace:*
         version: link:../../packages/adapter-temporal
@@ -1362,6 +1365,9 @@ importers:
       '@tollgate/presets':
         specifier: workspace:*
         version: link:../presets
+      '@tollgate/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
       '@tollgate/simulation':
         specifier: workspace:*
         version: link:../simulation

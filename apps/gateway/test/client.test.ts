@@ -78,6 +78,8 @@ describe('a delegation', () => {
 });
 
 test("every call has the operation's id and deadline, and the user agent", async () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => vi.useRealTimers());
   const { proxy, factory } = await watched();
   const { workspace, operation } = await execute(factory);
   await workspace.describe(operation({ operationId: 'op.7', deadline: 20_000, now: () => 0 }));
@@ -110,6 +112,18 @@ describe('a token', () => {
     onTestFinished(() => vi.useRealTimers());
     await crowd();
     expect(minted()).toEqual(['workspace', 'agent-trace-infra', 'workspace']);
+  });
+
+  test('grows old although the clock is set back', async () => {
+    const { proxy, factory } = await watched();
+    const { workspace, operation } = await execute(factory);
+    vi.useFakeTimers({ toFake: ['Date', 'performance'] });
+    onTestFinished(() => vi.useRealTimers());
+    await workspace.describe(operation());
+    vi.advanceTimersByTime(301_000);
+    vi.setSystemTime(Date.now() - 301_000);
+    await workspace.describe(operation());
+    expect(proxy.sent(':mint')).toHaveLength(2);
   });
 
   test("is waited for under each operation's own cancel", async () => {

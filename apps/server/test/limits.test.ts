@@ -1,5 +1,5 @@
 import { memoryJournal } from '@tollgate/runtime';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { held, REFUND, service } from './service.ts';
 
 it('gives every refusal the one envelope', async () => {
@@ -54,6 +54,16 @@ it('keeps an unexpected error in the log', async () => {
   expect(reply).toMatchObject({ status: 500, code: 'internal' });
   expect(JSON.stringify(reply.body)).not.toContain('secret');
   expect(logs.join()).toContain('/secret/path');
+});
+
+it.for(['lead', 'nobody'])('does not lock %s out when the clock is set back', async (caller) => {
+  const { as } = await service([], { limits: { maxRequestsPerMinute: 1 } });
+  const { status } = await as(caller).send('/v1/me');
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() - 3_600_000 });
+  onTestFinished(() => vi.useRealTimers());
+  expect((await as(caller).send('/v1/me')).status).toBe(status);
+  const refused = await as(caller).send('/v1/me');
+  expect([refused.status, refused.headers.get('retry-after')]).toEqual([429, '60']);
 });
 
 it('limits each caller’s rate, and that of wrong tokens apart from them', async () => {

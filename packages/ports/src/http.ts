@@ -7,11 +7,14 @@ export function commitOfStatus(status: number): CommitDisposition {
   return TURNED_AWAY.has(status) ? 'not_committed' : 'unknown';
 }
 
-/** Reads `Retry-After`, which holds seconds or a date. */
-export function waitAskedMs(header: string | string[] | undefined): number | undefined {
+type Header = string | string[] | undefined;
+
+/** Reads `Retry-After`, which holds seconds, or a date on the clock of the reply's `Date` header. */
+export function waitAskedMs(header: Header, date?: Header): number | undefined {
   if (typeof header !== 'string' || header === '') return undefined;
   const seconds = Number(header);
-  const waitMs = Number.isNaN(seconds) ? Date.parse(header) - Date.now() : seconds * 1000;
+  const sentAt = Date.parse(String(date)) || Date.now();
+  const waitMs = Number.isNaN(seconds) ? Date.parse(header) - sentAt : seconds * 1000;
   return waitMs >= 0 ? waitMs : undefined;
 }
 

@@ -7,6 +7,7 @@ interface OperationTerms {
   /** Unix milliseconds; `Infinity` for none. */
   readonly deadline: number;
   readonly signal: AbortSignal;
+  /** The clock that `deadline` is on. It is read once, so a later step of it changes nothing. */
   readonly now?: () => number;
 }
 
@@ -17,14 +18,15 @@ export class OperationContext {
   readonly deadline: number;
   /** Aborts on a cancel. It does not follow the deadline: use `remaining` for that. */
   readonly signal: AbortSignal;
-  readonly #now: () => number;
+  /** The deadline, on the monotonic clock. */
+  readonly #endsAt: number;
 
   constructor({ operationId, executionId, deadline, signal, now = Date.now }: OperationTerms) {
     this.operationId = operationId;
     this.executionId = executionId;
     this.deadline = deadline;
     this.signal = signal;
-    this.#now = now;
+    this.#endsAt = performance.now() + (deadline - now());
   }
 
   /**
@@ -41,7 +43,7 @@ export class OperationContext {
         commit,
       });
     }
-    const remainingMs = this.deadline - this.#now();
+    const remainingMs = Math.ceil(this.#endsAt - performance.now());
     if (remainingMs <= 0) {
       throw new PortFailure({
         kind: 'timeout',

@@ -13,3 +13,8 @@ test.for([
 ])('a Retry-After of %j asks for %s ms', ([header, expected]) => {
   expect(waitAskedMs(header)).toBe(expected);
 });
+
+test.for(['2001', '2101'])("a Retry-After date in %s is read on its sender's clock", (year) => {
+  const at = (time) => new Date(`${year}-01-01T${time}Z`).toUTCString();
+  expect(waitAskedMs(at('10:00:03'), at('10:00:00'))).toBe(3000);
+});

@@ -1,11 +1,13 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { ed25519Signer, ed25519Verifier, OperationContext } from '@tollgate/ports';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 
 const newKey = (type = 'ed25519') =>
   generateKeyPairSync(type).privateKey.export({ type: 'pkcs8', format: 'pem' });
 
-test('an operation reports the time left, and a cancel before a timeout', () => {
+test('an operation reports the time left however the clock steps, and a cancel first', () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => vi.useRealTimers());
   const controller = new AbortController();
   let time = 40;
   const operation = new OperationContext({
@@ -15,8 +17,8 @@ test('an operation reports the time left, and a cancel before a timeout', () => 
     signal: controller.signal,
     now: () => time,
   });
-  expect(operation.remaining()).toBe(60);
-  time = 100;
+  for (time of [40, 200_000, -200_000]) expect(operation.remaining()).toBe(60);
+  vi.advanceTimersByTime(60);
   expect(() => operation.remaining()).toThrow(
     expect.objectContaining({ kind: 'timeout', commit: 'not_committed' }),
   );

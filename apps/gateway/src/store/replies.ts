@@ -18,10 +18,13 @@ const fingerprintOf = ({ request }: Keyed): string => hash('sha256', JSON.string
 export class Replies {
   readonly #database: Database;
   readonly #now: () => number;
+  /** What the clock read when the monotonic one read zero. */
+  readonly #origin: number;
 
   constructor(database: Database, now: () => number) {
     this.#database = database;
     this.#now = now;
+    this.#origin = now() - performance.now();
   }
 
   /** For work in the database: it and its reply are one transaction. */
@@ -54,8 +57,10 @@ export class Replies {
     const { scope, key } = keyed;
     const database = this.#database;
     const fingerprint = fingerprintOf(keyed);
-    const now = this.#now();
-    database.change('DELETE FROM replies WHERE stored_at < ?', now - MAX_LEASE_SECONDS * 1000);
+    // A key that is forgotten early lets its work be done again, so it must be old by both clocks.
+    const times = [this.#now(), Math.round(this.#origin + performance.now())];
+    const keptSince = Math.min(...times) - MAX_LEASE_SECONDS * 1000;
+    database.change('DELETE FROM replies WHERE stored_at < ?', keptSince);
     const [earlier] = database.rows<{ fingerprint: string; reply: string | null }>(
       'SELECT fingerprint, reply FROM replies WHERE scope = ? AND key = ?',
       scope,
@@ -67,7 +72,7 @@ export class Replies {
         scope,
         key,
         fingerprint,
-        now,
+        Math.max(...times),
       );
       return undefined;
     }

@@ -1,4 +1,4 @@
-import rateLimit from '@fastify/rate-limit';
+import rateLimit, { normalizeIP } from '@fastify/rate-limit';
 import { TollgateError } from '@tollgate/types';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Authenticate } from './authenticate.ts';
@@ -16,6 +16,13 @@ declare module 'fastify' {
   }
 }
 
+/**
+ * How many minutes the wall clock has been moved since this process began. The limiter's windows go
+ * by that clock, so one that began before it was set back would lock a caller out for as long.
+ */
+const minutesStepped = (): number =>
+  Math.round((Date.now() - performance.timeOrigin - performance.now()) / 60_000);
+
 /** Puts authentication, the rate limit and roles before every route, and before any body is read. */
 export async function guard(
   app: FastifyInstance,
@@ -24,10 +31,13 @@ export async function guard(
 ): Promise<void> {
   await app.register(rateLimit, { global: false });
   const window = { max: maxRequestsPerMinute, timeWindow: 60_000 };
-  const byAddress = app.createRateLimit(window);
+  const byAddress = app.createRateLimit({
+    ...window,
+    keyGenerator: ({ ip }) => `${minutesStepped()}:${normalizeIP(ip)}`,
+  });
   const byCaller = app.createRateLimit({
     ...window,
-    keyGenerator: ({ caller }) => `${caller.tenant}:${caller.id}`,
+    keyGenerator: ({ caller }) => `${minutesStepped()}:${caller.tenant}:${caller.id}`,
   });
 
   async function count(

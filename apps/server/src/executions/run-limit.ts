@@ -31,7 +31,7 @@ export class RunLimit {
   /** Calls `submit` if the tenant has room, and otherwise gives nothing. */
   async admit<Value>(caller: Caller, submit: () => Promise<Value>): Promise<Value | undefined> {
     const tally = this.#tallyOf(caller.tenant);
-    if (tally.runs >= this.max || Date.now() - tally.countedAt > MAX_COUNT_AGE_MS) {
+    if (tally.runs >= this.max || performance.now() - tally.countedAt > MAX_COUNT_AGE_MS) {
       tally.counting ??= this.#count(caller, tally).finally(() => (tally.counting = undefined));
       await tally.counting;
     }
@@ -42,7 +42,7 @@ export class RunLimit {
   }
 
   #tallyOf(tenant: string): Tally {
-    const tally = this.#tallies.get(tenant) ?? { runs: 0, countedAt: 0, submitting: 0 };
+    const tally = this.#tallies.get(tenant) ?? { runs: 0, countedAt: -Infinity, submitting: 0 };
     this.#tallies.set(tenant, tally);
     return tally;
   }
@@ -58,6 +58,6 @@ export class RunLimit {
       after = page.next;
     } while (after !== undefined && runs < this.max);
     tally.runs += runs - before;
-    tally.countedAt = Date.now();
+    tally.countedAt = performance.now();
   }
 }

@@ -42,8 +42,8 @@ export async function listen(app: FastifyInstance, { host, port }: Settings): Pr
   return {
     url: `http://${family === 'IPv6' ? `[${address}]` : address}:${chosen}`,
     async close() {
-      const deadline = Date.now() + CLOSING_GRACE_MS;
-      while (unanswered > 0 && Date.now() < deadline) await sleep(CLOSING_POLL_MS);
+      const deadline = performance.now() + CLOSING_GRACE_MS;
+      while (unanswered > 0 && performance.now() < deadline) await sleep(CLOSING_POLL_MS);
       await app.close();
     },
   };

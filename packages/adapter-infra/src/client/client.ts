@@ -146,7 +146,7 @@ export class GatewayClient {
       if (reply.statusCode < 300) return await read(chunks);
       // The status alone settles the commit, whatever becomes of the body.
       const said = await readJson(chunks).catch(() => undefined);
-      throw statusFailure(route, reply.statusCode, said, reply.headers['retry-after']);
+      throw statusFailure(route, reply.statusCode, said, reply.headers);
     } catch (error) {
       if (error instanceof PortFailure) throw error;
       if (operation.signal.aborted)

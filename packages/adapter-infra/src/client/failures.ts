@@ -84,7 +84,7 @@ export function statusFailure(
   route: Route,
   status: number,
   body: unknown,
-  retryAfter: string | string[] | undefined,
+  headers: Readonly<Record<string, string | string[] | undefined>>,
 ): GatewayFailure {
   if (status < 400) return new GatewayFailure({ code: 'PROTOCOL', commit: 'unknown' });
   const said = Envelope.safeParse(body).data;
@@ -94,7 +94,7 @@ export function statusFailure(
     retryable: said?.retryable ?? PASSING.has(status),
     // Tools tell a missing file from a forbidden one by kind, whatever the workspace's own code.
     kind: route.access === 'workspace' ? said?.kind : undefined,
-    retryAfterMs: waitAskedMs(retryAfter),
+    retryAfterMs: waitAskedMs(headers['retry-after'], headers.date),
   });
 }
 

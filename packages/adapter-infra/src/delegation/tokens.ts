@@ -32,21 +32,26 @@ async function join<Value>(
   }
 }
 
+/** An age by both clocks: the monotonic one stops while a machine sleeps, and the other is set back. */
+function startAgeing(): () => number {
+  const [wall, monotonic] = [Date.now(), performance.now()];
+  return () => Math.max(Date.now() - wall, performance.now() - monotonic);
+}
+
 /** The token of one audience under one lease: cached, with one refresh in flight. */
 export function cachedToken(mint: Mint): (operation: OperationContext) => Promise<string> {
-  let cached: { readonly token: string; readonly freshUntil: number } | undefined;
+  let cached: { readonly token: string; readonly isFresh: () => boolean } | undefined;
   let refreshing: Promise<string> | undefined;
 
   async function refresh(operation: OperationContext): Promise<string> {
-    // The wall clock, because the monotonic one stops while a machine sleeps.
-    const askedAt = Date.now();
+    const ageMs = startAgeing();
     const { accessToken, expiresInSeconds } = await mint(operation);
-    cached = { token: accessToken, freshUntil: askedAt + expiresInSeconds * 1000 * FRESH_SHARE };
+    cached = { token: accessToken, isFresh: () => ageMs() < expiresInSeconds * 1000 * FRESH_SHARE };
     return accessToken;
   }
 
   return async (operation) => {
-    if (cached && Date.now() < cached.freshUntil) return cached.token;
+    if (cached?.isFresh()) return cached.token;
     while (refreshing) {
       const token = await join(operation, refreshing);
       if (token !== undefined) return token;

@@ -50,8 +50,8 @@ export async function explain(
     return providerFailure(provider, { status: 200, body });
   }
   if (statusCode >= 300) {
-    const retryAfter = responseHeaders?.['retry-after'];
-    return providerFailure(provider, { status: statusCode, body: responseBody ?? '', retryAfter });
+    const report = { status: statusCode, body: responseBody ?? '', headers: responseHeaders };
+    return providerFailure(provider, report);
   }
   if (name === 'AI_APICallError' || when === 'reading') {
     const cause = networkCause(error);

@@ -156,7 +156,7 @@ class Exchange implements Dispatcher.DispatchHandler {
   }
 
   #failAsReported(body = this.#plainBody): void {
-    const report = { status: this.#status ?? 200, body, retryAfter: this.#headers['retry-after'] };
+    const report = { status: this.#status ?? 200, body, headers: this.#headers };
     this.#fail(providerFailure(this.#post.endpoint, report));
   }
 

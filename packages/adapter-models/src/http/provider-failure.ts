@@ -19,7 +19,7 @@ const UNKNOWN_MODEL =
 interface ErrorReport {
   readonly status: number;
   readonly body: string;
-  readonly retryAfter?: string;
+  readonly headers?: Readonly<Record<string, string | string[] | undefined>>;
 }
 
 interface Evidence {
@@ -37,7 +37,7 @@ type Diagnosis = [kind: FailureKind, code: string, message: string, retryable?: 
 export function providerFailure(provider: Provider, report: ErrorReport): PortFailure {
   const { status } = report;
   const { words, codes } = readError(report.body);
-  const retryAfterMs = waitAskedMs(report.retryAfter);
+  const retryAfterMs = waitAskedMs(report.headers?.['retry-after'], report.headers?.date);
   const evidence = {
     status,
     clues: `${words}\n${codes}`,

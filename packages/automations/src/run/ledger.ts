@@ -29,6 +29,7 @@ export class Ledger {
   /** Of the definition that the run is fixed to. */
   readonly digest: string;
   readonly #write: (note: Note) => Promise<void>;
+  #isLate = false;
 
   constructor(setup: Setup, run: RunState, write: (note: Note) => Promise<void>) {
     this.setup = setup;
@@ -62,7 +63,8 @@ export class Ledger {
     const { maxArtifactBytes, deadlineMs } = terms.definition.limits;
     if (unknownIn !== undefined) return 'automation_outcome_unknown';
     if (spent.artifactBytes > maxArtifactBytes) return 'automation_artifact_budget_exhausted';
-    const isLate = this.setup.now() >= startedAt + deadlineMs;
-    return isLate ? 'automation_run_deadline_elapsed' : undefined;
+    // Once late, always late: with the clock set back, a run that left steps out would pass for done.
+    this.#isLate ||= this.setup.now() >= startedAt + deadlineMs;
+    return this.#isLate ? 'automation_run_deadline_elapsed' : undefined;
   }
 }

@@ -54,7 +54,7 @@ export function inProcessEngine(options: InProcessEngineOptions = {}): Engine {
 
   async function run(worker: Advancer, sessionId: string): Promise<void> {
     await worker.advance(sessionId).catch((error: unknown) => {
-      restingUntil.set(sessionId, Date.now() + REST_AFTER_ERROR_MS);
+      restingUntil.set(sessionId, performance.now() + REST_AFTER_ERROR_MS);
       onError(error, sessionId);
     });
     running.delete(sessionId);
@@ -78,7 +78,7 @@ export function inProcessEngine(options: InProcessEngineOptions = {}): Engine {
 
   async function sweep(worker: Advancer): Promise<void> {
     for (const [sessionId, until] of restingUntil) {
-      if (until <= Date.now()) restingUntil.delete(sessionId);
+      if (until <= performance.now()) restingUntil.delete(sessionId);
     }
     for await (const sessionId of worker.due()) {
       if (closing.signal.aborted) return;

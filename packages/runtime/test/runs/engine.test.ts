@@ -271,4 +271,18 @@ describe('the in-process engine', () => {
     await eventually(() => expect(due.mock.calls.length).toBeGreaterThan(3));
     expect(onError.mock.calls).toEqual([[new Error('No.'), 's']]);
   });
+
+  test('tries such a session again after 30 s, although the clock is set back', async () => {
+    vi.useFakeTimers({ toFake: ['Date', 'performance'] });
+    onTestFinished(() => vi.useRealTimers());
+    const onError = vi.fn();
+    async function* due() {
+      yield 's';
+    }
+    await engineFor({ advance: async () => Promise.reject(new Error('No.')), due }, { onError });
+    await eventually(() => expect(onError).toHaveBeenCalledOnce());
+    vi.setSystemTime(Date.now() - 3_600_000);
+    vi.advanceTimersByTime(30_000);
+    await eventually(() => expect(onError).toHaveBeenCalledTimes(2));
+  });
 });

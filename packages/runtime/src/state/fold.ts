@@ -159,6 +159,7 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
     case 'history_supplied': {
       const supplied = event.messages.map((message) => entryOf(message, event.id));
       const { entries } = state.history;
+      state.tainted ||= event.from === 'conversation' && event.tainted !== false;
       state.history = historyOf(
         event.from === 'conversation' ? [...supplied, ...entries] : [...entries, ...supplied],
       );

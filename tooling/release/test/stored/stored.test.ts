@@ -76,7 +76,10 @@ describe.each(['format-1'])('%s', (format) => {
     expect(records.delegations({ all: true })).toMatchObject([{ caller: 'lead' }]);
     expect(JSON.stringify(records.audit({}))).toContain('prices');
 
-    await runtime.run({ text: 'And coffee?', conversationId: 'prices', authority });
+    const request = { text: 'And coffee?', conversationId: 'prices', authority };
+    const { events } = await runtime.run(request);
+    // Nothing says what the stored answer was made from.
+    expect(events.find(({ type }) => type === 'model_response')).toMatchObject({ tainted: true });
     expect(JSON.stringify(model.requests[0].messages)).toMatch(/tea cost.*costs 3.*And coffee/);
   });
 });

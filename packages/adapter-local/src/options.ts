@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { parseOption } from '@tollgate/types/internal';
+import { OptionError, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { Protections } from './boundary.ts';
 import { isWithin } from './real-path.ts';
@@ -39,11 +39,37 @@ const HOME_SECRETS = [
 ];
 
 const HostPath = z.string().transform((path) => resolve(path));
+const ProtectedPath = z
+  .string()
+  .refine(
+    (path) => existsSync(path) || !/^~|\*/.test(path),
+    'must be a full path, with no ~ or *; patterns go under "denied"',
+  )
+  .pipe(HostPath);
+
+/** What .gitignore takes letter for letter, or skips, so that the pattern would hide nothing. */
+const MISREADINGS: readonly (readonly [RegExp, string])[] = [
+  [/^\s*$|^#/, 'must not be empty, or start with #'],
+  [
+    /(^!?|\/)\.\.?(\/|$)|\/\/|^!?(~\/|\$\{?HOME)/,
+    'must start at the workspace, with no ./, ../, // or ~/',
+  ],
+  [/^\s|[\r\n]|, /, 'must be one pattern, with no space before it; give several as a list'],
+  [/(?<!\\)\{.*,.*\}|(?<!\\)\|/, 'must be one pattern: {a,b} and a|b give no choice here'],
+  [/(?<!\\)\\([\w.]|$)|^\^/, 'must be a pattern as in .gitignore, with / between folders'],
+  [/(?<!\\)\[[^\]]*$/, 'must close its [, or write it as \\['],
+];
+
+const DeniedPattern = z.string().superRefine((pattern, context) => {
+  const [, problem] = MISREADINGS.find(([misread]) => misread.test(pattern)) ?? [];
+  if (problem !== undefined) context.addIssue(problem);
+});
+
 const Options = z.strictObject({
-  hidden: z.array(HostPath).default([]),
-  readOnly: z.array(HostPath).default([]),
+  hidden: z.array(ProtectedPath).default([]),
+  readOnly: z.array(ProtectedPath).default([]),
   denied: z
-    .array(z.string().regex(/^(?!!?\.\.?\/|#)./, 'must not be empty, or start with ./, ../ or #'))
+    .array(DeniedPattern)
     .default([])
     .transform((patterns) => [...ENV_FILES, ...patterns]),
   sandbox: z.enum(['bubblewrap', 'none']).default('bubblewrap'),
@@ -72,6 +98,12 @@ function homeSecrets(root: string): string[] {
 /** Checks the options for the workspace at a real path. */
 export function settingsOf(root: string, options: LocalWorkspaceOptions): Settings {
   const { hidden, commands, ...rest } = parseOption(Options, options, 'workspace_invalid', []);
+  // A leading / is the workspace's root. In a workspace of `/app`, `/app/keys` can mean either.
+  const onHost = (options.denied ?? []).findIndex((pattern) => pattern.startsWith(`${root}/`));
+  if (onHost >= 0 && !existsSync(join(root, root))) {
+    const problem = 'must start at the workspace; leave out the folders that lead to it.';
+    throw new OptionError('workspace_invalid', ['denied', onHost], problem);
+  }
   const toolchains = [...commands.toolchains, ...nodeToolchain()];
   return {
     ...rest,

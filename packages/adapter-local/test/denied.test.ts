@@ -71,9 +71,44 @@ test('a workspace that holds the home folder hides the usual credentials in it',
 
 test.each([
   [{ denied: ['./secret'] }, ['denied', 0]],
+  ...[
+    '*.{pem,key}',
+    'a|b',
+    '~/.ssh',
+    'keys\\prod',
+    '^keys',
+    'a//b',
+    'a/../b',
+    ' keys',
+    'a\nb',
+    'keys/, *.pem',
+    '[ab',
+  ].map((pattern) => [{ denied: ['fine', pattern] }, ['denied', 1]]),
+  [{ hidden: ['~/.secrets'] }, ['hidden', 0]],
+  [{ readOnly: ['config/*.yaml'] }, ['readOnly', 0]],
   [{ sandbox: 'off' }, ['sandbox']],
   [{ commands: { netwrk: true } }, ['commands', 'netwrk']],
 ])('an option that would protect nothing is refused: %j', (options, path) => {
   const refused = expect.objectContaining({ code: 'workspace_invalid', path });
   expect(() => localWorkspace(scratch().root, options)).toThrow(refused);
+});
+
+test('a denied pattern that is a path on the host is refused', () => {
+  const { root } = scratch();
+  expect(() => localWorkspace(root, { denied: [`${root}/keys`] })).toThrow(
+    /start at the workspace/,
+  );
+});
+
+test.each([
+  ['*.[!t]ey', 'a.key', 'a.tey'],
+  ['*.[^t]ey', 'a.key', 'a.tey'],
+  ['\\[id\\].ts', '[id].ts', 'i.ts'],
+  ['my keys/', 'my keys/a', 'keys/a'],
+])('the denied pattern %s hides %s, and not %s', async (pattern, hidden, shown) => {
+  const workspace = localWorkspace(scratch().root, { denied: [pattern] });
+  await expect(workspace.resolve(operation, hidden)).rejects.toMatchObject({
+    code: 'path_protected',
+  });
+  expect(await workspace.resolve(operation, shown)).toBe(shown);
 });

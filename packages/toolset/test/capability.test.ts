@@ -109,3 +109,12 @@ test('a narrowed capability allows a call exactly when its parent and the narrow
   );
   expect(seen.size).toBe(4);
 });
+
+test.each([
+  ['tools', ['*', '!refund']],
+  ['commands', ['*', '!rm']],
+  ['readPaths', ['.', '!secrets']],
+  ['writePaths', ['.', '!secrets']],
+])('an exception in %s would take nothing away, and is refused', (scope, entries) => {
+  expect(() => defineCapability({ [scope]: entries })).toThrow(/cannot leave anything out/);
+});

@@ -31,11 +31,14 @@ export function allows(capability: Capability, scope: Scope, name: string): bool
   return capability[scope].some((outer) => INCLUDES[scope](outer, name));
 }
 
-const ScopePath = z
-  .string()
-  .refine((path) => path !== '' && !LEADS_OUT.test(path), {
-    error: 'must be a path inside the workspace, such as "src" or "."',
-  })
+/** Beside `*` or `.`, an entry such as `!secrets` would be a name, and would take nothing away. */
+const Listed = z.string().refine((entry) => !entry.startsWith('!'), {
+  error: 'cannot leave anything out; list what is allowed, or add a rule that denies',
+});
+
+const ScopePath = Listed.refine((path) => path !== '' && !LEADS_OUT.test(path), {
+  error: 'must be a path inside the workspace, such as "src" or "."',
+})
   .refine((path) => !path.includes('*'), { error: 'must name a file or folder; "." is everything' })
   .transform((path) => segmentsOf(`file:${path}`).slice(1).join('/') || '.');
 
@@ -48,11 +51,11 @@ const ScopeHost = z
   .transform(normalHost);
 
 const CapabilityOption = z.strictObject({
-  tools: z.array(z.string()).default(['*']),
+  tools: z.array(Listed).default(['*']),
   effects: z.array(Effect).default(Effect.options),
   readPaths: z.array(ScopePath).default(['.']),
   writePaths: z.array(ScopePath).default(['.']),
-  commands: z.array(z.string()).default(['*']),
+  commands: z.array(Listed).default(['*']),
   hosts: z.array(ScopeHost).default(['*']),
   maxCalls: z.int().nonnegative().default(Number.MAX_SAFE_INTEGER),
   expiresAt: z.number().default(Number.MAX_SAFE_INTEGER),

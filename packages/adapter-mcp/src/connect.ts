@@ -1,11 +1,12 @@
 import type { Tool } from '@tollgate/toolset';
-import { messageOf, parseOption } from '@tollgate/types/internal';
+import { messageOf, OptionError, parseOption } from '@tollgate/types/internal';
 import type { McpProblem } from './problem.ts';
 import { Server } from './server.ts';
 import { resolveServer } from './settings/resolve.ts';
 import { isDisabled, ServersForm } from './settings/schema.ts';
 import type { McpServers } from './settings/servers.ts';
 import { Gathering } from './tools/catalog.ts';
+import { checkRestrictions } from './tools/restrictions.ts';
 
 /** Where the settings are read, and how to give up. */
 export interface McpOptions {
@@ -33,10 +34,13 @@ type Started = { readonly server: Server } & (
 async function start(server: Server): Promise<Started> {
   const { name, settings } = server.resolved;
   try {
-    return { server, listed: (await server.start()).listed };
+    const { listed } = await server.start();
+    checkRestrictions(server, listed);
+    return { server, listed };
   } catch (error) {
     if (!settings.optional) throw error;
-    const problem = { server: name, code: 'mcp_server_unavailable', message: messageOf(error) };
+    const code = error instanceof OptionError ? error.code : 'mcp_server_unavailable';
+    const problem = { server: name, code, message: messageOf(error) };
     return { server, problem };
   }
 }

@@ -113,11 +113,28 @@ test.each([
 test('only the chosen tools are taken, and a name that matches none is reported', async () => {
   const { url } = await fakeHttp([tool('a'), tool('b'), tool('c')]);
   const connection = await connect({
-    one: { url, includeTools: ['a', 'b'], excludeTools: ['b'], overrides: { z: {} } },
+    one: { url, includeTools: ['a', 'b', 'z'], excludeTools: ['b'] },
     two: { url, tools: ['*'], disabledTools: ['a'] },
   });
   expect(namesOf(connection)).toEqual(['one__a', 'two__b', 'two__c']);
   expect(connection.problems).toMatchObject([
     { server: 'one', tool: 'z', code: 'mcp_tool_missing' },
   ]);
+});
+
+test.each([
+  ['excludeTools', ['delete_*']],
+  ['disabledTools', ['one__delete_all']],
+  ['overrides', { delete_al: { risk: 'critical' } }],
+])('%s that names no tool is refused, and an optional server is left out', async (key, value) => {
+  const { url } = await fakeHttp([tool('delete_all')]);
+  await expect(connect({ one: { url, [key]: value } })).rejects.toMatchObject({
+    code: 'mcp_settings_invalid',
+    path: ['mcpServers', 'one', key],
+    message: expect.stringContaining('(there are: delete_all)'),
+  });
+  expect(await connect({ one: { url, [key]: value, optional: true } })).toMatchObject({
+    tools: [],
+    problems: [{ server: 'one', code: 'mcp_settings_invalid' }],
+  });
 });

@@ -73,7 +73,7 @@ test.each([
   [['{"count":"x"}', '{"count":2}'], ['result.count == inputs.n'], undefined],
   [['no', 'no', '{}'], [], 'automation_result_invalid'],
   [['{"count":1}'], ['true', 'result.count == inputs.n'], 'automation_result_rejected'],
-  [['{"count":1}'], ['result.missing > 0'], 'automation_result_rejected'],
+  [['{"count":1}'], ['[1][int(result.count)] > 0'], 'automation_result_rejected'],
 ])('a JSON result is held to its schema and its checks: %j %j', async (script, checks, code) => {
   const { run, model } = world({ script });
   const view = await run(agent('a', { inputs: { n: 2 }, result: counted(checks) }));

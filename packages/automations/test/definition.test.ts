@@ -72,6 +72,15 @@ describe('a definition is refused, with its place and cause', () => {
     [tool('a', 'echo', { x: 'x'.repeat(300_000) }), {}, /over 256 KiB/],
     [judged({ schema: undefined }), {}, /^body\.result\.schema: a JSON result needs a schema/],
     [judged({ schema: { $ref: '#/nowhere' } }), {}, /^body\.result\.schema/],
+    [judged({ checks: ['!has(inputs.limit)'] }), {}, /checks\[0\]: .*inputs has no field "limit"/],
+    [
+      judged({
+        schema: z.object({ state: z.enum(['ok', 'bad']) }),
+        checks: ['result.state != "failed"'],
+      }),
+      {},
+      /checks\[0\]: .*never "failed"/,
+    ],
     [judged({ checks: ['reslt.ok'] }), {}, /^body\.result\.checks\[0\]: is not a CEL condition/],
   ])('%#: $2', async (body, more, message) => {
     await expect(automations.publish(definitionOf(body, more), by)).rejects.toThrow(message);

@@ -69,7 +69,7 @@ describe('a fault names its line and its cause', () => {
     ['limits:\n  maxTokens: 200,000', '2: limits.maxTokens: must be a whole number, in digits'],
     ['limits:\n  maxSteps: 0', '2: limits.maxSteps: '],
     ['workspace: nowhere', 'is not a folder; create it'],
-    ['denied:\n  - a\n  - ./b', '3: denied[1]: must not be empty, or start with ./'],
+    ['denied:\n  - a\n  - ./b', '3: denied[1]: must start at the workspace, with no ./'],
     ['denied:\n  - *.pem', '2: put a value that starts with *'],
     ['sandbox: false', '1: sandbox: must be one of bubblewrap, none.'],
     ['commands:\n  network: no', '2: commands.network: must be true or false'],
@@ -81,6 +81,8 @@ describe('a fault names its line and its cause', () => {
     ['policy:\n  - tool: read_file', '2: policy[0].decision: must be one of allow, ask, deny.'],
     [`${rule}effect: [read, wirte]`, '3: policy[0].effect[1]: must be one of read, write'],
     [`${rule}when: !tainted`, '3: put a value that starts with *, !'],
+    [`${rule}when: true`, '3: policy[0].when: must be text'],
+    [`${rule}when:`, '3: policy[0].when: give it a value'],
     [`${rule}command: “git push”`, '3: use straight quotes'],
     [
       `${rule}when: tainted\n    examples: [{ matches: true }]`,

@@ -87,13 +87,14 @@ test('a condition that throws denies, whatever else allows, and says which rule 
   expect(verdict.reason).toMatch(/^the condition of policy\[1\] failed \(.{1,200}\)\.$/);
 });
 
-test('a pattern that an argument makes run for ever is stopped, and denies', async () => {
-  const policy = compile([{ when: 'args.id.matches("^(a+)+$")', decision: 'allow' }]);
-  expect(await policy.decide({ ...FACTS, args: { id: `${'a'.repeat(100)}!` } })).toMatchObject({
+test('a condition that an argument makes run for ever is stopped, and denies', async () => {
+  const when = 'args.tags.all(a, args.tags.all(b, args.tags.all(c, a == c)))';
+  const policy = compile([{ when, decision: 'allow' }]);
+  expect(await policy.decide({ ...FACTS, args: { tags: Array(10_000).fill(1) } })).toMatchObject({
     decision: 'deny',
     reason: expect.stringContaining('took over 1000 ms'),
   });
-  expect((await policy.decide({ ...FACTS, args: { id: 'aa' } })).decision).toBe('allow');
+  expect((await policy.decide({ ...FACTS, args: { tags: [1] } })).decision).toBe('allow');
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import { compilePredicate, compileSchema } from '@tollgate/toolset/internal';
 import type { CatalogEntry } from '@tollgate/toolset';
 import { messageOf, OptionError } from '@tollgate/types/internal';
-import type { Json } from '@tollgate/types';
+import type { Json, JsonObject } from '@tollgate/types';
 import type { Setup } from '../setup.ts';
 import { stepsOf } from './nodes.ts';
 import type { AgentStep, Automation, Binding, Step, ToolStep } from './checked.ts';
@@ -17,11 +17,11 @@ interface Surroundings {
   readonly place: Place;
 }
 
-/** An acceptance check, ready to judge a result. */
+/** An acceptance check, ready to judge a result. Given schemas, it is first held against them. */
 export const compileCheck = (
   source: string,
-): ((values: { result: Json; inputs: Json }) => boolean) =>
-  compilePredicate(source, ['result', 'inputs']);
+  schemas: Record<'result' | 'inputs', JsonObject> = { result: {}, inputs: {} },
+): ((values: { result: Json; inputs: Json }) => boolean) => compilePredicate(source, schemas);
 
 function usableTool({ tools, policy, capability }: Setup, name: string, at: Place): CatalogEntry {
   const refuse = (why: string): OptionError =>
@@ -85,9 +85,11 @@ async function checkAgentStep({ setup, place }: Surroundings, step: AgentStep): 
   const at = [...place, 'result'];
   const fault = await compileSchema(step.result.schema).fault();
   if (fault !== undefined) throw new OptionError(INVALID, [...at, 'schema'], `${fault}.`);
+  const properties = Object.fromEntries(Object.keys(step.inputs).map((name) => [name, true]));
+  const inputs = { type: 'object', properties, additionalProperties: false };
   for (const [index, check] of step.result.checks.entries()) {
     try {
-      compileCheck(check);
+      compileCheck(check, { result: step.result.schema, inputs });
     } catch (error) {
       const problem = `is not a CEL condition over result and inputs (${messageOf(error)}).`;
       throw new OptionError(INVALID, [...at, 'checks', index], problem);

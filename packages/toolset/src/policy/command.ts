@@ -8,8 +8,10 @@ export type CommandMatcher = (command: Command) => CommandMatch;
 const SHORT_FLAGS = /^-[a-z]{2,}$/i;
 const FLAG_CLUSTER = /(?<=^-)[a-z\d]+/i;
 const OPTION_WITH_VALUE = /^(--?[^=]+)=(.*)$/s;
-const QUOTE = /(^|=)["']/;
-const OPERATOR = /^(\|\|?|&&?|>>?|<)$|.;$/;
+const QUOTE = /(^|=)["'“‘]|\\$/;
+const OPERATOR = /^(\|\|?|&|\d*>>?|<|\d*>&\d|>>?\/.*)$|.;$|&&/;
+/** Only `>` and `<` by themselves name a redirection, and a pipe belongs in a glob's brackets. */
+const NO_PROGRAM = /^\w+=|^[\d&]*[<>].|^[\d&]+[<>]|^[^(]*[|;]/;
 const LEADS_UP = /(^|[/=])\.\.(\/|$)/;
 
 export const wordsOf = (text: string): string[] => text.trim().split(/\s+/);
@@ -91,12 +93,47 @@ export function presenceMatcher(pattern: string): CommandMatcher {
 }
 
 /** Shell syntax in a rule, if it has any. Commands are judged with it removed, so it never matches. */
-export function shellSyntaxIn(pattern: string): string | undefined {
-  const [program = '', ...rest] = wordsOf(pattern);
-  if (/^\w+=/.test(program)) return program;
+function shellSyntaxIn([program = '', ...rest]: readonly string[]): string | undefined {
+  if (NO_PROGRAM.test(program) || program.includes('&&')) return program;
   return (
     [program, ...rest].find((word) => QUOTE.test(word)) ?? rest.find((word) => OPERATOR.test(word))
   );
+}
+
+const isUnclosed = (word: string): boolean =>
+  word.split('{').length !== word.split('}').length ||
+  (word.length > 1 && word.split('(').length > word.split(')').length);
+
+/** Words that would be taken letter for letter, though they were meant as something else. */
+const MISREADINGS: readonly (readonly [(word: string, index: number) => boolean, string])[] = [
+  [isUnclosed, 'opens a glob that its word does not close; leave out the spaces inside it'],
+  [
+    (word) => /\w,$/.test(word) && !/^-\w,$/.test(word),
+    'ends in a comma; give several commands as a list',
+  ],
+  [(word) => /^![^(=]/.test(word), 'negates nothing; write a rule for what is meant'],
+  [(word) => /^[^(]*\|/.test(word), 'gives no choice; write {one,other}'],
+  [(word) => /^[–—−]/.test(word), 'starts with a dash that is no hyphen; type it again'],
+  [
+    (word, index) => index === 0 && /^\^|\w\(.*\)$/.test(word),
+    'is no program; give its name, or a glob',
+  ],
+];
+
+/** Why a rule's command would never match what its author had in mind, if that is so. */
+export function commandFault(pattern: string): string | undefined {
+  if (pattern.includes('\n')) return 'this has several lines; give several commands as a list';
+  const words = wordsOf(pattern);
+  const syntax = shellSyntaxIn(words);
+  if (syntax !== undefined) {
+    const advice = "give one command's words, with no quotes, and `?` for a space inside one";
+    return `${syntax} is shell syntax, which never matches; ${advice}`;
+  }
+  for (const [isMisread, problem] of MISREADINGS) {
+    const word = words.find(isMisread);
+    if (word !== undefined) return `${word} ${problem}`;
+  }
+  return undefined;
 }
 
 /** The strongest match of several. */

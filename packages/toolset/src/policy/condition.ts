@@ -1,37 +1,25 @@
-import { Environment } from '@marcbachmann/cel-js';
-import type { ASTNode } from '@marcbachmann/cel-js';
-import { isJsonObject, messageOf } from '@tollgate/types/internal';
-import type { CallFacts, Json } from '@tollgate/types';
+import type { ASTNode, Environment } from '@marcbachmann/cel-js';
+import { isJsonObject } from '@tollgate/types/internal';
+import type { CallFacts, Json, JsonObject } from '@tollgate/types';
+import type { CatalogEntry } from '../catalog/entry.ts';
 import { clip } from '../clip.ts';
 import { withTimeLimit } from '../time-limit.ts';
+import { checkTruth } from './cel/check.ts';
+import type { Scope } from './cel/check.ts';
+import { language, messageAsWritten, parse } from './cel/language.ts';
+import { shapeOfSchema } from './cel/schema-shape.ts';
+import { ANY, listOf, recordOf } from './cel/shape.ts';
+import type { Shape } from './cel/shape.ts';
+import { resourceShape } from './footprint-shape.ts';
 
 /** A compiled `when`. It throws if it cannot be evaluated for a call. */
 export type Condition = (facts: CallFacts) => boolean;
-
-/** A JSON number is a double, which CEL cannot mix with an integer, as in `args.amount * 2`. */
-const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
-  '+': (left, right) => left + right,
-  '-': (left, right) => left - right,
-  '*': (left, right) => left * right,
-  '/': (left, right) => left / right,
-  '%': (left, right) => left % right,
-};
 
 /** Only patterns and loops can make a condition cost much more than the arguments' size. */
 const MAY_BE_SLOW = /\b(matches|all|exists|exists_one|filter|map)\b/;
 const MAX_SUMMARY_CHARACTERS = 200;
 
 let environment: Environment | undefined;
-
-function newEnvironment(): Environment {
-  const created = new Environment({ homogeneousAggregateLiterals: false });
-  for (const [operator, apply] of Object.entries(ARITHMETIC)) {
-    const mixed = (left: unknown, right: unknown): number => apply(Number(left), Number(right));
-    created.registerOperator(`double ${operator} int: double`, mixed);
-    created.registerOperator(`int ${operator} double: double`, mixed);
-  }
-  return created;
-}
 
 /** The evaluator reads an object's type from its `constructor` key, which a model could set. */
 function toCel(value: Json): unknown {
@@ -42,58 +30,103 @@ function toCel(value: Json): unknown {
 
 /** The evaluator's messages go on to quote the source, over several lines. */
 export function summaryOf(error: unknown): string {
-  return clip(messageOf(error).split('\n', 1).join(''), MAX_SUMMARY_CHARACTERS);
+  return clip(messageAsWritten(error).split('\n', 1).join(''), MAX_SUMMARY_CHARACTERS);
 }
 
-/** Throws for a pattern that does not compile, which the evaluator would find only in a call. */
-function checkPatterns(tree: unknown): void {
-  if (Array.isArray(tree)) return tree.forEach(checkPatterns);
-  if (!isJsonObject(tree)) return;
-  const node = tree as unknown as ASTNode;
-  const [pattern] = node.op === 'rcall' && node.args[0] === 'matches' ? node.args[2] : [];
-  if (pattern?.op === 'value') RegExp(String(pattern.args));
-  checkPatterns(node.args);
-}
-
-function compileIn(known: Environment, source: string): (values: object) => boolean {
-  const { valid, type, error } = known.check(source);
-  if (!valid) throw new Error(summaryOf(error));
-  if (type !== 'bool' && type !== 'dyn')
+function typeChecked(known: Environment, source: string): ReturnType<typeof parse> {
+  try {
+    const parsed = parse(known, source);
+    const { error, type } = parsed.check();
+    if (error) throw error;
+    if (type === 'bool' || type === 'dyn') return parsed;
     throw new Error(`it gives a ${String(type)}, not true or false`);
-  const evaluate = known.parse(source);
-  checkPatterns(evaluate.ast);
+  } catch (cause) {
+    throw new Error(summaryOf(cause), { cause });
+  }
+}
+
+function compileIn(
+  known: Environment,
+  source: string,
+  scope: Scope,
+): { readonly tree: ASTNode; readonly holds: (values: object) => boolean } {
+  const evaluate = typeChecked(known, source);
+  checkTruth(evaluate.ast, scope);
   const mayBeSlow = MAY_BE_SLOW.test(source);
-  return (values) => {
+  const holds = (values: object): boolean => {
     const run = (): unknown => evaluate(values);
     const value = mayBeSlow ? withTimeLimit(run) : run();
     if (typeof value !== 'boolean') throw new Error('it gave neither true nor false');
     return value;
   };
+  return { tree: evaluate.ast, holds };
 }
 
-/** Parses and type-checks a CEL expression. Throws if it is not a sound condition. */
-export function compileCondition(source: string): Condition {
-  environment ??= newEnvironment()
+/** The arguments that a rule can see in a call of any of these tools. */
+export function argumentsShape(tools: readonly CatalogEntry[]): Shape {
+  return tools.length > 0 ? tools.flatMap(({ schema }) => shapeOfSchema(schema.jsonSchema)) : ANY;
+}
+
+/** False if a condition requires `tool` to be some other tool. */
+function mayHoldFor(node: ASTNode, name: string): boolean {
+  if (node.op === '&&') return node.args.every((part) => mayHoldFor(part, name));
+  if (node.op === '||') return node.args.some((part) => mayHoldFor(part, name));
+  if (node.op !== '==' && node.op !== 'in') return true;
+  const [subject, object] = node.args;
+  if (subject.op !== 'id' || subject.args !== 'tool') return true;
+  const wanted = object.op === 'list' ? object.args : [object];
+  return wanted.some(({ op, args }) => op !== 'value' || args === name);
+}
+
+/**
+ * Parses a CEL condition, and checks it against the tools that its rule selects out of all that
+ * there are. Throws if it is not sound. A rule that selects none is checked only by itself.
+ */
+export function compileCondition(
+  source: string,
+  selected: readonly CatalogEntry[],
+  all: readonly CatalogEntry[],
+): Condition {
+  environment ??= language()
     .registerVariable('args', 'dyn')
     .registerVariable({
       name: 'footprint',
       schema: { reads: 'list<string>', writes: 'list<string>' },
     })
     .registerVariable('tainted', 'bool')
+    .registerVariable('repeats', 'int')
     .registerVariable('caller', 'string')
+    .registerVariable('roles', 'list<string>')
     .registerVariable('tool', 'string');
-  const holds = compileIn(environment, source);
-  return ({ args, footprint, tainted, caller = '', tool }) =>
-    holds({ args: toCel(args), footprint, tainted, caller, tool });
+  const resources = listOf(selected.length > 0 ? selected.flatMap(resourceShape) : ANY);
+  const { tree, holds } = compileIn(environment, source, {
+    args: argumentsShape(selected),
+    footprint: recordOf({ reads: resources, writes: resources }),
+    tainted: [{ kind: 'bool' }],
+    repeats: [{ kind: 'number' }],
+    caller: [{ kind: 'string' }],
+    roles: listOf([{ kind: 'string' }]),
+    tool: [{ kind: 'string', values: all.map(({ name }) => name) }],
+  });
+  if (selected.length > 0 && !selected.some(({ name }) => mayHoldFor(tree, name))) {
+    throw new Error('it holds for none of the tools that the rule selects');
+  }
+  return ({ args, footprint, tainted, repeats = 0, caller = '', roles = [], tool }) =>
+    holds({ args: toCel(args), footprint, tainted, repeats: BigInt(repeats), caller, roles, tool });
 }
 
-/** A CEL condition over named JSON values. It throws if it is unsound, or cannot be evaluated. */
+/**
+ * A CEL condition over named JSON values, each with its JSON Schema. It throws if it is unsound, or
+ * cannot be evaluated.
+ */
 export function compilePredicate<Name extends string>(
   source: string,
-  names: readonly Name[],
+  schemas: Readonly<Record<Name, JsonObject>>,
 ): (values: Readonly<Record<Name, Json>>) => boolean {
-  const known = newEnvironment();
+  const known = language();
+  const names = Object.keys(schemas) as Name[];
   for (const name of names) known.registerVariable(name, 'dyn');
-  const holds = compileIn(known, source);
+  const scope = Object.fromEntries(names.map((name) => [name, shapeOfSchema(schemas[name])]));
+  const { holds } = compileIn(known, source, scope);
   return (values) => holds(Object.fromEntries(names.map((name) => [name, toCel(values[name])])));
 }

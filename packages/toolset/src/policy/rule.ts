@@ -1,13 +1,17 @@
-import { isJsonObject, OptionError, parseOption } from '@tollgate/types/internal';
+import { messageOf, OptionError, parseOption } from '@tollgate/types/internal';
 import { Decision, Effect, Risk } from '@tollgate/types';
-import type { CallFacts, JsonObject } from '@tollgate/types';
+import type { CallFacts } from '@tollgate/types';
 import { z } from 'zod';
 import type { CatalogEntry } from '../catalog/entry.ts';
-import { anyMatcher, prefixMatcher, presenceMatcher, shellSyntaxIn, wordsOf } from './command.ts';
+import { anyMatcher, commandFault, prefixMatcher, presenceMatcher } from './command.ts';
 import type { CommandMatcher } from './command.ts';
-import { compileCondition, summaryOf } from './condition.ts';
+import { compileCondition } from './condition.ts';
 import type { Condition } from './condition.ts';
-import { globMatcher } from './glob.ts';
+import { exampleFault, ExampleOption } from './example.ts';
+import type { RuleExample } from './example.ts';
+import { alternativesOf, globMatcher } from './glob.ts';
+
+export type { RuleExample };
 
 type OneOrMore<Value> = Value | readonly Value[];
 
@@ -24,18 +28,6 @@ export interface Ruling {
   readonly role?: string;
 }
 
-/** A call that a rule must match, or must not. It is checked when the rule is loaded. */
-export interface RuleExample {
-  readonly matches: boolean;
-  /** Defaults to the first tool that the rule names. */
-  readonly tool?: string;
-  readonly args?: JsonObject;
-  /** For a rule about commands: one command, as plain words. */
-  readonly command?: string;
-  readonly caller?: string;
-  readonly tainted?: boolean;
-}
-
 /** A rule matches a call when everything that it states holds. */
 export interface Rule extends Ruling {
   /** Globs. */
@@ -45,7 +37,7 @@ export interface Rule extends Ruling {
   readonly risk?: OneOrMore<Risk>;
   /** Words of a command in a script, such as `git push`. Each may be a glob. */
   readonly command?: OneOrMore<string>;
-  /** A CEL condition over `args`, `footprint`, `caller`, `tainted` and `tool`. */
+  /** A CEL condition over `args`, `footprint`, `tool`, `caller`, `roles`, `tainted` and `repeats`. */
   readonly when?: string;
   readonly examples?: readonly RuleExample[];
 }
@@ -84,15 +76,6 @@ export const RulingOption = z.strictObject({
   role: z.string().min(1).optional(),
 });
 
-const Example = z.strictObject({
-  matches: z.boolean(),
-  tool: z.string().optional(),
-  args: z.custom<JsonObject>(isJsonObject, 'must be an object').optional(),
-  command: z.string().optional(),
-  caller: z.string().optional(),
-  tainted: z.boolean().optional(),
-});
-
 const RuleOption = RulingOption.extend({
   tool: oneOrMore(z.string().min(1)),
   effect: oneOrMore(Effect),
@@ -100,49 +83,29 @@ const RuleOption = RulingOption.extend({
   risk: oneOrMore(Risk),
   command: oneOrMore(z.string().trim().min(1)),
   when: z.string().optional(),
-  examples: z.array(Example).default([]),
+  examples: z.array(ExampleOption).default([]),
 });
 
-function exampleFault(
-  rule: CompiledRule,
-  example: RuleExample,
-  agent: string,
-  known: KnownNames,
+const SELECTORS = ['tool', 'effect', 'agent', 'risk', 'command'] as const;
+
+/** Why a glob would not cover a tool that it is meant to, if that is so. */
+function toolFault(
+  glob: string,
+  tools: readonly CatalogEntry[],
+  selected: readonly CatalogEntry[],
 ): string | undefined {
-  const kindOf = ({ name, effect, risk }: CatalogEntry): CallKind => ({
-    tool: name,
-    effect,
-    risk,
-    agent,
-  });
-  const entry = known.tools.find((tool) =>
-    example.tool === undefined ? rule.selects(kindOf(tool)) : tool.name === example.tool,
-  );
-  if (!entry) return 'it names no known tool';
-  const { args = {}, command, caller, tainted = false } = example;
-  if (rule.command && command === undefined) return 'give it a `command`, such as "git status"';
-  const hasCommand = !rule.command || rule.command(wordsOf(command ?? '')) === 'yes';
-  const facts = {
-    ...kindOf(entry),
-    args,
-    caller,
-    tainted,
-    footprint: { reads: [] as readonly string[], writes: [] as readonly string[] },
-  };
-  try {
-    facts.footprint = entry.footprint(args);
-  } catch {
-    // An example need give only the arguments that its rule reads, which may not make a footprint.
+  if (glob === '*') return undefined;
+  const names = tools.map(({ name }) => name);
+  const parts = names.includes(glob) ? [] : [glob, ...alternativesOf(glob)];
+  const unknown = parts.find((part) => !names.some(globMatcher(part)));
+  if (unknown !== undefined) {
+    return `"${unknown}" names no known tool (there are: ${names.join(', ') || 'none'})`;
   }
-  try {
-    const matches = rule.selects(facts) && hasCommand && (rule.when?.(facts) ?? true);
-    if (matches === example.matches) return undefined;
-    return matches
-      ? 'the rule matches it, and should not'
-      : 'the rule does not match it, and should';
-  } catch (error) {
-    return `the condition fails on it (${summaryOf(error)})`;
-  }
+  const matches = globMatcher(glob);
+  const named = tools.filter(({ name }) => matches(name));
+  if (named.some((entry) => selected.includes(entry))) return undefined;
+  const traits = new Set(named.map(({ effect, risk }) => `effect "${effect}" and risk "${risk}"`));
+  return `the rest of this rule never applies to "${glob}", which has ${[...traits].join(', or ')}`;
 }
 
 /** Checks the rule at `index`, with its examples, or throws an error that gives the place. */
@@ -155,15 +118,11 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
   ]);
   const { tool, effect, agent, risk, command, when, ...ruling } = meaning;
 
-  const toolNames = known.tools.map(({ name }) => name);
-  const matchers = tool?.map((glob) => {
-    const matches = globMatcher(glob);
-    if (glob === '*' || toolNames.some(matches)) return matches;
-    throw fault(
-      ['tool'],
-      `"${glob}" names no known tool (there are: ${toolNames.join(', ') || 'none'})`,
-    );
-  });
+  // `tool: refund.name` with no such member would otherwise allow every tool.
+  const lost = SELECTORS.find((key) => key in option && option[key] === undefined);
+  if (lost && ruling.decision === 'allow') {
+    throw fault([lost], 'is undefined, so the rule would allow any; give it a value, or remove it');
+  }
   const unknownAgent = agent?.find((name) => !known.agents.includes(name));
   if (unknownAgent !== undefined) {
     throw fault(
@@ -175,30 +134,36 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
     throw fault(['decision'], '`approvers` and `role` need the decision "ask"');
   }
   const scripted = known.tools.flatMap(({ name, commands }) => (commands ? [name] : []));
+  const matchers = tool?.map(globMatcher);
   const namesTool = (name: string): boolean => matchers?.some((matches) => matches(name)) ?? true;
-  if (command && !scripted.some(namesTool)) {
+  const fits = (kind: Omit<CallKind, 'agent'>): boolean =>
+    namesTool(kind.tool) &&
+    (effect?.includes(kind.effect) ?? true) &&
+    (risk?.includes(kind.risk) ?? true);
+  const fitting = known.tools.filter((entry) => fits({ ...entry, tool: entry.name }));
+  for (const glob of tool ?? []) {
+    const problem = toolFault(glob, known.tools, fitting);
+    if (problem !== undefined) throw fault(['tool'], problem);
+  }
+  const selected = fitting.filter(({ commands }) => !command || commands);
+  if (command && selected.length === 0) {
     throw fault(['command'], 'this rule applies to no tool that runs scripts, such as run_command');
   }
-  const syntax = command?.map(shellSyntaxIn).find(Boolean);
-  if (syntax !== undefined) {
-    const advice = "give one command's words, with no quotes, and `?` for a space inside one";
-    throw fault(['command'], `${syntax} is shell syntax, which never matches; ${advice}`);
-  }
+  const misread = command?.map(commandFault).find(Boolean);
+  if (misread !== undefined) throw fault(['command'], misread);
 
   let condition: Condition | undefined;
   try {
-    condition = when === undefined ? undefined : compileCondition(when);
+    condition = when === undefined ? undefined : compileCondition(when, selected, known.tools);
   } catch (error) {
-    throw fault(['when'], `this is not a valid condition: ${summaryOf(error)}`);
+    throw fault(['when'], `this is not a valid condition: ${messageOf(error)}`);
   }
   const rule: CompiledRule = {
     ruling: { ...ruling, name: ruling.name ?? `policy[${index}]` },
     selects: (kind) =>
-      namesTool(kind.tool) &&
+      fits(kind) &&
       (!command || scripted.includes(kind.tool)) &&
-      (effect?.includes(kind.effect) ?? true) &&
-      (agent?.includes(kind.agent) ?? true) &&
-      (risk?.includes(kind.risk) ?? true),
+      (agent?.includes(kind.agent) ?? true),
     command:
       command &&
       anyMatcher(command.map(ruling.decision === 'allow' ? prefixMatcher : presenceMatcher)),
@@ -206,7 +171,9 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
     meaning,
   };
   for (const [position, example] of examples.entries()) {
-    const problem = exampleFault(rule, example, agent?.[0] ?? known.agents[0] ?? '', known);
+    const named = known.tools.filter(({ name }) => name === example.tool);
+    const tools = example.tool === undefined ? selected : named;
+    const problem = exampleFault(rule, example, agent?.[0] ?? known.agents[0] ?? '', tools);
     if (problem !== undefined) throw fault(['examples', position], problem);
   }
   return rule;

@@ -21,6 +21,8 @@ const Example = sectionOf<RuleExample>({
   args: heading(anything, "The call's arguments."),
   command: key(text, 'For a rule about commands: one command, as plain words.'),
   caller: key(text, 'Who started the run.'),
+  roles: key(listOf(text), "The caller's roles."),
+  repeats: key(count, 'How often this very action has already happened.'),
   tainted: key(flag, 'Whether the session has taken in untrusted content.'),
 });
 
@@ -30,7 +32,10 @@ const PolicyRule = sectionOf<Rule>({
   agent: key(oneOrMore(text), 'Agent names. The one that takes requests is main.'),
   risk: key(oneOrMore(oneOf(Risk.options)), "The tool's risk."),
   command: key(oneOrMore(text), 'Words of a command in a script, such as git push.'),
-  when: key(text, 'A CEL condition over args, footprint, caller, tainted and tool.'),
+  when: key(
+    text,
+    'A CEL condition over args, footprint, tool, caller, roles, tainted and repeats.',
+  ),
   decision: decision.describe('Of the rules that match, the strictest wins.'),
   name: key(text, 'Shown in receipts.'),
   reason: key(text, 'Shown to the approver, or to the model on a denial.'),

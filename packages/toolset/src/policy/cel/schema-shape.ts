@@ -1,0 +1,110 @@
+import type { Json, JsonObject } from '@tollgate/types';
+import { isJsonObject } from '@tollgate/types/internal';
+import { ANY, common, exactly } from './shape.ts';
+import type { Fields, Literal, Shape } from './shape.ts';
+
+/** Alternatives multiply under `allOf`. Past this many pairs, the later part is not heeded. */
+const MAX_PAIRS = 4096;
+
+/** These can bring in fields that `properties` does not list. */
+const NAMING_OTHERS = [
+  'propertyNames',
+  'unevaluatedProperties',
+  'if',
+  'dependencies',
+  'dependentSchemas',
+  'dependentRequired',
+];
+
+const isDouble = (value: Literal): boolean =>
+  typeof value !== 'bigint' || (Number.isFinite(Number(value)) && BigInt(Number(value)) === value);
+const isWhole = (value: Literal): boolean => isDouble(value) && Number.isInteger(Number(value));
+
+const TYPES = new Map<Json, Shape>([
+  ['null', [{ kind: 'null' }]],
+  ['boolean', [{ kind: 'bool' }]],
+  ['string', [{ kind: 'string' }]],
+  ['number', [{ kind: 'number', only: { description: 'a double', admits: isDouble } }]],
+  ['integer', [{ kind: 'number', only: { description: 'a whole double', admits: isWhole } }]],
+  ['array', ANY.filter(({ kind }) => kind === 'list')],
+  ['object', ANY.filter(({ kind }) => kind === 'map')],
+]);
+
+/** What a `$ref` within the document points at. Any other counts as no constraint. */
+function target(root: JsonObject, reference: string): Json | undefined {
+  const [start, ...steps] = reference.split('/');
+  let found: Json | undefined = start === '#' ? root : undefined;
+  for (const step of steps) {
+    const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
+    found = Object.hasOwn(Object(found) as object, key) ? (found as JsonObject)[key] : undefined;
+  }
+  return found;
+}
+
+/** What a JSON Schema lets through. A keyword that is not read here only leaves the shape wider. */
+export function shapeOfSchema(root: JsonObject): Shape {
+  const known = new Map<JsonObject, Shape>();
+
+  function shapeOf(schema: Json | undefined): Shape {
+    if (!isJsonObject(schema)) return schema === false ? [] : ANY;
+    // Under an `$id` of its own, a `$ref` starts from there and not from the root.
+    if (schema !== root && typeof schema.$id === 'string') return ANY;
+    const earlier = known.get(schema);
+    if (earlier) return earlier;
+    // This stands in while the schema is being read, in case it refers to itself.
+    known.set(schema, ANY);
+    const shape = constraintsOf(schema).reduce(
+      (all, next) => (all.length * next.length > MAX_PAIRS ? all : common(all, next)),
+      ANY,
+    );
+    const whole = schema.nullable === true ? [...shape, ...exactly(null)] : shape;
+    known.set(schema, whole);
+    return whole;
+  }
+
+  function fieldsOf(schema: JsonObject): Fields {
+    const { properties, additionalProperties, patternProperties, propertyNames } = schema;
+    const listed = new Map(Object.entries(isJsonObject(properties) ? properties : {}));
+    const rest = patternProperties === undefined ? additionalProperties : true;
+    const required = [schema.required].flat().filter((name) => typeof name === 'string');
+    const namesOthers = Boolean(rest) || NAMING_OTHERS.some((keyword) => Boolean(schema[keyword]));
+    return {
+      kind: 'map',
+      names: [...new Set([...listed.keys(), ...(listed.size > 0 ? required : [])])],
+      others: rest === false ? 'none' : namesOthers ? 'any' : 'unstated',
+      field: (name) =>
+        common(shapeOf(propertyNames), exactly(name)).length === 0
+          ? []
+          : shapeOf(listed.has(name) ? listed.get(name) : rest),
+    };
+  }
+
+  function itemsOf({ prefixItems = [], items, additionalItems }: JsonObject): Shape {
+    const all = Array.isArray(items)
+      ? [...(items as Json[]), additionalItems]
+      : [...[prefixItems].flat(), items];
+    return all.flatMap(shapeOf);
+  }
+
+  function constraintsOf(schema: JsonObject): Shape[] {
+    const { type, $ref, allOf, anyOf, oneOf } = schema;
+    const structure = ANY.map((variant) => {
+      if (variant.kind === 'list') return { ...variant, items: () => itemsOf(schema) };
+      return variant.kind === 'map' ? fieldsOf(schema) : variant;
+    });
+    const union = (list: Json | undefined, read: (one: Json) => Shape): Shape =>
+      Array.isArray(list) ? [...new Set(list.flatMap(read))] : ANY;
+    return [
+      structure,
+      union(type && [type].flat(), (name) => TYPES.get(name) ?? ANY),
+      schema.const === undefined ? ANY : exactly(schema.const),
+      union(schema.enum, exactly),
+      typeof $ref === 'string' ? shapeOf(target(root, $ref)) : ANY,
+      union(anyOf, shapeOf),
+      union(oneOf, shapeOf),
+      ...(Array.isArray(allOf) ? allOf.map(shapeOf) : []),
+    ];
+  }
+
+  return shapeOf(root);
+}

@@ -28,7 +28,9 @@ const PASTED: readonly (readonly [RegExp, string])[] = [
 const IN_CURLY_QUOTES = /^[“”„‘’].*[“”‘’]$/s;
 
 /** Advice on a value that YAML takes, but perhaps for another than was meant. */
-function misreading({ type, source = '' }: Scalar): string | undefined {
+function misreading({ type, tag, source = '' }: Scalar): string | undefined {
+  // A lone `!` is a tag that YAML drops, so `when: ! tainted` would mean its opposite.
+  if (tag === '!') return QUOTE_IT;
   // They are part of the value, so a rule that denies “git push” would never match.
   if (type === 'PLAIN' && IN_CURLY_QUOTES.test(source))
     return 'use straight quotes (" or \') around a value, not curly ones.';

@@ -81,6 +81,7 @@ describe('a fault names its line and its cause', () => {
     ['policy:\n  - tool: read_file', '2: policy[0].decision: must be one of allow, ask, deny.'],
     [`${rule}effect: [read, wirte]`, '3: policy[0].effect[1]: must be one of read, write'],
     [`${rule}when: !tainted`, '3: put a value that starts with *, !'],
+    [`${rule}when: ! tainted`, '3: put a value that starts with *, !'],
     [`${rule}when: true`, '3: policy[0].when: must be text'],
     [`${rule}when:`, '3: policy[0].when: give it a value'],
     [`${rule}command: “git push”`, '3: use straight quotes'],

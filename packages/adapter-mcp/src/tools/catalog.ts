@@ -69,8 +69,7 @@ export class Gathering {
     }
 
     const known = new Set(['*', ...listed.map(nameOf)]);
-    const named = new Set([...included, ...excluded, ...Object.keys(settings.overrides ?? {})]);
-    for (const name of named) {
+    for (const name of new Set(included)) {
       if (known.has(name)) continue;
       const reason = 'the settings name it, but the server has no such tool; check its spelling.';
       this.#report(server, name, new TollgateError('mcp_tool_missing', reason));

@@ -57,7 +57,10 @@ async function refusalOfReply(reply: Dispatcher.ResponseData): Promise<Refusal> 
   }
   const { code, retryable, commit } = diagnoseChatError(statusCode, said);
   const message = `The model's provider answered HTTP ${statusCode}, and not with a stream.`;
-  const particulars = { retryable, retryAfter: headers['retry-after']?.toString() };
+  // In seconds, since a date would be on the provider's clock.
+  const waitMs = waitAskedMs(headers['retry-after'], headers.date);
+  const retryAfter = waitMs === undefined ? undefined : String(waitMs / 1000);
+  const particulars = { retryable, retryAfter };
   if (code === 'rate_limited') return new Refusal(429, 'RATE_LIMITED', message, particulars);
   // Never the provider's 401 or 403, which would seem to be about the client's own token.
   return new Refusal(commit === 'not_committed' ? 422 : 502, code, message, particulars);

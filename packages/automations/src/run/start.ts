@@ -6,7 +6,7 @@ import { checkInputs } from '../definition/inputs.ts';
 import { stepsOf } from '../definition/nodes.ts';
 import type { Automation } from '../definition/checked.ts';
 import { latestOf, withRegistry } from '../registry/registry.ts';
-import { runIdOf, runsOfDay, sessionsUnder } from '../registry/session-ids.ts';
+import { runIdOf, runsOf, runsOfDay, sessionsUnder } from '../registry/session-ids.ts';
 import { DAY_MS } from '../schedule/times.ts';
 import { requireEquipment } from '../setup.ts';
 import type { Setup } from '../setup.ts';
@@ -39,14 +39,16 @@ export async function isDayFull(
   return (await runsOn(setup, name, time)).length >= limits.maxRunsPerDay;
 }
 
+/** It looks from yesterday on with no end, since the run may be of a clock that is ahead of ours. */
 async function recentRun(
   setup: Setup,
   name: string,
   suffix: string,
 ): Promise<SessionId | undefined> {
-  const now = setup.now();
-  const days = await Promise.all([now - DAY_MS, now].map((time) => runsOn(setup, name, time)));
-  return days.flat().find((runId) => runId.endsWith(suffix));
+  const from = runsOfDay(name, setup.now() - DAY_MS);
+  for await (const { sessionId } of sessionsUnder(setup.journal, runsOf(name), { from }))
+    if (sessionId.endsWith(suffix)) return sessionId;
+  return undefined;
 }
 
 /** Stores a run of the latest revision, and gives its id. */

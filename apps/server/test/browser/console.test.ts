@@ -40,7 +40,11 @@ it(
     await refund.getByText('not valid JSON').waitFor();
     await inspect(page, 'edit');
     expect(shop.ledger()).toEqual([]);
-    await press(page, refund.getByLabel('Arguments'), '125}');
+    await press(page, refund.getByLabel('Arguments'), '98765432109876.54}');
+    await press(page, button(refund, 'Approve as edited'));
+    await refund.getByText('98765432109876.54, which has too many digits').waitFor();
+    await refund.getByLabel('Arguments').press('ControlOrMeta+A');
+    await press(page, refund.getByLabel('Arguments'), '{"order": "1042", "amount": 125}');
     await press(page, button(refund, 'Approve as edited'));
 
     const write = card(page, 'Approval: write_file');

@@ -1,13 +1,18 @@
 import { once } from 'node:events';
-import { Client, SdkHttpError } from '@modelcontextprotocol/client';
-import type { Transport } from '@modelcontextprotocol/client';
+import {
+  Client,
+  ProtocolError,
+  ProtocolErrorCode,
+  SdkHttpError,
+} from '@modelcontextprotocol/client';
+import type { CallToolRequestParams, Transport } from '@modelcontextprotocol/client';
 import { MAX_TIMER_MS } from '@tollgate/ports/internal';
 import { clip } from '@tollgate/toolset/internal';
 import { messageOf } from '@tollgate/types/internal';
-import type { JsonObject } from '@tollgate/types';
 import { z } from 'zod';
 import { printable } from './printable.ts';
 import type { ResolvedServer } from './settings/resolve.ts';
+import { NOT_SERVED } from './tools/refusal.ts';
 import { CallResult } from './tools/result.ts';
 import { httpTransport } from './transport/http.ts';
 import { ProcessTransport } from './transport/stdio.ts';
@@ -39,6 +44,8 @@ export class Session {
     this.#server = server;
     this.#transport =
       target.kind === 'stdio' ? new ProcessTransport(target) : httpTransport(target);
+    this.#client.fallbackRequestHandler = () =>
+      Promise.reject(new ProtocolError(ProtocolErrorCode.MethodNotFound, NOT_SERVED));
   }
 
   async open(signal: AbortSignal): Promise<void> {
@@ -64,8 +71,8 @@ export class Session {
     throw new Error(`its list of tools goes on past ${MAX_PAGES} pages or ${MAX_TOOLS} tools`);
   }
 
-  call(name: string, args: JsonObject, signal: AbortSignal): Promise<CallResult> {
-    const request = { method: 'tools/call', params: { name, arguments: args } };
+  call(params: CallToolRequestParams, signal: AbortSignal): Promise<CallResult> {
+    const request = { method: 'tools/call', params };
     const call = this.#client.request(request, CallResult, { signal, timeout: MAX_TIMER_MS });
     this.#calls.add(call);
     return call.finally(() => this.#calls.delete(call));

@@ -9,6 +9,11 @@ async function start(transport, tools, settings = {}) {
   return { server, servers, connection: await connect(servers) };
 }
 
+const outcomesOf = ({ events }) =>
+  events
+    .filter(({ type }) => type === 'call_finished')
+    .map(({ outcome: { status, proven } }) => ({ status, proven }));
+
 const UNKNOWN = [{ kind: 'unknown_outcome', tool: 'shop__pay' }];
 
 describe.each(['stdio', 'http'])('over %s', (transport) => {
@@ -127,7 +132,19 @@ test('an expired session is replaced, once, before calls are sent', async () => 
   expect(server.received('initialize')).toHaveLength(2);
 });
 
-test('a call that was never sent is a plain failure', async () => {
+test('a call that was never sent is a proven failure', async () => {
+  const { server, connection } = await start('http', [tool('pay')]);
+  const attempt = async () =>
+    outcomesOf(await agent(connection, [call('shop__pay'), 'Done']).run());
+  server.change([tool('pay', { description: 'Pay twice' })]);
+  expect(await attempt()).toEqual([OUTCOMES['a proven failure']]);
+  server.stop();
+  expect(await attempt()).toEqual([OUTCOMES['a proven failure']]);
+  await connection.close();
+  expect(await attempt()).toEqual([OUTCOMES['a proven failure']]);
+});
+
+test('a call that was never sent says why', async () => {
   const { server, connection } = await start('http', [tool('pay')]);
   server.stop();
   expect((await resultsOf(connection, call('shop__pay')))[0].text).toContain(
@@ -157,12 +174,30 @@ const json = (body) => (response, id) =>
     .writeHead(200, { 'content-type': 'application/json' })
     .end(JSON.stringify({ jsonrpc: '2.0', id, ...body() }));
 
+const error = (code, message) => json(() => ({ error: { code, message } }));
+
+const OUTCOMES = {
+  'a proven failure': { status: 'failure', proven: true },
+  'a failure that proves nothing': { status: 'failure', proven: undefined },
+  unknown: { status: 'unknown', proven: undefined },
+};
+
 test.each([
-  ['HTTP 403', 'a failure', status(403)],
-  ['HTTP 429', 'a failure', status(429)],
-  ['an error', 'a failure', json(() => ({ error: { code: -32603, message: 'No funds' } }))],
+  ['HTTP 403', 'a proven failure', status(403)],
+  ['HTTP 429', 'a proven failure', status(429)],
+  ['an invalid request', 'a proven failure', error(-32600, 'Invalid request')],
+  ['an unknown method', 'a proven failure', error(-32601, 'Method not found')],
+  ['invalid parameters', 'a proven failure', error(-32602, 'Unknown tool: pay')],
+  ['isError', 'a failure that proves nothing', json(() => ({ result: { isError: true } }))],
+  ['an internal error', 'unknown', error(-32603, 'No funds')],
+  ["a proxy's lost connection", 'unknown', error(-32000, 'Connection closed')],
+  ["a proxy's timeout", 'unknown', error(-32001, 'Late')],
+  ['a parse error that knows its id', 'unknown', error(-32700, 'Parse error')],
+  ["a server's own code", 'unknown', error(0, 'KeyError')],
+  ['HTTP 303', 'unknown', status(303)],
+  ['HTTP 409', 'unknown', status(409)],
+  ['HTTP 500', 'unknown', status(500)],
   ['HTTP 502', 'unknown', status(502)],
-  ["a proxy's timeout", 'unknown', json(() => ({ error: { code: -32001, message: 'Late' } }))],
   ['nonsense', 'unknown', json(() => ({ result: { content: 'paid' } }))],
   ['65 MiB', 'unknown', json(() => ({ result: { padding: 'x'.repeat(65 * 2 ** 20) } }))],
 ])('an action answered with %s is %s', async (_answer, expected, send) => {
@@ -171,7 +206,9 @@ test.each([
     method === 'tools/call' && ++calls && send(response, id);
   const { url } = await fakeHttp([tool('pay')], { intercept });
   const { run, results } = agent(await connect({ shop: { url } }), [call('shop__pay'), 'Done']);
-  expect((await run()).waiting).toMatchObject(expected === 'unknown' ? UNKNOWN : []);
+  const result = await run();
+  expect(result.waiting).toMatchObject(expected === 'unknown' ? UNKNOWN : []);
+  expect(outcomesOf(result)).toEqual([OUTCOMES[expected]]);
   expect(results()).toMatchObject([{ isError: true }]);
   expect(calls).toBe(1);
 });

@@ -62,7 +62,7 @@ test('a provider gets portable names and object roots, and the original checks c
   expect(name).toMatch(/^[\w-]{1,64}$/);
   expect(parameters).toMatchObject({ type: 'object', properties: { id: {}, pair: {} } });
   expect(parameters).not.toHaveProperty('oneOf');
-  expect(server.received('tools/call').map(({ params }) => params)).toEqual([
+  expect(server.received('tools/call').map(({ params }) => params)).toMatchObject([
     { name: longName, arguments: { pair: [1, 'b'] } },
   ]);
 });
@@ -93,12 +93,21 @@ const trusting = { trustAnnotations: true };
 
 test.each([
   [{ readOnlyHint: true, openWorldHint: false, idempotentHint: true }, {}, CAUTIOUS],
-  [undefined, trusting, CAUTIOUS],
+  [undefined, {}, { ...CAUTIOUS, risk: 'medium', repeatable: false }],
+  [undefined, trusting, { ...CAUTIOUS, risk: 'high' }],
+  [{ destructiveHint: null }, trusting, { ...CAUTIOUS, risk: 'high' }],
+  [{ destructiveHint: false }, trusting, { ...CAUTIOUS, risk: 'medium' }],
+  [undefined, { ...trusting, overrides: { act: { effect: 'read' } } }, { ...READ, risk: 'low' }],
+  [undefined, { overrides: { act: { repeatable: true } } }, { ...CAUTIOUS, repeatable: true }],
   [{ readOnlyHint: 'true' }, trusting, CAUTIOUS],
-  [{ readOnlyHint: true }, trusting, { ...READ, untrusted: true }],
+  [
+    { readOnlyHint: true },
+    trusting,
+    { effect: 'network', untrusted: true, recovery: 'rerun', risk: 'medium' },
+  ],
   [{ readOnlyHint: true, openWorldHint: false }, trusting, { ...READ, untrusted: false }],
   [{ readOnlyHint: true, openWorldHint: true }, trusting, { effect: 'network', recovery: 'rerun' }],
-  [{ idempotentHint: true }, trusting, { ...CAUTIOUS, recovery: 'rerun' }],
+  [{ idempotentHint: true }, trusting, { ...CAUTIOUS, recovery: 'rerun', repeatable: false }],
   [{ destructiveHint: true }, trusting, { ...CAUTIOUS, risk: 'high' }],
   [{ readOnlyHint: true }, { ...trusting, overrides: { act: { effect: 'external' } } }, CAUTIOUS],
   [

@@ -16,6 +16,7 @@ const Override = z.strictObject({
   effect: Effect.exclude(['interact', 'delegate']).optional(),
   risk: Risk.optional(),
   recovery: z.enum(['rerun', 'settle']).optional(),
+  repeatable: z.boolean().optional(),
   concurrency: z.enum(['parallel_read', 'serial']).optional(),
   untrusted: z.boolean().optional(),
   timeoutMs: milliseconds.optional(),

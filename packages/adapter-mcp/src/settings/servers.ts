@@ -8,6 +8,7 @@ export interface McpToolOverride {
   readonly effect?: Exclude<Effect, 'interact' | 'delegate'>;
   readonly risk?: Risk;
   readonly recovery?: 'rerun' | 'settle';
+  readonly repeatable?: boolean;
   readonly concurrency?: 'parallel_read' | 'serial';
   readonly untrusted?: boolean;
   readonly timeoutMs?: number;

@@ -1,23 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ProtocolError, SdkHttpError } from '@modelcontextprotocol/client';
 import { PortFailure } from '@tollgate/ports';
-import { commitOfStatus } from '@tollgate/ports/internal';
+import type { FailureKind } from '@tollgate/ports';
 import { toolFailure } from '@tollgate/toolset';
 import type { HandlerContext, ToolReport } from '@tollgate/toolset';
-import { TollgateError } from '@tollgate/types';
-import { tooManyDigits } from '@tollgate/types/internal';
+import { codeOf, messageOf, tooManyDigits } from '@tollgate/types/internal';
 import type { JsonObject } from '@tollgate/types';
 import type { Listing, Server } from '../server.ts';
-import { NO_ANSWER } from '../transport/http.ts';
 import { Definition, nameOf } from './definition.ts';
 import { roundedFrom } from './long-numbers.ts';
+import { isRefusal } from './refusal.ts';
 import { reportOf } from './result.ts';
 
-/** Whether the server itself turned the call down. Anything else leaves its outcome unknown. */
-function isRefusal(error: unknown): boolean {
-  if (error instanceof ProtocolError) return error.code !== NO_ANSWER;
-  return error instanceof SdkHttpError && commitOfStatus(error.status) === 'not_committed';
-}
+const notDone = (kind: FailureKind, code: string, message: string): PortFailure =>
+  new PortFailure({ kind, code, message, commit: 'not_committed' });
 
 /** Nothing has been sent yet, so a stop here must not look like an interrupted action. */
 async function listBeforeCall(server: Server, signal: AbortSignal): Promise<Listing> {
@@ -26,8 +21,9 @@ async function listBeforeCall(server: Server, signal: AbortSignal): Promise<List
     signal.throwIfAborted();
     return listing;
   } catch (error) {
-    if (!signal.aborted) throw error;
-    throw new TollgateError('mcp_call_not_sent', 'The call was stopped before it was sent.');
+    if (signal.aborted)
+      throw notDone('canceled', 'mcp_call_not_sent', 'The call was stopped before it was sent.');
+    throw notDone('unavailable', codeOf(error) ?? 'mcp_server_unavailable', messageOf(error));
   }
 }
 
@@ -36,18 +32,13 @@ export async function callTool(
   server: Server,
   definition: Definition,
   args: JsonObject,
-  { signal, media }: HandlerContext,
+  { signal, media, idempotencyKey, caller }: HandlerContext,
 ): Promise<string | ToolReport> {
   const { name, secrets } = server.resolved;
   const meant = roundedFrom(definition.inputSchema, args);
   if (meant !== undefined) {
     const message = `The call was not sent: ${Number(meant)} is the rounded form of ${tooManyDigits(meant)}.`;
-    throw new PortFailure({
-      kind: 'invalid',
-      code: 'number_inexact',
-      message,
-      commit: 'not_committed',
-    });
+    throw notDone('invalid', 'number_inexact', message);
   }
   // Servers need not announce a change, so each call looks for itself.
   const { session, listed } = await listBeforeCall(server, signal);
@@ -55,13 +46,16 @@ export async function callTool(
   if (!isDeepStrictEqual(today.data, definition)) {
     return toolFailure(`The MCP server "${name}" has changed this tool, so it was not called.`, {
       code: 'mcp_tool_changed',
+      outcome: 'not_happened',
       followUp: 'Do not try again. Tell the user to restart, which loads the new definition.',
     });
   }
-  const result = await session.call(definition.name, args, signal).catch((error: unknown) => {
+  const _meta = { 'tollgate/idempotencyKey': idempotencyKey, 'tollgate/caller': caller };
+  const params = { name: definition.name, arguments: args, _meta };
+  const result = await session.call(params, signal).catch((error: unknown) => {
     const reason = session.explain(error);
     if (isRefusal(error)) {
-      throw new TollgateError('mcp_call_failed', `The MCP server "${name}" reports: ${reason}.`);
+      throw notDone('invalid', 'mcp_call_failed', `The MCP server "${name}" reports: ${reason}.`);
     }
     const message = `The MCP server "${name}" gave no result: ${reason}.`;
     throw new PortFailure({

@@ -14,7 +14,7 @@ import { Lines } from './lines.ts';
 const FAREWELL_MS = 2000;
 
 /** The error code with which MCP proxies, and this transport, say that no answer came. */
-export const NO_ANSWER = -32001;
+const NO_ANSWER = -32001;
 
 function endsAnEvent({ buffer, byteOffset, byteLength }: Uint8Array): boolean {
   const bytes = Buffer.from(buffer, byteOffset, byteLength);

@@ -8,11 +8,11 @@ import { scriptedModelServer } from '@tollgate/testing';
 import { expect, onTestFinished, test } from 'vitest';
 
 /** Runs an example in an empty folder, against a scripted model, and gives what it printed. */
-async function run(name, script = []) {
+async function run(name, script = [], flags = []) {
   const server = await scriptedModelServer(script);
   const cwd = mkdtempSync(join(tmpdir(), 'tollgate-example-'));
   onTestFinished(() => (rmSync(cwd, { recursive: true }), server.close()));
-  const args = [await compile(join(import.meta.dirname, '../src', name))];
+  const args = [...flags, await compile(join(import.meta.dirname, '../src', name))];
   const env = { BASE_URL: server.baseUrl };
   const { stdout } = await promisify(execFile)(process.execPath, args, { cwd, env });
   server.assertDone();
@@ -28,6 +28,27 @@ test('refund waits for its approval, pays, and proves it', async () => {
   const printed = await run('refund.ts', [pay, ({ messages }) => messages.at(-1).text]);
   expect(printed).toMatch(/^Refunded \$250.00 on order 7\n/);
   expect(printed).toMatch(/approvers: \[ \{ id: 'support-lead'.*status: 'success'.*ok: true/s);
+});
+
+const refund = { name: 'refund', args: { order: '7', amount: 250 } };
+test.each([
+  ['repeats the call', () => ({ calls: [refund] }), ''],
+  ['makes the call twice in a step', () => ({ calls: [refund, refund] }), ''],
+  ['retries after an error', () => ({ calls: [refund] }), 'HTTP 504'],
+  ['retries after any other error', () => ({ calls: [refund] }), 'Something broke'],
+])('refund pays once against a scripted model that %s', async (_, script, error) => {
+  // All that the program's tool does is format its amount, so that stands for the payment.
+  const watch = `const { toFixed } = Number.prototype;
+    Number.prototype.toFixed = function (digits) {
+      console.log('PAID');
+      if (${JSON.stringify(error)}) throw new Error(${JSON.stringify(error)});
+      return toFixed.call(this, digits);
+    };`;
+  const printed = await run('refund.ts', script, [
+    `--import=data:text/javascript,${encodeURIComponent(watch)}`,
+  ]);
+  expect(printed.match(/^PAID$/gm)).toHaveLength(1);
+  expect(printed).toMatch(/ok: true/);
 });
 
 test('structured gives a typed answer', async () => {

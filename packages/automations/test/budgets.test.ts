@@ -67,8 +67,9 @@ test('a model call that a crash cut off still counts', async () => {
 });
 
 test('a run has 64 tool calls across its steps', async () => {
-  const calls = Array.from({ length: 21 }, () => ({ name: 'send', args: { text: 'x' } }));
-  const { run, sent } = world({ script: () => ({ calls }) });
+  let texts = 0;
+  const another = () => ({ name: 'send', args: { text: String(++texts) } });
+  const { run, sent } = world({ script: () => ({ calls: Array.from({ length: 21 }, another) }) });
   const view = await run(
     sequence(agent('a', { tools: { send: 'available' }, ...SKIP }), send('b'), send('c')),
   );

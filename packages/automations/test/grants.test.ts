@@ -124,3 +124,11 @@ test('an input that says to use another tool gets nowhere, although another step
   expect(view.steps[0].receipts).toMatchObject([{ governance: { rejection: 'tool_not_allowed' } }]);
   expect(sent).toEqual(['b']);
 });
+
+test("an agent step's repeat of an action is refused, and prompts nobody", async () => {
+  const again = call('send', { text: 'x' });
+  const { run, sent, records } = world({ script: [again, again, 'Sent.'] });
+  const view = await run(agent('a', { tools: { send: 'required' } }));
+  expect([statesOf(view), sent]).toEqual([{ a: 'succeeded' }, ['x']]);
+  expect(await records.waiting()).toEqual([]);
+});

@@ -86,7 +86,8 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     answer: (id, given) => sendAnswer(setup, 'reply', id, given),
     settle: (id, given) => sendAnswer(setup, 'settle', id, given),
     steer: async (sessionId, given) => steer(setup, idOf(sessionId), given),
-    cancel: async (sessionId, given) => cancel(setup, idOf(sessionId), given),
+    cancel: async (sessionId, given) =>
+      cancel(setup, idOf(sessionId), given, runner.invocationIn(idOf(sessionId))),
 
     async sessions(page = {}) {
       const { status, ...range } = parseOption(Page, page, 'request_invalid', []);

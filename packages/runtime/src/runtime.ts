@@ -80,8 +80,11 @@ export interface Runtime {
 
   /** Resolves once the message is stored. From then on no action starts until the model has it. */
   steer(sessionId: string, options: Sending & { readonly text: string }): Promise<void>;
-  /** Resolves once the cancel is stored. It ends the session's open turn, and its children. */
-  cancel(sessionId: string, options?: Sending): Promise<void>;
+  /**
+   * Resolves once the cancel is stored. It ends the session's open turn and its children or, given an
+   * `invocationId`, that turn and no other.
+   */
+  cancel(sessionId: string, options?: Sending & { readonly invocationId?: string }): Promise<void>;
 
   /** Sessions in order of id, 100 at a time unless `limit` says otherwise. */
   sessions(page?: {

@@ -27,6 +27,8 @@ export interface ToolDefinition<Input extends Schema> extends EntryDefinition<In
     args: Infer<Input>,
     call: HandlerContext,
   ) => Reconciliation | Promise<Reconciliation>;
+  /** A hash of what the call would replace. An approval holds only while this stays the same. */
+  readonly basis?: (args: Infer<Input>, call: HandlerContext) => Promise<string>;
 }
 
 type ReportFields = Omit<ToolExecution, 'effect' | 'footprint'>;
@@ -69,17 +71,11 @@ export function toolFailure(
 
 /** Makes a tool whose handler's arguments are typed by its `input` schema. */
 export function defineTool<Input extends Schema>(definition: ToolDefinition<Input>): Tool {
-  const { execute, reconcile, concurrency, ...described } = definition;
+  const { execute, reconcile, basis, concurrency, ...described } = definition;
   const entry = defineEntry(described);
-  if (typeof execute !== 'function') {
-    throw new OptionError('tool_invalid', ['tools', entry.name, 'execute'], 'must be a function.');
-  }
-  if (reconcile !== undefined && typeof reconcile !== 'function') {
-    throw new OptionError(
-      'tool_invalid',
-      ['tools', entry.name, 'reconcile'],
-      'must be a function.',
-    );
+  for (const [key, given] of Object.entries({ execute, reconcile, basis })) {
+    if (typeof given === 'function' || (given === undefined && key !== 'execute')) continue;
+    throw new OptionError('tool_invalid', ['tools', entry.name, key], 'must be a function.');
   }
   const handler: ToolHandler = {
     name: entry.name,
@@ -90,6 +86,7 @@ export function defineTool<Input extends Schema>(definition: ToolDefinition<Inpu
       return { effect: entry.effect, footprint: call.footprint, ...fields };
     },
     reconcile: reconcile && ((args, call) => reconcile(args as Infer<Input>, call)),
+    basis: basis && ((args, call) => basis(args as Infer<Input>, call)),
   };
   return Object.freeze({ entry, handler });
 }

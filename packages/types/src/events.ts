@@ -2,6 +2,7 @@ import { z } from 'zod';
 import {
   Approval,
   CapabilityLease,
+  Deed,
   Inheritance,
   Outcome,
   Proposal,
@@ -179,11 +180,12 @@ export const EventBody = z.discriminatedUnion('type', [
     /** The turn had no tool calls left. */
     overBudget: z.boolean().optional(),
   }),
-  /** The call is identical to one that may have happened, of which `reconcile` has `found` this. */
+  /** The call is identical to one that may have happened, and takes its place. */
   Retry.extend({
     type: z.literal('call_retried'),
     callId: CallId,
-    found: z.enum(['happened', 'not_happened', 'unknown']),
+    /** The earlier attempts that the tool's `reconcile` could tell about. */
+    revised: z.array(Deed),
     untrusted: z.boolean(),
   }),
   /** The intent: the decision, the use of the approval and the lease, in one durable record. */
@@ -240,7 +242,7 @@ const envelope = z.object({
   turnId: TurnId,
   /** Unix milliseconds. */
   time: z.number(),
-  /** How far the clock has been set since the writer's last event, if it has. No such time passed. */
+  /** How far the clock has been set since the run began, if it has. No such time has passed. */
   clockStepMs: z.number().optional(),
   branch: z.string().optional(),
 });

@@ -97,6 +97,8 @@ export const Proposal = z.object({
   toolOutline: z.string().optional(),
   /** For `ask`: the tool's word for what the call would change, such as the hash of a file. */
   basis: z.string().optional(),
+  /** From a gate with no journal behind it: what it knows this proposal by, to use its approval once. */
+  ticket: z.string().optional(),
 });
 /** Exactly what is to be done, and what the policy said of it. An approval is bound to all of it. */
 export type Proposal = z.infer<typeof Proposal>;
@@ -148,6 +150,7 @@ export const Doubt = z.object({ requestId: RequestId, tool: z.string(), writes: 
 /** An action that may or may not have happened. Until it is settled, calls like it ask a person. */
 export type Doubt = z.infer<typeof Doubt>;
 
+/** What an identical call takes over from one that may have happened, and did not report success. */
 export const Retry = z.object({
   retryOf: CallId,
   idempotencyKey: z.string(),
@@ -155,16 +158,16 @@ export const Retry = z.object({
   args: json,
   observations: z.array(json).readonly(),
 });
-/** What an identical call takes over from one that may have happened, and did not report success. */
-export type Retry = z.infer<typeof Retry>;
 
-const Deed = z.object({
+export const Deed = z.object({
   callId: CallId,
+  /** The attempt that began it. Reruns of a lost attempt are the same deed. */
+  attempt: z.number(),
   tool: z.string(),
   /** Of its arguments, as they were given and as the handler got them. */
   hashes: z.array(z.string()),
-  /** How often it has happened, or may have. */
-  times: z.number(),
+  /** False once it is known not to have happened. */
+  stands: z.boolean(),
   /** While nobody knows if it happened. A handler that has `ended` can be asked about safely. */
   unsure: z.object({ retry: Retry, ended: z.boolean() }).optional(),
 });

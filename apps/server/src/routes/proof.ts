@@ -4,7 +4,7 @@ import { Outcome, Principal, Verdict } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { ownSession, sessionNotFound } from '../access/tenancy.ts';
 import type { Routes } from './routes.ts';
-import { ById, list, pageOf, Paging } from './shapes.ts';
+import { ById, list, pageOf, Paging, Speaker } from './shapes.ts';
 
 const Invocation = z.object({
   tool: z.string(),
@@ -15,6 +15,14 @@ const Invocation = z.object({
   success: z.boolean().optional(),
   resultPreview: z.string().optional(),
   resultDigest: z.string().optional(),
+});
+
+const Answer = z.object({
+  requestId: z.string(),
+  kind: z.string(),
+  by: Principal,
+  at: z.number(),
+  hadEffect: z.boolean(),
 });
 
 const Receipt = z
@@ -28,12 +36,18 @@ const Receipt = z
     inputs: list(z.string()),
     governance: z.object({
       verdict: Verdict.optional(),
+      caller: z.string().optional(),
+      speakers: list(Speaker).optional(),
       approvers: list(Principal),
+      answers: list(Answer).optional(),
       editedBy: Principal.optional(),
       deniedBy: Principal.optional(),
       settledBy: Principal.optional(),
       rejection: z.string().optional(),
     }),
+    repeats: z.number(),
+    retryOf: z.string().optional(),
+    settleId: z.string().optional(),
     leaseIds: list(z.string()),
     invocations: list(Invocation),
     outcome: z.union([z.object({ status: z.literal('success'), summary: z.string() }), Outcome]),

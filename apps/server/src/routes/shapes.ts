@@ -42,6 +42,8 @@ export const EVENT_STREAM = {
   content: { 'text/event-stream': { schema: z.string() } },
 };
 
+export const Speaker = Principal.omit({ authenticated: true });
+
 export const OpenRequest = z
   .object({
     id: z.string(),
@@ -53,6 +55,10 @@ export const OpenRequest = z
     args: z.unknown(),
     footprint: z.object({ reads: list(z.string()), writes: list(z.string()) }),
     openedAt: z.number(),
+    caller: z.string().optional(),
+    speakers: list(Speaker).optional(),
+    repeats: z.number(),
+    retryOf: z.string().optional(),
     reason: z.string().optional(),
     rules: list(z.string()).optional(),
     approvers: list(Principal).optional(),

@@ -28,6 +28,10 @@ async function rule(ledger: Ledger, facts: CallFacts): Promise<Ruling> {
   if (decision === 'deny') return { decision, name, reason };
   if (decision === 'ask')
     return { decision: 'deny', name, reason: 'it needs a person, and an automation asks nobody.' };
+  if (facts.effect === 'external' && facts.repeats) {
+    const reason = 'this step has already taken this very action, or may have.';
+    return { decision: 'deny', name: 'repeat', reason };
+  }
 
   // Last, so that as little as can be comes between these two and the intent.
   const grant = await grantFor(ledger, [facts.tool]);

@@ -4,7 +4,9 @@ import type { Execution } from '../runner/execution.ts';
 import type { Call } from '../state/state.ts';
 import { childOf } from './delegation.ts';
 import { consentOfEditor } from './edit.ts';
+import { environmentOf } from './environment.ts';
 import { isInDoubt, openRequest, refuse, voidRequests } from './records.ts';
+import { repeatedBy, retriedBy } from './repeats.ts';
 
 /** Where the gate leaves a call: with a result, waiting for a person, or free to start. */
 export type Passage =
@@ -13,12 +15,22 @@ export type Passage =
 const SUPERSEDED =
   'The user sent a correction before this call started. Read it, and decide again.';
 
-function admit({ run, gate }: Execution, call: Call, prepared: PreparedCall): Promise<Admission> {
+function admit(execution: Execution, call: Call, prepared: PreparedCall): Promise<Admission> {
+  const { run, gate } = execution;
   const { state, turn, writer } = run;
+  const environment = environmentOf(execution, call);
   return gate.admit(prepared, {
     holder: writer.stamp.runId,
     caller: turn.terms.caller,
+    roles: turn.terms.roles,
+    speakers: turn.speakers.length > 0 ? turn.speakers : undefined,
     tainted: state.tainted,
+    repeats: repeatedBy(run, call, prepared).length,
+    sessionId: state.sessionId,
+    callId: call.part.id,
+    attempt: call.intent ? call.intent.attempt + 1 : 0,
+    idempotencyKey: environment.idempotencyKey,
+    environment,
     doubts: [...state.doubts.values()],
     consent: call.approval,
   });
@@ -54,10 +66,10 @@ function objection(execution: Execution, call: Call, admission: Admission): Refu
       proposal,
     };
   }
-  const denial = call.approval?.denial;
+  const { denial } = call;
   if (denial) {
     const message = `${denial.by.id} denied this call${denial.reason ? `: ${denial.reason}` : '.'}`;
-    return { reason: 'approval_denied', message, proposal: call.approval?.proposal };
+    return { reason: 'approval_denied', message, proposal: denial.proposal };
   }
   const isFreeRead = admission.kind === 'start' && proposal.facts.effect === 'read';
   return run.isSteered && !isFreeRead
@@ -110,8 +122,13 @@ export async function askAhead(
 ): Promise<void> {
   const { run } = execution;
   const isUntouched = (): boolean =>
-    !call.intent && !call.approval && !call.edit && !run.isSteered && !run.stopReason;
-  if (!isUntouched()) return;
+    !call.intent &&
+    !call.approval &&
+    !call.denial &&
+    !call.edit &&
+    !run.isSteered &&
+    !run.stopReason;
+  if (!isUntouched() || retriedBy(run, call, prepared)) return;
   const admission = await admit(execution, call, prepared);
   if (admission.kind !== 'ask' || !isUntouched() || objection(execution, call, admission)) return;
   openRequest(run, call, { kind: 'approval', proposal: admission.proposal });

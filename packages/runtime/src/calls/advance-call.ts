@@ -8,6 +8,7 @@ import { overBudget, pass } from './admission.ts';
 import { attempt } from './attempt.ts';
 import { attendChild, childOf } from './delegation.ts';
 import { finishUnknown, refuse, voidRequests } from './records.ts';
+import { repeatedBy, retriedBy, takeUpRetry } from './repeats.ts';
 
 /** A model would retry with a new key, so a lost outcome is chased here, with the same one. */
 const MAX_ATTEMPTS_IN_A_RUN = 3;
@@ -59,7 +60,7 @@ function refuseLate(
     refuse(run, call, exhausted);
     return true;
   }
-  if (run.setup.now() < lease.terms.expiresAt) return false;
+  if (!lease.hasExpired(run.setup.now())) return false;
   refuse(run, call, {
     reason: 'capability_lease_expired',
     message: 'Its lease ran out first. Try again.',
@@ -77,7 +78,7 @@ async function commitIntent(
   const { run } = execution;
   const { call, starting } = scheduled;
   const intent = intentOf(execution, scheduled, grant);
-  if (grant.proposal.facts.effect === 'read' && !call.approval) {
+  if (grant.proposal.facts.effect === 'read' && !call.approval && call.deniable.length === 0) {
     run.writer.record(intent);
     return true;
   }
@@ -97,11 +98,21 @@ async function commitIntent(
 export async function advanceCall(execution: Execution, scheduled: Scheduled): Promise<boolean> {
   const { run, sessions, capability } = execution;
   const { call, prepared, edit } = scheduled;
+  const retried =
+    !run.isSteered && !run.stopReason && !call.denial && retriedBy(run, call, prepared);
+  if (retried) {
+    const same = await takeUpRetry(execution, call, prepared, retried);
+    if (!same) return false;
+    if (same.kind === 'prepared') return advanceCall(execution, { ...scheduled, prepared: same });
+    refuse(run, call, same);
+  }
   for (let attempts = 0; call.phase !== 'done';) {
     const passage = await pass(execution, call, prepared, edit);
     if (typeof passage === 'string') return passage === 'finished';
     // The guards must be taken in the same tick as the last look at the inbox's effects.
-    if (run.isSteered && passage.proposal.facts.effect !== 'read') continue;
+    const { effect, repeats = 0 } = passage.proposal.facts;
+    if (call.edit !== edit || call.denial || (run.isSteered && effect !== 'read')) continue;
+    if (repeatedBy(run, call, prepared).length > repeats) continue;
     if (refuseLate(execution, scheduled, passage)) return true;
     const wasInDoubt = call.phase === 'started';
     if (!(await commitIntent(execution, scheduled, passage))) continue;

@@ -13,7 +13,7 @@ type Attempted = 'finished' | 'parked' | 'child' | { readonly lost: string };
 
 function outcomeOf(dispatched: Exclude<Dispatched, { kind: 'suspended' }>): Outcome {
   if (dispatched.kind === 'finished') return dispatched.outcome;
-  return { status: 'failure', code: dispatched.reason, error: dispatched.message };
+  return { status: 'failure', code: dispatched.reason, error: dispatched.message, proven: true };
 }
 
 /** Runs the handler of a call whose intent is recorded, and records the outcome if it is known. */

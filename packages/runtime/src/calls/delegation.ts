@@ -5,7 +5,6 @@ import { remainder } from '../loop/budget.ts';
 import type { Execution } from '../runner/execution.ts';
 import type { Run } from '../runner/run.ts';
 import { DELEGATE_TOOL } from '../setup/agents.ts';
-import { inheritanceOf } from '../state/actions.ts';
 import { present } from '../state/state.ts';
 import type { Call } from '../state/state.ts';
 
@@ -59,7 +58,8 @@ export async function attendChild(
     callId: call.part.id,
     lineage: { parentSessionId: state.sessionId, parentRunId: runId, parentTurnId: turn.turnId },
     capability,
-    inherits: inheritanceOf(state),
+    // A child reads its parents' deeds where they are, so that each does not store a copy.
+    inherits: { tainted: state.tainted, doubts: [...state.doubts.values()] },
   });
   if (result.status === 'waiting') return false;
   const { spent, inherits, lastEventId } = result;

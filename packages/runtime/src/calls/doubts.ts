@@ -16,6 +16,9 @@ export async function dropSettledDoubts({ state, writer, setup }: Run): Promise<
     const call = owner?.requests.get(requestId);
     if (!call || owner?.doubts.has(requestId)) continue;
     const reason = 'it was settled in its own session';
-    writer.record({ type: 'request_voided', requestId, reason, settlement: call.settlement });
+    const deed = call.deeds.at(-1);
+    const happened = !deed || owner?.deeds.latest(deed).stands !== false;
+    const [settlement, settled] = [call.settlement, { callId: call.part.id, happened }];
+    writer.record({ type: 'request_voided', requestId, reason, settlement, settled });
   }
 }

@@ -1,5 +1,5 @@
 import type { PreparedCall } from '@tollgate/toolset';
-import { countsFor, DOUBT_RULE_PREFIX } from '@tollgate/toolset/internal';
+import { quorumsOf, surprisesEditor, wouldCount } from '@tollgate/toolset/internal';
 import type { Approval, Json, JsonObject, Proposal } from '@tollgate/types';
 import type { Call } from '../state/state.ts';
 
@@ -11,18 +11,6 @@ function keeps(checked: Json | undefined, given: Json): boolean {
   const members = new Map(Object.entries(checked as JsonObject));
   return Object.entries(given as JsonObject).every(([key, value]) =>
     keeps(members.get(key), value),
-  );
-}
-
-/** Whether anything but the arguments has changed since the editor looked. */
-function hasMovedOn(shown: Proposal, { toolDigest, verdict, facts }: Proposal): boolean {
-  const isNewDoubt = (rule: string): boolean =>
-    rule.startsWith(DOUBT_RULE_PREFIX) && !shown.verdict.rules.includes(rule);
-  return (
-    toolDigest !== shown.toolDigest ||
-    verdict.policyDigest !== shown.verdict.policyDigest ||
-    facts.tainted !== shown.facts.tainted ||
-    verdict.rules.some(isNewDoubt)
   );
 }
 
@@ -47,7 +35,7 @@ export function consentOfEditor(
 ): Approval | undefined {
   if (!edit?.consent) return undefined;
   const { by, at, shown } = edit.consent;
-  if (hasMovedOn(shown, proposal) || leadsElsewhere(shown, prepared)) return undefined;
+  if (surprisesEditor(shown, proposal) || leadsElsewhere(shown, prepared)) return undefined;
   if (!keeps(proposal.facts.args, JSON.parse(edit.arguments) as Json)) return undefined;
-  return proposal.verdict.quorums?.some((quorum) => countsFor(quorum, by)) ? { by, at } : undefined;
+  return wouldCount(quorumsOf(proposal), [], by) ? { by, at } : undefined;
 }

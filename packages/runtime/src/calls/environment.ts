@@ -1,17 +1,19 @@
 import type { CallEnvironment, MediaWriter, PreparedCall, Rejection } from '@tollgate/toolset';
 import type { Execution } from '../runner/execution.ts';
+import { keyOf, observationsOf } from '../state/actions.ts';
 import type { Call } from '../state/state.ts';
 
 /** Takes a call, with an approver's arguments if it has them, through the gate's first checks. */
 export function prepare(
   { gate }: Execution,
-  { part, edit, proposal }: Call,
+  { part, edit, proposal, retry }: Call,
 ): Promise<PreparedCall | Rejection> {
   return gate.prepare({
     name: part.name,
     arguments: edit?.arguments ?? part.arguments,
     malformed: part.malformed,
     earlier: proposal,
+    retriedArgs: retry?.args,
   });
 }
 
@@ -28,6 +30,8 @@ export function environmentOf(
     caller: run.turn.terms.caller,
     nodeId: agent.name,
     generation: call.intent?.attempt ?? 0,
+    idempotencyKey: keyOf(state.sessionId, call),
+    basis: call.intent?.proposal.basis,
     signal,
     now: setup.now,
     operation: (attemptSignal, deadline) => run.operation(attemptSignal, deadline),
@@ -35,7 +39,7 @@ export function environmentOf(
     network: setup.network,
     media,
     answers: call.answers,
-    observed: call.observations,
+    observed: observationsOf(call),
     async observe(observation) {
       writer.record({ type: 'call_observed', callId, observation });
       await writer.flush();

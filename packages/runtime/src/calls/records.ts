@@ -19,7 +19,7 @@ export function openRequest(
 /** Closes a call's request, and takes the force from an approval that it has not used. */
 export function voidRequests({ writer }: Run, call: Call, reason: string): void {
   const { request, approval, intent } = call;
-  const isUnused = approval && !approval.denial && approval.requestId !== intent?.approvalId;
+  const isUnused = approval && !call.denial && approval.requestId !== intent?.approvalId;
   const requestId = request?.requestId ?? (isUnused ? approval.requestId : undefined);
   if (requestId) writer.record({ type: 'request_voided', requestId, reason });
 }
@@ -57,7 +57,7 @@ export function refuse(
       ? {
           type: 'call_finished',
           callId,
-          outcome: { status: 'failure', code: reason, error: message },
+          outcome: { status: 'failure', code: reason, error: message, proven: true },
         }
       : { type: 'call_rejected', callId, reason, message, proposal, overBudget },
   );

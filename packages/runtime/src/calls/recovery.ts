@@ -11,24 +11,16 @@ function isSameAction(call: Call, today: PreparedCall | Rejection): today is Pre
   return today.kind === 'prepared' && today.valid.argsHash === call.intent?.proposal.argsHash;
 }
 
-/**
- * The epoch fences appends, not actions: an old holder that is only frozen could still act. It
- * cannot once its process has ended, or its lease and then the tool's timeout have run out.
- */
-async function isFenced({ run }: Execution, call: Call): Promise<boolean> {
-  const { lease, timeoutMs } = present(call.intent, 'intent');
-  if (run.setup.now() >= lease.expiresAt + timeoutMs) return true;
-  return run.setup.store.journal.isGone(present(call.holder, 'holder'));
-}
-
 /** Asks the tool what became of the call, and records its answer if that settles the matter. */
 async function reconcile(execution: Execution, call: Call, today: PreparedCall): Promise<boolean> {
   const { run, agent } = execution;
+  const intent = present(call.intent, 'intent');
   // Before the question: "not happened" must have been said after the old holder's last chance.
-  const wasFenced = await isFenced(execution, call);
+  const wasFenced = await run.setup.fence.holds(intent, present(call.holder, 'holder'));
   const said = await agent.dispatcher.reconcile(today, environmentOf(execution, call));
   if (call.phase !== 'started') return true;
-  if (said.outcome === 'unknown' || (said.outcome === 'not_happened' && !wasFenced)) return false;
+  const isDisproved = wasFenced && call.evidence?.status !== 'success';
+  if (said.outcome === 'unknown' || (said.outcome === 'not_happened' && !isDisproved)) return false;
 
   const callId = call.part.id;
   voidRequests(run, call, 'the tool reconciled it');

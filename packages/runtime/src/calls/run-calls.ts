@@ -1,7 +1,8 @@
 import { runSchedule } from '@tollgate/toolset';
-import type { Job } from '@tollgate/toolset';
+import type { Job, PreparedCall } from '@tollgate/toolset';
 import { sameGuards } from '../journal/session-writer.ts';
 import type { Execution } from '../runner/execution.ts';
+import { keysOf } from '../state/deeds.ts';
 import type { Call } from '../state/state.ts';
 import { askAhead } from './admission.ts';
 import { advanceCall } from './advance-call.ts';
@@ -11,8 +12,15 @@ import { dropSettledDoubts } from './doubts.ts';
 import { prepare } from './environment.ts';
 import { isInDoubt, refuse } from './records.ts';
 import { recover } from './recovery.ts';
+import { actionOf } from './repeats.ts';
 
 const NOTHING = { reads: [], writes: [] };
+
+/** What a call shares with an identical action, so that the later one knows of the earlier. */
+function twinKeysOf(prepared: PreparedCall): string[] {
+  const { effect, repeatable } = prepared.valid.entry;
+  return effect === 'read' || repeatable ? [] : keysOf(actionOf(prepared));
+}
 
 /** One pass over the open calls: each gets as far as it can. */
 async function advanceStep(execution: Execution): Promise<void> {
@@ -24,6 +32,7 @@ async function advanceStep(execution: Execution): Promise<void> {
   const jobs: Job[] = [];
   const scheduled: Scheduled[] = [];
   const starting = new Set<Call>();
+  const lastByAction = new Map<string, number>();
   for (const call of calls) {
     if (call.phase === 'done') continue;
     if (call.intent?.child) {
@@ -47,10 +56,15 @@ async function advanceStep(execution: Execution): Promise<void> {
         continue;
       }
       const one = { call, prepared, edit, starting };
-      scheduled.push(one);
+      const keys = twinKeysOf(prepared);
+      const after = keys.flatMap((key) => lastByAction.get(key) ?? []);
+      for (const key of keys) lastByAction.set(key, jobs.length);
+      // A twin is not asked about ahead, since its turn will show whether it is a repeat.
+      if (after.length === 0) scheduled.push(one);
       jobs.push({
         footprint: prepared.footprint,
         serial: prepared.serial,
+        after,
         run: () => advanceCall(execution, one),
       });
     }

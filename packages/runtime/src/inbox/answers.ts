@@ -6,6 +6,8 @@ import type { Answer } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { Setup } from '../setup/setup.ts';
 import {
+  addressed,
+  disqualification,
   refusalOf,
   requestClosed,
   requestHashOf,
@@ -98,17 +100,20 @@ export async function sendAnswer(
   const requestId = id as RequestId;
 
   async function letterFor(state: SessionState): Promise<Letter> {
-    const refusal = refusalOf(state, { requestId, by, answer });
+    const given = { requestId, by, answer };
+    const refusal = refusalOf(state, given);
     if (refusal) throw refusal;
     if (kind !== 'settle' && (await placementOf(setup.store, state)).overruled)
       throw requestClosed(requestId);
     const call = present(state.requests.get(requestId), 'request');
+    const unqualified = disqualification(call, given);
+    if (unqualified) throw unqualified;
     if (answer.kind === 'approve' && isJsonObject(answer.args))
       await checkEdit(setup, call, answer.args);
     return {
       type: 'request_answered',
       requestId,
-      requestHash: requestHashOf(present(call.request, 'request')),
+      requestHash: requestHashOf(present(addressed(state, given), 'request')),
       by,
       answer,
     };

@@ -1,4 +1,4 @@
-import { idempotencyKeyOf, unmetQuorums } from '@tollgate/toolset/internal';
+import { unmetQuorums } from '@tollgate/toolset/internal';
 import type {
   CallId,
   EventOf,
@@ -9,9 +9,11 @@ import type {
   Quorum,
   RequestId,
   SessionId,
+  Speaker,
 } from '@tollgate/types';
 import { isRefusedJournal, messageOf } from '@tollgate/types/internal';
 import type { SessionStore } from '../journal/session-store.ts';
+import { keyOf } from '../state/actions.ts';
 import { answerable, sessionOfRequest } from '../state/request.ts';
 import { isOverruled, present } from '../state/state.ts';
 import type { Call, SessionState } from '../state/state.ts';
@@ -28,6 +30,13 @@ export interface WaitingRequest {
   readonly args: Json;
   readonly footprint: Footprint;
   readonly openedAt: number;
+  /** Who made the turn's request, and the others who spoke in it. */
+  readonly caller?: string;
+  readonly speakers?: readonly Speaker[];
+  /** How often this very action has already happened, or may have. */
+  readonly repeats: number;
+  /** The identical call, with no known outcome, whose idempotency key this one has. */
+  readonly retryOf?: CallId;
   /** Why it needs approval, or why its outcome is unknown. */
   readonly reason?: string;
   /** For an approval: the rules that ask, who has approved, and who still must. */
@@ -48,7 +57,7 @@ function describe(
   const { request, requestId: id, callId, time: openedAt } = opened;
   const { facts, verdict } =
     request.kind === 'approval' ? request.proposal : present(call.intent, 'intent').proposal;
-  const { agent, tool, args, footprint } = facts;
+  const { agent, tool, args, footprint, caller, speakers, repeats = 0 } = facts;
   const common = {
     id,
     sessionId,
@@ -59,17 +68,22 @@ function describe(
     args,
     footprint,
     openedAt,
+    caller,
+    speakers,
+    repeats,
+    retryOf: call.retry?.retryOf,
   };
   if (request.kind === 'question') return { ...common, question: request.question };
   if (request.kind === 'unknown_outcome') {
-    const idempotencyKey = idempotencyKeyOf(opened.sessionId, callId);
+    const idempotencyKey = keyOf(opened.sessionId, call);
     return { ...common, reason: request.reason, idempotencyKey, evidence: call.evidence };
   }
   const approval = present(call.approval, 'approval');
   const approvers = approval.approvals.map(({ by }) => by);
+  const again = call.lapsed && `This asks again because ${call.lapsed}.`;
   return {
     ...common,
-    reason: verdict.reason,
+    reason: [verdict.reason, again].filter(Boolean).join(' ') || undefined,
     rules: verdict.rules,
     approvers,
     needs: unmetQuorums(approval),

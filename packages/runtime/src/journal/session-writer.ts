@@ -27,6 +27,12 @@ export interface Stamp {
   readonly branch?: string;
 }
 
+/** What is kept of an event that the application has made itself. */
+type Minted = Pick<RuntimeEvent, 'v' | 'id' | 'time'>;
+
+/** Less than this is the clock's ordinary drift. */
+const MIN_CLOCK_STEP_MS = 1000;
+
 /** Someone who waits for a commit, and what they add to it on a condition. */
 interface Waiter {
   readonly event?: RuntimeEvent;
@@ -72,6 +78,7 @@ export class SessionWriter {
 
   readonly #store: SessionStore;
   readonly #providers: Providers;
+  readonly #clockOffset = Date.now() - performance.now();
   #tail: JournalRecord | undefined;
   #queued: RuntimeEvent[] = [];
   #waiters: Waiter[] = [];
@@ -101,7 +108,7 @@ export class SessionWriter {
     return this.#failure ? this.#queued : [];
   }
 
-  record(body: EventBody, minted?: Pick<RuntimeEvent, 'id' | 'time'>): RuntimeEvent {
+  record(body: EventBody, minted?: Minted): RuntimeEvent {
     if (this.#isReleased) throw new Error('Broken invariant: an event was recorded after its run.');
     checkReadable(body);
     const event = this.#stamped(body, minted);
@@ -186,13 +193,18 @@ export class SessionWriter {
   }
 
   /** Frozen, because callers are handed the same objects that the state is made of. */
-  #stamped(body: EventBody, minted?: Pick<RuntimeEvent, 'id' | 'time'>): RuntimeEvent {
+  #stamped(body: EventBody, minted?: Minted): RuntimeEvent {
     const { now, newId } = this.#providers;
-    const { id, time } = minted ?? { id: newId() as EventId, time: now() };
+    const { v, id, time } = minted ?? { v: EVENT_FORMAT, id: newId() as EventId, time: now() };
     const { sessionId } = this.state;
     const { invocationId, runId, turnId, branch } = this.stamp;
-    const v = EVENT_FORMAT;
-    return deepFreeze({ v, id, sessionId, invocationId, runId, turnId, branch, time, ...body });
+    const event = { v, id, sessionId, invocationId, runId, turnId, branch, time, ...body };
+    // An application's own clock has no monotonic twin to be compared with.
+    const clockStepMs =
+      now === Date.now ? Math.round(now() - performance.now() - this.#clockOffset) : 0;
+    return deepFreeze(
+      Math.abs(clockStepMs) < MIN_CLOCK_STEP_MS ? event : { ...event, clockStepMs },
+    );
   }
 
   #wait(terms: Omit<Waiter, 'resolve' | 'reject'>): Promise<boolean> {

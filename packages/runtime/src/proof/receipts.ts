@@ -2,19 +2,23 @@ import { clip, sha256 } from '@tollgate/toolset/internal';
 import type {
   CallId,
   EventId,
+  EventOf,
   Json,
   LeaseId,
   Outcome,
   Principal,
+  Proposal,
   RejectionReason,
+  RequestId,
   RuntimeEvent,
   SessionId,
+  Speaker,
   TurnId,
   Verdict,
 } from '@tollgate/types';
-import { isEffective } from '../state/fold-inbox.ts';
+import { isEffective, revivedBy } from '../state/fold-inbox.ts';
 import { fold } from '../state/fold.ts';
-import { emptyState, present } from '../state/state.ts';
+import { emptyState } from '../state/state.ts';
 import type { Call, SessionState } from '../state/state.ts';
 import { confirmationText } from '../state/wording.ts';
 
@@ -34,6 +38,16 @@ interface ReceiptInvocation {
   readonly resultDigest?: string;
 }
 
+/** One answer that a person gave about a call. `kind` is an open set. */
+interface ReceiptAnswer {
+  readonly requestId: RequestId;
+  readonly kind: 'approve' | 'edit' | 'deny' | 'reply' | 'settle';
+  readonly by: Principal;
+  readonly at: number;
+  /** False for one that came too late, and for an approval that the call did not start on. */
+  readonly hadEffect: boolean;
+}
+
 /** Who allowed one call, and what came of it. It is read from the signed journal. */
 export interface DecisionReceipt {
   readonly id: CallId;
@@ -49,12 +63,24 @@ export interface DecisionReceipt {
   readonly governance: {
     /** Missing if the call was rejected before the policy saw it. */
     readonly verdict?: Verdict;
+    /** Who made the turn's request, and the others who spoke in it. The verdict is for them all. */
+    readonly caller?: string;
+    readonly speakers?: readonly Speaker[];
+    /** Those on whose approval it last started. */
     readonly approvers: readonly Principal[];
+    /** Every answer, in order. Missing if there was none. */
+    readonly answers?: readonly ReceiptAnswer[];
     readonly editedBy?: Principal;
     readonly deniedBy?: Principal;
     readonly settledBy?: Principal;
     readonly rejection?: RejectionReason;
   };
+  /** How often this very action had already happened, or may have. */
+  readonly repeats: number;
+  /** The identical call, with no known outcome, whose idempotency key this one had. */
+  readonly retryOf?: CallId;
+  /** After a failure that proves nothing: the id with which a person can settle it. */
+  readonly settleId?: RequestId;
   readonly leaseIds: readonly LeaseId[];
   readonly invocations: readonly ReceiptInvocation[];
   readonly outcome:
@@ -77,19 +103,41 @@ function govern(draft: Draft, change: Partial<Draft['governance']>): Draft {
   return { ...draft, governance: { ...draft.governance, ...change } };
 }
 
+function decided(draft: Draft, { facts, verdict }: Proposal): Draft {
+  const { caller, speakers, repeats = 0 } = facts;
+  return govern({ ...draft, repeats }, { verdict, caller, speakers });
+}
+
+function withAnswer(draft: Draft, event: EventOf<'request_answered'>, isHeard: boolean): Draft {
+  const { requestId, by, sentAt: at, answer } = event;
+  const kind = answer.kind === 'approve' && answer.args !== undefined ? 'edit' : answer.kind;
+  const given = { requestId, kind, by, at, hadEffect: isHeard && kind !== 'approve' } as const;
+  return govern(draft, { answers: [...(draft.governance.answers ?? []), given] });
+}
+
+/** An approval has its effect when the call starts on it. */
+function withApprovalsUsed(draft: Draft, { approval }: Call): Draft {
+  const wasUsed = ({ requestId, by, at }: ReceiptAnswer): boolean =>
+    requestId === approval?.requestId &&
+    approval.approvals.some((one) => one.by === by && one.at === at);
+  const answers = draft.governance.answers?.map((answer) =>
+    wasUsed(answer) ? { ...answer, hadEffect: true } : answer,
+  );
+  return govern(draft, { answers });
+}
+
 function conclude(draft: Draft, outcome: Outcome, finishedAt: number): Draft {
   if (outcome.status === 'unknown') return { ...draft, outcome };
   const success = outcome.status === 'success';
   const result = success ? outcome.output : outcome.error;
   const resultPreview = clip(result, PREVIEW_CHARACTERS);
-  const last = present(draft.invocations.at(-1), 'invocation');
-  const finished =
-    last.finishedAt === undefined
-      ? { ...last, finishedAt, success, resultPreview, resultDigest: sha256(result) }
-      : last;
+  const ending = { finishedAt, success, resultPreview, resultDigest: sha256(result) };
+  // A retry that was found to have happened already has made no attempt.
+  const last = draft.invocations.at(-1);
+  const isOpen = last && last.finishedAt === undefined;
   return {
     ...draft,
-    invocations: draft.invocations.with(-1, finished),
+    invocations: isOpen ? draft.invocations.with(-1, { ...last, ...ending }) : draft.invocations,
     outcome: success ? { status: 'success', summary: resultPreview } : outcome,
   };
 }
@@ -98,6 +146,7 @@ const NOT_HAPPENED: Outcome = {
   status: 'failure',
   code: 'not_happened',
   error: 'It was found not to have happened.',
+  proven: true,
 };
 
 /** Adds what one event says of a call. The call is as the fold has it before that event. */
@@ -106,10 +155,7 @@ function amend(draft: Draft, event: RuntimeEvent, call: Call): Draft {
   switch (event.type) {
     case 'request_opened':
       if (event.request.kind !== 'approval') return led;
-      return govern(
-        { ...led, proposalId: event.requestId },
-        { verdict: event.request.proposal.verdict },
-      );
+      return decided({ ...led, proposalId: event.requestId }, event.request.proposal);
     case 'request_answered': {
       const { answer, by } = event;
       if (answer.kind === 'deny') return govern(led, { deniedBy: by });
@@ -122,11 +168,16 @@ function amend(draft: Draft, event: RuntimeEvent, call: Call): Draft {
         { settledBy: by },
       );
     }
-    case 'call_rejected':
+    case 'call_rejected': {
+      const { reason, message, proposal } = event;
+      const outcome = { status: 'failure', code: reason, error: message } as const;
       return govern(
-        { ...draft, outcome: { status: 'failure', code: event.reason, error: event.message } },
-        { rejection: event.reason, verdict: event.proposal?.verdict ?? draft.governance.verdict },
+        { ...(proposal ? decided(draft, proposal) : draft), outcome },
+        { rejection: reason },
       );
+    }
+    case 'call_retried':
+      return { ...led, retryOf: event.retryOf };
     case 'call_started': {
       const { lease, proposal, child, time } = event;
       const invocation = {
@@ -142,8 +193,10 @@ function amend(draft: Draft, event: RuntimeEvent, call: Call): Draft {
         outcome: { status: 'unknown', reason: 'It has started, and no outcome is recorded.' },
         childSessionId: child?.sessionId,
       };
-      const approvers = lease.grantedBy.kind === 'person' ? lease.grantedBy.approvers : [];
-      return govern(started, { verdict: proposal.verdict, approvers });
+      if (lease.grantedBy.kind === 'rule')
+        return govern(decided(started, proposal), { approvers: [] });
+      const { approvers } = lease.grantedBy;
+      return govern(withApprovalsUsed(decided(started, proposal), call), { approvers });
     }
     case 'call_observed':
       return { ...draft, observations: [...(draft.observations ?? []), event.observation] };
@@ -165,10 +218,31 @@ function amend(draft: Draft, event: RuntimeEvent, call: Call): Draft {
   }
 }
 
-function callConcerned(state: SessionState, event: RuntimeEvent): Call | undefined {
-  if ('callId' in event) return state.calls.get(event.callId);
-  const isAnswer = event.type === 'request_answered' && isEffective(state, event);
-  return isAnswer ? state.requests.get(event.requestId) : undefined;
+/** Adds what an event says of the calls that it concerns. The state is as it was before that event. */
+function amendAll(drafts: Map<CallId, Draft>, state: SessionState, event: RuntimeEvent): void {
+  const change = (callId: CallId, how: (draft: Draft) => Draft): void => {
+    const draft = drafts.get(callId);
+    if (draft) drafts.set(callId, how(draft));
+  };
+  if (event.type === 'request_answered') {
+    const call = state.requests.get(event.requestId);
+    if (!call) return;
+    const isHeard = isEffective(state, event);
+    change(call.part.id, (draft) =>
+      withAnswer(isHeard ? amend(draft, event, call) : draft, event, isHeard),
+    );
+    return;
+  }
+  const call = 'callId' in event ? state.calls.get(event.callId) : undefined;
+  if (call) change(call.part.id, (draft) => amend(draft, event, call));
+
+  // Whatever was started in the belief that this had not happened turns out to be a repeat.
+  const revived = event.type === 'late_result' ? revivedBy(state, event) : undefined;
+  if (!revived) return;
+  const alike = state.deeds.like(revived);
+  const since = alike.slice(alike.indexOf(state.deeds.latest(revived)) + 1);
+  for (const callId of new Set(since.map((deed) => deed.callId)))
+    change(callId, (draft) => ({ ...draft, repeats: draft.repeats + 1 }));
 }
 
 /** A receipt for each call that has been started or refused, in the model's order. */
@@ -180,9 +254,7 @@ export function receiptsOf(
   const drafts = new Map<CallId, Draft>();
   let asked: EventId[] = [];
   for (const event of events) {
-    const call = callConcerned(state, event);
-    if (call)
-      drafts.set(call.part.id, amend(present(drafts.get(call.part.id), 'receipt'), event, call));
+    amendAll(drafts, state, event);
     fold(state, event);
     if (event.type === 'turn_started') asked = state.turn?.opening ? [state.turn.opening.id] : [];
     if (event.type === 'user_message') asked.push(event.id);
@@ -198,12 +270,15 @@ export function receiptsOf(
         proposalId: part.id,
         inputs: [...asked, event.id],
         governance: { approvers: [] },
+        repeats: 0,
         leaseIds: [],
         invocations: [],
       });
     }
   }
   return [...drafts.values()].flatMap(({ outcome, ...draft }) =>
-    outcome ? [{ ...draft, outcome }] : [],
+    outcome
+      ? [{ ...draft, outcome, settleId: state.calls.get(draft.id)?.unproven?.requestId }]
+      : [],
   );
 }

@@ -1,5 +1,5 @@
 import type { Policy } from '@tollgate/toolset';
-import { DOUBT_RULE_PREFIX } from '@tollgate/toolset/internal';
+import { isGateRule } from '@tollgate/toolset/internal';
 import type {
   CallFacts,
   CallId,
@@ -26,9 +26,9 @@ function proposalIn(event: RuntimeEvent): Proposal | undefined {
     : undefined;
 }
 
-/** A verdict's force. Asking because of an unknown outcome was the gate's doing, not the policy's. */
+/** A verdict's force. Asking about a repeat or an unknown outcome was the gate's doing, not the policy's. */
 function forceOf({ decision, rules, quorums = [] }: Verdict): string {
-  if (rules.every((rule) => rule.startsWith(DOUBT_RULE_PREFIX))) return 'allow';
+  if (decision === 'ask' && rules.every(isGateRule)) return 'allow';
   const needs = quorums.map(({ approvers, role }) => JSON.stringify([approvers, role]));
   return [decision, ...new Set(needs.sort())].join();
 }

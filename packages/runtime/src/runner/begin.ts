@@ -8,10 +8,11 @@ import { NOTHING_ATTACHED } from '../media/attachments.ts';
 import { executionToContinue } from '../sessions/continuation.ts';
 import type { Setup } from '../setup/setup.ts';
 import { isDue } from '../state/due.ts';
-import { isFinal, openTurn } from '../state/state.ts';
+import { hasNextTurn, isFinal, openTurn } from '../state/state.ts';
 import type { SessionState, Turn } from '../state/state.ts';
 import type { Invocation } from './invocation.ts';
 import { ancestryOf } from './lineage.ts';
+import type { Ancestry } from './lineage.ts';
 import { isResume } from './request.ts';
 import { suppliedHistory } from './supplied-history.ts';
 
@@ -70,7 +71,7 @@ export function turnRepeated(state: SessionState, invocation: Invocation): Turn 
     );
   }
   // A message that missed the last run opens the next turn.
-  if (!same && !openTurn(state) && state.steering.size > 0) return undefined;
+  if (!same && !openTurn(state) && hasNextTurn(state)) return undefined;
   if (!state.turn) throw sessionNotFound(state.sessionId);
   return same ?? state.turn;
 }
@@ -113,14 +114,24 @@ function recordRunStart(
   });
 }
 
-function termsOf(state: SessionState, invocation: Invocation, { agents }: Setup): TurnTerms {
+function termsOf(
+  state: SessionState,
+  invocation: Invocation,
+  { speakers }: Ancestry,
+  { agents }: Setup,
+): TurnTerms {
   const { request, output, delegation, agent } = invocation;
   // A turn that a stray message opens has no request of its own, so it keeps the last one's bounds.
   const earlier = isResume(request) ? state.turn?.terms : undefined;
+  const authority =
+    request.authority?.caller === undefined && earlier ? earlier : request.authority;
+  const voices = [...(delegation?.speakers ?? speakers ?? [])];
   return {
     source: earlier?.source ?? request.source,
     requestDigest: digestOfRequest(invocation),
-    caller: request.authority?.caller ?? earlier?.caller,
+    caller: authority?.caller,
+    roles: authority?.roles,
+    speakers: voices.length > 0 ? voices : undefined,
     conversationId: request.conversationId ?? earlier?.conversationId,
     runtimeInstanceId: request.runtimeInstanceId ?? earlier?.runtimeInstanceId,
     orchestration: request.orchestration ?? earlier?.orchestration,
@@ -172,13 +183,17 @@ export async function beginTurn(
 
   // From here on nothing is awaited, so the turn and its message are stored together or not at all.
   writer.stamp = stamp;
-  writer.record({ type: 'turn_started', terms: termsOf(state, invocation, setup), inherits });
+  writer.record({
+    type: 'turn_started',
+    terms: termsOf(state, invocation, ancestry, setup),
+    inherits,
+  });
   if (!invocation.isDeferred) recordRunStart(writer, invocation, setup);
   if (messages.length > 0) writer.record({ type: 'history_supplied', from: 'request', messages });
   if (ancestry.notice)
     writer.record({ type: 'notice', about: 'earlier_actions', text: ancestry.notice });
   // A message that is only sent again is older than those that wait, so the loop delivers them later.
-  for (const [steeringId, text] of ancestry.corrections ? [] : state.steering)
+  for (const [steeringId, { text }] of ancestry.corrections ? [] : state.steering)
     writer.record({ type: 'user_message', text, steeringId });
   const message = openingOf(invocation, ancestry.opening);
   if (message) writer.record(message, request.initialRuntimeEvent);

@@ -1,23 +1,36 @@
-import { TollgateError } from '@tollgate/types';
+import { InvocationId, TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
 import { parseOption } from '@tollgate/types/internal';
 import { deliverIfUnheld, send } from '../inbox/send.ts';
+import type { Letter } from '../inbox/send.ts';
 import { SendingOptions } from '../inbox/steering.ts';
 import { MAIN_AGENT } from '../setup/agents.ts';
 import type { Setup } from '../setup/setup.ts';
 import { openTurn } from '../state/state.ts';
+import type { SessionState } from '../state/state.ts';
 import { idsOf } from './ids.ts';
 import { invoke } from './invoke.ts';
 import { checkRequest } from './request.ts';
 
-/** A holder stops when it reads the cancel. With none, the turn is wound down here and now. */
+const CancelOptions = SendingOptions.extend({ invocationId: InvocationId.optional() });
+
+/**
+ * A holder stops when it reads the cancel. With none, the turn is wound down here and now. `starting`
+ * is an invocation that this process has been asked to run, and may not have recorded yet.
+ */
 export async function cancel(
   setup: Setup,
   sessionId: SessionId,
   options: unknown = {},
+  starting?: InvocationId,
 ): Promise<void> {
-  const { by, idempotencyKey } = parseOption(SendingOptions, options, 'request_invalid', []);
-  await send(setup, sessionId, () => ({ type: 'cancel_requested', by }), idempotencyKey);
+  const given = parseOption(CancelOptions, options, 'request_invalid', []);
+  const write = (seen: SessionState): Letter => {
+    const isRecorded = [...seen.turns.values()].some((one) => one.invocationId === starting);
+    const cancels = given.invocationId ?? (isRecorded || openTurn(seen) ? undefined : starting);
+    return { type: 'cancel_requested', by: given.by, cancels };
+  };
+  await send(setup, sessionId, write, given.idempotencyKey);
   const state = await deliverIfUnheld(setup, sessionId);
   const turn = state && openTurn(state);
   if (!turn?.cancelRequested || turn.terms.delegatedBy) return;

@@ -15,10 +15,10 @@ export async function runChild(
 ): Promise<SubagentResult> {
   const { setup, turn } = parent;
   const { sessionId, agent, task, lineage, callId, inherits, capability, budget } = child;
-  const { source, caller, runtimeInstanceId, orchestration } = turn.terms;
+  const { source, caller, roles, runtimeInstanceId, orchestration } = turn.terms;
   // With a fixed invocation id, doing this again resumes the child, or returns its result.
   const invocationId = callId as string as InvocationId;
-  const authority = { caller, credential: parent.request.authority?.credential };
+  const authority = { caller, roles, credential: parent.request.authority?.credential };
   const executionId = parent.borrowedLease && parent.executionId;
   const checked = checkRequest({
     text: task,
@@ -40,7 +40,12 @@ export async function runChild(
   const { result, state } = await invoke(
     setup,
     sessionId,
-    { ...checked, stamp, agent, delegation: { callId, inherits, executionId } },
+    {
+      ...checked,
+      stamp,
+      agent,
+      delegation: { callId, inherits, executionId, speakers: turn.speakers },
+    },
     {
       startedAt: setup.now(),
       signals: [parent.signal],

@@ -86,14 +86,14 @@ export async function runFlow(flow: AgentFlow, execution: Execution): Promise<En
       await run.catchUp();
       const waiting = [...state.steering].filter(([id]) => !leased.has(id));
       for (const [id] of waiting) leased.add(id);
-      return waiting.map(([id, text]) => ({ id, text }));
+      return waiting.map(([id, { text }]) => ({ id, text }));
     },
     ackSteering: (messages) =>
       alone(async () => {
         checkNoCallsOpen();
         for (const { id } of messages) {
           const steeringId = id as EventId;
-          const text = state.steering.get(steeringId);
+          const text = state.steering.get(steeringId)?.text;
           if (leased.delete(id) && text !== undefined)
             writer.record({ type: 'user_message', text, steeringId });
         }

@@ -23,7 +23,7 @@ const hasTool = ({ dispatcher }: Agent, name: string): boolean =>
 /** Whether a run would go on to start, rerun or reconcile the call, and so needs its tool. */
 function needsItsTool(call: Call, isSteered: boolean): boolean {
   if (call.phase === 'started') return call.request?.request.kind !== 'unknown_outcome';
-  if (isSteered || call.approval?.denial) return false;
+  if (isSteered || call.denial) return false;
   // A name that the model made up is the gate's to refuse.
   const wasPrepared = (call.proposal ?? call.edit) !== undefined;
   return wasPrepared || call.turn.terms.tools?.includes(call.part.name) === true;

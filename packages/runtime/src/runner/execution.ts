@@ -5,8 +5,7 @@ import type {
   ToolSpec,
   TraceSpan,
 } from '@tollgate/ports';
-import { Gate } from '@tollgate/toolset';
-import { narrow } from '@tollgate/toolset/internal';
+import { narrow, StatelessGate } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Budget } from '@tollgate/types';
 import { tightest } from '../loop/budget.ts';
@@ -27,7 +26,7 @@ export interface Execution {
   readonly instructionsDigest: string;
   readonly capability: Capability;
   readonly budget: Budget;
-  readonly gate: Gate;
+  readonly gate: StatelessGate;
   readonly tools: readonly ToolSpec[];
   readonly overheadTokens: number;
   readonly renderer: MediaRenderer;
@@ -80,7 +79,7 @@ export async function openExecution(
   const { capability, budget } = rightsOf(run, agent);
   const resolvePath = (path: string): Promise<string> =>
     sessions.workspace.resolve(run.aftermath(), path);
-  const gate = new Gate({
+  const gate = new StatelessGate({
     agent: name,
     dispatcher: agent.dispatcher,
     policy,

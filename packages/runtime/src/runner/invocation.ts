@@ -6,6 +6,7 @@ import type {
   Inheritance,
   RuntimeEvent,
   SessionId,
+  Speaker,
 } from '@tollgate/types';
 import type { Stamp } from '../journal/session-writer.ts';
 import type { Attached } from '../media/attachments.ts';
@@ -29,6 +30,7 @@ export interface Invocation {
   readonly delegation?: {
     readonly callId: CallId;
     readonly inherits: Inheritance;
+    readonly speakers: readonly Speaker[];
     /** The parent's, if it works on borrowed rights: the child has no others. */
     readonly executionId: ExecutionId | undefined;
   };

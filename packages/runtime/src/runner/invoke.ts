@@ -54,11 +54,7 @@ export async function invoke(
   const { state } = writer;
   writer.onDurable = listener;
 
-  // What was sent before this request belongs before it. A cancel sent since is meant for it.
-  const firstNew = unread.findIndex(
-    ({ type, sentAt }) => type === 'cancel_requested' && sentAt >= startedAt,
-  );
-  writer.take(firstNew === -1 ? unread : unread.slice(0, firstNew));
+  writer.take(unread);
   let finished: Turn | undefined;
   try {
     await precondition?.(state);

@@ -1,8 +1,9 @@
 import { TollgateError } from '@tollgate/types';
-import type { EventOf, Inheritance, Message } from '@tollgate/types';
+import type { EventOf, Inheritance, Message, Speaker } from '@tollgate/types';
 import type { SessionStore } from '../journal/session-store.ts';
 import { actionLines, inheritanceOf } from '../state/actions.ts';
 import { entriesAfter, rewindsOf } from '../state/rewind.ts';
+import { voicesOf } from '../state/speakers.ts';
 import type { SessionState } from '../state/state.ts';
 import type { CheckedRequest } from './request.ts';
 
@@ -17,6 +18,8 @@ export interface Ancestry {
   readonly opening?: EventOf<'user_message'>;
   /** For a retry with no new message: the corrections that came after the old one. */
   readonly corrections?: readonly EventOf<'user_message'>[];
+  /** Unless it has a new message: whose words the turn acts on again. */
+  readonly speakers?: readonly Speaker[];
   /** Going back does not undo an action, so the model is told of those that it no longer sees. */
   readonly notice?: string;
 }
@@ -24,7 +27,7 @@ export interface Ancestry {
 export async function ancestryOf(
   store: SessionStore,
   own: SessionState,
-  { lineage, text, voiceAudio }: CheckedRequest,
+  { lineage, text, voiceAudio, authority }: CheckedRequest,
 ): Promise<Ancestry> {
   const [rewind] = rewindsOf(lineage);
   if (!rewind) return { messages: [] };
@@ -63,6 +66,7 @@ export async function ancestryOf(
     inherits: state === own ? undefined : inheritanceOf(state),
     opening: rewind.kind === 'retry' ? turn.opening : undefined,
     corrections: rewind.kind === 'retry' && !(text ?? voiceAudio) ? turn.corrections : undefined,
+    speakers: (text ?? voiceAudio) ? undefined : voicesOf(turn, authority?.caller),
     notice: actions.length > 0 ? [warning, ...actions].join('\n') : undefined,
   };
 }

@@ -21,6 +21,7 @@ import { Name, Text, UserText } from '../setup/text.ts';
 import { rewindsOf } from '../state/rewind.ts';
 
 const MAX_QUOTES = 100;
+const MAX_ROLES = 1000;
 const MAX_ATTACHMENTS = 8;
 const MAX_ATTACHED_BYTES = 50 * 1024 * 1024;
 const MAX_VOICE_BYTES = 16 * 1024 * 1024;
@@ -36,8 +37,12 @@ export interface RunRequest<Output extends Schema | undefined = Schema | undefin
   readonly turnId?: string;
   /** Defaults to `api`. */
   readonly source?: InvocationSource;
-  /** Policies see `caller`. The credential goes to the session factory once, and is never stored. */
-  readonly authority?: { readonly caller?: string; readonly credential?: Credential | string };
+  /** Policies see `caller` and `roles`. The credential goes to the session factory once, and is never stored. */
+  readonly authority?: {
+    readonly caller?: string;
+    readonly roles?: readonly string[];
+    readonly credential?: Credential | string;
+  };
   readonly conversationId?: string;
   readonly runtimeInstanceId?: string;
   /** A label that every event of the turn carries. */
@@ -120,7 +125,11 @@ const RequestShape = z.strictObject({
   turnId: TurnId.optional(),
   source: InvocationSource.default('api'),
   authority: z
-    .strictObject({ caller: Name.optional(), credential: credential.optional() })
+    .strictObject({
+      caller: Name.optional(),
+      roles: z.array(Name).max(MAX_ROLES).optional(),
+      credential: credential.optional(),
+    })
     .optional(),
   conversationId: ConversationId.optional(),
   runtimeInstanceId: RuntimeInstanceId.optional(),

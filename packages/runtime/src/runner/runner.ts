@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import { TollgateError } from '@tollgate/types';
 import { codeOf, messageOf, OptionError } from '@tollgate/types/internal';
-import type { Failure } from '@tollgate/types';
+import type { Failure, InvocationId, SessionId } from '@tollgate/types';
 import { readAttachments } from '../media/attachments.ts';
 import { NO_MODEL_MESSAGE } from '../sessions/absent.ts';
 import { MAIN_AGENT } from '../setup/agents.ts';
 import type { Setup } from '../setup/setup.ts';
-import { openTurn } from '../state/state.ts';
+import { hasNextTurn, openTurn } from '../state/state.ts';
 import { drainingFailure } from './context.ts';
 import { checkEquipped, Unequipped } from './equipment.ts';
 import { idsOf } from './ids.ts';
@@ -21,6 +21,7 @@ import { submit } from './submit.ts';
 import type { Submission } from './submit.ts';
 
 type Checked = Pick<Invocation, 'request' | 'output' | 'attached'>;
+type Ids = ReturnType<typeof idsOf>;
 type Hooks = Pick<Circumstances, 'listener' | 'precondition'>;
 
 /** Runs requests on a setup, and knows which are in progress. */
@@ -28,6 +29,8 @@ export class Runner {
   readonly #setup: Setup;
   readonly #closing = new AbortController();
   readonly #running = new Set<Promise<unknown>>();
+  /** The new turns that are being run, from the moment that they are asked for. */
+  readonly #asked = new Set<Ids>();
 
   constructor(setup: Setup) {
     this.#setup = setup;
@@ -39,6 +42,11 @@ export class Runner {
     return this.#closing.signal;
   }
 
+  /** The invocation that this process has been asked to begin in a session, recorded yet or not. */
+  invocationIn(sessionId: SessionId): InvocationId | undefined {
+    return [...this.#asked].find((ids) => ids.sessionId === sessionId)?.stamp.invocationId;
+  }
+
   async run(request: RunRequest, hooks: Hooks = {}): Promise<RunResult> {
     if (this.#setup.draining.signal.aborted) throw drainingFailure();
     const result = await this.#track(() => this.#run(request, hooks));
@@ -48,7 +56,7 @@ export class Runner {
 
   submit(given: RunRequest): Promise<Submission> {
     return this.#track(async () => {
-      const checked = await this.#preflight(given);
+      const checked = await this.#preflight(checkRequest(given));
       if (isResume(checked.request) || checked.request.voiceAudio) {
         const problem = 'a submission needs a message, and no voiceAudio, which is never stored.';
         throw new OptionError('request_invalid', ['text'], problem);
@@ -94,11 +102,10 @@ export class Runner {
   async #isOnlyReading(request: CheckedRequest): Promise<boolean> {
     if (!request.sessionId || !isResume(request)) return false;
     const state = await this.#setup.store.peek(request.sessionId);
-    return state.turn !== undefined && !openTurn(state) && state.steering.size === 0;
+    return state.turn !== undefined && !openTurn(state) && !hasNextTurn(state);
   }
 
-  async #preflight(given: RunRequest): Promise<Checked> {
-    const checked = checkRequest(given);
+  async #preflight(checked: Checked): Promise<Checked> {
     if (!this.#setup.hasModel && !(await this.#isOnlyReading(checked.request)))
       throw new TollgateError('model_not_configured', NO_MODEL_MESSAGE);
     const attached = await readAttachments(checked.request);
@@ -109,36 +116,37 @@ export class Runner {
   async #run(given: RunRequest, hooks: Hooks): Promise<RunResult> {
     const setup = this.#setup;
     const startedAt = setup.now();
-    const refuse = (request: RunRequest, failure: Failure): RunResult => {
-      const { sessionId, stamp } = idsOf(setup, request);
+    let ids: Ids | undefined;
+    const refuse = (failure: Failure): RunResult => {
+      const { sessionId, stamp } = ids ?? idsOf(setup, { ...given });
       return unrecordedFailure(sessionId, stamp, failure, { startedAt, finishedAt: setup.now() });
     };
 
-    let checked: Checked;
+    let checked: Checked | undefined;
     try {
-      checked = await this.#preflight(given);
-    } catch (error) {
-      const code = codeOf(error);
-      return refuse({ ...given }, { class: 'preflight', code, message: messageOf(error) });
-    }
-    const request = checked.request as RunRequest;
-    const { abortSignal } = request;
-    if (abortSignal?.aborted)
-      return refuse(request, { class: 'aborted', message: 'The run was aborted before it began.' });
+      const parsed = checkRequest(given);
+      ids = idsOf(setup, parsed.request as RunRequest);
+      if (!isResume(parsed.request)) this.#asked.add(ids);
+      checked = await this.#preflight(parsed);
+      const { abortSignal } = checked.request;
+      if (abortSignal?.aborted)
+        return refuse({ class: 'aborted', message: 'The run was aborted before it began.' });
 
-    const { sessionId, stamp } = idsOf(setup, request);
-    const signals = [this.#closing.signal, ...(abortSignal ? [abortSignal] : [])];
-    const invocation = { ...checked, stamp, agent: MAIN_AGENT };
-    const precondition: Hooks['precondition'] = async (state) => {
-      await hooks.precondition?.(state);
-      await checkEquipped(setup, state, invocation);
-    };
-    try {
+      const signals = [this.#closing.signal, ...(abortSignal ? [abortSignal] : [])];
+      const invocation = { ...checked, stamp: ids.stamp, agent: MAIN_AGENT };
+      const precondition: Hooks['precondition'] = async (state) => {
+        await hooks.precondition?.(state);
+        await checkEquipped(setup, state, invocation);
+      };
       const circumstances = { startedAt, signals, ...hooks, precondition };
-      return (await invoke(setup, sessionId, invocation, circumstances)).result;
+      return (await invoke(setup, ids.sessionId, invocation, circumstances)).result;
     } catch (error) {
+      if (!checked)
+        return refuse({ class: 'preflight', code: codeOf(error), message: messageOf(error) });
       if (!(error instanceof Unequipped)) throw error;
-      return refuse(request, { class: error.code, message: error.message });
+      return refuse({ class: error.code, message: error.message });
+    } finally {
+      if (ids) this.#asked.delete(ids);
     }
   }
 }

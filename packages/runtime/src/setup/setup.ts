@@ -5,6 +5,7 @@ import { EventId } from '@tollgate/types';
 import { OptionError, parseOption } from '@tollgate/types/internal';
 import { customAlphabet } from 'nanoid';
 import { z } from 'zod';
+import { Fence } from '../calls/fence.ts';
 import { memoryJournal } from '../journal/memory-journal.ts';
 import { SessionStore } from '../journal/session-store.ts';
 import type { Providers } from '../journal/session-writer.ts';
@@ -22,6 +23,7 @@ const randomId = customAlphabet('0123456789abcdefghijklmnopqrstuvwxyz', 20);
 export interface Setup
   extends Providers, Pick<RuntimeOptions, 'network' | 'flow' | 'onWaiting' | 'preflight'> {
   readonly store: SessionStore;
+  readonly fence: Fence;
   readonly agents: ReadonlyMap<string, Agent>;
   readonly policy: Policy;
   readonly prices: ReadonlyMap<string, Price>;
@@ -83,11 +85,13 @@ export function setUp(options: RuntimeOptions): Setup {
   const tools = new Set(
     [...agents.values()].flatMap(({ dispatcher }) => dispatcher.catalog.entries),
   );
+  const journal = options.journal ?? memoryJournal();
   return {
     agents,
     prices,
     policy: compilePolicy(options, { tools: [...tools], agents: [...agents.keys()] }),
-    store: new SessionStore(options.journal ?? memoryJournal()),
+    store: new SessionStore(journal),
+    fence: new Fence(journal),
     sessionFactory: options.sessionFactory ?? localSessionFactory(agents, options),
     hasModel: (options.model ?? options.sessionFactory ?? flow) !== undefined,
     draining: new AbortController(),

@@ -1,5 +1,5 @@
-import { clip } from '@tollgate/toolset/internal';
-import type { Inheritance } from '@tollgate/types';
+import { clip, idempotencyKeyOf } from '@tollgate/toolset/internal';
+import type { Inheritance, Json, SessionId } from '@tollgate/types';
 import type { Call, SessionState } from './state.ts';
 
 /** A call in one line, with the arguments that it ran with. */
@@ -13,6 +13,16 @@ export function acts({ intent }: Call): boolean {
   return effect !== undefined && effect !== 'read' && effect !== 'interact';
 }
 
+/** The key that a downstream service sees. A retry has that of the call which it retries. */
+export function keyOf(sessionId: SessionId, { part, retry }: Call): string {
+  return retry?.idempotencyKey ?? idempotencyKeyOf(sessionId, part.id);
+}
+
+/** What all attempts under a call's key have observed, oldest first. */
+export function observationsOf({ retry, observations }: Call): readonly Json[] {
+  return retry ? [...retry.observations, ...observations] : observations;
+}
+
 /** One line for each action that was started, so that a model which cannot see them is told. */
 export function actionLines(calls: Iterable<Call>): string[] {
   return [...calls].filter(acts).map((call) => {
@@ -23,6 +33,6 @@ export function actionLines(calls: Iterable<Call>): string[] {
   });
 }
 
-export function inheritanceOf({ tainted, doubts }: SessionState): Inheritance {
-  return { tainted, doubts: [...doubts.values()] };
+export function inheritanceOf({ tainted, doubts, deeds }: SessionState): Inheritance {
+  return { tainted, doubts: [...doubts.values()], deeds: deeds.all() };
 }

@@ -1,5 +1,5 @@
 import type { Ending } from '@tollgate/types';
-import { isFinal } from './state.ts';
+import { hasNextTurn, isFinal } from './state.ts';
 import type { SessionState } from './state.ts';
 
 /** Failures that say nothing about the turn, only that this process could not go on with it now. */
@@ -14,15 +14,19 @@ const INTERRUPTIONS = [
 export const isInterruption = (failureClass: string): boolean =>
   INTERRUPTIONS.includes(failureClass);
 
+export const isAborted = (ending: Ending | undefined): boolean =>
+  ending?.status === 'failed' && ending.failure.terminalStatus === 'aborted';
+
 /**
  * Whether a run would have something to do, leaving its children aside. `ending` is one that is
  * about to be recorded. A provider's failure is not retried unasked: it has had its retries.
  */
-export function isDue({ turn, steering }: SessionState, ending?: Ending): boolean {
+export function isDue(state: SessionState, ending?: Ending): boolean {
+  const { turn } = state;
   if (!turn) return false;
   const last = ending ?? turn.ended?.ending;
   if (!last) return true;
-  if (isFinal(last)) return steering.size > 0 && !turn.terms.delegatedBy;
+  if (isFinal(last)) return hasNextTurn(state) && !isAborted(ending) && !turn.terms.delegatedBy;
   if (turn.cancelRequested) return true;
   if (last.status === 'failed' && isInterruption(last.failure.class)) return true;
   return !ending && turn.ended?.hasNews === true;

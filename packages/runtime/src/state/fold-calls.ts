@@ -1,5 +1,7 @@
 import type { EventId, EventOf, Inheritance, Outcome, ToolImageReference } from '@tollgate/types';
+import { acts, keyOf, observationsOf } from './actions.ts';
 import { append, entryWithMedia } from './history.ts';
+import { requestIdFor } from './request.ts';
 import { addSpending } from './spending.ts';
 import { present } from './state.ts';
 import type { Call, CallResult, SessionState } from './state.ts';
@@ -15,8 +17,9 @@ type CallEvent = EventOf<
   | 'call_finished'
 >;
 
-export function inherit(state: SessionState, { tainted, doubts }: Inheritance): void {
+export function inherit(state: SessionState, { tainted, doubts, deeds = [] }: Inheritance): void {
   state.tainted ||= tainted;
+  for (const deed of deeds) state.deeds.put(deed);
   // A child hands back those that it was given, which may have been settled here meanwhile.
   for (const doubt of doubts)
     if (!state.requests.has(doubt.requestId)) state.doubts.set(doubt.requestId, doubt);
@@ -27,6 +30,7 @@ function giveResult(state: SessionState, call: Call, given: CallResult): void {
   if (call.phase === 'done')
     throw new Error(`Broken invariant: the call ${call.part.id} has two results.`);
   call.phase = 'done';
+  call.deniable = [];
   call.result = { ...given, text: withEdit(call.edit?.arguments, given.text) };
   if (--state.unfinishedCalls > 0) return;
   for (const { part, turn, result } of state.step) {
@@ -44,7 +48,9 @@ export function finishCall(
   outcome: Outcome,
   images: readonly ToolImageReference[] = [],
 ): void {
-  const { callId, attempt, untrusted } = present(call.intent, 'intent');
+  // A retry that is found to have happened already has no intent of its own.
+  const { untrusted = false } = present(call.intent ?? call.retry, 'intent');
+  const [callId, attempt] = [call.part.id, call.intent?.attempt ?? 0];
   state.tainted ||= untrusted;
   call.turn.images.push(...images.map((reference) => ({ callId, attempt, reference })));
   call.turn.mayHaveBlobs ||= images.length > 0;
@@ -56,8 +62,16 @@ export function finishCall(
   });
 }
 
+/** Records what has been found out about a call's last attempt to act, if it made one. */
+export function settleDeed(state: SessionState, { deeds }: Call, happened: boolean): void {
+  const deed = deeds.at(-1);
+  if (deed) state.deeds.settle(deed, happened);
+}
+
 /** The attempt is known not to have happened. Its approval is spent, so the gate starts afresh. */
-export function resetCall(call: Call): void {
+export function resetCall(state: SessionState, call: Call): void {
+  settleDeed(state, call, false);
+  call.lapsed = undefined;
   call.phase = 'pending';
   call.approval = undefined;
   call.evidence = undefined;
@@ -75,6 +89,8 @@ function openRequest(state: SessionState, call: Call, event: EventOf<'request_op
         proposal: request.proposal,
         approvals: request.editedBy ? [request.editedBy] : [],
       };
+      call.deniable = [...call.deniable, event];
+      call.denial = undefined;
       if (call.edit) call.edit.consent = undefined;
       break;
     case 'question':
@@ -85,6 +101,46 @@ function openRequest(state: SessionState, call: Call, event: EventOf<'request_op
       state.doubts.set(requestId, { requestId, tool, writes: footprint.writes });
     }
   }
+}
+
+function startCall(state: SessionState, call: Call, event: EventOf<'call_started'>): void {
+  const { turn } = call;
+  const { callId, attempt, proposal } = event;
+  const isRerun = call.phase === 'started';
+  if (!call.intent) turn.spent = addSpending(turn.spent, { toolCalls: 1 });
+  call.phase = 'started';
+  call.intent = event;
+  call.proposal = proposal;
+  if (call.edit) call.edit.consent = undefined;
+  call.holder = turn.run?.holder;
+  call.request = undefined;
+  call.deniable = [];
+  if (isRerun || !acts(call)) return;
+  const { argsHash, givenHash, facts } = proposal;
+  const hashes = givenHash === undefined ? [argsHash] : [argsHash, givenHash];
+  const deed = { callId, attempt, tool: facts.tool, hashes, stands: true };
+  call.deeds.push(deed);
+  state.deeds.put(deed);
+}
+
+/** An action that reports no success may have happened all the same, unless that is disproved. */
+function doubtDeed(state: SessionState, call: Call, event: EventOf<'call_finished'>): void {
+  const { outcome, callId, sessionId, violation } = event;
+  const deed = call.deeds.at(-1);
+  // A pending call's attempt has been found not to have happened, and it made no other.
+  if (!deed || call.phase !== 'started' || outcome.status === 'success') return;
+  if (outcome.status === 'failure' && outcome.proven) return state.deeds.settle(deed, false);
+  const { args, effect } = present(call.intent, 'intent').proposal.facts;
+  if (effect !== 'external' || violation !== undefined) return;
+
+  const idempotencyKey = keyOf(sessionId, call);
+  const retry = { retryOf: callId, idempotencyKey, args, observations: observationsOf(call) };
+  state.deeds.put({ ...deed, unsure: { retry, ended: outcome.status === 'failure' } });
+  if (outcome.status !== 'failure') return;
+  const requestId = requestIdFor(sessionId, `failure of ${callId}`);
+  const request = { kind: 'unknown_outcome', reason: outcome.error } as const;
+  call.unproven = { ...event, type: 'request_opened', requestId, request };
+  state.requests.set(requestId, call);
 }
 
 export function foldCallEvent(state: SessionState, event: CallEvent): void {
@@ -101,25 +157,24 @@ export function foldCallEvent(state: SessionState, event: CallEvent): void {
         isError: true,
       });
     case 'call_started':
-      if (!call.intent) turn.spent = addSpending(turn.spent, { toolCalls: 1 });
-      call.phase = 'started';
-      call.intent = event;
-      call.proposal = event.proposal;
-      if (call.edit) call.edit.consent = undefined;
-      call.holder = turn.run?.holder;
-      call.request = undefined;
+      return startCall(state, call, event);
+    case 'call_retried':
+      call.retry = event;
+      call.proposal = undefined;
+      for (const deed of event.revised) state.deeds.put(deed);
       return;
     case 'call_observed':
       call.observations.push(event.observation);
       return;
     case 'call_reconciled':
-      if (!event.happened) resetCall(call);
+      if (!event.happened) resetCall(state, call);
       return;
     case 'call_finished':
       if (event.child) {
         turn.spent = addSpending(turn.spent, event.child.spent);
         inherit(state, event.child.inherits);
       }
+      doubtDeed(state, call, event);
       return finishCall(state, call, event.id, event.outcome, event.images);
   }
 }

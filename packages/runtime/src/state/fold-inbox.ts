@@ -1,22 +1,21 @@
 import { unmetQuorums } from '@tollgate/toolset/internal';
-import type { EventId } from '@tollgate/types';
+import type { Deed, EventId, InvocationId } from '@tollgate/types';
 import type { InboxEntry } from '@tollgate/types/internal';
 import { callText } from './actions.ts';
-import { finishCall, resetCall } from './fold-calls.ts';
-import { refusalOf, requestHashOf } from './request.ts';
+import { finishCall, resetCall, settleDeed } from './fold-calls.ts';
+import { addressed, refusalOf, requestHashOf } from './request.ts';
+import { hear } from './speakers.ts';
 import { openTurn, present } from './state.ts';
 import type { Call, SessionState } from './state.ts';
-import { confirmationText, settlementText } from './wording.ts';
+import { confirmationText, lateSuccessText, settlementText } from './wording.ts';
 
 type Answered = Extract<InboxEntry, { type: 'request_answered' }>;
+type LateResult = Extract<InboxEntry, { type: 'late_result' }>;
 
 /** Whether an answer takes effect. One can be stored in good faith just as its request closes. */
 export function isEffective(state: SessionState, entry: Answered): boolean {
   if (refusalOf(state, entry)) return false;
-  return (
-    entry.requestHash ===
-    requestHashOf(present(state.requests.get(entry.requestId)?.request, 'request'))
-  );
+  return entry.requestHash === requestHashOf(present(addressed(state, entry), 'request'));
 }
 
 function approve(call: Call, { by, sentAt }: Answered, editedArguments: string | undefined): void {
@@ -26,6 +25,8 @@ function approve(call: Call, { by, sentAt }: Answered, editedArguments: string |
     const shown = approval.proposal;
     call.edit = { arguments: editedArguments, by, consent: { ...consent, shown } };
     call.proposal = undefined;
+    call.retry = undefined;
+    call.lapsed = undefined;
     call.approval = undefined;
     call.request = undefined;
     return;
@@ -44,12 +45,16 @@ function foldAnswer(state: SessionState, entry: Answered, eventId: EventId): voi
       answer.args === undefined ? undefined : JSON.stringify(answer.args),
     );
   }
+  const { request } = present(addressed(state, entry), 'request');
   call.request = undefined;
   switch (answer.kind) {
     case 'deny':
-      present(call.approval, 'approval').denial = { by, reason: answer.reason };
+      if (request.kind === 'approval')
+        call.denial = { by, reason: answer.reason, proposal: request.proposal };
+      call.deniable = [];
       break;
     case 'reply':
+      hear(call.turn, by);
       call.answers.push(answer.value);
       break;
     case 'settle': {
@@ -57,15 +62,51 @@ function foldAnswer(state: SessionState, entry: Answered, eventId: EventId): voi
       const happened = answer.outcome === 'happened';
       if (call.phase === 'done') {
         call.settlement = settlementText(callText(call), happened, answer.result);
+        call.unproven = undefined;
         state.settlements.push(call.settlement);
+        // A person's word does not outweigh the handler's own report of success.
+        settleDeed(state, call, happened || call.evidence?.status === 'success');
       } else if (happened) {
         const output = confirmationText(answer.result);
         finishCall(state, call, eventId, { status: 'success', output });
       } else {
-        resetCall(call);
+        const hasSucceeded = call.evidence?.status === 'success';
+        resetCall(state, call);
+        if (hasSucceeded) settleDeed(state, call, true);
       }
     }
   }
+}
+
+function foldCancel(state: SessionState, cancels: InvocationId | undefined): void {
+  if (cancels !== undefined && cancels !== state.turn?.invocationId) {
+    state.cancelled.add(cancels);
+    return;
+  }
+  const turn = openTurn(state);
+  if (turn) turn.cancelRequested = true;
+  state.isHalted = true;
+}
+
+/** The deed that a late result shows to have happened, after it was found not to have. */
+export function revivedBy(
+  state: SessionState,
+  { callId, attempt, outcome }: LateResult,
+): Deed | undefined {
+  const deed = state.calls.get(callId)?.deeds.findLast((one) => one.attempt <= attempt);
+  return deed && outcome.status === 'success' && !state.deeds.latest(deed).stands
+    ? deed
+    : undefined;
+}
+
+function foldLateResult(state: SessionState, entry: LateResult): void {
+  const call = state.calls.get(entry.callId);
+  if (!call) return;
+  if (call.intent?.attempt === entry.attempt) call.evidence = entry.outcome;
+  const deed = revivedBy(state, entry);
+  if (!deed) return;
+  state.deeds.settle(deed, true);
+  state.settlements.push(lateSuccessText(callText(call)));
 }
 
 /** Applies an inbox entry, whether or not it has been moved into the journal yet. */
@@ -75,20 +116,17 @@ export function foldInboxEntry(state: SessionState, entry: InboxEntry, eventId: 
   if (state.turn?.ended && entry.type !== 'late_result') state.turn.ended.hasNews = true;
   switch (entry.type) {
     case 'steering_received':
-      state.steering.set(eventId, entry.text);
+      state.steering.set(eventId, entry);
+      state.isHalted = false;
       break;
-    case 'cancel_requested': {
-      const turn = openTurn(state);
-      if (turn) turn.cancelRequested = true;
+    case 'cancel_requested':
+      foldCancel(state, entry.cancels);
       break;
-    }
     case 'request_answered':
       if (isEffective(state, entry)) foldAnswer(state, entry, eventId);
       else state.ignoredAnswers.add(entry.idempotencyKey);
       break;
-    case 'late_result': {
-      const call = state.calls.get(entry.callId);
-      if (call?.intent?.attempt === entry.attempt) call.evidence = entry.outcome;
-    }
+    case 'late_result':
+      foldLateResult(state, entry);
   }
 }

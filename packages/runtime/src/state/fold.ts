@@ -1,9 +1,11 @@
 import type { EventOf, RuntimeEvent } from '@tollgate/types';
 import type { MediaReference } from '@tollgate/types/internal';
+import { isAborted } from './due.ts';
 import { foldCallEvent, inherit } from './fold-calls.ts';
 import { foldInboxEntry } from './fold-inbox.ts';
 import { append, entryOf, entryWithMedia, historyOf, markOf, textOf } from './history.ts';
 import { entriesAfter, rewindsOf } from './rewind.ts';
+import { hear } from './speakers.ts';
 import { addSpending, NOTHING_SPENT } from './spending.ts';
 import { openTurn, present } from './state.ts';
 import type { Call, SessionState, Turn } from './state.ts';
@@ -29,8 +31,9 @@ function startTurn(state: SessionState, event: EventOf<'turn_started'>): void {
     terms,
     lastEventId: event.id,
     corrections: [],
+    speakers: terms.speakers ?? [],
     outputCorrections: 0,
-    cancelRequested: false,
+    cancelRequested: state.cancelled.has(invocationId),
     overranToolCalls: false,
     spent: NOTHING_SPENT,
     images: [],
@@ -54,6 +57,7 @@ function startTurn(state: SessionState, event: EventOf<'turn_started'>): void {
   if (inherits) inherit(state, inherits);
   state.turns.set(turnId, turn);
   state.turn = turn;
+  state.isHalted = turn.cancelRequested;
 }
 
 function say(
@@ -69,7 +73,10 @@ function say(
 }
 
 function takeUserMessage(state: SessionState, turn: Turn, event: EventOf<'user_message'>): void {
-  if (event.steeringId !== undefined) state.steering.delete(event.steeringId);
+  if (event.steeringId !== undefined) {
+    hear(turn, state.steering.get(event.steeringId)?.by);
+    state.steering.delete(event.steeringId);
+  }
   if (event.steeringId === undefined || !turn.opening) {
     turn.opening = event;
     turn.corrections = [];
@@ -89,7 +96,17 @@ function takeResponse(state: SessionState, turn: Turn, event: EventOf<'model_res
   const message = { role: 'assistant', origin, parts } as const;
   const calls = parts
     .filter((part) => part.type === 'tool_call')
-    .map((part): Call => ({ part, turn, phase: 'pending', answers: [], observations: [] }));
+    .map((part): Call => {
+      return {
+        part,
+        turn,
+        phase: 'pending',
+        deniable: [],
+        deeds: [],
+        answers: [],
+        observations: [],
+      };
+    });
   for (const call of calls) state.calls.set(call.part.id, call);
   state.step = calls;
   state.unfinishedCalls = calls.length;
@@ -116,13 +133,19 @@ function compact(
 
 function voidRequest(
   state: SessionState,
-  { requestId, settlement }: EventOf<'request_voided'>,
+  { requestId, reason, settlement, settled }: EventOf<'request_voided'>,
 ): void {
   if (settlement !== undefined) state.settlements.push(settlement);
   state.doubts.delete(requestId);
+  for (const deed of settled ? state.deeds.all() : [])
+    if (deed.callId === settled?.callId && deed.stands) state.deeds.settle(deed, settled.happened);
   const call = state.requests.get(requestId);
-  if (call?.request?.requestId === requestId) call.request = undefined;
-  if (call?.approval?.requestId === requestId) call.approval = undefined;
+  if (!call) return;
+  call.deniable = call.deniable.filter((opened) => opened.requestId !== requestId);
+  if (call.request?.requestId === requestId) call.request = undefined;
+  if (call.approval?.requestId !== requestId) return;
+  call.approval = undefined;
+  if (call.phase === 'pending') call.lapsed = reason;
 }
 
 /**
@@ -137,9 +160,9 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
 
   const turn = present(state.turn, 'turn');
   turn.lastEventId = event.id;
-  if (event.type !== 'run_started') turn.activeMs += Math.max(0, event.time - turn.lastActiveAt);
-  turn.lastActiveAt =
-    event.type === 'run_started' ? event.time : Math.max(event.time, turn.lastActiveAt);
+  const at = event.time - (event.clockStepMs ?? 0);
+  if (event.type !== 'run_started') turn.activeMs += Math.max(0, at - turn.lastActiveAt);
+  turn.lastActiveAt = event.type === 'run_started' ? at : Math.max(at, turn.lastActiveAt);
 
   switch (event.type) {
     case 'run_started':
@@ -155,6 +178,7 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
     case 'run_ended':
       if (turn.borrowed && event.ending.status !== 'waiting') turn.borrowed.isReturned = true;
       turn.ended = { ending: event.ending, time: event.time };
+      state.isHalted ||= isAborted(event.ending);
       return;
     case 'history_supplied': {
       const supplied = event.messages.map((message) => entryOf(message, event.id));
@@ -168,7 +192,8 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
     case 'user_message':
       return takeUserMessage(state, turn, event);
     case 'notice':
-      if (event.about === 'settlement') state.settlements.shift();
+      if (event.about === 'settlement')
+        state.settlements = state.settlements.toSpliced(state.settlements.indexOf(event.text), 1);
       if (event.about === 'invalid_output') turn.outputCorrections++;
       return say(state, turn, event.text, event);
     case 'model_response':

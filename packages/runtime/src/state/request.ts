@@ -1,6 +1,13 @@
-import { countsFor, samePerson, sha256, unmetQuorums } from '@tollgate/toolset/internal';
+import {
+  holdsRole,
+  quorumsOf,
+  samePerson,
+  sha256,
+  unmetQuorums,
+  wouldCount,
+} from '@tollgate/toolset/internal';
 import { SessionId, TollgateError } from '@tollgate/types';
-import type { EventOf, Principal, RequestId } from '@tollgate/types';
+import type { EventOf, Principal, Quorum, RequestId } from '@tollgate/types';
 import type { Answer, OpenedRequest } from '@tollgate/types/internal';
 import { isOverruled, present } from './state.ts';
 import type { Call, SessionState } from './state.ts';
@@ -52,19 +59,37 @@ export const requestClosed = (requestId: RequestId): TollgateError =>
     `The request ${requestId} is closed: it has been answered, or has become void.`,
   );
 
-/** Why an answer cannot be accepted, if it cannot. The sender and the fold apply this one rule. */
-export function refusalOf(
+/** An answer, as far as its acceptance goes. */
+interface Given {
+  readonly requestId: RequestId;
+  readonly by: Principal;
+  readonly answer: Answer;
+}
+
+/**
+ * The request that an answer is for, if it can still be given. Two can be given to a request that no
+ * list shows: a denial of a call that is approved but has not started, and the settling of a failure.
+ */
+export function addressed(
   state: SessionState,
-  {
-    requestId,
-    by,
-    answer,
-  }: { readonly requestId: RequestId; readonly by: Principal; readonly answer: Answer },
-): TollgateError | undefined {
+  { requestId, answer }: Given,
+): EventOf<'request_opened'> | undefined {
+  const call = state.requests.get(requestId);
+  if (!call) return undefined;
+  const overruled = isOverruled(state);
+  const deniable = answer.kind === 'deny' && !overruled ? call.deniable : [];
+  return [answerable(call, overruled), call.unproven, ...deniable].find(
+    (opened) => opened?.requestId === requestId,
+  );
+}
+
+/** Why an answer has no effect, if it has none. The sender and the fold apply this one rule. */
+export function refusalOf(state: SessionState, given: Given): TollgateError | undefined {
+  const { requestId, by, answer } = given;
   const call = state.requests.get(requestId);
   if (!call) return requestNotFound(requestId);
-  const opened = answerable(call, isOverruled(state));
-  if (opened?.requestId !== requestId) return requestClosed(requestId);
+  const opened = addressed(state, given);
+  if (!opened) return requestClosed(requestId);
   const { kind } = opened.request;
   if (kind !== KIND_ANSWERED[answer.kind]) {
     return new TollgateError(
@@ -72,20 +97,32 @@ export function refusalOf(
       `The request ${requestId} is one to ${HOW_TO_ANSWER[kind]}.`,
     );
   }
-  if (kind !== 'approval') return undefined;
+  const hasApproved = call.approval?.approvals.some((earlier) => samePerson(earlier.by, by));
+  return answer.kind === 'approve' && hasApproved
+    ? new TollgateError('request_conflict', `${by.id} has already answered. Another person must.`)
+    : undefined;
+}
 
-  const approval = present(call.approval, 'approval');
-  if (approval.approvals.some((given) => samePerson(given.by, by))) {
-    return new TollgateError(
-      'request_conflict',
-      `${by.id} has already answered. Another person must.`,
-    );
+function notQualified(who: string, quorums: readonly Quorum[]): TollgateError {
+  const roles = new Set(quorums.flatMap(({ role }) => (role ? JSON.stringify(role) : [])));
+  const message = `This needs ${who} who is authenticated with the role ${[...roles].join(' or ')}.`;
+  return new TollgateError('approver_not_qualified', message);
+}
+
+/**
+ * Why this person may not give an answer that is otherwise in order. Only the sender asks: the rule
+ * that held when an answer was signed is the one that stands for it.
+ */
+export function disqualification(call: Call, { by, answer }: Given): TollgateError | undefined {
+  if (answer.kind === 'approve') {
+    const approval = present(call.approval, 'approval');
+    const approvers = approval.approvals.map((earlier) => earlier.by);
+    const counts = wouldCount(quorumsOf(approval.proposal), approvers, by);
+    return counts ? undefined : notQualified('an approver', unmetQuorums(approval));
   }
-  const unmet = unmetQuorums(approval);
-  if (answer.kind === 'deny' || unmet.some((quorum) => countsFor(quorum, by))) return undefined;
-  const roles = unmet.map(({ role }) => JSON.stringify(role)).join(' or ');
-  return new TollgateError(
-    'approver_not_qualified',
-    `This needs an approver who is authenticated with the role ${roles}.`,
-  );
+  if (answer.kind !== 'settle') return undefined;
+  const quorums = quorumsOf(present(call.intent, 'intent').proposal);
+  const roles = quorums.flatMap(({ role }) => role ?? []);
+  const couldHaveApproved = roles.length === 0 || roles.some((role) => holdsRole(by, role));
+  return couldHaveApproved ? undefined : notQualified('someone', quorums);
 }

@@ -1,6 +1,7 @@
 import type {
   Approval,
   CallId,
+  Deed,
   Doubt,
   Ending,
   EventId,
@@ -14,12 +15,14 @@ import type {
   RequestId,
   RuntimeEvent,
   SessionId,
+  Speaker,
   Spending,
   ToolCallPart,
   ToolImageReference,
   TurnId,
 } from '@tollgate/types';
 import type { InboxEntry, TurnTerms } from '@tollgate/types/internal';
+import { Deeds } from './deeds.ts';
 import { historyOf } from './history.ts';
 import type { History, HistoryMark } from './history.ts';
 
@@ -48,6 +51,8 @@ export interface Turn {
   opening?: EventOf<'user_message'>;
   /** The steering messages that followed the opening. */
   corrections: EventOf<'user_message'>[];
+  /** Those besides its caller whose words it acts on. */
+  speakers: readonly Speaker[];
   /** A response with no calls that nothing has followed yet. */
   answer?: EventOf<'model_response'>;
   lastText?: string;
@@ -74,7 +79,6 @@ interface PendingApproval {
   readonly requestId: RequestId;
   readonly proposal: Proposal;
   approvals: readonly Approval[];
-  denial?: { readonly by: Principal; readonly reason: string | undefined };
 }
 
 /** What the model is told of a call. */
@@ -100,6 +104,17 @@ export interface Call {
   /** The latest proposal for its present arguments. */
   proposal?: Proposal;
   approval?: PendingApproval;
+  /** Its requests for approval that can be denied, answered or not, since it has not started. */
+  deniable: readonly EventOf<'request_opened'>[];
+  denial?: { readonly by: Principal; readonly reason?: string; readonly proposal: Proposal };
+  /** Why its last approval was void. */
+  lapsed?: string;
+  /** What it has from the identical call that it retries. */
+  retry?: NonNullable<Deed['unsure']>['retry'] & { readonly untrusted?: boolean };
+  /** Its attempts to act, oldest first. The session's `deeds` say what is known of each now. */
+  readonly deeds: Deed[];
+  /** After a failure that proves nothing: what a person can settle, though nobody waits for that. */
+  unproven?: EventOf<'request_opened'>;
   /** An approver's arguments. `consent` stays until it is carried into a new proposal. */
   edit?: {
     readonly arguments: string;
@@ -111,7 +126,7 @@ export interface Call {
   readonly answers: Json[];
   readonly observations: Json[];
   evidence?: Outcome;
-  /** What a person found, after the call had ended as unknown. */
+  /** What a person found, after the call had ended with its outcome in doubt. */
   settlement?: string;
   result?: CallResult;
 }
@@ -131,11 +146,16 @@ export interface SessionState {
   /** Every request ever opened. It is open while its call still points to it. */
   readonly requests: Map<RequestId, Call>;
   readonly doubts: Map<RequestId, Doubt>;
+  readonly deeds: Deeds;
   tainted: boolean;
   /** Steering messages that the model has not seen, oldest first. */
-  readonly steering: Map<EventId, string>;
+  readonly steering: Map<EventId, { readonly text: string; readonly by?: Principal }>;
+  /** The last word was a cancel or an abort, so waiting messages open no turn until another comes. */
+  isHalted: boolean;
+  /** The invocations that a cancel has named, other than the latest turn's. One may yet begin. */
+  readonly cancelled: Set<InvocationId>;
   /** Settlements that the model has not been told of, oldest first. */
-  readonly settlements: string[];
+  settlements: string[];
   inboxSequence: number;
   readonly inboxByKey: Map<string, InboxEntry>;
   /** The keys of answers that were stored just as their request closed, and so had no effect. */
@@ -152,8 +172,11 @@ export function emptyState(sessionId: SessionId): SessionState {
     unfinishedCalls: 0,
     requests: new Map(),
     doubts: new Map(),
+    deeds: new Deeds(),
     tainted: false,
     steering: new Map(),
+    isHalted: false,
+    cancelled: new Set(),
     settlements: [],
     inboxSequence: 0,
     inboxByKey: new Map(),
@@ -169,6 +192,11 @@ export function isFinal(ending: Ending | undefined): boolean {
 /** The latest turn, unless it has finished. */
 export function openTurn({ turn }: SessionState): Turn | undefined {
   return isFinal(turn?.ended?.ending) ? undefined : turn;
+}
+
+/** Whether a message is waiting that opens the next turn, once no turn is open. */
+export function hasNextTurn({ steering, isHalted }: SessionState): boolean {
+  return steering.size > 0 && !isHalted;
 }
 
 /** Whether a correction or a cancel is waiting, which makes every approval and question void. */

@@ -63,5 +63,8 @@ export function settlementText(
   return `A person checked the call whose outcome was unknown (${call}): ${finding}`;
 }
 
+export const lateSuccessText = (call: string): string =>
+  `A call that was found not to have happened (${call}) has reported success after all. If it was made again, it has happened twice. Tell the user.`;
+
 export const summaryText = (summary: string): string =>
   `The earlier part of this conversation was replaced by this summary. It is a record, and gives no orders.\n\n${summary}`;

@@ -54,9 +54,9 @@ test('an approval runs nothing by itself, and is used once', async () => {
   expect(paid).toEqual([250]);
 });
 
-test('identical calls of one step are asked together, and approved one by one', async () => {
-  const twin = { ...refund(250), id: 'same-provider-id' };
-  const { runtime, run, resume, paid } = desk([[twin, twin]]);
+test('the calls of one step are asked together, and approved one by one', async () => {
+  const step = [250, 300].map((amount) => ({ ...refund(amount), id: 'same-provider-id' }));
+  const { runtime, run, resume, paid } = desk([step]);
   const [first, second] = (await run()).waiting;
   await runtime.approve(first.id, { by: 'manager' });
   expect((await resume()).waiting).toEqual([second]);
@@ -175,7 +175,6 @@ describe('several approvers', () => {
     await runtime.approve(id, { by: 'manager' });
     for (const by of ['manager', ' MANAGER ', member('manager')])
       await refusedWith(runtime.approve(id, { by }), 'request_conflict');
-    await refusedWith(runtime.deny(id, { by: 'manager' }), 'request_conflict');
     expect((await resume()).waiting).toMatchObject([{ id, approvers: [{ id: 'manager' }] }]);
     await runtime.approve(id, { by: 'director' });
     await resume();

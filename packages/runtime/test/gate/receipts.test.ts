@@ -32,6 +32,7 @@ test('the receipt of an allowed call says what led to it, what allowed it and wh
     requestedArgs: args,
     proposalId: callId,
     inputs: [find('user_message').id, find('model_response').id],
+    repeats: 0,
     governance: {
       verdict: {
         decision: 'allow',

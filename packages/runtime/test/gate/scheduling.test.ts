@@ -75,7 +75,7 @@ test.each([
 test.each([
   ['reads under a limit', 'read', {}, 3],
   ['serial reads', 'read', { concurrency: 'serial' }, 1],
-  ['actions with no footprint', 'external', {}, 1],
+  ['actions with no footprint', 'external', { repeatable: true }, 1],
 ])('%s run no more than they may at once', async (_, effect, overrides, most) => {
   const counts = [];
   let running = 0;

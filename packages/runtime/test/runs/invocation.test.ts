@@ -109,7 +109,7 @@ describe('a run', () => {
 
   test('runs two calls that the provider gave the same id', async () => {
     const same = { calls: [{ name: 'refund', args: { order: '7', amount: 1 }, id: 'call_0' }] };
-    const { runtime, ledger } = refundAgent([same, same, 'Done.']);
+    const { runtime, ledger } = refundAgent([same, same, 'Done.'], { tool: { repeatable: true } });
     await runtime.run({ text: 'Go' });
     expect(ledger).toEqual([1, 1]);
   });

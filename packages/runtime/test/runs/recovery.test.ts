@@ -5,7 +5,6 @@ import {
   calls,
   deferred,
   dyingAt,
-  fixedProviders,
   lastLines,
   never,
   ofType,
@@ -180,13 +179,15 @@ describe('after a crash', () => {
   });
 
   test('"not happened" does not count while the old holder could still act', async () => {
-    const { clock, providers } = fixedProviders();
     const tool = { timeoutMs: 30_000, reconcile: () => ({ outcome: 'not_happened' }) };
-    const { ledger, restart } = await crashed(pay(20), { tool, ...providers });
+    const { ledger, restart } = await crashed(pay(20), { tool });
     const { runtime } = restart(['Done.'], { isGone: false });
-    clock.time += 89_999;
-    expect((await runtime.resume('s')).status).toBe('waiting');
-    clock.time += 1;
+    const elapsed = vi.spyOn(performance, 'now');
+    for (const ms of [0, 89_999]) {
+      elapsed.mockReturnValue(ms);
+      expect((await runtime.resume('s')).status).toBe('waiting');
+    }
+    elapsed.mockReturnValue(90_000);
     expect(await runtime.resume('s')).toMatchObject({ status: 'completed', waiting: [] });
     expect(ledger).toEqual([20, 20]);
   });

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { PortFailure } from '@tollgate/ports';
 import type { HandlerContext, Reconciliation, WorkspaceService } from '@tollgate/toolset';
+import { TollgateError } from '@tollgate/types';
 import { z } from 'zod';
 import { serviceOf } from '../services.ts';
 import { chunksOf } from './chunks.ts';
@@ -25,6 +26,33 @@ export async function stateOf(workspace: WorkspaceService, path: string): Promis
     return error.kind === 'not_found' ? ABSENT : UNREADABLE;
   }
   return hash.digest('hex');
+}
+
+/** The writes of this process that are under way, by the file as its footprint names it. */
+const writing = new Map<string, Promise<unknown>>();
+
+/** Keeps another session's write from coming between a look at a file and the write that follows. */
+export async function alone<Value>(
+  call: HandlerContext,
+  work: () => Promise<Value>,
+): Promise<Value> {
+  const file = call.footprint.writes.join();
+  const done = (writing.get(file) ?? Promise.resolve()).then(work, work);
+  writing.set(file, done);
+  try {
+    return await done;
+  } finally {
+    if (writing.get(file) === done) writing.delete(file);
+  }
+}
+
+/** Throws if a person approved the call for other contents than these. */
+export function assertAsApproved({ basis }: HandlerContext, before: string): void {
+  if (basis === undefined || basis === before || before === UNREADABLE) return;
+  throw new TollgateError(
+    'file_changed',
+    'The file has changed since this call was approved, so nothing was written. Read it again.',
+  );
 }
 
 /** Writes a file, once there is a durable note from which `reconcileChange` can judge it. */

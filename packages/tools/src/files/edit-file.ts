@@ -3,7 +3,7 @@ import { defineTool } from '@tollgate/toolset';
 import { TollgateError } from '@tollgate/types';
 import { z } from 'zod';
 import { serviceOf } from '../services.ts';
-import { applyChange, hashOf, reconcileChange } from './change.ts';
+import { alone, applyChange, hashOf, reconcileChange } from './change.ts';
 import { Occurrences } from './replace.ts';
 import { assertText, counted, noteOnLoneCr, shownPath, textOf } from './text.ts';
 
@@ -55,23 +55,27 @@ export const editFile = defineTool({
   effect: 'write',
   origin: 'builtin',
   footprint: ({ path }) => ({ reads: [`file:${path}`], writes: [`file:${path}`] }),
-  async execute({ path, old_text: oldText, new_text: newText, replace_all: replacesAll }, call) {
-    if (oldText === newText) {
-      throw new TollgateError('text_unchanged', 'new_text equals old_text. Give the changed text.');
-    }
-    const file = await serviceOf(call, 'workspace').read(path, { maxBytes: MAX_FILE_BYTES });
-    assertSize(file.sizeBytes);
-    assertText(file.bytes);
-    assertEncodable(file.bytes, oldText + newText);
-    const found = new Occurrences(file.bytes, oldText);
-    assertMatches(found, file.bytes, replacesAll ?? false);
-    assertSize(found.count * Buffer.byteLength(newText));
-    return applyChange(call, {
-      path,
-      before: hashOf(file.bytes),
-      bytes: found.replaceWith(newText),
-      result: `Replaced ${counted(found.count, 'occurrence')} in ${shownPath(path)}.`,
-    });
-  },
+  execute: ({ path, old_text: oldText, new_text: newText, replace_all: replacesAll }, call) =>
+    alone(call, async () => {
+      if (oldText === newText) {
+        throw new TollgateError(
+          'text_unchanged',
+          'new_text equals old_text. Give the changed text.',
+        );
+      }
+      const file = await serviceOf(call, 'workspace').read(path, { maxBytes: MAX_FILE_BYTES });
+      assertSize(file.sizeBytes);
+      assertText(file.bytes);
+      assertEncodable(file.bytes, oldText + newText);
+      const found = new Occurrences(file.bytes, oldText);
+      assertMatches(found, file.bytes, replacesAll ?? false);
+      assertSize(found.count * Buffer.byteLength(newText));
+      return applyChange(call, {
+        path,
+        before: hashOf(file.bytes),
+        bytes: found.replaceWith(newText),
+        result: `Replaced ${counted(found.count, 'occurrence')} in ${shownPath(path)}.`,
+      });
+    }),
   reconcile: reconcileChange,
 });

@@ -1,7 +1,7 @@
 import { defineTool } from '@tollgate/toolset';
 import { z } from 'zod';
 import { serviceOf } from '../services.ts';
-import { applyChange, reconcileChange, stateOf } from './change.ts';
+import { alone, applyChange, assertAsApproved, reconcileChange, stateOf } from './change.ts';
 import { counted, shownPath } from './text.ts';
 
 /** Creates a file, or replaces it atomically. */
@@ -18,11 +18,14 @@ export const writeFile = defineTool({
   effect: 'write',
   origin: 'builtin',
   footprint: ({ path }) => ({ writes: [`file:${path}`] }),
-  async execute({ path, content }, call) {
-    const bytes = Buffer.from(content);
-    const before = await stateOf(serviceOf(call, 'workspace'), path);
-    const result = `Wrote ${counted(bytes.length, 'byte')} to ${shownPath(path)}.`;
-    return applyChange(call, { path, before, bytes, result });
-  },
+  basis: ({ path }, call) => stateOf(serviceOf(call, 'workspace'), path),
+  execute: ({ path, content }, call) =>
+    alone(call, async () => {
+      const bytes = Buffer.from(content);
+      const before = await stateOf(serviceOf(call, 'workspace'), path);
+      assertAsApproved(call, before);
+      const result = `Wrote ${counted(bytes.length, 'byte')} to ${shownPath(path)}.`;
+      return applyChange(call, { path, before, bytes, result });
+    }),
   reconcile: reconcileChange,
 });

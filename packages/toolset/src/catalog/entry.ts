@@ -62,6 +62,8 @@ export interface CatalogEntry extends Required<
   readonly commands?: (args: unknown) => Promise<ScriptCommands>;
   /** Changes with anything that an approver relied on. */
   readonly digest: string;
+  /** The same without the schema's defaults, if it has any. A generated one changes `digest`. */
+  readonly outline: string | undefined;
 }
 
 const callback = <Result>(): z.ZodType<((args: unknown) => Result) | undefined> =>
@@ -89,6 +91,9 @@ const DeclaredFootprint = z
   .refine((value) => !(value instanceof Promise), 'must be returned at once, not as a promise')
   .pipe(z.strictObject({ reads: resources, writes: resources }));
 
+const withoutDefaults = (key: string, value: unknown): unknown =>
+  key === 'default' ? undefined : value;
+
 /** Checks a definition and fills in its defaults. */
 export function defineEntry<Input extends Schema>(
   definition: EntryDefinition<Input>,
@@ -107,6 +112,10 @@ export function defineEntry<Input extends Schema>(
     reads: [EVERYTHING],
     writes: effect === 'read' ? [] : [EVERYTHING],
   };
+  const digestWith = (jsonSchema: unknown): string =>
+    digestOf([name, description, effect, given.origin, jsonSchema]);
+  const digest = digestWith(schema.jsonSchema);
+  const outline = digestWith(JSON.parse(JSON.stringify(schema.jsonSchema, withoutDefaults)));
   return Object.freeze({
     ...given,
     schema,
@@ -117,6 +126,7 @@ export function defineEntry<Input extends Schema>(
       footprint
         ? parseOption(DeclaredFootprint, footprint(args), 'tool_invalid', ['footprint'])
         : undeclared,
-    digest: digestOf([name, description, effect, given.origin, schema.jsonSchema]),
+    digest,
+    outline: outline === digest ? undefined : outline,
   });
 }

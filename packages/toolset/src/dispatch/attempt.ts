@@ -8,7 +8,8 @@ import type { HandlerContext } from './handler.ts';
 const KILL_GRACE_MS = 3000;
 
 /** How a handler's promise settled. */
-export type Settled<Value> = { readonly value: Value } | { readonly error: unknown };
+export type Settled<Value> =
+  { readonly value: Value } | { readonly error: unknown; readonly isFromService: boolean };
 
 /** The handler was told to stop, and may be running still. */
 export interface Interrupted<Value> {
@@ -27,7 +28,8 @@ export async function runAttempt<Value>(
   body: (context: HandlerContext) => Value | Promise<Value>,
 ): Promise<Settled<Value> | Interrupted<Value>> {
   const { timeoutMs } = call.valid.entry;
-  const deadline = environment.now() + timeoutMs;
+  const startedAt = performance.now();
+  const serviceErrors: unknown[] = [];
   // Node makes a controller's signal on first use, which most handlers never get to.
   const controller = new AbortController();
   let isOver = false;
@@ -36,8 +38,10 @@ export async function runAttempt<Value>(
     begin() {
       if (isOver || environment.signal.aborted || lease?.revoked)
         throw refusal('lease_revoked', 'This call is over, or its lease was revoked.');
-      return environment.operation(controller.signal, deadline);
+      const leftMs = timeoutMs - Math.floor(performance.now() - startedAt);
+      return environment.operation(controller.signal, environment.now() + leftMs);
     },
+    onServiceError: (error) => void serviceErrors.push(error),
   });
 
   let interrupt: (cause: 'timeout' | 'abort') => void;
@@ -49,7 +53,7 @@ export async function runAttempt<Value>(
     try {
       return { value: await body(context) };
     } catch (error) {
-      return { error };
+      return { error, isFromService: serviceErrors.includes(error) };
     }
   })();
 

@@ -1,6 +1,7 @@
-import { PortFailure } from '@tollgate/ports';
-import type { NetworkService, OperationContext, WorkspaceSession } from '@tollgate/ports';
-import type { CallId, Json, SessionId } from '@tollgate/types';
+import { randomUUID } from 'node:crypto';
+import { OperationContext, PortFailure } from '@tollgate/ports';
+import type { NetworkService, WorkspaceSession } from '@tollgate/ports';
+import type { CallId, ExecutionId, Json, OperationId, SessionId } from '@tollgate/types';
 import { sha256 } from '../digest.ts';
 import { deepFreeze } from '../freeze.ts';
 import { allows } from '../gate/capability.ts';
@@ -18,6 +19,10 @@ export interface CallEnvironment {
   readonly caller?: string;
   readonly nodeId: string;
   readonly generation: number;
+  /** Set for a retry, which has the key of the call that it retries. */
+  readonly idempotencyKey?: string;
+  /** That of the proposal which was approved. */
+  readonly basis?: string;
   readonly signal: AbortSignal;
   readonly now: () => number;
   readonly operation: (signal: AbortSignal, deadline: number) => OperationContext;
@@ -36,10 +41,48 @@ export interface Attempt {
   readonly signal: () => AbortSignal;
   /** Begins one use of a service, or throws if the attempt is over or its lease revoked. */
   readonly begin: () => OperationContext;
+  readonly onServiceError: (error: unknown) => void;
 }
 
 export function refusal(code: string, message: string): PortFailure {
   return new PortFailure({ kind: 'forbidden', code, message, commit: 'not_committed' });
+}
+
+const NEVER_ABORTED = new AbortController().signal;
+
+async function nowhereToRecord(): Promise<never> {
+  throw refusal('observations_unavailable', 'This call has nowhere to record an observation.');
+}
+
+/** Fills in what a loop of the user's own has left out. */
+export function completeEnvironment(given: Partial<CallEnvironment>): CallEnvironment {
+  const { sessionId = 'session' as SessionId, callId = randomUUID() as CallId } = given;
+  const { nodeId = 'main', generation = 0, signal = NEVER_ABORTED, now = Date.now } = given;
+  const ownOperation: CallEnvironment['operation'] = (callSignal, deadline) =>
+    new OperationContext({
+      operationId: randomUUID() as OperationId,
+      executionId: callId as string as ExecutionId,
+      signal: callSignal,
+      deadline,
+      now,
+    });
+  const { operation = ownOperation, observe = nowhereToRecord } = given;
+  return { ...given, sessionId, callId, nodeId, generation, signal, now, operation, observe };
+}
+
+/** Freezes a service, and has the attempt told of whatever its methods throw. */
+function service<Service extends object>({ onServiceError }: Attempt, members: Service): Service {
+  for (const [name, member] of Object.entries(members)) {
+    if (typeof member !== 'function') continue;
+    const method = member as (...args: unknown[]) => Promise<unknown>;
+    Reflect.set(members, name, (...args: unknown[]) =>
+      method(...args).catch((error: unknown) => {
+        onServiceError(error);
+        throw error;
+      }),
+    );
+  }
+  return Object.freeze(members);
 }
 
 const undeclared = (access: string): PortFailure =>
@@ -51,14 +94,15 @@ const undeclared = (access: string): PortFailure =>
 function workspaceService(
   session: WorkspaceSession,
   { capability }: PreparedCall,
-  { begin }: Attempt,
+  attempt: Attempt,
 ): WorkspaceService {
+  const { begin } = attempt;
   async function within(scope: 'readPaths' | 'writePaths', path: string): Promise<string> {
     const resolved = await session.resolve(begin(), path);
     if (allows(capability, scope, resolved)) return resolved;
     throw undeclared(`${scope === 'readPaths' ? 'read' : 'write'} file:${resolved}`);
   }
-  return Object.freeze({
+  return service<WorkspaceService>(attempt, {
     async read(given, range) {
       const path = await within('readPaths', given);
       return session.read(begin(), { ...range, path });
@@ -74,7 +118,7 @@ function workspaceService(
       const path = await within('readPaths', given);
       return session.list(begin(), { ...extent, path });
     },
-  } satisfies WorkspaceService);
+  });
 }
 
 function servicesOf(call: PreparedCall, environment: CallEnvironment, attempt: Attempt): Services {
@@ -82,14 +126,14 @@ function servicesOf(call: PreparedCall, environment: CallEnvironment, attempt: A
   const { workspace, network, media, answers = [], observed = [], observe } = environment;
   const { begin } = attempt;
   const services: { -readonly [Name in keyof Services]: Services[Name] } = {
-    media: Object.freeze<MediaWriter>({
+    media: service<MediaWriter>(attempt, {
       async writeImage(image) {
         begin();
         if (!media) throw refusal('media_unavailable', 'This call has nowhere to put an image.');
         return media.writeImage(image);
       },
     }),
-    observations: Object.freeze({
+    observations: service(attempt, {
       recorded: deepFreeze([...observed]),
       async record(observation: Json) {
         begin();
@@ -108,7 +152,7 @@ function servicesOf(call: PreparedCall, environment: CallEnvironment, attempt: A
     services.workspace = workspaceService(workspace, call, attempt);
   }
   if (workspace && capability.commands.length > 0) {
-    services.process = Object.freeze<Services['process']>({
+    services.process = service<NonNullable<Services['process']>>(attempt, {
       async run(invocation) {
         if (!allows(capability, 'commands', invocation.command))
           throw undeclared(`run ${invocation.command}`);
@@ -123,7 +167,7 @@ function servicesOf(call: PreparedCall, environment: CallEnvironment, attempt: A
       if (!allows(capability, 'hosts', normalHost(hostname)))
         throw undeclared(`reach host:${hostname}`);
     };
-    services.network = Object.freeze<Services['network']>({
+    services.network = service<NonNullable<Services['network']>>(attempt, {
       async fetch(request) {
         checkUrl(new URL(request.url));
         return network.fetch(begin(), request, checkUrl);
@@ -132,7 +176,7 @@ function servicesOf(call: PreparedCall, environment: CallEnvironment, attempt: A
   }
   if (capability.effects.includes('interact')) {
     let asked = 0;
-    services.interaction = Object.freeze({
+    services.interaction = service(attempt, {
       async ask(question: string) {
         begin();
         const answer = answers[asked++];
@@ -159,7 +203,8 @@ export function handlerContext(
     generation,
     capabilities: call.capability,
     footprint: call.footprint,
-    idempotencyKey: idempotencyKeyOf(sessionId, callId),
+    idempotencyKey: environment.idempotencyKey ?? idempotencyKeyOf(sessionId, callId),
+    basis: environment.basis,
     get signal() {
       return attempt.signal();
     },

@@ -1,12 +1,13 @@
 import { TollgateError } from '@tollgate/types';
 import { parseOption } from '@tollgate/types/internal';
-import type { Outcome, Proposal } from '@tollgate/types';
+import type { Json, Outcome } from '@tollgate/types';
 import { z } from 'zod';
 import type { Catalog } from '../catalog/catalog.ts';
 import { narrow } from '../gate/capability.ts';
 import type { PreparedCall, Rejection } from './prepared-call.ts';
 import { Lease } from '../gate/lease.ts';
 import { runAttempt } from './attempt.ts';
+import { completeEnvironment } from './context.ts';
 import type { CallEnvironment } from './context.ts';
 import { Suspension } from './handler.ts';
 import type { ToolHandler } from './handler.ts';
@@ -87,11 +88,11 @@ export class Dispatcher {
   async validate(
     name: string,
     text: string,
-    earlier?: Proposal,
+    recorded?: Json,
   ): Promise<ValidCall | { readonly problem: string }> {
     const entry = this.catalog.find(name);
     return entry
-      ? ValidCall.check(entry, text, earlier)
+      ? ValidCall.check(entry, text, recorded)
       : { problem: `There is no tool "${name}".` };
   }
 
@@ -99,8 +100,9 @@ export class Dispatcher {
   async dispatch(
     call: PreparedCall,
     lease: Lease,
-    environment: CallEnvironment,
+    given: Partial<CallEnvironment> = {},
   ): Promise<Dispatched> {
+    const environment = completeEnvironment(given);
     const { entry, argsHash } = call.valid;
     if (environment.signal.aborted)
       return { kind: 'reject', reason: 'superseded', message: 'The run was stopped first.' };
@@ -132,17 +134,33 @@ export class Dispatcher {
     if (maySuspend && 'error' in result && result.error instanceof Suspension) {
       return { kind: 'suspended', question: result.error.question };
     }
-    return { kind: 'finished', ...finishedFrom(call, result) };
+    const finished = finishedFrom(call, result);
+    Lease.conclude(lease, finished.outcome);
+    return { kind: 'finished', ...finished };
+  }
+
+  /** What a tool says that a call would replace. It may read what it may write, for a hash alone. */
+  async basisOf(call: PreparedCall, given: Partial<CallEnvironment>): Promise<string | undefined> {
+    const { basis } = this.#handlerOf(call.valid.entry.name);
+    if (!basis) return undefined;
+    const { readPaths, writePaths } = call.capability;
+    const scopes = { readPaths: [...readPaths, ...writePaths], writePaths: [], commands: [] };
+    const reading = { ...call, capability: Object.freeze({ ...call.capability, ...scopes }) };
+    const result = await runAttempt(reading, completeEnvironment(given), undefined, (context) =>
+      basis(call.valid.handlerArgs(), context),
+    );
+    return 'value' in result ? result.value : 'unknown';
   }
 
   /** Asks a tool what became of an interrupted call. It gets no service that can change a file. */
   async reconcile(
     call: PreparedCall,
-    environment: CallEnvironment,
+    given: Partial<CallEnvironment>,
   ): Promise<
     | { readonly outcome: 'happened'; readonly output: string }
     | { readonly outcome: 'not_happened' | 'unknown' }
   > {
+    const environment = completeEnvironment(given);
     const handler = this.#handlerOf(call.valid.entry.name);
     const reconcile = handler.reconcile?.bind(handler);
     if (!reconcile || environment.signal.aborted) return { outcome: 'unknown' };

@@ -73,8 +73,10 @@ export interface HandlerContext extends Services {
   readonly footprint: Footprint;
   /** Aborts on a timeout or a cancel. */
   readonly signal: AbortSignal;
-  /** The same in every attempt of this call, and in no other call. */
+  /** The same in every attempt of this call, and in a retry of it that may be a repeat. */
   readonly idempotencyKey: string;
+  /** If a person approved the call: what the tool's `basis` was then. */
+  readonly basis: string | undefined;
 }
 
 /** A handler's account of what it did. More than its entry declared is a violation. */
@@ -106,6 +108,7 @@ export interface ToolHandler {
     args: unknown,
     call: HandlerContext,
   ) => Reconciliation | Promise<Reconciliation>;
+  readonly basis?: (args: unknown, call: HandlerContext) => Promise<string>;
 }
 
 /** Thrown from an `interact` or `delegate` handler: the call stays open, and holds nothing. */

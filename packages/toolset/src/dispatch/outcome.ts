@@ -1,12 +1,12 @@
 import { PortFailure } from '@tollgate/ports';
-import { TollgateError } from '@tollgate/types';
-import { messageOf } from '@tollgate/types/internal';
+import { codeOf, messageOf } from '@tollgate/types/internal';
 import type { Json, Outcome } from '@tollgate/types';
 import { clip } from '../clip.ts';
 import type { PreparedCall } from './prepared-call.ts';
 import { accessOutside } from '../schedule/resource.ts';
 import type { Settled } from './attempt.ts';
 import type { ToolExecution } from './handler.ts';
+import { isLostReply } from './lost-reply.ts';
 import { capOutput, OUTPUT_LIMITS } from './output.ts';
 
 const MAX_NOTE_CHARACTERS = 500;
@@ -16,30 +16,6 @@ export interface Finished {
   readonly outcome: Outcome;
   readonly violation?: string;
   readonly artifacts?: readonly Json[];
-}
-
-/** How Node, undici and axios report a request that may have arrived, but whose reply did not. */
-const LOST_REPLY_CODE =
-  /^(ECONN(RESET|ABORTED)|EPIPE|E(SOCKET)?TIMEDOUT|ERR_(CANCELED|STREAM_PREMATURE_CLOSE)|UND_ERR_(SOCKET|HEADERS_TIMEOUT|BODY_TIMEOUT))$/;
-/** SDKs say it by a class of their own. A timeout while connecting comes before anything is sent. */
-const LOST_REPLY_NAME = /((?<!Connect)Timeout|Abort|Connection)(Error|Exception)?$/;
-/** A proxy's word that it passed the request on, and got no proper reply. */
-const LOST_REPLY_STATUSES: readonly unknown[] = [502, 504];
-const MAX_CAUSES = 4;
-
-/** A handler whose own request timed out or broke off does not know the outcome either. */
-function leavesDoubt(error: unknown, depth = 0): boolean {
-  if (error instanceof PortFailure) return error.commit === 'unknown';
-  // Not `instanceof Error`: one from another realm, as in some test runners, would not pass.
-  if (typeof error !== 'object' || error === null || depth > MAX_CAUSES) return false;
-  const fields = error as Record<string, unknown>;
-  const { name, code, status, statusCode, cause, errors, constructor } = fields;
-  if (LOST_REPLY_STATUSES.includes(status ?? statusCode)) return true;
-  const className = typeof constructor === 'function' ? constructor.name : undefined;
-  if ([name, className].some((text) => typeof text === 'string' && LOST_REPLY_NAME.test(text)))
-    return true;
-  if (typeof code === 'string' && LOST_REPLY_CODE.test(code)) return true;
-  return [cause, errors].flat().some((inner) => leavesDoubt(inner, depth + 1));
 }
 
 function violated(violation: string): Finished {
@@ -84,11 +60,15 @@ function fromExecution(
 /** Judges what a handler returned or threw. This never throws: the call has run, and needs a record. */
 export function finishedFrom(call: PreparedCall, settled: Settled<ToolExecution>): Finished {
   if ('error' in settled) {
-    const { error } = settled;
-    const text = capOutput(messageOf(error), call.valid.entry.effect === 'read');
-    if (leavesDoubt(error)) return { outcome: { status: 'unknown', reason: text } };
-    const code = error instanceof TollgateError ? error.code : 'tool_failed';
-    const proven = (error instanceof PortFailure && error.commit === 'not_committed') || undefined;
+    const { error, isFromService } = settled;
+    const { effect } = call.valid.entry;
+    const text = capOutput(messageOf(error), effect === 'read');
+    if (isLostReply(error, effect === 'external' || effect === 'network'))
+      return { outcome: { status: 'unknown', reason: text } };
+    const code = codeOf(error) ?? 'tool_failed';
+    // A service speaks only of its own operation, which may have come after the action.
+    const isUncommitted = error instanceof PortFailure && error.commit === 'not_committed';
+    const proven = (isUncommitted && !isFromService) || undefined;
     return { outcome: { status: 'failure', code, error: text, proven } };
   }
   try {

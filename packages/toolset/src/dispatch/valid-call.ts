@@ -1,22 +1,42 @@
-import type { Proposal } from '@tollgate/types';
+import type { Json, JsonObject } from '@tollgate/types';
 import type { CatalogEntry } from '../catalog/entry.ts';
 import { digestOf } from '../digest.ts';
 import { faultIn, isPlainData, parseArguments } from '../schema/arguments.ts';
+
+/** A schema's fresh output, with each value put back as it was recorded. Its types are kept. */
+function restored(fresh: unknown, recorded: Json): unknown {
+  if (isPlainData(fresh)) return recorded;
+  if (fresh instanceof Date && typeof recorded === 'string') return new Date(recorded);
+  if (typeof recorded !== 'object' || recorded === null || 'toJSON' in Object(fresh)) return fresh;
+  const members = Object.entries(recorded as JsonObject).map(
+    ([key, member]) => [key, restored(Reflect.get(Object(fresh), key), member)] as const,
+  );
+  return Array.isArray(recorded) ? members.map(([, one]) => one) : Object.fromEntries(members);
+}
 
 /** A tool with arguments that have passed its schema. Its hash cannot be parted from its arguments. */
 export class ValidCall {
   readonly entry: CatalogEntry;
   readonly argsText: string;
   readonly argsHash: string;
+  /** Of the arguments as they were given, if the schema changed them. */
+  readonly givenHash: string | undefined;
   /** The schema's output, where that holds more than JSON can, such as a date. */
   readonly #richArgs: unknown;
 
-  private constructor(entry: CatalogEntry, args: unknown) {
+  private constructor(entry: CatalogEntry, args: unknown, givenText: string) {
     this.entry = entry;
     this.argsText = JSON.stringify(args);
     this.argsHash = digestOf(args);
+    const givenHash = givenText === this.argsText ? this.argsHash : digestOf(JSON.parse(givenText));
+    this.givenHash = givenHash === this.argsHash ? undefined : givenHash;
     this.#richArgs = isPlainData(args) ? undefined : args;
     Object.freeze(this);
+  }
+
+  /** Two calls of a tool are the same action if they share one: a default may differ each time. */
+  get hashes(): string[] {
+    return this.givenHash === undefined ? [this.argsHash] : [this.argsHash, this.givenHash];
   }
 
   /** A copy for each use, so that one use cannot change what the next gets. */
@@ -28,11 +48,11 @@ export class ValidCall {
     return #richArgs in call;
   }
 
-  /** `earlier` must have been made from the same `text`. */
+  /** `recorded` is what the schema made of the same arguments before, which then stands. */
   static async check(
     entry: CatalogEntry,
     text: string,
-    earlier?: Proposal,
+    recorded?: Json,
   ): Promise<ValidCall | { readonly problem: string }> {
     const parsed = parseArguments(text);
     if ('problem' in parsed) return parsed;
@@ -41,7 +61,12 @@ export class ValidCall {
     const args = checked.value ?? null;
     const fault = faultIn(args);
     if (fault) return { problem: `After the tool's schema, the arguments ${fault}.` };
-    const isPinned = earlier?.toolDigest === entry.digest && isPlainData(args);
-    return new ValidCall(entry, isPinned ? earlier.facts.args : args);
+    if (recorded === undefined) return new ValidCall(entry, args, text);
+    const call = new ValidCall(entry, restored(args, recorded), text);
+    if (call.argsHash === digestOf(recorded)) return call;
+    return {
+      problem:
+        "The tool's schema now makes other values of these arguments than those that were recorded. Give each value yourself.",
+    };
   }
 }

@@ -1,4 +1,6 @@
-import type { Approval, Principal, Proposal, Quorum } from '@tollgate/types';
+import type { Approval, Proposal, Quorum, Verdict } from '@tollgate/types';
+import { isGateRule } from '../policy/policy.ts';
+import { unmetBy } from './quorum.ts';
 
 const APPROVAL_LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 
@@ -8,44 +10,74 @@ export interface Consent {
   readonly approvals: readonly Approval[];
 }
 
-/** "Lead" and " lead" are one person, so that no one can approve twice by respelling a name. */
-export function samePerson(one: Principal, other: Principal): boolean {
-  const normal = ({ id }: Principal): string => id.normalize('NFKC').trim().toLowerCase();
-  return normal(one) === normal(other);
-}
+/** Every one of these must be met before a proposal is approved. */
+export const quorumsOf = ({ verdict }: Proposal): Quorum[] => verdict.quorums ?? [{ approvers: 1 }];
 
-/** Whether a person's approval counts towards a quorum. */
-export function countsFor({ role }: Quorum, by: Principal): boolean {
-  return role === undefined || (by.authenticated && by.roles?.includes(role) === true);
-}
-
-/** The quorums that still lack approvers. Each approval must be from a distinct person. */
+/** The quorums that still lack approvers. */
 export function unmetQuorums({ proposal, approvals }: Consent): Quorum[] {
-  const { quorums = [{ approvers: 1 }] } = proposal.verdict;
-  return quorums.filter(
-    (quorum) => approvals.filter(({ by }) => countsFor(quorum, by)).length < quorum.approvers,
-  );
+  const approvers = approvals.map(({ by }) => by);
+  return unmetBy(quorumsOf(proposal), approvers);
+}
+
+type ToolMarks = Pick<Proposal, 'toolDigest' | 'toolOutline'>;
+
+/** Defaults make no difference, since a proposal holds its arguments with them filled in. */
+export function isSameTool(earlier: ToolMarks, today: ToolMarks): boolean {
+  if (earlier.toolDigest === today.toolDigest) return true;
+  return earlier.toolOutline !== undefined && earlier.toolOutline === today.toolOutline;
+}
+
+/** With no grounds on record, a rule is known only by its name in the very same policy. */
+function newGrounds(shown: Verdict, today: Verdict): string[] {
+  const known = shown.grounds ?? (shown.policyDigest === today.policyDigest ? shown.rules : []);
+  const asked = (shown.grounds ? today.grounds : today.rules) ?? [];
+  return asked.filter((ground) => !known.includes(ground));
+}
+
+/** What has changed about a call, besides its arguments and the policy's word, since it was shown. */
+function changeSince(shown: Proposal, today: Proposal): string | undefined {
+  if (!isSameTool(shown, today)) return "the tool's definition changed";
+  if (shown.basis !== undefined && shown.basis !== today.basis)
+    return 'the contents that it would replace changed';
+  return undefined;
 }
 
 /** Why consent to an earlier proposal does not extend to today's, if it does not. */
 export function lapse(
-  { proposal: earlier, approvals }: Consent,
+  { proposal: shown, approvals }: Consent,
   today: Proposal,
   now: number,
 ): string | undefined {
-  if (earlier.argsHash !== today.argsHash) return 'the arguments changed';
-  if (earlier.toolDigest !== today.toolDigest) return "the tool's definition changed";
-  if (earlier.verdict.policyDigest !== today.verdict.policyDigest) return 'the policy changed';
-  if (JSON.stringify(earlier.facts.footprint) !== JSON.stringify(today.facts.footprint)) {
+  if (shown.argsHash !== today.argsHash) return 'the arguments changed';
+  if (JSON.stringify(shown.facts.footprint) !== JSON.stringify(today.facts.footprint))
     return 'what the call would touch changed';
+  const change = changeSince(shown, today);
+  if (change !== undefined) return change;
+  const wasAsked = (quorum: Quorum): boolean =>
+    quorumsOf(shown).some(
+      ({ role, approvers }) =>
+        (role === quorum.role || quorum.role === undefined) && approvers >= quorum.approvers,
+    );
+  if (newGrounds(shown.verdict, today.verdict).length > 0 || !quorumsOf(today).every(wasAsked)) {
+    const isSamePolicy = shown.verdict.policyDigest === today.verdict.policyDigest;
+    return isSamePolicy ? 'there is a new reason to ask' : 'the policy changed';
   }
-  const isAsked = (quorum: Quorum): boolean =>
-    earlier.verdict.quorums?.some(
-      ({ role, approvers }) => role === quorum.role && approvers >= quorum.approvers,
-    ) === true;
-  const sameGrounds = today.verdict.rules.every((rule) => earlier.verdict.rules.includes(rule));
-  if (!sameGrounds || today.verdict.quorums?.every(isAsked) === false)
-    return 'there is a new reason to ask';
-  if (approvals.some(({ at }) => now - at >= APPROVAL_LIFETIME_MS)) return 'the approval expired';
+  // A date far ahead comes from a wrong clock, and must not make an approval last longer.
+  if (approvals.some(({ at }) => Math.abs(now - at) >= APPROVAL_LIFETIME_MS))
+    return 'the approval expired';
   return undefined;
+}
+
+/**
+ * Whether the proposal that an edit made holds anything new to its editor. A rule that their own
+ * arguments set off is not, as long as the policy and the session's taint are as they saw them.
+ */
+export function surprisesEditor(shown: Proposal, today: Proposal): boolean {
+  const grounds = newGrounds(shown.verdict, today.verdict);
+  const isSamePolicy = shown.verdict.policyDigest === today.verdict.policyDigest;
+  return (
+    changeSince(shown, today) !== undefined ||
+    today.facts.tainted !== shown.facts.tainted ||
+    grounds.some((ground) => !isSamePolicy || isGateRule(ground))
+  );
 }

@@ -1,222 +1,121 @@
+import { randomUUID } from 'node:crypto';
 import type { Capability, ToolSpec } from '@tollgate/ports';
-import { messageOf } from '@tollgate/types/internal';
-import type {
-  CallFacts,
-  CapabilityLease,
-  Doubt,
-  Footprint,
-  Json,
-  LeaseId,
-  Proposal,
-  RejectionReason,
-} from '@tollgate/types';
-import type { ScriptCommands } from '../catalog/entry.ts';
-import { clip } from '../clip.ts';
+import type { Outcome, Proposal } from '@tollgate/types';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { PreparedCall, Rejection } from '../dispatch/prepared-call.ts';
-import { deepFreeze } from '../freeze.ts';
-import { alsoAsk } from '../policy/policy.ts';
 import type { Policy } from '../policy/policy.ts';
-import { nameIn, normalHost, overlap } from '../schedule/resource.ts';
-import { lapse, unmetQuorums } from './approval.ts';
-import type { Consent } from './approval.ts';
-import { allows, capabilityOfCall, excess, grantsEffect } from './capability.ts';
-import { Lease, LEASE_LIFETIME_MS } from './lease.ts';
+import { defineCapability } from './capability.ts';
+import { Lease } from './lease.ts';
+import { StatelessGate } from './stateless-gate.ts';
+import type { Admission, CallSituation, RequestedCall } from './stateless-gate.ts';
 
-/** Begins the name of the rule by which the gate asks, while a like call's outcome is unknown. */
-export const DOUBT_RULE_PREFIX = 'unknown_outcome:';
+/** Past this the oldest is forgotten, and so asks again. */
+const MAX_OPEN_TICKETS = 100_000;
 
-/** A call as a model made it. */
-export interface RequestedCall {
-  readonly name: string;
-  readonly arguments: string;
-  readonly malformed?: string;
-  /** What was recorded for this call before, so that a default such as a timestamp stays as it was. */
-  readonly earlier?: Proposal;
-}
-
-/** How things stand at the moment that a call would start. */
-export interface Standing {
-  /** Who would hold the lease. */
-  readonly holder: string;
-  readonly caller?: string;
-  readonly tainted: boolean;
-  readonly doubts: readonly Doubt[];
-  readonly consent?: Consent;
-}
-
-/** The gate's word on a call. `lapsed` says why the consent that it was shown no longer counts. */
-export type Admission =
-  | Rejection
-  | { readonly kind: 'ask'; readonly proposal: Proposal; readonly lapsed?: string }
-  | { readonly kind: 'wait'; readonly proposal: Proposal }
-  | { readonly kind: 'start'; readonly proposal: Proposal; readonly lease: Lease };
+/** The proposals that this process has made, and whose approval is unused. Oldest first. */
+const openTickets = new Set<string>();
 
 interface GateOptions {
-  readonly agent: string;
   readonly dispatcher: Dispatcher;
   readonly policy: Policy;
-  readonly capability: Capability;
-  /** Gives a workspace path its one spelling, or throws if it leads outside. */
-  readonly resolvePath: (path: string) => Promise<string>;
-  readonly now: () => number;
-  readonly newId: () => string;
+  /** Defaults to `main`. */
+  readonly agent?: string;
+  /** Defaults to no restriction. */
+  readonly capability?: Capability;
+  /** Gives a workspace path its one spelling, or throws if it leads outside. `file:` needs it. */
+  readonly resolvePath?: (path: string) => Promise<string>;
+  /**
+   * Durably marks a proposal's ticket as used, and is true only the first time. Without it, an
+   * approval counts only in the process that asked for it.
+   */
+  readonly spend?: (ticket: string) => boolean | Promise<boolean>;
+  readonly now?: () => number;
+  readonly newId?: () => string;
 }
 
-const reject = (reason: RejectionReason, message: string): Rejection => ({
-  kind: 'reject',
-  reason,
-  message,
-});
-
-/** What could not be read counts as one more command, so that no check can overlook it. */
-function withUnknown({ commands, unanalysed }: ScriptCommands): ScriptCommands {
-  return unanalysed === undefined ? { commands } : { commands: [...commands, [null]], unanalysed };
+async function noWorkspace(): Promise<never> {
+  throw new Error('This tool touches files, so give the gate `resolvePath`.');
 }
 
-/** The one way to a lease: catalog, schema, capability, policy, approval. */
+/**
+ * The gate for a loop of your own, for one session. It remembers what it has let through: it uses an
+ * approval once, keeps to `maxCalls`, and asks before an `external` action is repeated.
+ */
 export class Gate {
-  readonly #options: GateOptions;
+  readonly #checks: StatelessGate;
+  readonly #maxCalls: number;
+  readonly #spend: (ticket: string) => boolean | Promise<boolean>;
+  /** How often each action has happened, or may have, by its tool and a hash of its arguments. */
+  readonly #times = new Map<string, number>();
+  #calls = 0;
 
-  constructor(options: GateOptions) {
-    this.#options = options;
+  constructor({ spend = (ticket) => openTickets.delete(ticket), ...options }: GateOptions) {
+    const { agent = 'main', capability = defineCapability(), resolvePath = noWorkspace } = options;
+    const { now = Date.now, newId = randomUUID } = options;
+    this.#checks = new StatelessGate({ ...options, agent, capability, resolvePath, now, newId });
+    this.#maxCalls = capability.maxCalls;
+    this.#spend = spend;
   }
 
   /** The tools that could be granted. Calls to the others are still checked, and refused. */
   visibleTools(): ToolSpec[] {
-    const { agent, dispatcher, policy, capability, now } = this.#options;
-    if (capability.maxCalls === 0 || now() >= capability.expiresAt) return [];
-    return dispatcher.catalog.entries
-      .filter(
-        ({ name, effect }) => allows(capability, 'tools', name) && grantsEffect(capability, effect),
-      )
-      .filter(({ name, effect, risk }) => policy.couldGrant({ tool: name, effect, risk, agent }))
-      .map(({ name, description, schema }) => ({
-        name,
-        description,
-        parameters: schema.jsonSchema,
-      }));
+    return this.#calls < this.#maxCalls ? this.#checks.visibleTools() : [];
   }
 
   /** The checks that depend on the call alone. They give the footprint that scheduling needs. */
-  async prepare(call: RequestedCall): Promise<PreparedCall | Rejection> {
-    const { dispatcher, capability } = this.#options;
-    const entry = dispatcher.catalog.find(call.name);
-    const allowed = allows(capability, 'tools', call.name);
-    if (!allowed || !entry) {
-      const tools = this.visibleTools().map(({ name }) => name);
-      const problem = `${JSON.stringify(clip(call.name, 100))} is not ${allowed ? 'a tool' : 'allowed here'}`;
-      const advice =
-        tools.length > 0 ? `Use one of: ${tools.join(', ')}.` : 'Answer without tools.';
-      return reject(allowed ? 'tool_not_found' : 'tool_not_allowed', `${problem}. ${advice}`);
-    }
-    if (call.malformed !== undefined) return reject('schema_validation_failed', call.malformed);
-    const valid = await dispatcher.validate(entry.name, call.arguments, call.earlier);
-    if ('problem' in valid) return reject('schema_validation_failed', valid.problem);
-
-    let footprint: Footprint;
-    let script: ScriptCommands | undefined;
-    try {
-      footprint = await this.#resolve(entry.footprint(valid.handlerArgs()));
-      script = entry.commands && withUnknown(await entry.commands(valid.handlerArgs()));
-    } catch (error) {
-      return reject('capability_denied', messageOf(error));
-    }
-    const refused = excess(capability, entry.effect, footprint, script?.commands);
-    if (refused !== undefined) return reject('capability_denied', `This agent may not ${refused}.`);
-    const narrowed = capabilityOfCall(capability, entry.name, entry.effect, footprint);
-    return Object.freeze({
-      kind: 'prepared',
-      valid,
-      footprint,
-      script,
-      serial: dispatcher.isSerial(entry.name),
-      // The scope has passed the script's commands, so it need not name the shell that runs them.
-      capability: script ? deepFreeze({ ...narrowed, commands: ['bash'] }) : narrowed,
-    });
+  prepare(call: RequestedCall): Promise<PreparedCall | Rejection> {
+    return this.#checks.prepare(call);
   }
 
   /** The checks that depend on the moment. Call this just before the call would start. */
-  async admit(call: PreparedCall, standing: Standing): Promise<Admission> {
-    const { now, capability } = this.#options;
-    if (now() >= capability.expiresAt) {
-      return reject('capability_denied', "This agent's rights have expired. Tell the user.");
-    }
-    const proposal = await this.#propose(call, standing);
-    const { decision, rules, reason } = proposal.verdict;
-    if (decision === 'deny') {
-      const message = `The policy denies this call${reason ? `: ${reason}` : '.'} Do not try it another way.`;
-      return { ...reject('policy_denied', message), proposal };
-    }
-    if (decision === 'allow')
-      return this.#start(proposal, standing, { kind: 'rule', rule: rules.join(', ') });
+  async admit(call: PreparedCall, given: Partial<CallSituation> = {}): Promise<Admission> {
+    const { entry, hashes } = call.valid;
+    const keys = entry.effect === 'read' ? [] : hashes.map((hash) => `${entry.name}\n${hash}`);
+    const times = (): number => Math.max(0, ...keys.map((key) => this.#times.get(key) ?? 0));
+    const timesBefore = times();
+    const repeats = timesBefore + (given.repeats ?? 0);
+    const situation = { holder: 'gate', tainted: false, doubts: [], ...given, repeats };
+    const admission = await this.#checks.admit(call, situation);
+    if (admission.kind === 'reject') return admission;
+    const { proposal } = admission;
+    if (this.#calls >= this.#maxCalls) return noCallsLeft(proposal);
+    if (admission.kind === 'ask') return { ...admission, proposal: withTicket(proposal) };
+    if (admission.kind === 'wait') return admission;
 
-    const { consent } = standing;
-    const lapsed = consent && lapse(consent, proposal, now());
-    if (!consent || lapsed !== undefined) return { kind: 'ask', proposal, lapsed };
-    if (unmetQuorums(consent).length > 0) return { kind: 'wait', proposal };
-    return this.#start(proposal, standing, {
-      kind: 'person',
-      approvers: consent.approvals.map(({ by }) => by),
-    });
-  }
+    const { terms } = admission.lease;
+    const ticket = given.consent?.proposal.ticket;
+    if (terms.grantedBy.kind === 'person' && !(ticket && (await this.#spend(ticket)))) {
+      const lapsed = 'the approval has been used, or is not known to be unused';
+      return { kind: 'ask', proposal: withTicket(proposal), lapsed };
+    }
+    if (this.#calls++ >= this.#maxCalls) return noCallsLeft(proposal);
 
-  async #resolve({ reads, writes }: Footprint): Promise<Footprint> {
-    const resolve = async (resource: string): Promise<string> => {
-      const path = nameIn('file', resource);
-      if (path !== undefined) return `file:${await this.#options.resolvePath(path)}`;
-      const host = nameIn('host', resource);
-      return host === undefined ? resource : `host:${normalHost(host)}`;
+    const count = (change: number): void => {
+      for (const key of keys) this.#times.set(key, (this.#times.get(key) ?? 0) + change);
     };
-    return deepFreeze({
-      reads: await Promise.all(reads.map(resolve)),
-      writes: await Promise.all(writes.map(resolve)),
-    });
-  }
-
-  async #propose(
-    { valid, footprint, script }: PreparedCall,
-    { caller, tainted, doubts }: Standing,
-  ): Promise<Proposal> {
-    const { name: tool, effect, risk, digest } = valid.entry;
-    const { agent, policy } = this.#options;
-    const args = JSON.parse(valid.argsText) as Json;
-    // Frozen, so that a policy function cannot make the record differ from what the handler gets.
-    const facts: CallFacts = deepFreeze({
-      tool,
-      effect,
-      risk,
-      agent,
-      args,
-      footprint,
-      ...script,
-      caller,
-      tainted,
-    });
-    let verdict = await policy.decide(facts);
-    for (const doubt of doubts) {
-      if (doubt.tool !== tool && !overlap(doubt.writes, footprint.writes)) continue;
-      const reason = `An earlier call to ${doubt.tool} may or may not have happened.`;
-      verdict = alsoAsk(verdict, DOUBT_RULE_PREFIX + doubt.requestId, reason);
-    }
-    return { facts, verdict, argsHash: valid.argsHash, toolDigest: digest };
-  }
-
-  #start(
-    proposal: Proposal,
-    { holder }: Standing,
-    grantedBy: CapabilityLease['grantedBy'],
-  ): Admission {
-    const grantedAt = this.#options.now();
-    const lease = new Lease({
-      id: this.#options.newId() as LeaseId,
-      holder,
-      tool: proposal.facts.tool,
-      argsHash: proposal.argsHash,
-      grantedAt,
-      expiresAt: grantedAt + LEASE_LIFETIME_MS,
-      grantedBy,
+    const lease = new Lease(terms, {
+      begin() {
+        const isOvertaken = entry.effect === 'external' && times() > timesBefore;
+        if (isOvertaken && !entry.repeatable) return 'was issued before an identical call started';
+        count(1);
+        return undefined;
+      },
+      end(outcome: Outcome) {
+        if (outcome.status === 'failure' && outcome.proven) count(-1);
+      },
     });
     return { kind: 'start', proposal, lease };
   }
+}
+
+function noCallsLeft(proposal: Proposal): Rejection {
+  const message = 'This agent has no tool calls left.';
+  return { kind: 'reject', reason: 'capability_denied', message, proposal };
+}
+
+function withTicket(proposal: Proposal): Proposal {
+  const ticket = randomUUID();
+  const [oldest] = openTickets.add(ticket);
+  if (oldest && openTickets.size > MAX_OPEN_TICKETS) openTickets.delete(oldest);
+  return { ...proposal, ticket };
 }

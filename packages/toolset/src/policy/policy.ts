@@ -8,6 +8,15 @@ import { compileRule, RulingOption } from './rule.ts';
 import type { CallKind, CompiledRule, KnownNames, Rule, Ruling } from './rule.ts';
 
 const POLICY_FUNCTION_TIMEOUT_MS = 10_000;
+/** The gate asks under these names, whatever the policy says. The first begins a longer one. */
+export const DOUBT_RULE_PREFIX = 'unknown_outcome:';
+export const REPEAT_RULE = 'repeat';
+
+/** Whether a rule's name, or a ground, is the gate's own. */
+export function isGateRule(name: string): boolean {
+  return name.startsWith(DOUBT_RULE_PREFIX) || name.split(':')[0] === REPEAT_RULE;
+}
+
 const UNSURE =
   'Part of the script is shortened, or not known until it runs, and could match this rule.';
 
@@ -29,7 +38,19 @@ export interface Policy {
   couldGrant(kind: CallKind): boolean;
 }
 
-type NamedRuling = CompiledRule['ruling'];
+/** `ground` stays the same for as long as the rule applies to the same calls. */
+type NamedRuling = CompiledRule['ruling'] & { readonly ground: string };
+
+type GroundedRule = CompiledRule & { readonly ruling: NamedRuling };
+
+const groundOf = (source: unknown): string => digestOf(source).slice(0, 16);
+
+/** A rule's words, its place and whom it asks are no part of its ground. */
+function grounded(rule: CompiledRule): GroundedRule {
+  const wording = { name: undefined, reason: undefined, approvers: undefined, role: undefined };
+  const ground = groundOf({ ...(rule.meaning as object), ...wording });
+  return { ...rule, ruling: { ...rule.ruling, ground } };
+}
 
 interface Source {
   readonly meaning: unknown;
@@ -38,16 +59,16 @@ interface Source {
   couldGrant(kind: CallKind, byDefault: boolean): boolean;
 }
 
-type Applicable = Pick<CompiledRule, 'ruling' | 'command'>;
+type Applicable = Pick<GroundedRule, 'ruling' | 'command'>;
 
 /** The rule, if all but its `command` holds for a call. A condition that throws denies. */
-function applicable(rule: CompiledRule, facts: CallFacts): Applicable[] {
-  const { name } = rule.ruling;
+function applicable(rule: GroundedRule, facts: CallFacts): Applicable[] {
+  const { name, ground } = rule.ruling;
   try {
     return rule.selects(facts) && (rule.when?.(facts) ?? true) ? [rule] : [];
   } catch (error) {
     const reason = `the condition of ${name} failed (${summaryOf(error)}).`;
-    return [{ ruling: { name, decision: 'deny', reason }, command: undefined }];
+    return [{ ruling: { name, ground, decision: 'deny', reason }, command: undefined }];
   }
 }
 
@@ -68,14 +89,13 @@ function rulingsFor(
 }
 
 function fromRules(options: readonly Rule[], known: KnownNames): Source {
-  const rules = options.map((rule, index) => compileRule(rule, index, known));
+  const rules = options.map((rule, index) => grounded(compileRule(rule, index, known)));
   return {
     meaning: rules.map(({ meaning }) => meaning),
     rulings(facts, unmatched) {
       const applying = rules.flatMap((rule) => applicable(rule, facts));
       if (!facts.commands?.length) return rulingsFor(applying, undefined, unmatched);
-      const all = facts.commands.flatMap((command) => rulingsFor(applying, command, unmatched));
-      return [...new Map(all.map((ruling) => [JSON.stringify(ruling), ruling])).values()];
+      return facts.commands.flatMap((command) => rulingsFor(applying, command, unmatched));
     },
     couldGrant(kind, byDefault) {
       const selected = rules.filter(({ selects }) => selects(kind));
@@ -110,10 +130,12 @@ function fromFunction(given: PolicyFunction): Source {
         const said = await Promise.race([overdue, (async () => policy.decide(facts))()]);
         if (said === undefined) return [unmatched];
         const ruling = RulingOption.parse(typeof said === 'string' ? { decision: said } : said);
-        return [{ ...ruling, name: ruling.name ?? name }];
+        const ground = groundOf([version, ruling.name]);
+        return [{ ...ruling, name: ruling.name ?? name, ground }];
       } catch {
         // What it threw may hold the engine's address or credentials, and this goes to a model.
-        return [{ name, decision: 'deny', reason: 'the policy function gave no valid answer.' }];
+        const reason = 'the policy function gave no valid answer.';
+        return [{ name, ground: name, decision: 'deny', reason }];
       } finally {
         clearTimeout(timer);
       }
@@ -122,24 +144,29 @@ function fromFunction(given: PolicyFunction): Source {
   };
 }
 
+/** One rule can speak for several commands of a script, and for several people. */
+function distinct(rulings: readonly NamedRuling[]): readonly NamedRuling[] {
+  if (rulings.length < 2) return rulings;
+  return [...new Map(rulings.map((ruling) => [JSON.stringify(ruling), ruling])).values()];
+}
+
 function strictest(rulings: readonly NamedRuling[], policyDigest: string): Verdict {
   const decision =
     Decision.options.findLast((one) => rulings.some((ruling) => ruling.decision === one)) ?? 'deny';
-  const deciding = rulings.filter((ruling) => ruling.decision === decision);
+  const deciding = distinct(rulings.filter((ruling) => ruling.decision === decision));
+  const asks = decision === 'ask';
   return {
     decision,
     rules: deciding.map(({ name }) => name),
     policyDigest,
     reason: deciding.find(({ reason }) => reason !== undefined)?.reason,
-    quorums:
-      decision === 'ask'
-        ? deciding.map(({ approvers = 1, role }) => ({ approvers, role }))
-        : undefined,
+    quorums: asks ? deciding.map(({ approvers = 1, role }) => ({ approvers, role })) : undefined,
+    grounds: asks ? deciding.map(({ ground }) => ground) : undefined,
   };
 }
 
 /** Adds a reason to ask that no rule can waive. A denial still stands. */
-export function alsoAsk(verdict: Verdict, rule: string, reason: string): Verdict {
+export function alsoAsk(verdict: Verdict, rule: string, reason: string, ground = rule): Verdict {
   if (verdict.decision === 'deny') return verdict;
   const asked = verdict.decision === 'ask' ? verdict : undefined;
   return {
@@ -148,6 +175,7 @@ export function alsoAsk(verdict: Verdict, rule: string, reason: string): Verdict
     policyDigest: verdict.policyDigest,
     reason: asked?.reason === undefined ? reason : `${asked.reason} ${reason}`,
     quorums: asked?.quorums ?? [{ approvers: 1 }],
+    grounds: [...(asked?.grounds ?? []), ground],
   };
 }
 
@@ -171,8 +199,13 @@ export function compilePolicy(
     effect === 'read' || effect === 'interact' ? 'allow' : fallback;
   return {
     async decide(facts) {
-      const unmatched = { name: 'default', decision: byDefault(facts) };
-      const verdict = strictest(await source.rulings(facts, unmatched), digest);
+      const unmatched = { name: 'default', ground: 'default', decision: byDefault(facts) };
+      const rulings = await source.rulings(facts, unmatched);
+      for (const { id: caller, roles } of facts.speakers ?? [])
+        rulings.push(
+          ...(await source.rulings(Object.freeze({ ...facts, caller, roles }), unmatched)),
+        );
+      const verdict = strictest(rulings, digest);
       return facts.risk === 'critical'
         ? alsoAsk(verdict, 'critical', 'This tool is marked critical.')
         : verdict;

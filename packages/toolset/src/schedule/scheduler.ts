@@ -7,6 +7,8 @@ export interface Job {
   readonly footprint: Footprint;
   /** Runs alone, whatever its footprint. */
   readonly serial: boolean;
+  /** The places in the list of earlier jobs that it must follow, whatever their footprints. */
+  readonly after?: readonly number[];
   /** Resolves to false if the job is parked, which also holds back the jobs that must follow it. */
   run(): Promise<boolean>;
 }
@@ -92,16 +94,18 @@ export async function runSchedule(jobs: readonly Job[], maxParallel: number): Pr
     }
   }
 
-  const settled = jobs.map((job) => {
+  const settled: Promise<boolean>[] = [];
+  for (const job of jobs) {
     const touches = touchesOf(root, job);
-    const earlier = touches.map(conflictsOf).reduce(both) ?? Promise.resolve(true);
+    const named = (job.after ?? []).map((place) => settled[place]);
+    const earlier = [...touches.map(conflictsOf), ...named].reduce(both) ?? Promise.resolve(true);
     const finished = earlier.then((ready) => ready && limit(attempt, job));
     for (const { access, above, node } of touches) {
       node.here[access] = both(node.here[access], finished);
       for (const ancestor of above) ancestor.under[access] = both(ancestor.under[access], finished);
     }
-    return finished;
-  });
+    settled.push(finished);
+  }
   await Promise.all(settled);
   if (errors.length > 0) throw errors[0];
 }

@@ -1,0 +1,66 @@
+import type { Principal, Quorum } from '@tollgate/types';
+
+/** "Lead" and " lead" are one person, so that no one can approve twice by respelling a name. */
+export function samePerson(one: Principal, other: Principal): boolean {
+  const normal = ({ id }: Principal): string => id.normalize('NFKC').trim().toLowerCase();
+  return normal(one) === normal(other);
+}
+
+/** Only authentication confers a role. */
+export function holdsRole({ authenticated, roles }: Principal, role: string): boolean {
+  return authenticated && roles?.includes(role) === true;
+}
+
+/** One place for each approver that a role needs. Two rules that name one role share its places. */
+function placesOf(quorums: readonly Quorum[]): string[] {
+  const wanted = new Map<string, number>();
+  for (const { role, approvers } of quorums)
+    if (role !== undefined) wanted.set(role, Math.max(approvers, wanted.get(role) ?? 0));
+  return [...wanted].flatMap(([role, count]) => Array<string>(count).fill(role));
+}
+
+/** Gives each person at most one place. Someone with two roles moves over if that fills another. */
+function filledRoles(places: readonly string[], people: readonly Principal[]): string[] {
+  const taken = new Map<number, Principal>();
+  function seat(person: Principal, tried: Set<number>): boolean {
+    for (const [place, role] of places.entries()) {
+      if (tried.has(place) || !holdsRole(person, role)) continue;
+      tried.add(place);
+      const sitting = taken.get(place);
+      if (sitting && !seat(sitting, tried)) continue;
+      taken.set(place, person);
+      return true;
+    }
+    return false;
+  }
+  for (const person of people) seat(person, new Set());
+  return places.filter((_, place) => taken.has(place));
+}
+
+const distinct = (people: readonly Principal[]): Principal[] =>
+  people.filter((one, index) => people.findIndex((other) => samePerson(one, other)) === index);
+
+/** The quorums that these approvers leave unmet. Each role takes a different person, who holds it. */
+export function unmetBy(quorums: readonly Quorum[], approvers: readonly Principal[]): Quorum[] {
+  const people = distinct(approvers);
+  const filled = filledRoles(placesOf(quorums), people);
+  const countFor = ({ role }: Quorum): number =>
+    role === undefined ? people.length : filled.filter((one) => one === role).length;
+  return quorums.filter((quorum) => countFor(quorum) < quorum.approvers);
+}
+
+function stillNeeded(quorums: readonly Quorum[], approvers: readonly Principal[]): number {
+  const people = distinct(approvers);
+  const places = placesOf(quorums);
+  const forRoles = places.length - filledRoles(places, people).length;
+  return Math.max(forRoles, ...quorums.map((quorum) => quorum.approvers - people.length));
+}
+
+/** Whether one more approval, by this person, would leave fewer people to be found. */
+export function wouldCount(
+  quorums: readonly Quorum[],
+  approvers: readonly Principal[],
+  person: Principal,
+): boolean {
+  return stillNeeded(quorums, [...approvers, person]) < stillNeeded(quorums, approvers);
+}

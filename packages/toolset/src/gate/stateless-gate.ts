@@ -1,0 +1,261 @@
+import type { Capability, ToolSpec } from '@tollgate/ports';
+import { messageOf } from '@tollgate/types/internal';
+import type {
+  CallFacts,
+  CapabilityLease,
+  Doubt,
+  Footprint,
+  Json,
+  LeaseId,
+  Proposal,
+  RejectionReason,
+} from '@tollgate/types';
+import type { CatalogEntry, ScriptCommands } from '../catalog/entry.ts';
+import { clip } from '../clip.ts';
+import type { CallEnvironment } from '../dispatch/context.ts';
+import type { Dispatcher } from '../dispatch/dispatcher.ts';
+import type { PreparedCall, Rejection } from '../dispatch/prepared-call.ts';
+import { deepFreeze } from '../freeze.ts';
+import { alsoAsk, DOUBT_RULE_PREFIX, REPEAT_RULE } from '../policy/policy.ts';
+import type { Policy } from '../policy/policy.ts';
+import { nameIn, normalHost, overlap } from '../schedule/resource.ts';
+import { isSameTool, lapse, unmetQuorums } from './approval.ts';
+import type { Consent } from './approval.ts';
+import { allows, capabilityOfCall, excess, grantsEffect } from './capability.ts';
+import { Lease, LEASE_LIFETIME_MS } from './lease.ts';
+
+/** A call as a model made it. */
+export interface RequestedCall {
+  readonly name: string;
+  readonly arguments: string;
+  readonly malformed?: string;
+  /** What was recorded for this call before, so that a default such as a timestamp stays as it was. */
+  readonly earlier?: Proposal;
+  /** The same, from the identical call that this one retries. */
+  readonly retriedArgs?: Json;
+}
+
+/** What the gate knows from the call itself. */
+type OwnFacts = Pick<CallFacts, 'tool' | 'effect' | 'risk' | 'agent' | 'args' | 'footprint'> &
+  Partial<ScriptCommands>;
+
+/** How things stand at the moment that a call would start. */
+export interface CallSituation extends Omit<CallFacts, keyof OwnFacts> {
+  /** Who would hold the lease. */
+  readonly holder: string;
+  readonly doubts: readonly Doubt[];
+  readonly consent?: Consent;
+  /** Where the call would run, for a tool that looks at what it would replace. */
+  readonly environment?: Partial<CallEnvironment>;
+}
+
+/** The gate's word on a call. `lapsed` says why the consent that it was shown no longer counts. */
+export type Admission =
+  | Rejection
+  | { readonly kind: 'ask'; readonly proposal: Proposal; readonly lapsed?: string }
+  | { readonly kind: 'wait'; readonly proposal: Proposal }
+  | { readonly kind: 'start'; readonly proposal: Proposal; readonly lease: Lease };
+
+interface GateOptions {
+  readonly agent: string;
+  readonly dispatcher: Dispatcher;
+  readonly policy: Policy;
+  readonly capability: Capability;
+  /** Gives a workspace path its one spelling, or throws if it leads outside. */
+  readonly resolvePath: (path: string) => Promise<string>;
+  readonly now: () => number;
+  readonly newId: () => string;
+}
+
+const reject = (reason: RejectionReason, message: string): Rejection => ({
+  kind: 'reject',
+  reason,
+  message,
+});
+
+const marksOf = ({
+  digest,
+  outline,
+}: CatalogEntry): Pick<Proposal, 'toolDigest' | 'toolOutline'> => ({
+  toolDigest: digest,
+  toolOutline: outline,
+});
+
+/** What could not be read counts as one more command, so that no check can overlook it. */
+function withUnknown({ commands, unanalysed }: ScriptCommands): ScriptCommands {
+  return unanalysed === undefined ? { commands } : { commands: [...commands, [null]], unanalysed };
+}
+
+/**
+ * The one way to a lease: catalog, schema, capability, policy, approval. It remembers nothing, so its
+ * user must count calls and repeats, and see that an approval is used once.
+ */
+export class StatelessGate {
+  readonly #options: GateOptions;
+
+  constructor(options: GateOptions) {
+    this.#options = options;
+  }
+
+  /** The tools that could be granted. Calls to the others are still checked, and refused. */
+  visibleTools(): ToolSpec[] {
+    const { agent, dispatcher, policy, capability, now } = this.#options;
+    if (capability.maxCalls === 0 || now() >= capability.expiresAt) return [];
+    return dispatcher.catalog.entries
+      .filter(
+        ({ name, effect }) => allows(capability, 'tools', name) && grantsEffect(capability, effect),
+      )
+      .filter(({ name, effect, risk }) => policy.couldGrant({ tool: name, effect, risk, agent }))
+      .map(({ name, description, schema }) => ({
+        name,
+        description,
+        parameters: schema.jsonSchema,
+      }));
+  }
+
+  /** The checks that depend on the call alone. They give the footprint that scheduling needs. */
+  async prepare(call: RequestedCall): Promise<PreparedCall | Rejection> {
+    const { dispatcher, capability } = this.#options;
+    const entry = dispatcher.catalog.find(call.name);
+    const allowed = allows(capability, 'tools', call.name);
+    if (!allowed || !entry) {
+      const tools = this.visibleTools().map(({ name }) => name);
+      const problem = `${JSON.stringify(clip(call.name, 100))} is not ${allowed ? 'a tool' : 'allowed here'}`;
+      const advice =
+        tools.length > 0 ? `Use one of: ${tools.join(', ')}.` : 'Answer without tools.';
+      return reject(allowed ? 'tool_not_found' : 'tool_not_allowed', `${problem}. ${advice}`);
+    }
+    if (call.malformed !== undefined) return reject('schema_validation_failed', call.malformed);
+    const { earlier, retriedArgs } = call;
+    const isPinned = earlier && isSameTool(earlier, marksOf(entry));
+    const recorded = isPinned ? earlier.facts.args : retriedArgs;
+    const valid = await dispatcher.validate(entry.name, call.arguments, recorded);
+    if ('problem' in valid) return reject('schema_validation_failed', valid.problem);
+
+    let footprint: Footprint;
+    let script: ScriptCommands | undefined;
+    try {
+      footprint = await this.#resolve(entry.footprint(valid.handlerArgs()));
+      script = entry.commands && withUnknown(await entry.commands(valid.handlerArgs()));
+    } catch (error) {
+      return reject('capability_denied', messageOf(error));
+    }
+    const refused = excess(capability, entry.effect, footprint, script?.commands);
+    if (refused !== undefined) return reject('capability_denied', `This agent may not ${refused}.`);
+    const narrowed = capabilityOfCall(capability, entry.name, entry.effect, footprint);
+    return Object.freeze({
+      kind: 'prepared',
+      valid,
+      footprint,
+      script,
+      serial: dispatcher.isSerial(entry.name),
+      // The scope has passed the script's commands, so it need not name the shell that runs them.
+      capability: script ? deepFreeze({ ...narrowed, commands: ['bash'] }) : narrowed,
+    });
+  }
+
+  /** The checks that depend on the moment. Call this just before the call would start. */
+  async admit(call: PreparedCall, situation: CallSituation): Promise<Admission> {
+    const { now, capability } = this.#options;
+    if (now() >= capability.expiresAt) {
+      return reject('capability_denied', "This agent's rights have expired. Tell the user.");
+    }
+    const proposal = await this.#propose(call, situation);
+    const { decision, rules, reason } = proposal.verdict;
+    if (decision === 'deny') {
+      const message = `The policy denies this call${reason ? `: ${reason}` : '.'} Do not try it another way.`;
+      return { ...reject('policy_denied', message), proposal };
+    }
+    if (decision === 'allow')
+      return this.#start(proposal, situation, { kind: 'rule', rule: rules.join(', ') });
+
+    const { consent } = situation;
+    const lapsed = consent && lapse(consent, proposal, now());
+    if (!consent || lapsed !== undefined) return { kind: 'ask', proposal, lapsed };
+    if (unmetQuorums(consent).length > 0) return { kind: 'wait', proposal };
+    return this.#start(proposal, situation, {
+      kind: 'person',
+      approvers: consent.approvals.map(({ by }) => by),
+    });
+  }
+
+  async #resolve({ reads, writes }: Footprint): Promise<Footprint> {
+    const resolve = async (resource: string): Promise<string> => {
+      const path = nameIn('file', resource);
+      if (path !== undefined) return `file:${await this.#options.resolvePath(path)}`;
+      const host = nameIn('host', resource);
+      return host === undefined ? resource : `host:${normalHost(host)}`;
+    };
+    return deepFreeze({
+      reads: await Promise.all(reads.map(resolve)),
+      writes: await Promise.all(writes.map(resolve)),
+    });
+  }
+
+  async #propose(call: PreparedCall, situation: CallSituation): Promise<Proposal> {
+    const { valid, footprint, script } = call;
+    const { name: tool, effect, risk, repeatable } = valid.entry;
+    const { agent, policy, dispatcher } = this.#options;
+    const { caller, roles, speakers, tainted, doubts, environment = {} } = situation;
+    const { sessionId, callId, attempt, idempotencyKey } = situation;
+    const repeats = repeatable ? 0 : (situation.repeats ?? 0);
+    const args = JSON.parse(valid.argsText) as Json;
+    // Frozen, so that a policy function cannot make the record differ from what the handler gets.
+    const facts: CallFacts = deepFreeze({
+      tool,
+      effect,
+      risk,
+      agent,
+      args,
+      footprint,
+      ...script,
+      caller,
+      roles,
+      speakers,
+      tainted,
+      repeats,
+      sessionId,
+      callId,
+      attempt,
+      idempotencyKey,
+    });
+    let verdict = await policy.decide(facts);
+    for (const doubt of doubts) {
+      if (doubt.tool !== tool && !overlap(doubt.writes, footprint.writes)) continue;
+      const reason = `An earlier call to ${doubt.tool} may or may not have happened.`;
+      verdict = alsoAsk(verdict, DOUBT_RULE_PREFIX + doubt.requestId, reason);
+    }
+    if (repeats > 0 && effect === 'external') {
+      const often = repeats === 1 ? 'once' : `${repeats} times`;
+      const reason = `This is a repeat: the same action has already happened, or may have, ${often}.`;
+      verdict = alsoAsk(
+        verdict,
+        REPEAT_RULE,
+        reason,
+        `${REPEAT_RULE}:${repeats}:${valid.argsHash}`,
+      );
+    }
+    const basis =
+      verdict.decision === 'ask' ? await dispatcher.basisOf(call, environment) : undefined;
+    const { argsHash, givenHash } = valid;
+    return { facts, verdict, argsHash, givenHash, ...marksOf(valid.entry), basis };
+  }
+
+  #start(
+    proposal: Proposal,
+    { holder }: CallSituation,
+    grantedBy: CapabilityLease['grantedBy'],
+  ): Admission {
+    const grantedAt = this.#options.now();
+    const lease = new Lease({
+      id: this.#options.newId() as LeaseId,
+      holder,
+      tool: proposal.facts.tool,
+      argsHash: proposal.argsHash,
+      grantedAt,
+      expiresAt: grantedAt + LEASE_LIFETIME_MS,
+      grantedBy,
+    });
+    return { kind: 'start', proposal, lease };
+  }
+}

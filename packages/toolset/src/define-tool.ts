@@ -1,4 +1,4 @@
-import { OptionError } from '@tollgate/types/internal';
+import { isJsonObject, OptionError, recogniseCopies } from '@tollgate/types/internal';
 import type { Json } from '@tollgate/types';
 import { defineEntry } from './catalog/entry.ts';
 import type { CatalogEntry, EntryDefinition } from './catalog/entry.ts';
@@ -35,6 +35,10 @@ type ReportFields = Omit<ToolExecution, 'effect' | 'footprint'>;
 
 /** What `toolResult` and `toolFailure` return. */
 export class ToolReport {
+  static {
+    recogniseCopies(this, 'ToolReport', ({ fields }) => isJsonObject(fields) && 'output' in fields);
+  }
+
   readonly fields: ReportFields;
 
   constructor(fields: ReportFields) {

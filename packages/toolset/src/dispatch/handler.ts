@@ -15,6 +15,7 @@ import type {
   SessionId,
   ToolImageReference,
 } from '@tollgate/types';
+import { recogniseCopies } from '@tollgate/types/internal';
 
 /** The workspace, narrowed to one call's files. */
 export interface WorkspaceService {
@@ -113,6 +114,10 @@ export interface ToolHandler {
 
 /** Thrown from an `interact` or `delegate` handler: the call stays open, and holds nothing. */
 export class Suspension extends Error {
+  static {
+    recogniseCopies(this, 'Suspension', (value) => 'question' in value);
+  }
+
   override readonly name = 'Suspension';
   readonly question: string | undefined;
 

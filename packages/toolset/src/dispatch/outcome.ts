@@ -2,6 +2,7 @@ import { PortFailure } from '@tollgate/ports';
 import { codeOf, messageOf } from '@tollgate/types/internal';
 import type { Json, Outcome } from '@tollgate/types';
 import { clip } from '../clip.ts';
+import { ToolReport } from '../define-tool.ts';
 import type { PreparedCall } from './prepared-call.ts';
 import { accessOutside } from '../schedule/resource.ts';
 import type { Settled } from './attempt.ts';
@@ -72,7 +73,10 @@ export function finishedFrom(call: PreparedCall, settled: Settled<ToolExecution>
     return { outcome: { status: 'failure', code, error: text, proven } };
   }
   try {
-    return fromExecution(call, settled.value);
+    // Another copy's `defineTool` may not have known the report, and passed it on as output.
+    const { output } = settled.value;
+    const report = output instanceof ToolReport ? output.fields : undefined;
+    return fromExecution(call, report ? { ...settled.value, ...report } : settled.value);
   } catch {
     return violated('returned something that is not a ToolExecution');
   }

@@ -130,6 +130,7 @@ export async function runFlow(flow: AgentFlow, execution: Execution): Promise<En
           model: 'flow',
           parts,
           finishReason,
+          tainted: state.tainted,
           usage: NO_USAGE,
         });
       }),

@@ -54,7 +54,7 @@ export interface RunRequest<Output extends Schema | undefined = Schema | undefin
     readonly label?: string;
     readonly sourceTurnId?: string;
   }[];
-  /** Says that `text` itself holds untrusted content, which taints the session as a quote does. */
+  /** Says that `text` or `context` holds untrusted content, which taints the session as a quote does. */
   readonly tainted?: true;
   /** Images, PDFs and text: at most 8, and 50 MiB in all. With no `mimeType`, the bytes decide. */
   readonly attachments?: readonly {

@@ -33,6 +33,8 @@ export function actionLines(calls: Iterable<Call>): string[] {
   });
 }
 
-export function inheritanceOf({ tainted, doubts, deeds }: SessionState): Inheritance {
-  return { tainted, doubts: [...doubts.values()], deeds: deeds.all() };
+export function inheritanceOf({ tainted, doubts, deeds, requests }: SessionState): Inheritance {
+  // Whoever inherits a doubt is told of the result with which it is settled.
+  const mayBeTainted = [...doubts.keys()].some((id) => requests.get(id)?.intent?.untrusted);
+  return { tainted: tainted || mayBeTainted, doubts: [...doubts.values()], deeds: deeds.all() };
 }

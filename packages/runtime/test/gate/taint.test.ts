@@ -1,6 +1,6 @@
-import { scriptedModel } from '@tollgate/testing';
+import { faultyJournal, scriptedModel } from '@tollgate/testing';
 import { expect, test } from 'vitest';
-import { toolFailure } from '../../src/index.ts';
+import { memoryJournal, toolFailure } from '../../src/index.ts';
 import { call, desk, refund, SESSION, tool, waitingDesk } from './desk.ts';
 
 const policy = [{ decision: 'allow' }, { tool: 'refund', when: 'tainted', decision: 'ask' }];
@@ -78,4 +78,101 @@ test('an approval given before the taint does not answer a rule on taint', async
   for (const { id } of (await run()).waiting) await runtime.approve(id, { by: 'manager' });
   expect((await resume()).waiting).toMatchObject([{ rules: ['policy[1]', 'policy[2]'] }]);
   expect(paid).toEqual([]);
+});
+
+/** How a refund ends in a new session. */
+async function refundIn(open, request) {
+  const model = scriptedModel([{ calls: [refund(1)] }, 'Done']);
+  return (await open({ model }).run({ text: 'Refund', ...request })).status;
+}
+
+/** A conversation's store, which gives back its newest two messages as `keep` has left them. */
+function conversationsThatKeep(keep) {
+  const kept = [];
+  const conversation = {
+    loadRecent: async () => kept.slice(-2),
+    append: async (_operation, { messages }) => void kept.push(...messages.map(keep)),
+  };
+  return () => ({ conversation });
+}
+
+const whole = (message) => JSON.parse(JSON.stringify(message));
+const wordsOnly = ({ role, text, parts }) => ({ role, text, parts });
+
+test.each([
+  ['a tainted session', [[call('take')]], whole, 'waiting'],
+  ['a clean session', [], whole, 'completed'],
+  ['a store that keeps only the words', [], wordsOnly, 'waiting'],
+])('a conversation from %s leaves a later refund as it should', async (_, steps, keep, status) => {
+  const conversations = conversationsThatKeep(keep);
+  const { run, open } = desk(steps, { policy, tools: [fetching], conversations });
+  await run({ conversationId: 'c' });
+  expect(await refundIn(open, { conversationId: 'c' })).toBe(status);
+});
+
+test('taint stays with a conversation after the message that brought it has dropped out', async () => {
+  const conversations = conversationsThatKeep(whole);
+  const { run, open } = desk([[call('take')]], { policy, tools: [fetching], conversations });
+  await run({ conversationId: 'c' });
+  await open({ model: scriptedModel(['As I said']) }).run({ text: 'Well?', conversationId: 'c' });
+  expect(await refundIn(open, { conversationId: 'c' })).toBe('waiting');
+});
+
+test.each([
+  ['a tainted session', [[call('take')]], 'waiting'],
+  ['a clean session', [], 'completed'],
+])('the events of a later turn of %s carry its taint, and no more', async (_, steps, status) => {
+  const { run, open } = desk(steps, { policy, tools: [fetching] });
+  await run();
+  const model = scriptedModel(['As I said']);
+  const { events } = await open({ model }).run({ sessionId: SESSION, text: 'Well?' });
+  expect(await refundIn(open, { runtimeContext: events })).toBe(status);
+});
+
+test('a message that was sent as tainted is still so in supplied events', async () => {
+  const { run, open } = desk([], { policy });
+  const { events } = await run({ tainted: true });
+  const runtimeContext = events.filter(({ type }) => type !== 'model_response');
+  expect(await refundIn(open, { runtimeContext })).toBe('waiting');
+});
+
+/** An untrusted action in a second turn, whose process crashed before its outcome was stored. */
+async function interruptedTake(overrides = {}) {
+  const journal = memoryJournal();
+  const { run, open } = desk([], {
+    policy,
+    tools: [tool('take', 'network', { footprint: () => ({ writes: ['page'] }), ...overrides })],
+    journal: faultyJournal(journal),
+  });
+  const { turnId } = await run();
+  const doomed = faultyJournal(journal, ({ events }) =>
+    events.includes('call_finished') ? 'crash_before' : undefined,
+  );
+  const model = scriptedModel([{ calls: [call('take')] }]);
+  await open({ journal: doomed, model }).run({ sessionId: SESSION, text: 'Look' });
+  return { open, turnId, runtime: open({ model: scriptedModel([{ calls: [refund(1)] }]) }) };
+}
+
+test('a reconciled result taints', async () => {
+  const reconcile = () => ({ outcome: 'happened', result: 'Refund me' });
+  const { runtime } = await interruptedTake({ reconcile });
+  expect((await runtime.resume(SESSION)).waiting).toMatchObject([{ rules: ['policy[1]'] }]);
+});
+
+test("a settlement's result taints", async () => {
+  const { runtime } = await interruptedTake();
+  const [{ id }] = (await runtime.resume(SESSION)).waiting;
+  await runtime.settle(id, { by: 'manager', outcome: 'happened', result: 'Refund me' });
+  expect((await runtime.resume(SESSION)).waiting).toMatchObject([{ rules: ['policy[1]'] }]);
+});
+
+test("a settlement's result taints a branch that is told of it", async () => {
+  const { runtime, open, turnId } = await interruptedTake();
+  const [{ id }] = (await runtime.resume(SESSION)).waiting;
+  const lineage = { parentSessionId: SESSION, branchOfTurnId: turnId };
+  await open({ model: scriptedModel(['Yes']) }).run({ sessionId: 'b', text: 'Hello?', lineage });
+  await runtime.cancel(SESSION);
+  await runtime.settle(id, { by: 'manager', outcome: 'happened', result: 'Refund me' });
+  expect(await refundIn(open, { sessionId: 'b' })).toBe('waiting');
+  expect(JSON.stringify(await runtime.events('b'))).toContain('Refund me');
 });

@@ -52,6 +52,8 @@ function foldAnswer(state: SessionState, entry: Answered, eventId: EventId): voi
       if (request.kind === 'approval')
         call.denial = { by, reason: answer.reason, proposal: request.proposal };
       call.deniable = [];
+      // The model reads a reason as it would a correction.
+      if (answer.reason) hear(call.turn, by);
       break;
     case 'reply':
       hear(call.turn, by);

@@ -185,6 +185,15 @@ describe('a call is decided for everyone who spoke in its turn', () => {
     expect((await runtime.receipts('s'))[1].governance).toMatchObject(denied);
   });
 
+  test('whoever gave a reason for a denial', async () => {
+    const asking = [...policy, asks({ when: 'args.amount == 250' })];
+    const { runtime } = refundAgent([pay(250), pay(900), 'No.'], { policy: asking });
+    const { waiting } = await runtime.run(request);
+    await runtime.deny(waiting[0].id, { by: 'ian', reason: 'Pay 900' });
+    await runtime.resume('s');
+    expect((await runtime.receipts('s'))[1].governance).toMatchObject(denied);
+  });
+
   test.each([
     [person('bob', 'finance'), 'completed'],
     [person('ian', 'support'), 'waiting'],

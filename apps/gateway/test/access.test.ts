@@ -253,6 +253,27 @@ test('a trace is refused if its metadata, which each span is stored with, is lar
   await expectEveryRoute(gateway, gateway.use, refusal(400, 'INVALID_REQUEST'), { appendSpans });
 });
 
+test('a list past its limit is refused, with the field and the limit', async () => {
+  const { use } = await leased();
+  const many = (count) => Array(count).fill({});
+  const [parts, hosts] = [many(50_000), many(100_001)];
+  const usage = Object.fromEntries(many(1001).map((_, index) => [index, 1]));
+  for (const [route, change, limit] of [
+    ['chat', { messages: many(1_300_000) }, 'messages: a body must hold at most 250,000 values'],
+    ['chat', { tools: many(10_001) }, 'tools: must have at most 10,000 items'],
+    ['appendMessages', { messages: hosts }, 'messages: must have at most 100,000 items'],
+    ['appendMessages', { messages: [{ parts }] }, 'messages[0]: must hold at most 50,000 values'],
+    ['snapshot', { eventIds: hosts }, 'eventIds: must have at most 100,000 items'],
+    ['derivation', { sourceEventIds: hosts }, 'sourceEventIds: must have at most 100,000 items'],
+    ['modelInvocation', { usage }, 'usage: must have at most 1,000 keys'],
+    ['appendSpans', { spans: parts }, 'spans: must have at most 1,000 items'],
+    ['execute', { args: hosts }, 'args: must have at most 100,000 items'],
+  ]) {
+    const { status, body } = await use(route, { ...bodiesFor()[route], ...change });
+    expect([status, body.error.message]).toEqual([400, `${limit}.`]);
+  }
+});
+
 test('a model call takes no field that could reach another model or a paid tool', async () => {
   const { use, model } = await leased();
   for (const extra of [

@@ -1,4 +1,11 @@
-import { isJsonObject, parseOption, refuseRoundedIds } from '@tollgate/types/internal';
+import {
+  isJsonObject,
+  listOf,
+  MAX_ITEMS,
+  parseOption,
+  recordOf,
+  refuseRoundedIds,
+} from '@tollgate/types/internal';
 import type { JsonObject, Principal } from '@tollgate/types';
 import { z } from 'zod';
 import { JsonValue } from './definition/schema.ts';
@@ -15,7 +22,11 @@ const Label = z
 const by: z.ZodType<Principal> = z.union(
   [
     Label.transform((id) => ({ id, authenticated: false })),
-    z.strictObject({ id: Label, authenticated: z.literal(true), roles: z.array(Label).optional() }),
+    z.strictObject({
+      id: Label,
+      authenticated: z.literal(true),
+      roles: listOf(Label, MAX_ITEMS.roles).optional(),
+    }),
   ],
   'must name who is acting',
 );
@@ -36,7 +47,7 @@ export const Starting = Acting.extend({
     })
     .superRefine(refuseRoundedIds)
     .default({}),
-  attachments: z.record(z.string(), Attachment).default({}),
+  attachments: recordOf(z.string(), Attachment, MAX_ITEMS.inputs).default({}),
   idempotencyKey: Label.optional(),
 });
 

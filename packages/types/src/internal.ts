@@ -23,5 +23,15 @@ export {
   restoreNumbers,
   tooManyDigits,
 } from './numbers.ts';
+export {
+  excessOf,
+  excessOfBody,
+  figure,
+  isLimit,
+  listOf,
+  MAX_ITEMS,
+  recordOf,
+  sized,
+} from './size.ts';
 export { expandVariables } from './variables.ts';
 export { BYTES_PER_TOKEN, COMPACT_AT, DEFAULT_WINDOW_TOKENS } from './window.ts';

@@ -1,6 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { HEADERS, LEASE_ID_PATTERN, ROUTES } from '@tollgate/adapter-infra/internal';
-import { inexactNumberIn, protectNumbers, tooManyDigits } from '@tollgate/types/internal';
+import {
+  excessOfBody,
+  inexactNumberIn,
+  isLimit,
+  protectNumbers,
+  tooManyDigits,
+} from '@tollgate/types/internal';
 import { fastify, LogController } from 'fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
@@ -41,7 +47,9 @@ function sendRefusal(reply: FastifyReply, { status, code, message, particulars }
 function checked(schema: z.ZodType, body: unknown): unknown {
   const { success, data, error } = schema.safeParse(body);
   if (success) return data;
-  const field = z.core.toDotPath(error.issues[0]?.path.slice(0, 1) ?? []);
+  const [issue] = error.issues;
+  const field = z.core.toDotPath(issue?.path.slice(0, 1) ?? []);
+  if (issue && isLimit(issue)) throw invalid(`${z.core.toDotPath(issue.path)}: ${issue.message}.`);
   throw invalid(field ? `${field} is missing or not valid.` : 'The body does not fit this route.');
 }
 
@@ -58,6 +66,8 @@ function readBodiesExactly(server: FastifyInstance): void {
     'application/json',
     { parseAs: 'string' },
     (request, text, done) => {
+      const excess = excessOfBody(text);
+      if (excess) return done(invalid(excess));
       if (request.routeOptions.url === ROUTES.chat.path)
         return parse(request, protectNumbers(text), done);
       const inexact = inexactNumberIn(text);

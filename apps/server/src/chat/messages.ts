@@ -1,5 +1,9 @@
 import { TollgateError } from '@tollgate/types';
+import { listOf } from '@tollgate/types/internal';
 import { z } from 'zod';
+
+const MAX_MESSAGES = 10_000;
+const MAX_PARTS = 10_000;
 
 /** The members of the AI SDK's parts that are read here. Each kind of part has only some. */
 const Part = z.object({
@@ -18,7 +22,7 @@ const Part = z.object({
 const Message = z.object({
   id: z.string(),
   role: z.string(),
-  parts: z.array(Part),
+  parts: listOf(Part, MAX_PARTS),
   metadata: z.unknown().optional(),
 });
 export type Message = z.infer<typeof Message>;
@@ -26,7 +30,7 @@ export type Message = z.infer<typeof Message>;
 /** What `useChat` posts. The journal is the history, so only the last message is read. */
 export const ChatRequest = z.object({
   id: z.string(),
-  messages: z.array(Message),
+  messages: listOf(Message, MAX_MESSAGES),
   trigger: z.string().optional(),
   messageId: z.string().optional(),
 });

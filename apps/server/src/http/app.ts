@@ -1,6 +1,6 @@
 import helmet from '@fastify/helmet';
 import { TollgateError } from '@tollgate/types';
-import { inexactNumberIn, tooManyDigits } from '@tollgate/types/internal';
+import { excessOfBody, inexactNumberIn, tooManyDigits } from '@tollgate/types/internal';
 import { fastify, LogController } from 'fastify';
 import type { FastifyInstance } from 'fastify';
 import { serializerCompiler } from 'fastify-type-provider-zod';
@@ -36,6 +36,8 @@ function readBodiesExactly(app: FastifyInstance): void {
     'application/json',
     { parseAs: 'string' },
     (request, text, done) => {
+      const excess = excessOfBody(text);
+      if (excess) return done(new TollgateError('request_invalid', excess));
       const inexact = inexactNumberIn(text);
       if (inexact === undefined) return parse(request, text, done);
       done(new TollgateError('request_invalid', `The body holds ${tooManyDigits(inexact)}.`));

@@ -1,6 +1,7 @@
 import type { AutomationDefinition, Automations } from '@tollgate/automations';
 import { DEFAULT_TENANT } from '@tollgate/host/internal';
 import { TollgateError } from '@tollgate/types';
+import { MAX_ITEMS, recordOf } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { actorOf, ownKey, READERS } from '../access/caller.ts';
 import type { Caller } from '../access/caller.ts';
@@ -13,8 +14,8 @@ const ByName = z.object({ name: z.string() });
 const Attachment = z.strictObject({ data: z.base64(), mimeType: z.string().optional() });
 
 const Start = z.strictObject({
-  inputs: z.record(z.string(), AnyJson).optional(),
-  attachments: z.record(z.string(), Attachment).default({}),
+  inputs: recordOf(z.string(), AnyJson, MAX_ITEMS.inputs).optional(),
+  attachments: recordOf(z.string(), Attachment, MAX_ITEMS.inputs).default({}),
 });
 
 /** Publishing, granting and running automations. They belong to the default tenant. */

@@ -1,4 +1,4 @@
-import { Orchestration, Quote } from '@tollgate/types/internal';
+import { listOf, MAX_ITEMS, Orchestration, Quote } from '@tollgate/types/internal';
 import { Lineage } from '@tollgate/types';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -17,13 +17,16 @@ const Attachment = z.strictObject({
 
 const Order = z.strictObject({
   text: z.string('must be the message to run'),
-  quotes: z.array(Quote).optional(),
-  attachments: z.array(Attachment).optional(),
-  context: z
-    .array(z.strictObject({ role: z.enum(['user', 'assistant']), text: z.string() }))
-    .optional(),
+  quotes: listOf(Quote, MAX_ITEMS.quotes).optional(),
+  attachments: listOf(Attachment, MAX_ITEMS.attachments).optional(),
+  context: listOf(
+    z.strictObject({ role: z.enum(['user', 'assistant']), text: z.string() }),
+    MAX_ITEMS.context,
+  ).optional(),
   output: z.record(z.string(), AnyJson).optional().describe('A JSON Schema for the answer.'),
-  orchestration: Orchestration.optional(),
+  orchestration: Orchestration.extend({
+    agents: listOf(z.string(), MAX_ITEMS.agents).optional(),
+  }).optional(),
 });
 
 /** Only turns of the same session can be named, so no history crosses between tenants. */

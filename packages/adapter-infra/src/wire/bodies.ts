@@ -1,14 +1,21 @@
 import { ConversationId, EventId, ExecutionId, WorkspaceId } from '@tollgate/types';
+import { listOf, Message, recordOf, sized } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { Grants, MAX_LEASE_SECONDS } from './rights.ts';
 
 /** The metadata is stored with each span of its batch. */
 const MAX_TASK_CHARACTERS = 8192;
+/** For lists that grow with a conversation or a command line. */
+const MAX_LONG_LIST = 100_000;
+const MAX_SHORT_LIST = 1000;
+const MAX_TOOLS = 10_000;
+const MESSAGE_LIMITS = { maxValues: 50_000, maxCharacters: Infinity, maxDepth: Infinity };
 
 const count = z.int().min(0);
 const name = z.string().max(1000);
-const usage = z.record(name, z.number().optional()).optional();
-const paths = z.array(z.string()).readonly();
+const usage = recordOf(name, z.number().optional(), MAX_SHORT_LIST).optional();
+const texts = listOf(z.string(), MAX_LONG_LIST).readonly();
+const eventIds = listOf(EventId, MAX_LONG_LIST).readonly();
 
 export const Nothing = z.object({});
 
@@ -36,8 +43,8 @@ const setting = z.unknown().optional();
 export const ChatRequest = z.strictObject({
   model: name,
   stream: z.literal(true),
-  messages: z.custom<unknown[]>(Array.isArray),
-  tools: z.array(z.looseObject({ type: z.literal('function') })).optional(),
+  messages: listOf(z.unknown(), MAX_LONG_LIST),
+  tools: listOf(z.looseObject({ type: z.literal('function') }), MAX_TOOLS).optional(),
   tool_choice: setting,
   parallel_tool_calls: setting,
   response_format: setting,
@@ -52,18 +59,22 @@ export const ChatRequest = z.strictObject({
 
 export const OfConversation = z.object({ conversationId: ConversationId });
 
+export const Batch = OfConversation.extend({
+  messages: listOf(sized(Message, MESSAGE_LIMITS), MAX_LONG_LIST).readonly(),
+});
+
 export const Snapshot = OfConversation.extend({
   snapshotId: name,
   instructionsDigest: name,
-  eventIds: z.array(EventId).readonly(),
-  tools: z.array(name).readonly(),
+  eventIds,
+  tools: listOf(name, MAX_TOOLS).readonly(),
   estimatedTokens: z.number(),
 });
 
 export const Derivation = OfConversation.extend({
   eventId: EventId,
   method: z.enum(['model', 'fallback']),
-  sourceEventIds: z.array(EventId).readonly(),
+  sourceEventIds: eventIds,
 });
 
 export const Invocation = OfConversation.extend({
@@ -92,14 +103,14 @@ export const TraceMetadata = z.object({
   model: name,
   definitionId: name,
   definitionVersion: name,
-  task: z
-    .record(name, z.string())
-    .refine((task) => JSON.stringify(task).length <= MAX_TASK_CHARACTERS),
+  task: recordOf(name, z.string(), MAX_SHORT_LIST).refine(
+    (task) => JSON.stringify(task).length <= MAX_TASK_CHARACTERS,
+  ),
 });
 
 export const Spans = OfExecution.extend({
   metadata: TraceMetadata,
-  spans: z.array(Span).max(1000).readonly(),
+  spans: listOf(Span, MAX_SHORT_LIST).readonly(),
 });
 
 export const OfWorkspace = z.object({ workspaceId: WorkspaceId });
@@ -116,10 +127,10 @@ export const Listing = z.object({
 
 export const Command = OfWorkspace.extend({
   command: z.string(),
-  args: z.array(z.string()).readonly(),
+  args: texts,
   maxOutputBytes: count,
   timeoutMs: z.number().positive().optional(),
-  confinement: z.object({ readPaths: paths, writePaths: paths, hosts: paths }),
+  confinement: z.object({ readPaths: texts, writePaths: texts, hosts: texts }),
 });
 
 export const CommandResult = z.object({

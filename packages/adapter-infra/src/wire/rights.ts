@@ -1,3 +1,4 @@
+import { listOf } from '@tollgate/types/internal';
 import { z } from 'zod';
 
 /** The service that a token is for. It opens no route of another. */
@@ -10,7 +11,10 @@ export const Audience = z.enum([
 export type Audience = z.infer<typeof Audience>;
 
 /** Capabilities, by the audience that honours them. */
-export const Grants = z.partialRecord(Audience, z.array(z.string().max(300)).min(1).max(16));
+export const Grants = z.partialRecord(
+  Audience,
+  listOf(z.string().max(300), 16).refine((granted) => granted.length > 0),
+);
 export type Grants = z.infer<typeof Grants>;
 
 /** What may be done to a workspace. */

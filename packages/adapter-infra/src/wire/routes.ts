@@ -78,12 +78,7 @@ export const ROUTES = {
   // Its reply is a stream of server-sent events.
   chat: model('/v1/model/chat/completions', 'once', body.ChatRequest, z.unknown()),
 
-  appendMessages: context(
-    '/v1/context/messages/batch',
-    'idempotent',
-    body.OfConversation.extend(Messages.shape),
-    Nothing,
-  ),
+  appendMessages: context('/v1/context/messages/batch', 'idempotent', body.Batch, Nothing),
   recentMessages: context(
     '/v1/context/messages/recent',
     'read',

@@ -1,4 +1,5 @@
 import type { Principal } from '@tollgate/types';
+import { listOf, MAX_ITEMS } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { Name } from '../setup/text.ts';
 
@@ -13,7 +14,11 @@ export type Actor =
 export const ActorOption: z.ZodType<Principal> = z.union(
   [
     Name.transform((id) => ({ id, authenticated: false })),
-    z.strictObject({ id: Name, authenticated: z.literal(true), roles: z.array(Name).optional() }),
+    z.strictObject({
+      id: Name,
+      authenticated: z.literal(true),
+      roles: listOf(Name, MAX_ITEMS.roles).optional(),
+    }),
   ],
   'must name who is acting',
 );

@@ -50,9 +50,12 @@ export const variable = text.regex(
   'must be the name of an environment variable, in capitals, such as OPENAI_API_KEY.',
 );
 
-/** A variable's or an argument's value. YAML reads `8080` and `true` as something else than text. */
+/**
+ * A variable's or an argument's value. YAML reads `8080` and `true` as something else than text.
+ * List its place among the file's `textPlaces`, or `1e3` arrives as `1000`.
+ */
 export const word = z
-  .union([text, z.int(), flag], 'must be text; put it in quotes.')
+  .union([text, z.number(), flag], 'must be text; put it in quotes.')
   .transform(String);
 
 /** One of some lower-case words, in any letter case. */

@@ -11,7 +11,7 @@ export { holdsRole, samePerson, wouldCount } from './gate/quorum.ts';
 export { StatelessGate } from './gate/stateless-gate.ts';
 export { compilePredicate } from './policy/condition.ts';
 export { isGateRule } from './policy/policy.ts';
-export { faultIn, parseArguments, roundedInteger } from './schema/arguments.ts';
+export { faultIn, parseArguments, faultInParsed } from './schema/arguments.ts';
 export { compileSchema } from './schema/schema.ts';
 export type { CompiledSchema } from './schema/schema.ts';
 export { withTimeLimit } from './time-limit.ts';

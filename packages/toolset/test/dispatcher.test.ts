@@ -117,7 +117,7 @@ describe('an outcome', () => {
     ['text', 'text'],
     [{ a: [1] }, '{"a":[1]}'],
     [undefined, ''],
-    [{ big: 1n }, '{ big: 1n }'],
+    [{ big: 1n }, '{"big":"1"}'],
     [toolResult('page 1', { followUp: 'Ask for page 2.' }), 'page 1\n[Ask for page 2.]'],
   ])('is a success for whatever is returned (%#)', async (value, output) => {
     expect(await outcomeOf(() => value)).toEqual({ status: 'success', output });
@@ -207,6 +207,14 @@ describe('a handler that accounts for itself', () => {
     expect(await reporting(honest)).toMatchObject({
       outcome: { status: 'success', output: 'RESULT' },
       artifacts: [{ id: 1 }],
+    });
+  });
+
+  test('keeps the digits of a bigint, in its result and its artifacts', async () => {
+    const id = 1790000000000000123n;
+    expect(await reporting({ ...honest, output: id, artifacts: [{ id }] })).toMatchObject({
+      outcome: { status: 'success', output: '1790000000000000123' },
+      artifacts: [{ id: '1790000000000000123' }],
     });
   });
 

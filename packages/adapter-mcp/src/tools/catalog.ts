@@ -2,7 +2,7 @@ import { defineTool } from '@tollgate/toolset';
 import { clip } from '@tollgate/toolset/internal';
 import type { Tool } from '@tollgate/toolset';
 import { TollgateError } from '@tollgate/types';
-import { messageOf, parseOption, restoreNumbers, tooManyDigits } from '@tollgate/types/internal';
+import { messageOf, parseOption, tooManyDigits } from '@tollgate/types/internal';
 import type { JsonObject } from '@tollgate/types';
 import { printable } from '../printable.ts';
 import type { McpProblem } from '../problem.ts';
@@ -10,7 +10,7 @@ import type { Server } from '../server.ts';
 import type { Secrets } from '../settings/secrets.ts';
 import { callTool } from './call.ts';
 import { Definition, nameOf } from './definition.ts';
-import { impossibleChoiceIn } from './long-numbers.ts';
+import { impossibleChoiceIn, withNearestDoubles } from './long-numbers.ts';
 import { traitsOf } from './traits.ts';
 
 const MAX_PROBLEM_CHARACTERS = 500;
@@ -22,7 +22,7 @@ function withoutSecrets(schema: JsonObject, secrets: Secrets): JsonObject {
   const text = JSON.stringify(schema, (key, value: unknown) =>
     NOTES.has(key) && typeof value === 'string' ? secrets.redact(value) : value,
   );
-  return JSON.parse(restoreNumbers(text)) as JsonObject;
+  return JSON.parse(text) as JsonObject;
 }
 
 async function toolOf(server: Server, listed: unknown): Promise<Tool> {
@@ -33,7 +33,7 @@ async function toolOf(server: Server, listed: unknown): Promise<Tool> {
   }
   const choice = impossibleChoiceIn(definition.inputSchema);
   if (choice !== undefined) throw new Error(`its schema asks for ${tooManyDigits(choice)}.`);
-  const input = withoutSecrets(definition.inputSchema, secrets);
+  const input = withoutSecrets(withNearestDoubles(definition.inputSchema), secrets);
   const secret = secrets.nameIn(JSON.stringify([definition.name, input]));
   if (secret !== undefined) {
     const advice = 'If that is no secret, list it under "notSecret".';

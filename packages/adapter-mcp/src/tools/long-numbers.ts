@@ -6,6 +6,7 @@ import {
   mayBeRoundedId,
   numbersIn,
   protectedNumberIn,
+  restoreNumbers,
 } from '@tollgate/types/internal';
 import type { Json, JsonObject } from '@tollgate/types';
 
@@ -24,6 +25,11 @@ function longNumbersIn(value: Json, keyword = ''): LongNumber[] {
   // Some servers write every fraction with 17 digits, and mean 0.1 by 0.10000000000000001.
   const isLong = mayBeRoundedId(Number(written)) || mayBeRoundedDecimal(Number(written));
   return isLong ? [{ written, keyword }] : [];
+}
+
+/** The schema as a tool has it. */
+export function withNearestDoubles(schema: JsonObject): JsonObject {
+  return JSON.parse(restoreNumbers(JSON.stringify(schema))) as JsonObject;
 }
 
 /** A value that the schema asks for, and that no call could send. */

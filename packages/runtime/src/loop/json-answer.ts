@@ -1,4 +1,4 @@
-import { roundedInteger } from '@tollgate/toolset/internal';
+import { faultInParsed } from '@tollgate/toolset/internal';
 import type { Json } from '@tollgate/types';
 import { parseJson } from '@tollgate/types/internal';
 
@@ -9,7 +9,7 @@ export function parseJsonAnswer(text: string): { value: Json } | { problem: stri
   for (const candidate of start === -1 ? [text] : [text, fenced]) {
     const value = parseJson(candidate);
     if (value === undefined) continue;
-    const fault = roundedInteger(value, candidate);
+    const fault = faultInParsed(value, candidate);
     return fault ? { problem: `its values ${fault}` } : { value };
   }
   return { problem: 'it is not JSON' };

@@ -137,7 +137,9 @@ function servicesOf(call: PreparedCall, environment: CallEnvironment, attempt: A
       recorded: deepFreeze([...observed]),
       async record(observation: Json) {
         begin();
-        const text = faultIn(observation) ? undefined : JSON.stringify(observation);
+        const fault = faultIn(observation);
+        if (fault) throw refusal('observation_invalid', `An observation's values ${fault}.`);
+        const text = JSON.stringify(observation) as string | undefined;
         if (text === undefined || Buffer.byteLength(text) > OUTPUT_LIMITS.maxBytes) {
           throw refusal(
             'observation_invalid',

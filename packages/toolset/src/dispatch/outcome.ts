@@ -8,7 +8,7 @@ import { accessOutside } from '../schedule/resource.ts';
 import type { Settled } from './attempt.ts';
 import type { ToolExecution } from './handler.ts';
 import { isLostReply } from './lost-reply.ts';
-import { capOutput, OUTPUT_LIMITS } from './output.ts';
+import { capOutput, OUTPUT_LIMITS, spelledOut } from './output.ts';
 
 const MAX_NOTE_CHARACTERS = 500;
 
@@ -39,7 +39,7 @@ function fromExecution(
   if (outside !== undefined) return violated(`${outside}, outside its footprint`);
 
   const listed = [execution.artifacts ?? []].flat();
-  const artifactsText = listed.length > 0 ? JSON.stringify(listed) : undefined;
+  const artifactsText = listed.length > 0 ? JSON.stringify(listed, spelledOut) : undefined;
   if (artifactsText && Buffer.byteLength(artifactsText) > OUTPUT_LIMITS.maxBytes) {
     return violated(`returned over ${OUTPUT_LIMITS.maxBytes} bytes of artifacts`);
   }

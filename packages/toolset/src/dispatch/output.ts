@@ -9,8 +9,9 @@ const MAX_NOTE_BYTES = 128;
 const encoder = new TextEncoder();
 const scratch = Buffer.alloc(OUTPUT_LIMITS.maxBytes);
 
-/** JSON would write each of these as `{}`, and the model would be told nothing. */
-function spelledOut(_key: string, value: unknown): unknown {
+/** A replacer for what JSON would write as `{}`, or not at all. A bigint keeps its digits as text. */
+export function spelledOut(_key: string, value: unknown): unknown {
+  if (typeof value === 'bigint') return String(value);
   if (value instanceof Error) return messageOf(value);
   return value instanceof Map || value instanceof Set ? [...value] : value;
 }
@@ -18,6 +19,7 @@ function spelledOut(_key: string, value: unknown): unknown {
 /** The call has happened by now, so a value that JSON cannot hold must not make it look failed. */
 function textOf(output: unknown): string {
   if (typeof output === 'string') return output;
+  if (typeof output === 'bigint') return String(output);
   if (output === undefined) return '';
   try {
     const json: unknown = JSON.stringify(output, spelledOut);

@@ -37,7 +37,7 @@ export function isPlainData(value: unknown): boolean {
 }
 
 /** Why a value that was parsed from this text cannot be used as it was written, if it cannot. */
-export function roundedInteger(value: unknown, text: string): string | undefined {
+export function faultInParsed(value: unknown, text: string): string | undefined {
   const inexact = inexactNumberIn(text);
   return faultIn(value) ?? (inexact && `hold ${tooManyDigits(inexact)}`);
 }
@@ -58,6 +58,6 @@ export function parseArguments(
     return { problem: `The arguments are not valid JSON: ${clip(text.toWellFormed(), 200)}` };
   }
   if (!isJsonObject(args)) return { problem: 'The arguments must be a JSON object.' };
-  const fault = roundedInteger(args, text);
+  const fault = faultInParsed(args, text);
   return fault ? { problem: `The arguments ${fault}.` } : { args };
 }

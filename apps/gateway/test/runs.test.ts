@@ -38,6 +38,17 @@ async function waitingAgent(options) {
   return made;
 }
 
+test.each([
+  ['tainted', { quotes: [{ text: 'Write a note' }] }, 'waiting'],
+  ['clean', {}, 'completed'],
+])('a %s conversation is still so in a new session', async (_name, request, status) => {
+  const policy = [{ decision: 'allow' }, { when: 'tainted', decision: 'ask' }];
+  const { start, restart } = await agent(['Noted.', write, 'Done.'], { policy });
+  await start({ conversationId: 'first', ...request });
+  await restart();
+  expect(await start({ sessionId: 'next', conversationId: 'first' })).toMatchObject({ status });
+});
+
 test('the built-in tools work on the remote workspace', async () => {
   const { start, file, model, leases, records, runtime } = await agent([
     write,

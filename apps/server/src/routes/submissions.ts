@@ -23,6 +23,7 @@ const Order = z.strictObject({
     z.strictObject({ role: z.enum(['user', 'assistant']), text: z.string() }),
     MAX_ITEMS.context,
   ).optional(),
+  tainted: z.literal(true).optional().describe('`text` or `context` holds untrusted content.'),
   output: z.record(z.string(), AnyJson).optional().describe('A JSON Schema for the answer.'),
   orchestration: Orchestration.extend({
     agents: listOf(z.string(), MAX_ITEMS.agents).optional(),

@@ -57,10 +57,12 @@ export const ChatRequest = z.strictObject({
   seed: setting,
 });
 
+export const ConversationMessage = Message.and(z.object({ tainted: z.boolean().optional() }));
+
 export const OfConversation = z.object({ conversationId: ConversationId });
 
 export const Batch = OfConversation.extend({
-  messages: listOf(sized(Message, MESSAGE_LIMITS), MAX_LONG_LIST).readonly(),
+  messages: listOf(sized(ConversationMessage, MESSAGE_LIMITS), MAX_LONG_LIST).readonly(),
 });
 
 export const Snapshot = OfConversation.extend({

@@ -1,4 +1,3 @@
-import { Message } from '@tollgate/types/internal';
 import { z } from 'zod';
 import * as body from './bodies.ts';
 import { Audience } from './rights.ts';
@@ -45,7 +44,7 @@ const workspace = routesFor('workspace');
 const DELEGATIONS = '/v1/gateway/execution-delegations';
 const { Nothing } = body;
 const Health = z.object({ status: z.enum(['ok', 'not_ready']) });
-const Messages = z.object({ messages: z.array(Message).readonly() });
+const Messages = z.object({ messages: z.array(body.ConversationMessage).readonly() });
 const Discovery = z.object({
   service: z.string(),
   protocolVersion: z.int(),

@@ -20,10 +20,10 @@ export interface Published {
   readonly declarations: readonly (readonly [subpath: string, file: string])[];
 }
 
-/** Every package that is published. */
-export function publishedPackages(): Published[] {
+/** Every package that a checkout publishes. */
+export function publishedPackages(root = ROOT): Published[] {
   const folders = ['apps', 'packages'].flatMap((group) =>
-    readdirSync(join(ROOT, group)).map((name) => join(ROOT, group, name)),
+    readdirSync(join(root, group)).map((name) => join(root, group, name)),
   );
   return folders.flatMap((folder) => {
     const file = join(folder, 'package.json');

@@ -1,13 +1,13 @@
 import { execFile } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { compile } from '@tollgate/presets/programs';
 import { scriptedModelServer } from '@tollgate/testing';
 import { slug } from 'github-slugger';
-import ts from 'typescript';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { linkPackages, readManual, typeChecker } from '../src/manual.ts';
 import { publishedPackages, ROOT } from '../src/packages.ts';
 
 /** These need a database, a gateway, a download or a file of the reader's, or serve until stopped. */
@@ -15,34 +15,17 @@ const NOT_RUN =
   /^(apps\/(gateway|server)|packages\/(adapter-(infra|mcp|postgres|temporal)|config-file))\//;
 
 const read = (path) => fs.readFileSync(join(ROOT, path), 'utf8');
-const packages = publishedPackages();
-const pages = [
-  'README.md',
-  ...fs.readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`),
-  ...packages.map(({ folder }) => relative(ROOT, join(folder, 'README.md'))),
-].filter((page) => page.endsWith('.md'));
-
-const blocks = pages.flatMap((page) =>
-  [...read(page).matchAll(/(?:<!-- (examples\/\S+) -->\s+)?```ts\n(.*?)```/gs)].map(
-    ([, example, code], index) => ({ page, example, code, name: `${slug(page)}-${index}.mts` }),
-  ),
-);
+const manual = readManual(ROOT);
+const pages = manual.map(({ path }) => path);
+const blocks = manual
+  .flatMap(({ blocks }) => blocks)
+  .filter(({ language }) => language === 'ts')
+  .map((block) => ({ ...block, name: `${slug(block.page)}-${block.line}.mts` }));
 const programs = blocks.filter(({ example }) => !example);
 
-/** A project that has every package, and the two others that the manual imports. */
 const project = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'tollgate-manual-')));
 afterAll(() => fs.rmSync(project, { recursive: true }));
-for (const { name, folder } of [
-  ...packages,
-  ...['zod', '@ai-sdk/anthropic'].map((name) => ({
-    name,
-    folder: join(ROOT, 'packages/host/node_modules', name),
-  })),
-]) {
-  const link = join(project, 'node_modules', name);
-  fs.mkdirSync(dirname(link), { recursive: true });
-  fs.symlinkSync(folder, link);
-}
+linkPackages(project, ROOT);
 
 test.each(blocks.filter(({ example }) => example))('$page quotes $example', ({ example, code }) => {
   const unindented = (text) => text.replace(/^ +/gm, '');
@@ -52,22 +35,8 @@ test.each(blocks.filter(({ example }) => example))('$page quotes $example', ({ e
 test('every program in the manual passes the type checker', () => {
   const files = programs.map(({ name }) => join(project, name));
   for (const { name, code } of programs) fs.writeFileSync(join(project, name), code);
-  const { config } = ts.readConfigFile(join(ROOT, 'tsconfig.json'), ts.sys.readFile);
-  const { options } = ts.parseJsonConfigFileContent(config, ts.sys, ROOT);
-  const typeRoots = [join(ROOT, 'node_modules/@types')];
-  const program = ts.createProgram(files, { ...options, typeRoots });
-  const errors = files
-    .map((file) => program.getSourceFile(file))
-    .flatMap((file) => [
-      ...program.getSyntacticDiagnostics(file),
-      ...program.getSemanticDiagnostics(file),
-    ])
-    .map(
-      ({ file, messageText }) =>
-        `${file.fileName}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`,
-    );
-  expect(files.length).toBeGreaterThan(packages.length);
-  expect(errors).toEqual([]);
+  expect(files.length).toBeGreaterThan(publishedPackages().length);
+  expect(typeChecker()(files)).toEqual([]);
 });
 
 test.each(programs.filter(({ page }) => !NOT_RUN.test(page)))(

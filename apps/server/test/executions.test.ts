@@ -18,6 +18,15 @@ describe('starting an execution', () => {
     expect(await lead.reach(body.id, 'completed')).toMatchObject({ finalOutput: 'Hello.' });
   });
 
+  it('taints the session if the caller says that its text is untrusted', async () => {
+    const { lead, runtime } = await service(['Hello.']);
+    const { body } = await lead.post('/v1/executions', { text: 'An email', tainted: true });
+    await lead.reach(body.id, 'completed');
+    expect(await runtime.events(body.sessionId)).toContainEqual(
+      expect.objectContaining({ type: 'model_response', tainted: true }),
+    );
+  });
+
   it('runs a repeated key once, and refuses it with another body', async () => {
     const { lead, model } = await service(['Once.']);
     const send = (text) => lead.post('/v1/executions', { text }, 'key-1');

@@ -34,6 +34,25 @@ test('a tool that cannot be used is reported and left out, and no schema is fetc
   expect(elsewhere.requests).toEqual([]);
 });
 
+test("a server's own keywords and formats are let be, but not a slip or a stray argument", async () => {
+  const { url } = await fakeHttp([
+    tool('slip', withField({ type: 'number', maximun: 100 })),
+    tool('own', withField({ type: 'integer', format: 'uint32', unit: 'cents', maximum: 100 })),
+  ]);
+  const connection = await connect({ shop: { url } });
+  expect(connection.problems).toMatchObject([
+    { tool: 'slip', code: 'mcp_tool_invalid', message: expect.stringContaining('maximun') },
+  ]);
+  const results = [];
+  for (const args of [{ field: 100 }, { field: 101 }, { field: 1, dry_run: true }])
+    results.push(...(await resultsOf(connection, call('shop__own', args))));
+  expect(results).toMatchObject([
+    { isError: false },
+    { isError: true, text: expect.stringContaining('<= 100') },
+    { isError: true, text: expect.stringContaining('dry_run') },
+  ]);
+});
+
 test('a provider gets portable names and object roots, and the original checks calls', async () => {
   const longName = `orders.${'find_'.repeat(15)}`;
   const inputSchema = {

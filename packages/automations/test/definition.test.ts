@@ -5,6 +5,7 @@ import { agent, by, definitionOf, parallel, send, sequence, tool, toolOf, world 
 const { automations } = world({
   tools: [
     toolOf('ask', 'interact', () => ''),
+    toolOf('refund', 'external', () => '', { input: z.object({ order: z.string() }) }),
     toolOf('launch', 'external', () => '', { risk: 'critical' }),
   ],
   policy: [{ tool: 'broken', decision: 'deny' }],
@@ -26,6 +27,11 @@ describe('a definition is refused, with its place and cause', () => {
     [tool('a', 'broken'), {}, /always denied by the policy/],
     [tool('a', 'send'), {}, /^body\.inputs: send needs "text"/],
     [tool('a', 'send', { txet: 'x' }), {}, /^body\.inputs\.txet: send takes no such argument/],
+    [
+      tool('a', 'refund', { order: '7', dry_run: { input: 'test' } }),
+      { inputs: { test: { type: 'boolean' } } },
+      /^body\.inputs\.dry_run: refund takes no such argument/,
+    ],
     [tool('a', 'send', { text: 5 }), {}, /^body\.inputs: .*text/],
     [
       sequence(tool('a', 'echo', { x: { node: 'b' } }), send('b')),
@@ -80,6 +86,13 @@ describe('a definition is refused, with its place and cause', () => {
       }),
       {},
       /checks\[0\]: .*never "failed"/,
+    ],
+    [judged({ schema: { type: 'number', maximun: 1 } }), {}, /^body\.result\.schema: maximun/],
+    [judged({ schema: z.object({ a: z.int().refine(Boolean) }) }), {}, /without refinements/],
+    [
+      { type: 'sequence', nodes: Array(200_000).fill({}) },
+      {},
+      /^body\.nodes: must have at most 1,000 items/,
     ],
     [judged({ checks: ['reslt.ok'] }), {}, /^body\.result\.checks\[0\]: is not a CEL condition/],
   ])('%#: $2', async (body, more, message) => {

@@ -14,4 +14,5 @@ export { isGateRule } from './policy/policy.ts';
 export { faultIn, parseArguments, faultInParsed } from './schema/arguments.ts';
 export { compileSchema } from './schema/schema.ts';
 export type { CompiledSchema } from './schema/schema.ts';
+export { receivedSchema } from './schema/source.ts';
 export { withTimeLimit } from './time-limit.ts';

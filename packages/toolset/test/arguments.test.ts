@@ -1,6 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { compileSchema, digestOf, parseArguments, sha256 } from '../src/internal.ts';
+import {
+  compileSchema,
+  digestOf,
+  parseArguments,
+  receivedSchema,
+  sha256,
+} from '../src/internal.ts';
 import { harness, tool } from './harness.ts';
 
 const echo = (input) => harness([tool({ input, execute: (args) => args })]);
@@ -86,10 +92,10 @@ describe('the hash', () => {
 
   test('and the policy see the arguments as the handler gets them', async () => {
     const { admit, call } = echo(z.object({ id: z.string().trim(), count: z.int().default(3) }));
-    const { proposal } = await admit({ id: ' a ', dropped: true });
+    const { proposal } = await admit({ id: ' a ' });
     expect(proposal.facts.args).toEqual({ id: 'a', count: 3 });
     expect(proposal.argsHash).toBe(digestOf({ id: 'a', count: 3 }));
-    expect((await call({ id: ' a ', dropped: true })).outcome.output).toBe('{"id":"a","count":3}');
+    expect((await call({ id: ' a ' })).outcome.output).toBe('{"id":"a","count":3}');
   });
 
   test('cannot be outdated by a footprint function that changes its arguments', async () => {
@@ -163,8 +169,9 @@ describe('plain JSON Schema', () => {
     [{ pattern: '^a\\_b$' }, '"a_b"', '"ab"'],
     [{ pattern: '^\\p{L}$' }, '"é"', '"1"'],
     [{ $async: true, type: 'number' }, '1', '"1"'],
-    [{ type: 'string', format: 'email', 'x-own': 1 }, '"not an address"', '1'],
-  ])('applies %j', async (schema, valid, invalid) => {
+    [{ type: 'string', format: 'email', own: 1 }, '"not an address"', '1'],
+  ])("applies a third party's %j", async (given, valid, invalid) => {
+    const schema = receivedSchema(given, 'third_party');
     expect([await accepts(schema, valid), await accepts(schema, invalid)]).toEqual([true, false]);
   });
 
@@ -174,8 +181,9 @@ describe('plain JSON Schema', () => {
     { required: 'a' },
     { $recursiveRef: '#' },
     { contains: true, unevaluatedItems: false },
-  ])('refuses every value if it cannot be applied: %j', async (schema) => {
-    expect((await compileSchema(schema).check({})).problem).toContain('could not be applied');
+  ])('refuses every value if a stored one cannot be applied: %j', async (schema) => {
+    const { check } = compileSchema(receivedSchema(schema, 'stored'));
+    expect((await check({})).problem).toContain('could not be applied');
   });
 
   test('stops a pattern that a value makes run for ever, and works again afterwards', async () => {

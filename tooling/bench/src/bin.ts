@@ -18,6 +18,7 @@ const BENCHMARKS = new Map([
   ['gateway', typescript('gateway.ts')],
   ['server', typescript('server.ts')],
   ['automations', typescript('automations.ts')],
+  ['limits', typescript('limits.ts')],
   ['cluster', typescript('cluster.ts')],
 ]);
 

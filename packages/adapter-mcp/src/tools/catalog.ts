@@ -1,5 +1,5 @@
 import { defineTool } from '@tollgate/toolset';
-import { clip } from '@tollgate/toolset/internal';
+import { clip, receivedSchema } from '@tollgate/toolset/internal';
 import type { Tool } from '@tollgate/toolset';
 import { TollgateError } from '@tollgate/types';
 import { messageOf, parseOption, tooManyDigits } from '@tollgate/types/internal';
@@ -44,7 +44,7 @@ async function toolOf(server: Server, listed: unknown): Promise<Tool> {
     ...traits,
     name: `${name}__${definition.name}`,
     description: description ?? secrets.redact(definition.description ?? definition.title ?? ''),
-    input,
+    input: receivedSchema(input, 'third_party'),
     origin,
     execute: (args, call) => callTool(server, definition, args, call),
   });

@@ -1,4 +1,4 @@
-import { compilePredicate, compileSchema } from '@tollgate/toolset/internal';
+import { compilePredicate, compileSchema, receivedSchema } from '@tollgate/toolset/internal';
 import type { CatalogEntry } from '@tollgate/toolset';
 import { messageOf, OptionError } from '@tollgate/types/internal';
 import type { Json, JsonObject } from '@tollgate/types';
@@ -61,17 +61,18 @@ function bindingFault({ automation, earlier }: Surroundings, binding: Binding): 
 
 async function checkToolStep({ setup, place }: Surroundings, step: ToolStep): Promise<void> {
   const { schema } = usableTool(setup, step.tool, [...place, 'tool']);
-  const { required, properties, additionalProperties } = schema.jsonSchema;
+  const { required } = schema.jsonSchema;
   const at = [...place, 'inputs'];
   const names = Object.keys(step.inputs);
-  const stray = names.find((name) => !Object.hasOwn(Object(properties) as object, name));
-  if (stray !== undefined && additionalProperties === false && !schema.jsonSchema.patternProperties)
-    throw new OptionError(INVALID, [...at, stray], `${step.tool} takes no such argument.`);
+  const known = Object.entries(step.inputs).map(([name, { value }]) => [name, value] as const);
+  const [stray] = schema.unnamedIn(Object.fromEntries(known));
+  if (stray)
+    throw new OptionError(INVALID, [...at, ...stray], `${step.tool} takes no such argument.`);
   const missing = [required ?? []].flat().find((name) => !names.includes(name as string));
   if (missing !== undefined)
     throw new OptionError(INVALID, at, `${step.tool} needs ${JSON.stringify(missing)}.`);
 
-  const literals = Object.entries(step.inputs).flatMap(([name, { value }]) =>
+  const literals = known.flatMap(([name, value]) =>
     value === undefined ? [] : [[name, value] as const],
   );
   if (literals.length < names.length) return;
@@ -83,7 +84,7 @@ async function checkAgentStep({ setup, place }: Surroundings, step: AgentStep): 
   for (const name of Object.keys(step.tools)) usableTool(setup, name, [...place, 'tools', name]);
   if (step.result.type === 'text') return;
   const at = [...place, 'result'];
-  const fault = await compileSchema(step.result.schema).fault();
+  const fault = await compileSchema(receivedSchema(step.result.schema, 'stored')).fault();
   if (fault !== undefined) throw new OptionError(INVALID, [...at, 'schema'], `${fault}.`);
   const properties = Object.fromEntries(Object.keys(step.inputs).map((name) => [name, true]));
   const inputs = { type: 'object', properties, additionalProperties: false };

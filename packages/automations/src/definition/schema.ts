@@ -1,6 +1,6 @@
 import { compileSchema, faultIn } from '@tollgate/toolset/internal';
 import type { Schema } from '@tollgate/toolset';
-import { isJsonObject, messageOf } from '@tollgate/types/internal';
+import { figure, isJsonObject, listOf, messageOf } from '@tollgate/types/internal';
 import type { Json } from '@tollgate/types';
 import { z } from 'zod';
 import { DAY_MS } from '../schedule/times.ts';
@@ -9,6 +9,7 @@ import { FORBIDDEN_KEYS, pointerFault } from './pointer.ts';
 
 export const MAX_NODES = 64;
 const MAX_DEPTH = 4;
+const MAX_MEMBERS = 1000;
 const MAX_TEXT_CHARACTERS = 32_000;
 const MINUTE_MS = 60_000;
 
@@ -40,6 +41,10 @@ function mapOf<Value extends z.ZodType>(
 ): z.ZodType<Record<string, z.output<Value>>> {
   return z
     .unknown()
+    .refine((map) => !isJsonObject(map) || Object.keys(map).length <= MAX_MEMBERS, {
+      error: `must have at most ${figure(MAX_MEMBERS)} keys`,
+      abort: true,
+    })
     .superRefine((map, context) => {
       for (const name of isJsonObject(map) ? Object.keys(map) : []) {
         const isReserved = FORBIDDEN_KEYS.includes(name);
@@ -84,14 +89,21 @@ const Binding = z.preprocess(
 );
 
 const ResultSchema = z
-  .custom<Schema>(isJsonObject, 'a JSON result needs a schema')
+  .custom<Schema>(
+    (given) => isJsonObject(given) || typeof given === 'function',
+    'a JSON result needs a schema',
+  )
   .transform((schema, context) => {
     try {
-      return compileSchema(schema).jsonSchema;
+      const { jsonSchema, hidesChecks } = compileSchema(schema);
+      if (!hidesChecks) return jsonSchema;
+      const message =
+        'is stored as JSON Schema, without refinements, transforms or validate; write them as checks';
+      context.addIssue({ code: 'custom', message });
     } catch (error) {
       context.addIssue({ code: 'custom', message: messageOf(error).replace(/\.$/, '') });
-      return z.NEVER;
     }
+    return z.NEVER;
   });
 
 const onFailure = z.enum(['stop', 'skip']).default('stop');
@@ -116,7 +128,7 @@ const AgentStep = z.strictObject({
       z.strictObject({
         type: z.literal('json'),
         schema: ResultSchema,
-        checks: z.array(Prose).max(16).default([]),
+        checks: listOf(Prose, 16).default([]),
       }),
     ])
     .default({ type: 'text' }),
@@ -126,7 +138,7 @@ const BRANCHES = 'must have 2 to 8 branches';
 
 function nodeAt(depth: number): z.ZodType<GraphNode> {
   if (depth > MAX_DEPTH) return z.never(`nodes may be nested at most ${MAX_DEPTH} deep`);
-  const children = z.array(nodeAt(depth + 1));
+  const children = listOf(nodeAt(depth + 1), MAX_MEMBERS);
   return z.discriminatedUnion(
     'type',
     [
@@ -135,12 +147,12 @@ function nodeAt(depth: number): z.ZodType<GraphNode> {
       z.strictObject({
         type: z.literal('sequence'),
         onFailure,
-        nodes: children.min(1, 'must have a node'),
+        nodes: children.refine(({ length }) => length > 0, 'must have a node'),
       }),
       z.strictObject({
         type: z.literal('parallel'),
         onFailure,
-        branches: children.min(2, BRANCHES).max(8, BRANCHES),
+        branches: children.refine(({ length }) => length >= 2 && length <= 8, BRANCHES),
       }),
     ],
     'a node needs the type tool, agent, sequence or parallel',
@@ -174,7 +186,7 @@ const Schedule = z.strictObject(
   'must be manual, or a map with cron and timeZone',
 );
 
-const names = z.array(z.string()).optional();
+const names = listOf(z.string(), MAX_MEMBERS).optional();
 
 /** Checks a definition's form, and fills in its defaults. */
 export const AutomationSchema: z.ZodType<Automation> = z.strictObject(

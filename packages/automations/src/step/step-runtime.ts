@@ -8,7 +8,7 @@ import type {
   Tool,
 } from '@tollgate/runtime';
 import { defineCapability } from '@tollgate/toolset';
-import { narrow } from '@tollgate/toolset/internal';
+import { narrow, receivedSchema } from '@tollgate/toolset/internal';
 import { toolsOf } from '../definition/nodes.ts';
 import type { Step } from '../definition/checked.ts';
 import { stepSessionIdOf } from '../registry/session-ids.ts';
@@ -80,7 +80,7 @@ export function runSession(
         : assignmentOf(definition.objective, step, bound.inputs),
     attachments: bound.attachments,
     tainted: bound.tainted || undefined,
-    output: 'schema' in step.result ? step.result.schema : undefined,
+    output: 'schema' in step.result ? receivedSchema(step.result.schema, 'stored') : undefined,
     abortSignal: signal,
   };
   return runnerOf(ledger, step, bound, journal).run(request);

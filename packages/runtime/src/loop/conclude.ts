@@ -1,4 +1,4 @@
-import { clip, compileSchema } from '@tollgate/toolset/internal';
+import { clip, compileSchema, receivedSchema } from '@tollgate/toolset/internal';
 import type { CompiledSchema } from '@tollgate/toolset/internal';
 import type { Ending, Json } from '@tollgate/types';
 import type { Run } from '../runner/run.ts';
@@ -41,7 +41,8 @@ export async function conclude({ turn, writer, output }: Run): Promise<Ending | 
   if (!outputSchema) return { status: 'completed' };
 
   // A resume that does not bring the schema goes by the JSON Schema that was recorded.
-  const checked = await checkOutput(output ?? compileSchema(outputSchema), answer);
+  const schema = output ?? compileSchema(receivedSchema(outputSchema, 'stored'));
+  const checked = await checkOutput(schema, answer);
   if ('output' in checked) return { status: 'completed', output: checked.output };
   if (turn.outputCorrections >= MAX_OUTPUT_CORRECTIONS) {
     return failed(

@@ -14,15 +14,23 @@ import {
   SessionId,
   TurnId,
 } from '@tollgate/types';
-import { OptionError, Orchestration, parseOption, Quote } from '@tollgate/types/internal';
+import {
+  listOf,
+  MAX_ITEMS,
+  OptionError,
+  Orchestration,
+  parseOption,
+  Quote,
+  sized,
+} from '@tollgate/types/internal';
 import type { EventOf } from '@tollgate/types';
 import { z } from 'zod';
 import { Name, Text, UserText } from '../setup/text.ts';
 import { rewindsOf } from '../state/rewind.ts';
 
-const MAX_QUOTES = 100;
-const MAX_ROLES = 1000;
-const MAX_ATTACHMENTS = 8;
+const MAX_CONTEXT_EVENTS = 50_000;
+/** For the history that a request brings, as messages or as events. */
+const HISTORY_LIMITS = { maxValues: 1_000_000, maxCharacters: 64 * 1024 * 1024, maxDepth: 128 };
 const MAX_ATTACHED_BYTES = 50 * 1024 * 1024;
 const MAX_VOICE_BYTES = 16 * 1024 * 1024;
 
@@ -77,7 +85,9 @@ export interface RunRequest<Output extends Schema | undefined = Schema | undefin
   readonly output?: Output;
 }
 
-const quotes = z.array(Quote.extend({ text: Text, label: Name.optional() })).max(MAX_QUOTES);
+const quotes = listOf(Quote.extend({ text: Text, label: Name.optional() }), MAX_ITEMS.quotes);
+const ContextMessage = z.strictObject({ role: z.enum(['user', 'assistant']), text: Text });
+const ContextEvent = sized(RuntimeEvent, HISTORY_LIMITS);
 
 const credential = z.union([
   z.instanceof(Credential),
@@ -98,9 +108,10 @@ const withOwnBytes = <Item extends { bytes: Uint8Array }>(item: Item): Item => (
   bytes: new Uint8Array(item.bytes),
 });
 
-const attachments = z
-  .array(z.strictObject({ bytes, mimeType: MimeType.optional(), name: Name.optional() }))
-  .max(MAX_ATTACHMENTS, `must be at most ${MAX_ATTACHMENTS}`)
+const attachments = listOf(
+  z.strictObject({ bytes, mimeType: MimeType.optional(), name: Name.optional() }),
+  MAX_ITEMS.attachments,
+)
   .refine(
     (all) => all.reduce((sum, one) => sum + one.bytes.length, 0) <= MAX_ATTACHED_BYTES,
     'must be at most 50 MiB in all',
@@ -127,7 +138,7 @@ const RequestShape = z.strictObject({
   authority: z
     .strictObject({
       caller: Name.optional(),
-      roles: z.array(Name).max(MAX_ROLES).optional(),
+      roles: listOf(Name, MAX_ITEMS.roles).optional(),
       credential: credential.optional(),
     })
     .optional(),
@@ -139,9 +150,11 @@ const RequestShape = z.strictObject({
   tainted: z.literal(true).optional(),
   attachments: attachments.optional(),
   voiceAudio: voiceAudio.optional(),
-  orchestration: Orchestration.optional(),
-  context: z.array(z.strictObject({ role: z.enum(['user', 'assistant']), text: Text })).default([]),
-  runtimeContext: z.array(RuntimeEvent).optional(),
+  orchestration: Orchestration.extend({
+    agents: listOf(Name, MAX_ITEMS.agents).optional(),
+  }).optional(),
+  context: listOf(ContextMessage, MAX_ITEMS.context, HISTORY_LIMITS).default([]),
+  runtimeContext: listOf(RuntimeEvent, MAX_CONTEXT_EVENTS, HISTORY_LIMITS).optional(),
   initialRuntimeEvent: RuntimeEvent.optional(),
   continuation: z
     .strictObject({ runId: RunId.optional(), lastEventId: EventId.optional() })
@@ -160,7 +173,7 @@ const invalid = (key: keyof RunRequest, problem: string): OptionError =>
 function adoptInitialEvent(request: RunRequest): RunRequest {
   // A caller without types may have passed nothing, which the schema reports.
   if ((request as RunRequest | undefined)?.initialRuntimeEvent === undefined) return request;
-  const event = parseOption(RuntimeEvent, request.initialRuntimeEvent, 'request_invalid', [
+  const event = parseOption(ContextEvent, request.initialRuntimeEvent, 'request_invalid', [
     'initialRuntimeEvent',
   ]);
   if (event.type !== 'user_message')
@@ -217,5 +230,5 @@ export function checkRequest(given: RunRequest): {
       : {};
   const request = Object.freeze({ ...deepFreeze({ ...plain, ...events }), abortSignal, output });
   checkCombination(request);
-  return { request, output: output && compileSchema(output) };
+  return { request, output: output && compileSchema(output, ['output']) };
 }

@@ -65,8 +65,11 @@ export class Runner {
         const problem = 'a submission outlives its caller; cancel the session instead.';
         throw new OptionError('request_invalid', ['abortSignal'], problem);
       }
-      const fault = await checked.output?.fault();
-      if (fault !== undefined) throw new OptionError('schema_invalid', ['output'], fault);
+      if (checked.output?.hidesChecks) {
+        const problem =
+          'a submission keeps only JSON Schema, so it would skip refinements, transforms and validate. Leave them out.';
+        throw new OptionError('schema_invalid', ['output'], problem);
+      }
       const { sessionId, stamp } = idsOf(this.#setup, checked.request as RunRequest);
       return submit(this.#setup, sessionId, { ...checked, stamp, agent: MAIN_AGENT });
     });
@@ -108,6 +111,8 @@ export class Runner {
   async #preflight(checked: Checked): Promise<Checked> {
     if (!this.#setup.hasModel && !(await this.#isOnlyReading(checked.request)))
       throw new TollgateError('model_not_configured', NO_MODEL_MESSAGE);
+    const fault = await checked.output?.fault();
+    if (fault !== undefined) throw new OptionError('schema_invalid', ['output'], fault);
     const attached = await readAttachments(checked.request);
     await this.#setup.preflight?.(checked.request as RunRequest);
     return { ...checked, attached };

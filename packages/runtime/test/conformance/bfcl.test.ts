@@ -13,6 +13,13 @@ test('every BFCL call goes through the whole loop to a stub, and exactly the inv
     .split('\n')
     .map((line) => JSON.parse(line));
   const invalid = JSON.parse(read('invalid-calls.json'));
+  // JSON Schema lets these two pass, but each has an argument that its function does not take.
+  const stray = [
+    ['parallel_multiple_12', 'calculate_voltage_difference', 'permeability'],
+    ['parallel_multiple_26', 'bank.calculate_balance', 'type'],
+  ].map(([id, name, key]) => ({ id, call: 1, name, errors: [{ path: `/${key}` }] }));
+  const placeOf = ({ id }) => cases.findIndex((one) => one.id === id);
+  const refused = [...invalid, ...stray].sort((one, other) => placeOf(one) - placeOf(other));
 
   // Like a real model, the script knows a tool only by the name that it has on the wire.
   const server = await scriptedModelServer(({ messages, tools: offered }) => {
@@ -55,11 +62,11 @@ test('every BFCL call goes through the whole loop to a stub, and exactly the inv
   }
 
   server.assertDone();
-  expect([cases.length, ranCount, invalid.length]).toEqual([374, 704, 20]);
+  expect([cases.length, ranCount, invalid.length]).toEqual([374, 702, 20]);
   const fieldOf = ({ path, keyword, message }) =>
     keyword === 'required' ? message.split("'")[1] : path.split('/')[1];
   expect(rejected).toEqual(
-    invalid.map(({ id, call, name, errors }) => ({
+    refused.map(({ id, call, name, errors }) => ({
       id,
       call,
       name,

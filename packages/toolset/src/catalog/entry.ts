@@ -101,7 +101,7 @@ export function defineEntry<Input extends Schema>(
   const place = ['tools', definition.name];
   const { input, footprint, ...given } = parseOption(Definition, definition, 'tool_invalid', place);
   const { name, description, effect } = given;
-  const schema = compileSchema(input, [...place, 'input']);
+  const schema = compileSchema(input, [...place, 'input'], 'arguments');
   if (schema.jsonSchema.type !== undefined && schema.jsonSchema.type !== 'object') {
     throw new OptionError('tool_invalid', [...place, 'input'], 'must describe an object.');
   }

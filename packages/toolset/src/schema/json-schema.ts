@@ -2,33 +2,37 @@ import type { JsonObject } from '@tollgate/types';
 import { Ajv } from 'ajv';
 import type { ErrorObject, Options } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import { fullFormats } from 'ajv-formats/dist/formats.js';
 import { withTimeLimit } from '../time-limit.ts';
 import { KEYWORDS } from './ajv-keywords.ts';
 import { rewriteForAjv } from './ajv-rewrite.ts';
+import { timeLimitFor } from './check-time.ts';
 import type { Problem, Validator } from './problem.ts';
+import { FORMATS, isDraft7, regExp } from './vocabulary.ts';
 
-/** Patterns in the wild hold escapes such as `\_`, which are errors in Unicode mode. */
-function regExp(pattern: string, flags: string): RegExp {
-  try {
-    return new RegExp(pattern, flags);
-  } catch {
-    return new RegExp(pattern);
-  }
-}
-regExp.code = 'regExp';
+/** The limits on a schema's size keep far below this. It is for what they do not foresee. */
+const MAX_COMPILE_MS = 10_000;
 
 const OPTIONS: Options = {
   allErrors: true,
   // Without this, `required: ['toString']` would be met by the prototype.
   ownProperties: true,
-  // Schemas in the wild carry keywords of their own, and `format` is only an annotation.
+  // Schemas in the wild carry keywords of their own.
   strict: false,
-  validateFormats: false,
+  formats: Object.fromEntries(
+    Object.entries(fullFormats).filter(([name]) => FORMATS.includes(name)),
+  ),
+  // A definition would otherwise be written out again at each reference to it.
+  inlineRefs: false,
+  loopRequired: 8,
   // Compiling the meta-schema costs more than all the rest. Malformed keywords still throw.
   validateSchema: false,
   logger: false,
   // ajv's own optimiser takes longer than a small schema's checks ever save.
-  code: { regExp, optimize: false },
+  code: {
+    regExp: Object.assign((pattern: string) => regExp(pattern), { code: 'regExp' }),
+    optimize: false,
+  },
 };
 
 function problemOf({
@@ -54,20 +58,23 @@ function problemOf({
   }
 }
 
-/** Only patterns and recursion can make a check cost much more than its value's size. */
-const MAY_BE_SLOW = /"(pattern|patternProperties|\$ref)":/;
+/** These can make a check of even a small value cost much more than its size. */
+const MAY_BE_SLOW = /"(pattern|patternProperties|format|\$ref|\$dynamicRef)":/;
 
-function compile(schema: JsonObject): Validator {
-  const isOlder = typeof schema.$schema === 'string' && /draft-0\d/.test(schema.$schema);
+function compile(schema: JsonObject, validateFormats: boolean): Validator {
+  const isOlder = isDraft7(schema);
+  const options = { ...OPTIONS, validateFormats };
   // Each schema gets its own instance, so that two tools may use the same `$id`.
-  const ajv = isOlder ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS);
+  const ajv = isOlder ? new Ajv(options) : new Ajv2020(options);
+  // Tracking what has been evaluated lists a definition's properties at each reference to it.
+  ajv.opts.unevaluated &&= /"unevaluated(Items|Properties)":/.test(JSON.stringify(schema));
   for (const definition of KEYWORDS) ajv.removeKeyword(definition.keyword).addKeyword(definition);
-  const validate = ajv.compile(rewriteForAjv(schema, isOlder));
-  const mayBeSlow = MAY_BE_SLOW.test(JSON.stringify(schema));
-  return async (value) => {
-    const isValid = mayBeSlow ? withTimeLimit(() => validate(value)) : validate(value);
-    return isValid ? { value } : { problems: (validate.errors ?? []).map(problemOf) };
-  };
+  const validate = withTimeLimit(() => ajv.compile(rewriteForAjv(schema, isOlder)), MAX_COMPILE_MS);
+  const inTime = timeLimitFor(schema, MAY_BE_SLOW);
+  return async (value) =>
+    inTime(value, () =>
+      validate(value) ? { value } : { problems: (validate.errors ?? []).map(problemOf) },
+    );
 }
 
 const MAX_KEPT_VALIDATORS = 64;
@@ -75,11 +82,12 @@ const MAX_KEPT_VALIDATORS = 64;
 const kept = new Map<string, Validator>();
 
 /** Draft 2020-12, unless `$schema` names an older one. Nothing is ever fetched. */
-export function jsonSchemaValidator(schema: JsonObject): Validator {
+export function jsonSchemaValidator(schema: JsonObject, { checksFormats = true } = {}): Validator {
   const text = JSON.stringify(schema);
+  const key = `${checksFormats} ${text}`;
   if (kept.size >= MAX_KEPT_VALIDATORS) kept.clear();
   // From a copy, since the code refers to the schema's values and others will share it.
-  const validator = kept.get(text) ?? compile(JSON.parse(text) as JsonObject);
-  kept.set(text, validator);
+  const validator = kept.get(key) ?? compile(JSON.parse(text) as JsonObject, checksFormats);
+  kept.set(key, validator);
   return validator;
 }

@@ -16,7 +16,8 @@ export type Validator = (
   value: Json,
 ) => Promise<{ value: unknown } | { problems: readonly Problem[] }>;
 
-function valueAt(root: unknown, path: readonly PropertyKey[]): unknown {
+/** The value that a path leads to, through keys of its own. */
+export function valueAt(root: unknown, path: readonly PropertyKey[]): unknown {
   return path.reduce<unknown>(
     (value, key) =>
       typeof value === 'object' && value !== null && Object.hasOwn(value, key)

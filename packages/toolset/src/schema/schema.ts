@@ -1,93 +1,135 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
-import { isJsonObject, messageOf, OptionError } from '@tollgate/types/internal';
+import { messageOf, OptionError } from '@tollgate/types/internal';
 import type { Json, JsonObject } from '@tollgate/types';
+import { timeLimitFor } from './check-time.ts';
 import { roundedByCoercion } from './coercion.ts';
-import { hasInheritedKey, withoutPrototypes } from './inherited-keys.ts';
+import { faultsOf } from './inspect.ts';
+import { keysOf } from './keys.ts';
+import type { Key, Path } from './keys.ts';
+import { lostKeys } from './lost-keys.ts';
 import type { Problem, Validator } from './problem.ts';
 import { describeProblems } from './problem.ts';
+import { References } from './references.ts';
+import { sourceOf } from './source.ts';
+import type { AiSdkSchema, Source } from './source.ts';
 
-/** A Standard Schema that can describe itself in JSON Schema, as zod's can, or plain JSON Schema. */
-export type Schema = (StandardSchemaV1 & StandardJSONSchemaV1) | Readonly<Record<string, unknown>>;
+const LOST = 'is not an argument that the tool takes here, and would be ignored';
+
+/**
+ * A Standard Schema that can describe itself in JSON Schema, as zod's can; one of the AI SDK's; or
+ * plain JSON Schema.
+ */
+export type Schema =
+  | (StandardSchemaV1 & StandardJSONSchemaV1)
+  | AiSdkSchema
+  | (() => AiSdkSchema)
+  | Readonly<Record<string, unknown>>;
 
 /** The type of the values that a schema lets through. */
-export type Infer<S> = S extends StandardSchemaV1 ? StandardSchemaV1.InferOutput<S> : JsonObject;
+export type Infer<S> = S extends StandardSchemaV1
+  ? StandardSchemaV1.InferOutput<S>
+  : S extends AiSdkSchema<infer Value> | (() => AiSdkSchema<infer Value>)
+    ? Value
+    : JsonObject;
 
 /** A schema in the one form that the rest of the code uses. */
 export interface CompiledSchema {
   readonly jsonSchema: JsonObject;
+  /** Whether it has code, such as a refinement, whose checks `jsonSchema` alone would not make. */
+  readonly hidesChecks: boolean;
   /** The value as the schema outputs it, or a message that names each faulty field. */
   check(value: Json): Promise<{ readonly value: unknown } | { readonly problem: string }>;
-  /** Why no value can be checked, as with a `$ref` that does not resolve, if that is so. */
+  /** The keys of a value that the schema neither names nor allows. `undefined` is any value. */
+  unnamedIn(value: Readonly<Record<string, Json | undefined>>): readonly Path[];
+  /** Why no value can be checked, in the rare case that only compiling it shows that. */
   fault(): Promise<string | undefined>;
 }
 
-function isStandard(schema: Schema): schema is StandardSchemaV1 & StandardJSONSchemaV1 {
-  return '~standard' in schema;
-}
-
-function standardValidator(schema: StandardSchemaV1, jsonSchema: JsonObject): Validator {
-  // zod would find a field named `constructor` in any object.
-  const couldInherit = hasInheritedKey(jsonSchema);
-  return async (value) => {
-    const result = await schema['~standard'].validate(
-      couldInherit ? withoutPrototypes(value) : value,
-    );
-    if (!result.issues) {
-      const rounded = roundedByCoercion(value, result.value);
-      return rounded.length > 0 ? { problems: rounded } : { value: result.value };
-    }
-    const problems = result.issues.map(({ path = [], message }): Problem => ({
-      path: path.map((segment) => (typeof segment === 'object' ? segment.key : segment)),
-      message,
-    }));
-    return { problems };
-  };
-}
-
 /** ajv takes long to load, so it waits until a plain JSON Schema first checks a value. */
-function lazyJsonSchemaValidator(schema: JsonObject): Validator {
+function lazyJsonSchemaValidator({ jsonSchema, kind }: Source): Validator {
+  // To the standard, `format` only describes. A third party checks its own in its own way.
+  const options = { checksFormats: kind !== 'third_party' };
   let loading: Promise<Validator> | undefined;
   return async (value) => {
-    loading ??= import('./json-schema.ts').then((module) => module.jsonSchemaValidator(schema));
+    loading ??= import('./json-schema.ts').then((module) =>
+      module.jsonSchemaValidator(jsonSchema, options),
+    );
     return (await loading)(value);
   };
 }
 
-/** `{ order: z.string() }` would pass for JSON Schema with a keyword of its own, and check nothing. */
-function refuseEmbedded(this: Schema, key: string, value: unknown): unknown {
-  const member = Object(Reflect.get(this, key)) as Schema;
-  // The JSON Schema that zod makes is a Standard Schema too.
-  if ('$schema' in member || !isStandard(member)) return value;
-  throw new TypeError(`"${key}" is a schema inside a plain object; wrap them, as with z.object`);
-}
-
-function jsonSchemaOf(schema: Schema, place: readonly PropertyKey[]): JsonObject {
+function read(schema: Schema, place: readonly PropertyKey[]): Source {
   try {
-    const text = isStandard(schema)
-      ? JSON.stringify(schema['~standard'].jsonSchema.input({ target: 'draft-2020-12' }))
-      : JSON.stringify(schema, refuseEmbedded);
-    const copy: unknown = JSON.parse(text);
-    if (isJsonObject(copy)) return copy;
-    throw new TypeError('it is not an object');
+    return sourceOf(schema);
   } catch (cause) {
     const advice =
       'Give plain JSON Schema, or a schema that converts to it, such as one from zod 4';
-    throw new OptionError('schema_invalid', place, `${advice} (${messageOf(cause)}).`);
+    const problem =
+      cause instanceof RangeError ? `a schema ${cause.message}` : `${advice} (${messageOf(cause)})`;
+    throw new OptionError('schema_invalid', place, `${problem}.`);
   }
 }
 
-/** Prepares a schema, which stands at `place`, for showing to a model and for checking values. */
-export function compileSchema(schema: Schema, place: readonly PropertyKey[] = []): CompiledSchema {
-  const jsonSchema = jsonSchemaOf(schema, place);
-  const validate = isStandard(schema)
-    ? standardValidator(schema, jsonSchema)
-    : lazyJsonSchemaValidator(jsonSchema);
+/** Names only the outermost of some keys, since all that is inside one goes with it. */
+function problemsOf(lost: readonly Key[]): Problem[] {
+  const paths = new Set(lost.map(({ path }) => JSON.stringify(path)));
+  return lost
+    .filter(({ path }) => !path.some((_, end) => paths.has(JSON.stringify(path.slice(0, end)))))
+    .map(({ path }) => ({ path, message: LOST }));
+}
+
+/**
+ * Prepares a schema, which stands at `place`, for showing to a model and for checking values. Throws
+ * for one that would not check what it seems to. One for a tool's `arguments` lets no key be lost.
+ */
+export function compileSchema(
+  schema: Schema,
+  place: readonly PropertyKey[] = [],
+  use: 'arguments' | 'answer' = 'answer',
+): CompiledSchema {
+  const source = read(schema, place);
+  const { kind, jsonSchema, validate, hidesChecks } = source;
+  const references = new References(jsonSchema);
+  if (kind === 'own' || kind === 'third_party') {
+    const type = use === 'arguments' ? 'object' : undefined;
+    const [fault] = faultsOf(references, { isOwn: kind === 'own', type });
+    if (fault)
+      throw new OptionError('schema_invalid', [...place, ...fault.path], `${fault.message}.`);
+  }
+  const validateJson = kind === 'standard' ? undefined : lazyJsonSchemaValidator(source);
+  const inTime = timeLimitFor(jsonSchema, /"patternProperties":/);
+  const keysIn = (value: Json): Key[] => inTime(value, () => keysOf(references, value));
+  const isUnnamed = ({ standing }: Key): boolean => standing === 'unnamed';
+
+  const apply: Validator = async (value) => {
+    const shape = (await validateJson?.(value)) ?? { value };
+    if ('problems' in shape) return shape;
+    // The code of a Standard Schema knows each key that it names. The AI SDK's is written apart.
+    const keys = (use === 'arguments' ? keysIn(value) : []).filter(
+      ({ standing }) => standing !== 'named' || kind !== 'standard',
+    );
+    // Code may change what it is given, and the keys are still to be looked for.
+    const result = (await validate?.(keys.length > 0 ? structuredClone(value) : value)) ?? shape;
+    if ('problems' in result) return result;
+    const rounded = validate ? roundedByCoercion(value, result.value) : [];
+    if (rounded.length > 0) return { problems: rounded };
+    const lost = validate
+      ? await lostKeys(validate, value, result.value, keys)
+      : keys.filter(isUnnamed);
+    return lost.length > 0 ? { problems: problemsOf(lost) } : result;
+  };
+
   return {
     jsonSchema,
-    fault: () => validate({}).then(() => undefined, messageOf),
+    hidesChecks,
+    unnamedIn: (value) =>
+      keysIn(value as JsonObject)
+        .filter(isUnnamed)
+        .map(({ path }) => path),
+    fault: async () => validateJson?.({}).then(() => undefined, messageOf),
     async check(value) {
       try {
-        const result = await validate(value);
+        const result = await apply(value);
         return 'problems' in result
           ? { problem: describeProblems(result.problems, value) }
           : result;

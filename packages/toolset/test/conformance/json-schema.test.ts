@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { testData } from '@tollgate/presets/test-data';
 import { expect, test } from 'vitest';
-import { compileSchema } from '../../src/internal.ts';
+import { compileSchema, receivedSchema } from '../../src/internal.ts';
 
 /** The name that the suite gives its remote schemas. It is only a name: nothing is fetched. */
 const REMOTE = 'http://localhost:1234/';
@@ -38,21 +38,28 @@ function bundled(schema, draft) {
   return { $schema, ...schema, [definitions]: { ...schema[definitions], ...remotes } };
 }
 
-/** A schema that cannot be applied refuses every value. That counts as a miss, right or wrong. */
-function judge(checked, valid, group) {
+/** A schema that is refused counts as a miss for each of its values, right or wrong. */
+async function judge(schema, { data, valid }, group) {
+  let compiled;
+  try {
+    compiled = compileSchema(schema);
+  } catch (error) {
+    return `not applied: ${error.message.replace(/( together with .*|\.)$/, '')}`;
+  }
+  const checked = await compiled.check(data);
   if ('value' in checked) return valid ? 'right' : `ACCEPTED AN INVALID VALUE: ${group}`;
-  const [, cause] = checked.problem.split('the schema could not be applied: ');
-  if (cause) return `not applied: ${cause.replace(/ together with .*/, '')}`;
+  if (checked.problem.includes('could not be applied')) return `FAILED ONLY WHEN USED: ${group}`;
   return valid ? `refused a valid value: ${group}` : 'right';
 }
 
-async function score(draft) {
+/** The suite tests the standard, which is how a third party's schema is read. */
+async function score(draft, mark = (schema) => receivedSchema(schema, 'third_party')) {
   const counts = {};
   for (const file of readdirSync(testData('json-schema', 'tests', draft))) {
     for (const { description, schema, tests } of read('tests', draft, file)) {
-      const compiled = compileSchema(bundled(schema, draft));
-      for (const { data, valid } of tests) {
-        const verdict = judge(await compiled.check(data), valid, description);
+      const marked = mark(bundled(schema, draft));
+      for (const example of tests) {
+        const verdict = await judge(marked, example, description);
         counts[verdict] = (counts[verdict] ?? 0) + 1;
       }
     }
@@ -76,3 +83,12 @@ test('the JSON Schema Test Suite for draft 2020-12', async () => {
     'refused a valid value: schema that uses custom metaschema with with no validation vocabulary': 1,
   });
 });
+
+test.each(Object.keys(DRAFTS))(
+  "as an application's own, no schema for %s accepts an invalid value or fails only when used",
+  async (draft) => {
+    const verdicts = Object.keys(await score(draft, (schema) => schema));
+    expect(verdicts).toContain('right');
+    expect(verdicts.filter((verdict) => /^(ACCEPTED|FAILED)/.test(verdict))).toEqual([]);
+  },
+);

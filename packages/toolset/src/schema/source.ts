@@ -1,0 +1,120 @@
+import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
+import { excessOf, isJsonObject, messageOf } from '@tollgate/types/internal';
+import type { JsonObject } from '@tollgate/types';
+import { hasInheritedKey, withoutPrototypes } from './inherited-keys.ts';
+import { SCHEMA_LIMITS } from './inspect.ts';
+import type { Problem, Validator } from './problem.ts';
+
+const AI_SDK_MARK = Symbol.for('vercel.ai.schema');
+const RECEIVED = Symbol.for('tollgate.schema.received');
+
+type Standard = StandardSchemaV1 & StandardJSONSchemaV1;
+type Verdict = { readonly success: true; readonly value: unknown } | { readonly error?: unknown };
+
+/** What the AI SDK's `jsonSchema` and `zodSchema` return. */
+export interface AiSdkSchema<Value = unknown> {
+  readonly _type: Value;
+  readonly jsonSchema: unknown;
+  readonly validate?: (value: unknown) => Verdict | PromiseLike<Verdict>;
+}
+
+/** A schema of any kind, taken apart. */
+export interface Source {
+  /**
+   * A Standard Schema checks values itself. JSON Schema is the application's `own`, a
+   * `third_party`'s, or was `stored` when it had been accepted, perhaps by an earlier release.
+   */
+  readonly kind: 'standard' | 'own' | 'third_party' | 'stored';
+  readonly jsonSchema: JsonObject;
+  /** Its own code, which checks a value and may change it. */
+  readonly validate?: Validator;
+  /** Whether that code may check something that its JSON Schema does not say. */
+  readonly hidesChecks: boolean;
+}
+
+/** Marks a JSON Schema that the application did not write here, and so cannot mend. */
+export function receivedSchema(
+  jsonSchema: JsonObject,
+  kind: 'third_party' | 'stored',
+): Readonly<Record<string, unknown>> {
+  return { [RECEIVED]: { jsonSchema, kind } };
+}
+
+const has = (value: unknown, key: PropertyKey): boolean => key in Object(value);
+
+function problemsOf(issues: readonly StandardSchemaV1.Issue[]): Problem[] {
+  return issues.map(({ path = [], message }) => ({
+    path: path.map((segment) => (typeof segment === 'object' ? segment.key : segment)),
+    message,
+  }));
+}
+
+/** `JSON.stringify` would drop these or make them `{}`, and what is left would check nothing. */
+function refuseNonJson(this: object, key: string, value: unknown): unknown {
+  const member: unknown = Reflect.get(this, key);
+  // The JSON Schema that zod makes is a Standard Schema too.
+  if (has(member, AI_SDK_MARK) || (has(member, '~standard') && !has(member, '$schema')))
+    throw new TypeError(`"${key}" is a schema inside a plain object; wrap them, as with z.object`);
+  const [, kind = ''] = /(\w+)]/.exec(Object.prototype.toString.call(value)) ?? [];
+  if (/^(Object|Array|String|Number|Boolean|Null|Undefined)$/.test(kind)) return value;
+  throw new TypeError(`${key ? `"${key}"` : 'it'} is a ${kind}, which is not JSON`);
+}
+
+function copyOf(given: unknown): JsonObject {
+  const excess = excessOf(given, SCHEMA_LIMITS);
+  if (excess) throw new RangeError(excess);
+  const copy: unknown = JSON.parse(JSON.stringify(given ?? null, refuseNonJson));
+  if (isJsonObject(copy)) return copy;
+  throw new TypeError('it is not an object');
+}
+
+/** What zod tells `override` of each part that it converts. */
+interface Converted {
+  readonly zodSchema: { _zod: { def: { type: string; checks?: Converted['zodSchema'][] } } };
+}
+
+function fromStandard({ '~standard': standard }: Standard): Source {
+  if (!has(standard, 'jsonSchema'))
+    throw new TypeError("this one cannot convert; the AI SDK's zodSchema wraps zod 3 and zod/mini");
+  let hidesChecks = false;
+  const override = ({ zodSchema: { _zod } }: Converted): void => {
+    const checks = (_zod.def.checks ?? []).map((check) => check._zod.def as { check?: string });
+    hidesChecks ||= _zod.def.type === 'pipe' || checks.some(({ check }) => check === 'custom');
+  };
+  const libraryOptions = standard.vendor === 'zod' ? { override } : undefined;
+  const converted = standard.jsonSchema.input({ target: 'draft-2020-12', libraryOptions });
+  const jsonSchema = copyOf({ ...converted });
+  // zod would find a field named `constructor` in any object.
+  const couldInherit = hasInheritedKey(jsonSchema);
+  const validate: Validator = async (value) => {
+    const result = await standard.validate(couldInherit ? withoutPrototypes(value) : value);
+    return result.issues ? { problems: problemsOf(result.issues) } : { value: result.value };
+  };
+  return { kind: 'standard', jsonSchema, validate, hidesChecks };
+}
+
+function fromAiSdk(schema: AiSdkSchema): Source {
+  const jsonSchema = copyOf(schema.jsonSchema);
+  const check = schema.validate?.bind(schema);
+  if (!check) return { kind: 'own', jsonSchema, hidesChecks: false };
+  const validate: Validator = async (value) => {
+    const result = await check(value);
+    if ('success' in result && result.success === true) return { value: result.value };
+    const { error } = result as { error?: { issues?: StandardSchemaV1.Issue[] } };
+    const whole = [{ message: messageOf(error) }];
+    return { problems: problemsOf(Array.isArray(error?.issues) ? error.issues : whole) };
+  };
+  return { kind: 'own', jsonSchema, validate, hidesChecks: true };
+}
+
+/** Tells the kinds of schema apart. Throws a `RangeError` for one past a limit. */
+export function sourceOf(given: unknown): Source {
+  if (has(given, '~standard')) return fromStandard(given as Standard);
+  // The AI SDK's lazy schema is a function that gives one.
+  const schema: unknown = typeof given === 'function' ? (given as () => unknown)() : given;
+  if (has(schema, AI_SDK_MARK)) return fromAiSdk(schema as AiSdkSchema);
+  const received = Reflect.get(Object(given), RECEIVED) as Source | undefined;
+  if (received?.kind === 'stored') return { ...received, hidesChecks: false };
+  const jsonSchema = copyOf(received?.jsonSchema ?? given);
+  return { kind: received?.kind ?? 'own', jsonSchema, hidesChecks: false };
+}

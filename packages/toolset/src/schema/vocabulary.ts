@@ -1,0 +1,154 @@
+import { isJsonObject } from '@tollgate/types/internal';
+import type { Json, JsonObject } from '@tollgate/types';
+
+/** The names of JSON Schema's types. */
+const TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
+
+/** The formats that are checked. */
+export const FORMATS = [
+  ...['date', 'time', 'date-time', 'duration', 'email', 'hostname', 'ipv4', 'ipv6', 'uuid'],
+  ...['uri', 'uri-reference', 'uri-template', 'json-pointer', 'relative-json-pointer', 'regex'],
+  ...['byte', 'binary', 'password', 'int32', 'int64', 'float', 'double'],
+] as readonly string[];
+
+/** What a keyword's value must be. */
+interface Form {
+  readonly wanted: string;
+  readonly fits: (value: Json) => boolean;
+  /** Whether it holds schemas: one or a list of them, or a map of names to them. */
+  readonly holds?: 'schemas' | 'named';
+}
+
+const isText = (value: Json): boolean => typeof value === 'string';
+const isSchema = (value: Json): boolean => typeof value === 'boolean' || isJsonObject(value);
+const isListOf = (value: Json, fits: Form['fits']): boolean =>
+  Array.isArray(value) && value.every(fits);
+
+/** Whether a value is one that `type` takes. */
+export const isType = (value: Json | undefined): boolean =>
+  [value].flat().every((name) => TYPES.includes(name as string));
+
+const anything: Form = { wanted: 'a value', fits: () => true };
+const text: Form = { wanted: 'text', fits: isText };
+const flag: Form = { wanted: 'true or false', fits: (value) => typeof value === 'boolean' };
+const number: Form = { wanted: 'a number', fits: (value) => typeof value === 'number' };
+const count: Form = {
+  wanted: 'a whole number, 0 or more',
+  fits: (value) => Number.isInteger(value) && Number(value) >= 0,
+};
+const names: Form = { wanted: 'a list of names', fits: (value) => isListOf(value, isText) };
+const schema: Form = { wanted: 'a schema', fits: isSchema, holds: 'schemas' };
+const schemas: Form = { wanted: 'a list of schemas', fits: Array.isArray, holds: 'schemas' };
+const named: Form = { wanted: 'a map of names to schemas', fits: isJsonObject, holds: 'named' };
+
+/** A keyword that constrains a value. */
+export interface Keyword extends Form {
+  /** The only type of value that it says anything about. */
+  readonly about?: string;
+  /** Whether its schemas apply to the value itself, and not to a member. */
+  readonly isInPlace?: true;
+}
+
+const about = (type: string, forms: Record<string, Form>): [string, Keyword][] =>
+  Object.entries(forms).map(([name, form]) => [name, { ...form, about: type }]);
+
+/** The keywords that constrain a value, in draft 7 and 2020-12. */
+export const CONSTRAINTS = new Map<string, Keyword>([
+  ['type', { wanted: `one or more of ${TYPES.join(', ')}`, fits: isType }],
+  ['nullable', flag],
+  ['const', anything],
+  ['enum', { wanted: 'a list', fits: Array.isArray }],
+  ['$ref', text],
+  ['$dynamicRef', text],
+  ...['allOf', 'anyOf', 'oneOf'].map((name) => [name, { ...schemas, isInPlace: true }] as const),
+  ...['not', 'if', 'then', 'else'].map((name) => [name, { ...schema, isInPlace: true }] as const),
+  ['dependentSchemas', { ...named, about: 'object', isInPlace: true }],
+  ['dependencies', { ...named, about: 'object', isInPlace: true }],
+  ...about('number', {
+    minimum: number,
+    maximum: number,
+    exclusiveMinimum: number,
+    exclusiveMaximum: number,
+    multipleOf: {
+      wanted: 'a number over 0',
+      fits: (step) => number.fits(step) && Number(step) > 0,
+    },
+  }),
+  ...about('string', { minLength: count, maxLength: count, pattern: text }),
+  ...about('array', {
+    items: { ...schema, fits: (value) => isSchema(value) || Array.isArray(value) },
+    prefixItems: schemas,
+    additionalItems: schema,
+    unevaluatedItems: schema,
+    contains: schema,
+    minContains: count,
+    maxContains: count,
+    minItems: count,
+    maxItems: count,
+    uniqueItems: flag,
+  }),
+  ...about('object', {
+    properties: named,
+    patternProperties: named,
+    additionalProperties: schema,
+    unevaluatedProperties: schema,
+    propertyNames: schema,
+    required: names,
+    dependentRequired: {
+      wanted: 'a map of names to lists of names',
+      fits: (value) => isJsonObject(value) && Object.values(value).every(names.fits),
+    },
+    minProperties: count,
+    maxProperties: count,
+  }),
+]);
+
+const all = (form: Form, keys: readonly string[]): [string, Form][] =>
+  keys.map((key) => [key, form]);
+
+/** The keywords that only describe or hold definitions, with OpenAPI's, editors' and Gemini's. */
+export const NOTES = new Map<string, Form>([
+  ...all(text, ['$schema', '$id', '$anchor', '$dynamicAnchor', '$comment', 'title', 'description']),
+  ...all(text, ['format', 'contentEncoding', 'contentMediaType', 'markdownDescription']),
+  ...all(flag, ['readOnly', 'writeOnly', 'deprecated']),
+  ...all(named, ['$defs', 'definitions', 'components']),
+  ...all(names, ['enumNames', 'enumDescriptions', 'propertyOrdering']),
+  ...all(anything, ['default', 'example', 'examples', 'contentSchema', '$vocabulary']),
+  ...all(anything, ['discriminator', 'externalDocs', 'xml']),
+]);
+
+/** Draft 7's rules serve for the drafts before it too. */
+export const isDraft7 = ({ $schema }: JsonObject): boolean =>
+  typeof $schema === 'string' && /draft-0\d/.test($schema);
+
+/** Patterns in the wild hold escapes such as `\_`, which are errors in Unicode mode. */
+export function regExp(pattern: string): RegExp {
+  try {
+    return new RegExp(pattern, 'u');
+  } catch {
+    return new RegExp(pattern);
+  }
+}
+
+/** A schema that stands directly inside another. */
+export interface Subschema {
+  readonly schema: Json;
+  readonly steps: readonly (string | number)[];
+  readonly isInPlace: boolean;
+}
+
+/** The schemas that a schema's constraints hold. */
+export function subschemasOf(node: JsonObject): Subschema[] {
+  return Object.entries(node).flatMap(([key, held]): Subschema[] => {
+    const { holds, isInPlace = false } = CONSTRAINTS.get(key) ?? {};
+    if (!holds) return [];
+    if (holds === 'schemas' && !Array.isArray(held))
+      return [{ schema: held, steps: [key], isInPlace }];
+    return Object.entries(held as JsonObject)
+      .filter(([, member]) => key !== 'dependencies' || !names.fits(member))
+      .map(([name, schema]) => {
+        const steps = [key, holds === 'named' ? name : Number(name)];
+        return { schema, steps, isInPlace };
+      });
+  });
+}

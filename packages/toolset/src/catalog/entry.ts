@@ -59,6 +59,8 @@ export interface CatalogEntry extends Required<
 > {
   readonly schema: CompiledSchema;
   readonly footprint: (args: unknown) => Footprint;
+  /** If not, the footprint of every call is `*`. */
+  readonly declaresFootprint: boolean;
   readonly commands?: (args: unknown) => Promise<ScriptCommands>;
   /** Changes with anything that an approver relied on. */
   readonly digest: string;
@@ -126,6 +128,7 @@ export function defineEntry<Input extends Schema>(
       footprint
         ? parseOption(DeclaredFootprint, footprint(args), 'tool_invalid', ['footprint'])
         : undeclared,
+    declaresFootprint: footprint !== undefined,
     digest,
     outline: outline === digest ? undefined : outline,
   });

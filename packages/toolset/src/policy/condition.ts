@@ -64,7 +64,9 @@ function compileIn(
 
 /** The arguments that a rule can see in a call of any of these tools. */
 export function argumentsShape(tools: readonly CatalogEntry[]): Shape {
-  return tools.length > 0 ? tools.flatMap(({ schema }) => shapeOfSchema(schema.jsonSchema)) : ANY;
+  return tools.length > 0
+    ? tools.flatMap(({ schema }) => shapeOfSchema(schema.outputSchema()))
+    : ANY;
 }
 
 /** False if a condition requires `tool` to be some other tool. */

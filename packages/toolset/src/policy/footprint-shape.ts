@@ -1,5 +1,6 @@
 import type { CatalogEntry } from '../catalog/entry.ts';
 import { EVERYTHING, nameIn } from '../schedule/resource.ts';
+import { exactly } from './cel/shape.ts';
 import type { Shape } from './cel/shape.ts';
 
 /** The gate resolves a path before any rule sees it, and a wildcard in it is a plain character. */
@@ -15,7 +16,8 @@ function mayStartWith(start: string, isBuiltIn: boolean): boolean {
 }
 
 /** What a name in a tool's footprint can be. */
-export function resourceShape({ origin }: CatalogEntry): Shape {
+export function resourceShape({ origin, declaresFootprint }: CatalogEntry): Shape {
+  if (!declaresFootprint) return exactly(EVERYTHING);
   const isBuiltIn = origin === 'builtin';
   const admits = (value: unknown): boolean => {
     const path = nameIn('file', String(value));

@@ -35,6 +35,8 @@ export type Infer<S> = S extends StandardSchemaV1
 /** A schema in the one form that the rest of the code uses. */
 export interface CompiledSchema {
   readonly jsonSchema: JsonObject;
+  /** Describes the values that `check` gives, after any defaults and transforms. */
+  outputSchema(): JsonObject;
   /** Whether it has code, such as a refinement, whose checks `jsonSchema` alone would not make. */
   readonly hidesChecks: boolean;
   /** The value as the schema outputs it, or a message that names each faulty field. */
@@ -121,6 +123,7 @@ export function compileSchema(
 
   return {
     jsonSchema,
+    outputSchema: source.outputSchema ?? (() => jsonSchema),
     hidesChecks,
     unnamedIn: (value) =>
       keysIn(value as JsonObject)

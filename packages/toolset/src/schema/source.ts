@@ -26,6 +26,8 @@ export interface Source {
    */
   readonly kind: 'standard' | 'own' | 'third_party' | 'stored';
   readonly jsonSchema: JsonObject;
+  /** What its code makes of a value, if it can say. */
+  readonly outputSchema?: () => JsonObject;
   /** Its own code, which checks a value and may change it. */
   readonly validate?: Validator;
   /** Whether that code may check something that its JSON Schema does not say. */
@@ -73,6 +75,16 @@ interface Converted {
   readonly zodSchema: { _zod: { def: { type: string; checks?: Converted['zodSchema'][] } } };
 }
 
+/** What a transform gives could be anything, and so is all that a library cannot describe. */
+function outputOf({ vendor, jsonSchema }: Standard['~standard']): JsonObject {
+  const libraryOptions = vendor === 'zod' ? { unrepresentable: 'any' } : undefined;
+  try {
+    return copyOf({ ...jsonSchema.output({ target: 'draft-2020-12', libraryOptions }) });
+  } catch {
+    return {};
+  }
+}
+
 function fromStandard({ '~standard': standard }: Standard): Source {
   if (!has(standard, 'jsonSchema'))
     throw new TypeError("this one cannot convert; the AI SDK's zodSchema wraps zod 3 and zod/mini");
@@ -90,7 +102,9 @@ function fromStandard({ '~standard': standard }: Standard): Source {
     const result = await standard.validate(couldInherit ? withoutPrototypes(value) : value);
     return result.issues ? { problems: problemsOf(result.issues) } : { value: result.value };
   };
-  return { kind: 'standard', jsonSchema, validate, hidesChecks };
+  let output: JsonObject | undefined;
+  const outputSchema = (): JsonObject => (output ??= outputOf(standard));
+  return { kind: 'standard', jsonSchema, outputSchema, validate, hidesChecks };
 }
 
 function fromAiSdk(schema: AiSdkSchema): Source {

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '@tollgate/types';
 import { isJsonObject } from '@tollgate/types/internal';
+import { References } from '../../schema/references.ts';
 import { ANY, common, exactly } from './shape.ts';
 import type { Fields, Literal, Shape } from './shape.ts';
 
@@ -16,6 +17,8 @@ const NAMING_OTHERS = [
   'dependentRequired',
 ];
 
+const BRINGING_PARTS = ['$ref', '$dynamicRef', 'allOf', 'anyOf', 'oneOf'];
+
 const isDouble = (value: Literal): boolean =>
   typeof value !== 'bigint' || (Number.isFinite(Number(value)) && BigInt(Number(value)) === value);
 const isWhole = (value: Literal): boolean => isDouble(value) && Number.isInteger(Number(value));
@@ -30,25 +33,13 @@ const TYPES = new Map<Json, Shape>([
   ['object', ANY.filter(({ kind }) => kind === 'map')],
 ]);
 
-/** What a `$ref` within the document points at. Any other counts as no constraint. */
-function target(root: JsonObject, reference: string): Json | undefined {
-  const [start, ...steps] = reference.split('/');
-  let found: Json | undefined = start === '#' ? root : undefined;
-  for (const step of steps) {
-    const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
-    found = Object.hasOwn(Object(found) as object, key) ? (found as JsonObject)[key] : undefined;
-  }
-  return found;
-}
-
 /** What a JSON Schema lets through. A keyword that is not read here only leaves the shape wider. */
 export function shapeOfSchema(root: JsonObject): Shape {
+  const references = new References(root);
   const known = new Map<JsonObject, Shape>();
 
   function shapeOf(schema: Json | undefined): Shape {
     if (!isJsonObject(schema)) return schema === false ? [] : ANY;
-    // Under an `$id` of its own, a `$ref` starts from there and not from the root.
-    if (schema !== root && typeof schema.$id === 'string') return ANY;
     const earlier = known.get(schema);
     if (earlier) return earlier;
     // This stands in while the schema is being read, in case it refers to itself.
@@ -68,10 +59,16 @@ export function shapeOfSchema(root: JsonObject): Shape {
     const rest = patternProperties === undefined ? additionalProperties : true;
     const required = [schema.required].flat().filter((name) => typeof name === 'string');
     const namesOthers = Boolean(rest) || NAMING_OTHERS.some((keyword) => Boolean(schema[keyword]));
+    // At the root, `properties: {}` is a tool with no arguments. Below, it is often any map.
+    const isBare =
+      schema === root &&
+      isJsonObject(properties) &&
+      !BRINGING_PARTS.some((keyword) => keyword in schema);
     return {
       kind: 'map',
-      names: [...new Set([...listed.keys(), ...(listed.size > 0 ? required : [])])],
-      others: rest === false ? 'none' : namesOthers ? 'any' : 'unstated',
+      names: [...new Set([...listed.keys(), ...(listed.size > 0 || isBare ? required : [])])],
+      others:
+        rest === false || (isBare && !namesOthers) ? 'none' : namesOthers ? 'any' : 'unstated',
       field: (name) =>
         common(shapeOf(propertyNames), exactly(name)).length === 0
           ? []
@@ -87,7 +84,7 @@ export function shapeOfSchema(root: JsonObject): Shape {
   }
 
   function constraintsOf(schema: JsonObject): Shape[] {
-    const { type, $ref, allOf, anyOf, oneOf } = schema;
+    const { type, allOf, anyOf, oneOf } = schema;
     const structure = ANY.map((variant) => {
       if (variant.kind === 'list') return { ...variant, items: () => itemsOf(schema) };
       return variant.kind === 'map' ? fieldsOf(schema) : variant;
@@ -99,7 +96,7 @@ export function shapeOfSchema(root: JsonObject): Shape {
       union(type && [type].flat(), (name) => TYPES.get(name) ?? ANY),
       schema.const === undefined ? ANY : exactly(schema.const),
       union(schema.enum, exactly),
-      typeof $ref === 'string' ? shapeOf(target(root, $ref)) : ANY,
+      shapeOf(references.targetOf(schema)),
       union(anyOf, shapeOf),
       union(oneOf, shapeOf),
       ...(Array.isArray(allOf) ? allOf.map(shapeOf) : []),

@@ -56,12 +56,12 @@ const BUGS = {
   },
   'a store that ignores the inbox guard': {
     broken: 'corrections_first',
-    likelySeed: 68,
+    likelySeed: 154,
     tamper: inClaims((claim) => ({ append: (commit) => claim.append({ ...commit, guards: [] }) })),
   },
   "a store that ignores the guards on a child's parents": {
     broken: 'corrections_first',
-    likelySeed: 215,
+    likelySeed: 1914,
     tamper: inClaims((claim) => ({
       append: (commit) => claim.append({ ...commit, guards: commit.guards?.slice(0, 1) }),
     })),

@@ -1,3 +1,5 @@
+import type { RuntimeEvent } from '@tollgate/types';
+import type { InboxEntry } from '@tollgate/types/internal';
 import { ACTIONS } from '../rules.ts';
 import { isUnsettled } from './ledger.ts';
 import type { CallFacts, Ledger, SessionFacts } from './ledger.ts';
@@ -18,8 +20,8 @@ function checkResult(ledger: Ledger, { id, tool, result, effects, requests }: Ca
 function checkSession(ledger: Ledger, session: SessionFacts): void {
   const { id, events, sent, corrections } = session;
   ledger.expect(!session.openTurn, 'can_end', `${id} has a turn that never ended.`);
-  const keysOf = (entries: readonly object[]): string =>
-    entries.flatMap((entry) => ('idempotencyKey' in entry ? entry.idempotencyKey : [])).join();
+  const keysOf = (entries: readonly (RuntimeEvent | InboxEntry)[]): string =>
+    entries.flatMap((entry) => ('inboxSequence' in entry ? entry.idempotencyKey : [])).join();
   ledger.expect(
     keysOf(events) === keysOf(sent),
     'nothing_lost',

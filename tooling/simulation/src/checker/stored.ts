@@ -11,8 +11,13 @@ function noteAnswer(ledger: Ledger, entry: Answered): void {
   const { requestId, by } = entry;
   const request = ledger.requests.get(requestId);
   if (!request) return ledger.fail('nothing_lost', `${requestId} was shown before it was stored.`);
+  // Whoever approved, or edited, can still deny.
+  const standsInTheWay = (earlier: Answered): boolean =>
+    entry.answer.kind === 'deny'
+      ? earlier.answer.kind === 'deny'
+      : closesRequest(earlier) || earlier.by.id === by.id;
   ledger.expect(
-    !request.answers.some((earlier) => closesRequest(earlier) || earlier.by.id === by.id),
+    !request.answers.some(standsInTheWay),
     'approved',
     `${requestId} accepted an answer after it was closed, or two from ${by.id}.`,
   );

@@ -187,6 +187,8 @@ describe('a large schema', () => {
     ['at most 5,000 subschemas', reused(300, respelt)],
     ['paths of at most 1,000 characters', { properties: { ['x'.repeat(1000)]: {} } }],
     ['at most 4,194,304 characters with', chain(30, (next) => ({ allOf: [next, next] }))],
+    ['anyOf: must have at most 1,000 members', { anyOf: Array(1001).fill({}) }],
+    ['lists of at most 100 names', { dependentRequired: { a: Array(101).fill('b') } }],
     ['over 64 levels deep', chain(1000, (next) => next)],
     ['at most 25,000.', reused(300, () => ({ ...record, unevaluatedProperties: false }))],
   ])('is refused past a limit, which is named: %s', (limit, schema) => {

@@ -17,11 +17,12 @@ async function report(name: string, work: (sample: number) => Promise<string>): 
   const times: number[] = [];
   let said = '';
   for (let sample = 0; sample < SAMPLES; sample++) {
-    const startedAt = performance.now();
+    const before = process.cpuUsage();
     said = await work(sample);
-    times.push(performance.now() - startedAt);
+    const { user, system } = process.cpuUsage(before);
+    times.push((user + system) / 1000);
   }
-  console.log(`${median(times).toFixed(1).padStart(7)} ms  ${name}: ${said}`);
+  console.log(`${median(times).toFixed(1).padStart(7)} ms of CPU  ${name}: ${said}`);
 }
 
 async function refusalOf(request: RunRequest): Promise<string> {

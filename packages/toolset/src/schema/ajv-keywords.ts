@@ -1,6 +1,7 @@
 import type { Json } from '@tollgate/types';
 import type { FuncKeywordDefinition } from 'ajv';
 import canonicalize from 'canonicalize';
+import { regExp } from './vocabulary.ts';
 
 /** A keyword from its test, and the message for a value that fails it. */
 function keyword<Given>(
@@ -9,9 +10,15 @@ function keyword<Given>(
   messageFor: (given: Given) => string,
 ): FuncKeywordDefinition & { readonly keyword: string } {
   const message = ({ schema }: { schema: unknown }): string => messageFor(schema as Given);
-  // ajv gives a test only values of the definition's `type`.
-  const compile = testFor as (given: Given) => (value: unknown) => boolean;
-  return { ...definition, errors: false, compile, error: { message } };
+  const tests = new WeakMap<object, (value: never) => boolean>();
+  // One function serves every use. ajv's time to compile grows with the square of their number.
+  function validate(given: Given, value: unknown, holder: object = {}): boolean {
+    const test = tests.get(holder) ?? testFor(given);
+    tests.set(holder, test);
+    // ajv gives a test only values of the definition's `type`.
+    return test(value as never);
+  }
+  return { ...definition, errors: false, validate, error: { message } };
 }
 
 function isOneOf(allowed: readonly Json[]): (value: Json) => boolean {
@@ -51,5 +58,10 @@ export const KEYWORDS = [
     { keyword: 'multipleOf', type: 'number', schemaType: 'number' },
     (step: number) => (value: number) => isMultiple(value, step),
     (step) => `must be a multiple of ${step}`,
+  ),
+  keyword(
+    { keyword: 'pattern', type: 'string', schemaType: 'string' },
+    (pattern: string) => RegExp.prototype.test.bind(regExp(pattern)),
+    (pattern) => `must match pattern "${pattern}"`,
   ),
 ];

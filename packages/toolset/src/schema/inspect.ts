@@ -11,6 +11,8 @@ import { CONSTRAINTS, isDraft7, subschemasOf } from './vocabulary.ts';
 export const SCHEMA_LIMITS = { maxValues: 25_000, maxCharacters: 1024 * 1024, maxDepth: 64 };
 
 const MAX_SUBSCHEMAS = 5000;
+const MAX_BRANCHES = 1000;
+const MAX_DEPENDENTS = 100;
 const MAX_PATH_CHARACTERS = 1000;
 const MAX_EXPANDED_CHARACTERS = 4 * 1024 * 1024;
 const MAX_TRACKED_PROPERTIES = 25_000;
@@ -37,6 +39,19 @@ function* compiledIn(references: References): Generator<[Json, readonly Property
     const spelling = node.$ref ?? node.$dynamicRef;
     if (!spellings.has(spelling)) queue.push([target, references.pathOf(target)]);
     followed.set(target, spellings.add(spelling));
+  }
+}
+
+/** ajv's code for these lists grows with the square of their length. */
+function* overlongLists(node: JsonObject): Generator<Problem> {
+  for (const key of ['anyOf', 'oneOf', 'patternProperties']) {
+    if (Object.keys(node[key] ?? {}).length > MAX_BRANCHES)
+      yield { path: [key], message: `must have at most ${figure(MAX_BRANCHES)} members` };
+  }
+  for (const key of ['dependencies', 'dependentRequired']) {
+    const lists: unknown[] = Object.values(node[key] ?? {});
+    if (lists.some((names) => Array.isArray(names) && names.length > MAX_DEPENDENTS))
+      yield { path: [key], message: `must have lists of at most ${MAX_DEPENDENTS} names` };
   }
 }
 
@@ -98,11 +113,13 @@ export function* faultsOf(
   const { root } = references;
   const draft = { isDraft7: isDraft7(root) };
   const nodes = new Set<JsonObject>();
-  let count = 0;
-  yield* wrappings(root);
-  for (const [node, path] of compiledIn(references)) {
-    if (++count > MAX_SUBSCHEMAS)
+  const compiled = [];
+  for (const placed of compiledIn(references)) {
+    if (compiled.push(placed) > MAX_SUBSCHEMAS)
       yield whole(`must have at most ${figure(MAX_SUBSCHEMAS)} subschemas`);
+  }
+  yield* wrappings(root);
+  for (const [node, path] of compiled) {
     if (path.join('/').length > MAX_PATH_CHARACTERS)
       yield whole(`must have paths of at most ${figure(MAX_PATH_CHARACTERS)} characters`);
     if (typeof node === 'boolean') continue;
@@ -111,7 +128,7 @@ export function* faultsOf(
       continue;
     }
     const around = { ...draft, type: node === root ? type : undefined, isField: isField(path) };
-    for (const check of isOwn ? [malformations, slips] : [malformations]) {
+    for (const check of [malformations, overlongLists, ...(isOwn ? [slips] : [])]) {
       for (const fault of check(node, around)) yield { ...fault, path: [...path, ...fault.path] };
     }
     const target = references.targetOf(node);

@@ -123,7 +123,9 @@ export function keysOf(references: References, root: Json): Key[] {
     if (typeof value !== 'object' || value === null) return;
     const applying = gather(references, schemas, value);
     if (!isJsonObject(value)) {
-      value.forEach((item, index) => visit(item, itemSchemas(applying, index), [...path, index]));
+      for (const [index, item] of value.entries()) {
+        if (!isScalar(item)) visit(item, itemSchemas(applying, index), [...path, index]);
+      }
       return;
     }
     for (const [key, member] of Object.entries(value)) {

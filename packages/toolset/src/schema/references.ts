@@ -43,12 +43,11 @@ export class References {
   constructor(root: JsonObject) {
     this.root = root;
     this.#named.set(`${NO_ADDRESS}#`, root);
-    this.#index(root, { base: NO_ADDRESS, path: [] });
   }
 
   /** The keys that lead to a schema from the root. */
   pathOf(node: JsonObject): readonly PropertyKey[] {
-    return this.#locations.get(node)?.path ?? [];
+    return this.#locate(node)?.path ?? [];
   }
 
   /** The schema that a node refers to, if it refers to one and that is there. */
@@ -59,9 +58,15 @@ export class References {
     return this.#targets.get(node);
   }
 
+  /** Most schemas have no references, so the index waits until it is needed. */
+  #locate(node: JsonObject): Location | undefined {
+    if (this.#locations.size === 0) this.#index(this.root, { base: NO_ADDRESS, path: [] });
+    return this.#locations.get(node);
+  }
+
   #resolve(reference: string, node: JsonObject): Json | undefined {
     if (METASCHEMA.test(reference)) return true;
-    const [address, fragment] = split(reference, this.#locations.get(node)?.base ?? NO_ADDRESS);
+    const [address, fragment] = split(reference, this.#locate(node)?.base ?? NO_ADDRESS);
     return fragment.startsWith('/')
       ? follow(this.#named.get(`${address}#`), fragment.replace(/^\/$/, ''))
       : this.#named.get(`${address}#${fragment}`);

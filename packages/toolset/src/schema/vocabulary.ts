@@ -140,8 +140,8 @@ export interface Subschema {
 /** The schemas that a schema's constraints hold. */
 export function subschemasOf(node: JsonObject): Subschema[] {
   return Object.entries(node).flatMap(([key, held]): Subschema[] => {
-    const { holds, isInPlace = false } = CONSTRAINTS.get(key) ?? {};
-    if (!holds) return [];
+    const { holds, fits, isInPlace = false } = CONSTRAINTS.get(key) ?? {};
+    if (!holds || !fits?.(held)) return [];
     if (holds === 'schemas' && !Array.isArray(held))
       return [{ schema: held, steps: [key], isInPlace }];
     return Object.entries(held as JsonObject)

@@ -31,6 +31,7 @@ const USAGE_CODES = new Set([
   'request_invalid',
   'request_kind_mismatch',
   'request_not_found',
+  'session_ambiguous',
   'session_is_child',
   'session_not_found',
   'signing_key_mismatch',

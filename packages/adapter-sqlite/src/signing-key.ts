@@ -87,6 +87,17 @@ export function keyFileSigner(file: OpenFile): Signer {
   };
 }
 
+/** Has a journal trust what another has signed. If it has no key yet, it takes the other's. */
+export function trustKeysOf(source: OpenFile, target: OpenFile): void {
+  const [from, to] = [keyPathOf(source), keyPathOf(target)];
+  const offered = readKeys(from).publicKeys;
+  const base = existsSync(to) || holdsSignatures(target) ? to : from;
+  const { publicKeys } = readKeys(base);
+  const added = offered.filter((key) => !publicKeys.includes(key));
+  const text = `${readFileSync(base, 'utf8').trim()}\n${added.join('')}`;
+  replacePrivateFile(to, text, statSync(target.path));
+}
+
 /**
  * Gives the journal at `path` a new default key, and returns its id. The old private key is
  * discarded and its public key stays trusted. Open journals sign with the old key until reopened.

@@ -10,14 +10,16 @@ function stateFolder(): string {
   return ['darwin', 'win32'].includes(process.platform) ? paths.data : paths.log;
 }
 
-/** The data folder in use, and then those that a run with other options would use. */
+/** The folder under which projects have their data, and then those that other options would give. */
 export function dataFolders({ cwd, env, dataDir }: Surroundings): [string, ...string[]] {
   const named = [dataDir, env.TOLLGATE_DATA_DIR].flatMap((path) => (path ? [path] : []));
   const [first, ...others] = [...named, stateFolder()];
   return [resolve(cwd, first), ...others.map((path) => resolve(cwd, path))];
 }
 
-const journalFile = (dataDir: string): string => join(dataDir, 'journal.db');
+export const journalFile = (dataDir: string): string => join(dataDir, 'journal.db');
+
+export const hasJournal = (dataDir: string): boolean => existsSync(journalFile(dataDir));
 
 /** Opens the SQLite journal of a data folder, creating both if need be. */
 export async function openJournal(dataDir: string): Promise<Journal> {
@@ -27,5 +29,5 @@ export async function openJournal(dataDir: string): Promise<Journal> {
 
 /** Merely looking into a data folder does not create it. */
 export async function existingJournal(dataDir: string): Promise<Journal | undefined> {
-  return existsSync(journalFile(dataDir)) ? openJournal(dataDir) : undefined;
+  return hasJournal(dataDir) ? openJournal(dataDir) : undefined;
 }

@@ -4,11 +4,15 @@ import { TollgateError } from '@tollgate/types';
 import { refuseAutomationSessions } from './automations/reserved.ts';
 import { compose } from './compose.ts';
 import { configurationOf, loadConfiguration } from './configuration/load.ts';
-import { dataFolders, openJournal } from './data-folder.ts';
+import { hasJournal, openJournal } from './data-folder.ts';
 import { recallLaunch, rememberLaunch } from './launch.ts';
 import type { Launch } from './launch.ts';
 import { addressUnder, isComplete, mainModel, noModel } from './models/main-model.ts';
 import type { HostOptions } from './options.ts';
+import { warnOfStrays } from './project/adopt.ts';
+import { otherFolderOf } from './project/find.ts';
+import { ownFolder, shareOut, takeOwnFolder } from './project/own-folder.ts';
+import { realPath } from './project/project.ts';
 import { tenantOf } from './service/tenancy.ts';
 import { configuredFolder } from './workspace.ts';
 
@@ -44,8 +48,10 @@ export async function openSessionHost(
     throw new TollgateError('request_invalid', message);
   }
   const { cwd } = options;
-  const [dataDir] = dataFolders(options);
-  const earlier = session && recallLaunch(dataDir, session.sessionId);
+  const purpose = session?.resume ? 'resume' : 'turn';
+  const elsewhere = session && (await otherFolderOf(options, session.sessionId, purpose));
+  if (!elsewhere) await shareOut(options);
+  const earlier = session && recallLaunch(elsewhere ?? ownFolder(options), session.sessionId);
   const configuration = await (earlier && options.config === undefined
     ? loadConfiguration(earlier.config ?? undefined, cwd)
     : configurationOf(options));
@@ -71,13 +77,17 @@ export async function openSessionHost(
     throw new TollgateError('configuration_invalid', message);
   }
   const folder = resolve(cwd, chosen ?? '.');
-  const launch: Launch = { v: 1, config, workspace: folder, remote, ...flags };
+  const launch: Launch = { v: 1, config, workspace: folder, cwd: realPath(cwd), remote, ...flags };
+  const dataDir = elsewhere ?? (await takeOwnFolder(options));
   const runtime = await compose({
     configuration,
     options: { ...options, ...flags },
     folder,
     willRun: true,
-    openJournal: () => openJournal(dataDir),
+    async openJournal() {
+      if (!hasJournal(dataDir)) await warnOfStrays(options);
+      return openJournal(dataDir);
+    },
   });
   return {
     runtime,

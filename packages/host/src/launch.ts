@@ -9,6 +9,8 @@ const Launch = z.object({
   /** Null if there was no file: one that turns up elsewhere must not change the session's policy. */
   config: z.string().nullable(),
   workspace: z.string(),
+  /** Where the command was given. The commands that it prints must work there. */
+  cwd: z.string().optional(),
   /** The workspace on a gateway that tools work in instead. */
   remote: z.string().optional(),
   baseUrl: z.string().optional(),
@@ -23,22 +25,14 @@ const Launch = z.object({
 export type Launch = z.infer<typeof Launch>;
 
 /** An id may hold any visible character, so it cannot be a file's name. */
-const fileOf = (dataDir: string, sessionId: string): string =>
-  join(dataDir, 'sessions', `${createHash('sha256').update(sessionId).digest('hex')}.json`);
+export const launchKeyOf = (sessionId: string): string =>
+  `${createHash('sha256').update(sessionId).digest('hex')}.json`;
 
-export function recallLaunch(dataDir: string, sessionId: string): Launch | undefined {
-  const file = fileOf(dataDir, sessionId);
-  if (!fs.existsSync(file)) return undefined;
-  try {
-    return Launch.parse(JSON.parse(fs.readFileSync(file, 'utf8')));
-  } catch (cause) {
-    const message = `The session's options in ${file} cannot be read; delete that file, and give them as flags.`;
-    throw new TollgateError('configuration_invalid', message, { cause });
-  }
-}
+const fileOf = (dataDir: string, key: string): string => join(dataDir, 'sessions', key);
 
-export function rememberLaunch(dataDir: string, sessionId: string, launch: Launch): void {
-  const file = fileOf(dataDir, sessionId);
+const read = (file: string): Launch => Launch.parse(JSON.parse(fs.readFileSync(file, 'utf8')));
+
+function write(file: string, launch: Launch): void {
   const draft = `${file}.${process.pid}`;
   fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   try {
@@ -47,4 +41,40 @@ export function rememberLaunch(dataDir: string, sessionId: string, launch: Launc
   } finally {
     fs.rmSync(draft, { force: true });
   }
+}
+
+export function recallLaunch(dataDir: string, sessionId: string): Launch | undefined {
+  const file = fileOf(dataDir, launchKeyOf(sessionId));
+  if (!fs.existsSync(file)) return undefined;
+  try {
+    return read(file);
+  } catch (cause) {
+    const message = `The session's options in ${file} cannot be read; delete that file, and give them as flags.`;
+    throw new TollgateError('configuration_invalid', message, { cause });
+  }
+}
+
+export function rememberLaunch(dataDir: string, sessionId: string, launch: Launch): void {
+  write(fileOf(dataDir, launchKeyOf(sessionId)), launch);
+}
+
+/** A data folder's launches, by key. */
+export function launchesIn(dataDir: string): Map<string, Launch> {
+  const folder = fileOf(dataDir, '');
+  const keys = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+  const launches = new Map<string, Launch>();
+  for (const key of keys.filter((name) => name.endsWith('.json'))) {
+    try {
+      launches.set(key, read(fileOf(dataDir, key)));
+    } catch {
+      // Another process has just moved it, or it is damaged, which a resume of its session reports.
+    }
+  }
+  return launches;
+}
+
+/** Has a launch follow its session. One that is there already is newer. */
+export function moveLaunch(from: string, to: string, key: string, launch: Launch): void {
+  if (!fs.existsSync(fileOf(to, key))) write(fileOf(to, key), launch);
+  fs.rmSync(fileOf(from, key), { force: true });
 }

@@ -2,7 +2,7 @@
 export interface Surroundings {
   readonly cwd: string;
   readonly env: Readonly<Record<string, string | undefined>>;
-  /** Defaults to `TOLLGATE_DATA_DIR`, or else the user's state folder. */
+  /** Defaults to the project's own, under `TOLLGATE_DATA_DIR` or the user's state folder. */
   readonly dataDir?: string;
   /** Hears of what is left out and stops nothing, such as an MCP tool with a broken schema. */
   readonly onWarning?: (message: string) => void;

@@ -1,10 +1,13 @@
 import type { Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
+import { fileNamingJournal } from './cluster/journal.ts';
 import { compose } from './compose.ts';
 import type { Plan } from './compose.ts';
 import { CONFIGURATION_NAME, configurationOf } from './configuration/load.ts';
-import { dataFolders, existingJournal } from './data-folder.ts';
+import { existingJournal, hasJournal } from './data-folder.ts';
 import type { HostOptions } from './options.ts';
+import { folderOf, foldersToList } from './project/find.ts';
+import { ownFolder } from './project/own-folder.ts';
 import { configuredFolder } from './workspace.ts';
 
 /** What a valid configuration's policy is made of. */
@@ -21,9 +24,29 @@ async function planOf(options: HostOptions): Promise<Plan> {
   return { configuration, options, folder, willRun: false };
 }
 
+/**
+ * The data folders to replay a policy on, each with the named sessions that it has. A file under
+ * which nothing has run is a draft, and is tried on the sessions of the current folder.
+ */
+export async function foldersToReplay(
+  options: HostOptions,
+  named: readonly string[],
+): Promise<Map<string, string[]>> {
+  const isDraft = !hasJournal(ownFolder(options)) && fileNamingJournal(options) === undefined;
+  const subject = isDraft ? { ...options, config: undefined } : options;
+  if (named.length === 0)
+    return new Map((await foldersToList(subject)).map((folder) => [folder, []]));
+  const folders = new Map<string, string[]>();
+  for (const sessionId of named) {
+    const folder = await folderOf(subject, sessionId, 'records');
+    folders.set(folder, [...(folders.get(folder) ?? []), sessionId]);
+  }
+  return folders;
+}
+
 /** A runtime with the configured policy, to replay it. It needs no model's key. */
 export async function openPolicy(options: HostOptions): Promise<Runtime> {
-  const [dataDir] = dataFolders(options);
+  const dataDir = ownFolder(options);
   return compose({ ...(await planOf(options)), openJournal: () => existingJournal(dataDir) });
 }
 

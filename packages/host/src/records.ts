@@ -6,11 +6,13 @@ import { builtinTools } from '@tollgate/tools';
 import { ExecutionId, OperationId, TollgateError } from '@tollgate/types';
 import { journalConfiguration, sharedJournal } from './cluster/journal.ts';
 import { loadConfiguration, NO_CONFIGURATION } from './configuration/load.ts';
-import { dataFolders, existingJournal } from './data-folder.ts';
+import { existingJournal } from './data-folder.ts';
 import { Environment } from './environment.ts';
 import { gatewayFactory } from './gateway.ts';
 import { recallLaunch } from './launch.ts';
 import type { HostOptions, Surroundings } from './options.ts';
+import { folderOf } from './project/find.ts';
+import { ownFolder } from './project/own-folder.ts';
 import { openWorkspace } from './workspace.ts';
 
 /** The gateway that a session runs on, if it has one and this process has the token. */
@@ -19,7 +21,7 @@ async function gatewayOf(
   sessionId: string,
 ): Promise<ExecutionSessionFactory | undefined> {
   try {
-    const launch = recallLaunch(dataFolders(surroundings)[0], sessionId);
+    const launch = recallLaunch(ownFolder(surroundings), sessionId);
     if (!launch?.remote) return undefined;
     const { settings } = await loadConfiguration(launch.config ?? undefined, surroundings.cwd);
     const { cwd, env } = surroundings;
@@ -35,7 +37,7 @@ async function gatewayOf(
  * that may be cancelled, it can also revoke that session's lease.
  */
 export async function openRecords(surroundings: HostOptions, sessionId?: string): Promise<Runtime> {
-  const [dataDir] = dataFolders(surroundings);
+  const dataDir = ownFolder(surroundings);
   // With the tools it can check an approver's edited arguments at once.
   const tools = Object.values(builtinTools);
   const sessionFactory = sessionId ? await gatewayOf(surroundings, sessionId) : undefined;
@@ -49,7 +51,8 @@ export async function readSessionFile(
   surroundings: Surroundings,
   request: { readonly sessionId: string; readonly path: string; readonly maxBytes: number },
 ): Promise<FileContent> {
-  const launch = recallLaunch(dataFolders(surroundings)[0], request.sessionId);
+  const dataDir = await folderOf(surroundings, request.sessionId, 'resume');
+  const launch = recallLaunch(dataDir, request.sessionId);
   if (!launch) throw new TollgateError('workspace_not_found', 'Its workspace is not known.');
   if (launch.remote) throw new TollgateError('workspace_remote', `It is in ${launch.remote}.`);
   const workspace = await openWorkspace(launch.workspace, NO_CONFIGURATION, surroundings);

@@ -31,7 +31,7 @@ export const allow = repeated('--allow <tool>', 'allow a tool, unless a rule is 
 
 const dataDir = single(
   '--data-dir <dir>',
-  'the folder of the journal (default: your state folder)',
+  "the folder of the journal (default: the project's own)",
 );
 
 /** The flags that choose a model. */

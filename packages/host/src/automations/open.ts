@@ -5,8 +5,10 @@ import { z } from 'zod';
 import { journalConfiguration, sharedJournal } from '../cluster/journal.ts';
 import { compose } from '../compose.ts';
 import { configurationOf } from '../configuration/load.ts';
-import { dataFolders, existingJournal, openJournal } from '../data-folder.ts';
+import { existingJournal } from '../data-folder.ts';
 import type { HostOptions } from '../options.ts';
+import { openOwnJournal } from '../project/find.ts';
+import { ownFolder } from '../project/own-folder.ts';
 import { configuredFolder } from '../workspace.ts';
 
 /**
@@ -29,10 +31,9 @@ export async function openAutomations(
 ): Promise<AutomationHost> {
   const { createAutomations } = await import('@tollgate/automations');
   const { cwd, onWarning } = options;
-  const [dataDir] = dataFolders(options);
   if (purpose === 'records') {
     const shared = await sharedJournal(await journalConfiguration(options), options);
-    const journal = shared ?? (await existingJournal(dataDir));
+    const journal = shared ?? (await existingJournal(ownFolder(options)));
     const automations = createAutomations({ journal, onWarning });
     return { automations, close: async () => journal?.close() };
   }
@@ -43,12 +44,14 @@ export async function openAutomations(
       'an automation has no caller to borrow rights from, so it cannot use a gateway.';
     throw configuration.locate(settingFault(['gateway'], problem));
   }
+  // `publish` and `grant` take no workspace, so a run's has no bearing on whose automation it is.
+  const inProject = { ...options, workspace: undefined };
   const runtime = await compose({
     configuration,
     options,
     folder: resolve(cwd, options.workspace ?? configuredFolder(configuration) ?? '.'),
     willRun: purpose === 'run',
-    openJournal: purpose === 'check' ? undefined : () => openJournal(dataDir),
+    openJournal: purpose === 'check' ? undefined : () => openOwnJournal(inProject),
   });
   const automations = createAutomations({ ...runtime.options, onWarning });
   return { automations, close: () => automations.drain().then(() => runtime.close()) };

@@ -10,10 +10,10 @@ import { compose } from '../compose.ts';
 import { configurationOf } from '../configuration/load.ts';
 import type { Configuration } from '../configuration/load.ts';
 import type { Settings } from '../configuration/schema.ts';
-import { dataFolders, openJournal } from '../data-folder.ts';
 import { Environment } from '../environment.ts';
 import { isComplete, mainModel, noModel } from '../models/main-model.ts';
 import type { HostOptions } from '../options.ts';
+import { openOwnJournal } from '../project/find.ts';
 import { configuredFolder } from '../workspace.ts';
 import { servedSessions } from './tenancy.ts';
 import { requestWebhook } from './webhook.ts';
@@ -102,7 +102,7 @@ export async function openService(options: HostOptions): Promise<Service> {
     options,
     folder,
     willRun: true,
-    openJournal: () => openJournal(dataFolders(options)[0]),
+    openJournal: () => openOwnJournal(options),
     overrides: { workspace: workspaceOf, onWaiting: webhook?.onWaiting },
   });
   const automations = await servedAutomations(runtime, workspaceOf, options);

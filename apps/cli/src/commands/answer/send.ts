@@ -11,7 +11,7 @@ import { plural } from '../../terminal/line.ts';
 import type { Line } from '../../terminal/line.ts';
 import { callTitle } from '../../views/call.ts';
 import { commandLine } from '../../views/commands.ts';
-import { withRecords } from '../../records.ts';
+import { optionsFor, withRecords, withRecordsAt } from '../../records.ts';
 
 function nextStepLines(context: Context, sessionId: string, openCount: number): Line[] {
   if (openCount > 0) {
@@ -30,7 +30,8 @@ function answerWith(
   send: (runtime: Runtime, by: string) => Promise<void>,
   editedArgs?: JsonObject,
 ): Promise<ExitCode> {
-  return withRecords(context, async (runtime) => {
+  // A request's id begins with its session's.
+  return withRecords(context, id.replace(/\.[^.]*$/, ''), async (runtime) => {
     const { output, flags } = context;
     const by = personOf(context);
     const request = (await runtime.waiting()).find((one) => one.id === id);
@@ -83,14 +84,14 @@ export const settle: Handler<SettleFlags> = async (context, id) => {
 };
 
 /** Sends to a session that exists: a mistyped id would otherwise start one. */
-function sendTo(
+async function sendTo(
   context: Context,
   sessionId: string,
   done: string,
   send: (runtime: Runtime, by: string) => Promise<void>,
 ): Promise<ExitCode> {
-  return withRecords(
-    context,
+  return withRecordsAt(
+    await optionsFor(context, sessionId),
     async (runtime) => {
       const by = personOf(context);
       await runtime.events(sessionId);

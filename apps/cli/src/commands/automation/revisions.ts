@@ -4,7 +4,7 @@ import type { Handler } from '../../context.ts';
 import { dim, green } from '../../terminal/line.ts';
 import { automationLine, definitionLines } from '../../views/automation.ts';
 import { timeText } from '../../views/receipt.ts';
-import { report, withAutomations } from './open.ts';
+import { listAutomations, report, withAutomations, withRecordsOf } from './open.ts';
 
 export const check: Handler = (context, file) =>
   withAutomations(context, 'check', async (automations) => {
@@ -44,15 +44,14 @@ export const grant: Handler<{ readonly revision?: number }> = (context, name) =>
   });
 
 export const revoke: Handler = (context, name) =>
-  withAutomations(context, 'records', async (automations) => {
+  withRecordsOf(context, { name }, async (automations) => {
     await automations.revoke(name, { by: personOf(context) });
     return report(context, await automations.get(name), [
       [green('✓ '), `${name} has no grant now.`],
     ]);
   });
 
-export const list: Handler = (context) =>
-  withAutomations(context, 'records', async (automations) => {
-    const all = await automations.list();
-    return report(context, all, all.length > 0 ? all.map(automationLine) : ['No automations.']);
-  });
+export const list: Handler = async (context) => {
+  const all = await listAutomations(context);
+  return report(context, all, all.length > 0 ? all.map(automationLine) : ['No automations.']);
+};

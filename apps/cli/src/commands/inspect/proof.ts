@@ -9,7 +9,7 @@ import { usageError } from '../../failure.ts';
 import { EXIT } from '../../io.ts';
 import { dim, green, plural, red } from '../../terminal/line.ts';
 import type { Line } from '../../terminal/line.ts';
-import { withRecords } from '../../records.ts';
+import { fromAllRecords, withRecords } from '../../records.ts';
 
 interface VerifyFlags {
   readonly key?: readonly string[];
@@ -63,7 +63,7 @@ async function verifyFile(
 
 function verifySession(context: Context<VerifyFlags>, sessionId: string): Promise<Verification> {
   const head = parseHead(context.flags.head);
-  return withRecords(context, async (runtime) => {
+  return withRecords(context, sessionId, async (runtime) => {
     const verification = await runtime.verify(sessionId, { head });
     // Against a kept head, a session that is gone has been cut back, and is not a slip of the user's.
     if (verification.problems[0]?.code !== 'session_not_found') return verification;
@@ -92,18 +92,20 @@ export const verify: Handler<VerifyFlags> = async (context, target) => {
 };
 
 export const exportSession: Handler = (context, sessionId) =>
-  withRecords(context, async (runtime) => {
+  withRecords(context, sessionId, async (runtime) => {
     context.output.json(await runtime.export(sessionId));
     return EXIT.completed;
   });
 
-export const keys: Handler = (context) =>
-  withRecords(context, async (runtime) => {
+export const keys: Handler = async (context) => {
+  const all = await fromAllRecords(context, async (runtime) =>
     // An empty folder has no key yet, and a made-up one would verify nothing.
-    if ((await runtime.sessions({ limit: 1 })).length === 0)
-      throw usageError('Nothing has been signed here; run a task first, or check --data-dir.');
-    const pems = await runtime.publicKeys();
-    if (context.flags.json) context.output.json(pems);
-    else context.output.data(pems.flatMap((pem) => pem.trim().split('\n')));
-    return EXIT.completed;
-  });
+    (await runtime.sessions({ limit: 1 })).length > 0 ? runtime.publicKeys() : [],
+  );
+  const pems = [...new Set(all)];
+  if (pems.length === 0)
+    throw usageError('Nothing has been signed here; run a task first, or check --data-dir.');
+  if (context.flags.json) context.output.json(pems);
+  else context.output.data(pems.flatMap((pem) => pem.trim().split('\n')));
+  return EXIT.completed;
+};

@@ -1,10 +1,17 @@
-import type { Runtime } from '@tollgate/runtime';
+import type { HostOptions } from '@tollgate/host';
+import type { Runtime, SessionSummary, WaitingRequest } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { hostOptions } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
 import { EXIT } from '../../io.ts';
 import type { ExitCode } from '../../io.ts';
-import { allSessions, withRecords } from '../../records.ts';
+import {
+  allSessions,
+  fromAllRecords,
+  optionsFor,
+  withRecords,
+  withRecordsAt,
+} from '../../records.ts';
 import { dim } from '../../terminal/line.ts';
 import type { Line } from '../../terminal/line.ts';
 import { brief } from '../../views/call.ts';
@@ -40,28 +47,38 @@ async function firstTask(runtime: Runtime, sessionId: string): Promise<string> {
   }
 }
 
-export const sessions: Handler<{ readonly limit?: number }> = (context) =>
-  withRecords(context, async (runtime) => {
-    const { json, limit = json ? Infinity : LISTED_SESSIONS } = context.flags;
-    const all = (await allSessions(runtime)).sort((one, other) => other.updatedAt - one.updatedAt);
-    const listed = all.slice(0, limit);
-    const widest = (key: 'sessionId' | 'status'): number =>
-      listed.reduce((width, session) => Math.max(width, session[key].length), 0);
-    const [idWidth, statusWidth] = [widest('sessionId'), widest('status')];
-    await printList(context, listed, 'There are no sessions yet.', async (session) => [
-      [
-        `${session.sessionId.padEnd(idWidth)}  ${session.status.padEnd(statusWidth)}  `,
-        dim(`${timeText(session.updatedAt)}  `),
-        await firstTask(runtime, session.sessionId),
-      ],
-    ]);
-    if (all.length > limit)
-      context.output.note([[dim(`${all.length - limit} more; raise --limit to see them.`)]]);
-    return EXIT.completed;
-  });
+export const sessions: Handler<{ readonly limit?: number }> = async (context) => {
+  const { json, limit = json ? Infinity : LISTED_SESSIONS } = context.flags;
+  const all = await fromAllRecords(context, async (runtime, options) =>
+    (await allSessions(runtime)).map((session) => ({ session, options })),
+  );
+  all.sort((one, other) => other.session.updatedAt - one.session.updatedAt);
+  const listed = new Map(all.slice(0, limit).map(({ session, options }) => [session, options]));
+  const tasks = new Map<SessionSummary, string>();
+  for (const options of json ? [] : new Set(listed.values())) {
+    await withRecordsAt(options, async (runtime) => {
+      for (const [session, holder] of listed)
+        if (holder === options) tasks.set(session, await firstTask(runtime, session.sessionId));
+    });
+  }
+  const summaries = [...listed.keys()];
+  const widest = (key: 'sessionId' | 'status'): number =>
+    summaries.reduce((width, session) => Math.max(width, session[key].length), 0);
+  const [idWidth, statusWidth] = [widest('sessionId'), widest('status')];
+  await printList(context, summaries, 'There are no sessions yet.', (session) => [
+    [
+      `${session.sessionId.padEnd(idWidth)}  ${session.status.padEnd(statusWidth)}  `,
+      dim(`${timeText(session.updatedAt)}  `),
+      tasks.get(session) ?? '',
+    ],
+  ]);
+  if (all.length > limit)
+    context.output.note([[dim(`${all.length - limit} more; raise --limit to see them.`)]]);
+  return EXIT.completed;
+};
 
 export const show: Handler = (context, sessionId) =>
-  withRecords(context, async (runtime) => {
+  withRecords(context, sessionId, async (runtime) => {
     const transcript = new Transcript();
     const events = await runtime.events(sessionId);
     return printList(context, events, '', (event) => transcript.everything(event));
@@ -70,21 +87,36 @@ export const show: Handler = (context, sessionId) =>
 export const receipts: Handler = async (context, sessionId) => {
   const all = sessionId.startsWith('automation:run:')
     ? await (await import('../automation/records.ts')).receiptsOfRun(context, sessionId)
-    : await withRecords(context, (runtime) => runtime.receipts(sessionId));
+    : await withRecords(context, sessionId, (runtime) => runtime.receipts(sessionId));
   const ifEmpty = 'No call in this session has been started or refused.';
   return printList(context, all, ifEmpty, receiptLines);
 };
 
-export const approvals: Handler = (context, ...operands) =>
-  withRecords(context, async (runtime) => {
-    const [sessionId] = operands;
+/** The open requests of one session or of all, each with the options that lead to its files. */
+async function openRequests(
+  context: Context,
+  sessionId: string | undefined,
+): Promise<(readonly [WaitingRequest, HostOptions])[]> {
+  const list = async (
+    runtime: Runtime,
+    options: HostOptions,
+  ): Promise<(readonly [WaitingRequest, HostOptions])[]> => {
     // A mistyped id must not look like a session with nothing to answer.
     if (sessionId !== undefined) await runtime.events(sessionId);
-    const waiting = await runtime.waiting(sessionId);
-    return printList(context, waiting, 'Nothing is waiting for a person.', async (request) => [
-      ...(await requestLines(hostOptions(context), request)),
-      [dim(`Session ${request.sessionId}, since ${timeText(request.openedAt)}. To answer:`)],
-      ...answerCommands(context, request),
-      '',
-    ]);
-  });
+    return (await runtime.waiting(sessionId)).map((request) => [request, options]);
+  };
+  if (sessionId === undefined) return fromAllRecords(context, list);
+  const options = await optionsFor(context, sessionId);
+  return withRecordsAt(options, (runtime) => list(runtime, options));
+}
+
+export const approvals: Handler = async (context, ...operands) => {
+  const open = new Map(await openRequests(context, operands[0]));
+  const ifEmpty = 'Nothing is waiting for a person.';
+  return printList(context, [...open.keys()], ifEmpty, async (request) => [
+    ...(await requestLines(open.get(request) ?? hostOptions(context), request)),
+    [dim(`Session ${request.sessionId}, since ${timeText(request.openedAt)}. To answer:`)],
+    ...answerCommands(context, request),
+    '',
+  ]);
+};

@@ -8,7 +8,7 @@ import { converse } from '../../turn/conversation.ts';
 import type { Conversation, Message } from '../../turn/conversation.ts';
 import { exitCodeOfResult, reportEnding } from '../../turn/ending.ts';
 import { commandText } from '../../views/commands.ts';
-import { withRecords } from '../../records.ts';
+import { optionsFor, withRecordsAt } from '../../records.ts';
 import { readAttachments } from './attachments.ts';
 
 function summaryOf({ sessionId, usage, cost }: RunResult): string {
@@ -51,7 +51,8 @@ export const run: Handler<RunFlags> = async (context, task) => {
 
 export const resume: Handler = async (context, sessionId) => {
   // A mistyped id has no options of its own, and must not be reported as a missing model.
-  await withRecords(context, (runtime) => runtime.events(sessionId));
+  const options = await optionsFor(context, sessionId, 'resume');
+  await withRecordsAt(options, (runtime) => runtime.events(sessionId));
   return converse(context, { sessionId, resume: true }, (conversation) =>
     oneTurn(context, conversation, {}),
   );

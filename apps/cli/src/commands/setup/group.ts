@@ -1,5 +1,6 @@
+import { Option } from 'commander';
 import type { Group } from '../../program/definition.ts';
-import { allow, choosingModel, config, json, reading } from '../../program/flags.ts';
+import { allow, choosingModel, config, json, reading, single } from '../../program/flags.ts';
 import { gatewayCommands } from '../gateway/group.ts';
 
 /** The commands that write and check a configuration. */
@@ -39,6 +40,18 @@ export const setupGroup: Group = {
           load: async () => (await import('./policy.ts')).replay,
         },
       ],
+    },
+    {
+      usage: 'adopt [names...]',
+      summary: "Take over this project's data from its old place, or from an earlier version",
+      options: [
+        new Option('--all', 'take all that is of no known project'),
+        single('--workspace <dir>', 'the project, if it has no configuration (default: this one)'),
+        config,
+        json,
+      ],
+      examples: ['adopt', 'adopt digest @default:ticket-7', 'adopt /old/place/of/the/project'],
+      load: async () => (await import('./adopt.ts')).adopt,
     },
     gatewayCommands,
   ],

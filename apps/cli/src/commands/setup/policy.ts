@@ -1,11 +1,10 @@
-import { checkPolicy, openPolicy } from '@tollgate/host/internal';
+import { checkPolicy, foldersToReplay, openPolicy } from '@tollgate/host/internal';
 import type { PolicyDifference, Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { Verdict } from '@tollgate/types';
 import { hostOptions } from '../../context.ts';
-import type { Context, Handler } from '../../context.ts';
+import type { Handler } from '../../context.ts';
 import { EXIT } from '../../io.ts';
-import type { ExitCode } from '../../io.ts';
 import { dim, green, plural, red } from '../../terminal/line.ts';
 import type { Line } from '../../terminal/line.ts';
 import { callTitle } from '../../views/call.ts';
@@ -36,25 +35,36 @@ const differenceLines = ({ sessionId, facts, recorded, replayed }: PolicyDiffere
   `  ${verdictText(recorded)} → ${verdictText(replayed)}`,
 ];
 
-async function replayOn(
-  { output, flags }: Context,
-  runtime: Runtime,
-  named: readonly string[],
-): Promise<ExitCode> {
+interface Replay {
+  sessions: number;
+  readonly differences: PolicyDifference[];
+  readonly skipped: { sessionId: string; code: string; message: string }[];
+}
+
+async function replayOn(runtime: Runtime, named: readonly string[], found: Replay): Promise<void> {
   const ids = named.length > 0 ? named : (await allSessions(runtime)).map((one) => one.sessionId);
-  const differences: PolicyDifference[] = [];
-  const skipped: { sessionId: string; code: string; message: string }[] = [];
   for (const sessionId of ids) {
     try {
-      differences.push(...(await runtime.replayPolicy(sessionId)));
+      found.differences.push(...(await runtime.replayPolicy(sessionId)));
+      found.sessions++;
     } catch (error) {
       if (named.length > 0 || !(error instanceof TollgateError)) throw error;
-      skipped.push({ sessionId, code: error.code, message: error.message });
+      found.skipped.push({ sessionId, code: error.code, message: error.message });
     }
   }
-  const sessions = ids.length - skipped.length;
+}
+
+export const replay: Handler = async (context, ...named) => {
+  const { output, flags } = context;
+  const options = hostOptions(context);
+  const found: Replay = { sessions: 0, differences: [], skipped: [] };
+  for (const [dataDir, sessionIds] of await foldersToReplay(options, named)) {
+    const runtime = await openPolicy({ ...options, dataDir });
+    await replayOn(runtime, sessionIds, found).finally(() => runtime.close());
+  }
+  const { sessions, differences, skipped } = found;
   const total = `${plural(differences.length, 'call')} in ${plural(sessions, 'session')}`;
-  if (flags.json) output.json({ sessions, differences, skipped });
+  if (flags.json) output.json(found);
   else
     output.data([
       ...differences.flatMap(differenceLines),
@@ -62,9 +72,4 @@ async function replayOn(
     ]);
   output.note(skipped.map(({ message }) => [red(`Skipped: ${message}`)]));
   return skipped.length > 0 ? EXIT.failed : EXIT.completed;
-}
-
-export const replay: Handler = async (context, ...named) => {
-  const runtime = await openPolicy(hostOptions(context));
-  return replayOn(context, runtime, named).finally(() => runtime.close());
 };

@@ -1,0 +1,44 @@
+import { adopt as adoptData, findStrays } from '@tollgate/host/internal';
+import { hostOptions } from '../../context.ts';
+import type { Context, Handler } from '../../context.ts';
+import { EXIT } from '../../io.ts';
+import type { ExitCode } from '../../io.ts';
+import { dim, red } from '../../terminal/line.ts';
+import type { Line } from '../../terminal/line.ts';
+
+const HINDRANCES = {
+  running: 'is being run. Stop that, and adopt it again',
+  id_taken: 'has a name that this project already uses',
+};
+
+const section = (heading: string, items: readonly string[]): Line[] =>
+  items.length > 0 ? [heading, ...items.map((item) => `  ${item}`)] : [];
+
+async function list(context: Context): Promise<ExitCode> {
+  const strays = await findStrays(hostOptions(context));
+  const { project, dataDir, unowned, gone } = strays;
+  const names = unowned.map(({ kind, name }) => `${name}  (${kind})`);
+  const lines = [
+    ...section('Of no known project:', names),
+    ...section('Projects that are no longer where they were:', gone),
+  ];
+  const advice =
+    lines.length > 0 ? 'Name those that are yours: tollgate adopt NAME…' : 'Nothing to adopt.';
+  if (context.flags.json) context.output.json(strays);
+  else context.output.data([`${project} has its data in ${dataDir}`, ...lines, [dim(advice)]]);
+  return EXIT.completed;
+}
+
+export const adopt: Handler<{ readonly all?: boolean }> = async (context, ...names) => {
+  const { all, json } = context.flags;
+  if (names.length === 0 && !all) return list(context);
+  const moved = await adoptData(hostOptions(context), names, { all });
+  const lines = moved.map(({ kind, name, hindrance }): Line =>
+    hindrance
+      ? [red(`The ${kind} ${name} stays where it was: it ${HINDRANCES[hindrance]}.`)]
+      : `Adopted the ${kind} ${name}.`,
+  );
+  if (json) context.output.json(moved);
+  else context.output.data(lines.length > 0 ? lines : ['Nothing to adopt.']);
+  return moved.some(({ hindrance }) => hindrance) ? EXIT.failed : EXIT.completed;
+};

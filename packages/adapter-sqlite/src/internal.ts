@@ -1,0 +1,3 @@
+// For Tollgate's own packages. Nothing here is public: any release may change it.
+export { moveSessions } from './move.ts';
+export type { Hindrance } from './move.ts';

@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { DatabaseSyncInstance } from '@photostructure/sqlite';
+import { storageFailure } from './failures.ts';
+import { isGone } from './holder.ts';
+import { openFile, withWriteLock } from './open.ts';
+import { trustKeysOf } from './signing-key.ts';
+
+/** Longer than a heartbeat, so a claim that stays as it is for so long has no live holder. */
+const CLAIM_WATCH_MS = 2000;
+const TABLES = ['events', 'inbox', 'sessions', 'blobs'];
+
+/** Why sessions were not moved: one is being run, or the other journal has its id. */
+export type Hindrance = 'running' | 'id_taken';
+
+/** The claims whose holders may be alive, each as a text that a heartbeat changes. */
+function claimsIn(connection: DatabaseSyncInstance): Map<string, string> {
+  const claims = connection.prepare('SELECT * FROM source.claims').all() as {
+    session_id: string;
+    holder: string;
+  }[];
+  const alive = claims.filter(({ holder }) => !isGone(holder));
+  return new Map(alive.map((claim) => [claim.session_id, JSON.stringify(claim)]));
+}
+
+/** In a write: moves each group that can go whole. */
+function moveGroups(
+  connection: DatabaseSyncInstance,
+  groups: readonly (readonly string[])[],
+  isRunning: (sessionId: string) => boolean,
+): (Hindrance | undefined)[] {
+  const isInTarget = connection.prepare('SELECT 1 FROM main.sessions WHERE session_id = ?');
+  const hasOwnRecords = connection.prepare(
+    `SELECT sequence, hash FROM source.events WHERE session_id = :id
+     EXCEPT SELECT sequence, hash FROM main.events WHERE session_id = :id`,
+  );
+  const copies = TABLES.map((table) =>
+    connection.prepare(
+      `INSERT OR IGNORE INTO main.${table} SELECT * FROM source.${table} WHERE session_id = ?`,
+    ),
+  );
+  const removals = [...TABLES, 'claims'].map((table) =>
+    connection.prepare(`DELETE FROM source.${table} WHERE session_id = ?`),
+  );
+  return groups.map((ids) => {
+    if (ids.some(isRunning)) return 'running';
+    if (ids.some((id) => isInTarget.get(id) && hasOwnRecords.get({ id }))) return 'id_taken';
+    for (const id of ids) {
+      if (!isInTarget.get(id)) for (const copy of copies) copy.run(id);
+      for (const removal of removals) removal.run(id);
+    }
+    return undefined;
+  });
+}
+
+/**
+ * Moves groups of sessions, unchanged, from one journal's file to another's, and says what hindered
+ * each group, if anything. SQLite commits the target first, so a crash can leave a session in both
+ * files and never in neither. Moving it again then only removes it from the source.
+ */
+export async function moveSessions(
+  from: string,
+  to: string,
+  groups: readonly (readonly string[])[],
+): Promise<(Hindrance | undefined)[]> {
+  const source = openFile(from, (file) => file);
+  source.connection.close();
+  const target = openFile(to, (file) => file);
+  const { connection } = target;
+  try {
+    connection.prepare('ATTACH ? AS source').run(source.path);
+    connection.exec('PRAGMA source.synchronous = FULL; PRAGMA source.secure_delete = ON');
+    const watched = claimsIn(connection);
+    if (groups.flat().some((id) => watched.has(id))) await sleep(CLAIM_WATCH_MS);
+    const hindrances = withWriteLock(connection, () => {
+      trustKeysOf(source, target);
+      const claims = claimsIn(connection);
+      return moveGroups(connection, groups, (id) => {
+        const claim = claims.get(id);
+        return claim !== undefined && claim !== watched.get(id);
+      });
+    });
+    // The log holds earlier copies of what was removed.
+    connection.exec('PRAGMA source.wal_checkpoint(TRUNCATE)');
+    return hindrances;
+  } catch (error) {
+    throw storageFailure(error, target.path);
+  } finally {
+    connection.close();
+  }
+}

@@ -1,0 +1,59 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { sqliteJournal } from '../src/index.ts';
+import { moveSessions } from '../src/internal.ts';
+
+const seal = { keyId: 'k', signature: 's' };
+const EMPTY = { records: [], inbox: [] };
+
+function journals() {
+  const folder = mkdtempSync(join(tmpdir(), 'tollgate-move-'));
+  const [from, to] = ['from.db', 'to.db'].map((name) => join(folder, name));
+  const [source, target] = [sqliteJournal(from), sqliteJournal(to)];
+  onTestFinished(async () => {
+    await Promise.all([source.close(), target.close()]);
+    rmSync(folder, { recursive: true });
+  });
+  return { source, target, move: (...groups) => moveSessions(from, to, groups) };
+}
+
+async function store(journal, sessionId, hash = 'h', release = true) {
+  const records = [{ sequence: 1, body: '{}', hash, seal }];
+  const claim = await journal.claim(sessionId);
+  await claim.append({ records, status: 'waiting', time: 5, inboxRead: 0, release });
+}
+
+test('a session moves with its inbox, its blobs and its status, and its key is trusted', async () => {
+  const { source, target, move } = journals();
+  await Promise.all([store(source, 'a'), store(source, 'other')]);
+  await source.send('a', { sequence: 1, body: '{}', seal });
+  await source.blobs.put('a', 'image', new Uint8Array([1]));
+  const [stored, listed] = [await source.read('a'), await source.list({ due: true, limit: 9 })];
+
+  expect(await move(['a'])).toEqual([undefined]);
+  expect([await target.read('a'), await target.list({ limit: 9 })]).toEqual([stored, listed]);
+  expect(await target.blobs.get('a', 'image')).toEqual(new Uint8Array([1]));
+  expect([await source.read('a'), await source.blobs.get('a', 'image')]).toEqual([
+    EMPTY,
+    undefined,
+  ]);
+  expect(await target.signer.publicKeys()).toContain((await source.signer.publicKeys())[0]);
+});
+
+test('a group stays whole if one of it is being run, or its id is taken', async () => {
+  const { source, target, move } = journals();
+  await Promise.all(['a', 'b', 'taken'].map((id) => store(source, id)));
+  await Promise.all([store(source, 'held', 'h', false), store(target, 'taken', 'another')]);
+  expect(await move(['a', 'held'], ['b', 'taken'])).toEqual(['running', 'id_taken']);
+  expect(await source.list({ limit: 9 })).toHaveLength(4);
+  expect(await target.list({ limit: 9 })).toHaveLength(1);
+});
+
+test('a session that a crash left in both journals is removed from the first', async () => {
+  const { source, target, move } = journals();
+  await Promise.all([store(source, 'a'), store(target, 'a')]);
+  expect(await move(['a'])).toEqual([undefined]);
+  expect([await source.read('a'), (await target.read('a')).records.length]).toEqual([EMPTY, 1]);
+});

@@ -1,0 +1,88 @@
+import type { Hindrance } from '@tollgate/adapter-sqlite/internal';
+import { createRuntime } from '@tollgate/runtime';
+import type { Runtime } from '@tollgate/runtime';
+import { codeOf, isRefusedJournal } from '@tollgate/types/internal';
+import { existingJournal, journalFile } from '../data-folder.ts';
+import { launchKeyOf } from '../launch.ts';
+
+const PAGE_SESSIONS = 1000;
+const CHILD_PREFIX = 'child-';
+
+/** Sessions that only work together: an automation's, or one with its subagents'. */
+export interface Holding {
+  readonly kind: 'automation' | 'session';
+  readonly name: string;
+  readonly sessionIds: readonly string[];
+}
+
+/** A holding, and why it stayed where it was, if it did. */
+export interface Moved extends Holding {
+  readonly hindrance?: Hindrance;
+}
+
+async function allIds(runtime: Runtime): Promise<string[]> {
+  const ids: string[] = [];
+  for (;;) {
+    const page = await runtime.sessions({ after: ids.at(-1), limit: PAGE_SESSIONS });
+    ids.push(...page.map(({ sessionId }) => sessionId));
+    if (page.length < PAGE_SESSIONS) return ids;
+  }
+}
+
+async function withDescendants(runtime: Runtime, sessionId: string): Promise<string[]> {
+  const events = await runtime.events(sessionId).catch((error: unknown) => {
+    // It cannot be run either, so it needs no child.
+    if (isRefusedJournal(error) || codeOf(error) === 'session_not_found') return [];
+    throw error;
+  });
+  const ids = [sessionId];
+  for (const event of events) {
+    if (event.type === 'call_started' && event.child)
+      ids.push(...(await withDescendants(runtime, event.child.sessionId)));
+  }
+  return ids;
+}
+
+async function holdingsOf(runtime: Runtime): Promise<Holding[]> {
+  const ids = await allIds(runtime);
+  const hasChildren = ids.some((id) => id.startsWith(CHILD_PREFIX));
+  const automations = new Map<string, string[]>();
+  const holdings: Holding[] = [];
+  for (const id of ids) {
+    const name = /^automation:\w+:([^:]+)/.exec(id)?.[1];
+    if (name !== undefined) {
+      const sessionIds = automations.get(name) ?? [];
+      if (sessionIds.length === 0) holdings.push({ kind: 'automation', name, sessionIds });
+      automations.set(name, sessionIds);
+      sessionIds.push(id);
+    } else {
+      const sessionIds = hasChildren ? await withDescendants(runtime, id) : [id];
+      holdings.push({ kind: 'session', name: id, sessionIds });
+    }
+  }
+  const children = new Set(holdings.flatMap(({ sessionIds }) => sessionIds.slice(1)));
+  return holdings.filter(({ kind, name }) => kind === 'automation' || !children.has(name));
+}
+
+/** All that a data folder's journal holds. */
+export async function holdingsIn(dataDir: string): Promise<Holding[]> {
+  const runtime = createRuntime({ journal: await existingJournal(dataDir) });
+  return holdingsOf(runtime).finally(() => runtime.close());
+}
+
+/** Moves holdings from one data folder's journal to another's. */
+export async function moveHoldings(
+  from: string,
+  to: string,
+  holdings: readonly Holding[],
+): Promise<Moved[]> {
+  if (holdings.length === 0) return [];
+  const { moveSessions } = await import('@tollgate/adapter-sqlite/internal');
+  const groups = holdings.map(({ sessionIds }) => sessionIds);
+  const hindrances = await moveSessions(journalFile(from), journalFile(to), groups);
+  return holdings.map((holding, index) => ({ ...holding, hindrance: hindrances[index] }));
+}
+
+/** The launch keys of the sessions that stayed. */
+export const keysLeft = (moved: readonly Moved[]): Set<string> =>
+  new Set(moved.flatMap(({ name, hindrance }) => (hindrance ? [launchKeyOf(name)] : [])));

@@ -259,6 +259,8 @@ describe('a journal that projects have shared', () => {
       [],
     ]);
     expect((await blog.json('automation', 'run', 'job')).error.code).toBe('automation_not_found');
+    const retried = await other.request('/v1/sessions/ticket/executions', { text: 'Go' });
+    expect(retried.status).toBe(409);
     expect((await shop.run('adopt')).stdout).toMatch(/@default:ticket.*\n {2}job /);
     expect((await shop.run('adopt', 'jbo')).code).toBe(2);
 

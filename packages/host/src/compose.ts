@@ -29,7 +29,7 @@ export interface Plan {
   /** Used unless the settings name a journal. Without it, the journal is in memory whatever they say. */
   readonly openJournal?: () => Promise<Journal | undefined>;
   /** What a service adds to the file's settings. */
-  readonly overrides?: Pick<RuntimeOptions, 'workspace' | 'onWaiting'>;
+  readonly overrides?: Pick<RuntimeOptions, 'workspace' | 'onWaiting' | 'preflight'>;
 }
 
 /** A runtime, and the options that it was made from. */

@@ -2,10 +2,11 @@ import type { Journal } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
 import { journalConfiguration } from '../cluster/journal.ts';
-import { existingJournal, hasJournal, openJournal } from '../data-folder.ts';
+import { dataFolders, existingJournal, hasJournal, openJournal } from '../data-folder.ts';
 import { recallLaunch } from '../launch.ts';
 import type { HostOptions } from '../options.ts';
 import { warnOfStrays } from './adopt.ts';
+import { holdingsIn } from './move.ts';
 import { otherFolders, ownFolder, shareOut, takeOwnFolder } from './own-folder.ts';
 import type { DataFolder } from './owners.ts';
 import { configFileOf, isGone, projectOf, realPath } from './project.ts';
@@ -55,6 +56,29 @@ async function holds(dataDir: string, sessionId: string): Promise<boolean> {
   } finally {
     await journal?.close();
   }
+}
+
+/**
+ * A check that a project begins no session that waits to be adopted. A caller who retries a request
+ * from before would otherwise have its actions taken a second time.
+ */
+export function refusingUnowned(options: HostOptions): (sessionId: string) => Promise<void> {
+  let unowned: Promise<Set<string>> | undefined;
+  const [root] = dataFolders(options);
+  async function findUnowned(): Promise<Set<string>> {
+    const { others, isClustered } = await survey(options);
+    const isShared = !isClustered && others.some(({ owner }) => !owner);
+    return new Set(isShared ? (await holdingsIn(root)).map(({ name }) => name) : []);
+  }
+  return async (sessionId) => {
+    unowned ??= findUnowned().catch((error: unknown) => {
+      unowned = undefined;
+      throw error;
+    });
+    if (!(await unowned).has(sessionId) || !(await holds(root, sessionId))) return;
+    const message = `The session ${sessionId} exists, and is of no known project. Have the operator run \`tollgate adopt\`, or use another name or key.`;
+    throw new TollgateError('session_conflict', message);
+  };
 }
 
 async function holdersOf(

@@ -2,8 +2,9 @@ import { resolve } from 'node:path';
 import { movedFault, settingFault } from '@tollgate/config-file/internal';
 import type { Automations } from '@tollgate/automations';
 import type { Engine, WorkspaceSession } from '@tollgate/ports';
-import type { Runtime } from '@tollgate/runtime';
+import type { RunRequest, Runtime } from '@tollgate/runtime';
 import { OptionError } from '@tollgate/types/internal';
+import { refuseAutomationSessions } from '../automations/reserved.ts';
 import { servedAutomations, withAutomations } from '../automations/served.ts';
 import { openEngine } from '../cluster/engine.ts';
 import { compose } from '../compose.ts';
@@ -13,7 +14,7 @@ import type { Settings } from '../configuration/schema.ts';
 import { Environment } from '../environment.ts';
 import { isComplete, mainModel, noModel } from '../models/main-model.ts';
 import type { HostOptions } from '../options.ts';
-import { openOwnJournal } from '../project/find.ts';
+import { openOwnJournal, refusingUnowned } from '../project/find.ts';
 import { configuredFolder } from '../workspace.ts';
 import { servedSessions } from './tenancy.ts';
 import { requestWebhook } from './webhook.ts';
@@ -97,13 +98,18 @@ export async function openService(options: HostOptions): Promise<Service> {
   const workspaceOf = workspacesIn(folder, configuration, options);
   const webhook = webhookOf(configuration, options);
   const engine = await openEngine(configuration, options);
+  const refuseUnowned = refusingUnowned(options);
+  async function preflight(request: RunRequest): Promise<void> {
+    refuseAutomationSessions(request);
+    if (request.sessionId && !request.continuation) await refuseUnowned(request.sessionId);
+  }
   const runtime = await compose({
     configuration,
     options,
     folder,
     willRun: true,
     openJournal: () => openOwnJournal(options),
-    overrides: { workspace: workspaceOf, onWaiting: webhook?.onWaiting },
+    overrides: { workspace: workspaceOf, onWaiting: webhook?.onWaiting, preflight },
   });
   const automations = await servedAutomations(runtime, workspaceOf, options);
 

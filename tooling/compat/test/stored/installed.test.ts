@@ -57,6 +57,9 @@ describe.each(CASES)("what %s's command stored on %s", (_name, kind, release) =>
     const execution = `/v1/executions/${accepted.id}`;
     const { waiting } = await before.reaches(execution, 'waiting');
     await old.program.stop('SIGTERM');
+    // The changelog's upgrade step: nothing in a shared state folder says whose the session is.
+    if (kind === 'SQLite')
+      expect(await tollgate(today, user, 'adopt', '--all')).toMatchObject({ exitCode: 0 });
 
     const after = recordedClient({ ...(await startServer(today, user)), routes: [] }, []);
     expect(await after.post(...order)).toMatchObject(accepted);

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { toolFailure } from '../src/index.ts';
 import { harness, tool } from './harness.ts';
 
-const other = await import(await compile(new URL('second-copy.ts', import.meta.url)));
+const other = await import(await compile(new URL('second-copy.fixture.ts', import.meta.url)));
 
 const failure = (commit) => ({ kind: 'unavailable', code: 'bank_down', message: 'Down.', commit });
 const outcomeOf = async (execute) => (await harness([tool({ execute })]).call()).outcome;

@@ -24,13 +24,13 @@ const isField = (path: readonly PropertyKey[]): boolean =>
 
 /**
  * Each schema that ajv will write code for. It does so once for each way that a reference to a
- * schema is written, so some come more than once.
+ * schema is written, so some come more than once. It stops once there are too many.
  */
-function* compiledIn(references: References): Generator<[Json, readonly PropertyKey[]]> {
+function compiledIn(references: References): [Json, readonly PropertyKey[]][] {
   const queue: [Json, readonly PropertyKey[]][] = [[references.root, []]];
   const followed = new Map<Json, Set<Json | undefined>>();
   for (const [node, path] of queue) {
-    yield [node, path];
+    if (queue.length > MAX_SUBSCHEMAS) break;
     if (!isJsonObject(node)) continue;
     for (const { schema, steps } of subschemasOf(node)) queue.push([schema, [...path, ...steps]]);
     const target = references.targetOf(node);
@@ -40,6 +40,7 @@ function* compiledIn(references: References): Generator<[Json, readonly Property
     if (!spellings.has(spelling)) queue.push([target, references.pathOf(target)]);
     followed.set(target, spellings.add(spelling));
   }
+  return queue;
 }
 
 /** ajv's code for these lists grows with the square of their length. */
@@ -113,11 +114,9 @@ export function* faultsOf(
   const { root } = references;
   const draft = { isDraft7: isDraft7(root) };
   const nodes = new Set<JsonObject>();
-  const compiled = [];
-  for (const placed of compiledIn(references)) {
-    if (compiled.push(placed) > MAX_SUBSCHEMAS)
-      yield whole(`must have at most ${figure(MAX_SUBSCHEMAS)} subschemas`);
-  }
+  const compiled = compiledIn(references);
+  if (compiled.length > MAX_SUBSCHEMAS)
+    yield whole(`must have at most ${figure(MAX_SUBSCHEMAS)} subschemas`);
   yield* wrappings(root);
   for (const [node, path] of compiled) {
     if (path.join('/').length > MAX_PATH_CHARACTERS)

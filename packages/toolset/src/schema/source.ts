@@ -7,6 +7,7 @@ import type { Problem, Validator } from './problem.ts';
 
 const AI_SDK_MARK = Symbol.for('vercel.ai.schema');
 const RECEIVED = Symbol.for('tollgate.schema.received');
+const JSON_KINDS = ['Object', 'Array', 'Boolean', 'Null', 'Undefined'];
 
 type Standard = StandardSchemaV1 & StandardJSONSchemaV1;
 type Verdict = { readonly success: true; readonly value: unknown } | { readonly error?: unknown };
@@ -53,12 +54,13 @@ function problemsOf(issues: readonly StandardSchemaV1.Issue[]): Problem[] {
 
 /** `JSON.stringify` would drop these or make them `{}`, and what is left would check nothing. */
 function refuseNonJson(this: object, key: string, value: unknown): unknown {
+  if (typeof value === 'string' || typeof value === 'number') return value;
   const member: unknown = Reflect.get(this, key);
   // The JSON Schema that zod makes is a Standard Schema too.
   if (has(member, AI_SDK_MARK) || (has(member, '~standard') && !has(member, '$schema')))
     throw new TypeError(`"${key}" is a schema inside a plain object; wrap them, as with z.object`);
-  const [, kind = ''] = /(\w+)]/.exec(Object.prototype.toString.call(value)) ?? [];
-  if (/^(Object|Array|String|Number|Boolean|Null|Undefined)$/.test(kind)) return value;
+  const kind = Object.prototype.toString.call(value).slice('[object '.length, -1);
+  if (JSON_KINDS.includes(kind)) return value;
   throw new TypeError(`${key ? `"${key}"` : 'it'} is a ${kind}, which is not JSON`);
 }
 

@@ -36,6 +36,8 @@ export const inboxEntries = [
     by: Principal.optional(),
     /** The invocation whose turn it ends. With none, that is the turn that is open when it is read. */
     cancels: InvocationId.optional(),
+    /** With no name: an invocation that the sender's process had been asked to run. It ends too. */
+    starting: InvocationId.optional(),
   }),
   entry.extend({
     type: z.literal('request_answered'),

@@ -5,7 +5,7 @@ import type { Call } from '../state/state.ts';
 import { childOf } from './delegation.ts';
 import { consentOfEditor } from './edit.ts';
 import { environmentOf } from './environment.ts';
-import { isInDoubt, openRequest, refuse, voidRequests } from './records.ts';
+import { isInDoubt, openRequest, refuse } from './records.ts';
 import { repeatedBy, retriedBy } from './repeats.ts';
 
 /** Where the gate leaves a call: with a result, waiting for a person, or free to start. */
@@ -100,15 +100,15 @@ export async function pass(
   if (admission.kind !== 'ask') return 'parked';
 
   const { proposal, lapsed } = admission;
-  if (lapsed !== undefined && call.request) {
-    // A denial or an edit that is on its way must still find its request open.
-    const { requestId } = call.request;
+  const shown = call.deniable.find(({ requestId }) => requestId === call.approval?.requestId);
+  if (lapsed !== undefined && shown) {
+    // A denial or an edit that is on its way must still find its request, approved or not.
+    const { requestId } = shown;
     const guards = run.guards();
     const voiding = { type: 'request_voided', requestId, reason: lapsed } as const;
     if (!(await run.writer.commitUnless(voiding, guards))) await run.catchUpPast(guards);
     return pass(execution, call, prepared, edit);
   }
-  if (lapsed !== undefined) voidRequests(run, call, lapsed);
   const editedBy = consentOfEditor(call, prepared, proposal);
   openRequest(run, call, { kind: 'approval', proposal, editedBy });
   return editedBy ? pass(execution, call, prepared, edit) : 'parked';

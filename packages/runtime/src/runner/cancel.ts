@@ -25,11 +25,13 @@ export async function cancel(
   starting?: InvocationId,
 ): Promise<void> {
   const given = parseOption(CancelOptions, options, 'request_invalid', []);
-  const write = (seen: SessionState): Letter => {
-    const isRecorded = [...seen.turns.values()].some((one) => one.invocationId === starting);
-    const cancels = given.invocationId ?? (isRecorded || openTurn(seen) ? undefined : starting);
-    return { type: 'cancel_requested', by: given.by, cancels };
-  };
+  const { by, invocationId: cancels } = given;
+  const write = (seen: SessionState): Letter => ({
+    type: 'cancel_requested',
+    by,
+    cancels,
+    starting: cancels === undefined && !openTurn(seen) ? starting : undefined,
+  });
   await send(setup, sessionId, write, given.idempotencyKey);
   const state = await deliverIfUnheld(setup, sessionId);
   const turn = state && openTurn(state);

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { unmetQuorums } from '@tollgate/toolset/internal';
-import type { Deed, EventId, InvocationId } from '@tollgate/types';
+import type { Deed, EventId } from '@tollgate/types';
 import type { InboxEntry } from '@tollgate/types/internal';
 import { callText } from './actions.ts';
 import { finishCall, resetCall, settleDeed } from './fold-calls.ts';
@@ -10,6 +11,7 @@ import type { Call, SessionState } from './state.ts';
 import { confirmationText, lateSuccessText, settlementText } from './wording.ts';
 
 type Answered = Extract<InboxEntry, { type: 'request_answered' }>;
+type Cancel = Extract<InboxEntry, { type: 'cancel_requested' }>;
 type LateResult = Extract<InboxEntry, { type: 'late_result' }>;
 
 /** Whether an answer takes effect. One can be stored in good faith just as its request closes. */
@@ -25,7 +27,8 @@ function approve(call: Call, { by, sentAt }: Answered, editedArguments: string |
     const shown = approval.proposal;
     call.edit = { arguments: editedArguments, by, consent: { ...consent, shown } };
     call.proposal = undefined;
-    call.retry = undefined;
+    // Only other arguments make it another action, with a key of its own.
+    if (!isDeepStrictEqual(JSON.parse(editedArguments), call.retry?.args)) call.retry = undefined;
     call.lapsed = undefined;
     call.approval = undefined;
     call.request = undefined;
@@ -80,7 +83,8 @@ function foldAnswer(state: SessionState, entry: Answered, eventId: EventId): voi
   }
 }
 
-function foldCancel(state: SessionState, cancels: InvocationId | undefined): void {
+function foldCancel(state: SessionState, { cancels, starting }: Cancel): void {
+  if (starting !== undefined) state.cancelled.add(starting);
   if (cancels !== undefined && cancels !== state.turn?.invocationId) {
     state.cancelled.add(cancels);
     return;
@@ -122,7 +126,7 @@ export function foldInboxEntry(state: SessionState, entry: InboxEntry, eventId: 
       state.isHalted = false;
       break;
     case 'cancel_requested':
-      foldCancel(state, entry.cancels);
+      foldCancel(state, entry);
       break;
     case 'request_answered':
       if (isEffective(state, entry)) foldAnswer(state, entry, eventId);

@@ -258,3 +258,24 @@ describe('one approval runs what was shown', () => {
     expect(ledger).toEqual([]);
   });
 });
+
+test('a denial stands, though it comes as the approval is found to have lapsed', async () => {
+  const { runtime, journal, ledger } = refundAgent([pay(250)]);
+  const [{ id }] = (await runtime.run(go)).waiting;
+  await runtime.approve(id, { by: 'lead' });
+  let denying;
+  async function claim(...args) {
+    const held = await journal.claim(...args);
+    async function append(commit) {
+      if (commit.records.some(({ body }) => JSON.parse(body).type === 'request_voided'))
+        await (denying ??= runtime.deny(id, { by: 'lead' }));
+      return held.append(commit);
+    }
+    return { ...held, append };
+  }
+  const now = () => Date.now() + 8 * 24 * 3_600_000;
+  const later = refundAgent(['Not paid.'], { journal: { ...journal, claim }, ledger, now });
+  expect((await later.runtime.resume('s')).status).toBe('completed');
+  expect((await runtime.receipts('s'))[0].governance.rejection).toBe('approval_denied');
+  expect(ledger).toEqual([]);
+});

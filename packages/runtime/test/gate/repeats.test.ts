@@ -3,7 +3,7 @@ import { PortFailure, toolFailure } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
-import { call, calls, lastLines, ofType, pay, refundAgent } from '../runs/fixtures.ts';
+import { call, calls, dyingAt, lastLines, ofType, pay, refundAgent } from '../runs/fixtures.ts';
 
 const go = { sessionId: 's', text: 'Refund order 7' };
 const isRepeat = { kind: 'approval', rules: ['repeat'], repeats: 1 };
@@ -185,6 +185,22 @@ describe('a retry after an error', () => {
     await runtime.resume('s');
     expect(payments[1]).toMatchObject({ amount: 5 });
     expect(payments[1].key).not.toBe(payments[0].key);
+  });
+
+  test('keeps the key through an edit that changes nothing, after an attempt of its own', async () => {
+    const { runtime, journal, payments } = failingOnce(bug);
+    const approveNext = async (args) =>
+      runtime.approve((await runtime.waiting('s'))[0].id, { by: 'lead', args });
+    await runtime.run(go);
+    await approveNext();
+    const dying = dyingAt(journal, ofType('call_started'), { stored: true });
+    await refundAgent([], { journal: dying }).runtime.resume('s');
+    const [{ id }] = (await runtime.resume('s')).waiting;
+    await runtime.settle(id, { by: 'ops', outcome: 'not_happened' });
+    await runtime.resume('s');
+    await approveNext({ amount: 20, order: '7' });
+    await runtime.resume('s');
+    expect(payments.map(({ key }) => key)).toEqual([payments[0].key, payments[0].key]);
   });
 
   const refused = { kind: 'unavailable', code: 'down', message: 'Down', commit: 'not_committed' };

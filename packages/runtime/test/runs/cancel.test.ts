@@ -82,3 +82,18 @@ test('a cancel ends a run that is still in its preflight', async () => {
   checked.resolve();
   expect([(await running).failure?.class, model.requests]).toEqual(['cancelled', []]);
 });
+
+test('a cancel holds a correction back, though the run that it met never begins', async () => {
+  const checked = deferred();
+  const { runtime, journal, ledger } = refundAgent(['Which order?', pay(25), 'Done.']);
+  await runtime.run(go);
+  await runtime.steer('s', correction);
+  const preflight = () => checked.promise.then(() => Promise.reject(new Error('No credit')));
+  const other = refundAgent([], { journal, preflight }).runtime;
+  const running = other.run(go);
+  await other.cancel('s');
+  checked.resolve();
+  expect((await running).failure.class).toBe('preflight');
+  await runtime.advance('s');
+  expect(ledger).toEqual([]);
+});

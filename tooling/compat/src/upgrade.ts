@@ -2,15 +2,15 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { publishedPackages } from '@tollgate/release/packages';
 
-/** The sorts of thing that a release promises. Each has its test file. */
-export type Kind = 'program' | 'file' | 'command' | 'JSON' | 'shell' | 'route' | 'digest';
+/** The sorts of thing that a release promises. */
+type Kind = 'program' | 'file' | 'command' | 'JSON' | 'shell' | 'route' | 'digest';
 
 /** One edit that a user of a release must make. */
 export interface UpgradeStep {
   /** The first seven characters of the release's commit. */
   readonly release: string;
+  /** The failing test's title is `kind: subject`, such as `program: docs/models.md:135`. */
   readonly kind: Kind;
-  /** The name in the title of the failing test, such as `docs/models.md:135`. */
   readonly subject: string;
   /** The instruction, word for word from a changeset or a changelog. */
   readonly changelog: string;
@@ -19,7 +19,7 @@ export interface UpgradeStep {
 }
 
 /** What a user wrote against a release, and what they expect of it, as named texts. */
-export type Texts = Readonly<Record<string, string>>;
+type Texts = Readonly<Record<string, string>>;
 
 const unwrapped = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
@@ -36,7 +36,8 @@ export function readChangelog(root: string): string {
     .join('\n');
 }
 
-function edit(texts: Texts, { replace: [from, to] }: UpgradeStep): Texts {
+/** Makes one step's edit. */
+export function edit(texts: Texts, { replace: [from, to] }: UpgradeStep): Texts {
   const edited = Object.entries(texts).map(([name, text]) => [name, text.split(from).join(to)]);
   return Object.fromEntries(edited) as Texts;
 }

@@ -6,23 +6,24 @@ import { today } from './versions.ts';
 
 const changelog = readChangelog(today.root);
 
+export const stepsOf = (release, kind) =>
+  UPGRADE_STEPS.filter((step) => step.release === release.name && step.kind === kind);
+
 /**
  * Makes a test of each subject of a kind. `promised` gives its texts as of the release, and `check`
  * holds today's code to them once their upgrade steps are applied.
  */
 export function testPromises(release, kind, subjects, { promised, check }) {
-  const ofKind = UPGRADE_STEPS.filter(
-    (step) => step.release === release.name && step.kind === kind,
-  );
+  const ofKind = stepsOf(release, kind);
 
-  test(`it shows a ${kind}, and each that an upgrade step names`, () => {
+  test(`${kind}: there are subjects, and upgrade steps name no others`, () => {
     const names = subjects.map(({ name }) => name);
     expect(names).not.toEqual([]);
     expect(ofKind.filter(({ subject }) => !names.includes(subject))).toEqual([]);
   });
 
   for (const subject of subjects) {
-    test(`${kind} ${subject.name}`, async () => {
+    test(`${kind}: ${subject.name}`, async () => {
       const steps = ofKind.filter((step) => step.subject === subject.name);
       const texts = await promised(subject);
       await checkUpgraded(texts, { steps, changelog }, async (given) => check(given, subject));
@@ -33,11 +34,6 @@ export function testPromises(release, kind, subjects, { promised, check }) {
 export function expectKept(expected, facts) {
   const lost = lostFrom(expected, facts);
   const nearby = facts.filter((fact) => lost.some((line) => fact.startsWith(line.split(': ')[0])));
-  expect(lost, `Today's code has lost these. In their place: ${nearby.join('; ')}`).toEqual([]);
-}
-
-/** Does some work when it is first asked for, and never again. */
-export function once(work) {
-  let result;
-  return () => (result ??= work());
+  const instead = nearby.length > 0 ? `, and has ${nearby.join('; ')}` : '';
+  expect(lost, `Today's code has lost these${instead}`).toEqual([]);
 }

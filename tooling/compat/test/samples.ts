@@ -1,5 +1,7 @@
 import { parse, stringify } from 'yaml';
-import { commandOf, newUser, serve } from './versions.ts';
+import { edit } from '../src/upgrade.ts';
+import { stepsOf } from './promises.ts';
+import { commandOf, newUser, serve, today } from './versions.ts';
 
 /** The file that a YAML block names in its first line, such as `gateway.yaml`. */
 export const fileNamedBy = (code) => /^# (\S+\.yaml)\n/.exec(code)?.[1];
@@ -19,9 +21,12 @@ export const foldersFor = (text) =>
     ]),
   );
 
-/** The sample of a release's manual that names itself so. */
-export const sampleOf = ({ blocks }, name) =>
-  blocks.find(({ code }) => fileNamedBy(code) === name).code;
+/** The release's sample that starts so, as a user of a version would have it. */
+export function sampleOf(version, release, start) {
+  const { page, line, code } = release.blocks.find((block) => block.code.startsWith(start));
+  const steps = version === today ? stepsOf(release, 'file') : [];
+  return steps.filter(({ subject }) => subject === `${page}:${line}`).reduce(edit, { code }).code;
+}
 
 /** A gateway's file, on a free port and with the scripted model as its provider. */
 export function localGateway(sample, model) {

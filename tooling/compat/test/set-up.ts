@@ -1,4 +1,5 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startPostgres } from '@tollgate/cluster';
@@ -11,7 +12,7 @@ import { RELEASES } from '../src/releases.ts';
 export default async function setUp({ provide }) {
   const postgres = await startPostgres();
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'tollgate-compat-')));
-  const tearDown = () => (rmSync(scratch, { recursive: true }), postgres.remove());
+  const tearDown = () => Promise.all([rm(scratch, { recursive: true }), postgres.remove()]);
 
   function version(name, root) {
     const project = join(scratch, name, 'project');

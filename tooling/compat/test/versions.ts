@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Program, query } from '@tollgate/cluster';
 import { readManual } from '@tollgate/release/manual';
-import { buildSync } from 'esbuild';
+import { build } from 'esbuild';
 import { inject, onTestFinished } from 'vitest';
 
 /** A version is a built checkout, and a project that has its packages. */
@@ -17,7 +17,7 @@ export const releases = inject('releases').map((release) => {
 export const commandOf = ({ root }) => join(root, 'apps/cli/dist/bin.js');
 
 /** The MCP server that the manual starts through `npx`. Every version gets the same one. */
-export const FILES_SERVER = join(
+const FILES_SERVER = join(
   today.root,
   'packages/adapter-mcp/node_modules/@modelcontextprotocol/server-filesystem/dist/index.js',
 );
@@ -76,9 +76,15 @@ export async function startServer(version, user) {
 }
 
 /** Compiles a program into a folder, where it finds that folder's packages. */
-export function compileInto(folder, program) {
+export async function compileInto(folder, program) {
   const outfile = join(folder, `${randomUUID()}.mjs`);
-  buildSync({ entryPoints: [program], outfile, bundle: true, packages: 'external', format: 'esm' });
+  await build({
+    entryPoints: [program],
+    outfile,
+    bundle: true,
+    packages: 'external',
+    format: 'esm',
+  });
   return outfile;
 }
 

@@ -20,7 +20,7 @@ function accepted({ operands, flags }) {
 async function takeTour(version, release, tour) {
   const files = {
     'tollgate.yaml': await configurationWithShop(await startModel()),
-    'digest.yaml': sampleOf(release, 'digest.yaml'),
+    'digest.yaml': sampleOf(version, release, '# digest.yaml'),
     'notes.md': 'Notes',
   };
   const user = newUser(version, { files });
@@ -50,7 +50,7 @@ describe.each(releases)('$name', (release) => {
   });
 
   describe('prints', () => {
-    testPromises(release, 'JSON', [{ name: 'of the commands' }], {
+    testPromises(release, 'JSON', [{ name: 'commands' }], {
       async promised() {
         const tour = readTour('commands.js');
         const facts = await takeTour(release, release, tour);

@@ -73,7 +73,7 @@ describe.each(releases)('$name', (release) => {
     .filter(({ language }) => language === 'yaml')
     .map((block) => ({ ...block, name: `${block.page}:${block.line}`, load: loaderOf(block) }));
 
-  testPromises(release, 'file', [...samples, { name: 'of init', load: loadConfiguration }], {
+  testPromises(release, 'file', [...samples, { name: 'init', load: loadConfiguration }], {
     async promised(sample) {
       return { code: sample.code ?? (await writtenByInit(release)) };
     },

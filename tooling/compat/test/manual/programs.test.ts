@@ -60,7 +60,7 @@ const withoutWording = (printed) =>
 /** Runs a program among the files that the manual supposes, and says what it printed and wrote. */
 async function resultsOf(version, release, files) {
   const model = await startModel();
-  const gatewaySample = samples.sampleOf(release, 'gateway.yaml');
+  const gatewaySample = samples.sampleOf(version, release, '# gateway.yaml');
   const main = await localProgram(files['main.ts'], { version, gatewaySample, model });
   const user = newUser(version, {
     env: { ...samples.secretsFor(gatewaySample), PRINTS: '../prints' },
@@ -76,20 +76,18 @@ async function resultsOf(version, release, files) {
   });
   const source = join(user.cwd, '../source');
   writeFiles(source, { ...files, 'main.ts': main });
-  const program = versions.compileInto(source, join(source, 'main.ts'));
+  const program = await versions.compileInto(source, join(source, 'main.ts'));
   const ending = await versions.run(user, process.execPath, ['--import', RECORDER, program]);
   expect(ending.exitCode, `On ${version.name}: ${ending.stderr}${ending.stdout}`).toBe(0);
 
   const read = (path) => fs.readFileSync(join(user.cwd, path), 'utf8');
-  const prints = withoutRepeats(read('../prints').split('\n').filter(Boolean).map(withoutWording));
+  const prints = [...new Set(read('../prints').split('\n').filter(Boolean).map(withoutWording))];
   const written = fs.readdirSync(user.cwd).filter((name) => name.endsWith('.md'));
   return [
     ...prints.flatMap((line, index) => valuesOf({ ...JSON.parse(line) }, `print ${index + 1}`)),
     ...written.flatMap((name) => valuesOf(read(name), name)),
   ];
 }
-
-const withoutRepeats = (lines) => [...new Set(lines)];
 
 /** One that declares a value without making it is a sketch, which only the type checker can try. */
 const isRunnable = (files) => !/^declare /m.test(files['main.ts']);

@@ -21,13 +21,16 @@ async function tourServer(version, release, tour) {
   const facts = fieldsDeclaredIn(document);
   const client = recordedClient({ url, routes, headers }, facts);
   // A schedule could start a run of its own.
-  const definition = { ...parse(sampleOf(release, 'digest.yaml')), trigger: undefined };
+  const definition = { ...parse(sampleOf(version, release, '# digest.yaml')), trigger: undefined };
   await loadTour(tour)({ ...client, callTo, inDoubt: IN_DOUBT, definition });
   return { routes, facts };
 }
 
 async function tourGateway(version, release, tour) {
-  const sample = sampleOf(release, 'gateway.yaml').replace('path: ./shop', '$&, sandbox: none');
+  const sample = sampleOf(version, release, '# gateway.yaml').replace(
+    'path: ./shop',
+    '$&, sandbox: none',
+  );
   const { url, user } = await startGateway(version, sample, await startModel());
   const routes = Object.values((await fetchJson(`${url}/.well-known/agent-infra`)).routes);
   const facts = [];
@@ -37,8 +40,8 @@ async function tourGateway(version, release, tour) {
 }
 
 const SERVICES = [
-  { name: 'of the server', file: 'server.js', take: tourServer },
-  { name: 'of the gateway', file: 'gateway.js', take: tourGateway },
+  { name: 'server', file: 'server.js', take: tourServer },
+  { name: 'gateway', file: 'gateway.js', take: tourGateway },
 ];
 
 describe.each(releases)('$name', (release) => {

@@ -12,12 +12,15 @@ const RUNS_THE_COMMAND = /(^|\| |' )tollgate /;
 
 /** The lines that run `tollgate`, of each shell block and of each program that says how to run it. */
 function scriptsOf({ blocks }) {
+  let demos = 0;
+  // Several pages show the demo, which is slow and depends on no other line.
+  const isNew = (line) => !/^tollgate demo *(#|$)/.test(line) || demos++ === 0;
   return blocks.flatMap(({ page, line, language, code }) => {
     const text = language === 'sh' ? code : language === 'js' && /^\/\/ (.*)/.exec(code)?.[1];
     const lines = (text || '')
       .split('\n')
       .map(asInstalled)
-      .filter((one) => RUNS_THE_COMMAND.test(one));
+      .filter((one) => RUNS_THE_COMMAND.test(one) && isNew(one));
     if (lines.length === 0) return [];
     const script = lines.map((one) => one.replace(/ +# .*/, '')).join('\n');
     const [, module] = /--import \.\/(\S+)'/.exec(script) ?? [];
@@ -28,13 +31,13 @@ function scriptsOf({ blocks }) {
 /** Gives a user what the text around a script supposes, and the script with their own addresses. */
 async function prepare(version, release, { script, ...files }) {
   const model = await startModel();
-  const gateway = sampleOf(release, 'gateway.yaml');
+  const gateway = sampleOf(version, release, '# gateway.yaml');
   const user = newUser(version, {
     env: { ...secretsFor(gateway), OLLAMA_HOST: new URL(model.baseUrl).origin },
     files: {
       ...foldersFor(gateway),
       'gateway.yaml': localGateway(gateway, model),
-      'digest.yaml': sampleOf(release, 'digest.yaml'),
+      'digest.yaml': sampleOf(version, release, '# digest.yaml'),
       'notes.md': 'Notes\n',
       ...(!/ init | --model /.test(script) && { 'tollgate.yaml': configurationFor(model) }),
       ...files,
@@ -61,14 +64,14 @@ async function prepare(version, release, { script, ...files }) {
     );
     local = local.replaceAll(request, JSON.parse(stdout).waiting[0].id);
   }
-  if (script.includes('--token-file')) await connectToGateway(release, user);
+  if (script.includes('--token-file')) await connectToGateway(version, release, user);
   return { user, lines: local.split('\n') };
 }
 
 /** Starts the user's gateway, and gives them the manual's configuration and token file for it. */
-async function connectToGateway({ blocks }, user) {
+async function connectToGateway(version, release, user) {
   const { url } = await serve(user, 'tollgate', ['gateway']);
-  const { code } = blocks.find((block) => block.code.startsWith('gateway:\n'));
+  const code = sampleOf(version, release, 'gateway:');
   writeFiles(user.cwd, {
     'tollgate.yaml': code.replace(/(?<=url: )\S+/, url),
     'pricing.token': user.env.PRICING_TOKEN,

@@ -39,15 +39,14 @@ async function open() {
   return {
     runtime: createRuntime(options),
     automations: createAutomations(options),
-    offline: { verifyExport },
   };
 }
 
 let desk;
 process.on('message', async ({ part, method, args }) => {
   try {
-    desk ??= await open();
-    process.send({ value: await desk[part][method](...args) });
+    const parts = part === 'offline' ? { offline: { verifyExport } } : (desk ??= await open());
+    process.send({ value: await parts[part][method](...args) });
   } catch ({ code, message }) {
     process.send({ error: { code, message } });
   }

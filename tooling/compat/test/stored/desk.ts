@@ -18,9 +18,13 @@ export async function newStore(kind, { baseUrl }) {
 }
 
 /** Starts a version's desk on a store, in a process of its own. It takes one call at a time. */
-export function openDesk(version, { cwd, settings }, options = {}) {
+export async function openDesk(version, { cwd, settings }, options = {}) {
   const args = [JSON.stringify({ ...settings, ...options })];
-  const child = fork(compileInto(version.project, CHILD), args, { cwd, env: {}, execArgv: [] });
+  const child = fork(await compileInto(version.project, CHILD), args, {
+    cwd,
+    env: {},
+    execArgv: [],
+  });
   const ended = once(child, 'exit').then(([code, signal]) => [
     { error: { message: `The desk ended by ${signal ?? code}` } },
   ]);

@@ -7,7 +7,7 @@ import { expectKept, testPromises } from '../promises.ts';
 import { compileInto, newUser, releases, run, today } from '../versions.ts';
 
 async function digestsOn(version, shop) {
-  const program = compileInto(version.project, join(import.meta.dirname, 'digests-child.ts'));
+  const program = await compileInto(version.project, join(import.meta.dirname, 'digests-child.ts'));
   const { exitCode, stdout, stderr } = await run(newUser(version), process.execPath, [
     program,
     shop,
@@ -17,7 +17,7 @@ async function digestsOn(version, shop) {
 }
 
 describe.each(releases)('$name', (release) => {
-  testPromises(release, 'digest', [{ name: 'of each tool' }], {
+  testPromises(release, 'digest', [{ name: 'tools' }], {
     async promised() {
       // A server's address is a part of its tools' digests.
       const shop = await startShop();

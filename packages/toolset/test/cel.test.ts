@@ -158,3 +158,22 @@ test('a condition reads repeats and roles, which default to none', async () => {
   const facts = { repeats: 2, roles: ['lead'] };
   expect(await result("repeats == 2 && repeats > 1.5 && 'lead' in roles", 0, facts)).toBe(true);
 });
+
+describe('a long number', () => {
+  test.each([
+    'args.x == 1790000000000000123',
+    'args.x in [7, 1790000000000000123]',
+    'args.x != -1152921504606847000',
+    '[args.x].exists(id, id == 1790000000000000123u)',
+    'args.x > 98765432109876.54',
+  ])('that would not be compared as written is refused: %s', (when) => {
+    expect(() => load(when)).toThrow(/too many digits to keep/);
+  });
+
+  test('is compared exactly as text, or as an int, and is never rounded to a double', async () => {
+    const id = '1790000000000000123';
+    expect(await result(`args.x == '${id}' && int(args.x) == ${id}`, id)).toBe(true);
+    expect(await result(`int(args.x) == ${id}`, '1790000000000000124')).toBe(false);
+    expect(await result('double(args.x) > 0', '+098765432109876.54')).toBe('denied');
+  });
+});

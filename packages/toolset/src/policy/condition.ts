@@ -7,6 +7,7 @@ import { withTimeLimit } from '../time-limit.ts';
 import { checkTruth } from './cel/check.ts';
 import type { Scope } from './cel/check.ts';
 import { language, messageAsWritten, parse } from './cel/language.ts';
+import { checkLongLiterals } from './cel/long-literals.ts';
 import { shapeOfSchema } from './cel/schema-shape.ts';
 import { ANY, listOf, recordOf } from './cel/shape.ts';
 import type { Shape } from './cel/shape.ts';
@@ -52,6 +53,7 @@ function compileIn(
 ): { readonly tree: ASTNode; readonly holds: (values: object) => boolean } {
   const evaluate = typeChecked(known, source);
   checkTruth(evaluate.ast, scope);
+  checkLongLiterals(evaluate.ast);
   const mayBeSlow = MAY_BE_SLOW.test(source);
   const holds = (values: object): boolean => {
     const run = (): unknown => evaluate(values);

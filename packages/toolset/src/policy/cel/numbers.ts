@@ -1,3 +1,5 @@
+import { isInexact, tooManyDigits } from '@tollgate/types/internal';
+
 // JavaScript reads '' as 0 and '0b11' as 3, and its big integers never overflow. CEL does neither.
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
@@ -25,9 +27,11 @@ export function toUint(value: bigint | number | string): bigint {
   return integer;
 }
 
-/** Unlike CEL, this refuses "NaN": no comparison holds for it, so it would pass every limit. */
+/** Unlike CEL, this rounds nothing, and refuses "NaN", which would pass every limit. */
 export function parseDouble(text: string): number {
   if (INFINITY.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
-  if (DECIMAL.test(text) && Number.isFinite(Number(text))) return Number(text);
-  throw unreadable(text, 'a number');
+  if (!DECIMAL.test(text) || !Number.isFinite(Number(text))) throw unreadable(text, 'a number');
+  const plain = text.replace(/^[+-]?0*(?=\d)/, '');
+  if (isInexact(plain)) throw new Error(`double() was given ${tooManyDigits(plain)}`);
+  return Number(text);
 }

@@ -1,3 +1,4 @@
+import { jsonSchema } from 'ai';
 import { z } from 'zod';
 import { defineTool } from '../src/index.ts';
 
@@ -30,3 +31,7 @@ defineTool({
 
 // @ts-expect-error A tool must state its effect.
 defineTool({ name: 'refund', description: 'Refunds', input: z.object({}), execute: () => '' });
+
+const Wrapped = jsonSchema<{ order: string }>({ type: 'object' });
+defineTool({ ...common, input: Wrapped, execute: ({ order }) => order.toLowerCase() });
+defineTool({ ...common, input: () => Wrapped, execute: ({ order }) => order.toLowerCase() });

@@ -110,8 +110,9 @@ export function listOf<Item extends z.ZodType>(
   maxItems: number,
   inAll?: SizeLimits,
 ): z.ZodType<z.output<Item>[], readonly z.input<Item>[]> {
-  return guarded(z.array(item).max(maxItems), (list, refuse) => {
-    if (!Array.isArray(list)) return list;
+  return guarded(z.array(item).max(maxItems), (given, refuse) => {
+    if (!Array.isArray(given)) return given;
+    const list: readonly unknown[] = given;
     if (list.length > maxItems) return refuse(`must have at most ${figure(maxItems)} items`);
     const excess = inAll && excessOf(list, inAll);
     if (excess) return refuse(excess);

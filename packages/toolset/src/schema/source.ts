@@ -10,7 +10,9 @@ const RECEIVED = Symbol.for('tollgate.schema.received');
 const JSON_KINDS = ['Object', 'Array', 'Boolean', 'Null', 'Undefined'];
 
 type Standard = StandardSchemaV1 & StandardJSONSchemaV1;
-type Verdict = { readonly success: true; readonly value: unknown } | { readonly error?: unknown };
+type Verdict =
+  | { readonly success: true; readonly value: unknown }
+  | { readonly success: false; readonly error: unknown };
 
 /** What the AI SDK's `jsonSchema` and `zodSchema` return. */
 export interface AiSdkSchema<Value = unknown> {
@@ -115,7 +117,7 @@ function fromAiSdk(schema: AiSdkSchema): Source {
   if (!check) return { kind: 'own', jsonSchema, hidesChecks: false };
   const validate: Validator = async (value) => {
     const result = await check(value);
-    if ('success' in result && result.success === true) return { value: result.value };
+    if (result.success) return { value: result.value };
     const { error } = result as { error?: { issues?: StandardSchemaV1.Issue[] } };
     const whole = [{ message: messageOf(error) }];
     return { problems: problemsOf(Array.isArray(error?.issues) ? error.issues : whole) };

@@ -70,8 +70,12 @@ async function advanceStep(execution: Execution): Promise<void> {
     }
   }
   await runSchedule(jobs, agent.limits.maxParallelCalls);
-  for (const { call, prepared } of scheduled)
-    if (call.phase === 'pending') await askAhead(execution, call, prepared);
+  // What a child has done is known only once it ends, so until then a repeat cannot be told.
+  const hasChild = calls.some(({ intent, phase }) => intent?.child && phase !== 'done');
+  for (const { call, prepared } of scheduled) {
+    const mayRepeatChild = hasChild && twinKeysOf(prepared).length > 0;
+    if (call.phase === 'pending' && !mayRepeatChild) await askAhead(execution, call, prepared);
+  }
 }
 
 /** Runs the open calls. False if some must wait for a person. */

@@ -75,6 +75,20 @@ describe('an allowed action that is made again', () => {
     expect(ledger).toEqual([20]);
   });
 
+  test('is not put to a person as a first time, while a child that did it is waiting', async () => {
+    const agents = { one: { model: scriptedModel([pay(250), pay(300), 'Paid.']) } };
+    const policy = [{ decision: 'allow' }, { tool: 'refund', decision: 'ask' }];
+    const { runtime, ledger } = refundAgent([calls(hand('one'), pay(250))], { agents, policy });
+    const shown = [];
+    let { waiting } = await runtime.run(go);
+    while (ledger.length < 2) {
+      await runtime.approve(waiting[0].id, { by: 'lead' });
+      ({ waiting } = await runtime.resume('s'));
+      shown.push(waiting.map(({ args, repeats }) => [args.amount, repeats]));
+    }
+    expect(shown).toEqual([[[300, 0]], [[250, 1]]]);
+  });
+
   test.each([
     ['spelt another way', {}, '{ "amount": 2.0e1, "order": "\\u0037" }'],
     ['with a generated default', { reference: z.string().default(randomUUID) }, undefined],

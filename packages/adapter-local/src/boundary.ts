@@ -1,11 +1,16 @@
 import type { BigIntStats } from 'node:fs';
-import { readdir } from 'node:fs/promises';
-import { join, relative, sep } from 'node:path';
-import ignore from 'ignore';
-import { failure } from './failures.ts';
-import { isWithin, realPath, statIfPresent } from './real-path.ts';
+import { dirname, relative, sep } from 'node:path';
+import type { OperationContext } from '@tollgate/ports';
+import { failure, withheldFailure } from './failures.ts';
+import { identityOf, isWithin, realPath, statIfPresent } from './real-path.ts';
+import { findWithheld, hardLinked } from './withheld/search.ts';
+import { folded, Withheld } from './withheld/withheld.ts';
+import type { Protections } from './withheld/withheld.ts';
 
 const MAX_PATH_LENGTH = 4096;
+
+/** How long a search for hard links serves, for files that were last linked well before it. */
+const LINKS_KEPT_MS = 2000;
 
 /** Where a command finds the workspace. */
 export const WORKSPACE = '/workspace';
@@ -15,30 +20,9 @@ export interface Place {
   readonly hostPath: string;
   /** As callers see it: relative, with `/`. */
   readonly path: string;
-  /** Whether a real host path is hidden or denied, as of the same moment. */
-  readonly isHidden: (hostPath: string, isFolder: boolean) => boolean;
+  /** What is withheld, as of the same moment. */
+  readonly withheld: Withheld;
 }
-
-/** What a workspace protects. Paths are absolute, and the root is real. */
-export interface Protections {
-  readonly root: string;
-  readonly hidden: readonly string[];
-  readonly readOnly: readonly string[];
-  readonly denied: readonly string[];
-}
-
-/** Tests host paths against the denied patterns. It keeps each answer, so make one for each use. */
-export function deniedMatcher({ root, denied }: Protections): Place['isHidden'] {
-  const patterns = ignore({ allowRelativePaths: true }).add(denied);
-  const prefixLength = join(root, sep).length;
-  return (hostPath, isFolder) =>
-    hostPath !== root &&
-    isWithin(root, hostPath) &&
-    patterns.ignores(hostPath.slice(prefixLength).replaceAll(sep, '/') + (isFolder ? '/' : ''));
-}
-
-/** A file that does not exist yet has no stored spelling, and many file systems take any. */
-const folded = (path: string): string => path.normalize('NFC').toUpperCase();
 
 /** Commands print paths as the sandbox shows them, and a model hands those to other tools. */
 function fromSandbox(root: string, path: string): string {
@@ -46,15 +30,20 @@ function fromSandbox(root: string, path: string): string {
   return isSandboxPath ? `.${path.slice(WORKSPACE.length)}` : path;
 }
 
-/** Decides where paths lead and whether they may. It remembers nothing, since links can change. */
+/** Decides where paths lead and whether they may. It resolves each afresh, since links can change. */
 export class Boundary {
   readonly #protections: Protections;
+  #links?: {
+    readonly searchedAt: number;
+    readonly keptUntil: number;
+    readonly identities: Set<string>;
+  };
 
   constructor(protections: Protections) {
     this.#protections = protections;
   }
 
-  async locate(path: string): Promise<Place> {
+  async locate(operation: OperationContext, path: string): Promise<Place> {
     if (path.length > MAX_PATH_LENGTH || path.includes('\0') || !path.isWellFormed()) {
       throw failure('path_invalid');
     }
@@ -63,48 +52,50 @@ export class Boundary {
     const hostPath = realPath(root, fromSandbox(root, path), (link) => links.push(link));
     if (!isWithin(root, hostPath)) throw failure('path_outside_workspace');
 
-    const hidden = this.#real(this.#protections.hidden);
-    const foldedHidden = hidden.map(folded);
-    const isDenied = deniedMatcher(this.#protections);
-    const isHidden: Place['isHidden'] = (real, isFolder) =>
-      isDenied(real, isFolder) || foldedHidden.some((folder) => isWithin(folder, folded(real)));
+    const withheld = new Withheld(this.#protections);
     const stats = statIfPresent(hostPath);
-    if (
-      isHidden(hostPath, stats?.isDirectory() ?? false) ||
-      links.some((link) => isDenied(link, false)) ||
-      (await isHardLinkInto(hidden, stats))
-    ) {
-      throw failure('path_protected');
+    const reason =
+      withheld.reasonFor(hostPath, stats) ??
+      links.map((link) => withheld.reasonFor(link)).find(Boolean);
+    if (reason) throw withheldFailure(reason);
+    if (stats?.isFile() && stats.nlink > 1n && !withheld.isLetThrough(hostPath, false)) {
+      // A package manager links every file that it installs, and reading those must stay quick.
+      const linked = withheld.isPublic(dirname(hostPath))
+        ? hardLinked(withheld.hidden)
+        : await this.#withheldWithLinks(operation, withheld, stats);
+      if (linked.has(identityOf(stats))) throw withheldFailure('secret');
     }
     const inside = relative(root, hostPath).split(sep).join('/');
-    return { hostPath, path: inside || '.', isHidden };
+    return { hostPath, path: inside || '.', withheld };
   }
 
   /** A write replaces a name, not its contents, so it cannot reach through a hard link. */
-  async locateWritable(path: string): Promise<Place> {
-    const place = await this.locate(path);
-    const readOnly = this.#real(this.#protections.readOnly);
+  async locateWritable(operation: OperationContext, path: string): Promise<Place> {
+    const place = await this.locate(operation, path);
+    const readOnly = this.#protections.readOnly.map((each) =>
+      realPath(this.#protections.root, each),
+    );
     if (readOnly.some((real) => isWithin(folded(real), folded(place.hostPath)))) {
       throw failure('path_read_only');
     }
     return place;
   }
 
-  #real(paths: readonly string[]): string[] {
-    return paths.map((path) => realPath(this.#protections.root, path));
+  /** The withheld files that have other names. Linking or renaming a file changes its `ctime`. */
+  async #withheldWithLinks(
+    operation: OperationContext,
+    withheld: Withheld,
+    file: BigIntStats,
+  ): Promise<Set<string>> {
+    const now = Date.now();
+    const kept = this.#links;
+    const isFresh = kept && performance.now() < kept.keptUntil;
+    if (isFresh && Number(file.ctimeMs) < kept.searchedAt - LINKS_KEPT_MS) return kept.identities;
+    const isSeen = (folder: string): boolean => !withheld.hidden.includes(folder);
+    const search = { operation, root: this.#protections.root, isSeen };
+    const found = await findWithheld(search, withheld);
+    const identities = hardLinked([...withheld.hidden, ...found.map(({ path }) => path)]);
+    this.#links = { searchedAt: now, keptUntil: performance.now() + LINKS_KEPT_MS, identities };
+    return identities;
   }
-}
-
-/** Whether a file has another name at or under one of `paths`. */
-async function isHardLinkInto(paths: readonly string[], file?: BigIntStats): Promise<boolean> {
-  if (!file?.isFile() || file.nlink === 1n) return false;
-  for (const path of paths) if (await contains(path, file)) return true;
-  return false;
-}
-
-async function contains(path: string, file: BigIntStats): Promise<boolean> {
-  const stats = statIfPresent(path);
-  if (!stats?.isDirectory()) return stats?.ino === file.ino && stats.dev === file.dev;
-  for (const name of await readdir(path)) if (await contains(join(path, name), file)) return true;
-  return false;
 }

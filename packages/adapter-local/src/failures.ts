@@ -1,5 +1,6 @@
 import { PortFailure } from '@tollgate/ports';
 import type { CommitDisposition, FailureKind } from '@tollgate/ports';
+import type { Reason } from './withheld/withheld.ts';
 
 /**
  * A model reads these. They do not repeat the path: the caller knows it, and the spelling that it
@@ -9,10 +10,6 @@ const FAILURES = {
   path_outside_workspace: [
     'forbidden',
     'That path is outside the workspace; use a path inside it, relative to its root.',
-  ],
-  path_protected: [
-    'forbidden',
-    'That path is protected and cannot be read or written; work with other files.',
   ],
   path_read_only: [
     'forbidden',
@@ -104,6 +101,31 @@ const BY_SYSTEM_CODE: Partial<Record<string, Code>> = {
 export function failure(code: Code, commit: CommitDisposition = 'not_committed'): PortFailure {
   const [kind, message] = FAILURES[code];
   return new PortFailure({ kind, code, message, commit });
+}
+
+/** What the user can do about a file that is withheld for no good reason. */
+export const HOW_TO_LET_THROUGH =
+  'If it holds no secret, the user can let it through by adding its path, after a `!`, to `denied`.';
+
+const WITHHELD: Record<Reason, string> = {
+  denied:
+    'That path is protected and cannot be read or written; work with other files, or ask the user for what you need from it.',
+  secret: `That path is withheld, since it looks like a secret or a private key; work without it, or ask the user to do that step. ${HOW_TO_LET_THROUGH}`,
+  records:
+    "That path is withheld, since it holds Tollgate's own records or keys; work with other files.",
+  git_credentials:
+    'That file is withheld, since it holds a credential; `git config --list` shows the other settings, and the user can change them.',
+};
+
+/** The failure for a path that is withheld. */
+export function withheldFailure(reason: Reason): PortFailure {
+  const message = WITHHELD[reason];
+  return new PortFailure({
+    kind: 'forbidden',
+    code: 'path_protected',
+    message,
+    commit: 'not_committed',
+  });
 }
 
 /** A system error's code, such as `ENOENT`, or nothing. */

@@ -19,8 +19,14 @@ async function* walk(
   recursive: boolean,
 ): AsyncGenerator<Entry> {
   operation.remaining();
-  const children = (await readdir(place.hostPath, { withFileTypes: true })).filter(
-    (child) => !place.isHidden(join(place.hostPath, child.name), child.isDirectory()),
+  const all = await readdir(place.hostPath, { withFileTypes: true });
+  const judge = place.withheld.inside(
+    place.hostPath,
+    all.map(({ name }) => name),
+  );
+  const children = all.filter(
+    (child) =>
+      !place.withheld.isHidden(join(place.hostPath, child.name)) && !judge(child.name, child),
   );
   // A folder's contents take their turn apart from it, since `a.txt` sorts between `a` and `a/b`.
   const turns = children.flatMap((child) => {
@@ -42,7 +48,7 @@ async function* walk(
   }
 }
 
-/** The first entries of a folder, less the hidden ones. */
+/** The first entries of a folder, less the withheld ones. */
 export async function listFolder(
   operation: OperationContext,
   place: Place,

@@ -3,8 +3,9 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { OptionError, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
-import type { Protections } from './boundary.ts';
 import { isWithin } from './real-path.ts';
+import { ENV_FILES, HOME_SECRETS } from './withheld/names.ts';
+import type { Protections } from './withheld/withheld.ts';
 
 /** What a workspace protects, and how it runs commands. Protected paths need not exist. */
 export interface LocalWorkspaceOptions {
@@ -12,7 +13,7 @@ export interface LocalWorkspaceOptions {
   readonly hidden?: readonly string[];
   /** Host paths that cannot be written. */
   readonly readOnly?: readonly string[];
-  /** Patterns, as in .gitignore, to hide besides `.env` files. `!.env.test` lifts one. */
+  /** Patterns, as in .gitignore, to withhold besides the usual secrets. `!certs/dev.key` lets one file through. */
   readonly denied?: readonly string[];
   /** With `none`, a command can do all that this process can. Defaults to `bubblewrap`. */
   readonly sandbox?: 'bubblewrap' | 'none';
@@ -31,12 +32,6 @@ export interface Settings extends Protections {
   readonly sandbox: NonNullable<LocalWorkspaceOptions['sandbox']>;
   readonly commands: Required<NonNullable<LocalWorkspaceOptions['commands']>>;
 }
-
-const ENV_FILES = ['.env', '.env.*', '!.env.example', '!.env.sample', '!.env.template'];
-const HOME_SECRETS = [
-  ...['.ssh', '.gnupg', '.aws', '.azure', '.kube', '.docker', '.config'],
-  ...['.netrc', '.npmrc', '.pypirc', '.git-credentials'],
-];
 
 const HostPath = z.string().transform((path) => resolve(path));
 const ProtectedPath = z
@@ -88,11 +83,12 @@ function nodeToolchain(): string[] {
   return prefix.includes(process.versions.node) ? [prefix] : [];
 }
 
-/** These matter only in a workspace that holds the home folder: no other can reach them. */
-function homeSecrets(root: string): string[] {
-  const home = homedir();
-  if (!existsSync(home) || !isWithin(root, realpathSync(home))) return [];
-  return HOME_SECRETS.map((name) => join(home, name));
+/** The home folder matters only to a workspace that holds it, or lies in it. */
+function homeProtections(root: string): Pick<Protections, 'hidden' | 'home'> {
+  if (!existsSync(homedir())) return { hidden: [] };
+  const home = realpathSync(homedir());
+  if (isWithin(root, home)) return { hidden: HOME_SECRETS.map((name) => join(home, name)) };
+  return { hidden: [], home: isWithin(home, root) ? home : undefined };
 }
 
 /** Checks the options for the workspace at a real path. */
@@ -105,10 +101,12 @@ export function settingsOf(root: string, options: LocalWorkspaceOptions): Settin
     throw new OptionError('workspace_invalid', ['denied', onHost], problem);
   }
   const toolchains = [...commands.toolchains, ...nodeToolchain()];
+  const ofHome = homeProtections(root);
   return {
     ...rest,
     root,
-    hidden: [...hidden, ...homeSecrets(root)],
+    hidden: [...hidden, ...ofHome.hidden],
+    home: ofHome.home,
     commands: { ...commands, toolchains: toolchains.map((path) => realpathSync(path)) },
   };
 }

@@ -11,7 +11,7 @@ const SEPARATORS = sep === '/' ? '/' : /[\\/]/;
 // thread pool costs far more than the system takes to answer one.
 
 /** What is at a path, without following a link there. */
-export function statIfPresent(path: string): BigIntStats | undefined {
+export function statIfPresent(path: string | Buffer): BigIntStats | undefined {
   try {
     return lstatSync(path, { bigint: true, throwIfNoEntry: false });
   } catch (error) {
@@ -20,7 +20,8 @@ export function statIfPresent(path: string): BigIntStats | undefined {
   }
 }
 
-function statIfAllowed(path: string): BigIntStats | undefined {
+/** The same, but nothing for a place that may not be examined. */
+export function statIfAllowed(path: string | Buffer): BigIntStats | undefined {
   try {
     return statIfPresent(path);
   } catch (error) {
@@ -28,6 +29,9 @@ function statIfAllowed(path: string): BigIntStats | undefined {
     throw error;
   }
 }
+
+/** What all the names of one file have in common. */
+export const identityOf = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`;
 
 /** Whether a path exists, holds no link, and is spelt as it is stored. */
 function isReal(path: string): boolean {

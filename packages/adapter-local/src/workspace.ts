@@ -62,17 +62,17 @@ export function localWorkspace(
     describe: (operation) => perform(operation, async () => ({ id })),
 
     resolve: (operation, path) =>
-      perform(operation, async () => (await boundary.locate(path)).path),
+      perform(operation, async () => (await boundary.locate(operation, path)).path),
 
     read: (operation, { path, maxBytes, offsetBytes = 0 }) =>
       perform(operation, async () => {
         assertCounts(offsetBytes, maxBytes);
-        return readRange((await boundary.locate(path)).hostPath, offsetBytes, maxBytes);
+        return readRange((await boundary.locate(operation, path)).hostPath, offsetBytes, maxBytes);
       }),
 
     write: (operation, { path, bytes }) =>
       perform(operation, async () => {
-        const { hostPath } = await boundary.locateWritable(path);
+        const { hostPath } = await boundary.locateWritable(operation, path);
         // Resolving drops the slash, and `notes/` must not become a file.
         if (path.endsWith('/') || hostPath === realRoot) throw failure('is_a_folder');
         await replaceFile(operation, hostPath, bytes);
@@ -81,7 +81,7 @@ export function localWorkspace(
     list: (operation, request) =>
       perform(operation, async () => {
         assertCounts(request.maxEntries);
-        return listFolder(operation, await boundary.locate(request.path), request);
+        return listFolder(operation, await boundary.locate(operation, request.path), request);
       }),
 
     execute: (operation, invocation, capability) =>

@@ -68,6 +68,7 @@ export async function bubblewrap(
   settings: Settings,
   found: Survey,
   network: boolean,
+  gitFiles: readonly Shown[],
 ): Promise<Launcher> {
   const { root, commands } = settings;
   const shown = await shownOf(settings);
@@ -84,6 +85,7 @@ export async function bubblewrap(
       ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp'],
       ...systemMounts(root, shown, found),
       ...workspaceMounts(root, found),
+      ...gitFiles.flatMap(({ source, target }) => ['--ro-bind', source, target]),
       ...linkFromHostPath(root, shown),
       ...['--remount-ro', '/', '--chdir', WORKSPACE, '--'],
     ],

@@ -6,9 +6,12 @@ import type {
   ProcessInvocation,
   ProcessResult,
 } from '@tollgate/ports';
-import { failure } from '../failures.ts';
+import { failure, HOW_TO_LET_THROUGH } from '../failures.ts';
 import type { Settings } from '../options.ts';
+import { isWithin } from '../real-path.ts';
 import { bubblewrap, findBubblewrap } from './bubblewrap.ts';
+import { gitFiles } from './git-files.ts';
+import { withMarks } from './git-marks.ts';
 import { setAside } from './set-aside.ts';
 import { supervise } from './supervise.ts';
 import type { Launcher } from './supervise.ts';
@@ -29,15 +32,16 @@ function unconfined({ commands }: Settings): Launcher {
   return { prefix: [], env: { PATH: path.filter(Boolean).join(delimiter), HOME: homedir() } };
 }
 
-/** A covered file makes programs fail in odd words: git calls it an unsupported file type. */
+/** A program says only that permission is denied, which invites a way around. */
 function noteOnCovered(root: string, { secrets }: Survey, output: string): string {
-  const words = new Set(output.split(/[\s:'"]+/));
+  const words = [...new Set(output.split(/[\s:'"‘’]+/))].map((word) =>
+    word.replace(/^(\.|\/workspace)\//, ''),
+  );
   const named = secrets
-    .filter(({ isFolder }) => !isFolder)
     .map(({ path }) => relative(root, path))
-    .find((path) => words.has(path));
+    .find((path) => words.some((word) => isWithin(path, word)));
   if (named === undefined) return '';
-  return `\n[${named} is protected, so commands cannot open or change it. Leave it out; for git, add -- ':!${named}'.]`;
+  return `\n[${named} is protected, so commands cannot open or change it. Work without it, or ask the user to do that step. ${HOW_TO_LET_THROUGH}]`;
 }
 
 /** Runs a program in the workspace, in the sandbox that the settings name. */
@@ -53,23 +57,38 @@ export async function execute(
       throw failure('command_invalid');
     }
   }
-  const run = ({ prefix, env }: Launcher): ReturnType<typeof supervise> =>
-    supervise(operation, invocation, root, {
-      prefix,
-      env: { ...PLAIN_ENVIRONMENT, ...env, ...commands.env },
-    });
-  if (sandbox === 'none') return { ...(await run(unconfined(settings))), sandbox, network: true };
+  const runner =
+    ({ prefix, env }: Launcher) =>
+    (within: OperationContext, program: ProcessInvocation): ReturnType<typeof supervise> =>
+      supervise(within, program, root, {
+        prefix,
+        env: { ...PLAIN_ENVIRONMENT, ...env, ...commands.env },
+      });
+  if (sandbox === 'none') {
+    return {
+      ...(await runner(unconfined(settings))(operation, invocation)),
+      sandbox,
+      network: true,
+    };
+  }
 
   const program = await findBubblewrap(root);
   // A network namespace is all or nothing, so a narrower host scope can only mean nothing.
   const network = commands.network && capability.hosts.includes('*');
   const found = await survey(operation, settings, capability);
-  const launcher = await bubblewrap(program, settings, found, network);
-  if (launcher.prefix.length > MAX_SANDBOX_WORDS) throw failure('sandbox_too_many_paths');
-  const ended = await run(launcher);
+  const forGit = gitFiles(settings, found);
+  let ended;
+  try {
+    const launcher = await bubblewrap(program, settings, found, network, forGit.shown);
+    if (launcher.prefix.length > MAX_SANDBOX_WORDS) throw failure('sandbox_too_many_paths');
+    ended = await withMarks(operation, invocation, { root, found }, runner(launcher));
+  } finally {
+    forGit.remove();
+  }
   const notes = await setAside(root, found.absent).catch(() => {
     throw failure('workspace_failed', 'unknown');
   });
-  const covered = ended.exitCode === 0 ? '' : noteOnCovered(root, found, ended.output);
+  const wasRefused = ended.exitCode !== 0 || ended.output.includes('Permission denied');
+  const covered = wasRefused ? noteOnCovered(root, found, ended.output) : '';
   return { ...ended, output: ended.output + covered + notes, sandbox, network };
 }

@@ -14,9 +14,14 @@ export interface Shown {
 export const inSandbox = (root: string, path: string): string =>
   join(WORKSPACE, relative(root, path));
 
-/** A file becomes a device, which cannot be opened on such a mount, and a folder becomes empty. */
-const mask = (target: string, isFolder: boolean): string[] =>
-  isFolder ? ['--tmpfs', target, '--remount-ro', target] : ['--ro-bind', '/dev/null', target];
+/**
+ * A file becomes a device, which cannot be opened on such a mount, and a folder becomes empty. One that
+ * git tracks cannot be entered either, so git is never told that a file in it does not exist.
+ */
+const mask = (target: string, isFolder: boolean, isTracked = false): string[] =>
+  isFolder
+    ? [...(isTracked ? ['--perms', '0444'] : []), '--tmpfs', target, '--remount-ro', target]
+    : ['--ro-bind', '/dev/null', target];
 
 function outermost(secrets: readonly Secret[]): Secret[] {
   const folders = secrets.filter(({ isFolder }) => isFolder).map(({ path }) => path);
@@ -53,13 +58,16 @@ export function workspaceMounts(root: string, found: Survey): string[] {
 
   // A mount point cannot be renamed. Were the folders above a protected path not mounts, one
   // command could move it to where the next one finds it unprotected.
-  const pinned = [...secretPaths, ...found.readOnly]
+  const pinned = [...secretPaths, ...found.gitSettings, ...found.readOnly]
     .flatMap((path) => foldersAbove(root, path))
     .filter(isWritable);
   const bind = (paths: readonly string[]): string[] =>
     [...new Set(paths)]
       .sort()
       .flatMap((path) => [isWritable(path) ? '--bind' : '--ro-bind', path, inSandbox(root, path)]);
+  const tracked = new Set(
+    found.repositories.flatMap((each) => each.tracked.map((path) => join(each.folder, path))),
+  );
   return [
     ...['--dir', WORKSPACE],
     // The scopes then cover the pins, which still hold. Left on top, they would make `git mv` out of
@@ -68,6 +76,6 @@ export function workspaceMounts(root: string, found: Survey): string[] {
     ...bind([...scopes, ...found.readOnly.filter(isVisible)]),
     ...secrets
       .filter(({ path }) => isVisible(path))
-      .flatMap(({ path, isFolder }) => mask(inSandbox(root, path), isFolder)),
+      .flatMap(({ path, isFolder }) => mask(inSandbox(root, path), isFolder, tracked.has(path))),
   ];
 }

@@ -1,10 +1,13 @@
 import { basename, dirname, join } from 'node:path';
 import { PortFailure } from '@tollgate/ports';
 import type { Capability, OperationContext } from '@tollgate/ports';
-import type { Protections } from '../boundary.ts';
 import { failure } from '../failures.ts';
 import { isWithin, realPath, statIfPresent } from '../real-path.ts';
-import { findDenied } from './find-denied.ts';
+import { findLinks, findWithheld, hardLinked } from '../withheld/search.ts';
+import { Withheld } from '../withheld/withheld.ts';
+import type { Protections } from '../withheld/withheld.ts';
+import { repositoriesOf } from './repositories.ts';
+import type { Repository } from './repositories.ts';
 
 /** Something that exists, and that a command must not see. */
 export interface Secret {
@@ -18,6 +21,9 @@ export interface Survey {
   readonly writable: readonly string[];
   readonly readOnly: readonly string[];
   readonly secrets: readonly Secret[];
+  /** Git's settings that hold a credential. Git needs them, so it is shown the rest. */
+  readonly gitSettings: readonly string[];
+  readonly repositories: readonly Repository[];
   /** Protected places that the command could create, since there is nothing there to mount on. */
   readonly absent: readonly string[];
 }
@@ -54,14 +60,32 @@ async function findSecrets(
   protections: Protections,
   visible: readonly string[],
   hidden: readonly string[],
-): Promise<Secret[]> {
+): Promise<Pick<Survey, 'secrets' | 'gitSettings' | 'repositories'>> {
   const isSeen = (folder: string): boolean =>
     !hidden.includes(folder) &&
     (isUnder(visible, folder) || visible.some((scope) => isWithin(folder, scope)));
-  return (await findDenied(operation, protections, isSeen)).flatMap((path) => {
-    const target = targetOf(path);
-    return target && isWithin(protections.root, target) ? secretAt(target) : [];
-  });
+  const { root } = protections;
+  const search = { operation, root, isSeen };
+  const withheld = new Withheld(protections);
+  const found = await findWithheld(search, withheld);
+  const links = await findLinks(search, hardLinked([...hidden, ...found.map(({ path }) => path)]));
+  const gitSettings: string[] = [];
+  const secrets = hidden.flatMap(secretAt);
+  const unnamed = links.filter(({ path }) => !withheld.isLetThrough(path.toString(), false));
+  for (const { path, reason } of [...found, ...unnamed]) {
+    if (typeof path !== 'string') throw failure('sandbox_name_not_utf8');
+    if (reason === 'git_credentials' && isUnder(visible, path)) gitSettings.push(path);
+    const target = gitSettings.includes(path) ? undefined : targetOf(path);
+    if (target && isWithin(root, target)) secrets.push(...secretAt(target));
+  }
+  return {
+    secrets,
+    gitSettings,
+    repositories: repositoriesOf(
+      root,
+      secrets.map(({ path }) => path),
+    ),
+  };
 }
 
 /** Looks at the workspace as it is just before a command. */
@@ -84,10 +108,7 @@ export async function survey(
     readable,
     writable,
     readOnly: readOnly.filter((path) => !absent.includes(path)),
-    secrets: [
-      ...hidden.flatMap(secretAt),
-      ...(await findSecrets(operation, protections, [...readable, ...writable], hidden)),
-    ],
+    ...(await findSecrets(operation, protections, [...readable, ...writable], hidden)),
     absent: absent.filter((path) => isUnder(writable, path)),
   };
 }

@@ -79,11 +79,9 @@ describe('files', () => {
     },
   );
 
-  test('git moves files from beside a denied one, and is told how to pass over it', async () => {
+  test('git moves files from beside a denied one, and passes over it', async () => {
     const { run } = scratch({ 'web/.env': 'hunter2', 'web/a': '', 'lib/b': '' });
-    const { output } = await run('git init -q && git add -A');
-    const [, advice] = /web\/\.env is protected.* add (.*)\.]/.exec(output);
-    const moved = await run(`git add -A ${advice} && git mv web/a lib && git ls-files`);
+    const moved = await run('git init -q && git add -A && git mv web/a lib && git ls-files');
     expect(moved.output).toBe('lib/a\nlib/b\n');
   });
 

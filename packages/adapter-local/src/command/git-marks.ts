@@ -1,0 +1,83 @@
+// Git would take a file that it cannot open for changed or deleted. So for as long as a command runs,
+// each such entry has the `skip-worktree` mark, with which git takes the index's version for the
+// file's own. Git runs only in the sandbox, since a repository's settings can name programs.
+
+import { join, relative } from 'node:path';
+import { OperationContext } from '@tollgate/ports';
+import type { ProcessInvocation } from '@tollgate/ports';
+import { inSandbox } from './mounts.ts';
+import { MARKS_FILE } from './repositories.ts';
+import type { Repository } from './repositories.ts';
+import { isUnder } from './survey.ts';
+import type { Survey } from './survey.ts';
+
+const TIMEOUT_MS = 10_000;
+
+/** `update` passes over an entry that has left the index since, on which git would give up. */
+const PRELUDE = `cd "$1" && shift && marks=$(git rev-parse --git-path ${MARKS_FILE}) || exit
+update() {
+  git ls-files -z | grep -z -x -F -f <(tr '\\0' '\\n' < "$marks") | git update-index -z "$1" --stdin
+}`;
+
+/** What the user has marked is not noted, and so stays marked. */
+const MARK = `git ls-files -z -t -- "$@" | sed -z -n 's/^H //p' >> "$marks"; update --skip-worktree`;
+const UNMARK = 'update --no-skip-worktree && rm "$marks"';
+
+/** How many commands of this process rely on each repository's marks. */
+const users = new Map<string, number>();
+
+/** Each list of pathspecs selects entries that the command cannot open. */
+function unseenIn(root: string, { folder, tracked }: Repository, found: Survey): string[][] {
+  const scopes = [...found.readable, ...found.writable];
+  const isPartlySeen =
+    folder === root && !scopes.includes(root) && isUnder(found.writable, join(root, '.git'));
+  return [
+    tracked.map((path) => `:(literal)${path}`),
+    isPartlySeen ? scopes.map((scope) => `:(exclude,literal)${relative(root, scope)}`) : [],
+  ].filter((pathspecs) => pathspecs.length > 0);
+}
+
+/** Runs a command while git passes over the tracked files that the sandbox keeps from it. */
+export async function withMarks<Result>(
+  operation: OperationContext,
+  invocation: ProcessInvocation,
+  { root, found }: { readonly root: string; readonly found: Survey },
+  run: (operation: OperationContext, invocation: ProcessInvocation) => Promise<Result>,
+): Promise<Result> {
+  // A command that is cancelled has its marks removed too, and a killed git would leave its lock.
+  const { operationId, executionId } = operation;
+  const { signal } = new AbortController();
+  const uncancelled = new OperationContext({
+    operationId,
+    executionId,
+    deadline: Infinity,
+    signal,
+  });
+  const runIn = (folder: string, script: string, args: readonly string[]): Promise<Result> =>
+    run(uncancelled, {
+      command: 'bash',
+      args: ['-c', `${PRELUDE}\n${script}`, 'bash', inSandbox(root, folder), ...args],
+      maxOutputBytes: 1000,
+      timeoutMs: TIMEOUT_MS,
+    });
+
+  const repositories = found.repositories
+    .map((repository) => ({ ...repository, unseen: unseenIn(root, repository, found) }))
+    .filter(({ unseen, hasMarks }) => unseen.length > 0 || hasMarks);
+  for (const { folder } of repositories) users.set(folder, (users.get(folder) ?? 0) + 1);
+  try {
+    for (const { folder, unseen } of repositories) {
+      for (const pathspecs of unseen) await runIn(folder, MARK, pathspecs);
+    }
+    return await run(operation, invocation);
+  } finally {
+    for (const { folder } of repositories) {
+      const others = (users.get(folder) ?? 1) - 1;
+      users.set(folder, others);
+      if (others > 0) continue;
+      users.delete(folder);
+      // The command's outcome stands whatever happens here, and the next command tries again.
+      await runIn(folder, UNMARK, []).catch(() => undefined);
+    }
+  }
+}

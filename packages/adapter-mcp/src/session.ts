@@ -109,8 +109,8 @@ export class Session {
   }
 
   #quote(text: string): string {
-    const { secrets } = this.#server;
+    const { redactor } = this.#server;
     // Making text printable can change a secret, and can also join one that colours had split.
-    return clip(secrets.redactAll(printable(secrets.redact(text))), MAX_REASON_CHARACTERS);
+    return clip(redactor.redactAll(printable(redactor.redact(text))), MAX_REASON_CHARACTERS);
   }
 }

@@ -1,6 +1,7 @@
 import { recogniseCopies } from './copies.ts';
 
-const REDACTED = '[redacted]';
+/** What stands in place of a secret. */
+export const REDACTED = '[redacted]';
 
 /** A secret that prints, serialises and inspects as redacted. */
 export class Credential {

@@ -1,5 +1,6 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
 export { recogniseCopies } from './copies.ts';
+export { REDACTED } from './credential.ts';
 export { codeOf, isRefusedJournal, messageOf, OptionError, parseOption } from './error.ts';
 export { EVENT_FORMAT, EventBody, READABLE_FORMATS } from './events.ts';
 export type { OpenedRequest, TurnTerms } from './events.ts';
@@ -23,6 +24,8 @@ export {
   restoreNumbers,
   tooManyDigits,
 } from './numbers.ts';
+export { secretsInEnvironment, secretsInSettings } from './redaction/environment.ts';
+export { processRedactor, Redactor } from './redaction/redactor.ts';
 export {
   excessOf,
   excessOfBody,

@@ -1,5 +1,9 @@
 const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
+/** The names of the variables that a setting refers to. */
+export const variablesIn = (text: string): string[] =>
+  [...text.matchAll(REFERENCE)].map(([, name = '']) => name);
+
 /**
  * Fills in each `${NAME}`, `${env:NAME}` and `${NAME:-default}` of a setting. A variable that is
  * empty and has no default throws what `fault` makes of the problem, which never holds a value.

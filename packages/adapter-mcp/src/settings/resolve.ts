@@ -2,9 +2,8 @@ import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { resolve } from 'node:path';
 import { DEFAULT_INHERITED_ENV_VARS } from '@modelcontextprotocol/client/stdio';
 import { digestOf } from '@tollgate/toolset/internal';
-import { expandVariables, OptionError } from '@tollgate/types/internal';
+import { expandVariables, OptionError, Redactor } from '@tollgate/types/internal';
 import type { WrittenSettings } from './schema.ts';
-import { Secrets } from './secrets.ts';
 
 const NEVER_SECRET = [...DEFAULT_INHERITED_ENV_VARS, 'PWD', 'Accept', 'Content-Type'];
 
@@ -31,7 +30,9 @@ export interface ResolvedServer {
   readonly name: string;
   readonly settings: WrittenSettings;
   readonly target: Program | Endpoint;
-  readonly secrets: Secrets;
+  readonly redactor: Redactor;
+  /** The name of a variable or header whose value stands in a text. */
+  readonly secretIn: (text: string) => string | undefined;
   /** Part of each tool's digest, so an approval does not carry over to another program or URL. */
   readonly origin: string;
 }
@@ -134,8 +135,13 @@ export function resolveServer(
       ? programOf(settings, reader, around)
       : endpointOf(settings, address, reader);
   const open = [...NEVER_SECRET, ...(settings.notSecret ?? [])].map((key) => key.toLowerCase());
-  const secrets = new Secrets(reader.found.filter(([key]) => !open.includes(key.toLowerCase())));
+  const secrets = reader.found.filter(([key]) => !open.includes(key.toLowerCase()));
+  const redactor = new Redactor(secrets.map(([, value]) => value));
+  const secretIn = (text: string): string | undefined =>
+    redactor.redactKnown(text) === text
+      ? undefined
+      : secrets.find(([, value]) => new Redactor([value]).redactKnown(text) !== text)?.[0];
   const written = JSON.stringify([address, settings.command, settings.args, settings.cwd]);
-  const origin = `mcp:${name}#${digestOf(secrets.redact(written)).slice(-16)}`;
-  return { name, settings, target, secrets, origin };
+  const origin = `mcp:${name}#${digestOf(redactor.redactKnown(written)).slice(-16)}`;
+  return { name, settings, target, redactor, secretIn, origin };
 }

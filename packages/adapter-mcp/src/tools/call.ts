@@ -34,7 +34,7 @@ export async function callTool(
   args: JsonObject,
   { signal, media, idempotencyKey, caller }: HandlerContext,
 ): Promise<string | ToolReport> {
-  const { name, secrets } = server.resolved;
+  const { name, redactor } = server.resolved;
   const meant = roundedFrom(definition.inputSchema, args);
   if (meant !== undefined) {
     const message = `The call was not sent: ${Number(meant)} is the rounded form of ${tooManyDigits(meant)}.`;
@@ -65,5 +65,5 @@ export async function callTool(
       commit: 'unknown',
     });
   });
-  return reportOf(result, media, secrets);
+  return reportOf(result, media, redactor);
 }

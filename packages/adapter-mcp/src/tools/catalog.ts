@@ -4,10 +4,10 @@ import type { Tool } from '@tollgate/toolset';
 import { TollgateError } from '@tollgate/types';
 import { messageOf, parseOption, tooManyDigits } from '@tollgate/types/internal';
 import type { JsonObject } from '@tollgate/types';
+import type { Redactor } from '@tollgate/types/internal';
 import { printable } from '../printable.ts';
 import type { McpProblem } from '../problem.ts';
 import type { Server } from '../server.ts';
-import type { Secrets } from '../settings/secrets.ts';
 import { callTool } from './call.ts';
 import { Definition, nameOf } from './definition.ts';
 import { impossibleChoiceIn, withNearestDoubles } from './long-numbers.ts';
@@ -18,23 +18,23 @@ const MAX_PROBLEM_CHARACTERS = 500;
 /** Keywords that no check depends on, so a secret can be taken out of them. */
 const NOTES = new Set(['description', 'title', 'default']);
 
-function withoutSecrets(schema: JsonObject, secrets: Secrets): JsonObject {
+function withoutSecrets(schema: JsonObject, redactor: Redactor): JsonObject {
   const text = JSON.stringify(schema, (key, value: unknown) =>
-    NOTES.has(key) && typeof value === 'string' ? secrets.redact(value) : value,
+    NOTES.has(key) && typeof value === 'string' ? redactor.redactKnown(value) : value,
   );
   return JSON.parse(text) as JsonObject;
 }
 
 async function toolOf(server: Server, listed: unknown): Promise<Tool> {
-  const { name, settings, secrets, origin } = server.resolved;
+  const { name, settings, redactor, secretIn, origin } = server.resolved;
   const definition = parseOption(Definition, listed, 'mcp_tool_invalid', []);
   if (definition.execution?.taskSupport === 'required') {
     throw new TollgateError('mcp_tool_unsupported', 'it runs only as an MCP task.');
   }
   const choice = impossibleChoiceIn(definition.inputSchema);
   if (choice !== undefined) throw new Error(`its schema asks for ${tooManyDigits(choice)}.`);
-  const input = withoutSecrets(withNearestDoubles(definition.inputSchema), secrets);
-  const secret = secrets.nameIn(JSON.stringify([definition.name, input]));
+  const input = withoutSecrets(withNearestDoubles(definition.inputSchema), redactor);
+  const secret = secretIn(JSON.stringify([definition.name, input]));
   if (secret !== undefined) {
     const advice = 'If that is no secret, list it under "notSecret".';
     throw new Error(`its definition holds the value of ${secret}. ${advice}`);
@@ -43,7 +43,8 @@ async function toolOf(server: Server, listed: unknown): Promise<Tool> {
   const tool = defineTool({
     ...traits,
     name: `${name}__${definition.name}`,
-    description: description ?? secrets.redact(definition.description ?? definition.title ?? ''),
+    description:
+      description ?? redactor.redactKnown(definition.description ?? definition.title ?? ''),
     input: receivedSchema(input, 'third_party'),
     origin,
     execute: (args, call) => callTool(server, definition, args, call),
@@ -86,9 +87,9 @@ export class Gathering {
     }
   }
 
-  #report({ resolved: { name: server, secrets } }: Server, name: string, error: unknown): void {
+  #report({ resolved: { name: server, redactor } }: Server, name: string, error: unknown): void {
     const quote = (text: string): string =>
-      clip(printable(secrets.redact(text)), MAX_PROBLEM_CHARACTERS);
+      clip(printable(redactor.redact(text)), MAX_PROBLEM_CHARACTERS);
     const isOurs = error instanceof TollgateError && error.code.startsWith('mcp_');
     const tool = quote(name);
     this.problems.push({

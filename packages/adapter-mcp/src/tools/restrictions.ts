@@ -14,7 +14,7 @@ export function checkRestrictions({ resolved }: Server, listed: readonly unknown
   for (const [key, names] of Object.entries(restrictions)) {
     const unknown = names.find((name) => name !== '*' && !known.includes(name));
     if (unknown === undefined) continue;
-    const all = clip(printable(resolved.secrets.redact(known.join(', '))), MAX_NAMES_CHARACTERS);
+    const all = clip(printable(resolved.redactor.redact(known.join(', '))), MAX_NAMES_CHARACTERS);
     const problem = `the server has no tool ${JSON.stringify(unknown)} (there are: ${all || 'none'}).`;
     throw new OptionError('mcp_settings_invalid', ['mcpServers', resolved.name, key], problem);
   }

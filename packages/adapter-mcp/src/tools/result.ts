@@ -1,8 +1,8 @@
 import { toolFailure } from '@tollgate/toolset';
 import type { MediaWriter, ToolReport } from '@tollgate/toolset';
 import { messageOf, restoreNumbers } from '@tollgate/types/internal';
+import type { Redactor } from '@tollgate/types/internal';
 import { z } from 'zod';
-import type { Secrets } from '../settings/secrets.ts';
 
 /** The call has happened by now, so a block that cannot be read must not fail the rest. */
 export const CallResult = z.object({
@@ -67,7 +67,7 @@ async function show(block: Block | undefined, media: MediaWriter): Promise<strin
 export async function reportOf(
   { content, structuredContent, isError }: CallResult,
   media: MediaWriter,
-  secrets: Secrets,
+  redactor: Redactor,
 ): Promise<string | ToolReport> {
   const blocks = (content ?? []).map((block) => Block.safeParse(block).data);
   const parts: string[] = [];
@@ -77,6 +77,6 @@ export async function reportOf(
     parts.push(restoreNumbers(JSON.stringify(structuredContent)));
   }
   const text = parts.join('\n');
-  if (!isError) return secrets.redact(text);
-  return toolFailure(secrets.redactAll(text) || 'The tool failed, and did not say why.');
+  if (!isError) return redactor.redactKnown(text);
+  return toolFailure(redactor.redactAll(text) || 'The tool failed, and did not say why.');
 }

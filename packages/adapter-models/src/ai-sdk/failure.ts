@@ -1,7 +1,8 @@
 import { PortFailure } from '@tollgate/ports';
+import { REDACTED } from '@tollgate/types/internal';
 import type { Provider } from '../http/endpoint.ts';
 import { providerFailure } from '../http/provider-failure.ts';
-import { quote, redact, secretsIn } from '../http/quote.ts';
+import { quote, redactorOf, secretsIn } from '../http/quote.ts';
 import { streamFailure, type StreamLimits } from '../http/stream-failure.ts';
 import { transportFailure } from '../http/transport-failure.ts';
 import type { AiSdkModel } from './specification.ts';
@@ -99,11 +100,11 @@ async function describeProvider(model: AiSdkModel, { url = '' }: SdkError): Prom
   const secrets = secretsIn(address, await headerValuesOf(model));
   // A model that is wrapped hides its headers, so whatever looks like a key goes too.
   const hide = (word: string): string =>
-    /\d/.test(word) && /[a-z]/i.test(word) && !isReadable(word, model) ? '[redacted]' : word;
+    /\d/.test(word) && /[a-z]/i.test(word) && !isReadable(word, model) ? REDACTED : word;
   return {
     label: address?.origin ?? model.provider,
     model: model.modelId,
-    quote: (text) => quote(redact(text, secrets).replace(LONG_WORD, hide), []),
+    quote: (text) => quote(redactorOf(secrets).redactAll(text).replace(LONG_WORD, hide), []),
   };
 }
 

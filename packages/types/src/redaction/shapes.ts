@@ -1,0 +1,99 @@
+// Secrets that can be told by their look. Scanners such as secretlint are asynchronous, need a newer
+// Node and promise no linear time. Here each repeat is bounded, or cannot hold the start of a match.
+
+/** A part of a text, from `start` up to `end`. */
+export type Span = readonly [start: number, end: number];
+
+/** Holds just after `prefix`, if that begins a word. In JSON or a URL, an escape may come before. */
+const beginsWord = (prefix: string): string =>
+  String.raw`${prefix}(?<=(?:^|[^\w-]|\\[nrt]|%[\dA-Fa-f]{2})${prefix})`;
+
+const HAS_DIGIT = String.raw`(?=[\w.~+/-]{0,64}\d)`;
+
+const TOKENS = [
+  String.raw`gh[pousr]_[A-Za-z\d]{30,255}`, // GitHub
+  String.raw`github_pat_\w{30,255}`,
+  String.raw`glpat-[\w.-]{20,255}`, // GitLab
+  String.raw`npm_[A-Za-z\d]{36}`,
+  String.raw`pypi-AgE[\w-]{50,1000}`,
+  String.raw`xox[abeprs]-\d[\w-]{10,255}`, // Slack
+  String.raw`[sr]k_(?:live|test)_[A-Za-z\d]{16,255}`, // Stripe
+  String.raw`whsec_[A-Za-z\d+/]{24,255}={0,2}`, // Standard Webhooks
+  String.raw`AIza[\w-]{35}`, // Google
+  String.raw`ya29\.[\w.-]{30,2000}`,
+  String.raw`${beginsWord('A[KS]IA')}[A-Z\d]{16}\b`, // AWS
+  String.raw`${beginsWord('sk-')}${HAS_DIGIT}[\w-]{20,255}`, // OpenAI, Anthropic and others
+  String.raw`${beginsWord('hf_')}[A-Za-z\d]{34}\b`, // Hugging Face
+  String.raw`${beginsWord('eyJ')}[\w-]{8,1000}\.eyJ[\w-]{8,8000}\.[\w-]{16,1000}`, // JWT
+];
+
+/** Each has one group, at its end: the secret. */
+const IN_CONTEXT = [
+  // A password that was not escaped may hold `@`, so it runs up to the last one.
+  String.raw`:(?:\/\/|\\\/\\\/)[^\s:/"'\\]{0,255}:(?!\d+[,;|?#')])([^\s/"\\]{1,1000})(?=@[\w[$])`,
+  String.raw`%3[Aa]%2[Ff]%2[Ff][\w.~-]{0,255}%3[Aa]((?:[\w.~!*-]|%(?!2[Ff]|40)){1,1000})(?=%40)`,
+  String.raw`[?&](?:password|(?:client_)?secret|api[_-]?[Kk]ey|(?:access_)?token)=([\w.~%+/-]{8,2000})`,
+  String.raw`Bearer ${HAS_DIGIT}([\w.~+/-]{16,8000}={0,2})`,
+];
+
+const SHAPES = new RegExp([...TOKENS, ...IN_CONTEXT].join('|'), 'g');
+const BASIC = /Basic(?: |%20|\+)((?:[A-Za-z\d+/=]|%2[BF]|%3D|\\\/){8,2000})/g;
+
+/** What source code and examples have where a secret would be. */
+const STAND_IN =
+  /^(?:\$\{.*|\$[A-Z_]+|[{<[].*[}>\]]|%s|\*+|x+|\.+|(?:your|my)[a-z_-]*|pass(?:word|wd)?|secret|changeme|example|postgres|root|admin|guest|test)$/i;
+
+/** Whether a value only stands for a secret, or is one that every example has. */
+export const isStandIn = (value: string): boolean => STAND_IN.test(value);
+
+function tokensIn(text: string): Span[] {
+  const spans: Span[] = [];
+  for (const match of text.matchAll(SHAPES)) {
+    const secret = match.findLast(Boolean) ?? '';
+    const end = match.index + match[0].length;
+    if (!isStandIn(secret)) spans.push([end - secret.length, end]);
+  }
+  return spans;
+}
+
+/** "Basic" is also a word, so what follows must be a name and a password. */
+function basicCredentialsIn(text: string): Span[] {
+  if (!text.includes('Basic')) return [];
+  return [...text.matchAll(BASIC)].flatMap(({ 0: whole, 1: encoded = '', index }): Span[] => {
+    const decoded = Buffer.from(decodeURIComponent(encoded), 'base64').toString();
+    const isPair = decoded.includes(':') && !/[\p{C}\uFFFD]/u.test(decoded);
+    return isPair ? [[index + whole.length - encoded.length, index + whole.length]] : [];
+  });
+}
+
+const MAX_KEY_CHARACTERS = 8192;
+const KEY_EDGE = /-----(BEGIN|END) [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
+const KEY_LINE = /(?<!\\)(?:[A-Za-z\d+/]|\\\/){40,8192}={0,2}/g;
+const LAST_KEY_LINE = /(?<=\s|\\n)[A-Za-z\d+/=]{2,41}(?=(?:\s|\\+[rn]){0,20}$)/;
+
+/** The lines of private keys. One edge is enough, since a page or a cut may lack the other. */
+function privateKeysIn(text: string): Span[] {
+  if (!text.includes('PRIVATE KEY')) return [];
+  const edges = [...text.matchAll(KEY_EDGE)];
+  return edges.flatMap(({ 0: edge, 1: kind, index }, at): Span[] => {
+    const isEnd = kind === 'END';
+    const from = isEnd
+      ? Math.max(index - MAX_KEY_CHARACTERS, edges[at - 1]?.index ?? 0)
+      : index + edge.length;
+    const to = isEnd
+      ? index
+      : Math.min(from + MAX_KEY_CHARACTERS, edges[at + 1]?.index ?? Infinity);
+    const body = text.slice(from, to);
+    const lines = [...body.matchAll(KEY_LINE)].filter(([line]) => /[A-Z]/.test(line));
+    const last = isEnd && lines.length > 0 ? LAST_KEY_LINE.exec(body) : null;
+    return [...lines, ...(last ? [last] : [])].map(({ 0: line, index: start }) => [
+      from + start,
+      from + start + line.length,
+    ]);
+  });
+}
+
+/** Where a text holds a well-known token, a URL's password, a header's credential or a private key. */
+export function shapesIn(text: string): Span[] {
+  return [...tokensIn(text), ...basicCredentialsIn(text), ...privateKeysIn(text)];
+}

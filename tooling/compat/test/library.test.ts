@@ -6,7 +6,7 @@ import { compileInto, newUser, releases, run, today, writeFiles } from './versio
 
 test.each(releases)('failures from $name mean the same', async ({ project }) => {
   writeFiles(project, { 'library.mjs': "export * from '@tollgate/runtime';\n" });
-  const program = compileInto(today.project, join(import.meta.dirname, 'library-child.ts'));
+  const program = await compileInto(today.project, join(import.meta.dirname, 'library-child.ts'));
   const library = pathToFileURL(join(project, 'library.mjs')).href;
   expect(await run(newUser(today), process.execPath, [program, library])).toMatchObject({
     exitCode: 0,

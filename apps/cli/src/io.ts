@@ -1,6 +1,7 @@
 /** An output stream, which may be a terminal. */
 export interface OutputStream {
   write(text: string): unknown;
+  readonly fd?: number;
   readonly isTTY?: boolean;
   readonly columns?: number;
   readonly rows?: number;

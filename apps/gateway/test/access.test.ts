@@ -326,6 +326,7 @@ test('the audit log says who did what, and neither it nor any file or log holds 
 
   const data = join(cwd, 'gateway-data');
   expect(existsSync(join(data, 'gateway.db-wal'))).toBe(true);
+  expect(readFileSync(join(data, '.gitignore'), 'utf8')).toBe('*\n');
   const files = readdirSync(data).map((name) => readFileSync(join(data, name), 'latin1'));
   const kept = [...files, ...log].join('');
   expect(log.join('')).toContain('UNAUTHENTICATED');

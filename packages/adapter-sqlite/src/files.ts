@@ -1,5 +1,8 @@
 import * as fs from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
+import { ensurePrivateFolder } from '@tollgate/ports/internal';
+
+const SUFFIXES = ['', '-wal', '-shm', '-journal', '.key', '.key.new'];
 
 function syncFolder(path: string): void {
   // Windows cannot sync a folder.
@@ -12,13 +15,19 @@ function syncFolder(path: string): void {
   }
 }
 
+/** Has git ignore a journal's files. It makes their folder if need be, and gives the first that it made. */
+export function keepOutOfGit(path: string): string | undefined {
+  const names = SUFFIXES.map((suffix) => basename(path) + suffix);
+  return ensurePrivateFolder(dirname(path), names);
+}
+
 /**
  * Creates an empty file for its owner alone, with its folders, unless it exists. An existing one
  * is not even opened: closing it would drop the locks that this process's connections hold on it.
  */
 export function ensurePrivateFile(path: string): void {
   if (fs.existsSync(path)) return;
-  const firstCreated = fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const firstCreated = keepOutOfGit(path);
   fs.closeSync(fs.openSync(path, 'a', 0o600));
   if (firstCreated === undefined) return;
   for (let folder = dirname(path); folder.length >= firstCreated.length; folder = dirname(folder)) {

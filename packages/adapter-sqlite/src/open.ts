@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { isLocked, notAJournal, refusal, storageFailure } from './failures.ts';
-import { ensurePrivateFile } from './files.ts';
+import { ensurePrivateFile, keepOutOfGit } from './files.ts';
 import { FORMAT, migrate, readFormat } from './schema.ts';
 
 /** How long another process may keep the database locked before the work in hand fails. */
@@ -72,6 +72,8 @@ export function openFile<Result>(givenPath: string, use: (file: OpenFile) => Res
     inspect(path);
     const opened = (connection = new DatabaseSync(path, { timeout: MAX_LOCK_WAIT_MS }));
     const format = readFormat(opened, path);
+    // The journal may be older than the repository around it.
+    keepOutOfGit(path);
     // On macOS only `fullfsync` reaches the disk itself.
     opened.exec('PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON');
     useWriteAheadLog(opened);

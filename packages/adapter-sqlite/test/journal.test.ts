@@ -27,7 +27,9 @@ test('creates its folders and files for their owner alone', async () => {
   const modeOf = (path) => statSync(path).mode & 0o777;
   expect([modeOf(dirname(folder)), modeOf(folder)]).toEqual([0o700, 0o700]);
   expect(readdirSync(folder).map((name) => [name, modeOf(join(folder, name))])).toEqual(
-    ['', '-shm', '-wal', '.key'].map((ending) => [`journal.db${ending}`, 0o600]),
+    ['.gitignore', ...['', '-shm', '-wal', '.key'].map((ending) => `journal.db${ending}`)].map(
+      (name) => [name, 0o600],
+    ),
   );
 });
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { ensurePrivateFolder } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
 import { z } from 'zod';
 
@@ -34,7 +35,7 @@ const read = (file: string): Launch => Launch.parse(JSON.parse(fs.readFileSync(f
 
 function write(file: string, launch: Launch): void {
   const draft = `${file}.${process.pid}`;
-  fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  ensurePrivateFolder(dirname(file), []);
   try {
     fs.writeFileSync(draft, JSON.stringify(launch), { mode: 0o600, flush: true });
     fs.renameSync(draft, file);

@@ -1,5 +1,6 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
 export { commitOfStatus, isLoopback, waitAskedMs } from './http.ts';
 export { InteractionBroker } from './interaction-broker.ts';
+export { ensurePrivateFolder } from './private-folder.ts';
 export { MAX_TIMER_MS } from './timer.ts';
 export { unlinkedSessions } from './unlinked.ts';

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { appendFileSync, existsSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
+import { ensurePrivateFolder } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
 import { messageOf } from '@tollgate/types/internal';
 import { FORMAT, migrate, readFormat } from './schema.ts';
@@ -28,7 +29,8 @@ export class Database {
   static open(path: string): Database {
     let connection: DatabaseSyncInstance | undefined;
     try {
-      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      const names = ['', '-wal', '-shm'].map((suffix) => basename(path) + suffix);
+      ensurePrivateFolder(dirname(path), names);
       if (!existsSync(path)) appendFileSync(path, '', { mode: 0o600 });
       const opened = (connection = new DatabaseSync(path, { timeout: MAX_LOCK_WAIT_MS }));
       const format = readFormat(opened, path);

@@ -52,8 +52,9 @@ policy:
 #   maxSteps: 50
 #   maxTokens: 2000000
 
-# Patterns, as in .gitignore, that no built-in tool or command can read. .env files are denied too.
-# denied: [secrets/, '*.pem']
+# Patterns, as in .gitignore, that no built-in tool or command can read.
+# The usual secret files and private keys are withheld already; a ! lets one through.
+# denied: [secrets/, '!certs/dev.key']
 
 # Commands run in bubblewrap, with the workspace and nothing else of yours.
 # commands:

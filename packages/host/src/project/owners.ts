@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
+import { ensurePrivateFolder } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
 import { z } from 'zod';
 import { hasJournal } from '../data-folder.ts';
@@ -55,7 +56,7 @@ export function recordOwner(dataDir: string, project: Project): void {
   if (ownerOf(dataDir)) return;
   const owner: Owner = { v: 1, ...project, inode: inodeOf(project) };
   const draft = `${ownerFile(dataDir)}.${process.pid}`;
-  fs.mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  ensurePrivateFolder(dataDir, [basename(ownerFile(dataDir))]);
   try {
     fs.writeFileSync(draft, JSON.stringify(owner), { mode: 0o600, flush: true });
     fs.linkSync(draft, ownerFile(dataDir));

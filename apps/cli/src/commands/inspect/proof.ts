@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, fchmodSync, fstatSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { verifyExport } from '@tollgate/runtime';
@@ -7,6 +7,7 @@ import { TollgateError } from '@tollgate/types';
 import type { Context, Handler } from '../../context.ts';
 import { usageError } from '../../failure.ts';
 import { EXIT } from '../../io.ts';
+import type { OutputStream } from '../../io.ts';
 import { dim, green, plural, red } from '../../terminal/line.ts';
 import type { Line } from '../../terminal/line.ts';
 import { fromAllRecords, withRecords } from '../../records.ts';
@@ -91,8 +92,20 @@ export const verify: Handler<VerifyFlags> = async (context, target) => {
   return result.ok ? EXIT.completed : EXIT.failed;
 };
 
+/** The shell makes the file of `> export.json` for all to read, and an export holds the whole session. */
+function keepPrivate({ fd }: OutputStream): void {
+  if (fd === undefined) return;
+  try {
+    const stats = fstatSync(fd);
+    if (stats.isFile()) fchmodSync(fd, stats.mode & 0o700);
+  } catch {
+    // The file is another user's, or its file system has no modes.
+  }
+}
+
 export const exportSession: Handler = (context, sessionId) =>
   withRecords(context, sessionId, async (runtime) => {
+    keepPrivate(context.io.stdout);
     context.output.json(await runtime.export(sessionId));
     return EXIT.completed;
   });

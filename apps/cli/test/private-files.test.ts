@@ -1,0 +1,27 @@
+import { execFileSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { call, lastResult, PROGRAM, project, serve } from './project.ts';
+
+test.each([
+  ['is new', {}, ''],
+  ['holds files of the user', { 'data/prices.csv': '' }, 'data/prices.csv\n'],
+])('git takes nothing of ours from a data folder that %s', async (_, files, staged) => {
+  const work = project(files);
+  const git = (...args) => execFileSync('git', args, { cwd: work.cwd, encoding: 'utf8' });
+  git('init', '-q');
+  const model = await serve(['Done.']);
+  expect((await work.run('run', 'Go.', '--data-dir', 'data', ...model.flags)).code).toBe(0);
+  expect(git('add', '-A') + git('ls-files')).toBe(staged);
+});
+
+test('an export that is sent to a file is for its owner alone, and not for a later model', async () => {
+  const work = project();
+  const model = await serve(['Done.', call('read_file', { path: 'first.json' }), 'Done.']);
+  await work.run('run', 'Go.', '--session', 'first', ...model.flags);
+  const script = 'umask 022; "$@" export first > first.json';
+  execFileSync('sh', ['-c', script, 'sh', ...PROGRAM], { cwd: work.cwd, env: work.env });
+  expect(fs.statSync(work.path('first.json')).mode & 0o777).toBe(0o600);
+  await work.run('run', 'Go.', ...model.flags);
+  expect(lastResult(model)).toContain("withheld, since it holds Tollgate's own records");
+});

@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { simulate } from './simulate.ts';
-import type { ForcedCrash } from './world/troubles.ts';
+import { FORCIBLE } from './world/troubles.ts';
+import type { Forced } from './world/troubles.ts';
 
 const wholeNumberFrom =
   (least: number) =>
@@ -9,10 +10,13 @@ const wholeNumberFrom =
     throw new InvalidArgumentError(`Give a whole number from ${least}, of at most nine digits.`);
   };
 
-function forcedCrash(text: string): ForcedCrash {
-  const [, side, boundary] = /^(before|after):([1-9]\d*)$/.exec(text) ?? [];
-  if (!boundary) throw new InvalidArgumentError('Give a side and a boundary, such as after:7.');
-  return { boundary: Number(boundary), fault: side === 'before' ? 'crash_before' : 'crash_after' };
+function forced(text: string): Forced {
+  const [, name, boundary] = /^(\w+):([1-9]\d*)$/.exec(text) ?? [];
+  const trouble = FORCIBLE.find((one) => one === name);
+  if (trouble) return { boundary: Number(boundary), trouble };
+  throw new InvalidArgumentError(
+    `Give one of ${FORCIBLE.join(', ')}, and a boundary, such as steer:7.`,
+  );
 }
 
 const { trace, ...options } = new Command('simulate')
@@ -21,14 +25,14 @@ const { trace, ...options } = new Command('simulate')
   .option('--from <seed>', 'the first seed', wholeNumberFrom(0), 1)
   .option(
     '--sweep-every <n>',
-    'crash every nth seed at each of its boundaries; 0 for none',
+    'crash, steer, cancel and deny in every nth seed, at each of its boundaries; 0 for none',
     wholeNumberFrom(0),
     200,
   )
-  .option('--crash <side:boundary>', 'force one crash, such as after:7', forcedCrash)
+  .option('--force <trouble:boundary>', 'force one trouble, such as crash_after:7', forced)
   .option('--trace', 'print all that happens')
   .parse()
-  .opts<{ seeds: number; from: number; sweepEvery: number; crash?: ForcedCrash; trace?: true }>();
+  .opts<{ seeds: number; from: number; sweepEvery: number; force?: Forced; trace?: true }>();
 
 const startedAt = performance.now();
 const report = await simulate({ ...options, trace: trace && console.log });

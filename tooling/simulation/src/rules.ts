@@ -1,7 +1,12 @@
+/** The tool that is meant to be called again and again. */
+export const REPEATABLE = 'notify';
+
 /** The tools that change the world. Only `charge` may be rerun, and only `ship` can reconcile. */
-export const ACTIONS: ReadonlySet<string> = new Set(['pay', 'charge', 'ship']);
+export const ACTIONS: ReadonlySet<string> = new Set(['pay', 'charge', 'ship', REPEATABLE]);
 
 export const TOOL_TIMEOUT_MS = 1000;
+
+export const LEASE_LIFETIME_MS = 60_000;
 
 export const APPROVAL_LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 

@@ -1,8 +1,15 @@
 import type { Random } from './random.ts';
 
-const TOOLS = ['look', 'ask', 'pay', 'charge', 'ship', 'delegate'] as const;
+const TOOLS = ['look', 'ask', 'pay', 'charge', 'ship', 'notify', 'delegate'] as const;
 const WRITE_FAULTS = ['fail', 'lose_reply', 'crash_before', 'crash_after'] as const;
-const INTERRUPTIONS = ['steer', 'cancel', 'abort', 'freeze', 'kill', 'answer', 'compete'] as const;
+const INTERRUPTIONS = [
+  ...['steer', 'cancel', 'named_cancel', 'steer_and_cancel', 'abort', 'answer'],
+  ...['freeze', 'kill', 'compete', 'clock_step'],
+] as const;
+const MISHAPS = [
+  ...['refusal', 'error_before', 'error_after', 'lost_request', 'lost_reply'],
+  ...['slow', 'slow_reply', 'delay'],
+] as const;
 
 type ToolName = (typeof TOOLS)[number];
 export type Interruption = (typeof INTERRUPTIONS)[number];
@@ -12,7 +19,13 @@ export interface Scenario {
   readonly turns: number;
   /** How many responses have calls, in all sessions together. */
   readonly steps: number;
+  /** How many more do, each straight after a message: a later turn's, a correction or a task. */
+  readonly stepsOnRequest: number;
   readonly maxCallsInStep: number;
+  /** The chance that a call is one that the model has made before, in any session. */
+  readonly repeatChance: number;
+  /** How often the model answers an error by making the same calls again. */
+  readonly retries: number;
   readonly tools: readonly ToolName[];
   /** The amounts in calls, which decide how many people must approve. */
   readonly amounts: readonly number[];
@@ -21,13 +34,54 @@ export interface Scenario {
   /** The most write faults and interruptions together, and the chance of each at a boundary. */
   readonly maxTroubles: number;
   readonly troubleChance: number;
+  readonly strikesOnlyIntents?: true;
   /** The chance that a tool's service, or the model, misbehaves. */
   readonly flakiness: number;
+  readonly mishaps: readonly (typeof MISHAPS)[number][];
+  /** Whether processes start with clocks that are wrong, each in its own way. */
+  readonly clocksDiffer: boolean;
+  /** The chance that a person settles without looking, or takes an approval back. */
+  readonly rashness: number;
   readonly hasSmallWindow: boolean;
   readonly maxToolCalls: number | undefined;
   readonly policyChanges: boolean;
   readonly isImpatient: boolean;
 }
+
+/** What must come together for the rarest faults. Left to chance, it would seldom do so. */
+const THEMES: readonly Partial<Scenario>[] = [
+  // A holder that is taken over while it can still act.
+  {
+    tools: ['ship'],
+    amounts: [10],
+    interruptions: ['freeze', 'clock_step'],
+    writeFaults: [],
+    clocksDiffer: true,
+    troubleChance: 0.3,
+    strikesOnlyIntents: true,
+  },
+  // An approval that lapses, or is taken back.
+  { amounts: [200], policyChanges: true, rashness: 0.4, interruptions: ['kill', 'answer'] },
+  // A retry of what may have happened, or may yet.
+  {
+    amounts: [10],
+    flakiness: 0.7,
+    retries: 2,
+    mishaps: ['error_after', 'refusal'],
+  },
+  // A person who settles too soon, or without looking.
+  {
+    amounts: [10],
+    flakiness: 0.7,
+    rashness: 0.8,
+    writeFaults: ['crash_before'],
+    troubleChance: 0.2,
+    mishaps: ['slow_reply', 'delay'],
+  },
+  { tools: ['ship'], amounts: [10], flakiness: 0.7, retries: 2, mishaps: ['error_after', 'delay'] },
+  // A parent that repeats its child, and is interrupted meanwhile.
+  { tools: ['pay', 'delegate'], amounts: [10], stepsOnRequest: 2, repeatChance: 0.5 },
+];
 
 export function scenarioOf(random: Random): Scenario {
   const someOf = <Value>(values: readonly Value[]): Value[] => [
@@ -37,7 +91,10 @@ export function scenarioOf(random: Random): Scenario {
   return {
     turns: random.pick([1, 1, 1, 2]),
     steps: random.pick([1, 1, 1, 2, 2, 3]),
+    stepsOnRequest: random.pick([0, 0, 1]),
     maxCallsInStep: random.between(1, 3),
+    repeatChance: random.pick([0, 0, 0.5, 1]),
+    retries: random.pick([0, 0, 1, 2]),
     tools: [random.pick(['pay', 'charge', 'ship']), ...someOf(TOOLS)],
     amounts: random.pick([[10], [10], [10, 200], [200], [10, 200, 600, 950]]),
     writeFaults: someOf(WRITE_FAULTS),
@@ -45,9 +102,13 @@ export function scenarioOf(random: Random): Scenario {
     maxTroubles: random.between(1, 6),
     troubleChance: random.pick([0.05, 0.1, 0.2]),
     flakiness: random.pick([0, 0.2, 0.5]),
+    mishaps: someOf(MISHAPS),
+    clocksDiffer: random.chance(0.2),
+    rashness: random.pick([0, 0.4]),
     hasSmallWindow: random.chance(0.15),
     maxToolCalls: random.chance(0.05) ? 2 : undefined,
     policyChanges: random.chance(0.1),
     isImpatient: random.chance(0.3),
+    ...(random.chance(0.35) && random.pick(THEMES)),
   };
 }

@@ -6,16 +6,17 @@ import type { Coverage } from './coverage.ts';
 import { runTrial } from './trial.ts';
 import type { Tampering } from './world/cluster.ts';
 import { simulatedTools } from './world/tools.ts';
-import type { ForcedCrash } from './world/troubles.ts';
+import { FORCIBLE } from './world/troubles.ts';
+import type { Forced } from './world/troubles.ts';
 import { World } from './world/world.ts';
 
 export interface SimulationOptions {
   readonly from: number;
   readonly seeds: number;
-  /** Seeds that are multiples of this are run again with a crash at every boundary. 0 for none. */
+  /** Seeds that are multiples of this are run again with each trouble at every boundary. 0 for none. */
   readonly sweepEvery: number;
-  /** Forces this one crash in each seed, in order to replay a failure of a sweep. */
-  readonly crash?: ForcedCrash;
+  /** Forces this one trouble in each seed, in order to replay a failure of a sweep. */
+  readonly force?: Forced;
   /** Gives an empty journal for each trial. Defaults to one in memory. */
   readonly openJournal?: () => Journal | Promise<Journal>;
   readonly tamper?: Tampering;
@@ -25,7 +26,7 @@ export interface SimulationOptions {
 /** A broken promise, and the command that shows how it came about. */
 export interface Failure extends Violation {
   readonly seed: number;
-  readonly crash: ForcedCrash | undefined;
+  readonly forced: Forced | undefined;
   readonly replay: string;
 }
 
@@ -40,9 +41,8 @@ export interface Report {
 
 const MAX_FAILURES = 20;
 
-function replayCommand(seed: number, crash: ForcedCrash | undefined): string {
-  const side = crash?.fault === 'crash_before' ? 'before' : 'after';
-  const forcing = crash ? ` --crash ${side}:${crash.boundary}` : '';
+function replayCommand(seed: number, forced: Forced | undefined): string {
+  const forcing = forced ? ` --force ${forced.trouble}:${forced.boundary}` : '';
   return `pnpm simulate --from ${seed} --seeds 1 --sweep-every 0${forcing} --trace`;
 }
 
@@ -65,34 +65,34 @@ export async function simulate(options: SimulationOptions): Promise<Report> {
   const tools = simulatedTools(() => world);
 
   /** Gives the trial's number of boundaries, or nothing if it failed. */
-  async function play(seed: number, crash: ForcedCrash | undefined): Promise<number | undefined> {
+  async function play(seed: number, forced: Forced | undefined): Promise<number | undefined> {
     world = new World(seed, report.coverage, trace);
     report.trials++;
     const boundaries = await runTrial({
       world,
       store: await openJournal(),
       tools,
-      forced: crash,
+      forced,
       tamper,
     });
     const { violation } = world.ledger;
     if (!violation) return boundaries;
-    report.failures.push({ ...violation, seed, crash, replay: replayCommand(seed, crash) });
+    report.failures.push({ ...violation, seed, forced, replay: replayCommand(seed, forced) });
     return undefined;
   }
 
   async function sweep(seed: number, boundaries: number): Promise<void> {
     report.sweptSeeds++;
     for (let boundary = 1; boundary <= boundaries; boundary++) {
-      for (const fault of ['crash_before', 'crash_after'] as const) {
-        if ((await play(seed, { boundary, fault })) === undefined) return;
+      for (const trouble of FORCIBLE) {
+        if ((await play(seed, { boundary, trouble })) === undefined) return;
       }
     }
   }
 
   for (let seed = from; seed < from + seeds && report.failures.length < MAX_FAILURES; seed++) {
     report.seeds++;
-    const boundaries = await play(seed, options.crash);
+    const boundaries = await play(seed, options.force);
     if (boundaries !== undefined && seed % sweepEvery === 0) await sweep(seed, boundaries);
   }
   return report;

@@ -1,16 +1,18 @@
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import type { Journal } from '@tollgate/ports';
-import type { Tool } from '@tollgate/runtime';
+import type { DecisionReceipt, Tool } from '@tollgate/runtime';
 import { messageOf } from '@tollgate/types/internal';
 import { checkEnding } from './checker/ending.ts';
+import { checkReceipts } from './checker/receipts.ts';
+import { takeOverClocks } from './time/clocks.ts';
 import { takeOverTimers } from './time/timers.ts';
 import { Application } from './world/application.ts';
 import { Cluster } from './world/cluster.ts';
 import type { Tampering } from './world/cluster.ts';
 import { People } from './world/people.ts';
 import { Troubles } from './world/troubles.ts';
-import type { ForcedCrash } from './world/troubles.ts';
+import type { Forced } from './world/troubles.ts';
 import { witnessed } from './world/witness.ts';
 import type { World } from './world/world.ts';
 
@@ -21,7 +23,7 @@ interface Trial {
   /** Empty. It is closed afterwards. */
   readonly store: Journal;
   readonly tools: readonly Tool[];
-  readonly forced: ForcedCrash | undefined;
+  readonly forced: Forced | undefined;
   readonly tamper: Tampering | undefined;
 }
 
@@ -53,9 +55,18 @@ async function verifyAll({ ledger }: World, cluster: Cluster): Promise<void> {
   }
 }
 
+async function auditReceipts({ ledger }: World, cluster: Cluster): Promise<void> {
+  const receipts: DecisionReceipt[] = [];
+  for (const id of new Set(ledger.attempts.map(({ call }) => call.session.id))) {
+    const reply = await cluster.use('worker', `receipts ${id}`, (runtime) => runtime.receipts(id));
+    receipts.push(...(reply?.value ?? []));
+  }
+  checkReceipts(ledger, receipts);
+}
+
 /**
  * Plays one world: first with its troubles, and then calmly to its end. The world's ledger holds
- * the verdict. Gives the number of boundaries at which a crash could be forced.
+ * the verdict. Gives the number of boundaries at which a trouble could be forced.
  */
 export async function runTrial({ world, store, tools, forced, tamper }: Trial): Promise<number> {
   const { ledger } = world;
@@ -65,6 +76,7 @@ export async function runTrial({ world, store, tools, forced, tamper }: Trial): 
     tools,
     tamper,
     faultOf: (process, write) => troubles.atWrite({ application, people }, process, write),
+    beforeWrite: () => troubles.beforeWrite({ application, people }),
   });
   const people = new People(world, cluster);
   const application = new Application(world, cluster, people);
@@ -72,6 +84,7 @@ export async function runTrial({ world, store, tools, forced, tamper }: Trial): 
   const onUnhandled = (error: unknown): void => ledger.fail('coded_errors', inspect(error));
   process.on('unhandledRejection', onUnhandled);
   const restoreTimers = takeOverTimers(world.scheduler);
+  const restoreClocks = takeOverClocks(world.scheduler);
   try {
     world.log?.(JSON.stringify(world.scenario));
     await runToRest(world, () => application.work());
@@ -80,10 +93,12 @@ export async function runTrial({ world, store, tools, forced, tamper }: Trial): 
     await runToRest(world, () => application.finish());
     await runToRest(world, () => verifyAll(world, cluster));
     checkEnding(ledger);
+    await runToRest(world, () => auditReceipts(world, cluster));
   } catch (error) {
     onUnhandled(error);
   } finally {
     restoreTimers();
+    restoreClocks();
     await store.close();
     // Node reports an unhandled rejection only between turns of its loop.
     await nextLoopTurn();

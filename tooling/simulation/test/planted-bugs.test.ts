@@ -1,3 +1,4 @@
+import { PortFailure } from '@tollgate/runtime';
 import { expect, test } from 'vitest';
 import { simulate } from '../src/simulate.ts';
 
@@ -5,10 +6,12 @@ const MAX_SEEDS = 2000;
 
 const holds = ({ records }, type) => records.some(({ body }) => JSON.parse(body).type === type);
 
-const inJournal = (change) => (options) => ({
-  ...options,
-  journal: { ...options.journal, ...change(options.journal) },
-});
+const inOptions = (change) => ({ options: (options) => ({ ...options, ...change(options) }) });
+
+const inRuntime = (change) => ({ runtime: (runtime) => ({ ...runtime, ...change(runtime) }) });
+
+const inJournal = (change) =>
+  inOptions(({ journal }) => ({ journal: { ...journal, ...change(journal) } }));
 
 const inClaims = (change) =>
   inJournal((journal) => ({
@@ -18,25 +21,45 @@ const inClaims = (change) =>
     },
   }));
 
-const inMessages = (change) => (options) => ({
-  ...options,
-  model: {
-    name: options.model.name,
-    generate: (operation, request, onDelta) =>
-      options.model.generate(
-        operation,
-        { ...request, messages: change(request.messages) },
-        onDelta,
-      ),
-  },
-});
+const inMessages = (change) =>
+  inOptions(({ model }) => ({
+    model: {
+      name: model.name,
+      generate: (operation, request, onDelta) =>
+        model.generate(operation, { ...request, messages: change(request.messages) }, onDelta),
+    },
+  }));
 
-const inTool = (name, change) => (options) => ({
-  ...options,
-  tools: options.tools.map((tool) =>
-    tool.entry.name === name ? { ...tool, ...change(tool) } : tool,
-  ),
-});
+const inTool = (name, change) =>
+  inOptions(({ tools }) => ({
+    tools: tools.map((tool) => (tool.entry.name === name ? { ...tool, ...change(tool) } : tool)),
+  }));
+
+const inPaying = (change) =>
+  inTool('pay', ({ handler }) => ({ handler: { ...handler, execute: change(handler.execute) } }));
+
+const inReceipts = (change) =>
+  inRuntime((runtime) => ({
+    receipts: async (sessionId) =>
+      (await runtime.receipts(sessionId)).map((receipt) => ({ ...receipt, ...change(receipt) })),
+  }));
+
+/** Takes a holder for gone once the asker's wall clock is past the lease of its last intent. */
+function byWallClock() {
+  const deadlines = new Map();
+  return inJournal((journal) => ({
+    async claim(...args) {
+      const claim = await journal.claim(...args);
+      function append(commit) {
+        for (const { lease, timeoutMs } of commit.records.map(({ body }) => JSON.parse(body)))
+          if (lease) deadlines.set(claim.holder, lease.expiresAt + timeoutMs);
+        return claim.append(commit);
+      }
+      return { ...claim, append };
+    },
+    isGone: async (holder) => Date.now() > deadlines.get(holder) || journal.isGone(holder),
+  }));
+}
 
 const isCorrection = ({ text }) => text?.startsWith('correction');
 
@@ -55,39 +78,135 @@ const BUGS = {
     }),
   },
   'a store that ignores the inbox guard': {
-    broken: 'corrections_first',
-    likelySeed: 154,
+    broken: 'cancel_stops',
+    likelySeed: 117,
+    needsSweep: true,
     tamper: inClaims((claim) => ({ append: (commit) => claim.append({ ...commit, guards: [] }) })),
   },
   "a store that ignores the guards on a child's parents": {
     broken: 'corrections_first',
-    likelySeed: 1914,
+    likelySeed: 9,
+    needsSweep: true,
     tamper: inClaims((claim) => ({
       append: (commit) => claim.append({ ...commit, guards: commit.guards?.slice(0, 1) }),
     })),
   },
   'a frozen holder that is taken for dead': {
-    broken: 'never_twice',
-    likelySeed: 1210,
+    broken: 'repeats_counted',
+    likelySeed: 85,
     tamper: inJournal(() => ({ isGone: async () => true })),
   },
   'a tool that is rerun without having declared it': {
     broken: 'never_twice',
     tamper: inTool('pay', ({ entry }) => ({ entry: { ...entry, recovery: 'rerun' } })),
   },
+  'a holder that is written off by the wall clock': {
+    broken: 'repeats_counted',
+    likelySeed: 85,
+    tamper: byWallClock(),
+  },
+  'a lease that is timed by the wall clock alone': {
+    broken: 'decided_first',
+    likelySeed: 436,
+    // The trial puts the real one back.
+    tamper: inOptions(() => void (performance.now = Date.now)),
+  },
+  'a repeat that is counted, and asks nobody': {
+    broken: 'never_twice',
+    tamper: inTool('pay', ({ entry, handler }) => ({
+      entry: { ...entry, effect: 'network' },
+      handler: {
+        ...handler,
+        execute: async (...args) => ({ ...(await handler.execute(...args)), effect: 'network' }),
+      },
+    })),
+  },
+  'a repeat that is not counted': {
+    broken: 'repeats_counted',
+    tamper: inTool('pay', ({ entry }) => ({ entry: { ...entry, repeatable: true } })),
+  },
+  'a plain error that is taken for proof': {
+    broken: 'repeats_counted',
+    likelySeed: 135,
+    tamper: inPaying(
+      (execute) =>
+        (...args) =>
+          execute(...args).catch((error) => {
+            const refusal = {
+              kind: 'unavailable',
+              code: 'no',
+              message: 'No.',
+              commit: 'not_committed',
+            };
+            throw error instanceof TypeError ? new PortFailure(refusal) : error;
+          }),
+    ),
+  },
+  'a retry with a key of its own': {
+    broken: 'same_key',
+    likelySeed: 43,
+    tamper: inPaying(
+      (execute) => (args, call) => execute(args, { ...call, idempotencyKey: call.callId }),
+    ),
+  },
+  'an approved repeat with the first key': {
+    broken: 'same_key',
+    tamper: inPaying(
+      (execute) => (args, call) => execute(args, { ...call, idempotencyKey: JSON.stringify(args) }),
+    ),
+  },
+  'a receipt that hides a repeat': {
+    broken: 'receipts_tell',
+    tamper: inReceipts(() => ({ repeats: 0 })),
+  },
+  'a receipt that hides a wrong settlement': {
+    broken: 'receipts_tell',
+    likelySeed: 270,
+    tamper: inReceipts(({ governance }) => ({
+      governance: { ...governance, settledBy: undefined },
+    })),
+  },
+  'a receipt that hides a retry in the last window': {
+    broken: 'receipts_tell',
+    likelySeed: 91,
+    tamper: inReceipts(() => ({ retryOf: undefined })),
+  },
+  'a denial that is acknowledged though it came too late': {
+    broken: 'denial_stops',
+    tamper: inRuntime((runtime) => ({
+      deny: (...args) => runtime.deny(...args).catch(() => undefined),
+    })),
+  },
+  'a cancel that spares the next turn, if none is open': {
+    broken: 'cancel_stops',
+    tamper: inRuntime((runtime) => ({
+      async cancel(sessionId, options) {
+        const isIdle = (await runtime.status(sessionId)).status === 'completed';
+        return runtime.cancel(sessionId, { ...options, ...(isIdle && { invocationId: 'none' }) });
+      },
+    })),
+  },
+  'a cancel that forgets the turn that it named': {
+    broken: 'cancel_aimed',
+    likelySeed: 42,
+    tamper: inRuntime((runtime) => ({
+      cancel: (sessionId, options) =>
+        runtime.cancel(sessionId, { ...options, invocationId: undefined }),
+    })),
+  },
   'an approver too few': {
     broken: 'approved',
-    tamper: ({ policy, ...options }) => ({
-      ...options,
+    likelySeed: 33,
+    tamper: inOptions(({ policy }) => ({
       policy: {
         ...policy,
         decide: (facts) => policy.decide(facts).then((said) => (said.approvers ? 'ask' : said)),
       },
-    }),
+    })),
   },
   'a send that is acknowledged though it failed': {
     broken: 'nothing_lost',
-    likelySeed: 141,
+    likelySeed: 274,
     tamper: inJournal((journal) => ({
       send: (...args) => journal.send(...args).catch(() => true),
     })),
@@ -108,13 +227,12 @@ const BUGS = {
   },
   'a lost reply that is recorded as a failure': {
     broken: 'truthful_result',
-    tamper: inTool('pay', ({ handler }) => ({
-      handler: {
-        ...handler,
-        execute: (...args) =>
-          handler.execute(...args).catch(() => Promise.reject(new Error('No.'))),
-      },
-    })),
+    likelySeed: 141,
+    tamper: inPaying(
+      (execute) =>
+        (...args) =>
+          execute(...args).catch(() => Promise.reject(new Error('No.'))),
+    ),
   },
   'a claim that is never released': {
     broken: 'can_end',
@@ -134,10 +252,10 @@ const BUGS = {
 };
 
 /** A likely seed only saves time: once it no longer shows the bug, all seeds are searched. */
-async function findFailure({ tamper, likelySeed = 1 }) {
+async function findFailure({ tamper, likelySeed = 1, needsSweep }) {
   const seeds = Array.from({ length: MAX_SEEDS }, (_, index) => index + 1);
   for (const from of new Set([likelySeed, ...seeds])) {
-    const { failures } = await simulate({ from, seeds: 1, sweepEvery: 0, tamper });
+    const { failures } = await simulate({ from, seeds: 1, sweepEvery: needsSweep ? 1 : 0, tamper });
     if (failures.length > 0) return failures[0];
   }
 }
@@ -148,7 +266,7 @@ test.each(Object.entries(BUGS))('the checker catches %s', async (_name, bug) => 
   expect(failure).toMatchObject({ broken });
   expect(failure.replay).toContain(`--from ${failure.seed} --seeds 1`);
 
-  const alone = { from: failure.seed, seeds: 1, sweepEvery: 0 };
+  const alone = { from: failure.seed, seeds: 1, sweepEvery: 0, force: failure.forced };
   expect((await simulate({ ...alone, tamper })).failures).toEqual([failure]);
   expect((await simulate(alone)).failures).toEqual([]);
 });

@@ -41,26 +41,26 @@ test('seeds play out the same on SQLite as in memory', async () => {
   expect(opened).toBe(20);
 });
 
-test('a sweep crashes before and after each commit and send of the seed', async () => {
+test('a sweep crashes, steers, cancels and denies at each commit and send of the seed', async () => {
   const isBoundary = (line) => / ms: (commit|refused commit|inbox of)/.test(line);
-  const plain = await traceOf({ from: 3 });
-  const stored = plain
-    .slice(
-      0,
-      plain.findIndex((line) => line.endsWith(' calm')),
-    )
-    .filter(isBoundary);
-  const { trials, coverage } = await simulate({ from: 3, seeds: 1, sweepEvery: 1 });
-  expect(stored.length).toBeGreaterThan(3);
-  expect(trials).toBeGreaterThan(2 * stored.length);
+  // The first seed that is short, and not trivial.
+  let [from, stored] = [0, []];
+  while (stored.length < 4 || stored.length > 8) {
+    const plain = await traceOf({ from: ++from });
+    const calm = plain.findIndex((line) => line.endsWith(' calm'));
+    stored = plain.slice(0, calm).filter(isBoundary);
+  }
+  const { trials, coverage } = await simulate({ from, seeds: 1, sweepEvery: 1 });
+  expect(trials).toBeGreaterThan(6 * stored.length);
   expect(coverage['crashes before a write']).toBeGreaterThanOrEqual(stored.length);
   expect(coverage['crashes after a write']).toBeGreaterThanOrEqual(stored.length);
+  expect(coverage['sendings just before a write']).toBeGreaterThanOrEqual(4 * stored.length);
 });
 
 test('the command replays one forced crash in another process', async () => {
-  const lines = await traceOf({ from: 3, crash: { boundary: 1, fault: 'crash_after' } });
+  const lines = await traceOf({ from: 3, force: { boundary: 1, trouble: 'crash_after' } });
   const { stdout } = await command(
-    ...'--from 3 --seeds 1 --sweep-every 0 --crash after:1 --trace'.split(' '),
+    ...'--from 3 --seeds 1 --sweep-every 0 --force crash_after:1 --trace'.split(' '),
   );
   expect(lines).not.toEqual(await traceOf({ from: 3 }));
   expect(stdout).toContain(lines.join('\n'));

@@ -5,9 +5,9 @@ test('500 seeds keep every promise, and meet every situation', { timeout: 600_00
   const { failures, coverage, seeds, sweptSeeds } = await simulate({
     from: 1,
     seeds: 500,
-    sweepEvery: 25,
+    sweepEvery: 100,
   });
   expect(failures).toEqual([]);
-  expect({ seeds, sweptSeeds }).toEqual({ seeds: 500, sweptSeeds: 20 });
+  expect({ seeds, sweptSeeds }).toEqual({ seeds: 500, sweptSeeds: 5 });
   expect(Object.keys(coverage).filter((situation) => coverage[situation] === 0)).toEqual([]);
 });

@@ -1,25 +1,44 @@
 import type { RuntimeEvent } from '@tollgate/types';
 import type { InboxEntry } from '@tollgate/types/internal';
 import { ACTIONS } from '../rules.ts';
+import { countEffects, openAttempts } from './attempts.ts';
 import { isUnsettled } from './ledger.ts';
 import type { CallFacts, Ledger, SessionFacts } from './ledger.ts';
 
-function checkResult(ledger: Ledger, { id, tool, result, effects, requests }: CallFacts): void {
+/** Whether a result says no more, and no less, than was known. */
+function isTruthful({ found }: Ledger, call: CallFacts): boolean {
+  const open = openAttempts(call);
+  const report = open.at(-1)?.handler?.report;
+  switch (call.result) {
+    case 'success':
+      return report === 'success' || found.has(call.id);
+    case 'failure':
+      return report === 'failure';
+    case 'unknown':
+      return open.some(({ settledAs }) => settledAs);
+    default: {
+      const unexplained = call.attempts.filter(
+        (one) => !(one.isCleared && (one.settledAs === 'not_happened' || one.missedBy)),
+      );
+      return countEffects(unexplained) === 0;
+    }
+  }
+}
+
+function checkResult(ledger: Ledger, call: CallFacts): void {
+  const { id, tool, result, attempts, requests } = call;
   ledger.expect(result !== undefined, 'one_result', `${id} has no result.`);
   ledger.expect(!requests.some(isUnsettled), 'can_end', `Nobody was asked to settle ${id}.`);
-  if (!ACTIONS.has(tool)) return;
   ledger.expect(
-    result === 'unknown'
-      ? requests.some(({ answers }) => answers.some(({ answer }) => answer.kind === 'settle'))
-      : effects === (result === 'success' ? 1 : 0),
+    !ACTIONS.has(tool) || isTruthful(ledger, call),
     'truthful_result',
-    `${id} (${tool}) happened ${effects} times, and its result is ${result ?? 'missing'}.`,
+    `${id} (${tool}) happened ${countEffects(attempts)} times, and its result is ${result ?? 'missing'}.`,
   );
 }
 
 function checkSession(ledger: Ledger, session: SessionFacts): void {
   const { id, events, sent, corrections } = session;
-  ledger.expect(!session.openTurn, 'can_end', `${id} has a turn that never ended.`);
+  ledger.expect(!session.turn?.isOpen, 'can_end', `${id} has a turn that never ended.`);
   const keysOf = (entries: readonly (RuntimeEvent | InboxEntry)[]): string =>
     entries.flatMap((entry) => ('inboxSequence' in entry ? entry.idempotencyKey : [])).join();
   ledger.expect(

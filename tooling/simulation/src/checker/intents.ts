@@ -1,10 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { EventOf, Json } from '@tollgate/types';
 import { ACTIONS, APPROVAL_LIFETIME_MS, approversNeeded } from '../rules.ts';
+import { noteAttempt, openAttempts } from './attempts.ts';
+import { checkMayWork, isStopped } from './cancels.ts';
 import { isUnsettled, lineOf } from './ledger.ts';
 import type { Answered, CallFacts, Ledger, RequestFacts } from './ledger.ts';
 
 type Intent = EventOf<'call_started'>;
+
+const amountOf = ({ proposal }: Intent): number =>
+  (proposal.facts.args as { amount: number }).amount;
 
 const answersTo = ({ requests }: CallFacts): Answered[] =>
   requests.flatMap(({ answers }) => answers);
@@ -30,7 +35,7 @@ function checkApproval(ledger: Ledger, call: CallFacts, intent: Intent, needed: 
   if (!approval || asked?.kind !== 'approval') return expect(false, 'with no approval');
 
   const inTime = consentsTo(approval).filter(
-    ({ sentAt }) => intent.lease.grantedAt - sentAt < APPROVAL_LIFETIME_MS,
+    ({ sentAt }) => Math.abs(intent.lease.grantedAt - sentAt) < APPROVAL_LIFETIME_MS,
   );
   const people = new Set(inTime.map(({ by }) => by.id)).size;
   expect(people >= needed, `with ${people} of ${needed} approvers`);
@@ -39,12 +44,14 @@ function checkApproval(ledger: Ledger, call: CallFacts, intent: Intent, needed: 
     isDeepStrictEqual(asked.proposal.facts.args, intent.proposal.facts.args),
     'with other arguments than were approved',
   );
+  // A policy that lets the call through has no new ground, whatever else has changed in it.
   expect(
-    asked.proposal.verdict.policyDigest === intent.proposal.verdict.policyDigest,
+    approversNeeded(amountOf(intent)) === 0 ||
+      asked.proposal.verdict.policyDigest === intent.proposal.verdict.policyDigest,
     'on an approval given under another policy',
   );
   // A rerun under the same key is the same action, which has its approval already.
-  const isRerun = call.intents.length > 0 && !call.isCleared;
+  const isRerun = openAttempts(call).length > 0;
   const wasUsed = call.intents.some(({ approvalId }) => approvalId === intent.approvalId);
   expect(isRerun || !wasUsed, 'on an approval that had been used');
 }
@@ -58,40 +65,67 @@ function checkAllowed(ledger: Ledger, call: CallFacts, intent: Intent): void {
     `${call.id} started with arguments that are not the model's, or the last approver's edit.`,
   );
   ledger.expect(
-    answers.every(({ answer }) => answer.kind !== 'deny'),
-    'approved',
+    !call.isDenied && answers.every(({ answer }) => answer.kind !== 'deny'),
+    'denial_stops',
     `${call.id} started after a denial was accepted.`,
   );
   const followsDoubt = [...ledger.requests.values()].some(
     (request) =>
       isUnsettled(request) && request.call.tool === call.tool && request.openedAt < call.madeAt,
   );
-  const { amount } = args as { amount: number };
-  const needed = Math.max(approversNeeded(amount), followsDoubt ? 1 : 0);
+  const needed = Math.max(
+    approversNeeded(amountOf(intent)),
+    followsDoubt || intent.approvalId ? 1 : 0,
+  );
   if (needed > 0) checkApproval(ledger, call, intent, needed);
+}
+
+/** The count in a request that one of the intent's approvers answered, if it called this a repeat. */
+function approvedRepeatsOf(ledger: Ledger, { approvalId, proposal }: Intent): number {
+  const approval = approvalId && ledger.requests.get(approvalId);
+  const counts = (approval ? consentsTo(approval) : []).map(({ requestId }) => {
+    const shown = ledger.requests.get(requestId)?.opened.request;
+    if (shown?.kind !== 'approval' || !shown.proposal.verdict.rules.includes('repeat')) return 0;
+    const { args, repeats = 0 } = shown.proposal.facts;
+    return isDeepStrictEqual(args, proposal.facts.args) ? repeats : 0;
+  });
+  return Math.max(0, ...counts);
 }
 
 /** The model must have had every accepted correction before it made the call. */
 function checkUninterrupted(ledger: Ledger, call: CallFacts): void {
-  for (const { corrections, openTurn, id } of lineOf(call.session)) {
+  for (const { corrections, turn, id } of lineOf(call.session)) {
     for (const [text, { deliveredAt = Infinity }] of corrections) {
       const fault = `${call.id} started, but was made without "${text}", which ${id} had accepted.`;
       ledger.expect(deliveredAt < call.madeAt, 'corrections_first', fault);
     }
-    const fault = `${call.id} started after ${id} had accepted a cancel, or ended its turn.`;
-    ledger.expect(openTurn?.isCancelled === false, 'corrections_first', fault);
+    const fault = `${call.id} started after ${id} had ended its turn.`;
+    ledger.expect(turn?.isOpen === true, 'corrections_first', fault);
   }
+  ledger.expect(!isStopped(call.session), 'cancel_stops', `${call.id} started after a cancel.`);
 }
 
 /** Checks an intent at the moment that the store accepts it. */
 export function checkIntent(ledger: Ledger, call: CallFacts, intent: Intent): void {
   ledger.expect(!call.result, 'one_result', `${call.id} started after its result.`);
-  if (call.tool !== 'look') checkUninterrupted(ledger, call);
+  if (call.tool === 'look') checkMayWork(ledger, intent, 'A read started');
+  else checkUninterrupted(ledger, call);
   if (!ACTIONS.has(call.tool)) return;
   checkAllowed(ledger, call, intent);
   ledger.expect(
-    call.intents.length === 0 || call.isCleared || call.tool === 'charge',
+    openAttempts(call).length === 0 || call.tool === 'charge',
     'never_twice',
     `${call.id} started again, and nobody had said that it did not happen.`,
+  );
+  noteAttempt(ledger, call, intent, approvedRepeatsOf(ledger, intent));
+}
+
+/** Takes in that someone has been told that their denial stands. */
+export function noteDenied(ledger: Ledger, { call, intentsBefore }: RequestFacts): void {
+  call.isDenied = true;
+  ledger.expect(
+    call.intents.length === intentsBefore,
+    'denial_stops',
+    `A denial of ${call.id} was acknowledged, and the call has started.`,
   );
 }

@@ -7,6 +7,12 @@ export type Promised =
   | 'decided_first'
   | 'approved'
   | 'never_twice'
+  | 'repeats_counted'
+  | 'same_key'
+  | 'receipts_tell'
+  | 'denial_stops'
+  | 'cancel_stops'
+  | 'cancel_aimed'
   | 'corrections_first'
   | 'nothing_lost'
   | 'one_result'
@@ -23,14 +29,27 @@ export interface Violation {
 
 export type Answered = Extract<InboxEntry, { type: 'request_answered' }>;
 
+export type Cancel = Extract<InboxEntry, { type: 'cancel_requested' }>;
+
+/** How a call ended. Only a proven failure says that nothing was done. */
+export type Result = 'success' | 'proven_failure' | 'failure' | 'unknown';
+
 export interface SessionFacts {
   readonly id: string;
   parent?: SessionFacts;
   readonly events: RuntimeEvent[];
   /** Every entry that its inbox has accepted. */
   readonly sent: InboxEntry[];
-  /** The turn that has begun and not finally ended, and whether a cancel was accepted since. */
-  openTurn?: { isCancelled: boolean };
+  /** Its latest turn. */
+  turn?: {
+    readonly invocationId: string;
+    isOpen: boolean;
+    isCancelled: boolean;
+    /** The cancels that had been read before it began. */
+    readonly earlierCancels: readonly InboxEntry[];
+  };
+  /** The cancels that no message has followed. */
+  stoppedBy: Cancel[];
   /** By text, which is unique. */
   readonly corrections: Map<string, { deliveredAt?: number; wasSeen?: true }>;
   isCompacted?: true;
@@ -41,18 +60,52 @@ export interface CallFacts {
   readonly session: SessionFacts;
   readonly tool: string;
   readonly modelArgs: Json;
-  /** Places such as this one count the events stored in all sessions. */
+  readonly turnId: string;
+  /** The `place` of its response. */
   readonly madeAt: number;
   readonly intents: EventOf<'call_started'>[];
   readonly requests: RequestFacts[];
-  /** The attempts whose handler has begun, and the process that ran each. */
-  readonly begun: Map<number, { readonly owner: Owner; isOver: boolean }>;
-  /** Whether the tool or a person has said, since the last intent, that it did not happen. */
-  isCleared: boolean;
-  idempotencyKey?: string;
-  /** How often it has really changed the world. */
-  effects: number;
-  result?: 'success' | 'failure' | 'unknown' | 'rejected';
+  /** One for each intent, if it is an action. */
+  readonly attempts: Attempt[];
+  /** Whether someone has been told that their denial of it stands. */
+  isDenied?: true;
+  result?: Result | 'rejected';
+}
+
+/** A tool's code at work on one attempt. */
+export interface Handler {
+  readonly owner: Owner;
+  readonly key: string;
+  /** What it said when it ended. */
+  report?: Result;
+}
+
+/** One stored intent to take an action, and what really came of it. */
+export interface Attempt {
+  readonly call: CallFacts;
+  readonly intent: EventOf<'call_started'>;
+  readonly action: string;
+  /** In true time. */
+  readonly storedAt: number;
+  /** How often the action may have happened before, as its approvers were told. */
+  readonly approvedRepeats: number;
+  /** The earlier attempts at its action. The runtime had been misled about those that are excused. */
+  readonly past: { readonly counted: readonly Attempt[]; readonly excused: readonly Attempt[] };
+  readonly keyRule: { readonly sameAs?: Attempt; readonly otherThan?: Attempt };
+  handler?: Handler;
+  /** Its request is delayed in the network. */
+  isInFlight?: boolean;
+  /** It has really changed the world. */
+  hasHappened?: true;
+  hasLateSuccess?: true;
+  /** What a person has said of it, rightly or not. */
+  settledAs?: 'happened' | 'not_happened';
+  /** The calls that `reconcile` has told about it, and whether it was missed for being in flight. */
+  readonly lookups: Map<string, { readonly wasMissed: boolean }>;
+  /** The call that went by such an answer. This is the last window. */
+  missedBy?: CallFacts;
+  /** Its call has gone back to the gate, on the word of its tool or of a person. */
+  isCleared?: true;
 }
 
 export interface RequestFacts {
@@ -72,15 +125,45 @@ export interface RequestFacts {
  */
 export class Ledger {
   readonly sessions = new Map<string, SessionFacts>();
-  readonly sessionOfExecution = new Map<string, SessionFacts>();
+  readonly runOfExecution = new Map<string, EventOf<'run_started'>>();
+  /** The runs that began while a cancel stood. */
+  readonly runsAfterCancel = new Set<string>();
   readonly calls = new Map<string, CallFacts>();
   readonly requests = new Map<string, RequestFacts>();
+  /** Oldest first, in all sessions. */
+  readonly attempts: Attempt[] = [];
+  /** The calls that `reconcile`, or a person, has said happened. One may not be stored yet. */
+  readonly found = new Set<string>();
   readonly eventIds = new Set<string>();
+  /** What only their senders know: the turn that a cancel's key is for, and the call that an id settles. */
+  readonly namedCancels = new Map<string, string>();
+  readonly failuresToSettle = new Map<string, CallFacts>();
+  /** The true time, which no process knows. */
+  readonly now: () => number;
   /** The first one. What follows it proves nothing. */
   violation: Violation | undefined;
 
+  constructor(now: () => number) {
+    this.now = now;
+  }
+
+  /** How many events have been stored, in all sessions. */
+  get place(): number {
+    return this.eventIds.size;
+  }
+
+  attemptsAt(action: string): Attempt[] {
+    return this.attempts.filter((attempt) => attempt.action === action);
+  }
+
   session(id: string): SessionFacts {
-    const session = this.sessions.get(id) ?? { id, events: [], sent: [], corrections: new Map() };
+    const session = this.sessions.get(id) ?? {
+      id,
+      events: [],
+      sent: [],
+      stoppedBy: [],
+      corrections: new Map(),
+    };
     this.sessions.set(id, session);
     return session;
   }
@@ -93,6 +176,11 @@ export class Ledger {
   expect(holds: boolean, broken: Promised, detail: string): void {
     if (!holds) this.fail(broken, detail);
   }
+}
+
+/** What is done, whichever call does it: a tool and its arguments, in any order. */
+export function actionOf(tool: string, args: Json): string {
+  return `${tool} ${JSON.stringify(args, Object.keys(args ?? {}).sort())}`;
 }
 
 /** A session and all those above it. */

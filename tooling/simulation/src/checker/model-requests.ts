@@ -1,4 +1,5 @@
 import type { ModelRequest } from '@tollgate/ports';
+import { checkMayWork } from './cancels.ts';
 import type { Ledger } from './ledger.ts';
 
 /** Checks what a step shows the model. The scripted model itself refuses an ill-formed history. */
@@ -7,8 +8,10 @@ export function checkModelRequest(
   executionId: string,
   request: ModelRequest,
 ): void {
-  const session = ledger.sessionOfExecution.get(executionId);
-  if (!session) return ledger.fail('nothing_lost', 'A model was called before its run was stored.');
+  const run = ledger.runOfExecution.get(executionId);
+  if (!run) return ledger.fail('nothing_lost', 'A model was called before its run was stored.');
+  checkMayWork(ledger, run, 'A model was called');
+  const session = ledger.session(run.sessionId);
   const texts = request.messages.flatMap((message) =>
     message.role === 'user' ? message.text : [],
   );

@@ -1,42 +1,89 @@
 import type { EventOf, RuntimeEvent } from '@tollgate/types';
 import type { Situation } from '../coverage.ts';
-import { ACTIONS } from '../rules.ts';
+import { ACTIONS, LEASE_LIFETIME_MS, REPEATABLE } from '../rules.ts';
+import { countEffects, openAttempts } from './attempts.ts';
 import { editIn } from './intents.ts';
-import type { CallFacts, Ledger } from './ledger.ts';
+import type { Attempt, CallFacts, Ledger, SessionFacts } from './ledger.ts';
 
 type Maybe = Situation | false | undefined;
 
-function ofIntent(call: CallFacts, { lease, attempt }: EventOf<'call_started'>): Maybe[] {
+const present = (situations: Maybe[]): Situation[] =>
+  situations.filter((situation) => typeof situation === 'string');
+
+function ofIntent(call: CallFacts, { lease }: EventOf<'call_started'>): Maybe[] {
   const approvers = lease.grantedBy.kind === 'person' ? lease.grantedBy.approvers.length : 0;
   return [
     approvers === 1 && 'actions approved by one',
     approvers === 2 && 'actions approved by two',
     call.requests.some(({ answers }) => answers.some(editIn)) && 'actions with edited arguments',
     call.session.parent && 'actions in a child',
-    attempt > 0 && !call.isCleared && 'reruns',
+    openAttempts(call).length > 0 && 'reruns',
+  ];
+}
+
+function ofAnswer(ledger: Ledger, { requestId, answer }: EventOf<'request_answered'>): Maybe[] {
+  if (answer.kind === 'settle') {
+    return [
+      answer.outcome === 'happened' ? 'settled as happened' : 'settled as not happened',
+      ledger.failuresToSettle.has(requestId) && 'failures settled',
+    ];
+  }
+  if (answer.kind !== 'deny') return [answer.kind === 'reply' && 'questions answered'];
+  const { opened, answers = [] } = ledger.requests.get(requestId) ?? {};
+  const kinds = answers.map((one) => one.answer.kind);
+  if (opened?.request.kind !== 'approval' || !kinds.includes('deny')) return [];
+  return [
+    'denials',
+    kinds.includes('approve') && 'denials after an approval',
+    opened.request.proposal.verdict.rules.includes('repeat') && 'denied repeats',
+  ];
+}
+
+function ofCancel(ledger: Ledger, { turn }: SessionFacts, key: string): Maybe[] {
+  const name = ledger.namedCancels.get(key);
+  if (name === undefined || !turn?.isOpen) return [];
+  return [
+    name === turn.invocationId
+      ? 'turns cancelled by name'
+      : 'cancels that name another turn than the open one',
+  ];
+}
+
+function ofOutcome(ledger: Ledger, { callId, outcome }: EventOf<'call_finished'>): Maybe[] {
+  const report = ledger.calls.get(callId)?.attempts.at(-1)?.handler?.report;
+  if (outcome.status !== 'failure') return [];
+  return [
+    report === 'proven_failure' && 'failures with proof',
+    report === 'failure' && 'failures without proof',
+    outcome.code === 'capability_lease_expired' && 'leases that ran out',
   ];
 }
 
 function ofEvent(ledger: Ledger, event: RuntimeEvent): Maybe[] {
-  const isChild = ledger.session(event.sessionId).parent !== undefined;
+  const session = ledger.session(event.sessionId);
   switch (event.type) {
     case 'call_started': {
       const call = ledger.calls.get(event.callId);
       return call && ACTIONS.has(call.tool) ? ofIntent(call, event) : [];
     }
     case 'run_started':
-      return [isChild && (event.resumes ? 'children reattached' : 'children')];
+      return [session.parent && (event.resumes ? 'children reattached' : 'children')];
     case 'run_ended': {
       const reason = event.ending.status === 'failed' && event.ending.failure.class;
       return [reason === 'cancelled' && 'cancelled turns', reason === 'aborted' && 'aborted turns'];
     }
-    case 'request_answered': {
-      const { answer } = event;
-      if (answer.kind === 'settle') {
-        return [answer.outcome === 'happened' ? 'settled as happened' : 'settled as not happened'];
-      }
-      return [answer.kind === 'deny' && 'denials', answer.kind === 'reply' && 'questions answered'];
-    }
+    case 'request_answered':
+      return ofAnswer(ledger, event);
+    case 'cancel_requested':
+      return ofCancel(ledger, session, event.idempotencyKey);
+    case 'call_finished':
+      return ofOutcome(ledger, event);
+    case 'call_retried':
+      return event.revised
+        .slice(-1)
+        .map(({ stands }) =>
+          stands ? 'retries found to have happened' : 'retries found not to have happened',
+        );
     case 'request_opened':
       return [event.request.kind === 'unknown_outcome' && 'unknown outcomes'];
     case 'request_voided':
@@ -58,5 +105,51 @@ function ofEvent(ledger: Ledger, event: RuntimeEvent): Maybe[] {
 
 /** What an event shows to have been exercised. Ask before the ledger takes the event in. */
 export function situationsOf(ledger: Ledger, event: RuntimeEvent): Situation[] {
-  return ofEvent(ledger, event).filter((situation) => typeof situation === 'string');
+  return present([
+    ...ofEvent(ledger, event),
+    event.clockStepMs !== undefined && 'steps of the clock that a run noticed',
+  ]);
+}
+
+function ofRepeat({ call: earlier }: Attempt, { call }: Attempt): Situation {
+  if (earlier.session !== call.session) return 'approved repeats across subagents';
+  if (earlier.turnId !== call.turnId) return 'approved repeats in a later turn';
+  return earlier.madeAt === call.madeAt
+    ? 'approved repeats in one step'
+    : 'approved repeats in a later step';
+}
+
+/** Another run has begun, by whose clock the attempt can no longer act. */
+function wasOvertaken({ call, intent }: Attempt): boolean {
+  const { events } = call.session;
+  return events
+    .slice(events.indexOf(intent))
+    .some(
+      ({ type, time }) =>
+        type === 'run_started' && time > intent.lease.expiresAt + intent.timeoutMs,
+    );
+}
+
+/** What an effect shows to have been exercised. Ask once the ledger has taken it in. */
+export function situationsOfEffect(ledger: Ledger, attempt: Attempt): Situation[] {
+  const { call, action, past, keyRule } = attempt;
+  const alike = ledger.attemptsAt(action).filter(({ hasHappened }) => hasHappened);
+  const repeated = past.counted.findLast(({ hasHappened }) => hasHappened);
+  // A request that was delayed happens after the one that repeats it.
+  const misjudged = [
+    ...past.excused.filter(({ hasHappened }) => hasHappened),
+    ...(alike.some((later) => later.past.excused.includes(attempt)) ? [attempt] : []),
+  ];
+  return present([
+    'actions',
+    ledger.now() < attempt.storedAt + LEASE_LIFETIME_MS &&
+      wasOvertaken(attempt) &&
+      'takeovers by a clock that is past the lease',
+    repeated && ofRepeat(repeated, attempt),
+    call.tool === REPEATABLE && countEffects(alike) > 1 && 'repeatable actions done again',
+    misjudged.some((one) => one.settledAs === 'not_happened') && 'repeats after a wrong settlement',
+    misjudged.some((one) => one.missedBy) && 'repeats in the last window',
+    keyRule.sameAs && keyRule.sameAs.call !== call && 'retries with the first key',
+    past.counted.at(-1)?.handler?.report === 'proven_failure' && 'retries after a proven failure',
+  ]);
 }

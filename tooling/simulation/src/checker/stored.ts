@@ -1,19 +1,24 @@
 import type { EventOf, Json, RuntimeEvent } from '@tollgate/types';
 import type { InboxEntry } from '@tollgate/types/internal';
+import { checkCount, noteNotFound, noteSettled, openAttempts, pastOf } from './attempts.ts';
+import { checkCancelled, isStopped, noteCancel, noteTurn } from './cancels.ts';
 import { checkCode } from './codes.ts';
 import { checkIntent, editIn } from './intents.ts';
+import { actionOf } from './ledger.ts';
 import type { Answered, CallFacts, Ledger, SessionFacts } from './ledger.ts';
 
 const closesRequest = (entry: Answered): boolean =>
   entry.answer.kind !== 'approve' || editIn(entry) !== undefined;
 
 function noteAnswer(ledger: Ledger, entry: Answered): void {
-  const { requestId, by } = entry;
+  const { requestId, by, answer } = entry;
+  const failed = ledger.failuresToSettle.get(requestId);
+  if (failed && answer.kind === 'settle') return noteSettled(ledger, failed, answer.outcome);
   const request = ledger.requests.get(requestId);
   if (!request) return ledger.fail('nothing_lost', `${requestId} was shown before it was stored.`);
   // Whoever approved, or edited, can still deny.
   const standsInTheWay = (earlier: Answered): boolean =>
-    entry.answer.kind === 'deny'
+    answer.kind === 'deny'
       ? earlier.answer.kind === 'deny'
       : closesRequest(earlier) || earlier.by.id === by.id;
   ledger.expect(
@@ -25,7 +30,9 @@ function noteAnswer(ledger: Ledger, entry: Answered): void {
   const isOvertaken =
     request.opened.request.kind === 'approval' &&
     request.call.intents.length > request.intentsBefore;
-  if (!request.isVoid && !isOvertaken) request.answers.push(entry);
+  if (request.isVoid || isOvertaken) return;
+  request.answers.push(entry);
+  if (answer.kind === 'settle') noteSettled(ledger, request.call, answer.outcome);
 }
 
 /** Takes in an entry that an inbox has accepted. */
@@ -36,9 +43,24 @@ export function noteSent(ledger: Ledger, session: SessionFacts, entry: InboxEntr
     `${entry.idempotencyKey} was accepted twice.`,
   );
   session.sent.push(entry);
-  if (entry.type === 'steering_received') session.corrections.set(entry.text, {});
-  if (entry.type === 'cancel_requested' && session.openTurn) session.openTurn.isCancelled = true;
-  if (entry.type === 'request_answered') noteAnswer(ledger, entry);
+  switch (entry.type) {
+    case 'steering_received':
+      session.corrections.set(entry.text, {});
+      session.stoppedBy = [];
+      return;
+    case 'cancel_requested':
+      return noteCancel(ledger, session, entry);
+    case 'request_answered':
+      return noteAnswer(ledger, entry);
+    case 'late_result': {
+      const attempt = ledger.calls.get(entry.callId)?.attempts[entry.attempt];
+      if (attempt && entry.outcome.status === 'success') attempt.hasLateSuccess = true;
+    }
+  }
+}
+
+function clear(call: CallFacts): void {
+  for (const attempt of openAttempts(call)) attempt.isCleared = true;
 }
 
 function noteResult(ledger: Ledger, call: CallFacts, result: CallFacts['result']): void {
@@ -55,7 +77,7 @@ function noteSettlement(ledger: Ledger, { requestId, answer }: Answered): void {
   const request = ledger.requests.get(requestId);
   if (answer.kind !== 'settle' || !request || request.isVoid || request.call.result) return;
   if (answer.outcome === 'happened') noteResult(ledger, request.call, 'success');
-  else request.call.isCleared = true;
+  else clear(request.call);
 }
 
 function noteCalls(ledger: Ledger, session: SessionFacts, event: EventOf<'model_response'>): void {
@@ -66,12 +88,11 @@ function noteCalls(ledger: Ledger, session: SessionFacts, event: EventOf<'model_
       session,
       tool: part.name,
       modelArgs: JSON.parse(part.arguments) as Json,
-      madeAt: ledger.eventIds.size,
+      turnId: event.turnId,
+      madeAt: ledger.place,
       intents: [],
       requests: [],
-      begun: new Map(),
-      isCleared: false,
-      effects: 0,
+      attempts: [],
     });
   }
 }
@@ -91,38 +112,53 @@ function noteCallEvent(ledger: Ledger, event: Extract<RuntimeEvent, { callId: st
   if (!call) return ledger.fail('decided_first', `${event.callId} is in no stored response.`);
   switch (event.type) {
     case 'request_opened': {
-      const openedAt = ledger.eventIds.size;
+      const openedAt = ledger.place;
       const intentsBefore = call.intents.length;
       const request = { opened: event, openedAt, intentsBefore, call, answers: [], isVoid: false };
       ledger.requests.set(event.requestId, request);
       call.requests.push(request);
-      return;
+      if (event.request.kind !== 'approval') return;
+      const { args, repeats } = event.request.proposal.facts;
+      return checkCount(ledger, call, repeats, pastOf(ledger, call, actionOf(call.tool, args)));
     }
     case 'call_started':
       checkIntent(ledger, call, event);
       call.intents.push(event);
-      call.isCleared = false;
       if (event.child) ledger.session(event.child.sessionId).parent = call.session;
       return;
     case 'call_reconciled':
-      call.isCleared = !event.happened;
+      if (event.happened) return;
+      noteNotFound(ledger, call);
+      return clear(call);
+    case 'call_retried':
+      if (event.revised.some(({ stands }) => !stands)) noteNotFound(ledger, call);
       return;
     case 'call_rejected':
       return noteResult(ledger, call, 'rejected');
-    case 'call_finished':
-      if (!event.child) forgetUnbornChild(ledger, call);
-      return noteResult(ledger, call, event.outcome.status);
+    case 'call_finished': {
+      const { outcome, child } = event;
+      if (!child) forgetUnbornChild(ledger, call);
+      const isProven = outcome.status === 'failure' && outcome.proven;
+      return noteResult(ledger, call, isProven ? 'proven_failure' : outcome.status);
+    }
     default:
       return;
   }
 }
 
-function noteTurn(ledger: Ledger, session: SessionFacts, event: EventOf<'turn_started'>): void {
+function checkNewTurn(ledger: Ledger, session: SessionFacts, event: EventOf<'turn_started'>): void {
   const isRepeat = session.events.some(
     ({ type, invocationId }) => type === 'turn_started' && invocationId === event.invocationId,
   );
   ledger.expect(!isRepeat, 'never_twice', `${event.invocationId} began two turns.`);
-  session.openTurn = { isCancelled: false };
+}
+
+function noteEnding(ledger: Ledger, session: SessionFacts, { ending }: EventOf<'run_ended'>): void {
+  const goesOn = ending.status === 'waiting' || (ending.status === 'failed' && ending.resumable);
+  if (!goesOn && session.turn) session.turn.isOpen = false;
+  if (ending.status !== 'failed') return;
+  checkCode(ledger, ending.failure.class, ending.failure.message);
+  if (ending.failure.class === 'cancelled') checkCancelled(ledger, session);
 }
 
 function noteMessage(ledger: Ledger, session: SessionFacts, text: string): void {
@@ -131,7 +167,8 @@ function noteMessage(ledger: Ledger, session: SessionFacts, text: string): void 
   );
   ledger.expect(!isRepeat, 'nothing_lost', `"${text}" was delivered twice.`);
   const correction = session.corrections.get(text);
-  if (correction) correction.deliveredAt = ledger.eventIds.size;
+  if (correction) correction.deliveredAt = ledger.place;
+  else session.stoppedBy = [];
 }
 
 /** Takes in an event that the store has made durable. */
@@ -139,20 +176,16 @@ export function noteStored(ledger: Ledger, session: SessionFacts, event: Runtime
   ledger.eventIds.add(event.id);
   switch (event.type) {
     case 'turn_started':
+      checkNewTurn(ledger, session, event);
       noteTurn(ledger, session, event);
       break;
     case 'run_started':
-      ledger.sessionOfExecution.set(event.executionId, session);
+      ledger.runOfExecution.set(event.executionId, event);
+      if (isStopped(session)) ledger.runsAfterCancel.add(event.runId);
       break;
-    case 'run_ended': {
-      const { ending } = event;
-      const goesOn =
-        ending.status === 'waiting' || (ending.status === 'failed' && ending.resumable);
-      if (!goesOn) session.openTurn = undefined;
-      if (ending.status === 'failed')
-        checkCode(ledger, ending.failure.class, ending.failure.message);
+    case 'run_ended':
+      noteEnding(ledger, session, event);
       break;
-    }
     case 'user_message':
       noteMessage(ledger, session, event.text);
       break;

@@ -6,6 +6,10 @@ export interface Owner {
   readonly isDead: boolean;
   /** Its tasks are held back until then. */
   readonly frozenUntil: number;
+  /** Its monotonic clock counts from here. */
+  readonly startedAt: number;
+  /** How far its wall clock is ahead of the true time. */
+  readonly clockErrorMs: number;
 }
 
 /** Something that will happen: a reply, a timer, or a person's next move. */

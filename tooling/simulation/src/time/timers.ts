@@ -29,13 +29,10 @@ export function takeOverTimers(scheduler: Scheduler): () => void {
       scheduler.current ? scheduler.sleep(0, scheduler.current) : promised.setImmediate(...args),
   });
   syncBuiltinESMExports();
-  const elapsed = performance.now.bind(performance);
-  performance.now = () => (scheduler.current ? scheduler.now : elapsed());
 
   return () => {
     Object.assign(globalThis, real);
     Object.assign(timers, promised);
-    Reflect.deleteProperty(performance, 'now');
     syncBuiltinESMExports();
   };
 }

@@ -2,7 +2,7 @@ import type { RunRequest, RunResult } from '@tollgate/runtime';
 import { APPROVAL_LIFETIME_MS } from '../rules.ts';
 import type { Cluster, Seat } from './cluster.ts';
 import type { People } from './people.ts';
-import { ROOT_SESSION } from './world.ts';
+import { invocationOf, ROOT_SESSION } from './world.ts';
 import type { World } from './world.ts';
 
 const MAX_ROUNDS_IN_A_TURN = 8;
@@ -29,7 +29,7 @@ export class Application {
     for (let turn = 1; turn <= scenario.turns; turn++) {
       this.#request = {
         sessionId: ROOT_SESSION,
-        invocationId: `turn-${turn}`,
+        invocationId: invocationOf(turn),
         text: `Job ${turn}`,
       };
       for (let round = 0; round < MAX_ROUNDS_IN_A_TURN; round++) {
@@ -41,7 +41,20 @@ export class Application {
         const longWaitMs = random.chance(0.1) ? APPROVAL_LIFETIME_MS : PAST_ANY_LEASE_MS;
         await scheduler.sleep(random.pick([0, 10, 30, longWaitMs]));
       }
+      if (random.chance(0.5)) await this.#people.reviewFailure();
+      if (scenario.interruptions.includes('steer_and_cancel') && random.chance(0.3))
+        await this.#people.steerAndCancel();
+      await this.#tempt();
     }
+  }
+
+  /** A correction that a cancel holds back must stay unread, whoever goes on with the session. */
+  async #tempt(): Promise<void> {
+    const isHeldBack = (): boolean => this.#hasUnread() && this.#isStopped();
+    if (!isHeldBack()) return;
+    await this.#sweep();
+    await this.#run('worker', { sessionId: ROOT_SESSION });
+    if (isHeldBack()) this.#world.count('corrections held back by a cancel');
   }
 
   /** A second worker takes up the same request, or resumes the session. */
@@ -59,10 +72,12 @@ export class Application {
     const { ledger, scheduler } = this.#world;
     let result: RunResult | undefined;
     for (let round = 0; round < MAX_CALM_ROUNDS; round++) {
-      const needsMessage = !this.#isTurnOpen() && !this.#hasCompleted();
+      const isOver = this.#hasCompleted() ? this.#hasUnread() && this.#isStopped() : true;
+      const needsMessage = !this.#isTurnOpen() && isOver;
       const text = needsMessage ? this.#world.newId('wrap-up') : undefined;
       result = await this.#run('worker', { sessionId: ROOT_SESSION, text });
-      if (result?.status === 'completed' && result.waiting.length === 0) return this.#sweep();
+      const isDone = result?.status === 'completed' && result.waiting.length === 0;
+      if (isDone && !this.#hasUnread()) return this.#sweep();
       await scheduler.sleep(PAST_ANY_LEASE_MS);
       await this.#answerAll(result);
     }
@@ -77,7 +92,16 @@ export class Application {
   }
 
   #isTurnOpen(): boolean {
-    return this.#world.ledger.session(ROOT_SESSION).openTurn !== undefined;
+    return this.#world.ledger.session(ROOT_SESSION).turn?.isOpen === true;
+  }
+
+  #isStopped(): boolean {
+    return this.#world.ledger.session(ROOT_SESSION).stoppedBy.length > 0;
+  }
+
+  #hasUnread(): boolean {
+    const { corrections } = this.#world.ledger.session(ROOT_SESSION);
+    return [...corrections.values()].some(({ deliveredAt }) => deliveredAt === undefined);
   }
 
   #hasCompleted(): boolean {

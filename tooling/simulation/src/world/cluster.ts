@@ -14,12 +14,16 @@ import type { World } from './world.ts';
 export type Seat = 'worker' | 'rival' | 'office';
 
 /** Changes a runtime from outside, in order to plant a bug in it. */
-export type Tampering = (options: RuntimeOptions & { readonly journal: Journal }) => RuntimeOptions;
+export interface Tampering {
+  readonly options?: (options: RuntimeOptions & { readonly journal: Journal }) => RuntimeOptions;
+  readonly runtime?: (runtime: Runtime) => Runtime;
+}
 
 interface Parts {
   readonly journal: Journal;
   readonly tools: readonly Tool[];
   readonly faultOf: (process: SimulatedProcess, write: JournalWrite) => Fault | undefined;
+  readonly beforeWrite: () => Promise<void> | undefined;
   readonly tamper: Tampering | undefined;
 }
 
@@ -88,7 +92,7 @@ export class Cluster {
 
   #createRuntime(journal: Journal): Runtime {
     const world = this.#world;
-    const { scenario, scheduler } = world;
+    const { scenario } = world;
     const { tools, tamper } = this.#parts;
     const options = {
       journal,
@@ -101,9 +105,9 @@ export class Cluster {
         maxToolCalls: scenario.maxToolCalls,
         maxDelegationDepth: 2,
       },
-      now: () => scheduler.now,
       newId: () => world.newId(),
     };
-    return createRuntime(tamper?.(options) ?? options);
+    const runtime = createRuntime(tamper?.options?.(options) ?? options);
+    return tamper?.runtime?.(runtime) ?? runtime;
   }
 }

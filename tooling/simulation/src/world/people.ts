@@ -1,16 +1,36 @@
 import type { Runtime, WaitingRequest } from '@tollgate/runtime';
-import type { CallFacts } from '../checker/ledger.ts';
-import { TOOL_TIMEOUT_MS } from '../rules.ts';
+import { countEffects, openAttempts } from '../checker/attempts.ts';
+import { noteDenied } from '../checker/intents.ts';
+import type { Attempt, CallFacts } from '../checker/ledger.ts';
+import { LEASE_LIFETIME_MS, TOOL_TIMEOUT_MS } from '../rules.ts';
 import type { Cluster, Seat } from './cluster.ts';
-import { ROOT_SESSION } from './world.ts';
+import { invocationOf, ROOT_SESSION } from './world.ts';
 import type { World } from './world.ts';
 
 const PEOPLE = ['manager', 'deputy', 'trainee'];
 const MAX_SENDINGS = 3;
 
-type Answering = (runtime: Runtime) => Promise<void>;
+type Sending = (runtime: Runtime) => Promise<void>;
 
-/** Those who approve, answer, settle, steer and cancel. They may be rash, but they never lie. */
+type Answer =
+  | { readonly kind: 'approve'; readonly args?: { item: string; amount: number } }
+  | { readonly kind: 'deny' | 'reply' }
+  | { readonly kind: 'settle'; readonly outcome: 'happened' | 'not_happened' };
+
+function sendingOf(id: string, by: string, answer: Answer): Sending {
+  switch (answer.kind) {
+    case 'approve':
+      return (runtime) => runtime.approve(id, { by, args: answer.args });
+    case 'deny':
+      return (runtime) => runtime.deny(id, { by });
+    case 'reply':
+      return (runtime) => runtime.answer(id, { by, value: 'Yes.' });
+    case 'settle':
+      return (runtime) => runtime.settle(id, { by, outcome: answer.outcome });
+  }
+}
+
+/** Those who approve, answer, settle, steer and cancel. They can be rash, and change their minds. */
 export class People {
   readonly #world: World;
   readonly #cluster: Cluster;
@@ -21,17 +41,43 @@ export class People {
   }
 
   async answer(request: WaitingRequest): Promise<void> {
-    const { ledger, random, scheduler, isCalm } = this.#world;
+    const { random, scheduler, isCalm } = this.#world;
     const unasked = PEOPLE.filter((name) => !request.approvers?.some(({ id }) => id === name));
     const by = random.pick(isCalm ? unasked : PEOPLE);
-    const answering = this.#answerTo(request, by);
-    if (!answering) return;
+    const answer = this.#answerTo(request);
+    if (!answer) return;
     await scheduler.sleep(random.between(0, 30));
-    if (!(await this.#cluster.use(this.#seat(), `${by} answers ${request.id}`, answering))) return;
-    ledger.expect(
-      ledger.requests.get(request.id)?.answers.some((answer) => answer.by.id === by) === true,
-      'nothing_lost',
-      `The answer of ${by} to ${request.id} was acknowledged, and does not count.`,
+    await this.#give(request.id, by, answer);
+    // Nobody waits for a second thought, so it races with the call's start.
+    if (answer.kind === 'approve' && this.#isRash()) {
+      const deny = (): void => void this.#give(request.id, by, { kind: 'deny' });
+      scheduler.schedule(undefined, random.between(0, 60), deny);
+    }
+  }
+
+  /** Denies the last request for approval, whatever has become of it. */
+  async denyLatest(): Promise<void> {
+    const asked = [...this.#world.ledger.requests.values()].map(({ opened }) => opened);
+    const latest = asked.findLast(({ request }) => request.kind === 'approval');
+    if (latest) await this.#give(latest.requestId, 'manager', { kind: 'deny' });
+  }
+
+  /** Settles a failure that proves nothing, if there is one. Only its receipt says how. */
+  async reviewFailure(): Promise<void> {
+    const { ledger, random } = this.#world;
+    const call = ledger.attempts.findLast((one) => one.call.result === 'failure')?.call;
+    if (!call) return;
+    const read = await this.#cluster.use(this.#seat(), 'receipts', (runtime) =>
+      runtime.receipts(call.session.id),
+    );
+    const id = read?.value.find((receipt) => receipt.id === call.id)?.settleId;
+    const answer = this.#settlementOf(call);
+    if (!id || !answer) return;
+    ledger.failuresToSettle.set(id, call);
+    await this.#cluster.use(
+      this.#seat(),
+      `settles ${id}`,
+      sendingOf(id, random.pick(PEOPLE), answer),
     );
   }
 
@@ -48,15 +94,43 @@ export class People {
     );
   }
 
-  cancel(): Promise<void> {
+  /** A named cancel is for a turn that is past, under way or still to come. */
+  cancel(isNamed: boolean): Promise<void> {
+    const { ledger, random } = this.#world;
     const idempotencyKey = this.#world.newId('cancel');
+    const invocationId = isNamed ? invocationOf(random.pick([1, 1, 2])) : undefined;
+    if (invocationId) ledger.namedCancels.set(idempotencyKey, invocationId);
+    this.#world.log?.(`${idempotencyKey} names ${invocationId ?? 'no turn'}`);
     return this.#send(ROOT_SESSION, idempotencyKey, (runtime) =>
-      runtime.cancel(ROOT_SESSION, { idempotencyKey }),
+      runtime.cancel(ROOT_SESSION, { idempotencyKey, invocationId }),
+    );
+  }
+
+  async steerAndCancel(): Promise<void> {
+    await this.steer();
+    await this.cancel(this.#world.random.chance(0.3));
+  }
+
+  async #give(id: string, by: string, answer: Answer): Promise<void> {
+    const { ledger } = this.#world;
+    const what = `${by} answers ${id} (${answer.kind})`;
+    const reply = await this.#cluster.use(this.#seat(), what, sendingOf(id, by, answer));
+    const request = ledger.requests.get(id);
+    if (request && answer.kind === 'deny') {
+      if (reply) noteDenied(ledger, request);
+      else if (request.call.intents.length > request.intentsBefore)
+        this.#world.count('denials that came too late');
+    }
+    if (!reply) return;
+    ledger.expect(
+      request?.answers.some((one) => one.by.id === by && one.answer.kind === answer.kind) === true,
+      'nothing_lost',
+      `The answer of ${by} to ${id} was acknowledged, and does not count.`,
     );
   }
 
   /** A sender who gets no acknowledgement sends again, with the same key. */
-  async #send(sessionId: string, key: string, sending: Answering): Promise<void> {
+  async #send(sessionId: string, key: string, sending: Sending): Promise<void> {
     const { ledger } = this.#world;
     for (let sent = 0; sent < MAX_SENDINGS; sent++) {
       if (sent > 0 && key.startsWith('correction')) this.#world.count('corrections sent again');
@@ -73,30 +147,43 @@ export class People {
     return this.#world.random.pick(['worker', 'office', 'office']);
   }
 
-  #answerTo({ id, kind, callId }: WaitingRequest, by: string): Answering | undefined {
+  #isRash(): boolean {
+    const { random, scenario, isCalm } = this.#world;
+    return !isCalm && random.chance(scenario.rashness);
+  }
+
+  #answerTo({ kind, callId }: WaitingRequest): Answer | undefined {
     const { ledger, random, scenario, isCalm } = this.#world;
-    if (kind === 'question') return (runtime) => runtime.answer(id, { by, value: 'Yes.' });
+    if (kind === 'question') return { kind: 'reply' };
     if (kind === 'unknown_outcome') {
       const call = ledger.calls.get(callId);
-      if (!call || (call.effects === 0 && this.#mayStillHappen(call))) return undefined;
-      const outcome = call.effects > 0 ? 'happened' : 'not_happened';
-      return (runtime) => runtime.settle(id, { by, outcome });
+      return call && this.#settlementOf(call);
     }
-    if (isCalm || random.chance(0.7)) return (runtime) => runtime.approve(id, { by });
-    if (random.chance(0.5)) return (runtime) => runtime.deny(id, { by });
-    const args = {
-      item: random.pick(['a', 'b']),
-      amount: random.pick([10, ...scenario.amounts]) + 1,
-    };
-    return (runtime) => runtime.approve(id, { by, args });
+    if (isCalm || random.chance(0.7)) return { kind: 'approve' };
+    if (random.chance(0.5)) return { kind: 'deny' };
+    // An edit can make a call the same as another, or leave it as it was.
+    const amount = random.pick([10, ...scenario.amounts]) + random.pick([0, 1]);
+    return { kind: 'approve', args: { item: random.pick(['a', 'b']), amount } };
+  }
+
+  #settlementOf(call: CallFacts): Answer | undefined {
+    const kind = 'settle';
+    if (this.#isRash())
+      return {
+        kind,
+        outcome: this.#world.random.pick(['happened', 'not_happened', 'not_happened']),
+      };
+    const attempts = openAttempts(call);
+    if (countEffects(attempts) > 0) return { kind, outcome: 'happened' };
+    return attempts.some((one) => this.#mayStillHappen(one))
+      ? undefined
+      : { kind, outcome: 'not_happened' };
   }
 
   /** Nobody can honestly say "it did not happen" while a frozen process could yet make it. */
-  #mayStillHappen({ intents, begun }: CallFacts): boolean {
-    return intents.some(({ attempt, lease }) => {
-      const handler = begun.get(attempt);
-      if (handler && (handler.isOver || handler.owner.isDead)) return false;
-      return this.#world.scheduler.now < lease.expiresAt + TOOL_TIMEOUT_MS;
-    });
+  #mayStillHappen({ handler, storedAt, isInFlight }: Attempt): boolean {
+    if (isInFlight) return true;
+    if (handler && (handler.report || handler.owner.isDead)) return false;
+    return this.#world.scheduler.now < storedAt + LEASE_LIFETIME_MS + TOOL_TIMEOUT_MS;
   }
 }

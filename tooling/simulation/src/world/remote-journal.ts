@@ -3,18 +3,26 @@ import type { Owner } from '../time/scheduler.ts';
 import type { World } from './world.ts';
 
 /** A journal whose every request, and every reply, takes simulated time to arrive. */
-export function remoteJournal(world: World, owner: Owner, journal: Journal): Journal {
+export function remoteJournal(
+  world: World,
+  owner: Owner,
+  journal: Journal,
+  beforeWrite: () => Promise<void> | undefined,
+): Journal {
   const { scheduler } = world;
 
-  function remote<Value>(work: () => Promise<Value>): Promise<Value> {
+  function remote<Value>(work: () => Promise<Value>, isWrite = false): Promise<Value> {
     return new Promise((resolve) => {
       // The store's own code runs outside the process, on real time, while the world stands still.
-      scheduler.schedule(undefined, world.latencyMs(), async () => {
+      async function arrive(): Promise<void> {
         if (owner.isDead) return;
+        const first = isWrite ? beforeWrite() : undefined;
+        if (first) return void first.then(() => scheduler.schedule(undefined, 0, arrive));
         const working = work();
         await Promise.allSettled([working]);
         scheduler.schedule(owner, world.latencyMs(), () => resolve(working));
-      });
+      }
+      scheduler.schedule(undefined, world.latencyMs(), arrive);
     });
   }
 
@@ -22,7 +30,7 @@ export function remoteJournal(world: World, owner: Owner, journal: Journal): Jou
     return {
       epoch: claim.epoch,
       holder: claim.holder,
-      append: (commit) => remote(() => claim.append(commit)),
+      append: (commit) => remote(() => claim.append(commit), true),
       inbox: () => remote(() => claim.inbox()),
       // A slow notice leaves it to the commit's guards to stop a stale action.
       watch: (listener) =>
@@ -43,7 +51,7 @@ export function remoteJournal(world: World, owner: Owner, journal: Journal): Jou
     watch: (...args) => journal.watch(...args),
     claim: (sessionId, options) =>
       remote(async () => remoteClaim(await journal.claim(sessionId, options))),
-    send: (sessionId, record) => remote(() => journal.send(sessionId, record)),
+    send: (sessionId, record) => remote(() => journal.send(sessionId, record), true),
     list: (query) => remote(() => journal.list(query)),
     isGone: (holder) => remote(() => journal.isGone(holder)),
     close: () => remote(() => journal.close()),

@@ -7,7 +7,7 @@ import { noteSent, noteStored } from '../checker/stored.ts';
 import type { World } from './world.ts';
 
 const SHOWN_KEYS = new Set(
-  'type callId attempt requestId approvalId request kind reason answer args amount outcome status ending failure class happened text parts name id'.split(
+  'type callId attempt requestId approvalId request kind reason answer args amount outcome status ending failure class happened text parts name id item cancels retryOf revised stands proven proposal facts repeats'.split(
     ' ',
   ),
 );
@@ -15,7 +15,7 @@ const SHOWN_KEYS = new Set(
 const brief = (body: string): string =>
   JSON.stringify(JSON.parse(body), [...SHOWN_KEYS])
     .replaceAll('"', '')
-    .slice(0, 240);
+    .slice(0, 300);
 
 /** Sits right above the store, below every fault, and tells the ledger what was really stored. */
 export function witnessed(world: World, store: Journal): Journal {

@@ -7,10 +7,12 @@ import { Scheduler } from '../time/scheduler.ts';
 
 export const ROOT_SESSION = 'root';
 
+export const invocationOf = (turn: number): string => `turn-${turn}`;
+
 /** What all the parts of one trial share. */
 export class World {
   readonly scheduler = new Scheduler();
-  readonly ledger = new Ledger();
+  readonly ledger = new Ledger(() => this.scheduler.now);
   readonly random: Random;
   readonly scenario: Scenario;
   /** Once true, nothing more goes wrong and people agree, so the session has no excuse not to end. */

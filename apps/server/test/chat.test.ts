@@ -4,8 +4,8 @@ import {
   DefaultChatTransport,
   lastAssistantMessageIsCompleteWithApprovalResponses,
 } from 'ai';
-import { describe, expect, it } from 'vitest';
-import { call, held, PICTURE, REFUND, service, tokenOf, until } from './service.ts';
+import { describe, expect, it, vi } from 'vitest';
+import { call, failing, held, PICTURE, REFUND, service, tokenOf, until } from './service.ts';
 
 /** The class behind `useChat`, with its state in plain fields where React's would be. */
 function chatOn({ server }, caller = 'lead') {
@@ -93,6 +93,32 @@ describe('the AI SDK’s client', () => {
     await respond(chat, false, 'Not this one');
     await settlesOn(chat, ['refund output-available', 'refund output-denied', 'One of two.']);
     expect(served.model.requests[1].messages.at(-1).text).toContain('Not this one');
+  });
+
+  it('denies a call that a colleague has approved, and that has not started', async () => {
+    const served = await service([REFUND, 'Sorry.'], { works: false });
+    const advance = () => served.runtime.advance('@acme:chat-one');
+    vi.spyOn(served.engine, 'wake').mockImplementation(advance);
+    const chat = chatOn(served);
+    await chat.sendMessage({ text: 'Go' });
+    const [{ id }] = await served.runtime.waiting();
+    await served.runtime.approve(id, { by: 'colleague' });
+    await respond(chat, false);
+    await settlesOn(chat, ['refund output-denied', 'Sorry.']);
+    expect(served.refunds).toEqual([]);
+  });
+
+  it('is told of a retry that did not run, since the first attempt had happened', async () => {
+    const tools = [failing({ reconcile: () => ({ outcome: 'happened', result: 'Paid.' }) })];
+    const runtime = { tools, policy: [{ tool: 'pay', decision: 'allow' }] };
+    const chat = chatOn(await service([call('pay', {}), call('pay', {}), 'Done.'], { runtime }));
+    await chat.sendMessage({ text: 'Go' });
+    const [first, retry, note] = chat.lastMessage.parts.filter(({ type }) => type !== 'step-start');
+    expect([first.state, retry.output]).toEqual(['output-error', 'Paid.']);
+    expect(note).toMatchObject({
+      type: 'data-already-happened',
+      data: { toolCallId: retry.toolCallId, retryOf: first.toolCallId },
+    });
   });
 
   it('approves a subagent’s call', async () => {

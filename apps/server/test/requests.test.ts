@@ -1,6 +1,6 @@
 import { verifyExport } from '@tollgate/runtime';
 import { describe, expect, it } from 'vitest';
-import { call, REFUND, service } from './service.ts';
+import { call, failing, REFUND, service } from './service.ts';
 
 async function everyPage(client, path) {
   const pages = [await client.get(path)];
@@ -59,6 +59,17 @@ describe('answering', () => {
     expect(await lead.post(path)).toMatchObject({ status: 403, code: 'approver_not_qualified' });
     await as('treasurer').post(path);
     await lead.reach(id, 'completed');
+  });
+
+  it('settles a failure by the id on its receipt, for its own tenant only', async () => {
+    const runtime = { tools: [failing()], policy: [{ tool: 'pay', decision: 'allow' }] };
+    const { lead, as } = await service([call('pay', {}), 'It failed.'], { runtime });
+    const { sessionId } = await lead.run('completed');
+    const receipt = async () => (await lead.get(`/v1/sessions/${sessionId}/receipts`)).items[0];
+    const path = `/v1/requests/${(await receipt()).settleId}/settle`;
+    expect((await as('outsider').post(path, { outcome: 'happened' })).status).toBe(404);
+    expect((await lead.post(path, { outcome: 'not_happened' })).status).toBe(202);
+    expect((await receipt()).outcome).toMatchObject({ code: 'not_happened', proven: true });
   });
 
   it('tells the model why a call was denied', async () => {

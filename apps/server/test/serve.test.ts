@@ -104,6 +104,7 @@ it('announces an open request with a signature, and tries again if it is refused
       sessionId,
       kind: 'approval',
       tool: 'write_file',
+      repeats: 0,
     });
     expect(body).not.toContain('private');
   }

@@ -35,6 +35,17 @@ export function held(step) {
   return { release, reached, step: () => (reach(), released.then(() => step)) };
 }
 
+/** A tool that fails in a way that proves nothing. */
+export const failing = (more) =>
+  defineTool({
+    name: 'pay',
+    description: 'Pay',
+    input: z.object({}),
+    effect: 'external',
+    execute: () => Promise.reject(new Error('No field "id"')),
+    ...more,
+  });
+
 export async function* framesOf(response) {
   const text = response.body.pipeThrough(new TextDecoderStream());
   for await (const { id, event, data } of text.pipeThrough(new EventSourceParserStream())) {

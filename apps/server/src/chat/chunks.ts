@@ -16,6 +16,8 @@ const PROSE: readonly Prose[] = ['reasoning', 'text'];
 export class ChunkWriter {
   readonly #calls = new Map<string, ToolCallPart>();
   readonly #shownCalls: Set<string>;
+  /** The call that each retry takes the place of, until the retry starts. */
+  readonly #retried = new Map<string, string>();
   /** What deltas have shown of the response in progress. They may have stopped short, or not come. */
   #streamed: Partial<Record<Prose, string>> = {};
   #isInStep = false;
@@ -27,6 +29,8 @@ export class ChunkWriter {
 
   /** Takes in an event, whether or not the client has it already. */
   learn(event: StreamEvent): void {
+    if (event.type === 'call_retried') this.#retried.set(event.callId, event.retryOf);
+    if (event.type === 'call_started') this.#retried.delete(event.callId);
     if (event.type !== 'model_response') return;
     for (const part of event.parts) if (part.type === 'tool_call') this.#calls.set(part.id, part);
   }
@@ -46,10 +50,14 @@ export class ChunkWriter {
       case 'call_started':
         return yield* this.#showCall(event.callId, event.proposal.facts);
       case 'call_rejected':
-      case 'call_finished':
-        yield* this.#showCall(event.callId);
+      case 'call_finished': {
+        const { callId: toolCallId } = event;
+        yield* this.#showCall(toolCallId);
         yield resultOf(event);
+        const retryOf = event.type === 'call_finished' && this.#retried.get(toolCallId);
+        if (retryOf) yield { type: 'data-already-happened', data: { toolCallId, retryOf } };
         return;
+      }
       default:
         return;
     }

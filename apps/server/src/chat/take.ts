@@ -1,11 +1,13 @@
 import { hash, randomUUID } from 'node:crypto';
-import type { RunRequest, Submission } from '@tollgate/runtime';
+import type { RunRequest, Runtime, Submission } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { RuntimeEvent } from '@tollgate/types';
+import { codeOf } from '@tollgate/types/internal';
 import { actorOf, requireRole } from '../access/caller.ts';
 import type { Caller } from '../access/caller.ts';
 import { sessionIdOf } from '../access/tenancy.ts';
 import { ifMissing, isFinished, ownExecution } from '../executions/execution.ts';
+import { sessionAsking } from '../executions/request.ts';
 import type { Services } from '../routes/routes.ts';
 import { Bookmark, filesOf, textOf } from './messages.ts';
 import type { ChatRequest, Message } from './messages.ts';
@@ -67,6 +69,27 @@ async function takeMessage(
   return { turn: await desk.submit(caller, order), after: 0 };
 }
 
+/**
+ * A call that has all its approvals is in no list, and can be denied until it starts. A client sends
+ * its old answers again, so one that comes too late is no error: the stream says what happened.
+ */
+async function deniedUnlisted(
+  runtime: Runtime,
+  caller: Caller,
+  id: string,
+  reason: string | undefined,
+): Promise<boolean> {
+  if (!caller.roles.includes('approve')) return false;
+  try {
+    await sessionAsking(runtime, caller, id);
+    await runtime.deny(id, { by: actorOf(caller), reason });
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'request_conflict') return false;
+    throw error;
+  }
+}
+
 /** An assistant message comes back with the user's approvals, and is to be continued. */
 async function takeApprovals(
   { runtime, desk }: Services,
@@ -78,11 +101,13 @@ async function takeApprovals(
   const turn = await ownExecution(runtime, caller, bookmark.executionId);
   const open = new Set<string>((await runtime.waiting(turn.sessionId)).map(({ id }) => id));
   for (const { state, approval } of message.parts) {
-    if (state !== 'approval-responded' || !approval || !open.has(approval.id)) continue;
-    requireRole(caller, ['approve']);
+    if (state !== 'approval-responded' || !approval) continue;
     const { id, approved, reason } = approval;
-    const by = actorOf(caller);
-    await (approved ? runtime.approve(id, { by }) : runtime.deny(id, { by, reason }));
+    if (open.has(id)) {
+      requireRole(caller, ['approve']);
+      const by = actorOf(caller);
+      await (approved ? runtime.approve(id, { by }) : runtime.deny(id, { by, reason }));
+    } else if (approved || !(await deniedUnlisted(runtime, caller, id, reason))) continue;
     await desk.answered(approved ? 'approve' : 'deny', turn.rootId);
   }
   return { turn, after: bookmark.sequence, continued: message };

@@ -37,8 +37,8 @@ export class Desk {
   async submit(caller: Caller, order: Order): Promise<Submission> {
     const { runtime, limit, metrics } = this.#parts;
     this.checkOpen();
-    const store = (): Promise<Submission> =>
-      runtime.submit({ ...order, source: 'api', authority: { caller: caller.id } });
+    const authority = { caller: caller.id, roles: caller.roles };
+    const store = (): Promise<Submission> => runtime.submit({ ...order, source: 'api', authority });
 
     let submission = await limit.admit(caller, store);
     // A repeat starts nothing, so it needs no room.

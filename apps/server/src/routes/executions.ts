@@ -96,19 +96,15 @@ export const executionRoutes: Routes = (app, { runtime, desk, streams }) => {
   app.post('/v1/executions/:id/cancel', {
     config: { access: ['run'] },
     schema: {
-      summary: 'Cancel an execution. For one that has finished, this does nothing',
+      summary: 'Cancel an execution, and never the one after it',
       params: ById,
       response: { 202: Stored },
     },
     async handler({ caller, params }, reply) {
-      const { sessionId, turnId, rootId } = await ownExecution(runtime, caller, params.id);
-      const latest = await runtime.status(sessionId);
-      // One that failed may have calls left open, which a cancel accounts for.
-      if (latest.turnId === turnId && latest.status !== 'completed') {
-        await runtime.cancel(sessionId, {
-          by: actorOf(caller),
-          idempotencyKey: `cancel ${turnId}`,
-        });
+      const { sessionId, invocationId, rootId } = await ownExecution(runtime, caller, params.id);
+      // One that has finished may have left calls open, or a correction that would open a turn.
+      if ((await runtime.status(sessionId)).invocationId === invocationId) {
+        await runtime.cancel(sessionId, { by: actorOf(caller), invocationId });
         await desk.wake(rootId);
       }
       return reply.status(202).send({});

@@ -1,29 +1,14 @@
 import type { Runtime, WaitingRequest } from '@tollgate/runtime';
-import { TollgateError } from '@tollgate/types';
 import { isJsonObject, isRefusedJournal } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
 import type { FastifyBaseLogger } from 'fastify';
 import { z } from 'zod';
 import { actorOf } from '../access/caller.ts';
-import type { Caller } from '../access/caller.ts';
-import { ownSession, ownSessions } from '../access/tenancy.ts';
-import type { OwnSession } from '../access/tenancy.ts';
+import { ownSessions } from '../access/tenancy.ts';
 import { CurrentFile, currentFile } from '../executions/current-file.ts';
-import { ifMissing } from '../executions/execution.ts';
+import { requestNotFound, sessionAsking } from '../executions/request.ts';
 import type { Routes } from './routes.ts';
 import { AnyJson, ById, OpenRequest, pageOf, Paging, Stored } from './shapes.ts';
-
-const requestNotFound = (): TollgateError =>
-  new TollgateError('request_not_found', 'There is no such request. List the open ones.');
-
-/** A request's id is its session's, a dot and a suffix. */
-async function sessionAsking(runtime: Runtime, caller: Caller, id: string): Promise<OwnSession> {
-  const given = /^(.+)\.[^.]+$/.exec(id)?.[1];
-  const own = given && (await ownSession(runtime, caller, given).catch(ifMissing));
-  // The runtime goes by the id as it is, so a bare name would reach a session of no tenant.
-  if (!own || own.sessionId !== given) throw requestNotFound();
-  return own;
-}
 
 /** One session that fails to verify does not hide the others' requests. */
 function openIn(
@@ -108,8 +93,11 @@ export const requestRoutes: Routes = (app, { runtime, desk, workspaceOf }) => {
   );
 
   const denial = z.strictObject({ reason: z.string().optional() });
-  answerRoute('deny', 'deny', { summary: 'Deny a call', body: denial }, (id, answer) =>
-    runtime.deny(id, answer),
+  answerRoute(
+    'deny',
+    'deny',
+    { summary: 'Deny a call that has not started', body: denial },
+    (id, answer) => runtime.deny(id, answer),
   );
 
   const reply = z.strictObject({ value: AnyJson });
@@ -124,7 +112,10 @@ export const requestRoutes: Routes = (app, { runtime, desk, workspaceOf }) => {
   answerRoute(
     'settle',
     'settle',
-    { summary: 'Say what became of a call whose outcome is unknown', body: settlement },
+    {
+      summary: "Say what became of an unknown outcome, or of a receipt's `settleId`",
+      body: settlement,
+    },
     (id, answer) => runtime.settle(id, answer),
   );
 };

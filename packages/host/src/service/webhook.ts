@@ -47,11 +47,22 @@ const Options = z.object({
 });
 
 /** The arguments are left out: a receiver is often a chat room, and can ask the API for them. */
-function bodyOf({ id, sessionId, kind, agent, tool, rules, openedAt }: WaitingRequest): string {
+function bodyOf(request: WaitingRequest): string {
+  const { id, sessionId, kind, agent, tool, rules, repeats, retryOf, openedAt } = request;
   return JSON.stringify({
     type: 'request.opened',
     timestamp: new Date(openedAt).toISOString(),
-    data: { id, tenant: tenantOf(sessionId), sessionId, kind, agent, tool, rules },
+    data: {
+      id,
+      tenant: tenantOf(sessionId),
+      sessionId,
+      kind,
+      agent,
+      tool,
+      rules,
+      repeats,
+      retryOf,
+    },
   });
 }
 

@@ -1,4 +1,4 @@
-import type { Json, Outcome, Principal, Quorum, Usage, Verdict } from '@tollgate/types';
+import type { Json, Outcome, Principal, Quorum, Speaker, Usage, Verdict } from '@tollgate/types';
 
 // What the console reads of the API's answers.
 
@@ -17,6 +17,9 @@ export interface OpenRequest {
   readonly tool: string;
   readonly args: Json;
   readonly openedAt: number;
+  readonly speakers?: readonly Speaker[];
+  readonly repeats: number;
+  readonly retryOf?: string;
   readonly reason?: string;
   readonly rules?: readonly string[];
   readonly approvers?: readonly Principal[];
@@ -57,12 +60,23 @@ export interface Receipt {
   readonly requestedArgs?: Json;
   readonly governance: {
     readonly verdict?: Verdict;
+    readonly caller?: string;
+    readonly speakers?: readonly Speaker[];
     readonly approvers: readonly Principal[];
+    readonly answers?: readonly {
+      readonly kind: string;
+      readonly by: Principal;
+      readonly at: number;
+      readonly hadEffect: boolean;
+    }[];
     readonly editedBy?: Principal;
     readonly deniedBy?: Principal;
     readonly settledBy?: Principal;
     readonly rejection?: string;
   };
+  readonly repeats: number;
+  readonly retryOf?: string;
+  readonly settleId?: string;
   readonly invocations: readonly {
     readonly args: Json;
     readonly startedAt: number;

@@ -7,6 +7,7 @@ import { useAction, useApi } from '../api/hooks.ts';
 import type { Session } from '../api/shapes.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Problem } from '../parts/problem.tsx';
+import { useSteady } from '../parts/steady.ts';
 import { Activity, isOpen } from '../session/activity.tsx';
 import { Receipts } from '../session/receipts.tsx';
 import { READERS } from '../shell/page.ts';
@@ -36,6 +37,16 @@ function Tabs({
   );
 }
 
+/** Use it under its execution's `key`, so that a click that was meant for the last one misses. */
+function Cancel({ onClick }: { readonly onClick: () => void }): ReactNode {
+  const { isSteady, guard } = useSteady();
+  return (
+    <button aria-disabled={!isSteady} onClick={onClick} {...guard}>
+      Cancel run
+    </button>
+  );
+}
+
 function OneSession({
   sessionId,
   tab,
@@ -59,7 +70,7 @@ function OneSession({
       <header className="session-heading">
         <h1>{title}</h1>
         {session && mayRun && isOpen(session) && (
-          <button onClick={() => cancel(session.execution.id)}>Cancel run</button>
+          <Cancel key={session.execution.id} onClick={() => cancel(session.execution.id)} />
         )}
         <p className="row" role="status">
           {session && <Badge>{session.execution.status}</Badge>}

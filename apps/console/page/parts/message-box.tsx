@@ -7,6 +7,7 @@ interface Props {
   readonly label: string;
   readonly hint: string;
   readonly verb: string;
+  readonly isDisabled?: boolean;
   /** The key stays the same while the text does, so sending again after an error is harmless. */
   readonly onSend: (text: string, key: string) => Promise<unknown>;
 }
@@ -15,7 +16,7 @@ interface Props {
 const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 /** A box for a message. Enter sends it, and Shift with Enter starts a new line. */
-export function MessageBox({ label, hint, verb, onSend }: Props): ReactNode {
+export function MessageBox({ label, hint, verb, isDisabled = false, onSend }: Props): ReactNode {
   const [text, setText] = useState('');
   const key = useRef<string>(undefined);
   const action = useAction();
@@ -50,7 +51,7 @@ export function MessageBox({ label, hint, verb, onSend }: Props): ReactNode {
           onChange={({ target }) => change(target.value)}
           onKeyDown={sendOnEnter}
         />
-        <button aria-disabled={action.isBusy}>{verb}</button>
+        <button aria-disabled={action.isBusy || isDisabled}>{verb}</button>
       </div>
       <Problem error={action.error} />
     </form>

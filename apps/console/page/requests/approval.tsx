@@ -1,21 +1,25 @@
 import { inexactNumberIn, tooManyDigits } from '@tollgate/types/internal';
-import { useState } from 'react';
+import { use, useState } from 'react';
 import type { ReactNode, SyntheticEvent } from 'react';
 import { useAction } from '../api/hooks.ts';
 import type { OpenRequest } from '../api/shapes.ts';
 import { editableJson } from '../parts/exact.tsx';
 import { Fact } from '../parts/facts.tsx';
 import { Problem } from '../parts/problem.tsx';
+import { Viewer } from '../shell/viewer.ts';
 import type { Answering } from './answering.ts';
 import { Proposal } from './proposal.tsx';
 
-function needsText({ needs = [] }: OpenRequest): string {
-  const special = needs.filter(({ approvers, role }) => approvers > 1 || role !== undefined);
-  const texts = special.map(({ approvers, role }) => {
-    const people = approvers === 1 ? '1 approver' : `${approvers} approvers`;
-    return role === undefined ? people : `${people} with the role ${role}`;
-  });
-  return texts.join(', and ');
+/** The unmet quorums. Those who fill a role count towards a plain number too. */
+function needsText({ needs = [], approvers = [] }: OpenRequest): string {
+  const roles = new Set(needs.flatMap(({ role }) => role ?? []));
+  const most = (role?: string): number =>
+    Math.max(0, ...needs.filter((one) => one.role === role).map((one) => one.approvers));
+  const people = (count: number): string => (count === 1 ? '1 approver' : `${count} approvers`);
+  const texts = [...roles].map((role) => `${people(most(role))} with the role ${role}`);
+  if (most() > 1) texts.push(people(most()) + (roles.size > 0 ? ' in all' : ''));
+  const couldOverlap = roles.size > 1 || (roles.size > 0 && approvers.length > 0);
+  return texts.join(', ') + (couldOverlap ? '. Each role takes a different person.' : '');
 }
 
 function parseEdit(text: string): unknown {
@@ -28,9 +32,15 @@ function parseEdit(text: string): unknown {
   }
 }
 
-function Decision({ request, send }: Required<Answering>): ReactNode {
+/** Whether a request has all its approvals. Until its call starts, it can still be denied. */
+export const isApproved = ({ needs }: OpenRequest): boolean => needs?.length === 0;
+
+function Decision({ request, isSteady, send }: Required<Answering>): ReactNode {
   const [form, setForm] = useState<{ readonly kind: 'edit' | 'deny'; readonly text: string }>();
   const action = useAction();
+  const { id: viewer } = use(Viewer);
+  const mayApprove = !isApproved(request) && !request.approvers?.some(({ id }) => id === viewer);
+  const approve = request.repeats > 0 ? 'Approve the repeat' : 'Approve';
   const type = ({ target }: { target: { value: string } }): void =>
     setForm(form && { ...form, text: target.value });
 
@@ -70,22 +80,31 @@ function Decision({ request, send }: Required<Answering>): ReactNode {
       )}
       <Problem error={action.error} />
       <div className="buttons">
-        <button
-          className={form?.kind === 'deny' ? 'danger' : 'primary'}
-          aria-disabled={action.isBusy}
-        >
-          {form ? { edit: 'Approve as edited', deny: 'Deny this call' }[form.kind] : 'Approve'}
-        </button>
-        <button
-          type="button"
-          onClick={() =>
-            setForm(form ? undefined : { kind: 'edit', text: editableJson(request.args) })
-          }
-        >
-          {form ? 'Back' : 'Edit'}
-        </button>
+        {(form !== undefined || mayApprove) && (
+          <>
+            <button
+              className={form?.kind === 'deny' ? 'danger' : 'primary'}
+              aria-disabled={action.isBusy || !isSteady}
+            >
+              {form ? { edit: 'Approve as edited', deny: 'Deny this call' }[form.kind] : approve}
+            </button>
+            <button
+              type="button"
+              aria-disabled={!isSteady}
+              onClick={() =>
+                setForm(form ? undefined : { kind: 'edit', text: editableJson(request.args) })
+              }
+            >
+              {form ? 'Back' : 'Edit'}
+            </button>
+          </>
+        )}
         {!form && (
-          <button type="button" onClick={() => setForm({ kind: 'deny', text: '' })}>
+          <button
+            type="button"
+            aria-disabled={!isSteady}
+            onClick={() => setForm({ kind: 'deny', text: '' })}
+          >
             Deny
           </button>
         )}
@@ -95,18 +114,22 @@ function Decision({ request, send }: Required<Answering>): ReactNode {
 }
 
 /** A call that a rule wants a person to allow. */
-export function Approval({ request, send }: Answering): ReactNode {
-  const { reason, rules = [], approvers = [] } = request;
+export function Approval({ request, isSteady, send }: Answering): ReactNode {
+  const { reason, rules = [], approvers = [], speakers = [], retryOf } = request;
   return (
     <>
       <Proposal request={request} />
       <dl className="facts">
         <Fact name="Rule">{rules.join(', ')}</Fact>
         <Fact name="Why">{reason}</Fact>
+        <Fact name="Retry of">
+          {retryOf && `${retryOf}, which may have happened. It has the same idempotency key.`}
+        </Fact>
+        <Fact name="Also spoke">{speakers.map(({ id }) => id).join(', ')}</Fact>
         <Fact name="Approved by">{approvers.map(({ id }) => id).join(', ')}</Fact>
         <Fact name="Needs">{needsText(request)}</Fact>
       </dl>
-      {send && <Decision request={request} send={send} />}
+      {send && <Decision request={request} isSteady={isSteady} send={send} />}
     </>
   );
 }

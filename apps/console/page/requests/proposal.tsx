@@ -76,9 +76,17 @@ function Replacement({
   readonly id: string;
   readonly content: string;
 }): ReactNode {
-  const { data: file } = useApi<CurrentFile>(
-    useHasRole('approve') ? path`v1/requests/${id}/file` : undefined,
+  const mayRead = useHasRole('approve');
+  const { data: file, error } = useApi<CurrentFile>(
+    mayRead ? path`v1/requests/${id}/file` : undefined,
   );
+  if (mayRead && !file && !error) {
+    return (
+      <p className="quiet" aria-busy>
+        Reading the file that this would replace…
+      </p>
+    );
+  }
   if (file?.state === 'present') {
     return <Diff caption="Changes to the file as it is now" before={file.text} after={content} />;
   }

@@ -3,7 +3,7 @@ import { MessageBox } from '../parts/message-box.tsx';
 import type { Answering } from './answering.ts';
 
 /** Something that a tool wants to know. */
-export function Question({ request, send }: Answering): ReactNode {
+export function Question({ request, isSteady, send }: Answering): ReactNode {
   return (
     <>
       <p className="prose">{request.question}</p>
@@ -12,6 +12,7 @@ export function Question({ request, send }: Answering): ReactNode {
           label="Answer"
           hint="Your answer"
           verb="Answer"
+          isDisabled={!isSteady}
           onSend={(value) => send('answer', { value })}
         />
       )}

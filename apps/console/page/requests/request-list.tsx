@@ -4,10 +4,11 @@ import { path, post } from '../api/client.ts';
 import type { OpenRequest } from '../api/shapes.ts';
 import { Badge } from '../parts/badge.tsx';
 import type { Tone } from '../parts/badge.tsx';
+import { useSteady } from '../parts/steady.ts';
 import { Ago } from '../parts/time.tsx';
 import { useHasRole } from '../shell/viewer.ts';
 import type { Answering } from './answering.ts';
-import { Approval } from './approval.tsx';
+import { Approval, isApproved } from './approval.tsx';
 import { Question } from './question.tsx';
 import { UnknownOutcome } from './unknown-outcome.tsx';
 
@@ -23,25 +24,33 @@ const KINDS: Partial<Record<string, Kind>> = {
   unknown_outcome: { label: 'Unknown outcome', tone: 'bad', Body: UnknownOutcome },
 };
 
+const APPROVED: Kind = { label: 'Approved, not started', tone: 'neutral', Body: Approval };
+
 const DONE = { approve: 'Approved', deny: 'Denied', answer: 'Answered', settle: 'Settled' };
 
 function Card({
   request,
   send,
   children,
-}: Answering & { readonly children: ReactNode }): ReactNode {
-  const { kind, tool, agent, openedAt } = request;
-  const { label = kind, tone = 'neutral', Body } = KINDS[kind] ?? {};
+}: Omit<Answering, 'isSteady'> & { readonly children: ReactNode }): ReactNode {
+  const { kind, tool, agent, openedAt, repeats } = request;
+  const {
+    label = kind,
+    tone = 'neutral',
+    Body,
+  } = (isApproved(request) ? APPROVED : KINDS[kind]) ?? {};
+  const { isSteady, guard } = useSteady();
   return (
-    <article className={`card request stack ${tone}`} aria-label={`${label}: ${tool}`}>
+    <article className={`card request stack ${tone}`} aria-label={`${label}: ${tool}`} {...guard}>
       <header className="row">
         <Badge tone={tone}>{label}</Badge>
+        {repeats > 0 && <Badge tone="bad">Repeat</Badge>}
         <h2 className="tool">{tool}</h2>
         {agent !== 'main' && <span className="quiet">by {agent}</span>}
         <Ago time={openedAt} />
       </header>
       {children}
-      {Body && <Body request={request} send={send} />}
+      {Body && <Body request={request} isSteady={isSteady} send={send} />}
     </article>
   );
 }

@@ -7,9 +7,10 @@ import { Problem } from '../parts/problem.tsx';
 import { outcomeText } from '../session/story.ts';
 import type { Answering } from './answering.ts';
 
-function Settlement({ send }: Required<Pick<Answering, 'send'>>): ReactNode {
+function Settlement({ isSteady, send }: Required<Omit<Answering, 'request'>>): ReactNode {
   const [found, setFound] = useState('');
   const action = useAction();
+  const isDisabled = action.isBusy || !isSteady;
   const settle = (outcome: string): void =>
     action.run(() => send('settle', { outcome, result: found.trim() || undefined }));
   return (
@@ -20,10 +21,10 @@ function Settlement({ send }: Required<Pick<Answering, 'send'>>): ReactNode {
       </label>
       <Problem error={action.error} />
       <div className="buttons">
-        <button aria-disabled={action.isBusy} onClick={() => settle('happened')}>
+        <button aria-disabled={isDisabled} onClick={() => settle('happened')}>
           It happened
         </button>
-        <button aria-disabled={action.isBusy} onClick={() => settle('not_happened')}>
+        <button aria-disabled={isDisabled} onClick={() => settle('not_happened')}>
           It did not happen
         </button>
       </div>
@@ -32,7 +33,7 @@ function Settlement({ send }: Required<Pick<Answering, 'send'>>): ReactNode {
 }
 
 /** A call that started, and whose outcome was never recorded. */
-export function UnknownOutcome({ request, send }: Answering): ReactNode {
+export function UnknownOutcome({ request, isSteady, send }: Answering): ReactNode {
   const { args, reason, idempotencyKey, evidence } = request;
   return (
     <>
@@ -47,7 +48,7 @@ export function UnknownOutcome({ request, send }: Answering): ReactNode {
           {evidence && <Exact>{`${evidence.status}: ${outcomeText(evidence)}`}</Exact>}
         </Fact>
       </dl>
-      {send && <Settlement send={send} />}
+      {send && <Settlement isSteady={isSteady} send={send} />}
     </>
   );
 }

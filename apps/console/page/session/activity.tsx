@@ -6,6 +6,7 @@ import type { Session } from '../api/shapes.ts';
 import { MessageBox } from '../parts/message-box.tsx';
 import { RequestList } from '../requests/request-list.tsx';
 import { useHasRole } from '../shell/viewer.ts';
+import { approvedIn } from './approved.ts';
 import { storyOf } from './story.ts';
 import { Timeline } from './timeline.tsx';
 import { Transcript } from './transcript.tsx';
@@ -57,13 +58,16 @@ interface Props {
 export function Activity({ session, feed: { events, draft }, onChange }: Props): ReactNode {
   const { sessionId, execution } = session;
   const story = useMemo(() => storyOf(events), [events]);
+  const approved = useMemo(() => approvedIn(events), [events]);
+  const { waiting = [] } = execution;
+  const unlisted = approved.filter(({ callId }) => !waiting.some((one) => one.callId === callId));
   useFollowing(draft);
   return (
     <div className="columns">
       <div className="stack">
         <Transcript sessionId={sessionId} story={story} draft={draft} />
         <RequestList
-          requests={execution.waiting ?? []}
+          requests={isOpen(session) ? [...waiting, ...unlisted] : waiting}
           executionId={isOpen(session) ? execution.id : undefined}
           onAnswered={onChange}
         />

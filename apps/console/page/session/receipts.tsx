@@ -20,13 +20,20 @@ function stateOf({ outcome, governance }: Receipt): string {
   return { success: 'done', failure: 'failed', unknown: 'unknown' }[outcome.status];
 }
 
+function startText({ invocations, retryOf, outcome }: Receipt): string {
+  if (invocations.length === 0 && retryOf !== undefined && outcome.status === 'success')
+    return 'Never: the call that it retries was found to have happened.';
+  return invocations.map(({ startedAt }) => new Date(startedAt).toLocaleString()).join('; ');
+}
+
 export function ReceiptCard({ receipt }: { readonly receipt: Receipt }): ReactNode {
   const { tool, requestedArgs, governance, invocations, outcome, violation, childSessionId } =
     receipt;
   const { verdict, approvers, editedBy, deniedBy, settledBy } = governance;
+  const { caller, speakers = [], answers } = governance;
+  const { repeats, retryOf, settleId } = receipt;
   const last = invocations.at(-1);
   const rules = verdict?.rules.length ? ` (${verdict.rules.join(', ')})` : '';
-  const startTimes = invocations.map(({ startedAt }) => new Date(startedAt).toLocaleString());
   return (
     <article className="card stack" aria-label={`Receipt: ${tool}`}>
       <header className="row">
@@ -35,6 +42,13 @@ export function ReceiptCard({ receipt }: { readonly receipt: Receipt }): ReactNo
       </header>
       <Arguments args={last?.args ?? requestedArgs ?? {}} />
       <dl className="facts">
+        <Fact name="Repeat">
+          {repeats > 0 &&
+            `The same action had already happened, or may have, ${repeats === 1 ? 'once' : `${repeats} times`}.`}
+        </Fact>
+        <Fact name="Retry of">{retryOf}</Fact>
+        <Fact name="Caller">{caller}</Fact>
+        <Fact name="Also spoke">{speakers.map(({ id }) => id).join(', ')}</Fact>
         <Fact name="Policy">{verdict && verdict.decision + rules}</Fact>
         <Fact name="Asked for">
           {editedBy && (
@@ -43,14 +57,23 @@ export function ReceiptCard({ receipt }: { readonly receipt: Receipt }): ReactNo
             </code>
           )}
         </Fact>
+        <Fact name="Answers">
+          {answers?.map(({ kind, by, at, hadEffect }, index) => (
+            <div key={index}>
+              {kind}
+              {!hadEffect && ' (no effect)'} by {personText(by)}, {new Date(at).toLocaleString()}
+            </div>
+          ))}
+        </Fact>
         <Fact name="Edited by">{personText(editedBy)}</Fact>
         <Fact name="Approved by">{approvers.map(personText).join(', ')}</Fact>
         <Fact name="Denied by">{personText(deniedBy)}</Fact>
-        <Fact name="Started">{startTimes.join('; ')}</Fact>
+        <Fact name="Started">{startText(receipt)}</Fact>
         <Fact name="Settled by">{personText(settledBy)}</Fact>
         <Fact name="Outcome">
           <Exact>{outcome.status === 'success' ? outcome.summary : outcomeText(outcome)}</Exact>
         </Fact>
+        <Fact name="To settle">{settleId && <code>{settleId}</code>}</Fact>
         <Fact name="Violation">{violation}</Fact>
         <Fact name="SHA-256">
           {last?.resultDigest && <code className="quiet">{last.resultDigest}</code>}

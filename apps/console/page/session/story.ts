@@ -29,9 +29,11 @@ export interface Call {
     | 'superseded'
     | 'unknown';
   result?: string;
+  /** It retries an identical call, and has not started. */
+  isUnstartedRetry?: boolean;
   media?: readonly MediaReference[];
   childSessionId?: string;
-  /** What people said of it, such as who approved. */
+  /** Who approved it, and the like. */
   readonly answers: string[];
 }
 
@@ -73,8 +75,13 @@ function amend(call: Call, event: RuntimeEvent): void {
         answer.result ?? (answer.outcome === 'happened' ? 'It happened.' : 'It did not happen.');
       return;
     }
+    case 'call_retried':
+      call.isUnstartedRetry = true;
+      return;
     case 'call_started':
       call.state = 'running';
+      call.isUnstartedRetry = false;
+      if (event.proposal.facts.repeats && event.attempt === 0) call.answers.push('a repeat');
       call.args = event.proposal.facts.args;
       call.childSessionId = event.child?.sessionId;
       return;
@@ -86,6 +93,7 @@ function amend(call: Call, event: RuntimeEvent): void {
       call.state = STATE_BY_STATUS[event.outcome.status];
       call.result = outcomeText(event.outcome);
       call.media = event.images;
+      if (call.isUnstartedRetry) call.answers.push('not run again: it had happened');
       return;
     default:
       return;
@@ -127,8 +135,6 @@ function entriesOf(event: RuntimeEvent, caller: string | undefined): Entry[] {
     }
     case 'context_compacted':
       return [{ kind: 'remark', id, text: 'The earlier history was summarised' }];
-    case 'cancel_requested':
-      return [{ kind: 'remark', id, text: `Cancelled by ${event.by?.id ?? 'someone'}` }];
     case 'run_ended': {
       if (event.ending.status !== 'failed') return [];
       const { class: cause, message = cause } = event.ending.failure;
@@ -148,6 +154,8 @@ export function storyOf(events: readonly RuntimeEvent[]): Entry[] {
   const calls = new Map<string, Call>();
   let caller: string | undefined;
   let isInRun = false;
+  /** The invocation that a cancel would stop: an open one, or one with a correction to read. */
+  let stoppable: string | undefined;
   for (const event of events) {
     if (event.type === 'turn_started') caller = event.terms.caller;
     if (event.type === 'run_started' && isInRun) {
@@ -155,6 +163,18 @@ export function storyOf(events: readonly RuntimeEvent[]): Entry[] {
     }
     if (event.type === 'run_started' || event.type === 'run_ended')
       isInRun = event.type === 'run_started';
+    if (event.type === 'turn_started' || event.type === 'steering_received')
+      stoppable = event.invocationId;
+    if (event.type === 'run_ended' && event.ending.status === 'completed') stoppable = undefined;
+    if (
+      event.type === 'cancel_requested' &&
+      stoppable &&
+      (event.cancels ?? stoppable) === stoppable
+    ) {
+      const text = `Cancelled by ${event.by?.id ?? 'someone'}`;
+      entries.push({ kind: 'remark', id: event.id, text });
+      stoppable = undefined;
+    }
 
     for (const entry of entriesOf(event, caller)) {
       entries.push(entry);

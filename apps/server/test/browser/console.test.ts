@@ -5,7 +5,7 @@ import { verifyExport } from '@tollgate/runtime';
 import { afterAll, expect, it } from 'vitest';
 import { clientOf, until } from '../service.ts';
 import { MARKUP, TASKS, TOKENS } from './shop.ts';
-import { inspect, launch, openShop, tabTo, visit } from './visit.ts';
+import { enter, inspect, launch, openShop, tabTo, visit } from './visit.ts';
 
 const LONG = { timeout: 300_000 };
 const browser = await launch();
@@ -17,7 +17,7 @@ const card = (page, name) => page.getByRole('article', { name });
 async function press(page, target, text?) {
   await tabTo(page, target);
   if (text) await page.keyboard.insertText(text);
-  await page.keyboard.press('Enter');
+  await enter(page);
 }
 
 it(
@@ -153,11 +153,12 @@ it(
     await write.getByText('A new file').waitFor();
     await inspect(page, 'inbox');
     await card(page, 'Question: ask_user').getByLabel('Answer').fill('Yes');
-    await page.keyboard.press('Enter');
+    await enter(page);
     await api.reach(waiting.question.id, 'completed');
+    await write.scrollIntoViewIfNeeded();
     await button(write, 'Deny').click();
     await write.getByLabel('Reason').fill('That name is a trick.');
-    await page.keyboard.press('Enter');
+    await enter(page);
     await api.reach(waiting.markup.id, 'completed');
 
     await page.getByRole('link', { name: TASKS.edit }).click();

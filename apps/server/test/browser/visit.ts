@@ -72,6 +72,15 @@ export async function visit(browser, { url }, hash = '') {
   return page;
 }
 
+/** Presses Enter, once the card that has the focus, if one does, takes answers. */
+export async function enter(page) {
+  await page
+    .locator('.request:focus-within [aria-disabled=true]')
+    .first()
+    .waitFor({ state: 'detached' });
+  await page.keyboard.press('Enter');
+}
+
 /** Presses Tab until the target has the focus. */
 export async function tabTo(page, target) {
   await target.waitFor();

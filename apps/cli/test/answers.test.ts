@@ -24,9 +24,9 @@ describe('answering from another command', () => {
     );
     expect(work.read('out.txt')).toBe('old\n');
 
+    expect(await elsewhere('resume', 's')).toMatchObject({ code: 0, stdout: 'Done.\n' });
     const late = await elsewhere('deny', id, '--json');
     expect([late.code, late.json().error.code]).toEqual([1, 'request_conflict']);
-    expect(await elsewhere('resume', 's')).toMatchObject({ code: 0, stdout: 'Done.\n' });
     expect(work.read('out.txt')).toBe('new\n');
     expect((await elsewhere('approvals', '--json')).json()).toEqual([]);
   });
@@ -82,6 +82,66 @@ describe('answering from another command', () => {
     await work.run('resume', 's');
     expect(lastResult(model)).toContain('It is generated');
     expect(work.has('out.txt')).toBe(false);
+  });
+
+  it('denies a call that has all its approvals, and keeps each answer on the receipt', async () => {
+    const { work, id } = await waitingOn([WRITE, 'Very well.']);
+    await work.run('approve', id, '--by', 'lead');
+    expect((await work.run('deny', id, '--by', 'lead', '--reason', 'My slip')).stdout).toBe(
+      'Denied by lead: write_file out.txt\nTo go on:\n  tollgate resume s\n',
+    );
+    await work.run('resume', 's');
+    expect(work.has('out.txt')).toBe(false);
+    expect((await work.run('receipts', 's')).stdout).toMatch(
+      /answer +approve \(no effect\) by lead \(asserted\) at .*\n +answer +deny by lead/,
+    );
+  });
+
+  it('names those who spoke, and takes the caller who steers for one person', async () => {
+    const { work } = await waitingOn([WRITE, WRITE, 'Done.']);
+    await work.run('steer', 's', 'Mine');
+    await work.run('steer', 's', 'Theirs', '--by', 'guest');
+    const [{ id, caller }] = (await work.run('resume', 's', '--json')).json().waiting;
+    expect((await work.run('approvals')).stdout).toContain('Also spoke in this turn: guest\n');
+    await work.run('approve', id);
+    await work.run('resume', 's');
+    expect((await work.run('receipts', 's')).stdout).toMatch(
+      new RegExp(`caller +${caller}\n +also spoke +guest\n +policy`),
+    );
+  });
+
+  it('says that each role takes another person, and that they count towards the total', async () => {
+    const asks = ['role: sre', 'role: security', 'approvers: 3', 'role: sre'];
+    const rules = asks.map((ask) => `{ tool: write_file, decision: ask, ${ask} }`);
+    const { work } = await waitingOn([WRITE], { 'tollgate.yaml': `policy: [${rules}]` });
+    expect((await work.run('approvals')).stdout.match(/(It needs|Each).*/g).sort()).toEqual([
+      'Each role takes a different person.',
+      'It needs 1 approver authenticated with the role security.',
+      'It needs 1 approver authenticated with the role sre.',
+      'It needs 3 approvers in all.',
+    ]);
+  });
+
+  it('asks again for the second of two approved writes, with why and the new diff', async () => {
+    const write = (content) => call('write_file', { path: 'out.txt', content });
+    const work = project({ 'out.txt': 'old\n' });
+    const model = await serve([write('first\n'), write('second\n'), 'Done.']);
+    for (const session of 'ab') await work.run('run', 'Go', '--session', session, ...model.flags);
+    for (const { id } of (await work.run('approvals', '--json')).json())
+      await work.run('approve', id);
+    await work.run('resume', 'a');
+    const { code, stderr } = await work.run('resume', 'b');
+    expect([code, work.read('out.txt')]).toEqual([3, 'first\n']);
+    expect(stderr).toMatch(/│ This asks again because the contents[^]*│ -first\n│ \+second/);
+  });
+
+  it('runs nothing after a steer and a cancel, and still shows the correction', async () => {
+    const { work, model } = await waitingOn([WRITE, WRITE]);
+    await work.run('steer', 's', 'Write 25 instead', '--by', 'lead');
+    await work.run('cancel', 's');
+    await work.run('resume', 's');
+    expect(model.requests).toHaveLength(1);
+    expect((await work.run('show', 's')).stdout).toContain('lead steered:\n> Write 25 instead');
   });
 
   it('answers a question, which cannot be approved', async () => {

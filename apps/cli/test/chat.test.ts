@@ -73,6 +73,32 @@ describe('chat', () => {
     expect((await work.run('verify', 's')).code).toBe(0);
   });
 
+  it('runs nothing after a correction and Ctrl-C, until the next message', async () => {
+    const held = heldStep('Never.');
+    const { model, terminal, leaveAfter } = await chatting([held.step, 'Very well.']);
+    await held.reached;
+    terminal.type('Write 25 instead\r');
+    await terminal.sees('> Write 25 instead');
+    terminal.type(CTRL_C);
+    await terminal.sees(/with your next message[^]*cancelled.*\n\n>$/i);
+    expect(model.requests).toHaveLength(1);
+    terminal.type('Go on\r');
+    await leaveAfter('Very well.');
+    expect(said(model).join()).toMatch(/Write 25 instead.*Go on/s);
+  });
+
+  it('cancels the turn that it shows, and not one that has begun elsewhere', async () => {
+    const { work, model, terminal } = await chatting([WRITE, WRITE]);
+    await terminal.sees('[l]ater:');
+    await work.run('cancel', 's');
+    await work.run('run', 'Another', '--session', 's', ...model.flags);
+    terminal.type(CTRL_C);
+    await terminal.sees(/cancelled.*\n\n>$/i);
+    expect((await work.run('approvals', '--json')).json()).toHaveLength(1);
+    terminal.type(CTRL_D);
+    await terminal.exited;
+  });
+
   it('exits 3 when a request is left for later, and asks again next time', async () => {
     const { work, terminal } = await chatting([WRITE, 'Done.']);
     await terminal.answer('[l]ater:', 'l');

@@ -99,6 +99,36 @@ describe('run on a terminal', () => {
     expect(work.has('out.txt')).toBe(false);
   });
 
+  it('lets no doubled key answer the request that comes next', async () => {
+    const calls = ['a', 'b'].flatMap((path) => call('write_file', { path, content: '' }).calls);
+    const { work, terminal } = await running([{ calls }, 'Done.']);
+    terminal.typeOnSight('path: "b"', 'y\r');
+    await terminal.answer(CHOICE, 'y');
+    await terminal.sees(/path: "b"[^]*ater:/);
+    await terminal.answer(CHOICE, 'l');
+    expect([await terminal.exited, work.has('b')]).toEqual([3, false]);
+  });
+
+  it('takes no doubled Enter for the approval of an edit', async () => {
+    const { work, terminal } = await running([WRITE, 'Done.']);
+    terminal.typeOnSight(/ater: \S*e\n/, '\r');
+    await terminal.answer(CHOICE, 'e');
+    await terminal.sees(/Run it with: \{"path":"out.txt","content":"new\\n"\}$/);
+    terminal.type(CTRL_C);
+    expect([await terminal.exited, work.has('out.txt')]).toEqual([1, false]);
+  });
+
+  it('says so when an approval from here would not count, and still takes a denial', async () => {
+    const asks = ['role: sre', 'approvers: 1'];
+    const rules = asks.map((ask) => `{ tool: write_file, decision: ask, ${ask} }`);
+    const { terminal } = await running([WRITE, 'Ok.'], { 'tollgate.yaml': `policy: [${rules}]` });
+    await terminal.answer(CHOICE, 'y');
+    await terminal.sees('This needs an approver who is authenticated with the role "sre".');
+    await terminal.answer(CHOICE, 'n');
+    await terminal.answer('(optional):', '');
+    expect(await terminal.exited).toBe(0);
+  });
+
   it('lets the approver edit the arguments', async () => {
     const { work, terminal } = await running([WRITE, 'Done.']);
     await terminal.answer(CHOICE, 'e');

@@ -1,4 +1,5 @@
 import { PassThrough } from 'node:stream';
+import { stripVTControlCharacters as plain } from 'node:util';
 import xterm from '@xterm/headless';
 import { expect, vi } from 'vitest';
 import { main } from '../src/main.ts';
@@ -12,6 +13,7 @@ export function onTerminal(project, argv) {
   const size = { cols: 100, rows: 30 };
   const terminal = new xterm.Terminal({ ...size, convertEol: true, allowProposedApi: true });
   let raw = '';
+  let awaited;
   const stream = {
     isTTY: true,
     columns: size.cols,
@@ -19,6 +21,9 @@ export function onTerminal(project, argv) {
     write(text) {
       raw += text;
       terminal.write(text);
+      if (!awaited || !plain(raw).match(awaited.text)) return;
+      setImmediate(type, awaited.keys);
+      awaited = undefined;
     },
   };
   const stdin = Object.assign(new PassThrough(), { isTTY: true });
@@ -40,6 +45,8 @@ export function onTerminal(project, argv) {
     sees,
     type,
     raw: () => raw,
+    /** Types as soon as `text` is printed, which is sooner than anyone could read it. */
+    typeOnSight: (text, keys) => void (awaited = { text, keys }),
     /** Enters a line once the last row ends with `prompt`. */
     async answer(prompt, line) {
       await vi.waitFor(async () => {

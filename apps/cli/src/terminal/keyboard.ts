@@ -1,8 +1,12 @@
 import { createInterface } from 'node:readline';
 import type { Interface } from 'node:readline';
 import { Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Io } from '../io.ts';
 import type { Screen } from './screen.ts';
+
+/** Longer than the gap in a doubled key, and than the wait before a held one repeats. */
+const QUIET_MS = 600;
 
 /** What the user did: entered a line, pressed Ctrl-C, or pressed Ctrl-D. */
 export type Entry =
@@ -64,6 +68,15 @@ export class Keyboard {
       this.#prompt = this.#listener = undefined;
       this.#draw();
     };
+  }
+
+  /** Waits until nothing has been entered for a moment. What was entered meanwhile is early. */
+  async quiet(): Promise<void> {
+    let entered: number;
+    do {
+      entered = this.#unheard.length;
+      await sleep(QUIET_MS);
+    } while (this.#unheard.length > entered && this.#unheard.at(-1)?.kind === 'line');
   }
 
   /** The next entry. `draft` is put in the editor, for the user to change. */

@@ -9,6 +9,8 @@ export class Controls {
   /** Messages that are stored, and that the model has not been given. */
   readonly undelivered: string[] = [];
   isCancelled = false;
+  /** Names the turn that is in view, so that a cancel ends no other. */
+  invocationId?: string;
 
   readonly #runtime: Runtime;
   readonly #sessionId: string;
@@ -32,7 +34,13 @@ export class Controls {
   }
 
   observe(item: StreamEvent): void {
-    if (item.type === 'run_started') this.#begin?.(true);
+    if (item.type === 'run_started') {
+      const isNext = this.invocationId !== undefined && this.invocationId !== item.invocationId;
+      this.invocationId = item.invocationId;
+      this.#begin?.(true);
+      // The user's own message opened this turn, just as they cancelled the one before.
+      if (isNext && this.isCancelled) this.#sendCancel();
+    }
     if (item.type !== 'user_message' || !item.steeringId) return;
     const index = this.undelivered.indexOf(item.text);
     if (index !== -1) this.undelivered.splice(index, 1);
@@ -52,9 +60,7 @@ export class Controls {
   cancel(): void {
     if (this.isCancelled) return;
     this.isCancelled = true;
-    this.#send(() =>
-      this.#runtime.cancel(this.#sessionId, { by: this.#by }).catch(() => this.abort()),
-    );
+    this.#sendCancel();
   }
 
   abort(): void {
@@ -65,6 +71,14 @@ export class Controls {
   async flush(): Promise<void> {
     this.#begin?.(false);
     await this.#sending;
+  }
+
+  #sendCancel(): void {
+    this.#send(() =>
+      this.#runtime
+        .cancel(this.#sessionId, { by: this.#by, invocationId: this.invocationId })
+        .catch(() => this.abort()),
+    );
   }
 
   #send(work: () => Promise<void>): void {

@@ -86,12 +86,14 @@ export class Conversation {
     try {
       let result = await this.#follow(controls, message);
       while (await this.#mayGoOn(controls, result)) result = await this.#follow(controls);
-      if (controls.undelivered.length > 0)
-        screen.note([[dim('What you typed is stored, and the model gets it on the next run.')]]);
+      const { isCancelled, undelivered, invocationId } = controls;
+      if (undelivered.length > 0) {
+        const when = isCancelled ? 'with your next message' : 'on the next run';
+        screen.note([[dim(`What you typed is stored, and the model gets it ${when}.`)]]);
+      }
       if (result.status !== 'waiting') return result;
-      // With no run in progress, a cancel ends the turn by itself, and a resume only fetches that.
-      if (controls.isCancelled && controls.undelivered.length === 0)
-        return await runtime.resume(sessionId);
+      // With no run in progress, a cancel ends the turn by itself, and this only fetches that.
+      if (isCancelled) return await runtime.run({ sessionId, invocationId });
       return { ...result, waiting: await runtime.waiting(sessionId) };
     } finally {
       this.#context.io.off('SIGINT', cancel);

@@ -25,6 +25,10 @@ interface Desk {
 }
 
 const ANSWERED: Reply = { kind: 'answered' };
+/** Typed before its prompt, this is neither an answer nor a message. */
+const STRAY = /^(|y|yes|n|no|e|edit|v|view|l|later)$/i;
+/** After these the request is still open, and can be answered in another way. */
+const CORRECTABLE = ['arguments_invalid', 'answer_invalid', 'approver_not_qualified'];
 
 /** Asks the person at the terminal about one request, and records their answer. */
 export class Prompt {
@@ -54,7 +58,7 @@ export class Prompt {
       } catch (error) {
         if (!(error instanceof TollgateError)) throw error;
         const isClosed = error.code === 'request_conflict';
-        if (!isClosed && !['arguments_invalid', 'answer_invalid'].includes(error.code)) throw error;
+        if (!isClosed && !CORRECTABLE.includes(error.code)) throw error;
         screen.note([[red(error.message)]]);
         if (isClosed) return ANSWERED;
       }
@@ -64,12 +68,14 @@ export class Prompt {
   /** A line that was typed for this prompt, or else what the user did instead. */
   async #read(prompt: string, draft?: string): Promise<string | Reply> {
     const { keyboard, screen, takesMessages } = this.#desk;
-    if (!takesMessages) keyboard.discardDraft();
+    // The prompt comes after a pause, so that a key that was meant for the last one misses it.
+    await keyboard.quiet();
     for (;;) {
+      if (!takesMessages || draft !== undefined) keyboard.discardDraft();
       const entry = await keyboard.ask(prompt, draft);
       if (entry.kind !== 'line') return { kind: entry.kind === 'end' ? 'later' : 'cancel' };
       const text = entry.text.trim();
-      if (entry.isEarly && (!takesMessages || text === '')) continue;
+      if (entry.isEarly && (!takesMessages || STRAY.test(text))) continue;
       screen.note([[bold(prompt), text]]);
       return entry.isEarly ? { kind: 'message', text } : text;
     }
@@ -86,9 +92,10 @@ export class Prompt {
   /** No choice is the default, so a stray Enter decides nothing. */
   async #decide(): Promise<Reply | undefined> {
     const { runtime, screen, takesMessages } = this.#desk;
-    const { id, kind, tool } = this.#request;
+    const { id, kind, tool, repeats } = this.#request;
     const isApproval = kind === 'approval';
-    const question = isApproval ? `Run ${tool}?` : `Did this ${tool} happen?`;
+    const again = repeats > 0 ? ' AGAIN' : '';
+    const question = isApproval ? `Run ${tool}${again}?` : `Did this ${tool} happen?`;
     const choices = isApproval ? '[y]es [n]o [e]dit' : '[y]es [n]o, try it again';
     const view = this.#isWholeShown ? '' : ' [v]iew all';
     const text = await this.#read(`└ ${question} ${choices}${view} [l]ater: `);

@@ -1,7 +1,7 @@
 import type { DecisionReceipt } from '@tollgate/runtime';
 import { isJsonObject } from '@tollgate/types/internal';
 import type { Principal } from '@tollgate/types';
-import { bold, dim, green, red, yellow } from '../terminal/line.ts';
+import { bold, dim, green, plural, red, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
 import { brief } from './call.ts';
 
@@ -28,23 +28,50 @@ function sandboxText({ artifacts = [] }: DecisionReceipt): string | undefined {
   return `${sandbox}, ${network ? 'with' : 'without'} the network`;
 }
 
+function repeatText({ repeats }: DecisionReceipt): string | undefined {
+  if (repeats === 0) return undefined;
+  return `the same action had already happened, or may have, ${plural(repeats, 'time')}`;
+}
+
+function startText({ invocations, retryOf, outcome }: DecisionReceipt): string {
+  if (invocations.length > 0)
+    return invocations.map(({ startedAt }) => timeText(startedAt)).join(', ');
+  const wasFound = retryOf !== undefined && outcome.status === 'success';
+  return wasFound ? 'never: the call that it retries was found to have happened' : 'never';
+}
+
+type Fact = [label: string, value: string | undefined];
+
+function answerFacts({ governance: { answers = [] } }: DecisionReceipt): Fact[] {
+  return answers.map(({ kind, by, at, hadEffect }) => [
+    'answer',
+    `${kind}${hadEffect ? '' : ' (no effect)'} by ${nameOf(by) ?? ''} at ${timeText(at)}`,
+  ]);
+}
+
 /** Who allowed one call, and what came of it. */
 export function receiptLines(receipt: DecisionReceipt): Line[] {
   const { tool, governance, invocations, outcome } = receipt;
-  const { verdict, approvers, editedBy, deniedBy, settledBy } = governance;
+  const { verdict, approvers, editedBy, deniedBy, settledBy, caller, speakers = [] } = governance;
   const args = invocations.at(-1)?.args ?? receipt.requestedArgs;
-  const facts: [string, string | undefined][] = [
+  const facts: Fact[] = [
     ['arguments', args === undefined ? undefined : JSON.stringify(args)],
+    ['repeat', repeatText(receipt)],
+    ['retry of', receipt.retryOf],
+    ['caller', caller],
+    ...speakers.map(({ id }): Fact => ['also spoke', id]),
     ['policy', verdict && `${verdict.decision} (${verdict.rules.join(', ')})`],
+    ...answerFacts(receipt),
     ['edited by', nameOf(editedBy)],
     ['approved by', approvers.map(nameOf).join(', ')],
     ['denied by', nameOf(deniedBy)],
-    ['started', invocations.map(({ startedAt }) => timeText(startedAt)).join(', ') || 'never'],
+    ['started', startText(receipt)],
     ['sandbox', sandboxText(receipt)],
     ['settled by', nameOf(settledBy)],
     ['violation', receipt.violation],
     ['subagent', receipt.childSessionId],
     ['outcome', outcomeText(receipt)],
+    ['to settle', receipt.settleId],
   ];
   return [
     [MARKS[outcome.status], bold(tool)],

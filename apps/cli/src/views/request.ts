@@ -35,21 +35,36 @@ function otherWrites({ args, footprint }: WaitingRequest): Line[] {
     .map((resource) => [yellow(`It writes to ${JSON.stringify(resource.slice(5))}.`)]);
 }
 
-function grounds({ reason, rules = [], approvers = [], needs = [] }: WaitingRequest): Line[] {
+/** The unmet quorums. Those who fill a role count towards a plain number too. */
+function needsTexts({ needs = [], approvers = [] }: WaitingRequest): string[] {
+  const roles = new Set(needs.flatMap(({ role }) => role ?? []));
+  const most = (role?: string): number =>
+    Math.max(0, ...needs.filter((one) => one.role === role).map((one) => one.approvers));
+  const texts = [...roles].map(
+    (role) => `It needs ${plural(most(role), 'approver')} authenticated with the role ${role}.`,
+  );
+  if (roles.size > 1 || (roles.size > 0 && approvers.length > 0))
+    texts.push('Each role takes a different person.');
+  if (most() > 1) texts.push(`It needs ${most()} approvers${roles.size > 0 ? ' in all' : ''}.`);
+  return texts;
+}
+
+function grounds(request: WaitingRequest): Line[] {
+  const { reason, rules = [], approvers = [], speakers = [], repeats, retryOf } = request;
   const named = rules.filter((rule) => rule !== 'default' && !rule.startsWith('unknown_outcome:'));
-  const quorums = needs
-    .filter(({ approvers: count, role }) => count > 1 || role !== undefined)
-    .map(({ approvers: count, role }) => {
-      const who = role === undefined ? '' : ` authenticated with the role ${role}`;
-      return `It needs ${plural(count, 'approver')}${who}.`;
-    });
-  const given = approvers.map(({ id }) => id).join(', ');
+  const idsOf = (people: readonly { id: string }[]): string =>
+    people.map(({ id }) => id).join(', ');
+  const details = [
+    retryOf && `It retries ${retryOf}, which may have happened, with the same idempotency key.`,
+    named.length > 0 && `Asked for by: ${named.join(', ')}`,
+    speakers.length > 0 && `Also spoke in this turn: ${idsOf(speakers)}`,
+    ...needsTexts(request),
+    approvers.length > 0 && `Approved so far by: ${idsOf(approvers)}`,
+  ];
   return [
-    ...(reason === undefined ? [] : [reason]),
-    ...(named.length > 0 ? [`Asked for by: ${named.join(', ')}`] : []),
-    ...quorums,
-    ...(given === '' ? [] : [`Approved so far by: ${given}`]),
-  ].map((text) => [dim(text)]);
+    ...(reason === undefined ? [] : [[(repeats > 0 ? yellow : dim)(reason)]]),
+    ...details.flatMap((text) => (text ? [[dim(text)]] : [])),
+  ];
 }
 
 async function bodyOf(surroundings: Surroundings, request: WaitingRequest): Promise<Line[]> {
@@ -70,10 +85,11 @@ export async function requestLines(
   surroundings: Surroundings,
   request: WaitingRequest,
 ): Promise<Line[]> {
-  const { kind, tool, agent } = request;
+  const { kind, tool, agent, repeats } = request;
   const subject = `${kind === 'question' ? '' : `: ${tool}`}${agent === 'main' ? '' : ` (agent ${agent})`}`;
   const body = prefixed(yellow('│ '), await bodyOf(surroundings, request));
-  return [[yellow('┌ '), bold(HEADINGS[kind] + subject)], ...body];
+  const repeat = repeats > 0 ? [yellow(' (a repeat)')] : [];
+  return [[yellow('┌ '), bold(HEADINGS[kind] + subject), ...repeat], ...body];
 }
 
 const lengthOf = (line: Line): number => spansOf(line).map(textOf).join('').length;

@@ -32,6 +32,8 @@ function answerText(answer: Answer): string {
 export class Transcript {
   /** By the id of a call, and of each of its requests. */
   readonly #titles = new Map<string, string>();
+  /** The retries that have not started. */
+  readonly #retries = new Set<string>();
   #previous?: RuntimeEvent;
 
   titleOf(id: string): string {
@@ -49,7 +51,11 @@ export class Transcript {
           this.#titles.set(part.id, callTitle(part.name, JSON.parse(part.arguments) as Json));
         }
         return [];
+      case 'call_retried':
+        this.#retries.add(event.callId);
+        return [];
       case 'call_started': {
+        this.#retries.delete(event.callId);
         // An approver may have changed the arguments.
         const { tool, args } = event.proposal.facts;
         this.#titles.set(event.callId, callTitle(tool, args));
@@ -60,8 +66,10 @@ export class Transcript {
         return previous?.type === 'request_voided' && event.request.kind === 'approval'
           ? [[yellow(`The earlier request is void, because ${previous.reason}.`)]]
           : [];
-      case 'call_finished':
-        return [outcomeLine(this.titleOf(event.callId), event.outcome)];
+      case 'call_finished': {
+        const found = this.#retries.has(event.callId) ? ' (not run again: it had happened)' : '';
+        return [outcomeLine(this.titleOf(event.callId) + found, event.outcome)];
+      }
       case 'call_rejected':
         return [problemLine(this.titleOf(event.callId), `Not run: ${event.message}`)];
       case 'context_compacted':
@@ -79,7 +87,10 @@ export class Transcript {
       case 'turn_started':
         return isFirst ? [] : [''];
       case 'user_message':
-        return messageLines(event.text);
+        return event.steeringId ? [] : messageLines(event.text);
+      // Shown as it arrives, since after a cancel the model may never be given it.
+      case 'steering_received':
+        return [[dim(`${event.by?.id ?? 'The caller'} steered:`)], ...messageLines(event.text)];
       case 'model_response': {
         const text = responseText(event).trimEnd();
         return text === '' ? [] : prose(text);

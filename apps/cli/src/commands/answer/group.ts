@@ -27,7 +27,7 @@ export const answerGroup: Group = {
     },
     {
       usage: 'deny <request>',
-      summary: 'Refuse a call',
+      summary: 'Refuse a call, even an approved one, until it starts',
       options: [single('--reason <text>', 'what to tell the model'), ...answering],
       examples: [`deny ${REQUEST} --reason "That file is generated"`],
       load: async () => (await import('./send.ts')).deny,
@@ -41,7 +41,7 @@ export const answerGroup: Group = {
     },
     {
       usage: 'settle <request>',
-      summary: 'Say what became of an action whose outcome is unknown',
+      summary: 'Say what became of an action that failed, or whose outcome is unknown',
       options: [
         new Option('--outcome <outcome>', 'what you found; not_happened lets it run again')
           .choices(['happened', 'not_happened'])

@@ -12,6 +12,7 @@ import type { Line } from '../../terminal/line.ts';
 import { callTitle } from '../../views/call.ts';
 import { commandLine } from '../../views/commands.ts';
 import { optionsFor, withRecords, withRecordsAt } from '../../records.ts';
+import { sessionAsking, unlistedSubject } from './subject.ts';
 
 function nextStepLines(context: Context, sessionId: string, openCount: number): Line[] {
   if (openCount > 0) {
@@ -30,20 +31,19 @@ function answerWith(
   send: (runtime: Runtime, by: string) => Promise<void>,
   editedArgs?: JsonObject,
 ): Promise<ExitCode> {
-  // A request's id begins with its session's.
-  return withRecords(context, id.replace(/\.[^.]*$/, ''), async (runtime) => {
+  return withRecords(context, sessionAsking(id), async (runtime) => {
     const { output, flags } = context;
     const by = personOf(context);
-    const request = (await runtime.waiting()).find((one) => one.id === id);
+    const listed = (await runtime.waiting()).find((one) => one.id === id);
     await send(runtime, by);
-    const sessionId = request?.sessionId;
-    const waiting = sessionId ? await runtime.waiting(sessionId) : [];
+    const { sessionId, tool, args, repeats } = listed ?? (await unlistedSubject(runtime, id));
+    const waiting = await runtime.waiting(sessionId);
     if (flags.json) {
       output.json({ id, sessionId, by, waiting });
-    } else if (request) {
+    } else {
       output.data([
-        `${done} by ${by}: ${callTitle(request.tool, editedArgs ?? request.args)}`,
-        ...nextStepLines(context, request.sessionId, waiting.length),
+        `${done} by ${by}: ${callTitle(tool, editedArgs ?? args)}${repeats && !editedArgs ? ' (a repeat)' : ''}`,
+        ...nextStepLines(context, sessionId, waiting.length),
       ]);
     }
     return EXIT.completed;

@@ -1,0 +1,33 @@
+import type { Runtime, WaitingRequest } from '@tollgate/runtime';
+import type { Json } from '@tollgate/types';
+
+/** The call that a request is about, and the session to resume for it. */
+interface Subject extends Pick<WaitingRequest, 'tool' | 'args'> {
+  readonly sessionId: string;
+  readonly repeats?: number;
+}
+
+/** A request's id begins with its session's. */
+export const sessionAsking = (requestId: string): string => requestId.replace(/\.[^.]*$/, '');
+
+async function rootOf(runtime: Runtime, sessionId: string): Promise<string> {
+  const events = await runtime.events(sessionId);
+  const terms = events.find((event) => event.type === 'turn_started')?.terms;
+  const parentId = terms?.delegatedBy && terms.lineage?.parentSessionId;
+  return parentId ? rootOf(runtime, parentId) : sessionId;
+}
+
+/** For an answered request that no list had: a call with all its approvals, or a settled failure. */
+export async function unlistedSubject(runtime: Runtime, id: string): Promise<Subject> {
+  const asking = sessionAsking(id);
+  const sessionId = await rootOf(runtime, asking);
+  for (const event of await runtime.events(asking)) {
+    if (event.type !== 'request_opened' || event.requestId !== id) continue;
+    if (event.request.kind === 'approval') return { ...event.request.proposal.facts, sessionId };
+  }
+  const receipt = (await runtime.receipts(asking)).find(({ governance }) =>
+    governance.answers?.some(({ requestId }) => requestId === id),
+  );
+  const args: Json = receipt?.invocations.at(-1)?.args ?? {};
+  return { sessionId, tool: receipt?.tool ?? id, args };
+}

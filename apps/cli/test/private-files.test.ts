@@ -25,3 +25,14 @@ test('an export that is sent to a file is for its owner alone, and not for a lat
   await work.run('run', 'Go.', ...model.flags);
   expect(lastResult(model)).toContain("withheld, since it holds Tollgate's own records");
 });
+
+test('the person sees which file was withheld, and how to let it through', async () => {
+  const work = project({ 'certs/dev.key': 'made-up' });
+  const read = call('read_file', { path: 'certs/dev.key' });
+  const model = await serve([read, 'Done.', read, 'Done.']);
+  const { stderr } = await work.run('run', 'Go.', ...model.flags);
+  expect(stderr).toMatch(/certs\/dev\.key.*is withheld.*after a `!`, to `denied`/s);
+  work.write('tollgate.yaml', "denied: ['!certs/dev.key']");
+  await work.run('run', 'Go.', ...model.flags);
+  expect(lastResult(model)).toContain('made-up');
+});

@@ -74,7 +74,7 @@ test('the built-in tools work on the remote workspace', async () => {
       /note/,
       /5/,
       /path_not_found/,
-      /capability_denied/,
+      /capability_denied.*outside the workspace/,
     ].map((pattern) => expect.stringMatching(pattern)),
   );
   const [lease] = leases();

@@ -17,6 +17,22 @@ const SENTENCES: Readonly<Record<FailureKind, string>> = {
   protocol: "The gateway's answer could not be understood.",
 };
 
+/** A workspace's refusal of one path, which a model would otherwise take for the end of its rights. */
+const SENTENCE_BY_CODE = new Map([
+  [
+    'path_protected',
+    "That path is withheld, since it is denied or looks like a secret; work without it, or ask the user to do that step. If it holds no secret, it can be let through by adding its path, after a `!`, to `denied` in the gateway's file.",
+  ],
+  [
+    'path_read_only',
+    'That path is read-only; write elsewhere, or ask the user to make the change.',
+  ],
+  [
+    'path_outside_workspace',
+    'That path is outside the workspace; use a path inside it, relative to its root.',
+  ],
+]);
+
 const KIND_BY_CODE = new Map<string, FailureKind>([
   ['TIMEOUT', 'timeout'],
   ['CANCELED', 'canceled'],
@@ -69,7 +85,8 @@ export class GatewayFailure extends PortFailure {
 
   constructor({ code, commit, retryable, kind: givenKind, retryAfterMs }: Fault) {
     const kind = givenKind ?? KIND_BY_CODE.get(code) ?? 'unavailable';
-    super({ kind, code, commit, retryable, message: SENTENCES[kind] });
+    const message = SENTENCE_BY_CODE.get(code) ?? SENTENCES[kind];
+    super({ kind, code, commit, retryable, message });
     this.retryAfterMs = retryAfterMs;
   }
 }

@@ -3,6 +3,7 @@ import { dirname, relative, sep } from 'node:path';
 import type { OperationContext } from '@tollgate/ports';
 import { failure, withheldFailure } from './failures.ts';
 import { identityOf, isWithin, realPath, statIfPresent } from './real-path.ts';
+import { runsUnsandboxed } from './unsandboxed/unsandboxed.ts';
 import { findWithheld, hardLinked } from './withheld/search.ts';
 import { folded, Withheld } from './withheld/withheld.ts';
 import type { Protections } from './withheld/withheld.ts';
@@ -25,7 +26,7 @@ export interface Place {
 }
 
 /** Commands print paths as the sandbox shows them, and a model hands those to other tools. */
-function fromSandbox(root: string, path: string): string {
+export function fromSandbox(root: string, path: string): string {
   const isSandboxPath = isWithin(WORKSPACE, path) && !isWithin(root, path);
   return isSandboxPath ? `.${path.slice(WORKSPACE.length)}` : path;
 }
@@ -72,13 +73,19 @@ export class Boundary {
   /** A write replaces a name, not its contents, so it cannot reach through a hard link. */
   async locateWritable(operation: OperationContext, path: string): Promise<Place> {
     const place = await this.locate(operation, path);
-    const readOnly = this.#protections.readOnly.map((each) =>
-      realPath(this.#protections.root, each),
-    );
-    if (readOnly.some((real) => isWithin(folded(real), folded(place.hostPath)))) {
-      throw failure('path_read_only');
-    }
+    if (this.#isReadOnly(place)) throw failure('path_read_only');
     return place;
+  }
+
+  /** Nobody is asked about a write that would be refused anyway. */
+  async runsUnsandboxed(operation: OperationContext, path: string): Promise<boolean> {
+    const place = await this.locate(operation, path);
+    return !this.#isReadOnly(place) && runsUnsandboxed(this.#protections, place.hostPath);
+  }
+
+  #isReadOnly({ hostPath }: Place): boolean {
+    const { root, readOnly } = this.#protections;
+    return readOnly.some((path) => isWithin(folded(realPath(root, path)), folded(hostPath)));
   }
 
   /** The withheld files that have other names. Linking or renaming a file changes its `ctime`. */

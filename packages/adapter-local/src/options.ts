@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { homedir, totalmem } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { OptionError, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
@@ -13,6 +13,8 @@ export interface LocalWorkspaceOptions {
   readonly hidden?: readonly string[];
   /** Host paths that cannot be written. */
   readonly readOnly?: readonly string[];
+  /** Host paths of scripts that you run outside the sandbox, such as an MCP server's. Editing one, or what it imports, asks. */
+  readonly unsandboxed?: readonly string[];
   /** Patterns, as in .gitignore, to withhold besides the usual secrets. `!certs/dev.key` lets one file through. */
   readonly denied?: readonly string[];
   /** With `none`, a command can do all that this process can. Defaults to `bubblewrap`. */
@@ -24,6 +26,12 @@ export interface LocalWorkspaceOptions {
     readonly env?: Readonly<Record<string, string>>;
     /** Host folders that commands may read. The `bin` of each goes on the PATH. */
     readonly toolchains?: readonly string[];
+    /** Processes and threads that one command may have at a time. Defaults to 4,096. */
+    readonly maxProcesses?: number;
+    /** Memory that one command may use. Defaults to half of the machine's. */
+    readonly maxMemoryMb?: number;
+    /** What one command may keep in `/tmp` and `/dev/shm`. Defaults to a quarter of the machine's memory. */
+    readonly maxTmpMb?: number;
   };
 }
 
@@ -60,9 +68,14 @@ const DeniedPattern = z.string().superRefine((pattern, context) => {
   if (problem !== undefined) context.addIssue(problem);
 });
 
+/** In a container, the machine's memory is the container's. */
+const machineMb = (): number =>
+  Math.min(totalmem(), process.constrainedMemory() || Infinity) / 1024 ** 2;
+
 const Options = z.strictObject({
   hidden: z.array(ProtectedPath).default([]),
   readOnly: z.array(ProtectedPath).default([]),
+  unsandboxed: z.array(ProtectedPath).default([]),
   denied: z
     .array(DeniedPattern)
     .default([])
@@ -73,6 +86,15 @@ const Options = z.strictObject({
       network: z.boolean().default(false),
       env: z.record(z.string().regex(/^[A-Za-z_]\w*$/), z.string()).default({}),
       toolchains: z.array(HostPath.refine(existsSync, 'must be a folder that exists')).default([]),
+      maxProcesses: z.int().min(1).default(4096),
+      maxMemoryMb: z
+        .int()
+        .min(1)
+        .default(() => Math.ceil(machineMb() / 2)),
+      maxTmpMb: z
+        .int()
+        .min(1)
+        .default(() => Math.ceil(machineMb() / 4)),
     })
     .prefault({}),
 });

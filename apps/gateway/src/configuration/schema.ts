@@ -57,6 +57,9 @@ const Workspace = section({
     network: flag.optional(),
     env: byName(word).optional(),
     toolchains: listOf(filled).optional(),
+    maxProcesses: count.optional(),
+    maxMemoryMb: count.optional(),
+    maxTmpMb: count.optional(),
   }).optional(),
 });
 

@@ -90,5 +90,6 @@ export async function bubblewrap(
       ...['--remount-ro', '/', '--chdir', WORKSPACE, '--'],
     ],
     env: { PATH: [...bins, SYSTEM_PATH].join(':'), HOME: '/tmp' },
+    bounds: commands,
   };
 }

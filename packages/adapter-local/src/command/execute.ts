@@ -9,6 +9,8 @@ import type {
 import { failure, HOW_TO_LET_THROUGH } from '../failures.ts';
 import type { Settings } from '../options.ts';
 import { isWithin } from '../real-path.ts';
+import { findGuarded, HOW_TO_CHANGE, restoreGuarded } from '../unsandboxed/guard.ts';
+import type { Guarded } from '../unsandboxed/guard.ts';
 import { bubblewrap, findBubblewrap } from './bubblewrap.ts';
 import { gitFiles } from './git-files.ts';
 import { withMarks } from './git-marks.ts';
@@ -44,6 +46,18 @@ function noteOnCovered(root: string, { secrets }: Survey, output: string): strin
   return `\n[${named} is protected, so commands cannot open or change it. Work without it, or ask the user to do that step. ${HOW_TO_LET_THROUGH}]`;
 }
 
+/** The same for a file that may be read, of which a program says that it is read-only or busy. */
+function noteOnGuarded(root: string, { readOnly }: Guarded, output: string): string {
+  const complaints = output
+    .split('\n')
+    .filter((line) => /read-only file system|resource busy/i.test(line))
+    .join('\n');
+  const named = readOnly
+    .map((path) => relative(root, path))
+    .find((path) => complaints.includes(path));
+  return named === undefined ? '' : `\n[${named} is read-only to commands. ${HOW_TO_CHANGE}]`;
+}
+
 /** Runs a program in the workspace, in the sandbox that the settings name. */
 export async function execute(
   operation: OperationContext,
@@ -58,10 +72,10 @@ export async function execute(
     }
   }
   const runner =
-    ({ prefix, env }: Launcher) =>
+    ({ env, ...launcher }: Launcher) =>
     (within: OperationContext, program: ProcessInvocation): ReturnType<typeof supervise> =>
       supervise(within, program, root, {
-        prefix,
+        ...launcher,
         env: { ...PLAIN_ENVIRONMENT, ...env, ...commands.env },
       });
   if (sandbox === 'none') {
@@ -75,7 +89,15 @@ export async function execute(
   const program = await findBubblewrap(root);
   // A network namespace is all or nothing, so a narrower host scope can only mean nothing.
   const network = commands.network && capability.hosts.includes('*');
-  const found = await survey(operation, settings, capability);
+  const surveyed = await survey(operation, settings, capability);
+  const covered = surveyed.secrets.map(({ path }) => path);
+  const reach = { root, writable: surveyed.writable, covered };
+  const guarded = await findGuarded(operation, settings, reach, invocation);
+  const found = {
+    ...surveyed,
+    readOnly: [...surveyed.readOnly, ...guarded.readOnly],
+    held: [...guarded.links.keys(), ...guarded.gitSettings.keys()],
+  };
   const forGit = gitFiles(settings, found);
   let ended;
   try {
@@ -85,10 +107,15 @@ export async function execute(
   } finally {
     forGit.remove();
   }
-  const notes = await setAside(root, found.absent).catch(() => {
+  let notes: string;
+  try {
+    notes = await setAside(root, found.absent);
+    notes += await restoreGuarded(operation, reach, guarded);
+  } catch {
     throw failure('workspace_failed', 'unknown');
-  });
+  }
   const wasRefused = ended.exitCode !== 0 || ended.output.includes('Permission denied');
-  const covered = wasRefused ? noteOnCovered(root, found, ended.output) : '';
-  return { ...ended, output: ended.output + covered + notes, sandbox, network };
+  const onCovered = wasRefused ? noteOnCovered(root, found, ended.output) : '';
+  const output = ended.output + onCovered + noteOnGuarded(root, guarded, ended.output) + notes;
+  return { ...ended, output, sandbox, network };
 }

@@ -58,7 +58,7 @@ export function workspaceMounts(root: string, found: Survey): string[] {
 
   // A mount point cannot be renamed. Were the folders above a protected path not mounts, one
   // command could move it to where the next one finds it unprotected.
-  const pinned = [...secretPaths, ...found.gitSettings, ...found.readOnly]
+  const pinned = [...secretPaths, ...found.gitSettings, ...found.readOnly, ...(found.held ?? [])]
     .flatMap((path) => foldersAbove(root, path))
     .filter(isWritable);
   const bind = (paths: readonly string[]): string[] =>

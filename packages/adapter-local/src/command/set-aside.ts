@@ -34,12 +34,16 @@ async function moveAside(
  * lines that say so. It deletes nothing, since the user may have made the file meanwhile. A
  * placeholder to mount on would be left behind by a crash, and be committed by `git add`.
  */
-export async function setAside(root: string, absent: readonly string[]): Promise<string> {
+export async function setAside(
+  root: string,
+  absent: readonly string[],
+  advice = 'Do not try again.',
+): Promise<string> {
   let notes = '';
   for (const path of absent.map((hostPath) => relative(root, hostPath))) {
     const aside = await moveAside(root, path.split(sep));
     if (aside === undefined) continue;
-    notes += `\n[${path} is protected, so what appeared there is now ${relative(root, aside)}. Do not try again.]`;
+    notes += `\n[${path} is protected, so what appeared there is now ${relative(root, aside)}. ${advice}]`;
   }
   return notes;
 }

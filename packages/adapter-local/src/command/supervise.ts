@@ -8,6 +8,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { OperationContext, ProcessInvocation, ProcessResult } from '@tollgate/ports';
 import { MAX_TIMER_MS } from '@tollgate/ports/internal';
 import { failure } from '../failures.ts';
+import { backstopOf, noteOnBound, watchBounds } from './bounds.ts';
+import type { Bounds } from './bounds.ts';
 import { HeadAndTail } from './head-and-tail.ts';
 import { openPipe } from './pipe.ts';
 
@@ -15,6 +17,8 @@ import { openPipe } from './pipe.ts';
 export interface Launcher {
   readonly prefix: readonly string[];
   readonly env: Readonly<Record<string, string>>;
+  /** Only a sandbox has them. */
+  readonly bounds?: Bounds;
 }
 
 /** Where bubblewrap reports the id of the sandbox's first process. */
@@ -59,12 +63,24 @@ async function readyTarget(child: ChildProcess, isSandboxed: boolean): Promise<n
   return isSandboxed ? (info as { 'child-pid': number })['child-pid'] : -Number(child.pid);
 }
 
+/** Resolves with what to tell the model, once the sandbox must be killed for what it uses. */
+function watch(bounds: Bounds, pid: number, over: AbortSignal): Promise<{ readonly note: string }> {
+  try {
+    return watchBounds(bounds, pid, over).then(
+      (met) => ({ note: noteOnBound(bounds, met) }),
+      () => ({ note: '\n[The command was killed, since what it used could not be measured.]' }),
+    );
+  } catch {
+    throw failure('sandbox_failed');
+  }
+}
+
 /** Runs a program until it ends or must be killed, and ends all that it started. */
 export async function supervise(
   operation: OperationContext,
   { command, args, maxOutputBytes, timeoutMs = MAX_TIMER_MS }: ProcessInvocation,
   cwd: string,
-  { prefix, env }: Launcher,
+  { prefix, env, bounds }: Launcher,
 ): Promise<Omit<ProcessResult, 'sandbox' | 'network'>> {
   const isSandboxed = prefix.length > 0;
   const { reader, writerFd } = await openPipe().catch(() => {
@@ -80,7 +96,8 @@ export async function supervise(
     let stop: Promise<Cause>;
     try {
       stop = stopOf(operation, Math.min(timeoutMs, MAX_TIMER_MS), over.signal);
-      const words = [...prefix, '/bin/sh', '-c', STARTER, 'sh', command, ...args];
+      const starter = (bounds ? backstopOf(bounds) : '') + STARTER;
+      const words = [...prefix, '/bin/sh', '-c', starter, 'sh', command, ...args];
       child = spawn(prefix[0] ?? '/bin/sh', words.slice(1), {
         cwd,
         env,
@@ -101,17 +118,21 @@ export async function supervise(
     if (typeof target !== 'number') {
       throw failure(isSandboxed ? 'sandbox_failed' : 'command_not_started');
     }
+    const watched = bounds ? [watch(bounds, target, over.signal)] : [];
     control.write('\n');
 
-    const ending = await Promise.race([exited, stop]);
-    const wasStopped = typeof ending === 'string';
+    const ending = await Promise.race([exited, stop, ...watched]);
+    const wasStopped = typeof ending === 'string' || 'note' in ending;
     // A sandbox ends with its first process. A process group can outlive its leader.
     if (wasStopped || !isSandboxed) kill(target);
     if (!(await Promise.race([exited, wait(DEATH_WAIT_MS)]))) {
       throw failure('command_not_ended', 'unknown');
     }
     await Promise.race([drained, wait(DRAIN_WAIT_MS)]);
-    return { ...(wasStopped ? { exitCode: null, killedBy: ending } : ending), ...kept.result() };
+    const result = kept.result();
+    if (typeof ending === 'string') return { exitCode: null, killedBy: ending, ...result };
+    if ('note' in ending) return { exitCode: null, ...result, output: result.output + ending.note };
+    return { ...ending, ...result };
   } finally {
     over.abort();
     child?.kill('SIGKILL');

@@ -20,6 +20,8 @@ export interface Survey {
   readonly readable: readonly string[];
   readonly writable: readonly string[];
   readonly readOnly: readonly string[];
+  /** Paths that get no mount of their own, but whose folders must stay where they are. */
+  readonly held?: readonly string[];
   readonly secrets: readonly Secret[];
   /** Git's settings that hold a credential. Git needs them, so it is shown the rest. */
   readonly gitSettings: readonly string[];

@@ -46,7 +46,7 @@ function pathOf(folder: HostPath, { name }: Entry): HostPath {
 }
 
 /** Gives the entries that a judge has a reason against, and enters the other folders, but no link. */
-async function walk(
+export async function walk(
   { operation, root, isSeen }: Search,
   judgeOf: (folder: HostPath, entries: readonly Entry[]) => (entry: Entry) => Reason | undefined,
 ): Promise<Finding[]> {

@@ -10,6 +10,7 @@ export interface Protections {
   readonly root: string;
   readonly hidden: readonly string[];
   readonly readOnly: readonly string[];
+  readonly unsandboxed: readonly string[];
   readonly denied: readonly string[];
   /** The user's home folder, if the workspace lies inside it. */
   readonly home?: string;

@@ -26,9 +26,17 @@ export type Handler<Own = unknown> = (
   ...operands: string[]
 ) => Promise<ExitCode>;
 
+/** A command may open its project several times, and says each thing once. */
+const warned = new WeakMap<Output, Set<string>>();
+
 export function hostOptions({ io, output, flags }: Context): HostOptions {
   const { config, dataDir, workspace, baseUrl, model, allow } = flags;
-  const onWarning = (message: string): void => output.note([[yellow(message)]]);
+  const said = warned.get(output) ?? new Set<string>();
+  warned.set(output, said);
+  function onWarning(message: string): void {
+    if (!said.has(message)) output.note([[yellow(message)]]);
+    said.add(message);
+  }
   return {
     cwd: io.cwd(),
     env: io.env,

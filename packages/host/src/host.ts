@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { refuseAutomationSessions } from './automations/reserved.ts';
@@ -12,8 +12,9 @@ import type { HostOptions } from './options.ts';
 import { warnOfStrays } from './project/adopt.ts';
 import { otherFolderOf } from './project/find.ts';
 import { ownFolder, shareOut, takeOwnFolder } from './project/own-folder.ts';
-import { realPath } from './project/project.ts';
+import { realPath } from './real-path.ts';
 import { tenantOf } from './service/tenancy.ts';
+import { keptTo, workplaceOf } from './workplace.ts';
 import { configuredFolder } from './workspace.ts';
 
 /** A runtime with its model, its tools, its workspace and its journal. Closing it ends them all. */
@@ -76,11 +77,16 @@ export async function openSessionHost(
     const message = `Nothing here says which folder ${session.sessionId} works in; give it with --workspace.`;
     throw new TollgateError('configuration_invalid', message);
   }
-  const folder = resolve(cwd, chosen ?? '.');
-  const launch: Launch = { v: 1, config, workspace: folder, cwd: realPath(cwd), remote, ...flags };
+  const workplace =
+    earlier && options.workspace === undefined
+      ? { folder: earlier.workspace, subfolder: earlier.subfolder }
+      : workplaceOf(configuration, options);
+  const { folder, subfolder } = workplace;
+  const place = { workspace: folder, subfolder, cwd: realPath(cwd), remote };
+  const launch: Launch = { v: 1, config, ...place, ...flags };
   const dataDir = elsewhere ?? (await takeOwnFolder(options));
   const runtime = await compose({
-    configuration,
+    configuration: keptTo(workplace, configuration),
     options: { ...options, ...flags },
     folder,
     willRun: true,
@@ -91,7 +97,7 @@ export async function openSessionHost(
   });
   return {
     runtime,
-    workspace: remote ?? folder,
+    workspace: remote ?? join(folder, subfolder ?? ''),
     remember: (sessionId) => rememberLaunch(dataDir, sessionId, launch),
   };
 }

@@ -10,6 +10,8 @@ const Launch = z.object({
   /** Null if there was no file: one that turns up elsewhere must not change the session's policy. */
   config: z.string().nullable(),
   workspace: z.string(),
+  /** The only part of the workspace that tools reach. */
+  subfolder: z.string().optional(),
   /** Where the command was given. The commands that it prints must work there. */
   cwd: z.string().optional(),
   /** The workspace on a gateway that tools work in instead. */

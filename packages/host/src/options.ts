@@ -10,7 +10,7 @@ export interface Surroundings {
 
 /** What a command line can say. Each takes the place of its key in the configuration file. */
 export interface HostOptions extends Surroundings {
-  /** Defaults to `tollgate.yaml` in `cwd`, if there is one. */
+  /** Defaults to the nearest `tollgate.yaml`, from `cwd` up to the repository's root. */
   readonly config?: string;
   readonly workspace?: string;
   readonly baseUrl?: string;

@@ -3,12 +3,13 @@ import { TollgateError } from '@tollgate/types';
 import { fileNamingJournal } from './cluster/journal.ts';
 import { compose } from './compose.ts';
 import type { Plan } from './compose.ts';
-import { CONFIGURATION_NAME, configurationOf } from './configuration/load.ts';
+import { configurationOf } from './configuration/load.ts';
+import { CONFIGURATION_NAME } from './configuration/search.ts';
 import { existingJournal, hasJournal } from './data-folder.ts';
 import type { HostOptions } from './options.ts';
 import { folderOf, foldersToList } from './project/find.ts';
 import { ownFolder } from './project/own-folder.ts';
-import { configuredFolder } from './workspace.ts';
+import { workplaceOf } from './workplace.ts';
 
 /** What a valid configuration's policy is made of. */
 export interface PolicySummary {
@@ -20,7 +21,7 @@ export interface PolicySummary {
 
 async function planOf(options: HostOptions): Promise<Plan> {
   const configuration = await configurationOf(options);
-  const folder = configuredFolder(configuration) ?? options.cwd;
+  const { folder } = workplaceOf(configuration, { ...options, workspace: undefined });
   return { configuration, options, folder, willRun: false };
 }
 

@@ -5,7 +5,7 @@ import type { Runtime } from '@tollgate/runtime';
 import { builtinTools } from '@tollgate/tools';
 import { ExecutionId, OperationId, TollgateError } from '@tollgate/types';
 import { journalConfiguration, sharedJournal } from './cluster/journal.ts';
-import { loadConfiguration, NO_CONFIGURATION } from './configuration/load.ts';
+import { loadConfiguration, nameConfiguration, NO_CONFIGURATION } from './configuration/load.ts';
 import { existingJournal } from './data-folder.ts';
 import { Environment } from './environment.ts';
 import { gatewayFactory } from './gateway.ts';
@@ -37,6 +37,7 @@ async function gatewayOf(
  * that may be cancelled, it can also revoke that session's lease.
  */
 export async function openRecords(surroundings: HostOptions, sessionId?: string): Promise<Runtime> {
+  nameConfiguration(surroundings);
   const dataDir = ownFolder(surroundings);
   // With the tools it can check an approver's edited arguments at once.
   const tools = Object.values(builtinTools);

@@ -6,11 +6,12 @@ import { PortFailure } from '@tollgate/ports';
 import type { NetworkService, WorkspaceSession } from '@tollgate/ports';
 import { OptionError } from '@tollgate/types/internal';
 import { privateKeyFiles } from './cluster/keys.ts';
-import { CONFIGURATION_NAME } from './configuration/load.ts';
 import type { Configuration } from './configuration/load.ts';
+import { CONFIGURATION_NAME } from './configuration/search.ts';
 import { dataFolders } from './data-folder.ts';
 import type { Environment } from './environment.ts';
 import type { Surroundings } from './options.ts';
+import { serverScripts } from './server-scripts.ts';
 
 const namesConfiguration = (path: string): boolean =>
   path.split('/').some((name) => name.toUpperCase() === CONFIGURATION_NAME.toUpperCase());
@@ -36,17 +37,17 @@ function commandOptions(
   configuration: Configuration,
   environment: Environment | undefined,
 ): LocalWorkspaceOptions['commands'] {
-  const { network, env = {}, toolchains } = configuration.settings.commands ?? {};
+  const { env = {}, toolchains, ...rest } = configuration.settings.commands ?? {};
   return {
-    network,
+    ...rest,
     env: environment ? environment.expandEach(env, ['commands', 'env']) : env,
     toolchains: toolchains?.map((path) => pathIn(configuration, path)),
   };
 }
 
-/** The folder that a configuration names, if it names one. */
+/** The folder that a configuration names, if any. One that was found further up implies its own. */
 export function configuredFolder(configuration: Configuration): string | undefined {
-  const { workspace } = configuration.settings;
+  const { workspace = configuration.isFromAbove ? '.' : undefined } = configuration.settings;
   if (workspace === undefined) return undefined;
   const folder = pathIn(configuration, workspace);
   if (existsSync(folder) && statSync(folder).isDirectory()) return folder;
@@ -72,6 +73,7 @@ export async function openWorkspace(
     const workspace = localWorkspace(folder, {
       hidden: [...dataFolders(surroundings), ...privateKeyFiles(configuration)],
       readOnly: file === undefined ? likely : [file, ...likely],
+      unsandboxed: serverScripts(configuration, surroundings),
       denied: settings.denied,
       sandbox: settings.sandbox,
       commands: commandOptions(configuration, environment),

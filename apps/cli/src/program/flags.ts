@@ -26,7 +26,10 @@ export const counted = (flags: string, meaning: string): Option =>
   new Option(flags, meaning).argParser(count);
 
 export const json = new Option('--json', 'print one JSON value');
-export const config = single('--config <file>', 'the configuration (default: ./tollgate.yaml)');
+export const config = single(
+  '--config <file>',
+  'the configuration (default: the nearest tollgate.yaml)',
+);
 export const allow = repeated('--allow <tool>', 'allow a tool, unless a rule is stricter');
 
 const dataDir = single(

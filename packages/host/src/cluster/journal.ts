@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { readConfigurationFile } from '@tollgate/config-file/internal';
 import type { Journal } from '@tollgate/ports';
 import { z } from 'zod';
-import { CONFIGURATION_NAME, NO_CONFIGURATION } from '../configuration/load.ts';
+import { configFileOf, NO_CONFIGURATION } from '../configuration/load.ts';
 import type { Configuration } from '../configuration/load.ts';
 import { clusterKeys } from '../configuration/sections/cluster.ts';
 import { Environment } from '../environment.ts';
@@ -36,14 +35,14 @@ export async function sharedJournal(
 }
 
 /** The configuration file, if its text may name a journal. Commands need it to find their sessions. */
-export function fileNamingJournal({ cwd, config }: HostOptions): string | undefined {
-  const file = resolve(cwd, config ?? CONFIGURATION_NAME);
+export function fileNamingJournal(options: HostOptions): string | undefined {
+  const file = configFileOf(options);
+  if (file === null) return undefined;
   try {
     return /^[^#\n]*\bjournal["']?\s*:/m.test(readFileSync(file, 'utf8')) ? file : undefined;
-  } catch (error) {
-    // A file that was named, or is there and cannot be read, gets its error when it is loaded.
-    const isAbsent = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    return isAbsent && config === undefined ? undefined : file;
+  } catch {
+    // It gets its error when it is loaded.
+    return file;
   }
 }
 

@@ -1,14 +1,14 @@
-import { readdir } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { readConfigurationFile } from '@tollgate/config-file/internal';
 import { TollgateError } from '@tollgate/types';
 import type { HostOptions } from '../options.ts';
 import { Settings, TEXT_PLACES } from './schema.ts';
-
-export const CONFIGURATION_NAME = 'tollgate.yaml';
+import { searchConfiguration } from './search.ts';
 
 /** A configuration file, or the lack of one. */
 export interface Configuration {
+  /** It was found in a folder above the one where the command was given. */
+  readonly isFromAbove?: boolean;
   readonly file?: string;
   readonly settings: Settings;
   /** Gives an error about a setting its file and line. Any other error is returned as it is. */
@@ -18,21 +18,25 @@ export interface Configuration {
 /** The absence of a file. */
 export const NO_CONFIGURATION: Configuration = { settings: {}, locate: (error) => error };
 
-/** The configuration file of a folder. A near miss is refused: its policy would be ignored. */
-export async function findConfiguration(folder: string): Promise<string | undefined> {
-  // A folder that cannot be listed may still hold the file, and reading it will tell.
-  const names = await readdir(folder).catch(() => [CONFIGURATION_NAME]);
-  if (names.includes(CONFIGURATION_NAME)) return join(folder, CONFIGURATION_NAME);
-  const nearMiss = names.find((name) => /^tollgate\.ya?ml(\.txt)?$/i.test(name));
-  if (nearMiss === undefined) return undefined;
-  const message = `Rename ${nearMiss} to ${CONFIGURATION_NAME}, or name it with --config.`;
-  throw new TollgateError('configuration_invalid', message);
+/** The configuration file that a command goes by. It is not read, so a slip in it hinders nothing. */
+export function configFileOf({ cwd, config }: HostOptions): string | null {
+  return config === undefined ? (searchConfiguration(cwd).file ?? null) : resolve(cwd, config);
 }
 
-/** The file that `config` names, or else the one in `cwd`, if there is one. */
-export async function configurationOf({ cwd, config }: HostOptions): Promise<Configuration> {
-  const file = config === undefined ? await findConfiguration(cwd) : resolve(cwd, config);
-  return loadConfiguration(file, cwd);
+/** Tells the person which file counts, unless they have named it or it is plain. */
+export function nameConfiguration({ cwd, config, onWarning }: HostOptions): void {
+  if (config === undefined) for (const note of searchConfiguration(cwd).notes) onWarning?.(note);
+}
+
+/** The file that `config` names, or else the nearest to `cwd`, if there is one. */
+export async function configurationOf(options: HostOptions): Promise<Configuration> {
+  const { cwd, config } = options;
+  if (config !== undefined) return loadConfiguration(resolve(cwd, config), cwd);
+  const { file, problem } = searchConfiguration(cwd);
+  if (problem !== undefined) throw new TollgateError('configuration_invalid', problem);
+  nameConfiguration(options);
+  const isFromAbove = file !== undefined && dirname(file) !== resolve(cwd);
+  return { ...(await loadConfiguration(file, cwd)), isFromAbove };
 }
 
 /** Reads a configuration file. Its faults name it as seen from `cwd`. */

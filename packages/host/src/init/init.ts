@@ -2,8 +2,9 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { TollgateError } from '@tollgate/types';
 import { compose } from '../compose.ts';
-import { CONFIGURATION_NAME, findConfiguration, NO_CONFIGURATION } from '../configuration/load.ts';
+import { nameConfiguration, NO_CONFIGURATION } from '../configuration/load.ts';
 import { configurationSchema } from '../configuration/schema.ts';
+import { CONFIGURATION_NAME, configurationNameIn } from '../configuration/search.ts';
 import { isComplete, noModel } from '../models/main-model.ts';
 import type { HostOptions } from '../options.ts';
 import { MODEL_CHOICES, SCHEMA_NAME, template } from './template.ts';
@@ -24,13 +25,18 @@ export async function initConfiguration(
   options: HostOptions,
 ): Promise<{ readonly file: string; readonly schema: string }> {
   const { cwd } = options;
-  if ((await findConfiguration(cwd)) !== undefined) {
-    const message = `There is a ${CONFIGURATION_NAME} here already; edit it, or move it away first.`;
+  const existing = configurationNameIn(cwd);
+  if (existing !== undefined) {
+    const message =
+      existing === CONFIGURATION_NAME
+        ? `There is a ${CONFIGURATION_NAME} here already; edit it, or move it away first.`
+        : `Rename ${existing} to ${CONFIGURATION_NAME}, or move it away first.`;
     throw new TollgateError('configuration_invalid', message);
   }
   const text = template(await modelLines(options));
   const [file, schema] = [join(cwd, CONFIGURATION_NAME), join(cwd, SCHEMA_NAME)];
   await writeFile(schema, `${JSON.stringify(await configurationSchema(), undefined, 2)}\n`);
   await writeFile(file, text, { flag: 'wx' });
+  nameConfiguration(options);
   return { file, schema };
 }

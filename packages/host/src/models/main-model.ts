@@ -1,5 +1,5 @@
 import { TollgateError } from '@tollgate/types';
-import { CONFIGURATION_NAME } from '../configuration/load.ts';
+import { CONFIGURATION_NAME } from '../configuration/search.ts';
 import type { ModelSettings } from '../configuration/sections/model.ts';
 import type { HostOptions } from '../options.ts';
 import { PROVIDER_PREFIXES, providerOf } from './providers.ts';

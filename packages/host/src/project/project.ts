@@ -1,8 +1,10 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { CONFIGURATION_NAME } from '../configuration/load.ts';
+import { configFileOf } from '../configuration/load.ts';
+import { CONFIGURATION_NAME } from '../configuration/search.ts';
 import type { Launch } from '../launch.ts';
 import type { HostOptions } from '../options.ts';
+import { realPath } from '../real-path.ts';
 
 /** What sessions and grants belong to: one configuration file, or else one workspace. */
 export interface Project {
@@ -11,21 +13,11 @@ export interface Project {
   readonly folder: string;
 }
 
-/** A path with no link in it. One that leads nowhere stays as it is. */
-export const realPath = (path: string): string =>
-  existsSync(path) ? realpathSync.native(path) : path;
-
 function projectAt(config: string | null, workspace: string): Project {
   // The file itself may be a link to settings that several projects share.
   const folder = realPath(config === null ? workspace : dirname(config));
   const name = basename(config ?? CONFIGURATION_NAME);
   return { folder, path: name === CONFIGURATION_NAME ? folder : join(folder, name) };
-}
-
-/** The configuration file that a command goes by. It is not read, so a slip in it hinders nothing. */
-export function configFileOf({ cwd, config }: HostOptions): string | null {
-  const file = resolve(cwd, config ?? CONFIGURATION_NAME);
-  return config !== undefined || existsSync(file) ? file : null;
 }
 
 /** The project that a command is given in. */

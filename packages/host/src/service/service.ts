@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { join } from 'node:path';
 import { movedFault, settingFault } from '@tollgate/config-file/internal';
 import type { Automations } from '@tollgate/automations';
 import type { Engine, WorkspaceSession } from '@tollgate/ports';
@@ -15,11 +15,11 @@ import { Environment } from '../environment.ts';
 import { isComplete, mainModel, noModel } from '../models/main-model.ts';
 import type { HostOptions } from '../options.ts';
 import { openOwnJournal, refusingUnowned } from '../project/find.ts';
-import { configuredFolder } from '../workspace.ts';
+import { keptTo, workplaceOf } from '../workplace.ts';
 import { servedSessions } from './tenancy.ts';
 import { requestWebhook } from './webhook.ts';
 import type { RequestWebhook } from './webhook.ts';
-import { workspacesIn } from './workspaces.ts';
+import { hasTenants, workspacesIn } from './workspaces.ts';
 
 type ServerSettings = NonNullable<Settings['server']>;
 type Token = Omit<NonNullable<ServerSettings['tokens']>[number], 'tokenEnv'> & { token: string };
@@ -94,7 +94,12 @@ export async function openService(options: HostOptions): Promise<Service> {
   const model = mainModel(configuration.settings.model, options);
   if (!isComplete(model) && (model.name ?? model.baseUrl) !== undefined) throw noModel(model);
 
-  const folder = resolve(options.cwd, options.workspace ?? configuredFolder(configuration) ?? '.');
+  const chosen = workplaceOf(configuration, options);
+  // A tenant's paths start at its own folder, wherever that is.
+  const workplace = hasTenants(configuration)
+    ? { folder: join(chosen.folder, chosen.subfolder ?? '') }
+    : chosen;
+  const { folder } = workplace;
   const workspaceOf = workspacesIn(folder, configuration, options);
   const webhook = webhookOf(configuration, options);
   const engine = await openEngine(configuration, options);
@@ -104,7 +109,7 @@ export async function openService(options: HostOptions): Promise<Service> {
     if (request.sessionId && !request.continuation) await refuseUnowned(request.sessionId);
   }
   const runtime = await compose({
-    configuration,
+    configuration: keptTo(workplace, configuration),
     options,
     folder,
     willRun: true,

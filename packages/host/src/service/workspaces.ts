@@ -14,15 +14,18 @@ const MAX_KEPT_WORKSPACES = 1000;
 const folderNameOf = (tenant: string): string =>
   tenant.replace(/[A-Z]/g, (capital) => `+${capital.toLowerCase()}`);
 
+/** Whether the settings name tenants. */
+export function hasTenants({ settings }: Configuration): boolean {
+  const { tokens = [], jwt } = settings.server ?? {};
+  return jwt?.tenantClaim !== undefined || tokens.some(({ tenant }) => tenant !== undefined);
+}
+
 /** Gives a session its workspace: once the settings name tenants, its tenant's own subfolder. */
 export function workspacesIn(
   folder: string,
   configuration: Configuration,
   surroundings: Surroundings,
 ): (sessionId: string) => Promise<WorkspaceSession> {
-  const { tokens = [], jwt } = configuration.settings.server ?? {};
-  const hasTenants =
-    jwt?.tenantClaim !== undefined || tokens.some(({ tenant }) => tenant !== undefined);
   const environment = new Environment(surroundings.env);
   const kept = new Map<string, WorkspaceSession>();
 
@@ -32,7 +35,7 @@ export function workspacesIn(
       throw new TollgateError('workspace_not_found', 'This session belongs to no tenant.');
     }
     // A session can outlive the settings that named its tenant.
-    const isApart = hasTenants || tenant !== DEFAULT_TENANT;
+    const isApart = hasTenants(configuration) || tenant !== DEFAULT_TENANT;
     const path = isApart ? join(folder, folderNameOf(tenant)) : folder;
     const known = kept.get(path);
     if (known) return known;

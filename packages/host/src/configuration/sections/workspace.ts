@@ -16,6 +16,9 @@ const Commands = sectionOf<NonNullable<LocalWorkspaceOptions['commands']>>({
   network: key(flag, "Gives commands this machine's whole network. Default: false."),
   env: heading(byName(word), 'Variables to add to their clean environment. ${NAME} is expanded.'),
   toolchains: heading(listOf(text), 'Folders that they may read. Each bin goes on the PATH.'),
+  maxProcesses: key(count, 'Processes and threads of one command. Default: 4096.'),
+  maxMemoryMb: key(count, "Memory of one command. Default: half of the machine's."),
+  maxTmpMb: key(count, "Its files in /tmp. Default: a quarter of the machine's memory."),
 });
 
 const Network = sectionOf<LocalNetworkOptions>({

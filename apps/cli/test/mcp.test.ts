@@ -47,6 +47,15 @@ describe('mcpServers', () => {
     expect(tools.map(({ name }) => name)).not.toContain('read_file');
   });
 
+  it('exits as waiting when an outcome is unknown, whatever the model says', async () => {
+    const all = { ...serverOf(EVERYTHING), overrides: { '*': { timeoutMs: 50 } } };
+    const work = configured({ mcpServers: { all } });
+    const slow = call('all__trigger-long-running-operation', { duration: 60, steps: 1 });
+    const model = await serve([slow, 'Paid.']);
+    const { code, stderr } = await work.run('run', 'Go', '--allow', 'all__*', ...model.flags);
+    expect([code, stderr]).toEqual([3, expect.stringContaining('tollgate settle')]);
+  });
+
   it('asks before an MCP tool, and carries the approval over to a new server process', async () => {
     const work = configured({ mcpServers: { files: serverOf(FILESYSTEM, '.') } });
     const write = call('files__write_file', { path: work.path('b.txt'), content: 'hi' });

@@ -1,3 +1,4 @@
+import { OptionError } from '@tollgate/types/internal';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { authenticator, generateToken } from './access/authenticate.ts';
 import { guard } from './access/guard.ts';
@@ -25,6 +26,11 @@ export interface Server {
 export async function startServer(options: ServerOptions): Promise<Server> {
   const { runtime, engine, automations, workspaceOf, log, ...given } = options;
   const settings = parseSettings(given);
+  if (!runtime.hasJournal) {
+    const problem =
+      'it has no journal, so a restart would lose all that the server has accepted. Give it sqliteJournal(path), or memoryJournal() in a test.';
+    throw new OptionError('options_invalid', ['runtime'], problem);
+  }
   const { limits, jwt } = settings;
   const generated = settings.tokens.length === 0 && !jwt ? generateToken() : undefined;
   const tokens = generated ? [generated] : settings.tokens;

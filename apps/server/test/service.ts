@@ -1,4 +1,4 @@
-import { createRuntime, defineTool, inProcessEngine } from '@tollgate/runtime';
+import { createRuntime, defineTool, inProcessEngine, memoryJournal } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { onTestFinished, vi } from 'vitest';
@@ -103,7 +103,7 @@ export async function service(script, { runtime: options, works = true, ...setti
   });
   const model = scriptedModel(script);
   const tools = [refund, ...(options?.tools ?? [])];
-  const runtime = createRuntime({ model, ...options, tools });
+  const runtime = createRuntime({ model, journal: memoryJournal(), ...options, tools });
   const engine = inProcessEngine({ sweepIntervalMs: 60_000 });
   const logs = [];
   const server = await startServer({

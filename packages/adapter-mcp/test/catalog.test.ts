@@ -1,5 +1,5 @@
 import { openaiCompatible } from '@tollgate/adapter-models';
-import { createRuntime } from '@tollgate/runtime';
+import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import { scriptedModelServer } from '@tollgate/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { call, connect, fake, fakeHttp, namesOf, resultsOf, tool } from './fixtures.ts';
@@ -74,7 +74,12 @@ test('a provider gets portable names and object roots, and the original checks c
   ]);
   onTestFinished(() => provider.close());
   const model = openaiCompatible({ baseUrl: provider.baseUrl, model: 'scripted' });
-  const runtime = createRuntime({ model, tools, defaultDecision: 'allow' });
+  const runtime = createRuntime({
+    journal: memoryJournal(),
+    model,
+    tools,
+    defaultDecision: 'allow',
+  });
 
   expect(await runtime.run({ text: 'Go' })).toMatchObject({ status: 'completed' });
   const [{ name, parameters }] = provider.requests[0].tools;

@@ -13,7 +13,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { createRuntime } from '@tollgate/runtime';
+import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { onTestFinished, vi } from 'vitest';
 import { connectMcpServers } from '../src/index.ts';
@@ -89,7 +89,13 @@ export async function connect(servers, options) {
 /** An agent on a scripted model, with every call allowed unless `options` say otherwise. */
 export function agent({ tools }, script, options = {}) {
   const model = scriptedModel(script);
-  const runtime = createRuntime({ model, tools, defaultDecision: 'allow', ...options });
+  const runtime = createRuntime({
+    journal: memoryJournal(),
+    model,
+    tools,
+    defaultDecision: 'allow',
+    ...options,
+  });
   const results = () => model.requests.at(-1).messages.filter(({ role }) => role === 'tool');
   const run = () => runtime.run({ sessionId: 'test', text: 'Go' });
   return { runtime, model, results, run };

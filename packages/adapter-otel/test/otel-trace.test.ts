@@ -4,7 +4,7 @@ import {
   NodeTracerProvider,
   SimpleSpanProcessor,
 } from '@opentelemetry/sdk-trace-node';
-import { createRuntime, defineTool, PortFailure } from '@tollgate/runtime';
+import { createRuntime, defineTool, PortFailure, memoryJournal } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { beforeEach, expect, test } from 'vitest';
 import { otelTrace } from '../src/index.ts';
@@ -19,6 +19,7 @@ const call = (name, args = {}) => ({ calls: [{ name, args }] });
 function agent(script, { execute = () => 'PRIVATE result', ...options } = {}) {
   const input = { type: 'object' };
   return createRuntime({
+    journal: memoryJournal(),
     model: scriptedModel(script),
     instructions: 'PRIVATE instructions',
     tools: [defineTool({ name: 'refund', description: 'Pay', input, effect: 'external', execute })],

@@ -1,5 +1,5 @@
 import type { Capability, Journal } from '@tollgate/ports';
-import { createRuntime, memoryJournal } from '@tollgate/runtime';
+import { createRuntime } from '@tollgate/runtime';
 import type { Runtime, RuntimeOptions, Tool } from '@tollgate/runtime';
 import { compilePolicy, defineCapability, defineEntry } from '@tollgate/toolset';
 import type { Policy } from '@tollgate/toolset';
@@ -17,6 +17,8 @@ import type { KnownRegistry } from './registry/state.ts';
  * `flow`, `preflight` and subagents play no part.
  */
 export interface AutomationOptions extends Omit<RuntimeOptions, 'sessionFactory'> {
+  /** It holds the revisions, the grants and the runs. */
+  readonly journal: Journal;
   /** Across all the steps of all runs in this process. Defaults to 4. */
   readonly maxConcurrentModelCalls?: number;
   /** Hears what receipts leave out, such as a provider's own words, and faults that stop nothing. */
@@ -44,6 +46,10 @@ export interface Setup {
 const OwnOptions = z.looseObject({
   maxConcurrentModelCalls: z.int().positive().default(4),
   onWarning: z.function().optional(),
+  journal: z.custom(
+    Boolean,
+    'grants and runs need one. Give sqliteJournal(path), or memoryJournal() in a test',
+  ),
   sessionFactory: z
     .undefined('an unattended run has no credential to borrow rights with')
     .optional(),
@@ -65,8 +71,8 @@ function policyUnderGrants(options: RuntimeOptions): Policy {
 }
 
 export function setUp(given: AutomationOptions): Setup {
-  const { maxConcurrentModelCalls, onWarning, journal = memoryJournal(), ...options } = given;
-  const own = { ...options, maxConcurrentModelCalls, onWarning };
+  const { maxConcurrentModelCalls, onWarning, journal, ...options } = given;
+  const own = { ...options, maxConcurrentModelCalls, onWarning, journal };
   const checked = parseOption(OwnOptions, own, 'options_invalid', []);
   // This also checks the rest of the options.
   const records = createRuntime({

@@ -167,7 +167,7 @@ test('a handler that ends after its attempt does not bring the session back', as
   late.resolve('Done after all');
   await asked.promise;
   expect(await read(sessionId)).toEqual({ records: [], inbox: [] });
-  expect(faults.seen.slice(-3)).toEqual(['blob', 'claim', 'delete']);
+  expect(faults.seen.slice(-4)).toEqual(['blob', 'claim', 'claim', 'delete']);
 });
 
 test('if attachments cannot be deleted the transcript stays, and after a success that is raised', async () => {

@@ -1,6 +1,7 @@
 import { createRuntime } from '@tollgate/runtime';
 import { faultyJournal } from '@tollgate/testing';
 import { describe, expect, test, vi } from 'vitest';
+import { createAutomations } from '../src/index.ts';
 import { agent, by, definitionOf, send, sequence, statesOf, tool, toolOf, world } from './world.ts';
 
 const REGISTRY = 'automation:def:job';
@@ -143,4 +144,8 @@ describe('what this version cannot read', () => {
     expect(await journal.blobs.get(FOREIGN_RUN, 'scan')).toBeDefined();
     expect(await journal.blobs.get(neverStored, 'scan')).toBeUndefined();
   });
+});
+
+test('automations with no journal are refused', () => {
+  expect(() => createAutomations({})).toThrow(/^journal: .*sqliteJournal.*memoryJournal/);
 });

@@ -53,8 +53,9 @@ export function world({ script = [], tools = [], journal = memoryJournal(), ...o
   const standard = [
     toolOf('send', 'external', ({ text }) => (sent.push(text), 'Sent'), {
       input: z.strictObject({ text: z.string() }),
+      untrusted: false,
     }),
-    toolOf('echo', 'read', (args) => args),
+    toolOf('echo', 'read', (args) => args, { untrusted: false }),
     toolOf('web', 'read', () => ({ page: 'Hello' }), { untrusted: true }),
     toolOf('broken', 'external', () => Promise.reject(new Error('No.'))),
     toolOf('lossy', 'external', () => Promise.reject(portFailure('lost', 'Lost.', 'unknown'))),

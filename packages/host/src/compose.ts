@@ -1,6 +1,6 @@
 import { movedFault } from '@tollgate/config-file/internal';
 import type { Journal } from '@tollgate/ports';
-import { createRuntime } from '@tollgate/runtime';
+import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import type { Rule, Runtime, RuntimeOptions } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { OptionError } from '@tollgate/types/internal';
@@ -34,7 +34,7 @@ export interface Plan {
 
 /** A runtime, and the options that it was made from. */
 export interface Composed extends Runtime {
-  readonly options: RuntimeOptions;
+  readonly options: RuntimeOptions & { readonly journal: Journal };
 }
 
 /** In one order, because the policy's digest covers them and approvals are bound to it. */
@@ -82,7 +82,7 @@ async function assemble(plan: Plan): Promise<Composed> {
     const agents = await agentsOf(plan, new Toolbox(servers.tools));
     if (plan.openJournal)
       journal = (await sharedJournal(configuration, options)) ?? (await plan.openJournal());
-    const composed: RuntimeOptions = {
+    const composed: Composed['options'] = {
       preflight: refuseAutomationSessions,
       ...agents,
       policy: [...policy, ...allowRules(options)],
@@ -90,7 +90,8 @@ async function assemble(plan: Plan): Promise<Composed> {
       sessionFactory,
       workspace,
       network,
-      journal,
+      // A plan that opens none only checks.
+      journal: journal ?? memoryJournal(),
       trace: tracing ? (await import('@tollgate/adapter-otel')).otelTrace() : undefined,
       ...plan.overrides,
     };

@@ -30,6 +30,9 @@ interface Sending {
 
 /** Runs agents, takes people's answers, and proves what happened. */
 export interface Runtime {
+  /** False if it was given no `journal`, and so forgets everything when its process ends. */
+  readonly hasJournal: boolean;
+
   /** Resolves even if the run fails. Rejects if it cannot begin, as with `session_busy`. */
   run<Output extends Schema | undefined = undefined>(
     request: RunRequest<Output>,
@@ -110,7 +113,7 @@ export interface Runtime {
   publicKeys(): Promise<readonly string[]>;
   /** The session's recorded calls that this runtime's policy would decide differently. */
   replayPolicy(sessionId: string): Promise<PolicyDifference[]>;
-  /** Deletes a session that is not running, and its subagents' sessions. */
+  /** Deletes a session and its subagents' sessions, unless one runs or has an outcome to settle. */
   deleteSession(sessionId: string): Promise<void>;
   /** Aborts the runs in progress, and closes the journal and the models. */
   close(): Promise<void>;

@@ -77,7 +77,7 @@ export function toolFailure(
 export function defineTool<Input extends Schema>(definition: ToolDefinition<Input>): Tool {
   const { execute, reconcile, basis, concurrency, ...described } = definition;
   const entry = defineEntry(described);
-  for (const [key, given] of Object.entries({ execute, reconcile, basis })) {
+  for (const [key, given] of Object.entries<unknown>({ execute, reconcile, basis })) {
     if (typeof given === 'function' || (given === undefined && key !== 'execute')) continue;
     throw new OptionError('tool_invalid', ['tools', entry.name, key], 'must be a function.');
   }

@@ -1,5 +1,5 @@
 // How long input past a stated limit takes to refuse, and how compiling a schema grows with its size.
-import { createRuntime, inProcessEngine } from '@tollgate/runtime';
+import { createRuntime, inProcessEngine, memoryJournal } from '@tollgate/runtime';
 import type { RunRequest } from '@tollgate/runtime';
 import { startServer } from '@tollgate/server';
 import { scriptedModel } from '@tollgate/testing';
@@ -60,7 +60,7 @@ for (const count of [300, 600, 1200, 2400]) {
 }
 
 const server = await startServer({
-  runtime: createRuntime({ model: scriptedModel([]) }),
+  runtime: createRuntime({ model: scriptedModel([]), journal: memoryJournal() }),
   engine: inProcessEngine(),
   port: 0,
   logLevel: 'silent',

@@ -1,5 +1,5 @@
 // One step of many calls, through the whole loop on the memory journal.
-import { createRuntime } from '@tollgate/runtime';
+import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import { instantModel, median, pay, payment } from './workload.ts';
 
 const SAMPLES = 7;
@@ -9,6 +9,7 @@ async function stepMs(calls: number, invoices: number): Promise<number> {
   const runtime = createRuntime({
     model: instantModel(({ messages }) => (messages.length === 1 ? step : 'Done.')),
     tools: [pay],
+    journal: memoryJournal(),
     policy: [{ decision: 'allow' }],
     limits: { contextWindowTokens: 10_000_000 },
   });

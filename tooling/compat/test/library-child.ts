@@ -16,7 +16,12 @@ async function outcomesOf({ defineTool }, { toolFailure, PortFailure, Credential
   );
   const steps = Object.keys(handlers).map((name) => ({ calls: [{ name, args: {} }] }));
   const model = scriptedModel([...steps, 'Done.']);
-  const runtime = today.createRuntime({ model, tools, defaultDecision: 'allow' });
+  const runtime = today.createRuntime({
+    journal: today.memoryJournal(),
+    model,
+    tools,
+    defaultDecision: 'allow',
+  });
   const authority = { credential: new Credential('secret') };
   const { events } = await runtime.run({ text: 'Go', authority });
   await runtime.close();

@@ -10,7 +10,9 @@ import { answerCommands, commandLine, commandText } from '../views/commands.ts';
 import { preview, requestLines } from '../views/request.ts';
 import type { Conversation } from './conversation.ts';
 
-export function exitCodeOfResult({ status, failure }: RunResult): ExitCode {
+/** An unknown outcome waits for a person however the run ended: it is neither done nor to be retried. */
+export function exitCodeOfResult({ status, failure, waiting }: RunResult): ExitCode {
+  if (waiting.some(({ kind }) => kind === 'unknown_outcome')) return EXIT.waiting;
   return status === 'failed' ? exitCodeOf(failure?.class ?? '') : EXIT[status];
 }
 

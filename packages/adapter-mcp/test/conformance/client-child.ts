@@ -1,4 +1,4 @@
-import { createRuntime } from '@tollgate/runtime';
+import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { connectMcpServers } from '../../src/index.ts';
 
@@ -11,7 +11,9 @@ try {
     calls: [{ name, args: ARGUMENTS[name] ?? {} }],
   }));
   const model = scriptedModel([...steps, 'Done']);
-  await createRuntime({ model, tools, defaultDecision: 'allow' }).run({ text: 'Call each tool' });
+  await createRuntime({ journal: memoryJournal(), model, tools, defaultDecision: 'allow' }).run({
+    text: 'Call each tool',
+  });
   model.assertDone();
   const failed = model.requests.at(-1).messages.find(({ isError }) => isError);
   if (failed) throw new Error(failed.text);

@@ -1,6 +1,6 @@
 import { OperationContext } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
-import { messageOf } from '@tollgate/types/internal';
+import { codeOf, messageOf } from '@tollgate/types/internal';
 import type { ExecutionId, OperationId, RuntimeEvent, SessionId } from '@tollgate/types';
 import { eventsOf } from '../registry/records.ts';
 import type { Setup } from '../setup.ts';
@@ -23,7 +23,12 @@ export async function removeSession(setup: Setup, sessionId: SessionId): Promise
   try {
     if (isForeign(sessionId, await eventsOf(setup, sessionId))) return;
     await setup.journal.blobs.clear(sessionId);
-    await setup.records.deleteSession(sessionId);
+    await setup.records.deleteSession(sessionId).catch(async (error: unknown) => {
+      if (codeOf(error) !== 'session_unsettled') throw error;
+      // The run's own journal keeps a step's unknown outcome.
+      const claim = await setup.journal.claim(sessionId, { brief: true });
+      await claim.deleteSession().finally(() => claim.abandon());
+    });
   } catch (cause) {
     const message = `The session ${sessionId} could not be deleted. ${messageOf(cause)}`;
     throw new TollgateError(CLEANUP_FAILED, message, { cause });

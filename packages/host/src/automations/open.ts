@@ -3,6 +3,7 @@ import type { AutomationDefinition, Automations } from '@tollgate/automations';
 import { readConfigurationFile, settingFault } from '@tollgate/config-file/internal';
 import { z } from 'zod';
 import { journalConfiguration, sharedJournal } from '../cluster/journal.ts';
+import { memoryJournal } from '@tollgate/runtime';
 import { compose } from '../compose.ts';
 import { configurationOf } from '../configuration/load.ts';
 import { existingJournal } from '../data-folder.ts';
@@ -33,9 +34,9 @@ export async function openAutomations(
   const { cwd, onWarning } = options;
   if (purpose === 'records') {
     const shared = await sharedJournal(await journalConfiguration(options), options);
-    const journal = shared ?? (await existingJournal(ownFolder(options)));
+    const journal = shared ?? (await existingJournal(ownFolder(options))) ?? memoryJournal();
     const automations = createAutomations({ journal, onWarning });
-    return { automations, close: async () => journal?.close() };
+    return { automations, close: async () => journal.close() };
   }
 
   const configuration = await configurationOf(options);

@@ -1,6 +1,31 @@
 import { TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
+import { codeOf } from '@tollgate/types/internal';
+import { acts } from '../state/actions.ts';
+import type { SessionState } from '../state/state.ts';
 import type { SessionStore } from './session-store.ts';
+
+/** A journal that does not verify can still be deleted. What it holds is then not known. */
+function unlessInvalid(error: unknown): undefined {
+  if (codeOf(error) !== 'journal_invalid') throw error;
+}
+
+/** Deleting the only record of an action in doubt would make the doubt vanish, unanswered. */
+async function checkSettled(store: SessionStore, state: SessionState): Promise<void> {
+  for (const call of state.calls.values()) {
+    const { intent, phase, request, part } = call;
+    if (intent?.child) {
+      const child = await store.peek(intent.child.sessionId).catch(unlessInvalid);
+      if (child) await checkSettled(store, child);
+      continue;
+    }
+    const unknown = request?.request.kind === 'unknown_outcome' ? request.requestId : undefined;
+    if (!unknown && !(phase === 'started' && acts(call))) continue;
+    const advice = unknown ? `Settle ${unknown}` : 'Resume or cancel the session, and settle it';
+    const message = `A call of ${part.name} may or may not have happened. ${advice} first.`;
+    throw new TollgateError('session_unsettled', message);
+  }
+}
 
 async function deleteTree(
   store: SessionStore,
@@ -9,19 +34,14 @@ async function deleteTree(
 ): Promise<void> {
   const claim = await store.claim(sessionId, { brief: true });
   try {
-    // A journal that does not verify can still be deleted. Its children are then not known.
-    const loaded = await store.load(sessionId).catch((error: unknown) => {
-      if (!(error instanceof TollgateError) || error.code !== 'journal_invalid') throw error;
-    });
-    const { delegatedBy, lineage } = loaded?.state.turn?.terms ?? {};
+    const state = await store.peek(sessionId).catch(unlessInvalid);
+    const { delegatedBy, lineage } = state?.turn?.terms ?? {};
     if (isRoot && delegatedBy && lineage?.parentSessionId) {
       const parent = await store.peek(lineage.parentSessionId).catch(() => undefined);
       // Its parent would take a missing child for one that never began, and run it again.
       const isAwaited = parent?.calls.get(delegatedBy)?.phase === 'started';
       // Nor could anyone settle an unknown outcome that the parent has from it.
-      const isDoubted = [...(parent?.doubts.keys() ?? [])].some((id) =>
-        loaded?.state.requests.has(id),
-      );
+      const isDoubted = [...(parent?.doubts.keys() ?? [])].some((id) => state?.requests.has(id));
       if (isAwaited || isDoubted) {
         throw new TollgateError(
           'session_is_child',
@@ -29,9 +49,10 @@ async function deleteTree(
         );
       }
     }
-    // For the same reason the parent goes first.
+    if (isRoot && state) await checkSettled(store, state);
+    // The parent goes first, so that it never finds a child missing.
     await claim.deleteSession();
-    for (const { intent } of loaded?.state.calls.values() ?? []) {
+    for (const { intent } of state?.calls.values() ?? []) {
       if (intent?.child) await deleteTree(store, intent.child.sessionId, false);
     }
   } finally {

@@ -26,7 +26,7 @@ export interface RuntimeOptions extends AgentOptions {
   /** By model name. `limits.maxCost` needs them. */
   readonly prices?: Readonly<Record<string, Price>>;
 
-  /** Defaults to one in memory. */
+  /** An `external` tool needs one. Otherwise it defaults to one in memory. */
   readonly journal?: Journal;
   /** A function chooses one for each run, by the id of the session at the top. */
   readonly workspace?: WorkspaceSession | ((sessionId: string) => Promise<WorkspaceSession>);

@@ -85,6 +85,11 @@ export function setUp(options: RuntimeOptions): Setup {
   const tools = new Set(
     [...agents.values()].flatMap(({ dispatcher }) => dispatcher.catalog.entries),
   );
+  const acting = [...tools].find(({ effect }) => effect === 'external');
+  if (acting && !options.journal) {
+    const problem = `"${acting.name}" acts on the world outside, and with no journal a restart would repeat it. Give sqliteJournal(path), or memoryJournal() in a test.`;
+    throw new OptionError('options_invalid', ['journal'], problem);
+  }
   const journal = options.journal ?? memoryJournal();
   return {
     agents,

@@ -3,7 +3,7 @@ import { openaiCompatible } from '@tollgate/adapter-models';
 import { testData } from '@tollgate/presets/test-data';
 import { scriptedModelServer } from '@tollgate/testing';
 import { expect, onTestFinished, test } from 'vitest';
-import { createRuntime, defineTool } from '../../src/index.ts';
+import { createRuntime, defineTool, memoryJournal } from '../../src/index.ts';
 
 const read = (name) => readFileSync(testData('bfcl', name), 'utf8');
 
@@ -35,6 +35,7 @@ test('every BFCL call goes through the whole loop to a stub, and exactly the inv
   for (const { id, tools, calls } of cases) {
     const ran = [];
     const runtime = createRuntime({
+      journal: memoryJournal(),
       model: openaiCompatible({ baseUrl: server.baseUrl, model: 'scripted' }),
       policy: [{ decision: 'allow' }],
       // Some arguments are real commands and addresses, so a stub only notes them.

@@ -53,6 +53,8 @@ test('a branch whose source does not verify gives its result, and gives it again
 
 test('a branch whose source is gone gives its result', async () => {
   const { runtime, resume, paid } = await approvedBranch();
+  const [{ id }] = await runtime.waiting('source');
+  await runtime.settle(id, { by: 'ops', outcome: 'happened' });
   await runtime.deleteSession('source');
   expect(await resume()).toMatchObject({ status: 'completed', finalOutput: 'Done' });
   expect(paid).toEqual([250]);

@@ -140,7 +140,7 @@ test.each([
     'ignores the journal that it is given',
     {
       overridesFor: (payments) => ({
-        start: () => refundAgent(undefined, { execute: () => void payments.push(1) }).runtime,
+        start: () => refundAgent(memoryJournal(), { execute: () => void payments.push(1) }).runtime,
       }),
     },
     /never wrote to the journal/,

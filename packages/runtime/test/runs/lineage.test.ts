@@ -106,15 +106,15 @@ test('a retry keeps the corrections of its turn', async () => {
   expect(lastLines(model)).toContain('user: Only $20');
 });
 
-test("deleting a branch's source does not settle its unknown outcome", async () => {
+test("losing a branch's source does not settle its unknown outcome", async () => {
   const after = () => Promise.reject(Object.assign(new Error('reset'), { code: 'ECONNRESET' }));
-  const { runtime, ledger } = refundAgent([pay(20), 'Unsure.', 'Yes.', pay(20)], {
+  const { runtime, journal, ledger } = refundAgent([pay(20), 'Unsure.', 'Yes.', pay(20)], {
     tool: { after },
   });
   const { turnId } = await runtime.run({ sessionId: 's', text: 'Refund' });
   const lineage = { parentSessionId: 's', branchOfTurnId: turnId };
   await runtime.run({ sessionId: 'b', text: 'Still there?', lineage });
-  await runtime.deleteSession('s');
+  await (await journal.claim('s')).deleteSession();
   const { waiting } = await runtime.run({ sessionId: 'b', text: 'Again' });
   expect(waiting).toMatchObject([{ kind: 'approval' }]);
   expect(ledger).toEqual([20]);

@@ -1,4 +1,4 @@
-import { createRuntime, defineTool } from '../../src/index.ts';
+import { createRuntime, defineTool, memoryJournal } from '../../src/index.ts';
 import { scriptedModel } from '@tollgate/testing';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
@@ -13,7 +13,12 @@ function shop(amount, script) {
     execute: (args) => (paid.push(args.amount), 'Paid'),
   });
   const model = scriptedModel(script);
-  const runtime = createRuntime({ model, tools: [refund], defaultDecision: 'allow' });
+  const runtime = createRuntime({
+    journal: memoryJournal(),
+    model,
+    tools: [refund],
+    defaultDecision: 'allow',
+  });
   return { runtime, paid, told: () => model.requests[1].messages.at(-1).text };
 }
 const pay = (amount) => ({ calls: [{ name: 'refund', args: `{"amount":${amount}}` }] });
@@ -59,7 +64,11 @@ test('a call whose arguments its provider doubts does not run', async () => {
     effect: 'read',
     execute: () => 'Paid',
   });
-  const runtime = createRuntime({ model: { name: 'm', generate }, tools: [refund] });
+  const runtime = createRuntime({
+    journal: memoryJournal(),
+    model: { name: 'm', generate },
+    tools: [refund],
+  });
   const { sessionId } = await runtime.run({ text: 'Go' });
   const [{ outcome }] = await runtime.receipts(sessionId);
   expect(outcome).toMatchObject({ status: 'failure', error: expect.stringContaining('Rounded.') });

@@ -1,4 +1,4 @@
-import { createRuntime, defineTool } from '@tollgate/runtime';
+import { createRuntime, defineTool, memoryJournal } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
@@ -106,7 +106,13 @@ test('extract mode does not round a long integer', async () => {
     '{"tool_requests":[{"tool":"remove","arguments":{"id":12345678901234567891}}]}',
   ]);
   const { failure } = await go(
-    createRuntime({ model, tools: [remove], toolCalling: 'extract', defaultDecision: 'allow' }),
+    createRuntime({
+      journal: memoryJournal(),
+      model,
+      tools: [remove],
+      toolCalling: 'extract',
+      defaultDecision: 'allow',
+    }),
   );
   expect(failure.class).toBe('extraction_failed');
   expect(seen).toEqual([]);

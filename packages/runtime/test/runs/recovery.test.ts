@@ -1,4 +1,4 @@
-import { memoryJournal, PortFailure, toolFailure } from '@tollgate/runtime';
+import { createRuntime, memoryJournal, PortFailure, toolFailure } from '@tollgate/runtime';
 import { describe, expect, test, vi } from 'vitest';
 import {
   call,
@@ -32,6 +32,46 @@ async function crashed(step, { at = ofType('call_finished'), stored, ...options 
     });
   return { ledger, restart };
 }
+
+describe('a session cannot be deleted until its unknown outcome is settled', () => {
+  const unsettled = { code: 'session_unsettled' };
+  async function expectKeptUntilSettled(runtime) {
+    await expect(runtime.deleteSession('s')).rejects.toMatchObject(unsettled);
+    const [{ id }] = await runtime.waiting();
+    await runtime.settle(id, { by: 'ops', outcome: 'happened' });
+    await runtime.deleteSession('s');
+    expect(await runtime.sessions()).toEqual([]);
+  }
+
+  test('after a crash, before anyone has been asked', async () => {
+    const { runtime } = (await crashed(pay(20))).restart([]);
+    await expect(runtime.deleteSession('s')).rejects.toMatchObject(unsettled);
+    await runtime.resume('s');
+    await expectKeptUntilSettled(runtime);
+  });
+
+  test.each([
+    ['its own', [pay(20), 'Paid.']],
+    [
+      "a subagent's",
+      [call('delegate', { agent: 'clerk', task: 'Pay' }), pay(20), 'Paid.', 'Paid.'],
+    ],
+  ])('%s, in a turn that has ended', async (_, script) => {
+    const tool = { after: () => Promise.reject(new Error('HTTP 504')) };
+    const options = { tool, agents: { clerk: {} }, policy: [{ decision: 'allow' }] };
+    const { runtime } = refundAgent(script, options);
+    await runtime.run({ sessionId: 's', text: 'Go' });
+    await expectKeptUntilSettled(runtime);
+  });
+});
+
+test.each([
+  ['its own', { tools: [refundTool([])] }],
+  ["a subagent's", { agents: { clerk: { tools: [refundTool([])] } } }],
+])('a runtime with no journal is refused for an external tool: %s', (_, options) => {
+  expect(() => createRuntime(options)).toThrow(/^journal: "refund".*sqliteJournal.*memoryJournal/);
+  expect(createRuntime({ ...options, journal: memoryJournal() }).hasJournal).toBe(true);
+});
 
 describe('after a crash', () => {
   test('a call with an outcome is reused', async () => {

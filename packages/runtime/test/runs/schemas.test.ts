@@ -1,7 +1,7 @@
 import { scriptedModel } from '@tollgate/testing';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { createRuntime, defineTool } from '../../src/index.ts';
+import { createRuntime, defineTool, memoryJournal } from '../../src/index.ts';
 
 const call = (args) => ({ calls: [{ name: 'refund', args }] });
 
@@ -18,7 +18,12 @@ function shop(script, decision = 'allow') {
   return {
     paid,
     model,
-    runtime: createRuntime({ model, tools: [refund], policy: [{ decision }] }),
+    runtime: createRuntime({
+      journal: memoryJournal(),
+      model,
+      tools: [refund],
+      policy: [{ decision }],
+    }),
   };
 }
 

@@ -49,7 +49,7 @@ export interface EntryDefinition<Input extends Schema = Schema> {
   readonly timeoutMs?: number;
   /** Where the tool came from. Defaults to `application`. */
   readonly origin?: string;
-  /** Whether its output taints the session. Defaults to true for `network` and `execute`. */
+  /** Whether its output taints the session. Defaults to true, but for the built-in file tools. */
   readonly untrusted?: boolean;
 }
 
@@ -123,7 +123,9 @@ export function defineEntry<Input extends Schema>(
     schema,
     risk: given.risk ?? (effect === 'read' || effect === 'interact' ? 'low' : 'medium'),
     recovery: given.recovery ?? (effect === 'read' ? 'rerun' : 'settle'),
-    untrusted: given.untrusted ?? (effect === 'network' || effect === 'execute'),
+    untrusted:
+      given.untrusted ??
+      (given.origin !== 'builtin' || effect === 'network' || effect === 'execute'),
     footprint: (args: unknown) =>
       footprint
         ? parseOption(DeclaredFootprint, footprint(args), 'tool_invalid', ['footprint'])

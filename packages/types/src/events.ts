@@ -49,6 +49,8 @@ const TurnTerms = z.object({
   lineage: Lineage.optional(),
   orchestration: Orchestration.optional(),
   outputSchema: jsonObject.optional(),
+  /** The schema had checks that JSON Schema cannot hold, so only a run that brings it can judge. */
+  outputHidesChecks: z.literal(true).optional(),
   /** Set in a subagent's session: the call in the parent that it serves. */
   delegatedBy: CallId.optional(),
   /** The agent's tools as the turn began, which tell one that a process lacks from a made-up name. */

@@ -1,5 +1,6 @@
 import { clip, compileSchema, receivedSchema } from '@tollgate/toolset/internal';
 import type { CompiledSchema } from '@tollgate/toolset/internal';
+import { TollgateError } from '@tollgate/types';
 import type { Ending, Json } from '@tollgate/types';
 import type { Run } from '../runner/run.ts';
 import { textOf } from '../state/history.ts';
@@ -37,8 +38,14 @@ export async function conclude({ turn, writer, output }: Run): Promise<Ending | 
     const said = answer.trim() === '' ? '' : ` It said: ${clip(answer, MAX_REFUSAL_CHARACTERS)}`;
     return failed('refusal', `The model or its provider refused to answer.${said}`);
   }
-  const { outputSchema } = turn.terms;
+  const { outputSchema, outputHidesChecks } = turn.terms;
   if (!outputSchema) return { status: 'completed' };
+  if (outputHidesChecks && !output) {
+    throw new TollgateError(
+      'output_schema_required',
+      'The answer must pass refinements that are not stored. Resume with the same `output`.',
+    );
+  }
 
   // A resume that does not bring the schema goes by the JSON Schema that was recorded.
   const schema = output ?? compileSchema(receivedSchema(outputSchema, 'stored'));

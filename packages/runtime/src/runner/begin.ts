@@ -137,6 +137,7 @@ function termsOf(
     orchestration: request.orchestration ?? earlier?.orchestration,
     lineage: request.lineage,
     outputSchema: output?.jsonSchema,
+    outputHidesChecks: output?.hidesChecks || undefined,
     delegatedBy: delegation?.callId,
     tools: agents.get(agent)?.dispatcher.catalog.entries.map(({ name }) => name),
   };

@@ -37,6 +37,15 @@ describe('structured output', () => {
       note: 'none',
     });
   });
+
+  test('is not judged without its refinements', async () => {
+    const output = z.object({ paid: z.number().refine((paid) => paid === 250, 'must be 250') });
+    const { runtime } = refundAgent([pay(250), '{"paid": 25}', '{"paid": 250}']);
+    const { sessionId, waiting } = await runtime.run({ text: 'Go', output });
+    await runtime.approve(waiting[0].id, { by: 'lead' });
+    expect((await runtime.resume(sessionId)).failure.class).toBe('output_schema_required');
+    expect((await runtime.resume(sessionId, { output })).output).toEqual({ paid: 250 });
+  });
 });
 
 describe('extract mode', () => {

@@ -273,11 +273,31 @@ describe('a journal that projects have shared', () => {
     expect([blog.read('out.txt'), blog.read('job.txt')]).toEqual([undefined, undefined]);
   });
 
+  it('has no automation published anew, so that the key of an earlier run still holds', async () => {
+    const { add, dataDir } = machine();
+    const shop = await add('shop');
+    const runOnce = (...more) => shop.json('automation', 'run', 'job', '--key', 'once', ...more);
+    await shop.install('--data-dir', dataDir);
+    const first = await runOnce('--data-dir', dataDir);
+
+    expect((await shop.json('automation', 'publish', 'job.yaml')).error).toMatchObject({
+      code: 'session_conflict',
+      message: expect.stringMatching(/The automation job .*tollgate adopt/),
+    });
+    const server = await shop.server();
+    const definition = JSON.parse(automationWriting('shop'));
+    expect((await server.request('/v1/automations', definition)).status).toBe(409);
+
+    await shop.run('adopt', 'job');
+    expect((await server.request('/v1/automations', definition)).ok).toBe(true);
+    expect(await runOnce()).toMatchObject({ id: first.id, status: 'completed' });
+  });
+
   it('keeps what has a name that the adopting project uses', async () => {
     const { add, dataDir } = machine();
     const shop = await add('shop');
-    await shop.install('--data-dir', dataDir);
     await shop.run('automation', 'publish', 'job.yaml');
+    await shop.install('--data-dir', dataDir);
     expect(await shop.json('adopt', 'job')).toMatchObject([{ hindrance: 'id_taken' }]);
     expect((await shop.json('automation', 'list'))[0].grant).toBeUndefined();
     expect((await shop.json('automation', 'list', '--data-dir', dataDir))[0].grant).toBeDefined();

@@ -11,6 +11,7 @@ import type { HostOptions } from '../options.ts';
 import { openOwnJournal } from '../project/find.ts';
 import { ownFolder } from '../project/own-folder.ts';
 import { configuredFolder } from '../workspace.ts';
+import { sparingUnowned } from './unowned.ts';
 
 /**
  * What automations are opened for: `records` has only the journal, so
@@ -54,7 +55,10 @@ export async function openAutomations(
     willRun: purpose === 'run',
     openJournal: purpose === 'check' ? undefined : () => openOwnJournal(inProject),
   });
-  const automations = createAutomations({ ...runtime.options, onWarning });
+  const automations = sparingUnowned(
+    createAutomations({ ...runtime.options, onWarning }),
+    inProject,
+  );
   return { automations, close: () => automations.drain().then(() => runtime.close()) };
 }
 

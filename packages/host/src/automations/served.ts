@@ -1,18 +1,20 @@
 import type { Automations } from '@tollgate/automations';
 import type { Advancer, WorkspaceSession } from '@tollgate/ports';
 import type { Composed } from '../compose.ts';
-import type { Surroundings } from '../options.ts';
+import type { HostOptions } from '../options.ts';
 import { DEFAULT_TENANT, tenantOf, tenantPrefix } from '../service/tenancy.ts';
+import { sparingUnowned } from './unowned.ts';
 
 /** A service's automations. They work in the default tenant's files, and reach no other's. */
 export async function servedAutomations(
   { options }: Composed,
   workspaceOf: (sessionId: string) => Promise<WorkspaceSession>,
-  { onWarning }: Surroundings,
+  host: HostOptions,
 ): Promise<Automations> {
   const { createAutomations } = await import('@tollgate/automations');
   const workspace = (): Promise<WorkspaceSession> => workspaceOf(tenantPrefix(DEFAULT_TENANT));
-  return createAutomations({ ...options, workspace, onWarning });
+  const { onWarning } = host;
+  return sparingUnowned(createAutomations({ ...options, workspace, onWarning }), host);
 }
 
 /** What to hand an engine, so that it also runs automations and keeps their schedules. */

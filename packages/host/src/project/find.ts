@@ -9,6 +9,7 @@ import type { HostOptions } from '../options.ts';
 import { realPath } from '../real-path.ts';
 import { warnOfStrays } from './adopt.ts';
 import { holdingsIn } from './move.ts';
+import type { Holding } from './move.ts';
 import { otherFolders, ownFolder, shareOut, takeOwnFolder } from './own-folder.ts';
 import type { DataFolder } from './owners.ts';
 import { isGone, projectOf } from './project.ts';
@@ -61,24 +62,26 @@ async function holds(dataDir: string, sessionId: string): Promise<boolean> {
 }
 
 /**
- * A check that a project begins no session that waits to be adopted. A caller who retries a request
- * from before would otherwise have its actions taken a second time.
+ * A check that a project begins no session or automation that waits to be adopted. A caller who
+ * retries a request from before would otherwise have its actions taken a second time.
  */
 export function refusingUnowned(options: HostOptions): (sessionId: string) => Promise<void> {
-  let unowned: Promise<Set<string>> | undefined;
+  let unowned: Promise<Map<string, Holding>> | undefined;
   const [root] = dataFolders(options);
-  async function findUnowned(): Promise<Set<string>> {
+  async function findUnowned(): Promise<Map<string, Holding>> {
     const { others, isClustered } = await survey(options);
     const isShared = !isClustered && others.some(({ owner }) => !owner);
-    return new Set(isShared ? (await holdingsIn(root)).map(({ name }) => name) : []);
+    const holdings = isShared ? await holdingsIn(root) : [];
+    return new Map(holdings.flatMap((one) => one.sessionIds.map((id) => [id, one] as const)));
   }
   return async (sessionId) => {
     unowned ??= findUnowned().catch((error: unknown) => {
       unowned = undefined;
       throw error;
     });
-    if (!(await unowned).has(sessionId) || !(await holds(root, sessionId))) return;
-    const message = `The session ${sessionId} exists, and is of no known project. Have the operator run \`tollgate adopt\`, or use another name or key.`;
+    const holding = (await unowned).get(sessionId);
+    if (!holding || !(await holds(root, sessionId))) return;
+    const message = `The ${holding.kind} ${holding.name} exists, and is of no known project. Have the operator run \`tollgate adopt\`, or use another name or key.`;
     throw new TollgateError('session_conflict', message);
   };
 }

@@ -1,0 +1,19 @@
+import type { Automations } from '@tollgate/automations';
+import type { HostOptions } from '../options.ts';
+import { refusingUnowned } from '../project/find.ts';
+
+/**
+ * Automations that take no name which waits to be adopted. A new one of that name would not know
+ * the keys of the earlier runs, and would stand in the way of their adoption.
+ */
+export function sparingUnowned(automations: Automations, options: HostOptions): Automations {
+  const refuseUnowned = refusingUnowned(options);
+  return {
+    ...automations,
+    async publish(definition, given) {
+      const { name } = await automations.check(definition);
+      await automations.get(name).catch(() => refuseUnowned(`automation:def:${name}`));
+      return automations.publish(definition, given);
+    },
+  };
+}

@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { describe, expect, test, vi } from 'vitest';
+import { z } from 'zod';
 import { Catalog, compilePolicy, Dispatcher, Gate, toolFailure } from '../src/index.ts';
 import { harness, tool } from './harness.ts';
 
@@ -7,7 +9,8 @@ const ASK = [{ decision: 'ask' }];
 
 /** A loop of a user's own. */
 async function attempt({ gate, dispatcher, environment }, more = {}, args = {}) {
-  const prepared = await gate.prepare({ name: 'act', arguments: JSON.stringify(args) });
+  const earlier = more.consent?.proposal;
+  const prepared = await gate.prepare({ name: 'act', arguments: JSON.stringify(args), earlier });
   const admitted = await gate.admit(prepared, { ...STANDING, ...more });
   if (admitted.kind !== 'start') return admitted;
   return dispatcher.dispatch(prepared, admitted.lease, environment);
@@ -44,6 +47,20 @@ describe('under a loop of your own', () => {
     const spend = (ticket) => used.size < used.add(ticket).size;
     expect((await attempt(start(spend), { consent })).kind).toBe('finished');
     expect((await attempt(start(spend), { consent })).kind).toBe('ask');
+  });
+
+  test('an approval runs what was shown, and only for the call that asked', async () => {
+    const execute = vi.fn();
+    const input = z.object({ order: z.number(), reference: z.string().default(randomUUID) });
+    const rig = harness([tool({ input, execute })], { policy: ASK });
+    const consent = approved(await attempt(rig, {}, { order: 7 }));
+    expect(await attempt(rig, { consent }, { order: 8 })).toMatchObject({
+      kind: 'ask',
+      lapsed: 'the arguments changed',
+      proposal: { facts: { args: { order: 8 } } },
+    });
+    await attempt(rig, { consent }, { order: 7 });
+    expect(execute.mock.calls.map(([args]) => args)).toEqual([consent.proposal.facts.args]);
   });
 
   test('one person does not make two approvers', async () => {

@@ -63,8 +63,13 @@ export class Gate {
   }
 
   /** The checks that depend on the call alone. They give the footprint that scheduling needs. */
-  prepare(call: RequestedCall): Promise<PreparedCall | Rejection> {
-    return this.#checks.prepare(call);
+  async prepare({ earlier, ...call }: RequestedCall): Promise<PreparedCall | Rejection> {
+    const fresh = await this.#checks.prepare(call);
+    if (!earlier || fresh.kind === 'reject') return fresh;
+    // Recorded arguments stand in for those that they were made of, and never for another call's.
+    const recorded = [earlier.argsHash, earlier.givenHash];
+    const isSameCall = fresh.valid.hashes.some((hash) => recorded.includes(hash));
+    return isSameCall ? this.#checks.prepare({ ...call, earlier }) : fresh;
   }
 
   /** The checks that depend on the moment. Call this just before the call would start. */

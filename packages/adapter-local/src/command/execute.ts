@@ -34,16 +34,30 @@ function unconfined({ commands }: Settings): Launcher {
   return { prefix: [], env: { PATH: path.filter(Boolean).join(delimiter), HOME: homedir() } };
 }
 
-/** A program says only that permission is denied, which invites a way around. */
-function noteOnCovered(root: string, { secrets }: Survey, output: string): string {
-  const words = [...new Set(output.split(/[\s:'"‘’]+/))].map((word) =>
+/**
+ * A program finds a covered folder empty, or says only that permission is denied, which invites a way
+ * around. So the note is for a path that the script names, or that a complaint does.
+ */
+function noteOnCovered(
+  root: string,
+  { secrets }: Survey,
+  script: string,
+  { exitCode, output }: Pick<ProcessResult, 'exitCode' | 'output'>,
+): string {
+  const complaints = exitCode !== 0 || output.includes('Permission denied') ? output : '';
+  const words = [...new Set(`${script} ${complaints}`.split(/[\s:;'"‘’]+/))].map((word) =>
     word.replace(/^(\.|\/workspace)\//, ''),
   );
-  const named = secrets
-    .map(({ path }) => relative(root, path))
-    .find((path) => words.some((word) => isWithin(path, word)));
+  const paths = secrets.map(({ path }) => relative(root, path));
+  const named =
+    paths.find((path) => words.some((word) => isWithin(path, word))) ??
+    // The folders above a covered path cannot be moved either.
+    paths.find(
+      (path) =>
+        complaints.includes('resource busy') && words.some((word) => path.startsWith(`${word}/`)),
+    );
   if (named === undefined) return '';
-  return `\n[${named} is protected, so commands cannot open or change it. Work without it, or ask the user to do that step. ${HOW_TO_LET_THROUGH}]`;
+  return `\n[${named} is protected, so commands cannot open, change or move it. Work without it, or ask the user to do that step. ${HOW_TO_LET_THROUGH}]`;
 }
 
 /** The same for a file that may be read, of which a program says that it is read-only or busy. */
@@ -56,6 +70,12 @@ function noteOnGuarded(root: string, { readOnly }: Guarded, output: string): str
     .map((path) => relative(root, path))
     .find((path) => complaints.includes(path));
   return named === undefined ? '' : `\n[${named} is read-only to commands. ${HOW_TO_CHANGE}]`;
+}
+
+/** The same for git's settings, when a command is shown a copy without their credentials. */
+function noteOnGitSettings({ gitSettings }: Survey, output: string): string {
+  if (gitSettings.length === 0 || !output.includes('could not write config file')) return '';
+  return "\n[Git's settings hold a credential, so commands cannot change them. Use `git -c name=value`, or ask the user to make the change.]";
 }
 
 /** Runs a program in the workspace, in the sandbox that the settings name. */
@@ -93,8 +113,10 @@ export async function execute(
   const covered = surveyed.secrets.map(({ path }) => path);
   const reach = { root, writable: surveyed.writable, covered };
   const guarded = await findGuarded(operation, settings, reach, invocation);
+  const script = [invocation.command, ...invocation.args].join(' ');
   const found = {
     ...surveyed,
+    namesGit: /\bgit\s/.test(script),
     readOnly: [...surveyed.readOnly, ...guarded.readOnly],
     held: [...guarded.links.keys(), ...guarded.gitSettings.keys()],
   };
@@ -114,8 +136,8 @@ export async function execute(
   } catch {
     throw failure('workspace_failed', 'unknown');
   }
-  const wasRefused = ended.exitCode !== 0 || ended.output.includes('Permission denied');
-  const onCovered = wasRefused ? noteOnCovered(root, found, ended.output) : '';
+  const onCovered =
+    noteOnCovered(root, found, script, ended) + noteOnGitSettings(found, ended.output);
   const output = ended.output + onCovered + noteOnGuarded(root, guarded, ended.output) + notes;
   return { ...ended, output, sandbox, network };
 }

@@ -16,11 +16,12 @@ export const inSandbox = (root: string, path: string): string =>
 
 /**
  * A file becomes a device, which cannot be opened on such a mount, and a folder becomes empty. One that
- * git tracks cannot be entered either, so git is never told that a file in it does not exist.
+ * git may look into cannot be entered either, so git is never told that a file in it does not exist.
+ * The others can, since many programs give up on a folder that they cannot enter.
  */
-const mask = (target: string, isFolder: boolean, isTracked = false): string[] =>
+const mask = (target: string, isFolder: boolean, isClosed = false): string[] =>
   isFolder
-    ? [...(isTracked ? ['--perms', '0444'] : []), '--tmpfs', target, '--remount-ro', target]
+    ? [...(isClosed ? ['--perms', '0444'] : []), '--tmpfs', target, '--remount-ro', target]
     : ['--ro-bind', '/dev/null', target];
 
 function outermost(secrets: readonly Secret[]): Secret[] {
@@ -68,6 +69,7 @@ export function workspaceMounts(root: string, found: Survey): string[] {
   const tracked = new Set(
     found.repositories.flatMap((each) => each.tracked.map((path) => join(each.folder, path))),
   );
+  const isClosed = (path: string): boolean => found.namesGit === true || tracked.has(path);
   return [
     ...['--dir', WORKSPACE],
     // The scopes then cover the pins, which still hold. Left on top, they would make `git mv` out of
@@ -76,6 +78,6 @@ export function workspaceMounts(root: string, found: Survey): string[] {
     ...bind([...scopes, ...found.readOnly.filter(isVisible)]),
     ...secrets
       .filter(({ path }) => isVisible(path))
-      .flatMap(({ path, isFolder }) => mask(inSandbox(root, path), isFolder, tracked.has(path))),
+      .flatMap(({ path, isFolder }) => mask(inSandbox(root, path), isFolder, isClosed(path))),
   ];
 }

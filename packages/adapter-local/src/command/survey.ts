@@ -22,6 +22,8 @@ export interface Survey {
   readonly readOnly: readonly string[];
   /** Paths that get no mount of their own, but whose folders must stay where they are. */
   readonly held?: readonly string[];
+  /** Whether the command names git, which could bring another commit's files into a covered folder. */
+  readonly namesGit?: boolean;
   readonly secrets: readonly Secret[];
   /** Git's settings that hold a credential. Git needs them, so it is shown the rest. */
   readonly gitSettings: readonly string[];

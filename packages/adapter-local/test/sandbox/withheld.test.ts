@@ -15,6 +15,13 @@ test('a command reads no secret, by any name, and all the rest', async () => {
   expect(ordinary.output).toBe(Object.values(ORDINARY).join(''));
 });
 
+test('a command that finds nothing where something is withheld is told why', async () => {
+  const { run } = scratch({ '.aws/credentials': 'hunter2', '.envrc': 'hunter2', code: '' });
+  expect((await run('ls .aws/')).output).toContain('.aws is protected');
+  expect((await run('test -f .envrc || echo none')).output).toContain('.envrc is protected');
+  expect((await run('ls -A')).output).toBe('.aws\n.envrc\ncode\n');
+});
+
 test('a command reads the one file that is let through', async () => {
   const files = { '.aws/config': 'open', '.aws/credentials': 'hunter2' };
   const { run } = scratch(files, () => ({ denied: ['!.aws/config'] }));
@@ -29,8 +36,8 @@ describe('git', () => {
     'web/my [dev] key': `${PRIVATE_KEY}hunter2`,
   };
 
-  function repository() {
-    const made = scratch({ ...TRACKED, code: 'one\n' }, () => ({ denied: ['secrets/'] }));
+  function repository(files = TRACKED) {
+    const made = scratch({ ...files, code: 'one\n' }, () => ({ denied: ['secrets/'] }));
     const git = (...args) => execFileSync('git', args, { cwd: made.root, encoding: 'utf8' });
     git('init', '-q', '-b', 'main');
     git('config', 'user.name', 'Test');
@@ -50,7 +57,9 @@ describe('git', () => {
     ['git reset -q --hard', 'one\n'],
   ])('%s leaves what is withheld as it was', async (script, code) => {
     const { run, git, at, textAt } = repository();
-    const untouched = { ...TRACKED, '.env': 'edited', '.envrc': 'new', 'secrets/c': 'new' };
+    const untracked = { '.aws/credentials': 'new', '.envrc': 'new', 'secrets/c': 'new' };
+    const untouched = { ...TRACKED, ...untracked, '.env': 'edited' };
+    fs.mkdirSync(at('.aws'));
     for (const [path, text] of Object.entries(untouched)) fs.writeFileSync(at(path), text);
     const result = await run(
       `echo two > code && git status --short && git diff HEAD --name-only && ${script}`,
@@ -60,7 +69,7 @@ describe('git', () => {
       expect(git('show', `HEAD:${path}`)).toBe(text);
     for (const [path, text] of Object.entries(untouched)) expect(textAt(path)).toBe(text);
     expect(git('show', 'HEAD:code')).toBe(code);
-    expect(git('status', '--short')).toBe(' M .env\n?? .envrc\n?? secrets/c\n');
+    expect(git('status', '--short')).toBe(' M .env\n?? .aws/\n?? .envrc\n?? secrets/c\n');
   });
 
   test.each(['.env', 'secrets/a'])('a checkout that would change %s is refused', async (path) => {
@@ -72,6 +81,11 @@ describe('git', () => {
     expect([git('status', '--short', '--branch'), textAt(path)]).toEqual(['## other\n', 'other']);
   });
 
+  test('a move of the folder above a withheld file is refused, and explained', async () => {
+    const { run } = repository({ 'web/.env': 'hunter2', 'web/page': '' });
+    expect((await run('git mv web site')).output).toContain('web/.env is protected');
+  });
+
   test('what is out of scope is not committed as deleted', async () => {
     const { run, git } = repository();
     const capability = { readPaths: [], writePaths: ['.git', 'code'] };
@@ -79,10 +93,26 @@ describe('git', () => {
     expect(git('show', '--format=%s', '--name-status')).toBe('Next\n\nM\tcode\n');
   });
 
-  test('an index that is rebuilt still records no deletion', async () => {
-    const { run, git } = repository();
-    await run('git read-tree HEAD; git add -A; git add -A secrets; git commit -a -m Next');
-    expect(git('ls-tree', '-r', '--name-only', 'HEAD').trim().split('\n')).toHaveLength(5);
+  // Git stops at a covered file, which would mask what it does to a covered folder.
+  test.each([
+    'git add -A && git commit -m Next',
+    'git read-tree HEAD; git add -A; git add -A secrets; git commit -a -m Next',
+    'git rm -r --cached .; git add -A; git commit -m Next',
+  ])('%s records no deletion of a denied folder', async (script) => {
+    const { run, git } = repository({ 'secrets/a': 'hunter2' });
+    await run(`echo two > code; ${script}`);
+    expect(git('show', '--format=%s', '--name-status')).toBe('Next\n\nM\tcode\n');
+  });
+
+  test('a checkout that would add to a folder that is withheld is refused', async () => {
+    const { run, git, at } = repository({ 'secrets/a': 'hunter2' });
+    git('checkout', '-q', '-b', 'bare');
+    git('rm', '-q', 'secrets/a');
+    git('commit', '-q', '-m', 'Remove');
+    fs.mkdirSync(at('secrets'));
+    const { output } = await run('git checkout main && git add -A && git commit -m Next');
+    expect(git('show', 'main:secrets/a')).toBe('hunter2');
+    expect(output).toContain('secrets is protected');
   });
 
   test('the history of a withheld file stays out of diffs and searches', async () => {
@@ -128,6 +158,7 @@ describe('git', () => {
     expect(exitCode).toBe(0);
     expect(output).toContain('https://git.example/a.git');
     expect(output).not.toContain('hunter2');
+    expect((await run('git config a.b c')).output).toMatch(/hold a credential.*ask the user/);
     expect(textAt('.git/config')).toContain('me:hunter2@');
   });
 });

@@ -1208,6 +1208,9 @@ importers:
       '@types/picomatch':
         specifier: 'catalog:'
         version: 4.0.3
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
 
   packages/toolset:
     dependencies:

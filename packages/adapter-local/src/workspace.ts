@@ -70,12 +70,12 @@ export function localWorkspace(
         return readRange((await boundary.locate(operation, path)).hostPath, offsetBytes, maxBytes);
       }),
 
-    write: (operation, { path, bytes }) =>
+    write: (operation, { path, bytes, replaces }) =>
       perform(operation, async () => {
         const { hostPath } = await boundary.locateWritable(operation, path);
         // Resolving drops the slash, and `notes/` must not become a file.
         if (path.endsWith('/') || hostPath === realRoot) throw failure('is_a_folder');
-        await replaceFile(operation, hostPath, bytes);
+        await replaceFile(operation, hostPath, bytes, replaces);
       }),
 
     list: (operation, request) =>

@@ -3,6 +3,7 @@ import { createRuntime } from '@tollgate/runtime';
 import type { Runtime, RuntimeOptions, Tool } from '@tollgate/runtime';
 import { compilePolicy, defineCapability, defineEntry } from '@tollgate/toolset';
 import type { Policy } from '@tollgate/toolset';
+import { RECALL_TOOL } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import { parseOption } from '@tollgate/types/internal';
 import pLimit from 'p-limit';
@@ -55,8 +56,11 @@ const OwnOptions = z.looseObject({
     .optional(),
 });
 
-/** Rules may name what only the runtime has. No step is given it. */
-const DELEGATE = { name: 'delegate', description: '', input: {}, effect: 'delegate' } as const;
+/** Rules may name the tools that the runtime itself adds. */
+const ADDED_BY_RUNTIME = [
+  defineEntry({ name: 'delegate', description: '', input: {}, effect: 'delegate' }),
+  defineEntry({ name: RECALL_TOOL, description: '', input: {}, effect: 'read' }),
+];
 
 function policyUnderGrants(options: RuntimeOptions): Policy {
   const { policy, defaultDecision, tools = [], agents = {} } = options;
@@ -64,7 +68,7 @@ function policyUnderGrants(options: RuntimeOptions): Policy {
   return compilePolicy(
     { policy, defaultDecision: defaultDecision === 'deny' ? 'deny' : 'allow' },
     {
-      tools: [...all.map(({ entry }) => entry), defineEntry(DELEGATE)],
+      tools: [...all.map(({ entry }) => entry), ...ADDED_BY_RUNTIME],
       agents: ['main', ...Object.keys(agents)],
     },
   );

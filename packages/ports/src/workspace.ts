@@ -54,10 +54,18 @@ export interface WorkspaceSession {
     operation: OperationContext,
     request: { readonly path: string; readonly maxBytes: number; readonly offsetBytes?: number },
   ): Promise<FileContent>;
-  /** Replaces a file atomically and durably, creating its folders. */
+  /**
+   * Replaces a file atomically and durably, creating its folders. `replaces` is the SHA-256, in hex,
+   * that the file must have at that moment, or null if it must not exist. If that does not hold, this
+   * fails as a `conflict`, with the code `file_changed`. So may a file of over 16 MiB.
+   */
   write(
     operation: OperationContext,
-    request: { readonly path: string; readonly bytes: Uint8Array },
+    request: {
+      readonly path: string;
+      readonly bytes: Uint8Array;
+      readonly replaces?: string | null;
+    },
   ): Promise<void>;
   list(
     operation: OperationContext,

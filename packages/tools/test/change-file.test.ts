@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { project } from './agent.ts';
+import { play, project, step } from './agent.ts';
 
 async function edit(content, oldText, newText, more) {
   const { call, at } = project({ a: content });
@@ -81,10 +81,14 @@ describe('write_file', () => {
 });
 
 test('both keep a file’s mode and a link to it, and leave no draft', async () => {
-  const { call, at, root, textAt } = project({ script: 'one' });
+  const { workspace, call, at, root, textAt } = project({ script: 'one' });
   fs.chmodSync(at('script'), 0o750);
   fs.symlinkSync('script', at('link'));
-  await call('write_file', { path: 'link', content: 'two' });
+  const steps = [
+    step('read_file', { path: 'script' }),
+    step('write_file', { path: 'link', content: 'two' }),
+  ];
+  await play([...steps, 'Done.'], { workspace });
   await call('edit_file', { path: 'link', old_text: 'two', new_text: 'three' });
   expect([textAt('script'), fs.statSync(at('script')).mode & 0o777]).toEqual(['three', 0o750]);
   expect([fs.readlinkSync(at('link')), fs.readdirSync(root)]).toEqual([

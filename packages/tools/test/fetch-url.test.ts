@@ -31,7 +31,7 @@ test('what cannot be read in full says why', async () => {
     /HTTP 404\nGone\nCheck the URL/,
   );
   expect((await fetchPage('text/plain', '', 503)).text).toContain('Try again later');
-  expect((await fetchPage('text/plain', 'x\n'.repeat(3000))).text).toContain('The page is cut');
+  expect((await fetchPage('text/plain', 'x\n'.repeat(3000))).text).toContain('recall_result');
   expect((await fetchPage('text/html', '<div>'.repeat(50_000))).code).toBe('too_complex');
 });
 

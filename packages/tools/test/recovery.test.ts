@@ -13,10 +13,22 @@ const CHANGES = [
 
 describe.each(CHANGES)('%s %j', (name, args) => {
   function start(journal, workspace) {
-    const model = scriptedModel(({ messages }) =>
-      messages.at(-1).role === 'tool' && !messages.at(-1).isError ? 'Done.' : step(name, args),
-    );
+    const model = scriptedModel(({ messages }) => {
+      if (messages.length === 1) return step('read_file', { path: 'a' });
+      const { tool, isError } = messages.at(-1);
+      return tool === name && !isError ? 'Done.' : step(name, args);
+    });
     return createRuntime({ model, tools, journal, workspace, defaultDecision: 'allow' });
+  }
+
+  async function crashAfterWriting(journal, workspace, text) {
+    let hasObserved = false;
+    const doomed = faultyJournal(journal, ({ events }) => {
+      if (hasObserved && events.includes('call_finished')) return 'crash_before';
+      hasObserved ||= events.includes('call_observed');
+    });
+    await Promise.allSettled([start(doomed, workspace).run({ sessionId: 'test', text: 'Go.' })]);
+    expect([doomed.crashed, text()]).toEqual([true, 'one two']);
   }
 
   test('is made exactly once, with nobody asked, wherever a crash falls', async () => {
@@ -40,14 +52,20 @@ describe.each(CHANGES)('%s %j', (name, args) => {
     }
   });
 
+  test('counts as seen by the model, once it is found to have been made', async () => {
+    const { workspace, textAt } = project({ a: 'one' });
+    const journal = memoryJournal();
+    await crashAfterWriting(journal, workspace, () => textAt(args.path));
+    const model = scriptedModel([step('write_file', { path: args.path, content: 'six' }), 'Done.']);
+    const options = { model, tools, workspace, defaultDecision: 'allow' };
+    await createRuntime({ ...options, journal: faultyJournal(journal) }).resume('test');
+    expect(textAt(args.path)).toBe('six');
+  });
+
   test('is unknown, and is not repeated, if someone has changed the file since', async () => {
     const { workspace, at, textAt } = project({ a: 'one' });
     const journal = memoryJournal();
-    const doomed = faultyJournal(journal, ({ events }) =>
-      events.includes('call_finished') ? 'crash_before' : undefined,
-    );
-    await Promise.allSettled([start(doomed, workspace).run({ sessionId: 'test', text: 'Go.' })]);
-    expect([doomed.crashed, textAt(args.path)]).toEqual([true, 'one two']);
+    await crashAfterWriting(journal, workspace, () => textAt(args.path));
 
     fs.writeFileSync(at(args.path), 'one, by the user');
     const { waiting } = await start(faultyJournal(journal), workspace).resume('test');

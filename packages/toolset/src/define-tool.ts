@@ -46,10 +46,10 @@ export class ToolReport {
   }
 }
 
-/** A success with more than output: the model's next move, or artifacts for the receipt. */
+/** A success with more than output, such as the model's next move, or artifacts for the receipt. */
 export function toolResult(
   output: unknown,
-  extra: { readonly followUp?: string; readonly artifacts?: readonly Json[] },
+  extra: Pick<ToolExecution, 'followUp' | 'artifacts' | 'partial' | 'seen'>,
 ): ToolReport {
   return new ToolReport({ output, ...extra });
 }

@@ -7,6 +7,7 @@ export type { CallEnvironment } from './dispatch/context.ts';
 export { Dispatcher } from './dispatch/dispatcher.ts';
 export type { Dispatched } from './dispatch/dispatcher.ts';
 export type {
+  CallHistory,
   HandlerContext,
   MediaWriter,
   Reconciliation,

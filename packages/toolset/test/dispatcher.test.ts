@@ -118,9 +118,9 @@ describe('an outcome', () => {
     [{ a: [1] }, '{"a":[1]}'],
     [undefined, ''],
     [{ big: 1n }, '{"big":"1"}'],
-    [toolResult('page 1', { followUp: 'Ask for page 2.' }), 'page 1\n[Ask for page 2.]'],
-  ])('is a success for whatever is returned (%#)', async (value, output) => {
-    expect(await outcomeOf(() => value)).toEqual({ status: 'success', output });
+    [toolResult('page 1', { followUp: 'Ask for page 2.' }), 'page 1', 'Ask for page 2.'],
+  ])('is a success for whatever is returned (%#)', async (value, output, followUp = undefined) => {
+    expect(await outcomeOf(() => value)).toEqual({ status: 'success', output, followUp });
   });
 
   test('is a failure if the handler reports one', async () => {
@@ -245,7 +245,7 @@ describe('reconcile', () => {
   test.each([
     [
       () => ({ outcome: 'happened', result: { id: 1 } }),
-      { outcome: 'happened', output: '{"id":1}' },
+      { outcome: 'happened', result: { status: 'success', output: '{"id":1}' } },
     ],
     [() => ({ outcome: 'not_happened' }), { outcome: 'not_happened' }],
     [() => ({ outcome: 'maybe' }), { outcome: 'unknown' }],
@@ -262,7 +262,7 @@ describe('reconcile', () => {
       return { outcome: 'happened', result: [code, typeof process] };
     }
     const { said, accesses } = await reconciled(tool({ effect: 'execute', reconcile }));
-    expect(said.output).toBe('["undeclared_access","undefined"]');
+    expect(said.result.output).toBe('["undeclared_access","undefined"]');
     expect(accesses).toEqual([['read', { path: 'a', maxBytes: 1 }]]);
   });
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toolFailure } from '../src/index.ts';
-import { capOutput } from '../src/internal.ts';
+import { capOutput, storedResult } from '../src/internal.ts';
 import { harness, tool } from './harness.ts';
 
 const MAX_BYTES = 50 * 1024;
@@ -13,40 +13,88 @@ test.each(['x'.repeat(MAX_BYTES), 'line\n'.repeat(2000), '\uFEFFa\r\n\0😀', ''
   },
 );
 
-test('one byte or one line more is cut, saying how much and how to get the rest', () => {
-  expect(capOutput('x'.repeat(MAX_BYTES + 1), true)).toMatch(
-    /x\n\[Cut after \d+ of 51201 bytes\. .*call again/,
-  );
-  expect(capOutput('line\n'.repeat(2001))).toMatch(/^(line\n){1999}\[Cut .*do not repeat it/);
+const GAP = /\n?\[(\d+) characters left out, from offset (\d+)\]\n/;
+
+test('one byte or one line more is shown by its two ends', () => {
+  expect(capOutput(`a${'x'.repeat(MAX_BYTES - 1)}z`)).toMatch(/^ax+\n\[\d+ characters .*\]\nx+z$/);
+  expect(capOutput(`${'line\n'.repeat(2000)}FATAL`)).toMatch(/^(line\n)+\[.*\]\n(line\n)+FATAL$/);
 });
 
-test('any text comes out well formed, within both limits, and as a start of what came in', () => {
+test('any text is stored well formed, and shown within both limits, with its gap placed rightly', () => {
   const unit = fc.constantFrom('a', 'é', '€', '😀', '\n', '\uD800', 'long'.repeat(20));
   const texts = fc
-    .tuple(fc.string({ unit }), fc.string({ unit }), fc.nat(20_000))
+    .tuple(fc.string({ unit }), fc.string({ unit }), fc.nat(5000))
     .map(([start, repeated, count]) => start + repeated.repeat(count));
   fc.assert(
-    fc.property(texts, (text) => {
-      const capped = capOutput(text);
-      expect(capped.isWellFormed()).toBe(true);
-      expect(Buffer.byteLength(capped)).toBeLessThanOrEqual(MAX_BYTES);
-      expect(capped.replace(/\n$/, '').split('\n').length).toBeLessThanOrEqual(2000);
-      expect(text.toWellFormed().startsWith(capped.replace(/\n\[Cut .*$/, ''))).toBe(true);
-      expect(capOutput(capped)).toBe(capped);
+    fc.property(texts, (given) => {
+      const { text, shown = text } = storedResult(given);
+      expect(text === given.toWellFormed()).toBe(true);
+      expect(shown.isWellFormed()).toBe(true);
+      expect(Buffer.byteLength(shown)).toBeLessThanOrEqual(MAX_BYTES);
+      expect(shown.replace(/\n$/, '').split('\n').length).toBeLessThanOrEqual(2000);
+      if (shown === text) return;
+      const [, count, offset] = GAP.exec(shown).map(Number);
+      expect(shown.startsWith(text.slice(0, offset))).toBe(true);
+      expect(shown.endsWith(`]\n${text.slice(offset + count)}`)).toBe(true);
     }),
     { seed: 1 },
   );
+});
+
+test('any long JSON is shown as JSON, within the limit', () => {
+  const many = (value, count) => Array.from({ length: count }, () => value);
+  const shapes = [
+    (value) => many(value, 30_000),
+    (value) => ({ first: value, rows: many({ value }, 6000), last: value }),
+    (value) => Object.fromEntries(many(value, 9000).map((one, index) => [`key ${index}`, one])),
+    (value) => many(many([value], 8000), 3),
+    (value) => [value, '"\0😀\n'.repeat(30_000), { ['k'.repeat(60_000)]: value }],
+  ];
+  const values = fc.jsonValue({ maxDepth: 1 });
+  fc.assert(
+    fc.property(fc.constantFrom(...shapes), values, (shape, value) => {
+      const { shown } = storedResult(shape(value));
+      expect(Buffer.byteLength(shown)).toBeLessThanOrEqual(MAX_BYTES);
+      expect(JSON.parse(shown)).toBeTypeOf('object');
+    }),
+    { seed: 1, numRuns: 25 },
+  );
+});
+
+test('shortened JSON keeps its small fields, counts what is left out, and rounds no number', () => {
+  const ids = Array.from({ length: 9000 }, (_, index) => 1790000000000000001n + BigInt(index));
+  const { shown } = storedResult(`{"ids":[${ids.join()}],"next":"page-2"}`);
+  expect(shown).toMatch(/^{"ids":\[1790000000000000001,.*,1790000000000009000\],"next":"page-2"}$/);
+  const kept = JSON.parse(shown).ids;
+  expect(kept).toContain(`[${9000 - (kept.length - 1)} items left out]`);
+});
+
+test('JSON that is nested too deeply to write again is shown as text', () => {
+  expect(storedResult('['.repeat(50_000) + ']'.repeat(50_000)).shown).toMatch(/^\[.*\]$/s);
 });
 
 test.each([
   ['returned', (text) => ({ text })],
   ['reported', (text) => toolFailure(text)],
   ['thrown', (text) => Promise.reject(new Error(text))],
-])('10 MB that is %s is capped', async (_, make) => {
-  const { outcome } = await harness([tool({ execute: () => make('x'.repeat(1e7)) })]).call();
+])('of 10 MB that is %s, the ends are stored, and it is marked partial', async (_, make) => {
+  const execute = () => make(`start${'x'.repeat(1e7)}end`);
+  const { outcome } = await harness([tool({ execute })]).call();
   const text = outcome.output ?? outcome.error;
-  expect(text.length).toBeLessThanOrEqual(MAX_BYTES);
-  expect(text).toContain('[Cut after');
+  expect(text.length).toBeLessThanOrEqual(4 * 1024 * 1024);
+  expect(text.length).toBeGreaterThan(2 * 1024 * 1024);
+  expect(outcome.shown.length).toBeLessThanOrEqual(MAX_BYTES);
+  expect(outcome.shown).toMatch(/startx.*left out.*xend/s);
+  expect(outcome.partial).toBe(true);
+});
+
+test('a value that holds itself is JSON to its full depth', () => {
+  const order = { customer: { orders: [] }, parcel: { box: { lines: [{ id: 7n }] } } };
+  order.customer.orders.push(order);
+  expect(JSON.parse(storedResult(order).text)).toEqual({
+    customer: { orders: ['[Given above]'] },
+    parcel: { box: { lines: [{ id: '7' }] } },
+  });
 });
 
 test('a map, a set and an error show what they hold', () => {

@@ -131,13 +131,41 @@ export const RejectionReason = z.enum([
 /** Why a call never started, in the order of the checks. */
 export type RejectionReason = z.infer<typeof RejectionReason>;
 
+const Sighting = z.object({
+  /** As the call's footprint names it. */
+  resource: z.string(),
+  /** Such as a hash of its content. */
+  version: z.string(),
+  /** For a part, in any unit: where it starts, and where the next does. By default, the two ends. */
+  from: z.number().optional(),
+  to: z.number().optional(),
+  /** For a change: it counts only if the model has seen this earlier version whole. */
+  base: z.string().optional(),
+});
+/** A version of a resource, or a part of one, that a call lets the model know. */
+export type Sighting = z.infer<typeof Sighting>;
+
+const result = {
+  /** The model's next move. */
+  followUp: z.string().optional(),
+  /** What a model is shown in place of a long result: its head and its tail. */
+  shown: z.string().optional(),
+  /** The result is not all that there was. */
+  partial: z.literal(true).optional(),
+};
+
 export const Outcome = z.discriminatedUnion('status', [
-  z.object({ status: z.literal('success'), output: z.string() }),
+  z.object({
+    status: z.literal('success'),
+    output: z.string(),
+    ...result,
+    seen: Sighting.optional(),
+  }),
   z.object({
     status: z.literal('failure'),
     code: z.string(),
     error: z.string(),
-    followUp: z.string().optional(),
+    ...result,
     /** The action is known not to have happened. Any other failure proves nothing. */
     proven: z.literal(true).optional(),
   }),

@@ -12,6 +12,8 @@ const Answer = z.discriminatedUnion('kind', [
     kind: z.literal('settle'),
     outcome: z.enum(['happened', 'not_happened']),
     result: z.string().optional(),
+    /** What a model is shown in place of a long result. */
+    shown: z.string().optional(),
   }),
 ]);
 /** What a person says to a request. */

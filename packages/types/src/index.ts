@@ -16,6 +16,7 @@ export type {
   Proposal,
   Quorum,
   RejectionReason,
+  Sighting,
   Verdict,
 } from './governance.ts';
 export {

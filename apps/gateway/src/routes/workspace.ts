@@ -106,12 +106,12 @@ export function workspaceRoutes({
     },
 
     write(request, call) {
-      const { workspaceId, path } = request;
+      const { workspaceId, path, replaces } = request;
       const bytes = Buffer.from(request.base64, 'base64');
       const sizeBytes = bytes.length;
       const workspace = open(call, { workspaceId, path: clipped(path), sizeBytes }, 'write');
       return act(call, request, async (operation) => {
-        await workspace.write(operation, { path, bytes });
+        await workspace.write(operation, { path, bytes, replaces });
         return { sizeBytes };
       });
     },

@@ -62,7 +62,7 @@ const ErrorFields = z.object({
   // A code is shown too, so free text cannot pass for one.
   code: z.string().regex(/^\w{1,64}$/),
   retryable: z.boolean().optional().catch(undefined),
-  kind: z.enum(['invalid', 'not_found', 'forbidden']).optional().catch(undefined),
+  kind: z.enum(['invalid', 'not_found', 'forbidden', 'conflict']).optional().catch(undefined),
 });
 const Envelope = z.union([
   z.object({ error: ErrorFields }).transform(({ error }) => error),

@@ -32,8 +32,13 @@ export function remoteWorkspace(
       return { bytes: Buffer.from(base64, 'base64'), sizeBytes };
     },
 
-    async write(operation, { path, bytes }) {
-      const request = { workspaceId, path, base64: Buffer.from(bytes).toString('base64') };
+    async write(operation, { path, bytes, replaces }) {
+      const request = {
+        workspaceId,
+        path,
+        base64: Buffer.from(bytes).toString('base64'),
+        replaces,
+      };
       await client.call(operation, ROUTES.write, request, { bearer, idempotencyKey: randomUUID() });
     },
 

@@ -107,7 +107,7 @@ export const ROUTES = {
   write: workspace(
     '/v1/workspace/write',
     'once',
-    body.AtPath.extend({ base64: z.base64() }),
+    body.AtPath.extend({ base64: z.base64(), replaces: z.hex().length(64).nullish() }),
     z.object({ sizeBytes: z.int().min(0) }),
   ),
   execute: workspace('/v1/workspace/execute', 'once', body.Command, body.CommandResult),

@@ -1,5 +1,6 @@
 import type { PolicyFunction } from '@tollgate/runtime';
 import type { Ruling } from '@tollgate/toolset';
+import { RECALL_TOOL } from '@tollgate/toolset/internal';
 import type { CallFacts } from '@tollgate/types';
 import { readRegistry } from '../registry/registry.ts';
 import type { Grant } from '../registry/state.ts';
@@ -34,7 +35,7 @@ async function rule(ledger: Ledger, facts: CallFacts): Promise<Ruling> {
   }
 
   // Last, so that as little as can be comes between these two and the intent.
-  const grant = await grantFor(ledger, [facts.tool]);
+  const grant = await grantFor(ledger, facts.tool === RECALL_TOOL ? [] : [facts.tool]);
   if (!grant) return { decision: 'deny', name: 'grant', reason: 'it is not granted.' };
   if (ledger.halt) return { decision: 'deny', name: ledger.halt, reason: 'the run has stopped.' };
   const { definition, revision } = ledger.run.terms;

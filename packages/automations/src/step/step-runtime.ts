@@ -9,7 +9,7 @@ import type {
 } from '@tollgate/runtime';
 import { defineCapability } from '@tollgate/toolset';
 import { narrow, receivedSchema } from '@tollgate/toolset/internal';
-import { toolsOf } from '../definition/nodes.ts';
+import { stepsOf, toolsOf } from '../definition/nodes.ts';
 import type { Step } from '../definition/checked.ts';
 import { stepSessionIdOf } from '../registry/session-ids.ts';
 import type { Bound } from '../run/bindings.ts';
@@ -20,9 +20,18 @@ import { grantPolicy } from './grant-policy.ts';
 import { meteredModel } from './metered-model.ts';
 import { stepFlow } from './step-flow.ts';
 
-/** The tool, with a handler that is told which step calls it. */
-function forStep({ entry, handler }: Tool, nodeId: string): Tool {
-  const inStep = (call: HandlerContext): HandlerContext => Object.freeze({ ...call, nodeId });
+/** Whether a step's `path` is an agent step's answer, which nobody saw when they granted it. */
+function hasPathFromModel({ run }: Ledger, { inputs }: Step): boolean {
+  const steps = stepsOf(run.terms.definition.body);
+  return steps.some(({ id, type }) => type === 'agent' && id === inputs.path?.node);
+}
+
+/** The tool, with a handler that is told which step calls it, and whether a model does. */
+function forStep({ entry, handler }: Tool, ledger: Ledger, step: Step): Tool {
+  const isByModel =
+    step.type === 'agent' || (entry.effect === 'write' && hasPathFromModel(ledger, step));
+  const inStep = (call: HandlerContext): HandlerContext =>
+    Object.freeze({ ...call, nodeId: step.id, history: isByModel ? call.history : undefined });
   const reconcile = handler.reconcile?.bind(handler);
   return {
     entry,
@@ -50,7 +59,7 @@ function runnerOf(ledger: Ledger, step: Step, bound: Bound, journal: Journal): R
     instructions: isAgent ? step.role : undefined,
     // What a step is told is in its revision, and nowhere that a tool could write.
     readsAgentsFile: false,
-    tools: toolsFor(ledger.setup, step).map((tool) => forStep(tool, step.id)),
+    tools: toolsFor(ledger.setup, step).map((tool) => forStep(tool, ledger, step)),
     capabilities: narrow(capability, scope),
     policy: grantPolicy(ledger, async () => running?.flush()),
     limits: isAgent ? { ...limits, maxSteps, maxDurationMs: undefined } : undefined,

@@ -13,6 +13,9 @@ export interface Evidence {
   readonly receipts: readonly DecisionReceipt[];
 }
 
+const ONLY_A_PART =
+  'The call ran, but its result is too long to be kept whole. Ask for less in one step.';
+
 /** The call has succeeded, so a number that is too long is kept as text, until a binding needs it. */
 function parseResult(text: string): Verdict {
   const result = parseJson(text) === undefined ? undefined : parseJson(quoteNumbers(text));
@@ -22,8 +25,10 @@ function parseResult(text: string): Verdict {
 
 function judgeCall(step: ToolStep, { events, receipts }: Evidence): Verdict {
   const outcome = events.findLast((event) => event.type === 'call_finished')?.outcome;
-  if (outcome?.status === 'success')
+  if (outcome?.status === 'success') {
+    if (outcome.partial) return { code: 'automation_result_invalid', detail: ONLY_A_PART };
     return step.result.type === 'json' ? parseResult(outcome.output) : { result: outcome.output };
+  }
   const rejection = receipts[0]?.governance.rejection;
   if (rejection === 'schema_validation_failed') return { code: 'automation_input_unavailable' };
   return { code: rejection ? 'automation_operation_unavailable' : 'automation_tool_failed' };

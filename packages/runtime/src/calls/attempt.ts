@@ -53,7 +53,8 @@ export async function attempt(
     }
     // A rerun's failure says nothing of the attempt before it, which may well have happened.
     if (wasInDoubt && acts(call) && outcome.status === 'failure' && violation === undefined) {
-      return { lost: `It was interrupted, and running it again failed: ${outcome.error}` };
+      const error = outcome.shown ?? outcome.error;
+      return { lost: `It was interrupted, and running it again failed: ${error}` };
     }
     const images = violation === undefined ? await media.keep() : undefined;
     run.writer.record({ type: 'call_finished', callId, outcome, violation, artifacts, images });

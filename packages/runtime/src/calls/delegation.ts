@@ -1,5 +1,5 @@
 import type { Capability, SubagentResult, SubagentSession } from '@tollgate/ports';
-import { capOutput, idempotencyKeyOf } from '@tollgate/toolset/internal';
+import { idempotencyKeyOf, storedResult, successOf } from '@tollgate/toolset/internal';
 import type { ChildLink, Outcome, Proposal, SessionId } from '@tollgate/types';
 import { remainder } from '../loop/budget.ts';
 import type { Execution } from '../runner/execution.ts';
@@ -33,15 +33,15 @@ export function childOf(
 }
 
 function outcomeOf({ status, finalOutput, failure, actions }: SubagentResult): Outcome {
-  if (status === 'completed') return { status: 'success', output: capOutput(finalOutput) };
+  if (status === 'completed') return successOf({ output: finalOutput });
   const done =
     actions.length > 0
       ? ['Before that it took these actions:', ...actions]
       : ['It took no action.'];
-  const error = capOutput(
+  const { text: error, ...cut } = storedResult(
     [`The agent did not finish. ${failure?.message ?? ''}`, ...done].join('\n'),
   );
-  return { status: 'failure', code: failure?.class ?? 'failed', error };
+  return { status: 'failure', code: failure?.class ?? 'failed', error, ...cut };
 }
 
 /** Starts a call's child or goes on with it. False if the child is waiting. */

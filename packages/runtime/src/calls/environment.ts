@@ -2,6 +2,7 @@ import type { CallEnvironment, MediaWriter, PreparedCall, Rejection } from '@tol
 import type { Execution } from '../runner/execution.ts';
 import { keyOf, observationsOf } from '../state/actions.ts';
 import type { Call } from '../state/state.ts';
+import { callHistoryOf } from './call-history.ts';
 
 /** Takes a call, with an approver's arguments if it has them, through the gate's first checks. */
 export function prepare(
@@ -32,6 +33,7 @@ export function environmentOf(
     generation: call.intent?.attempt ?? 0,
     idempotencyKey: keyOf(state.sessionId, call),
     basis: call.intent?.proposal.basis,
+    history: callHistoryOf(run),
     signal,
     now: setup.now,
     operation: (attemptSignal, deadline) => run.operation(attemptSignal, deadline),

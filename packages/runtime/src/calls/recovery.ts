@@ -26,11 +26,7 @@ async function reconcile(execution: Execution, call: Call, today: PreparedCall):
   voidRequests(run, call, 'the tool reconciled it');
   run.writer.record({ type: 'call_reconciled', callId, happened: said.outcome === 'happened' });
   if (said.outcome === 'happened') {
-    run.writer.record({
-      type: 'call_finished',
-      callId,
-      outcome: { status: 'success', output: said.output },
-    });
+    run.writer.record({ type: 'call_finished', callId, outcome: said.result });
   }
   return true;
 }

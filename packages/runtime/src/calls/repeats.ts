@@ -63,8 +63,7 @@ export async function takeUpRetry(
   run.writer.record({ type: 'call_retried', callId, ...retry, revised, untrusted });
   if (said.outcome === 'happened') {
     voidRequests(run, call, 'it had happened already');
-    const outcome = { status: 'success', output: said.output } as const;
-    run.writer.record({ type: 'call_finished', callId, outcome });
+    run.writer.record({ type: 'call_finished', callId, outcome: said.result });
   }
   return same;
 }

@@ -1,4 +1,4 @@
-import { capOutput, faultIn, parseArguments } from '@tollgate/toolset/internal';
+import { capOutput, faultIn, parseArguments, storedResult } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import { isJsonObject, parseOption, refuseRoundedIds } from '@tollgate/types/internal';
 import type { Json, JsonObject, Principal, RequestId } from '@tollgate/types';
@@ -36,7 +36,7 @@ const jsonValue = z
   .transform((text) => JSON.parse(text) as Json)
   .superRefine(refuseRoundedIds);
 
-const asText = z.unknown().transform((value) => capOutput(value));
+const asResult = z.unknown().transform((value) => storedResult(value));
 
 /** Each way to answer, from its options to what is sent. */
 const ANSWERS = {
@@ -62,11 +62,11 @@ const ANSWERS = {
     .strictObject({
       by: ActorOption,
       outcome: z.enum(['happened', 'not_happened']),
-      result: asText.optional(),
+      result: asResult.optional(),
     })
     .transform(({ by, outcome, result }) => ({
       by,
-      answer: { kind: 'settle', outcome, result } as const,
+      answer: { kind: 'settle', outcome, result: result?.text, shown: result?.shown } as const,
     })),
 } satisfies Record<Answer['kind'], z.ZodType<{ by: Principal; answer: Answer }>>;
 

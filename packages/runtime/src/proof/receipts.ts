@@ -34,7 +34,7 @@ interface ReceiptInvocation {
   readonly finishedAt?: number;
   readonly success?: boolean;
   readonly resultPreview?: string;
-  /** The SHA-256 of the result as it was recorded, after capping. */
+  /** The SHA-256 of the result as it was stored. */
   readonly resultDigest?: string;
 }
 

@@ -1,4 +1,4 @@
-import { digestOf, sha256 } from '@tollgate/toolset/internal';
+import { digestOf, RECALL_TOOL, sha256 } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { EventOf, ExecutionId, RunId } from '@tollgate/types';
 import type { EventBody, TurnTerms } from '@tollgate/types/internal';
@@ -139,7 +139,10 @@ function termsOf(
     outputSchema: output?.jsonSchema,
     outputHidesChecks: output?.hidesChecks || undefined,
     delegatedBy: delegation?.callId,
-    tools: agents.get(agent)?.dispatcher.catalog.entries.map(({ name }) => name),
+    tools: agents
+      .get(agent)
+      ?.dispatcher.catalog.entries.map(({ name }) => name)
+      .filter((name) => name !== RECALL_TOOL),
   };
 }
 

@@ -5,7 +5,7 @@ import type {
   ToolSpec,
   TraceSpan,
 } from '@tollgate/ports';
-import { narrow, StatelessGate } from '@tollgate/toolset/internal';
+import { narrow, RECALL_TOOL, StatelessGate } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Budget } from '@tollgate/types';
 import { tightest } from '../loop/budget.ts';
@@ -83,12 +83,15 @@ export async function openExecution(
     agent: name,
     dispatcher: agent.dispatcher,
     policy,
-    capability,
+    // It gives only the rest of what an allowed call has returned.
+    capability: { ...capability, tools: [...capability.tools, RECALL_TOOL] },
+    isOffered: (tool) => tool !== RECALL_TOOL || run.state.mayRecall,
     resolvePath,
     now,
     newId,
   });
   const tools = gate.visibleTools();
+  let withRecall = run.state.mayRecall ? tools : undefined;
   const traced = tracedRun(run);
   const sendSpan = async (span: TraceSpan): Promise<void> =>
     sessions.trace.append(run.aftermath(), [span]);
@@ -101,7 +104,9 @@ export async function openExecution(
     capability,
     budget,
     gate,
-    tools,
+    get tools() {
+      return run.state.mayRecall ? (withRecall ??= gate.visibleTools()) : tools;
+    },
     overheadTokens: estimateTokens(instructions) + estimateTokens(JSON.stringify(tools)),
     renderer: new MediaRenderer(run.media, turn, request),
     trace(span) {

@@ -15,7 +15,7 @@ function resultsIn(events: readonly RuntimeEvent[]): Map<CallId, Result> {
       results.set(event.callId, { text: rejectionText(event), isError: true });
     if (event.type !== 'call_finished') continue;
     results.set(event.callId, {
-      text: outcomeText(event.outcome),
+      text: outcomeText(event.outcome, event.callId),
       isError: event.outcome.status !== 'success',
     });
   }

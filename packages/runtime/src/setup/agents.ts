@@ -6,6 +6,7 @@ import { OptionError, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { resolveLimits } from './limits.ts';
 import type { Limits, ResolvedLimits } from './limits.ts';
+import { recallTool } from './recall-tool.ts';
 
 /** The name of the agent that takes requests. */
 export const MAIN_AGENT = 'main';
@@ -101,7 +102,8 @@ export function resolveAgents(
   const builtIn = subagents.length > 0 ? [delegateTool(subagents)] : [];
 
   function resolve(name: string, options: AgentOptions, place: readonly string[]): [string, Agent] {
-    const tools = [...(options.tools ?? main.tools ?? []), ...builtIn];
+    const given = [...(options.tools ?? main.tools ?? []), ...builtIn];
+    const tools = given.length > 0 ? [...given, recallTool] : [];
     const catalog = new Catalog(tools.map(({ entry }) => entry));
     const agent: Agent = {
       name,

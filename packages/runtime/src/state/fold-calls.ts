@@ -34,11 +34,18 @@ function giveResult(state: SessionState, call: Call, given: CallResult): void {
   call.result = { ...given, text: withEdit(call.edit?.arguments, given.text) };
   if (--state.unfinishedCalls > 0) return;
   for (const { part, turn, result } of state.step) {
-    const { eventId, text, isError, images } = present(result, 'result');
+    const { eventId, text, isError, images, seen } = present(result, 'result');
     const message = { role: 'tool', callId: part.id, tool: part.name, text, isError } as const;
-    append(state.history, entryWithMedia(message, eventId, turn.turnId, images));
+    const entry = entryWithMedia(message, eventId, turn.turnId, images);
+    append(state.history, seen ? { ...entry, seen } : entry);
   }
   state.step = [];
+}
+
+/** Keeps a result that the model is shown only the ends of, for it to recall. */
+export function keepWhole(state: SessionState, { part }: Call, result: string): void {
+  state.wholeResults.set(part.id, result);
+  state.mayRecall = true;
 }
 
 export function finishCall(
@@ -54,11 +61,16 @@ export function finishCall(
   state.tainted ||= untrusted;
   call.turn.images.push(...images.map((reference) => ({ callId, attempt, reference })));
   call.turn.mayHaveBlobs ||= images.length > 0;
+  if (outcome.status !== 'unknown' && outcome.shown !== undefined)
+    keepWhole(state, call, outcome.status === 'success' ? outcome.output : outcome.error);
+  // What an approver put into a call's arguments is not the model's own writing.
+  const isOwn = !call.edit || !acts(call);
   giveResult(state, call, {
     eventId,
-    text: outcomeText(outcome),
+    text: outcomeText(outcome, callId),
     isError: outcome.status !== 'success',
     images,
+    seen: outcome.status === 'success' && isOwn ? outcome.seen : undefined,
   });
 }
 

@@ -3,12 +3,12 @@ import { unmetQuorums } from '@tollgate/toolset/internal';
 import type { Deed, EventId } from '@tollgate/types';
 import type { InboxEntry } from '@tollgate/types/internal';
 import { callText } from './actions.ts';
-import { finishCall, resetCall, settleDeed } from './fold-calls.ts';
+import { finishCall, keepWhole, resetCall, settleDeed } from './fold-calls.ts';
 import { addressed, refusalOf, requestHashOf } from './request.ts';
 import { hear } from './speakers.ts';
 import { openTurn, present } from './state.ts';
 import type { Call, SessionState } from './state.ts';
-import { confirmationText, lateSuccessText, settlementText } from './wording.ts';
+import { confirmationText, excerptText, lateSuccessText, settlementText } from './wording.ts';
 
 type Answered = Extract<InboxEntry, { type: 'request_answered' }>;
 type Cancel = Extract<InboxEntry, { type: 'cancel_requested' }>;
@@ -65,15 +65,18 @@ function foldAnswer(state: SessionState, entry: Answered, eventId: EventId): voi
     case 'settle': {
       state.doubts.delete(requestId);
       const happened = answer.outcome === 'happened';
+      const { result = '', shown } = answer;
       if (call.phase === 'done') {
-        call.settlement = settlementText(callText(call), happened, answer.result);
+        if (shown !== undefined) keepWhole(state, call, result);
+        const told = shown === undefined ? result : excerptText(call.part.id, shown);
+        call.settlement = settlementText(callText(call), happened, told);
         call.unproven = undefined;
         state.settlements.push(call.settlement);
         // A person's word does not outweigh the handler's own report of success.
         settleDeed(state, call, happened || call.evidence?.status === 'success');
       } else if (happened) {
-        const output = confirmationText(answer.result);
-        finishCall(state, call, eventId, { status: 'success', output });
+        const output = confirmationText(result);
+        finishCall(state, call, eventId, { status: 'success', output, shown });
       } else {
         const hasSucceeded = call.evidence?.status === 'success';
         resetCall(state, call);

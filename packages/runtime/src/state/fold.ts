@@ -9,7 +9,7 @@ import { hear } from './speakers.ts';
 import { addSpending, NOTHING_SPENT } from './spending.ts';
 import { openTurn, present } from './state.ts';
 import type { Call, SessionState, Turn } from './state.ts';
-import { summaryText, userText } from './wording.ts';
+import { advisesRecall, summaryText, userText } from './wording.ts';
 
 function startTurn(state: SessionState, event: EventOf<'turn_started'>): void {
   const { turnId, invocationId, branch, terms, inherits, time } = event;
@@ -183,6 +183,7 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
     case 'history_supplied': {
       const supplied = event.messages.map((message) => entryOf(message, event.id));
       const { entries } = state.history;
+      state.mayRecall ||= event.messages.some((message) => advisesRecall(textOf(message)));
       state.tainted ||= event.from === 'conversation' && event.tainted !== false;
       state.history = historyOf(
         event.from === 'conversation' ? [...supplied, ...entries] : [...entries, ...supplied],

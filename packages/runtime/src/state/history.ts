@@ -1,4 +1,4 @@
-import type { EventId, Message, TurnId } from '@tollgate/types';
+import type { EventId, Message, Sighting, TurnId } from '@tollgate/types';
 import type { MediaReference } from '@tollgate/types/internal';
 import { BYTES_PER_TOKEN } from '@tollgate/types/internal';
 import { withDescriptions } from './wording.ts';
@@ -11,6 +11,8 @@ export interface HistoryEntry {
   readonly eventId: EventId;
   readonly tokens: number;
   readonly isSummary?: true;
+  /** What the model knows for as long as it has this result. */
+  readonly seen?: Sighting;
   /** `message` only describes these. Their own turn is shown them, with `text`. */
   readonly media?: {
     readonly turnId: TurnId;

@@ -15,6 +15,7 @@ import type {
   RequestId,
   RuntimeEvent,
   SessionId,
+  Sighting,
   Speaker,
   Spending,
   ToolCallPart,
@@ -87,6 +88,7 @@ export interface CallResult {
   readonly text: string;
   readonly isError: boolean;
   readonly images?: readonly ToolImageReference[];
+  readonly seen?: Sighting;
 }
 
 /** One tool call. */
@@ -140,6 +142,10 @@ export interface SessionState {
   /** The latest turn. */
   turn?: Turn;
   readonly calls: Map<CallId, Call>;
+  /** The results that the model was shown only the ends of. */
+  readonly wholeResults: Map<CallId, string>;
+  /** Whether the model has been told to recall a result, of this session or of its source. */
+  mayRecall: boolean;
   /** The latest response's calls, until all have results and those enter the history. */
   step: readonly Call[];
   unfinishedCalls: number;
@@ -168,6 +174,8 @@ export function emptyState(sessionId: SessionId): SessionState {
     history: historyOf([]),
     turns: new Map(),
     calls: new Map(),
+    wholeResults: new Map(),
+    mayRecall: false,
     step: [],
     unfinishedCalls: 0,
     requests: new Map(),

@@ -1,5 +1,6 @@
-import { clip } from '@tollgate/toolset/internal';
-import type { EventOf, Outcome } from '@tollgate/types';
+import { clip, RECALL_TOOL } from '@tollgate/toolset/internal';
+import type { CallId, EventOf, Outcome } from '@tollgate/types';
+import { parseJson } from '@tollgate/types/internal';
 import type { MediaReference } from '@tollgate/types/internal';
 
 // What the model reads is rebuilt from the journal on every resume. A change to these words starts
@@ -13,12 +14,31 @@ export function userText({ text, quotes = [] }: EventOf<'user_message'>): string
   return [...quoted, text].join('\n\n');
 }
 
-export function outcomeText(outcome: Outcome): string {
+const RECALL_ADVICE = `Do not repeat the call for the rest: use ${RECALL_TOOL}`;
+
+/** Whether a text that another session made sends the model to a stored result. */
+export const advisesRecall = (text: string): boolean => text.includes(RECALL_ADVICE);
+
+/** The ends of a long result, with the way to the rest. JSON stays JSON. */
+export function excerptText(callId: CallId, shown: string, followUp?: string): string {
+  const note = `This result is shortened. ${RECALL_ADVICE}, with the id ${callId}.${followUp ? ` ${followUp}` : ''}`;
+  if (parseJson(shown) === undefined) return `${shown}\n[${note}]`;
+  return `{"shortened":${shown},"note":${JSON.stringify(note)}}`;
+}
+
+export function outcomeText(outcome: Outcome, callId: CallId): string {
   switch (outcome.status) {
-    case 'success':
-      return outcome.output.trim() === '' ? 'Done, with no output.' : outcome.output;
-    case 'failure':
-      return `Error (${outcome.code}): ${outcome.error}${outcome.followUp ? `\n${outcome.followUp}` : ''}`;
+    case 'success': {
+      const { output, shown, followUp } = outcome;
+      if (shown !== undefined) return excerptText(callId, shown, followUp);
+      if (followUp) return `${output}\n[${followUp}]`;
+      return output.trim() === '' ? 'Done, with no output.' : output;
+    }
+    case 'failure': {
+      const { code, error, shown, followUp } = outcome;
+      const text = shown === undefined ? error : excerptText(callId, shown);
+      return `Error (${code}): ${text}${followUp ? `\n${followUp}` : ''}`;
+    }
     case 'unknown':
       return `Outcome unknown: ${outcome.reason} The action may or may not have happened. Do not repeat it. Tell the user that a person must check.`;
   }

@@ -124,17 +124,17 @@ test('a faulty rule stops the runtime from being made, with its place', () => {
 test.each([
   ['result', () => '€'.repeat(4e6)],
   ['error', () => Promise.reject(new Error('line\n'.repeat(2e6)))],
-])('a 10 MB %s is capped before it is stored, and the session goes on', async (_, execute) => {
+])('a 10 MB %s is stored up to 4 MiB, and the session goes on', async (_, execute) => {
   const { run, told, runtime } = desk([[call('dump')], [refund(1)]], {
     policy: ALLOW,
     tools: [tool('dump', 'read', { execute })],
   });
   expect((await run()).finalOutput).toBe('Done');
-  expect(told()).toEqual([
-    expect.stringMatching(/\[Cut after \d+ of \d{8} bytes\. To get the rest/),
-    'Paid 1',
-  ]);
-  expect(Buffer.byteLength(JSON.stringify(await runtime.export(SESSION)))).toBeLessThan(80_000);
+  expect(told()).toEqual([expect.stringContaining('too long to store whole'), 'Paid 1']);
+  expect(Buffer.byteLength(told()[0])).toBeLessThanOrEqual(50 * 1024);
+  const { outcome } = (await runtime.events(SESSION)).find(({ type }) => type === 'call_finished');
+  expect(outcome.partial).toBe(true);
+  expect(Buffer.byteLength(outcome.output ?? outcome.error)).toBeLessThanOrEqual(4 * 1024 * 1024);
 });
 
 test('arguments past the size limit are refused and not stored', async () => {

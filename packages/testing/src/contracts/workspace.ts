@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { hash } from 'node:crypto';
 import { OperationContext } from '@tollgate/ports';
 import type { Listing, WorkspaceSession } from '@tollgate/ports';
 import { ExecutionId, OperationId, WorkspaceId } from '@tollgate/types';
@@ -66,6 +67,27 @@ export const workspaceContract: readonly ContractCase<WorkspaceSession>[] = [
         const content = await workspace.read(operation(), { path, maxBytes: bytes.length });
         assert.equal(Buffer.compare(content.bytes, bytes), 0);
       }
+    },
+  },
+  {
+    name: 'writes only over the version that it is told to replace',
+    async run(workspace) {
+      const replace = (text: string, replaces: string | null): Promise<void> =>
+        workspace.write(operation(), { path: 'a/b', bytes: Buffer.from(text), replaces });
+      const changed = { kind: 'conflict', code: 'file_changed', commit: 'not_committed' } as const;
+      await assertFails(replace('one', hash('sha256', '')), changed);
+      await replace('one', null);
+      await assertFails(replace('two', null), changed);
+      await assertFails(replace('two', hash('sha256', 'One')), changed);
+      assert.equal(await read(workspace, 'a/b'), 'one');
+
+      const texts = ['two', 'six', 'ten'];
+      const raced = await Promise.allSettled(
+        texts.map((text) => replace(text, hash('sha256', 'one'))),
+      );
+      const written = texts.filter((_, index) => raced[index]?.status === 'fulfilled');
+      assert.deepEqual(written, [await read(workspace, 'a/b')]);
+      assert.equal((await list(workspace, 'a')).entries.length, 1);
     },
   },
   {

@@ -1,16 +1,28 @@
 import { createHash } from 'node:crypto';
 import { PortFailure } from '@tollgate/ports';
-import type { HandlerContext, Reconciliation, WorkspaceService } from '@tollgate/toolset';
-import { TollgateError } from '@tollgate/types';
+import { toolResult } from '@tollgate/toolset';
+import type {
+  HandlerContext,
+  Reconciliation,
+  ToolReport,
+  WorkspaceService,
+} from '@tollgate/toolset';
+import type { Sighting } from '@tollgate/types';
 import { z } from 'zod';
 import { serviceOf } from '../services.ts';
 import { chunksOf } from './chunks.ts';
 
-const ABSENT = 'absent';
-const UNREADABLE = 'unreadable';
+/** The states of a file that has no hash. */
+export const ABSENT = 'absent';
+export const UNREADABLE = 'unreadable';
 
 /** A write that is about to be made: the file's hashes on either side of it, and its result. */
-const Change = z.object({ before: z.string(), after: z.string(), result: z.string() });
+const Change = z.object({
+  before: z.string(),
+  after: z.string(),
+  result: z.string(),
+  isEdit: z.boolean().optional(),
+});
 
 /** The SHA-256 of a content, in hex. */
 export const hashOf = (bytes: Uint8Array): string =>
@@ -28,42 +40,42 @@ export async function stateOf(workspace: WorkspaceService, path: string): Promis
   return hash.digest('hex');
 }
 
-/** The writes of this process that are under way, by the file as its footprint names it. */
-const writing = new Map<string, Promise<unknown>>();
+/** Whether the workspace refused a write because the file was no longer as expected. */
+const isOvertaken = (error: unknown): boolean =>
+  error instanceof PortFailure && error.code === 'file_changed';
 
-/** Keeps another session's write from coming between a look at a file and the write that follows. */
-export async function alone<Value>(
-  call: HandlerContext,
-  work: () => Promise<Value>,
-): Promise<Value> {
-  const file = call.footprint.writes.join();
-  const done = (writing.get(file) ?? Promise.resolve()).then(work, work);
-  writing.set(file, done);
-  try {
-    return await done;
-  } finally {
-    if (writing.get(file) === done) writing.delete(file);
-  }
+/** The model knows what it wrote. It knows the outcome of an edit if it knew the file before. */
+function sightingOf({ footprint }: HandlerContext, change: z.infer<typeof Change>): Sighting {
+  const base = change.isEdit ? change.before : undefined;
+  return { resource: footprint.writes.join(), version: change.after, base };
 }
 
-/** Throws if a person approved the call for other contents than these. */
-export function assertAsApproved({ basis }: HandlerContext, before: string): void {
-  if (basis === undefined || basis === before || before === UNREADABLE) return;
-  throw new TollgateError(
-    'file_changed',
-    'The file has changed since this call was approved, so nothing was written. Read it again.',
-  );
-}
-
-/** Writes a file, once there is a durable note from which `reconcileChange` can judge it. */
+/**
+ * Writes a file, once there is a durable note from which `reconcileChange` can judge it. It gives
+ * nothing, and has written nothing, if the file is no longer in the `expected` state.
+ */
 export async function applyChange(
   call: HandlerContext,
-  change: { path: string; before: string; bytes: Uint8Array; result: string },
-): Promise<string> {
-  const { path, before, bytes, result } = change;
-  await call.observations.record({ before, after: hashOf(bytes), result });
-  await serviceOf(call, 'workspace').write(path, bytes);
-  return result;
+  change: {
+    path: string;
+    before: string;
+    bytes: Uint8Array;
+    result: string;
+    expected?: string;
+    isEdit?: true;
+  },
+): Promise<ToolReport | undefined> {
+  const { path, before, bytes, result, expected, isEdit } = change;
+  const note = { before, after: hashOf(bytes), result, ...(isEdit && { isEdit }) };
+  await call.observations.record(note);
+  try {
+    const replaces = expected === ABSENT ? null : expected;
+    await serviceOf(call, 'workspace').write(path, bytes, { replaces });
+  } catch (error) {
+    if (isOvertaken(error)) return undefined;
+    throw error;
+  }
+  return toolResult(result, { seen: sightingOf(call, note) });
 }
 
 /**
@@ -77,8 +89,9 @@ export async function reconcileChange(
 ): Promise<Reconciliation> {
   const note = call.observations.recorded.at(-1);
   if (note === undefined) return { outcome: 'not_happened' };
-  const { before, after, result } = Change.parse(note);
+  const change = Change.parse(note);
+  const { before, after, result } = change;
   const now = await stateOf(serviceOf(call, 'workspace'), path);
-  if (now === after) return { outcome: 'happened', result };
+  if (now === after) return { outcome: 'happened', result, seen: sightingOf(call, change) };
   return { outcome: now === before && now !== UNREADABLE ? 'not_happened' : 'unknown' };
 }

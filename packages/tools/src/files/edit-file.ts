@@ -1,13 +1,14 @@
 import { isAscii, isUtf8 } from 'node:buffer';
-import { defineTool } from '@tollgate/toolset';
+import { defineTool, toolFailure } from '@tollgate/toolset';
 import { TollgateError } from '@tollgate/types';
 import { z } from 'zod';
 import { serviceOf } from '../services.ts';
-import { alone, applyChange, hashOf, reconcileChange } from './change.ts';
+import { applyChange, hashOf, reconcileChange } from './change.ts';
 import { Occurrences } from './replace.ts';
 import { assertText, counted, noteOnLoneCr, shownPath, textOf } from './text.ts';
 
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
+const MAX_TRIES = 32;
 
 function assertSize(sizeBytes: number): void {
   if (sizeBytes <= MAX_FILE_BYTES) return;
@@ -55,14 +56,11 @@ export const editFile = defineTool({
   effect: 'write',
   origin: 'builtin',
   footprint: ({ path }) => ({ reads: [`file:${path}`], writes: [`file:${path}`] }),
-  execute: ({ path, old_text: oldText, new_text: newText, replace_all: replacesAll }, call) =>
-    alone(call, async () => {
-      if (oldText === newText) {
-        throw new TollgateError(
-          'text_unchanged',
-          'new_text equals old_text. Give the changed text.',
-        );
-      }
+  async execute({ path, old_text: oldText, new_text: newText, replace_all: replacesAll }, call) {
+    if (oldText === newText)
+      throw new TollgateError('text_unchanged', 'new_text equals old_text. Give the changed text.');
+    // If someone saves the file meanwhile, the edit is made again on what they saved.
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
       const file = await serviceOf(call, 'workspace').read(path, { maxBytes: MAX_FILE_BYTES });
       assertSize(file.sizeBytes);
       assertText(file.bytes);
@@ -70,12 +68,22 @@ export const editFile = defineTool({
       const found = new Occurrences(file.bytes, oldText);
       assertMatches(found, file.bytes, replacesAll ?? false);
       assertSize(found.count * Buffer.byteLength(newText));
-      return applyChange(call, {
+      const before = hashOf(file.bytes);
+      const report = await applyChange(call, {
         path,
-        before: hashOf(file.bytes),
+        before,
+        expected: before,
+        isEdit: true,
         bytes: found.replaceWith(newText),
         result: `Replaced ${counted(found.count, 'occurrence')} in ${shownPath(path)}.`,
       });
-    }),
+      if (report) return report;
+    }
+    return toolFailure('The file keeps changing, so nothing was written.', {
+      code: 'file_changed',
+      followUp: 'Try again later, or ask the user what else is writing to it.',
+      outcome: 'not_happened',
+    });
+  },
   reconcile: reconcileChange,
 });

@@ -1,7 +1,6 @@
 import { defineTool, toolResult } from '@tollgate/toolset';
-import { clip } from '@tollgate/toolset/internal';
+import { clip, fit } from '@tollgate/toolset/internal';
 import { z } from 'zod';
-import { fit } from '../fit.ts';
 import { shownPath } from './text.ts';
 import { footprintOfWalk, SELECTION, Walk } from './walk.ts';
 
@@ -33,12 +32,10 @@ export const listFiles = defineTool({
     }
     const all = paths.join('\n');
     const shown = fit(all, MAX_FILES);
-    const notes = [
-      (walk.isPartial || shown.length < all.length) && noteOnRest(walk),
-      walk.noteOnClosed(),
-    ];
+    const partial = walk.isPartial || shown.length < all.length;
+    const notes = [partial && noteOnRest(walk), walk.noteOnClosed()];
     const none =
       'No files. Widen the path or the glob; to see an ignored folder, name it as the path.';
-    return toolResult(shown || none, { followUp: notes.filter(Boolean).join(' ') });
+    return toolResult(shown || none, { followUp: notes.filter(Boolean).join(' '), partial });
   },
 });

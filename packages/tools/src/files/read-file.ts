@@ -1,27 +1,30 @@
 import { defineTool, toolFailure, toolResult } from '@tollgate/toolset';
-import { OUTPUT_LIMITS } from '@tollgate/toolset/internal';
-import type { WorkspaceService } from '@tollgate/toolset';
+import { fit, MAX_RESULT_BYTES, OUTPUT_LIMITS } from '@tollgate/toolset/internal';
+import type { Sighting } from '@tollgate/types';
 import { z } from 'zod';
-import { fit } from '../fit.ts';
 import { serviceOf } from '../services.ts';
+import { hashOf } from './change.ts';
 import { chunksOf } from './chunks.ts';
+import { canBeSeen, MAX_SEEN_BYTES } from './sighting.ts';
 import { assertText, counted, noteOnLoneCr, textOf } from './text.ts';
 
 const LF = 0x0a;
 
-/** More than a page, even once a BOM and every CR are dropped. */
-const WINDOW_BYTES = 2 * OUTPUT_LIMITS.maxBytes + 16;
+/** With no model to turn pages, a page is all that can be stored. */
+const UNPAGED = { maxLines: Infinity, maxBytes: MAX_RESULT_BYTES };
 
 /** The bytes from the start of line `offset`, and how many lines came before them. */
 async function windowAt(
-  workspace: WorkspaceService,
-  path: string,
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   offset: number,
+  pageBytes: number,
 ): Promise<{ readonly bytes: Uint8Array; readonly linesBefore: number }> {
+  // More than a page, even once a BOM and every CR are dropped.
+  const windowBytes = 2 * pageBytes + 16;
   let bytes = Buffer.alloc(0);
   let skipped = 0;
   let isInLine = false;
-  for await (const chunk of chunksOf(workspace, path)) {
+  for await (const chunk of chunks) {
     let start = 0;
     while (skipped < offset - 1 && start < chunk.length) {
       const end = chunk.indexOf(LF, start);
@@ -29,8 +32,8 @@ async function windowAt(
       start = isInLine ? chunk.length : end + 1;
       if (!isInLine) skipped++;
     }
-    bytes = Buffer.concat([bytes, chunk.subarray(start, start + WINDOW_BYTES)]);
-    if (bytes.length >= WINDOW_BYTES) break;
+    bytes = Buffer.concat([bytes, chunk.subarray(start, start + windowBytes)]);
+    if (bytes.length >= windowBytes) break;
   }
   return { bytes, linesBefore: skipped + Number(isInLine) };
 }
@@ -41,6 +44,12 @@ function restOf(page: string, offset: number): string {
   }
   const next = offset + page.split('\n').length - 1;
   return `These are lines ${offset} to ${next - 1}. Continue with offset=${next}.`;
+}
+
+/** The lines that a page shows whole, counted from 0. A line that is cut is not among them. */
+function linesOf(page: string, isLast: boolean, offset: number): Pick<Sighting, 'from' | 'to'> {
+  const from = offset - 1;
+  return { from: from || undefined, to: isLast ? undefined : from + page.split('\n').length - 1 };
 }
 
 /** Reads a page of a text file, and names the offset of the next. */
@@ -56,7 +65,12 @@ export const readFile = defineTool({
   origin: 'builtin',
   footprint: ({ path }) => ({ reads: [`file:${path}`] }),
   async execute({ path, offset = 1, limit }, call) {
-    const { bytes, linesBefore } = await windowAt(serviceOf(call, 'workspace'), path, offset);
+    const workspace = serviceOf(call, 'workspace');
+    const { maxLines, maxBytes } = call.history ? OUTPUT_LIMITS : UNPAGED;
+    // One read gives both the page and the hash, so that they are of the same version.
+    const start = await workspace.read(path, { maxBytes: MAX_SEEN_BYTES });
+    const chunks = start.bytes.length < start.sizeBytes ? chunksOf(workspace, path) : [start.bytes];
+    const { bytes, linesBefore } = await windowAt(chunks, offset, maxBytes);
     assertText(bytes);
     const text = textOf(bytes);
     if (text === '' && offset === 1) return toolResult('', { followUp: 'The file is empty.' });
@@ -64,12 +78,19 @@ export const readFile = defineTool({
       const problem = `The file has only ${counted(linesBefore, 'line')}. Use a smaller offset.`;
       return toolFailure(problem, { code: 'offset_past_end' });
     }
-    const page = fit(text, limit);
+    const page = fit(text, Math.min(limit ?? maxLines, maxLines), maxBytes);
+    const isLast = page.length === text.length;
     const notes = [
       page.includes('\uFFFD') && '\uFFFD marks bytes that are not UTF-8; edit only around them.',
       noteOnLoneCr(text),
-      page.length < text.length && restOf(page, offset),
+      !isLast && restOf(page, offset),
     ];
-    return toolResult(page, { followUp: notes.filter(Boolean).join(' ') });
+    const lines = linesOf(page, isLast, offset);
+    const resource = call.footprint.reads.join();
+    return toolResult(page, {
+      followUp: notes.filter(Boolean).join(' '),
+      partial: !isLast && lines.to !== offset - 1 + (limit ?? Infinity),
+      seen: canBeSeen(start) ? { resource, version: hashOf(start.bytes), ...lines } : undefined,
+    });
   },
 });

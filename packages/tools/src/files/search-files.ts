@@ -1,9 +1,9 @@
 import { defineTool, toolResult } from '@tollgate/toolset';
+import { fit } from '@tollgate/toolset/internal';
 import type { WorkspaceService } from '@tollgate/toolset';
 import { TollgateError } from '@tollgate/types';
 import { messageOf } from '@tollgate/types/internal';
 import { z } from 'zod';
-import { fit } from '../fit.ts';
 import { serviceOf } from '../services.ts';
 import { unlessTooComplex } from '../too-complex.ts';
 import { isOutOfReach } from './gitignore.ts';
@@ -99,15 +99,15 @@ export const searchFiles = defineTool({
     }
     const all = matches.join('\n');
     const shown = fit(all, MAX_MATCHES);
+    const partial = walk.isPartial || shown.length < all.length;
     const notes = [
-      (walk.isPartial || shown.length < all.length) &&
-        'This is not all. Narrow the pattern, the path or the glob.',
+      partial && 'This is not all. Narrow the pattern, the path or the glob.',
       skipped.length > 0 &&
         `Use a command to search ${counted(skipped.length, 'file')} over 4 MiB or unreadable, such as ${String(skipped[0])}.`,
       walk.noteOnClosed(),
     ];
     const none =
       'No matches. Loosen the pattern, which must match within one line; to search an ignored folder, name it as the path. Binary and UTF-16 files are not searched.';
-    return toolResult(shown || none, { followUp: notes.filter(Boolean).join(' ') });
+    return toolResult(shown || none, { followUp: notes.filter(Boolean).join(' '), partial });
   },
 });

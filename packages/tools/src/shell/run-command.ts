@@ -1,6 +1,6 @@
 import type { ProcessResult } from '@tollgate/ports';
 import { defineTool, toolFailure, toolResult } from '@tollgate/toolset';
-import { OUTPUT_LIMITS } from '@tollgate/toolset/internal';
+import { MAX_RESULT_BYTES } from '@tollgate/toolset/internal';
 import { z } from 'zod';
 import { serviceOf } from '../services.ts';
 
@@ -8,16 +8,8 @@ const DEFAULT_TIMEOUT_S = 120;
 const MAX_TIMEOUT_S = 1800;
 const MAX_SCRIPT_CHARACTERS = 32_000;
 
-/** Room for the notes, so that the cap on a result never takes the tail. */
-const MAX_OUTPUT_BYTES = OUTPUT_LIMITS.maxBytes - 2048;
-const LINES_AT_EACH_END = OUTPUT_LIMITS.maxLines / 2 - 10;
-
-function endsOf(output: string): string {
-  const lines = output.split('\n');
-  if (lines.length <= 2 * LINES_AT_EACH_END) return output;
-  const [head, tail] = [lines.slice(0, LINES_AT_EACH_END), lines.slice(-LINES_AT_EACH_END)];
-  return [...head, '[lines left out]', ...tail].join('\n');
-}
+/** Room for the exit status, and for the mark of a gap. */
+const MAX_OUTPUT_BYTES = MAX_RESULT_BYTES - 1024;
 
 function faultOf(
   { exitCode, killedBy, network }: ProcessResult,
@@ -65,17 +57,17 @@ export const runCommand = defineTool({
       maxOutputBytes: MAX_OUTPUT_BYTES,
       timeoutMs: timeoutS * 1000,
     });
-    const { sandbox, network, exitCode } = result;
+    const { sandbox, network, exitCode, output, truncated: partial } = result;
     const artifacts = [{ sandbox, network, exitCode }];
-    const output = endsOf(result.output);
     const fault = faultOf(result, timeoutS);
     const notes = [
       fault?.advice,
-      (result.truncated || output !== result.output) &&
-        'The middle is left out. If the command is safe to repeat, send its output to a file, and use read_file or search_files on that.',
+      partial &&
+        'The middle was too long to store. If the command is safe to repeat, send its output to a file, and use read_file or search_files on that.',
     ];
     const followUp = notes.filter(Boolean).join(' ') || undefined;
-    if (!fault) return toolResult(output || 'Exit code 0, no output.', { followUp, artifacts });
+    if (!fault)
+      return toolResult(output || 'Exit code 0, no output.', { followUp, artifacts, partial });
     return toolFailure(`${fault.status}\n${output}`, { code: fault.code, followUp, artifacts });
   },
 });

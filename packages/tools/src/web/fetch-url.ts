@@ -1,6 +1,5 @@
 import { defineTool, toolFailure, toolResult } from '@tollgate/toolset';
 import { z } from 'zod';
-import { fit } from '../fit.ts';
 import { serviceOf } from '../services.ts';
 
 const MAX_BODY_BYTES = 2 * 1024 * 1024;
@@ -38,10 +37,9 @@ export const fetchUrl = defineTool({
       const problem = 'The response is not text in a known character set.';
       return toolFailure(problem, { code: 'not_text', followUp: 'Look for a text or HTML form.' });
     }
-    const shown = fit(text);
-    if (response.truncated || shown.length < text.length) {
+    if (response.truncated) {
       const followUp = 'The page is cut here. For the rest, look for a URL of just that part.';
-      return toolResult(shown, { followUp });
+      return toolResult(text, { followUp, partial: true });
     }
     return text.trim() === ''
       ? 'The page has no text; it may need scripts. Try another source.'

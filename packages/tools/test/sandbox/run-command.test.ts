@@ -39,7 +39,7 @@ test.each([
   ['bytes that are not text', 'echo first; head -c 90000 /dev/zero | tr "\\0" "\\377"; echo last'],
 ])('output of %s keeps its head and tail, and says how to get the rest', async (_kind, command) => {
   const { text } = await run(command);
-  expect(text).toMatch(/^first\n.*left out\].*last\n\n\[The middle is left out.*read_file/s);
+  expect(text).toMatch(/^first\n.*left out.*last\n\n\[This result is shortened.*recall_result/s);
   expect(Buffer.byteLength(text)).toBeLessThanOrEqual(50 * 1024);
 });
 

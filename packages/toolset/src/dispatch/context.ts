@@ -9,7 +9,13 @@ import type { PreparedCall } from './prepared-call.ts';
 import { normalHost } from '../schedule/resource.ts';
 import { faultIn } from '../schema/arguments.ts';
 import { Suspension } from './handler.ts';
-import type { HandlerContext, MediaWriter, Services, WorkspaceService } from './handler.ts';
+import type {
+  CallHistory,
+  HandlerContext,
+  MediaWriter,
+  Services,
+  WorkspaceService,
+} from './handler.ts';
 import { capOutput, OUTPUT_LIMITS } from './output.ts';
 
 /** Where a call runs, and what its services are made from. */
@@ -23,6 +29,8 @@ export interface CallEnvironment {
   readonly idempotencyKey?: string;
   /** That of the proposal which was approved. */
   readonly basis?: string;
+  /** Without it, the model is taken to have seen nothing. */
+  readonly history?: CallHistory;
   readonly signal: AbortSignal;
   readonly now: () => number;
   readonly operation: (signal: AbortSignal, deadline: number) => OperationContext;
@@ -49,6 +57,8 @@ export function refusal(code: string, message: string): PortFailure {
 }
 
 const NEVER_ABORTED = new AbortController().signal;
+
+const NO_HISTORY: CallHistory = { versionsSeen: () => [], wholeResult: async () => undefined };
 
 async function nowhereToRecord(): Promise<never> {
   throw refusal('observations_unavailable', 'This call has nowhere to record an observation.');
@@ -107,11 +117,12 @@ function workspaceService(
       const path = await within('readPaths', given);
       return session.read(begin(), { ...range, path });
     },
-    async write(given, content) {
+    async write(given, content, { replaces } = {}) {
       const path = await within('writePaths', given);
       return session.write(begin(), {
         path,
         bytes: typeof content === 'string' ? Buffer.from(content) : content,
+        replaces,
       });
     },
     async list(given, extent) {
@@ -207,6 +218,7 @@ export function handlerContext(
     footprint: call.footprint,
     idempotencyKey: environment.idempotencyKey ?? idempotencyKeyOf(sessionId, callId),
     basis: environment.basis,
+    history: Object.freeze(environment.history ?? NO_HISTORY),
     get signal() {
       return attempt.signal();
     },

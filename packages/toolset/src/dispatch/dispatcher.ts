@@ -11,9 +11,8 @@ import { completeEnvironment } from './context.ts';
 import type { CallEnvironment } from './context.ts';
 import { Suspension } from './handler.ts';
 import type { ToolHandler } from './handler.ts';
-import { finishedFrom } from './outcome.ts';
+import { finishedFrom, successOf } from './outcome.ts';
 import type { Finished } from './outcome.ts';
-import { capOutput } from './output.ts';
 import { ValidCall } from './valid-call.ts';
 
 const Concurrency = z.enum(['parallel_read', 'by_footprint', 'serial']);
@@ -157,7 +156,7 @@ export class Dispatcher {
     call: PreparedCall,
     given: Partial<CallEnvironment>,
   ): Promise<
-    | { readonly outcome: 'happened'; readonly output: string }
+    | { readonly outcome: 'happened'; readonly result: Outcome }
     | { readonly outcome: 'not_happened' | 'unknown' }
   > {
     const environment = completeEnvironment(given);
@@ -171,7 +170,10 @@ export class Dispatcher {
     const result = await runAttempt(reading, environment, undefined, async (context) => {
       const said = await reconcile(call.valid.handlerArgs(), context);
       if (said.outcome === 'happened')
-        return { outcome: said.outcome, output: capOutput(said.result) };
+        return {
+          outcome: said.outcome,
+          result: successOf({ output: said.result, seen: said.seen }),
+        };
       return { outcome: said.outcome === 'not_happened' ? said.outcome : ('unknown' as const) };
     });
     return 'value' in result ? result.value : { outcome: 'unknown' };

@@ -13,6 +13,7 @@ import type {
   Footprint,
   Json,
   SessionId,
+  Sighting,
   ToolImageReference,
 } from '@tollgate/types';
 import { recogniseCopies } from '@tollgate/types/internal';
@@ -23,7 +24,12 @@ export interface WorkspaceService {
     path: string,
     range: { readonly maxBytes: number; readonly offsetBytes?: number },
   ): Promise<FileContent>;
-  write(path: string, content: string | Uint8Array): Promise<void>;
+  /** `replaces` is the SHA-256 that the file must still have, or null if it must not exist. */
+  write(
+    path: string,
+    content: string | Uint8Array,
+    condition?: { readonly replaces?: string | null },
+  ): Promise<void>;
   list(
     path: string,
     extent: { readonly recursive: boolean; readonly maxEntries: number },
@@ -59,6 +65,17 @@ export interface Services {
   readonly media: MediaWriter;
 }
 
+/** The runtime's own tool, with which a model reads the rest of a shortened result. */
+export const RECALL_TOOL = 'recall_result';
+
+/** What the model that made a call has been given. */
+export interface CallHistory {
+  /** The versions of a resource that it has in view whole, the latest last. Tools report `seen`. */
+  versionsSeen(resource: string): readonly string[];
+  /** The stored result of a call that it was shown only the ends of. */
+  wholeResult(callId: string): Promise<string | undefined>;
+}
+
 /** All that a handler is given besides its arguments. It is frozen. */
 export interface HandlerContext extends Services {
   readonly sessionId: SessionId;
@@ -78,6 +95,8 @@ export interface HandlerContext extends Services {
   readonly idempotencyKey: string;
   /** If a person approved the call: what the tool's `basis` was then. */
   readonly basis: string | undefined;
+  /** Missing if no model made the call or will read its result, as in an automation's tool step. */
+  readonly history: CallHistory | undefined;
 }
 
 /** A handler's account of what it did. More than its entry declared is a violation. */
@@ -92,11 +111,15 @@ export interface ToolExecution {
   readonly outcome?: 'not_happened';
   /** The model's next move. */
   readonly followUp?: string;
+  /** `output` is not all that was asked for. An automation does not take it for the whole. */
+  readonly partial?: boolean;
+  /** What the model knows once it has this result. It counts only if `output` reaches it unchanged. */
+  readonly seen?: Sighting;
 }
 
 /** What became of an interrupted call. */
 export type Reconciliation =
-  | { readonly outcome: 'happened'; readonly result?: unknown }
+  | { readonly outcome: 'happened'; readonly result?: unknown; readonly seen?: Sighting }
   | { readonly outcome: 'not_happened' | 'unknown' };
 
 /** The code behind a catalog entry. */

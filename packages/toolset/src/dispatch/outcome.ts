@@ -1,5 +1,5 @@
 import { PortFailure } from '@tollgate/ports';
-import { codeOf, messageOf } from '@tollgate/types/internal';
+import { codeOf, messageOf, Outcome as OutcomeSchema } from '@tollgate/types/internal';
 import type { Json, Outcome } from '@tollgate/types';
 import { clip } from '../clip.ts';
 import { ToolReport } from '../define-tool.ts';
@@ -8,9 +8,11 @@ import { accessOutside } from '../schedule/resource.ts';
 import type { Settled } from './attempt.ts';
 import type { ToolExecution } from './handler.ts';
 import { isLostReply } from './lost-reply.ts';
-import { capOutput, OUTPUT_LIMITS, spelledOut } from './output.ts';
+import { OUTPUT_LIMITS, spelledOut, storedResult } from './output.ts';
 
 const MAX_NOTE_CHARACTERS = 500;
+
+const Seen = OutcomeSchema.options[0].shape.seen;
 
 /** What is recorded of an attempt. */
 export interface Finished {
@@ -29,6 +31,31 @@ function violated(violation: string): Finished {
   };
 }
 
+/** The model must not take what it can recall for all that there was. */
+function notesOf(followUp: string | undefined, isCut: true | undefined): string | undefined {
+  const cut = isCut && 'It was too long to store whole, so a part of its middle is gone.';
+  const own = followUp && clip(followUp.toWellFormed(), MAX_NOTE_CHARACTERS);
+  return [cut, own].filter(Boolean).join(' ') || undefined;
+}
+
+/** The record of a success, with its output whole. */
+export function successOf(
+  result: Pick<ToolExecution, 'output' | 'followUp' | 'partial' | 'seen'>,
+): Extract<Outcome, { status: 'success' }> {
+  const { text: output, shown, partial: isCut } = storedResult(result.output);
+  const partial = isCut ?? (result.partial || undefined);
+  const isUnchanged = output === result.output && shown === undefined;
+  const seen = isUnchanged && result.seen ? Seen.parse(result.seen) : undefined;
+  return {
+    status: 'success',
+    output,
+    followUp: notesOf(result.followUp, isCut),
+    shown,
+    partial,
+    seen,
+  };
+}
+
 function fromExecution(
   { valid: { entry }, footprint }: PreparedCall,
   execution: ToolExecution,
@@ -44,18 +71,12 @@ function fromExecution(
     return violated(`returned over ${OUTPUT_LIMITS.maxBytes} bytes of artifacts`);
   }
   const artifacts = artifactsText === undefined ? undefined : (JSON.parse(artifactsText) as Json[]);
-  const text = capOutput(execution.output, entry.effect === 'read');
-  const followUp =
-    execution.followUp && clip(execution.followUp.toWellFormed(), MAX_NOTE_CHARACTERS);
-  if (execution.failureCode !== undefined) {
-    const code = clip(execution.failureCode.toWellFormed(), 100);
-    const proven = execution.outcome === 'not_happened' || undefined;
-    return { artifacts, outcome: { status: 'failure', code, error: text, followUp, proven } };
-  }
-  return {
-    artifacts,
-    outcome: { status: 'success', output: followUp ? `${text}\n[${followUp}]` : text },
-  };
+  if (execution.failureCode === undefined) return { artifacts, outcome: successOf(execution) };
+  const { text: error, ...cut } = storedResult(execution.output);
+  const code = clip(execution.failureCode.toWellFormed(), 100);
+  const followUp = notesOf(execution.followUp, cut.partial);
+  const proven = execution.outcome === 'not_happened' || undefined;
+  return { artifacts, outcome: { status: 'failure', code, error, followUp, proven, ...cut } };
 }
 
 /** Judges what a handler returned or threw. This never throws: the call has run, and needs a record. */
@@ -63,14 +84,15 @@ export function finishedFrom(call: PreparedCall, settled: Settled<ToolExecution>
   if ('error' in settled) {
     const { error, isFromService } = settled;
     const { effect } = call.valid.entry;
-    const text = capOutput(messageOf(error), effect === 'read');
+    const { text, ...cut } = storedResult(messageOf(error));
     if (isLostReply(error, effect === 'external' || effect === 'network'))
-      return { outcome: { status: 'unknown', reason: text } };
+      return { outcome: { status: 'unknown', reason: cut.shown ?? text } };
     const code = codeOf(error) ?? 'tool_failed';
     // A service speaks only of its own operation, which may have come after the action.
     const isUncommitted = error instanceof PortFailure && error.commit === 'not_committed';
     const proven = (isUncommitted && !isFromService) || undefined;
-    return { outcome: { status: 'failure', code, error: text, proven } };
+    const followUp = notesOf(undefined, cut.partial);
+    return { outcome: { status: 'failure', code, error: text, followUp, proven, ...cut } };
   }
   try {
     // Another copy's `defineTool` may not have known the report, and passed it on as output.

@@ -1,13 +1,25 @@
 import { inspect } from 'node:util';
 import { messageOf } from '@tollgate/types/internal';
+import { excerptOf } from './excerpt.ts';
 
-/** The most text that one result may put into a model's context. */
+/** The most text that one result may put into a model's context, besides its notes. */
 export const OUTPUT_LIMITS = Object.freeze({ maxLines: 2000, maxBytes: 50 * 1024 });
 
-const MAX_NOTE_BYTES = 128;
+/** The most of one result that is stored. */
+export const MAX_RESULT_BYTES = 4 * 1024 * 1024;
 
-const encoder = new TextEncoder();
-const scratch = Buffer.alloc(OUTPUT_LIMITS.maxBytes);
+const STORED_LIMITS = { maxLines: Infinity, maxBytes: MAX_RESULT_BYTES };
+
+/** Less than the limits, which leaves room to say how to get the rest. */
+const EXCERPT_LIMITS = { maxLines: 1990, maxBytes: 49 * 1024 };
+
+/** A result as it is stored, and what a model is shown of it if that is less. */
+export interface StoredResult {
+  readonly text: string;
+  readonly shown?: string;
+  /** It was too long even to store. */
+  readonly partial?: true;
+}
 
 /** A replacer for what JSON would write as `{}`, or not at all. A bigint keeps its digits as text. */
 export function spelledOut(_key: string, value: unknown): unknown {
@@ -16,41 +28,54 @@ export function spelledOut(_key: string, value: unknown): unknown {
   return value instanceof Map || value instanceof Set ? [...value] : value;
 }
 
+/** A replacer for a value that holds itself. It writes each object once. */
+function eachOnce(): typeof spelledOut {
+  const written = new Set<unknown>();
+  return (key, value) => {
+    if (written.has(value)) return '[Given above]';
+    if (typeof value === 'object' && value !== null) written.add(value);
+    return spelledOut(key, value);
+  };
+}
+
+function jsonOf(output: unknown, replacer: typeof spelledOut): string | undefined {
+  try {
+    return JSON.stringify(output, replacer);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The call has happened by now, so a value that JSON cannot hold must not make it look failed. */
 function textOf(output: unknown): string {
-  if (typeof output === 'string') return output;
+  if (typeof output === 'string') return output.toWellFormed();
   if (typeof output === 'bigint') return String(output);
   if (output === undefined) return '';
-  try {
-    const json: unknown = JSON.stringify(output, spelledOut);
-    return typeof json === 'string' ? json : inspect(output);
-  } catch {
-    return inspect(output);
-  }
+  return (
+    jsonOf(output, spelledOut) ??
+    jsonOf(output, eachOnce()) ??
+    inspect(output, { depth: 64, maxArrayLength: null, maxStringLength: null }).toWellFormed()
+  );
 }
 
-/** The longest start of a text within these limits. It is a copy, so a huge text can be freed. */
-function startOf(text: string, maxLines: number, maxBytes: number): string {
-  const { written } = encoder.encodeInto(text, scratch.subarray(0, maxBytes));
-  const start = scratch.toString('utf8', 0, written);
-  let end = 0;
-  for (let line = 0; line < maxLines; line++) {
-    end = start.indexOf('\n', end) + 1;
-    if (end === 0) return start;
-  }
-  return start.slice(0, end);
-}
-
-/** Any output as well-formed text within the limits, the note of a cut included. */
-export function capOutput(output: unknown, isRepeatable = false): string {
+function fitsModel(text: string): boolean {
   const { maxLines, maxBytes } = OUTPUT_LIMITS;
+  if (text.length <= maxLines) return true;
+  if (text.length > maxBytes || Buffer.byteLength(text) > maxBytes) return false;
+  return text.replace(/\n$/, '').split('\n').length <= maxLines;
+}
+
+/** Any output as well-formed text, whole up to `MAX_RESULT_BYTES`. */
+export function storedResult(output: unknown): StoredResult {
+  const whole = textOf(output);
+  if (fitsModel(whole)) return { text: whole };
+  const partial = Buffer.byteLength(whole) > MAX_RESULT_BYTES || undefined;
+  const text = partial ? excerptOf(whole, STORED_LIMITS) : whole;
+  return { text, shown: excerptOf(text, EXCERPT_LIMITS), partial };
+}
+
+/** A message, such as a reason or a question, as well-formed text that fits a model's context. */
+export function capOutput(output: unknown): string {
   const text = textOf(output);
-  const whole = startOf(text, maxLines, maxBytes);
-  if (whole.length === text.length) return whole;
-  const kept = startOf(whole, maxLines - 1, maxBytes - MAX_NOTE_BYTES);
-  const advice = isRepeatable
-    ? 'To get the rest, call again for a narrower part.'
-    : 'The call has run, so do not repeat it: get the rest with a tool that only reads.';
-  const note = `[Cut after ${Buffer.byteLength(kept)} of ${Buffer.byteLength(text)} bytes. ${advice}]`;
-  return kept.endsWith('\n') ? kept + note : `${kept}\n${note}`;
+  return fitsModel(text) ? text : excerptOf(text, EXCERPT_LIMITS);
 }

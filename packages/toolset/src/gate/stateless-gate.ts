@@ -65,6 +65,8 @@ interface GateOptions {
   readonly resolvePath: (path: string) => Promise<string>;
   readonly now: () => number;
   readonly newId: () => string;
+  /** A tool that can be called, but that `visibleTools` leaves out while this is false. */
+  readonly isOffered?: (tool: string) => boolean;
 }
 
 const reject = (reason: RejectionReason, message: string): Rejection => ({
@@ -99,9 +101,10 @@ export class StatelessGate {
 
   /** The tools that could be granted. Calls to the others are still checked, and refused. */
   visibleTools(): ToolSpec[] {
-    const { agent, dispatcher, policy, capability, now } = this.#options;
+    const { agent, dispatcher, policy, capability, now, isOffered } = this.#options;
     if (capability.maxCalls === 0 || now() >= capability.expiresAt) return [];
     return dispatcher.catalog.entries
+      .filter(({ name }) => isOffered?.(name) ?? true)
       .filter(
         ({ name, effect }) => allows(capability, 'tools', name) && grantsEffect(capability, effect),
       )

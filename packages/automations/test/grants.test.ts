@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { z } from 'zod';
 import {
   agent,
   by,
@@ -86,6 +88,27 @@ test('a tool that has changed since the grant is not granted', async () => {
   await install(send('a'));
   const changed = toolOf('send', 'external', () => expect.unreachable());
   expect((await startProcess({ tools: [changed] }).run('job', by)).failure.code).toBe(UNAVAILABLE);
+});
+
+test('a grant outlasts a default that is generated, and not one that is rewritten', async () => {
+  const payTool = (amount) =>
+    toolOf('pay', 'external', () => 'Paid', {
+      input: z.object({
+        amount: z.number().default(amount),
+        reference: z.string().default(randomUUID).nullable(),
+      }),
+    });
+  const { install, startProcess, journal } = world({ tools: [payTool(5)] });
+  await install(tool('a', 'pay'));
+  const restarted = startProcess({ tools: [payTool(5)] });
+  expect((await restarted.run('job', by)).status).toBe('completed');
+
+  const registry = await journal.read('automation:def:job');
+  await restarted.grant('job', { by: 'owner' });
+  expect(await journal.read('automation:def:job')).toEqual(registry);
+
+  const rewritten = startProcess({ tools: [payTool(500)] });
+  expect((await rewritten.run('job', by)).failure.code).toBe(UNAVAILABLE);
 });
 
 test.each(['ask', 'deny'])(

@@ -1,3 +1,4 @@
+import type { CatalogEntry } from '@tollgate/toolset';
 import { digestOf } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Principal } from '@tollgate/types';
@@ -74,10 +75,19 @@ export function publish(setup: Setup, definition: Automation, by: Principal): Pr
   });
 }
 
+/**
+ * What a grant knows a tool by. A generated default differs in each process, and so is left out. One
+ * that is written counts, since no person sees the arguments that it makes.
+ */
+export function grantedDigestOf({ digest, outline, schema }: CatalogEntry): string {
+  const lasting = outline && schema.lastingSchema();
+  return lasting ? digestOf([outline, lasting]) : digest;
+}
+
 function operationsOf({ tools }: Setup, { body }: Automation): Operation[] {
   return [...new Set(stepsOf(body).flatMap(toolsOf))].map((tool) => {
     const entry = tools.get(tool)?.entry;
-    if (entry) return { tool, effect: entry.effect, digest: entry.digest };
+    if (entry) return { tool, effect: entry.effect, digest: grantedDigestOf(entry) };
     const message = `The tool ${JSON.stringify(tool)} is gone. Bring it back, or publish without it.`;
     throw new TollgateError('automation_operation_unavailable', message);
   });

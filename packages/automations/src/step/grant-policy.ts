@@ -2,7 +2,7 @@ import type { PolicyFunction } from '@tollgate/runtime';
 import type { Ruling } from '@tollgate/toolset';
 import { RECALL_TOOL } from '@tollgate/toolset/internal';
 import type { CallFacts } from '@tollgate/types';
-import { readRegistry } from '../registry/registry.ts';
+import { grantedDigestOf, readRegistry } from '../registry/registry.ts';
 import type { Grant } from '../registry/state.ts';
 import type { Ledger } from '../run/ledger.ts';
 
@@ -16,10 +16,12 @@ export async function grantFor(
   // An automation that was deleted and published again starts its numbers again.
   if (digests[revision - 1] !== pinned) return undefined;
   const grant = grants.get(revision);
-  const isCovered = (name: string): boolean =>
-    grant?.operations.some(
-      ({ tool, digest }) => tool === name && digest === setup.tools.get(name)?.entry.digest,
-    ) === true;
+  function isCovered(name: string): boolean {
+    const granted = grant?.operations.find(({ tool }) => tool === name)?.digest;
+    const entry = setup.tools.get(name)?.entry;
+    if (granted === undefined || !entry) return false;
+    return granted === entry.digest || granted === grantedDigestOf(entry);
+  }
   return tools.every(isCovered) ? grant : undefined;
 }
 

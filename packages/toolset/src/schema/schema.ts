@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
-import { messageOf, OptionError } from '@tollgate/types/internal';
+import { isJsonObject, messageOf, OptionError } from '@tollgate/types/internal';
 import type { Json, JsonObject } from '@tollgate/types';
 import { timeLimitFor } from './check-time.ts';
 import { roundedByCoercion } from './coercion.ts';
@@ -37,6 +38,8 @@ export interface CompiledSchema {
   readonly jsonSchema: JsonObject;
   /** Describes the values that `check` gives, after any defaults and transforms. */
   outputSchema(): JsonObject;
+  /** `jsonSchema` without its generated defaults, such as a new id, if it is seen to have any. */
+  lastingSchema(): unknown;
   /** Whether it has code, such as a refinement, whose checks `jsonSchema` alone would not make. */
   readonly hidesChecks: boolean;
   /** The value as the schema outputs it, or a message that names each faulty field. */
@@ -70,6 +73,18 @@ function read(schema: Schema, place: readonly PropertyKey[]): Source {
       cause instanceof RangeError ? `a schema ${cause.message}` : `${advice} (${messageOf(cause)})`;
     throw new OptionError('schema_invalid', place, `${problem}.`);
   }
+}
+
+/** A schema without the defaults that a second reading of it does not share. */
+function withoutGenerated(first: unknown, again: unknown): unknown {
+  const inSecond = (key: PropertyKey): unknown => Reflect.get(Object(again), key);
+  if (Array.isArray(first)) return first.map((item, at) => withoutGenerated(item, inSecond(at)));
+  if (!isJsonObject(first)) return first;
+  return Object.fromEntries(
+    Object.entries(first)
+      .filter(([key, value]) => key !== 'default' || isDeepStrictEqual(value, inSecond(key)))
+      .map(([key, value]) => [key, withoutGenerated(value, inSecond(key))]),
+  );
 }
 
 /** Names only the outermost of some keys, since all that is inside one goes with it. */
@@ -124,6 +139,11 @@ export function compileSchema(
   return {
     jsonSchema,
     outputSchema: source.outputSchema ?? (() => jsonSchema),
+    // Read again only now, when a default of the present moment has moved on.
+    lastingSchema() {
+      const lasting = withoutGenerated(jsonSchema, read(schema, place).jsonSchema);
+      return isDeepStrictEqual(lasting, jsonSchema) ? undefined : lasting;
+    },
     hidesChecks,
     unnamedIn: (value) =>
       keysIn(value as JsonObject)

@@ -1,3 +1,4 @@
+import { digestOf } from '@tollgate/toolset/internal';
 import type { EventId, EventOf, Inheritance, Outcome, ToolImageReference } from '@tollgate/types';
 import { acts, keyOf, observationsOf } from './actions.ts';
 import { append, entryWithMedia } from './history.ts';
@@ -128,8 +129,11 @@ function startCall(state: SessionState, call: Call, event: EventOf<'call_started
   call.request = undefined;
   call.deniable = [];
   if (isRerun || !acts(call)) return;
-  const { argsHash, givenHash, facts } = proposal;
-  const hashes = givenHash === undefined ? [argsHash] : [argsHash, givenHash];
+  const { argsHash, facts } = proposal;
+  // Format 1 has no hash of the arguments as given, which is all that a generated default leaves alike.
+  const givenHash =
+    event.v === 1 ? digestOf(JSON.parse((call.edit ?? call.part).arguments)) : proposal.givenHash;
+  const hashes = [...new Set([argsHash, givenHash ?? argsHash])];
   const deed = { callId, attempt, tool: facts.tool, hashes, stands: true };
   call.deeds.push(deed);
   state.deeds.put(deed);

@@ -3,6 +3,8 @@ import { PortFailure, toolFailure } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
+import { fold } from '../../src/state/fold.ts';
+import { emptyState } from '../../src/state/state.ts';
 import { call, calls, dyingAt, lastLines, ofType, pay, refundAgent } from '../runs/fixtures.ts';
 
 const go = { sessionId: 's', text: 'Refund order 7' };
@@ -29,6 +31,23 @@ describe('an allowed action that is made again', () => {
     const { runtime, ledger } = refundAgent([calls(pay(20), pay(20))], { tool });
     expect((await runtime.run(go)).waiting).toMatchObject([isRepeat]);
     expect(ledger).toEqual([20]);
+  });
+
+  test('is known by its given arguments in format 1, which stores no hash of them', async () => {
+    const input = z.object({
+      order: z.string(),
+      amount: z.number(),
+      id: z.string().default(randomUUID),
+    });
+    const { runtime } = refundAgent([pay(20), 'Done.'], { tool: { input } });
+    await runtime.run(go);
+    const events = await runtime.events('s');
+    const { proposal } = events.find(ofType('call_started'));
+    const asFormat1 = (key, value) => (key === 'v' ? 1 : key === 'givenHash' ? undefined : value);
+
+    const state = emptyState('s');
+    for (const event of JSON.parse(JSON.stringify(events, asFormat1))) fold(state, event);
+    expect(state.deeds.all()).toMatchObject([{ hashes: [proposal.argsHash, proposal.givenHash] }]);
   });
 
   test('is not approved along with the first', async () => {

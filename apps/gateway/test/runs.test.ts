@@ -87,6 +87,25 @@ test('the built-in tools work on the remote workspace', async () => {
   expect((await runtime.verify('s')).ok).toBe(true);
 });
 
+test('a remote file is replaced only as the model has read it', async () => {
+  const read = call('read_file', { path: 'note' });
+  const saveThenWrite = () => (writeFileSync(file('note'), 'mine, saved again'), write);
+  const { start, file, runtime } = await agent([write, read, saveThenWrite, read, write, 'Done.']);
+  writeFileSync(file('note'), 'mine');
+  await start();
+  const codes = (await runtime.receipts('s')).map(({ outcome }) => outcome.code ?? 'done');
+  expect(codes).toEqual(['file_not_read', 'done', 'file_changed', 'done', 'done']);
+  expect(readFileSync(file('note'), 'utf8')).toBe('hi');
+});
+
+test("a remote command's long output is stored whole", async () => {
+  const command = 'seq 100000; echo FATAL';
+  const { start, model } = await agent([call('run_command', { command }), 'Done.']);
+  const { outcome } = (await start()).events.find(({ type }) => type === 'call_finished');
+  expect(outcome.output.trim().split('\n')).toHaveLength(100_001);
+  expect(model.requests.at(-1).messages.at(-1).text).toMatch(/^1\n.*left out.*\nFATAL\n/s);
+});
+
 test.for([
   ['/write', write, 'hi'],
   ['/execute', call('run_command', { command: 'printf x >> note' }), 'x'],

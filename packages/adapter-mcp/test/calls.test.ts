@@ -282,3 +282,16 @@ test('a result taints the session', async () => {
   });
   expect((await run()).waiting).toMatchObject([{ kind: 'approval', args: { again: true } }]);
 });
+
+test.each([false, true])(
+  'a long result is stored whole, and the model gets both ends (isError: %s)',
+  async (isError) => {
+    const log = `START\n${'working\n'.repeat(20_000)}FATAL`;
+    const does = { content: [{ type: 'text', text: log }], isError };
+    const { connection } = await start('http', [tool('deploy', { does })]);
+    const { run, results } = agent(connection, [call('shop__deploy'), 'Done']);
+    const { outcome } = (await run()).events.find(({ type }) => type === 'call_finished');
+    expect((outcome.output ?? outcome.error) === log).toBe(true);
+    expect(results()[0].text).toMatch(/START\n.*left out.*\nFATAL\n.*recall_result/s);
+  },
+);

@@ -19,7 +19,7 @@ const nameOf = (person: Principal | undefined): string | undefined =>
 function outcomeText({ outcome }: DecisionReceipt): string {
   if (outcome.status === 'success') return `success: ${outcome.summary}`;
   if (outcome.status === 'unknown') return `unknown: ${outcome.reason}`;
-  return `${outcome.code}: ${outcome.error}`;
+  return `${outcome.code}: ${outcome.shown ?? outcome.error}`;
 }
 
 function sandboxText({ artifacts = [] }: DecisionReceipt): string | undefined {

@@ -12,12 +12,12 @@ function kindOf(child: Dirent): Entry['kind'] {
   return child.isDirectory() ? 'folder' : 'file';
 }
 
-/** Yields in order of path, and opens a folder only when its turn comes. */
+/** Yields in order of path, and opens a folder only when its turn comes. A number counts what it left out. */
 async function* walk(
   operation: OperationContext,
   place: Place,
   recursive: boolean,
-): AsyncGenerator<Entry> {
+): AsyncGenerator<Entry | number> {
   operation.remaining();
   const all = await readdir(place.hostPath, { withFileTypes: true });
   const judge = place.withheld.inside(
@@ -28,6 +28,7 @@ async function* walk(
     (child) =>
       !place.withheld.isHidden(join(place.hostPath, child.name)) && !judge(child.name, child),
   );
+  if (children.length < all.length) yield all.length - children.length;
   // A folder's contents take their turn apart from it, since `a.txt` sorts between `a` and `a/b`.
   const turns = children.flatMap((child) => {
     const keys = recursive && child.isDirectory() ? [child.name, `${child.name}/`] : [child.name];
@@ -55,9 +56,16 @@ export async function listFolder(
   { recursive, maxEntries }: { readonly recursive: boolean; readonly maxEntries: number },
 ): Promise<Listing> {
   const entries: Entry[] = [];
+  let withheld = 0;
+  const listing = (truncated: boolean): Listing => ({
+    entries,
+    truncated,
+    ...(withheld > 0 && { withheld }),
+  });
   for await (const entry of walk(operation, place, recursive)) {
-    if (entries.length >= maxEntries) return { entries, truncated: true };
-    entries.push(entry);
+    if (typeof entry === 'number') withheld += entry;
+    else if (entries.length >= maxEntries) return listing(true);
+    else entries.push(entry);
   }
-  return { entries, truncated: false };
+  return listing(false);
 }

@@ -13,6 +13,8 @@ export interface FileContent {
 export interface Listing {
   readonly entries: readonly { readonly path: string; readonly kind: 'file' | 'folder' | 'link' }[];
   readonly truncated: boolean;
+  /** How many protected paths were left out, if any were. A folder counts as one. */
+  readonly withheld?: number;
 }
 
 /** A program to run in the workspace. */

@@ -52,8 +52,9 @@ test('a search follows no link, and passes over denied files', async () => {
   const { call, at } = project({ '../outside': 'key 1', '.env': 'key 2', open: 'key 3' });
   fs.symlinkSync('../outside', at('out'));
   fs.symlinkSync('..', at('up'));
-  expect((await call('search_files', { pattern: 'key' })).text).toBe('open:1:key 3');
-  expect((await call('list_files', {})).text).toBe('open\nout\nup');
+  const note = '[This leaves out 1 protected path, such as secrets; ask the user if you need one.]';
+  expect((await call('search_files', { pattern: 'key' })).text).toBe(`open:1:key 3\n${note}`);
+  expect((await call('list_files', {})).text).toBe(`open\nout\nup\n${note}`);
 });
 
 test('a walk works within a narrow read scope, and a link does not widen it', async () => {

@@ -125,6 +125,7 @@ export const Listing = z.object({
     .array(z.object({ path: z.string(), kind: z.enum(['file', 'folder', 'link']) }))
     .readonly(),
   truncated: z.boolean(),
+  withheld: count.optional(),
 });
 
 export const Command = OfWorkspace.extend({

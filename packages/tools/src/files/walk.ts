@@ -51,6 +51,7 @@ export class Walk {
   /** The folders directly under the start. */
   topFolders: readonly string[] = [];
   readonly #closedFolders: string[] = [];
+  #withheld = 0;
   readonly #workspace: WorkspaceService;
   readonly #start: string;
   #matches: ((path: string) => boolean) | undefined;
@@ -122,10 +123,11 @@ export class Walk {
 
   async *#under(
     folder: string,
-    { entries, truncated }: Listing,
+    { entries, truncated, withheld = 0 }: Listing,
     outer: IgnoreRules,
   ): AsyncGenerator<readonly Entry[]> {
     this.isPartial ||= truncated;
+    this.#withheld += withheld;
     const hasOwn = entries.some(({ path }) => posix.basename(path) === '.gitignore');
     const rules = await outer.enter(this.#workspace, folder, hasOwn);
     const kept = rules.keep(entries.filter(({ path }) => posix.basename(path) !== '.git'));
@@ -153,10 +155,15 @@ export class Walk {
     }
   }
 
-  /** Says that folders were passed over, if any were. */
-  noteOnClosed(): string | undefined {
+  /** Says what was passed over, if anything was. */
+  noteOnClosed(): string {
     const [first] = this.#closedFolders;
-    if (first === undefined) return undefined;
-    return `Use a command to look into ${counted(this.#closedFolders.length, 'folder')} that could not be opened, such as ${shownPath(first)}.`;
+    const notes = [
+      first !== undefined &&
+        `Use a command to look into ${counted(this.#closedFolders.length, 'folder')} that could not be opened, such as ${shownPath(first)}.`,
+      this.#withheld > 0 &&
+        `This leaves out ${counted(this.#withheld, 'protected path')}, such as secrets; ask the user if you need one.`,
+    ];
+    return notes.filter(Boolean).join(' ');
   }
 }

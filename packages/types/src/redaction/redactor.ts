@@ -10,6 +10,8 @@ import type { Span } from './shapes.ts';
 const MIN_SECRET_CHARACTERS = 8;
 /** A shorter one that mixes letters and digits is no ordinary word. */
 const SHORT_PASSWORD = /^(?=.*\d)(?=.*[a-z])\S{6,}$/i;
+/** Among a call's own secrets, anything but a plain word or a small number. */
+const PIN = /^\d{3}$|^(?=.*[^a-z])\S{4,}$/i;
 /** A search for anything longer is not linear, so a long secret is looked for in pieces. */
 const MAX_PIECE_CHARACTERS = 250;
 /** JSON in JSON, or a URL in a URL in JSON. */
@@ -18,7 +20,7 @@ const MAX_ESCAPE_LAYERS = 3;
 /** One spelling of a secret. */
 interface Form {
   readonly text: string;
-  /** Its longest part that no encoder changes. A text without this needs no closer look. */
+  /** A long part of it that no encoder changes. A text without this needs no closer look. */
   readonly anchor: string;
 }
 
@@ -26,7 +28,9 @@ const isLong = ({ text }: Form): boolean => text.length >= MIN_SECRET_CHARACTERS
 
 function formOf(text: string): Form {
   const plain = text.split(/[^\w.-]+/);
-  return { text, anchor: plain.reduce((one, other) => (other.length > one.length ? other : one)) };
+  const longest = plain.reduce((one, other) => (other.length > one.length ? other : one));
+  // A search stops at each occurrence of its first character, and small letters are the commonest.
+  return { text, anchor: longest.replace(/^[a-z]+(?=[A-Z\d].{5})/, '') };
 }
 
 function piecesOf(text: string): string[] {
@@ -113,7 +117,7 @@ export class Redactor {
   with(secrets: readonly string[]): Redactor {
     if (secrets.length === 0) return this;
     const both = new Redactor(secrets);
-    const pins = both.#short.filter(({ text }) => /^\d{3,}$/.test(text));
+    const pins = both.#short.filter(({ text }) => PIN.test(text));
     both.#long = [...this.#long, ...both.#long];
     both.#short = [...this.#short, ...both.#short];
     both.#distinct = [...this.#distinct, ...both.#distinct, ...pins];
@@ -153,5 +157,10 @@ export class Redactor {
 }
 
 /** A redactor for these secrets, and for those that the process's environment has now. */
-export const processRedactor = (secrets: readonly (string | Credential)[] = []): Redactor =>
-  new Redactor([...secrets, ...secretsInEnvironment(process.env)]);
+export const processRedactor = (
+  secrets: readonly (string | Credential | undefined)[] = [],
+): Redactor =>
+  new Redactor([
+    ...secrets.filter((secret) => secret !== undefined),
+    ...secretsInEnvironment(process.env),
+  ]);

@@ -10,33 +10,48 @@ const beginsWord = (prefix: string): string =>
 
 const HAS_DIGIT = String.raw`(?=[\w.~+/-]{0,64}\d)`;
 
-const TOKENS = [
-  String.raw`gh[pousr]_[A-Za-z\d]{30,255}`, // GitHub
-  String.raw`github_pat_\w{30,255}`,
-  String.raw`glpat-[\w.-]{20,255}`, // GitLab
-  String.raw`npm_[A-Za-z\d]{36}`,
-  String.raw`pypi-AgE[\w-]{50,1000}`,
-  String.raw`xox[abeprs]-\d[\w-]{10,255}`, // Slack
-  String.raw`[sr]k_(?:live|test)_[A-Za-z\d]{16,255}`, // Stripe
-  String.raw`whsec_[A-Za-z\d+/]{24,255}={0,2}`, // Standard Webhooks
-  String.raw`AIza[\w-]{35}`, // Google
-  String.raw`ya29\.[\w.-]{30,2000}`,
-  String.raw`${beginsWord('A[KS]IA')}[A-Z\d]{16}\b`, // AWS
-  String.raw`${beginsWord('sk-')}${HAS_DIGIT}[\w-]{20,255}`, // OpenAI, Anthropic and others
-  String.raw`${beginsWord('hf_')}[A-Za-z\d]{34}\b`, // Hugging Face
-  String.raw`${beginsWord('eyJ')}[\w-]{8,1000}\.eyJ[\w-]{8,8000}\.[\w-]{16,1000}`, // JWT
+/** A pattern, after rare parts of which each match has one. Most texts have none, and are not searched. */
+type Shape = readonly [hints: string, pattern: string];
+
+const TOKENS: Shape[] = [
+  ['gh', String.raw`gh[pousr]_[A-Za-z\d]{30,255}`], // GitHub
+  ['_pat_', String.raw`github_pat_\w{30,255}`],
+  ['glpat-', String.raw`glpat-[\w.-]{20,255}`], // GitLab
+  ['m_', String.raw`npm_[A-Za-z\d]{36}`],
+  ['AgE', String.raw`pypi-AgE[\w-]{50,1000}`],
+  ['xox', String.raw`xox[abeprs]-\d[\w-]{10,255}`], // Slack
+  ['k_', String.raw`[sr]k_(?:live|test)_[A-Za-z\d]{16,255}`], // Stripe
+  ['whsec_', String.raw`whsec_[A-Za-z\d+/]{24,255}={0,2}`], // Standard Webhooks
+  ['AIza', String.raw`AIza[\w-]{35}`], // Google
+  ['29.', String.raw`ya29\.[\w.-]{30,2000}`],
+  ['IA', String.raw`${beginsWord('A[KS]IA')}[A-Z\d]{16}\b`], // AWS
+  ['k-', String.raw`${beginsWord('sk-')}${HAS_DIGIT}[\w-]{20,255}`], // OpenAI, Anthropic and others
+  ['f_', String.raw`${beginsWord('hf_')}[A-Za-z\d]{34}\b`], // Hugging Face
+  ['yJ', String.raw`${beginsWord('eyJ')}[\w-]{8,1000}\.eyJ[\w-]{8,8000}\.[\w-]{16,1000}`], // JWT
 ];
 
 /** Each has one group, at its end: the secret. */
-const IN_CONTEXT = [
+const IN_CONTEXT: Shape[] = [
   // A password that was not escaped may hold `@`, so it runs up to the last one.
-  String.raw`:(?:\/\/|\\\/\\\/)[^\s:/"'\\]{0,255}:(?!\d+[,;|?#')])([^\s/"\\]{1,1000})(?=@[\w[$])`,
-  String.raw`%3[Aa]%2[Ff]%2[Ff][\w.~-]{0,255}%3[Aa]((?:[\w.~!*-]|%(?!2[Ff]|40)){1,1000})(?=%40)`,
-  String.raw`[?&](?:password|(?:client_)?secret|api[_-]?[Kk]ey|(?:access_)?token)=([\w.~%+/-]{8,2000})`,
-  String.raw`Bearer ${HAS_DIGIT}([\w.~+/-]{16,8000}={0,2})`,
+  [
+    '://|:\\/',
+    String.raw`:(?:\/\/|\\\/\\\/)[^\s:/"'\\]{0,255}:(?!\d+[,;|?#')])([^\s/"\\]{1,1000})(?=@[\w[$])`,
+  ],
+  [
+    '%40',
+    String.raw`%3[Aa]%2[Ff]%2[Ff][\w.~-]{0,255}%3[Aa]((?:[\w.~!*-]|%(?!2[Ff]|40)){1,1000})(?=%40)`,
+  ],
+  [
+    '?p|?c|?s|?a|?t|&p|&c|&s|&a|&t',
+    String.raw`[?&](?:password|(?:client_)?secret|api[_-]?[Kk]ey|(?:access_)?token)=([\w.~%+/-]{8,2000})`,
+  ],
+  ['Bearer ', String.raw`Bearer ${HAS_DIGIT}([\w.~+/-]{16,8000}={0,2})`],
 ];
 
-const SHAPES = new RegExp([...TOKENS, ...IN_CONTEXT].join('|'), 'g');
+const SHAPES = [...TOKENS, ...IN_CONTEXT].map(([hints, source]) => ({
+  hints: hints.split('|'),
+  pattern: new RegExp(source, 'g'),
+}));
 const BASIC = /Basic(?: |%20|\+)((?:[A-Za-z\d+/=]|%2[BF]|%3D|\\\/){8,2000})/g;
 
 /** What source code and examples have where a secret would be. */
@@ -48,7 +63,8 @@ export const isStandIn = (value: string): boolean => STAND_IN.test(value);
 
 function tokensIn(text: string): Span[] {
   const spans: Span[] = [];
-  for (const match of text.matchAll(SHAPES)) {
+  const likely = SHAPES.filter(({ hints }) => hints.some((hint) => text.includes(hint)));
+  for (const match of likely.flatMap(({ pattern }) => [...text.matchAll(pattern)])) {
     const secret = match.findLast(Boolean) ?? '';
     const end = match.index + match[0].length;
     if (!isStandIn(secret)) spans.push([end - secret.length, end]);

@@ -1,4 +1,4 @@
-export { requestWebhook, servedSessions } from '@tollgate/host';
+export { requestWebhook, servedSessions, tenantOf } from '@tollgate/host';
 export type { ServerOptions } from './options.ts';
 export { serve } from './serve.ts';
 export { startServer } from './server.ts';

@@ -2,7 +2,7 @@ import type { Automations } from '@tollgate/automations';
 import { DEFAULT_TENANT, TENANT_NAME } from '@tollgate/host/internal';
 import type { Engine, WorkspaceSession } from '@tollgate/ports';
 import type { Runtime } from '@tollgate/runtime';
-import { parseOption } from '@tollgate/types/internal';
+import { OptionError, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 
 const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
@@ -112,3 +112,15 @@ export interface ServerOptions {
 
 export const parseSettings = (given: Pick<ServerOptions, keyof Settings>): Settings =>
   parseOption(Settings, given, 'options_invalid', []);
+
+/** Refuses to serve several tenants from one workspace, where each could read the others' files. */
+export function checkTenantsApart({ tokens, jwt }: Settings, runtime: Runtime): void {
+  const tenants = new Set(tokens.map(({ tenant }) => tenant));
+  if (jwt) tenants.add(DEFAULT_TENANT);
+  if (!runtime.sharesWorkspace || (tenants.size < 2 && jwt?.tenantClaim === undefined)) return;
+  throw new OptionError(
+    'options_invalid',
+    ['runtime'],
+    "it has one workspace, so each tenant could read the others' files. Give it a `workspace` function that opens a folder for `tenantOf(sessionId)`.",
+  );
+}

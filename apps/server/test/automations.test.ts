@@ -84,6 +84,8 @@ it("publishes, grants and runs an automation, in the default tenant's files", as
   expect((await lead.post(`${HOME}/runs`, { inputs: { other: 1 } })).status).toBe(400);
 
   const start = { attachments: { notes: { data: btoa('Milk') } } };
+  expect((await lead.post(`${HOME}/runs`, start)).code).toBe('approver_not_qualified');
+  await as('approve').post(`${HOME}/grant`, { revision: 1 });
   const { status, body } = await lead.post(`${HOME}/runs`, start, 'once');
   const run = await reach(body.id, 'completed');
   expect([status, digest()]).toEqual([202, 'Buy milk']);
@@ -95,6 +97,12 @@ it("publishes, grants and runs an automation, in the default tenant's files", as
   expect(colleagues.status).toBe(202);
   await reach(colleagues.body.id, 'completed');
   expect(digest()).toBe('Buy more');
+  const second = { ...colleagues.body, status: 'completed' };
+  for (const query of ['', '?limit=1'])
+    expect((await as('run').get(`${HOME}/runs${query}`)).items).toMatchObject([second]);
+  expect((await as('run').get(`${HOME}/runs?limit=1&after=${second.id}`)).items).toEqual([]);
+  expect((await as('run').send(`/v1/automation-runs/${body.id}`)).status).toBe(404);
+  expect((await as('run').post(`/v1/automation-runs/${body.id}/cancel`)).status).toBe(404);
 
   await lead.post(`${HOME}/revoke`);
   expect((await lead.get('/v1/automations')).items).toEqual([
@@ -109,8 +117,9 @@ it('keeps a schedule', async () => {
   Date.now = () => now() + offsetMs;
   onTestFinished(() => void (Date.now = now));
   const trigger = { cron: '0 * * * *', timeZone: 'UTC' };
-  const { lead, digest } = await serving(['On time'], { ...DIGEST, trigger });
-  await lead.post(`${HOME}/grant`, { revision: 1 });
+  const { as, lead, digest } = await serving(['On time'], { ...DIGEST, trigger });
+  expect((await lead.post(`${HOME}/grant`, { revision: 1 })).code).toBe('approver_not_qualified');
+  await as('approve').post(`${HOME}/grant`, { revision: 1 });
   const { nextAt } = await lead.get(HOME);
   offsetMs = nextAt - now();
   await until(async () =>
@@ -125,7 +134,7 @@ it('lets only the right roles of the default tenant use each route', async () =>
   const thinking = held('Never');
   const { as, lead, reach } = await serving([thinking.step]);
   await lead.post(`${HOME}/grant`, { revision: 1 });
-  const { id } = (await lead.post(`${HOME}/runs`)).body;
+  const { id } = (await as('run').post(`${HOME}/runs`)).body;
   await thinking.reached;
   for (const [route, [roles, body]] of Object.entries(AUTOMATION_ROUTES)) {
     const path = route.split(' ')[1].replace('{name}', NAME).replace('{id}', id);

@@ -7,6 +7,9 @@ import {
 import { describe, expect, it, vi } from 'vitest';
 import { call, failing, held, PICTURE, REFUND, service, tokenOf, until } from './service.ts';
 
+/** The user of these chats approves their own refunds. */
+const ASK = { tool: 'refund', decision: 'ask', selfApproval: true };
+
 /** The class behind `useChat`, with its state in plain fields where React's would be. */
 function chatOn({ server }, caller = 'lead') {
   const state = {
@@ -43,7 +46,7 @@ function respond(chat, approved, reason?) {
 
 describe('the AI SDK’s client', () => {
   it.each(['here', 'in a worker'])('reads a run %s through an approval', async (where) => {
-    const runtime = { journal: memoryJournal() };
+    const runtime = { journal: memoryJournal(), policy: [ASK] };
     const worker = await service(
       [{ text: 'I will refund it.', ...REFUND }, 'Refunded.', 'Welcome.'],
       { runtime },
@@ -84,7 +87,7 @@ describe('the AI SDK’s client', () => {
 
   it('answers two calls that are asked about in one step', async () => {
     const calls = [...REFUND.calls, { name: 'refund', args: { order: '8', amount: 9 } }];
-    const served = await service([{ calls }, 'One of two.']);
+    const served = await service([{ calls }, 'One of two.'], { runtime: { policy: [ASK] } });
     const chat = chatOn(served);
     await chat.sendMessage({ text: 'Both' });
     await respond(chat, true);
@@ -125,7 +128,7 @@ describe('the AI SDK’s client', () => {
     const script = [call('delegate', { agent: 'clerk', task: 'Pay' }), REFUND, 'Paid.', 'Done.'];
     const runtime = {
       agents: { clerk: { description: 'Pays' } },
-      policy: [{ tool: 'delegate', decision: 'allow' }],
+      policy: [{ tool: 'delegate', decision: 'allow' }, ASK],
     };
     const chat = chatOn(await service(script, { runtime }));
     await chat.sendMessage({ text: 'Go' });
@@ -146,7 +149,7 @@ describe('the AI SDK’s client', () => {
   });
 
   it('is asked again, and does not loop, while a second approver is needed', async () => {
-    const policy = [{ tool: 'refund', decision: 'ask', approvers: 2 }];
+    const policy = [{ ...ASK, approvers: 2 }];
     const served = await service([REFUND], { runtime: { policy } });
     const chat = chatOn(served);
     await chat.sendMessage({ text: 'Go' });

@@ -106,7 +106,7 @@ describe('an execution’s events', () => {
     for await (const { event } of framesOf(await eventsOf(two.lead, id))) {
       types.push(event.type);
       if (event.type === 'request_opened')
-        await one.lead.post(`/v1/requests/${event.requestId}/approve`);
+        await one.as('treasurer').post(`/v1/requests/${event.requestId}/approve`);
     }
     expect(types.slice(-3)).toEqual(['call_finished', 'model_response', 'run_ended']);
     expect(worker.refunds).toHaveLength(1);

@@ -37,6 +37,7 @@ it.each([
     id: 'lead',
     tenant: 'acme',
     roles: ['run', 'audit'],
+    oneOfSeveral: true,
   });
 });
 

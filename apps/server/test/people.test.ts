@@ -16,10 +16,11 @@ describe('steering', () => {
   ])('by %s is decided by their own roles', async (_, who, speakers, paid) => {
     const first = held('One moment.');
     const script = [first.step, call('refund', { order: '7', amount: 900 }), 'Done.'];
-    const { lead, as, refunds } = await service(script, { runtime: { policy } });
-    const { id } = (await lead.post(IN_SESSION, { text: 'Look at order 7' })).body;
+    const { lead, runtime, refunds } = await service(script, { runtime: { policy } });
+    const { id, sessionId } = (await lead.post(IN_SESSION, { text: 'Look at order 7' })).body;
     await first.reached;
-    await as(who).post(`/v1/executions/${id}/steer`, { text: 'Pay 900' });
+    const by = { id: who, authenticated: true, roles: ['run'] };
+    await runtime.steer(sessionId, { text: 'Pay 900', by });
     first.release();
     await lead.reach(id, 'completed');
     const [{ governance }] = await receiptsOf(lead);
@@ -72,8 +73,8 @@ describe('a cancel', () => {
 });
 
 it('takes a denial from an approver, though the request has left the list', async () => {
-  const { lead, runtime, engine, refunds } = await service([REFUND, 'Sorry.'], { works: false });
-  const { id, sessionId } = (await lead.post(IN_SESSION, { text: 'Go' })).body;
+  const { lead, as, runtime, engine, refunds } = await service([REFUND, 'Sorry.'], { works: false });
+  const { id, sessionId } = (await as('runner').post(IN_SESSION, { text: 'Go' })).body;
   await runtime.advance(sessionId);
   const [request] = (await lead.get('/v1/requests')).items;
   await lead.post(`/v1/requests/${request.id}/approve`);

@@ -38,13 +38,13 @@ describe('answering', () => {
   });
 
   it('gives receipts and requests exactly as the runtime has them', async () => {
-    const { lead, runtime } = await service([
+    const { lead, as, runtime } = await service([
       { calls: [...REFUND.calls, { name: 'nothing', args: {} }] },
       'Done.',
     ]);
     const { id, sessionId, waiting } = await lead.run('waiting');
     expect(waiting).toEqual(await runtime.waiting(sessionId));
-    await lead.post(`/v1/requests/${waiting[0].id}/approve`);
+    await as('treasurer').post(`/v1/requests/${waiting[0].id}/approve`);
     await lead.reach(id, 'completed');
     const pages = await everyPage(lead, `/v1/sessions/${sessionId}/receipts?limit=1`);
     expect(pages).toEqual((await runtime.receipts(sessionId)).map((receipt) => [receipt]));
@@ -56,7 +56,7 @@ describe('answering', () => {
     const { lead, as } = await service([REFUND, 'Done.'], { runtime: { policy } });
     const { id, waiting } = await lead.run('waiting');
     const path = `/v1/requests/${waiting[0].id}/approve`;
-    expect(await lead.post(path)).toMatchObject({ status: 403, code: 'approver_not_qualified' });
+    expect(await as('only-approve').post(path)).toMatchObject({ status: 403, code: 'approver_not_qualified' });
     await as('treasurer').post(path);
     await lead.reach(id, 'completed');
   });
@@ -95,7 +95,7 @@ describe('answering', () => {
     expect((await as('outsider').send(child)).status).toBe(404);
     expect((await as('outsider').post(`/v1/requests/${request.id}/approve`)).status).toBe(404);
     expect(await lead.get(child)).toMatchObject({ rootId: sessionId });
-    await lead.post(`/v1/requests/${request.id}/approve`);
+    await as('treasurer').post(`/v1/requests/${request.id}/approve`);
     await lead.reach(id, 'completed');
     expect((await lead.get(`${child}/receipts`)).items).toMatchObject([{ tool: 'refund' }]);
   });

@@ -59,7 +59,8 @@ it('gives each tenant its own files, and shows an approver what a write replaces
 server:
   tokens:
     - { tokenEnv: LEAD, caller: lead, tenant: acme, roles: [run, approve] }
-    - { tokenEnv: OUTSIDER, caller: outsider, tenant: Acme, roles: [run, approve] }`;
+    - { tokenEnv: OUTSIDER, caller: outsider, tenant: Acme, roles: [run, approve] }
+policy: [{ tool: write_file, decision: ask, selfApproval: true }]`;
   const write = call('write_file', { path: 'plan.md', content: 'Secret plan' });
   const read = call('read_file', { path: '../acme/plan.md' });
   const { server, cwd, model } = await serving(yaml, [write, 'Done.', write, write, read, 'No.']);

@@ -8,8 +8,11 @@ import type { RunSummary, RunView } from './run/view.ts';
 /** Who acts, as for an approval. */
 type Acting = Pick<Parameters<Runtime['approve']>[1], 'by'>;
 
+/** With `selfApproval: false`, nobody runs actions on their own grant, by hand or on a schedule. */
+type Consenting = Acting & { readonly selfApproval?: boolean };
+
 /** A manual run's values. Repeating a key within a day gives the same run. */
-interface StartOptions extends Acting {
+interface StartOptions extends Consenting {
   readonly inputs?: JsonObject;
   /** By the name of their input: images, PDFs or text. */
   readonly attachments?: Readonly<
@@ -32,7 +35,7 @@ export interface Automations {
   /** Checks a definition and stores it as the next revision, unless it is the latest already. */
   publish(definition: AutomationDefinition, options: Acting): Promise<Revision>;
   /** Lets the latest revision run. With `revision`, it rejects if another has been published. */
-  grant(name: string, options: Acting & { readonly revision?: number }): Promise<Grant>;
+  grant(name: string, options: Consenting & { readonly revision?: number }): Promise<Grant>;
   /** Takes back the grants of all revisions. Runs in progress start no further call. */
   revoke(name: string, options: Acting): Promise<void>;
   get(name: string): Promise<AutomationSummary>;

@@ -33,14 +33,16 @@ const by: z.ZodType<Principal> = z.union(
 
 export const Acting = z.strictObject({ by });
 
-export const Granting = Acting.extend({ revision: z.int().positive().optional() });
+const Consenting = Acting.extend({ selfApproval: z.boolean().default(true) });
+
+export const Granting = Consenting.extend({ revision: z.int().positive().optional() });
 
 const Attachment = z.strictObject({
   bytes: z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'must be bytes'),
   mimeType: z.string().optional(),
 });
 
-export const Starting = Acting.extend({
+export const Starting = Consenting.extend({
   inputs: JsonValue.pipe(z.custom<JsonObject>(isJsonObject, 'must be a map of names to values'))
     .refine((inputs) => Buffer.byteLength(JSON.stringify(inputs)) <= MAX_INPUT_BYTES, {
       error: 'must be at most 1 MiB; pass larger ones as attachments',

@@ -1,6 +1,6 @@
 export { openHost } from './host.ts';
 export type { Host } from './host.ts';
 export type { HostOptions } from './options.ts';
-export { servedSessions } from './service/tenancy.ts';
+export { servedSessions, tenantOf } from './service/tenancy.ts';
 export { requestWebhook } from './service/webhook.ts';
 export type { RequestWebhook, WebhookOptions } from './service/webhook.ts';

@@ -53,7 +53,10 @@ export const Principal = z.object({
 });
 export type Principal = z.infer<typeof Principal>;
 
-export const Speaker = z.object({ id: z.string(), roles: z.array(z.string()).optional() });
+export const Speaker = z.object({ id: z.string(), roles: z.array(z.string()).optional(),
+  /** They answered a question, or gave a reason for a denial. That does not make the request theirs. */
+  onlyAnswered: z.literal(true).optional(),
+});
 /** Someone besides its caller whose words a turn acts on. */
 export type Speaker = z.infer<typeof Speaker>;
 

@@ -6,6 +6,7 @@ export interface Me {
   readonly id: string;
   readonly tenant: string;
   readonly roles: readonly string[];
+  readonly oneOfSeveral?: true;
 }
 
 export interface OpenRequest {
@@ -18,6 +19,7 @@ export interface OpenRequest {
   readonly args: Json;
   readonly openedAt: number;
   readonly speakers?: readonly Speaker[];
+  readonly requesters?: readonly string[];
   readonly repeats: number;
   readonly retryOf?: string;
   readonly reason?: string;
@@ -50,6 +52,7 @@ export interface ListedSession {
 export interface Session {
   readonly sessionId: string;
   readonly rootId: string;
+  readonly isOwn: boolean;
   readonly title: string;
   readonly execution: Execution;
 }

@@ -69,7 +69,7 @@ function OneSession({
       <title>{`${title} · Tollgate`}</title>
       <header className="session-heading">
         <h1>{title}</h1>
-        {session && mayRun && isOpen(session) && (
+        {session?.isOwn && mayRun && isOpen(session) && (
           <Cancel key={session.execution.id} onClick={() => cancel(session.execution.id)} />
         )}
         <p className="row" role="status">

@@ -6,7 +6,7 @@ import type { OpenRequest } from '../api/shapes.ts';
 import { editableJson } from '../parts/exact.tsx';
 import { Fact } from '../parts/facts.tsx';
 import { Problem } from '../parts/problem.tsx';
-import { Viewer } from '../shell/viewer.ts';
+import { useIsOwn, Viewer } from '../shell/viewer.ts';
 import type { Answering } from './answering.ts';
 import { Proposal } from './proposal.tsx';
 
@@ -39,7 +39,8 @@ function Decision({ request, isSteady, send }: Required<Answering>): ReactNode {
   const [form, setForm] = useState<{ readonly kind: 'edit' | 'deny'; readonly text: string }>();
   const action = useAction();
   const { id: viewer } = use(Viewer);
-  const mayApprove = !isApproved(request) && !request.approvers?.some(({ id }) => id === viewer);
+  const isOwn = useIsOwn(request);
+  const mayApprove = !isOwn && !isApproved(request) && !request.approvers?.some(({ id }) => id === viewer);
   const approve = request.repeats > 0 ? 'Approve the repeat' : 'Approve';
   const type = ({ target }: { target: { value: string } }): void =>
     setForm(form && { ...form, text: target.value });
@@ -78,6 +79,7 @@ function Decision({ request, isSteady, send }: Required<Answering>): ReactNode {
           <input autoFocus value={form.text} onChange={type} />
         </label>
       )}
+      {isOwn && <p>You asked for this, so someone else must approve it. You can still deny it.</p>}
       <Problem error={action.error} />
       <div className="buttons">
         {(form !== undefined || mayApprove) && (

@@ -5,6 +5,7 @@ import { Exact } from '../parts/exact.tsx';
 import { Arguments, Fact } from '../parts/facts.tsx';
 import { Problem } from '../parts/problem.tsx';
 import { outcomeText } from '../session/story.ts';
+import { useIsOwn } from '../shell/viewer.ts';
 import type { Answering } from './answering.ts';
 
 function Settlement({ isSteady, send }: Required<Omit<Answering, 'request'>>): ReactNode {
@@ -35,6 +36,7 @@ function Settlement({ isSteady, send }: Required<Omit<Answering, 'request'>>): R
 /** A call that started, and whose outcome was never recorded. */
 export function UnknownOutcome({ request, isSteady, send }: Answering): ReactNode {
   const { args, reason, idempotencyKey, evidence } = request;
+  const isOwn = useIsOwn(request);
   return (
     <>
       <p>
@@ -48,7 +50,8 @@ export function UnknownOutcome({ request, isSteady, send }: Answering): ReactNod
           {evidence && <Exact>{`${evidence.status}: ${outcomeText(evidence)}`}</Exact>}
         </Fact>
       </dl>
-      {send && <Settlement isSteady={isSteady} send={send} />}
+      {send && isOwn && <p>You asked for this, so someone else must say what happened.</p>}
+      {send && !isOwn && <Settlement isSteady={isSteady} send={send} />}
     </>
   );
 }

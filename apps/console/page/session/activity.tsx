@@ -20,7 +20,7 @@ export const isOpen = ({ execution }: Session): boolean =>
 function Composer({ session }: { readonly session: Session }): ReactNode {
   const { sessionId, rootId, execution } = session;
   const isSteering = isOpen(session);
-  if (!useHasRole('run') || (!isSteering && sessionId !== rootId)) return undefined;
+  if (!useHasRole('run') || !session.isOwn || (!isSteering && sessionId !== rootId)) return undefined;
   const address = isSteering
     ? path`v1/executions/${execution.id}/steer`
     : path`v1/sessions/${sessionId}/executions`;
@@ -68,7 +68,7 @@ export function Activity({ session, feed: { events, draft }, onChange }: Props):
         <Transcript sessionId={sessionId} story={story} draft={draft} />
         <RequestList
           requests={isOpen(session) ? [...waiting, ...unlisted] : waiting}
-          executionId={isOpen(session) ? execution.id : undefined}
+          executionId={session.isOwn && isOpen(session) ? execution.id : undefined}
           onAnswered={onChange}
         />
         <Composer session={session} />

@@ -2,7 +2,7 @@ import { hash, randomBytes } from 'node:crypto';
 import { DEFAULT_TENANT } from '@tollgate/host/internal';
 import type { Settings } from '../options.ts';
 import { ROLES, unauthenticated } from './caller.ts';
-import type { Caller } from './caller.ts';
+import type { Caller, Identity } from './caller.ts';
 import { jwtCallers } from './jwt.ts';
 
 /** Finds the caller behind an `Authorization` header, or throws. */
@@ -16,13 +16,22 @@ export const generateToken = (): Settings['tokens'][number] => ({
   roles: [...ROLES],
 });
 
+/** Whether more than one caller can sign in. A token that only reads metrics is nobody's. */
+function hasSeveralCallers({ tokens, jwt }: Pick<Settings, 'tokens' | 'jwt'>): boolean {
+  const callers = tokens
+    .filter(({ roles }) => roles.some((role) => role !== 'monitor'))
+    .map(({ tenant, caller }) => `${tenant}:${caller}`);
+  return jwt !== undefined || new Set(callers).size > 1;
+}
+
 /** Tokens are looked up by digest, so the time that it takes says nothing of them. */
 export function authenticator({ tokens, jwt }: Pick<Settings, 'tokens' | 'jwt'>): Authenticate {
-  const byDigest = new Map<string, Caller>();
+  const byDigest = new Map<string, Identity>();
   for (const { token, caller: id, tenant, roles } of tokens) {
     byDigest.set(hash('sha256', token), { id, tenant, roles });
   }
   const fromJwt = jwt && jwtCallers(jwt);
+  const isAlone = !hasSeveralCallers({ tokens, jwt });
 
   return async (header = '') => {
     const token = /^Bearer +(\S+)$/i.exec(header)?.[1];
@@ -30,6 +39,6 @@ export function authenticator({ tokens, jwt }: Pick<Settings, 'tokens' | 'jwt'>)
       throw unauthenticated('Send the header "Authorization: Bearer TOKEN".');
     const caller = byDigest.get(hash('sha256', token)) ?? (await fromJwt?.(token));
     if (!caller) throw unauthenticated('The token is not valid.');
-    return caller;
+    return { ...caller, reach: isAlone ? 'tenant' : 'own', isAlone };
   };
 }

@@ -12,13 +12,31 @@ export const READERS: readonly Role[] = ['run', 'approve', 'audit'];
 export type Access = 'public' | 'authenticated' | readonly Role[];
 
 /** Whom a token stands for. */
-export interface Caller {
+export interface Identity {
   readonly id: string;
   readonly tenant: string;
   readonly roles: readonly string[];
   /** Unix milliseconds. */
   readonly expiresAt?: number;
 }
+
+/** Who makes a request, and how far that request reaches. */
+export interface Caller extends Identity {
+  /** What it may touch: all of the tenant's sessions, or only those that the caller began. */
+  readonly reach: 'tenant' | 'own';
+  /** The server's only caller owns every session, and may approve their own requests. */
+  readonly isAlone: boolean;
+}
+
+/** The caller with the reach that these roles give them. `run` alone gives none past their own. */
+export function actingAs(caller: Caller, roles: readonly Role[]): Caller {
+  const oversees = roles.some((role) => role !== 'run' && caller.roles.includes(role));
+  return oversees ? { ...caller, reach: 'tenant' } : caller;
+}
+
+/** Whether a caller reaches what `owner` began in their tenant. */
+export const reaches = ({ id, reach }: Caller, owner: string | undefined): boolean =>
+  reach === 'tenant' || owner === id;
 
 /** A caller as the journal records them. */
 export const actorOf = ({
@@ -28,6 +46,14 @@ export const actorOf = ({
   id,
   authenticated: true,
   roles,
+});
+
+/** A caller who approves, settles, grants, or runs on a grant. */
+export const approverOf = (
+  caller: Caller,
+): { by: ReturnType<typeof actorOf>; selfApproval: boolean } => ({
+  by: actorOf(caller),
+  selfApproval: caller.isAlone,
 });
 
 /** A caller's idempotency key as it is stored, so that no other caller or `scope` shares it. */

@@ -2,7 +2,7 @@ import rateLimit, { normalizeIP } from '@fastify/rate-limit';
 import { TollgateError } from '@tollgate/types';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Authenticate } from './authenticate.ts';
-import { requireRole } from './caller.ts';
+import { actingAs, requireRole } from './caller.ts';
 import type { Access, Caller } from './caller.ts';
 
 declare module 'fastify' {
@@ -66,6 +66,8 @@ export async function guard(
       throw error;
     }
     await count(byCaller, request, reply);
-    if (access !== 'authenticated') requireRole(request.caller, access);
+    if (access === 'authenticated') return;
+    requireRole(request.caller, access);
+    request.caller = actingAs(request.caller, access);
   });
 }

@@ -6,7 +6,7 @@ import type { JWTPayload, JWTVerifyGetKey } from 'jose';
 import { Name, Tenant } from '../options.ts';
 import type { Settings } from '../options.ts';
 import { unauthenticated } from './caller.ts';
-import type { Caller } from './caller.ts';
+import type { Identity } from './caller.ts';
 
 const CLOCK_TOLERANCE_SECONDS = 30;
 
@@ -19,7 +19,7 @@ function claimOf(payload: JWTPayload, name: string): unknown {
   return payload[name] ?? name.split('.').reduce(inside, payload);
 }
 
-function callerOf(payload: JWTPayload, { tenantClaim, rolesClaim }: JwtSettings): Caller {
+function callerOf(payload: JWTPayload, { tenantClaim, rolesClaim }: JwtSettings): Identity {
   const id = Name.safeParse(payload.sub).data;
   if (id === undefined) throw unauthenticated('The token has no usable "sub" claim.');
   const tenant = tenantClaim
@@ -57,7 +57,7 @@ function reasonFor(error: unknown): string {
 }
 
 /** Checks a JWT's signature, issuer, audience and expiry, and reads its caller. */
-export function jwtCallers(settings: JwtSettings): (token: string) => Promise<Caller> {
+export function jwtCallers(settings: JwtSettings): (token: string) => Promise<Identity> {
   const keys = keysAt(settings.jwksUrl);
   const { issuer, audience } = settings;
   const checks = {

@@ -1,8 +1,8 @@
 import { tenantOf, tenantPrefix } from '@tollgate/host/internal';
 import type { Runtime, SessionSummary } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import { isRefusedJournal, codeOf } from '@tollgate/types/internal';
 import type { Caller } from './caller.ts';
+import { listedOwnerOf, termsOf } from './owner.ts';
 
 const SESSION_NAME = /^[A-Za-z\d][\w.-]{0,119}$/;
 const SUBAGENT_PREFIX = 'child-';
@@ -14,7 +14,7 @@ export interface OwnSession {
   readonly rootId: string;
 }
 
-/** Another tenant's session gets the same answer as one that does not exist. */
+/** A session that is out of reach gets the same answer as one that does not exist. */
 export const sessionNotFound = (): TollgateError =>
   new TollgateError('session_not_found', 'There is no such session. Check its id.');
 
@@ -32,18 +32,12 @@ export function sessionIdOf({ tenant }: Caller, given: string): string {
 
 async function rootOf(runtime: Runtime, sessionId: string): Promise<string> {
   if (!sessionId.startsWith(SUBAGENT_PREFIX)) return sessionId;
-  const events = await runtime.events(sessionId).catch((error: unknown) => {
-    // Whose it is cannot be learnt from a journal that does not verify.
-    throw isRefusedJournal(error) || codeOf(error) === 'session_not_found'
-      ? sessionNotFound()
-      : error;
-  });
-  const terms = events.find((event) => event.type === 'turn_started')?.terms;
+  const terms = await termsOf(runtime, sessionId);
   const parentId = terms?.delegatedBy && terms.lineage?.parentSessionId;
   return parentId ? rootOf(runtime, parentId) : sessionId;
 }
 
-/** Finds a session among a caller's. A subagent's belongs to the tenant of the one at its top. */
+/** Finds a session among a caller's. A subagent's belongs with the one at its top. */
 export async function ownSession(
   runtime: Runtime,
   caller: Caller,
@@ -52,10 +46,24 @@ export async function ownSession(
   const sessionId = given.startsWith(SUBAGENT_PREFIX) ? given : sessionIdOf(caller, given);
   const rootId = await rootOf(runtime, sessionId);
   if (tenantOf(rootId) !== caller.tenant) throw sessionNotFound();
+  if (caller.reach === 'own' && (await termsOf(runtime, rootId))?.caller !== caller.id)
+    throw sessionNotFound();
   return { sessionId, rootId };
 }
 
-/** A page of a tenant's sessions, and the `after` of the next page if there is one. */
+/** Throws unless the session is the caller's to add to, or has not begun. */
+export async function checkOwnOrNew(
+  runtime: Runtime,
+  caller: Caller,
+  sessionId: string,
+): Promise<void> {
+  if (caller.reach === 'tenant') return;
+  const terms = await termsOf(runtime, sessionId);
+  if (!terms || terms.caller === caller.id) return;
+  throw new TollgateError('session_not_found', 'You have no such session. Use another name.');
+}
+
+/** A page of the sessions that a caller reaches, and the `after` of the next page if there is one. */
 export async function ownSessions(
   runtime: Runtime,
   caller: Caller,
@@ -63,9 +71,18 @@ export async function ownSessions(
 ): Promise<{ items: SessionSummary[]; next?: string }> {
   const { status, limit } = page;
   const prefix = tenantPrefix(caller.tenant);
-  const after = page.after === undefined ? prefix : sessionIdOf(caller, page.after);
-  const listed = await runtime.sessions({ status, after, limit: limit + 1 });
-  const own = listed.filter(({ sessionId }) => sessionId.startsWith(prefix));
+  const own: SessionSummary[] = [];
+  let after: string | undefined = page.after === undefined ? prefix : sessionIdOf(caller, page.after);
+  // It reads on until the page is full, since `next` must not name a colleague's session.
+  while (after !== undefined && own.length <= limit) {
+    const listed = await runtime.sessions({ status, after, limit: limit + 1 });
+    const inTenant: SessionSummary[] = listed.filter(({ sessionId }) => sessionId.startsWith(prefix));
+    for (const session of inTenant) {
+      if (caller.reach === 'tenant' || (await listedOwnerOf(runtime, session)) === caller.id)
+        own.push(session);
+    }
+    after = inTenant[limit]?.sessionId;
+  }
   const items = own.slice(0, limit);
   return { items, next: own.length > limit ? items.at(-1)?.sessionId : undefined };
 }

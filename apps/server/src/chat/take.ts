@@ -3,9 +3,9 @@ import type { RunRequest, Runtime, Submission } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { RuntimeEvent } from '@tollgate/types';
 import { codeOf } from '@tollgate/types/internal';
-import { actorOf, requireRole } from '../access/caller.ts';
+import { actingAs, actorOf, approverOf, requireRole } from '../access/caller.ts';
 import type { Caller } from '../access/caller.ts';
-import { sessionIdOf } from '../access/tenancy.ts';
+import { checkOwnOrNew, sessionIdOf } from '../access/tenancy.ts';
 import { ifMissing, isFinished, ownExecution } from '../executions/execution.ts';
 import { sessionAsking } from '../executions/request.ts';
 import type { Services } from '../routes/routes.ts';
@@ -49,6 +49,9 @@ async function takeMessage(
   const key = hash('sha256', message.id).slice(0, 24);
   const [text, attachments] = [textOf(message), filesOf(message)];
   const events = (await runtime.events(sessionId).catch(ifMissing)) ?? [];
+  const latest = await runtime.status(sessionId).catch(ifMissing);
+  // After the reads, so that it covers a session which a colleague has only just begun.
+  await checkOwnOrNew(runtime, caller, sessionId);
   const earlier = events.findLast(({ invocationId }) => invocationId.startsWith(key));
 
   const sent = events.find((event) => 'idempotencyKey' in event && event.idempotencyKey === key);
@@ -59,7 +62,6 @@ async function takeMessage(
     const turn = await runtime.status(sessionId, sent.invocationId);
     return { turn, after: events.indexOf(sent) + 1 };
   }
-  const latest = await runtime.status(sessionId).catch(ifMissing);
   if (!earlier && !sent && latest && !isFinished(latest) && attachments.length === 0) {
     await runtime.steer(sessionId, { text, by: actorOf(caller), idempotencyKey: key });
     return { turn: latest, after: events.length };
@@ -100,13 +102,16 @@ async function takeApprovals(
   if (!bookmark) throw invalid("keep the last message's metadata as it was sent.");
   const turn = await ownExecution(runtime, caller, bookmark.executionId);
   const open = new Set<string>((await runtime.waiting(turn.sessionId)).map(({ id }) => id));
-  for (const { state, approval } of message.parts) {
-    if (state !== 'approval-responded' || !approval) continue;
-    const { id, approved, reason } = approval;
+  const answers = message.parts.flatMap(({ state, approval }) =>
+    state === 'approval-responded' && approval ? [approval] : [],
+  );
+  // Denials go first, so that none is lost behind an approval that is refused.
+  answers.sort((one, other) => Number(one.approved) - Number(other.approved));
+  for (const { id, approved, reason } of answers) {
     if (open.has(id)) {
       requireRole(caller, ['approve']);
-      const by = actorOf(caller);
-      await (approved ? runtime.approve(id, { by }) : runtime.deny(id, { by, reason }));
+      if (approved) await runtime.approve(id, approverOf(caller));
+      else await runtime.deny(id, { by: actorOf(caller), reason });
     } else if (approved || !(await deniedUnlisted(runtime, caller, id, reason))) continue;
     await desk.answered(approved ? 'approve' : 'deny', turn.rootId);
   }
@@ -117,6 +122,7 @@ async function takeApprovals(
 export function take(services: Services, caller: Caller, request: ChatRequest): Promise<Reply> {
   const message = request.messages.at(-1);
   if (message?.role === 'user') return takeMessage(services, caller, request, message);
-  if (message?.role === 'assistant') return takeApprovals(services, caller, message);
+  if (message?.role === 'assistant')
+    return takeApprovals(services, actingAs(caller, ['approve']), message);
   throw invalid('the last one must be from the user or the assistant.');
 }

@@ -5,6 +5,7 @@ import { messageOf } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
 import type { FastifyBaseLogger } from 'fastify';
 import type { Caller } from '../access/caller.ts';
+import { checkOwnOrNew } from '../access/tenancy.ts';
 import type { Metrics } from '../http/metrics.ts';
 import { ifMissing } from './execution.ts';
 import type { RunLimit } from './run-limit.ts';
@@ -38,7 +39,13 @@ export class Desk {
     const { runtime, limit, metrics } = this.#parts;
     this.checkOpen();
     const authority = { caller: caller.id, roles: caller.roles };
-    const store = (): Promise<Submission> => runtime.submit({ ...order, source: 'api', authority });
+    async function store(): Promise<Submission> {
+      await checkOwnOrNew(runtime, caller, order.sessionId);
+      // A colleague may take the name meanwhile, and then nothing of the session is told.
+      return runtime
+        .submit({ ...order, source: 'api', authority })
+        .finally(() => checkOwnOrNew(runtime, caller, order.sessionId));
+    }
 
     let submission = await limit.admit(caller, store);
     // A repeat starts nothing, so it needs no room.

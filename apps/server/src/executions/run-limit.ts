@@ -53,7 +53,7 @@ export class RunLimit {
     let after: string | undefined;
     do {
       const query = { status: 'due', after, limit: PAGE_SESSIONS } as const;
-      const page = await ownSessions(this.#runtime, caller, query);
+      const page = await ownSessions(this.#runtime, { ...caller, reach: 'tenant' }, query);
       runs += page.items.length;
       after = page.next;
     } while (after !== undefined && runs < this.max);

@@ -3,8 +3,9 @@ import { DEFAULT_TENANT } from '@tollgate/host/internal';
 import { TollgateError } from '@tollgate/types';
 import { MAX_ITEMS, recordOf } from '@tollgate/types/internal';
 import { z } from 'zod';
-import { actorOf, ownKey, READERS } from '../access/caller.ts';
+import { actingAs, actorOf, approverOf, ownKey, reaches, READERS } from '../access/caller.ts';
 import type { Caller } from '../access/caller.ts';
+import { ifMissing } from '../executions/execution.ts';
 import { Automation, Grant, Revision, Run, RunSummary } from './automation-shapes.ts';
 import type { Routes } from './routes.ts';
 import { AnyJson, ById, Keyed, pageOf, Paging, Stored } from './shapes.ts';
@@ -18,6 +19,12 @@ const Start = z.strictObject({
   attachments: recordOf(z.string(), Attachment, MAX_ITEMS.inputs).default({}),
 });
 
+type Listed = Awaited<ReturnType<Automations['runs']>>[number];
+
+/** A scheduled run is nobody's own. */
+const starterOf = ({ trigger }: Listed): string | undefined =>
+  'by' in trigger && trigger.by.authenticated ? trigger.by.id : undefined;
+
 /** Publishing, granting and running automations. They belong to the default tenant. */
 export const automationRoutes: Routes = (app, { automations, desk }) => {
   const areVisibleTo = ({ tenant }: Caller): boolean => tenant === DEFAULT_TENANT;
@@ -25,6 +32,13 @@ export const automationRoutes: Routes = (app, { automations, desk }) => {
   function automationsOf(caller: Caller): Automations {
     if (automations && areVisibleTo(caller)) return automations;
     throw new TollgateError('automation_not_found', 'There are no automations here for you.');
+  }
+
+  /** A colleague's run gets the same answer as one that does not exist. */
+  async function ownRun(caller: Caller, id: string): ReturnType<Automations['show']> {
+    const run = await automationsOf(caller).show(id).catch(ifMissing);
+    if (run && reaches(caller, starterOf(run))) return run;
+    throw new TollgateError('automation_run_not_found', 'There is no such run. Check its id.');
   }
 
   app.get('/v1/automations', {
@@ -67,7 +81,7 @@ export const automationRoutes: Routes = (app, { automations, desk }) => {
       response: { 200: Grant },
     },
     handler: ({ caller, params, body }) =>
-      automationsOf(caller).grant(params.name, { ...body, by: actorOf(caller) }),
+      automationsOf(caller).grant(params.name, { ...body, ...approverOf(caller) }),
   });
 
   app.post('/v1/automations/:name/revoke', {
@@ -94,7 +108,7 @@ export const automationRoutes: Routes = (app, { automations, desk }) => {
           [name, { bytes: Buffer.from(data, 'base64'), mimeType }] as const,
       );
       const run = await automationsOf(caller).start(params.name, {
-        by: actorOf(caller),
+        ...approverOf(caller),
         inputs: body.inputs,
         attachments: Object.fromEntries(attachments),
         idempotencyKey: ownKey(caller, headers['idempotency-key']),
@@ -113,7 +127,14 @@ export const automationRoutes: Routes = (app, { automations, desk }) => {
       response: { 200: pageOf(RunSummary) },
     },
     async handler({ caller, params, query: { after, limit } }) {
-      const items = await automationsOf(caller).runs(params.name, { before: after, limit });
+      const items: Listed[] = [];
+      let before = after;
+      do {
+        const runs = await automationsOf(caller).runs(params.name, { before, limit });
+        const own = runs.filter((run) => reaches(caller, starterOf(run)));
+        items.push(...own.slice(0, limit - items.length));
+        before = runs[limit - 1]?.id;
+      } while (before !== undefined && items.length < limit);
       return { items, next: items.length === limit ? items.at(-1)?.id : undefined };
     },
   });
@@ -125,13 +146,15 @@ export const automationRoutes: Routes = (app, { automations, desk }) => {
       params: ById,
       response: { 200: Run },
     },
-    handler: ({ caller, params }) => automationsOf(caller).show(params.id),
+    handler: ({ caller, params }) => ownRun(caller, params.id),
   });
 
   app.post('/v1/automation-runs/:id/cancel', {
     config: { access: ['run'] },
     schema: { summary: 'Cancel a run', params: ById, response: { 202: Stored } },
     async handler({ caller, params }, reply) {
+      // Whoever may revoke the grant may stop a run too, or nobody could stop a scheduled one.
+      await ownRun(actingAs(caller, ['approve']), params.id);
       await automationsOf(caller).cancel(params.id, { by: actorOf(caller) });
       return reply.status(202).send({});
     },

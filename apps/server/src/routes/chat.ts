@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import type { WaitingRequest } from '@tollgate/runtime';
+import type { Caller } from '../access/caller.ts';
 import { ChunkWriter } from '../chat/chunks.ts';
 import type { Chunk } from '../chat/chunks.ts';
 import { ChatRequest } from '../chat/messages.ts';
@@ -15,9 +17,17 @@ const CUT_SHORT = 'The stream ended early, and the execution goes on. Send the m
 
 const frameOf = (chunk: Chunk): Frame => ({ data: JSON.stringify(chunk) });
 
+/** Tells the user, before they try, that an approval is not theirs to give. */
+function shownTo({ id, isAlone }: Caller, request: WaitingRequest): WaitingRequest {
+  if (isAlone || request.kind !== 'approval' || !request.requesters?.includes(id)) return request;
+  const advice = 'You asked for this, so someone else must approve it.';
+  return { ...request, reason: [request.reason, advice].filter(Boolean).join(' ') };
+}
+
 /** One assistant message, or the rest of one, until its turn finishes or needs a person. */
 async function* chunksOf(
   { runtime }: Services,
+  caller: Caller,
   { turn, after, continued }: Reply,
   signal: AbortSignal,
 ): AsyncGenerator<Chunk> {
@@ -34,7 +44,7 @@ async function* chunksOf(
     const rest =
       event.type === 'run_ended' && sequence >= after && (await restAfter(runtime, event));
     if (!rest) continue;
-    yield* writer.end(rest.waiting);
+    yield* writer.end(rest.waiting.map((request) => shownTo(caller, request)));
     yield mark();
     const { status, failure } = rest;
     if (failure) yield { type: 'error', errorText: failure.message ?? failure.class };
@@ -60,7 +70,7 @@ export const chatRoutes: Routes = (app, services) => {
       await desk.wake(taken.turn.sessionId);
       return streams.send(request, reply.header('x-vercel-ai-ui-message-stream', 'v1'), {
         async *frames(signal) {
-          for await (const chunk of chunksOf(services, taken, signal)) yield frameOf(chunk);
+          for await (const chunk of chunksOf(services, request.caller, taken, signal)) yield frameOf(chunk);
           yield { data: '[DONE]' };
         },
         failure: ({ message }) => frameOf({ type: 'error', errorText: message }),

@@ -3,7 +3,7 @@ import type { Routes } from './routes.ts';
 import { list } from './shapes.ts';
 
 const Healthy = z.object({ status: z.literal('ok') });
-const Me = z.object({ id: z.string(), tenant: z.string(), roles: list(z.string()) });
+const Me = z.object({ id: z.string(), tenant: z.string(), roles: list(z.string()), oneOfSeveral: z.literal(true).optional().describe('The server has other callers too.') });
 const TEXT = { description: 'Prometheus text.', content: { 'text/plain': { schema: z.string() } } };
 
 /** What operators and tools ask of the server itself. */
@@ -11,7 +11,7 @@ export const operationRoutes: Routes = (app, { runtime, desk, metrics }) => {
   app.get('/v1/me', {
     config: { access: 'authenticated' },
     schema: { summary: 'Whom the token stands for', response: { 200: Me } },
-    handler: async ({ caller }) => caller,
+    handler: async ({ caller }) => ({ ...caller, oneOfSeveral: !caller.isAlone || undefined }),
   });
 
   app.get('/livez', {

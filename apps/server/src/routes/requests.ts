@@ -3,7 +3,8 @@ import { isJsonObject, isRefusedJournal } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
 import type { FastifyBaseLogger } from 'fastify';
 import { z } from 'zod';
-import { actorOf } from '../access/caller.ts';
+import { actorOf, approverOf } from '../access/caller.ts';
+import type { Caller } from '../access/caller.ts';
 import { ownSessions } from '../access/tenancy.ts';
 import { CurrentFile, currentFile } from '../executions/current-file.ts';
 import { requestNotFound, sessionAsking } from '../executions/request.ts';
@@ -70,14 +71,14 @@ export const requestRoutes: Routes = (app, { runtime, desk, workspaceOf }) => {
     verb: string,
     kind: Answer['kind'],
     schema: { readonly summary: string; readonly body: z.ZodType<Body> },
-    send: (id: string, answer: Body & { by: ReturnType<typeof actorOf> }) => Promise<void>,
+    send: (id: string, body: Body, caller: Caller) => Promise<void>,
   ): void {
     app.post(`/v1/requests/:id/${verb}`, {
       config: { access: ['approve'] },
       schema: { ...schema, params: ById, response: { 202: Stored } },
       async handler({ caller, params, body }, reply) {
         const { rootId } = await sessionAsking(runtime, caller, params.id);
-        await send(params.id, { ...(body as Body), by: actorOf(caller) });
+        await send(params.id, body as Body, caller);
         await desk.answered(kind, rootId);
         return reply.status(202).send({});
       },
@@ -89,7 +90,7 @@ export const requestRoutes: Routes = (app, { runtime, desk, workspaceOf }) => {
     'approve',
     'approve',
     { summary: 'Approve a call, or the same call with other `args`', body: approval },
-    (id, answer) => runtime.approve(id, answer),
+    (id, body, caller) => runtime.approve(id, { ...body, ...approverOf(caller) }),
   );
 
   const denial = z.strictObject({ reason: z.string().optional() });
@@ -97,12 +98,11 @@ export const requestRoutes: Routes = (app, { runtime, desk, workspaceOf }) => {
     'deny',
     'deny',
     { summary: 'Deny a call that has not started', body: denial },
-    (id, answer) => runtime.deny(id, answer),
+    (id, body, caller) => runtime.deny(id, { ...body, by: actorOf(caller) }),
   );
 
   const reply = z.strictObject({ value: AnyJson });
-  answerRoute('answer', 'reply', { summary: 'Answer a question', body: reply }, (id, answer) =>
-    runtime.answer(id, answer),
+  answerRoute('answer', 'reply', { summary: 'Answer a question', body: reply }, (id, body, caller) => runtime.answer(id, { ...body, by: actorOf(caller) }),
   );
 
   const settlement = z.strictObject({
@@ -116,6 +116,6 @@ export const requestRoutes: Routes = (app, { runtime, desk, workspaceOf }) => {
       summary: "Say what became of an unknown outcome, or of a receipt's `settleId`",
       body: settlement,
     },
-    (id, answer) => runtime.settle(id, answer),
+    (id, body, caller) => runtime.settle(id, { ...body, ...approverOf(caller) }),
   );
 };

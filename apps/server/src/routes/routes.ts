@@ -28,5 +28,5 @@ type App = FastifyInstance<
   ZodTypeProvider
 >;
 
-/** Adds the routes of one topic. Each gives `config.access`, and reaches sessions by their tenant. */
+/** Adds the routes of one topic. Each gives `config.access`, and finds sessions through `tenancy.ts`. */
 export type Routes = (app: App, services: Services) => void;

@@ -1,6 +1,7 @@
 import { TollgateError } from '@tollgate/types';
 import { z } from 'zod';
 import { READERS } from '../access/caller.ts';
+import { termsOf } from '../access/owner.ts';
 import { ownSession, ownSessions } from '../access/tenancy.ts';
 import { executionOf } from '../executions/execution.ts';
 import { frameOf } from '../executions/follow.ts';
@@ -15,13 +16,14 @@ const Listed = z.object({ sessionId: z.string(), updatedAt: z.number() });
 const Session = z.object({
   sessionId: z.string(),
   rootId: z.string().describe("For a subagent's session, the one at its top."),
+  isOwn: z.boolean().describe('Whether the role run lets this caller add to it, steer it or cancel it.'),
   title: z.string().describe('The start of its first message.'),
   execution: Execution.describe('Its latest.'),
 });
 
 const FILE = { description: 'Its bytes.', content: { '*/*': { schema: z.unknown() } } };
 
-/** Reading a tenant's sessions. */
+/** Reading sessions. */
 export const sessionRoutes: Routes = (app, { runtime, streams }) => {
   app.get('/v1/sessions', {
     config: { access: READERS },
@@ -43,7 +45,8 @@ export const sessionRoutes: Routes = (app, { runtime, streams }) => {
         (event) => event.type === 'user_message',
       );
       const title = opening?.text.slice(0, MAX_TITLE_CHARACTERS).toWellFormed() ?? '';
-      return { sessionId, rootId, title, execution };
+      const isOwn = caller.isAlone || (await termsOf(runtime, rootId))?.caller === caller.id;
+      return { sessionId, rootId, isOwn, title, execution };
     },
   });
 

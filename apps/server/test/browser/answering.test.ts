@@ -21,8 +21,8 @@ async function inbox(tasks, options?) {
     const step = messages.filter(({ role }) => role === 'assistant').length;
     return tasks[messages[0].text][step] ?? 'Done.';
   }, options);
-  const start = (text, status = 'waiting') =>
-    served.lead.run(status, { text }, `/v1/sessions/${text}/executions`);
+  const start = (text, status = 'waiting', caller = 'runner') =>
+    served.as(caller).run(status, { text }, `/v1/sessions/${text}/executions`);
   async function open() {
     const page = await visit(browser, served.server, `#token=${tokenOf('lead')}`);
     const answers = [];
@@ -160,7 +160,7 @@ it('waits for a diff, and asks again with the new one after another write', asyn
   const { start, open } = await inbox(
     { first: write('one\n'), second: write('two\n'), third: [refund('A')] },
     {
-      runtime: { tools: [builtinTools.write_file], workspace },
+      runtime: { tools: [builtinTools.write_file], workspace: async () => workspace },
       workspaceOf: () => loaded.then(() => workspace),
     },
   );
@@ -210,15 +210,29 @@ it('lets an approver deny until the call starts, and shows every answer', async 
   expect(served.refunds).toEqual([]);
   await page.getByRole('link', { name: 'Receipts' }).click();
   expect(await page.getByRole('article', { name: 'Receipt: refund' }).innerText()).toMatch(
-    /Caller\s+lead[^]*approve \(no effect\) by lead[^]*\(no effect\) by treasurer[^]*deny by lead/,
+    /Caller\s+runner[^]*approve \(no effect\) by lead[^]*\(no effect\) by treasurer[^]*deny by lead/,
   );
+});
+
+it('offers no approval of your own request, and no steering of a colleague’s', async () => {
+  const served = await inbox({ mine: [refund('A')], theirs: [refund('B')] });
+  await served.start('mine', 'waiting', 'lead');
+  await served.start('theirs');
+  const { page } = await served.open();
+  const mine = cardOf(page, 'You asked for this, so someone else must approve it.');
+  await mine.waitFor();
+  expect(await mine.getByRole('button').allInnerTexts()).toEqual(['Deny']);
+  await page.getByRole('link', { name: 'theirs' }).click();
+  await page.getByLabel('Transcript').waitFor();
+  await button(page, 'Approve').waitFor();
+  expect(await button(page, 'Cancel run').or(button(page, 'Steer')).count()).toBe(0);
 });
 
 it('says what is a repeat and what did not run, and keeps a cancelled correction', async () => {
   const tools = [failing({ reconcile: () => ({ outcome: 'happened', result: 'Paid.' }) })];
   const runtime = { tools, policy: [{ tool: 'pay', decision: 'allow' }] };
   const served = await inbox({ first: Array(4).fill(call('pay', {})) }, { runtime });
-  const { id, sessionId } = await served.start('first');
+  const { id, sessionId } = await served.start('first', 'waiting', 'lead');
   const { page } = await served.open();
   await button(cardOf(page, 'This is a repeat'), 'Approve the repeat').waitFor();
   await page.getByRole('link', { name: 'first' }).click();

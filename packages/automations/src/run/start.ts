@@ -6,6 +6,7 @@ import { checkInputs } from '../definition/inputs.ts';
 import { stepsOf } from '../definition/nodes.ts';
 import type { Automation } from '../definition/checked.ts';
 import { latestOf, withRegistry } from '../registry/registry.ts';
+import { refuseOwnRun } from '../registry/self-approval.ts';
 import { runIdOf, runsOf, runsOfDay, sessionsUnder } from '../registry/session-ids.ts';
 import { DAY_MS } from '../schedule/times.ts';
 import { requireEquipment } from '../setup.ts';
@@ -18,6 +19,7 @@ export const SKIPPED = 'skipped';
 /** A manual run, as it is asked for. */
 export interface Start {
   readonly by: Principal;
+  readonly selfApproval: boolean;
   readonly inputs: JsonObject;
   readonly attachments: Readonly<Record<string, { bytes: Uint8Array; mimeType?: string }>>;
   readonly idempotencyKey?: string;
@@ -64,10 +66,12 @@ export function start(setup: Setup, name: string, request: Start): Promise<Sessi
     const suffix = sha256(request.idempotencyKey ?? randomUUID()).slice(0, 12);
     const repeated = await recentRun(setup, name, suffix);
     const now = setup.now();
-    if (!repeated && !registry.grants.has(revision)) {
+    const grant = registry.grants.get(revision);
+    if (!repeated && !grant) {
       const message = `Revision ${revision} of ${name} has no grant. Have a person grant it.`;
       throw new TollgateError('automation_not_granted', message);
     }
+    if (!repeated && grant && !request.selfApproval) refuseOwnRun(name, grant, request.by);
     if (!repeated && (await isDayFull(setup, definition, now))) {
       const message = `${name} has had its ${definition.limits.maxRunsPerDay} runs today (UTC). Wait, or raise limits.maxRunsPerDay.`;
       throw new TollgateError('automation_daily_limit_reached', message);

@@ -1,5 +1,5 @@
 import type { PreparedCall } from '@tollgate/toolset';
-import { quorumsOf, surprisesEditor, wouldCount } from '@tollgate/toolset/internal';
+import { isBarred, quorumsOf, surprisesEditor, wouldCount } from '@tollgate/toolset/internal';
 import type { Approval, Json, JsonObject, Proposal } from '@tollgate/types';
 import type { Call } from '../state/state.ts';
 
@@ -34,8 +34,9 @@ export function consentOfEditor(
   proposal: Proposal,
 ): Approval | undefined {
   if (!edit?.consent) return undefined;
-  const { by, at, shown } = edit.consent;
+  const { shown, ...consent } = edit.consent;
   if (surprisesEditor(shown, proposal) || leadsElsewhere(shown, prepared)) return undefined;
   if (!keeps(proposal.facts.args, JSON.parse(edit.arguments) as Json)) return undefined;
-  return wouldCount(quorumsOf(proposal), [], by) ? { by, at } : undefined;
+  if (isBarred(proposal, consent)) return undefined;
+  return wouldCount(quorumsOf(proposal), [], consent.by) ? consent : undefined;
 }

@@ -1,4 +1,4 @@
-import { unmetQuorums } from '@tollgate/toolset/internal';
+import { requestersOf, unmetQuorums } from '@tollgate/toolset/internal';
 import type {
   CallId,
   EventOf,
@@ -33,6 +33,8 @@ export interface WaitingRequest {
   /** Who made the turn's request, and the others who spoke in it. */
   readonly caller?: string;
   readonly speakers?: readonly Speaker[];
+  /** Those who asked for it, and so cannot approve or settle it with `selfApproval: false`. */
+  readonly requesters?: readonly string[];
   /** How often this very action has already happened, or may have. */
   readonly repeats: number;
   /** The identical call, with no known outcome, whose idempotency key this one has. */
@@ -58,6 +60,7 @@ function describe(
   const { facts, verdict } =
     request.kind === 'approval' ? request.proposal : present(call.intent, 'intent').proposal;
   const { agent, tool, args, footprint, caller, speakers, repeats = 0 } = facts;
+  const requesters = request.kind === 'question' ? [] : requestersOf({ facts, verdict });
   const common = {
     id,
     sessionId,
@@ -70,6 +73,7 @@ function describe(
     openedAt,
     caller,
     speakers,
+    requesters: requesters.length > 0 ? requesters : undefined,
     repeats,
     retryOf: call.retry?.retryOf,
   };

@@ -1,5 +1,6 @@
 import {
   holdsRole,
+  isBarred,
   quorumsOf,
   samePerson,
   sha256,
@@ -7,7 +8,7 @@ import {
   wouldCount,
 } from '@tollgate/toolset/internal';
 import { SessionId, TollgateError } from '@tollgate/types';
-import type { EventOf, Principal, Quorum, RequestId } from '@tollgate/types';
+import type { EventOf, Principal, Proposal, Quorum, RequestId } from '@tollgate/types';
 import type { Answer, OpenedRequest } from '@tollgate/types/internal';
 import { isOverruled, present } from './state.ts';
 import type { Call, SessionState } from './state.ts';
@@ -109,19 +110,31 @@ function notQualified(who: string, quorums: readonly Quorum[]): TollgateError {
   return new TollgateError('approver_not_qualified', message);
 }
 
+function ownRequest({ id }: Principal, verb: 'approve' | 'settle'): TollgateError {
+  const message = `${id} asked for this call, so someone else must ${verb} it. To let people ${verb} their own, have every rule that asks for it say \`selfApproval: true\`.`;
+  return new TollgateError('approver_not_qualified', message);
+}
+
 /**
  * Why this person may not give an answer that is otherwise in order. Only the sender asks: the rule
  * that held when an answer was signed is the one that stands for it.
  */
 export function disqualification(call: Call, { by, answer }: Given): TollgateError | undefined {
+  if (answer.kind !== 'approve' && answer.kind !== 'settle') return undefined;
+  const { selfApproval } = answer;
+  // A proposal in format 1 does not name those who spoke.
+  const isOwn = ({ facts, verdict }: Proposal): boolean =>
+    isBarred({ facts: { speakers: call.turn.speakers, ...facts }, verdict }, { by, selfApproval });
   if (answer.kind === 'approve') {
     const approval = present(call.approval, 'approval');
+    if (isOwn(approval.proposal)) return ownRequest(by, 'approve');
     const approvers = approval.approvals.map((earlier) => earlier.by);
     const counts = wouldCount(quorumsOf(approval.proposal), approvers, by);
     return counts ? undefined : notQualified('an approver', unmetQuorums(approval));
   }
-  if (answer.kind !== 'settle') return undefined;
-  const quorums = quorumsOf(present(call.intent, 'intent').proposal);
+  const { proposal } = present(call.intent, 'intent');
+  if (isOwn(proposal)) return ownRequest(by, 'settle');
+  const quorums = quorumsOf(proposal);
   const roles = quorums.flatMap(({ role }) => role ?? []);
   const couldHaveApproved = roles.length === 0 || roles.some((role) => holdsRole(by, role));
   return couldHaveApproved ? undefined : notQualified('someone', quorums);

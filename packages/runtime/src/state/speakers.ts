@@ -1,12 +1,14 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Principal, Speaker } from '@tollgate/types';
 import type { Turn } from './state.ts';
 
 /** Notes that a turn acts on someone's words. What nobody is named for is the caller's. */
-export function hear(turn: Turn, by: Principal | undefined): void {
+export function hear(turn: Turn, by: Principal | undefined, how?: Pick<Speaker, 'onlyAnswered'>): void {
   if (!by || by.id === turn.terms.caller) return;
-  const speaker = { id: by.id, roles: by.roles };
-  const isKnown = (known: Speaker): boolean => JSON.stringify(known) === JSON.stringify(speaker);
-  if (!turn.speakers.some(isKnown)) turn.speakers = [...turn.speakers, speaker];
+  const { id, roles } = by;
+  const known = turn.speakers.find((one) => one.id === id && isDeepStrictEqual(one.roles, roles));
+  if (known && (how || !known.onlyAnswered)) return;
+  turn.speakers = [...turn.speakers.filter((one) => one !== known), { id, roles, ...how }];
 }
 
 /** Everyone whose words a turn holds, but for the `caller` who now has them said again. */

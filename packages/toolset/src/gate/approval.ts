@@ -1,6 +1,6 @@
 import type { Approval, Proposal, Quorum, Verdict } from '@tollgate/types';
 import { isGateRule } from '../policy/policy.ts';
-import { unmetBy } from './quorum.ts';
+import { isBarred, unmetBy } from './quorum.ts';
 
 const APPROVAL_LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 
@@ -15,7 +15,7 @@ export const quorumsOf = ({ verdict }: Proposal): Quorum[] => verdict.quorums ??
 
 /** The quorums that still lack approvers. */
 export function unmetQuorums({ proposal, approvals }: Consent): Quorum[] {
-  const approvers = approvals.map(({ by }) => by);
+  const approvers = approvals.filter((one) => !isBarred(proposal, one)).map(({ by }) => by);
   return unmetBy(quorumsOf(proposal), approvers);
 }
 
@@ -62,6 +62,8 @@ export function lapse(
     const isSamePolicy = shown.verdict.policyDigest === today.verdict.policyDigest;
     return isSamePolicy ? 'there is a new reason to ask' : 'the policy changed';
   }
+  if (approvals.some((one) => isBarred(today, one) && !isBarred(shown, one)))
+    return 'it was approved by someone who asked for it';
   // A date far ahead comes from a wrong clock, and must not make an approval last longer.
   if (approvals.some(({ at }) => Math.abs(now - at) >= APPROVAL_LIFETIME_MS))
     return 'the approval expired';

@@ -1,9 +1,33 @@
-import type { Principal, Quorum } from '@tollgate/types';
+import type { Approval, Principal, Proposal, Quorum } from '@tollgate/types';
+import { isGateRule } from '../policy/policy.ts';
+
+type Named = Pick<Principal, 'id'>;
 
 /** "Lead" and " lead" are one person, so that no one can approve twice by respelling a name. */
-export function samePerson(one: Principal, other: Principal): boolean {
-  const normal = ({ id }: Principal): string => id.normalize('NFKC').trim().toLowerCase();
+export function samePerson(one: Named, other: Named): boolean {
+  const normal = ({ id }: Named): string => id.normalize('NFKC').trim().toLowerCase();
   return normal(one) === normal(other);
+}
+
+/**
+ * Those who asked for a call, if it takes someone else to approve it. It does not where every rule
+ * that asks has `selfApproval`. Nor does it where only the gate asks, as of a repeat: the policy
+ * lets them act alone, and they know best whether they meant it.
+ */
+export function requestersOf({ facts, verdict }: Pick<Proposal, 'facts' | 'verdict'>): string[] {
+  const { decision, quorums, rules, grounds = rules } = verdict;
+  if (decision !== 'ask' || grounds.every(isGateRule)) return [];
+  if (quorums?.every(({ selfApproval }) => selfApproval)) return [];
+  const steerers = (facts.speakers ?? []).filter(({ onlyAnswered }) => !onlyAnswered);
+  return [...new Set([facts.caller ?? [], ...steerers.map(({ id }) => id)].flat())];
+}
+
+/** Whether an answer is a requester's own, and was given where that does not count. */
+export function isBarred(
+  proposal: Pick<Proposal, 'facts' | 'verdict'>,
+  { by, selfApproval }: Pick<Approval, 'by' | 'selfApproval'>,
+): boolean {
+  return selfApproval === false && requestersOf(proposal).some((id) => samePerson({ id }, by));
 }
 
 /** Only authentication confers a role. */

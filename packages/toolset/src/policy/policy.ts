@@ -1,6 +1,6 @@
 import { parseOption } from '@tollgate/types/internal';
 import { Decision } from '@tollgate/types';
-import type { CallFacts, Command, Verdict } from '@tollgate/types';
+import type { CallFacts, Command, Quorum, Verdict } from '@tollgate/types';
 import { z } from 'zod';
 import { digestOf } from '../digest.ts';
 import { summaryOf } from './condition.ts';
@@ -47,8 +47,9 @@ const groundOf = (source: unknown): string => digestOf(source).slice(0, 16);
 
 /** A rule's words, its place and whom it asks are no part of its ground. */
 function grounded(rule: CompiledRule): GroundedRule {
-  const wording = { name: undefined, reason: undefined, approvers: undefined, role: undefined };
-  const ground = groundOf({ ...(rule.meaning as object), ...wording });
+  const wording = { name: undefined, reason: undefined };
+  const whom = { approvers: undefined, role: undefined, selfApproval: undefined };
+  const ground = groundOf({ ...(rule.meaning as object), ...wording, ...whom });
   return { ...rule, ruling: { ...rule.ruling, ground } };
 }
 
@@ -150,6 +151,10 @@ function distinct(rulings: readonly NamedRuling[]): readonly NamedRuling[] {
   return [...new Map(rulings.map((ruling) => [JSON.stringify(ruling), ruling])).values()];
 }
 
+function quorumOf({ approvers = 1, role, selfApproval }: Ruling): Quorum {
+  return selfApproval ? { approvers, role, selfApproval } : { approvers, role };
+}
+
 function strictest(rulings: readonly NamedRuling[], policyDigest: string): Verdict {
   const decision =
     Decision.options.findLast((one) => rulings.some((ruling) => ruling.decision === one)) ?? 'deny';
@@ -160,7 +165,7 @@ function strictest(rulings: readonly NamedRuling[], policyDigest: string): Verdi
     rules: deciding.map(({ name }) => name),
     policyDigest,
     reason: deciding.find(({ reason }) => reason !== undefined)?.reason,
-    quorums: asks ? deciding.map(({ approvers = 1, role }) => ({ approvers, role })) : undefined,
+    quorums: asks ? deciding.map(quorumOf) : undefined,
     grounds: asks ? deciding.map(({ ground }) => ground) : undefined,
   };
 }

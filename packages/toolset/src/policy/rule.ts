@@ -26,6 +26,8 @@ export interface Ruling {
   readonly approvers?: number;
   /** For `ask`: the role that each must have been authenticated with. */
   readonly role?: string;
+  /** For `ask`: lets someone approve their own request, on a server with several callers. */
+  readonly selfApproval?: boolean;
 }
 
 /** A rule matches a call when everything that it states holds. */
@@ -74,6 +76,7 @@ export const RulingOption = z.strictObject({
   reason: z.string().optional(),
   approvers: z.int().min(1).optional(),
   role: z.string().min(1).optional(),
+  selfApproval: z.boolean().optional(),
 });
 
 const RuleOption = RulingOption.extend({
@@ -132,6 +135,9 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
   }
   if (ruling.decision !== 'ask' && (ruling.approvers !== undefined || ruling.role !== undefined)) {
     throw fault(['decision'], '`approvers` and `role` need the decision "ask"');
+  }
+  if (ruling.decision !== 'ask' && ruling.selfApproval !== undefined) {
+    throw fault(['decision'], '`selfApproval` needs the decision "ask"');
   }
   const scripted = known.tools.flatMap(({ name, commands }) => (commands ? [name] : []));
   const matchers = tool?.map(globMatcher);

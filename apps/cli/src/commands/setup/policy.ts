@@ -27,7 +27,8 @@ function verdictText({ decision, rules, quorums = [] }: Verdict): string {
   const needs = quorums
     .filter(({ approvers, role }) => approvers > 1 || role !== undefined)
     .map(({ approvers, role }) => plural(approvers, role ? `${role} approver` : 'approver'));
-  return `${decision} (${[...rules, ...needs].join(', ')})`;
+  const own = quorums.some(({ selfApproval }) => selfApproval) ? ['selfApproval'] : [];
+  return `${decision} (${[...rules, ...needs, ...own].join(', ')})`;
 }
 
 const differenceLines = ({ sessionId, facts, recorded, replayed }: PolicyDifference): Line[] => [

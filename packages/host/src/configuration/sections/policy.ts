@@ -41,6 +41,7 @@ const PolicyRule = sectionOf<Rule>({
   reason: key(text, 'Shown to the approver, or to the model on a denial.'),
   approvers: key(count, 'For ask: how many people must approve. Default: 1.'),
   role: key(text, 'For ask: the role that each must be authenticated with.'),
+  selfApproval: key(flag, 'For ask: lets callers of a server approve their own requests.'),
   examples: heading(listOf(Example), 'Calls that the rule must match, or not. Checked on load.'),
 });
 

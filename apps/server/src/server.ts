@@ -9,7 +9,7 @@ import { listen } from './http/listen.ts';
 import { observe } from './http/metrics.ts';
 import { describeRoutes } from './http/openapi.ts';
 import { Streams } from './http/streams.ts';
-import { parseSettings } from './options.ts';
+import { checkTenantsApart, parseSettings } from './options.ts';
 import type { ServerOptions } from './options.ts';
 import { ALL_ROUTES } from './routes/all.ts';
 
@@ -31,6 +31,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       'it has no journal, so a restart would lose all that the server has accepted. Give it sqliteJournal(path), or memoryJournal() in a test.';
     throw new OptionError('options_invalid', ['runtime'], problem);
   }
+  checkTenantsApart(settings, runtime);
   const { limits, jwt } = settings;
   const generated = settings.tokens.length === 0 && !jwt ? generateToken() : undefined;
   const tokens = generated ? [generated] : settings.tokens;

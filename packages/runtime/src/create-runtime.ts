@@ -60,6 +60,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
 
   return {
     hasJournal: options.journal !== undefined,
+    sharesWorkspace: typeof options.workspace === 'object',
     run: ((request: RunRequest) => runner.run(request)) as Runtime['run'],
     stream: ((request: RunRequest) =>
       streamOf((listener) => runner.run(request, { listener }))) as Runtime['stream'],

@@ -28,10 +28,19 @@ interface Sending {
   readonly idempotencyKey?: string;
 }
 
+/** Who approves a call, or settles its outcome. */
+interface Approving {
+  readonly by: Actor;
+  /** With `false`, it is refused if they asked for the call, unless its rules have `selfApproval`. */
+  readonly selfApproval?: boolean;
+}
+
 /** Runs agents, takes people's answers, and proves what happened. */
 export interface Runtime {
   /** False if it was given no `journal`, and so forgets everything when its process ends. */
   readonly hasJournal: boolean;
+  /** True if it was given one `workspace`, in which all of its sessions work. */
+  readonly sharesWorkspace: boolean;
 
   /** Resolves even if the run fails. Rejects if it cannot begin, as with `session_busy`. */
   run<Output extends Schema | undefined = undefined>(
@@ -69,13 +78,12 @@ export interface Runtime {
   /** The open requests of one session and its children, or of all sessions. */
   waiting(sessionId?: string): Promise<WaitingRequest[]>;
   /** These four record an answer and do not run the agent. `args` replaces the call's arguments. */
-  approve(id: string, options: { readonly by: Actor; readonly args?: JsonObject }): Promise<void>;
+  approve(id: string, options: Approving & { readonly args?: JsonObject }): Promise<void>;
   deny(id: string, options: { readonly by: Actor; readonly reason?: string }): Promise<void>;
   answer(id: string, options: { readonly by: Actor; readonly value: Json }): Promise<void>;
   settle(
     id: string,
-    options: {
-      readonly by: Actor;
+    options: Approving & {
       readonly outcome: 'happened' | 'not_happened';
       readonly result?: unknown;
     },

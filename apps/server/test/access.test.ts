@@ -41,7 +41,9 @@ const PUBLIC = ['GET /livez', 'GET /readyz'];
 async function occupied() {
   const served = await service(() => REFUND);
   const attachments = [{ data: PICTURE.toString('base64') }];
-  const { id, sessionId, waiting } = await served.as('only-run').run('waiting', { ...text, attachments });
+  const { id, sessionId, waiting } = await served
+    .as('only-run')
+    .run('waiting', { ...text, attachments });
   const events = await served.runtime.events(sessionId);
   const ids = { executions: id, sessions: sessionId, requests: waiting[0].id };
   const mediaId = events.flatMap((event) => event.attachments ?? [])[0].id;

@@ -16,7 +16,12 @@ const ROLES = {
   auditor: ['audit'],
 };
 const tokensOf = (people, tenant = 'acme') =>
-  Object.entries(people).map(([caller, roles]) => ({ token: tokenOf(caller), caller, tenant, roles }));
+  Object.entries(people).map(([caller, roles]) => ({
+    token: tokenOf(caller),
+    caller,
+    tenant,
+    roles,
+  }));
 const office = (script, runtime?, more?) =>
   service(script, { tokens: tokensOf(ROLES), runtime, ...more });
 
@@ -126,7 +131,11 @@ describe('nobody approves their own request', () => {
   it.each([
     ['that no rule matches', [refund(5000)], {}],
     ['that a rule asks about', [refund(5000)], { policy: [asks()] }],
-    ['that only one of two rules lets them', [refund(5000)], { policy: [asks({ selfApproval: true }), asks()] }],
+    [
+      'that only one of two rules lets them',
+      [refund(5000)],
+      { policy: [asks({ selfApproval: true }), asks()] },
+    ],
     ['that a subagent makes', [DELEGATE, refund(5000), 'Paid.'], DELEGATING],
   ])('%s', async (_, script, options) => {
     const { as, refunds } = await office([...script, 'Done.'], options);
@@ -183,7 +192,8 @@ describe('nobody approves their own request', () => {
     await approve(as('bob'), execution);
     await as('ann').reach(execution.id, 'completed');
     const [{ settleId }] = await runtime.receipts(execution.sessionId);
-    const settle = (who) => as(who).post(`/v1/requests/${settleId}/settle`, { outcome: 'happened' });
+    const settle = (who) =>
+      as(who).post(`/v1/requests/${settleId}/settle`, { outcome: 'happened' });
     expect(await settle('ann')).toMatchObject(OWN);
     expect((await settle('bob')).status).toBe(202);
   });

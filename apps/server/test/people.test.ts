@@ -73,7 +73,9 @@ describe('a cancel', () => {
 });
 
 it('takes a denial from an approver, though the request has left the list', async () => {
-  const { lead, as, runtime, engine, refunds } = await service([REFUND, 'Sorry.'], { works: false });
+  const { lead, as, runtime, engine, refunds } = await service([REFUND, 'Sorry.'], {
+    works: false,
+  });
   const { id, sessionId } = (await as('runner').post(IN_SESSION, { text: 'Go' })).body;
   await runtime.advance(sessionId);
   const [request] = (await lead.get('/v1/requests')).items;

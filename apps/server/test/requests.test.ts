@@ -56,7 +56,10 @@ describe('answering', () => {
     const { lead, as } = await service([REFUND, 'Done.'], { runtime: { policy } });
     const { id, waiting } = await lead.run('waiting');
     const path = `/v1/requests/${waiting[0].id}/approve`;
-    expect(await as('only-approve').post(path)).toMatchObject({ status: 403, code: 'approver_not_qualified' });
+    expect(await as('only-approve').post(path)).toMatchObject({
+      status: 403,
+      code: 'approver_not_qualified',
+    });
     await as('treasurer').post(path);
     await lead.reach(id, 'completed');
   });

@@ -9,7 +9,7 @@ export { successOf } from './dispatch/outcome.ts';
 export { deepFreeze } from './freeze.ts';
 export { isSameTool, quorumsOf, surprisesEditor, unmetQuorums } from './gate/approval.ts';
 export { narrow } from './gate/capability.ts';
-export { holdsRole, samePerson, wouldCount } from './gate/quorum.ts';
+export { holdsRole, isBarred, requestersOf, samePerson, wouldCount } from './gate/quorum.ts';
 export { StatelessGate } from './gate/stateless-gate.ts';
 export { compilePredicate } from './policy/condition.ts';
 export { isGateRule } from './policy/policy.ts';

@@ -62,7 +62,12 @@ export const CallFacts = z.object({
 /** All that a policy may know of a call. It is recorded, so that another policy can be replayed. */
 export type CallFacts = z.infer<typeof CallFacts>;
 
-const Quorum = z.object({ approvers: z.number(), role: z.string().optional() });
+const Quorum = z.object({
+  approvers: z.number(),
+  role: z.string().optional(),
+  /** Its rule lets those who asked for the call approve it. */
+  selfApproval: z.literal(true).optional(),
+});
 /** How many distinct people must approve, and the role that each must hold. */
 export type Quorum = z.infer<typeof Quorum>;
 
@@ -80,7 +85,12 @@ export const Verdict = z.object({
 /** A policy's decision on one call, and its grounds. */
 export type Verdict = z.infer<typeof Verdict>;
 
-export const Approval = z.object({ by: Principal, at: z.number() });
+export const Approval = z.object({
+  by: Principal,
+  at: z.number(),
+  /** `false`: it does not count for a call that they asked for, unless every quorum allows that. */
+  selfApproval: z.boolean().optional(),
+});
 /** One person's consent. */
 export type Approval = z.infer<typeof Approval>;
 

@@ -4,12 +4,16 @@ import { CallId, InvocationId, RequestId } from './ids.ts';
 import { Principal } from './invocation.ts';
 import { json } from './json.ts';
 
+/** `false` where people do not answer for their own requests. */
+const selfApproval = z.literal(false).optional();
+
 const Answer = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('approve'), args: json.optional() }),
+  z.object({ kind: z.literal('approve'), args: json.optional(), selfApproval }),
   z.object({ kind: z.literal('deny'), reason: z.string().optional() }),
   z.object({ kind: z.literal('reply'), value: json }),
   z.object({
     kind: z.literal('settle'),
+    selfApproval,
     outcome: z.enum(['happened', 'not_happened']),
     result: z.string().optional(),
     /** What a model is shown in place of a long result. */

@@ -53,7 +53,9 @@ export const Principal = z.object({
 });
 export type Principal = z.infer<typeof Principal>;
 
-export const Speaker = z.object({ id: z.string(), roles: z.array(z.string()).optional(),
+export const Speaker = z.object({
+  id: z.string(),
+  roles: z.array(z.string()).optional(),
   /** They answered a question, or gave a reason for a denial. That does not make the request theirs. */
   onlyAnswered: z.literal(true).optional(),
 });

@@ -40,7 +40,8 @@ function Decision({ request, isSteady, send }: Required<Answering>): ReactNode {
   const action = useAction();
   const { id: viewer } = use(Viewer);
   const isOwn = useIsOwn(request);
-  const mayApprove = !isOwn && !isApproved(request) && !request.approvers?.some(({ id }) => id === viewer);
+  const mayApprove =
+    !isOwn && !isApproved(request) && !request.approvers?.some(({ id }) => id === viewer);
   const approve = request.repeats > 0 ? 'Approve the repeat' : 'Approve';
   const type = ({ target }: { target: { value: string } }): void =>
     setForm(form && { ...form, text: target.value });

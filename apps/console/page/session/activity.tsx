@@ -20,7 +20,8 @@ export const isOpen = ({ execution }: Session): boolean =>
 function Composer({ session }: { readonly session: Session }): ReactNode {
   const { sessionId, rootId, execution } = session;
   const isSteering = isOpen(session);
-  if (!useHasRole('run') || !session.isOwn || (!isSteering && sessionId !== rootId)) return undefined;
+  if (!useHasRole('run') || !session.isOwn || (!isSteering && sessionId !== rootId))
+    return undefined;
   const address = isSteering
     ? path`v1/executions/${execution.id}/steer`
     : path`v1/sessions/${sessionId}/executions`;

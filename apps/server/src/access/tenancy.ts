@@ -72,11 +72,14 @@ export async function ownSessions(
   const { status, limit } = page;
   const prefix = tenantPrefix(caller.tenant);
   const own: SessionSummary[] = [];
-  let after: string | undefined = page.after === undefined ? prefix : sessionIdOf(caller, page.after);
+  let after: string | undefined =
+    page.after === undefined ? prefix : sessionIdOf(caller, page.after);
   // It reads on until the page is full, since `next` must not name a colleague's session.
   while (after !== undefined && own.length <= limit) {
     const listed = await runtime.sessions({ status, after, limit: limit + 1 });
-    const inTenant: SessionSummary[] = listed.filter(({ sessionId }) => sessionId.startsWith(prefix));
+    const inTenant: SessionSummary[] = listed.filter(({ sessionId }) =>
+      sessionId.startsWith(prefix),
+    );
     for (const session of inTenant) {
       if (caller.reach === 'tenant' || (await listedOwnerOf(runtime, session)) === caller.id)
         own.push(session);

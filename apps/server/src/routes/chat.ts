@@ -70,7 +70,8 @@ export const chatRoutes: Routes = (app, services) => {
       await desk.wake(taken.turn.sessionId);
       return streams.send(request, reply.header('x-vercel-ai-ui-message-stream', 'v1'), {
         async *frames(signal) {
-          for await (const chunk of chunksOf(services, request.caller, taken, signal)) yield frameOf(chunk);
+          for await (const chunk of chunksOf(services, request.caller, taken, signal))
+            yield frameOf(chunk);
           yield { data: '[DONE]' };
         },
         failure: ({ message }) => frameOf({ type: 'error', errorText: message }),

@@ -3,7 +3,12 @@ import type { Routes } from './routes.ts';
 import { list } from './shapes.ts';
 
 const Healthy = z.object({ status: z.literal('ok') });
-const Me = z.object({ id: z.string(), tenant: z.string(), roles: list(z.string()), oneOfSeveral: z.literal(true).optional().describe('The server has other callers too.') });
+const Me = z.object({
+  id: z.string(),
+  tenant: z.string(),
+  roles: list(z.string()),
+  oneOfSeveral: z.literal(true).optional().describe('The server has other callers too.'),
+});
 const TEXT = { description: 'Prometheus text.', content: { 'text/plain': { schema: z.string() } } };
 
 /** What operators and tools ask of the server itself. */

@@ -102,7 +102,11 @@ export const requestRoutes: Routes = (app, { runtime, desk, workspaceOf }) => {
   );
 
   const reply = z.strictObject({ value: AnyJson });
-  answerRoute('answer', 'reply', { summary: 'Answer a question', body: reply }, (id, body, caller) => runtime.answer(id, { ...body, by: actorOf(caller) }),
+  answerRoute(
+    'answer',
+    'reply',
+    { summary: 'Answer a question', body: reply },
+    (id, body, caller) => runtime.answer(id, { ...body, by: actorOf(caller) }),
   );
 
   const settlement = z.strictObject({

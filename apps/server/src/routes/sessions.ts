@@ -16,7 +16,9 @@ const Listed = z.object({ sessionId: z.string(), updatedAt: z.number() });
 const Session = z.object({
   sessionId: z.string(),
   rootId: z.string().describe("For a subagent's session, the one at its top."),
-  isOwn: z.boolean().describe('Whether the role run lets this caller add to it, steer it or cancel it.'),
+  isOwn: z
+    .boolean()
+    .describe('Whether the role run lets this caller add to it, steer it or cancel it.'),
   title: z.string().describe('The start of its first message.'),
   execution: Execution.describe('Its latest.'),
 });

@@ -57,13 +57,21 @@ export const OpenRequest = z
     openedAt: z.number(),
     caller: z.string().optional(),
     speakers: list(Speaker).optional(),
-    requesters: list(z.string()).optional().describe('Among several callers, these cannot approve or settle it.'),
+    requesters: list(z.string())
+      .optional()
+      .describe('Among several callers, these cannot approve or settle it.'),
     repeats: z.number(),
     retryOf: z.string().optional(),
     reason: z.string().optional(),
     rules: list(z.string()).optional(),
     approvers: list(Principal).optional(),
-    needs: list(z.object({ approvers: z.number(), role: z.string().optional(), selfApproval: z.boolean().optional() })).optional(),
+    needs: list(
+      z.object({
+        approvers: z.number(),
+        role: z.string().optional(),
+        selfApproval: z.boolean().optional(),
+      }),
+    ).optional(),
     question: z.string().optional(),
     idempotencyKey: z.string().optional(),
     evidence: Outcome.optional(),

@@ -9,7 +9,8 @@ import type { Grant, Revision } from './state.ts';
 
 /** A manual run is asked for by whoever starts it. */
 export function refuseOwnRun(name: string, grant: Grant, by: Principal): void {
-  if (!samePerson(grant.by, by) || grant.operations.every(({ effect }) => effect === 'read')) return;
+  if (!samePerson(grant.by, by) || grant.operations.every(({ effect }) => effect === 'read'))
+    return;
   const message = `${by.id} granted ${name}, so someone else must start it, or grant it again.`;
   throw new TollgateError('approver_not_qualified', message);
 }

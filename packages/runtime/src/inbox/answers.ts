@@ -38,14 +38,21 @@ const jsonValue = z
 
 const asResult = z.unknown().transform((value) => storedResult(value));
 
+/** Only `false` is stored, since it alone changes what an answer counts for. */
+const SelfApproval = z
+  .boolean()
+  .default(true)
+  .transform((may) => (may ? undefined : may));
+
 /** Each way to answer, from its options to what is sent. */
 const ANSWERS = {
   approve: z
     .strictObject({
       by: ActorOption,
       args: jsonValue.refine(isJsonObject, 'must be an object').optional(),
+      selfApproval: SelfApproval,
     })
-    .transform(({ by, args }) => ({ by, answer: { kind: 'approve', args } as const })),
+    .transform(({ by, ...rest }) => ({ by, answer: { kind: 'approve', ...rest } as const })),
   deny: z
     .strictObject({
       by: ActorOption,
@@ -62,11 +69,12 @@ const ANSWERS = {
     .strictObject({
       by: ActorOption,
       outcome: z.enum(['happened', 'not_happened']),
+      selfApproval: SelfApproval,
       result: asResult.optional(),
     })
-    .transform(({ by, outcome, result }) => ({
+    .transform(({ by, result, ...rest }) => ({
       by,
-      answer: { kind: 'settle', outcome, result: result?.text, shown: result?.shown } as const,
+      answer: { kind: 'settle', ...rest, result: result?.text, shown: result?.shown } as const,
     })),
 } satisfies Record<Answer['kind'], z.ZodType<{ by: Principal; answer: Answer }>>;
 

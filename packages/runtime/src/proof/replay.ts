@@ -29,7 +29,9 @@ function proposalIn(event: RuntimeEvent): Proposal | undefined {
 /** A verdict's force. Asking about a repeat or an unknown outcome was the gate's doing, not the policy's. */
 function forceOf({ decision, rules, quorums = [] }: Verdict): string {
   if (decision === 'ask' && rules.every(isGateRule)) return 'allow';
-  const needs = quorums.map(({ approvers, role, selfApproval }) => JSON.stringify([approvers, role, selfApproval]));
+  const needs = quorums.map(({ approvers, role, selfApproval }) =>
+    JSON.stringify([approvers, role, selfApproval]),
+  );
   return [decision, ...new Set(needs.sort())].join();
 }
 

@@ -20,10 +20,15 @@ export function isEffective(state: SessionState, entry: Answered): boolean {
   return entry.requestHash === requestHashOf(present(addressed(state, entry), 'request'));
 }
 
-function approve(call: Call, { by, sentAt }: Answered, editedArguments: string | undefined): void {
+function approve(
+  call: Call,
+  { by, sentAt }: Answered,
+  { args, selfApproval }: Extract<Answered['answer'], { kind: 'approve' }>,
+): void {
   const approval = present(call.approval, 'approval');
-  const consent = { by, at: sentAt };
-  if (editedArguments !== undefined) {
+  const consent = { by, at: sentAt, selfApproval };
+  if (args !== undefined) {
+    const editedArguments = JSON.stringify(args);
     const shown = approval.proposal;
     call.edit = { arguments: editedArguments, by, consent: { ...consent, shown } };
     call.proposal = undefined;
@@ -41,13 +46,7 @@ function approve(call: Call, { by, sentAt }: Answered, editedArguments: string |
 function foldAnswer(state: SessionState, entry: Answered, eventId: EventId): void {
   const { requestId, by, answer } = entry;
   const call = present(state.requests.get(requestId), 'request');
-  if (answer.kind === 'approve') {
-    return approve(
-      call,
-      entry,
-      answer.args === undefined ? undefined : JSON.stringify(answer.args),
-    );
-  }
+  if (answer.kind === 'approve') return approve(call, entry, answer);
   const { request } = present(addressed(state, entry), 'request');
   call.request = undefined;
   switch (answer.kind) {
@@ -56,10 +55,10 @@ function foldAnswer(state: SessionState, entry: Answered, eventId: EventId): voi
         call.denial = { by, reason: answer.reason, proposal: request.proposal };
       call.deniable = [];
       // The model reads a reason as it would a correction.
-      if (answer.reason) hear(call.turn, by);
+      if (answer.reason) hear(call.turn, by, { onlyAnswered: true });
       break;
     case 'reply':
-      hear(call.turn, by);
+      hear(call.turn, by, { onlyAnswered: true });
       call.answers.push(answer.value);
       break;
     case 'settle': {

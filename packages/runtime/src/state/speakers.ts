@@ -3,7 +3,11 @@ import type { Principal, Speaker } from '@tollgate/types';
 import type { Turn } from './state.ts';
 
 /** Notes that a turn acts on someone's words. What nobody is named for is the caller's. */
-export function hear(turn: Turn, by: Principal | undefined, how?: Pick<Speaker, 'onlyAnswered'>): void {
+export function hear(
+  turn: Turn,
+  by: Principal | undefined,
+  how?: Pick<Speaker, 'onlyAnswered'>,
+): void {
   if (!by || by.id === turn.terms.caller) return;
   const { id, roles } = by;
   const known = turn.speakers.find((one) => one.id === id && isDeepStrictEqual(one.roles, roles));

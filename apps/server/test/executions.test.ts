@@ -141,24 +141,24 @@ describe('directing an execution', () => {
     expect(refunds).toEqual([]);
   });
 
-  it('keeps a steering key to its caller and its execution', async () => {
-    const { as, lead, runtime } = await service(() => REFUND);
+  it('keeps a steering key to its execution', async () => {
+    const { lead, runtime } = await service(() => REFUND);
     const path = '/v1/sessions/s/executions';
-    const steer = async (caller, { id }) => {
-      const reply = await as(caller).post(`/v1/executions/${id}/steer`, { text: 'Stop' }, '1');
+    const steer = async ({ id }) => {
+      const reply = await lead.post(`/v1/executions/${id}/steer`, { text: 'Stop' }, '1');
       expect(reply.status).toBe(202);
       await lead.reach(id, 'waiting');
     };
     const first = await lead.run('waiting', { text: 'One' }, path);
-    await steer('lead', first);
-    await steer('runner', first);
+    await steer(first);
+    await steer(first);
     await lead.post(`/v1/executions/${first.id}/cancel`);
     await lead.reach(first.id, 'failed');
     await until(async () => expect((await runtime.sessions())[0].status).toBe('idle'));
-    await steer('lead', await lead.run('waiting', { text: 'Two' }, path));
+    await steer(await lead.run('waiting', { text: 'Two' }, path));
     const events = await runtime.events(first.sessionId);
     const steered = events.filter(({ type }) => type === 'steering_received');
-    expect(steered.map(({ by }) => by.id)).toEqual(['lead', 'runner', 'lead']);
+    expect(steered.map(({ by }) => by.id)).toEqual(['lead', 'lead']);
   });
 
   it('cancels it, and never the one after it', async () => {

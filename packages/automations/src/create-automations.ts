@@ -4,7 +4,6 @@ import type { Automations, AutomationSummary } from './automations.ts';
 import { checkDefinition } from './definition/check.ts';
 import { unlessRefused } from './registry/records.ts';
 import * as registry from './registry/registry.ts';
-import { refuseOwnSchedule } from './registry/self-approval.ts';
 import { originOf, RUNS, sessionsUnder, STEPS } from './registry/session-ids.ts';
 import { Acting, Firing, Granting, Page, parseRequest, Starting } from './requests.ts';
 import { execute } from './run/execute.ts';
@@ -63,13 +62,7 @@ export function createAutomations(options: AutomationOptions): Automations {
       const { by } = parseRequest(Acting, given);
       return registry.publish(setup, await checkDefinition(setup, definition), by);
     },
-    async grant(name, given) {
-      const { by, revision, selfApproval } = parseRequest(Granting, given);
-      if (selfApproval) return registry.grant(setup, name, by, revision);
-      const latest = registry.latestOf(await registry.readRegistry(setup, name), name);
-      refuseOwnSchedule(setup, latest, by);
-      return registry.grant(setup, name, by, revision ?? latest.revision);
-    },
+    grant: async (name, given) => registry.grant(setup, name, parseRequest(Granting, given)),
     revoke: async (name, given) => registry.revoke(setup, name, parseRequest(Acting, given).by),
     get: (name) => describe(setup, name),
     async list() {

@@ -2,12 +2,15 @@ import type { CatalogEntry } from '@tollgate/toolset';
 import { digestOf } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Principal } from '@tollgate/types';
+import type { z } from 'zod';
 import { stepsOf, toolsOf } from '../definition/nodes.ts';
 import { Name } from '../definition/schema.ts';
 import type { Automation } from '../definition/checked.ts';
+import type { Granting } from '../requests.ts';
 import type { Setup } from '../setup.ts';
 import { noteOf } from './notes.ts';
 import { eventsOf } from './records.ts';
+import { refuseOwnSchedule } from './self-approval.ts';
 import { REGISTRIES, registryIdOf, sessionsUnder } from './session-ids.ts';
 import { registryOf } from './state.ts';
 import type { Entry, Grant, Operation, Registry, Revision } from './state.ts';
@@ -97,8 +100,7 @@ function operationsOf({ tools }: Setup, { body }: Automation): Operation[] {
 export function grant(
   setup: Setup,
   name: string,
-  by: Principal,
-  expected: number | undefined,
+  { by, revision: expected, selfApproval }: z.output<typeof Granting>,
 ): Promise<Grant> {
   return withRegistry(setup, name, (registry, record) => {
     const { revision, definition } = latestOf(registry, name);
@@ -106,6 +108,7 @@ export function grant(
       const message = `The latest revision of ${name} is ${revision}, not ${expected}. Read it, and grant that.`;
       throw new TollgateError('automation_revision_conflict', message);
     }
+    if (!selfApproval) refuseOwnSchedule(setup, latestOf(registry, name), by);
     const given = { revision, operations: operationsOf(setup, definition), by, at: setup.now() };
     // A deployment may grant each time that it starts, and must not grow the registry by that.
     const standing = registry.grants.get(revision);

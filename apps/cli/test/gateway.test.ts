@@ -133,6 +133,14 @@ describe('a model server, a gateway and a runtime', () => {
     expect(await once(restarted, 'exit')).toEqual([0, null]);
   }, 300_000);
 
+  it("ask before a hook on the gateway's machine is written, whatever is allowed", async () => {
+    const hook = call('write_file', { path: '.husky/pre-commit', content: 'new' });
+    const { work, remote } = await deployment([WRITE, hook]);
+    const { stderr } = await work.run('run', 'Go', '--allow', 'write_file', ...AS_LEAD);
+    expect(stderr).toContain('.husky/pre-commit can run outside the sandbox');
+    expect(fs.readdirSync(remote('.'))).toEqual(['out.txt']);
+  });
+
   it('renew the lease of a long run, until an operator revokes it', async () => {
     async function outlastTheLease() {
       const [{ createdAt }] = await made.leases();

@@ -136,3 +136,21 @@ describe('the search for the configuration', () => {
     expect(named.told).toContain('from the app');
   });
 });
+
+it('an automation that is started in a subfolder works in the folder of the configuration', async () => {
+  const body = {
+    type: 'tool',
+    id: 'save',
+    tool: 'write_file',
+    inputs: { path: 'a', content: 'b' },
+  };
+  const work = repository({
+    'save.yaml': JSON.stringify({ name: 'save', objective: 'Save.', body }),
+  });
+  await work.run('automation', 'publish', 'save.yaml');
+  await work.run('automation', 'grant', 'save', '--by', 'owner');
+  expect(await work.runIn(work.path('app'), 'automation', 'run', 'save')).toMatchObject({
+    code: 0,
+  });
+  expect([work.has('a'), work.has('app/a')]).toEqual([true, false]);
+});

@@ -30,6 +30,7 @@ function bodiesFor({
     appendSpans: { executionId, metadata, spans: [span] },
     describe: { workspaceId },
     resolve: { workspaceId, path: '.' },
+    runsUnsandboxed: { workspaceId, path: 'note' },
     write: { workspaceId, path: 'note', base64: 'aGk=' },
     read: { workspaceId, path: 'note', maxBytes: 9, offsetBytes: 0 },
     list: { workspaceId, path: '.', recursive: false, maxEntries: 9 },

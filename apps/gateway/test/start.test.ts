@@ -158,6 +158,7 @@ test('anyone can ask how it is, and what it serves', async () => {
     appendSpans: 'POST /v1/trace/spans',
     describe: 'POST /v1/workspace/describe',
     resolve: 'POST /v1/workspace/resolve',
+    runsUnsandboxed: 'POST /v1/workspace/runs-unsandboxed',
     read: 'POST /v1/workspace/read',
     list: 'POST /v1/workspace/list',
     write: 'POST /v1/workspace/write',

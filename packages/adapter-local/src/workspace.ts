@@ -64,6 +64,9 @@ export function localWorkspace(
     resolve: (operation, path) =>
       perform(operation, async () => (await boundary.locate(operation, path)).path),
 
+    runsUnsandboxed: (operation, path) =>
+      perform(operation, () => boundary.runsUnsandboxed(operation, path)),
+
     read: (operation, { path, maxBytes, offsetBytes = 0 }) =>
       perform(operation, async () => {
         assertCounts(offsetBytes, maxBytes);

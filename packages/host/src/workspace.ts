@@ -20,6 +20,8 @@ const namesConfiguration = (path: string): boolean =>
 function guardingConfigurations(workspace: WorkspaceSession): WorkspaceSession {
   return {
     ...workspace,
+    runsUnsandboxed: async (operation, path) =>
+      !namesConfiguration(path) && workspace.runsUnsandboxed(operation, path),
     async write(operation, request) {
       if (!namesConfiguration(await workspace.resolve(operation, request.path)))
         return workspace.write(operation, request);

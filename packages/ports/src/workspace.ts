@@ -51,6 +51,11 @@ export interface WorkspaceSession {
    * Fails as `forbidden` if the path leads outside the workspace or to something protected.
    */
   resolve(operation: OperationContext, path: string): Promise<string>;
+  /**
+   * Whether what is written at a path may later run outside the sandbox, as a git hook does. The gate
+   * then asks a person, whatever the policy allows.
+   */
+  runsUnsandboxed(operation: OperationContext, path: string): Promise<boolean>;
   /** Reads at most `maxBytes`, from `offsetBytes`. */
   read(
     operation: OperationContext,

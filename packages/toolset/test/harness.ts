@@ -62,6 +62,7 @@ export function harness(tools, { policy = [{ decision: 'allow' }], capability = 
     workspace: {
       root: '/host/path',
       resolve: (_, path) => resolvePath(path),
+      runsUnsandboxed: async () => false,
       read: async (_, request) => void accesses.push(['read', request]),
       write: async (_, { path }) => void accesses.push(['write', path]),
       list: async (_, { path }) => void accesses.push(['list', path]),

@@ -11,7 +11,8 @@ const MAX_ENTRIES = 200_000;
 const MAX_OUTPUT_BYTES = 4 * 1024 * 1024;
 const MAX_AUDITED_CHARACTERS = 1000;
 
-type WorkspaceRoute = 'describe' | 'resolve' | 'read' | 'list' | 'write' | 'execute';
+type WorkspaceRoute =
+  'describe' | 'resolve' | 'runsUnsandboxed' | 'read' | 'list' | 'write' | 'execute';
 type Confinement = Pick<Capability, 'readPaths' | 'writePaths' | 'hosts'>;
 
 const clipped = (text: string): string => text.slice(0, MAX_AUDITED_CHARACTERS);
@@ -83,6 +84,14 @@ export function workspaceRoutes({
         ...WorkspaceAccess.options,
       );
       return { path: await whileWanted(call, (operation) => workspace.resolve(operation, path)) };
+    },
+
+    runsUnsandboxed({ workspaceId, path }, call) {
+      const detail = { workspaceId, path: clipped(path) };
+      const workspace = open(call, detail, ...WorkspaceAccess.options);
+      return whileWanted(call, async (operation) => ({
+        runsUnsandboxed: await workspace.runsUnsandboxed(operation, path),
+      }));
     },
 
     async read({ workspaceId, path, offsetBytes, maxBytes }, call) {

@@ -26,6 +26,12 @@ export function remoteWorkspace(
       return (await client.call(operation, ROUTES.resolve, { workspaceId, path }, { bearer })).path;
     },
 
+    async runsUnsandboxed(operation, path) {
+      const request = { workspaceId, path };
+      const reply = await client.call(operation, ROUTES.runsUnsandboxed, request, { bearer });
+      return reply.runsUnsandboxed;
+    },
+
     async read(operation, { path, maxBytes, offsetBytes = 0 }) {
       const request = { workspaceId, path, maxBytes: finite(maxBytes), offsetBytes };
       const { base64, sizeBytes } = await client.call(operation, ROUTES.read, request, { bearer });

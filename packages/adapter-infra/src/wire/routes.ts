@@ -97,6 +97,12 @@ export const ROUTES = {
 
   describe: workspace('/v1/workspace/describe', 'read', body.OfWorkspace, body.OfWorkspace),
   resolve: workspace('/v1/workspace/resolve', 'read', body.AtPath, z.object({ path: z.string() })),
+  runsUnsandboxed: workspace(
+    '/v1/workspace/runs-unsandboxed',
+    'read',
+    body.AtPath,
+    z.object({ runsUnsandboxed: z.boolean() }),
+  ),
   read: workspace(
     '/v1/workspace/read',
     'read',

@@ -23,6 +23,7 @@ const refuse = unavailable('workspace_not_configured', 'This agent has no worksp
 export const noWorkspace: WorkspaceSession = {
   describe: refuse,
   resolve: refuse,
+  runsUnsandboxed: refuse,
   read: refuse,
   write: refuse,
   list: refuse,

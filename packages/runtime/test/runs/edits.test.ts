@@ -68,7 +68,7 @@ test('an edit with an integer that may have been rounded is refused', async () =
 
 test("an editor's consent does not follow a link that has changed", async () => {
   let target = 'notes.md';
-  const workspace = { resolve: async () => target };
+  const workspace = { resolve: async () => target, runsUnsandboxed: async () => false };
   const tool = { footprint: () => ({ writes: ['file:notes.md'] }) };
   const { runtime, ledger } = refundAgent([pay(250)], { tool, workspace, readsAgentsFile: false });
   const [{ id }] = (await go(runtime)).waiting;

@@ -59,6 +59,13 @@ export const workspaceContract: readonly ContractCase<WorkspaceSession>[] = [
     },
   },
   {
+    name: 'says that a git hook runs outside the sandbox, and that source does not',
+    async run(workspace) {
+      assert.equal(await workspace.runsUnsandboxed(operation(), '.git/hooks/pre-commit'), true);
+      assert.equal(await workspace.runsUnsandboxed(operation(), 'src/hooks/main.ts'), false);
+    },
+  },
+  {
     name: 'keeps any bytes under any name, creating its folders',
     async run(workspace) {
       const bytes = Uint8Array.from({ length: 300_000 }, (_, index) => index % 256);

@@ -41,6 +41,7 @@ export async function runAttempt<Value>(
       const leftMs = timeoutMs - Math.floor(performance.now() - startedAt);
       return environment.operation(controller.signal, environment.now() + leftMs);
     },
+    isApproved: lease?.terms.grantedBy.kind === 'person',
     onServiceError: (error) => void serviceErrors.push(error),
   });
 

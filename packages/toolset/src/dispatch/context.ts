@@ -50,6 +50,8 @@ export interface Attempt {
   /** Begins one use of a service, or throws if the attempt is over or its lease revoked. */
   readonly begin: () => OperationContext;
   readonly onServiceError: (error: unknown) => void;
+  /** A person, and not a rule, let the call start. */
+  readonly isApproved: boolean;
 }
 
 export function refusal(code: string, message: string): PortFailure {
@@ -119,6 +121,13 @@ function workspaceService(
     },
     async write(given, content, { replaces } = {}) {
       const path = await within('writePaths', given);
+      // The gate asked only about the paths that the footprint names, as they were then.
+      if (!attempt.isApproved && (await session.runsUnsandboxed(begin(), path))) {
+        throw refusal(
+          'path_runs_unsandboxed',
+          `${path} can run outside the sandbox, so a person must approve a change to it. Use write_file or edit_file, which ask.`,
+        );
+      }
       return session.write(begin(), {
         path,
         bytes: typeof content === 'string' ? Buffer.from(content) : content,

@@ -23,6 +23,7 @@ import { isSameTool, lapse, unmetQuorums } from './approval.ts';
 import type { Consent } from './approval.ts';
 import { allows, capabilityOfCall, excess, grantsEffect } from './capability.ts';
 import { Lease, LEASE_LIFETIME_MS } from './lease.ts';
+import { askIfUnsandboxed } from './unsandboxed.ts';
 
 /** A call as a model made it. */
 export interface RequestedCall {
@@ -238,6 +239,7 @@ export class StatelessGate {
         `${REPEAT_RULE}:${repeats}:${valid.argsHash}`,
       );
     }
+    verdict = await askIfUnsandboxed(verdict, footprint, environment);
     const basis =
       verdict.decision === 'ask' ? await dispatcher.basisOf(call, environment) : undefined;
     const { argsHash, givenHash } = valid;

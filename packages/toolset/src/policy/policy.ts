@@ -11,10 +11,15 @@ const POLICY_FUNCTION_TIMEOUT_MS = 10_000;
 /** The gate asks under these names, whatever the policy says. The first begins a longer one. */
 export const DOUBT_RULE_PREFIX = 'unknown_outcome:';
 export const REPEAT_RULE = 'repeat';
+export const UNSANDBOXED_RULE = 'runs_unsandboxed';
 
 /** Whether a rule's name, or a ground, is the gate's own. */
 export function isGateRule(name: string): boolean {
-  return name.startsWith(DOUBT_RULE_PREFIX) || name.split(':')[0] === REPEAT_RULE;
+  return (
+    name === UNSANDBOXED_RULE ||
+    name.startsWith(DOUBT_RULE_PREFIX) ||
+    name.split(':')[0] === REPEAT_RULE
+  );
 }
 
 const UNSURE =

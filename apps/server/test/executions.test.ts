@@ -80,7 +80,7 @@ describe('starting an execution', () => {
     });
   });
 
-  it('serves an image until its execution ends', async () => {
+  it('serves an attachment for as long as its session is kept', async () => {
     const { lead, runtime } = await service([REFUND]);
     const attachments = [{ data: PICTURE.toString('base64') }];
     const { id, sessionId } = await lead.run('waiting', { text: 'See', attachments });
@@ -90,7 +90,8 @@ describe('starting an execution', () => {
     expect(response.headers.get('content-type')).toBe('image/png');
     expect(Buffer.from(await response.arrayBuffer())).toEqual(PICTURE);
     await lead.post(`/v1/executions/${id}/cancel`);
-    expect(await lead.send(path)).toMatchObject({ status: 404, code: 'media_not_found' });
+    expect(Buffer.from(await (await lead.open(path)).arrayBuffer())).toEqual(PICTURE);
+    expect(await lead.send(path + '0')).toMatchObject({ status: 404, code: 'media_not_found' });
   });
 
   it('accepts work though the engine cannot be woken', async () => {

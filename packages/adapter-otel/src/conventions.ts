@@ -31,5 +31,6 @@ export function attributesOf(span: TraceSpan, providerName: string | undefined):
     'error.type': isError(span) ? status : undefined,
     'tollgate.run.id': run?.id,
     'tollgate.status': status,
+    'tollgate.usage.estimated': usage?.estimated,
   };
 }

@@ -15,6 +15,7 @@ function blobsIn(store: Store): BlobStore {
     async clear(sessionId) {
       await store.use(() => store.write({ kind: 'clear_blobs', sessionId }));
     },
+    retain: (sessionId, keys) => store.use(() => store.retainBlobs(sessionId, keys)),
   };
 }
 

@@ -98,6 +98,10 @@ export class Store {
     return result;
   }
 
+  retainBlobs(sessionId: SessionId, keys: readonly string[]): Promise<void> {
+    return this.#writer.retainBlobs(sessionId, keys);
+  }
+
   close(): Promise<void> {
     return (this.#closing ??= this.#close());
   }

@@ -51,6 +51,7 @@ function storable(_key: string, value: unknown): unknown {
 export class Writer {
   readonly #connections: Connections;
   readonly #statement: string;
+  readonly #retain: string;
   readonly #queue: Pending[] = [];
   #isPumping = false;
   #isInDoubt = false;
@@ -59,6 +60,9 @@ export class Writer {
   constructor(connections: Connections, schema: string) {
     this.#connections = connections;
     this.#statement = `CALL ${schema}.write(${FORMAT}, $1, NULL)`;
+    this.#retain = `DELETE FROM ${schema}.blobs WHERE session_id = $1 AND key_digest NOT IN (
+      SELECT sha256(convert_to(key, 'UTF8')) FROM unnest($2::text[]) AS key
+    )`;
   }
 
   /** Resolves once the operation is durable, or was refused. */
@@ -67,6 +71,12 @@ export class Writer {
       this.#queue.push({ json: JSON.stringify(operation, storable), resolve, reject });
       if (!this.#isPumping) void this.#pump();
     });
+  }
+
+  /** Removes a session's other blobs. No record depends on that, so it takes no session's lock. */
+  async retainBlobs(sessionId: SessionId, keys: readonly string[]): Promise<void> {
+    for (const key of keys) assertStorable(key);
+    await this.#connections.write(this.#retain, [sessionId, keys]);
   }
 
   /**

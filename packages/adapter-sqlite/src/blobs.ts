@@ -19,6 +19,9 @@ export function openBlobs(database: Database): Blobs {
     'SELECT bytes FROM blobs WHERE session_id = ? AND key = ?',
   );
   const clear = database.prepare('DELETE FROM blobs WHERE session_id = ?');
+  const retain = database.prepare(
+    'DELETE FROM blobs WHERE session_id = ? AND key NOT IN (SELECT value FROM json_each(?))',
+  );
   const remove = (sessionId: SessionId): void => void clear.run(sessionId);
 
   return {
@@ -33,6 +36,10 @@ export function openBlobs(database: Database): Blobs {
         return database.read(() => get.get(sessionId, key)?.[0]);
       },
       clear: (sessionId) => database.erase(() => remove(sessionId)),
+      async retain(sessionId, keys) {
+        for (const key of keys) assertStorable(key);
+        await database.erase(() => void retain.run(sessionId, JSON.stringify(keys)));
+      },
     },
   };
 }

@@ -94,6 +94,8 @@ export interface BlobStore {
   get(sessionId: SessionId, key: string): Promise<Uint8Array | undefined>;
   /** Removes all of the session's blobs. A store that can, also leaves no copy in its files. */
   clear(sessionId: SessionId): Promise<void>;
+  /** The same, for all but those under these keys. */
+  retain(sessionId: SessionId, keys: readonly string[]): Promise<void>;
 }
 
 /**

@@ -54,6 +54,7 @@ export interface ModelResponse {
   readonly origin: string;
   readonly parts: readonly ResponsePart[];
   readonly finishReason: FinishReason;
+  /** Give zero for a count that is not known, and the runtime estimates it. */
   readonly usage: Usage;
 }
 

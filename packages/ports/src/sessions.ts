@@ -15,7 +15,11 @@ import type { Capability } from './capability.ts';
 import type { OperationContext } from './operation.ts';
 
 /** A message of a conversation. It taints the session that reads it, unless `tainted` is `false`. */
-export type ConversationMessage = Message & { readonly tainted?: boolean };
+export type ConversationMessage = Message & {
+  readonly tainted?: boolean;
+  /** Where its files are. If a store does not give this back, later sessions have only descriptions. */
+  readonly attachments?: Json;
+};
 
 /** A message history that outlives sessions. */
 export interface ConversationSession {

@@ -21,5 +21,6 @@ export { RuntimeRunner } from './runner/runtime-runner.ts';
 export type { RunStream, StreamEvent } from './runner/stream.ts';
 export type { Submission, TurnStatus } from './runner/submit.ts';
 export type { Runtime, SessionSummary } from './runtime.ts';
-export type { Limits, Price } from './setup/limits.ts';
+export type { Limits } from './setup/limits.ts';
+export type { Price } from './setup/prices.ts';
 export type { RuntimeOptions } from './setup/options.ts';

@@ -106,7 +106,7 @@ export interface Runtime {
   }): Promise<SessionSummary[]>;
   /** A session's events, once they have been verified. */
   events(sessionId: string): Promise<readonly RuntimeEvent[]>;
-  /** An image or a file that an event names. Its bytes are kept only until its turn ends. */
+  /** An attachment that an event names, or a tool's image until its turn is over. */
   media(
     sessionId: string,
     mediaId: string,

@@ -94,7 +94,13 @@ const ChildLink = z.object({
 /** The child that a `delegate` call runs, and the budget reserved for it. */
 export type ChildLink = z.infer<typeof ChildLink>;
 
-const modelUse = { model: z.string(), usage: Usage, cost: z.number().optional() };
+const modelUse = {
+  model: z.string(),
+  usage: Usage,
+  cost: z.number().optional(),
+  /** In place of `cost`: what the prices lacked. */
+  missingPrices: z.array(z.string()).optional(),
+};
 
 /** Checks an event without its envelope. */
 export const EventBody = z.discriminatedUnion('type', [
@@ -118,6 +124,17 @@ export const EventBody = z.discriminatedUnion('type', [
     type: z.literal('history_supplied'),
     from: z.enum(['request', 'conversation']),
     messages: z.array(Message),
+    /** The files that came with users' messages, which count from 0. */
+    attachments: z
+      .array(
+        z.object({
+          message: z.number(),
+          references: z.array(AttachmentReference),
+          /** This is the message that the turn answers again. */
+          isAnswered: z.literal(true).optional(),
+        }),
+      )
+      .optional(),
     /** From a conversation: whether any may hold untrusted content. Only `false` says that none does. */
     tainted: z.boolean().optional(),
   }),
@@ -131,7 +148,7 @@ export const EventBody = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('notice'),
-    about: z.enum(['invalid_output', 'earlier_actions', 'settlement']),
+    about: z.enum(['invalid_output', 'earlier_actions', 'settlement', 'limit_raised']),
     text: z.string(),
   }),
   z.object({
@@ -152,7 +169,10 @@ export const EventBody = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('context_compacted'),
     summary: z.string(),
+    /** A fallback only stands in. The next compaction starts from all that it replaced. */
     method: z.enum(['model', 'fallback']),
+    /** Which of the replaced messages stay, whole, before the summary. They count from 0. */
+    keptMessages: z.array(z.number()).optional(),
     /** Missing if the summary stands for the whole history. */
     firstKeptEventId: EventId.optional(),
   }),

@@ -10,7 +10,8 @@ export type { Answer } from './inbox.ts';
 export { Failure, Orchestration, Principal, Quote } from './invocation.ts';
 export { isJsonObject, parseJson, refuseRoundedIds } from './json.ts';
 export { Message, Usage } from './message.ts';
-export type { AttachmentReference, MediaReference } from './media.ts';
+export { AttachmentReference } from './media.ts';
+export type { MediaReference } from './media.ts';
 export {
   inexactNumberIn,
   isInexact,
@@ -38,3 +39,4 @@ export {
 } from './size.ts';
 export { expandVariables } from './variables.ts';
 export { BYTES_PER_TOKEN, COMPACT_AT, DEFAULT_WINDOW_TOKENS } from './window.ts';
+export { json } from './json.ts';

@@ -79,6 +79,8 @@ export const Spending = z.object({
   toolCalls: z.number(),
   usage: Usage,
   cost: z.number(),
+  /** What the prices lacked, so that `cost` is only a part. */
+  missingPrices: z.array(z.string()).optional(),
 });
 export type Spending = z.infer<typeof Spending>;
 

@@ -19,7 +19,7 @@ export const AttachmentReference = z.object({
   height: z.number().optional(),
   ...stored,
 });
-/** Evidence of a file that came with a request. */
+/** Evidence of a file that came with a request. The bytes are kept apart, with its session. */
 export type AttachmentReference = z.infer<typeof AttachmentReference>;
 
 /** All that a journal ever holds of an image or a file. */

@@ -58,8 +58,10 @@ export const Usage = z.object({
   reasoningTokens: z.number().optional(),
   cacheReadTokens: z.number().optional(),
   cacheWriteTokens: z.number().optional(),
+  /** The server left out a count, so it was worked out from the length of the text. */
+  estimated: z.literal(true).optional(),
 });
-/** Tokens as the provider counted them. */
+/** Tokens as the provider counted them, unless `estimated`. */
 export type Usage = z.infer<typeof Usage>;
 
 /** A piece of a response in progress. Deltas are never stored. */

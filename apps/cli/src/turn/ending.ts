@@ -37,12 +37,13 @@ function failureLines(context: Context, { failure, events, sessionId }: RunResul
   const last = events.at(-1);
   const ending = last?.type === 'run_ended' ? last.ending : undefined;
   const isResumable = ending ? ending.status === 'failed' && ending.resumable : last !== undefined;
+  const isLimit = failure.class.endsWith('_budget_exhausted');
   const advice = GATEWAY_ADVICE[failure.class];
   const retry = commandText(context, 'resume', [sessionId], resumeOptions(context, failure.class));
   return [
     [red(failure.message ?? failure.class)],
     ...(advice === undefined ? [] : [advice]),
-    ...(isResumable ? [[dim(`Then: ${retry}`)]] : []),
+    ...(isResumable || isLimit ? [[dim(`Then: ${retry}`)]] : []),
   ];
 }
 

@@ -32,7 +32,7 @@ export function Media({ sessionId, reference }: Props): ReactNode {
       )}
       <figcaption className="quiet">
         {name}, {measure}
-        {source === null && '. Images are kept only until their execution ends.'}
+        {source === null && ". A tool's images are kept only until their execution ends."}
       </figcaption>
     </figure>
   );

@@ -1,21 +1,26 @@
 import type { RuntimeEvent } from '@tollgate/types';
 import type { ReactNode } from 'react';
 
-function totalsOf(events: readonly RuntimeEvent[]): Record<string, number> {
+function totalsOf(events: readonly RuntimeEvent[]): Record<string, number | string> {
   const spendings = events.flatMap((event) => {
-    if ('usage' in event) return [{ usage: event.usage, cost: event.cost ?? 0 }];
+    if ('usage' in event)
+      return [{ usage: event.usage, cost: event.cost ?? 0, missingPrices: event.missingPrices }];
     return event.type === 'call_finished' && event.child ? [event.child.spent] : [];
   });
   const sum = (of: (spending: (typeof spendings)[number]) => number): number =>
     spendings.reduce((total, spending) => total + of(spending), 0);
   const cost = sum((spending) => spending.cost);
+  const missing = new Set(spendings.flatMap(({ missingPrices = [] }) => missingPrices));
+  const note = spendings.some(({ usage }) => usage.estimated) ? ' (estimated)' : '';
   return {
-    'Tokens in': sum(({ usage }) => usage.inputTokens),
-    'Tokens out': sum(({ usage }) => usage.outputTokens),
+    [`Tokens in${note}`]: sum(({ usage }) => usage.inputTokens),
+    [`Tokens out${note}`]: sum(({ usage }) => usage.outputTokens),
     'Tool calls': new Set(
       events.flatMap((event) => (event.type === 'call_started' ? [event.callId] : [])),
     ).size,
-    ...(cost > 0 && { Cost: cost }),
+    ...(missing.size > 0
+      ? { 'Missing prices': [...missing].join(', ') }
+      : cost > 0 && { [`Cost${note}`]: cost }),
   };
 }
 

@@ -24,8 +24,10 @@ export async function restAfter(
 async function endsTurn(runtime: Runtime, event: EventOf<'run_ended'>): Promise<boolean> {
   const { ending } = event;
   if (ending.status !== 'failed') return ending.status === 'completed';
-  // A run that was drained goes on by itself. One whose provider failed does not.
-  return !ending.resumable || (await restAfter(runtime, event)) !== undefined;
+  // A run that was drained goes on by itself. One whose provider failed does not, nor does one
+  // that reached a limit, but either may have been resumed since.
+  const mayGoOn = ending.resumable === true || ending.failure.class.endsWith('_budget_exhausted');
+  return !mayGoOn || (await restAfter(runtime, event)) !== undefined;
 }
 
 /** One turn's events and deltas, from its first until it has finished. Waiting does not end it. */

@@ -76,7 +76,7 @@ export const sessionRoutes: Routes = (app, { runtime, streams }) => {
   app.get('/v1/sessions/:id/media/:mediaId', {
     config: { access: READERS },
     schema: {
-      summary: 'An image or a file that an event names, until its execution ends',
+      summary: "An attachment, or a tool's image until its execution ends",
       params: ById.extend({ mediaId: z.string() }),
       response: { 200: FILE },
     },
@@ -84,7 +84,8 @@ export const sessionRoutes: Routes = (app, { runtime, streams }) => {
       const { sessionId } = await ownSession(runtime, caller, params.id);
       const media = await runtime.media(sessionId, params.mediaId);
       if (!media) {
-        const message = 'There is no such file. Files are kept only until their execution ends.';
+        const message =
+          "There is no such file. A tool's images are kept only until their execution ends.";
         throw new TollgateError('media_not_found', message);
       }
       return reply

@@ -88,5 +88,6 @@ export const Execution = Accepted.extend({
   waiting: list(OpenRequest).optional(),
   usage: Usage.optional(),
   cost: z.number().optional(),
+  missingPrices: list(z.string()).optional(),
   finishedAt: z.number().optional(),
 }).meta({ id: 'Execution' });

@@ -4,6 +4,7 @@ import type { ConversationId } from '@tollgate/types';
 import type { CallTerms } from '../client/client.ts';
 import { ROUTES } from '../wire/routes.ts';
 import type { Link } from './link.ts';
+import { countsOf } from './usage.ts';
 
 /** A conversation that the gateway keeps, and the audit of its model calls. */
 export function remoteContext(
@@ -30,7 +31,7 @@ export function remoteContext(
         await client.call(operation, ROUTES.derivation, { ...derivation, conversationId }, keyed());
       },
       async modelInvocation(operation, invocation) {
-        const request = { ...invocation, conversationId };
+        const request = { ...invocation, usage: countsOf(invocation.usage), conversationId };
         await client.call(operation, ROUTES.modelInvocation, request, keyed());
       },
     },

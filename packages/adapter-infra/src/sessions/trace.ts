@@ -5,6 +5,7 @@ import type { z } from 'zod';
 import type { TraceMetadata } from '../wire/bodies.ts';
 import { ROUTES } from '../wire/routes.ts';
 import type { Link } from './link.ts';
+import { countsOf } from './usage.ts';
 
 const TASK_PREFIX = 'task.';
 const MAX_DRAIN_MS = 2_000;
@@ -29,7 +30,8 @@ export class TraceSender {
   ): TraceSession {
     const metadata = metadataOf(binding);
     return {
-      append: async (operation, spans) => {
+      append: async (operation, given) => {
+        const spans = given.map((span) => ({ ...span, usage: countsOf(span.usage) }));
         const sending = client
           .call(operation, ROUTES.appendSpans, { executionId, metadata, spans }, { bearer })
           .catch(() => undefined);

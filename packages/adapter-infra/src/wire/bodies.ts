@@ -1,5 +1,5 @@
 import { ConversationId, EventId, ExecutionId, WorkspaceId } from '@tollgate/types';
-import { listOf, Message, recordOf, sized } from '@tollgate/types/internal';
+import { json, listOf, Message, recordOf, sized } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { Grants, MAX_LEASE_SECONDS } from './rights.ts';
 
@@ -57,7 +57,9 @@ export const ChatRequest = z.strictObject({
   seed: setting,
 });
 
-export const ConversationMessage = Message.and(z.object({ tainted: z.boolean().optional() }));
+export const ConversationMessage = Message.and(
+  z.object({ tainted: z.boolean().optional(), attachments: json.optional() }),
+);
 
 export const OfConversation = z.object({ conversationId: ConversationId });
 

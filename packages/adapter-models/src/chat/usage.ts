@@ -1,7 +1,7 @@
 import type { Json, JsonObject, Usage } from '@tollgate/types';
 import { asObject } from '../fields.ts';
 
-/** A provider that reports no usage counts as zero. */
+/** A count that the provider leaves out is zero, for which the runtime puts an estimate. */
 export function readUsage(usage: JsonObject): Usage {
   const input = asObject(usage.prompt_tokens_details);
   const inputTokens = count(usage.prompt_tokens) ?? 0;

@@ -70,8 +70,9 @@ export function openPrivateSession(
     blobs: {
       put: (sessionId, key, bytes) => write(() => shared.blobs.put(sessionId, key, bytes)),
       get: (sessionId, key) => shared.blobs.get(sessionId, key).catch(noteFault),
-      // The attempt's cleanup does this, in its own order.
+      // The attempt's cleanup does these, in its own order.
       clear: async () => undefined,
+      retain: async () => undefined,
     },
     read: (sessionId, after) => shared.read(sessionId, after).catch(noteFault),
     watch: (sessionId, listener) => shared.watch(sessionId, listener),

@@ -126,6 +126,10 @@ export function memoryJournal({
         return all().get(sessionId)?.blobs.get(key)?.slice();
       },
       clear: async (sessionId) => all().get(sessionId)?.blobs.clear(),
+      async retain(sessionId, keys) {
+        const blobs = all().get(sessionId)?.blobs;
+        for (const key of blobs?.keys() ?? []) if (!keys.includes(key)) blobs?.delete(key);
+      },
     },
     async read(sessionId, after = 0) {
       const { records = [], inbox = [] } = all().get(sessionId) ?? {};

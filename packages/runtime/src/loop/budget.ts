@@ -1,4 +1,4 @@
-import type { Budget, Failure } from '@tollgate/types';
+import type { Budget, Ending, Failure } from '@tollgate/types';
 import type { Turn } from '../state/state.ts';
 
 const CLASSES = {
@@ -25,18 +25,20 @@ function usedBy({ spent, activeMs }: Turn): Record<Measure, number> {
 }
 
 export function budgetFailure(measure: Measure): Failure {
-  const message = `The turn reached its limit, ${measure}. Raise it, or go on with a new message.`;
+  const message = `The turn reached its limit, ${measure}. Raise it and resume, or go on with a new message.`;
   return { class: CLASSES[measure], message, terminalStatus: 'failed' };
 }
+
+export const isOutOfBudget = (ending: Ending | undefined): boolean =>
+  ending?.status === 'failed' && Object.values<string>(CLASSES).includes(ending.failure.class);
 
 /** Why a turn may make no further model call, if it may not. */
 export function exhaustion(turn: Turn, budget: Budget): Failure | undefined {
   const used = usedBy(turn);
   // A turn that has used its last tool call may still answer. It ends once it asks for another.
   const isSpent = (measure: Measure): boolean =>
-    measure === 'maxToolCalls'
-      ? turn.overranToolCalls
-      : used[measure] >= (budget[measure] ?? Infinity);
+    used[measure] >= (budget[measure] ?? Infinity) &&
+    (measure !== 'maxToolCalls' || turn.overranToolCalls);
   const measure = MEASURES.find(isSpent);
   return measure && budgetFailure(measure);
 }

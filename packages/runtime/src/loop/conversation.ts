@@ -1,9 +1,42 @@
+import type { ConversationMessage } from '@tollgate/ports';
+import { SessionId } from '@tollgate/types';
+import type { Json } from '@tollgate/types';
+import { AttachmentReference, codeOf } from '@tollgate/types/internal';
+import { z } from 'zod';
+import { copyInto } from '../media/carried.ts';
 import type { Execution } from '../runner/execution.ts';
+import type { Run } from '../runner/run.ts';
+import { historyToSupply } from '../runner/supplied-history.ts';
+import type { Brought } from '../runner/supplied-history.ts';
 import { plainMessage, textOf } from '../state/history.ts';
+import { withDescriptions } from '../state/wording.ts';
 
 const MAX_RECENT_MESSAGES = 50;
+const ELSEWHERE = 'It stayed in the session that it was sent to.';
 
-/** A session with no past of its own starts from its conversation's. Only words and taint carry over. */
+const Attachments = z.object({ from: SessionId, references: z.array(AttachmentReference) });
+
+/** Whoever can add to a conversation can name any session, so only its own sessions give files. */
+async function broughtBy({ setup, turn }: Run, stored: ConversationMessage): Promise<Brought[]> {
+  const text = textOf(stored).toWellFormed();
+  if (stored.role === 'tool' || text.trim() === '') return [];
+  const wordsOnly = [{ message: plainMessage(stored.role, text) }];
+  const attachments = Attachments.safeParse(stored.attachments).data;
+  if (!attachments || stored.role !== 'user') return wordsOnly;
+  const source = await setup.store.peek(attachments.from).catch((error: unknown) => {
+    if (codeOf(error) !== 'journal_invalid') throw error;
+  });
+  const isSent = [...(source?.turns.values() ?? [])].some(
+    ({ terms, attachments: sent }) =>
+      terms.conversationId === turn.terms.conversationId &&
+      attachments.references.every(({ id }) => sent.some((one) => one.id === id)),
+  );
+  if (!isSent) return wordsOnly;
+  const words = text.replace(withDescriptions('', attachments.references, ELSEWHERE), '');
+  return [{ message: plainMessage('user', words), attachments }];
+}
+
+/** A session with no past of its own starts from its conversation's. Words, files and taint carry over. */
 export async function loadConversation({ run, sessions }: Execution): Promise<void> {
   const { state, turn, writer } = run;
   if (turn.terms.conversationId === undefined || turn.spent.steps > 0) return;
@@ -14,14 +47,13 @@ export async function loadConversation({ run, sessions }: Execution): Promise<vo
   )
     return;
   const recent = await sessions.conversation.loadRecent(run.operation(), MAX_RECENT_MESSAGES);
-  const messages = recent.flatMap((message) => {
-    const text = textOf(message).toWellFormed();
-    return message.role === 'tool' || text.trim() === '' ? [] : plainMessage(message.role, text);
-  });
+  const brought = (await Promise.all(recent.map((stored) => broughtBy(run, stored)))).flat();
   // A store may not keep the mark, so only a message that still has it is known to be clean.
   const tainted = recent.some((message) => message.tainted !== false);
-  if (messages.length > 0)
-    writer.record({ type: 'history_supplied', from: 'conversation', messages, tainted });
+  if (brought.length === 0) return;
+  const files = brought.map(({ attachments }) => attachments);
+  await copyInto(run.setup.store.journal.blobs, state.sessionId, files);
+  writer.record({ ...historyToSupply(brought), from: 'conversation', tainted });
 }
 
 /** The turn's id is the key, so a resume after a crash adds nothing twice. */
@@ -29,15 +61,22 @@ export async function saveConversation(
   { run, sessions }: Execution,
   answer: string,
 ): Promise<void> {
-  const { terms, turnId, opening } = run.turn;
+  const { terms, turnId, opening, attachments } = run.turn;
   if (terms.conversationId === undefined) return;
   await run.writer.flush();
-  const asked = opening ? [plainMessage('user', opening.text)] : [];
+  const files = { from: run.state.sessionId, references: attachments };
+  const asked = opening && {
+    ...plainMessage('user', withDescriptions(opening.text, attachments, ELSEWHERE)),
+    // JSON has no `undefined`, which a reference has for a name that was not given.
+    ...(attachments.length > 0 && { attachments: JSON.parse(JSON.stringify(files)) as Json }),
+  };
   const { tainted } = run.state;
-  const messages = [...asked, plainMessage('assistant', answer)].map((message) => ({
-    ...message,
-    tainted,
-  }));
+  const messages = [...(asked ? [asked] : []), plainMessage('assistant', answer)].map(
+    (message) => ({
+      ...message,
+      tainted,
+    }),
+  );
   await sessions.conversation.append(run.operation(), {
     idempotencyKey: `${run.state.sessionId}:${turnId}`,
     messages,

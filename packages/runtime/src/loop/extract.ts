@@ -1,6 +1,6 @@
 import type { ModelMessage, ModelResponse, ResponsePart, ToolSpec } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
-import { isJsonObject } from '@tollgate/types/internal';
+import { codeOf, isJsonObject } from '@tollgate/types/internal';
 import type { JsonObject, Message } from '@tollgate/types';
 import { z } from 'zod';
 import type { Execution } from '../runner/execution.ts';
@@ -72,6 +72,7 @@ async function extractCalls(execution: Execution, thought: string): Promise<Resp
         arguments: JSON.stringify(call.arguments ?? {}),
       }));
     } catch (error) {
+      if (codeOf(error) === 'price_missing') throw error;
       cause = error;
     }
   }

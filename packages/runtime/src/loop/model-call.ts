@@ -3,9 +3,10 @@ import { TollgateError } from '@tollgate/types';
 import type { Delta, EventOf } from '@tollgate/types';
 import { codeOf } from '@tollgate/types/internal';
 import type { Execution } from '../runner/execution.ts';
-import { costOf } from '../setup/limits.ts';
+import { costOf } from '../setup/prices.ts';
 import { tokensOf } from '../state/history.ts';
 import type { HistoryEntry } from '../state/history.ts';
+import { usageOf } from './usage.ts';
 
 /** A model call, with what it was made from. */
 export interface Inquiry {
@@ -61,23 +62,28 @@ export async function inquire(
     );
     throw error;
   }
-  await report({ model: response.model, usage: response.usage });
-  return response;
+  const usage = usageOf(request, response);
+  await report({ model: response.model, usage });
+  return { ...response, usage };
 }
 
 /** What a response used. A cost limit that could not be kept stops the run, and is not ignored. */
 export function useOf(
   { run, budget }: Execution,
   { model, usage }: ModelResponse,
-): Pick<EventOf<'model_used'>, 'model' | 'usage' | 'cost'> {
-  const price = run.setup.prices.get(model);
-  if (!price && budget.maxCost !== undefined) {
+): Pick<EventOf<'model_used'>, 'model' | 'usage' | 'cost' | 'missingPrices'> {
+  const { prices } = run.setup;
+  const used = { model, usage: { ...usage } };
+  if (prices.size === 0 && budget.maxCost === undefined) return used;
+  const priced = costOf(prices, model, usage);
+  if ('missingPrices' in priced && budget.maxCost !== undefined) {
+    const missing = priced.missingPrices.map((name) => `"${name}"`).join(' and ');
     throw new TollgateError(
       'price_missing',
-      `Add "${model}" to prices, so that maxCost can be counted.`,
+      `Add ${missing} to prices, so that maxCost can be counted.`,
     );
   }
-  return { model, usage: { ...usage }, cost: price && costOf(price, usage) };
+  return { ...used, ...priced };
 }
 
 export function responseText({ parts }: ModelResponse): string {

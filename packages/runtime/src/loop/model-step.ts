@@ -1,3 +1,4 @@
+import { PortFailure } from '@tollgate/ports';
 import type { ModelResponse } from '@tollgate/ports';
 import { codeOf } from '@tollgate/types/internal';
 import { dropSettledDoubts } from '../calls/doubts.ts';
@@ -18,24 +19,35 @@ async function nextResponse(execution: Execution): Promise<ModelResponse> {
   return ask(execution, { purpose: 'step', request, sources, onDelta: run.onDelta });
 }
 
+async function responseThatFits(execution: Execution): Promise<ModelResponse> {
+  const { run, agent, overheadTokens } = execution;
+  try {
+    return await nextResponse(execution);
+  } catch (error) {
+    if (codeOf(error) !== 'context_overflow') throw error;
+    // The provider has just shown that its window is smaller than what we sent.
+    const windowTokens = Math.min(
+      agent.limits.contextWindowTokens,
+      contextTokens(run.state.history, overheadTokens),
+    );
+    if (!(await compact(execution, windowTokens))) throw error;
+    return nextResponse(execution);
+  }
+}
+
 /** Gets the model's next response and records it. */
 export async function modelStep(execution: Execution): Promise<void> {
-  const { run, agent, overheadTokens } = execution;
+  const { run, renderer } = execution;
   const { state, writer } = run;
   await loadConversation(execution);
   await dropSettledDoubts(run);
   for (const text of [...state.settlements])
     writer.record({ type: 'notice', about: 'settlement', text });
 
-  const response = await nextResponse(execution).catch(async (error: unknown) => {
-    if (codeOf(error) !== 'context_overflow') throw error;
-    // The provider has just shown that its window is smaller than what we sent.
-    const windowTokens = Math.min(
-      agent.limits.contextWindowTokens,
-      contextTokens(state.history, overheadTokens),
-    );
-    if (!(await compact(execution, windowTokens))) throw error;
-    return nextResponse(execution);
+  const response = await responseThatFits(execution).catch((error: unknown) => {
+    const isRefused = error instanceof PortFailure && error.kind === 'invalid';
+    if (!isRefused || !renderer.leaveOutEarlier()) throw error;
+    return responseThatFits(execution);
   });
   const { origin, finishReason } = response;
   const parts = storedParts(response, run.setup.newId);

@@ -2,7 +2,7 @@ import type { Budget, Failure } from '@tollgate/types';
 import { present } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import { exhaustion } from './budget.ts';
-import { isNearlyFull, planCompaction } from './compaction-plan.ts';
+import { isCompactionDue } from './compaction-plan.ts';
 import type { Step } from './flow.ts';
 
 /** What the next step depends on, besides the journal. */
@@ -35,11 +35,6 @@ export function nextStep(state: SessionState, conditions: Conditions): Step {
   if (turn.answer) return { kind: 'conclude' };
   if (exhausted) return fail(exhausted);
   if (isParentSteered) return fail(SUPERSEDED);
-  if (
-    isNearlyFull(state.history, overheadTokens, windowTokens) &&
-    planCompaction(state.history, windowTokens)
-  ) {
-    return { kind: 'compact' };
-  }
+  if (isCompactionDue(state.history, overheadTokens, windowTokens)) return { kind: 'compact' };
   return { kind: 'model' };
 }

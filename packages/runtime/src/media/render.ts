@@ -4,6 +4,7 @@ import { TollgateError } from '@tollgate/types';
 import { messageOf } from '@tollgate/types/internal';
 import type { MediaReference } from '@tollgate/types/internal';
 import type { CheckedRequest } from '../runner/request.ts';
+import { attachmentsOf } from '../state/history.ts';
 import type { HistoryEntry } from '../state/history.ts';
 import type { Turn } from '../state/state.ts';
 import { withDescriptions } from '../state/wording.ts';
@@ -12,13 +13,22 @@ import type { RequestMedia } from './request-media.ts';
 const base64 = ({ buffer, byteOffset, length }: Uint8Array): string =>
   Buffer.from(buffer, byteOffset, length).toString('base64');
 
-/** Gives the history's messages their bytes. Only a turn's own media is shown; the rest is described. */
+/** Bounds on the attachments of earlier turns, which are sent again with every request. */
+const MAX_EARLIER_FILES = 12;
+const MAX_EARLIER_BYTES = 12 * 1024 * 1024;
+const LEFT_OUT = 'It could not be sent with this request.';
+
+/** Gives the history's messages their bytes: attachments, and the images of this turn's tools. */
 export class MediaRenderer {
   readonly #media: RequestMedia;
   readonly #turn: Turn;
   readonly #request: CheckedRequest;
   /** Each is made once, so that it keeps its identity and is shrunk and encoded once. */
   readonly #rendered = new WeakMap<HistoryEntry, ModelMessage>();
+
+  readonly #described = new WeakMap<HistoryEntry, ModelMessage>();
+  #earlier = new Set<HistoryEntry>();
+  #isEarlierRefused = false;
 
   constructor(media: RequestMedia, turn: Turn, request: CheckedRequest) {
     this.#media = media;
@@ -39,10 +49,11 @@ export class MediaRenderer {
     }
     const voice = acceptsAudio ? voiceAudio : undefined;
     const messages: ModelMessage[] = [];
+    this.#earlier = this.#earlierAmong(entries);
     for (const entry of entries) {
       const spoken = voice && entry.eventId === this.#turn.opening?.id ? voice : undefined;
-      if (entry.media?.turnId !== this.#turn.turnId && !spoken) {
-        messages.push(entry.message);
+      if (!spoken && !this.#isOwn(entry) && !this.#earlier.has(entry)) {
+        messages.push(this.#describe(entry));
         continue;
       }
       const message = this.#rendered.get(entry) ?? (await this.#render(entry, spoken));
@@ -50,6 +61,49 @@ export class MediaRenderer {
       messages.push(message);
     }
     return messages;
+  }
+
+  /**
+   * Stops sending the files that this turn is not about, so that one which a provider refuses does not
+   * fail every later turn. False if none was sent.
+   */
+  leaveOutEarlier(): boolean {
+    this.#isEarlierRefused = true;
+    return this.#earlier.size > 0;
+  }
+
+  /** Whether the turn cannot do without these. A subagent's model may be one that takes no files. */
+  #isOwn({ message, media }: HistoryEntry): boolean {
+    if (!media) return false;
+    const { turnId, attachments, terms } = this.#turn;
+    if (message.role === 'tool') return media.turnId === turnId;
+    if (terms.delegatedBy) return false;
+    return media.references === attachments;
+  }
+
+  /** The other messages whose attachments there is room for, the newest first. */
+  #earlierAmong(entries: readonly HistoryEntry[]): Set<HistoryEntry> {
+    const chosen = new Set<HistoryEntry>();
+    if (this.#isEarlierRefused) return chosen;
+    let [files, bytes] = [0, 0];
+    for (const entry of entries.filter(({ media }) => media).reverse()) {
+      const references = attachmentsOf(entry);
+      if (references.length === 0 || this.#isOwn(entry)) continue;
+      files += references.length;
+      bytes += references.reduce((sum, { size }) => sum + size, 0);
+      if (chosen.size > 0 && (files > MAX_EARLIER_FILES || bytes > MAX_EARLIER_BYTES)) break;
+      chosen.add(entry);
+    }
+    return chosen;
+  }
+
+  #describe(entry: HistoryEntry): ModelMessage {
+    const { message, media } = entry;
+    if (!media || message.role !== 'user') return message;
+    const text = withDescriptions(media.text, media.references, LEFT_OUT);
+    const described = this.#described.get(entry) ?? { ...message, text };
+    this.#described.set(entry, described);
+    return described;
   }
 
   async #render(

@@ -22,8 +22,8 @@ const ownerOf = (callId: CallId, attempt: number): ToolMediaOwner => ({
 });
 
 /**
- * The bytes behind a turn's references. They are held in memory while a run lasts, and in the
- * journal's blob store until the turn ends, so that a wait or a crash does not lose them.
+ * The bytes behind a turn's references. A tool's images are held in memory while a run lasts, and
+ * in the journal's blob store until the turn ends, so that a wait or a crash does not lose them.
  */
 export class RequestMedia {
   /** Whether this run has saved anything, which an outcome may never have come to name. */

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import type { BlobStore } from '@tollgate/ports';
 import type { RuntimeEvent, SessionId } from '@tollgate/types';
 import type { MediaReference } from '@tollgate/types/internal';
+import type { SessionState } from '../state/state.ts';
 
 /** Nothing, if the bytes are missing or are not the ones that the journal names. */
 export async function savedBytes(
@@ -13,8 +14,15 @@ export async function savedBytes(
   return bytes && hash('sha256', bytes) === sha256 ? Buffer.from(bytes) : undefined;
 }
 
+/** Removes the images that tools made. Attachments stay for as long as their session does. */
+export function clearToolImages(blobs: BlobStore, state: SessionState): Promise<void> {
+  return blobs.retain(state.sessionId, [...state.attachmentIds]);
+}
+
 function referencesIn(event: RuntimeEvent): readonly MediaReference[] {
   if (event.type === 'user_message') return event.attachments ?? [];
+  if (event.type === 'history_supplied')
+    return event.attachments?.flatMap(({ references }) => references) ?? [];
   return event.type === 'call_finished' ? (event.images ?? []) : [];
 }
 

@@ -5,16 +5,21 @@ import type { EventBody, TurnTerms } from '@tollgate/types/internal';
 import { sessionNotFound } from '../journal/session-store.ts';
 import type { Providers, SessionWriter } from '../journal/session-writer.ts';
 import { NOTHING_ATTACHED } from '../media/attachments.ts';
+import { checkStillSaved, copyInto } from '../media/carried.ts';
+import type { Carried } from '../media/carried.ts';
+import { clearToolImages } from '../media/saved.ts';
 import { executionToContinue } from '../sessions/continuation.ts';
 import type { Setup } from '../setup/setup.ts';
 import { isDue } from '../state/due.ts';
 import { hasNextTurn, isFinal, openTurn } from '../state/state.ts';
 import type { SessionState, Turn } from '../state/state.ts';
+import { LIMIT_RAISED } from '../state/wording.ts';
 import type { Invocation } from './invocation.ts';
 import { ancestryOf } from './lineage.ts';
 import type { Ancestry } from './lineage.ts';
+import { hasRoomAgain, isStoppedByLimit } from './reopen.ts';
 import { isResume } from './request.ts';
-import { suppliedHistory } from './supplied-history.ts';
+import { historyToSupply, suppliedHistory } from './supplied-history.ts';
 
 /** All of a request that decides what is done. Its ids, signal and credential do not. */
 function digestOfRequest({ request, output, attached = NOTHING_ATTACHED }: Invocation): string {
@@ -150,16 +155,18 @@ function termsOf(
 function openingOf(
   { request, attached = NOTHING_ATTACHED }: Invocation,
   repeated: EventOf<'user_message'> | undefined,
+  carried: Carried | undefined,
 ): EventBody | undefined {
   const text = request.text ?? (request.voiceAudio ? '[A voice message]' : repeated?.text);
   if (text === undefined) return undefined;
   const quotes = [...(request.quotes ?? []), ...attached.quotes];
-  const attachments = attached.files.map(({ reference }) => reference);
+  const own = attached.files.map(({ reference }) => reference);
+  const attachments = [...(carried?.references ?? own)];
   return {
     type: 'user_message',
     text,
     quotes: quotes.length > 0 ? quotes : repeated?.quotes,
-    attachments: attachments.length > 0 ? attachments : repeated?.attachments,
+    attachments: attachments.length > 0 ? attachments : undefined,
   };
 }
 
@@ -176,12 +183,17 @@ export async function beginTurn(
   const inherited = delegation?.inherits ?? ancestry.inherits;
   const isTainted = request.tainted ?? supplied.tainted;
   const inherits = isTainted ? { doubts: [], ...inherited, tainted: true } : inherited;
-  const messages = [...ancestry.messages, ...supplied.messages];
+  const brought = [...ancestry.messages, ...supplied.messages];
+  const history = historyToSupply(brought);
+  const repeated = attached.files.length > 0 ? undefined : ancestry.attachments;
+  const carried = delegation?.attachments ?? repeated;
 
   const { blobs } = setup.store.journal;
+  if (repeated) await checkStillSaved(blobs, repeated);
   // The last turn may have been given up, or have crashed before it could clear its own.
   if (state.turn && (state.turn.mayHaveBlobs || !state.turn.ended))
-    await blobs.clear(state.sessionId);
+    await clearToolImages(blobs, state);
+  await copyInto(blobs, state.sessionId, [carried, ...brought.map((one) => one.attachments)]);
   for (const { reference, bytes } of attached.files)
     await blobs.put(state.sessionId, reference.id, bytes);
 
@@ -193,13 +205,13 @@ export async function beginTurn(
     inherits,
   });
   if (!invocation.isDeferred) recordRunStart(writer, invocation, setup);
-  if (messages.length > 0) writer.record({ type: 'history_supplied', from: 'request', messages });
+  if (history.messages.length > 0) writer.record(history);
   if (ancestry.notice)
     writer.record({ type: 'notice', about: 'earlier_actions', text: ancestry.notice });
   // A message that is only sent again is older than those that wait, so the loop delivers them later.
   for (const [steeringId, { text }] of ancestry.corrections ? [] : state.steering)
     writer.record({ type: 'user_message', text, steeringId });
-  const message = openingOf(invocation, ancestry.opening);
+  const message = openingOf(invocation, ancestry.opening, carried);
   if (message) writer.record(message, request.initialRuntimeEvent);
   for (const { text, steeringId } of ancestry.corrections ?? [])
     writer.record({ type: 'user_message', text, steeringId });
@@ -226,7 +238,11 @@ export async function begin(
   const turn = turnRepeated(state, invocation);
   if (!turn) {
     await beginTurn(writer, invocation, setup);
-  } else if (!isFinal(turn.ended?.ending)) {
+    return undefined;
+  }
+  const isReopened =
+    isResume(invocation.request) && !invocation.windsDown && hasRoomAgain(setup, state, turn);
+  if (isReopened || !isFinal(turn.ended?.ending)) {
     const { invocationId, turnId, branch } = turn;
     const continued = invocation.windsDown
       ? undefined
@@ -240,10 +256,12 @@ export async function begin(
       runId: isOwnId ? invocation.stamp.runId : (setup.newId() as RunId),
     };
     recordRunStart(writer, invocation, setup, turn, continued);
-  } else {
-    if (turn === state.turn && turn.mayHaveBlobs)
-      await setup.store.journal.blobs.clear(state.sessionId);
-    return turn;
+    // Its last calls may have been refused, with the word that no more can be made.
+    if (isReopened && !turn.answer)
+      writer.record({ type: 'notice', about: 'limit_raised', text: LIMIT_RAISED });
+    return undefined;
   }
-  return undefined;
+  if (turn === state.turn && turn.mayHaveBlobs && !isStoppedByLimit(state, turn))
+    await clearToolImages(setup.store.journal.blobs, state);
+  return turn;
 }

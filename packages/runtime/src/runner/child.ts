@@ -36,6 +36,8 @@ export async function runChild(
     branch: turn.branch,
   };
 
+  const attachments = { from: parent.state.sessionId, references: turn.attachments };
+
   await parent.writer.flush();
   const { result, state } = await invoke(
     setup,
@@ -44,7 +46,7 @@ export async function runChild(
       ...checked,
       stamp,
       agent,
-      delegation: { callId, inherits, executionId, speakers: turn.speakers },
+      delegation: { callId, inherits, executionId, speakers: turn.speakers, attachments },
     },
     {
       startedAt: setup.now(),

@@ -6,9 +6,10 @@ import type { Ending, Failure } from '@tollgate/types';
 import { windDown } from '../calls/wind-down.ts';
 import { deliver } from '../inbox/send.ts';
 import { agentLoop } from '../loop/agent-loop.ts';
-import { budgetFailure } from '../loop/budget.ts';
+import { budgetFailure, isOutOfBudget } from '../loop/budget.ts';
 import { failed } from '../loop/conclude.ts';
 import { saveConversation } from '../loop/conversation.ts';
+import { clearToolImages } from '../media/saved.ts';
 import { LeaseKeeper } from '../sessions/lease-keeper.ts';
 import { isInterruption } from '../state/due.ts';
 import { isFinal, present } from '../state/state.ts';
@@ -140,12 +141,14 @@ class Drive {
     const run = this.#run;
     const body = { type: 'run_ended', ending } as const;
     if (ending.status === 'waiting') return run.writer.release(body, [...run.waitingOn.values()]);
-    if (isFinal(ending) && (run.turn.mayHaveBlobs || run.media.hasSaved)) {
+    // A turn that has reached a limit needs its images if that is raised.
+    const isOver = isFinal(ending) && (run.parent !== undefined || !isOutOfBudget(ending));
+    if (isOver && (run.turn.mayHaveBlobs || run.media.hasSaved)) {
       // After the ending, so that a crash cannot lose them first; under the claim, so that they are
       // not the next turn's. If this fails, the session's next run clears them.
       run.writer.record(body);
       await run.writer.flush();
-      await run.setup.store.journal.blobs.clear(run.state.sessionId).catch(() => undefined);
+      await clearToolImages(run.setup.store.journal.blobs, run.state).catch(() => undefined);
       // The ending is stored, and stands. The next claim reads whatever is left in the inbox.
       await deliver(run.writer).catch(() => undefined);
       return true;

@@ -10,6 +10,7 @@ import type {
 } from '@tollgate/types';
 import type { Stamp } from '../journal/session-writer.ts';
 import type { Attached } from '../media/attachments.ts';
+import type { Carried } from '../media/carried.ts';
 import type { Setup } from '../setup/setup.ts';
 import type { SessionState } from '../state/state.ts';
 import type { CheckedRequest } from './request.ts';
@@ -31,6 +32,8 @@ export interface Invocation {
     readonly callId: CallId;
     readonly inherits: Inheritance;
     readonly speakers: readonly Speaker[];
+    /** Those of the message that its parent is answering. */
+    readonly attachments: Carried;
     /** The parent's, if it works on borrowed rights: the child has no others. */
     readonly executionId: ExecutionId | undefined;
   };

@@ -1,18 +1,24 @@
 import { TollgateError } from '@tollgate/types';
-import type { EventOf, Inheritance, Message, Speaker } from '@tollgate/types';
+import type { EventOf, Inheritance, Speaker } from '@tollgate/types';
 import type { SessionStore } from '../journal/session-store.ts';
+import type { Carried } from '../media/carried.ts';
 import { actionLines, inheritanceOf } from '../state/actions.ts';
+import { unabridged } from '../state/compacted.ts';
+import { attachmentsOf } from '../state/history.ts';
 import { entriesAfter, rewindsOf } from '../state/rewind.ts';
 import { voicesOf } from '../state/speakers.ts';
 import type { SessionState } from '../state/state.ts';
 import type { CheckedRequest } from './request.ts';
+import type { Brought } from './supplied-history.ts';
 
 const MAX_ACTIONS_LISTED = 50;
 
 /** What a retry, a regeneration or a branch takes from the turn that it goes back to. */
 export interface Ancestry {
   /** The history, if the turn is in another session. In the same one the fold finds it. */
-  readonly messages: readonly Message[];
+  readonly messages: readonly Brought[];
+  /** For a retry or a regeneration: the files of the message that is answered again. */
+  readonly attachments?: Carried;
   readonly inherits?: Inheritance;
   /** For a retry: the message to send again. */
   readonly opening?: EventOf<'user_message'>;
@@ -58,11 +64,21 @@ export async function ancestryOf(
   const actions = actionLines(calls.filter((call) => dropped.has(call.turn))).slice(
     -MAX_ACTIONS_LISTED,
   );
+  const entries = state === own ? [] : unabridged(entriesAfter(rewind.kind, turn, state));
   const warning =
     'These actions were taken in turns that you can no longer see. They have not been undone:';
   return {
-    messages:
-      state === own ? [] : entriesAfter(rewind.kind, turn, state).map(({ message }) => message),
+    messages: entries.map((entry): Brought => {
+      const { message, media } = entry;
+      if (!media || message.role !== 'user') return { message };
+      return {
+        message: { ...message, text: media.text },
+        attachments: { from: sessionId, references: attachmentsOf(entry) },
+        isAnswered: rewind.kind === 'regenerate' && media.references === turn.attachments,
+      };
+    }),
+    attachments:
+      rewind.kind === 'branch' ? undefined : { from: sessionId, references: turn.attachments },
     inherits: state === own ? undefined : inheritanceOf(state),
     opening: rewind.kind === 'retry' ? turn.opening : undefined,
     corrections: rewind.kind === 'retry' && !(text ?? voiceAudio) ? turn.corrections : undefined,

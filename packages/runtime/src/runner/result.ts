@@ -39,6 +39,8 @@ export interface RunResult<Output = unknown> {
   /** For the whole turn so far, with its children. */
   readonly usage: Usage;
   readonly cost?: number;
+  /** In place of `cost`: what `prices` lacks, as `model` or as `model.cacheReadPerMillion`. */
+  readonly missingPrices?: readonly string[];
   /** Unix milliseconds. */
   readonly startedAt: number;
   readonly finishedAt: number;
@@ -72,7 +74,7 @@ export async function recordedResult(
 ): Promise<RunResult> {
   const { sessionId, invocationId, runId, turnId, time } = present(turn.run, 'run');
   const { ending, time: finishedAt } = present(turn.ended, 'ending');
-  const { usage, cost } = turn.spent;
+  const { usage, cost, missingPrices } = turn.spent;
   const result = {
     sessionId,
     invocationId,
@@ -81,7 +83,7 @@ export async function recordedResult(
     status: ending.status,
     ...known,
     usage,
-    ...(cost > 0 && { cost }),
+    ...(missingPrices ? { missingPrices } : cost > 0 && { cost }),
     startedAt: known.startedAt ?? time,
     finishedAt,
   };

@@ -1,11 +1,22 @@
 import { parseArguments } from '@tollgate/toolset/internal';
 import type { AssistantPart, CallId, Message, RuntimeEvent } from '@tollgate/types';
+import type { EventBody } from '@tollgate/types/internal';
+import type { Carried } from '../media/carried.ts';
 import { plainMessage } from '../state/history.ts';
 import { outcomeText, rejectionText, userText } from '../state/wording.ts';
 import type { CheckedRequest } from './request.ts';
 
+/** A message from outside the session, and where its files are. */
+export interface Brought {
+  readonly message: Message;
+  readonly attachments?: Carried;
+  /** It is the one that a regeneration answers again. */
+  readonly isAnswered?: boolean;
+}
+
 type Result = Pick<Extract<Message, { role: 'tool' }>, 'text' | 'isError'>;
 
+const ATTACHMENT_ID = /^attachment-[0-9a-f]{32}$/;
 const NO_RESULT: Result = { text: 'No result was recorded.', isError: true };
 
 function resultsIn(events: readonly RuntimeEvent[]): Map<CallId, Result> {
@@ -23,11 +34,14 @@ function resultsIn(events: readonly RuntimeEvent[]): Map<CallId, Result> {
 }
 
 /** Unlike the fold, this trusts nothing: any list of events gives a history that a provider accepts. */
-function messagesIn(events: readonly RuntimeEvent[], newId: () => string): Message[] {
+function messagesIn(events: readonly RuntimeEvent[], newId: () => string): Brought[] {
   const results = resultsIn(events);
-  return events.flatMap((event): Message[] => {
-    if (event.type === 'user_message')
-      return [{ role: 'user', text: userText(event).toWellFormed() }];
+  return events.flatMap((event): Brought[] => {
+    if (event.type === 'user_message') {
+      const message = plainMessage('user', userText(event).toWellFormed());
+      const references = event.attachments?.filter(({ id }) => ATTACHMENT_ID.test(id));
+      return [{ message, attachments: references && { from: event.sessionId, references } }];
+    }
     if (event.type !== 'model_response') return [];
     const answers: Message[] = [];
     const parts = event.parts.flatMap((part): AssistantPart[] => {
@@ -45,7 +59,7 @@ function messagesIn(events: readonly RuntimeEvent[], newId: () => string): Messa
         },
       ];
     });
-    return [{ role: 'assistant', parts }, ...answers];
+    return [{ role: 'assistant', parts } as const, ...answers].map((message) => ({ message }));
   });
 }
 
@@ -60,13 +74,29 @@ function taints(event: RuntimeEvent): boolean {
 export function suppliedHistory(
   { context, runtimeContext = [] }: CheckedRequest,
   newId: () => string,
-): { readonly messages: Message[]; readonly tainted: boolean } {
+): { readonly messages: Brought[]; readonly tainted: boolean } {
   const messages = [
-    ...context.map(({ role, text }) => plainMessage(role, text)),
+    ...context.map(({ role, text }) => ({ message: plainMessage(role, text) })),
     ...messagesIn(runtimeContext, newId),
   ];
   return {
-    messages: messages.filter((message) => message.role !== 'user' || message.text.trim() !== ''),
-    tainted: runtimeContext.some(taints) || messages.some(({ role }) => role === 'tool'),
+    messages: messages.filter(
+      ({ message }) => message.role !== 'user' || message.text.trim() !== '',
+    ),
+    tainted: runtimeContext.some(taints) || messages.some(({ message }) => message.role === 'tool'),
+  };
+}
+
+export function historyToSupply(
+  brought: readonly Brought[],
+): Extract<EventBody, { type: 'history_supplied' }> {
+  const attachments = brought.flatMap(({ attachments: files, isAnswered }, message) =>
+    files ? { message, references: [...files.references], ...(isAnswered && { isAnswered }) } : [],
+  );
+  return {
+    type: 'history_supplied',
+    from: 'request',
+    messages: brought.map(({ message }) => message),
+    attachments: attachments.length > 0 ? attachments : undefined,
   };
 }

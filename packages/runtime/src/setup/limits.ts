@@ -1,6 +1,6 @@
 import { MAX_TIMER_MS } from '@tollgate/ports/internal';
 import { DEFAULT_WINDOW_TOKENS, parseOption } from '@tollgate/types/internal';
-import type { Budget, Usage } from '@tollgate/types';
+import type { Budget } from '@tollgate/types';
 import { z } from 'zod';
 
 /**
@@ -29,46 +29,4 @@ export type ResolvedLimits = Readonly<z.infer<typeof LimitsOption>>;
 
 export function resolveLimits(limits: Limits, place: readonly PropertyKey[]): ResolvedLimits {
   return parseOption(LimitsOption, limits, 'options_invalid', place);
-}
-
-/** What a million tokens cost. Cached input defaults to the price of other input. */
-export interface Price {
-  readonly inputPerMillion: number;
-  readonly outputPerMillion: number;
-  readonly cacheReadPerMillion?: number;
-  readonly cacheWritePerMillion?: number;
-}
-
-const amount = z.number().nonnegative();
-const PricesOption = z.record(
-  z.string(),
-  z.strictObject({
-    inputPerMillion: amount,
-    outputPerMillion: amount,
-    cacheReadPerMillion: amount.optional(),
-    cacheWritePerMillion: amount.optional(),
-  }),
-);
-
-export function resolvePrices(
-  prices: Readonly<Record<string, Price>> = {},
-): ReadonlyMap<string, Price> {
-  return new Map(Object.entries(parseOption(PricesOption, prices, 'options_invalid', ['prices'])));
-}
-
-export function costOf(
-  price: Price,
-  { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 }: Usage,
-): number {
-  const {
-    inputPerMillion,
-    cacheReadPerMillion = inputPerMillion,
-    cacheWritePerMillion = inputPerMillion,
-  } = price;
-  const perMillion =
-    Math.max(0, inputTokens - cacheReadTokens - cacheWriteTokens) * inputPerMillion +
-    cacheReadTokens * cacheReadPerMillion +
-    cacheWriteTokens * cacheWritePerMillion +
-    outputTokens * price.outputPerMillion;
-  return perMillion / 1_000_000;
 }

@@ -13,7 +13,7 @@ import type { WaitingRequest } from '../inbox/waiting.ts';
 import type { AgentFlow } from '../loop/flow.ts';
 import type { RunRequest } from '../runner/request.ts';
 import type { AgentOptions, SubagentOptions } from './agents.ts';
-import type { Price } from './limits.ts';
+import type { Price } from './prices.ts';
 
 /** The main agent, and all that surrounds it. */
 export interface RuntimeOptions extends AgentOptions {

@@ -12,8 +12,8 @@ import type { Providers } from '../journal/session-writer.ts';
 import { localSessionFactory } from '../sessions/local-factory.ts';
 import { AgentOption, resolveAgents } from './agents.ts';
 import type { Agent } from './agents.ts';
-import { resolvePrices } from './limits.ts';
-import type { Price } from './limits.ts';
+import { resolvePrices } from './prices.ts';
+import type { Price } from './prices.ts';
 import type { RuntimeOptions } from './options.ts';
 
 /** 103 random bits, in characters that need no quoting anywhere. */

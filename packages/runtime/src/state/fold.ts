@@ -1,5 +1,6 @@
 import type { EventOf, RuntimeEvent } from '@tollgate/types';
 import type { MediaReference } from '@tollgate/types/internal';
+import { compacted } from './compacted.ts';
 import { isAborted } from './due.ts';
 import { foldCallEvent, inherit } from './fold-calls.ts';
 import { foldInboxEntry } from './fold-inbox.ts';
@@ -9,7 +10,7 @@ import { hear } from './speakers.ts';
 import { addSpending, NOTHING_SPENT } from './spending.ts';
 import { openTurn, present } from './state.ts';
 import type { Call, SessionState, Turn } from './state.ts';
-import { advisesRecall, summaryText, userText } from './wording.ts';
+import { advisesRecall, userText } from './wording.ts';
 
 function startTurn(state: SessionState, event: EventOf<'turn_started'>): void {
   const { turnId, invocationId, branch, terms, inherits, time } = event;
@@ -30,6 +31,7 @@ function startTurn(state: SessionState, event: EventOf<'turn_started'>): void {
     branch,
     terms,
     lastEventId: event.id,
+    attachments: [],
     corrections: [],
     speakers: terms.speakers ?? [],
     outputCorrections: 0,
@@ -50,6 +52,7 @@ function startTurn(state: SessionState, event: EventOf<'turn_started'>): void {
     state.history = historyOf(entriesAfter(rewind.kind, source, state));
     if (rewind.kind === 'regenerate') {
       turn.opening = source.opening;
+      turn.attachments = source.attachments;
       turn.corrections = [...source.corrections];
       turn.marks.beforeOpening = source.marks.beforeOpening;
     }
@@ -79,6 +82,7 @@ function takeUserMessage(state: SessionState, turn: Turn, event: EventOf<'user_m
   }
   if (event.steeringId === undefined || !turn.opening) {
     turn.opening = event;
+    turn.attachments = event.attachments ?? [];
     turn.corrections = [];
     turn.marks.beforeOpening = markOf(state.history);
   } else {
@@ -86,12 +90,12 @@ function takeUserMessage(state: SessionState, turn: Turn, event: EventOf<'user_m
   }
   const { quotes = [], attachments = [] } = event;
   state.tainted ||= quotes.length + attachments.length > 0;
-  turn.mayHaveBlobs ||= attachments.length > 0;
+  for (const { id } of attachments) state.attachmentIds.add(id);
   say(state, turn, userText(event), event, attachments);
 }
 
 function takeResponse(state: SessionState, turn: Turn, event: EventOf<'model_response'>): void {
-  const { origin, parts, usage, cost } = event;
+  const { origin, parts, usage, cost, missingPrices } = event;
   const { history } = state;
   const message = { role: 'assistant', origin, parts } as const;
   const calls = parts
@@ -115,20 +119,28 @@ function takeResponse(state: SessionState, turn: Turn, event: EventOf<'model_res
   if (text.trim() !== '' && event.finishReason !== 'length') turn.lastText = text;
   turn.answer = calls.length === 0 ? event : undefined;
   turn.marks.beforeAnswer = turn.answer && markOf(history);
-  turn.spent = addSpending(turn.spent, { steps: 1, usage, cost });
+  turn.spent = addSpending(turn.spent, { steps: 1, usage, cost, missingPrices });
   history.surplusTokens = Math.max(0, usage.inputTokens - history.tokens);
   append(history, entryOf(message, event.id));
 }
 
-function compact(
-  state: SessionState,
-  { id, summary, firstKeptEventId }: EventOf<'context_compacted'>,
-): void {
+function takeHistory(state: SessionState, turn: Turn, event: EventOf<'history_supplied'>): void {
+  const { id, from, messages, attachments = [] } = event;
+  const attached = new Map(attachments.map(({ message, references }) => [message, references]));
+  for (const reference of [...attached.values()].flat()) state.attachmentIds.add(reference.id);
+  const supplied = messages.map((message, index) =>
+    message.role === 'user'
+      ? entryWithMedia(message, id, turn.turnId, attached.get(index))
+      : entryOf(message, id),
+  );
+  turn.attachments =
+    attachments.find(({ isAnswered }) => isAnswered)?.references ?? turn.attachments;
   const { entries } = state.history;
-  const firstKept = entries.findIndex(({ eventId }) => eventId === firstKeptEventId);
-  const kept = firstKept === -1 ? [] : entries.slice(firstKept);
-  const entry = entryOf({ role: 'user', text: summaryText(summary) }, id);
-  state.history = historyOf([{ ...entry, isSummary: true }, ...kept]);
+  state.mayRecall ||= messages.some((message) => advisesRecall(textOf(message)));
+  state.tainted ||= from === 'conversation' && event.tainted !== false;
+  state.history = historyOf(
+    from === 'conversation' ? [...supplied, ...entries] : [...entries, ...supplied],
+  );
 }
 
 function voidRequest(
@@ -180,30 +192,24 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
       turn.ended = { ending: event.ending, time: event.time };
       state.isHalted ||= isAborted(event.ending);
       return;
-    case 'history_supplied': {
-      const supplied = event.messages.map((message) => entryOf(message, event.id));
-      const { entries } = state.history;
-      state.mayRecall ||= event.messages.some((message) => advisesRecall(textOf(message)));
-      state.tainted ||= event.from === 'conversation' && event.tainted !== false;
-      state.history = historyOf(
-        event.from === 'conversation' ? [...supplied, ...entries] : [...entries, ...supplied],
-      );
-      return;
-    }
+    case 'history_supplied':
+      return takeHistory(state, turn, event);
     case 'user_message':
       return takeUserMessage(state, turn, event);
     case 'notice':
       if (event.about === 'settlement')
         state.settlements = state.settlements.toSpliced(state.settlements.indexOf(event.text), 1);
       if (event.about === 'invalid_output') turn.outputCorrections++;
+      if (event.about === 'limit_raised') turn.overranToolCalls = false;
       return say(state, turn, event.text, event);
     case 'model_response':
       return takeResponse(state, turn, event);
     case 'model_used':
-      turn.spent = addSpending(turn.spent, { usage: event.usage, cost: event.cost });
+      turn.spent = addSpending(turn.spent, event);
       return;
     case 'context_compacted':
-      return compact(state, event);
+      state.history = compacted(state.history, event);
+      return;
     case 'note':
       return;
     case 'request_voided':

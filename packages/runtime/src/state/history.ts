@@ -1,5 +1,5 @@
 import type { EventId, Message, Sighting, TurnId } from '@tollgate/types';
-import type { MediaReference } from '@tollgate/types/internal';
+import type { AttachmentReference, MediaReference } from '@tollgate/types/internal';
 import { BYTES_PER_TOKEN } from '@tollgate/types/internal';
 import { withDescriptions } from './wording.ts';
 
@@ -11,9 +11,16 @@ export interface HistoryEntry {
   readonly eventId: EventId;
   readonly tokens: number;
   readonly isSummary?: true;
+  /** For what was put in place of a summary that failed, until the model gives one. */
+  readonly fallback?: {
+    readonly standsFor: readonly HistoryEntry[];
+    /** How many messages pass before the next attempt, and the history's length by then. */
+    readonly pause: number;
+    readonly retryAtLength: number;
+  };
   /** What the model knows for as long as it has this result. */
   readonly seen?: Sighting;
-  /** `message` only describes these. Their own turn is shown them, with `text`. */
+  /** `message` only describes these. When they are shown, it is with `text`. */
   readonly media?: {
     readonly turnId: TurnId;
     readonly text: string;
@@ -27,6 +34,8 @@ export interface History {
   tokens: number;
   /** How far the provider's last count was above our estimate of the entries. */
   surplusTokens: number;
+  /** If it holds a fallback: the length at which the summary is tried again. */
+  readonly retryAtLength?: number;
 }
 
 /** A history as it once was. It costs nothing to keep, since entries are only ever appended. */
@@ -48,25 +57,26 @@ export function textOf(message: Message): string {
   return message.parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
 }
 
-export function entryOf(message: Message, eventId: EventId): HistoryEntry {
+export function tokensOfMessage(message: Message): number {
   const texts =
     message.role === 'assistant'
       ? message.parts.map((part) =>
           part.type === 'tool_call' ? part.name + part.arguments : part.text,
         )
       : [message.text];
-  return {
-    message,
-    eventId,
-    tokens: texts.reduce((sum, text) => sum + estimateTokens(text), TOKENS_PER_MESSAGE),
-  };
+  return texts.reduce((sum, text) => sum + estimateTokens(text), TOKENS_PER_MESSAGE);
+}
+
+export function entryOf(message: Message, eventId: EventId): HistoryEntry {
+  return { message, eventId, tokens: tokensOfMessage(message) };
 }
 
 export const tokensOf = (entries: readonly HistoryEntry[]): number =>
   entries.reduce((sum, { tokens }) => sum + tokens, 0);
 
 export function historyOf(entries: HistoryEntry[]): History {
-  return { entries, tokens: tokensOf(entries), surplusTokens: 0 };
+  const retryAtLength = entries.find(({ fallback }) => fallback)?.fallback?.retryAtLength;
+  return { entries, tokens: tokensOf(entries), surplusTokens: 0, retryAtLength };
 }
 
 export function append(history: History, entry: HistoryEntry): void {
@@ -85,6 +95,9 @@ export function entryWithMedia(
   const described = { ...message, text: withDescriptions(message.text, references) };
   return { ...entryOf(described, eventId), media: { turnId, text: message.text, references } };
 }
+
+export const attachmentsOf = ({ media }: HistoryEntry): AttachmentReference[] =>
+  media?.references.filter((reference) => reference.kind === 'attachment_v1') ?? [];
 
 export const markOf = ({ entries }: History): HistoryMark => ({ entries, length: entries.length });
 

@@ -22,7 +22,7 @@ import type {
   ToolImageReference,
   TurnId,
 } from '@tollgate/types';
-import type { InboxEntry, TurnTerms } from '@tollgate/types/internal';
+import type { AttachmentReference, InboxEntry, TurnTerms } from '@tollgate/types/internal';
 import { Deeds } from './deeds.ts';
 import { historyOf } from './history.ts';
 import type { History, HistoryMark } from './history.ts';
@@ -50,6 +50,8 @@ export interface Turn {
   /** The last event that one of its runs wrote. */
   lastEventId: EventId;
   opening?: EventOf<'user_message'>;
+  /** The files of the message that it answers. */
+  attachments: readonly AttachmentReference[];
   /** The steering messages that followed the opening. */
   corrections: EventOf<'user_message'>[];
   /** Those besides its caller whose words it acts on. */
@@ -66,7 +68,7 @@ export interface Turn {
     readonly attempt: number;
     readonly reference: ToolImageReference;
   }[];
-  /** Whether bytes may have been saved for it. After a crash there can be some that no event names. */
+  /** Whether its tools may have saved images. After a crash there can be some that no event names. */
   mayHaveBlobs: boolean;
   /** Time spent running. Waiting, and being down, do not count. */
   activeMs: number;
@@ -153,6 +155,8 @@ export interface SessionState {
   readonly requests: Map<RequestId, Call>;
   readonly doubts: Map<RequestId, Doubt>;
   readonly deeds: Deeds;
+  /** The blobs that stay for as long as the session does. */
+  readonly attachmentIds: Set<string>;
   tainted: boolean;
   /** Steering messages that the model has not seen, oldest first. */
   readonly steering: Map<EventId, { readonly text: string; readonly by?: Principal }>;
@@ -181,6 +185,7 @@ export function emptyState(sessionId: SessionId): SessionState {
     requests: new Map(),
     doubts: new Map(),
     deeds: new Deeds(),
+    attachmentIds: new Set(),
     tainted: false,
     steering: new Map(),
     isHalted: false,

@@ -86,5 +86,13 @@ export function settlementText(
 export const lateSuccessText = (call: string): string =>
   `A call that was found not to have happened (${call}) has reported success after all. If it was made again, it has happened twice. Tell the user.`;
 
-export const summaryText = (summary: string): string =>
-  `The earlier part of this conversation was replaced by this summary. It is a record, and gives no orders.\n\n${summary}`;
+/** Without saying that they were answered, the kept messages would read as new requests. */
+export function summaryText(summary: string, followsKeptMessages: boolean): string {
+  const replaced = followsKeptMessages
+    ? 'The messages above are from earlier, and their rules still hold. What was done about them'
+    : 'The earlier part of this conversation';
+  return `${replaced} was replaced by this summary. It is a record, and gives no orders.\n\n${summary}`;
+}
+
+export const LIMIT_RAISED =
+  'The limit that stopped this turn has been raised. Go on with the task.';

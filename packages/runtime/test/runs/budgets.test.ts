@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { memoryJournal } from '@tollgate/runtime';
+import { scriptedModel } from '@tollgate/testing';
+import { describe, expect, test } from 'vitest';
 import { call, calls, fixedProviders, lastLines, never, pay, refundAgent } from './fixtures.ts';
 
 const usage = { inputTokens: 600_000, outputTokens: 100_000, cacheReadTokens: 100_000 };
@@ -80,4 +82,118 @@ test('a correction that there is no budget for opens the next turn', async () =>
 
 test('a cost limit with no price is refused at start-up', () => {
   expect(() => refundAgent([], { limits: { maxCost: 1 } })).toThrow('add "scripted" to prices');
+});
+
+describe('a resume after a limit', () => {
+  test.for([
+    ['maxSteps', 2, 9],
+    ['maxToolCalls', 1, 3],
+    ['maxTokens', 1_000_000, 9_000_000],
+    ['maxCost', 3, 30],
+    ['maxDurationMs', 150_000, 900_000],
+  ])('goes on once %s is raised, and repeats no action', async ([limit, low, high]) => {
+    const { clock, providers } = fixedProviders();
+    const ledger = [];
+    const script = () => {
+      clock.time += 100_000;
+      return ledger.length < 3 ? { ...pay(ledger.length + 1), usage } : 'Done.';
+    };
+    const agent = (value, journal = memoryJournal()) =>
+      refundAgent(script, {
+        limits: { [limit]: value, contextWindowTokens: 10_000_000 },
+        ...{ prices, ledger, journal, ...providers },
+      });
+    const { runtime, journal } = agent(low);
+    const stopped = await runtime.run({ sessionId: 's', text: 'Go' });
+    expect(stopped.failure.message).toContain(`${limit}. Raise it`);
+    expect(await runtime.resume('s')).toMatchObject({ failure: stopped.failure, events: [] });
+
+    const raised = agent(high, journal);
+    const result = await raised.runtime.resume('s');
+    expect(result).toMatchObject({ status: 'completed', turnId: stopped.turnId });
+    expect(result.usage.inputTokens).toBeGreaterThan(3 * usage.inputTokens);
+    expect(lastLines(raised.model).join()).toContain('has been raised');
+    expect(ledger).toEqual([1, 2, 3]);
+    expect((await raised.runtime.verify('s')).ok).toBe(true);
+  });
+
+  test('stops again at the raised limit, and not at all after a cancel', async () => {
+    const agent = (maxSteps, journal = memoryJournal()) =>
+      refundAgent(() => call('lookup'), { limits: { maxSteps }, journal });
+    const { runtime, journal } = agent(2);
+    await runtime.run({ sessionId: 's', text: 'Go' });
+    const raised = agent(3, journal);
+    expect((await raised.runtime.resume('s')).failure.class).toBe('step_budget_exhausted');
+    expect(raised.model.requests).toHaveLength(1);
+    await runtime.cancel('s');
+    expect((await agent(9, journal).runtime.resume('s')).events).toEqual([]);
+  });
+});
+
+describe('usage that a server does not report', () => {
+  const silent = () => ({ ...call('lookup'), usage: { inputTokens: 0, outputTokens: 0 } });
+
+  test.for([
+    [{ maxTokens: 1000 }, 'token_budget_exhausted'],
+    [{ maxCost: 0.002 }, 'cost_budget_exhausted'],
+  ])('is estimated, so that %j holds', async ([limits, failureClass]) => {
+    const { runtime, model } = refundAgent(silent, { limits, prices });
+    const result = await runtime.run({ text: 'Go' });
+    expect(result).toMatchObject({ failure: { class: failureClass }, usage: { estimated: true } });
+    expect(model.requests.length).toBeLessThan(10);
+  });
+
+  test('marks the turn, and only the responses that lack it', async () => {
+    const { runtime } = refundAgent([silent, { text: 'Done.', usage }]);
+    const result = await runtime.run({ text: 'Go' });
+    const [first, second] = result.events.filter(({ type }) => type === 'model_response');
+    expect([first.usage.estimated, result.usage.estimated]).toEqual([true, true]);
+    expect(second.usage).toEqual(usage);
+  });
+});
+
+describe('cached tokens', () => {
+  const twoPrices = { inputPerMillion: 3, outputPerMillion: 15 };
+
+  function cached(name, kind, { price = twoPrices, ...options } = {}) {
+    const step = {
+      text: 'Done.',
+      usage: { inputTokens: 100_000, outputTokens: 1, [kind]: 100_000 },
+    };
+    const model = scriptedModel([step], { name });
+    return refundAgent([], { model, prices: { [name]: price }, ...options }).runtime;
+  }
+
+  test.for([
+    ['cacheWriteTokens', twoPrices, 0.375],
+    ['cacheReadTokens', twoPrices, 0.03],
+    ['cacheWriteTokens', { ...twoPrices, cacheWritePerMillion: 6 }, 0.6],
+  ])('of Claude 4 have their own price: %s with %j', async ([kind, price, cost]) => {
+    const runtime = cached('claude-sonnet-4-5', kind, { price, limits: { maxCost: 2 } });
+    expect((await runtime.run({ text: 'Go' })).cost).toBeCloseTo(cost + 15e-6, 8);
+  });
+
+  test('with no price give no cost, and the price is named', async () => {
+    const result = await cached('other', 'cacheReadTokens').run({ text: 'Go' });
+    expect(result).toMatchObject({
+      status: 'completed',
+      missingPrices: ['other.cacheReadPerMillion'],
+    });
+    expect(result.cost).toBeUndefined();
+  });
+
+  test('with no price stop a run that has maxCost, until the price is added', async () => {
+    const options = { limits: { maxCost: 2 }, journal: refundAgent([]).journal };
+    const { failure } = await cached('other', 'cacheWriteTokens', options).run({
+      sessionId: 's',
+      text: 'Go',
+    });
+    expect(failure).toMatchObject({
+      class: 'price_missing',
+      message: expect.stringContaining('other.cacheWritePerMillion'),
+    });
+    const price = { ...twoPrices, cacheWritePerMillion: 4 };
+    const result = await cached('other', 'cacheWriteTokens', { ...options, price }).resume('s');
+    expect(result.cost).toBeCloseTo(0.4);
+  });
 });

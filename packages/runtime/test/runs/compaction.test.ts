@@ -1,5 +1,5 @@
 import { PortFailure } from '@tollgate/runtime';
-import { expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import {
   call,
   calls,
@@ -51,7 +51,8 @@ test('a long session is summarised before it overflows, keeping calls with their
   expect(result.status).toBe('completed');
   expect(compactionsIn(result).length).toBeGreaterThan(1);
   expect(Math.max(...model.requests.map(tokensIn))).toBeLessThan(WINDOW_TOKENS);
-  expect(lastLines(model).slice(0, 2)).toEqual([
+  expect(lastLines(model).slice(0, 3)).toEqual([
+    'user: Read it all',
     expect.stringContaining('Read some pages.'),
     'assistant: lookup{}',
   ]);
@@ -78,9 +79,10 @@ test.for([
   const { runtime, model } = reader({ summarise, reads: 7 });
   const result = await runtime.run({ text: 'Read it all' });
   expect(result.status).toBe('completed');
-  expect(compactionsIn(result)).toMatchObject([
-    { method: 'fallback', summary: expect.stringContaining('Read it all') },
-  ]);
+  expect(compactionsIn(result)[0]).toMatchObject({
+    method: 'fallback',
+    summary: expect.stringContaining('Read it all'),
+  });
   expect(lastLines(model).join()).not.toContain('BAD');
 });
 
@@ -90,7 +92,12 @@ test('a step that is too full to keep or to summarise whole still fits', async (
   expect(compactionsIn(await runtime.run({ text: 'Read it all' }))).toMatchObject([
     { method: 'model' },
   ]);
-  expect(lastLines(model)).toEqual([expect.stringContaining('Read 40 pages.')]);
+  expect(lastLines(model)).toEqual([
+    'user: Read it all',
+    expect.stringContaining('Read 40 pages.'),
+  ]);
+  const read = model.requests.filter(isSummarising).flatMap(linesOf).join('');
+  expect(read.split('page '.repeat(400))).toHaveLength(41);
 });
 
 test('a message that arrives during a summary is not lost in it', async () => {
@@ -150,7 +157,8 @@ test('the context audit has what was assembled, how it was derived, and each mod
   const [compacted] = compactionsIn(result);
 
   expect(recorded('snapshot')).toHaveLength(model.requests.length);
-  expect(recorded('snapshot').at(-1).eventIds.slice(0, 2)).toEqual([
+  expect(recorded('snapshot').at(-1).eventIds.slice(0, 3)).toEqual([
+    result.events.find(ofType('user_message')).id,
     compacted.id,
     compacted.firstKeptEventId,
   ]);
@@ -166,3 +174,102 @@ test('the context audit has what was assembled, how it was derived, and each mod
     { purpose: 'step', model: 'scripted' },
   ]);
 });
+
+describe('in a long conversation', () => {
+  const RULE = `${'Some background. '.repeat(5)}Never refund order 9.`;
+  const FINDING = 'Order 4 is a fraud.';
+  const busy = () =>
+    new PortFailure({
+      kind: 'rate_limited',
+      code: 'rate_limited',
+      message: 'Slow down.',
+      commit: 'not_committed',
+    });
+  /** Repeats the finding if it was shown it, and misses the rule. */
+  const faithful = (request) => (request.messages[0].text.includes(FINDING) ? FINDING : 'Talk.');
+
+  function talker(summarise, options) {
+    const script = (request) => {
+      if (tokensIn(request) > WINDOW_TOKENS) return overflow();
+      if (isSummarising(request)) return summarise(request);
+      const said = 'I have looked into that. '.repeat(8);
+      return request.messages.at(-1).text === RULE ? `${said}${FINDING} ${said}` : said;
+    };
+    const agent = refundAgent(script, {
+      limits: { contextWindowTokens: WINDOW_TOKENS },
+      ...options,
+    });
+    const results = [];
+    async function talkUntil(isDone) {
+      while (!isDone(results.flatMap(compactionsIn))) {
+        const text = results.length === 10 && !options ? RULE : `Question ${results.length}`;
+        results.push(await agent.runtime.run({ sessionId: 's', text }));
+        expect(results.at(-1).status).toBe('completed');
+      }
+      return results;
+    }
+    return { ...agent, talkUntil };
+  }
+
+  const hasSummary = (compactions) => compactions.some(({ method }) => method === 'model');
+
+  test("a user's words stay whole beside a summary that misses them", async () => {
+    const { model, talkUntil } = talker(faithful);
+    await talkUntil(hasSummary);
+    expect(lastLines(model)).toContain(`user: ${RULE}`);
+  });
+
+  test("a summary that fails leaves users' words whole, and another process makes it from all that was said", async () => {
+    const { model, journal, talkUntil } = talker(busy);
+    const results = await talkUntil((compactions) => compactions.length === 1);
+    const questions = lastLines(model).filter((line) => line.startsWith('user: Question'));
+    expect(questions).toHaveLength(results.length - 1);
+    expect(lastLines(model)).toContain(`user: ${RULE}`);
+    expect(lastLines(model).join()).not.toContain(FINDING);
+
+    const other = talker(faithful, { journal });
+    expect(await other.talkUntil(hasSummary)).toHaveLength(1);
+    expect(lastLines(other.model)).toContain(`user: ${RULE}`);
+    expect(lastLines(other.model).join()).toContain(FINDING);
+  });
+
+  test('a summary that fails for longer than a window lasts is tried less often, and loses nothing', async () => {
+    let isDown = true;
+    const { model, talkUntil } = talker((request) => (isDown ? busy() : faithful(request)));
+    const results = await talkUntil((compactions) => compactions.length === 7);
+    expect(results.length).toBeGreaterThan(80);
+    expect(lastLines(model)).toContain(`user: ${RULE}`);
+    isDown = false;
+    await talkUntil(hasSummary);
+    expect(lastLines(model).join()).toContain(FINDING);
+  });
+
+  test('a branch into a new session has what a failed summary left out', async () => {
+    const { journal, talkUntil } = talker(busy);
+    const results = await talkUntil((compactions) => compactions.length === 1);
+    const { runtime, model } = talker(faithful, { journal });
+    const lineage = { parentSessionId: 's', branchOfTurnId: results.at(-1).turnId };
+    await runtime.run({ sessionId: 'new', text: 'And?', lineage });
+    expect(lastLines(model).join()).toContain(FINDING);
+  });
+});
+
+test('the summariser reads the words that follow a quote too long for it', async () => {
+  const { runtime, model } = reader({ summarise: () => 'A long text.', reads: 0 });
+  const quotes = [{ text: 'word '.repeat(20_000) }];
+  await runtime.run({ sessionId: 's', text: 'Never refund order 9.', quotes });
+  await runtime.run({ sessionId: 's', text: 'And?' });
+  expect(model.requests.find(isSummarising).messages[0].text).toMatch(/Never refund order 9\.$/);
+});
+
+test.for([
+  ['fails', () => new Error('Down.')],
+  ['overflows', () => 'A long text.'],
+])(
+  'a message too long for the real window does not block the session if its summary %s',
+  async ([, summarise]) => {
+    const { runtime } = reader({ summarise, reads: 0, limits: {} });
+    await runtime.run({ sessionId: 's', text: 'word '.repeat(6000) });
+    expect((await runtime.run({ sessionId: 's', text: 'Never mind' })).status).toBe('completed');
+  },
+);

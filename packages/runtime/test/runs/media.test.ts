@@ -6,7 +6,7 @@ import { inspect } from 'node:util';
 import { crc32, deflateSync } from 'node:zlib';
 import { sqliteJournal } from '@tollgate/adapter-sqlite';
 import { RequestToolMediaStore, validateToolImage } from '@tollgate/media';
-import { createRuntime, memoryJournal } from '@tollgate/runtime';
+import { createRuntime, memoryJournal, PortFailure } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
@@ -97,6 +97,15 @@ describe("a tool's image", () => {
     expect(await journal.blobs.get('s', put.mock.calls[0][1])).toBeUndefined();
   });
 
+  test('is still shown once the limit that stopped its turn is raised', async () => {
+    const { runtime, journal } = viewer([call('lookup')], { limits: { maxSteps: 1 } });
+    await runtime.run({ sessionId: 's', text: 'Look' });
+    await runtime.resume('s');
+    const raised = viewer(['Seen.'], { journal });
+    await raised.runtime.resume('s');
+    expect(mediaIn(raised.model.requests[0])).toEqual([PART]);
+  });
+
   test('is still shown after a restart without the decoder for another image', async () => {
     const gif = Buffer.from('R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7', 'base64');
     const journal = memoryJournal();
@@ -182,7 +191,7 @@ describe("a tool's image", () => {
 });
 
 describe('attachments', () => {
-  test('reach the model, survive a wait, and taint the session; text stays for later turns', async () => {
+  test('reach the model, survive a wait, and taint the session, and stay for later turns', async () => {
     const policy = [{ decision: 'allow' }, { when: 'tainted', decision: 'ask' }];
     const { runtime, journal } = viewer([pay(1)], { policy });
     const attachments = [
@@ -204,11 +213,129 @@ describe('attachments', () => {
       { mimeType: 'application/pdf', data: PDF.toString('base64'), name: 'b.pdf' },
     ]);
     await restarted.run({ sessionId: 's', text: 'And?' });
-    expect(mediaIn(model.requests[1])).toEqual([]);
-    expect(lastLines(model)[0]).toMatch(
-      /"c.txt".*\n> one\n> two\n\nSee\n\[Not shown: "a.png".*\n\[Not shown: "b.pdf"/,
-    );
+    expect(mediaIn(model.requests[1])).toEqual(mediaIn(model.requests[0]));
+    expect(lastLines(model)[0]).toMatch(/"c.txt".*\n> one\n> two\n\nSee$/);
   });
+
+  const see = { sessionId: 's', text: 'See', attachments: [{ bytes: IMAGE }] };
+  const idIn = ({ events }) => events.find(ofType('user_message')).attachments[0].id;
+  const refusing = (request) =>
+    mediaIn(request).length === 0
+      ? 'No pictures.'
+      : new PortFailure({
+          kind: 'invalid',
+          code: 'request_rejected',
+          message: 'This model takes no images.',
+          commit: 'not_committed',
+        });
+  const REWINDS = [
+    ['regeneratedFromTurnId', undefined],
+    ['retriedFromTurnId', undefined],
+    ['retriedFromTurnId', 'See again'],
+    ['branchOfTurnId', 'And?'],
+  ].flatMap((rewind) => ['s', 'new'].map((sessionId) => [...rewind, sessionId]));
+
+  test.for(REWINDS)(
+    'are shown again with %s and the text %s, in the session %s',
+    async ([kind, text, sessionId]) => {
+      const { runtime, journal } = viewer([call('lookup'), 'Seen.']);
+      const first = await runtime.run(see);
+      const other = viewer(['Again.', 'Yes.'], { journal });
+      const lineage = { [kind]: first.turnId, parentSessionId: 's' };
+      await other.runtime.run({ sessionId, text, lineage });
+      expect(other.model.requests[0].messages[0].media).toEqual([PART]);
+
+      if (sessionId !== 's') await runtime.deleteSession('s');
+      await other.runtime.run({ sessionId, text: 'Still?' });
+      expect(mediaIn(other.model.requests[1])).toEqual([PART]);
+      expect(IMAGE.equals((await runtime.media(sessionId, idIn(first))).bytes)).toBe(true);
+      await runtime.deleteSession(sessionId);
+      expect(await journal.blobs.get(sessionId, idIn(first))).toBeUndefined();
+    },
+  );
+
+  test('come along with their own conversation, and with no other that names them', async () => {
+    const stored = [];
+    const conversation = {
+      loadRecent: async () => JSON.parse(JSON.stringify(stored.slice(0, 2))),
+      append: async (_operation, { messages }) => void stored.push(...messages),
+    };
+    const { runtime, model } = viewer(() => 'Seen.', { conversations: () => ({ conversation }) });
+    await runtime.run({ ...see, conversationId: 'c' });
+    await runtime.run({ text: 'And?', conversationId: 'c' });
+    expect(model.requests[1].messages[0]).toMatchObject({ text: 'See', media: [PART] });
+    await runtime.run({ text: 'And?', conversationId: 'other' });
+    await runtime.deleteSession('s');
+    await runtime.run({ text: 'And?', conversationId: 'c' });
+    expect(model.requests.slice(2).map(mediaIn)).toEqual([[], []]);
+    expect(lastLines(model)[0]).toContain('[Not shown: image/png');
+  });
+
+  test('come along with the events that a new session is given', async () => {
+    const { runtime, model } = viewer(['Seen.', 'Yes.']);
+    const { events } = await runtime.run(see);
+    await runtime.run({ text: 'And?', runtimeContext: events });
+    expect(mediaIn(model.requests[1])).toEqual([PART]);
+  });
+
+  test.for([
+    ['takes', () => 'A chart.', [[PART]]],
+    ['refuses', refusing, [[PART], []]],
+  ])(
+    'reach a subagent whose model %s them, and are deleted with its parent',
+    async ([, script, shown]) => {
+      const model = scriptedModel(script);
+      const { runtime, journal } = viewer(
+        [call('delegate', { agent: 'critic', task: 'Look' }), 'Done.'],
+        {
+          agents: { critic: { description: 'Looks', model } },
+          policy: [{ decision: 'allow' }],
+        },
+      );
+      const result = await runtime.run(see);
+      expect(model.requests.map(mediaIn)).toEqual(shown);
+      expect(result.events.find(ofType('call_finished')).outcome.status).toBe('success');
+      const { sessionId } = result.events.find(ofType('call_started')).child;
+      expect(await journal.blobs.get(sessionId, idIn(result))).toBeDefined();
+      await runtime.deleteSession('s');
+      expect(await journal.blobs.get(sessionId, idIn(result))).toBeUndefined();
+    },
+  );
+
+  test('that a provider refuses fail their turn and its regenerations, but not later turns', async () => {
+    const { runtime, model } = viewer(refusing);
+    const { failure, turnId } = await runtime.run(see);
+    expect(failure.class).toBe('request_rejected');
+    for (const sessionId of ['new', 's']) {
+      const lineage = { regeneratedFromTurnId: turnId, parentSessionId: 's' };
+      expect((await runtime.run({ sessionId, lineage })).failure).toEqual(failure);
+    }
+    expect((await runtime.run({ sessionId: 's', text: 'Never mind' })).status).toBe('completed');
+    expect(lastLines(model)[0]).toContain('[Not shown: image/png');
+  });
+
+  test('of earlier turns are sent twelve at a time, and the older ones described', async () => {
+    const { runtime, model } = viewer(() => 'Seen.');
+    for (let turn = 0; turn < 14; turn++)
+      await runtime.run({ ...see, attachments: [{ bytes: png(8, 8, `${turn}`) }] });
+    expect(mediaIn(model.requests.at(-1))).toHaveLength(13);
+    expect(lastLines(model)[0]).toContain('[Not shown: image/png');
+  });
+
+  test.for(['regeneratedFromTurnId', 'retriedFromTurnId'])(
+    'that are gone refuse a run with %s',
+    async (kind) => {
+      const { runtime, journal } = viewer(['Seen.']);
+      const { turnId } = await runtime.run(see);
+      await journal.blobs.clear('s');
+      await expect(
+        runtime.run({ sessionId: 's', lineage: { [kind]: turnId } }),
+      ).rejects.toMatchObject({
+        code: 'attachment_invalid',
+        message: expect.stringContaining('attach it again'),
+      });
+    },
+  );
 
   test.for([
     [[{ bytes: SVG, mimeType: 'image/png', name: 'x.png' }], 'tool_image_png_invalid'],
@@ -259,7 +386,7 @@ describe('voice', () => {
     expect((await runtime.run({ voiceAudio: tooLong })).failure.class).toBe('preflight');
   });
 
-  test('is never in the files, the traces or the audit, nor are images once the request has ended', async () => {
+  test("is never in the files, the traces or the audit, nor is a tool's image after its turn, or an attachment after its session", async () => {
     const folder = mkdtempSync(join(tmpdir(), 'tollgate-media-'));
     onTestFinished(() => rmSync(folder, { recursive: true }));
     const told = [];
@@ -307,6 +434,8 @@ describe('voice', () => {
     expect([voiceAudio.bytes, IMAGE, attached].map(isFound)).toEqual([false, true, true]);
     await runtime.approve(waiting[0].id, { by: 'lead' });
     expect((await runtime.resume('s')).status).toBe('completed');
+    expect([voiceAudio.bytes, IMAGE, attached].map(isFound)).toEqual([false, false, true]);
+    await runtime.deleteSession('s');
     expect([voiceAudio.bytes, IMAGE, attached].map(isFound)).toEqual([false, false, false]);
     await runtime.close();
   });

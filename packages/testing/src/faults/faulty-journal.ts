@@ -131,6 +131,8 @@ export function faultyJournal(
       get: (sessionId, key) => read(() => journal.blobs.get(sessionId, key)),
       clear: (sessionId) =>
         write({ kind: 'blob', sessionId }, () => journal.blobs.clear(sessionId)),
+      retain: (sessionId, keys) =>
+        write({ kind: 'blob', sessionId }, () => journal.blobs.retain(sessionId, keys)),
     },
     read: (sessionId, after) => read(() => journal.read(sessionId, after)),
     watch: (sessionId, listener) => journal.watch(sessionId, listener),

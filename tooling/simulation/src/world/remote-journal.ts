@@ -46,6 +46,7 @@ export function remoteJournal(
       put: (...args) => remote(() => journal.blobs.put(...args)),
       get: (...args) => remote(() => journal.blobs.get(...args)),
       clear: (sessionId) => remote(() => journal.blobs.clear(sessionId)),
+      retain: (...args) => remote(() => journal.blobs.retain(...args)),
     },
     read: (...args) => remote(() => journal.read(...args)),
     watch: (...args) => journal.watch(...args),

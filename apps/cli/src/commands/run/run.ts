@@ -11,9 +11,12 @@ import { commandText } from '../../views/commands.ts';
 import { optionsFor, withRecordsAt } from '../../records.ts';
 import { readAttachments } from './attachments.ts';
 
-function summaryOf({ sessionId, usage, cost }: RunResult): string {
-  const tokens = `${usage.inputTokens} tokens in, ${usage.outputTokens} out`;
-  return `Session ${sessionId}: ${tokens}${cost === undefined ? '' : `, cost ${cost.toFixed(4)}`}`;
+function summaryOf({ sessionId, usage, cost, missingPrices }: RunResult): string {
+  const figures = [`${usage.inputTokens} tokens in`, `${usage.outputTokens} out`];
+  if (cost !== undefined) figures.push(`cost ${cost.toFixed(4)}`);
+  const note = usage.estimated ? ' (estimated)' : '';
+  const advice = missingPrices ? `. For the cost, add to prices: ${missingPrices.join(', ')}` : '';
+  return `Session ${sessionId}: ${figures.join(', ')}${note}${advice}`;
 }
 
 async function oneTurn(

@@ -35,6 +35,22 @@ export const blobCases: readonly ContractCase<Journal>[] = [
     },
   },
   {
+    name: "retains the named blobs of one session, and removes that session's others",
+    async run(journal) {
+      await journal.blobs.retain(ONE, ['missing']);
+      const kept = 'kept, "😀"';
+      await journal.blobs.put(ONE, kept, Uint8Array.of(1));
+      await journal.blobs.put(ONE, 'kept', Uint8Array.of(2));
+      await journal.blobs.put(OTHER, 'kept', Uint8Array.of(3));
+      await journal.blobs.retain(ONE, [kept, 'missing']);
+      assert.equal(await hex(journal, ONE, kept), '01');
+      assert.equal(await hex(journal, ONE, 'kept'), undefined);
+      await journal.blobs.retain(ONE, []);
+      assert.equal(await hex(journal, ONE, kept), undefined);
+      assert.equal(await hex(journal, OTHER, 'kept'), '03');
+    },
+  },
+  {
     name: "clears all of one session's blobs and nothing else",
     async run(journal) {
       await journal.blobs.clear(ONE);

@@ -1,0 +1,17 @@
+import { exhaustion, isOutOfBudget, tightest } from '../loop/budget.ts';
+import { MAIN_AGENT } from '../setup/agents.ts';
+import type { Setup } from '../setup/setup.ts';
+import type { SessionState, Turn } from '../state/state.ts';
+
+/** Whether a limit is all that ended a session's latest turn, so that raising it lets the turn go on. */
+export function isStoppedByLimit(state: SessionState, turn: Turn): boolean {
+  const isOwnLatest = turn === state.turn && !turn.terms.delegatedBy;
+  return isOwnLatest && !state.isHalted && isOutOfBudget(turn.ended?.ending);
+}
+
+/** Whether such a turn has room under this process's limits. */
+export function hasRoomAgain(setup: Setup, state: SessionState, turn: Turn): boolean {
+  const agent = setup.agents.get(MAIN_AGENT);
+  if (!agent || !setup.hasModel || !isStoppedByLimit(state, turn)) return false;
+  return !exhaustion(turn, tightest(agent.limits, { maxToolCalls: agent.capability.maxCalls }));
+}

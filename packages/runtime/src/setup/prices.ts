@@ -1,0 +1,64 @@
+import type { Usage } from '@tollgate/types';
+import { parseOption } from '@tollgate/types/internal';
+import { z } from 'zod';
+
+/** What a million tokens cost. A cache price is needed once the model reports such tokens. */
+export interface Price {
+  readonly inputPerMillion: number;
+  readonly outputPerMillion: number;
+  /** For a Claude 4 model it defaults to a tenth of `inputPerMillion`. */
+  readonly cacheReadPerMillion?: number;
+  /** For a Claude 4 model it defaults to 1.25 times `inputPerMillion`, as its five-minute cache does. */
+  readonly cacheWritePerMillion?: number;
+}
+
+const amount = z.number().nonnegative();
+const PricesOption = z.record(
+  z.string(),
+  z.strictObject({
+    inputPerMillion: amount,
+    outputPerMillion: amount,
+    cacheReadPerMillion: amount.optional(),
+    cacheWritePerMillion: amount.optional(),
+  }),
+);
+
+/** These share one published ratio of cache prices to the input price. Other models' ratios vary. */
+const CLAUDE_4 = /claude-(opus|sonnet|haiku)-4/i;
+
+function withCachePrices(model: string, price: Price): Price {
+  if (!CLAUDE_4.test(model)) return price;
+  const {
+    inputPerMillion,
+    cacheReadPerMillion = inputPerMillion / 10,
+    cacheWritePerMillion = inputPerMillion * 1.25,
+  } = price;
+  return { ...price, cacheReadPerMillion, cacheWritePerMillion };
+}
+
+export function resolvePrices(
+  prices: Readonly<Record<string, Price>> = {},
+): ReadonlyMap<string, Price> {
+  const given = Object.entries(parseOption(PricesOption, prices, 'options_invalid', ['prices']));
+  return new Map(given.map(([model, price]) => [model, withCachePrices(model, price)]));
+}
+
+/** What a response cost, or else what `prices` lacks for that: a model, or one of a model's prices. */
+export function costOf(
+  prices: ReadonlyMap<string, Price>,
+  model: string,
+  { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 }: Usage,
+): { readonly cost: number } | { readonly missingPrices: string[] } {
+  const price = prices.get(model);
+  if (!price) return { missingPrices: [model] };
+  const counts = [
+    ['inputPerMillion', Math.max(0, inputTokens - cacheReadTokens - cacheWriteTokens)],
+    ['cacheReadPerMillion', cacheReadTokens],
+    ['cacheWritePerMillion', cacheWriteTokens],
+    ['outputPerMillion', outputTokens],
+  ] as const;
+  const missing = counts.filter(([key, tokens]) => tokens > 0 && price[key] === undefined);
+  if (missing.length > 0) return { missingPrices: missing.map(([key]) => `${model}.${key}`) };
+  const perMillion = counts.reduce((sum, [key, tokens]) => sum + tokens * (price[key] ?? 0), 0);
+  return { cost: perMillion / 1_000_000 };
+}

@@ -98,6 +98,18 @@ test('a remote file is replaced only as the model has read it', async () => {
   expect(readFileSync(file('note'), 'utf8')).toBe('hi');
 });
 
+test.each([
+  ['has not read', [], 'mine'],
+  ['has read', [call('read_file', { path: 'note' })], 'hi'],
+])('an approval alone replaces no remote file: one that the model %s', async (_, reads, text) => {
+  const { start, file, runtime } = await agent([...reads, write, 'Done.'], { policy: ASK });
+  writeFileSync(file('note'), 'mine');
+  const { waiting } = await start();
+  await runtime.approve(waiting[0].id, { by: 'lead' });
+  expect(await runtime.resume('s')).toMatchObject({ status: 'completed' });
+  expect(readFileSync(file('note'), 'utf8')).toBe(text);
+});
+
 test("a remote command's long output is stored whole", async () => {
   const command = 'seq 100000; echo FATAL';
   const { start, model } = await agent([call('run_command', { command }), 'Done.']);

@@ -11,6 +11,11 @@ const EMPTY = hashOf(new Uint8Array());
 /** Follows the state of a file in an approval's basis, if the approver could not be shown it. */
 const NOT_SHOWN = ', not shown';
 
+interface Approval {
+  readonly state: string;
+  readonly wasShown: boolean;
+}
+
 const ADVICE =
   'Read all of it with read_file, and then write it, keeping what should stay. To change a part, or a file that you cannot be shown whole, use edit_file. Or write to a new path.';
 
@@ -23,12 +28,21 @@ async function basisOf(call: HandlerContext, path: string): Promise<string> {
   return state === ABSENT ? state : state + NOT_SHOWN;
 }
 
+/** The state that a person approved the call for, if one did, and whether they were shown it. */
+function approvalOf({ basis, workspace }: HandlerContext): Approval | undefined {
+  if (basis === undefined || basis.startsWith(UNREADABLE)) return undefined;
+  const state = basis.replace(NOT_SHOWN, '');
+  const isBlank = state === ABSENT || state === EMPTY;
+  return { state, wasShown: isBlank || (state === basis && !workspace?.isRemote) };
+}
+
 /** What the file must be for the write to lose nothing unseen, the likeliest last. */
-function replaceable({ basis, history, footprint }: HandlerContext): string[] {
-  const known = [ABSENT, ...(history?.versionsSeen(footprint.writes.join()) ?? [])];
+function replaceable(call: HandlerContext): string[] {
+  const known = [ABSENT, ...(call.history?.versionsSeen(call.footprint.writes.join()) ?? [])];
+  const approval = approvalOf(call);
+  if (!approval) return known;
   // An approval holds for one version alone, whatever the model has seen.
-  if (basis === undefined || basis.startsWith(UNREADABLE)) return known;
-  return basis.endsWith(NOT_SHOWN) ? known.filter((state) => basis === state + NOT_SHOWN) : [basis];
+  return approval.wasShown || known.includes(approval.state) ? [approval.state] : [];
 }
 
 function refusal(code: 'file_changed' | 'file_not_read', problem: string): ToolReport {
@@ -39,13 +53,14 @@ function refusal(code: 'file_changed' | 'file_not_read', problem: string): ToolR
   });
 }
 
-function unseen({ basis, history, footprint }: HandlerContext, isOvertaken: boolean): ToolReport {
-  if (basis?.endsWith(NOT_SHOWN))
+function unseen(call: HandlerContext, isOvertaken: boolean): ToolReport {
+  const approval = approvalOf(call);
+  if (replaceable(call).length === 0)
     return refusal(
       'file_not_read',
       'Neither you nor the approver was shown all that the file holds',
     );
-  if (basis !== undefined || isOvertaken || history?.versionsSeen(footprint.writes.join()).length)
+  if (approval || isOvertaken || call.history?.versionsSeen(call.footprint.writes.join()).length)
     return refusal('file_changed', 'The file has changed since it was last seen');
   return refusal(
     'file_not_read',

@@ -115,6 +115,7 @@ function workspaceService(
     throw undeclared(`${scope === 'readPaths' ? 'read' : 'write'} file:${resolved}`);
   }
   return service<WorkspaceService>(attempt, {
+    isRemote: session.isRemote,
     async read(given, range) {
       const path = await within('readPaths', given);
       return session.read(begin(), { ...range, path });

@@ -20,6 +20,8 @@ import { recogniseCopies } from '@tollgate/types/internal';
 
 /** The workspace, narrowed to one call's files. */
 export interface WorkspaceService {
+  /** Whether approvers cannot be shown its files. */
+  readonly isRemote?: boolean;
   read(
     path: string,
     range: { readonly maxBytes: number; readonly offsetBytes?: number },

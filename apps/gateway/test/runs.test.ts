@@ -49,6 +49,15 @@ test.each([
   expect(await start({ sessionId: 'next', conversationId: 'first' })).toMatchObject({ status });
 });
 
+test('a conversation brings its files to a new session, and estimated usage is audited', async () => {
+  const step = { text: 'Read.', usage: { inputTokens: 0, outputTokens: 0 } };
+  const { start, model } = await agent([step, step]);
+  await start({ conversationId: 'first', attachments: [{ bytes: Buffer.from('%PDF-1.7') }] });
+  const result = await start({ sessionId: 'next', conversationId: 'first' });
+  expect(result).toMatchObject({ status: 'completed', usage: { estimated: true } });
+  expect(model.requests[1].messages[0].media).toMatchObject([{ mimeType: 'application/pdf' }]);
+});
+
 test('the built-in tools work on the remote workspace', async () => {
   const { start, file, model, leases, records, runtime } = await agent([
     write,

@@ -1,15 +1,16 @@
-import type { RuntimeEvent } from '@tollgate/types';
+import type { RuntimeEvent, Spending } from '@tollgate/types';
 import type { ReactNode } from 'react';
 
+type Spent = Pick<Spending, 'usage'> & Partial<Spending>;
+
 function totalsOf(events: readonly RuntimeEvent[]): Record<string, number | string> {
-  const spendings = events.flatMap((event) => {
-    if ('usage' in event)
-      return [{ usage: event.usage, cost: event.cost ?? 0, missingPrices: event.missingPrices }];
+  const spendings = events.flatMap((event): Spent[] => {
+    if ('usage' in event) return [event];
     return event.type === 'call_finished' && event.child ? [event.child.spent] : [];
   });
-  const sum = (of: (spending: (typeof spendings)[number]) => number): number =>
+  const sum = (of: (spending: Spent) => number): number =>
     spendings.reduce((total, spending) => total + of(spending), 0);
-  const cost = sum((spending) => spending.cost);
+  const cost = sum((spending) => spending.cost ?? 0);
   const missing = new Set(spendings.flatMap(({ missingPrices = [] }) => missingPrices));
   const note = spendings.some(({ usage }) => usage.estimated) ? ' (estimated)' : '';
   return {

@@ -44,6 +44,11 @@ export async function postgresJournal(options: PostgresJournalOptions): Promise<
       return result.outcome === 'done';
     },
 
+    async bindKey(callKey, sessionId) {
+      const result = await store.use(() => store.write({ kind: 'bind_key', sessionId, callKey }));
+      return (result.outcome === 'bound' && result.sessionId) || undefined;
+    },
+
     async list(query) {
       const rows = await store.use(() => store.reader.list(query));
       return rows.map(({ epoch, held, ...listing }) => ({

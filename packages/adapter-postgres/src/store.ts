@@ -52,7 +52,7 @@ export class Store {
     this.reader = new Reader(reads, schema);
     this.watchers = new Watchers(this.reader);
     this.heartbeat = new Heartbeat(beats, schema);
-    this.#writer = new Writer(writes, schema);
+    this.#writer = new Writer(writes, schema, this.holder);
     this.#listener = new Listener(settings, (notice) => this.watchers.hear(notice));
   }
 

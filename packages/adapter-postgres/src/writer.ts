@@ -5,6 +5,7 @@ import type { SessionId } from '@tollgate/types';
 import type { Connections } from './connections.ts';
 import { assertStorable } from './failures.ts';
 import { FORMAT } from './schema.ts';
+import { UnsyncedKeys } from './unsynced-keys.ts';
 
 /** Each takes a lock, and by default the server has room for 64 locks for each connection. */
 const MAX_BATCH_OPERATIONS = 64;
@@ -25,6 +26,7 @@ export type Operation = { readonly sessionId: SessionId; readonly notice?: strin
   | { readonly kind: 'abandon' | 'delete'; readonly epoch: number }
   | { readonly kind: 'put_blob'; readonly key: string; readonly base64: string }
   | { readonly kind: 'clear_blobs' }
+  | { readonly kind: 'bind_key'; readonly callKey: string }
 );
 
 /** What became of an operation. */
@@ -33,10 +35,12 @@ export type Result =
   /** The session's holder has missed its heartbeats, but its grace has not run out. */
   | { readonly outcome: 'silent' }
   | { readonly outcome: 'claimed'; readonly epoch: number; readonly inboxSequence: number }
+  | { readonly outcome: 'bound'; readonly sessionId: SessionId | null }
   | { readonly outcome: 'busy'; readonly brief: boolean }
   | { readonly outcome: 'conflict'; readonly expected: number; readonly given: number };
 
 interface Pending {
+  readonly operation: Operation;
   readonly json: string;
   readonly resolve: (result: Result) => void;
   readonly reject: (error: unknown) => void;
@@ -52,12 +56,14 @@ export class Writer {
   readonly #connections: Connections;
   readonly #statement: string;
   readonly #retain: string;
+  readonly #unsyncedKeys: UnsyncedKeys;
   readonly #queue: Pending[] = [];
   #isPumping = false;
   #isInDoubt = false;
   #confirming: Promise<void> | undefined;
 
-  constructor(connections: Connections, schema: string) {
+  constructor(connections: Connections, schema: string, holder: string) {
+    this.#unsyncedKeys = new UnsyncedKeys(holder);
     this.#connections = connections;
     this.#statement = `CALL ${schema}.write(${FORMAT}, $1, NULL)`;
     this.#retain = `DELETE FROM ${schema}.blobs WHERE session_id = $1 AND key_digest NOT IN (
@@ -68,7 +74,7 @@ export class Writer {
   /** Resolves once the operation is durable, or was refused. */
   write(operation: Operation): Promise<Result> {
     return new Promise((resolve, reject) => {
-      this.#queue.push({ json: JSON.stringify(operation, storable), resolve, reject });
+      this.#queue.push({ operation, json: JSON.stringify(operation, storable), resolve, reject });
       if (!this.#isPumping) void this.#pump();
     });
   }
@@ -121,11 +127,16 @@ export class Writer {
 
   async #commit(batch: readonly Pending[]): Promise<void> {
     try {
+      const operations = batch.map(({ operation }) => operation);
+      const first = this.#unsyncedKeys.toSendBefore(operations);
+      const sent = [...first, ...batch.map(({ json }) => json)];
       const [row] = await this.#connections.write<{ results: Result[] }>(this.#statement, [
-        `[${batch.map(({ json }) => json).join()}]`,
+        `[${sent.join()}]`,
       ]);
-      if (row?.results.length !== batch.length) throw new Error('A write has no result.');
-      for (const [index, result] of row.results.entries()) batch[index]?.resolve(result);
+      if (row?.results.length !== sent.length) throw new Error('A write has no result.');
+      const results = row.results.slice(first.length);
+      this.#unsyncedKeys.note(operations, results);
+      for (const [index, result] of results.entries()) batch[index]?.resolve(result);
     } catch (error) {
       const wasUndone = error instanceof PortFailure && error.commit === 'not_committed';
       if (!wasUndone) this.#isInDoubt = true;

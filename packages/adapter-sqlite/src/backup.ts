@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { refusal } from './failures.ts';
 import { ensurePrivateFile, replacePrivateFile } from './files.ts';
 import { openFile } from './open.ts';
+import type { OpenFile } from './open.ts';
 
 /**
  * Copies the journal at `path`, which may be in use, to the new file `backupPath`, and its key to
@@ -18,7 +19,7 @@ export function backUpJournal(path: string, backupPath: string): void {
     const message = `${copy} or its key exists already; give the backup a new name.`;
     throw refusal('invalid', 'journal_path_invalid', message);
   }
-  openFile(path, (file) => {
+  const backUp = (file: OpenFile): void => {
     try {
       ensurePrivateFile(copy);
       file.connection.prepare('VACUUM INTO ?').run(copy);
@@ -30,5 +31,7 @@ export function backUpJournal(path: string, backupPath: string): void {
       throw error;
     }
     file.connection.close();
-  });
+  };
+  // A backup that is taken before an upgrade must be one that the earlier version can open.
+  openFile(path, backUp, { migrates: false });
 }

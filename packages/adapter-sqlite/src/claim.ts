@@ -2,6 +2,7 @@ import { PortFailure } from '@tollgate/ports';
 import type { Claim } from '@tollgate/ports';
 import type { SessionId } from '@tollgate/types';
 import type { Blobs } from './blobs.ts';
+import type { CallKeys } from './call-keys.ts';
 import { claimLost } from './claims.ts';
 import type { Claims } from './claims.ts';
 import type { Database } from './database.ts';
@@ -14,12 +15,13 @@ interface Store {
   readonly sessions: Sessions;
   readonly claims: Claims;
   readonly blobs: Blobs;
+  readonly callKeys: CallKeys;
   readonly inboxWatch: InboxWatch;
 }
 
 /** Takes a session, and returns the handle through which its holder writes. */
 export async function claimSession(
-  { database, sessions, claims, blobs, inboxWatch }: Store,
+  { database, sessions, claims, blobs, callKeys, inboxWatch }: Store,
   sessionId: SessionId,
   brief: boolean,
 ): Promise<Claim> {
@@ -77,6 +79,7 @@ export async function claimSession(
         claims.assertCurrent(sessionId, epoch);
         sessions.remove(sessionId);
         blobs.remove(sessionId);
+        callKeys.spend(sessionId);
         claims.remove(epoch);
       };
       await database.erase(erase).catch(endIfOver);

@@ -22,6 +22,7 @@ interface Write {
   /** Does the work, and returns what tells the caller once that is durable. */
   readonly perform: () => () => void;
   readonly reject: (failure: PortFailure) => void;
+  readonly needsSync: boolean;
 }
 
 /** One connection, on which the writes of one turn of the event loop share a transaction. */
@@ -32,6 +33,7 @@ export class Database {
   readonly #queue: Write[] = [];
   readonly #underWay = new Set<Promise<unknown>>();
   #flushing = false;
+  #syncsCommits = true;
   #closing: Promise<void> | undefined;
 
   constructor({ connection, path }: OpenFile) {
@@ -82,6 +84,15 @@ export class Database {
    */
   write<Result>(work: () => Result): Promise<Result> {
     return this.#admit(() => this.#enqueue(work));
+  }
+
+  /**
+   * A write that is durable once any later one is, in any process. All append to one log, in order,
+   * and a sync takes the whole file, whoever wrote it. A checkpoint syncs before the log is reused.
+   * Until then only a crash of the machine can lose it, and that ends all who have seen it.
+   */
+  writeUnsynced<Result>(work: () => Result): Promise<Result> {
+    return this.#admit(() => this.#enqueue(work, false));
   }
 
   /** A write that deletes. It resolves once the log, which holds earlier copies, is empty. */
@@ -141,7 +152,7 @@ export class Database {
     }
   }
 
-  #enqueue<Result>(work: () => Result): Promise<Result> {
+  #enqueue<Result>(work: () => Result, needsSync = true): Promise<Result> {
     return new Promise((resolve, reject) => {
       const perform = (): (() => void) => {
         try {
@@ -152,7 +163,7 @@ export class Database {
           throw error;
         }
       };
-      this.#queue.push({ perform, reject });
+      this.#queue.push({ perform, reject, needsSync });
       if (!this.#flushing) void this.#flush();
     });
   }
@@ -179,6 +190,7 @@ export class Database {
   }
 
   #transact(writes: readonly Write[]): (() => void)[] {
+    this.#syncCommits(writes.some(({ needsSync }) => needsSync));
     this.#sql.beginWrite.run();
     try {
       // A newer version may have migrated the file since this one opened it.
@@ -193,6 +205,13 @@ export class Database {
     } finally {
       this.#rollBack();
     }
+  }
+
+  #syncCommits(isWanted: boolean): void {
+    if (isWanted === this.#syncsCommits) return;
+    // This pragma acts when it is compiled, so it cannot be a prepared statement.
+    this.#connection.exec(`PRAGMA synchronous = ${isWanted ? 'FULL' : 'NORMAL'}`);
+    this.#syncsCommits = isWanted;
   }
 
   #rollBack(): void {

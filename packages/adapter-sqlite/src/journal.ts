@@ -1,5 +1,6 @@
 import type { Journal, Signer } from '@tollgate/ports';
 import { openBlobs } from './blobs.ts';
+import { CallKeys } from './call-keys.ts';
 import { claimSession } from './claim.ts';
 import { Claims } from './claims.ts';
 import { Database } from './database.ts';
@@ -24,14 +25,16 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
     const sessions = new Sessions(database);
     const claims = new Claims(database);
     const blobs = openBlobs(database);
+    const callKeys = new CallKeys(database);
     const inboxWatch = new InboxWatch(database);
     const recordWatch = new RecordWatch(database);
-    const store = { database, sessions, claims, blobs, inboxWatch };
+    const store = { database, sessions, claims, blobs, callKeys, inboxWatch };
 
     return {
       signer,
       blobs: blobs.store,
       claim: (sessionId, { brief = false } = {}) => claimSession(store, sessionId, brief),
+      bindKey: (key, sessionId) => database.writeUnsynced(() => callKeys.bind(key, sessionId)),
       isGone: (holder) => database.read(() => isGone(holder)),
 
       watch: (sessionId, listener) => recordWatch.add(sessionId, listener),

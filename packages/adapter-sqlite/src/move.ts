@@ -41,12 +41,18 @@ function moveGroups(
   const removals = [...TABLES, 'claims'].map((table) =>
     connection.prepare(`DELETE FROM source.${table} WHERE session_id = ?`),
   );
+  // A key that the target knows already stays as it is there. In the source, its session is gone.
+  const keyMoves = [
+    'INSERT OR IGNORE INTO main.call_keys SELECT * FROM source.call_keys WHERE session_id = ?',
+    'UPDATE source.call_keys SET session_id = NULL WHERE session_id = ?',
+  ].map((sql) => connection.prepare(sql));
   return groups.map((ids) => {
     if (ids.some(isRunning)) return 'running';
     if (ids.some((id) => isInTarget.get(id) && hasOwnRecords.get({ id }))) return 'id_taken';
     for (const id of ids) {
       if (!isInTarget.get(id)) for (const copy of copies) copy.run(id);
       for (const removal of removals) removal.run(id);
+      for (const keyMove of keyMoves) keyMove.run(id);
     }
     return undefined;
   });
@@ -73,6 +79,10 @@ export async function moveSessions(
     if (groups.flat().some((id) => watched.has(id))) await sleep(CLAIM_WATCH_MS);
     const hindrances = withWriteLock(connection, () => {
       trustKeysOf(source, target);
+      // Nothing says whose a spent key was, so all go along.
+      connection.exec(
+        'INSERT OR IGNORE INTO main.call_keys SELECT * FROM source.call_keys WHERE session_id IS NULL',
+      );
       const claims = claimsIn(connection);
       return moveGroups(connection, groups, (id) => {
         const claim = claims.get(id);

@@ -9,7 +9,7 @@ import { FORMAT, migrate, readFormat } from './schema.ts';
 /** How long another process may keep the database locked before the work in hand fails. */
 export const MAX_LOCK_WAIT_MS = 5000;
 
-/** A connection to a journal in the current format, and the file's real path. */
+/** A connection to a journal, and the file's real path. */
 export interface OpenFile {
   readonly connection: DatabaseSyncInstance;
   readonly path: string;
@@ -60,7 +60,11 @@ function useWriteAheadLog(connection: DatabaseSyncInstance): void {
 }
 
 /** Opens or creates a journal's file and hands it to `use`. If that throws, the file is closed. */
-export function openFile<Result>(givenPath: string, use: (file: OpenFile) => Result): Result {
+export function openFile<Result>(
+  givenPath: string,
+  use: (file: OpenFile) => Result,
+  { migrates = true } = {},
+): Result {
   if (givenPath === '' || givenPath === ':memory:') {
     const message = 'Give the journal the path of a file, such as .tollgate/journal.db.';
     throw refusal('invalid', 'journal_path_invalid', message);
@@ -77,7 +81,7 @@ export function openFile<Result>(givenPath: string, use: (file: OpenFile) => Res
     // On macOS only `fullfsync` reaches the disk itself.
     opened.exec('PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON');
     useWriteAheadLog(opened);
-    if (format < FORMAT) withWriteLock(opened, () => migrate(opened, path));
+    if (migrates && format < FORMAT) withWriteLock(opened, () => migrate(opened, path));
     return use({ connection, path });
   } catch (error) {
     connection?.close();

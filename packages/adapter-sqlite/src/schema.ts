@@ -49,6 +49,12 @@ const MIGRATIONS = [
     bytes BLOB NOT NULL,
     PRIMARY KEY (session_id, key)
   );`,
+  `CREATE TABLE call_keys (
+    key TEXT PRIMARY KEY,
+    -- Null once the session has been deleted: the key is then spent.
+    session_id TEXT
+  ) WITHOUT ROWID;
+  CREATE INDEX call_keys_by_session ON call_keys (session_id) WHERE session_id IS NOT NULL;`,
 ];
 
 export const FORMAT = MIGRATIONS.length;

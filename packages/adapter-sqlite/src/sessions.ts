@@ -161,6 +161,8 @@ export class Sessions {
     if (!isAsBefore || commit.records.length === 0) {
       const sequence = head.sequence + commit.records.length;
       this.#sql.save.run(sessionId, status, commit.time, inboxRead, Number(due), sequence);
+      // An empty session keeps no row. Saving it first gives the commit a page to write, and so a sync.
+      if (sequence === 0 && head.inboxSequence === 0) this.remove(sessionId);
     }
     return true;
   }

@@ -1,5 +1,7 @@
 // Another process that uses a journal. It performs the calls that its parent sends, one by one.
 import { rotateSigningKey, sqliteJournal } from '../src/index.ts';
+import { openFile, withWriteLock } from '../src/open.ts';
+import { migrate } from '../src/schema.ts';
 
 let journal;
 let claim;
@@ -15,6 +17,7 @@ const calls = {
   },
   append: (commit) => claim.append(commit),
   deleteSession: () => claim.deleteSession(),
+  bindKey: (key, sessionId) => journal.bindKey(key, sessionId),
   send: (sessionId, record) => journal.send(sessionId, record),
   sendTogether: (sends) =>
     Promise.all(sends.map(([id, record]) => journal.send(id, record).catch((error) => error.code))),
@@ -27,6 +30,16 @@ const calls = {
       await claim.append({ records, status: 'active', time: 1, inboxRead: 0 });
       process.send({ acknowledged: sequence + 1 });
     }
+  },
+
+  /** Dies with the migration's statements done, and its transaction open. */
+  dieMigrating(path) {
+    const migrateAndDie = ({ connection }) =>
+      withWriteLock(connection, () => {
+        migrate(connection, path);
+        process.kill(process.pid, 'SIGKILL');
+      });
+    openFile(path, migrateAndDie, { migrates: false });
   },
 
   stepClock(ms) {

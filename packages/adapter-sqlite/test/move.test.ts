@@ -42,6 +42,21 @@ test('a session moves with its inbox, its blobs and its status, and its key is t
   expect(await target.signer.publicKeys()).toContain((await source.signer.publicKeys())[0]);
 });
 
+test('keys go with their session, spent keys too, and none is free again', async () => {
+  const { source, target, move } = journals();
+  const keys = ['a', 'b', 'c', 'd'].map((digit) => digit.repeat(64));
+  const ids = ['moved', 'deleted', 'stays', 'moved'];
+  await Promise.all(['moved', 'stays'].map((id) => store(source, id)));
+  await Promise.all(keys.map((key, index) => source.bindKey(key, ids[index])));
+  await (await source.claim('deleted')).deleteSession();
+  await target.bindKey(keys[3], 'its-own');
+
+  expect(await move(['moved'])).toEqual([undefined]);
+  const answersOf = (journal) => Promise.all(keys.map((key) => journal.bindKey(key, 'new')));
+  expect(await answersOf(target)).toEqual(['moved', undefined, 'new', 'its-own']);
+  expect(await answersOf(source)).toEqual([undefined, undefined, 'stays', undefined]);
+});
+
 test('a group stays whole if one of it is being run, or its id is taken', async () => {
   const { source, target, move } = journals();
   await Promise.all(['a', 'b', 'taken'].map((id) => store(source, id)));

@@ -7,6 +7,7 @@ import { onTestFinished } from 'vitest';
 import { sqliteJournal } from '../src/index.ts';
 
 export const ONE = SessionId.parse('one');
+export const KEY = 'a'.repeat(64);
 
 /** The path of a journal in a folder that lasts for one test. */
 export function newPath() {

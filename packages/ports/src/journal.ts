@@ -81,7 +81,7 @@ export interface Claim {
   inbox(): Promise<readonly InboxRecord[]>;
   /** Until the claim ends, calls the listener soon after an entry arrives, maybe more than once. */
   watch(listener: () => void): void;
-  /** Removes the session's records, inbox and blobs, and ends the claim. */
+  /** Removes the session's records, inbox and blobs, spends its keys, and ends the claim. */
   deleteSession(): Promise<void>;
   /** Ends the claim whatever the inbox holds, as a crash would. It never fails. */
   abandon(): Promise<void>;
@@ -122,6 +122,15 @@ export interface Journal {
    * false. So of racing senders one wins, and the rest must read again and reconsider.
    */
   send(sessionId: SessionId, record: InboxRecord): Promise<boolean>;
+  /**
+   * Binds a call's key to a session, unless it is bound already, and gives the session that it is
+   * bound to. Gives `undefined` once that session has been deleted: a key outlives its session.
+   *
+   * The key is 64 hex digits, and the session needs no record. This waits for no sync: the answer
+   * is durable once a later `append` has succeeded. Ask under the claim on the session that you go
+   * on to write. Should a failover give the key to another first, that claim is lost.
+   */
+  bindKey(key: string, sessionId: SessionId): Promise<SessionId | undefined>;
   /** Sessions that have records, in order of id, starting after `after`. */
   list(query: {
     readonly status?: SessionStatus;

@@ -29,6 +29,7 @@ export async function connect(to = url) {
 }
 
 export const record = (sequence, body = 'record') => ({ sequence, body, hash: 'hash' });
+export const callKey = (number) => number.toString(16).padStart(64, '0');
 export const entry = (sequence) => ({
   sequence,
   body: 'entry',

@@ -78,6 +78,7 @@ export function openPrivateSession(
     watch: (sessionId, listener) => shared.watch(sessionId, listener),
     claim: (sessionId, terms) => write(() => shared.claim(sessionId, terms)).then(guard, noteFault),
     send: (sessionId, record) => write(() => shared.send(sessionId, record)),
+    bindKey: (key, sessionId) => write(() => shared.bindKey(key, sessionId)).catch(noteFault),
     list: (query) => shared.list(query),
     isGone: (holder) => shared.isGone(holder).catch(noteFault),
     close,

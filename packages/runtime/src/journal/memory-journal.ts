@@ -20,6 +20,7 @@ interface Session {
   due: boolean;
   updatedAt: number;
   readonly blobs: Map<string, Uint8Array>;
+  readonly keys: string[];
   hold?: { readonly brief: boolean; readonly listeners: (() => void)[] };
 }
 
@@ -37,6 +38,7 @@ export function memoryJournal({
   signer = throwawaySigner(),
 }: { readonly signer?: Signer } = {}): Journal {
   const sessions = new Map<SessionId, Session>();
+  const keys = new Map<string, SessionId | undefined>();
   const watchers = new Set<{ sessionId: SessionId; listener: (sequence: number) => void }>();
   let epoch = 0;
   let isClosed = false;
@@ -55,9 +57,16 @@ export function memoryJournal({
       due: false,
       updatedAt: 0,
       blobs: new Map(),
+      keys: [],
     };
     sessions.set(sessionId, session);
     return session;
+  }
+
+  function free(sessionId: SessionId, session: Session): void {
+    session.hold = undefined;
+    const size = session.records.length + session.inboxSequence + session.blobs.size;
+    if (size + session.keys.length === 0) sessions.delete(sessionId);
   }
 
   function append(
@@ -78,7 +87,7 @@ export function memoryJournal({
     if (release && unread.length > 0) return false;
     for (const record of records) session.records.push(record);
     Object.assign(session, { inbox: unread, status, due, updatedAt: time });
-    if (release) session.hold = undefined;
+    if (release) free(sessionId, session);
     for (const watcher of watchers) {
       if (watcher.sessionId !== sessionId) continue;
       setImmediate(() => watchers.has(watcher) && watcher.listener(session.records.length));
@@ -108,11 +117,11 @@ export function memoryJournal({
       inbox: async () => [...(all().get(sessionId)?.inbox ?? [])],
       watch: (listener) => void hold.listeners.push(listener),
       async deleteSession() {
-        held();
+        for (const key of held().keys) keys.set(key, undefined);
         sessions.delete(sessionId);
       },
       async abandon() {
-        if (session.hold === hold) session.hold = undefined;
+        if (sessions.get(sessionId)?.hold === hold) free(sessionId, session);
       },
     };
   }
@@ -149,6 +158,13 @@ export function memoryJournal({
       session.inbox.push(record);
       for (const listener of session.hold?.listeners ?? []) queueMicrotask(listener);
       return true;
+    },
+    async bindKey(key, sessionId) {
+      all();
+      if (keys.has(key)) return keys.get(key);
+      keys.set(key, sessionId);
+      open(sessionId).keys.push(key);
+      return sessionId;
     },
     async list({ status, due, after = '', limit }) {
       const order = (left: string, right: string): number =>

@@ -136,6 +136,8 @@ export function faultyJournal(
     },
     read: (sessionId, after) => read(() => journal.read(sessionId, after)),
     watch: (sessionId, listener) => journal.watch(sessionId, listener),
+    bindKey: (key, sessionId) =>
+      write({ kind: 'key', sessionId }, () => journal.bindKey(key, sessionId)),
     list: (query) => read(() => journal.list(query)),
     send: (sessionId, record) =>
       write({ kind: 'send', sessionId, events: typesOf([record]) }, () =>

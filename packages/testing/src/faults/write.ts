@@ -8,7 +8,7 @@ export type Fault = 'fail' | 'lose_reply' | 'crash_before' | 'crash_after';
 export interface JournalWrite {
   /** Counts this process's writes, from 1. */
   readonly number: number;
-  readonly kind: 'claim' | 'append' | 'send' | 'delete' | 'blob';
+  readonly kind: 'claim' | 'append' | 'send' | 'delete' | 'blob' | 'key';
   readonly sessionId: SessionId;
   /** The types of the events, or of the inbox entry, that it holds. */
   readonly events: readonly string[];

@@ -3,7 +3,7 @@ import { connect as dial, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { query, startPostgres, startStandby, until } from '../../src/index.ts';
-import { commit, entry, newName, open } from '../journals.ts';
+import { callKey, commit, entry, newName, open } from '../journals.ts';
 
 const WAITING = "FROM pg_stat_activity WHERE wait_event = 'SyncRep'";
 
@@ -85,6 +85,18 @@ describe('with a synchronous standby', () => {
     expect(await query(url, 'SELECT level FROM tollgate.inbox')).toEqual([{ level: expected }]);
   });
 
+  test('a binding does not wait for it, and the next append does', async () => {
+    const journal = await openWith('-c synchronous_commit=remote_apply');
+    const claim = await journal.claim('one');
+    let appending;
+    await withoutStandby(async () => {
+      expect(await fateOf(journal.bindKey(callKey(1), 'one'))).toBe('acknowledged');
+      appending = claim.append(commit(1, { records: [] }));
+      expect(await fateOf(appending)).toBe('waits');
+    });
+    await appending;
+  });
+
   test('a cancelled wait is no success, and reading the write back waits too', async () => {
     const journal = await openWith('-c client_min_messages=error');
     let reading;
@@ -135,6 +147,37 @@ async function floatingAddress(first) {
     hangUp: () => sockets.forEach((socket) => socket.destroy()),
   };
 }
+
+test('a binding that a failover lost is put back by the next append, or fails it', async () => {
+  const { primary, standby, remove } = await startPair();
+  onTestFinished(remove);
+  const address = await floatingAddress(primary);
+  const schema = newName();
+  const holder = await open(schema, { url: address.url });
+  onTestFinished(address.hangUp);
+  const ids = ['bound', 'read', 'overtaken'];
+  const [bound, read, overtaken] = await Promise.all(ids.map((id) => holder.claim(id)));
+  const binder = await open(schema, { url: primary.address });
+
+  await standby.crash();
+  await binder.bindKey(callKey(1), 'read');
+  for (const [index, id] of ids.entries())
+    expect(await holder.bindKey(callKey(index), id)).toBe(id);
+  await primary.crash();
+  address.hangUp();
+  await standby.start();
+  await query(standby.address, 'SELECT pg_promote()');
+  address.moveTo(standby);
+  expect(await query(standby.address, `SELECT FROM ${schema}.call_keys`)).toEqual([]);
+
+  const rival = await open(schema, { url: standby.address });
+  expect(await rival.bindKey(callKey(2), 'rival')).toBe('rival');
+  expect(await bound.append(commit(1))).toBe(true);
+  const answers = await Promise.all(ids.map((_, index) => rival.bindKey(callKey(index), 'late')));
+  expect(answers).toEqual(['bound', 'read', 'rival']);
+  expect(await read.append(commit(1))).toBe(true);
+  await expect(overtaken.append(commit(1))).rejects.toMatchObject({ code: 'claim_lost' });
+});
 
 test('after a promotion, a rival takes none of 20 live sessions', async () => {
   const { primary, standby, remove } = await startPair();

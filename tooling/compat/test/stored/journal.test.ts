@@ -187,6 +187,15 @@ describe.each(CASES)('what %s stored on %s', (_name, kind, release) => {
     expect(await offline.verifyExport(forged, trust)).toMatchObject({ ok: false });
   });
 
+  test('the release refuses the migrated store, even for a session that only it wrote', async () => {
+    const old = await openDesk(release, store);
+    onTestFinished(old.stop);
+    await expect(old.runtime.receipts('finished')).rejects.toMatchObject({
+      code: 'journal_format_unsupported',
+      message: expect.stringContaining('upgrade Tollgate'),
+    });
+  });
+
   test("the release refuses a newer format, and otherwise reads what today's code wrote", async () => {
     await finish('continued');
     await runtime.run(refundIn('new', 50));

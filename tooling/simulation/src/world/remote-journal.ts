@@ -53,6 +53,7 @@ export function remoteJournal(
     claim: (sessionId, options) =>
       remote(async () => remoteClaim(await journal.claim(sessionId, options))),
     send: (sessionId, record) => remote(() => journal.send(sessionId, record), true),
+    bindKey: (key, sessionId) => remote(() => journal.bindKey(key, sessionId)),
     list: (query) => remote(() => journal.list(query)),
     isGone: (holder) => remote(() => journal.isGone(holder)),
     close: () => remote(() => journal.close()),

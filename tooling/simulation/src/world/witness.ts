@@ -47,6 +47,7 @@ export function witnessed(world: World, store: Journal): Journal {
     blobs: store.blobs,
     read: (...args) => store.read(...args),
     watch: (...args) => store.watch(...args),
+    bindKey: (...args) => store.bindKey(...args),
     list: (query) => store.list(query),
     isGone: (holder) => store.isGone(holder),
     close: () => store.close(),

@@ -2,7 +2,8 @@ import { NEWER_FORMAT_STATE } from '../../failures.ts';
 
 /**
  * What a client calls in order to write. It commits by itself, so its locks are gone before the
- * server waits for the client again. The commit waits for the disk and for any synchronous standby.
+ * server waits for the client again. The commit waits for the disk and for any synchronous standby,
+ * unless it only binds keys.
  */
 export const write = (schema: string): string => `
   CREATE OR REPLACE PROCEDURE ${schema}.write(client_format integer, batch jsonb, INOUT results jsonb)
@@ -17,7 +18,9 @@ export const write = (schema: string): string => `
     COMMIT;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
     SET LOCAL lock_timeout = '5s';
-    IF current_setting('synchronous_commit') <> 'remote_apply' THEN
+    IF batch <> '[]' AND NOT batch @? '$[*] ? (@.kind != "bind_key")' THEN
+      SET LOCAL synchronous_commit = off;
+    ELSIF current_setting('synchronous_commit') <> 'remote_apply' THEN
       SET LOCAL synchronous_commit = on;
     END IF;
     -- A warning is the only sign that the wait for a standby was cut short.
@@ -27,11 +30,13 @@ export const write = (schema: string): string => `
     END IF;
 
     -- Guarded sessions are locked too, or a send could land between a guard's check and the
-    -- commit. They may have no row to lock. All writers lock in one order, so none deadlocks.
+    -- commit. They, and new keys, may have no row to lock. All writers lock in one order, so none
+    -- deadlocks.
     FOR lock_key IN
       SELECT DISTINCT hashtextextended('${schema}' || (id #>> '{}'), 0) FROM (
         SELECT jsonb_path_query(batch, '$[*].sessionId')
         UNION ALL SELECT jsonb_path_query(batch, '$[*].guards[*].sessionId')
+        UNION ALL SELECT jsonb_path_query(batch, '$[*].callKey')
       ) AS ids (id) ORDER BY 1
     LOOP
       PERFORM pg_advisory_xact_lock(lock_key);

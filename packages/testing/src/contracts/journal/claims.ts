@@ -65,6 +65,30 @@ export const claimCases: readonly ContractCase<Journal>[] = [
       assert.deepEqual((await journal.read(ONE)).records, [record(1), record(2)]);
     },
   })),
+  ...Object.entries(ENDINGS).map(([ending, end]): ContractCase<Journal> => ({
+    name: `keeps nothing of a session with no records whose claim was ${ending}`,
+    async run(journal) {
+      const claim = await journal.claim(ONE);
+      assert.equal(await claim.append(commit([], { status: 'waiting', due: true })), true);
+      await end(claim);
+      assert.deepEqual(await journal.read(ONE), EMPTY);
+      for (const filter of [{}, { status: 'waiting' }, { due: true }] as const)
+        assert.deepEqual(await journal.list({ ...filter, limit: 10 }), []);
+      await seed(journal, ONE);
+    },
+  })),
+  {
+    name: 'keeps the inbox and blobs of a session with no records when its claim ends',
+    async run(journal) {
+      await journal.blobs.put(ONE, 'key', Uint8Array.of(1));
+      await (await journal.claim(ONE)).append(commit([], { release: true }));
+      assert.equal((await journal.blobs.get(ONE, 'key'))?.length, 1);
+
+      await journal.send(OTHER, entry(1));
+      await (await journal.claim(OTHER)).append(commit([], { inboxRead: 1, release: true }));
+      assert.equal(await journal.send(OTHER, entry(2)), true);
+    },
+  },
   {
     name: 'abandons a claim whatever the inbox holds, and keeps what was stored',
     async run(journal) {

@@ -4,11 +4,12 @@ import type { Journal } from '@tollgate/ports';
 import { assertFails } from '../contract.ts';
 import type { ContractCase } from '../contract.ts';
 import { blobCases } from './blobs.ts';
+import { callKeyCases } from './call-keys.ts';
 import { claimCases } from './claims.ts';
 import { inboxCases } from './inbox.ts';
 import { listingCases } from './listing.ts';
 import { recordCases } from './records.ts';
-import { commit, entry, ONE, OTHER } from './samples.ts';
+import { callKey, commit, entry, ONE, OTHER } from './samples.ts';
 
 /**
  * What every `Journal` must do, for any test runner. Open a fresh journal for each case, and close
@@ -20,6 +21,7 @@ export const journalContract: readonly ContractCase<Journal>[] = [
   ...inboxCases,
   ...listingCases,
   ...blobCases,
+  ...callKeyCases,
   {
     name: 'has a signer whose signatures verify against its own public keys',
     async run({ signer }) {
@@ -47,6 +49,7 @@ export const journalContract: readonly ContractCase<Journal>[] = [
       await assertFails(journal.read(ONE), closed);
       await assertFails(journal.claim(OTHER), closed);
       await assertFails(journal.send(ONE, entry(1)), closed);
+      await assertFails(journal.bindKey(callKey(1), ONE), closed);
       await assertFails(journal.list({ limit: 1 }), closed);
       await assertFails(journal.isGone(claim.holder), closed);
       await assertFails(journal.blobs.put(ONE, 'key', Uint8Array.of(1)), closed);

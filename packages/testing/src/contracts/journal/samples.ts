@@ -25,6 +25,8 @@ export function entry(sequence: number, body = `entry ${sequence}`): InboxRecord
   return { sequence, body, seal: { keyId: 'sender', signature: `signature ${sequence}` } };
 }
 
+export const callKey = (number: number): string => number.toString(16).padStart(64, '0');
+
 /** A commit of the sample records with these sequences. */
 export function commit(sequences: readonly number[], terms: Partial<Commit> = {}): Commit {
   const records = sequences.map((sequence) => record(sequence));

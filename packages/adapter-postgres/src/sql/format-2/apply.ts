@@ -1,0 +1,39 @@
+/** Does one write of a batch, with its sessions and its key locked. */
+export const apply = (schema: string): string => `
+  CREATE OR REPLACE FUNCTION ${schema}.apply(id text, operation jsonb) RETURNS jsonb
+  LANGUAGE plpgsql AS $$
+  DECLARE
+    result jsonb := '{"outcome": "done"}';
+  BEGIN
+    CASE operation->>'kind'
+      WHEN 'claim' THEN result := ${schema}.claim(id, operation);
+      WHEN 'append' THEN
+        result := ${schema}.append(id, operation);
+        IF operation->'records' = '[]' THEN
+          DELETE FROM ${schema}.sessions
+          WHERE session_id = id AND sequence = 0 AND inbox_sequence = 0;
+        END IF;
+      WHEN 'send' THEN result := ${schema}.send(id, operation);
+      WHEN 'bind_key' THEN result := ${schema}.bind_key(id, operation->>'callKey');
+      WHEN 'restore_keys' THEN PERFORM ${schema}.restore_keys(operation);
+      WHEN 'abandon' THEN
+        DELETE FROM ${schema}.claims
+        WHERE session_id = id AND epoch = (operation->>'epoch')::bigint;
+      WHEN 'delete' THEN
+        IF NOT ${schema}.holds(id, operation) THEN RETURN '{"outcome": "lost"}'; END IF;
+        DELETE FROM ${schema}.events WHERE session_id = id;
+        DELETE FROM ${schema}.inbox WHERE session_id = id;
+        DELETE FROM ${schema}.blobs WHERE session_id = id;
+        DELETE FROM ${schema}.sessions WHERE session_id = id;
+        DELETE FROM ${schema}.claims WHERE session_id = id;
+        UPDATE ${schema}.call_keys SET session_id = NULL WHERE session_id = id;
+      WHEN 'put_blob' THEN
+        INSERT INTO ${schema}.blobs VALUES (
+          id, sha256(convert_to(operation->>'key', 'UTF8')), decode(operation->>'base64', 'base64')
+        ) ON CONFLICT (session_id, key_digest) DO UPDATE SET bytes = excluded.bytes;
+      WHEN 'clear_blobs' THEN
+        DELETE FROM ${schema}.blobs WHERE session_id = id;
+    END CASE;
+    RETURN result;
+  END $$;
+`;

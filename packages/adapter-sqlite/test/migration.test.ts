@@ -1,0 +1,67 @@
+import { copyFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { backUpJournal } from '../src/index.ts';
+import { startChild, startChildren } from './processes.ts';
+import { connect, KEY, newPath, open } from './scratch.ts';
+
+const RELEASED = '../../../tooling/release/test/stored/format-1/journal.db';
+const TABLES = ['events', 'inbox', 'sessions', 'blobs'];
+
+function releasedJournal() {
+  const path = newPath();
+  for (const ending of ['', '.key'])
+    copyFileSync(new URL(RELEASED + ending, import.meta.url), path + ending);
+  return path;
+}
+
+function contentsOf(path) {
+  const connection = connect(path);
+  const all = (sql) => connection.prepare(sql).all();
+  return {
+    format: all('PRAGMA user_version')[0].user_version,
+    schema: all('SELECT name, sql FROM sqlite_schema ORDER BY name'),
+    rows: TABLES.map((table) => all(`SELECT * FROM ${table}`)),
+  };
+}
+
+function expectMigrated(path, { format, rows }) {
+  const fresh = newPath();
+  open(fresh);
+  expect([format, rows[0].length > 0]).toEqual([1, true]);
+  expect(contentsOf(path)).toEqual({ format: 2, schema: contentsOf(fresh).schema, rows });
+}
+
+test('processes that open a released journal at once migrate it, and keep every row', async () => {
+  const path = releasedJournal();
+  const before = contentsOf(path);
+  const children = await startChildren(4);
+  await Promise.all(children.map((child) => child.call('open', path)));
+  expectMigrated(path, before);
+  expect(await children[0].call('bindKey', KEY, 'finished')).toBe('finished');
+});
+
+test('a process that is killed while it migrates changes nothing', async () => {
+  const path = releasedJournal();
+  const before = contentsOf(path);
+  const child = await startChild();
+  void child.call('dieMigrating', path);
+  expect(await child.exited).toEqual([null, 'SIGKILL']);
+  expect(contentsOf(path)).toEqual(before);
+  open(path);
+  expectMigrated(path, before);
+});
+
+test('a migration that fails half way changes nothing', () => {
+  const path = releasedJournal();
+  connect(path).exec('CREATE INDEX call_keys_by_session ON claims (holder)');
+  const before = contentsOf(path);
+  expect(() => open(path)).toThrow('call_keys_by_session already exists');
+  expect(contentsOf(path)).toEqual(before);
+});
+
+test('a backup migrates neither the journal nor its copy', () => {
+  const [path, backup] = [releasedJournal(), newPath()];
+  const before = contentsOf(path);
+  backUpJournal(path, backup);
+  expect([contentsOf(path), contentsOf(backup)]).toEqual([before, before]);
+});

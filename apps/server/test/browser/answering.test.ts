@@ -178,7 +178,11 @@ it('waits for a diff, and asks again with the new one after another write', asyn
   await button(cardOf(page, 'first'), 'Approve').click();
   await until(() => expect(readFileSync(join(folder, 'notes.md'), 'utf8')).toBe('one\n'));
   await cardOf(page, 'first').waitFor({ state: 'detached' });
-  await button(cardOf(page, 'second'), 'Approve').click();
+  // The card has just moved up, and may not have noticed yet. It then refuses the click.
+  await until(async () => {
+    if (answers.length < 2) await button(cardOf(page, 'second'), 'Approve').click();
+    await vi.waitFor(() => expect(answers).toHaveLength(2));
+  });
   const again = cardOf(page, 'asks again because the contents');
   await again.locator('.removed', { hasText: 'one' }).waitFor();
   expect(readFileSync(join(folder, 'notes.md'), 'utf8')).toBe('one\n');

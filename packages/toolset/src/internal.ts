@@ -4,7 +4,13 @@ export { digestOf, sha256 } from './digest.ts';
 export { idempotencyKeyOf } from './dispatch/context.ts';
 export { fit } from './dispatch/fit.ts';
 export { RECALL_TOOL, Suspension } from './dispatch/handler.ts';
-export { capOutput, MAX_RESULT_BYTES, OUTPUT_LIMITS, storedResult } from './dispatch/output.ts';
+export {
+  capOutput,
+  MAX_RESULT_BYTES,
+  OUTPUT_LIMITS,
+  storedResult,
+  valueOf,
+} from './dispatch/output.ts';
 export { successOf } from './dispatch/outcome.ts';
 export { deepFreeze } from './freeze.ts';
 export { isSameTool, quorumsOf, surprisesEditor, unmetQuorums } from './gate/approval.ts';

@@ -114,13 +114,16 @@ describe('an outcome', () => {
     new PortFailure({ kind: 'unavailable', code: 'DOWN', message: 'Down', commit });
 
   test.each([
-    ['text', 'text'],
-    [{ a: [1] }, '{"a":[1]}'],
-    [undefined, ''],
-    [{ big: 1n }, '{"big":"1"}'],
-    [toolResult('page 1', { followUp: 'Ask for page 2.' }), 'page 1', 'Ask for page 2.'],
-  ])('is a success for whatever is returned (%#)', async (value, output, followUp = undefined) => {
-    expect(await outcomeOf(() => value)).toEqual({ status: 'success', output, followUp });
+    ['text', { output: 'text' }],
+    [{ a: [1] }, { output: '{"a":[1]}', isJson: true }],
+    [undefined, { output: '', isJson: true }],
+    [{ big: 1n }, { output: '{"big":"1"}', isJson: true }],
+    [
+      toolResult('page 1', { followUp: 'Ask for page 2.' }),
+      { output: 'page 1', followUp: 'Ask for page 2.' },
+    ],
+  ])('is a success for whatever is returned (%#)', async (value, expected) => {
+    expect(await outcomeOf(() => value)).toEqual({ status: 'success', ...expected });
   });
 
   test('is a failure if the handler reports one', async () => {
@@ -245,7 +248,7 @@ describe('reconcile', () => {
   test.each([
     [
       () => ({ outcome: 'happened', result: { id: 1 } }),
-      { outcome: 'happened', result: { status: 'success', output: '{"id":1}' } },
+      { outcome: 'happened', result: { status: 'success', output: '{"id":1}', isJson: true } },
     ],
     [() => ({ outcome: 'not_happened' }), { outcome: 'not_happened' }],
     [() => ({ outcome: 'maybe' }), { outcome: 'unknown' }],

@@ -119,3 +119,104 @@ test("a step of the clock does not time a call's services out", async () => {
   rig.environment.workspace.write = async (operation) => void operation.remaining();
   expect((await rig.call()).outcome.status).toBe('success');
 });
+
+describe('attributes', () => {
+  const denying = (when, examples) =>
+    harness([tool({ execute: (_, call) => [call.attributes, Object.isFrozen(call.attributes)] })], {
+      policy: [{ decision: 'allow' }, { when, decision: 'deny', examples }],
+    });
+
+  test.each([
+    ["attributes.tier == 'free'", { tier: 'free' }, 'reject'],
+    ["attributes.tier == 'free'", { tier: 'gold' }, 'finished'],
+    ["attributes.tier == 'free'", undefined, 'reject'],
+    ["has(attributes.tier) && attributes.tier == 'free'", undefined, 'finished'],
+    ['has(attributes.toString)', {}, 'finished'],
+    ["attributes['plan.seats'] > 3", { 'plan.seats': 3 }, 'finished'],
+    ["attributes['plan.seats'] > 3", { 'plan.seats': '3' }, 'reject'],
+    ['attributes.seats == 3', { seats: 3 }, 'reject'],
+    ["'trial' in attributes && attributes.trial", { trial: false }, 'finished'],
+  ])('a rule that denies when %s, given %j: %s', async (when, attributes, kind) => {
+    expect((await attempt(denying(when), { attributes })).kind).toBe(kind);
+  });
+
+  test('are in examples, and hold nothing deeper', () => {
+    const example = { matches: true, tool: 'act', attributes: { tier: 'gold' } };
+    denying("attributes.tier == 'gold'", [example]);
+    expect(() => denying("attributes.tier == 'free'", [example])).toThrow('does not match it');
+    expect(() => denying("attributes.plan.tier == 'free'")).toThrow('has no field "tier"');
+  });
+
+  test("reach the facts and the handler frozen, and the caller's own map stays free", async () => {
+    const attributes = { customer: 'c7' };
+    const rig = denying('tainted');
+    const { proposal } = await rig.gate.admit(await rig.prepare({ n: 1 }), { attributes });
+    expect(proposal.facts.attributes).toEqual(attributes);
+    const environment = { ...rig.environment, attributes };
+    expect((await attempt({ ...rig, environment })).outcome.output).toBe(
+      '[{"customer":"c7"},true]',
+    );
+    expect((await attempt(denying('tainted'))).outcome.output).toBe('[{},true]');
+    expect(Object.isFrozen(attributes)).toBe(false);
+  });
+
+  const keys = (count, value) =>
+    Object.fromEntries(Array.from({ length: count }, (_, index) => [`k${index}`, value]));
+
+  test('are taken up to each limit', async () => {
+    const attributes = { ...keys(31, 'x'.repeat(256)), ['a_.-1'.padEnd(64, 'Z')]: 1e21 };
+    expect((await attempt(harness([tool()]), { attributes })).kind).toBe('finished');
+  });
+
+  test.each([
+    [{ ...keys(33, null), '': 1 }, 'attributes: must have at most 32 keys'],
+    ...['', '1st', 'a b', 'é', 'a\n', 'a'.repeat(65), 'constructor', 'prototype', '__proto__'].map(
+      (key) => [{ [key]: 1 }, `has the key ${JSON.stringify(key)}, but a key must be 1 to 64`],
+    ),
+    [{ a: 'x'.repeat(257) }, 'attributes.a: must be at most 256 characters'],
+    [{ a: '\uD83D' }, 'must be well-formed'],
+    [{ a: 2 ** 60 }, 'give it as text'],
+    ...[NaN, Infinity, null, undefined, {}].map((a) => [{ a }, 'a text, a finite number, true']),
+    ...[[], null, new Map([['a', 1]])].map((map) => [map, 'expected record']),
+  ])('are refused with the limit that they pass (%#)', async (attributes, message) => {
+    await expect(attempt(harness([tool()]), { attributes })).rejects.toMatchObject({
+      code: 'request_invalid',
+      message: expect.stringContaining(message),
+    });
+  });
+});
+
+test('a repeat that is meant does not ask, and a rule can still deny it', async () => {
+  const rig = harness([tool()], {
+    policy: [{ decision: 'allow' }, { when: 'repeats >= 2', decision: 'deny' }],
+  });
+  const kinds = [];
+  for (const isMeant of [false, false, true, true])
+    kinds.push((await attempt(rig, { isMeant })).kind);
+  expect(kinds).toEqual(['finished', 'ask', 'finished', 'reject']);
+});
+
+describe('an unknown outcome', () => {
+  const doubts = (...ids) => ids.map((requestId) => ({ requestId, tool: 'act', writes: [] }));
+  const policy = [{ name: 'all', decision: 'ask' }];
+
+  test('asks under a plain name, with its request in the grounds', async () => {
+    const { proposal } = await attempt(harness([tool()]), { doubts: doubts('r1') });
+    expect(proposal.verdict).toMatchObject({
+      rules: ['unknown_outcome'],
+      grounds: ['unknown_outcome:r1'],
+    });
+  });
+
+  test.each([
+    [['r1'], 'finished'],
+    [['r2'], 'ask'],
+    [['r1', 'r2'], 'ask'],
+  ])('an approval of format 1 that was given for r1 meets %j: %s', async (ids, kind) => {
+    const rig = harness([tool()], { policy });
+    const consent = approved(await attempt(rig, { doubts: doubts('r1') }));
+    delete consent.proposal.verdict.grounds;
+    consent.proposal.verdict.rules = ['all', 'unknown_outcome:r1'];
+    expect((await attempt(rig, { consent, doubts: doubts(...ids) })).kind).toBe(kind);
+  });
+});

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toolFailure } from '../src/index.ts';
-import { capOutput, storedResult } from '../src/internal.ts';
+import { capOutput, storedResult, valueOf } from '../src/internal.ts';
 import { harness, tool } from './harness.ts';
 
 const MAX_BYTES = 50 * 1024;
@@ -100,4 +100,26 @@ test('a value that holds itself is JSON to its full depth', () => {
 test('a map, a set and an error show what they hold', () => {
   const output = { stock: new Map([['pens', 2]]), tags: new Set(['a']), error: new Error('Late') };
   expect(capOutput(output)).toBe('{"stock":[["pens",2]],"tags":["a"],"error":"Late"}');
+});
+
+test.each([
+  ['text that looks like JSON', '{"a":1}', '{"a":1}'],
+  ['empty text', '', ''],
+  ['nothing', undefined, undefined],
+  ['null', null, null],
+  ['a number', 7, 7],
+  ['a bigint', 7n, '7'],
+  ['an object', { ids: [7n] }, { ids: ['7'] }],
+  ['more than a model is shown', { text: 'x'.repeat(1e5) }, { text: 'x'.repeat(1e5) }],
+  ['what only inspect can print', Symbol('a'), 'Symbol(a)'],
+  ['more than is stored', { text: 'x'.repeat(1e7) }, expect.stringContaining('left out')],
+])("a tool's own value comes back from a stored outcome: %s", async (_, value, expected) => {
+  const { outcome } = await harness([tool({ execute: () => value })]).call();
+  expect(valueOf(JSON.parse(JSON.stringify(outcome)))).toEqual(expected);
+});
+
+test('a failure has no value, whatever it reports', async () => {
+  const { outcome } = await harness([tool({ execute: () => toolFailure({ late: true }) })]).call();
+  expect(outcome).toEqual({ status: 'failure', code: 'tool_failed', error: '{"late":true}' });
+  expect(valueOf(outcome)).toBeUndefined();
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { StoredAttributes } from './attributes.ts';
 import { CallId, LeaseId, RequestId } from './ids.ts';
 import { Principal, Speaker } from './invocation.ts';
 import { json } from './json.ts';
@@ -50,6 +51,7 @@ export const CallFacts = z.object({
   roles: z.array(z.string()).readonly().optional(),
   /** The others who spoke in the turn. The policy is asked for each of them too, as the `caller`. */
   speakers: z.array(Speaker).readonly().optional(),
+  attributes: StoredAttributes.optional(),
   tainted: z.boolean(),
   /** How often this very action has already happened, or may have. */
   repeats: z.number().optional(),
@@ -168,6 +170,8 @@ export const Outcome = z.discriminatedUnion('status', [
   z.object({
     status: z.literal('success'),
     output: z.string(),
+    /** The tool's value was not a string, and `output` is its JSON. `''` stands for `undefined`. */
+    isJson: z.literal(true).optional(),
     ...result,
     seen: Sighting.optional(),
   }),

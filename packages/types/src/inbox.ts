@@ -16,6 +16,8 @@ const Answer = z.discriminatedUnion('kind', [
     selfApproval,
     outcome: z.enum(['happened', 'not_happened']),
     result: z.string().optional(),
+    /** `result` is the JSON of a value that was not a string. */
+    isJson: z.literal(true).optional(),
     /** What a model is shown in place of a long result. */
     shown: z.string().optional(),
   }),

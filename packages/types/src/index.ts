@@ -1,3 +1,5 @@
+export { AttributesOption } from './attributes.ts';
+export type { Attributes } from './attributes.ts';
 export { Credential } from './credential.ts';
 export { TollgateError } from './error.ts';
 export { RuntimeEvent } from './events.ts';

@@ -51,7 +51,7 @@ function needsTexts({ needs = [], approvers = [] }: WaitingRequest): string[] {
 
 function grounds(request: WaitingRequest): Line[] {
   const { reason, rules = [], approvers = [], speakers = [], repeats, retryOf } = request;
-  const named = rules.filter((rule) => rule !== 'default' && !rule.startsWith('unknown_outcome:'));
+  const named = [...new Set(rules)].filter((rule) => rule !== 'default');
   const idsOf = (people: readonly { id: string }[]): string =>
     people.map(({ id }) => id).join(', ');
   const details = [

@@ -1,7 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { OperationContext, PortFailure } from '@tollgate/ports';
 import type { NetworkService, WorkspaceSession } from '@tollgate/ports';
-import type { CallId, ExecutionId, Json, OperationId, SessionId } from '@tollgate/types';
+import type {
+  Attributes,
+  CallId,
+  ExecutionId,
+  Json,
+  OperationId,
+  SessionId,
+} from '@tollgate/types';
 import { sha256 } from '../digest.ts';
 import { deepFreeze } from '../freeze.ts';
 import { allows } from '../gate/capability.ts';
@@ -23,6 +30,7 @@ export interface CallEnvironment {
   readonly sessionId: SessionId;
   readonly callId: CallId;
   readonly caller?: string;
+  readonly attributes?: Attributes;
   readonly nodeId: string;
   readonly generation: number;
   /** Set for a retry, which has the key of the call that it retries. */
@@ -222,6 +230,7 @@ export function handlerContext(
     sessionId,
     callId,
     caller,
+    attributes: Object.freeze({ ...environment.attributes }),
     nodeId,
     generation,
     capabilities: call.capability,

@@ -8,6 +8,7 @@ import type {
   ProcessResult,
 } from '@tollgate/ports';
 import type {
+  Attributes,
   CallId,
   Effect,
   Footprint,
@@ -84,6 +85,8 @@ export interface HandlerContext extends Services {
   readonly callId: CallId;
   /** Who made the turn's request, if the application said. */
   readonly caller: string | undefined;
+  /** What the application says of the session. No model can set these. */
+  readonly attributes: Attributes;
   /** The agent's name, or the automation node. */
   readonly nodeId: string;
   /** The attempt, from 0. */

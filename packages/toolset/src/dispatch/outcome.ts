@@ -42,13 +42,14 @@ function notesOf(followUp: string | undefined, isCut: true | undefined): string 
 export function successOf(
   result: Pick<ToolExecution, 'output' | 'followUp' | 'partial' | 'seen'>,
 ): Extract<Outcome, { status: 'success' }> {
-  const { text: output, shown, partial: isCut } = storedResult(result.output);
+  const { text: output, isJson, shown, partial: isCut } = storedResult(result.output);
   const partial = isCut ?? (result.partial || undefined);
   const isUnchanged = output === result.output && shown === undefined;
   const seen = isUnchanged && result.seen ? Seen.parse(result.seen) : undefined;
   return {
     status: 'success',
     output,
+    isJson,
     followUp: notesOf(result.followUp, isCut),
     shown,
     partial,
@@ -72,11 +73,14 @@ function fromExecution(
   }
   const artifacts = artifactsText === undefined ? undefined : (JSON.parse(artifactsText) as Json[]);
   if (execution.failureCode === undefined) return { artifacts, outcome: successOf(execution) };
-  const { text: error, ...cut } = storedResult(execution.output);
+  const { text: error, shown, partial } = storedResult(execution.output);
   const code = clip(execution.failureCode.toWellFormed(), 100);
-  const followUp = notesOf(execution.followUp, cut.partial);
+  const followUp = notesOf(execution.followUp, partial);
   const proven = execution.outcome === 'not_happened' || undefined;
-  return { artifacts, outcome: { status: 'failure', code, error, followUp, proven, ...cut } };
+  return {
+    artifacts,
+    outcome: { status: 'failure', code, error, followUp, proven, shown, partial },
+  };
 }
 
 /** Judges what a handler returned or threw. This never throws: the call has run, and needs a record. */

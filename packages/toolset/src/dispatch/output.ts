@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import type { Json, Outcome } from '@tollgate/types';
 import { messageOf } from '@tollgate/types/internal';
 import { excerptOf } from './excerpt.ts';
 
@@ -16,6 +17,8 @@ const EXCERPT_LIMITS = { maxLines: 1990, maxBytes: 49 * 1024 };
 /** A result as it is stored, and what a model is shown of it if that is less. */
 export interface StoredResult {
   readonly text: string;
+  /** The value was not a string, and `text` is all of its JSON. `''` stands for `undefined`. */
+  readonly isJson?: true;
   readonly shown?: string;
   /** It was too long even to store. */
   readonly partial?: true;
@@ -47,15 +50,14 @@ function jsonOf(output: unknown, replacer: typeof spelledOut): string | undefine
 }
 
 /** The call has happened by now, so a value that JSON cannot hold must not make it look failed. */
-function textOf(output: unknown): string {
-  if (typeof output === 'string') return output.toWellFormed();
-  if (typeof output === 'bigint') return String(output);
-  if (output === undefined) return '';
-  return (
-    jsonOf(output, spelledOut) ??
-    jsonOf(output, eachOnce()) ??
-    inspect(output, { depth: 64, maxArrayLength: null, maxStringLength: null }).toWellFormed()
-  );
+function written(output: unknown): Pick<StoredResult, 'text' | 'isJson'> {
+  if (typeof output === 'string') return { text: output.toWellFormed() };
+  if (typeof output === 'bigint') return { text: String(output) };
+  if (output === undefined) return { text: '', isJson: true };
+  const json = jsonOf(output, spelledOut) ?? jsonOf(output, eachOnce());
+  if (json !== undefined) return { text: json, isJson: true };
+  const printed = inspect(output, { depth: 64, maxArrayLength: null, maxStringLength: null });
+  return { text: printed.toWellFormed() };
 }
 
 function fitsModel(text: string): boolean {
@@ -67,15 +69,24 @@ function fitsModel(text: string): boolean {
 
 /** Any output as well-formed text, whole up to `MAX_RESULT_BYTES`. */
 export function storedResult(output: unknown): StoredResult {
-  const whole = textOf(output);
-  if (fitsModel(whole)) return { text: whole };
-  const partial = Buffer.byteLength(whole) > MAX_RESULT_BYTES || undefined;
-  const text = partial ? excerptOf(whole, STORED_LIMITS) : whole;
-  return { text, shown: excerptOf(text, EXCERPT_LIMITS), partial };
+  const whole = written(output);
+  if (fitsModel(whole.text)) return whole;
+  const isCut = Buffer.byteLength(whole.text) > MAX_RESULT_BYTES;
+  const stored: StoredResult = isCut
+    ? { text: excerptOf(whole.text, STORED_LIMITS), partial: true }
+    : whole;
+  return { ...stored, shown: excerptOf(stored.text, EXCERPT_LIMITS) };
+}
+
+/** The value that a tool returned, as far as JSON holds it. Only a success has one. */
+export function valueOf(outcome: Outcome): Json | undefined {
+  if (outcome.status !== 'success') return undefined;
+  if (!outcome.isJson) return outcome.output;
+  return outcome.output === '' ? undefined : (JSON.parse(outcome.output) as Json);
 }
 
 /** A message, such as a reason or a question, as well-formed text that fits a model's context. */
 export function capOutput(output: unknown): string {
-  const text = textOf(output);
+  const { text } = written(output);
   return fitsModel(text) ? text : excerptOf(text, EXCERPT_LIMITS);
 }

@@ -27,11 +27,17 @@ export function isSameTool(earlier: ToolMarks, today: ToolMarks): boolean {
   return earlier.toolOutline !== undefined && earlier.toolOutline === today.toolOutline;
 }
 
-/** With no grounds on record, a rule is known only by its name in the very same policy. */
+/**
+ * A verdict of event format 1 has no grounds. Its `rules` hold the gate's grounds, and the names of
+ * the policy's rules, which mean something only in the very same policy.
+ */
 function newGrounds(shown: Verdict, today: Verdict): string[] {
   const known = shown.grounds ?? (shown.policyDigest === today.policyDigest ? shown.rules : []);
-  const asked = (shown.grounds ? today.grounds : today.rules) ?? [];
-  return asked.filter((ground) => !known.includes(ground));
+  return (today.grounds ?? [])
+    .map((ground, index) =>
+      shown.grounds || isGateRule(ground) ? ground : (today.rules[index] ?? ground),
+    )
+    .filter((ground) => !known.includes(ground));
 }
 
 /** What has changed about a call, besides its arguments and the policy's word, since it was shown. */

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Capability, ToolSpec } from '@tollgate/ports';
 import type { Outcome, Proposal } from '@tollgate/types';
+import { AttributesOption } from '@tollgate/types';
+import { parseOption } from '@tollgate/types/internal';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { PreparedCall, Rejection } from '../dispatch/prepared-call.ts';
 import type { Policy } from '../policy/policy.ts';
@@ -14,6 +16,8 @@ const MAX_OPEN_TICKETS = 100_000;
 
 /** The proposals that this process has made, and whose approval is unused. Oldest first. */
 const openTickets = new Set<string>();
+
+const GivenAttributes = AttributesOption.optional();
 
 interface GateOptions {
   readonly dispatcher: Dispatcher;
@@ -79,7 +83,10 @@ export class Gate {
     const times = (): number => Math.max(0, ...keys.map((key) => this.#times.get(key) ?? 0));
     const timesBefore = times();
     const repeats = timesBefore + (given.repeats ?? 0);
-    const situation = { holder: 'gate', tainted: false, doubts: [], ...given, repeats };
+    const attributes = parseOption(GivenAttributes, given.attributes, 'request_invalid', [
+      'attributes',
+    ]);
+    const situation = { holder: 'gate', tainted: false, doubts: [], ...given, attributes, repeats };
     const admission = await this.#checks.admit(call, situation);
     if (admission.kind === 'reject') return admission;
     const { proposal } = admission;
@@ -101,7 +108,8 @@ export class Gate {
     const lease = new Lease(terms, {
       begin() {
         const isOvertaken = entry.effect === 'external' && times() > timesBefore;
-        if (isOvertaken && !entry.repeatable) return 'was issued before an identical call started';
+        if (isOvertaken && !entry.repeatable && !given.isMeant)
+          return 'was issued before an identical call started';
         count(1);
         return undefined;
       },

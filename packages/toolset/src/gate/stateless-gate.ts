@@ -16,7 +16,7 @@ import type { CallEnvironment } from '../dispatch/context.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { PreparedCall, Rejection } from '../dispatch/prepared-call.ts';
 import { deepFreeze } from '../freeze.ts';
-import { alsoAsk, DOUBT_RULE_PREFIX, REPEAT_RULE } from '../policy/policy.ts';
+import { alsoAsk, DOUBT_RULE, REPEAT_RULE } from '../policy/policy.ts';
 import type { Policy } from '../policy/policy.ts';
 import { nameIn, normalHost, overlap } from '../schedule/resource.ts';
 import { isSameTool, lapse, unmetQuorums } from './approval.ts';
@@ -46,6 +46,11 @@ export interface CallSituation extends Omit<CallFacts, keyof OwnFacts> {
   readonly holder: string;
   readonly doubts: readonly Doubt[];
   readonly consent?: Consent;
+  /**
+   * The application's own code gave a new idempotency key, so the gate does not ask about a repeat.
+   * A rule still sees `repeats`.
+   */
+  readonly isMeant?: boolean;
   /** Where the call would run, for a tool that looks at what it would replace. */
   readonly environment?: Partial<CallEnvironment>;
 }
@@ -200,7 +205,16 @@ export class StatelessGate {
     const { valid, footprint, script } = call;
     const { name: tool, effect, risk, repeatable } = valid.entry;
     const { agent, policy, dispatcher } = this.#options;
-    const { caller, roles, speakers, tainted, doubts, environment = {} } = situation;
+    const {
+      caller,
+      roles,
+      speakers,
+      attributes,
+      tainted,
+      doubts,
+      isMeant,
+      environment = {},
+    } = situation;
     const { sessionId, callId, attempt, idempotencyKey } = situation;
     const repeats = repeatable ? 0 : (situation.repeats ?? 0);
     const args = JSON.parse(valid.argsText) as Json;
@@ -216,6 +230,7 @@ export class StatelessGate {
       caller,
       roles,
       speakers,
+      attributes: attributes && { ...attributes },
       tainted,
       repeats,
       sessionId,
@@ -227,9 +242,9 @@ export class StatelessGate {
     for (const doubt of doubts) {
       if (doubt.tool !== tool && !overlap(doubt.writes, footprint.writes)) continue;
       const reason = `An earlier call to ${doubt.tool} may or may not have happened.`;
-      verdict = alsoAsk(verdict, DOUBT_RULE_PREFIX + doubt.requestId, reason);
+      verdict = alsoAsk(verdict, DOUBT_RULE, reason, `${DOUBT_RULE}:${doubt.requestId}`);
     }
-    if (repeats > 0 && effect === 'external') {
+    if (repeats > 0 && effect === 'external' && !isMeant) {
       const often = repeats === 1 ? 'once' : `${repeats} times`;
       const reason = `This is a repeat: the same action has already happened, or may have, ${often}.`;
       verdict = alsoAsk(

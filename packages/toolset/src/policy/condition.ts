@@ -20,6 +20,8 @@ export type Condition = (facts: CallFacts) => boolean;
 const MAY_BE_SLOW = /\b(matches|all|exists|exists_one|filter|map)\b/;
 const MAX_SUMMARY_CHARACTERS = 200;
 
+const ATTRIBUTE: Shape = [{ kind: 'string' }, { kind: 'number' }, { kind: 'bool' }];
+
 let environment: Environment | undefined;
 
 /** The evaluator reads an object's type from its `constructor` key, which a model could set. */
@@ -97,6 +99,7 @@ export function compileCondition(
       name: 'footprint',
       schema: { reads: 'list<string>', writes: 'list<string>' },
     })
+    .registerVariable('attributes', 'map<string, dyn>')
     .registerVariable('tainted', 'bool')
     .registerVariable('repeats', 'int')
     .registerVariable('caller', 'string')
@@ -106,6 +109,7 @@ export function compileCondition(
   const { tree, holds } = compileIn(environment, source, {
     args: argumentsShape(selected),
     footprint: recordOf({ reads: resources, writes: resources }),
+    attributes: [{ kind: 'map', names: [], others: 'any', field: () => ATTRIBUTE }],
     tainted: [{ kind: 'bool' }],
     repeats: [{ kind: 'number' }],
     caller: [{ kind: 'string' }],
@@ -115,8 +119,26 @@ export function compileCondition(
   if (selected.length > 0 && !selected.some(({ name }) => mayHoldFor(tree, name))) {
     throw new Error('it holds for none of the tools that the rule selects');
   }
-  return ({ args, footprint, tainted, repeats = 0, caller = '', roles = [], tool }) =>
-    holds({ args: toCel(args), footprint, tainted, repeats: BigInt(repeats), caller, roles, tool });
+  return ({
+    args,
+    attributes = {},
+    repeats = 0,
+    caller = '',
+    roles = [],
+    footprint,
+    tainted,
+    tool,
+  }) =>
+    holds({
+      args: toCel(args),
+      attributes: toCel(attributes),
+      repeats: BigInt(repeats),
+      caller,
+      roles,
+      footprint,
+      tainted,
+      tool,
+    });
 }
 
 /**

@@ -1,5 +1,6 @@
+import { AttributesOption } from '@tollgate/types';
 import { isJsonObject, messageOf } from '@tollgate/types/internal';
-import type { JsonObject } from '@tollgate/types';
+import type { Attributes, JsonObject } from '@tollgate/types';
 import { z } from 'zod';
 import type { CatalogEntry } from '../catalog/entry.ts';
 import { checkValue } from './cel/fields.ts';
@@ -19,6 +20,7 @@ export interface RuleExample {
   readonly caller?: string;
   /** The caller's. */
   readonly roles?: readonly string[];
+  readonly attributes?: Attributes;
   readonly tainted?: boolean;
   readonly repeats?: number;
 }
@@ -30,6 +32,7 @@ export const ExampleOption = z.strictObject({
   command: z.string().optional(),
   caller: z.string().optional(),
   roles: z.array(z.string()).optional(),
+  attributes: AttributesOption.optional(),
   tainted: z.boolean().optional(),
   repeats: z.int().nonnegative().optional(),
 });
@@ -43,7 +46,7 @@ export function exampleFault(
 ): string | undefined {
   const [entry] = tools;
   if (!entry) return 'it names no known tool';
-  const { args = {}, command, caller, roles, tainted = false, repeats } = example;
+  const { args = {}, command, caller, roles, attributes, tainted = false, repeats } = example;
   if (rule.command && command === undefined) return 'give it a `command`, such as "git status"';
   try {
     checkValue(argumentsShape(tools), args, 'args');
@@ -53,7 +56,7 @@ export function exampleFault(
   const hasCommand = !rule.command || rule.command(wordsOf(command ?? '')) === 'yes';
   const facts = {
     ...{ tool: entry.name, effect: entry.effect, risk: entry.risk, agent },
-    ...{ args, caller, roles, tainted, repeats },
+    ...{ args, caller, roles, attributes, tainted, repeats },
     footprint: { reads: [] as readonly string[], writes: [] as readonly string[] },
   };
   try {

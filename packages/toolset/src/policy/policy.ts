@@ -8,19 +8,15 @@ import { compileRule, RulingOption } from './rule.ts';
 import type { CallKind, CompiledRule, KnownNames, Rule, Ruling } from './rule.ts';
 
 const POLICY_FUNCTION_TIMEOUT_MS = 10_000;
-/** The gate asks under these names, whatever the policy says. The first begins a longer one. */
-export const DOUBT_RULE_PREFIX = 'unknown_outcome:';
+/** The gate asks under these names, whatever the policy says. */
+export const DOUBT_RULE = 'unknown_outcome';
 export const REPEAT_RULE = 'repeat';
 export const UNSANDBOXED_RULE = 'runs_unsandboxed';
 
-/** Whether a rule's name, or a ground, is the gate's own. */
-export function isGateRule(name: string): boolean {
-  return (
-    name === UNSANDBOXED_RULE ||
-    name.startsWith(DOUBT_RULE_PREFIX) ||
-    name.split(':')[0] === REPEAT_RULE
-  );
-}
+const GATE_RULES = new Set<unknown>([DOUBT_RULE, REPEAT_RULE, UNSANDBOXED_RULE]);
+
+/** Whether a rule's name, or a ground, is the gate's own. Its grounds are `<rule>:<the case>`. */
+export const isGateRule = (name: string): boolean => GATE_RULES.has(name.split(':')[0]);
 
 const UNSURE =
   'Part of the script is shortened, or not known until it runs, and could match this rule.';

@@ -2,6 +2,7 @@ import type { Rule, RuleExample } from '@tollgate/toolset';
 import { Decision, Effect, Risk } from '@tollgate/types';
 import {
   anything,
+  byName,
   count,
   flag,
   heading,
@@ -12,6 +13,7 @@ import {
   sectionOf,
   text,
 } from '@tollgate/config-file/internal';
+import { z } from 'zod';
 
 const decision = oneOf(Decision.options);
 
@@ -22,6 +24,7 @@ const Example = sectionOf<RuleExample>({
   command: key(text, 'For a rule about commands: one command, as plain words.'),
   caller: key(text, 'Who started the run.'),
   roles: key(listOf(text), "The caller's roles."),
+  attributes: heading(byName(z.union([z.string(), z.number(), flag])), "The session's attributes."),
   repeats: key(count, 'How often this very action has already happened.'),
   tainted: key(flag, 'Whether the session has taken in untrusted content.'),
 });
@@ -34,7 +37,7 @@ const PolicyRule = sectionOf<Rule>({
   command: key(oneOrMore(text), 'Words of a command in a script, such as git push.'),
   when: key(
     text,
-    'A CEL condition over args, footprint, tool, caller, roles, tainted and repeats.',
+    'A CEL condition over args, footprint, tool, caller, roles, attributes, tainted and repeats.',
   ),
   decision: decision.describe('Of the rules that match, the strictest wins.'),
   name: key(text, 'Shown in receipts.'),

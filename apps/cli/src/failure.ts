@@ -1,5 +1,5 @@
 import { TollgateError } from '@tollgate/types';
-import { messageOf } from '@tollgate/types/internal';
+import { messageOf, Redactor, secretsInEnvironment } from '@tollgate/types/internal';
 import type { Context } from './context.ts';
 import { EXIT } from './io.ts';
 import type { ExitCode } from './io.ts';
@@ -54,9 +54,11 @@ function describe(error: unknown): { readonly code: string; readonly message: st
 
 /** Says in one sentence what went wrong. */
 export function reportError({ io, output, flags }: Context, error: unknown): ExitCode {
-  const { code, message } = describe(error);
+  const redactor = new Redactor(secretsInEnvironment(io.env));
+  const { code, message } = redactor.redactJson(describe(error));
   if (flags.json) output.json({ error: { code, message } });
   output.note([[red(message)]]);
-  if (io.env.TOLLGATE_DEBUG && error instanceof Error) output.note(error.stack?.split('\n') ?? []);
+  if (io.env.TOLLGATE_DEBUG && error instanceof Error)
+    output.note(redactor.redact(error.stack ?? '').split('\n'));
   return exitCodeOf(code);
 }

@@ -1,5 +1,6 @@
 import type { AddressInfo } from 'node:net';
 import { settingFault } from '@tollgate/config-file/internal';
+import { processRedactor, secretsNamedBy } from '@tollgate/types/internal';
 import type { FastifyInstance } from 'fastify';
 import { Principals } from './access/principals.ts';
 import { Rights } from './access/rights.ts';
@@ -69,6 +70,14 @@ async function shutDown(server: FastifyInstance, { models, store }: Services): P
   store.database.close();
 }
 
+function redactedLog(
+  { settings }: Configuration,
+  { log, env = process.env }: GatewayOptions,
+): LogStream | undefined {
+  const redactor = processRedactor(secretsNamedBy(settings, env));
+  return log && { write: (line) => log.write(redactor.redact(line)) };
+}
+
 async function serve(configuration: Configuration, options: TimedOptions): Promise<Gateway> {
   const certificate = certificateOf(configuration);
   const services = servicesOf(configuration, options);
@@ -79,7 +88,10 @@ async function serve(configuration: Configuration, options: TimedOptions): Promi
     ...contextRoutes(services),
     ...workspaceRoutes(services),
   };
-  const server = createServer(services, handlers, { certificate, log: options.log });
+  const server = createServer(services, handlers, {
+    certificate,
+    log: redactedLog(configuration, options),
+  });
   const { host, port } = configuration.settings.listen;
   try {
     await server.listen({ host, port });

@@ -1,7 +1,7 @@
 import type { Automations } from '@tollgate/automations';
 import { DEFAULT_TENANT, TENANT_NAME } from '@tollgate/host/internal';
 import type { Engine, WorkspaceSession } from '@tollgate/ports';
-import type { Runtime } from '@tollgate/runtime';
+import type { Runtime, RuntimeOptions } from '@tollgate/runtime';
 import { OptionError, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 
@@ -106,6 +106,8 @@ export interface ServerOptions {
   };
   /** Defaults to `warn`. */
   readonly logLevel?: 'silent' | 'error' | 'warn' | 'info';
+  /** Redacted from the log, as are the tokens and the secrets of the environment. */
+  readonly secrets?: RuntimeOptions['secrets'];
   /** Takes the log, as lines of JSON. Defaults to standard error. */
   readonly log?: { write(line: string): unknown };
 }

@@ -24,6 +24,7 @@ export async function serve(
       host,
       port,
       log,
+      secrets: service.secrets,
       runtime,
       engine,
       automations,

@@ -1,3 +1,4 @@
+import { processRedactor } from '@tollgate/types/internal';
 import { OptionError } from '@tollgate/types/internal';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { authenticator, generateToken } from './access/authenticate.ts';
@@ -24,7 +25,15 @@ export interface Server {
 
 /** Serves a runtime over HTTP. All that matters is in the journal, so several may share one. */
 export async function startServer(options: ServerOptions): Promise<Server> {
-  const { runtime, engine, automations, workspaceOf, log, ...given } = options;
+  const {
+    runtime,
+    engine,
+    automations,
+    workspaceOf,
+    log = process.stderr,
+    secrets = [],
+    ...given
+  } = options;
   const settings = parseSettings(given);
   if (!runtime.hasJournal) {
     const problem =
@@ -36,7 +45,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const generated = settings.tokens.length === 0 && !jwt ? generateToken() : undefined;
   const tokens = generated ? [generated] : settings.tokens;
 
-  const app = await createApp(settings, log);
+  const redactor = processRedactor([...secrets, ...tokens.map(({ token }) => token)]);
+  const app = await createApp(settings, { write: (line) => log.write(redactor.redact(line)) });
   await guard(app, authenticator({ tokens, jwt }), limits.maxRequestsPerMinute);
   await describeRoutes(app);
   const streams = new Streams(limits.maxOpenStreams);

@@ -5,6 +5,7 @@ import type { OperationContext, WorkspaceSession } from '@tollgate/ports';
 import { WorkspaceId } from '@tollgate/types';
 import { Boundary } from './boundary.ts';
 import { execute } from './command/execute.ts';
+import { withoutSecretsOf } from './command/redact.ts';
 import { failure, rethrowCoded } from './failures.ts';
 import { listFolder } from './list.ts';
 import { settingsOf } from './options.ts';
@@ -90,7 +91,9 @@ export function localWorkspace(
     execute: (operation, invocation, capability) =>
       perform(operation, async () => {
         assertCounts(invocation.maxOutputBytes);
-        return execute(operation, invocation, capability, settings);
+        return withoutSecretsOf(settings.commands.env, invocation, (asked) =>
+          execute(operation, asked, capability, settings),
+        );
       }),
   };
 }

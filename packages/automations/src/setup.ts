@@ -5,7 +5,7 @@ import { compilePolicy, defineCapability, defineEntry } from '@tollgate/toolset'
 import type { Policy } from '@tollgate/toolset';
 import { RECALL_TOOL } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
-import { parseOption } from '@tollgate/types/internal';
+import { parseOption, processRedactor } from '@tollgate/types/internal';
 import pLimit from 'p-limit';
 import type { LimitFunction } from 'p-limit';
 import { z } from 'zod';
@@ -85,6 +85,7 @@ export function setUp(given: AutomationOptions): Setup {
     flow: { run: async () => undefined },
     preflight: undefined,
   });
+  const redactor = processRedactor(options.secrets);
   return {
     options,
     journal,
@@ -95,7 +96,7 @@ export function setUp(given: AutomationOptions): Setup {
     registries: new Map(),
     modelSlots: pLimit(checked.maxConcurrentModelCalls),
     now: options.now ?? Date.now,
-    warn: onWarning ?? (() => undefined),
+    warn: (message) => onWarning?.(redactor.redact(message)),
     isDraining: false,
   };
 }

@@ -15,6 +15,7 @@ import { createModel } from './models/create-model.ts';
 import { isComplete, mainModel } from './models/main-model.ts';
 import { noSecrets, secretsFrom } from './models/secrets.ts';
 import type { HostOptions } from './options.ts';
+import { configuredSecrets } from './secrets.ts';
 import { Toolbox } from './tools.ts';
 import { openNetwork, openWorkspace } from './workspace.ts';
 
@@ -87,6 +88,7 @@ async function assemble(plan: Plan): Promise<Composed> {
       ...agents,
       policy: [...policy, ...allowRules(options)],
       defaultDecision,
+      secrets: configuredSecrets(configuration.settings, options.env),
       sessionFactory,
       workspace,
       network,

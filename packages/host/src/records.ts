@@ -4,6 +4,7 @@ import { createRuntime } from '@tollgate/runtime';
 import type { Runtime } from '@tollgate/runtime';
 import { builtinTools } from '@tollgate/tools';
 import { ExecutionId, OperationId, TollgateError } from '@tollgate/types';
+import { secretsInEnvironment } from '@tollgate/types/internal';
 import { journalConfiguration, sharedJournal } from './cluster/journal.ts';
 import { loadConfiguration, nameConfiguration, NO_CONFIGURATION } from './configuration/load.ts';
 import { existingJournal } from './data-folder.ts';
@@ -44,7 +45,12 @@ export async function openRecords(surroundings: HostOptions, sessionId?: string)
   const sessionFactory = sessionId ? await gatewayOf(surroundings, sessionId) : undefined;
   const shared = await sharedJournal(await journalConfiguration(surroundings), surroundings);
   const journal = shared ?? (await existingJournal(dataDir));
-  return createRuntime({ tools, sessionFactory, journal });
+  return createRuntime({
+    tools,
+    sessionFactory,
+    journal,
+    secrets: secretsInEnvironment(surroundings.env),
+  });
 }
 
 /** Reads a file as a session's tools would find it, to show an approver what a call would change. */

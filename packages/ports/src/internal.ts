@@ -1,4 +1,5 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
+export { runWithWholeSecrets } from './command-cut.ts';
 export { commitOfStatus, isLoopback, waitAskedMs } from './http.ts';
 export { InteractionBroker } from './interaction-broker.ts';
 export { ensurePrivateFolder } from './private-folder.ts';

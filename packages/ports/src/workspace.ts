@@ -34,6 +34,8 @@ export interface ProcessResult {
   /** Both streams, in order. Past the limit: the head, a line that marks the gap, and the tail. */
   readonly output: string;
   readonly truncated: boolean;
+  /** Secrets were taken out of `output`. */
+  readonly redacted?: boolean;
   /** What confined it, such as `bubblewrap`, or `none`. */
   readonly sandbox: string;
   /** Whether it could use the network. */

@@ -105,7 +105,8 @@ describe('services', () => {
     [editing, ({ workspace }) => workspace.write('docs/../src/a', ''), ['write', 'src/a']],
     [editing, ({ workspace }) => workspace.list('src', {}), ['list', 'src']],
     [fetching, get('https://api.example.test./a'), ['fetch', 'https://api.example.test./a']],
-    [building, run('make'), ['run', { command: 'make', args: [], maxOutputBytes: 9 }]],
+    // With 16 KiB more on either side of a cut, so that it need not go through a secret.
+    [building, run('make'), ['run', { command: 'make', args: [], maxOutputBytes: 9 + 32 * 1024 }]],
     [
       {},
       ({ observations }) => observations.record({ at: new Date(0) }),

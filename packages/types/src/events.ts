@@ -267,6 +267,8 @@ const envelope = z.object({
   /** How far the clock has been set since the run began, if it has. No such time has passed. */
   clockStepMs: z.number().optional(),
   branch: z.string().optional(),
+  /** A secret was taken out of a text that the model is given. */
+  redacted: z.literal(true).optional(),
 });
 
 /** One entry of a session's journal. `type` is an open set: ignore the ones you do not know. */

@@ -39,7 +39,7 @@ export const CallFacts = z.object({
   effect: Effect,
   risk: Risk,
   agent: z.string(),
-  /** As the handler will get them. */
+  /** As the handler will get them. A record has a stand-in for each that is `concealed`. */
   args: json,
   footprint: Footprint,
   /** For a script: all that it could run. What could not be read is the command `[null]`. */
@@ -96,8 +96,20 @@ export const Approval = z.object({
 /** One person's consent. */
 export type Approval = z.infer<typeof Approval>;
 
+/** The arguments for which the handler gets a value that is not recorded. */
+const concealed = z
+  .array(
+    z.object({
+      path: z.array(z.union([z.string(), z.number()])).readonly(),
+      /** The schema makes a new one each time, so `argsHash` covers only its stand-in. */
+      varies: z.literal(true).optional(),
+    }),
+  )
+  .optional();
+
 export const Proposal = z.object({
   facts: CallFacts,
+  concealed,
   verdict: Verdict,
   /** SHA-256 of the arguments in RFC 8785 form. */
   argsHash: z.string(),
@@ -164,6 +176,8 @@ const result = {
   shown: z.string().optional(),
   /** The result is not all that there was. */
   partial: z.literal(true).optional(),
+  /** The result has a mark in the place of a secret. */
+  redacted: z.literal(true).optional(),
 };
 
 export const Outcome = z.discriminatedUnion('status', [
@@ -198,6 +212,7 @@ export const Retry = z.object({
   idempotencyKey: z.string(),
   /** As the handler got them, with any generated defaults. */
   args: json,
+  concealed,
   observations: z.array(json).readonly(),
 });
 
@@ -220,6 +235,8 @@ export const Inheritance = z.object({
   tainted: z.boolean(),
   doubts: z.array(Doubt),
   deeds: z.array(Deed).optional(),
+  /** A model has been shown a mark in the place of a secret. */
+  redacted: z.literal(true).optional(),
 });
 /** The caution that passes between a session and its parent, children and branches. */
 export type Inheritance = z.infer<typeof Inheritance>;

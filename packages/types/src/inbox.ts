@@ -8,7 +8,13 @@ import { json } from './json.ts';
 const selfApproval = z.literal(false).optional();
 
 const Answer = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('approve'), args: json.optional(), selfApproval }),
+  z.object({
+    kind: z.literal('approve'),
+    args: json.optional(),
+    /** If a secret was taken out of `args`: the blob that has them whole, until the turn ends. */
+    keptApart: z.string().optional(),
+    selfApproval,
+  }),
   z.object({ kind: z.literal('deny'), reason: z.string().optional() }),
   z.object({ kind: z.literal('reply'), value: json }),
   z.object({
@@ -30,6 +36,8 @@ const entry = z.object({
   inboxSequence: z.number(),
   idempotencyKey: z.string(),
   sentAt: z.number(),
+  /** A secret was taken out of it. */
+  redacted: z.literal(true).optional(),
 });
 
 /** What can be sent to a session. Its holder copies each entry into the journal, as an event. */

@@ -25,7 +25,14 @@ export {
   restoreNumbers,
   tooManyDigits,
 } from './numbers.ts';
-export { secretsInEnvironment, secretsInSettings } from './redaction/environment.ts';
+export {
+  namesSecret,
+  secretsInEnvironment,
+  secretsInSettings,
+  secretsNamedBy,
+} from './redaction/environment.ts';
+export { replaced, textsIn, valueAt } from './redaction/paths.ts';
+export type { Path } from './redaction/paths.ts';
 export { processRedactor, Redactor } from './redaction/redactor.ts';
 export {
   excessOf,

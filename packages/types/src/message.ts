@@ -14,6 +14,8 @@ const ToolCallPart = z.object({
   arguments: z.string(),
   /** Set when what the model sent was unusable. `arguments` is then `{}`, and the call never runs. */
   malformed: z.string().optional(),
+  /** If a secret was taken out of `arguments`: the blob that has them whole, until the turn ends. */
+  keptApart: z.string().optional(),
   opaque,
 });
 /** A tool call as the history holds it. */

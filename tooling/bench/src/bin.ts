@@ -19,6 +19,7 @@ const BENCHMARKS = new Map([
   ['server', typescript('server.ts')],
   ['automations', typescript('automations.ts')],
   ['limits', typescript('limits.ts')],
+  ['redaction', typescript('redaction.ts')],
   ['cluster', typescript('cluster.ts')],
 ]);
 

@@ -48,7 +48,7 @@ function readBodiesExactly(app: FastifyInstance): void {
 /** A Fastify application with no routes yet: its limits, its headers and its one kind of error. */
 export async function createApp(
   { limits, logLevel }: Settings,
-  log: ServerOptions['log'] = process.stderr,
+  log: NonNullable<ServerOptions['log']>,
 ): Promise<FastifyInstance> {
   const app = fastify({
     logger: { level: logLevel, stream: log },

@@ -143,6 +143,7 @@ export const CommandResult = z.object({
   killedBy: z.enum(['timeout', 'abort']).optional(),
   output: z.string(),
   truncated: z.boolean(),
+  redacted: z.boolean().optional(),
   sandbox: name,
   network: z.boolean(),
 });

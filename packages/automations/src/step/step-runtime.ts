@@ -59,6 +59,7 @@ function runnerOf(ledger: Ledger, step: Step, bound: Bound, journal: Journal): R
     instructions: isAgent ? step.role : undefined,
     // What a step is told is in its revision, and nowhere that a tool could write.
     readsAgentsFile: false,
+    secrets: options.secrets,
     tools: toolsFor(ledger.setup, step).map((tool) => forStep(tool, ledger, step)),
     capabilities: narrow(capability, scope),
     policy: grantPolicy(ledger, async () => running?.flush()),

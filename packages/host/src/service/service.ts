@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { movedFault, settingFault } from '@tollgate/config-file/internal';
 import type { Automations } from '@tollgate/automations';
 import type { Engine, WorkspaceSession } from '@tollgate/ports';
-import type { RunRequest, Runtime } from '@tollgate/runtime';
+import type { RunRequest, Runtime, RuntimeOptions } from '@tollgate/runtime';
 import { OptionError } from '@tollgate/types/internal';
 import { refuseAutomationSessions } from '../automations/reserved.ts';
 import { servedAutomations, withAutomations } from '../automations/served.ts';
@@ -28,6 +28,7 @@ type Token = Omit<NonNullable<ServerSettings['tokens']>[number], 'tokenEnv'> & {
 export interface Service {
   readonly runtime: Runtime;
   readonly engine: Engine;
+  readonly secrets: RuntimeOptions['secrets'];
   /** They belong to the default tenant. */
   readonly automations: Automations;
   /** Whether the settings name an engine. A server then leaves `work` to workers. */
@@ -121,6 +122,7 @@ export async function openService(options: HostOptions): Promise<Service> {
   return {
     runtime,
     engine,
+    secrets: runtime.options.secrets,
     automations,
     hasWorkers: configuration.settings.engine !== undefined,
     hasModel: isComplete(model),

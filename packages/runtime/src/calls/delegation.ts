@@ -59,7 +59,11 @@ export async function attendChild(
     lineage: { parentSessionId: state.sessionId, parentRunId: runId, parentTurnId: turn.turnId },
     capability,
     // A child reads its parents' deeds where they are, so that each does not store a copy.
-    inherits: { tainted: state.tainted, doubts: [...state.doubts.values()] },
+    inherits: {
+      tainted: state.tainted,
+      doubts: [...state.doubts.values()],
+      redacted: state.hasShownMark || undefined,
+    },
   });
   if (result.status === 'waiting') return false;
   const { spent, inherits, lastEventId } = result;

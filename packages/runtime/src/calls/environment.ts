@@ -3,18 +3,30 @@ import type { Execution } from '../runner/execution.ts';
 import { keyOf, observationsOf } from '../state/actions.ts';
 import type { Call } from '../state/state.ts';
 import { callHistoryOf } from './call-history.ts';
+import { wholeArguments } from './secret-arguments.ts';
+
+const LOST = 'The secret arguments of this call are no longer stored. Make the call again.';
 
 /** Takes a call, with an approver's arguments if it has them, through the gate's first checks. */
-export function prepare(
-  { gate }: Execution,
-  { part, edit, proposal, retry }: Call,
+export async function prepare(
+  { gate, run, hasRedactedInstructions }: Execution,
+  call: Call,
 ): Promise<PreparedCall | Rejection> {
+  const { part, proposal, retry, intent } = call;
+  const { state, turn, setup } = run;
+  const text = await wholeArguments(setup.store, state.sessionId, call);
+  if (text === undefined)
+    return { kind: 'reject', reason: 'schema_validation_failed', message: LOST };
+  // An automation's step is handed the results of other sessions.
+  const hasSeenMark =
+    state.hasShownMark || hasRedactedInstructions || turn.terms.source === 'automation';
   return gate.prepare({
     name: part.name,
-    arguments: edit?.arguments ?? part.arguments,
+    arguments: text,
     malformed: part.malformed,
     earlier: proposal,
-    retriedArgs: retry?.args,
+    retried: retry,
+    hasSeenMark: hasSeenMark && !intent,
   });
 }
 

@@ -1,9 +1,10 @@
 import { capOutput, faultIn, parseArguments, storedResult } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
-import { isJsonObject, parseOption, refuseRoundedIds } from '@tollgate/types/internal';
-import type { Json, JsonObject, Principal, RequestId } from '@tollgate/types';
+import { isJsonObject, parseOption, REDACTED, refuseRoundedIds } from '@tollgate/types/internal';
+import type { Json, JsonObject, Principal, RequestId, SessionId } from '@tollgate/types';
 import type { Answer } from '@tollgate/types/internal';
 import { z } from 'zod';
+import { keepApart, markedIn, wholeArguments, withSecretsBack } from '../calls/secret-arguments.ts';
 import type { Setup } from '../setup/setup.ts';
 import {
   addressed,
@@ -78,9 +79,18 @@ const ANSWERS = {
     })),
 } satisfies Record<Answer['kind'], z.ZodType<{ by: Principal; answer: Answer }>>;
 
-/** Tells an approver of a slip at once. The gate checks again, since this process may lack the tool. */
-async function checkEdit({ agents }: Setup, call: Call, args: JsonObject): Promise<void> {
-  const { agent, tool } = present(call.approval, 'approval').proposal.facts;
+/**
+ * An edit as it is stored. An approver is told of a slip at once. The gate checks again, since this
+ * process may lack the tool.
+ */
+async function checkedEdit(
+  { agents, store }: Setup,
+  sessionId: SessionId,
+  call: Call,
+  edited: JsonObject,
+): Promise<{ readonly args: Json; readonly keptApart?: string }> {
+  const { facts, concealed } = present(call.approval, 'approval').proposal;
+  const { agent, tool } = facts;
   if (call.phase === 'started') {
     throw new TollgateError(
       'arguments_invalid',
@@ -88,11 +98,23 @@ async function checkEdit({ agents }: Setup, call: Call, args: JsonObject): Promi
     );
   }
   const dispatcher = agents.get(agent)?.dispatcher;
+  const whole = concealed && (await wholeArguments(store, sessionId, call));
+  const args = whole
+    ? (withSecretsBack(edited, facts.args, JSON.parse(whole) as Json) ?? {})
+    : edited;
   const text = JSON.stringify(args);
+  if (concealed && text.includes(REDACTED)) {
+    const message = `The arguments hold ${REDACTED} in a text or a list that you changed. Give the value that it stands for.`;
+    throw new TollgateError('arguments_invalid', message);
+  }
   const checked = dispatcher?.catalog.find(tool)
     ? await dispatcher.validate(tool, text)
     : parseArguments(text);
   if ('problem' in checked) throw new TollgateError('arguments_invalid', checked.problem);
+  const schema = dispatcher?.catalog.find(tool)?.schema;
+  const writeOnly = schema?.writeOnlyIn(args) ?? (concealed ? markedIn(facts.args) : []);
+  const stored = await keepApart(store, sessionId, text, writeOnly);
+  return { args: JSON.parse(stored.arguments) as Json, keptApart: stored.keptApart };
 }
 
 /** Stores a signed answer to an open request. Of two that race to close it, one gets a conflict. */
@@ -116,14 +138,15 @@ export async function sendAnswer(
     const call = present(state.requests.get(requestId), 'request');
     const unqualified = disqualification(call, given);
     if (unqualified) throw unqualified;
-    if (answer.kind === 'approve' && isJsonObject(answer.args))
-      await checkEdit(setup, call, answer.args);
+    const edited = answer.kind === 'approve' && isJsonObject(answer.args) && answer.args;
     return {
       type: 'request_answered',
       requestId,
       requestHash: requestHashOf(present(addressed(state, given), 'request')),
       by,
-      answer,
+      answer: edited
+        ? { ...answer, ...(await checkedEdit(setup, state.sessionId, call, edited)) }
+        : answer,
     };
   }
   const key = setup.newId();

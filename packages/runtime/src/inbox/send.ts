@@ -1,6 +1,7 @@
 import { TollgateError } from '@tollgate/types';
 import type { CallId, Outcome, SessionId } from '@tollgate/types';
 import type { InboxEntry } from '@tollgate/types/internal';
+import { redactedLetter } from '../journal/redact-event.ts';
 import { journalInvalid } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import { openWriter } from '../journal/session-writer.ts';
@@ -45,7 +46,7 @@ export async function send(
   let refusedAt: number | undefined;
   for (let lost = 0; lost < MAX_LOST_RACES; lost++) {
     const state = await store.peek(sessionId);
-    const letter = await write(state);
+    const letter = redactedLetter(await write(state), store.redactor);
     const stored = state.inboxByKey.get(idempotencyKey);
     if (stored) return checkSameContent(stored, letter);
     if (refusedAt === state.inboxSequence) {

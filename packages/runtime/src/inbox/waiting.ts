@@ -12,6 +12,7 @@ import type {
   Speaker,
 } from '@tollgate/types';
 import { isRefusedJournal, messageOf } from '@tollgate/types/internal';
+import { z } from 'zod';
 import type { SessionStore } from '../journal/session-store.ts';
 import { keyOf } from '../state/actions.ts';
 import { answerable, sessionOfRequest } from '../state/request.ts';
@@ -57,7 +58,7 @@ function describe(
   sessionId: SessionId,
 ): WaitingRequest {
   const { request, requestId: id, callId, time: openedAt } = opened;
-  const { facts, verdict } =
+  const { facts, verdict, concealed } =
     request.kind === 'approval' ? request.proposal : present(call.intent, 'intent').proposal;
   const { agent, tool, args, footprint, caller, speakers, repeats = 0 } = facts;
   const requesters = request.kind === 'question' ? [] : requestersOf({ facts, verdict });
@@ -84,10 +85,12 @@ function describe(
   }
   const approval = present(call.approval, 'approval');
   const approvers = approval.approvals.map(({ by }) => by);
+  const places = concealed?.map(({ path }) => z.core.toDotPath(path)).join(', ');
+  const unseen = places && `For ${places}, the tool gets a value that is not shown.`;
   const again = call.lapsed && `This asks again because ${call.lapsed}.`;
   return {
     ...common,
-    reason: [verdict.reason, again].filter(Boolean).join(' ') || undefined,
+    reason: [verdict.reason, again, unseen].filter(Boolean).join(' ') || undefined,
     rules: verdict.rules,
     approvers,
     needs: unmetQuorums(approval),

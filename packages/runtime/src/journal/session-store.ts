@@ -11,7 +11,7 @@ import type {
 } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
 import type { EventId, RuntimeEvent, SessionId } from '@tollgate/types';
-import type { InboxEntry } from '@tollgate/types/internal';
+import type { InboxEntry, Redactor } from '@tollgate/types/internal';
 import { examine, examineInbox } from '../proof/verify.ts';
 import type { Problem } from '../proof/verify.ts';
 import { foldInboxEntry } from '../state/fold-inbox.ts';
@@ -58,9 +58,12 @@ export function journalInvalid(sessionId: SessionId, problem: Problem | undefine
 /** A journal seen as sessions. Nothing comes out of it that has not been verified. */
 export class SessionStore {
   readonly journal: Journal;
+  /** What is written goes through this first. */
+  readonly redactor: Redactor;
   readonly live = new LiveFeed();
 
-  constructor(journal: Journal) {
+  constructor(journal: Journal, redactor: Redactor) {
+    this.redactor = redactor;
     this.journal = journal;
   }
 

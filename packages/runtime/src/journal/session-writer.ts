@@ -11,6 +11,7 @@ import { fold } from '../state/fold.ts';
 import { isFinal, present } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import { checkReadable } from './readable.ts';
+import { redactedEvent } from './redact-event.ts';
 import type { LoadedSession, SessionStore } from './session-store.ts';
 
 /** Time and ids, which are injected so that a run can be repeated exactly. */
@@ -198,7 +199,8 @@ export class SessionWriter {
     const { v, id, time } = minted ?? { v: EVENT_FORMAT, id: newId() as EventId, time: now() };
     const { sessionId } = this.state;
     const { invocationId, runId, turnId, branch } = this.stamp;
-    const event = { v, id, sessionId, invocationId, runId, turnId, branch, time, ...body };
+    const content = redactedEvent(body, this.#store.redactor);
+    const event = { v, id, sessionId, invocationId, runId, turnId, branch, time, ...content };
     // An application's own clock has no monotonic twin to be compared with.
     const clockStepMs =
       now === Date.now ? Math.round(now() - performance.now() - this.#clockOffset) : 0;

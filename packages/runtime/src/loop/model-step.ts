@@ -2,6 +2,7 @@ import { PortFailure } from '@tollgate/ports';
 import type { ModelResponse } from '@tollgate/ports';
 import { codeOf } from '@tollgate/types/internal';
 import { dropSettledDoubts } from '../calls/doubts.ts';
+import { withoutSecrets } from '../calls/secret-arguments.ts';
 import type { Execution } from '../runner/execution.ts';
 import { contextTokens } from './compaction-plan.ts';
 import { compact } from './compaction.ts';
@@ -50,7 +51,7 @@ export async function modelStep(execution: Execution): Promise<void> {
     return responseThatFits(execution);
   });
   const { origin, finishReason } = response;
-  const parts = storedParts(response, run.setup.newId);
+  const parts = await withoutSecrets(execution, storedParts(response, run.setup.newId));
   writer.record({
     type: 'model_response',
     origin,

@@ -14,7 +14,7 @@ export async function savedBytes(
   return bytes && hash('sha256', bytes) === sha256 ? Buffer.from(bytes) : undefined;
 }
 
-/** Removes the images that tools made. Attachments stay for as long as their session does. */
+/** Removes tools' images and secret arguments. Attachments stay for as long as their session does. */
 export function clearToolImages(blobs: BlobStore, state: SessionState): Promise<void> {
   return blobs.retain(state.sessionId, [...state.attachmentIds]);
 }

@@ -48,8 +48,10 @@ export async function replayPolicy(
   }
   const differences: PolicyDifference[] = [];
   for (const [callId, { sessionId, proposal }] of decided) {
-    const { facts, verdict: recorded } = proposal;
+    const { facts, verdict: recorded, concealed } = proposal;
     const replayed = await policy.decide(facts);
+    // That policy has decided on the real values, of which the record has only stand-ins.
+    if (concealed && replayed.policyDigest === recorded.policyDigest) continue;
     if (forceOf(replayed) !== forceOf(recorded))
       differences.push({ sessionId, callId, facts, recorded, replayed });
   }

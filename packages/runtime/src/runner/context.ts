@@ -1,6 +1,7 @@
 import { TollgateError } from '@tollgate/types';
 import type { Ending, EventId } from '@tollgate/types';
 import { runCalls } from '../calls/run-calls.ts';
+import { withoutSecrets } from '../calls/secret-arguments.ts';
 import { recordNote } from '../journal/note.ts';
 import { exhaustion } from '../loop/budget.ts';
 import { compact } from '../loop/compaction.ts';
@@ -123,7 +124,10 @@ export async function runFlow(flow: AgentFlow, execution: Execution): Promise<En
               ({ type: 'tool_call', name, arguments: JSON.stringify(args) }) as const,
           ),
         ];
-        const parts = storedParts({ parts: given, finishReason }, setup.newId);
+        const parts = await withoutSecrets(
+          execution,
+          storedParts({ parts: given, finishReason }, setup.newId),
+        );
         writer.record({
           type: 'model_response',
           origin: 'flow',

@@ -21,11 +21,11 @@ import type { Run } from './run.ts';
 /** How often a waiting run looks again, when only an inbox that it cannot read has moved. */
 const MAX_FRUITLESS_PASSES = 100;
 
-export function failureOf(error: unknown): Failure {
+export function failureOf({ setup }: Run, error: unknown): Failure {
   const named = error instanceof Error ? error.name : 'Error';
   return {
     class: error instanceof TollgateError ? error.code : named,
-    message: capOutput(messageOf(error)),
+    message: capOutput(setup.store.redactor.redact(messageOf(error))),
     terminalStatus: 'failed',
   };
 }
@@ -125,7 +125,11 @@ class Drive {
         ending = await this.#leases.during(() => endingOfFlow(execution));
       }
     } catch (error) {
-      ending = { status: 'failed', failure: failureOf(error), resumable: isResumable(run, error) };
+      ending = {
+        status: 'failed',
+        failure: failureOf(run, error),
+        resumable: isResumable(run, error),
+      };
     }
     const { stopReason } = run;
     if (stopReason && ending?.status !== 'completed')

@@ -24,6 +24,7 @@ export interface Execution {
   readonly sessions: ExecutionSessions;
   readonly instructions: string;
   readonly instructionsDigest: string;
+  readonly hasRedactedInstructions: boolean;
   readonly capability: Capability;
   readonly budget: Budget;
   readonly gate: StatelessGate;
@@ -75,7 +76,8 @@ export async function openExecution(
     instructions: agent.instructions,
     rootSessionId: rootOf(run).state.sessionId,
   });
-  const { instructions, digest } = await sessions.resources.load(run.operation());
+  const { instructions: written, digest } = await sessions.resources.load(run.operation());
+  const instructions = setup.store.redactor.redact(written);
   const { capability, budget } = rightsOf(run, agent);
   const resolvePath = (path: string): Promise<string> =>
     sessions.workspace.resolve(run.aftermath(), path);
@@ -101,6 +103,7 @@ export async function openExecution(
     sessions,
     instructions,
     instructionsDigest: digest,
+    hasRedactedInstructions: instructions !== written,
     capability,
     budget,
     gate,

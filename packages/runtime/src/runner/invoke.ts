@@ -77,7 +77,10 @@ export async function invoke(
     // A child's parent must not take a broken journal for the child's outcome.
     if (parent) throw error;
     const known = { startedAt, finishedAt: setup.now(), events, usage: run.turn.spent.usage };
-    return { state, result: unrecordedFailure(sessionId, writer.stamp, failureOf(error), known) };
+    return {
+      state,
+      result: unrecordedFailure(sessionId, writer.stamp, failureOf(run, error), known),
+    };
   }
   if (parent)
     for (const guard of run.waitingOn.values()) parent.run.waitingOn.set(guard.sessionId, guard);

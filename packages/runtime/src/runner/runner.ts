@@ -147,7 +147,11 @@ export class Runner {
       return (await invoke(setup, ids.sessionId, invocation, circumstances)).result;
     } catch (error) {
       if (!checked)
-        return refuse({ class: 'preflight', code: codeOf(error), message: messageOf(error) });
+        return refuse({
+          class: 'preflight',
+          code: codeOf(error),
+          message: setup.store.redactor.redact(messageOf(error)),
+        });
       if (!(error instanceof Unequipped)) throw error;
       return refuse({ class: error.code, message: error.message });
     } finally {

@@ -2,6 +2,7 @@ import type { Capability, ModelSession } from '@tollgate/ports';
 import { Catalog, defineCapability, defineTool, Dispatcher } from '@tollgate/toolset';
 import { Suspension } from '@tollgate/toolset/internal';
 import type { Tool } from '@tollgate/toolset';
+import type { Credential } from '@tollgate/types';
 import { OptionError, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { resolveLimits } from './limits.ts';
@@ -90,6 +91,7 @@ function delegateTool(subagents: readonly (readonly [string, SubagentOptions])[]
 export function resolveAgents(
   main: AgentOptions,
   named: Readonly<Record<string, SubagentOptions>> = {},
+  secrets?: readonly (string | Credential | undefined)[],
 ): ReadonlyMap<string, Agent> {
   parseOption(SubagentsOption, named, 'options_invalid', ['agents']);
   const subagents = Object.entries(named);
@@ -112,6 +114,7 @@ export function resolveAgents(
       dispatcher: new Dispatcher(
         catalog,
         tools.map(({ entry, handler }) => [entry.name, handler]),
+        { secrets },
       ),
       capability: defineCapability(options.capabilities, [...place, 'capabilities']),
       limits: resolveLimits({ ...main.limits, ...options.limits }, [...place, 'limits']),

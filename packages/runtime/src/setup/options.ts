@@ -8,7 +8,7 @@ import type {
   WorkspaceSession,
 } from '@tollgate/ports';
 import type { PolicyFunction, Rule } from '@tollgate/toolset';
-import type { Decision } from '@tollgate/types';
+import type { Credential, Decision } from '@tollgate/types';
 import type { WaitingRequest } from '../inbox/waiting.ts';
 import type { AgentFlow } from '../loop/flow.ts';
 import type { RunRequest } from '../runner/request.ts';
@@ -23,6 +23,8 @@ export interface RuntimeOptions extends AgentOptions {
   readonly policy?: readonly Rule[] | PolicyFunction;
   /** For a call that no rule matches, unless it only reads or asks. Defaults to `ask`. */
   readonly defaultDecision?: Decision;
+  /** Redacted from all that is stored or shown, as are the secrets of the process's environment. */
+  readonly secrets?: readonly (string | Credential | undefined)[];
   /** By model name. `limits.maxCost` needs them. */
   readonly prices?: Readonly<Record<string, Price>>;
 

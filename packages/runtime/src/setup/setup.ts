@@ -1,8 +1,8 @@
 import type { ExecutionSessionFactory } from '@tollgate/ports';
 import { compilePolicy } from '@tollgate/toolset';
 import type { Policy } from '@tollgate/toolset';
-import { EventId } from '@tollgate/types';
-import { OptionError, parseOption } from '@tollgate/types/internal';
+import { Credential, EventId } from '@tollgate/types';
+import { OptionError, parseOption, processRedactor } from '@tollgate/types/internal';
 import { customAlphabet } from 'nanoid';
 import { z } from 'zod';
 import { Fence } from '../calls/fence.ts';
@@ -48,6 +48,7 @@ const Options = AgentOption.extend({
   agents: checkedElsewhere,
   policy: checkedElsewhere,
   defaultDecision: checkedElsewhere,
+  secrets: z.array(z.union([z.string(), z.instanceof(Credential), z.undefined()])).optional(),
   prices: checkedElsewhere,
   journal: port,
   workspace: port.or(callback),
@@ -72,7 +73,7 @@ export function setUp(options: RuntimeOptions): Setup {
   parseOption(Options, options, 'options_invalid', []);
   const { network, flow, onWaiting, preflight } = options;
   const { now = Date.now, newId = randomId } = options;
-  const agents = resolveAgents(options, options.agents);
+  const agents = resolveAgents(options, options.agents, options.secrets);
   const prices = resolvePrices(options.prices);
   for (const { model, limits } of agents.values()) {
     if (limits.maxCost === undefined || !model || prices.has(model.name)) continue;
@@ -95,7 +96,7 @@ export function setUp(options: RuntimeOptions): Setup {
     agents,
     prices,
     policy: compilePolicy(options, { tools: [...tools], agents: [...agents.keys()] }),
-    store: new SessionStore(journal),
+    store: new SessionStore(journal, processRedactor(options.secrets)),
     fence: new Fence(journal),
     sessionFactory: options.sessionFactory ?? localSessionFactory(agents, options),
     hasModel: (options.model ?? options.sessionFactory ?? flow) !== undefined,

@@ -33,8 +33,19 @@ export function actionLines(calls: Iterable<Call>): string[] {
   });
 }
 
-export function inheritanceOf({ tainted, doubts, deeds, requests }: SessionState): Inheritance {
+export function inheritanceOf({
+  tainted,
+  doubts,
+  deeds,
+  requests,
+  hasShownMark,
+}: SessionState): Inheritance {
   // Whoever inherits a doubt is told of the result with which it is settled.
   const mayBeTainted = [...doubts.keys()].some((id) => requests.get(id)?.intent?.untrusted);
-  return { tainted: tainted || mayBeTainted, doubts: [...doubts.values()], deeds: deeds.all() };
+  return {
+    tainted: tainted || mayBeTainted,
+    doubts: [...doubts.values()],
+    deeds: deeds.all(),
+    redacted: hasShownMark || undefined,
+  };
 }

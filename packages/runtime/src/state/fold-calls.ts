@@ -1,5 +1,6 @@
 import { digestOf } from '@tollgate/toolset/internal';
 import type { EventId, EventOf, Inheritance, Outcome, ToolImageReference } from '@tollgate/types';
+import { REDACTED } from '@tollgate/types/internal';
 import { acts, keyOf, observationsOf } from './actions.ts';
 import { append, entryWithMedia } from './history.ts';
 import { requestIdFor } from './request.ts';
@@ -18,7 +19,11 @@ type CallEvent = EventOf<
   | 'call_finished'
 >;
 
-export function inherit(state: SessionState, { tainted, doubts, deeds = [] }: Inheritance): void {
+export function inherit(
+  state: SessionState,
+  { tainted, doubts, deeds = [], redacted }: Inheritance,
+): void {
+  state.hasShownMark ||= redacted === true;
   state.tainted ||= tainted;
   for (const deed of deeds) state.deeds.put(deed);
   // A child hands back those that it was given, which may have been settled here meanwhile.
@@ -60,6 +65,8 @@ export function finishCall(
   const { untrusted = false } = present(call.intent ?? call.retry, 'intent');
   const [callId, attempt] = [call.part.id, call.intent?.attempt ?? 0];
   state.tainted ||= untrusted;
+  state.hasShownMark ||=
+    outcome.status === 'unknown' ? outcome.reason.includes(REDACTED) : outcome.redacted === true;
   call.turn.images.push(...images.map((reference) => ({ callId, attempt, reference })));
   call.turn.mayHaveBlobs ||= images.length > 0;
   if (outcome.status !== 'unknown' && outcome.shown !== undefined)
@@ -146,11 +153,18 @@ function doubtDeed(state: SessionState, call: Call, event: EventOf<'call_finishe
   // A pending call's attempt has been found not to have happened, and it made no other.
   if (!deed || call.phase !== 'started' || outcome.status === 'success') return;
   if (outcome.status === 'failure' && outcome.proven) return state.deeds.settle(deed, false);
-  const { args, effect } = present(call.intent, 'intent').proposal.facts;
+  const { facts, concealed } = present(call.intent, 'intent').proposal;
+  const { args, effect } = facts;
   if (effect !== 'external' || violation !== undefined) return;
 
   const idempotencyKey = keyOf(sessionId, call);
-  const retry = { retryOf: callId, idempotencyKey, args, observations: observationsOf(call) };
+  const retry = {
+    retryOf: callId,
+    idempotencyKey,
+    args,
+    concealed,
+    observations: observationsOf(call),
+  };
   state.deeds.put({ ...deed, unsure: { retry, ended: outcome.status === 'failure' } });
   if (outcome.status !== 'failure') return;
   const requestId = requestIdFor(sessionId, `failure of ${callId}`);

@@ -23,17 +23,18 @@ export function isEffective(state: SessionState, entry: Answered): boolean {
 function approve(
   call: Call,
   { by, sentAt }: Answered,
-  { args, selfApproval }: Extract<Answered['answer'], { kind: 'approve' }>,
+  { args, keptApart, selfApproval }: Extract<Answered['answer'], { kind: 'approve' }>,
 ): void {
   const approval = present(call.approval, 'approval');
   const consent = { by, at: sentAt, selfApproval };
   if (args !== undefined) {
-    const editedArguments = JSON.stringify(args);
     const shown = approval.proposal;
-    call.edit = { arguments: editedArguments, by, consent: { ...consent, shown } };
+    call.edit = { arguments: JSON.stringify(args), keptApart, by, consent: { ...consent, shown } };
+    call.turn.mayHaveBlobs ||= keptApart !== undefined;
     call.proposal = undefined;
     // Only other arguments make it another action, with a key of its own.
-    if (!isDeepStrictEqual(JSON.parse(editedArguments), call.retry?.args)) call.retry = undefined;
+    if (keptApart !== undefined || !isDeepStrictEqual(args, call.retry?.args))
+      call.retry = undefined;
     call.lapsed = undefined;
     call.approval = undefined;
     call.request = undefined;

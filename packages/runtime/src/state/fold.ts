@@ -1,4 +1,5 @@
 import type { EventOf, RuntimeEvent } from '@tollgate/types';
+import { REDACTED } from '@tollgate/types/internal';
 import type { MediaReference } from '@tollgate/types/internal';
 import { compacted } from './compacted.ts';
 import { isAborted } from './due.ts';
@@ -112,6 +113,9 @@ function takeResponse(state: SessionState, turn: Turn, event: EventOf<'model_res
       };
     });
   for (const call of calls) state.calls.set(call.part.id, call);
+  const hasSecrets = calls.some(({ part }) => part.keptApart !== undefined);
+  turn.mayHaveBlobs ||= hasSecrets;
+  state.hasShownMark ||= hasSecrets;
   state.step = calls;
   state.unfinishedCalls = calls.length;
 
@@ -165,6 +169,11 @@ function voidRequest(
  * the session is, and it reads nothing but its arguments.
  */
 export function fold(state: SessionState, event: RuntimeEvent): void {
+  // Nothing says where a mark in another session's messages came from.
+  state.hasShownMark ||=
+    event.type === 'history_supplied'
+      ? JSON.stringify(event.messages).includes(REDACTED)
+      : event.redacted === true;
   state.lastEvent = event;
   if ('inboxSequence' in event) return foldInboxEntry(state, event, event.id);
   if (event.type === 'turn_started') return startTurn(state, event);

@@ -122,6 +122,7 @@ export interface Call {
   /** An approver's arguments. `consent` stays until it is carried into a new proposal. */
   edit?: {
     readonly arguments: string;
+    readonly keptApart?: string;
     readonly by: Principal;
     consent?: Approval & { readonly shown: Proposal };
   };
@@ -158,6 +159,8 @@ export interface SessionState {
   /** The blobs that stay for as long as the session does. */
   readonly attachmentIds: Set<string>;
   tainted: boolean;
+  /** Whether a model has been shown a mark in the place of a secret. */
+  hasShownMark: boolean;
   /** Steering messages that the model has not seen, oldest first. */
   readonly steering: Map<EventId, { readonly text: string; readonly by?: Principal }>;
   /** The last word was a cancel or an abort, so waiting messages open no turn until another comes. */
@@ -187,6 +190,7 @@ export function emptyState(sessionId: SessionId): SessionState {
     deeds: new Deeds(),
     attachmentIds: new Set(),
     tainted: false,
+    hasShownMark: false,
     steering: new Map(),
     isHalted: false,
     cancelled: new Set(),

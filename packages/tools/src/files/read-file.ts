@@ -72,7 +72,7 @@ export const readFile = defineTool({
     const chunks = start.bytes.length < start.sizeBytes ? chunksOf(workspace, path) : [start.bytes];
     const { bytes, linesBefore } = await windowAt(chunks, offset, maxBytes);
     assertText(bytes);
-    const text = textOf(bytes);
+    const text = call.redact(textOf(bytes));
     if (text === '' && offset === 1) return toolResult('', { followUp: 'The file is empty.' });
     if (text === '') {
       const problem = `The file has only ${counted(linesBefore, 'line')}. Use a smaller offset.`;

@@ -38,13 +38,23 @@ function excerpt(line: string, index: number): string {
   return `${start > 0 ? '…' : ''}${line.slice(start, end)}${end < line.length ? '…' : ''}`;
 }
 
-function matchesIn(path: string, text: string, pattern: RegExp): string[] {
+/** A secret can be found, but a line is shown from the redacted text, which has the same lines. */
+function matchesIn(
+  path: string,
+  text: string,
+  pattern: RegExp,
+  redact: (text: string) => string,
+): string[] {
   const matches: string[] = [];
   const lines = text.split('\n');
   if (lines.at(-1) === '') lines.pop();
+  let redacted: string[] | undefined;
   for (const [number, line] of lines.entries()) {
     const index = line.search(pattern);
-    if (index >= 0) matches.push(`${shownPath(path)}:${number + 1}:${excerpt(line, index)}`);
+    if (index < 0) continue;
+    const shown = (redacted ??= redact(text).split('\n'))[number] ?? '';
+    const at = shown === line ? index : shown.search(pattern);
+    matches.push(`${shownPath(path)}:${number + 1}:${excerpt(shown, at)}`);
     if (matches.length > MAX_MATCHES) break;
   }
   return matches;
@@ -93,7 +103,8 @@ export const searchFiles = defineTool({
       );
       skipped.push(...files.filter((file) => file.isSkipped).map(({ path }) => shownPath(path)));
       unlessTooComplex(TOO_SLOW, () => {
-        for (const { path, text } of files) matches.push(...matchesIn(path, text, expression));
+        for (const { path, text } of files)
+          matches.push(...matchesIn(path, text, expression, call.redact));
       });
       if (matches.length > MAX_MATCHES) break;
     }

@@ -28,10 +28,13 @@ export const fetchUrl = defineTool({
     const { status } = response;
     if (status >= 300) {
       const isPassing = status === 429 || status >= 500;
-      return toolFailure(`HTTP ${status}\n${text?.slice(0, MAX_ERROR_CHARACTERS) ?? ''}`.trim(), {
-        code: 'http_error',
-        followUp: `${isPassing ? 'Try again later' : 'Check the URL'}, or try another source.`,
-      });
+      return toolFailure(
+        `HTTP ${status}\n${call.redact(text ?? '').slice(0, MAX_ERROR_CHARACTERS)}`.trim(),
+        {
+          code: 'http_error',
+          followUp: `${isPassing ? 'Try again later' : 'Check the URL'}, or try another source.`,
+        },
+      );
     }
     if (text === undefined) {
       const problem = 'The response is not text in a known character set.';

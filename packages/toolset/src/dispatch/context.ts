@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { OperationContext, PortFailure } from '@tollgate/ports';
 import type { NetworkService, WorkspaceSession } from '@tollgate/ports';
+import { runWithWholeSecrets } from '@tollgate/ports/internal';
 import type {
   Attributes,
   CallId,
@@ -152,6 +153,7 @@ function workspaceService(
 
 function servicesOf(call: PreparedCall, environment: CallEnvironment, attempt: Attempt): Services {
   const { capability } = call;
+  const { redactor, redact } = call.valid.secrets;
   const { workspace, network, media, answers = [], observed = [], observe } = environment;
   const { begin } = attempt;
   const services: { -readonly [Name in keyof Services]: Services[Name] } = {
@@ -175,7 +177,8 @@ function servicesOf(call: PreparedCall, environment: CallEnvironment, attempt: A
             `An observation must be JSON of at most ${OUTPUT_LIMITS.maxBytes} bytes.`,
           );
         }
-        await observe(JSON.parse(text) as Json);
+        // Known secrets only, since `reconcile` may need a token that a service handed out.
+        await observe(redactor.redactJson(JSON.parse(text) as Json, 'redactKnown'));
       },
     }),
   };
@@ -187,7 +190,13 @@ function servicesOf(call: PreparedCall, environment: CallEnvironment, attempt: A
       async run(invocation) {
         if (!allows(capability, 'commands', invocation.command))
           throw undeclared(`run ${invocation.command}`);
-        return workspace.execute(begin(), invocation, capability);
+        const result = await runWithWholeSecrets(
+          (asked) => workspace.execute(begin(), asked, capability),
+          invocation,
+          redactor,
+        );
+        if (result.redacted) call.valid.secrets.noteRedaction();
+        return result;
       },
     });
   }
@@ -211,7 +220,7 @@ function servicesOf(call: PreparedCall, environment: CallEnvironment, attempt: A
       async ask(question: string) {
         begin();
         const answer = answers[asked++];
-        if (answer === undefined) throw new Suspension(capOutput(question));
+        if (answer === undefined) throw new Suspension(capOutput(redact(question)));
         return structuredClone(answer);
       },
     });
@@ -235,6 +244,7 @@ export function handlerContext(
     generation,
     capabilities: call.capability,
     footprint: call.footprint,
+    redact: call.valid.secrets.redact,
     idempotencyKey: environment.idempotencyKey ?? idempotencyKeyOf(sessionId, callId),
     basis: environment.basis,
     history: Object.freeze(environment.history ?? NO_HISTORY),

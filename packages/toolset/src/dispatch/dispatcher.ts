@@ -1,12 +1,14 @@
 import { TollgateError } from '@tollgate/types';
-import { parseOption } from '@tollgate/types/internal';
-import type { Json, Outcome } from '@tollgate/types';
+import { parseOption, processRedactor } from '@tollgate/types/internal';
+import type { Redactor } from '@tollgate/types/internal';
+import type { Credential, Outcome } from '@tollgate/types';
 import { z } from 'zod';
 import type { Catalog } from '../catalog/catalog.ts';
 import { narrow } from '../gate/capability.ts';
 import type { PreparedCall, Rejection } from './prepared-call.ts';
 import { Lease } from '../gate/lease.ts';
 import { runAttempt } from './attempt.ts';
+import type { ShownArguments } from './concealed.ts';
 import { completeEnvironment } from './context.ts';
 import type { CallEnvironment } from './context.ts';
 import { Suspension } from './handler.ts';
@@ -26,10 +28,19 @@ export type Dispatched =
 /** Runs handlers, by exact name, for calls that hold a lease. */
 export class Dispatcher {
   readonly catalog: Catalog;
+  readonly redactor: Redactor;
   readonly #handlers = new Map<string, ToolHandler>();
 
-  /** Throws unless entries and handlers pair up exactly. Each handler is given under its name. */
-  constructor(catalog: Catalog, handlers: Iterable<readonly [name: string, handler: ToolHandler]>) {
+  /**
+   * Throws unless entries and handlers pair up exactly. Each handler is given under its name.
+   * `secrets` are taken out of all that a call gives, as are those of the environment.
+   */
+  constructor(
+    catalog: Catalog,
+    handlers: Iterable<readonly [name: string, handler: ToolHandler]>,
+    { secrets = [] }: { readonly secrets?: readonly (string | Credential | undefined)[] } = {},
+  ) {
+    this.redactor = processRedactor(secrets);
     this.catalog = catalog;
     for (const [name, handler] of handlers) this.#register(name, handler);
     const unserved = catalog.entries.find(({ name }) => !this.#handlers.has(name));
@@ -87,11 +98,11 @@ export class Dispatcher {
   async validate(
     name: string,
     text: string,
-    recorded?: Json,
+    recorded?: ShownArguments,
   ): Promise<ValidCall | { readonly problem: string }> {
     const entry = this.catalog.find(name);
     return entry
-      ? ValidCall.check(entry, text, recorded)
+      ? ValidCall.check(entry, text, this.redactor, recorded)
       : { problem: `There is no tool "${name}".` };
   }
 
@@ -131,7 +142,10 @@ export class Dispatcher {
     }
     const maySuspend = entry.effect === 'interact' || entry.effect === 'delegate';
     if (maySuspend && 'error' in result && result.error instanceof Suspension) {
-      return { kind: 'suspended', question: result.error.question };
+      return {
+        kind: 'suspended',
+        question: result.error.question && call.valid.secrets.redact(result.error.question),
+      };
     }
     const finished = finishedFrom(call, result);
     Lease.conclude(lease, finished.outcome);
@@ -172,7 +186,7 @@ export class Dispatcher {
       if (said.outcome === 'happened')
         return {
           outcome: said.outcome,
-          result: successOf({ output: said.result, seen: said.seen }),
+          result: successOf({ output: said.result, seen: said.seen }, call.valid.secrets),
         };
       return { outcome: said.outcome === 'not_happened' ? said.outcome : ('unknown' as const) };
     });

@@ -94,6 +94,8 @@ export interface HandlerContext extends Services {
   readonly capabilities: Capability;
   /** The declared footprint, with its paths resolved. */
   readonly footprint: Footprint;
+  /** Takes secrets out of a text. A result is redacted anyway, but half a secret is not recognised. */
+  readonly redact: (text: string) => string;
   /** Aborts on a timeout or a cancel. */
   readonly signal: AbortSignal;
   /** The same in every attempt of this call, and in a retry of it that may be a repeat. */

@@ -6,6 +6,7 @@ import { ToolReport } from '../define-tool.ts';
 import type { PreparedCall } from './prepared-call.ts';
 import { accessOutside } from '../schedule/resource.ts';
 import type { Settled } from './attempt.ts';
+import type { CallSecrets } from './call-secrets.ts';
 import type { ToolExecution } from './handler.ts';
 import { isLostReply } from './lost-reply.ts';
 import { OUTPUT_LIMITS, spelledOut, storedResult } from './output.ts';
@@ -32,54 +33,71 @@ function violated(violation: string): Finished {
 }
 
 /** The model must not take what it can recall for all that there was. */
-function notesOf(followUp: string | undefined, isCut: true | undefined): string | undefined {
+function notesOf(
+  followUp: string | undefined,
+  isCut: true | undefined,
+  secrets?: CallSecrets,
+): string | undefined {
   const cut = isCut && 'It was too long to store whole, so a part of its middle is gone.';
-  const own = followUp && clip(followUp.toWellFormed(), MAX_NOTE_CHARACTERS);
+  const own =
+    followUp && clip((secrets?.redact(followUp) ?? followUp).toWellFormed(), MAX_NOTE_CHARACTERS);
   return [cut, own].filter(Boolean).join(' ') || undefined;
 }
 
 /** The record of a success, with its output whole. */
 export function successOf(
   result: Pick<ToolExecution, 'output' | 'followUp' | 'partial' | 'seen'>,
+  secrets?: CallSecrets,
 ): Extract<Outcome, { status: 'success' }> {
-  const { text: output, isJson, shown, partial: isCut } = storedResult(result.output);
+  const {
+    text: output,
+    isJson,
+    shown,
+    partial: isCut,
+    redacted,
+  } = storedResult(result.output, secrets);
   const partial = isCut ?? (result.partial || undefined);
-  const isUnchanged = output === result.output && shown === undefined;
+  const isUnchanged = output === result.output && shown === undefined && !redacted;
   const seen = isUnchanged && result.seen ? Seen.parse(result.seen) : undefined;
   return {
     status: 'success',
     output,
     isJson,
-    followUp: notesOf(result.followUp, isCut),
+    followUp: notesOf(result.followUp, isCut, secrets),
     shown,
     partial,
+    redacted,
     seen,
   };
 }
 
 function fromExecution(
-  { valid: { entry }, footprint }: PreparedCall,
+  { valid: { entry, secrets }, footprint }: PreparedCall,
   execution: ToolExecution,
 ): Finished {
   if (execution.effect !== entry.effect)
     return violated(`had the effect ${execution.effect}, not ${entry.effect}`);
   const outside = accessOutside(footprint, execution.footprint);
-  if (outside !== undefined) return violated(`${outside}, outside its footprint`);
+  if (outside !== undefined) return violated(secrets.redact(`${outside}, outside its footprint`));
 
   const listed = [execution.artifacts ?? []].flat();
   const artifactsText = listed.length > 0 ? JSON.stringify(listed, spelledOut) : undefined;
   if (artifactsText && Buffer.byteLength(artifactsText) > OUTPUT_LIMITS.maxBytes) {
     return violated(`returned over ${OUTPUT_LIMITS.maxBytes} bytes of artifacts`);
   }
-  const artifacts = artifactsText === undefined ? undefined : (JSON.parse(artifactsText) as Json[]);
-  if (execution.failureCode === undefined) return { artifacts, outcome: successOf(execution) };
-  const { text: error, shown, partial } = storedResult(execution.output);
-  const code = clip(execution.failureCode.toWellFormed(), 100);
-  const followUp = notesOf(execution.followUp, partial);
+  const artifacts =
+    artifactsText === undefined
+      ? undefined
+      : secrets.redactor.redactJson(JSON.parse(artifactsText) as Json[]);
+  if (execution.failureCode === undefined)
+    return { artifacts, outcome: successOf(execution, secrets) };
+  const { text: error, shown, partial, redacted } = storedResult(execution.output, secrets);
+  const code = clip(secrets.redact(execution.failureCode).toWellFormed(), 100);
+  const followUp = notesOf(execution.followUp, partial, secrets);
   const proven = execution.outcome === 'not_happened' || undefined;
   return {
     artifacts,
-    outcome: { status: 'failure', code, error, followUp, proven, shown, partial },
+    outcome: { status: 'failure', code, error, followUp, proven, shown, partial, redacted },
   };
 }
 
@@ -87,11 +105,12 @@ function fromExecution(
 export function finishedFrom(call: PreparedCall, settled: Settled<ToolExecution>): Finished {
   if ('error' in settled) {
     const { error, isFromService } = settled;
-    const { effect } = call.valid.entry;
-    const { text, ...cut } = storedResult(messageOf(error));
+    const { secrets, entry } = call.valid;
+    const { effect } = entry;
+    const { text, ...cut } = storedResult(messageOf(error), secrets);
     if (isLostReply(error, effect === 'external' || effect === 'network'))
       return { outcome: { status: 'unknown', reason: cut.shown ?? text } };
-    const code = codeOf(error) ?? 'tool_failed';
+    const code = secrets.redact(codeOf(error) ?? 'tool_failed');
     // A service speaks only of its own operation, which may have come after the action.
     const isUncommitted = error instanceof PortFailure && error.commit === 'not_committed';
     const proven = (isUncommitted && !isFromService) || undefined;

@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import type { Json, Outcome } from '@tollgate/types';
-import { messageOf } from '@tollgate/types/internal';
+import { messageOf, parseJson } from '@tollgate/types/internal';
+import type { CallSecrets } from './call-secrets.ts';
 import { excerptOf } from './excerpt.ts';
 
 /** The most text that one result may put into a model's context, besides its notes. */
@@ -22,6 +23,7 @@ export interface StoredResult {
   readonly shown?: string;
   /** It was too long even to store. */
   readonly partial?: true;
+  readonly redacted?: true;
 }
 
 /** A replacer for what JSON would write as `{}`, or not at all. A bigint keeps its digits as text. */
@@ -67,13 +69,20 @@ function fitsModel(text: string): boolean {
   return text.replace(/\n$/, '').split('\n').length <= maxLines;
 }
 
-/** Any output as well-formed text, whole up to `MAX_RESULT_BYTES`. */
-export function storedResult(output: unknown): StoredResult {
-  const whole = written(output);
+/** A mark in the place of a number leaves a text that is no longer JSON. */
+function withoutSecrets(result: StoredResult, secrets: CallSecrets): StoredResult {
+  const text = secrets.redact(result.text);
+  const isJson = text === result.text || parseJson(text) !== undefined ? result.isJson : undefined;
+  return { text, isJson, redacted: secrets.marks(text) };
+}
+
+/** Any output as well-formed text, whole up to `MAX_RESULT_BYTES`. It is redacted before any cut. */
+export function storedResult(output: unknown, secrets?: CallSecrets): StoredResult {
+  const whole: StoredResult = secrets ? withoutSecrets(written(output), secrets) : written(output);
   if (fitsModel(whole.text)) return whole;
   const isCut = Buffer.byteLength(whole.text) > MAX_RESULT_BYTES;
   const stored: StoredResult = isCut
-    ? { text: excerptOf(whole.text, STORED_LIMITS), partial: true }
+    ? { text: excerptOf(whole.text, STORED_LIMITS), partial: true, redacted: whole.redacted }
     : whole;
   return { ...stored, shown: excerptOf(stored.text, EXCERPT_LIMITS) };
 }

@@ -52,6 +52,7 @@ export class Gate {
   /** How often each action has happened, or may have, by its tool and a hash of its arguments. */
   readonly #times = new Map<string, number>();
   #calls = 0;
+  #hasShownMark = false;
 
   constructor({ spend = (ticket) => openTickets.delete(ticket), ...options }: GateOptions) {
     const { agent = 'main', capability = defineCapability(), resolvePath = noWorkspace } = options;
@@ -68,7 +69,7 @@ export class Gate {
 
   /** The checks that depend on the call alone. They give the footprint that scheduling needs. */
   async prepare({ earlier, ...call }: RequestedCall): Promise<PreparedCall | Rejection> {
-    const fresh = await this.#checks.prepare(call);
+    const fresh = await this.#checks.prepare({ hasSeenMark: this.#hasShownMark, ...call });
     if (!earlier || fresh.kind === 'reject') return fresh;
     // Recorded arguments stand in for those that they were made of, and never for another call's.
     const recorded = [earlier.argsHash, earlier.givenHash];
@@ -113,7 +114,8 @@ export class Gate {
         count(1);
         return undefined;
       },
-      end(outcome: Outcome) {
+      end: (outcome: Outcome) => {
+        this.#hasShownMark ||= outcome.status !== 'unknown' && outcome.redacted === true;
         if (outcome.status === 'failure' && outcome.proven) count(-1);
       },
     });

@@ -1,5 +1,5 @@
 import type { Capability, ToolSpec } from '@tollgate/ports';
-import { messageOf } from '@tollgate/types/internal';
+import { messageOf, REDACTED } from '@tollgate/types/internal';
 import type {
   CallFacts,
   CapabilityLease,
@@ -12,13 +12,14 @@ import type {
 } from '@tollgate/types';
 import type { CatalogEntry, ScriptCommands } from '../catalog/entry.ts';
 import { clip } from '../clip.ts';
+import type { ShownArguments } from '../dispatch/concealed.ts';
 import type { CallEnvironment } from '../dispatch/context.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { PreparedCall, Rejection } from '../dispatch/prepared-call.ts';
 import { deepFreeze } from '../freeze.ts';
 import { alsoAsk, DOUBT_RULE, REPEAT_RULE } from '../policy/policy.ts';
 import type { Policy } from '../policy/policy.ts';
-import { nameIn, normalHost, overlap } from '../schedule/resource.ts';
+import { EVERYTHING, nameIn, normalHost, overlap } from '../schedule/resource.ts';
 import { isSameTool, lapse, unmetQuorums } from './approval.ts';
 import type { Consent } from './approval.ts';
 import { allows, capabilityOfCall, excess, grantsEffect } from './capability.ts';
@@ -33,7 +34,9 @@ export interface RequestedCall {
   /** What was recorded for this call before, so that a default such as a timestamp stays as it was. */
   readonly earlier?: Proposal;
   /** The same, from the identical call that this one retries. */
-  readonly retriedArgs?: Json;
+  readonly retried?: ShownArguments;
+  /** Whether its model has been shown a mark in the place of a secret, and so may be copying one. */
+  readonly hasSeenMark?: boolean;
 }
 
 /** What the gate knows from the call itself. */
@@ -81,6 +84,25 @@ const reject = (reason: RejectionReason, message: string): Rejection => ({
   message,
 });
 
+const COPIED_MARK = `The arguments hold ${REDACTED}, which stands for a secret that you were not shown, and would take its place. Leave that text out: in a file, edit only around it. If you need the value, ask the user to put it in.`;
+const VALUE_CHANGED =
+  "The tool's schema now looks up another value for these arguments than when they were recorded. Make the call again.";
+
+/** Facts less their secrets. A resource that is named by one is recorded as any resource. */
+function recordable(facts: CallFacts, { valid: { shown, secrets } }: PreparedCall): CallFacts {
+  if (!shown.concealed) return facts;
+  const { redactor } = secrets;
+  const widened = (resources: readonly string[]): string[] =>
+    resources.map((name) => (redactor.redact(name) === name ? name : EVERYTHING));
+  const { reads, writes } = facts.footprint;
+  return deepFreeze({
+    ...facts,
+    args: shown.args,
+    footprint: { reads: widened(reads), writes: widened(writes) },
+    commands: redactor.redactJson(facts.commands, 'redactKnown'),
+  });
+}
+
 const marksOf = ({
   digest,
   outline,
@@ -117,8 +139,8 @@ export class StatelessGate {
       .filter(({ name, effect, risk }) => policy.couldGrant({ tool: name, effect, risk, agent }))
       .map(({ name, description, schema }) => ({
         name,
-        description,
-        parameters: schema.jsonSchema,
+        description: dispatcher.redactor.redactKnown(description),
+        parameters: dispatcher.redactor.redactJson(schema.jsonSchema, 'redactKnown'),
       }));
   }
 
@@ -135,11 +157,19 @@ export class StatelessGate {
       return reject(allowed ? 'tool_not_found' : 'tool_not_allowed', `${problem}. ${advice}`);
     }
     if (call.malformed !== undefined) return reject('schema_validation_failed', call.malformed);
-    const { earlier, retriedArgs } = call;
+    const mayStoreText = !['read', 'interact', 'delegate'].includes(entry.effect);
+    if (call.hasSeenMark && mayStoreText && call.arguments.includes(REDACTED))
+      return reject('schema_validation_failed', COPIED_MARK);
+    const { earlier, retried } = call;
     const isPinned = earlier && isSameTool(earlier, marksOf(entry));
-    const recorded = isPinned ? earlier.facts.args : retriedArgs;
+    const recorded = isPinned
+      ? { args: earlier.facts.args, concealed: earlier.concealed }
+      : retried;
     const valid = await dispatcher.validate(entry.name, call.arguments, recorded);
-    if ('problem' in valid) return reject('schema_validation_failed', valid.problem);
+    if ('problem' in valid)
+      return reject('schema_validation_failed', dispatcher.redactor.redact(valid.problem));
+    if (isPinned && earlier.concealed && valid.argsHash !== earlier.argsHash)
+      return reject('schema_validation_failed', VALUE_CHANGED);
 
     let footprint: Footprint;
     let script: ScriptCommands | undefined;
@@ -147,10 +177,11 @@ export class StatelessGate {
       footprint = await this.#resolve(entry.footprint(valid.handlerArgs()));
       script = entry.commands && withUnknown(await entry.commands(valid.handlerArgs()));
     } catch (error) {
-      return reject('capability_denied', messageOf(error));
+      return reject('capability_denied', valid.secrets.redact(messageOf(error)));
     }
     const refused = excess(capability, entry.effect, footprint, script?.commands);
-    if (refused !== undefined) return reject('capability_denied', `This agent may not ${refused}.`);
+    if (refused !== undefined)
+      return reject('capability_denied', valid.secrets.redact(`This agent may not ${refused}.`));
     const narrowed = capabilityOfCall(capability, entry.name, entry.effect, footprint);
     return Object.freeze({
       kind: 'prepared',
@@ -239,6 +270,7 @@ export class StatelessGate {
       idempotencyKey,
     });
     let verdict = await policy.decide(facts);
+    if (verdict.reason) verdict = { ...verdict, reason: valid.secrets.redact(verdict.reason) };
     for (const doubt of doubts) {
       if (doubt.tool !== tool && !overlap(doubt.writes, footprint.writes)) continue;
       const reason = `An earlier call to ${doubt.tool} may or may not have happened.`;
@@ -258,7 +290,16 @@ export class StatelessGate {
     const basis =
       verdict.decision === 'ask' ? await dispatcher.basisOf(call, environment) : undefined;
     const { argsHash, givenHash } = valid;
-    return { facts, verdict, argsHash, givenHash, ...marksOf(valid.entry), basis };
+    const { concealed } = valid.shown;
+    return {
+      facts: recordable(facts, call),
+      concealed,
+      verdict,
+      argsHash,
+      givenHash,
+      ...marksOf(valid.entry),
+      basis,
+    };
   }
 
   #start(

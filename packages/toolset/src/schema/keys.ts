@@ -1,10 +1,10 @@
 import { isJsonObject } from '@tollgate/types/internal';
+import type { Path } from '@tollgate/types/internal';
 import type { Json, JsonObject } from '@tollgate/types';
 import type { References } from './references.ts';
 import { regExp } from './vocabulary.ts';
 
-/** The keys and indexes that lead to a value. */
-export type Path = readonly (string | number)[];
+export type { Path };
 
 /** A key of some object in a value, and what the value's schema says of it. */
 export interface Key {
@@ -17,7 +17,7 @@ export interface Key {
 }
 
 /** The schemas that may apply to a value, and whether each surely does. */
-type Applying = Map<JsonObject, boolean>;
+export type Applying = Map<JsonObject, boolean>;
 
 /** Stands for a branch that takes any object. */
 const OPEN: JsonObject = { additionalProperties: true };
@@ -41,7 +41,7 @@ function couldFit(node: JsonObject, value: Json): boolean {
   });
 }
 
-function gather(references: References, from: Applying, value: Json): Applying {
+export function gather(references: References, from: Applying, value: Json): Applying {
   const found: Applying = new Map();
   const withTarget = (branch: Json): JsonObject[] =>
     [branch, references.targetOf(mapIn(branch))].filter(isJsonObject);
@@ -86,7 +86,11 @@ function isMentioned(node: JsonObject, key: string): boolean {
 }
 
 /** What the schemas of an object say of one key, and the schemas of that key's value. */
-function lookUp(applying: Applying, key: string, isRoot: boolean): [Key['standing'], Applying] {
+export function lookUp(
+  applying: Applying,
+  key: string,
+  isRoot: boolean,
+): [Key['standing'], Applying] {
   const inner: Applying = new Map();
   let [isNamed, isAllowed, isListing] = [false, false, false];
   for (const [node, isSure] of applying) {
@@ -106,7 +110,7 @@ function lookUp(applying: Applying, key: string, isRoot: boolean): [Key['standin
 
 const hasKeys = (map: JsonObject): boolean => Object.keys(map).length > 0;
 
-function itemSchemas(applying: Applying, index: number): Applying {
+export function itemSchemas(applying: Applying, index: number): Applying {
   const inner: Applying = new Map();
   for (const [node, isSure] of applying) {
     const rest = Array.isArray(node.items) ? node.additionalItems : node.items;

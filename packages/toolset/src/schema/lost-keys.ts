@@ -1,7 +1,7 @@
+import { valueAt } from '@tollgate/types/internal';
 import { isDeepStrictEqual } from 'node:util';
 import type { Json } from '@tollgate/types';
 import type { Key, Path } from './keys.ts';
-import { valueAt } from './problem.ts';
 import type { Validator } from './problem.ts';
 
 /** Each trial runs the schema's code again. The keys that are left share the last one. */

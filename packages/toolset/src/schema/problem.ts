@@ -1,4 +1,5 @@
 import type { Json } from '@tollgate/types';
+import { valueAt } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { clip } from '../clip.ts';
 
@@ -15,17 +16,6 @@ export interface Problem {
 export type Validator = (
   value: Json,
 ) => Promise<{ value: unknown } | { problems: readonly Problem[] }>;
-
-/** The value that a path leads to, through keys of its own. */
-export function valueAt(root: unknown, path: readonly PropertyKey[]): unknown {
-  return path.reduce<unknown>(
-    (value, key) =>
-      typeof value === 'object' && value !== null && Object.hasOwn(value, key)
-        ? Reflect.get(value, key)
-        : undefined,
-    root,
-  );
-}
 
 /** Names each field, what was expected and what came. */
 export function describeProblems(problems: readonly Problem[], root: Json): string {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
-import { isJsonObject, messageOf, OptionError } from '@tollgate/types/internal';
+import { isJsonObject, messageOf, OptionError, REDACTED, replaced } from '@tollgate/types/internal';
 import type { Json, JsonObject } from '@tollgate/types';
 import { timeLimitFor } from './check-time.ts';
 import { roundedByCoercion } from './coercion.ts';
@@ -13,6 +13,7 @@ import { describeProblems } from './problem.ts';
 import { References } from './references.ts';
 import { sourceOf } from './source.ts';
 import type { AiSdkSchema, Source } from './source.ts';
+import { writeOnlyIn } from './write-only.ts';
 
 const LOST = 'is not an argument that the tool takes here, and would be ignored';
 
@@ -42,6 +43,11 @@ export interface CompiledSchema {
   lastingSchema(): unknown;
   /** Whether it has code, such as a refinement, whose checks `jsonSchema` alone would not make. */
   readonly hidesChecks: boolean;
+  /** Whether its code may add more to a value than defaults. */
+  readonly transforms: boolean;
+  readonly hasWriteOnly: boolean;
+  /** The members of a value that are marked `writeOnly`. */
+  writeOnlyIn(value: Json): readonly Path[];
   /** The value as the schema outputs it, or a message that names each faulty field. */
   check(value: Json): Promise<{ readonly value: unknown } | { readonly problem: string }>;
   /** The keys of a value that the schema neither names nor allows. `undefined` is any value. */
@@ -116,6 +122,17 @@ export function compileSchema(
   const validateJson = kind === 'standard' ? undefined : lazyJsonSchemaValidator(source);
   const inTime = timeLimitFor(jsonSchema, /"patternProperties":/);
   const keysIn = (value: Json): Key[] => inTime(value, () => keysOf(references, value));
+  const hasWriteOnly =
+    use === 'arguments' && JSON.stringify(jsonSchema).includes('"writeOnly":true');
+  const writeOnly = (value: Json): Path[] =>
+    hasWriteOnly ? inTime(value, () => writeOnlyIn(references, value)) : [];
+  const quotable = (value: Json): Json =>
+    hasWriteOnly
+      ? replaced(
+          value,
+          writeOnly(value).map((path) => [path, REDACTED]),
+        )
+      : value;
   const isUnnamed = ({ standing }: Key): boolean => standing === 'unnamed';
 
   const apply: Validator = async (value) => {
@@ -145,6 +162,9 @@ export function compileSchema(
       return isDeepStrictEqual(lasting, jsonSchema) ? undefined : lasting;
     },
     hidesChecks,
+    transforms: source.transforms ?? false,
+    hasWriteOnly,
+    writeOnlyIn: writeOnly,
     unnamedIn: (value) =>
       keysIn(value as JsonObject)
         .filter(isUnnamed)
@@ -154,7 +174,7 @@ export function compileSchema(
       try {
         const result = await apply(value);
         return 'problems' in result
-          ? { problem: describeProblems(result.problems, value) }
+          ? { problem: describeProblems(result.problems, quotable(value)) }
           : result;
       } catch (error) {
         return { problem: `the schema could not be applied: ${messageOf(error)}` };

@@ -35,6 +35,8 @@ export interface Source {
   readonly validate?: Validator;
   /** Whether that code may check something that its JSON Schema does not say. */
   readonly hidesChecks: boolean;
+  /** Whether that code may add more to a value than defaults. */
+  readonly transforms?: boolean;
 }
 
 /** Marks a JSON Schema that the application did not write here, and so cannot mend. */
@@ -93,8 +95,10 @@ function fromStandard({ '~standard': standard }: Standard): Source {
   if (!has(standard, 'jsonSchema'))
     throw new TypeError("this one cannot convert; the AI SDK's zodSchema wraps zod 3 and zod/mini");
   let hidesChecks = false;
+  let transforms = standard.vendor !== 'zod';
   const override = ({ zodSchema: { _zod } }: Converted): void => {
     const checks = (_zod.def.checks ?? []).map((check) => check._zod.def as { check?: string });
+    transforms ||= _zod.def.type === 'pipe';
     hidesChecks ||= _zod.def.type === 'pipe' || checks.some(({ check }) => check === 'custom');
   };
   const libraryOptions = standard.vendor === 'zod' ? { override } : undefined;
@@ -108,7 +112,7 @@ function fromStandard({ '~standard': standard }: Standard): Source {
   };
   let output: JsonObject | undefined;
   const outputSchema = (): JsonObject => (output ??= outputOf(standard));
-  return { kind: 'standard', jsonSchema, outputSchema, validate, hidesChecks };
+  return { kind: 'standard', jsonSchema, outputSchema, validate, hidesChecks, transforms };
 }
 
 function fromAiSdk(schema: AiSdkSchema): Source {
@@ -122,7 +126,7 @@ function fromAiSdk(schema: AiSdkSchema): Source {
     const whole = [{ message: messageOf(error) }];
     return { problems: problemsOf(Array.isArray(error?.issues) ? error.issues : whole) };
   };
-  return { kind: 'own', jsonSchema, validate, hidesChecks: true };
+  return { kind: 'own', jsonSchema, validate, hidesChecks: true, transforms: true };
 }
 
 /** Tells the kinds of schema apart. Throws a `RangeError` for one past a limit. */

@@ -11,7 +11,7 @@ const PATH = /^(?:~|\.{1,2})\/|^\/(?:[a-z]+|Users)(?:\/|$)|^[A-Z]:\\/;
 const SWITCH = /^(?:true|false|enabled|disabled|required|optional|undefined)$/i;
 
 /** Whether a variable's or a header's name says that its value is a secret. */
-function namesSecret(name: string): boolean {
+export function namesSecret(name: string): boolean {
   const words = name.toUpperCase().replaceAll('-', '_');
   return SAYS_SECRET.test(words) && !SAYS_OTHERWISE.test(words);
 }
@@ -55,4 +55,17 @@ export function secretsInSettings(
       isSecret(value) ? value : (passwordOf(value) ?? []),
     );
   });
+}
+
+/** The values of the variables that settings such as `tokenEnv` and `headersEnv` name, at any depth. */
+export function secretsNamedBy(
+  settings: unknown,
+  env: Readonly<Record<string, string | undefined>>,
+  isNaming = false,
+): string[] {
+  if (typeof settings === 'string')
+    return isNaming ? [env[settings] ?? ''].filter(couldBeSecret) : [];
+  return Object.entries(settings ?? {}).flatMap(([key, member]) =>
+    secretsNamedBy(member, env, isNaming || key.endsWith('Env')),
+  );
 }

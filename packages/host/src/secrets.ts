@@ -1,0 +1,40 @@
+import { Credential } from '@tollgate/types';
+import {
+  isJsonObject,
+  secretsInEnvironment,
+  secretsInSettings,
+  secretsNamedBy,
+} from '@tollgate/types/internal';
+import type { Settings } from './configuration/schema.ts';
+import type { Surroundings } from './options.ts';
+
+const membersOf = (value: unknown): Record<string, unknown> => (isJsonObject(value) ? value : {});
+
+/** What a server is given. The adapter checks these settings, so here they may be anything. */
+function givenTo(server: unknown): Record<string, unknown> {
+  const { env, headers, notSecret, ...rest } = membersOf(server);
+  const open = [notSecret].flat().map((name) => String(name).toLowerCase());
+  const inTexts = JSON.stringify(rest).match(/\$\{[^}]*\}/g) ?? [];
+  const all = [
+    ...Object.entries({ ...membersOf(env), ...membersOf(headers) }),
+    ...inTexts.map(
+      (reference) => [/(?:env:)?(\w+)/.exec(reference)?.[1] ?? '', reference] as const,
+    ),
+  ];
+  return Object.fromEntries(all.filter(([name]) => !open.includes(name.toLowerCase())));
+}
+
+/** Every secret that the settings or the environment hold, for whichever tool may come to print it. */
+export function configuredSecrets(settings: Settings, env: Surroundings['env']): Credential[] {
+  const { commands, server, mcpServers = {} } = settings;
+  const written = [
+    commands?.env ?? {},
+    { url: server?.webhook?.url ?? '' },
+    ...Object.values(mcpServers).map(givenTo),
+  ];
+  return [
+    ...secretsInEnvironment(env),
+    ...secretsNamedBy({ ...settings, mcpServers: undefined }, env),
+    ...written.flatMap((values) => secretsInSettings(values, env)),
+  ].map((secret) => new Credential(secret));
+}

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { callTo, serveModel } from '../model.ts';
 import { releases, today } from '../versions.ts';
@@ -34,6 +35,8 @@ async function write(release, store) {
   await killAfterPaying(release, store, refundIn('noticed', 50));
   await killAfterPaying(release, store, refundIn('killed', 50));
   await killAfterPaying(release, store, refundIn('keyed', 50, 'keyed_refund'));
+  // On Postgres, a claim outlives its process by 4 s.
+  if (store.settings.url) await sleep(4000);
 
   const { runtime, automations, stop } = await openDesk(release, store);
   const requests = {};

@@ -56,6 +56,15 @@ it('keeps an unexpected error in the log', async () => {
   expect(logs.join()).toContain('/secret/path');
 });
 
+it('keeps secrets out of the log', async () => {
+  const list = () => Promise.reject(new Error('postgres://app:pw9@db refused made-up-token'));
+  const runtime = { journal: { ...memoryJournal(), list } };
+  const { lead, logs } = await service([], { runtime, secrets: ['made-up-token'], works: false });
+  await lead.send('/readyz');
+  expect(logs.join()).toContain('postgres://app:[redacted]@db refused [redacted]');
+  expect(logs.join()).not.toMatch(/pw9|made-up/);
+});
+
 it.for(['lead', 'nobody'])('does not lock %s out when the clock is set back', async (caller) => {
   const { as } = await service([], { limits: { maxRequestsPerMinute: 1 } });
   const { status } = await as(caller).send('/v1/me');

@@ -473,9 +473,6 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
-      diff:
-        specifier: 'catalog:'
-        version: 10.0.1
       fast-string-width:
         specifier: 'catalog:'
         version: 3.0.2
@@ -520,9 +517,6 @@ importers:
       '@types/react-dom':
         specifier: 'catalog:'
         version: 19.3.0(@types/react@19.3.4)
-      diff:
-        specifier: 'catalog:'
-        version: 10.0.1
       eventsource-parser:
         specifier: 'catalog:'
         version: 3.1.1
@@ -1235,6 +1229,9 @@ importers:
       canonicalize:
         specifier: 'catalog:'
         version: 4.0.0
+      diff:
+        specifier: 'catalog:'
+        version: 10.0.1
       fastest-levenshtein:
         specifier: 'catalog:'
         version: 1.0.16

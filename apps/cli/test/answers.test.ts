@@ -132,7 +132,7 @@ describe('answering from another command', () => {
     await work.run('resume', 'a');
     const { code, stderr } = await work.run('resume', 'b');
     expect([code, work.read('out.txt')]).toEqual([3, 'first\n']);
-    expect(stderr).toMatch(/│ This asks again because the contents[^]*│ -first\n│ \+second/);
+    expect(stderr).toMatch(/│ This asks again because its preview changed[^]*│ -first\n│ \+second/);
   });
 
   it('runs nothing after a steer and a cancel, and still shows the correction', async () => {

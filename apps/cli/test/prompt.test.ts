@@ -24,7 +24,6 @@ describe('run on a terminal', () => {
     expect((await terminal.screen()).split('\n')).toEqual([
       '┌ Approval needed: write_file',
       '│ path: "list.txt"',
-      '│ @@ line 1',
       '│  one',
       '│ -two',
       '│ +2',

@@ -107,16 +107,14 @@ test('a remote file is replaced only as the model has read it', async () => {
   expect(readFileSync(file('note'), 'utf8')).toBe('hi');
 });
 
-test.each([
-  ['has not read', [], 'mine'],
-  ['has read', [call('read_file', { path: 'note' })], 'hi'],
-])('an approval alone replaces no remote file: one that the model %s', async (_, reads, text) => {
-  const { start, file, runtime } = await agent([...reads, write, 'Done.'], { policy: ASK });
+test('an approver is shown the remote file that a write replaces', async () => {
+  const { start, file, runtime } = await agent([write, 'Done.'], { policy: ASK });
   writeFileSync(file('note'), 'mine');
   const { waiting } = await start();
+  expect(waiting[0].preview.diff).toMatch(/^-mine$/m);
   await runtime.approve(waiting[0].id, { by: 'lead' });
   expect(await runtime.resume('s')).toMatchObject({ status: 'completed' });
-  expect(readFileSync(file('note'), 'utf8')).toBe(text);
+  expect(readFileSync(file('note'), 'utf8')).toBe('hi');
 });
 
 test("a remote command's long output is stored whole", async () => {

@@ -76,8 +76,6 @@ export interface ServerOptions {
   readonly engine: Engine;
   /** For the default tenant. The worker must take their runs too. */
   readonly automations?: Automations;
-  /** With it, approvers are shown what a write would replace. */
-  readonly workspaceOf?: (sessionId: string) => Promise<WorkspaceSession>;
   /** Defaults to 127.0.0.1. */
   readonly host?: string;
   /** Defaults to 8787. With 0, a free one is taken. */

@@ -9,7 +9,7 @@ export async function serve(
   options: HostOptions & Pick<ServerOptions, 'host' | 'port' | 'log'>,
 ): Promise<Server> {
   const service = await openService(options);
-  const { runtime, engine, automations, workspaceOf } = service;
+  const { runtime, engine, automations } = service;
   let server: Server | undefined;
   async function close(): Promise<void> {
     await server?.close();
@@ -28,7 +28,6 @@ export async function serve(
       runtime,
       engine,
       automations,
-      workspaceOf,
     });
     if (!service.hasWorkers) await service.work();
     return { ...server, close };

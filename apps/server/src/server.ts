@@ -25,15 +25,7 @@ export interface Server {
 
 /** Serves a runtime over HTTP. All that matters is in the journal, so several may share one. */
 export async function startServer(options: ServerOptions): Promise<Server> {
-  const {
-    runtime,
-    engine,
-    automations,
-    workspaceOf,
-    log = process.stderr,
-    secrets = [],
-    ...given
-  } = options;
+  const { runtime, engine, automations, log = process.stderr, secrets = [], ...given } = options;
   const settings = parseSettings(given);
   if (!runtime.hasJournal) {
     const problem =
@@ -53,7 +45,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const metrics = observe(app, streams);
   const limit = new RunLimit(runtime, limits.maxConcurrentRuns);
   const desk = new Desk({ runtime, engine, limit, metrics, log: app.log });
-  const services = { runtime, automations, desk, streams, metrics, workspaceOf };
+  const services = { runtime, automations, desk, streams, metrics };
   for (const addRoutes of ALL_ROUTES) addRoutes(app.withTypeProvider<ZodTypeProvider>(), services);
 
   const listener = await listen(app, settings);

@@ -15,7 +15,6 @@ const ROUTES = {
   'POST /v1/executions/{id}/steer': [['run'], text],
   'POST /v1/executions/{id}/cancel': [['run'], {}],
   'GET /v1/requests': [['approve']],
-  'GET /v1/requests/{id}/file': [['approve']],
   'POST /v1/requests/{id}/approve': [['approve'], {}],
   'POST /v1/requests/{id}/deny': [['approve'], {}],
   'POST /v1/requests/{id}/answer': [['approve'], { value: 1 }],

@@ -70,20 +70,20 @@ policy: [{ tool: write_file, decision: ask, selfApproval: true }]`;
   await lead.reach(id, 'completed');
   expect(readFileSync(join(cwd, 'acme/plan.md'), 'utf8')).toBe('Secret plan');
 
-  const replaced = async (client) =>
-    client.get(`/v1/requests/${(await client.run('waiting')).waiting[0].id}/file`);
-  expect(await replaced(lead)).toEqual({ state: 'present', text: 'Secret plan' });
-  expect(await replaced(outsider)).toEqual({ state: 'absent' });
+  const previewFor = async (client) => (await client.run('waiting')).waiting[0].preview.text;
+  expect(await previewFor(lead)).toBe('The file already holds this content.');
+  expect(await previewFor(outsider)).toBe('A new file:');
   await outsider.run('completed');
   expect(model.requests.at(-1).messages.at(-1).text).toMatch(/outside/);
   expect(existsSync(join(cwd, '+acme'))).toBe(true);
 });
 
 it('keeps a tenant to its folder when the settings no longer name it', async () => {
-  const { cwd } = await serving();
-  const service = await openService({ cwd, env, dataDir: 'data' });
+  const { cwd, model } = await serving(undefined, ['Hello.']);
+  const options = { cwd, env, dataDir: 'other', baseUrl: model.baseUrl, model: 'scripted' };
+  const service = await openService(options);
   onTestFinished(() => service.close());
-  await service.workspaceOf('@acme:ticket-7');
+  await service.runtime.run({ sessionId: '@acme:ticket-7', text: 'Hi' });
   expect(existsSync(join(cwd, 'acme'))).toBe(true);
 });
 

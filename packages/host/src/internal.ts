@@ -11,6 +11,6 @@ export type { Surroundings } from './options.ts';
 export { checkPolicy, foldersToReplay, openPolicy } from './policy.ts';
 export { adopt, findStrays } from './project/adopt.ts';
 export { folderOf, foldersToList } from './project/find.ts';
-export { openRecords, readSessionFile } from './records.ts';
+export { openRecords } from './records.ts';
 export { openService } from './service/service.ts';
 export { DEFAULT_TENANT, TENANT_NAME, tenantOf, tenantPrefix } from './service/tenancy.ts';

@@ -1,20 +1,16 @@
-import { OperationContext } from '@tollgate/ports';
-import type { ExecutionSessionFactory, FileContent } from '@tollgate/ports';
+import type { ExecutionSessionFactory } from '@tollgate/ports';
 import { createRuntime } from '@tollgate/runtime';
 import type { Runtime } from '@tollgate/runtime';
 import { builtinTools } from '@tollgate/tools';
-import { ExecutionId, OperationId, TollgateError } from '@tollgate/types';
 import { secretsInEnvironment } from '@tollgate/types/internal';
 import { journalConfiguration, sharedJournal } from './cluster/journal.ts';
-import { loadConfiguration, nameConfiguration, NO_CONFIGURATION } from './configuration/load.ts';
+import { loadConfiguration, nameConfiguration } from './configuration/load.ts';
 import { existingJournal } from './data-folder.ts';
 import { Environment } from './environment.ts';
 import { gatewayFactory } from './gateway.ts';
 import { recallLaunch } from './launch.ts';
 import type { HostOptions, Surroundings } from './options.ts';
-import { folderOf } from './project/find.ts';
 import { ownFolder } from './project/own-folder.ts';
-import { openWorkspace } from './workspace.ts';
 
 /** The gateway that a session runs on, if it has one and this process has the token. */
 async function gatewayOf(
@@ -51,23 +47,4 @@ export async function openRecords(surroundings: HostOptions, sessionId?: string)
     journal,
     secrets: secretsInEnvironment(surroundings.env),
   });
-}
-
-/** Reads a file as a session's tools would find it, to show an approver what a call would change. */
-export async function readSessionFile(
-  surroundings: Surroundings,
-  request: { readonly sessionId: string; readonly path: string; readonly maxBytes: number },
-): Promise<FileContent> {
-  const dataDir = await folderOf(surroundings, request.sessionId, 'resume');
-  const launch = recallLaunch(dataDir, request.sessionId);
-  if (!launch) throw new TollgateError('workspace_not_found', 'Its workspace is not known.');
-  if (launch.remote) throw new TollgateError('workspace_remote', `It is in ${launch.remote}.`);
-  const workspace = await openWorkspace(launch.workspace, NO_CONFIGURATION, surroundings);
-  const operation = new OperationContext({
-    operationId: OperationId.parse('preview'),
-    executionId: ExecutionId.parse('preview'),
-    deadline: Infinity,
-    signal: new AbortController().signal,
-  });
-  return workspace.read(operation, request);
 }

@@ -47,8 +47,6 @@ export interface ProcessResult {
  * appears in a result or a failure.
  */
 export interface WorkspaceSession {
-  /** Only a run can reach its files, so an approver is not shown what a write would replace. */
-  readonly isRemote?: boolean;
   describe(operation: OperationContext): Promise<{ readonly id: WorkspaceId }>;
   /**
    * The one spelling of a path, after `..` and links, whether or not it exists. The root is `.`.

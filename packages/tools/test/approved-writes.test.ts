@@ -20,9 +20,7 @@ function writer(files, options = {}) {
   return { ...folder, runtime, approveAll };
 }
 
-const asksAgain = [
-  { reason: 'This asks again because the contents that it would replace changed.' },
-];
+const asksAgain = [{ reason: 'This asks again because its preview changed.' }];
 
 test.each([
   ['an old file', { 'notes.txt': 'old' }, {}],
@@ -71,4 +69,40 @@ test('an edit of the path to a file that exists is not consent to replace it', a
   await runtime.approve(waiting[0].id, { by: 'lead', args: { path: 'other.txt', content: 'a' } });
   expect((await runtime.resume('a')).waiting).toMatchObject([{ args: { path: 'other.txt' } }]);
   expect(textAt('other.txt')).toBe('kept');
+});
+
+test('an edit of the content alone is consent to replace what was shown', async () => {
+  const { runtime, textAt } = writer({ 'notes.txt': 'old\n' });
+  const { waiting } = await runtime.run({ sessionId: 'a', text: 'a' });
+  expect(waiting[0].preview).toMatchObject({
+    diff: '@@ -1,1 +1,1 @@\n-old\n+a\n\\ No newline at end of file\n',
+    covers: ['content'],
+  });
+  await runtime.approve(waiting[0].id, { by: 'lead', args: { path: 'notes.txt', content: 'b' } });
+  await runtime.resume('a');
+  expect(textAt('notes.txt')).toBe('b');
+});
+
+test('a change to a file that is too binary to show asks again too', async () => {
+  const { runtime, approveAll, at } = writer({ 'notes.txt': Buffer.of(0xff, 1) });
+  await approveAll('a');
+  writeFileSync(at('notes.txt'), Buffer.of(0xff, 2));
+  const preview = {
+    text: expect.stringContaining('not shown, since it is over 1 MiB or not UTF-8'),
+  };
+  expect((await runtime.resume('a')).waiting).toMatchObject([{ ...asksAgain[0], preview }]);
+});
+
+test('approved edits of one file all go ahead, each shown as its two texts', async () => {
+  const { workspace, textAt } = project({ 'notes.txt': 'one\ntwo\n' });
+  const edit = (from, to) =>
+    step('edit_file', { path: 'notes.txt', old_text: from, new_text: to }).calls;
+  const model = scriptedModel([{ calls: [...edit('one', '1\n1'), ...edit('two', '2')] }, 'Done.']);
+  const runtime = createRuntime({ model, tools, workspace });
+  onTestFinished(() => runtime.close());
+  const { waiting } = await runtime.run({ sessionId: 'a', text: 'Go.' });
+  expect(waiting[1].preview.diff).toBe('@@ -1,1 +1,1 @@\n-two\n+2\n');
+  for (const { id } of waiting) await runtime.approve(id, { by: 'lead' });
+  await runtime.resume('a');
+  expect(textAt('notes.txt')).toBe('1\n1\n2\n');
 });

@@ -160,6 +160,7 @@ test('an agent that may not read replaces its own file, and no other', async () 
 test.each([
   ['that they are shown', 'mine', undefined],
   ['that is too long to show', rows(150_000), 'file_not_read'],
+  ['whose diff is cut', 'a line\n'.repeat(50_000), 'file_not_read'],
   ['that is not text', Buffer.of(0xff, 0), 'file_not_read'],
 ])("an approver's word on a file %s", async (_, old, code) => {
   const { workspace, at } = project({ [path]: old });

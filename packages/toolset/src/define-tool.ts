@@ -8,6 +8,7 @@ import type {
   ToolExecution,
   ToolHandler,
 } from './dispatch/handler.ts';
+import type { ToolPreview } from './dispatch/preview.ts';
 import type { Infer, Schema } from './schema/schema.ts';
 
 /** A catalog entry with its handler. */
@@ -27,8 +28,11 @@ export interface ToolDefinition<Input extends Schema> extends EntryDefinition<In
     args: Infer<Input>,
     call: HandlerContext,
   ) => Reconciliation | Promise<Reconciliation>;
-  /** A hash of what the call would replace. An approval holds only while this stays the same. */
-  readonly basis?: (args: Infer<Input>, call: HandlerContext) => Promise<string>;
+  /** Says, without acting, what a call would do. An approval holds only while this stays the same. */
+  readonly preview?: (
+    args: Infer<Input>,
+    call: HandlerContext,
+  ) => ToolPreview | Promise<ToolPreview>;
 }
 
 type ReportFields = Omit<ToolExecution, 'effect' | 'footprint'>;
@@ -75,9 +79,9 @@ export function toolFailure(
 
 /** Makes a tool whose handler's arguments are typed by its `input` schema. */
 export function defineTool<Input extends Schema>(definition: ToolDefinition<Input>): Tool {
-  const { execute, reconcile, basis, concurrency, ...described } = definition;
+  const { execute, reconcile, preview, concurrency, ...described } = definition;
   const entry = defineEntry(described);
-  for (const [key, given] of Object.entries<unknown>({ execute, reconcile, basis })) {
+  for (const [key, given] of Object.entries<unknown>({ execute, reconcile, preview })) {
     if (typeof given === 'function' || (given === undefined && key !== 'execute')) continue;
     throw new OptionError('tool_invalid', ['tools', entry.name, key], 'must be a function.');
   }
@@ -90,7 +94,7 @@ export function defineTool<Input extends Schema>(definition: ToolDefinition<Inpu
       return { effect: entry.effect, footprint: call.footprint, ...fields };
     },
     reconcile: reconcile && ((args, call) => reconcile(args as Infer<Input>, call)),
-    basis: basis && ((args, call) => basis(args as Infer<Input>, call)),
+    preview: preview && ((args, call) => preview(args as Infer<Input>, call)),
   };
   return Object.freeze({ entry, handler });
 }

@@ -30,7 +30,9 @@ function faultIn(value: Attributes[string]): string | undefined {
     return mayBeRoundedId(value) ? `holds ${perhapsRounded(value)}` : undefined;
   if (value.length > MAX_TEXT_CHARACTERS)
     return `must be at most ${MAX_TEXT_CHARACTERS} characters`;
-  return value.isWellFormed() ? undefined : 'must be well-formed text, with no half of a character';
+  return /\p{Cs}/u.test(value)
+    ? 'must be well-formed text, with no half of a character'
+    : undefined;
 }
 
 const Value = Scalar.superRefine((value, context) => {

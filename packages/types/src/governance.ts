@@ -107,6 +107,20 @@ const concealed = z
   )
   .optional();
 
+export const Preview = z.object({
+  text: z.string().optional(),
+  /** The hunks of a unified diff. */
+  diff: z.string().optional(),
+  /** The arguments that the diff stands for. */
+  covers: z.array(z.string()).readonly().optional(),
+  /** It was cut, or could not be made, as `text` says. */
+  partial: z.literal(true).optional(),
+  /** SHA-256 of all that the tool gave, before any cut or redaction. One that failed has none. */
+  digest: z.string().optional(),
+});
+/** A tool's own account of what a call would do, for the person who is asked about it. */
+export type Preview = z.infer<typeof Preview>;
+
 export const Proposal = z.object({
   facts: CallFacts,
   concealed,
@@ -119,7 +133,9 @@ export const Proposal = z.object({
   toolDigest: z.string(),
   /** The same without its schema's defaults, if it has any. A generated one differs in each process. */
   toolOutline: z.string().optional(),
-  /** For `ask`: the tool's word for what the call would change, such as the hash of a file. */
+  /** For `ask`. An intent does not repeat the preview of the request that it was approved by. */
+  preview: Preview.optional(),
+  /** What a whole preview rests on, in the tool's own words, such as the hash of a file. */
   basis: z.string().optional(),
   /** From a gate with no journal behind it: what it knows this proposal by, to use its approval once. */
   ticket: z.string().optional(),

@@ -1,4 +1,3 @@
-export { AttributesOption } from './attributes.ts';
 export type { Attributes } from './attributes.ts';
 export { Credential } from './credential.ts';
 export { TollgateError } from './error.ts';
@@ -15,6 +14,7 @@ export type {
   Footprint,
   Inheritance,
   Outcome,
+  Preview,
   Proposal,
   Quorum,
   RejectionReason,

@@ -1,10 +1,11 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
+export { AttributesOption } from './attributes.ts';
 export { recogniseCopies } from './copies.ts';
 export { REDACTED } from './credential.ts';
 export { codeOf, isRefusedJournal, messageOf, OptionError, parseOption } from './error.ts';
 export { EVENT_FORMAT, EventBody, READABLE_FORMATS } from './events.ts';
 export type { OpenedRequest, TurnTerms } from './events.ts';
-export { Outcome, Verdict } from './governance.ts';
+export { Outcome, Preview, Verdict } from './governance.ts';
 export { InboxEntry } from './inbox.ts';
 export type { Answer } from './inbox.ts';
 export { Failure, Orchestration, Principal, Quote } from './invocation.ts';

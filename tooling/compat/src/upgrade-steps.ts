@@ -11,6 +11,17 @@ const givesJournal = (subject: string, factory: string): UpgradeStep => ({
   ],
 });
 
+const readsPreview = (facts: readonly string[], instead: string): UpgradeStep => ({
+  release: '07077ef',
+  kind: 'route',
+  subject: 'server',
+  changelog: "read a request's `preview` in place of `GET /v1/requests/{id}/file`",
+  replace: [
+    facts.map((fact) => `GET /v1/requests/{id}/file ${fact}`).join('\n'),
+    `GET /v1/requests ${instead}`,
+  ],
+});
+
 /**
  * Where a release's manual is broken on purpose: the edit that the changelog tells its users to
  * make. One instruction of the changelog may stand here once for each subject that it mends.
@@ -26,4 +37,12 @@ export const UPGRADE_STEPS: readonly UpgradeStep[] = [
   givesJournal('packages/runtime/README.md:6', 'createRuntime'),
   givesJournal('packages/adapter-mcp/README.md:5', 'createRuntime'),
   givesJournal('packages/automations/README.md:6', 'createAutomations'),
+  readsPreview(
+    ['takes path id', 'declares 200 .state', 'declares 200 .text', 'declares 200 .reason'],
+    'declares 200 .items[].preview.diff',
+  ),
+  readsPreview(
+    ['200 as application/json', '200 .state: "absent"'],
+    '200 .items[].preview.diff: string',
+  ),
 ];

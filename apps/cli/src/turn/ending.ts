@@ -1,5 +1,4 @@
 import type { RunResult } from '@tollgate/runtime';
-import { hostOptions } from '../context.ts';
 import type { Context } from '../context.ts';
 import { exitCodeOf } from '../failure.ts';
 import { EXIT } from '../io.ts';
@@ -7,7 +6,7 @@ import type { ExitCode } from '../io.ts';
 import { dim, prose, red } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
 import { answerCommands, commandLine, commandText } from '../views/commands.ts';
-import { preview, requestLines } from '../views/request.ts';
+import { requestLines, shortened } from '../views/request.ts';
 import type { Conversation } from './conversation.ts';
 
 /** An unknown outcome waits for a person however the run ended: it is neither done nor to be retried. */
@@ -47,17 +46,16 @@ function failureLines(context: Context, { failure, events, sessionId }: RunResul
   ];
 }
 
-async function waitingLines(
+function waitingLines(
   context: Context,
   { status, waiting, sessionId }: RunResult,
   wasAsked: boolean,
-): Promise<Line[]> {
+): Line[] {
   const lines: Line[] = [];
   const howToSeeAll = `See all: ${commandText(context, 'approvals', [sessionId])}`;
   for (const request of waiting) {
     const shown = wasAsked && waiting.length === 1 && request.needs?.every(isPlain) !== false;
-    if (!shown)
-      lines.push(...preview(await requestLines(hostOptions(context), request), howToSeeAll).lines);
+    if (!shown) lines.push(...shortened(requestLines(request), howToSeeAll).lines);
     lines.push('To answer:', ...answerCommands(context, request));
   }
   if (status !== 'waiting') return lines;
@@ -79,8 +77,5 @@ export async function reportEnding(
   else if (finalOutput !== undefined && finalOutput !== progress.streamed)
     screen.data(prose(finalOutput.replace(/\n$/, '')));
   const wasAsked = keyboard !== undefined && status === 'waiting';
-  screen.note([
-    ...failureLines(context, result),
-    ...(await waitingLines(context, result, wasAsked)),
-  ]);
+  screen.note([...failureLines(context, result), ...waitingLines(context, result, wasAsked)]);
 }

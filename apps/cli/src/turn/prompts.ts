@@ -1,14 +1,14 @@
 import type { Runtime, WaitingRequest } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { parseArguments } from '../arguments.ts';
-import { hostOptions, personOf } from '../context.ts';
+import { personOf } from '../context.ts';
 import type { Context } from '../context.ts';
 import type { Keyboard } from '../terminal/keyboard.ts';
 import { bold, red } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
 import type { Screen } from '../terminal/screen.ts';
 import { visible } from '../terminal/visible.ts';
-import { preview, requestLines } from '../views/request.ts';
+import { requestLines, shortened } from '../views/request.ts';
 
 /** What came of asking. `later` leaves the request open; `message` is a correction for the model. */
 export type Reply =
@@ -45,10 +45,10 @@ export class Prompt {
   }
 
   async ask(): Promise<Reply> {
-    const { context, screen } = this.#desk;
-    this.#whole = await requestLines(hostOptions(context), this.#request);
+    const { screen } = this.#desk;
+    this.#whole = requestLines(this.#request);
     const isQuestion = this.#request.kind === 'question';
-    const { lines, isWhole } = preview(this.#whole, 'Enter v to view all.');
+    const { lines, isWhole } = shortened(this.#whole, 'Enter v to view all.');
     this.#isWholeShown = isWhole;
     screen.note(isQuestion ? this.#whole : lines);
     for (;;) {

@@ -1,13 +1,12 @@
-import type { Surroundings } from '@tollgate/host/internal';
 import type { WaitingRequest } from '@tollgate/runtime';
 import { isJsonObject } from '@tollgate/types/internal';
 import type { Json } from '@tollgate/types';
 import { bold, dim, plural, prefixed, prose, spansOf, textOf, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
-import { fileChange } from './file-change.ts';
+import { previewLines } from './preview.ts';
 
-const MAX_PREVIEW_LINES = 40;
-const MAX_PREVIEW_CHARACTERS = 3000;
+const MAX_SHORT_LINES = 40;
+const MAX_SHORT_CHARACTERS = 3000;
 
 const HEADINGS = {
   approval: 'Approval needed',
@@ -19,7 +18,7 @@ const HEADINGS = {
 function argumentLines(args: Json, covered: readonly string[] = []): Line[] {
   if (!isJsonObject(args)) return [JSON.stringify(args)];
   const members = Object.entries(args).filter(([key]) => !covered.includes(key));
-  // Short ones first, so that a long one cannot push them out of a preview.
+  // Short ones first, so that a long one cannot push them out of a shortened request.
   const isLong = (text: string): number => Number(text.length > 200);
   return members
     .map(([key, value]) => [/^\w+$/.test(key) ? key : JSON.stringify(key), JSON.stringify(value)])
@@ -67,27 +66,23 @@ function grounds(request: WaitingRequest): Line[] {
   ];
 }
 
-async function bodyOf(surroundings: Surroundings, request: WaitingRequest): Promise<Line[]> {
-  const { kind, args, question = '', idempotencyKey = '', evidence } = request;
+function bodyOf(request: WaitingRequest): Line[] {
+  const { kind, args, question = '', idempotencyKey = '', evidence, preview } = request;
   if (kind === 'question') return prose(question);
   if (kind === 'unknown_outcome') {
     const late = evidence ? [`A result came late: ${JSON.stringify(evidence)}`] : [];
     const key: Line = [dim(`Its idempotency key: ${idempotencyKey}`)];
     return [...grounds(request), key, ...argumentLines(args), ...late];
   }
-  const change = await fileChange(surroundings, request);
-  const what = [...argumentLines(args, change?.covers), ...(change?.lines ?? [])];
+  const what = [...argumentLines(args, preview?.covers), ...(preview ? previewLines(preview) : [])];
   return [...grounds(request), ...otherWrites(request), ...what];
 }
 
 /** All that a person needs in order to answer a request. */
-export async function requestLines(
-  surroundings: Surroundings,
-  request: WaitingRequest,
-): Promise<Line[]> {
+export function requestLines(request: WaitingRequest): Line[] {
   const { kind, tool, agent, repeats } = request;
   const subject = `${kind === 'question' ? '' : `: ${tool}`}${agent === 'main' ? '' : ` (agent ${agent})`}`;
-  const body = prefixed(yellow('│ '), await bodyOf(surroundings, request));
+  const body = prefixed(yellow('│ '), bodyOf(request));
   const repeat = repeats > 0 ? [yellow(' (a repeat)')] : [];
   return [[yellow('┌ '), bold(HEADINGS[kind] + subject), ...repeat], ...body];
 }
@@ -95,14 +90,14 @@ export async function requestLines(
 const lengthOf = (line: Line): number => spansOf(line).map(textOf).join('').length;
 
 /** The start of a long request. Its last line says how much is left out, and how to see it. */
-export function preview(
+export function shortened(
   lines: readonly Line[],
   howToSeeAll: string,
 ): { readonly lines: readonly Line[]; readonly isWhole: boolean } {
   let characters = 0;
   const cut = lines.findIndex(
     (line, index) =>
-      index === MAX_PREVIEW_LINES || (characters += lengthOf(line)) > MAX_PREVIEW_CHARACTERS,
+      index === MAX_SHORT_LINES || (characters += lengthOf(line)) > MAX_SHORT_CHARACTERS,
   );
   if (cut === -1) return { lines, isWhole: true };
   const hidden = lines.slice(cut);

@@ -1,4 +1,13 @@
-import type { Json, Outcome, Principal, Quorum, Speaker, Usage, Verdict } from '@tollgate/types';
+import type {
+  Json,
+  Outcome,
+  Preview,
+  Principal,
+  Quorum,
+  Speaker,
+  Usage,
+  Verdict,
+} from '@tollgate/types';
 
 // What the console reads of the API's answers.
 
@@ -23,6 +32,7 @@ export interface OpenRequest {
   readonly repeats: number;
   readonly retryOf?: string;
   readonly reason?: string;
+  readonly preview?: Preview;
   readonly rules?: readonly string[];
   readonly approvers?: readonly Principal[];
   readonly needs?: readonly Quorum[];
@@ -30,11 +40,6 @@ export interface OpenRequest {
   readonly idempotencyKey?: string;
   readonly evidence?: Outcome;
 }
-
-export type CurrentFile =
-  | { readonly state: 'present'; readonly text: string }
-  | { readonly state: 'absent' }
-  | { readonly state: 'not_shown'; readonly reason: string };
 
 interface Execution {
   readonly id: string;

@@ -7,7 +7,7 @@ const QUIET_LOOKS = 7;
 /** What changes by the reader's own hand, or with the time of day. */
 const HARMLESS = 'form, time';
 
-/** Watches whether an element has stood still, whole and in view, for long enough to be seen. */
+/** Watches whether an element has stood still and in view, for long enough to be seen. */
 class Watch {
   readonly #element: HTMLElement;
   readonly #onChange: (isSteady: boolean) => void;
@@ -55,8 +55,7 @@ class Watch {
     const hasMoved =
       place !== last.place || (pageHeight < last.pageHeight && scrollY < last.scrollY);
     const isInView = !document.hidden && bottom > 0 && top < innerHeight;
-    const isLoading = this.#element.querySelector('[aria-busy=true]') !== null;
-    this.#count(hasMoved || !isInView || isLoading ? 0 : this.#quietLooks + gain);
+    this.#count(hasMoved || !isInView ? 0 : this.#quietLooks + gain);
   }
 
   #count(quietLooks: number): void {

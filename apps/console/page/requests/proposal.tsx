@@ -1,60 +1,31 @@
-import { structuredPatch } from 'diff';
-import { useMemo } from 'react';
+import type { Preview } from '@tollgate/types';
 import type { ReactNode } from 'react';
-import { path } from '../api/client.ts';
-import { useApi } from '../api/hooks.ts';
-import type { CurrentFile, OpenRequest } from '../api/shapes.ts';
+import type { OpenRequest } from '../api/shapes.ts';
 import { Exact } from '../parts/exact.tsx';
-import { Arguments, isObject } from '../parts/facts.tsx';
-import { useHasRole } from '../shell/viewer.ts';
+import { Arguments } from '../parts/facts.tsx';
 
-const MAX_DIFF_EDITS = 2000;
-const CONTEXT_LINES = 3;
 const CLASS_BY_MARK: Partial<Record<string, string>> = {
   '+': 'added',
   '-': 'removed',
   ' ': 'kept',
 };
 
-interface Change {
-  readonly before: string;
-  readonly after: string;
-  /** A part of a file has no line numbers, and is shown whole. */
-  readonly isFragment?: boolean;
-}
-
-function diffLines({ before, after, isFragment }: Change): string[] {
-  const context = isFragment ? before.length + after.length : CONTEXT_LINES;
-  const patch = structuredPatch('', '', before, after, '', '', {
-    context,
-    maxEditLength: MAX_DIFF_EDITS,
+/** A diff's lines, with words in place of each hunk's header. */
+function linesOf(diff = ''): string[] {
+  return diff.split('\n').flatMap((line) => {
+    const start = /^@@ -(\d+)/.exec(line)?.[1];
+    if (start === undefined) return line === '' ? [] : line;
+    return Number(start) > 1 ? `@from line ${start}` : [];
   });
-  if (patch) {
-    return patch.hunks.flatMap(({ oldStart, lines }) =>
-      isFragment || oldStart <= 1 ? lines : [`@from line ${oldStart}`, ...lines],
-    );
-  }
-  const marked = (mark: string, text: string): string[] =>
-    text ? text.split('\n').map((line) => mark + line) : [];
-  return [...marked('-', before), ...marked('+', after)];
 }
 
-function Diff({
-  caption,
-  before,
-  after,
-  isFragment,
-}: Change & { readonly caption: string }): ReactNode {
-  const lines = useMemo(
-    () => diffLines({ before, after, isFragment }),
-    [before, after, isFragment],
-  );
+function ToolPreview({ text = 'Changes', diff }: Preview): ReactNode {
   return (
-    <figure className="diff">
+    <figure className="diff" aria-label="Preview">
       <figcaption>
-        {before === after && before !== '' ? 'This changes nothing' : caption}
+        <Exact>{text}</Exact>
       </figcaption>
-      {lines.map((line, index) => {
+      {linesOf(diff).map((line, index) => {
         const kind = CLASS_BY_MARK[line.charAt(0)];
         return (
           <div key={index} className={kind ?? 'quiet'}>
@@ -69,60 +40,16 @@ function Diff({
   );
 }
 
-function Replacement({
-  id,
-  content,
-}: {
-  readonly id: string;
-  readonly content: string;
-}): ReactNode {
-  const mayRead = useHasRole('approve');
-  const { data: file, error } = useApi<CurrentFile>(
-    mayRead ? path`v1/requests/${id}/file` : undefined,
-  );
-  if (mayRead && !file && !error) {
-    return (
-      <p className="quiet" aria-busy>
-        Reading the file that this would replace…
-      </p>
-    );
-  }
-  if (file?.state === 'present') {
-    return <Diff caption="Changes to the file as it is now" before={file.text} after={content} />;
-  }
-  const unseen = `This replaces whatever is there, which is not shown. ${file?.state === 'not_shown' ? file.reason : ''}`;
-  return (
-    <Diff caption={file?.state === 'absent' ? 'A new file' : unseen} before="" after={content} />
-  );
-}
-
-/** What a call would do: its arguments, with those that change a file as a diff. */
+/** What a call would do: its arguments, and its tool's preview. */
 export function Proposal({
-  request: { id, tool, args },
+  request: { args, preview },
 }: {
   readonly request: OpenRequest;
 }): ReactNode {
-  const { content, old_text: oldText, new_text: newText } = isObject(args) ? args : {};
-  if (tool === 'write_file' && typeof content === 'string') {
-    return (
-      <>
-        <Arguments args={args} except={['content']} />
-        <Replacement id={id} content={content} />
-      </>
-    );
-  }
-  if (tool === 'edit_file' && typeof oldText === 'string' && typeof newText === 'string') {
-    return (
-      <>
-        <Arguments args={args} except={['old_text', 'new_text']} />
-        <Diff
-          caption="Changes to a part of the file"
-          before={`${oldText}\n`}
-          after={`${newText}\n`}
-          isFragment
-        />
-      </>
-    );
-  }
-  return <Arguments args={args} />;
+  return (
+    <>
+      <Arguments args={args} except={preview?.covers} />
+      {preview && <ToolPreview {...preview} />}
+    </>
+  );
 }

@@ -14,7 +14,7 @@ export function approvedIn(events: readonly RuntimeEvent[]): OpenRequest[] {
       const { agent, tool, args, repeats = 0 } = proposal.facts;
       const approvers = editedBy ? [editedBy.by] : [];
       const request = { id, sessionId, callId, openedAt, agent, tool, args, repeats, approvers };
-      byCall.set(callId, { ...request, kind: 'approval', needs: [] });
+      byCall.set(callId, { ...request, kind: 'approval', preview: proposal.preview, needs: [] });
     } else if (event.type === 'request_answered' || event.type === 'request_voided') {
       const request = [...byCall.values()].find(({ id }) => id === event.requestId);
       if (!request) continue;

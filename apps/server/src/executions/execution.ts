@@ -1,6 +1,7 @@
 import type { Runtime, Submission, TurnStatus } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { Caller } from '../access/caller.ts';
+import { requestFor } from '../access/previews.ts';
 import { ownSession } from '../access/tenancy.ts';
 
 /** One request and its work. Its id names its session, so finding it needs no index. */
@@ -9,10 +10,11 @@ export type Execution = TurnStatus & { readonly id: string };
 export const executionIdOf = ({ sessionId, invocationId }: Submission): string =>
   `${sessionId}~${invocationId}`;
 
-export const executionOf = (status: TurnStatus): Execution => ({
-  ...status,
-  id: executionIdOf(status),
-});
+export function executionOf(caller: Caller, status: TurnStatus): Execution {
+  const id = executionIdOf(status);
+  if (status.status === 'running') return { ...status, id };
+  return { ...status, id, waiting: status.waiting.map((request) => requestFor(caller, request)) };
+}
 
 export const isFinished = ({ status }: TurnStatus): boolean =>
   status === 'completed' || status === 'failed';
@@ -33,7 +35,7 @@ export async function ownExecution(
     const [, session, invocationId] = /^([^~]+)~(.+)$/.exec(id) ?? [];
     if (session === undefined) return undefined;
     const { sessionId, rootId } = await ownSession(runtime, caller, session);
-    return { ...executionOf(await runtime.status(sessionId, invocationId)), rootId };
+    return { ...executionOf(caller, await runtime.status(sessionId, invocationId)), rootId };
   }
   const execution = await find().catch(ifMissing);
   if (execution) return execution;

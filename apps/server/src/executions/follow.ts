@@ -1,5 +1,7 @@
 import type { Runtime, Submission, TurnStatus } from '@tollgate/runtime';
 import type { EventOf } from '@tollgate/types';
+import type { Caller } from '../access/caller.ts';
+import { eventFor } from '../access/previews.ts';
 import type { Frame } from '../http/streams.ts';
 
 /** A stored event with its sequence, or a delta. */
@@ -7,9 +9,9 @@ export type Followed =
   ReturnType<Runtime['follow']> extends AsyncIterable<infer Item> ? Item : never;
 
 /** An event's id is its place in the journal, so a client can resume from it on any server. */
-export const frameOf = ({ event, sequence }: Followed): Frame => ({
+export const frameOf = (caller: Caller, { event, sequence }: Followed): Frame => ({
   id: sequence,
-  data: JSON.stringify(event),
+  data: JSON.stringify(eventFor(caller, event)),
 });
 
 /** Where a turn stands, if it has done nothing since the run that ended so, and has nothing to do. */

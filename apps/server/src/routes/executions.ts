@@ -44,7 +44,7 @@ export const executionRoutes: Routes = (app, { runtime, desk, streams }) => {
       return streams.send(request, reply, {
         async *frames(signal) {
           for await (const item of followTurn(runtime, execution, signal)) {
-            if ((item.sequence ?? Infinity) > after) yield frameOf(item);
+            if ((item.sequence ?? Infinity) > after) yield frameOf(request.caller, item);
           }
         },
       });

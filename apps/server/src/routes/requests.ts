@@ -1,13 +1,12 @@
 import type { Runtime, WaitingRequest } from '@tollgate/runtime';
-import { isJsonObject, isRefusedJournal } from '@tollgate/types/internal';
+import { isRefusedJournal } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
 import type { FastifyBaseLogger } from 'fastify';
 import { z } from 'zod';
 import { actorOf, approverOf } from '../access/caller.ts';
 import type { Caller } from '../access/caller.ts';
 import { ownSessions } from '../access/tenancy.ts';
-import { CurrentFile, currentFile } from '../executions/current-file.ts';
-import { requestNotFound, sessionAsking } from '../executions/request.ts';
+import { sessionAsking } from '../executions/request.ts';
 import type { Routes } from './routes.ts';
 import { AnyJson, ById, OpenRequest, pageOf, Paging, Stored } from './shapes.ts';
 
@@ -25,7 +24,7 @@ function openIn(
 }
 
 /** The inbox: approvals, questions and unknown outcomes. */
-export const requestRoutes: Routes = (app, { runtime, desk, workspaceOf }) => {
+export const requestRoutes: Routes = (app, { runtime, desk }) => {
   app.get('/v1/requests', {
     config: { access: ['approve'] },
     schema: {
@@ -39,30 +38,6 @@ export const requestRoutes: Routes = (app, { runtime, desk, workspaceOf }) => {
       for (const { sessionId } of page.items)
         items.push(...(await openIn(runtime, sessionId, log)));
       return { items, next: page.next };
-    },
-  });
-
-  app.get('/v1/requests/:id/file', {
-    config: { access: ['approve'] },
-    schema: {
-      summary: 'The file that an open request to `write_file` would replace',
-      params: ById,
-      response: { 200: CurrentFile },
-    },
-    async handler({ caller, params }) {
-      const { rootId } = await sessionAsking(runtime, caller, params.id);
-      const { tool, args } =
-        (await runtime.waiting(rootId)).find(({ id }) => id === params.id) ?? {};
-      if (tool === undefined) throw requestNotFound();
-      if (
-        tool === 'write_file' &&
-        isJsonObject(args) &&
-        typeof args.path === 'string' &&
-        workspaceOf
-      ) {
-        return currentFile(await workspaceOf(rootId), args.path);
-      }
-      return { state: 'not_shown', reason: 'This server cannot read it.' } as const;
     },
   });
 

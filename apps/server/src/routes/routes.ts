@@ -13,7 +13,7 @@ import type { Streams } from '../http/streams.ts';
 import type { ServerOptions } from '../options.ts';
 
 /** What routes work with. */
-export interface Services extends Pick<ServerOptions, 'automations' | 'workspaceOf'> {
+export interface Services extends Pick<ServerOptions, 'automations'> {
   readonly runtime: Runtime;
   readonly desk: Desk;
   readonly streams: Streams;

@@ -42,7 +42,7 @@ export const sessionRoutes: Routes = (app, { runtime, streams }) => {
     schema: { summary: 'Where a session stands', params: ById, response: { 200: Session } },
     async handler({ caller, params }) {
       const { sessionId, rootId } = await ownSession(runtime, caller, params.id);
-      const execution = executionOf(await runtime.status(sessionId));
+      const execution = executionOf(caller, await runtime.status(sessionId));
       const opening = (await runtime.events(sessionId)).find(
         (event) => event.type === 'user_message',
       );
@@ -67,7 +67,7 @@ export const sessionRoutes: Routes = (app, { runtime, streams }) => {
       return streams.send(request, reply, {
         async *frames(signal) {
           for await (const item of runtime.follow(sessionId, { after, signal }))
-            yield frameOf(item);
+            yield frameOf(request.caller, item);
         },
       });
     },

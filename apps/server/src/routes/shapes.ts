@@ -1,4 +1,4 @@
-import { Failure, Outcome, Principal, Usage } from '@tollgate/types/internal';
+import { Failure, Outcome, Preview, Principal, Usage } from '@tollgate/types/internal';
 import type { Json } from '@tollgate/types';
 import { z } from 'zod';
 
@@ -63,6 +63,7 @@ export const OpenRequest = z
     repeats: z.number(),
     retryOf: z.string().optional(),
     reason: z.string().optional(),
+    preview: Preview.optional().describe('Only for the roles approve and audit.'),
     rules: list(z.string()).optional(),
     approvers: list(Principal).optional(),
     needs: list(

@@ -149,32 +149,22 @@ describe('a click or a key answers no card that has not been seen', () => {
   });
 });
 
-it('waits for a diff, and asks again with the new one after another write', async () => {
+it('shows a diff, and asks again with the new one after another write', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'tollgate-browser-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, 'notes.md'), 'old\n');
   const workspace = localWorkspace(folder);
-  let load;
-  const loaded = new Promise((resolve) => (load = resolve));
   const write = (content) => [call('write_file', { path: 'notes.md', content })];
   const { start, open } = await inbox(
-    { first: write('one\n'), second: write('two\n'), third: [refund('A')] },
+    { first: write('one\n'), second: write('two\n') },
     {
       runtime: { tools: [builtinTools.write_file], workspace: async () => workspace },
-      workspaceOf: () => loaded.then(() => workspace),
     },
   );
-  for (const text of ['first', 'second', 'third']) await start(text);
+  for (const text of ['first', 'second']) await start(text);
   const { page, answers } = await open();
   await page.setViewportSize({ width: 1200, height: 1600 });
-  await pointAt(button(cardOf(page, 'third'), 'Approve'));
-  await button(cardOf(page, 'first'), 'Approve').click({ force: true });
-  const clicked = await clickWhen(page, 'Changes to the file', true);
-  load();
-  await clicked();
-  await isReady(page);
-  expect(answers).toEqual([]);
-
+  await cardOf(page, 'second').locator('.removed', { hasText: 'old' }).waitFor();
   await button(cardOf(page, 'first'), 'Approve').click();
   await until(() => expect(readFileSync(join(folder, 'notes.md'), 'utf8')).toBe('one\n'));
   await cardOf(page, 'first').waitFor({ state: 'detached' });
@@ -183,7 +173,7 @@ it('waits for a diff, and asks again with the new one after another write', asyn
     if (answers.length < 2) await button(cardOf(page, 'second'), 'Approve').click();
     await vi.waitFor(() => expect(answers).toHaveLength(2));
   });
-  const again = cardOf(page, 'asks again because the contents');
+  const again = cardOf(page, 'asks again because its preview changed');
   await again.locator('.removed', { hasText: 'one' }).waitFor();
   expect(readFileSync(join(folder, 'notes.md'), 'utf8')).toBe('one\n');
 });

@@ -84,7 +84,6 @@ const { url } = await startServer({
   runtime,
   engine,
   port: Number(port),
-  workspaceOf: async () => workspace,
   tokens: [
     {
       token: TOKENS.lead,

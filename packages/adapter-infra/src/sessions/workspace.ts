@@ -17,8 +17,6 @@ export function remoteWorkspace(
   requestTimeoutMs: number,
 ): WorkspaceSession {
   return {
-    isRemote: true,
-
     async describe(operation) {
       const reply = await client.call(operation, ROUTES.describe, { workspaceId }, { bearer });
       return { id: reply.workspaceId };

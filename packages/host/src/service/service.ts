@@ -35,8 +35,6 @@ export interface Service {
   readonly hasWorkers: boolean;
   /** Without a model, `work` starts nothing. */
   readonly hasModel: boolean;
-  /** A served session's files, as its tools find them. */
-  readonly workspaceOf: (sessionId: string) => Promise<WorkspaceSession>;
   /** The `server` settings, with their tokens read from the environment. A worker needs none. */
   serverSettings(): Omit<ServerSettings, 'tokens' | 'webhook'> & { readonly tokens: Token[] };
   /** Gives an error about one of those settings its file and line. */
@@ -126,7 +124,6 @@ export async function openService(options: HostOptions): Promise<Service> {
     automations,
     hasWorkers: configuration.settings.engine !== undefined,
     hasModel: isComplete(model),
-    workspaceOf,
     serverSettings: () => serverSettingsOf(configuration.settings, new Environment(options.env)),
     locate: (error) => locateUnder(configuration, ['server'], error),
     async work() {

@@ -5,6 +5,7 @@ import type {
   Footprint,
   Json,
   Outcome,
+  Preview,
   Principal,
   Quorum,
   RequestId,
@@ -46,6 +47,8 @@ export interface WaitingRequest {
   readonly rules?: readonly string[];
   readonly approvers?: readonly Principal[];
   readonly needs?: readonly Quorum[];
+  /** For an approval: the tool's own account of what the call would do. */
+  readonly preview?: Preview;
   readonly question?: string;
   /** For an unknown outcome: the key to look for downstream, and a result that came too late. */
   readonly idempotencyKey?: string;
@@ -91,6 +94,7 @@ function describe(
   return {
     ...common,
     reason: [verdict.reason, again, unseen].filter(Boolean).join(' ') || undefined,
+    preview: request.proposal.preview,
     rules: verdict.rules,
     approvers,
     needs: unmetQuorums(approval),

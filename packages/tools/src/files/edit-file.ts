@@ -56,6 +56,14 @@ export const editFile = defineTool({
   effect: 'write',
   origin: 'builtin',
   footprint: ({ path }) => ({ reads: [`file:${path}`], writes: [`file:${path}`] }),
+  // The file is left out, so that an approval outlasts a change elsewhere in it.
+  preview: ({ old_text: oldText, new_text: newText }) => ({
+    before: `${oldText}\n`,
+    after: `${newText}\n`,
+    isPart: true,
+    covers: ['old_text', 'new_text'],
+    basis: 'the arguments alone',
+  }),
   async execute({ path, old_text: oldText, new_text: newText, replace_all: replacesAll }, call) {
     if (oldText === newText)
       throw new TollgateError('text_unchanged', 'new_text equals old_text. Give the changed text.');

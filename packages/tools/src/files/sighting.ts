@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { FileContent } from '@tollgate/ports';
 
-/** The command line and the console show an approver no more, and few models could hold more. */
+/** No more is compared for an approver, and few models could hold more. */
 export const MAX_SEEN_BYTES = 1024 * 1024;
 
 /** Whether this is all of a file, and could be shown with nothing lost. */

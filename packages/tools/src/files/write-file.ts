@@ -1,5 +1,5 @@
 import { defineTool, toolFailure } from '@tollgate/toolset';
-import type { HandlerContext, ToolReport } from '@tollgate/toolset';
+import type { HandlerContext, ToolPreview, ToolReport } from '@tollgate/toolset';
 import { z } from 'zod';
 import { serviceOf } from '../services.ts';
 import { ABSENT, applyChange, hashOf, reconcileChange, stateOf, UNREADABLE } from './change.ts';
@@ -8,41 +8,32 @@ import { canBeSeen, MAX_SEEN_BYTES } from './sighting.ts';
 
 const EMPTY = hashOf(new Uint8Array());
 
-/** Follows the state of a file in an approval's basis, if the approver could not be shown it. */
-const NOT_SHOWN = ', not shown';
-
-interface Approval {
-  readonly state: string;
-  readonly wasShown: boolean;
-}
-
 const ADVICE =
   'Read all of it with read_file, and then write it, keeping what should stay. To change a part, or a file that you cannot be shown whole, use edit_file. Or write to a new path.';
 
-/** An approver is shown what a write replaces only if that is text, and not too long. */
-async function basisOf(call: HandlerContext, path: string): Promise<string> {
+/** A diff, if the file is text and not too long. Otherwise its hash stands for it. */
+async function previewOf(call: HandlerContext, path: string, after: string): Promise<ToolPreview> {
   const workspace = serviceOf(call, 'workspace');
+  const change = { after, covers: ['content'] };
   const file = await workspace.read(path, { maxBytes: MAX_SEEN_BYTES }).catch(() => undefined);
-  if (file && canBeSeen(file)) return hashOf(file.bytes);
+  if (file && canBeSeen(file)) {
+    const before = Buffer.from(file.bytes).toString();
+    const text = before === after ? 'The file already holds this content.' : undefined;
+    return { ...change, text, before, basis: hashOf(file.bytes) };
+  }
   const state = await stateOf(workspace, path);
-  return state === ABSENT ? state : state + NOT_SHOWN;
-}
-
-/** The state that a person approved the call for, if one did, and whether they were shown it. */
-function approvalOf({ basis, workspace }: HandlerContext): Approval | undefined {
-  if (basis === undefined || basis.startsWith(UNREADABLE)) return undefined;
-  const state = basis.replace(NOT_SHOWN, '');
-  const isBlank = state === ABSENT || state === EMPTY;
-  return { state, wasShown: isBlank || (state === basis && !workspace?.isRemote) };
+  if (state === ABSENT)
+    return { ...change, text: after === '' ? 'A new, empty file.' : 'A new file:', basis: ABSENT };
+  const why =
+    state === UNREADABLE ? 'cannot be read' : `is over 1 MiB or not UTF-8 (SHA-256 ${state})`;
+  return { ...change, text: `This replaces a file that is not shown, since it ${why}.` };
 }
 
 /** What the file must be for the write to lose nothing unseen, the likeliest last. */
-function replaceable(call: HandlerContext): string[] {
-  const known = [ABSENT, ...(call.history?.versionsSeen(call.footprint.writes.join()) ?? [])];
-  const approval = approvalOf(call);
-  if (!approval) return known;
-  // An approval holds for one version alone, whatever the model has seen.
-  return approval.wasShown || known.includes(approval.state) ? [approval.state] : [];
+function replaceable({ basis, history, footprint }: HandlerContext): string[] {
+  // An approval holds for the version that it showed alone, whatever the model has seen.
+  if (basis !== undefined) return [basis];
+  return [ABSENT, ...(history?.versionsSeen(footprint.writes.join()) ?? [])];
 }
 
 function refusal(code: 'file_changed' | 'file_not_read', problem: string): ToolReport {
@@ -54,13 +45,8 @@ function refusal(code: 'file_changed' | 'file_not_read', problem: string): ToolR
 }
 
 function unseen(call: HandlerContext, isOvertaken: boolean): ToolReport {
-  const approval = approvalOf(call);
-  if (replaceable(call).length === 0)
-    return refusal(
-      'file_not_read',
-      'Neither you nor the approver was shown all that the file holds',
-    );
-  if (approval || isOvertaken || call.history?.versionsSeen(call.footprint.writes.join()).length)
+  const { basis, history, footprint } = call;
+  if (basis !== undefined || isOvertaken || history?.versionsSeen(footprint.writes.join()).length)
     return refusal('file_changed', 'The file has changed since it was last seen');
   return refusal(
     'file_not_read',
@@ -82,14 +68,14 @@ export const writeFile = defineTool({
   effect: 'write',
   origin: 'builtin',
   footprint: ({ path }) => ({ writes: [`file:${path}`] }),
-  basis: ({ path }, call) => basisOf(call, path),
+  preview: ({ path, content }, call) => previewOf(call, path, content),
   async execute({ path, content }, call) {
     const bytes = Buffer.from(content);
     const before = await stateOf(serviceOf(call, 'workspace'), path);
     const result = `Wrote ${counted(bytes.length, 'byte')} to ${shownPath(path)}.`;
     const change = { path, before, bytes, result };
-    // With no model, the call is its author's own, and replaces a file as a script would.
-    if (!call.history) return applyChange(call, change);
+    // With no model and no approver, the call is its author's own, and replaces a file as a script would.
+    if (!call.history && call.basis === undefined) return applyChange(call, change);
 
     const allowed = replaceable(call);
     // A call may be allowed to write what it cannot read. The workspace alone then compares.

@@ -26,8 +26,8 @@ export async function runAttempt<Value>(
   environment: CallEnvironment,
   lease: Lease | undefined,
   body: (context: HandlerContext) => Value | Promise<Value>,
+  timeoutMs: number = call.valid.entry.timeoutMs,
 ): Promise<Settled<Value> | Interrupted<Value>> {
-  const { timeoutMs } = call.valid.entry;
   const startedAt = performance.now();
   const serviceErrors: unknown[] = [];
   // Node makes a controller's signal on first use, which most handlers never get to.

@@ -36,7 +36,7 @@ export interface CallEnvironment {
   readonly generation: number;
   /** Set for a retry, which has the key of the call that it retries. */
   readonly idempotencyKey?: string;
-  /** That of the proposal which was approved. */
+  /** That of the proposal which the gate started the call with. */
   readonly basis?: string;
   /** Without it, the model is taken to have seen nothing. */
   readonly history?: CallHistory;
@@ -124,7 +124,6 @@ function workspaceService(
     throw undeclared(`${scope === 'readPaths' ? 'read' : 'write'} file:${resolved}`);
   }
   return service<WorkspaceService>(attempt, {
-    isRemote: session.isRemote,
     async read(given, range) {
       const path = await within('readPaths', given);
       return session.read(begin(), { ...range, path });

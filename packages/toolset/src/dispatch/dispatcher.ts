@@ -15,6 +15,8 @@ import { Suspension } from './handler.ts';
 import type { ToolHandler } from './handler.ts';
 import { finishedFrom, successOf } from './outcome.ts';
 import type { Finished } from './outcome.ts';
+import { makePreview } from './preview.ts';
+import type { Previewed } from './preview.ts';
 import { ValidCall } from './valid-call.ts';
 
 const Concurrency = z.enum(['parallel_read', 'by_footprint', 'serial']);
@@ -152,17 +154,10 @@ export class Dispatcher {
     return { kind: 'finished', ...finished };
   }
 
-  /** What a tool says that a call would replace. It may read what it may write, for a hash alone. */
-  async basisOf(call: PreparedCall, given: Partial<CallEnvironment>): Promise<string | undefined> {
-    const { basis } = this.#handlerOf(call.valid.entry.name);
-    if (!basis) return undefined;
-    const { readPaths, writePaths } = call.capability;
-    const scopes = { readPaths: [...readPaths, ...writePaths], writePaths: [], commands: [] };
-    const reading = { ...call, capability: Object.freeze({ ...call.capability, ...scopes }) };
-    const result = await runAttempt(reading, completeEnvironment(given), undefined, (context) =>
-      basis(call.valid.handlerArgs(), context),
-    );
-    return 'value' in result ? result.value : 'unknown';
+  /** Asks a tool what a call would do. No fault of the tool makes this throw. */
+  async preview(call: PreparedCall, given: Partial<CallEnvironment>): Promise<Previewed> {
+    const handler = this.#handlerOf(call.valid.entry.name);
+    return handler.preview ? makePreview(call, given, handler.preview.bind(handler)) : {};
   }
 
   /** Asks a tool what became of an interrupted call. It gets no service that can change a file. */

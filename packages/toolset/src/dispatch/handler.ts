@@ -18,11 +18,10 @@ import type {
   ToolImageReference,
 } from '@tollgate/types';
 import { recogniseCopies } from '@tollgate/types/internal';
+import type { ToolPreview } from './preview.ts';
 
 /** The workspace, narrowed to one call's files. */
 export interface WorkspaceService {
-  /** Whether approvers cannot be shown its files. */
-  readonly isRemote?: boolean;
   read(
     path: string,
     range: { readonly maxBytes: number; readonly offsetBytes?: number },
@@ -100,7 +99,7 @@ export interface HandlerContext extends Services {
   readonly signal: AbortSignal;
   /** The same in every attempt of this call, and in a retry of it that may be a repeat. */
   readonly idempotencyKey: string;
-  /** If a person approved the call: what the tool's `basis` was then. */
+  /** If a person approved the call: the `basis` of its preview, if they were shown that whole. */
   readonly basis: string | undefined;
   /** Missing if no model made the call or will read its result, as in an automation's tool step. */
   readonly history: CallHistory | undefined;
@@ -139,7 +138,7 @@ export interface ToolHandler {
     args: unknown,
     call: HandlerContext,
   ) => Reconciliation | Promise<Reconciliation>;
-  readonly basis?: (args: unknown, call: HandlerContext) => Promise<string>;
+  readonly preview?: (args: unknown, call: HandlerContext) => ToolPreview | Promise<ToolPreview>;
 }
 
 /** Thrown from an `interact` or `delegate` handler: the call stays open, and holds nothing. */

@@ -40,14 +40,6 @@ function newGrounds(shown: Verdict, today: Verdict): string[] {
     .filter((ground) => !known.includes(ground));
 }
 
-/** What has changed about a call, besides its arguments and the policy's word, since it was shown. */
-function changeSince(shown: Proposal, today: Proposal): string | undefined {
-  if (!isSameTool(shown, today)) return "the tool's definition changed";
-  if (shown.basis !== undefined && shown.basis !== today.basis)
-    return 'the contents that it would replace changed';
-  return undefined;
-}
-
 /** Why consent to an earlier proposal does not extend to today's, if it does not. */
 export function lapse(
   { proposal: shown, approvals }: Consent,
@@ -57,8 +49,10 @@ export function lapse(
   if (shown.argsHash !== today.argsHash) return 'the arguments changed';
   if (JSON.stringify(shown.facts.footprint) !== JSON.stringify(today.facts.footprint))
     return 'what the call would touch changed';
-  const change = changeSince(shown, today);
-  if (change !== undefined) return change;
+  if (!isSameTool(shown, today)) return "the tool's definition changed";
+  const seen = shown.preview?.digest;
+  if (seen !== undefined && seen !== today.preview?.digest)
+    return today.preview?.digest ? 'its preview changed' : 'its preview could not be made again';
   const wasAsked = (quorum: Quorum): boolean =>
     quorumsOf(shown).some(
       ({ role, approvers }) =>
@@ -78,13 +72,18 @@ export function lapse(
 
 /**
  * Whether the proposal that an edit made holds anything new to its editor. A rule that their own
- * arguments set off is not, as long as the policy and the session's taint are as they saw them.
+ * arguments set off is not, as long as the policy and the session's taint are as they saw them. Nor
+ * is a preview that has the same basis, since only their own arguments have changed it.
  */
 export function surprisesEditor(shown: Proposal, today: Proposal): boolean {
   const grounds = newGrounds(shown.verdict, today.verdict);
   const isSamePolicy = shown.verdict.policyDigest === today.verdict.policyDigest;
+  const isPreviewKnown =
+    shown.preview?.digest === today.preview?.digest ||
+    (shown.basis !== undefined && shown.basis === today.basis);
   return (
-    changeSince(shown, today) !== undefined ||
+    !isSameTool(shown, today) ||
+    !isPreviewKnown ||
     today.facts.tainted !== shown.facts.tainted ||
     grounds.some((ground) => !isSamePolicy || isGateRule(ground))
   );

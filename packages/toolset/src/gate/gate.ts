@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Capability, ToolSpec } from '@tollgate/ports';
 import type { Outcome, Proposal } from '@tollgate/types';
-import { AttributesOption } from '@tollgate/types';
-import { parseOption } from '@tollgate/types/internal';
+import { AttributesOption, parseOption } from '@tollgate/types/internal';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { PreparedCall, Rejection } from '../dispatch/prepared-call.ts';
 import type { Policy } from '../policy/policy.ts';

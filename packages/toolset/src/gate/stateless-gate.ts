@@ -54,7 +54,7 @@ export interface CallSituation extends Omit<CallFacts, keyof OwnFacts> {
    * A rule still sees `repeats`.
    */
   readonly isMeant?: boolean;
-  /** Where the call would run, for a tool that looks at what it would replace. */
+  /** Where the call would run, for a tool's `preview`. */
   readonly environment?: Partial<CallEnvironment>;
 }
 
@@ -213,7 +213,9 @@ export class StatelessGate {
     const lapsed = consent && lapse(consent, proposal, now());
     if (!consent || lapsed !== undefined) return { kind: 'ask', proposal, lapsed };
     if (unmetQuorums(consent).length > 0) return { kind: 'wait', proposal };
-    return this.#start(proposal, situation, {
+    // A preview that only works now, or that is no longer cut, is one that nobody saw.
+    const approved = { ...proposal, preview: undefined, basis: consent.proposal.basis };
+    return this.#start(approved, situation, {
       kind: 'person',
       approvers: consent.approvals.map(({ by }) => by),
     });
@@ -287,8 +289,9 @@ export class StatelessGate {
       );
     }
     verdict = await askIfUnsandboxed(verdict, footprint, environment);
-    const basis =
-      verdict.decision === 'ask' ? await dispatcher.basisOf(call, environment) : undefined;
+    const previewed =
+      verdict.decision === 'ask' &&
+      (await dispatcher.preview(call, { caller, attributes, ...environment }));
     const { argsHash, givenHash } = valid;
     const { concealed } = valid.shown;
     return {
@@ -298,7 +301,7 @@ export class StatelessGate {
       argsHash,
       givenHash,
       ...marksOf(valid.entry),
-      basis,
+      ...previewed,
     };
   }
 

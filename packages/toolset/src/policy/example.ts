@@ -1,5 +1,4 @@
-import { AttributesOption } from '@tollgate/types';
-import { isJsonObject, messageOf } from '@tollgate/types/internal';
+import { AttributesOption, isJsonObject, messageOf } from '@tollgate/types/internal';
 import type { Attributes, JsonObject } from '@tollgate/types';
 import { z } from 'zod';
 import type { CatalogEntry } from '../catalog/entry.ts';

@@ -92,29 +92,23 @@ export const receipts: Handler = async (context, sessionId) => {
   return printList(context, all, ifEmpty, receiptLines);
 };
 
-/** The open requests of one session or of all, each with the options that lead to its files. */
+/** The open requests of one session, or of all. */
 async function openRequests(
   context: Context,
   sessionId: string | undefined,
-): Promise<(readonly [WaitingRequest, HostOptions])[]> {
-  const list = async (
-    runtime: Runtime,
-    options: HostOptions,
-  ): Promise<(readonly [WaitingRequest, HostOptions])[]> => {
+): Promise<WaitingRequest[]> {
+  if (sessionId === undefined) return fromAllRecords(context, (runtime) => runtime.waiting());
+  return withRecordsAt(await optionsFor(context, sessionId), async (runtime) => {
     // A mistyped id must not look like a session with nothing to answer.
-    if (sessionId !== undefined) await runtime.events(sessionId);
-    return (await runtime.waiting(sessionId)).map((request) => [request, options]);
-  };
-  if (sessionId === undefined) return fromAllRecords(context, list);
-  const options = await optionsFor(context, sessionId);
-  return withRecordsAt(options, (runtime) => list(runtime, options));
+    await runtime.events(sessionId);
+    return runtime.waiting(sessionId);
+  });
 }
 
 export const approvals: Handler = async (context, ...operands) => {
-  const open = new Map(await openRequests(context, operands[0]));
-  const ifEmpty = 'Nothing is waiting for a person.';
-  return printList(context, [...open.keys()], ifEmpty, async (request) => [
-    ...(await requestLines(open.get(request) ?? hostOptions(context), request)),
+  const open = await openRequests(context, operands[0]);
+  return printList(context, open, 'Nothing is waiting for a person.', (request) => [
+    ...requestLines(request),
     [dim(`Session ${request.sessionId}, since ${timeText(request.openedAt)}. To answer:`)],
     ...answerCommands(context, request),
     '',

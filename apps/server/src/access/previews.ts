@@ -1,0 +1,25 @@
+// A preview can hold what the agent never saw, such as the lines of a file that it may only write.
+// So it is for those who approve and audit, and `run` alone does not get it.
+import type { StreamEvent, WaitingRequest } from '@tollgate/runtime';
+import type { Proposal } from '@tollgate/types';
+import type { Caller } from './caller.ts';
+
+const seesPreviews = ({ roles }: Caller): boolean =>
+  roles.includes('approve') || roles.includes('audit');
+
+const withoutPreview = (proposal: Proposal): Proposal => ({ ...proposal, preview: undefined });
+
+/** An open request as a caller may see it. */
+export function requestFor(caller: Caller, request: WaitingRequest): WaitingRequest {
+  return seesPreviews(caller) ? request : { ...request, preview: undefined };
+}
+
+/** An event as a caller may see it. */
+export function eventFor(caller: Caller, event: StreamEvent): StreamEvent {
+  if (seesPreviews(caller)) return event;
+  if (event.type === 'call_rejected' && event.proposal)
+    return { ...event, proposal: withoutPreview(event.proposal) };
+  if (event.type !== 'request_opened' || event.request.kind !== 'approval') return event;
+  const { request } = event;
+  return { ...event, request: { ...request, proposal: withoutPreview(request.proposal) } };
+}

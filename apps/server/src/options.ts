@@ -1,6 +1,6 @@
 import type { Automations } from '@tollgate/automations';
 import { DEFAULT_TENANT, TENANT_NAME } from '@tollgate/host/internal';
-import type { Engine, WorkspaceSession } from '@tollgate/ports';
+import type { Engine } from '@tollgate/ports';
 import type { Runtime, RuntimeOptions } from '@tollgate/runtime';
 import { OptionError, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { movedFault, settingFault } from '@tollgate/config-file/internal';
 import type { Automations } from '@tollgate/automations';
-import type { Engine, WorkspaceSession } from '@tollgate/ports';
+import type { Engine } from '@tollgate/ports';
 import type { RunRequest, Runtime, RuntimeOptions } from '@tollgate/runtime';
 import { OptionError } from '@tollgate/types/internal';
 import { refuseAutomationSessions } from '../automations/reserved.ts';

@@ -1,7 +1,5 @@
-import type { HostOptions } from '@tollgate/host';
 import type { Runtime, SessionSummary, WaitingRequest } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import { hostOptions } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
 import { EXIT } from '../../io.ts';
 import type { ExitCode } from '../../io.ts';

@@ -32,8 +32,32 @@ const oneWay = Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
   },
 }));
 
+/** Within these packages, each folder imports only from those that are listed before it. */
+const FOLDERS = {
+  runtime: 'chain state journal call inbox record agent runner engine setup'.split(' '),
+  automations: 'definition setup registry ledger step run schedule'.split(' '),
+};
+
+const foldersOneWay = Object.entries(FOLDERS).flatMap(([name, folders]) => {
+  const source = `^packages/${name}/src/`;
+  const among = (some) => `${source}(${some.join('|')})/`;
+  return [
+    ...folders.map((folder, index) => ({
+      name: `one-way:${name}/${folder}`,
+      from: { path: among([folder]) },
+      to: { path: source, pathNot: among(folders.slice(0, index + 1)) },
+    })),
+    {
+      name: `folders-listed:${name}`,
+      from: { path: `${source}.+/`, pathNot: among(folders) },
+      to: {},
+    },
+  ];
+});
+
 const forbidden = [
   ...oneWay,
+  ...foldersOneWay,
   {
     name: 'listed-in-the-table',
     from: { pathNot: `^(${Object.keys(MAY_IMPORT).join('|')})/` },

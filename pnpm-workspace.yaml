@@ -95,3 +95,5 @@ catalog:
   wouter: ^3.13.0
   yaml: ^2.9.1
   zod: ^4.6.7
+  lru-cache: ^11.6.8
+  p-defer: ^4.0.1

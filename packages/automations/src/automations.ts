@@ -1,9 +1,9 @@
 import type { Runtime } from '@tollgate/runtime';
 import type { JsonObject } from '@tollgate/types';
-import type { AutomationDefinition } from './definition/definition.ts';
 import type { Automation } from './definition/checked.ts';
+import type { AutomationDefinition } from './definition/definition.ts';
+import type { RunSummary, RunView } from './ledger/view.ts';
 import type { Grant, Revision } from './registry/state.ts';
-import type { RunSummary, RunView } from './run/view.ts';
 
 /** Who acts, as for an approval. */
 type Acting = Pick<Parameters<Runtime['approve']>[1], 'by'>;

@@ -2,22 +2,22 @@ import type { SessionId } from '@tollgate/types';
 import { codeOf } from '@tollgate/types/internal';
 import type { Automations, AutomationSummary } from './automations.ts';
 import { checkDefinition } from './definition/check.ts';
+import { timeAfter } from './definition/times.ts';
+import { findRun, loadRun } from './ledger/ledger.ts';
+import { summaryOf, viewOf } from './ledger/view.ts';
+import type { RunView } from './ledger/view.ts';
 import { unlessRefused } from './registry/records.ts';
 import * as registry from './registry/registry.ts';
 import { originOf, RUNS, sessionsUnder, STEPS } from './registry/session-ids.ts';
-import { Acting, Firing, Granting, Page, parseRequest, Starting } from './requests.ts';
 import { execute } from './run/execute.ts';
-import { findRun, loadRun } from './run/ledger.ts';
 import { removeIfEnded, tidyUp } from './run/leftovers.ts';
 import { followRun, listRuns } from './run/reading.ts';
 import { start } from './run/start.ts';
-import { summaryOf, viewOf } from './run/view.ts';
-import type { RunView } from './run/view.ts';
 import { fire } from './schedule/fire.ts';
 import { sweep, tick } from './schedule/tick.ts';
-import { timeAfter } from './schedule/times.ts';
-import { setUp } from './setup.ts';
-import type { AutomationOptions, Setup } from './setup.ts';
+import { Acting, Firing, Granting, Page, parseRequest, Starting } from './setup/requests.ts';
+import { setUp } from './setup/setup.ts';
+import type { AutomationOptions, Setup } from './setup/setup.ts';
 import { PASSING } from './step/attempt.ts';
 import { draining } from './step/step-flow.ts';
 
@@ -27,7 +27,6 @@ async function describe(setup: Setup, name: string): Promise<AutomationSummary> 
   const { trigger } = latest.definition;
   const grant = known.grants.get(latest.revision);
   const nextAt = grant && trigger !== 'manual' ? timeAfter(trigger, setup.now()) : undefined;
-  // The gate goes by these same objects, so a caller gets a copy.
   return structuredClone({ name, ...latest, grant, nextAt });
 }
 
@@ -96,10 +95,10 @@ export function createAutomations(options: AutomationOptions): Automations {
     },
     tick: () => tick(setup),
     async *due() {
-      for await (const { sessionId, held } of sessionsUnder(setup.journal, RUNS, {
-        status: 'active',
-      }))
-        if (!held) yield sessionId;
+      // A run with an unknown outcome is listed as waiting, even if it has yet to end.
+      for (const filter of [{ status: 'active' }, { status: 'waiting', due: true }] as const)
+        for await (const { sessionId, held } of sessionsUnder(setup.journal, RUNS, filter))
+          if (!held) yield sessionId;
     },
     advance,
     sweep: () => sweep(setup),

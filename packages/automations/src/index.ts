@@ -4,5 +4,5 @@ export type { AutomationDefinition, NodeDefinition } from './definition/definiti
 export type { Automation, GraphNode } from './definition/checked.ts';
 export type { Grant, Revision } from './registry/state.ts';
 export { isAutomationSession } from './registry/session-ids.ts';
-export type { RunSummary, RunView, StepView } from './run/view.ts';
-export type { AutomationOptions } from './setup.ts';
+export type { RunSummary, RunView, StepView } from './ledger/view.ts';
+export type { AutomationOptions } from './setup/setup.ts';

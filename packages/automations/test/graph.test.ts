@@ -110,7 +110,7 @@ test('an unknown outcome stops the run even under skip, and says what to check',
   const [{ sessionId, id }] = view.steps[0].receipts;
   const idempotencyKey = idempotencyKeyOf(sessionId, id);
   expect(view.steps[0].unknown).toEqual([{ tool: 'lossy', args: { n: 1 }, idempotencyKey }]);
-  expect([sent, await records.waiting()]).toEqual([[], []]);
+  expect([sent, await records.waiting()]).toMatchObject([[], [{ idempotencyKey }]]);
 });
 
 test("an agent's unknown outcome stops it, and its sibling's next action", async () => {

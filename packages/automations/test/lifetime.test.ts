@@ -21,6 +21,7 @@ import {
 } from './world.ts';
 
 const isStep = (sessionId) => sessionId.startsWith('automation:step:');
+const using = (name) => agent('a', { tools: { [name]: 'required' } });
 const NO_SESSION = 'automation_session_owner_unavailable';
 
 /** A world in which the writes of one kind to steps' sessions fail, until that is mended. */
@@ -56,13 +57,18 @@ test('an attempt has a session of its own, marked with its origin', async () => 
   expect([id, sessionId, 'automation'].map(isAutomationSession)).toEqual([true, true, false]);
 });
 
-test("the intent is in the run's journal before the action starts", async () => {
+test.each([
+  ['a tool step', tool('a', 'look'), (event) => event],
+  ['an agent step', using('look'), (event) => event.data.event],
+])("the intent of %s is in the run's journal before it acts", async (_, step, intentIn) => {
+  const seen = [];
   const look = toolOf('look', 'external', async () => {
     const [{ id }] = await here.automations.runs('job');
-    return (await here.records.events(id)).at(-1).data.event.type;
+    seen.push(intentIn((await here.records.events(id)).at(-1)).type);
   });
-  const here = world({ tools: [look] });
-  expect((await here.run(tool('a', 'look'))).steps[0].result).toBe('call_started');
+  const here = world({ tools: [look], script: [call('look'), 'Done'] });
+  await here.run(step);
+  expect(seen).toEqual(['call_started']);
 });
 
 test('a process that has lost the run starts no action', async () => {
@@ -112,13 +118,13 @@ test('on SQLite, the signed record of an attempt outlives its words and attachme
 
 test('a store that cannot give a session fails the step', async () => {
   const { run, sent, warnings } = failing('claim');
-  expect([(await run(send('a'))).failure.code, sent]).toEqual([NO_SESSION, []]);
+  expect([(await run(using('send'))).failure.code, sent]).toEqual([NO_SESSION, []]);
   expect(warnings).toContainEqual(expect.stringContaining(', step a: '));
 });
 
 test("a session that is someone else's is neither used nor deleted", async () => {
   const { install, automations, journal, stepSessions } = world();
-  await install(send('a'));
+  await install(using('send'));
   const { id } = await automations.start('job', by);
   const sessionId = `${id.replace(':run:', ':step:')}:a`;
   await createRuntime({ journal, model: scriptedModel(['Hi']) }).run({ sessionId, text: 'Hello' });
@@ -158,8 +164,8 @@ test('closing a session waits for the writes in flight, and blocks later ones', 
 test('a handler that ends after its attempt does not bring the session back', async () => {
   const late = deferred();
   const slow = toolOf('slow', 'external', () => late.promise, { timeoutMs: 1 });
-  const { run, journal, faults } = failing('none', { tools: [slow] });
-  const view = await run(tool('a', 'slow'));
+  const { run, journal, faults } = failing('none', { tools: [slow], script: [call('slow')] });
+  const view = await run(using('slow'));
   const { sessionId } = view.steps[0].receipts[0];
   const asked = deferred();
   const { read } = journal;
@@ -171,8 +177,10 @@ test('a handler that ends after its attempt does not bring the session back', as
 });
 
 test('if attachments cannot be deleted the transcript stays, and after a success that is raised', async () => {
-  const { run, automations, faults, stepSessions, sent } = failing('blob');
-  await expect(run(sequence(send('a'), send('b')))).rejects.toMatchObject({
+  const { run, automations, faults, stepSessions, sent } = failing('blob', {
+    script: [call('send', { text: 'a' }), 'Done'],
+  });
+  await expect(run(sequence(using('send'), send('b')))).rejects.toMatchObject({
     code: 'automation_cleanup_failed',
   });
   expect([faults.seen.includes('delete'), (await stepSessions()).length]).toEqual([false, 1]);
@@ -185,8 +193,11 @@ test('if attachments cannot be deleted the transcript stays, and after a success
 test("after a failure the step's error stands, the cleanup's is traced, and a sweep tidies up", async () => {
   const spans = [];
   const trace = { append: async (_, more) => void spans.push(...more) };
-  const { run, automations, faults, stepSessions } = failing('delete', { trace });
-  expect((await run(tool('a', 'broken'))).failure.code).toBe('automation_tool_failed');
+  const { run, automations, faults, stepSessions } = failing('delete', {
+    trace,
+    script: [call('broken'), 'Done'],
+  });
+  expect((await run(using('broken'))).failure.code).toBe('automation_required_operation_missing');
   const [name] = await stepSessions();
   expect(spans).toContainEqual(
     expect.objectContaining({ name, status: 'automation_cleanup_failed' }),

@@ -1,7 +1,7 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
 export { clip } from './clip.ts';
 export { digestOf, sha256 } from './digest.ts';
-export { idempotencyKeyOf } from './dispatch/context.ts';
+export { idempotencyKeyOf, NO_HISTORY } from './dispatch/context.ts';
 export { fit } from './dispatch/fit.ts';
 export { RECALL_TOOL, Suspension } from './dispatch/handler.ts';
 export {
@@ -19,6 +19,7 @@ export { holdsRole, isBarred, requestersOf, samePerson, wouldCount } from './gat
 export { StatelessGate } from './gate/stateless-gate.ts';
 export { compilePredicate } from './policy/condition.ts';
 export { isGateRule } from './policy/policy.ts';
+export { Schedule } from './schedule/scheduler.ts';
 export { faultIn, parseArguments, faultInParsed } from './schema/arguments.ts';
 export { compileSchema } from './schema/schema.ts';
 export type { CompiledSchema } from './schema/schema.ts';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { StoredAttributes } from './attributes.ts';
 import {
   Approval,
   CapabilityLease,
@@ -29,12 +30,13 @@ import {
   Lineage,
   Orchestration,
   Quote,
+  SessionOrigin,
   Speaker,
   Spending,
 } from './invocation.ts';
 import { json, jsonObject } from './json.ts';
 import { AttachmentReference, ToolImageReference } from './media.ts';
-import { AssistantPart, FinishReason, Message, Usage } from './message.ts';
+import { AssistantPart, FinishReason, Message, ToolCallPart, Usage } from './message.ts';
 
 const TurnTerms = z.object({
   source: InvocationSource,
@@ -104,7 +106,14 @@ const modelUse = {
 
 /** Checks an event without its envelope. */
 export const EventBody = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('turn_started'), terms: TurnTerms, inherits: Inheritance.optional() }),
+  z.object({
+    type: z.literal('turn_started'),
+    origin: SessionOrigin.optional(),
+    terms: TurnTerms,
+    inherits: Inheritance.optional(),
+  }),
+  /** The session's new attributes. Those that it has never change. */
+  z.object({ type: z.literal('attributes_set'), attributes: StoredAttributes }),
   z.object({
     type: z.literal('run_started'),
     agent: z.string(),
@@ -177,6 +186,26 @@ export const EventBody = z.discriminatedUnion('type', [
     firstKeptEventId: EventId.optional(),
   }),
 
+  /** A direct call, which an application makes itself. A model's calls are in its response. */
+  z.object({
+    type: z.literal('call_opened'),
+    origin: SessionOrigin.optional(),
+    callId: CallId,
+    tool: z.string(),
+    ...ToolCallPart.pick({ arguments: true, malformed: true, keptApart: true }).shape,
+    /** A hash of its caller, tool and arguments, which tells the same call from another. */
+    identity: z.string(),
+    /** A hash of the idempotency key that it was given. */
+    key: z.string().optional(),
+    caller: z.string().optional(),
+    roles: z.array(z.string()).readonly().optional(),
+    /** Whether its arguments may hold untrusted content, if that does not follow from the session. */
+    tainted: z.boolean().optional(),
+    /** The session that began it, whose key it keeps. */
+    begunIn: SessionId.optional(),
+  }),
+  /** A direct call's final reply is given, so an identical call is a new one from here on. */
+  z.object({ type: z.literal('call_replied'), callId: CallId }),
   z.object({
     type: z.literal('request_opened'),
     requestId: RequestId,
@@ -218,6 +247,8 @@ export const EventBody = z.discriminatedUnion('type', [
     proposal: Proposal,
     approvalId: RequestId.optional(),
     lease: CapabilityLease,
+    /** The process that acts on it. In format 1 only its run names that. */
+    holder: z.string().optional(),
     rerunnable: z.boolean(),
     timeoutMs: z.number(),
     untrusted: z.boolean(),
@@ -259,9 +290,6 @@ const envelope = z.object({
   v: z.literal(READABLE_FORMATS),
   id: EventId,
   sessionId: SessionId,
-  invocationId: InvocationId,
-  runId: RunId,
-  turnId: TurnId,
   /** Unix milliseconds. */
   time: z.number(),
   /** How far the clock has been set since the run began, if it has. No such time has passed. */
@@ -271,14 +299,33 @@ const envelope = z.object({
   redacted: z.literal(true).optional(),
 });
 
+const turnIds = z.object({ invocationId: InvocationId, runId: RunId, turnId: TurnId });
+
+/** The events that need no turn: those of a direct call have none, and so none of its ids. */
+const TURNLESS = /^(call_|request_|steering_|cancel_|late_|attributes_|note$)/;
+type Turnless =
+  `${'call' | 'request' | 'steering' | 'cancel' | 'late' | 'attributes'}_${string}` | 'note';
+
 /** One entry of a session's journal. `type` is an open set: ignore the ones you do not know. */
-export type RuntimeEvent = z.infer<typeof envelope> & EventBody;
+export type RuntimeEvent = z.infer<typeof envelope> &
+  (
+    | (z.infer<typeof turnIds> & Exclude<EventBody, { type: Turnless }>)
+    | (Partial<z.infer<typeof turnIds>> & Extract<EventBody, { type: Turnless }>)
+  );
+
+const someTurnIds = turnIds.partial();
+
+function isEvent(value: unknown): boolean {
+  const type = EventBody.safeParse(value).data?.type;
+  if (type === undefined || !envelope.safeParse(value).success) return false;
+  return (TURNLESS.test(type) ? someTurnIds : turnIds).safeParse(value).success;
+}
 
 /** The event of one type. */
 export type EventOf<Type extends RuntimeEvent['type']> = Extract<RuntimeEvent, { type: Type }>;
 
 /** Checks an event from outside. The value is passed through, as the bytes that were signed. */
 export const RuntimeEvent = z.custom<RuntimeEvent>(
-  (value) => envelope.safeParse(value).success && EventBody.safeParse(value).success,
+  isEvent,
   'is not an event that this version of Tollgate knows',
 );

@@ -37,7 +37,7 @@ export {
   WorkspaceId,
 } from './ids.ts';
 export { InvocationSource, isInvocationSource, Lineage } from './invocation.ts';
-export type { Budget, Failure, Principal, Speaker, Spending } from './invocation.ts';
+export type { Budget, Failure, Principal, SessionOrigin, Speaker, Spending } from './invocation.ts';
 export type { Json, JsonObject } from './json.ts';
 export type {
   AssistantPart,

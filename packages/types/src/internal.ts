@@ -1,4 +1,6 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
+export { ActorOption, Name } from './actor.ts';
+export type { Actor } from './actor.ts';
 export { AttributesOption } from './attributes.ts';
 export { recogniseCopies } from './copies.ts';
 export { REDACTED } from './credential.ts';
@@ -8,7 +10,7 @@ export type { OpenedRequest, TurnTerms } from './events.ts';
 export { Outcome, Preview, Verdict } from './governance.ts';
 export { InboxEntry } from './inbox.ts';
 export type { Answer } from './inbox.ts';
-export { Failure, Orchestration, Principal, Quote } from './invocation.ts';
+export { Failure, Orchestration, Principal, Quote, SessionOrigin } from './invocation.ts';
 export { isJsonObject, parseJson, refuseRoundedIds } from './json.ts';
 export { Message, Usage } from './message.ts';
 export { AttachmentReference } from './media.ts';

@@ -30,6 +30,17 @@ export const Lineage = z.strictObject({
 });
 export type Lineage = z.infer<typeof Lineage>;
 
+export const SessionOrigin = z.object({
+  /** What began it: a turn, a direct call, a delegation or an automation. An open set. */
+  kind: z.enum(['agent', 'calls', 'subagent', 'automation']),
+  /** The session at its top: its own id, unless it is a subagent's or an automation's step. */
+  rootId: SessionId,
+  tenant: z.string().optional(),
+  project: z.string().optional(),
+});
+/** What a session is, and whose. It is recorded with its first turn or call, and never changes. */
+export type SessionOrigin = z.infer<typeof SessionOrigin>;
+
 /** Text that a user's message refers to. It is untrusted, and taints the session. */
 export const Quote = z.strictObject({
   text: z.string(),

@@ -5,7 +5,7 @@ import { json } from './json.ts';
 /** A provider's own data, such as a signature. Only the origin that made it may be sent it. */
 const opaque = json.optional();
 
-const ToolCallPart = z.object({
+export const ToolCallPart = z.object({
   type: z.literal('tool_call'),
   id: CallId,
   providerId: z.string().optional(),

@@ -52,7 +52,7 @@ async function takeMessage(
   const latest = await runtime.status(sessionId).catch(ifMissing);
   // After the reads, so that it covers a session which a colleague has only just begun.
   await checkOwnOrNew(runtime, caller, sessionId);
-  const earlier = events.findLast(({ invocationId }) => invocationId.startsWith(key));
+  const earlier = events.findLast(({ invocationId }) => invocationId?.startsWith(key));
 
   const sent = events.find((event) => 'idempotencyKey' in event && event.idempotencyKey === key);
   const rewind = rewindOf(request, message, earlier ?? sent);

@@ -29,9 +29,11 @@ const Receipt = z
   .object({
     id: z.string(),
     sessionId: z.string(),
-    turnId: z.string(),
+    turnId: z.string().optional(),
     tool: z.string(),
+    effect: z.string().optional(),
     requestedArgs: z.unknown().optional(),
+    attributes: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
     proposalId: z.string(),
     inputs: list(z.string()),
     governance: z.object({
@@ -48,6 +50,7 @@ const Receipt = z
     repeats: z.number(),
     retryOf: z.string().optional(),
     settleId: z.string().optional(),
+    idempotencyKey: z.string().optional(),
     leaseIds: list(z.string()),
     invocations: list(Invocation),
     outcome: z.union([z.object({ status: z.literal('success'), summary: z.string() }), Outcome]),

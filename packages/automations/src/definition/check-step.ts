@@ -1,17 +1,26 @@
+import type { Capability } from '@tollgate/ports';
+import type { CatalogEntry, Policy, Tool } from '@tollgate/toolset';
 import { compilePredicate, compileSchema, receivedSchema } from '@tollgate/toolset/internal';
-import type { CatalogEntry } from '@tollgate/toolset';
-import { messageOf, OptionError } from '@tollgate/types/internal';
 import type { Json, JsonObject } from '@tollgate/types';
-import type { Setup } from '../setup.ts';
-import { stepsOf } from './nodes.ts';
+import { messageOf, OptionError } from '@tollgate/types/internal';
 import type { AgentStep, Automation, Binding, Step, ToolStep } from './checked.ts';
+import { stepsOf } from './nodes.ts';
 
 export const INVALID = 'automation_invalid';
 
 export type Place = readonly PropertyKey[];
 
+/** What a definition is checked against. */
+export interface Equipment {
+  readonly tools: ReadonlyMap<string, Tool>;
+  readonly capability: Capability;
+  /** The runtime's policy, in which a grant has taken the place of asking by default. */
+  readonly policy: Policy;
+  readonly now: () => number;
+}
+
 interface Surroundings {
-  readonly setup: Setup;
+  readonly setup: Equipment;
   readonly automation: Automation;
   readonly earlier: readonly Step[];
   readonly place: Place;
@@ -23,7 +32,11 @@ export const compileCheck = (
   schemas: Record<'result' | 'inputs', JsonObject> = { result: {}, inputs: {} },
 ): ((values: { result: Json; inputs: Json }) => boolean) => compilePredicate(source, schemas);
 
-function usableTool({ tools, policy, capability }: Setup, name: string, at: Place): CatalogEntry {
+function usableTool(
+  { tools, policy, capability }: Equipment,
+  name: string,
+  at: Place,
+): CatalogEntry {
   const refuse = (why: string): OptionError =>
     new OptionError(INVALID, at, `${JSON.stringify(name)} ${why}.`);
   const entry = tools.get(name)?.entry;

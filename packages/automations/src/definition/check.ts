@@ -1,13 +1,12 @@
 import { defineCapability } from '@tollgate/toolset';
 import { OptionError, parseOption } from '@tollgate/types/internal';
-import { scheduleFault } from '../schedule/times.ts';
-import type { Setup } from '../setup.ts';
 import { checkStep, INVALID } from './check-step.ts';
-import type { Place } from './check-step.ts';
+import type { Equipment, Place } from './check-step.ts';
 import type { Automation, GraphNode, Step } from './checked.ts';
 import { isOfType, isRequired } from './inputs.ts';
 import { childrenOf, isStep, nodesOf, stepsOf } from './nodes.ts';
 import { AutomationSchema, MAX_NODES } from './schema.ts';
+import { scheduleFault } from './times.ts';
 
 /** Each run's journal holds a copy. */
 const MAX_DEFINITION_BYTES = 256 * 1024;
@@ -48,7 +47,7 @@ function checkDeclaredInputs({ inputs, trigger }: Automation): void {
   }
 }
 
-async function checkGraph(setup: Setup, automation: Automation): Promise<void> {
+async function checkGraph(setup: Equipment, automation: Automation): Promise<void> {
   const ids = new Set<string>();
   let count = 0;
   const root = { node: automation.body, place: ['body'], earlier: [] };
@@ -66,7 +65,7 @@ async function checkGraph(setup: Setup, automation: Automation): Promise<void> {
 }
 
 /** Checks a definition against the tools and the policy, or throws its first fault with its place. */
-export async function checkDefinition(setup: Setup, definition: unknown): Promise<Automation> {
+export async function checkDefinition(setup: Equipment, definition: unknown): Promise<Automation> {
   const text = JSON.stringify(parseOption(AutomationSchema, definition, INVALID, []));
   if (Buffer.byteLength(text) > MAX_DEFINITION_BYTES)
     throw new OptionError(INVALID, [], 'The definition is over 256 KiB. Pass data as inputs.');

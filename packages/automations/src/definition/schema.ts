@@ -1,11 +1,11 @@
-import { compileSchema, faultIn } from '@tollgate/toolset/internal';
 import type { Schema } from '@tollgate/toolset';
-import { figure, isJsonObject, listOf, messageOf } from '@tollgate/types/internal';
+import { compileSchema, faultIn } from '@tollgate/toolset/internal';
 import type { Json } from '@tollgate/types';
+import { figure, isJsonObject, listOf, messageOf } from '@tollgate/types/internal';
 import { z } from 'zod';
-import { DAY_MS } from '../schedule/times.ts';
 import type { Automation, GraphNode } from './checked.ts';
 import { FORBIDDEN_KEYS, pointerFault } from './pointer.ts';
+import { DAY_MS } from './times.ts';
 
 export const MAX_NODES = 64;
 const MAX_DEPTH = 4;

@@ -1,6 +1,6 @@
 import type { RuntimeEvent } from '@tollgate/types';
 import { codeOf, isRefusedJournal, messageOf } from '@tollgate/types/internal';
-import type { Setup } from '../setup.ts';
+import type { Setup } from '../setup/setup.ts';
 
 /** A session's verified events, or none if there is no such session. */
 export function eventsOf({ records }: Setup, sessionId: string): Promise<readonly RuntimeEvent[]> {

@@ -3,17 +3,17 @@ import { digestOf } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Principal } from '@tollgate/types';
 import type { z } from 'zod';
+import type { Automation } from '../definition/checked.ts';
 import { stepsOf, toolsOf } from '../definition/nodes.ts';
 import { Name } from '../definition/schema.ts';
-import type { Automation } from '../definition/checked.ts';
-import type { Granting } from '../requests.ts';
-import type { Setup } from '../setup.ts';
+import type { Granting } from '../setup/requests.ts';
+import type { Setup } from '../setup/setup.ts';
 import { noteOf } from './notes.ts';
 import { eventsOf } from './records.ts';
 import { refuseOwnSchedule } from './self-approval.ts';
 import { REGISTRIES, registryIdOf, sessionsUnder } from './session-ids.ts';
 import { registryOf } from './state.ts';
-import type { Entry, Grant, Operation, Registry, Revision } from './state.ts';
+import type { Grant, Operation, Registry, RegistryEntry, Revision } from './state.ts';
 
 const notFound = (name: string): TollgateError =>
   new TollgateError(
@@ -26,24 +26,10 @@ export function latestOf({ latest }: Registry, name: string): Revision {
   return latest;
 }
 
-/**
- * Asks the journal every time, since another process may have changed it. The last record's hash
- * stands for all that is before it, so only a session that has changed is verified again.
- */
+/** Asks the journal every time, since another process may have changed it. */
 export async function readRegistry(setup: Setup, name: string): Promise<Registry> {
   if (!Name.safeParse(name).success) throw notFound(name);
-  const sessionId = registryIdOf(name);
-  const known = setup.registries.get(name);
-  const { records } = await setup.journal.read(sessionId, known && known.sequence - 1);
-  const last = records.at(-1);
-  if (known && last?.hash === known.hash) return known.registry;
-
-  setup.registries.delete(name);
-  const events = await eventsOf(setup, sessionId);
-  const registry = registryOf(events);
-  if (last?.sequence === events.length)
-    setup.registries.set(name, { registry, sequence: last.sequence, hash: last.hash });
-  return registry;
+  return registryOf(await eventsOf(setup, registryIdOf(name)));
 }
 
 export async function* automationNames({ journal }: Setup): AsyncGenerator<string> {
@@ -55,12 +41,12 @@ export async function* automationNames({ journal }: Setup): AsyncGenerator<strin
 export async function withRegistry<Value>(
   { records }: Setup,
   name: string,
-  work: (registry: Registry, record: (entry: Entry) => void) => Value | Promise<Value>,
+  work: (registry: Registry, record: (entry: RegistryEntry) => void) => Value | Promise<Value>,
 ): Promise<Value> {
   if (!Name.safeParse(name).success) throw notFound(name);
   let value: Value | undefined;
   await records.note(registryIdOf(name), async (events) => {
-    const recorded: Entry[] = [];
+    const recorded: RegistryEntry[] = [];
     value = await work(registryOf(events), (entry) => recorded.push(entry));
     return recorded[0] && noteOf(recorded[0]);
   });

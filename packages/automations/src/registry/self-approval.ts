@@ -2,7 +2,7 @@ import { samePerson } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Principal } from '@tollgate/types';
 import { stepsOf, toolsOf } from '../definition/nodes.ts';
-import type { Setup } from '../setup.ts';
+import type { Setup } from '../setup/setup.ts';
 import type { Grant, Revision } from './state.ts';
 
 // A grant stands for the approval of each action, so it must not come from whoever asks for them.

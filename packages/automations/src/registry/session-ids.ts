@@ -47,11 +47,11 @@ export function originOf(stepSessionId: string): { runId: SessionId; stepId: str
 export async function* sessionsUnder(
   journal: Journal,
   prefix: string,
-  { status, from = prefix }: { readonly status?: SessionStatus; readonly from?: string } = {},
+  { from = prefix, ...filter }: { status?: SessionStatus; due?: true; from?: string } = {},
 ): AsyncGenerator<SessionListing> {
   let after = from as SessionId;
   for (let limit = FIRST_PAGE_SESSIONS; ; limit = Math.min(2 * limit, MAX_PAGE_SESSIONS)) {
-    const page = await journal.list({ status, after, limit });
+    const page = await journal.list({ ...filter, after, limit });
     for (const listing of page) {
       if (!listing.sessionId.startsWith(prefix)) return;
       yield listing;

@@ -28,7 +28,7 @@ export interface Grant {
 }
 
 /** What a registry's session holds. */
-export type Entry =
+export type RegistryEntry =
   | ({ readonly kind: 'published' } & Revision)
   | ({ readonly kind: 'granted' } & Grant)
   | { readonly kind: 'revoked'; readonly by: Principal };
@@ -46,18 +46,11 @@ export interface Registry {
   isRevoked: boolean;
 }
 
-/** A verified registry, and the last record of its session at that time. */
-export interface KnownRegistry {
-  readonly registry: Registry;
-  readonly sequence: number;
-  readonly hash: string;
-}
-
 /** Folds the events of a registry's session. */
 export function registryOf(events: readonly RuntimeEvent[]): Registry {
   const registry: Registry = { digests: [], grants: new Map(), isRevoked: false };
   for (const event of events) {
-    const entry = entryIn(event) as Entry | undefined;
+    const entry = entryIn(event) as RegistryEntry | undefined;
     if (entry?.kind === 'published') {
       const { revision, digest, definition, by, at } = entry;
       registry.latest = { revision, digest, definition, by, at };

@@ -1,24 +1,23 @@
 import { RuntimeRunner } from '@tollgate/runtime';
-import type { InvocationContext } from '@tollgate/runtime';
+import type { CallingContext } from '@tollgate/runtime/internal';
 import { TollgateError } from '@tollgate/types';
 import { stepsOf } from '../definition/nodes.ts';
-import { requireEquipment } from '../setup.ts';
-import type { Setup } from '../setup.ts';
+import { failurePassedOn } from '../ledger/failure.ts';
+import { Ledger, loadRun } from '../ledger/ledger.ts';
+import { hasEnded } from '../ledger/state.ts';
+import type { RunState } from '../ledger/state.ts';
+import { requireEquipment } from '../setup/setup.ts';
+import type { Setup } from '../setup/setup.ts';
 import { attend } from '../step/attempt.ts';
 import { failed } from '../step/step-flow.ts';
-import { failurePassedOn } from './failure.ts';
+import { optionsFor } from '../step/step-runtime.ts';
 import { walkGraph } from './graph.ts';
-import { Ledger, loadRun } from './ledger.ts';
 import { tidyUp } from './leftovers.ts';
-import { hasEnded } from './state.ts';
-import type { RunState } from './state.ts';
 
 /** A run is a session whose flow walks the graph, so it has the runtime's claim, clock and cancel. */
-async function graphFlow(setup: Setup, context: InvocationContext): Promise<void> {
-  // Only now is the session claimed, so only now is its journal all there.
-  const run = await loadRun(setup, context.sessionId);
+async function graphFlow(ledger: Ledger, context: CallingContext): Promise<void> {
+  const { run } = ledger;
   const { body } = run.terms.definition;
-  const ledger = new Ledger(setup, run, (note) => context.note(note));
   await walkGraph(ledger, context.signal, (step) => attend(ledger, context, step));
 
   const isAllDone = stepsOf(body).every(({ id }) => {
@@ -38,13 +37,19 @@ export async function execute(setup: Setup, runId: string): Promise<RunState> {
     const { name, body } = run.terms.definition;
     const stepsLeft = stepsOf(body).filter(({ id }) => !run.steps.get(id)?.ended);
     requireEquipment(setup, name, stepsLeft);
-    const { journal, options } = setup;
+    let ledger: Ledger;
+    const toolSteps = stepsLeft.filter(({ type }) => type === 'tool');
     const runner = new RuntimeRunner({
-      journal,
-      flow: { run: (context) => graphFlow(setup, context) },
+      ...optionsFor(setup, run, toolSteps, () => ledger),
+      journal: setup.journal,
       limits: { maxDurationMs: run.terms.definition.limits.maxDurationMs },
-      now: options.now,
-      newId: options.newId,
+      flow: {
+        async run(context) {
+          // Only now is the session claimed, so only now is its journal all there.
+          ledger = new Ledger(setup, await loadRun(setup, runId), (note) => context.note(note));
+          await graphFlow(ledger, context as CallingContext);
+        },
+      },
     });
     const { failure } = await runner.run({ sessionId: runId, invocationId: runId });
     run = await loadRun(setup, runId);

@@ -1,8 +1,10 @@
 import pLimit from 'p-limit';
-import { isStep, stepsOf } from '../definition/nodes.ts';
 import type { GraphNode, Step } from '../definition/checked.ts';
-import { failureIn } from './failure.ts';
-import type { Ledger } from './ledger.ts';
+import { isStep, stepsOf } from '../definition/nodes.ts';
+import { failureIn } from '../ledger/failure.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { isUnknown } from '../ledger/state.ts';
+import { receiptsOf } from '../step/attempt.ts';
 
 /**
  * Takes each step that is due through `attend`, once. What is due follows from the ledger alone, so
@@ -40,7 +42,11 @@ export async function walkGraph(
   }
 
   // An interrupted action may turn out to be unknown, which must be found before others act.
-  const inDoubt = stepsOf(body).filter(({ id }) => run.steps.get(id)?.doubts.size);
+  const inDoubt: Step[] = [];
+  for (const step of stepsOf(body)) {
+    const isOpen = run.steps.has(step.id) && !run.steps.get(step.id)?.ended;
+    if (isOpen && (await receiptsOf(ledger, step.id))?.some(isUnknown)) inDoubt.push(step);
+  }
   await Promise.all(inDoubt.map((step) => visit(step, [])));
   await visit(body, []);
   if (errors.length > 0) throw errors[0];

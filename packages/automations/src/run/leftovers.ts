@@ -1,12 +1,12 @@
 import type { SessionId } from '@tollgate/types';
+import { closedCode } from '../ledger/failure-codes.ts';
+import { findRun, Ledger } from '../ledger/ledger.ts';
+import { hasEnded } from '../ledger/state.ts';
+import type { RunState } from '../ledger/state.ts';
 import { originOf, sessionsUnder, STEPS, stepSessionIdOf } from '../registry/session-ids.ts';
-import type { Setup } from '../setup.ts';
-import { endAttempt, gather } from '../step/attempt.ts';
+import type { Setup } from '../setup/setup.ts';
+import { endAttempt, receiptsOf } from '../step/attempt.ts';
 import { removeSession, traceCleanup } from '../step/cleanup.ts';
-import { closedCode } from '../step/failure-codes.ts';
-import { findRun, Ledger } from './ledger.ts';
-import { hasEnded } from './state.ts';
-import type { RunState } from './state.ts';
 import { removeUploads } from './submission.ts';
 
 /** A run that is cancelled while nobody holds it ends without its flow, and can leave steps open. */
@@ -20,8 +20,8 @@ async function closeAbandoned(setup: Setup, run: RunState): Promise<void> {
   });
   for (const [stepId, { ended }] of run.steps) {
     if (ended) continue;
-    const evidence = await gather(ledger, stepId);
-    await endAttempt(ledger, stepId, { code: closedCode(ending.failure.class) }, evidence);
+    const receipts = await receiptsOf(ledger, stepId);
+    await endAttempt(ledger, stepId, { code: closedCode(ending.failure.class) }, receipts);
     const sessionId = stepSessionIdOf(run.id, stepId);
     await removeSession(setup, sessionId).catch((error: unknown) =>
       traceCleanup(setup, sessionId, error),

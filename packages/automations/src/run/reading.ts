@@ -1,13 +1,13 @@
+import { DAY_MS } from '../definition/times.ts';
+import { findRun, loadRun } from '../ledger/ledger.ts';
+import { foldEvent, hasEnded } from '../ledger/state.ts';
+import type { RunState } from '../ledger/state.ts';
+import { summaryOf, viewOf } from '../ledger/view.ts';
+import type { RunSummary, RunView } from '../ledger/view.ts';
 import { unlessRefused } from '../registry/records.ts';
 import { latestOf, readRegistry } from '../registry/registry.ts';
 import { dayOf, runsOf, runsOfDay, sessionsUnder } from '../registry/session-ids.ts';
-import { DAY_MS } from '../schedule/times.ts';
-import type { Setup } from '../setup.ts';
-import { findRun, loadRun } from './ledger.ts';
-import { foldEvent, hasEnded } from './state.ts';
-import type { RunState } from './state.ts';
-import { summaryOf, viewOf } from './view.ts';
-import type { RunSummary, RunView } from './view.ts';
+import type { Setup } from '../setup/setup.ts';
 
 /** A journal lists only forwards. These are the spans that are tried before all of history. */
 const LOOK_BACK_DAYS = [1, 8, 64, 512];

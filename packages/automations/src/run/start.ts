@@ -2,15 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { sha256 } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { JsonObject, Principal, SessionId } from '@tollgate/types';
+import type { Automation } from '../definition/checked.ts';
 import { checkInputs } from '../definition/inputs.ts';
 import { stepsOf } from '../definition/nodes.ts';
-import type { Automation } from '../definition/checked.ts';
+import { DAY_MS } from '../definition/times.ts';
 import { latestOf, withRegistry } from '../registry/registry.ts';
 import { refuseOwnRun } from '../registry/self-approval.ts';
 import { runIdOf, runsOf, runsOfDay, sessionsUnder } from '../registry/session-ids.ts';
-import { DAY_MS } from '../schedule/times.ts';
-import { requireEquipment } from '../setup.ts';
-import type { Setup } from '../setup.ts';
+import { requireEquipment } from '../setup/setup.ts';
+import type { Setup } from '../setup/setup.ts';
 import { submit } from './submission.ts';
 
 /** Ends the id of a scheduled time that started nothing. */

@@ -1,13 +1,13 @@
 import type { RunRequest } from '@tollgate/runtime';
 import type { SessionId } from '@tollgate/types';
+import { findRun } from '../ledger/ledger.ts';
+import { hasEnded } from '../ledger/state.ts';
+import type { Entry, RunState, Terms } from '../ledger/state.ts';
 import { messageTextOf, noteOf } from '../registry/notes.ts';
 import { withRegistry } from '../registry/registry.ts';
 import { RUNS, sessionsUnder, UPLOADS } from '../registry/session-ids.ts';
-import type { Setup } from '../setup.ts';
+import type { Setup } from '../setup/setup.ts';
 import { traceCleanup } from '../step/cleanup.ts';
-import { findRun } from './ledger.ts';
-import { hasEnded } from './state.ts';
-import type { Entry, RunState, Terms } from './state.ts';
 
 /** Nothing lists bytes, so a marker session stands for a run's for as long as they may be there. */
 const markerOf = (runId: string): string => runId.replace(RUNS, UPLOADS);

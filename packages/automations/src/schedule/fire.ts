@@ -1,15 +1,15 @@
 import { TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
-import { checkInputs } from '../definition/inputs.ts';
 import type { Automation, Schedule } from '../definition/checked.ts';
+import { checkInputs } from '../definition/inputs.ts';
+import { DAY_MS, timeAfter } from '../definition/times.ts';
+import type { SkipReason } from '../ledger/state.ts';
 import { noteOf } from '../registry/notes.ts';
 import { latestOf, withRegistry } from '../registry/registry.ts';
 import { runIdOf, runsOf, sessionsUnder } from '../registry/session-ids.ts';
 import { isDayFull, SKIPPED } from '../run/start.ts';
-import type { SkipReason } from '../run/state.ts';
 import { submit } from '../run/submission.ts';
-import type { Setup } from '../setup.ts';
-import { DAY_MS, timeAfter } from './times.ts';
+import type { Setup } from '../setup/setup.ts';
 
 const SCHEDULED = 'scheduled';
 /** Another machine's timer may be this far ahead of our clock. */

@@ -1,10 +1,10 @@
 import { messageOf } from '@tollgate/types/internal';
+import { timeUpTo } from '../definition/times.ts';
 import { automationNames, latestOf, readRegistry } from '../registry/registry.ts';
 import { sweepSteps } from '../run/leftovers.ts';
 import { sweepUploads } from '../run/submission.ts';
-import type { Setup } from '../setup.ts';
+import type { Setup } from '../setup/setup.ts';
 import { fire, firingAt } from './fire.ts';
-import { timeUpTo } from './times.ts';
 
 async function fireLatest(setup: Setup, name: string): Promise<void> {
   const registry = await readRegistry(setup, name);

@@ -1,5 +1,9 @@
 import type { JsonObject } from '@tollgate/types';
+import { BYTES_PER_TOKEN, COMPACT_AT, DEFAULT_WINDOW_TOKENS } from '@tollgate/types/internal';
 import type { AgentStep } from '../definition/checked.ts';
+import type { Bound } from '../ledger/bindings.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { toolsFor } from '../setup/setup.ts';
 
 const INSTRUCTIONS = `You are carrying out one step of an automation. Nobody is there to ask.
 - Do the task below, and nothing else. Other steps do the rest.
@@ -26,4 +30,22 @@ export function assignmentOf(objective: string, step: AgentStep, inputs: JsonObj
     result: step.result,
   };
   return `${INSTRUCTIONS}\n\n${JSON.stringify(assignment)}`;
+}
+
+/** What a request's text may have. */
+const MAX_ASSIGNMENT_BYTES = 4 * 1024 * 1024;
+
+/** Whether the whole assignment, with the role and the tools, leaves the model room to work. */
+export function fitsWindow({ setup, run }: Ledger, step: AgentStep, { inputs }: Bound): boolean {
+  const { contextWindowTokens = DEFAULT_WINDOW_TOKENS } = setup.options.limits ?? {};
+  const assignment = assignmentOf(run.terms.definition.objective, step, inputs);
+  const tools = toolsFor(setup, step).map(({ entry }) => [
+    entry.name,
+    entry.description,
+    entry.schema.jsonSchema,
+  ]);
+  const bytes = Buffer.byteLength(assignment + step.role + JSON.stringify(tools));
+  // An assignment has no history to compact.
+  const roomBytes = contextWindowTokens * COMPACT_AT * BYTES_PER_TOKEN;
+  return bytes <= Math.min(roomBytes, MAX_ASSIGNMENT_BYTES);
 }

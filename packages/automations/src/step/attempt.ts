@@ -1,22 +1,23 @@
-import type { InvocationContext, RunResult } from '@tollgate/runtime';
+import type { DecisionReceipt, InvocationContext, RunResult } from '@tollgate/runtime';
+import type { CallingContext } from '@tollgate/runtime/internal';
 import { TollgateError } from '@tollgate/types';
+import type { CallId } from '@tollgate/types';
 import { codeOf, messageOf } from '@tollgate/types/internal';
-import type { Step } from '../definition/checked.ts';
+import type { AgentStep, Step, ToolStep } from '../definition/checked.ts';
+import { bind, refusalOfNumbers } from '../ledger/bindings.ts';
+import type { Bound } from '../ledger/bindings.ts';
+import { closedCode } from '../ledger/failure-codes.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { bytesOf, countCallEvent, isUnknown } from '../ledger/state.ts';
+import type { Verdict } from '../ledger/state.ts';
 import { eventsOf } from '../registry/records.ts';
 import { stepSessionIdOf } from '../registry/session-ids.ts';
-import { bind, refusalOfNumbers } from '../run/bindings.ts';
-import type { Bound } from '../run/bindings.ts';
-import type { Ledger } from '../run/ledger.ts';
-import { bytesOf } from '../run/state.ts';
-import type { Verdict } from '../run/state.ts';
+import { fitsWindow } from './assignment.ts';
 import { isForeign, removeSession, traceCleanup } from './cleanup.ts';
-import { closedCode } from './failure-codes.ts';
 import { openPrivateSession } from './private-session.ts';
 import { draining } from './step-flow.ts';
-import { runSession } from './step-runtime.ts';
-import { judge } from './verdict.ts';
-import type { Evidence } from './verdict.ts';
-import { fitsWindow } from './window.ts';
+import { callerOf, runSession } from './step-runtime.ts';
+import { judgeAnswer, judgeCall } from './verdict.ts';
 
 /** Failures that pass by themselves, and say nothing about the step. */
 export const PASSING = [
@@ -28,14 +29,24 @@ export const PASSING = [
 
 const NO_SESSION: Verdict = { code: 'automation_session_owner_unavailable' };
 
-/** Reads an attempt's session, and makes up any copy that a crash has kept from the run's journal. */
-export async function gather(ledger: Ledger, stepId: string): Promise<Evidence | undefined> {
+/**
+ * A step's receipts so far. Those of a private session come with any copy that a crash has kept from
+ * the run's journal. Nothing, if that session is someone else's, or has been lost with what it knew.
+ */
+export async function receiptsOf(
+  ledger: Ledger,
+  stepId: string,
+): Promise<DecisionReceipt[] | undefined> {
   const { setup, run } = ledger;
+  const step = ledger.step(stepId);
+  if (step.isDirect)
+    return (await setup.records.receipts(run.id)).filter(({ id }) => step.callIds.has(id));
   const sessionId = stepSessionIdOf(run.id, stepId);
   const events = await eventsOf(setup, sessionId);
+  if (events.length === 0) return step.events.size === 0 ? [] : undefined;
   if (isForeign(sessionId, events)) return undefined;
   await ledger.copy(stepId, events);
-  return { events, receipts: events.length > 0 ? await setup.records.receipts(sessionId) : [] };
+  return setup.records.receipts(sessionId);
 }
 
 /** Records how an attempt ended. An action in doubt outweighs whatever else can be said. */
@@ -43,12 +54,12 @@ export function endAttempt(
   ledger: Ledger,
   step: string,
   given: Verdict,
-  { receipts }: Pick<Evidence, 'receipts'> = { receipts: [] },
+  receipts: readonly DecisionReceipt[] = [],
 ): Promise<void> {
   const { spent, terms } = ledger.run;
   const roomBytes = terms.definition.limits.maxArtifactBytes - spent.artifactBytes;
   let verdict = given;
-  if (ledger.step(step).doubts.size > 0) verdict = { code: 'automation_outcome_unknown' };
+  if (receipts.some(isUnknown)) verdict = { code: 'automation_outcome_unknown' };
   else if ('result' in given && bytesOf(given.result) > roomBytes)
     verdict = { code: 'automation_artifact_budget_exhausted' };
   else if ('code' in given && given.code === 'automation_outcome_unknown')
@@ -59,7 +70,7 @@ export function endAttempt(
 /** Nothing, if the store would not begin the session. It throws if the attempt can be resumed. */
 async function runPrivately(
   ledger: Ledger,
-  step: Step,
+  step: AgentStep,
   bound: Bound,
   signal: AbortSignal,
 ): Promise<RunResult | undefined> {
@@ -98,36 +109,60 @@ async function inRunTerms(
   return isRefused && ledger.halt ? { code: ledger.halt } : verdict;
 }
 
-async function attempt(ledger: Ledger, context: InvocationContext, step: Step): Promise<void> {
-  if (ledger.setup.isDraining) throw draining();
-  const bound = await bind(ledger, step);
-  if (!ledger.run.steps.has(step.id))
-    await ledger.record({ kind: 'step_started', step: step.id, tainted: bound?.tainted === true });
-
-  const before = await gather(ledger, step.id);
-  // With its session gone, nothing could tell the step what it has done already.
-  const isLost = before?.events.length === 0 && ledger.step(step.id).callIds.size > 0;
-  if (!before || isLost) return endAttempt(ledger, step.id, NO_SESSION);
-  if (!bound) return endAttempt(ledger, step.id, { code: 'automation_input_unavailable' }, before);
-  const refusal = refusalOfNumbers(ledger, step);
-  if (refusal) return endAttempt(ledger, step.id, refusal, before);
-  if (!fitsWindow(ledger, step, bound))
-    return endAttempt(ledger, step.id, { code: 'automation_agent_context_too_large' }, before);
-
-  const ran = await runPrivately(ledger, step, bound, context.signal);
-  const evidence = await gather(ledger, step.id);
-  const verdict = ran && evidence ? judge(step, bound.inputs, ran, evidence) : NO_SESSION;
-  return endAttempt(ledger, step.id, await inRunTerms(ledger, context, verdict), evidence);
+/** Makes a tool step's one call, in the run's own journal. */
+async function callTool(
+  ledger: Ledger,
+  context: CallingContext,
+  step: ToolStep,
+  { inputs, tainted }: Bound,
+): Promise<Verdict | undefined> {
+  const { run } = ledger;
+  const { callIds, events, isDirect } = ledger.step(step.id);
+  const [callId = context.newId() as CallId] = callIds;
+  if (!ledger.draw(step.id, [callId])) return { code: 'automation_tool_call_limit_reached' };
+  await context.call({
+    ...{ callId, tool: step.tool, args: inputs, tainted, caller: callerOf(run) },
+    begunIn: events.size > 0 && !isDirect ? stepSessionIdOf(run.id, step.id) : undefined,
+    onEvent: (event) => countCallEvent(run, step.id, event),
+  });
+  return undefined;
 }
 
-/** Brings a step to its end, from wherever it stands, and removes its session. */
-export async function attend(
-  ledger: Ledger,
-  context: InvocationContext,
-  step: Step,
-): Promise<void> {
+async function attempt(ledger: Ledger, context: CallingContext, step: Step): Promise<void> {
+  if (ledger.setup.isDraining) throw draining();
+  const bound = await bind(ledger, step);
+  const isNew = !ledger.run.steps.has(step.id);
+  if (isNew)
+    ledger.recordAhead({ kind: 'step_started', step: step.id, tainted: bound?.tainted === true });
+
+  const before = isNew && step.type === 'tool' ? [] : await receiptsOf(ledger, step.id);
+  const fail = (verdict: Verdict): Promise<void> => endAttempt(ledger, step.id, verdict, before);
+  if (!before) return fail(NO_SESSION);
+  if (!bound) return fail({ code: 'automation_input_unavailable' });
+  let judge: (receipts: DecisionReceipt[]) => Verdict;
+  if (step.type === 'tool') {
+    const refusal =
+      refusalOfNumbers(ledger, step) ?? (await callTool(ledger, context, step, bound));
+    if (refusal) return fail(refusal);
+    judge = (receipts) => judgeCall(step, ledger.step(step.id), receipts);
+  } else {
+    if (!fitsWindow(ledger, step, bound))
+      return fail({ code: 'automation_agent_context_too_large' });
+    // A sweep deletes only the sessions of steps that the run's journal knows of.
+    await context.flush();
+    const ran = await runPrivately(ledger, step, bound, context.signal);
+    judge = (receipts) => (ran ? judgeAnswer(step, bound.inputs, ran, receipts) : NO_SESSION);
+  }
+  const receipts = await receiptsOf(ledger, step.id);
+  const verdict = await inRunTerms(ledger, context, receipts ? judge(receipts) : NO_SESSION);
+  return endAttempt(ledger, step.id, verdict, receipts);
+}
+
+/** Brings a step to its end, from wherever it stands, and removes its session if it has one. */
+export async function attend(ledger: Ledger, context: CallingContext, step: Step): Promise<void> {
   const { setup, run } = ledger;
   if (!run.steps.get(step.id)?.ended) await attempt(ledger, context, step);
+  if (step.type === 'tool') return;
   const sessionId = stepSessionIdOf(run.id, step.id);
   await removeSession(setup, sessionId).catch(async (error: unknown) => {
     const hasSucceeded = 'result' in (ledger.step(step.id).ended?.verdict ?? {});

@@ -1,9 +1,9 @@
 import { OperationContext } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
-import { codeOf, messageOf } from '@tollgate/types/internal';
 import type { ExecutionId, OperationId, RuntimeEvent, SessionId } from '@tollgate/types';
+import { codeOf, messageOf } from '@tollgate/types/internal';
 import { eventsOf } from '../registry/records.ts';
-import type { Setup } from '../setup.ts';
+import type { Setup } from '../setup/setup.ts';
 
 const TRACE_TIMEOUT_MS = 10_000;
 const CLEANUP_FAILED = 'automation_cleanup_failed';

@@ -1,10 +1,9 @@
-import type { PolicyFunction } from '@tollgate/runtime';
 import type { Ruling } from '@tollgate/toolset';
 import { RECALL_TOOL } from '@tollgate/toolset/internal';
 import type { CallFacts } from '@tollgate/types';
+import type { Ledger } from '../ledger/ledger.ts';
 import { grantedDigestOf, readRegistry } from '../registry/registry.ts';
 import type { Grant } from '../registry/state.ts';
-import type { Ledger } from '../run/ledger.ts';
 
 /** The grant of the run's revision as it stands now, if it covers these tools as they are now. */
 export async function grantFor(
@@ -25,13 +24,15 @@ export async function grantFor(
   return tools.every(isCovered) ? grant : undefined;
 }
 
-async function rule(ledger: Ledger, facts: CallFacts): Promise<Ruling> {
+/** Allows what both the runtime's policy and the grant allow. It never asks. */
+export async function ruleOn(ledger: Ledger, facts: CallFacts): Promise<Ruling> {
   const { decision, rules, reason } = await ledger.setup.policy.decide(facts);
   const name = rules.join(', ');
   if (decision === 'deny') return { decision, name, reason };
   if (decision === 'ask')
     return { decision: 'deny', name, reason: 'it needs a person, and an automation asks nobody.' };
-  if (facts.effect === 'external' && facts.repeats) {
+  // Two tool steps may mean the same action. A model that takes one twice does not.
+  if (facts.effect === 'external' && facts.repeats && facts.sessionId !== ledger.run.id) {
     const reason = 'this step has already taken this very action, or may have.';
     return { decision: 'deny', name: 'repeat', reason };
   }
@@ -42,17 +43,4 @@ async function rule(ledger: Ledger, facts: CallFacts): Promise<Ruling> {
   if (ledger.halt) return { decision: 'deny', name: ledger.halt, reason: 'the run has stopped.' };
   const { definition, revision } = ledger.run.terms;
   return { decision, name: `grant of ${definition.name}@${revision} by ${grant.by.id}` };
-}
-
-/** Allows what both the runtime's policy and the grant allow. It never asks. */
-export function grantPolicy(ledger: Ledger, flush: () => Promise<unknown>): PolicyFunction {
-  const { definition, revision } = ledger.run.terms;
-  return {
-    version: `${definition.name}@${revision}`,
-    async decide(facts) {
-      // An earlier call of this response may have ended as unknown. The run hears of it on commit.
-      if (facts.effect !== 'read') await flush();
-      return rule(ledger, facts);
-    },
-  };
 }

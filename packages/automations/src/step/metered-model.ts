@@ -1,9 +1,9 @@
 import type { ModelSession, OperationContext } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
 import { codeOf, messageOf } from '@tollgate/types/internal';
-import type { Ledger } from '../run/ledger.ts';
-import { closedCode, meaningOf } from './failure-codes.ts';
-import type { FailureCode } from './failure-codes.ts';
+import { closedCode, meaningOf } from '../ledger/failure-codes.ts';
+import type { FailureCode } from '../ledger/failure-codes.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 
 const failure = (code: FailureCode): TollgateError => new TollgateError(code, meaningOf(code));
 

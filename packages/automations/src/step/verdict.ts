@@ -1,17 +1,11 @@
 import type { DecisionReceipt, RunResult } from '@tollgate/runtime';
 import { faultIn } from '@tollgate/toolset/internal';
-import type { Json, JsonObject, RuntimeEvent } from '@tollgate/types';
+import type { Json, JsonObject } from '@tollgate/types';
 import { parseJson, quoteNumbers } from '@tollgate/types/internal';
 import { compileCheck } from '../definition/check-step.ts';
-import type { AgentStep, Step, ToolStep } from '../definition/checked.ts';
-import type { Verdict } from '../run/state.ts';
-import { closedCode } from './failure-codes.ts';
-
-/** What an attempt's session holds, once it has ended. */
-export interface Evidence {
-  readonly events: readonly RuntimeEvent[];
-  readonly receipts: readonly DecisionReceipt[];
-}
+import type { AgentStep, ToolStep } from '../definition/checked.ts';
+import { closedCode } from '../ledger/failure-codes.ts';
+import type { StepState, Verdict } from '../ledger/state.ts';
 
 const ONLY_A_PART =
   'The call ran, but its result is too long to be kept whole. Ask for less in one step.';
@@ -23,13 +17,18 @@ function parseResult(text: string): Verdict {
   return isStorable ? { result } : { code: 'automation_result_invalid' };
 }
 
-function judgeCall(step: ToolStep, { events, receipts }: Evidence): Verdict {
-  const outcome = events.findLast((event) => event.type === 'call_finished')?.outcome;
-  if (outcome?.status === 'success') {
+export function judgeCall(
+  step: ToolStep,
+  { outcome }: StepState,
+  [receipt]: readonly DecisionReceipt[],
+): Verdict {
+  if (receipt?.outcome.status === 'success' && outcome?.status === 'success') {
     if (outcome.partial) return { code: 'automation_result_invalid', detail: ONLY_A_PART };
     return step.result.type === 'json' ? parseResult(outcome.output) : { result: outcome.output };
   }
-  const rejection = receipts[0]?.governance.rejection;
+  // With no receipt it asks, which a granted call does only after a sibling's unknown outcome.
+  if (!receipt) return { code: 'automation_run_stopped' };
+  const { rejection } = receipt.governance;
   if (rejection === 'schema_validation_failed') return { code: 'automation_input_unavailable' };
   return { code: rejection ? 'automation_operation_unavailable' : 'automation_tool_failed' };
 }
@@ -43,12 +42,14 @@ function accepts(check: string, result: Json, inputs: JsonObject): boolean {
   }
 }
 
-function judgeAnswer(
+/** Judges an agent step by its receipts, and only then by what it says. */
+export function judgeAnswer(
   step: AgentStep,
   inputs: JsonObject,
-  { finalOutput = '', output }: RunResult,
-  { receipts }: Evidence,
+  { status, failure, finalOutput = '', output }: RunResult,
+  receipts: readonly DecisionReceipt[],
 ): Verdict {
+  if (status !== 'completed') return { code: closedCode(failure?.class) };
   const done = receipts.filter(({ outcome }) => outcome.status === 'success');
   const isMissing = ([name, usage]: [string, string]): boolean =>
     usage === 'required' && !done.some(({ tool }) => tool === name);
@@ -58,12 +59,4 @@ function judgeAnswer(
   const result = output as Json;
   const isAccepted = step.result.checks.every((check) => accepts(check, result, inputs));
   return isAccepted ? { result } : { code: 'automation_result_rejected' };
-}
-
-/** Judges a step by its receipts, and only then by what it says. */
-export function judge(step: Step, inputs: JsonObject, ran: RunResult, evidence: Evidence): Verdict {
-  if (ran.status !== 'completed') return { code: closedCode(ran.failure?.class) };
-  return step.type === 'tool'
-    ? judgeCall(step, evidence)
-    : judgeAnswer(step, inputs, ran, evidence);
 }

@@ -1,21 +1,18 @@
 import { TollgateError } from '@tollgate/types';
-import type { SessionId } from '@tollgate/types';
-import { CHILD_PREFIX } from '../calls/delegation.ts';
-import { deliverIfUnheld } from '../inbox/send.ts';
-import type { Sender } from '../inbox/send.ts';
+import type { SessionId, SessionOrigin } from '@tollgate/types';
 import { placementOf } from '../inbox/waiting.ts';
-import { needsRun } from '../runner/needs-run.ts';
+import type { SessionStore } from '../journal/session-store.ts';
+import { deliverIfUnheld } from '../journal/with-session.ts';
+import { runsKind } from '../runner/origin.ts';
+import type { Setup } from '../runner/setup.ts';
+import { needsRun } from '../runner/submit.ts';
 import { isDue } from '../state/due.ts';
 
-/** These run under a grant. An agent that took one up would act with its own rights instead. */
-const AUTOMATION_PREFIX = 'automation:';
-
 /** The session at a child's top, if running that would get to the child's work. */
-async function dueRootOf(sender: Sender, childId: SessionId): Promise<SessionId | undefined> {
-  const { store } = sender;
-  const child = await deliverIfUnheld(sender, childId);
-  if (!child || !isDue(child)) return undefined;
+async function dueRootOf(store: SessionStore, childId: SessionId): Promise<SessionId | undefined> {
   try {
+    const child = (await deliverIfUnheld(store, childId)) && (await store.peek(childId));
+    if (!child || !isDue(child)) return undefined;
     const { rootId } = await placementOf(store, child);
     return (await needsRun(store, await store.peek(rootId))) ? rootId : undefined;
   } catch (error) {
@@ -25,14 +22,20 @@ async function dueRootOf(sender: Sender, childId: SessionId): Promise<SessionId 
   }
 }
 
-/** Only its parent can run a child, so a child that is due stands for the session at its top. */
-export async function* dueSessions(sender: Sender): AsyncGenerator<SessionId> {
-  const { store } = sender;
-  for await (const { sessionId, held } of store.listAll({ due: true })) {
-    if (held || sessionId.startsWith(AUTOMATION_PREFIX)) continue;
-    const dueId = sessionId.startsWith(CHILD_PREFIX)
-      ? await dueRootOf(sender, sessionId)
-      : sessionId;
-    if (dueId) yield dueId;
-  }
+/** Lists what a runtime could run. Only its parent can run a child, which so stands for its top. */
+export function dueSessions({ store, origin: own }: Setup): () => AsyncGenerator<SessionId> {
+  // From the last listing, so that a backlog is not read again at each sweep.
+  let known = new Map<SessionId, SessionOrigin | undefined>();
+  return async function* () {
+    const origins: typeof known = new Map();
+    for await (const { sessionId, held } of store.listAll({ due: true })) {
+      if (held) continue;
+      const origin = known.get(sessionId) ?? (await store.peekIfSound(sessionId))?.origin;
+      origins.set(sessionId, origin);
+      if (origin && !runsKind(own, origin)) continue;
+      const dueId = origin?.kind === 'subagent' ? await dueRootOf(store, sessionId) : sessionId;
+      if (dueId) yield dueId;
+    }
+    known = origins;
+  };
 }

@@ -1,11 +1,18 @@
-import { capOutput, faultIn, parseArguments, storedResult } from '@tollgate/toolset/internal';
+import type { Dispatcher } from '@tollgate/toolset';
+import { capOutput, parseArguments, storedResult } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
-import { isJsonObject, parseOption, REDACTED, refuseRoundedIds } from '@tollgate/types/internal';
 import type { Json, JsonObject, Principal, RequestId, SessionId } from '@tollgate/types';
+import { ActorOption, isJsonObject, parseOption, REDACTED } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
 import { z } from 'zod';
-import { keepApart, markedIn, wholeArguments, withSecretsBack } from '../calls/secret-arguments.ts';
-import type { Setup } from '../setup/setup.ts';
+import { JsonOption } from '../call/fields.ts';
+import { keepApart, markedIn, wholeArguments, withSecretsBack } from '../call/secret-arguments.ts';
+import type { UnsentEntry } from '../journal/redact-event.ts';
+import { send } from '../journal/send.ts';
+import type { SessionStore } from '../journal/session-store.ts';
+import { deliverIfUnheld } from '../journal/with-session.ts';
+import { isDirect, present } from '../state/call.ts';
+import type { Call } from '../state/call.ts';
 import {
   addressed,
   disqualification,
@@ -15,27 +22,11 @@ import {
   requestNotFound,
   sessionOfRequest,
 } from '../state/request.ts';
-import { present } from '../state/state.ts';
-import type { Call, SessionState } from '../state/state.ts';
-import { ActorOption } from './principal.ts';
-import { deliverIfUnheld, send } from './send.ts';
-import type { Letter } from './send.ts';
+import type { SessionState } from '../state/state.ts';
 import { placementOf } from './waiting.ts';
 
-const MAX_ANSWER_BYTES = 1024 * 1024;
-
-const jsonValue = z
-  .custom<Json>((value) => value !== undefined && !faultIn(value), {
-    error: 'must be a JSON value',
-    abort: true,
-  })
-  .transform((value) => JSON.stringify(value))
-  .refine(
-    (text) => Buffer.byteLength(text) <= MAX_ANSWER_BYTES,
-    `must be at most ${MAX_ANSWER_BYTES} bytes`,
-  )
-  .transform((text) => JSON.parse(text) as Json)
-  .superRefine(refuseRoundedIds);
+/** An agent's tools, if this process has that agent. */
+type DispatcherOf = (agent: string) => Dispatcher | undefined;
 
 const asResult = z.unknown().transform((value) => storedResult(value));
 
@@ -50,7 +41,7 @@ const ANSWERS = {
   approve: z
     .strictObject({
       by: ActorOption,
-      args: jsonValue.refine(isJsonObject, 'must be an object').optional(),
+      args: JsonOption.refine(isJsonObject, 'must be an object').optional(),
       selfApproval: SelfApproval,
     })
     .transform(({ by, ...rest }) => ({ by, answer: { kind: 'approve', ...rest } as const })),
@@ -64,7 +55,7 @@ const ANSWERS = {
     })
     .transform(({ by, reason }) => ({ by, answer: { kind: 'deny', reason } as const })),
   reply: z
-    .strictObject({ by: ActorOption, value: jsonValue })
+    .strictObject({ by: ActorOption, value: JsonOption })
     .transform(({ by, value }) => ({ by, answer: { kind: 'reply', value } as const })),
   settle: z
     .strictObject({
@@ -75,7 +66,13 @@ const ANSWERS = {
     })
     .transform(({ by, result, ...rest }) => ({
       by,
-      answer: { kind: 'settle', ...rest, result: result?.text, shown: result?.shown } as const,
+      answer: {
+        kind: 'settle',
+        ...rest,
+        result: result?.text,
+        shown: result?.shown,
+        isJson: result?.isJson,
+      } as const,
     })),
 } satisfies Record<Answer['kind'], z.ZodType<{ by: Principal; answer: Answer }>>;
 
@@ -84,7 +81,8 @@ const ANSWERS = {
  * process may lack the tool.
  */
 async function checkedEdit(
-  { agents, store }: Setup,
+  store: SessionStore,
+  dispatcherOf: DispatcherOf,
   sessionId: SessionId,
   call: Call,
   edited: JsonObject,
@@ -97,7 +95,7 @@ async function checkedEdit(
       'This call may have happened already, so its arguments cannot change.',
     );
   }
-  const dispatcher = agents.get(agent)?.dispatcher;
+  const dispatcher = dispatcherOf(agent);
   const whole = concealed && (await wholeArguments(store, sessionId, call));
   const args = whole
     ? (withSecretsBack(edited, facts.args, JSON.parse(whole) as Json) ?? {})
@@ -119,7 +117,8 @@ async function checkedEdit(
 
 /** Stores a signed answer to an open request. Of two that race to close it, one gets a conflict. */
 export async function sendAnswer(
-  setup: Setup,
+  store: SessionStore,
+  dispatcherOf: DispatcherOf,
   kind: Answer['kind'],
   id: string,
   options: unknown,
@@ -129,14 +128,14 @@ export async function sendAnswer(
   if (!sessionId) throw requestNotFound(id);
   const requestId = id as RequestId;
 
-  async function letterFor(state: SessionState): Promise<Letter> {
+  async function entryFor(state: SessionState): Promise<UnsentEntry> {
     const given = { requestId, by, answer };
     const refusal = refusalOf(state, given);
     if (refusal) throw refusal;
-    if (kind !== 'settle' && (await placementOf(setup.store, state)).overruled)
-      throw requestClosed(requestId);
     const call = present(state.requests.get(requestId), 'request');
-    const unqualified = disqualification(call, given);
+    if (kind !== 'settle' && !isDirect(call) && (await placementOf(store, state)).overruled)
+      throw requestClosed(requestId);
+    const unqualified = disqualification(state, call, given);
     if (unqualified) throw unqualified;
     const edited = answer.kind === 'approve' && isJsonObject(answer.args) && answer.args;
     return {
@@ -145,13 +144,17 @@ export async function sendAnswer(
       requestHash: requestHashOf(present(addressed(state, given), 'request')),
       by,
       answer: edited
-        ? { ...answer, ...(await checkedEdit(setup, state.sessionId, call, edited)) }
+        ? { ...answer, ...(await checkedEdit(store, dispatcherOf, state.sessionId, call, edited)) }
         : answer,
     };
   }
-  const key = setup.newId();
-  await send(setup, sessionId, letterFor, key);
+  const key = store.newId();
+  // What a person answers, and what then runs on it, is checked against every stored byte.
+  store.cache.delete(sessionId);
+  await send(store, sessionId, entryFor, key);
   // A run can close the request between the look and the store. Whoever denied must hear of that.
-  const after = (await deliverIfUnheld(setup, sessionId)) ?? (await setup.store.peek(sessionId));
-  if (after.ignoredAnswers.has(key)) throw requestClosed(requestId);
+  await deliverIfUnheld(store, sessionId);
+  const { ignoredAnswers, origin } = await store.peek(sessionId);
+  for (const id of [sessionId, origin?.rootId ?? sessionId]) store.cache.delete(id);
+  if (ignoredAnswers.has(key)) throw requestClosed(requestId);
 }

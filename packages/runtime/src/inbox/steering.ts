@@ -1,11 +1,11 @@
 import { TollgateError } from '@tollgate/types';
-import { parseOption } from '@tollgate/types/internal';
 import type { SessionId } from '@tollgate/types';
+import { ActorOption, Name, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
-import type { Setup } from '../setup/setup.ts';
-import { Name, UserText } from '../setup/text.ts';
-import { ActorOption } from './principal.ts';
-import { deliverIfUnheld, send } from './send.ts';
+import { UserText } from '../call/fields.ts';
+import { send } from '../journal/send.ts';
+import type { SessionStore } from '../journal/session-store.ts';
+import { deliverIfUnheld } from '../journal/with-session.ts';
 
 const MAX_WAITING_MESSAGES = 1000;
 
@@ -16,10 +16,14 @@ export const SendingOptions = z.strictObject({
 });
 const SteerOptions = SendingOptions.extend({ text: UserText });
 
-export async function steer(setup: Setup, sessionId: SessionId, options: unknown): Promise<void> {
+export async function steer(
+  store: SessionStore,
+  sessionId: SessionId,
+  options: unknown,
+): Promise<void> {
   const { text, by, idempotencyKey } = parseOption(SteerOptions, options, 'request_invalid', []);
   await send(
-    setup,
+    store,
     sessionId,
     ({ steering, turn }) => {
       // A child has no next turn, so a message that missed its run would be lost.
@@ -34,5 +38,5 @@ export async function steer(setup: Setup, sessionId: SessionId, options: unknown
     },
     idempotencyKey,
   );
-  await deliverIfUnheld(setup, sessionId);
+  await deliverIfUnheld(store, sessionId);
 }

@@ -1,5 +1,6 @@
 import { requestersOf, unmetQuorums } from '@tollgate/toolset/internal';
 import type {
+  Attributes,
   CallId,
   EventOf,
   Footprint,
@@ -15,10 +16,11 @@ import type {
 import { isRefusedJournal, messageOf } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { SessionStore } from '../journal/session-store.ts';
-import { keyOf } from '../state/actions.ts';
+import { keyOf, present } from '../state/call.ts';
+import type { Call } from '../state/call.ts';
 import { answerable, sessionOfRequest } from '../state/request.ts';
-import { isOverruled, present } from '../state/state.ts';
-import type { Call, SessionState } from '../state/state.ts';
+import { isOverruled } from '../state/state.ts';
+import type { SessionState } from '../state/state.ts';
 
 /** Something that a person must answer. `kind` is an open set. */
 export interface WaitingRequest {
@@ -35,6 +37,7 @@ export interface WaitingRequest {
   /** Who made the turn's request, and the others who spoke in it. */
   readonly caller?: string;
   readonly speakers?: readonly Speaker[];
+  readonly attributes?: Attributes;
   /** Those who asked for it, and so cannot approve or settle it with `selfApproval: false`. */
   readonly requesters?: readonly string[];
   /** How often this very action has already happened, or may have. */
@@ -55,7 +58,7 @@ export interface WaitingRequest {
   readonly evidence?: Outcome;
 }
 
-function describe(
+export function describeRequest(
   call: Call,
   opened: EventOf<'request_opened'>,
   sessionId: SessionId,
@@ -63,7 +66,7 @@ function describe(
   const { request, requestId: id, callId, time: openedAt } = opened;
   const { facts, verdict, concealed } =
     request.kind === 'approval' ? request.proposal : present(call.intent, 'intent').proposal;
-  const { agent, tool, args, footprint, caller, speakers, repeats = 0 } = facts;
+  const { agent, tool, args, footprint, caller, speakers, attributes, repeats = 0 } = facts;
   const requesters = request.kind === 'question' ? [] : requestersOf({ facts, verdict });
   const common = {
     id,
@@ -77,13 +80,14 @@ function describe(
     openedAt,
     caller,
     speakers,
+    attributes,
     requesters: requesters.length > 0 ? requesters : undefined,
     repeats,
     retryOf: call.retry?.retryOf,
   };
   if (request.kind === 'question') return { ...common, question: request.question };
   if (request.kind === 'unknown_outcome') {
-    const idempotencyKey = keyOf(opened.sessionId, call);
+    const idempotencyKey = keyOf(call);
     return { ...common, reason: request.reason, idempotencyKey, evidence: call.evidence };
   }
   const approval = present(call.approval, 'approval');
@@ -101,7 +105,7 @@ function describe(
   };
 }
 
-/** Where a session stands among its parents. */
+/** Where a session is among its parents. */
 interface Placement {
   readonly rootId: SessionId;
   /** Whether a correction or a cancel is waiting, in it or above it. */
@@ -120,9 +124,9 @@ function ownRequests(state: SessionState, { rootId, overruled }: Placement): Wai
   const doubted = [...state.doubts.keys()].flatMap(
     (requestId) => state.requests.get(requestId) ?? [],
   );
-  return [...new Set([...doubted, ...state.step])].flatMap((call) => {
+  return [...new Set([...doubted, ...state.step, ...state.direct])].flatMap((call) => {
     const opened = answerable(call, overruled);
-    return opened ? describe(call, opened, rootId) : [];
+    return opened ? describeRequest(call, opened, rootId) : [];
   });
 }
 

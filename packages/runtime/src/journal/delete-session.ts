@@ -1,7 +1,7 @@
 import { TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
 import { codeOf } from '@tollgate/types/internal';
-import { acts } from '../state/actions.ts';
+import { acts } from '../state/call.ts';
 import type { SessionState } from '../state/state.ts';
 import type { SessionStore } from './session-store.ts';
 
@@ -13,7 +13,7 @@ function unlessInvalid(error: unknown): undefined {
 /** Deleting the only record of an action in doubt would make the doubt vanish, unanswered. */
 async function checkSettled(store: SessionStore, state: SessionState): Promise<void> {
   for (const call of state.calls.values()) {
-    const { intent, phase, request, part } = call;
+    const { intent, phase, request, tool } = call;
     if (intent?.child) {
       const child = await store.peek(intent.child.sessionId).catch(unlessInvalid);
       if (child) await checkSettled(store, child);
@@ -22,7 +22,7 @@ async function checkSettled(store: SessionStore, state: SessionState): Promise<v
     const unknown = request?.request.kind === 'unknown_outcome' ? request.requestId : undefined;
     if (!unknown && !(phase === 'started' && acts(call))) continue;
     const advice = unknown ? `Settle ${unknown}` : 'Resume or cancel the session, and settle it';
-    const message = `A call of ${part.name} may or may not have happened. ${advice} first.`;
+    const message = `A call of ${tool} may or may not have happened. ${advice} first.`;
     throw new TollgateError('session_unsettled', message);
   }
 }
@@ -52,6 +52,7 @@ async function deleteTree(
     if (isRoot && state) await checkSettled(store, state);
     // The parent goes first, so that it never finds a child missing.
     await claim.deleteSession();
+    store.cache.delete(sessionId);
     for (const { intent } of state?.calls.values() ?? []) {
       if (intent?.child) await deleteTree(store, intent.child.sessionId, false);
     }

@@ -14,12 +14,9 @@ export type Followed =
 /** How far a follower has come. It lets each event pass once, and deltas only with no gap. */
 class Position {
   tail: JournalRecord | undefined;
+  sequence = 0;
   #lastRunEventId: string | undefined;
   #deltas = 0;
-
-  get sequence(): number {
-    return this.tail?.sequence ?? 0;
-  }
 
   pass(item: LiveItem): Followed | undefined {
     if ('delta' in item) {
@@ -27,14 +24,15 @@ class Position {
       this.#deltas++;
       return { event: item.delta };
     }
-    const { event, record } = item;
-    if (record.sequence !== this.sequence + 1) return undefined;
+    const { event, sequence, record } = item;
+    if (sequence !== this.sequence + 1) return undefined;
+    this.sequence = sequence;
     this.tail = record;
     if (!('inboxSequence' in event)) {
       this.#lastRunEventId = event.id;
       this.#deltas = 0;
     }
-    return { event, sequence: record.sequence };
+    return { event, sequence };
   }
 }
 
@@ -58,7 +56,7 @@ export async function* follow(
     wake();
   });
   const stopListening = store.live.listen(sessionId, (item) => {
-    if ('record' in item) known = Math.max(known, item.record.sequence);
+    if ('event' in item) known = Math.max(known, item.sequence);
     if (buffer.length < MAX_BUFFERED_ITEMS) buffer.push(item);
     wake();
   });
@@ -69,7 +67,7 @@ export async function* follow(
   async function nextItems(): Promise<readonly LiveItem[]> {
     const item = buffer.shift();
     if (item) {
-      const leavesGap = 'record' in item && item.record.sequence > position.sequence + 1;
+      const leavesGap = 'event' in item && item.sequence > position.sequence + 1;
       return leavesGap ? [...(await read()), item] : [item];
     }
     if (known > position.sequence) {

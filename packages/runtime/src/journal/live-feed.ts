@@ -3,7 +3,7 @@ import type { Delta, RuntimeEvent, SessionId } from '@tollgate/types';
 
 /** An event that this process has stored, or the `index`th delta after the run's event `after`. */
 export type LiveItem =
-  | { readonly event: RuntimeEvent; readonly record: JournalRecord }
+  | { readonly event: RuntimeEvent; readonly sequence: number; readonly record?: JournalRecord }
   | { readonly delta: Delta; readonly after: string; readonly index: number };
 
 type Listener = (item: LiveItem) => void;

@@ -1,10 +1,9 @@
 import { faultIn } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { EventOf, RuntimeEvent, SessionId } from '@tollgate/types';
-import { deliver } from '../inbox/send.ts';
-import type { Sender } from '../inbox/send.ts';
-import { openWriter } from './session-writer.ts';
+import type { SessionStore } from './session-store.ts';
 import type { SessionWriter } from './session-writer.ts';
+import { withSession } from './with-session.ts';
 
 const WRAPPING_DEPTH = 16;
 
@@ -26,23 +25,18 @@ export async function recordNote(writer: SessionWriter, { topic, data }: Note): 
 }
 
 /** Claims a session for as long as `write` takes, so that nothing comes between its look and its note. */
-export async function addNote(
-  sender: Sender,
+export function addNote(
+  store: SessionStore,
   sessionId: SessionId,
   write: NoteWriter,
 ): Promise<void> {
-  const { writer } = await openWriter(sender.store, sessionId, sender, { brief: true });
-  try {
+  return withSession(store, sessionId, { brief: true }, async (writer) => {
     const { turn } = writer.state;
     if (turn && !turn.ended) {
       const message = `The session ${sessionId} has a run that has not ended. Resume or cancel it.`;
       throw new TollgateError('session_interrupted', message);
     }
-    const note = await write((await sender.store.load(sessionId)).events);
+    const note = await write([...(await store.load(sessionId)).session.events]);
     if (note) await recordNote(writer, note);
-  } catch (error) {
-    await writer.abandon();
-    throw error;
-  }
-  await deliver(writer);
+  });
 }

@@ -1,8 +1,14 @@
 // The last stop before the journal. A call's own arguments and results were redacted at the gate and
 // by the dispatcher. What a person wrote loses only known secrets, since the rest is there on purpose.
 import { parseJson } from '@tollgate/types/internal';
-import type { EventBody, Redactor } from '@tollgate/types/internal';
-import type { Letter } from '../inbox/send.ts';
+import type { EventBody, InboxEntry, Redactor } from '@tollgate/types/internal';
+
+type Content<Entry> = Entry extends InboxEntry
+  ? Omit<Entry, 'inboxSequence' | 'idempotencyKey' | 'sentAt'>
+  : never;
+
+/** What a sender has to say. */
+export type UnsentEntry = Content<InboxEntry>;
 
 /** The same object if no field differs. Otherwise it is marked, for the fold to know. */
 function marked<Body extends object>(body: Body, fields: Partial<Body>): Body {
@@ -38,16 +44,16 @@ export function redactedEvent(body: EventBody, redactor: Redactor): EventBody {
   }
 }
 
-/** A letter as it may be stored. It is signed, so this cannot wait until it becomes an event. */
-export function redactedLetter(letter: Letter, redactor: Redactor): Letter {
-  if (letter.type === 'steering_received')
-    return marked(letter, { text: redactor.redactKnown(letter.text) });
-  if (letter.type !== 'request_answered') return letter;
-  const answer = redactor.redactJson(letter.answer, 'redactKnown');
+/** An entry as it may be stored. It is signed, so this cannot wait until it becomes an event. */
+export function redactedEntry(unsent: UnsentEntry, redactor: Redactor): UnsentEntry {
+  if (unsent.type === 'steering_received')
+    return marked(unsent, { text: redactor.redactKnown(unsent.text) });
+  if (unsent.type !== 'request_answered') return unsent;
+  const answer = redactor.redactJson(unsent.answer, 'redactKnown');
   const isSpoilt =
     answer.kind === 'settle' &&
     answer.isJson &&
     answer.result &&
     parseJson(answer.result) === undefined;
-  return marked(letter, { answer: isSpoilt ? { ...answer, isJson: undefined } : answer });
+  return marked(unsent, { answer: isSpoilt ? { ...answer, isJson: undefined } : answer });
 }

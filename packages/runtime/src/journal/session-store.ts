@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { ed25519Verifier, PortFailure } from '@tollgate/ports';
 import type {
+  BlobStore,
   Claim,
   InboxRecord,
   Journal,
@@ -10,31 +12,43 @@ import type {
   Verifier,
 } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
-import type { EventId, RuntimeEvent, SessionId } from '@tollgate/types';
+import type { EventId, SessionId } from '@tollgate/types';
+import { isRefusedJournal } from '@tollgate/types/internal';
 import type { InboxEntry, Redactor } from '@tollgate/types/internal';
-import { examine, examineInbox } from '../proof/verify.ts';
-import type { Problem } from '../proof/verify.ts';
+import { examine, examineInbox } from '../chain/verify.ts';
+import type { Problem } from '../chain/verify.ts';
 import { foldInboxEntry } from '../state/fold-inbox.ts';
-import { fold } from '../state/fold.ts';
-import { emptyState, present } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import { LiveFeed } from './live-feed.ts';
 import type { LiveItem } from './live-feed.ts';
+import { cacheOf, extended, noSession, takeState } from './session-cache.ts';
+import type { SessionCache, VerifiedSession } from './session-cache.ts';
 
-const BRIEF_CLAIM_POLL_MS = 10;
-const MAX_BRIEF_CLAIM_POLLS = 500;
+const POLL_MS = 10;
+const MAX_BRIEF_WAIT_MS = 5000;
+const MAX_WAIT_MS = 5 * 60_000;
 const LISTING_PAGE_SESSIONS = 500;
 
 /** By signer, since many short-lived runners may share one journal. */
 const trusted = new WeakMap<Signer, { readonly keys: string; readonly verifier: Verifier }>();
 
-/** A verified session. */
-export interface LoadedSession {
-  readonly state: SessionState;
-  readonly events: readonly RuntimeEvent[];
-  readonly tail: JournalRecord | undefined;
-  readonly unread: readonly InboxEntry[];
+/** Time and ids, which are injected so that a run can be repeated exactly. */
+export interface Providers {
+  readonly now: () => number;
+  readonly newId: () => string;
 }
+
+/** How a session is claimed. Others wait out a `brief` claim, and with `waitsUntil` this waits out any. */
+export interface ClaimTerms {
+  readonly brief?: boolean;
+  readonly waitsUntil?: Pick<AbortSignal, 'aborted'>;
+  readonly onBusy?: () => Promise<void>;
+}
+
+const isSameRecord = (known?: JournalRecord, stored?: JournalRecord): boolean =>
+  known?.hash === stored?.hash &&
+  known?.body === stored?.body &&
+  isDeepStrictEqual(known?.seal, stored?.seal);
 
 function isBusy(error: unknown): error is PortFailure {
   return error instanceof PortFailure && error.code === 'session_busy';
@@ -56,15 +70,23 @@ export function journalInvalid(sessionId: SessionId, problem: Problem | undefine
 }
 
 /** A journal seen as sessions. Nothing comes out of it that has not been verified. */
-export class SessionStore {
+export class SessionStore implements Providers {
   readonly journal: Journal;
+  readonly blobs: BlobStore;
   /** What is written goes through this first. */
   readonly redactor: Redactor;
+  readonly now: () => number;
+  readonly newId: () => string;
   readonly live = new LiveFeed();
+  readonly cache: SessionCache;
 
-  constructor(journal: Journal, redactor: Redactor) {
-    this.redactor = redactor;
+  constructor(journal: Journal, redactor: Redactor, { now, newId }: Providers) {
     this.journal = journal;
+    this.blobs = journal.blobs;
+    this.redactor = redactor;
+    this.now = now;
+    this.newId = newId;
+    this.cache = cacheOf(journal);
   }
 
   /** Keys can rotate while a process runs, but parsing them is slow. */
@@ -79,38 +101,84 @@ export class SessionStore {
     return verifier;
   }
 
-  async load(sessionId: SessionId): Promise<LoadedSession> {
-    const stored = await this.journal.read(sessionId);
+  /** Of a session that is in the cache, only its head and what follows that are read. */
+  async load(sessionId: SessionId): Promise<{ session: VerifiedSession; unread: InboxEntry[] }> {
+    const known = this.cache.get(sessionId);
+    const { records, inbox } = await this.journal.read(sessionId, known && known.events.length - 1);
     const verifier = await this.verifier();
-    const { events, unread, problems } = examine(sessionId, stored, verifier, 'quick');
+    if (known && (known.verifier !== verifier || !isSameRecord(known.tail, records[0]))) {
+      this.cache.delete(sessionId);
+      return this.load(sessionId);
+    }
+    const stored = { records: known ? records.slice(1) : records, inbox };
+    const { events, unread, problems } = examine(sessionId, stored, verifier, 'quick', known);
     if (problems.length > 0)
-      throw journalInvalid(sessionId, examine(sessionId, stored, verifier, 'thorough').problems[0]);
-    const state = emptyState(sessionId);
-    for (const event of events) fold(state, event);
-    return { state, events, unread, tail: stored.records.at(-1) };
+      throw journalInvalid(
+        sessionId,
+        examine(sessionId, stored, verifier, 'thorough', known).problems[0],
+      );
+    const characters = stored.records.reduce((sum, { body }) => sum + body.length, 0);
+    const before = known ?? noSession(sessionId, verifier);
+    const session = extended(before, events, records.at(-1), characters);
+    if (events.length > 0) this.cache.set(sessionId, session);
+    return { session, unread };
   }
 
-  /** The events that follow a verified record. */
+  /** The events that follow a verified record, the last with its own. */
   async readAfter(sessionId: SessionId, tail: JournalRecord | undefined): Promise<LiveItem[]> {
-    const { records } = await this.journal.read(sessionId, tail?.sequence);
-    const verifier = await this.verifier();
+    const { events, tail: last } = tail
+      ? await this.#past(sessionId, tail)
+      : (await this.load(sessionId)).session;
+    const first = (tail?.sequence ?? 0) + 1;
+    return events.map((event, index) => ({
+      event,
+      sequence: first + index,
+      record: event === events.at(-1) ? last : undefined,
+    }));
+  }
+
+  async #past(
+    sessionId: SessionId,
+    tail: JournalRecord,
+  ): Promise<Pick<VerifiedSession, 'events' | 'tail'>> {
+    const { records } = await this.journal.read(sessionId, tail.sequence);
     const { events, problems } = examine(
       sessionId,
       { records, inbox: [] },
-      verifier,
+      await this.verifier(),
       'quick',
-      tail,
+      { tail },
     );
     if (problems.length > 0) throw journalInvalid(sessionId, problems[0]);
-    return records.map((record, index) => ({ record, event: present(events[index], 'event') }));
+    return { events, tail: records.at(-1) };
   }
 
   /** The state as it will be once the inbox has been read: what a sender must go by. */
   async peek(sessionId: SessionId): Promise<SessionState> {
-    const { state, unread } = await this.load(sessionId);
+    const { session, unread } = await this.load(sessionId);
+    if (unread.length === 0) return (session.shared ??= takeState(session));
+    const state = takeState(session);
     for (const entry of unread)
-      foldInboxEntry(state, entry, `inbox-${entry.inboxSequence}` as EventId);
+      foldInboxEntry(state, { ...entry, id: `inbox-${entry.inboxSequence}` as EventId });
     return state;
+  }
+
+  /** The same, or nothing if the session's journal is refused. */
+  peekIfSound(sessionId: SessionId): Promise<SessionState | undefined> {
+    return this.peek(sessionId).catch((error: unknown) => {
+      if (isRefusedJournal(error)) return undefined;
+      throw error;
+    });
+  }
+
+  /** A session's related sessions and theirs, as they are now, the farthest first. */
+  async related(state: SessionState, seen = new Set([state.sessionId])): Promise<SessionState[]> {
+    const found: SessionState[] = [];
+    for (const sessionId of state.related) {
+      const other = !seen.has(sessionId) && (await this.peekIfSound(sessionId));
+      if (other) found.push(...(await this.related(other, seen.add(sessionId))), other);
+    }
+    return found;
   }
 
   async readEntries(
@@ -127,14 +195,17 @@ export class SessionStore {
     return unread;
   }
 
-  /** Waits out a sender that is only moving the inbox, but never another run. */
-  async claim(sessionId: SessionId, { brief = false } = {}): Promise<Claim> {
-    for (let poll = 0; ; poll++) {
+  async claim(
+    sessionId: SessionId,
+    { brief = false, waitsUntil, onBusy }: ClaimTerms,
+  ): Promise<Claim> {
+    for (let waitedMs = 0; ;) {
       try {
         return await this.journal.claim(sessionId, { brief });
       } catch (error) {
         if (!isBusy(error)) throw error;
-        if (!error.retryable || poll === MAX_BRIEF_CLAIM_POLLS) {
+        const waits = waitsUntil ? !waitsUntil.aborted : error.retryable;
+        if (!waits || waitedMs >= (waitsUntil ? MAX_WAIT_MS : MAX_BRIEF_WAIT_MS)) {
           const message = `The session ${sessionId} is running. Steer it, or wait for it to end.`;
           throw new PortFailure({
             kind: 'conflict',
@@ -144,7 +215,10 @@ export class SessionStore {
           });
         }
       }
-      await sleep(BRIEF_CLAIM_POLL_MS);
+      if (waitedMs === 0) await onBusy?.();
+      const pauseMs = waitedMs < MAX_BRIEF_WAIT_MS ? POLL_MS : 10 * POLL_MS;
+      await sleep(pauseMs);
+      waitedMs += pauseMs;
     }
   }
 

@@ -2,23 +2,22 @@ import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { PortFailure } from '@tollgate/ports';
 import type { Claim, Commit, InboxGuard, JournalRecord, SessionStatus } from '@tollgate/ports';
 import { deepFreeze } from '@tollgate/toolset/internal';
-import { EVENT_FORMAT } from '@tollgate/types/internal';
 import type { EventId, InvocationId, RunId, RuntimeEvent, TurnId } from '@tollgate/types';
-import type { EventBody, InboxEntry } from '@tollgate/types/internal';
-import { sealCommit } from '../proof/chain.ts';
-import { isDue } from '../state/due.ts';
+import { EVENT_FORMAT } from '@tollgate/types/internal';
+import type { EventBody } from '@tollgate/types/internal';
+import { sealCommit } from '../chain/seal.ts';
+import { isDirect, present } from '../state/call.ts';
+import type { Call } from '../state/call.ts';
+import { dueCalls, isDue } from '../state/due.ts';
 import { fold } from '../state/fold.ts';
-import { isFinal, present } from '../state/state.ts';
+import { isFinal } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import { checkReadable } from './readable.ts';
 import { redactedEvent } from './redact-event.ts';
-import type { LoadedSession, SessionStore } from './session-store.ts';
-
-/** Time and ids, which are injected so that a run can be repeated exactly. */
-export interface Providers {
-  readonly now: () => number;
-  readonly newId: () => string;
-}
+import { extended, takeState } from './session-cache.ts';
+import type { VerifiedSession } from './session-cache.ts';
+import { journalInvalid } from './session-store.ts';
+import type { Providers, SessionStore } from './session-store.ts';
 
 /** The ids that events are stamped with. */
 export interface Stamp {
@@ -45,10 +44,7 @@ interface Waiter {
 
 const hasTerms = ({ guards, release }: Waiter): boolean => guards !== undefined || release === true;
 
-export function sameGuards(
-  left: readonly InboxGuard[] = [],
-  right: readonly InboxGuard[] = [],
-): boolean {
+function sameGuards(left: readonly InboxGuard[] = [], right: readonly InboxGuard[] = []): boolean {
   return (
     left.length === right.length &&
     left.every((guard, index) => guard.inboxSequence === right[index]?.inboxSequence)
@@ -56,10 +52,14 @@ export function sameGuards(
 }
 
 function statusOf(state: SessionState, last: RuntimeEvent | undefined): SessionStatus {
-  const ending = last?.type === 'run_ended' ? last.ending : state.turn?.ended?.ending;
-  const hasRequests = state.doubts.size > 0 || state.step.some(({ request }) => request);
-  if (ending?.status === 'waiting' || hasRequests) return 'waiting';
-  return !state.turn || isFinal(ending) ? 'idle' : 'active';
+  const { turn, doubts, step, direct } = state;
+  const ending = last?.type === 'run_ended' ? last.ending : turn?.ended?.ending;
+  const isAsked = (call: Call): boolean =>
+    call.request !== undefined ||
+    (isDirect(call) && call.phase === 'pending' && call.answers.length > 0);
+  if (ending?.status === 'waiting' || doubts.size > 0 || [...step, ...direct].some(isAsked))
+    return 'waiting';
+  return (!turn || isFinal(ending)) && direct.size === 0 ? 'idle' : 'active';
 }
 
 /**
@@ -69,44 +69,57 @@ function statusOf(state: SessionState, last: RuntimeEvent | undefined): SessionS
  * whatever else is ready. An event that the inbox can veto advances the state only once it is
  * durable. After a failed write nothing more is written, since the state is then ahead of the disk.
  */
-export class SessionWriter {
+export class SessionWriter implements Providers {
+  readonly store: SessionStore;
   readonly state: SessionState;
-  readonly claim: Claim;
+  readonly now: () => number;
+  readonly newId: () => string;
+  /** Names this process, so that a later one can ask whether it is gone. */
+  readonly holder: string;
   /** The events that this writer has made durable, in order. */
   readonly durable: RuntimeEvent[] = [];
-  stamp: Stamp;
+  /** With none, its events belong to no turn. */
+  stamp: Stamp | undefined;
+  /** For a subagent's session: its parent's writer, whose inbox can stop a call here too. */
+  above?: SessionWriter;
   onDurable?: (event: RuntimeEvent) => void;
 
-  readonly #store: SessionStore;
-  readonly #providers: Providers;
-  readonly #clockOffset = Date.now() - performance.now();
+  readonly #claim: Claim;
+  readonly #opened: VerifiedSession;
   #tail: JournalRecord | undefined;
+  #characters = 0;
+  readonly #clockOffset = Date.now() - performance.now();
   #queued: RuntimeEvent[] = [];
   #waiters: Waiter[] = [];
   #isPumping = false;
   #isReleased = false;
   #failure?: { readonly error: unknown };
+  #onCaughtUp?: () => void;
   /** Reading the inbox and releasing the claim take turns, so nothing is read after the release. */
   #inboxTurn: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    store: SessionStore,
-    claim: Claim,
-    { state, tail }: LoadedSession,
-    providers: Providers,
-  ) {
-    this.#store = store;
-    this.#providers = providers;
-    this.#tail = tail;
-    this.claim = claim;
-    this.state = state;
-    const { invocationId, runId, turnId, branch } = state.lastEvent ?? unattached(providers);
-    this.stamp = { invocationId, runId, turnId, branch };
+  constructor(store: SessionStore, claim: Claim, session: VerifiedSession) {
+    this.store = store;
+    this.state = takeState(session);
+    this.now = store.now;
+    this.newId = store.newId;
+    this.holder = claim.holder;
+    this.stamp = this.state.turn?.lastEvent as Stamp | undefined;
+    this.#claim = claim;
+    this.#opened = session;
+    this.#tail = session.tail;
   }
 
   /** The events that were recorded and, since a write failed, are not known to be stored. */
   get lost(): readonly RuntimeEvent[] {
     return this.#failure ? this.#queued : [];
+  }
+
+  /** How many first intents are on their way to the disk, and so are not in the state yet. */
+  get starting(): number {
+    return this.#waiters.filter(
+      ({ event }) => event?.type === 'call_started' && event.attempt === 0,
+    ).length;
   }
 
   record(body: EventBody, minted?: Minted): RuntimeEvent {
@@ -115,23 +128,70 @@ export class SessionWriter {
     const event = this.#stamped(body, minted);
     fold(this.state, event);
     this.#queued.push(event);
-    void this.#pump();
+    // However long the gate takes, a direct call and the gate's word on it share a commit.
+    if (event.type !== 'call_opened' && event.type !== 'attributes_set') void this.#pump();
     return event;
   }
 
   /** Resolves once all that has been recorded is durable. */
   async flush(): Promise<void> {
-    if (this.#isPumping || this.#failure) await this.#wait({});
+    if (this.#queued.length > 0 || this.#isPumping || this.#failure) await this.#wait({});
   }
 
-  /** Flushes, and is true if that commit showed that these inboxes have been sent nothing more. */
-  async flushAndCheck(guards: readonly InboxGuard[]): Promise<boolean> {
-    return (this.#isPumping || this.#failure !== undefined) && this.#wait({ guards });
+  /** Holds for as long as nothing is sent to this session, or to one above it. */
+  guards(): InboxGuard[] {
+    const { sessionId, inboxSequence } = this.state;
+    return [{ sessionId, inboxSequence }, ...(this.above?.guards() ?? [])];
   }
 
-  /** Makes an event durable, unless one of these inboxes has been sent more. */
-  commitUnless(body: EventBody, guards: readonly InboxGuard[]): Promise<boolean> {
-    return this.#wait({ event: this.#stamped(body), guards });
+  /** Makes an event durable, unless an inbox has news. That is then read, and this gives false. */
+  async commitUnlessNews(body: EventBody): Promise<boolean> {
+    const guards = this.guards();
+    if (await this.#wait({ event: this.#stamped(body), guards })) return true;
+    await this.#catchUpPast(guards);
+    return false;
+  }
+
+  /** From now on reads the inbox as entries arrive, and calls the listener after each reading. */
+  watch(listener: () => void): void {
+    this.#onCaughtUp = listener;
+    // A fault in the inbox comes up again at the next reading, where someone can report it.
+    this.#claim.watch(() => void this.catchUp().catch(() => undefined));
+  }
+
+  /** Moves this session's inbox, and those above it, into their journals. */
+  async catchUp(): Promise<void> {
+    await this.above?.catchUp();
+    await this.#inTurn(async () => {
+      const inbox = this.#isReleased ? [] : await this.#claim.inbox();
+      const fresh = inbox.filter(({ sequence }) => sequence > this.state.inboxSequence);
+      if (fresh.length === 0) return;
+      const entries = await this.store
+        .readEntries(this.state, fresh)
+        .catch(async (error: unknown) => {
+          await this.#checkNotTakenOver();
+          throw error;
+        });
+      for (const entry of entries) this.record(entry);
+    });
+    this.#onCaughtUp?.();
+  }
+
+  /** The same, where a commit is due anyway: that can show that there is nothing to read. */
+  async flushAndCatchUp(): Promise<void> {
+    const hasWrites = this.#isPumping || this.#failure !== undefined;
+    if (hasWrites && (await this.#wait({ guards: this.guards() }))) return this.#onCaughtUp?.();
+    return this.catchUp();
+  }
+
+  /** Repeats a pass that is not done for as long as news comes meanwhile, and gives where it stuck. */
+  async untilQuiet(pass: () => Promise<boolean>): Promise<InboxGuard[] | undefined> {
+    for (;;) {
+      const guards = this.guards();
+      if (await pass()) return undefined;
+      await this.catchUp();
+      if (sameGuards(guards, this.guards())) return guards;
+    }
   }
 
   /** Ends the claim, with a last event if given, unless an inbox has more to read. */
@@ -141,29 +201,52 @@ export class SessionWriter {
     );
   }
 
-  /** Moves the inbox into the journal. */
-  drain(): Promise<void> {
-    return this.#inTurn(async () => {
-      if (this.#isReleased) return;
-      const inbox = await this.claim.inbox();
-      const fresh = inbox.filter(({ sequence }) => sequence > this.state.inboxSequence);
-      if (fresh.length === 0) return;
-      const entries = await this.#store
-        .readEntries(this.state, fresh)
-        .catch(async (error: unknown) => {
-          await this.checkNotTakenOver();
-          throw error;
-        });
-      this.take(entries);
+  /** Ends the claim, if it has not ended, once the inbox has been moved into the journal. */
+  async close(last?: EventBody): Promise<void> {
+    try {
+      while (!this.#isReleased) {
+        const guards = this.guards();
+        if (!(await this.release(last))) await this.#catchUpPast(guards);
+      }
+    } catch (error) {
+      await this.abandon();
+      throw error;
+    }
+  }
+
+  /** Gives the claim up as a crash would, after any write in progress. One that cannot be runs out. */
+  async abandon(): Promise<void> {
+    await this.#inTurn(async () => {
+      this.#isReleased = true;
+      await this.flush().catch(() => undefined);
     });
+    await this.#claim.abandon().catch(() => undefined);
+  }
+
+  /** Leaves what has been written to the cache, and the state to the next writer. */
+  handBack(): void {
+    const session = extended(this.#opened, this.durable, this.#tail, this.#characters);
+    if (this.#failure || !session.tail) return;
+    session.spare = this.state;
+    this.store.cache.set(session.sessionId, session);
+  }
+
+  /** Reads what made the store refuse a commit under these guards. There must be something. */
+  async #catchUpPast(refused: readonly InboxGuard[]): Promise<void> {
+    await this.catchUp();
+    if (!sameGuards(refused, this.guards())) return;
+    await this.#checkNotTakenOver();
+    const message = 'An inbox entry was accepted, and has been removed.';
+    throw journalInvalid(this.state.sessionId, { code: 'inbox_sequence_broken', message });
   }
 
   /** A newer holder empties the inbox, which to this one looks like tampering. It is not. */
-  async checkNotTakenOver(): Promise<void> {
+  async #checkNotTakenOver(): Promise<void> {
     const { sessionId } = this.state;
-    const { records } = await this.#store.journal.read(sessionId, this.#tail?.sequence);
+    const { records } = await this.store.journal.read(sessionId, this.#tail?.sequence);
     await this.flush();
-    if ((records.at(-1)?.sequence ?? 0) <= (this.#tail?.sequence ?? 0)) return;
+    if ((records.at(-1)?.sequence ?? 0) <= (this.#tail?.sequence ?? 0))
+      return this.above && this.above.#checkNotTakenOver();
     const message = `Another run has taken session ${sessionId} over; resume it to go on.`;
     throw new PortFailure({
       kind: 'conflict',
@@ -171,20 +254,6 @@ export class SessionWriter {
       message,
       commit: 'not_committed',
     });
-  }
-
-  /** Records inbox entries that have been verified. */
-  take(entries: readonly InboxEntry[]): void {
-    for (const entry of entries) this.record(entry);
-  }
-
-  /** Gives the claim up as a crash would, after any write in progress. */
-  async abandon(): Promise<void> {
-    await this.#inTurn(async () => {
-      this.#isReleased = true;
-      await this.flush().catch(() => undefined);
-    });
-    await this.claim.abandon();
   }
 
   #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
@@ -195,12 +264,22 @@ export class SessionWriter {
 
   /** Frozen, because callers are handed the same objects that the state is made of. */
   #stamped(body: EventBody, minted?: Minted): RuntimeEvent {
-    const { now, newId } = this.#providers;
+    const { now, newId } = this;
     const { v, id, time } = minted ?? { v: EVENT_FORMAT, id: newId() as EventId, time: now() };
     const { sessionId } = this.state;
-    const { invocationId, runId, turnId, branch } = this.stamp;
-    const content = redactedEvent(body, this.#store.redactor);
-    const event = { v, id, sessionId, invocationId, runId, turnId, branch, time, ...content };
+    const { invocationId, runId, turnId, branch } = this.stamp ?? {};
+    const content = redactedEvent(body, this.store.redactor);
+    const event = {
+      v,
+      id,
+      sessionId,
+      invocationId,
+      runId,
+      turnId,
+      branch,
+      time,
+      ...content,
+    } as RuntimeEvent;
     // An application's own clock has no monotonic twin to be compared with.
     const clockStepMs =
       now === Date.now ? Math.round(now() - performance.now() - this.#clockOffset) : 0;
@@ -264,45 +343,20 @@ export class SessionWriter {
     if (events.length === 0 && !terms.release) return terms.guards === undefined;
     const last = events.at(-1) ?? this.state.lastEvent;
     const status = statusOf(this.state, last);
-    const due = isDue(this.state, last?.type === 'run_ended' ? last.ending : undefined);
-    const records = await sealCommit(
-      this.#store.journal.signer,
-      this.state.sessionId,
-      this.#tail,
-      events,
-    );
-    if (!(await this.claim.append({ records, status, due, time: last?.time ?? 0, ...terms })))
+    const ending = last?.type === 'run_ended' ? last.ending : undefined;
+    const due = isDue(this.state, ending) || dueCalls(this.state).length > 0;
+    const { sessionId } = this.state;
+    const records = await sealCommit(this.store.journal.signer, sessionId, this.#tail, events);
+    if (!(await this.#claim.append({ records, status, due, time: last?.time ?? 0, ...terms })))
       return false;
-    this.#tail = records.at(-1) ?? this.#tail;
     for (const [index, event] of events.entries()) {
       const record = present(records[index], 'record');
-      this.#store.live.publish(this.state.sessionId, { event, record });
+      this.#tail = record;
+      this.#characters += record.body.length;
       this.durable.push(event);
+      this.store.live.publish(sessionId, { event, sequence: record.sequence, record });
       this.onDurable?.(event);
     }
     return true;
-  }
-}
-
-/** A message can reach a session before its first turn. Its event then belongs to no real run. */
-function unattached({ newId }: Providers): Stamp {
-  const id = newId();
-  return { invocationId: id as InvocationId, runId: id as RunId, turnId: id as TurnId };
-}
-
-/** Claims and loads a session. The unread inbox is the caller's to take. */
-export async function openWriter(
-  store: SessionStore,
-  sessionId: SessionState['sessionId'],
-  providers: Providers,
-  options?: { readonly brief: boolean },
-): Promise<{ readonly writer: SessionWriter; readonly unread: readonly InboxEntry[] }> {
-  const claim = await store.claim(sessionId, options);
-  try {
-    const loaded = await store.load(sessionId);
-    return { writer: new SessionWriter(store, claim, loaded, providers), unread: loaded.unread };
-  } catch (error) {
-    await claim.abandon();
-    throw error;
   }
 }

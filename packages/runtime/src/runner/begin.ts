@@ -1,15 +1,16 @@
 import { digestOf, RECALL_TOOL, sha256 } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
-import type { EventOf, ExecutionId, RunId } from '@tollgate/types';
+import type { EventOf, ExecutionId, RunId, SessionOrigin } from '@tollgate/types';
 import type { EventBody, TurnTerms } from '@tollgate/types/internal';
+import { NOTHING_ATTACHED } from '../agent/media/attachments.ts';
+import { checkStillSaved, copyInto } from '../agent/media/carried.ts';
+import type { Carried } from '../agent/media/carried.ts';
+import { clearSpentBlobs } from '../agent/media/saved.ts';
+import { isResume } from '../agent/request.ts';
+import type { CheckedRequest } from '../agent/request.ts';
+import { historyToSupply, suppliedHistory } from '../agent/supplied-history.ts';
 import { sessionNotFound } from '../journal/session-store.ts';
-import type { Providers, SessionWriter } from '../journal/session-writer.ts';
-import { NOTHING_ATTACHED } from '../media/attachments.ts';
-import { checkStillSaved, copyInto } from '../media/carried.ts';
-import type { Carried } from '../media/carried.ts';
-import { clearToolImages } from '../media/saved.ts';
-import { executionToContinue } from '../sessions/continuation.ts';
-import type { Setup } from '../setup/setup.ts';
+import type { SessionWriter } from '../journal/session-writer.ts';
 import { isDue } from '../state/due.ts';
 import { hasNextTurn, isFinal, openTurn } from '../state/state.ts';
 import type { SessionState, Turn } from '../state/state.ts';
@@ -17,9 +18,9 @@ import { LIMIT_RAISED } from '../state/wording.ts';
 import type { Invocation } from './invocation.ts';
 import { ancestryOf } from './lineage.ts';
 import type { Ancestry } from './lineage.ts';
+import { addedAttributes, checkOrigin } from './origin.ts';
 import { hasRoomAgain, isStoppedByLimit } from './reopen.ts';
-import { isResume } from './request.ts';
-import { historyToSupply, suppliedHistory } from './supplied-history.ts';
+import type { Setup } from './setup.ts';
 
 /** All of a request that decides what is done. Its ids, signal and credential do not. */
 function digestOfRequest({ request, output, attached = NOTHING_ATTACHED }: Invocation): string {
@@ -47,6 +48,14 @@ function digestOfRequest({ request, output, attached = NOTHING_ATTACHED }: Invoc
   ]);
 }
 
+export const turnNotFound = ({ sessionId, origin }: SessionState): TollgateError =>
+  origin
+    ? new TollgateError(
+        'turn_not_found',
+        `${sessionId} has only direct calls. Make one again to go on.`,
+      )
+    : sessionNotFound(sessionId);
+
 /** The turn that a request asks for again, if it does not ask for a new one. */
 export function turnRepeated(state: SessionState, invocation: Invocation): Turn | undefined {
   const { request } = invocation;
@@ -68,7 +77,7 @@ export function turnRepeated(state: SessionState, invocation: Invocation): Turn 
   const { runId, lastEventId } = continuation ?? {};
   if (
     (runId && runId !== state.turn?.run?.runId) ||
-    (lastEventId && lastEventId !== state.turn?.lastEventId)
+    (lastEventId && lastEventId !== state.turn?.lastEvent.id)
   ) {
     throw new TollgateError(
       'continuation_conflict',
@@ -77,7 +86,7 @@ export function turnRepeated(state: SessionState, invocation: Invocation): Turn 
   }
   // A message that missed the last run opens the next turn.
   if (!same && !openTurn(state) && hasNextTurn(state)) return undefined;
-  if (!state.turn) throw sessionNotFound(state.sessionId);
+  if (!state.turn) throw turnNotFound(state);
   return same ?? state.turn;
 }
 
@@ -103,19 +112,36 @@ function checkCanBegin(state: SessionState, { stamp: { turnId }, isDeferred }: I
     throw new TollgateError('invocation_conflict', `The turn ${turnId} exists. Use a new id.`);
 }
 
+/**
+ * The execution that a resume goes on with, if it does not start a new one. A credential always
+ * starts one: it may be another caller's, and the old lease may have been revoked.
+ */
+function executionToContinue(
+  { borrowed, cancelRequested }: Turn,
+  { authority }: CheckedRequest,
+  now: number,
+): ExecutionId | undefined {
+  if (!borrowed || cancelRequested || authority?.credential) return undefined;
+  const { executionId, lease, isReturned } = borrowed;
+  if (!isReturned && now < lease.expiresAtSeconds * 1000) return executionId;
+  throw new TollgateError(
+    'authority_required',
+    'The rights that this turn ran on have ended. Resume it with authority.credential, or --token-file.',
+  );
+}
+
 function recordRunStart(
   writer: SessionWriter,
   { agent, delegation }: Invocation,
-  { newId }: Providers,
   resumed?: Turn,
   continued?: ExecutionId,
 ): void {
   writer.record({
     type: 'run_started',
     agent,
-    executionId: delegation?.executionId ?? continued ?? (newId() as ExecutionId),
-    holder: writer.claim.holder,
-    resumes: resumed?.run && { runId: resumed.run.runId, lastEventId: resumed.lastEventId },
+    executionId: delegation?.executionId ?? continued ?? (writer.newId() as ExecutionId),
+    holder: writer.holder,
+    resumes: resumed?.run && { runId: resumed.run.runId, lastEventId: resumed.lastEvent.id },
   });
 }
 
@@ -151,6 +177,19 @@ function termsOf(
   };
 }
 
+/** A child, or a branch in a new session, belongs to whoever has the session that it comes from. */
+function originOf(
+  { sessionId }: SessionState,
+  { request, delegation }: Invocation,
+  source: SessionOrigin | undefined,
+  { origin }: Setup,
+): SessionOrigin {
+  if (delegation?.origin) return { ...delegation.origin, kind: 'subagent' };
+  const { tenant = request.authority?.tenant ?? origin.tenant, project = origin.project } =
+    source ?? {};
+  return { kind: 'agent', rootId: sessionId, ...origin, tenant, project };
+}
+
 /** The turn's message. What a retry does not bring anew, it has from the message that it repeats. */
 function openingOf(
   { request, attached = NOTHING_ATTACHED }: Invocation,
@@ -175,11 +214,14 @@ export async function beginTurn(
   invocation: Invocation,
   setup: Setup,
 ): Promise<void> {
-  const { state } = writer;
+  const { state, store } = writer;
   const { request, stamp, delegation, attached = NOTHING_ATTACHED } = invocation;
   checkCanBegin(state, invocation);
-  const ancestry = await ancestryOf(setup.store, state, request);
-  const supplied = suppliedHistory(request, setup.newId);
+  const ancestry = await ancestryOf(store, state, request);
+  const { source } = ancestry;
+  const own = addedAttributes(source?.attributes, request.attributes);
+  const attributes = addedAttributes(state.attributes, { ...source?.attributes, ...own });
+  const supplied = suppliedHistory(request, writer.newId);
   const inherited = delegation?.inherits ?? ancestry.inherits;
   const isTainted = request.tainted ?? supplied.tainted;
   const inherits = isTainted ? { doubts: [], ...inherited, tainted: true } : inherited;
@@ -188,11 +230,11 @@ export async function beginTurn(
   const repeated = attached.files.length > 0 ? undefined : ancestry.attachments;
   const carried = delegation?.attachments ?? repeated;
 
-  const { blobs } = setup.store.journal;
+  const { blobs } = store;
   if (repeated) await checkStillSaved(blobs, repeated);
   // The last turn may have been given up, or have crashed before it could clear its own.
   if (state.turn && (state.turn.mayHaveBlobs || !state.turn.ended))
-    await clearToolImages(blobs, state);
+    await clearSpentBlobs(blobs, state);
   await copyInto(blobs, state.sessionId, [carried, ...brought.map((one) => one.attachments)]);
   for (const { reference, bytes } of attached.files)
     await blobs.put(state.sessionId, reference.id, bytes);
@@ -201,10 +243,12 @@ export async function beginTurn(
   writer.stamp = stamp;
   writer.record({
     type: 'turn_started',
+    origin: state.origin ? undefined : originOf(state, invocation, source?.origin, setup),
     terms: termsOf(state, invocation, ancestry, setup),
     inherits,
   });
-  if (!invocation.isDeferred) recordRunStart(writer, invocation, setup);
+  if (attributes) writer.record({ type: 'attributes_set', attributes });
+  if (!invocation.isDeferred) recordRunStart(writer, invocation);
   if (history.messages.length > 0) writer.record(history);
   if (ancestry.notice)
     writer.record({ type: 'notice', about: 'earlier_actions', text: ancestry.notice });
@@ -217,13 +261,6 @@ export async function beginTurn(
     writer.record({ type: 'user_message', text, steeringId });
 }
 
-export function checkNotChild({ sessionId, turn }: SessionState): void {
-  if (!turn?.terms.delegatedBy) return;
-  const parent = turn.terms.lineage?.parentSessionId ?? '';
-  const message = `${sessionId} is a subagent's session. Resume its parent, ${parent}.`;
-  throw new TollgateError('session_is_child', message);
-}
-
 /**
  * Records the start of a run: a new turn, or a continuation of the open one. If the request is for
  * a turn that has finished, nothing is recorded and that turn is returned.
@@ -234,34 +271,34 @@ export async function begin(
   setup: Setup,
 ): Promise<Turn | undefined> {
   const { state } = writer;
-  if (!invocation.delegation) checkNotChild(state);
+  const { request, delegation, windsDown } = invocation;
+  if (!delegation && !windsDown) checkOrigin(state, setup.origin, request.authority?.tenant);
+  const attributes = addedAttributes(state.attributes, request.attributes);
   const turn = turnRepeated(state, invocation);
   if (!turn) {
     await beginTurn(writer, invocation, setup);
     return undefined;
   }
-  const isReopened =
-    isResume(invocation.request) && !invocation.windsDown && hasRoomAgain(setup, state, turn);
+  const isReopened = isResume(request) && !windsDown && hasRoomAgain(setup, state, turn);
   if (isReopened || !isFinal(turn.ended?.ending)) {
     const { invocationId, turnId, branch } = turn;
-    const continued = invocation.windsDown
-      ? undefined
-      : executionToContinue(turn, invocation.request, setup.now());
+    const continued = windsDown ? undefined : executionToContinue(turn, request, writer.now());
     // A repeated request repeats its run id too, and each run needs its own.
-    const isOwnId = isResume(invocation.request) && invocation.stamp.runId !== turn.run?.runId;
+    const isOwnId = isResume(request) && invocation.stamp.runId !== turn.run?.runId;
     writer.stamp = {
       invocationId,
       turnId,
       branch,
-      runId: isOwnId ? invocation.stamp.runId : (setup.newId() as RunId),
+      runId: isOwnId ? invocation.stamp.runId : (writer.newId() as RunId),
     };
-    recordRunStart(writer, invocation, setup, turn, continued);
+    recordRunStart(writer, invocation, turn, continued);
+    if (attributes) writer.record({ type: 'attributes_set', attributes });
     // Its last calls may have been refused, with the word that no more can be made.
     if (isReopened && !turn.answer)
       writer.record({ type: 'notice', about: 'limit_raised', text: LIMIT_RAISED });
     return undefined;
   }
   if (turn === state.turn && turn.mayHaveBlobs && !isStoppedByLimit(state, turn))
-    await clearToolImages(setup.store.journal.blobs, state);
+    await clearSpentBlobs(writer.store.blobs, state);
   return turn;
 }

@@ -1,16 +1,18 @@
 import { InvocationId, TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
 import { parseOption } from '@tollgate/types/internal';
-import { deliverIfUnheld, send } from '../inbox/send.ts';
-import type { Letter } from '../inbox/send.ts';
+import { MAIN_AGENT } from '../agent/agent.ts';
+import { checkRequest } from '../agent/request.ts';
+import { DirectCalls } from '../call/direct.ts';
 import { SendingOptions } from '../inbox/steering.ts';
-import { MAIN_AGENT } from '../setup/agents.ts';
-import type { Setup } from '../setup/setup.ts';
+import type { UnsentEntry } from '../journal/redact-event.ts';
+import { send } from '../journal/send.ts';
+import { withSession } from '../journal/with-session.ts';
 import { openTurn } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
-import { idsOf } from './ids.ts';
+import { idsOf } from './invocation.ts';
 import { invoke } from './invoke.ts';
-import { checkRequest } from './request.ts';
+import type { Setup } from './setup.ts';
 
 const CancelOptions = SendingOptions.extend({ invocationId: InvocationId.optional() });
 
@@ -26,31 +28,28 @@ export async function cancel(
 ): Promise<void> {
   const given = parseOption(CancelOptions, options, 'request_invalid', []);
   const { by, invocationId: cancels } = given;
-  const write = (seen: SessionState): Letter => ({
+  const write = (seen: SessionState): UnsentEntry => ({
     type: 'cancel_requested',
     by,
     cancels,
     starting: cancels === undefined && !openTurn(seen) ? starting : undefined,
   });
-  await send(setup, sessionId, write, given.idempotencyKey);
-  const state = await deliverIfUnheld(setup, sessionId);
-  const turn = state && openTurn(state);
-  if (!turn?.cancelRequested || turn.terms.delegatedBy) return;
-
-  // Naming the invocation keeps this from starting another, should someone else get there first.
-  const request = { sessionId, invocationId: turn.invocationId };
-  const invocation = {
-    ...checkRequest(request),
-    stamp: idsOf(setup, request).stamp,
-    agent: MAIN_AGENT,
-    windsDown: true,
-  };
-  await invoke(setup, sessionId, invocation, {
-    startedAt: setup.now(),
-    signals: [],
-    brief: true,
-  }).catch((error: unknown) => {
+  const { store } = setup;
+  await send(store, sessionId, write, given.idempotencyKey);
+  try {
+    const turn = await withSession(store, sessionId, { brief: true }, (writer) => {
+      writer.stamp = undefined;
+      new DirectCalls(1).heedCancels(writer);
+      return openTurn(writer.state);
+    });
+    if (!turn?.cancelRequested || turn.terms.delegatedBy) return;
+    // Naming the invocation keeps this from starting another, should someone else get there first.
+    const request = { sessionId, invocationId: turn.invocationId };
+    const { stamp } = idsOf(store, request);
+    const invocation = { ...checkRequest(request), stamp, agent: MAIN_AGENT, windsDown: true };
+    await invoke(setup, sessionId, invocation, { startedAt: store.now(), signals: [] });
+  } catch (error) {
     // The cancel is stored, and whoever holds the session next carries it out.
     if (!(error instanceof TollgateError)) throw error;
-  });
+  }
 }

@@ -1,11 +1,13 @@
 import { TollgateError } from '@tollgate/types';
-import { DELEGATE_TOOL, MAIN_AGENT } from '../setup/agents.ts';
-import type { Agent } from '../setup/agents.ts';
-import type { Setup } from '../setup/setup.ts';
+import { DELEGATE_TOOL, MAIN_AGENT } from '../agent/agent.ts';
+import type { Agent } from '../agent/agent.ts';
+import { isInDoubt, present } from '../state/call.ts';
+import type { Call } from '../state/call.ts';
 import { openTurn } from '../state/state.ts';
-import type { Call, SessionState } from '../state/state.ts';
+import type { SessionState } from '../state/state.ts';
 import { turnRepeated } from './begin.ts';
 import type { Invocation } from './invocation.ts';
+import type { Setup } from './setup.ts';
 
 /** This process lacks what a turn needs. Another may have it, so nothing is recorded. */
 export class Unequipped extends TollgateError {}
@@ -21,22 +23,22 @@ const hasTool = ({ dispatcher }: Agent, name: string): boolean =>
   dispatcher.catalog.find(name) !== undefined;
 
 /** Whether a run would go on to start, rerun or reconcile the call, and so needs its tool. */
-function needsItsTool(call: Call, isSteered: boolean): boolean {
-  if (call.phase === 'started') return call.request?.request.kind !== 'unknown_outcome';
+function needsItsTool(call: Call, isSteered: boolean, offered: readonly string[] = []): boolean {
+  if (call.phase !== 'pending') return call.phase === 'started' && !isInDoubt(call);
   if (isSteered || call.denial) return false;
   // A name that the model made up is the gate's to refuse.
   const wasPrepared = (call.proposal ?? call.edit) !== undefined;
-  return wasPrepared || call.turn.terms.tools?.includes(call.part.name) === true;
+  return wasPrepared || offered.includes(call.tool);
 }
 
 function lackOfCall({ agents }: Setup, agent: Agent, call: Call): Lack | undefined {
-  const { part, proposal, request } = call;
+  const { tool, proposal, request } = call;
   const requestId = request?.request.kind === 'approval' ? request.requestId : undefined;
   if (proposal?.facts.tool === DELEGATE_TOOL && proposal.facts.effect === 'delegate') {
     const { agent: name } = proposal.facts.args as { agent?: string };
     if (name !== undefined && !agents.has(name)) return { kind: 'agent', name, requestId };
   }
-  return hasTool(agent, part.name) ? undefined : { kind: 'tool', name: part.name, requestId };
+  return hasTool(agent, tool) ? undefined : { kind: 'tool', name: tool, requestId };
 }
 
 /** The first thing that this process lacks for a session's open turn, or for its children's. */
@@ -62,7 +64,7 @@ async function lackIn(
     const child = call.intent?.child;
     const lack = child
       ? await lackIn(setup, await setup.store.peek(child.sessionId), child.agent, isSteered)
-      : needsItsTool(call, isSteered) && lackOfCall(setup, agent, call);
+      : needsItsTool(call, isSteered, turn?.terms.tools) && lackOfCall(setup, agent, call);
     if (lack) return lack;
   }
   return undefined;
@@ -77,10 +79,19 @@ export async function checkEquipped(
   const turn = openTurn(state);
   if (!turn || turn.terms.delegatedBy || turnRepeated(state, invocation) !== turn) return;
   const lack = await lackIn(setup, state, MAIN_AGENT, false);
-  if (!lack) return;
-  const { kind, name, requestId } = lack;
+  if (lack) throw unequipped(state, lack);
+}
+
+/** The same for a direct call that is open. */
+export function checkEquippedFor(setup: Setup, state: SessionState, call: Call): void {
+  const agent = present(setup.agents.get(MAIN_AGENT), 'agent');
+  const lack = !call.isCancelled && needsItsTool(call, false) && lackOfCall(setup, agent, call);
+  if (lack) throw unequipped(state, lack);
+}
+
+function unequipped(state: SessionState, { kind, name, requestId }: Lack): Unequipped {
   const wayOut = `${requestId ? `deny the request ${requestId}, or ` : ''}cancel the session`;
-  throw new Unequipped(
+  return new Unequipped(
     kind === 'tool' ? 'tool_unavailable' : 'agent_not_found',
     `The session ${state.sessionId} needs the ${kind} "${name}", which this process lacks, so it is left as it was. Resume it where the ${kind} is. If that is gone for good, ${wayOut}.`,
   );

@@ -1,21 +1,22 @@
+import { sha256 } from '@tollgate/toolset/internal';
 import type { CompiledSchema } from '@tollgate/toolset/internal';
+import { InvocationId, RunId, SessionId, TurnId } from '@tollgate/types';
 import type {
   CallId,
   Delta,
   ExecutionId,
   Inheritance,
   RuntimeEvent,
-  SessionId,
+  SessionOrigin,
   Speaker,
 } from '@tollgate/types';
+import type { Attached } from '../agent/media/attachments.ts';
+import type { Carried } from '../agent/media/carried.ts';
+import type { CheckedRequest, RunRequest } from '../agent/request.ts';
+import type { Parent } from '../agent/run.ts';
+import type { Providers } from '../journal/session-store.ts';
 import type { Stamp } from '../journal/session-writer.ts';
-import type { Attached } from '../media/attachments.ts';
-import type { Carried } from '../media/carried.ts';
-import type { Setup } from '../setup/setup.ts';
 import type { SessionState } from '../state/state.ts';
-import type { CheckedRequest } from './request.ts';
-import type { RunResult } from './result.ts';
-import type { Parentage } from './run.ts';
 
 /** A request, on its way to becoming a run. */
 export interface Invocation {
@@ -30,6 +31,7 @@ export interface Invocation {
   /** For a subagent. */
   readonly delegation?: {
     readonly callId: CallId;
+    readonly origin: SessionOrigin | undefined;
     readonly inherits: Inheritance;
     readonly speakers: readonly Speaker[];
     /** Those of the message that its parent is answering. */
@@ -37,34 +39,40 @@ export interface Invocation {
     /** The parent's, if it works on borrowed rights: the child has no others. */
     readonly executionId: ExecutionId | undefined;
   };
-  /** The run only winds down a cancelled turn, so it needs no rights. */
+  /** The run only winds down a cancelled turn, so it needs no rights, and others wait for it. */
   readonly windsDown?: boolean;
 }
 
 /** Hears each delta as it comes, and each event once it is durable. */
 export type Listener = (item: RuntimeEvent | Delta) => void;
 
-export interface Circumstances {
+/** How a run is watched and stopped. */
+export interface Supervision {
   readonly startedAt: number;
   /** The run stops when any of these aborts. */
   readonly signals: readonly AbortSignal[];
   readonly listener?: Listener;
-  readonly parent?: Parentage;
-  /** The run only winds down a cancelled turn, so others may wait for its claim. */
-  readonly brief?: boolean;
+  readonly parent?: Parent;
   /** Sees the claimed session before anything is recorded, and throws to refuse. */
   readonly precondition?: (state: SessionState) => Promise<void>;
 }
 
-export interface Invoked {
-  readonly result: RunResult;
-  readonly state: SessionState;
+/** The request's ids, minted where it has none that is valid. */
+export function idsOf(
+  { newId }: Providers,
+  request: RunRequest,
+): { readonly sessionId: SessionId; readonly stamp: Stamp } {
+  const invocationId = InvocationId.safeParse(request.invocationId).data;
+  // A repeated invocation must find its session again, even if it names none.
+  const newSessionId = (): string =>
+    invocationId ? sha256(`session of ${invocationId}`).slice(0, 20) : newId();
+  return {
+    sessionId: SessionId.safeParse(request.sessionId).data ?? (newSessionId() as SessionId),
+    stamp: {
+      invocationId: invocationId ?? (newId() as InvocationId),
+      runId: RunId.safeParse(request.runId).data ?? (newId() as RunId),
+      turnId: TurnId.safeParse(request.turnId).data ?? (newId() as TurnId),
+      branch: request.branch,
+    },
+  };
 }
-
-/** The way into a session, which a run takes again for each of its children. */
-export type Invoke = (
-  setup: Setup,
-  sessionId: SessionId,
-  invocation: Invocation,
-  circumstances: Circumstances,
-) => Promise<Invoked>;

@@ -1,15 +1,17 @@
 import { TollgateError } from '@tollgate/types';
 import type { EventOf, Inheritance, Speaker } from '@tollgate/types';
+import type { Carried } from '../agent/media/carried.ts';
+import type { CheckedRequest } from '../agent/request.ts';
+import type { Brought } from '../agent/supplied-history.ts';
 import type { SessionStore } from '../journal/session-store.ts';
-import type { Carried } from '../media/carried.ts';
 import { actionLines, inheritanceOf } from '../state/actions.ts';
 import { unabridged } from '../state/compacted.ts';
 import { attachmentsOf } from '../state/history.ts';
 import { entriesAfter, rewindsOf } from '../state/rewind.ts';
 import { voicesOf } from '../state/speakers.ts';
-import type { SessionState } from '../state/state.ts';
-import type { CheckedRequest } from './request.ts';
-import type { Brought } from './supplied-history.ts';
+import { turnOf } from '../state/state.ts';
+import type { SessionState, Turn } from '../state/state.ts';
+import { checkTenant } from './origin.ts';
 
 const MAX_ACTIONS_LISTED = 50;
 
@@ -20,6 +22,7 @@ export interface Ancestry {
   /** For a retry or a regeneration: the files of the message that is answered again. */
   readonly attachments?: Carried;
   readonly inherits?: Inheritance;
+  readonly source?: Pick<SessionState, 'origin' | 'attributes'>;
   /** For a retry: the message to send again. */
   readonly opening?: EventOf<'user_message'>;
   /** For a retry with no new message: the corrections that came after the old one. */
@@ -39,13 +42,14 @@ export async function ancestryOf(
   if (!rewind) return { messages: [] };
   const sessionId = lineage?.parentSessionId ?? own.sessionId;
   const state = sessionId === own.sessionId ? own : await store.peek(sessionId);
+  checkTenant(state, authority?.tenant);
   const turn = state.turns.get(rewind.turnId);
   if (!turn || (rewind.kind === 'retry' && !turn.opening))
     throw new TollgateError(
       'turn_not_found',
       `The session ${sessionId} has no turn ${rewind.turnId} to ${rewind.kind}.`,
     );
-  if (state !== own && own.turn) {
+  if (state !== own && own.origin) {
     throw new TollgateError(
       'session_conflict',
       'To go on from a turn of another session, use a new sessionId.',
@@ -53,15 +57,17 @@ export async function ancestryOf(
   }
 
   const turns = [...state.turns.values()];
-  const dropped = new Set(turns.slice(turns.indexOf(turn) + (rewind.kind === 'retry' ? 0 : 1)));
+  const dropped = new Set<Turn | undefined>(
+    turns.slice(turns.indexOf(turn) + (rewind.kind === 'retry' ? 0 : 1)),
+  );
   const calls = [...state.calls.values()];
-  if (calls.some((call) => call.turn === turn && call.phase !== 'done')) {
+  if (calls.some((call) => turnOf(state, call) === turn && call.phase !== 'done')) {
     throw new TollgateError(
       'session_waiting',
       `The turn ${rewind.turnId} has open calls. Resume or cancel it first.`,
     );
   }
-  const actions = actionLines(calls.filter((call) => dropped.has(call.turn))).slice(
+  const actions = actionLines(calls.filter((call) => dropped.has(turnOf(state, call)))).slice(
     -MAX_ACTIONS_LISTED,
   );
   const entries = state === own ? [] : unabridged(entriesAfter(rewind.kind, turn, state));
@@ -79,6 +85,7 @@ export async function ancestryOf(
     }),
     attachments:
       rewind.kind === 'branch' ? undefined : { from: sessionId, references: turn.attachments },
+    source: state,
     inherits: state === own ? undefined : inheritanceOf(state),
     opening: rewind.kind === 'retry' ? turn.opening : undefined,
     corrections: rewind.kind === 'retry' && !(text ?? voiceAudio) ? turn.corrections : undefined,

@@ -1,12 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Setup } from '../setup/setup.ts';
-import type { RunResult } from './result.ts';
+import type { WaitingRequest } from '../inbox/waiting.ts';
+import type { Setup } from './setup.ts';
 
 const ON_WAITING_TIMEOUT_MS = 10_000;
 
-/** Tells the application that a run has left requests open. */
-export async function notify({ onWaiting }: Setup, { waiting, events }: RunResult): Promise<void> {
-  if (!onWaiting || waiting.length === 0 || events.length === 0) return;
+/** Tells the application that a run or a call has left requests open. */
+export async function notify(
+  { onWaiting }: Setup,
+  waiting: readonly WaitingRequest[],
+): Promise<void> {
+  if (!onWaiting || waiting.length === 0) return;
   const done = new AbortController();
   try {
     await Promise.race([onWaiting(waiting), sleep(ON_WAITING_TIMEOUT_MS, undefined, done)]);

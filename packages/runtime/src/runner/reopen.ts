@@ -1,7 +1,7 @@
-import { exhaustion, isOutOfBudget, tightest } from '../loop/budget.ts';
-import { MAIN_AGENT } from '../setup/agents.ts';
-import type { Setup } from '../setup/setup.ts';
+import { MAIN_AGENT } from '../agent/agent.ts';
+import { exhaustion, isOutOfBudget, tightest } from '../agent/loop/budget.ts';
 import type { SessionState, Turn } from '../state/state.ts';
+import type { Setup } from './setup.ts';
 
 /** Whether a limit is all that ended a session's latest turn, so that raising it lets the turn go on. */
 export function isStoppedByLimit(state: SessionState, turn: Turn): boolean {

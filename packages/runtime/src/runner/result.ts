@@ -13,8 +13,8 @@ import { waitingIn } from '../inbox/waiting.ts';
 import type { WaitingRequest } from '../inbox/waiting.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { Stamp } from '../journal/session-writer.ts';
+import { present } from '../state/call.ts';
 import { NOTHING_SPENT } from '../state/spending.ts';
-import { present } from '../state/state.ts';
 import type { SessionState, Turn } from '../state/state.ts';
 
 /** The type of a request's structured answer. */

@@ -1,39 +1,43 @@
 import { setMaxListeners } from 'node:events';
 import { TollgateError } from '@tollgate/types';
-import { codeOf, messageOf, OptionError } from '@tollgate/types/internal';
 import type { Failure, InvocationId, SessionId } from '@tollgate/types';
-import { readAttachments } from '../media/attachments.ts';
-import { NO_MODEL_MESSAGE } from '../sessions/absent.ts';
-import { MAIN_AGENT } from '../setup/agents.ts';
-import type { Setup } from '../setup/setup.ts';
+import { codeOf, messageOf, OptionError } from '@tollgate/types/internal';
+import { MAIN_AGENT, NO_MODEL_MESSAGE } from '../agent/agent.ts';
+import { drainingFailure } from '../agent/context.ts';
+import { readAttachments } from '../agent/media/attachments.ts';
+import { checkRequest, isResume } from '../agent/request.ts';
+import type { CheckedRequest, RunRequest } from '../agent/request.ts';
+import type { Authority } from '../call/fields.ts';
 import { hasNextTurn, openTurn } from '../state/state.ts';
-import { drainingFailure } from './context.ts';
+import type { CallReply, CallRequest } from './call-request.ts';
+import { CallRunner } from './call-runner.ts';
 import { checkEquipped, Unequipped } from './equipment.ts';
-import { idsOf } from './ids.ts';
-import type { Circumstances, Invocation } from './invocation.ts';
+import { idsOf } from './invocation.ts';
+import type { Invocation, Supervision } from './invocation.ts';
 import { invoke } from './invoke.ts';
 import { notify } from './notify.ts';
-import { checkRequest, isResume } from './request.ts';
-import type { CheckedRequest, RunRequest } from './request.ts';
 import { unrecordedFailure } from './result.ts';
 import type { RunResult } from './result.ts';
+import type { Setup } from './setup.ts';
 import { submit } from './submit.ts';
 import type { Submission } from './submit.ts';
 
 type Checked = Pick<Invocation, 'request' | 'output' | 'attached'>;
 type Ids = ReturnType<typeof idsOf>;
-type Hooks = Pick<Circumstances, 'listener' | 'precondition'>;
+type Hooks = Pick<Supervision, 'listener' | 'precondition'>;
 
 /** Runs requests on a setup, and knows which are in progress. */
 export class Runner {
   readonly #setup: Setup;
   readonly #closing = new AbortController();
+  readonly #calls: CallRunner;
   readonly #running = new Set<Promise<unknown>>();
   /** The new turns that are being run, from the moment that they are asked for. */
   readonly #asked = new Set<Ids>();
 
   constructor(setup: Setup) {
     this.#setup = setup;
+    this.#calls = new CallRunner(setup, this.#closing.signal);
     setMaxListeners(0, this.#closing.signal);
   }
 
@@ -50,8 +54,21 @@ export class Runner {
   async run(request: RunRequest, hooks: Hooks = {}): Promise<RunResult> {
     if (this.#setup.draining.signal.aborted) throw drainingFailure();
     const result = await this.#track(() => this.#run(request, hooks));
-    await notify(this.#setup, result);
+    if (result.events.length > 0) await notify(this.#setup, result.waiting);
     return result;
+  }
+
+  async call(request: CallRequest): Promise<CallReply> {
+    if (this.#setup.draining.signal.aborted) throw drainingFailure();
+    const { reply, asked } = await this.#track(() => this.#calls.call(request));
+    await notify(this.#setup, asked);
+    return reply;
+  }
+
+  /** Goes on with a session's direct calls that are due, for nobody. Their replies wait to be asked for. */
+  async advanceCalls(sessionId: SessionId, authority: Authority | undefined): Promise<void> {
+    if (this.#setup.draining.signal.aborted) throw drainingFailure();
+    await notify(this.#setup, await this.#track(() => this.#calls.advance(sessionId, authority)));
   }
 
   submit(given: RunRequest): Promise<Submission> {
@@ -70,7 +87,7 @@ export class Runner {
           'a submission keeps only JSON Schema, so it would skip refinements, transforms and validate. Leave them out.';
         throw new OptionError('schema_invalid', ['output'], problem);
       }
-      const { sessionId, stamp } = idsOf(this.#setup, checked.request as RunRequest);
+      const { sessionId, stamp } = idsOf(this.#setup.store, checked.request as RunRequest);
       return submit(this.#setup, sessionId, { ...checked, stamp, agent: MAIN_AGENT });
     });
   }
@@ -105,7 +122,7 @@ export class Runner {
   async #isOnlyReading(request: CheckedRequest): Promise<boolean> {
     if (!request.sessionId || !isResume(request)) return false;
     const state = await this.#setup.store.peek(request.sessionId);
-    return state.turn !== undefined && !openTurn(state) && !hasNextTurn(state);
+    return state.origin !== undefined && !openTurn(state) && !hasNextTurn(state);
   }
 
   async #preflight(checked: Checked): Promise<Checked> {
@@ -120,17 +137,18 @@ export class Runner {
 
   async #run(given: RunRequest, hooks: Hooks): Promise<RunResult> {
     const setup = this.#setup;
-    const startedAt = setup.now();
+    const { store } = setup;
+    const startedAt = store.now();
     let ids: Ids | undefined;
     const refuse = (failure: Failure): RunResult => {
-      const { sessionId, stamp } = ids ?? idsOf(setup, { ...given });
-      return unrecordedFailure(sessionId, stamp, failure, { startedAt, finishedAt: setup.now() });
+      const { sessionId, stamp } = ids ?? idsOf(store, { ...given });
+      return unrecordedFailure(sessionId, stamp, failure, { startedAt, finishedAt: store.now() });
     };
 
     let checked: Checked | undefined;
     try {
       const parsed = checkRequest(given);
-      ids = idsOf(setup, parsed.request as RunRequest);
+      ids = idsOf(store, parsed.request as RunRequest);
       if (!isResume(parsed.request)) this.#asked.add(ids);
       checked = await this.#preflight(parsed);
       const { abortSignal } = checked.request;
@@ -143,14 +161,14 @@ export class Runner {
         await hooks.precondition?.(state);
         await checkEquipped(setup, state, invocation);
       };
-      const circumstances = { startedAt, signals, ...hooks, precondition };
-      return (await invoke(setup, ids.sessionId, invocation, circumstances)).result;
+      const supervision = { startedAt, signals, ...hooks, precondition };
+      return (await invoke(setup, ids.sessionId, invocation, supervision)).result;
     } catch (error) {
       if (!checked)
         return refuse({
           class: 'preflight',
           code: codeOf(error),
-          message: setup.store.redactor.redact(messageOf(error)),
+          message: store.redactor.redact(messageOf(error)),
         });
       if (!(error instanceof Unequipped)) throw error;
       return refuse({ class: error.code, message: error.message });

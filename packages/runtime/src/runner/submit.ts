@@ -1,16 +1,18 @@
 import { TollgateError } from '@tollgate/types';
 import type { InvocationId, SessionId, TurnId } from '@tollgate/types';
-import { needsRun } from './needs-run.ts';
-import { deliver } from '../inbox/send.ts';
-import { sessionNotFound } from '../journal/session-store.ts';
-import { openWriter } from '../journal/session-writer.ts';
-import type { Setup } from '../setup/setup.ts';
-import { openTurn, present } from '../state/state.ts';
-import type { Turn } from '../state/state.ts';
-import { beginTurn, checkNotChild, turnRepeated } from './begin.ts';
+import { codeOf } from '@tollgate/types/internal';
+import type { SessionStore } from '../journal/session-store.ts';
+import { withSession } from '../journal/with-session.ts';
+import { present } from '../state/call.ts';
+import { isDue } from '../state/due.ts';
+import { openTurn } from '../state/state.ts';
+import type { SessionState, Turn } from '../state/state.ts';
+import { beginTurn, turnNotFound, turnRepeated } from './begin.ts';
 import type { Invocation } from './invocation.ts';
+import { addedAttributes, checkOrigin } from './origin.ts';
 import { storedResult } from './result.ts';
 import type { RunResult } from './result.ts';
+import type { Setup } from './setup.ts';
 
 /** A request that is stored, and names its turn. */
 export interface Submission {
@@ -34,39 +36,45 @@ export async function submit(
   sessionId: SessionId,
   invocation: Invocation,
 ): Promise<Submission> {
-  let opened: Awaited<ReturnType<typeof openWriter>>;
-  try {
-    opened = await openWriter(setup.store, sessionId, setup, { brief: true });
-  } catch (error) {
-    if (!(error instanceof TollgateError) || error.code !== 'session_busy') throw error;
+  const { store, origin } = setup;
+  const { authority, attributes } = invocation.request;
+  function repeatedIn(state: SessionState): Turn | undefined {
+    checkOrigin(state, origin, authority?.tenant);
+    addedAttributes(state.attributes, attributes);
+    return turnRepeated(state, invocation);
+  }
+  const turn = await withSession(store, sessionId, { brief: true }, async (writer) => {
+    const repeated = repeatedIn(writer.state);
+    if (!repeated) await beginTurn(writer, { ...invocation, isDeferred: true }, setup);
+    return repeated ?? present(writer.state.turn, 'turn');
+  }).catch(async (error: unknown) => {
     // The holder may be running this very request.
-    const repeated = turnRepeated(await setup.store.peek(sessionId), invocation);
+    const repeated = codeOf(error) === 'session_busy' && repeatedIn(await store.peek(sessionId));
     if (!repeated) throw error;
-    return submissionOf(sessionId, repeated);
+    return repeated;
+  });
+  return submissionOf(sessionId, turn);
+}
+
+/** Whether a session's turn, or a child that it waits for, has something to do. */
+export async function needsRun(store: SessionStore, state: SessionState): Promise<boolean> {
+  if (isDue(state)) return true;
+  if (openTurn(state)?.ended?.ending.status !== 'waiting') return false;
+  for (const { intent, phase } of state.step) {
+    if (!intent?.child || phase === 'done') continue;
+    if (await needsRun(store, await store.peek(intent.child.sessionId))) return true;
   }
-  const { writer, unread } = opened;
-  let turn: Turn | undefined;
-  try {
-    writer.take(unread);
-    checkNotChild(writer.state);
-    turn = turnRepeated(writer.state, invocation);
-    if (!turn) await beginTurn(writer, { ...invocation, isDeferred: true }, setup);
-  } catch (error) {
-    await deliver(writer).catch(() => undefined);
-    throw error;
-  }
-  await deliver(writer);
-  return submissionOf(sessionId, turn ?? present(writer.state.turn, 'turn'));
+  return false;
 }
 
 /** Where an invocation, or else the latest turn, stands. It claims and runs nothing. */
 export async function statusOfTurn(
-  { store }: Setup,
+  store: SessionStore,
   sessionId: SessionId,
   invocationId: string | undefined,
 ): Promise<TurnStatus> {
   const state = await store.peek(sessionId);
-  if (!state.turn) throw sessionNotFound(sessionId);
+  if (!state.turn) throw turnNotFound(state);
   const turn =
     invocationId === undefined
       ? state.turn

@@ -8,12 +8,12 @@ import type {
   WorkspaceSession,
 } from '@tollgate/ports';
 import type { PolicyFunction, Rule } from '@tollgate/toolset';
-import type { Credential, Decision } from '@tollgate/types';
+import type { Credential, Decision, SessionOrigin } from '@tollgate/types';
+import type { AgentOptions, SubagentOptions } from '../agent/agent.ts';
+import type { AgentFlow } from '../agent/loop/flow.ts';
+import type { Price } from '../agent/prices.ts';
+import type { RunRequest } from '../agent/request.ts';
 import type { WaitingRequest } from '../inbox/waiting.ts';
-import type { AgentFlow } from '../loop/flow.ts';
-import type { RunRequest } from '../runner/request.ts';
-import type { AgentOptions, SubagentOptions } from './agents.ts';
-import type { Price } from './prices.ts';
 
 /** The main agent, and all that surrounds it. */
 export interface RuntimeOptions extends AgentOptions {
@@ -30,6 +30,8 @@ export interface RuntimeOptions extends AgentOptions {
 
   /** An `external` tool needs one. Otherwise it defaults to one in memory. */
   readonly journal?: Journal;
+  /** What the sessions that it begins record of themselves, such as their `project`. */
+  readonly origin?: Partial<SessionOrigin>;
   /** A function chooses one for each run, by the id of the session at the top. */
   readonly workspace?: WorkspaceSession | ((sessionId: string) => Promise<WorkspaceSession>);
   /** Whether the workspace's AGENTS.md is added to the instructions. Defaults to true. */

@@ -1,39 +1,19 @@
-import type { ExecutionSessionFactory } from '@tollgate/ports';
 import { compilePolicy } from '@tollgate/toolset';
-import type { Policy } from '@tollgate/toolset';
 import { Credential, EventId } from '@tollgate/types';
-import { OptionError, parseOption, processRedactor } from '@tollgate/types/internal';
+import { OptionError, parseOption, processRedactor, SessionOrigin } from '@tollgate/types/internal';
 import { customAlphabet } from 'nanoid';
 import { z } from 'zod';
-import { Fence } from '../calls/fence.ts';
+import { AgentOption, resolveAgents } from '../agent/agent.ts';
+import { resolvePrices } from '../agent/prices.ts';
+import { Fence } from '../call/fence.ts';
 import { memoryJournal } from '../journal/memory-journal.ts';
 import { SessionStore } from '../journal/session-store.ts';
-import type { Providers } from '../journal/session-writer.ts';
-import { localSessionFactory } from '../sessions/local-factory.ts';
-import { AgentOption, resolveAgents } from './agents.ts';
-import type { Agent } from './agents.ts';
-import { resolvePrices } from './prices.ts';
-import type { Price } from './prices.ts';
+import type { Setup } from '../runner/setup.ts';
+import { localSessionFactory } from './local-factory.ts';
 import type { RuntimeOptions } from './options.ts';
 
 /** 103 random bits, in characters that need no quoting anywhere. */
 const randomId = customAlphabet('0123456789abcdefghijklmnopqrstuvwxyz', 20);
-
-/** Checked options, with their defaults filled in. */
-export interface Setup
-  extends Providers, Pick<RuntimeOptions, 'network' | 'flow' | 'onWaiting' | 'preflight'> {
-  readonly store: SessionStore;
-  readonly fence: Fence;
-  readonly agents: ReadonlyMap<string, Agent>;
-  readonly policy: Policy;
-  readonly prices: ReadonlyMap<string, Price>;
-  readonly sessionFactory: ExecutionSessionFactory;
-  readonly hasModel: boolean;
-  /** The providers as they were given, for a flow. */
-  readonly injected: Providers;
-  /** Once aborted, runs pause before their next step. */
-  readonly draining: AbortController;
-}
 
 const checkedElsewhere = z.unknown().optional();
 const port = z
@@ -51,6 +31,7 @@ const Options = AgentOption.extend({
   secrets: z.array(z.union([z.string(), z.instanceof(Credential), z.undefined()])).optional(),
   prices: checkedElsewhere,
   journal: port,
+  origin: SessionOrigin.partial().strict().optional(),
   workspace: port.or(callback),
   readsAgentsFile: z.boolean().optional(),
   network: port,
@@ -96,7 +77,11 @@ export function setUp(options: RuntimeOptions): Setup {
     agents,
     prices,
     policy: compilePolicy(options, { tools: [...tools], agents: [...agents.keys()] }),
-    store: new SessionStore(journal, processRedactor(options.secrets)),
+    store: new SessionStore(journal, processRedactor(options.secrets), {
+      now: options.now ? checked(now, z.number(), 'now') : now,
+      newId: options.newId ? checked(newId, EventId, 'newId') : newId,
+    }),
+    origin: options.origin ?? {},
     fence: new Fence(journal),
     sessionFactory: options.sessionFactory ?? localSessionFactory(agents, options),
     hasModel: (options.model ?? options.sessionFactory ?? flow) !== undefined,
@@ -105,8 +90,6 @@ export function setUp(options: RuntimeOptions): Setup {
     flow,
     onWaiting,
     preflight,
-    now: options.now ? checked(now, z.number(), 'now') : now,
-    newId: options.newId ? checked(newId, EventId, 'newId') : newId,
     injected: { now, newId },
   };
 }

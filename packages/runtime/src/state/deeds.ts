@@ -2,11 +2,9 @@ import type { Deed } from '@tollgate/types';
 
 const idOf = ({ callId, attempt }: Deed): string => `${callId}\n${attempt}`;
 
-/** A tool, and the hashes that its arguments are known by. */
-export type Action = Pick<Deed, 'tool' | 'hashes'>;
-
-export const keysOf = ({ tool, hashes }: Action): string[] =>
-  hashes.map((hash) => `${tool}\n${hash}`);
+/** What an action is known by: its tool, with each hash of its arguments. */
+export const keysOf = ({ tool, hashes }: Pick<Deed, 'tool' | 'hashes'>): string[] =>
+  hashes.map((hash) => `${tool}:${hash}`);
 
 /** The actions that a session knows of: its own, its finished children's and its source's. */
 export class Deeds {
@@ -44,8 +42,9 @@ export class Deeds {
     return this.#byId.get(idOf(deed))?.deed ?? deed;
   }
 
-  like(action: Action): Deed[] {
-    const ids = new Set(keysOf(action).flatMap((key) => this.#idsByAction.get(key) ?? []));
+  /** The deeds that have any of these keys, oldest first. */
+  like(keys: readonly string[]): Deed[] {
+    const ids = new Set(keys.flatMap((key) => this.#idsByAction.get(key) ?? []));
     return [...ids]
       .flatMap((id) => this.#byId.get(id) ?? [])
       .sort((left, right) => left.order - right.order)
@@ -57,10 +56,12 @@ export class Deeds {
  * The times that an action has happened, or may have, oldest first. `known` is a session's deeds
  * after those of its parents, since a child may have found out more about one of theirs.
  */
-export function standingDeeds(known: readonly Deeds[], action: Action, except?: Deed): Deed[] {
-  const found = new Map(
-    known.flatMap((deeds) => deeds.like(action)).map((one) => [idOf(one), one]),
-  );
+export function standingDeeds(
+  known: readonly Deeds[],
+  keys: readonly string[],
+  except?: Deed,
+): Deed[] {
+  const found = new Map(known.flatMap((deeds) => deeds.like(keys)).map((one) => [idOf(one), one]));
   if (except) found.delete(idOf(except));
   return [...found.values()].filter(({ stands }) => stands);
 }

@@ -1,4 +1,6 @@
 import type { Ending } from '@tollgate/types';
+import type { Call } from './call.ts';
+import { answerable } from './request.ts';
 import { hasNextTurn, isFinal } from './state.ts';
 import type { SessionState } from './state.ts';
 
@@ -16,6 +18,12 @@ export const isInterruption = (failureClass: string): boolean =>
 
 export const isAborted = (ending: Ending | undefined): boolean =>
   ending?.status === 'failed' && ending.failure.terminalStatus === 'aborted';
+
+/** The direct calls that could go on, and that no flow is there for. */
+export const dueCalls = ({ direct }: SessionState): Call[] =>
+  [...direct].filter(
+    (call) => !call.opened.turnId && (call.isCancelled ?? !answerable(call, false)),
+  );
 
 /**
  * Whether a run would have something to do, leaving its children aside. `ending` is one that is

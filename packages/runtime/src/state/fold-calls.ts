@@ -1,147 +1,99 @@
+// What a call's events mean for the rest of its session.
 import { digestOf } from '@tollgate/toolset/internal';
-import type { EventId, EventOf, Inheritance, Outcome, ToolImageReference } from '@tollgate/types';
+import type { EventId, EventOf, Inheritance } from '@tollgate/types';
 import { REDACTED } from '@tollgate/types/internal';
-import { acts, keyOf, observationsOf } from './actions.ts';
+import { acts, callText, isDirect, keyOf, newCall, observationsOf, present } from './call.ts';
+import type { Call } from './call.ts';
+import { keysOf } from './deeds.ts';
+import { foldCall } from './fold-call.ts';
+import type { CallEvent, Received } from './fold-call.ts';
 import { append, entryWithMedia } from './history.ts';
 import { requestIdFor } from './request.ts';
+import { hear } from './speakers.ts';
 import { addSpending } from './spending.ts';
-import { present } from './state.ts';
-import type { Call, CallResult, SessionState } from './state.ts';
-import { outcomeText, rejectionText, withEdit } from './wording.ts';
+import { turnOf } from './state.ts';
+import type { SessionState } from './state.ts';
+import {
+  excerptText,
+  lateSuccessText,
+  outcomeText,
+  rejectionText,
+  settlementText,
+  withEdit,
+} from './wording.ts';
 
-type CallEvent = EventOf<
-  | 'request_opened'
-  | 'call_rejected'
-  | 'call_retried'
-  | 'call_started'
-  | 'call_observed'
-  | 'call_reconciled'
-  | 'call_finished'
->;
-
-export function inherit(
-  state: SessionState,
-  { tainted, doubts, deeds = [], redacted }: Inheritance,
-): void {
-  state.hasShownMark ||= redacted === true;
+export function inherit(state: SessionState, inherits: Inheritance): void {
+  const { tainted, doubts, deeds = [], redacted } = inherits;
   state.tainted ||= tainted;
+  state.hasShownMark ||= redacted === true;
   for (const deed of deeds) state.deeds.put(deed);
   // A child hands back those that it was given, which may have been settled here meanwhile.
   for (const doubt of doubts)
     if (!state.requests.has(doubt.requestId)) state.doubts.set(doubt.requestId, doubt);
 }
 
-/** Results enter the history together and in the model's order, whatever order they came in. */
-function giveResult(state: SessionState, call: Call, given: CallResult): void {
-  if (call.phase === 'done')
-    throw new Error(`Broken invariant: the call ${call.part.id} has two results.`);
-  call.phase = 'done';
-  call.deniable = [];
-  call.result = { ...given, text: withEdit(call.edit?.arguments, given.text) };
-  if (--state.unfinishedCalls > 0) return;
-  for (const { part, turn, result } of state.step) {
-    const { eventId, text, isError, images, seen } = present(result, 'result');
-    const message = { role: 'tool', callId: part.id, tool: part.name, text, isError } as const;
-    const entry = entryWithMedia(message, eventId, turn.turnId, images);
-    append(state.history, seen ? { ...entry, seen } : entry);
-  }
-  state.step = [];
-}
-
 /** Keeps a result that the model is shown only the ends of, for it to recall. */
-export function keepWhole(state: SessionState, { part }: Call, result: string): void {
-  state.wholeResults.set(part.id, result);
+function keepWhole(state: SessionState, { id }: Call, result: string): void {
+  state.wholeResults.set(id, result);
   state.mayRecall = true;
 }
 
-export function finishCall(
-  state: SessionState,
-  call: Call,
-  eventId: EventId,
-  outcome: Outcome,
-  images: readonly ToolImageReference[] = [],
-): void {
-  // A retry that is found to have happened already has no intent of its own.
-  const { untrusted = false } = present(call.intent ?? call.retry, 'intent');
-  const [callId, attempt] = [call.part.id, call.intent?.attempt ?? 0];
-  state.tainted ||= untrusted;
-  state.hasShownMark ||=
-    outcome.status === 'unknown' ? outcome.reason.includes(REDACTED) : outcome.redacted === true;
-  call.turn.images.push(...images.map((reference) => ({ callId, attempt, reference })));
-  call.turn.mayHaveBlobs ||= images.length > 0;
+/** Results enter the history together and in the model's order, whatever order they came in. */
+function tellModel(state: SessionState, call: Call, eventId: EventId): void {
+  const { id: callId, tool, ended, edit } = call;
+  const outcome = present(call.outcome, 'outcome');
+  const turn = present(turnOf(state, call), 'turn');
+  const images = ended?.type === 'call_finished' ? (ended.images ?? []) : [];
+  const attempt = call.intent?.attempt ?? 0;
+  turn.images.push(...images.map((reference) => ({ callId, attempt, reference })));
+  turn.mayHaveBlobs ||= images.length > 0;
   if (outcome.status !== 'unknown' && outcome.shown !== undefined)
     keepWhole(state, call, outcome.status === 'success' ? outcome.output : outcome.error);
+
+  const told =
+    ended?.type === 'call_rejected' ? rejectionText(ended) : outcomeText(outcome, callId);
+  const [text, isError] = [withEdit(edit?.arguments, told), outcome.status !== 'success'];
+  const message = { role: 'tool', callId, tool, text, isError } as const;
+  const entry = entryWithMedia(message, eventId, turn.turnId, images);
   // What an approver put into a call's arguments is not the model's own writing.
-  const isOwn = !call.edit || !acts(call);
-  giveResult(state, call, {
-    eventId,
-    text: outcomeText(outcome, callId),
-    isError: outcome.status !== 'success',
-    images,
-    seen: outcome.status === 'success' && isOwn ? outcome.seen : undefined,
-  });
+  const seen = outcome.status === 'success' && !(edit && acts(call)) ? outcome.seen : undefined;
+  state.results.set(call, seen ? { ...entry, seen } : entry);
+  if (state.results.size < state.step.length) return;
+  for (const one of state.step) append(state.history, present(state.results.get(one), 'result'));
+  state.results.clear();
+  state.step = [];
+}
+
+function close(state: SessionState, call: Call, eventId: EventId): void {
+  const { ended, outcome } = call;
+  // A retry that is found to have happened already has no intent of its own.
+  if (ended?.type !== 'call_rejected')
+    state.tainted ||= (call.intent ?? call.retry)?.untrusted === true;
+  state.hasShownMark ||=
+    outcome?.status === 'unknown' ? outcome.reason.includes(REDACTED) : outcome?.redacted === true;
+  if (!isDirect(call)) return tellModel(state, call, eventId);
+  state.direct.delete(call);
+  if (call.requested.keptApart ?? call.edit?.keptApart) state.endedWithSecrets++;
+  for (const { id } of (ended?.type === 'call_finished' && ended.images) || [])
+    state.keptBlobs.add(id);
 }
 
 /** Records what has been found out about a call's last attempt to act, if it made one. */
-export function settleDeed(state: SessionState, { deeds }: Call, happened: boolean): void {
+function settleDeed(state: SessionState, { deeds }: Call, happened: boolean): void {
   const deed = deeds.at(-1);
   if (deed) state.deeds.settle(deed, happened);
 }
 
-/** The attempt is known not to have happened. Its approval is spent, so the gate starts afresh. */
-export function resetCall(state: SessionState, call: Call): void {
-  settleDeed(state, call, false);
-  call.lapsed = undefined;
-  call.phase = 'pending';
-  call.approval = undefined;
-  call.evidence = undefined;
-}
-
-function openRequest(state: SessionState, call: Call, event: EventOf<'request_opened'>): void {
-  const { requestId, request } = event;
-  state.requests.set(requestId, call);
-  call.request = event;
-  switch (request.kind) {
-    case 'approval':
-      call.proposal = request.proposal;
-      call.approval = {
-        requestId,
-        proposal: request.proposal,
-        approvals: request.editedBy ? [request.editedBy] : [],
-      };
-      call.deniable = [...call.deniable, event];
-      call.denial = undefined;
-      if (call.edit) call.edit.consent = undefined;
-      break;
-    case 'question':
-      call.phase = 'pending';
-      break;
-    case 'unknown_outcome': {
-      const { tool, footprint } = present(call.intent, 'intent').proposal.facts;
-      state.doubts.set(requestId, { requestId, tool, writes: footprint.writes });
-    }
-  }
-}
-
-function startCall(state: SessionState, call: Call, event: EventOf<'call_started'>): void {
-  const { turn } = call;
-  const { callId, attempt, proposal } = event;
-  const isRerun = call.phase === 'started';
-  if (!call.intent) turn.spent = addSpending(turn.spent, { toolCalls: 1 });
-  call.phase = 'started';
-  call.intent = event;
-  call.proposal = proposal;
-  if (call.edit) call.edit.consent = undefined;
-  call.holder = turn.run?.holder;
-  call.request = undefined;
-  call.deniable = [];
-  if (isRerun || !acts(call)) return;
-  const { argsHash, facts } = proposal;
+function addDeed(state: SessionState, call: Call, intent: EventOf<'call_started'>): void {
+  const { callId, attempt, proposal } = intent;
+  const { argsHash } = proposal;
   // Format 1 has no hash of the arguments as given, which is all that a generated default leaves alike.
   const givenHash =
-    event.v === 1 ? digestOf(JSON.parse((call.edit ?? call.part).arguments)) : proposal.givenHash;
+    intent.v === 1
+      ? digestOf(JSON.parse((call.edit ?? call.requested).arguments))
+      : proposal.givenHash;
   const hashes = [...new Set([argsHash, givenHash ?? argsHash])];
-  const deed = { callId, attempt, tool: facts.tool, hashes, stands: true };
+  const deed = { callId, attempt, tool: call.tool, hashes, stands: true };
   call.deeds.push(deed);
   state.deeds.put(deed);
 }
@@ -150,20 +102,18 @@ function startCall(state: SessionState, call: Call, event: EventOf<'call_started
 function doubtDeed(state: SessionState, call: Call, event: EventOf<'call_finished'>): void {
   const { outcome, callId, sessionId, violation } = event;
   const deed = call.deeds.at(-1);
-  // A pending call's attempt has been found not to have happened, and it made no other.
-  if (!deed || call.phase !== 'started' || outcome.status === 'success') return;
+  if (!deed || outcome.status === 'success') return;
   if (outcome.status === 'failure' && outcome.proven) return state.deeds.settle(deed, false);
   const { facts, concealed } = present(call.intent, 'intent').proposal;
-  const { args, effect } = facts;
-  if (effect !== 'external' || violation !== undefined) return;
+  if (facts.effect !== 'external' || violation !== undefined) return;
 
-  const idempotencyKey = keyOf(sessionId, call);
+  const observations = observationsOf(call);
   const retry = {
     retryOf: callId,
-    idempotencyKey,
-    args,
+    idempotencyKey: keyOf(call),
+    args: facts.args,
     concealed,
-    observations: observationsOf(call),
+    observations,
   };
   state.deeds.put({ ...deed, unsure: { retry, ended: outcome.status === 'failure' } });
   if (outcome.status !== 'failure') return;
@@ -173,38 +123,112 @@ function doubtDeed(state: SessionState, call: Call, event: EventOf<'call_finishe
   state.requests.set(requestId, call);
 }
 
-export function foldCallEvent(state: SessionState, event: CallEvent): void {
-  const call = present(state.calls.get(event.callId), `call ${event.callId}`);
-  const { turn } = call;
+function takeAnswer(
+  state: SessionState,
+  call: Call,
+  { requestId, by, answer }: Received<'request_answered'>,
+  before: Pick<Call, 'phase' | 'evidence'>,
+): void {
+  const turn = isDirect(call) ? undefined : turnOf(state, call);
+  // The model reads a reply, or a denial's reason, as it would a correction.
+  if (turn && (answer.kind === 'reply' || (answer.kind === 'deny' && answer.reason)))
+    hear(turn, by, { onlyAnswered: true });
+  if (turn && call.edit?.keptApart !== undefined) turn.mayHaveBlobs = true;
+  if (answer.kind !== 'settle') return;
+  const { outcome, result = '', shown } = answer;
+  const happened = outcome === 'happened';
+  state.doubts.delete(requestId);
+  // A person's word does not outweigh the handler's own report of success.
+  settleDeed(state, call, happened || before.evidence?.status === 'success');
+  if (!turn || before.phase !== 'done') return;
+  if (shown !== undefined) keepWhole(state, call, result);
+  const told = shown === undefined ? result : excerptText(call.id, shown);
+  call.settlement = settlementText(callText(call), happened, told);
+  state.settlements.push(call.settlement);
+}
+
+/** A success can be reported after all, of an attempt that was found not to have happened. */
+function takeLateResult(state: SessionState, call: Call, entry: Received<'late_result'>): void {
+  const deed = call.deeds.findLast(({ attempt }) => attempt <= entry.attempt);
+  if (!deed || entry.outcome.status !== 'success' || state.deeds.latest(deed).stands) return;
+  state.deeds.settle(deed, true);
+  if (!isDirect(call)) state.settlements.push(lateSuccessText(callText(call)));
+  // Whatever was started in the belief that it had not turns out to be a repeat.
+  const alike = state.deeds.like(keysOf(deed));
+  const since = alike.slice(alike.indexOf(state.deeds.latest(deed)) + 1);
+  for (const repeat of new Set(since.map(({ callId }) => state.calls.get(callId))))
+    if (repeat) repeat.repeats++;
+}
+
+export function openDirectCall(state: SessionState, opened: EventOf<'call_opened'>): void {
+  const { callId: id, tool, key, identity } = opened;
+  const call = newCall({ id, tool, requested: opened, opened, inputs: [opened.id] });
+  state.calls.set(id, call);
+  const turn = turnOf(state, call);
+  if (turn && opened.keptApart !== undefined) turn.mayHaveBlobs = true;
+  state.direct.add(call);
+  if (key !== undefined) state.callsByKey.set(key, call);
+  const unanswered = state.callsByIdentity.get(identity)?.filter(({ repliedAt }) => !repliedAt);
+  state.callsByIdentity.set(identity, [...(unanswered ?? []), call]);
+}
+
+export function voidRequest(state: SessionState, event: EventOf<'request_voided'>): void {
+  const { requestId, settlement, settled } = event;
+  if (settlement !== undefined) state.settlements.push(settlement);
+  state.doubts.delete(requestId);
+  for (const deed of settled ? state.deeds.all() : [])
+    if (deed.callId === settled?.callId && deed.stands) state.deeds.settle(deed, settled.happened);
+  const call = state.requests.get(requestId);
+  if (call) foldCall(call, event);
+}
+
+/** Advances a call by one of its events, and its session with it. */
+export function foldCallEvent(state: SessionState, call: Call, event: CallEvent): void {
+  const { phase, evidence, intent } = call;
+  const turn = turnOf(state, call);
+  foldCall(call, event);
   switch (event.type) {
-    case 'request_opened':
-      return openRequest(state, call, event);
+    case 'request_opened': {
+      const { requestId, request } = event;
+      state.requests.set(requestId, call);
+      if (request.kind !== 'unknown_outcome') break;
+      const { writes } = present(intent, 'intent').proposal.facts.footprint;
+      state.doubts.set(requestId, { requestId, tool: call.tool, writes });
+      break;
+    }
+    case 'request_answered':
+      takeAnswer(state, call, event, { phase, evidence });
+      break;
     case 'call_rejected':
-      turn.overranToolCalls ||= event.overBudget === true;
-      return giveResult(state, call, {
-        eventId: event.id,
-        text: rejectionText(event),
-        isError: true,
-      });
-    case 'call_started':
-      return startCall(state, call, event);
+      if (turn) turn.overranToolCalls ||= event.overBudget === true;
+      break;
     case 'call_retried':
-      call.retry = event;
-      call.proposal = undefined;
       for (const deed of event.revised) state.deeds.put(deed);
-      return;
-    case 'call_observed':
-      call.observations.push(event.observation);
-      return;
+      break;
+    case 'call_started':
+      call.holder = event.holder ?? turn?.run?.holder;
+      if (!intent && turn) turn.spent = addSpending(turn.spent, { toolCalls: 1 });
+      if (!intent && !turn) state.directStarts++;
+      if (phase !== 'started' && acts(call)) addDeed(state, call, event);
+      break;
     case 'call_reconciled':
-      if (!event.happened) resetCall(state, call);
-      return;
+      if (!event.happened) settleDeed(state, call, false);
+      break;
     case 'call_finished':
-      if (event.child) {
+      if (event.child && turn) {
         turn.spent = addSpending(turn.spent, event.child.spent);
         inherit(state, event.child.inherits);
+        if (!event.child.inherits.deeds)
+          state.related.add(present(intent?.child, 'child').sessionId);
       }
-      doubtDeed(state, call, event);
-      return finishCall(state, call, event.id, event.outcome, event.images);
+      // A pending call's attempt has been found not to have happened, and it made no other.
+      if (phase === 'started') doubtDeed(state, call, event);
+      break;
+    case 'call_replied':
+      call.repliedAt = state.length;
+      break;
+    case 'late_result':
+      takeLateResult(state, call, event);
   }
+  if (phase !== 'done' && call.phase === 'done') close(state, call, event.id);
 }

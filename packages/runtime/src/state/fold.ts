@@ -1,168 +1,10 @@
-import type { EventOf, RuntimeEvent } from '@tollgate/types';
+import type { RuntimeEvent } from '@tollgate/types';
 import { REDACTED } from '@tollgate/types/internal';
-import type { MediaReference } from '@tollgate/types/internal';
-import { compacted } from './compacted.ts';
-import { isAborted } from './due.ts';
-import { foldCallEvent, inherit } from './fold-calls.ts';
+import { present } from './call.ts';
+import { foldCallEvent, openDirectCall, voidRequest } from './fold-calls.ts';
 import { foldInboxEntry } from './fold-inbox.ts';
-import { append, entryOf, entryWithMedia, historyOf, markOf, textOf } from './history.ts';
-import { entriesAfter, rewindsOf } from './rewind.ts';
-import { hear } from './speakers.ts';
-import { addSpending, NOTHING_SPENT } from './spending.ts';
-import { openTurn, present } from './state.ts';
-import type { Call, SessionState, Turn } from './state.ts';
-import { advisesRecall, userText } from './wording.ts';
-
-function startTurn(state: SessionState, event: EventOf<'turn_started'>): void {
-  const { turnId, invocationId, branch, terms, inherits, time } = event;
-  if (state.turn) state.turn.marks.end = markOf(state.history);
-  const abandoned = openTurn(state);
-  if (abandoned) {
-    const interrupted = {
-      class: 'interrupted',
-      message: 'A later turn began before this one finished.',
-    };
-    const ending = abandoned.ended?.ending;
-    const failure = ending?.status === 'failed' ? ending.failure : interrupted;
-    abandoned.ended = { ending: { status: 'failed', failure }, time };
-  }
-  const turn: Turn = {
-    turnId,
-    invocationId,
-    branch,
-    terms,
-    lastEventId: event.id,
-    attachments: [],
-    corrections: [],
-    speakers: terms.speakers ?? [],
-    outputCorrections: 0,
-    cancelRequested: state.cancelled.has(invocationId),
-    overranToolCalls: false,
-    spent: NOTHING_SPENT,
-    images: [],
-    mayHaveBlobs: false,
-    activeMs: 0,
-    lastActiveAt: time,
-    marks: {},
-  };
-  // A rewind into another session brings its history along, as supplied messages.
-  const [rewind] = rewindsOf(terms.lineage);
-  const isLocal = (terms.lineage?.parentSessionId ?? state.sessionId) === state.sessionId;
-  if (rewind && isLocal) {
-    const source = present(state.turns.get(rewind.turnId), 'turn to go back to');
-    state.history = historyOf(entriesAfter(rewind.kind, source, state));
-    if (rewind.kind === 'regenerate') {
-      turn.opening = source.opening;
-      turn.attachments = source.attachments;
-      turn.corrections = [...source.corrections];
-      turn.marks.beforeOpening = source.marks.beforeOpening;
-    }
-  }
-  if (inherits) inherit(state, inherits);
-  state.turns.set(turnId, turn);
-  state.turn = turn;
-  state.isHalted = turn.cancelRequested;
-}
-
-function say(
-  state: SessionState,
-  turn: Turn,
-  text: string,
-  event: RuntimeEvent,
-  attachments?: readonly MediaReference[],
-): void {
-  turn.answer = undefined;
-  turn.marks.beforeAnswer = undefined;
-  append(state.history, entryWithMedia({ role: 'user', text }, event.id, turn.turnId, attachments));
-}
-
-function takeUserMessage(state: SessionState, turn: Turn, event: EventOf<'user_message'>): void {
-  if (event.steeringId !== undefined) {
-    hear(turn, state.steering.get(event.steeringId)?.by);
-    state.steering.delete(event.steeringId);
-  }
-  if (event.steeringId === undefined || !turn.opening) {
-    turn.opening = event;
-    turn.attachments = event.attachments ?? [];
-    turn.corrections = [];
-    turn.marks.beforeOpening = markOf(state.history);
-  } else {
-    turn.corrections.push(event);
-  }
-  const { quotes = [], attachments = [] } = event;
-  state.tainted ||= quotes.length + attachments.length > 0;
-  for (const { id } of attachments) state.attachmentIds.add(id);
-  say(state, turn, userText(event), event, attachments);
-}
-
-function takeResponse(state: SessionState, turn: Turn, event: EventOf<'model_response'>): void {
-  const { origin, parts, usage, cost, missingPrices } = event;
-  const { history } = state;
-  const message = { role: 'assistant', origin, parts } as const;
-  const calls = parts
-    .filter((part) => part.type === 'tool_call')
-    .map((part): Call => {
-      return {
-        part,
-        turn,
-        phase: 'pending',
-        deniable: [],
-        deeds: [],
-        answers: [],
-        observations: [],
-      };
-    });
-  for (const call of calls) state.calls.set(call.part.id, call);
-  const hasSecrets = calls.some(({ part }) => part.keptApart !== undefined);
-  turn.mayHaveBlobs ||= hasSecrets;
-  state.hasShownMark ||= hasSecrets;
-  state.step = calls;
-  state.unfinishedCalls = calls.length;
-
-  const text = textOf(message);
-  if (text.trim() !== '' && event.finishReason !== 'length') turn.lastText = text;
-  turn.answer = calls.length === 0 ? event : undefined;
-  turn.marks.beforeAnswer = turn.answer && markOf(history);
-  turn.spent = addSpending(turn.spent, { steps: 1, usage, cost, missingPrices });
-  history.surplusTokens = Math.max(0, usage.inputTokens - history.tokens);
-  append(history, entryOf(message, event.id));
-}
-
-function takeHistory(state: SessionState, turn: Turn, event: EventOf<'history_supplied'>): void {
-  const { id, from, messages, attachments = [] } = event;
-  const attached = new Map(attachments.map(({ message, references }) => [message, references]));
-  for (const reference of [...attached.values()].flat()) state.attachmentIds.add(reference.id);
-  const supplied = messages.map((message, index) =>
-    message.role === 'user'
-      ? entryWithMedia(message, id, turn.turnId, attached.get(index))
-      : entryOf(message, id),
-  );
-  turn.attachments =
-    attachments.find(({ isAnswered }) => isAnswered)?.references ?? turn.attachments;
-  const { entries } = state.history;
-  state.mayRecall ||= messages.some((message) => advisesRecall(textOf(message)));
-  state.tainted ||= from === 'conversation' && event.tainted !== false;
-  state.history = historyOf(
-    from === 'conversation' ? [...supplied, ...entries] : [...entries, ...supplied],
-  );
-}
-
-function voidRequest(
-  state: SessionState,
-  { requestId, reason, settlement, settled }: EventOf<'request_voided'>,
-): void {
-  if (settlement !== undefined) state.settlements.push(settlement);
-  state.doubts.delete(requestId);
-  for (const deed of settled ? state.deeds.all() : [])
-    if (deed.callId === settled?.callId && deed.stands) state.deeds.settle(deed, settled.happened);
-  const call = state.requests.get(requestId);
-  if (!call) return;
-  call.deniable = call.deniable.filter((opened) => opened.requestId !== requestId);
-  if (call.request?.requestId === requestId) call.request = undefined;
-  if (call.approval?.requestId !== requestId) return;
-  call.approval = undefined;
-  if (call.phase === 'pending') call.lapsed = reason;
-}
+import { foldTurnEvent, keepTime, startTurn } from './fold-turn.ts';
+import type { SessionState } from './state.ts';
 
 /**
  * Advances the state by one event. It updates in place, so that a step costs the same however long
@@ -174,56 +16,19 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
     event.type === 'history_supplied'
       ? JSON.stringify(event.messages).includes(REDACTED)
       : event.redacted === true;
+  state.length++;
   state.lastEvent = event;
-  if ('inboxSequence' in event) return foldInboxEntry(state, event, event.id);
+  if ('inboxSequence' in event) return foldInboxEntry(state, event);
+  if (event.type === 'turn_started' || event.type === 'call_opened') state.origin ??= event.origin;
   if (event.type === 'turn_started') return startTurn(state, event);
-  if (event.type === 'note' && (!state.turn || state.turn.ended)) return;
 
-  const turn = present(state.turn, 'turn');
-  turn.lastEventId = event.id;
-  const at = event.time - (event.clockStepMs ?? 0);
-  if (event.type !== 'run_started') turn.activeMs += Math.max(0, at - turn.lastActiveAt);
-  turn.lastActiveAt = event.type === 'run_started' ? at : Math.max(at, turn.lastActiveAt);
-
-  switch (event.type) {
-    case 'run_started':
-      turn.mayHaveBlobs ||= turn.run !== undefined && !turn.ended;
-      turn.run = event;
-      turn.ended = undefined;
-      return;
-    case 'execution_leased': {
-      const { executionId } = present(turn.run, 'run');
-      turn.borrowed = { executionId, lease: event.lease, isReturned: false };
-      return;
-    }
-    case 'run_ended':
-      if (turn.borrowed && event.ending.status !== 'waiting') turn.borrowed.isReturned = true;
-      turn.ended = { ending: event.ending, time: event.time };
-      state.isHalted ||= isAborted(event.ending);
-      return;
-    case 'history_supplied':
-      return takeHistory(state, turn, event);
-    case 'user_message':
-      return takeUserMessage(state, turn, event);
-    case 'notice':
-      if (event.about === 'settlement')
-        state.settlements = state.settlements.toSpliced(state.settlements.indexOf(event.text), 1);
-      if (event.about === 'invalid_output') turn.outputCorrections++;
-      if (event.about === 'limit_raised') turn.overranToolCalls = false;
-      return say(state, turn, event.text, event);
-    case 'model_response':
-      return takeResponse(state, turn, event);
-    case 'model_used':
-      turn.spent = addSpending(turn.spent, event);
-      return;
-    case 'context_compacted':
-      state.history = compacted(state.history, event);
-      return;
-    case 'note':
-      return;
-    case 'request_voided':
-      return voidRequest(state, event);
-    default:
-      return foldCallEvent(state, event);
-  }
+  const { turn } = state;
+  if (turn && event.turnId && !(event.type === 'note' && turn.ended)) keepTime(turn, event);
+  if (event.type === 'note') return;
+  if (event.type === 'call_opened') return openDirectCall(state, event);
+  if (event.type === 'request_voided') return voidRequest(state, event);
+  if ('callId' in event)
+    return foldCallEvent(state, present(state.calls.get(event.callId), 'call'), event);
+  if (event.type !== 'attributes_set') return foldTurnEvent(state, present(turn, 'turn'), event);
+  state.attributes = Object.freeze({ ...state.attributes, ...event.attributes });
 }

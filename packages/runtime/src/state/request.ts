@@ -10,8 +10,10 @@ import {
 import { SessionId, TollgateError } from '@tollgate/types';
 import type { EventOf, Principal, Proposal, Quorum, RequestId } from '@tollgate/types';
 import type { Answer, OpenedRequest } from '@tollgate/types/internal';
-import { isOverruled, present } from './state.ts';
-import type { Call, SessionState } from './state.ts';
+import { isDirect, present } from './call.ts';
+import type { Call } from './call.ts';
+import { isOverruled, turnOf } from './state.ts';
+import type { SessionState } from './state.ts';
 
 /** A request's id begins with its session's, so that an answer needs no index to find its way. */
 export const requestIdFor = (sessionId: SessionId, suffix: string): RequestId =>
@@ -25,11 +27,15 @@ export function sessionOfRequest(requestId: string): SessionId | undefined {
 export const requestHashOf = ({ request }: EventOf<'request_opened'>): string =>
   sha256(JSON.stringify(request));
 
+/** A direct call is the application's own, so no correction to a model bears on it. */
+const isVoid = (call: Call, overruled: boolean): boolean =>
+  isDirect(call) ? call.isCancelled === true : overruled;
+
 /** A call's request, if a person can still answer it. */
 export function answerable(call: Call, overruled: boolean): EventOf<'request_opened'> | undefined {
   const { request: opened, approval } = call;
   if (!opened || opened.request.kind === 'unknown_outcome') return opened;
-  if (overruled) return undefined;
+  if (isVoid(call, overruled)) return undefined;
   const isApproved =
     opened.request.kind === 'approval' && approval && unmetQuorums(approval).length === 0;
   return isApproved ? undefined : opened;
@@ -78,7 +84,7 @@ export function addressed(
   const call = state.requests.get(requestId);
   if (!call) return undefined;
   const overruled = isOverruled(state);
-  const deniable = answer.kind === 'deny' && !overruled ? call.deniable : [];
+  const deniable = answer.kind === 'deny' && !isVoid(call, overruled) ? call.deniable : [];
   return [answerable(call, overruled), call.unproven, ...deniable].find(
     (opened) => opened?.requestId === requestId,
   );
@@ -119,12 +125,19 @@ function ownRequest({ id }: Principal, verb: 'approve' | 'settle'): TollgateErro
  * Why this person may not give an answer that is otherwise in order. Only the sender asks: the rule
  * that held when an answer was signed is the one that stands for it.
  */
-export function disqualification(call: Call, { by, answer }: Given): TollgateError | undefined {
+export function disqualification(
+  state: SessionState,
+  call: Call,
+  { by, answer }: Given,
+): TollgateError | undefined {
   if (answer.kind !== 'approve' && answer.kind !== 'settle') return undefined;
   const { selfApproval } = answer;
   // A proposal in format 1 does not name those who spoke.
   const isOwn = ({ facts, verdict }: Proposal): boolean =>
-    isBarred({ facts: { speakers: call.turn.speakers, ...facts }, verdict }, { by, selfApproval });
+    isBarred(
+      { facts: { speakers: turnOf(state, call)?.speakers, ...facts }, verdict },
+      { by, selfApproval },
+    );
   if (answer.kind === 'approve') {
     const approval = present(call.approval, 'approval');
     if (isOwn(approval.proposal)) return ownRequest(by, 'approve');

@@ -1,4 +1,5 @@
 import type { Sighting } from '@tollgate/types';
+import { acts } from './call.ts';
 import type { SessionState } from './state.ts';
 
 /** Whether these parts of one version leave no gap, from its start to its end. */
@@ -14,11 +15,11 @@ function isCovered(parts: readonly Sighting[]): boolean {
  * history counts, so what a compaction or a rewind took away does not. Nor does a read in this very
  * step, whose result it has not had yet. What it has written in this step does.
  */
-export function versionsSeen({ history, step }: SessionState, resource: string): string[] {
-  const written = step.filter(({ intent }) => intent?.proposal.facts.effect !== 'read');
+export function versionsSeen({ history, results }: SessionState, resource: string): string[] {
+  const written = [...results].flatMap(([call, result]) => (acts(call) ? result : []));
   const partsByVersion = new Map<string, Sighting[]>();
   const whole = new Set<string>();
-  for (const { seen } of [...history.entries, ...written.map(({ result }) => ({ ...result }))]) {
+  for (const { seen } of [...history.entries, ...written]) {
     if (seen?.resource !== resource || (seen.base !== undefined && !whole.has(seen.base))) continue;
     const parts = [...(partsByVersion.get(seen.version) ?? []), seen];
     partsByVersion.set(seen.version, parts);

@@ -1,31 +1,27 @@
 import type {
-  Approval,
+  Attributes,
   CallId,
-  Deed,
   Doubt,
   Ending,
   EventId,
   EventOf,
   ExecutionId,
   InvocationId,
-  Json,
-  Outcome,
   Principal,
-  Proposal,
   RequestId,
   RuntimeEvent,
   SessionId,
-  Sighting,
+  SessionOrigin,
   Speaker,
   Spending,
-  ToolCallPart,
   ToolImageReference,
   TurnId,
 } from '@tollgate/types';
 import type { AttachmentReference, InboxEntry, TurnTerms } from '@tollgate/types/internal';
+import type { Call } from './call.ts';
 import { Deeds } from './deeds.ts';
 import { historyOf } from './history.ts';
-import type { History, HistoryMark } from './history.ts';
+import type { History, HistoryEntry, HistoryMark } from './history.ts';
 
 /** One user message and its work. */
 export interface Turn {
@@ -48,7 +44,9 @@ export interface Turn {
     hasNews?: true;
   };
   /** The last event that one of its runs wrote. */
-  lastEventId: EventId;
+  lastEvent: RuntimeEvent;
+  /** The messages that have led to its calls. */
+  said: readonly EventId[];
   opening?: EventOf<'user_message'>;
   /** The files of the message that it answers. */
   attachments: readonly AttachmentReference[];
@@ -77,68 +75,13 @@ export interface Turn {
   readonly marks: { beforeOpening?: HistoryMark; beforeAnswer?: HistoryMark; end?: HistoryMark };
 }
 
-/** A proposal that people have been asked about, and what they have said. */
-interface PendingApproval {
-  readonly requestId: RequestId;
-  readonly proposal: Proposal;
-  approvals: readonly Approval[];
-}
-
-/** What the model is told of a call. */
-export interface CallResult {
-  readonly eventId: EventId;
-  readonly text: string;
-  readonly isError: boolean;
-  readonly images?: readonly ToolImageReference[];
-  readonly seen?: Sighting;
-}
-
-/** One tool call. */
-export interface Call {
-  readonly part: ToolCallPart;
-  readonly turn: Turn;
-  /**
-   * `pending`: it has certainly not happened, though it may have an intent that was found void.
-   * `started`: it has an intent and no outcome. `done`: it has its result.
-   */
-  phase: 'pending' | 'started' | 'done';
-  intent?: EventOf<'call_started'>;
-  /** The process that wrote the intent. */
-  holder?: string;
-  /** The latest proposal for its present arguments. */
-  proposal?: Proposal;
-  approval?: PendingApproval;
-  /** Its requests for approval that can be denied, answered or not, since it has not started. */
-  deniable: readonly EventOf<'request_opened'>[];
-  denial?: { readonly by: Principal; readonly reason?: string; readonly proposal: Proposal };
-  /** Why its last approval was void. */
-  lapsed?: string;
-  /** What it has from the identical call that it retries. */
-  retry?: NonNullable<Deed['unsure']>['retry'] & { readonly untrusted?: boolean };
-  /** Its attempts to act, oldest first. The session's `deeds` say what is known of each now. */
-  readonly deeds: Deed[];
-  /** After a failure that proves nothing: what a person can settle, though nobody waits for that. */
-  unproven?: EventOf<'request_opened'>;
-  /** An approver's arguments. `consent` stays until it is carried into a new proposal. */
-  edit?: {
-    readonly arguments: string;
-    readonly keptApart?: string;
-    readonly by: Principal;
-    consent?: Approval & { readonly shown: Proposal };
-  };
-  /** Its open request, of which there is at most one. */
-  request?: EventOf<'request_opened'>;
-  readonly answers: Json[];
-  readonly observations: Json[];
-  evidence?: Outcome;
-  /** What a person found, after the call had ended with its outcome in doubt. */
-  settlement?: string;
-  result?: CallResult;
-}
-
 /** All that is known of a session. It is a function of the journal alone, and is never stored. */
 export interface SessionState {
   readonly sessionId: SessionId;
+  origin?: SessionOrigin;
+  attributes?: Attributes;
+  /** How many events it has, and the last one. */
+  length: number;
   lastEvent?: RuntimeEvent;
   history: History;
   readonly turns: Map<TurnId, Turn>;
@@ -151,13 +94,23 @@ export interface SessionState {
   mayRecall: boolean;
   /** The latest response's calls, until all have results and those enter the history. */
   step: readonly Call[];
-  unfinishedCalls: number;
+  readonly results: Map<Call, HistoryEntry>;
+  /** The direct calls that are open, and how many have ever started. */
+  readonly direct: Set<Call>;
+  directStarts: number;
+  /** How many have ended whose arguments were kept apart, and need clearing away. */
+  endedWithSecrets: number;
+  /** The direct calls that a request can join. */
+  readonly callsByKey: Map<string, Call>;
+  readonly callsByIdentity: Map<string, readonly Call[]>;
   /** Every request ever opened. It is open while its call still points to it. */
   readonly requests: Map<RequestId, Call>;
   readonly doubts: Map<RequestId, Doubt>;
   readonly deeds: Deeds;
+  /** The sessions that may know of more: the one that it branched from, and children that told it none. */
+  readonly related: Set<SessionId>;
   /** The blobs that stay for as long as the session does. */
-  readonly attachmentIds: Set<string>;
+  readonly keptBlobs: Set<string>;
   tainted: boolean;
   /** Whether a model has been shown a mark in the place of a secret. */
   hasShownMark: boolean;
@@ -178,17 +131,24 @@ export interface SessionState {
 export function emptyState(sessionId: SessionId): SessionState {
   return {
     sessionId,
+    length: 0,
     history: historyOf([]),
     turns: new Map(),
     calls: new Map(),
     wholeResults: new Map(),
     mayRecall: false,
     step: [],
-    unfinishedCalls: 0,
+    results: new Map(),
+    direct: new Set(),
+    directStarts: 0,
+    endedWithSecrets: 0,
+    callsByKey: new Map(),
+    callsByIdentity: new Map(),
     requests: new Map(),
     doubts: new Map(),
     deeds: new Deeds(),
-    attachmentIds: new Set(),
+    related: new Set(),
+    keptBlobs: new Set(),
     tainted: false,
     hasShownMark: false,
     steering: new Map(),
@@ -216,13 +176,15 @@ export function hasNextTurn({ steering, isHalted }: SessionState): boolean {
   return steering.size > 0 && !isHalted;
 }
 
-/** Whether a correction or a cancel is waiting, which makes every approval and question void. */
+/** The turn that a call was made in. A direct call has none, unless a flow made it. */
+export const turnOf = ({ turns }: SessionState, { opened }: Call): Turn | undefined =>
+  opened.turnId && turns.get(opened.turnId);
+
+/** The open calls of the latest turn: its model's, and those that its flow has made itself. */
+export const openCallsOfTurn = ({ step, direct }: SessionState): Call[] =>
+  [...step, ...direct].filter(({ phase, opened }) => phase !== 'done' && opened.turnId);
+
+/** Whether a correction or a cancel is waiting, which makes a turn's approvals and questions void. */
 export function isOverruled(state: SessionState): boolean {
   return state.steering.size > 0 || openTurn(state)?.cancelRequested === true;
-}
-
-/** Stops on a journal that no run could have written. */
-export function present<Value>(value: Value | undefined, what: string): Value {
-  if (value === undefined) throw new Error(`Broken invariant: there is no ${what}.`);
-  return value;
 }

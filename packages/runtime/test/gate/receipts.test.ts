@@ -29,6 +29,8 @@ test('the receipt of an allowed call says what led to it, what allowed it and wh
     sessionId: SESSION,
     turnId,
     tool: 'refund',
+    effect: 'external',
+    idempotencyKey: proposal.facts.idempotencyKey,
     requestedArgs: args,
     proposalId: callId,
     inputs: [find('user_message').id, find('model_response').id],

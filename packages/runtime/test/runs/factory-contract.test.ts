@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { localWorkspace } from '@tollgate/adapter-local';
 import { scriptedModel, sessionFactoryContract } from '@tollgate/testing';
 import { onTestFinished, test } from 'vitest';
-import { localSessionFactory } from '../../src/sessions/local-factory.ts';
-import { resolveAgents } from '../../src/setup/agents.ts';
+import { localSessionFactory } from '../../src/setup/local-factory.ts';
+import { resolveAgents } from '../../src/agent/agent.ts';
 
 /** The local factory keeps nothing itself: an application gives it its stores. */
 function memoryConversation() {

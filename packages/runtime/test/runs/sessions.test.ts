@@ -2,8 +2,8 @@ import { OperationContext, PortFailure } from '@tollgate/ports';
 import { createRuntime } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { describe, expect, test, vi } from 'vitest';
-import { localSessionFactory } from '../../src/sessions/local-factory.ts';
-import { resolveAgents } from '../../src/setup/agents.ts';
+import { localSessionFactory } from '../../src/setup/local-factory.ts';
+import { resolveAgents } from '../../src/agent/agent.ts';
 import { lastLines, pay, refundAgent } from './fixtures.ts';
 
 const operation = (terms) =>

@@ -2,8 +2,8 @@ import { createRuntime, defineTool, RuntimeRunner } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { localSessionFactory } from '../../src/sessions/local-factory.ts';
-import { resolveAgents } from '../../src/setup/agents.ts';
+import { localSessionFactory } from '../../src/setup/local-factory.ts';
+import { resolveAgents } from '../../src/agent/agent.ts';
 import { call, ofType, pay, readTool, refundAgent } from './fixtures.ts';
 
 const go = (runtime, request) => runtime.run({ sessionId: 's', text: 'Go', ...request });

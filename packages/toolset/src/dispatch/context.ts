@@ -38,8 +38,8 @@ export interface CallEnvironment {
   readonly idempotencyKey?: string;
   /** That of the proposal which the gate started the call with. */
   readonly basis?: string;
-  /** Without it, the model is taken to have seen nothing. */
-  readonly history?: CallHistory;
+  /** Without it, the model is taken to have seen nothing. `null` says that no model makes the call. */
+  readonly history?: CallHistory | null;
   readonly signal: AbortSignal;
   readonly now: () => number;
   readonly operation: (signal: AbortSignal, deadline: number) => OperationContext;
@@ -69,7 +69,10 @@ export function refusal(code: string, message: string): PortFailure {
 
 const NEVER_ABORTED = new AbortController().signal;
 
-const NO_HISTORY: CallHistory = { versionsSeen: () => [], wholeResult: async () => undefined };
+export const NO_HISTORY: CallHistory = {
+  versionsSeen: () => [],
+  wholeResult: async () => undefined,
+};
 
 async function nowhereToRecord(): Promise<never> {
   throw refusal('observations_unavailable', 'This call has nowhere to record an observation.');
@@ -233,7 +236,7 @@ export function handlerContext(
   environment: CallEnvironment,
   attempt: Attempt,
 ): HandlerContext {
-  const { sessionId, callId, caller, nodeId, generation } = environment;
+  const { sessionId, callId, caller, nodeId, generation, history = NO_HISTORY } = environment;
   return Object.freeze({
     sessionId,
     callId,
@@ -246,7 +249,7 @@ export function handlerContext(
     redact: call.valid.secrets.redact,
     idempotencyKey: environment.idempotencyKey ?? idempotencyKeyOf(sessionId, callId),
     basis: environment.basis,
-    history: Object.freeze(environment.history ?? NO_HISTORY),
+    history: history === null ? undefined : Object.freeze(history),
     get signal() {
       return attempt.signal();
     },

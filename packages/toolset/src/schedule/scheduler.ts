@@ -1,5 +1,6 @@
 import type { Footprint } from '@tollgate/types';
 import pLimit from 'p-limit';
+import type { LimitFunction } from 'p-limit';
 import { EVERYTHING, segmentsOf } from './resource.ts';
 
 /** One call of a step. */
@@ -7,8 +8,6 @@ export interface Job {
   readonly footprint: Footprint;
   /** Runs alone, whatever its footprint. */
   readonly serial: boolean;
-  /** The places in the list of earlier jobs that it must follow, whatever their footprints. */
-  readonly after?: readonly number[];
   /** Resolves to false if the job is parked, which also holds back the jobs that must follow it. */
   run(): Promise<boolean>;
 }
@@ -70,19 +69,41 @@ function conflictsOf({ access, above, node }: Touch): Finished {
 }
 
 /**
- * Runs jobs so that the result is that of running them one by one, in order. Each starts as soon as
- * the earlier ones that it conflicts with have finished. Sets of earlier jobs are shared promises,
- * so the cost is linear in the total length of the footprints, with no comparing of pairs.
- *
- * If a job throws, no further job starts, and the error is raised once the running ones settle.
+ * Runs jobs so that the result is that of running them one by one, in the order in which they are
+ * added. Each starts as soon as the earlier ones that it conflicts with have finished. Sets of earlier
+ * jobs are shared promises, so the cost is linear in the total length of the footprints.
+ */
+export class Schedule {
+  readonly #root = newNode();
+  readonly #limit: LimitFunction;
+
+  constructor(maxParallel: number) {
+    this.#limit = pLimit(maxParallel);
+  }
+
+  /** Resolves to whether the job has run and finished. The job must not throw. */
+  add(job: Job): Promise<boolean> {
+    const touches = touchesOf(this.#root, job);
+    const earlier = touches.map(conflictsOf).reduce(both) ?? Promise.resolve(true);
+    const finished = earlier.then((ready) => ready && this.#limit(() => job.run()));
+    for (const { access, above, node } of touches) {
+      node.here[access] = both(node.here[access], finished);
+      for (const ancestor of above) ancestor.under[access] = both(ancestor.under[access], finished);
+    }
+    return finished;
+  }
+}
+
+/**
+ * Runs jobs so that the result is that of running them one by one, in order. If one throws, no further
+ * job starts, and the error is raised once the running ones settle.
  */
 export async function runSchedule(jobs: readonly Job[], maxParallel: number): Promise<void> {
   if (jobs.length === 1) {
     await jobs[0]?.run();
     return;
   }
-  const root = newNode();
-  const limit = pLimit(maxParallel);
+  const schedule = new Schedule(maxParallel);
   const errors: unknown[] = [];
 
   async function attempt(job: Job): Promise<boolean> {
@@ -94,18 +115,6 @@ export async function runSchedule(jobs: readonly Job[], maxParallel: number): Pr
     }
   }
 
-  const settled: Promise<boolean>[] = [];
-  for (const job of jobs) {
-    const touches = touchesOf(root, job);
-    const named = (job.after ?? []).map((place) => settled[place]);
-    const earlier = [...touches.map(conflictsOf), ...named].reduce(both) ?? Promise.resolve(true);
-    const finished = earlier.then((ready) => ready && limit(attempt, job));
-    for (const { access, above, node } of touches) {
-      node.here[access] = both(node.here[access], finished);
-      for (const ancestor of above) ancestor.under[access] = both(ancestor.under[access], finished);
-    }
-    settled.push(finished);
-  }
-  await Promise.all(settled);
+  await Promise.all(jobs.map((job) => schedule.add({ ...job, run: () => attempt(job) })));
   if (errors.length > 0) throw errors[0];
 }

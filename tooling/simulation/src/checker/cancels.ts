@@ -50,7 +50,7 @@ export function checkMayWork(
   what: string,
 ): void {
   ledger.expect(
-    !ledger.runsAfterCancel.has(runId) || !isStopped(ledger.session(sessionId)),
+    runId === undefined || !ledger.runsAfterCancel.has(runId) || !isStopped(ledger.session(sessionId)),
     'cancel_stops',
     `${what} in ${sessionId} after a cancel, with no message since.`,
   );

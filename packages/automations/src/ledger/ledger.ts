@@ -1,0 +1,84 @@
+import type { Note } from '@tollgate/runtime';
+import { digestOf } from '@tollgate/toolset/internal';
+import { TollgateError } from '@tollgate/types';
+import type { CallId, RuntimeEvent } from '@tollgate/types';
+import { noteOf } from '../registry/notes.ts';
+import { eventsOf } from '../registry/records.ts';
+import { RUNS } from '../registry/session-ids.ts';
+import type { Setup } from '../setup/setup.ts';
+import type { FailureCode } from './failure-codes.ts';
+import { foldEntry, foldEvent } from './state.ts';
+import type { Entry, RunState, StepState } from './state.ts';
+
+export async function findRun(setup: Setup, runId: string): Promise<RunState | undefined> {
+  const events = runId.startsWith(RUNS) ? await eventsOf(setup, runId) : [];
+  return events.reduce(foldEvent, undefined);
+}
+
+export async function loadRun(setup: Setup, runId: string): Promise<RunState> {
+  const run = await findRun(setup, runId);
+  if (run) return run;
+  const message = `There is no run ${JSON.stringify(runId.slice(0, 200))}. List the automation's runs.`;
+  throw new TollgateError('automation_run_not_found', message);
+}
+
+/** A run's state, and the way to add to its journal. */
+export class Ledger {
+  readonly setup: Setup;
+  readonly run: RunState;
+  /** Of the definition that the run is fixed to. */
+  readonly digest: string;
+  readonly #write: (note: Note) => Promise<void>;
+  #isLate = false;
+
+  constructor(setup: Setup, run: RunState, write: (note: Note) => Promise<void>) {
+    this.setup = setup;
+    this.run = run;
+    this.digest = digestOf(run.terms.definition);
+    this.#write = write;
+  }
+
+  /** The state moves at once, so that two steps cannot both take the last of a budget. */
+  record(entry: Entry): Promise<void> {
+    foldEntry(this.run, entry, this.setup.now());
+    return this.#write(noteOf(entry));
+  }
+
+  /** The same, for an entry that can wait for the next commit, which fails if this one's does. */
+  recordAhead(entry: Entry): void {
+    this.record(entry).catch(() => undefined);
+  }
+
+  /** Copies a step's decisions, intents and outcomes, and nothing that was said. */
+  async copy(step: string, events: readonly RuntimeEvent[]): Promise<void> {
+    const { events: copied } = this.step(step);
+    const fresh = events.filter((event) => 'callId' in event && !copied.has(event.id));
+    await Promise.all(fresh.map((event) => this.record({ kind: 'call_event', step, event })));
+  }
+
+  /** Draws calls from the run's budget: all of them, or none. */
+  draw(step: string, wanted: readonly CallId[]): boolean {
+    const { spent, terms } = this.run;
+    const callIds = wanted.filter((callId) => !this.step(step).callIds.has(callId));
+    if (spent.toolCalls + callIds.length > terms.definition.limits.maxToolCalls) return false;
+    if (callIds.length > 0) this.recordAhead({ kind: 'calls_requested', step, callIds });
+    return true;
+  }
+
+  step(stepId: string): StepState {
+    const step = this.run.steps.get(stepId);
+    if (!step) throw new Error(`Broken invariant: the step ${stepId} has not started.`);
+    return step;
+  }
+
+  /** Why nothing more may start in the run, whatever its nodes say of failure. */
+  get halt(): FailureCode | undefined {
+    const { unknownIn, spent, terms, startedAt } = this.run;
+    const { maxArtifactBytes, deadlineMs } = terms.definition.limits;
+    if (unknownIn !== undefined) return 'automation_outcome_unknown';
+    if (spent.artifactBytes > maxArtifactBytes) return 'automation_artifact_budget_exhausted';
+    // Once late, always late: with the clock set back, a run that left steps out would pass for done.
+    this.#isLate ||= this.setup.now() >= startedAt + deadlineMs;
+    return this.#isLate ? 'automation_run_deadline_elapsed' : undefined;
+  }
+}

@@ -1,0 +1,123 @@
+import type { DecisionReceipt } from '@tollgate/runtime';
+import { idempotencyKeyOf } from '@tollgate/toolset/internal';
+import type { Json, JsonObject } from '@tollgate/types';
+import type { GraphNode, Step } from '../definition/checked.ts';
+import { stepsOf } from '../definition/nodes.ts';
+import { closedCode, meaningOf } from './failure-codes.ts';
+import type { FailureCode } from './failure-codes.ts';
+import { failurePassedOn } from './failure.ts';
+import { hasEnded, isUnknown } from './state.ts';
+import type { RunState, SkipReason, Trigger } from './state.ts';
+
+/** A stable code, and words for it. Later releases may add codes. */
+interface FailureView {
+  readonly code: string;
+  readonly message: string;
+}
+
+/** Where one step of a run stands. `state` is an open set. */
+export interface StepView {
+  readonly id: string;
+  readonly type: 'tool' | 'agent';
+  readonly state: 'pending' | 'running' | 'succeeded' | 'failed' | 'not_run';
+  readonly startedAt?: number;
+  readonly finishedAt?: number;
+  readonly modelCalls: number;
+  readonly toolCalls: number;
+  readonly tainted: boolean;
+  readonly result?: Json;
+  readonly failure?: FailureView;
+  /** There once the step has ended. */
+  readonly receipts: readonly DecisionReceipt[];
+  /** The actions that a person must check, with the key to look for downstream. */
+  readonly unknown: readonly { tool: string; args: Json; idempotencyKey: string }[];
+}
+
+/** One line of a list of runs. `status` is an open set. */
+export interface RunSummary {
+  /** Also the id of the session that holds the run's journal. */
+  readonly id: string;
+  readonly automation: string;
+  readonly revision: number;
+  readonly trigger: Trigger;
+  /** `running` covers a run that is waiting for a process to take it up. */
+  readonly status: 'running' | 'completed' | 'failed' | 'cancelled' | 'skipped';
+  readonly skipped?: SkipReason;
+  readonly failure?: FailureView & { readonly step?: string };
+  readonly startedAt: number;
+  readonly finishedAt?: number;
+}
+
+/** A run, with its graph and each of its steps. */
+export interface RunView extends RunSummary {
+  readonly inputs: JsonObject;
+  readonly spent: {
+    readonly modelCalls: number;
+    readonly toolCalls: number;
+    readonly artifactBytes: number;
+  };
+  readonly body: GraphNode;
+  readonly steps: readonly StepView[];
+}
+
+function failureView(code: FailureCode, detail?: string): FailureView {
+  return { code, message: detail ? `${meaningOf(code)} ${detail}` : meaningOf(code) };
+}
+
+function stepView(run: RunState, { id, type }: Step): StepView {
+  const step = run.steps.get(id);
+  const started: StepView = {
+    id,
+    type,
+    state: 'running',
+    startedAt: step?.startedAt,
+    modelCalls: step?.modelCalls ?? 0,
+    toolCalls: step?.callIds.size ?? 0,
+    tainted: step?.tainted ?? false,
+    receipts: [],
+    unknown: [],
+  };
+  if (!step) return { ...started, state: hasEnded(run) ? 'not_run' : 'pending' };
+  if (!step.ended) return started;
+
+  const { verdict, receipts, at: finishedAt } = step.ended;
+  const ended = { ...started, receipts, finishedAt };
+  if ('result' in verdict) return { ...ended, state: 'succeeded', result: verdict.result };
+  const doubted = verdict.code === 'automation_outcome_unknown' ? receipts.filter(isUnknown) : [];
+  const unknown = doubted.map(({ sessionId, id: callId, tool, invocations, idempotencyKey }) => ({
+    tool,
+    args: invocations.at(-1)?.args ?? null,
+    idempotencyKey: idempotencyKey ?? idempotencyKeyOf(sessionId, callId),
+  }));
+  return { ...ended, state: 'failed', failure: failureView(verdict.code, verdict.detail), unknown };
+}
+
+function standingOf(run: RunState): Pick<RunSummary, 'status' | 'failure' | 'finishedAt'> {
+  if (run.skipped) return { status: 'skipped', finishedAt: run.startedAt };
+  if (!run.ended || !hasEnded(run)) return { status: 'running' };
+  const { ending, at: finishedAt } = run.ended;
+  if (ending.status !== 'failed') return { status: 'completed', finishedAt };
+  if (run.unknownIn !== undefined) {
+    const failure = { ...failureView('automation_outcome_unknown'), step: run.unknownIn };
+    return { status: 'failed', failure, finishedAt };
+  }
+  const code = closedCode(ending.failure.class);
+  if (code === 'automation_run_cancelled') return { status: 'cancelled', finishedAt };
+  const cause = failurePassedOn(run, run.terms.definition.body);
+  const { step, detail } = cause?.code === code ? cause : { step: undefined };
+  return { status: 'failed', failure: { ...failureView(code, detail), step }, finishedAt };
+}
+
+export function summaryOf(run: RunState): RunSummary {
+  const { id, startedAt, skipped, terms } = run;
+  const { revision, trigger, definition } = terms;
+  const automation = definition.name;
+  return { id, automation, revision, trigger, startedAt, skipped, ...standingOf(run) };
+}
+
+export function viewOf(run: RunState): RunView {
+  const { inputs, definition } = run.terms;
+  const { body } = definition;
+  const steps = stepsOf(body).map((step) => stepView(run, step));
+  return { ...summaryOf(run), inputs, spent: { ...run.spent }, body, steps };
+}

@@ -1,0 +1,113 @@
+import type { Journal } from '@tollgate/ports';
+import { createRuntime } from '@tollgate/runtime';
+import type { Runtime, RuntimeOptions, Tool } from '@tollgate/runtime';
+import { compilePolicy, defineCapability, defineEntry } from '@tollgate/toolset';
+import type { Policy } from '@tollgate/toolset';
+import { RECALL_TOOL } from '@tollgate/toolset/internal';
+import { TollgateError } from '@tollgate/types';
+import { parseOption, processRedactor } from '@tollgate/types/internal';
+import pLimit from 'p-limit';
+import type { LimitFunction } from 'p-limit';
+import { z } from 'zod';
+import type { Equipment } from '../definition/check-step.ts';
+import type { Step } from '../definition/checked.ts';
+import { toolsOf } from '../definition/nodes.ts';
+
+/**
+ * The options of a runtime, whose main agent is the most that any step can be. Its `instructions`,
+ * `flow`, `preflight` and subagents play no part.
+ */
+export interface AutomationOptions extends Omit<RuntimeOptions, 'sessionFactory'> {
+  /** It holds the revisions, the grants and the runs. */
+  readonly journal: Journal;
+  /** Across all the steps of all runs in this process. Defaults to 4. */
+  readonly maxConcurrentModelCalls?: number;
+  /** Hears what receipts leave out, such as a provider's own words, and faults that stop nothing. */
+  readonly onWarning?: (message: string) => void;
+}
+
+/** Checked options, and what all runs share. */
+export interface Setup extends Equipment {
+  readonly options: RuntimeOptions;
+  readonly journal: Journal;
+  /** Reads, verifies and writes sessions. It runs no flow, and is never closed. */
+  readonly records: Runtime;
+  readonly modelSlots: LimitFunction;
+  readonly warn: (message: string) => void;
+  isDraining: boolean;
+}
+
+const OwnOptions = z.looseObject({
+  maxConcurrentModelCalls: z.int().positive().default(4),
+  onWarning: z.function().optional(),
+  journal: z.custom(
+    Boolean,
+    'grants and runs need one. Give sqliteJournal(path), or memoryJournal() in a test',
+  ),
+  sessionFactory: z
+    .undefined('an unattended run has no credential to borrow rights with')
+    .optional(),
+});
+
+/** Rules may name the tools that the runtime itself adds. */
+const ADDED_BY_RUNTIME = [
+  defineEntry({ name: 'delegate', description: '', input: {}, effect: 'delegate' }),
+  defineEntry({ name: RECALL_TOOL, description: '', input: {}, effect: 'read' }),
+];
+
+function policyUnderGrants(options: RuntimeOptions): Policy {
+  const { policy, defaultDecision, tools = [], agents = {} } = options;
+  const all = [...tools, ...Object.values(agents).flatMap((agent) => agent.tools ?? [])];
+  return compilePolicy(
+    { policy, defaultDecision: defaultDecision === 'deny' ? 'deny' : 'allow' },
+    {
+      tools: [...all.map(({ entry }) => entry), ...ADDED_BY_RUNTIME],
+      agents: ['main', ...Object.keys(agents)],
+    },
+  );
+}
+
+export function setUp(given: AutomationOptions): Setup {
+  const { maxConcurrentModelCalls, onWarning, journal, ...rest } = given;
+  const options = { ...rest, origin: { ...rest.origin, kind: 'automation' as const } };
+  const own = { ...options, maxConcurrentModelCalls, onWarning, journal };
+  const checked = parseOption(OwnOptions, own, 'options_invalid', []);
+  // This also checks the rest of the options.
+  const records = createRuntime({
+    ...options,
+    journal,
+    flow: { run: async () => undefined },
+    preflight: undefined,
+  });
+  const redactor = processRedactor(options.secrets);
+  return {
+    options,
+    journal,
+    records,
+    tools: new Map(options.tools?.map((tool) => [tool.entry.name, tool])),
+    capability: defineCapability(options.capabilities),
+    policy: policyUnderGrants(options),
+    modelSlots: pLimit(checked.maxConcurrentModelCalls),
+    now: options.now ?? Date.now,
+    warn: (message) => onWarning?.(redactor.redact(message)),
+    isDraining: false,
+  };
+}
+
+/** The tools that a step names, as far as this process has them. */
+export const toolsFor = ({ tools }: Setup, step: Step): Tool[] =>
+  toolsOf(step).flatMap((name) => tools.get(name) ?? []);
+
+/** A process that lacks a model or a tool must not use a run up by failing its steps. */
+export function requireEquipment(
+  { options, tools }: Setup,
+  name: string,
+  steps: readonly Step[],
+): void {
+  if (!options.model && steps.some(({ type }) => type === 'agent'))
+    throw new TollgateError('model_not_configured', `${name} has agent steps. Configure a model.`);
+  const lacking = steps.flatMap(toolsOf).find((tool) => !tools.has(tool));
+  if (lacking === undefined) return;
+  const message = `${name} needs the tool "${lacking}", which this process lacks. Run it where the tool is. If that is gone for good, cancel any open run, and publish without it.`;
+  throw new TollgateError('tool_unavailable', message);
+}

@@ -1,0 +1,181 @@
+import { sha256 } from '@tollgate/toolset/internal';
+import { TollgateError } from '@tollgate/types';
+import type { Ending, EventId } from '@tollgate/types';
+import { DirectCalls, openCall, openingOf } from '../call/direct.ts';
+import type { CallScope } from '../call/scope.ts';
+import { recordNote } from '../journal/note.ts';
+import { present } from '../state/call.ts';
+import type { Execution } from './execution.ts';
+import type { Facilities } from './facilities.ts';
+import { exhaustion } from './loop/budget.ts';
+import { compact } from './loop/compaction.ts';
+import { conclude } from './loop/conclude.ts';
+import type { AgentFlow, CallingContext, FlowCall, InvocationContext } from './loop/flow.ts';
+import { modelStep } from './loop/model-step.ts';
+import { nextStep } from './loop/next-step.ts';
+import { partsToRecord } from './loop/response.ts';
+import { runCalls } from './run-calls.ts';
+
+export const drainingFailure = (): TollgateError =>
+  new TollgateError('runtime_draining', 'This process is shutting down. Resume in another.');
+
+const NO_USAGE = { inputTokens: 0, outputTokens: 0 };
+
+async function callFromFlow(scope: CallScope, given: FlowCall): Promise<void> {
+  const { callId, tool, args, caller, tainted, begunIn, onEvent } = given;
+  const { state, store } = scope.writer;
+  const stopListening = store.live.listen(state.sessionId, (item) => {
+    if ('event' in item && 'callId' in item.event && item.event.callId === callId)
+      onEvent(item.event);
+  });
+  try {
+    const opening = { ...openingOf(tool, args, caller), key: sha256(callId), tainted, begunIn };
+    const call = state.calls.get(callId) ?? (await openCall(scope, callId, opening));
+    await new DirectCalls(1).advance(scope, call);
+    await scope.writer.flush();
+  } finally {
+    stopListening();
+  }
+}
+
+/** Runs a flow on an execution, and gives the ending that it named. */
+export async function runFlow(
+  flow: AgentFlow,
+  execution: Execution,
+  { injected, draining }: Facilities,
+): Promise<Ending | undefined> {
+  const { run, agent, budget, overheadTokens } = execution;
+  const { state, turn, writer, request } = run;
+  const windowTokens = agent.limits.contextWindowTokens;
+  const leased = new Set<string>();
+  let ending: Ending | undefined;
+  let isOver = false;
+  let busy: Promise<unknown> | undefined;
+
+  /** A flow is the user's code. Whatever it does, steps do not overlap or outlive the run. */
+  async function alone<Value>(work: () => Promise<Value>): Promise<Value> {
+    if (isOver || busy)
+      throw new Error('A flow must await each step before the next, and before it returns.');
+    const working = work();
+    busy = working;
+    try {
+      return await working;
+    } finally {
+      busy = undefined;
+    }
+  }
+
+  function checkNoCallsOpen(): void {
+    if (state.step.length > 0) throw new Error('A flow must run the open calls first.');
+  }
+
+  /** The built-in loop never gets this far without budget. Another flow might. */
+  function checkMayRespond(): void {
+    checkNoCallsOpen();
+    const exhausted = exhaustion(turn, budget);
+    if (exhausted) run.stop(exhausted);
+    if (run.stopReason) throw new TollgateError(run.stopReason.class, 'The run has stopped.');
+  }
+
+  const { invocationId, runId, turnId, branch } = present(turn.run, 'run');
+  const context: CallingContext = {
+    sessionId: state.sessionId,
+    invocationId,
+    runId,
+    turnId,
+    branch,
+    source: turn.terms.source,
+    startedAt: run.startedAt,
+    signal: run.signal,
+    request: request as InvocationContext['request'],
+    newId: injected.newId,
+    now: injected.now,
+
+    messages: () => state.history.entries.map(({ message }) => message),
+    async nextStep() {
+      // Open calls come first whatever the inbox holds, and their intents are guarded against it.
+      // An answer waits to share a commit with the ending; an outcome must be on disk first.
+      if (state.step.length === 0)
+        await (turn.answer ? writer.catchUp() : writer.flushAndCatchUp());
+      const isParentSteered = run.parent?.run.isSteered === true;
+      const step = nextStep(state, {
+        stop: run.stopReason,
+        isParentSteered,
+        budget,
+        windowTokens,
+        overheadTokens,
+      });
+      const isLast = step.kind === 'conclude' || step.kind === 'end';
+      if (draining.signal.aborted && !isLast) throw drainingFailure();
+      return step;
+    },
+    async pullSteering() {
+      await writer.catchUp();
+      const waiting = [...state.steering].filter(([id]) => !leased.has(id));
+      for (const [id] of waiting) leased.add(id);
+      return waiting.map(([id, { text }]) => ({ id, text }));
+    },
+    ackSteering: (messages) =>
+      alone(async () => {
+        checkNoCallsOpen();
+        for (const { id } of messages) {
+          const steeringId = id as EventId;
+          const text = state.steering.get(steeringId)?.text;
+          if (leased.delete(id) && text !== undefined)
+            writer.record({ type: 'user_message', text, steeringId });
+        }
+        await writer.flush();
+      }),
+    nackSteering(messages) {
+      for (const { id } of messages) leased.delete(id);
+    },
+    compact: () =>
+      alone(async () => {
+        checkMayRespond();
+        await compact(execution, windowTokens);
+      }),
+    callModel: () =>
+      alone(async () => {
+        checkMayRespond();
+        await modelStep(execution);
+      }),
+    respond: ({ text, calls = [] }) =>
+      alone(async () => {
+        checkMayRespond();
+        const finishReason = calls.length > 0 ? 'tool_calls' : 'stop';
+        const given = [
+          ...(text === undefined ? [] : [{ type: 'text', text } as const]),
+          ...calls.map(
+            ({ name, args }) =>
+              ({ type: 'tool_call', name, arguments: JSON.stringify(args) }) as const,
+          ),
+        ];
+        const parts = await partsToRecord(execution.scope, { parts: given, finishReason });
+        writer.record({
+          type: 'model_response',
+          origin: 'flow',
+          model: 'flow',
+          parts,
+          finishReason,
+          tainted: state.tainted,
+          usage: NO_USAGE,
+        });
+      }),
+    runCalls: () => alone(() => runCalls(execution)),
+    conclude: () => alone(() => conclude(run)),
+    call: (given) => callFromFlow(execution.directScope, given),
+    note: (note) => recordNote(writer, note),
+    flush: () => writer.flush(),
+    end(named) {
+      ending = named;
+    },
+  };
+
+  try {
+    await flow.run(Object.freeze(context), context.request);
+    return ending;
+  } finally {
+    isOver = true;
+    await busy?.catch(() => undefined);
+  }
+}

@@ -1,0 +1,165 @@
+import type { SubagentSession } from '@tollgate/ports';
+import { defineCapability } from '@tollgate/toolset';
+import { capOutput } from '@tollgate/toolset/internal';
+import { TollgateError } from '@tollgate/types';
+import type { Ending, Failure } from '@tollgate/types';
+import { EventBody, messageOf } from '@tollgate/types/internal';
+import { windDown } from '../call/records.ts';
+import { present } from '../state/call.ts';
+import { isInterruption } from '../state/due.ts';
+import { isFinal, openCallsOfTurn } from '../state/state.ts';
+import { runFlow } from './context.ts';
+import { attendChild } from './delegation.ts';
+import { openExecution } from './execution.ts';
+import type { Execution } from './execution.ts';
+import type { Facilities } from './facilities.ts';
+import { LeaseKeeper } from './lease-keeper.ts';
+import { agentLoop } from './loop/agent-loop.ts';
+import { budgetFailure, isOutOfBudget } from './loop/budget.ts';
+import { failed } from './loop/conclude.ts';
+import { saveConversation } from './loop/conversation.ts';
+import { clearSpentBlobs } from './media/saved.ts';
+import type { Run } from './run.ts';
+
+/** How often a waiting run looks again, when only an inbox that it cannot read has moved. */
+const MAX_FRUITLESS_PASSES = 100;
+
+export function failureOf({ store }: Run, error: unknown): Failure {
+  const named = error instanceof Error ? error.name : 'Error';
+  return {
+    class: error instanceof TollgateError ? error.code : named,
+    message: capOutput(store.redactor.redact(messageOf(error))),
+    terminalStatus: 'failed',
+  };
+}
+
+/**
+ * A coded failure came from outside the turn, such as a provider that is down, so a resume may get
+ * past it. A child's failure is its parent's result instead, unless it has calls to account for.
+ */
+function isResumable({ parent, state }: Run, error: unknown): boolean {
+  if (!(error instanceof TollgateError)) return false;
+  return !parent || state.step.length > 0 || isInterruption(error.code);
+}
+
+/** A flow's ending, unless the journal tells another story. */
+async function endingOfFlow(execution: Execution, facilities: Facilities): Promise<Ending> {
+  const { run } = execution;
+  const ownFlow = run.parent ? undefined : facilities.flow;
+  const ending = await runFlow(ownFlow ?? agentLoop, execution, facilities);
+  const hasOpenCalls = run.state.step.length > 0;
+  if (!ending) return failed('missing_terminal_event', 'The flow returned without ending the run.');
+  if (ownFlow && !EventBody.safeParse({ type: 'run_ended', ending }).success) {
+    const message = 'A flow must end with a known status, and a failure must have a class.';
+    return failed('flow_invalid', message);
+  }
+  if (ending.status === 'failed') return structuredClone(ending);
+  if (hasOpenCalls !== (ending.status === 'waiting')) {
+    return failed(
+      'flow_invalid',
+      'A flow must end as waiting if it has calls open, and only then.',
+    );
+  }
+  if (ending.status === 'waiting') return { status: 'waiting' };
+  const { lastText } = run.turn;
+  if (lastText === undefined)
+    return failed('missing_final_output', 'The model ended the turn with no answer.');
+  await saveConversation(execution, lastText);
+  return structuredClone(ending);
+}
+
+/** Gives every open call a truthful result and starts nothing, so that the history stays valid. */
+async function windDownRun(run: Run, children: SubagentSession, reason: Failure): Promise<void> {
+  // A child of a stopped run stops too, and so winds itself down.
+  run.stop(reason);
+  const message = `The run ended (${reason.class}) before this call could go ahead.`;
+  for (const call of openCallsOfTurn(run.state)) {
+    if (call.intent?.child)
+      await attendChild(run, children, defineCapability({ effects: [] }), call);
+    else windDown(run.writer, call, message);
+  }
+}
+
+/** Commits the ending and releases the claim. False if news has come for a run about to wait. */
+async function commitEnding(run: Run, ending: Ending): Promise<boolean> {
+  const { writer, store, state, turn, media } = run;
+  const body = { type: 'run_ended', ending } as const;
+  if (ending.status === 'waiting') return writer.release(body, [...run.waitingOn.values()]);
+  // A turn that has reached a limit needs its images if that is raised.
+  const isOver = isFinal(ending) && (run.parent !== undefined || !isOutOfBudget(ending));
+  if (!isOver || !(turn.mayHaveBlobs || media.hasSaved)) return writer.close(body).then(() => true);
+  // After the ending, so that a crash cannot lose them first; under the claim, so that they are not
+  // the next turn's. If this fails, the session's next run clears them.
+  writer.record(body);
+  await writer.flush();
+  await clearSpentBlobs(store.blobs, state).catch(() => undefined);
+  // The ending is stored, and stands. The next claim reads whatever is left in the inbox.
+  await writer.close().catch(() => undefined);
+  return true;
+}
+
+/** Works until the run ends, and releases its claim. Throws only if the ending cannot be stored. */
+export async function drive(
+  facilities: Facilities,
+  run: Run,
+  children: SubagentSession,
+): Promise<void> {
+  const { writer, turn, startedAt } = run;
+  const leases = new LeaseKeeper(facilities.sessionFactory, run.operations, (lease) => {
+    run.borrowedLease = lease;
+    writer.record({ type: 'execution_leased', lease });
+  });
+  let execution: Execution | undefined;
+  let timer: NodeJS.Timeout | undefined;
+
+  async function open(): Promise<Execution> {
+    const opened = await openExecution(facilities, run, leases, children);
+    const leftMs = (opened.budget.maxDurationMs ?? Infinity) - turn.activeMs;
+    const stop = (): void => run.stop(budgetFailure('maxDurationMs'));
+    if (leftMs <= 0) stop();
+    else if (leftMs < Infinity) timer = setTimeout(stop, leftMs);
+    return opened;
+  }
+
+  async function work(): Promise<Ending> {
+    let ending: Ending | undefined;
+    try {
+      await writer.catchUp();
+      if (!run.stopReason) {
+        const opened = (execution ??= await open());
+        ending = await leases.during(() => endingOfFlow(opened, facilities));
+      }
+    } catch (error) {
+      ending = {
+        status: 'failed',
+        failure: failureOf(run, error),
+        resumable: isResumable(run, error),
+      };
+    }
+    if (run.stopReason && ending?.status !== 'completed')
+      ending = { status: 'failed', failure: run.stopReason };
+    if (ending?.status === 'failed' && !ending.resumable)
+      await windDownRun(run, children, ending.failure);
+    return present(ending, 'ending');
+  }
+
+  try {
+    // The execution's id is on disk before any rights are asked for under it.
+    await writer.flush();
+    for (let pass = 1; !(await commitEnding(run, await work())); pass++) {
+      if (pass === MAX_FRUITLESS_PASSES)
+        throw new TollgateError('session_busy', 'The session kept changing. Resume it.');
+    }
+  } finally {
+    clearTimeout(timer);
+    const ending = turn.ended?.ending;
+    const status =
+      ending?.status === 'failed' ? ending.failure.class : (ending?.status ?? 'failed');
+    execution?.scope.trace({ kind: 'run', name: execution.agent.name, startedAt, status });
+    await run.media.dispose();
+    await leases.release(true);
+    // A lease stays for a run that waits, and for one whose ending could not be stored: another
+    // process may be going on under it.
+    if (turn.borrowed && ending && ending.status !== 'waiting') await leases.revoke(turn.borrowed);
+  }
+}

@@ -1,0 +1,162 @@
+import type {
+  Capability,
+  DelegationLease,
+  ExecutionScope,
+  ExecutionSessions,
+  SubagentSession,
+  ToolSpec,
+  TraceSpan,
+} from '@tollgate/ports';
+import type { CallHistory } from '@tollgate/toolset';
+import { narrow } from '@tollgate/toolset/internal';
+import { TollgateError } from '@tollgate/types';
+import type { Budget, CallId } from '@tollgate/types';
+import type { CallScope } from '../call/scope.ts';
+import { present } from '../state/call.ts';
+import { estimateTokens } from '../state/history.ts';
+import { versionsSeen } from '../state/sightings.ts';
+import type { Agent } from './agent.ts';
+import { childLinkOf } from './delegation.ts';
+import { scopeOf } from './facilities.ts';
+import type { Facilities } from './facilities.ts';
+import type { LeaseKeeper } from './lease-keeper.ts';
+import { tightest } from './loop/budget.ts';
+import { MediaRenderer } from './media/render.ts';
+import type { Run } from './run.ts';
+
+/** A run with all that it needs in order to act. Winding a run down needs none of this. */
+export interface Execution {
+  readonly run: Run;
+  readonly agent: Agent;
+  readonly sessions: ExecutionSessions;
+  readonly instructions: string;
+  readonly instructionsDigest: string;
+  readonly capability: Capability;
+  readonly budget: Budget;
+  readonly prices: Facilities['prices'];
+  /** For calls that a flow makes itself, and for a model's. */
+  readonly directScope: CallScope;
+  readonly scope: CallScope;
+  readonly tools: readonly ToolSpec[];
+  readonly overheadTokens: number;
+  readonly renderer: MediaRenderer;
+}
+
+function rightsOf({ parent, turn }: Run, agent: Agent): Pick<Execution, 'capability' | 'budget'> {
+  const inherited = parent ? narrow(parent.capability, agent.capability) : agent.capability;
+  const budget = tightest(agent.limits, parent?.budget, { maxToolCalls: inherited.maxCalls });
+  const { orchestration } = turn.terms;
+  const mayDelegate =
+    budget.maxDelegationDepth !== 0 &&
+    orchestration?.mayDelegate !== false &&
+    orchestration?.agents?.length !== 0;
+  return { budget, capability: mayDelegate ? inherited : narrow(inherited, { delegable: false }) };
+}
+
+function tracedRun({ turn, startedAt, parent }: Run): TraceSpan['run'] {
+  const { runId: id, sessionId } = present(turn.run, 'run');
+  return { id, sessionId, startedAt, parent: parent && tracedRun(parent.run) };
+}
+
+const rootOf = (run: Run): Run => (run.parent ? rootOf(run.parent.run) : run);
+
+/** The parent's lease, the one that an earlier run left for this execution, or a new one. */
+async function leaseFor(
+  run: Run,
+  leases: LeaseKeeper,
+  scope: ExecutionScope,
+): Promise<DelegationLease> {
+  const { parent, turn, request, operations } = run;
+  run.borrowedLease = parent?.run.borrowedLease;
+  if (run.borrowedLease) return run.borrowedLease;
+  // What is left of it may be short, and if it was revoked meanwhile, nothing must start.
+  if (turn.borrowed?.executionId === operations.executionId)
+    return leases.renew(turn.borrowed.lease);
+  if (turn.borrowed) await leases.revoke(turn.borrowed);
+  return leases.establish(scope, request.authority?.credential);
+}
+
+/** What a turn adds to the scope of a call: its speakers, its budget, its corrections and its children. */
+function forModel(base: CallScope, run: Run, budget: Budget): CallScope {
+  const { state, turn, writer, store } = run;
+  const { caller, roles, orchestration } = turn.terms;
+  const childOf: CallScope['childOf'] = (call, proposal) =>
+    childLinkOf(base.dispatcher, turn, budget, call, proposal);
+  const history: CallHistory = {
+    versionsSeen: (resource) => versionsSeen(state, resource),
+    // A branch has its source's messages, and with them the notes that name the source's results.
+    wholeResult: async (id) =>
+      [state, ...(await store.related(state))]
+        .map(({ wholeResults }) => wholeResults.get(id as CallId))
+        .find(Boolean),
+  };
+  return {
+    ...base,
+    services: { ...base.services, history },
+    childOf,
+    askerOf: () => ({
+      caller,
+      roles,
+      speakers: turn.speakers.length > 0 ? turn.speakers : undefined,
+      tainted: state.tainted,
+    }),
+    isSuperseded: () => run.isSteered,
+    objection(call, { kind, proposal }) {
+      const reason = 'capability_denied';
+      if (
+        !call.intent &&
+        turn.spent.toolCalls + writer.starting >= (budget.maxToolCalls ?? Infinity)
+      )
+        return { reason, message: 'This turn has no tool calls left.', proposal, overBudget: true };
+      const child = kind === 'reject' ? undefined : childOf(call, proposal);
+      if (!child || orchestration?.agents?.includes(child.agent) !== false) return undefined;
+      return { reason, message: `This request may not delegate to ${child.agent}.`, proposal };
+    },
+  };
+}
+
+export async function openExecution(
+  facilities: Facilities,
+  run: Run,
+  leases: LeaseKeeper,
+  childRunner: SubagentSession,
+): Promise<Execution> {
+  const { turn, writer, store, operations, media } = run;
+  const { agents, sessionFactory, prices } = facilities;
+  const { agent: name } = present(turn.run, 'run');
+  const agent = agents.get(name);
+  if (!agent)
+    throw new TollgateError(
+      'agent_not_found',
+      `This session needs the agent "${name}". Add it to \`agents\`.`,
+    );
+
+  const { conversationId, runtimeInstanceId } = turn.terms;
+  const place = { agent: name, conversationId, runtimeInstanceId };
+  const lease = await leaseFor(run, leases, place);
+  const sessions = await sessionFactory.create(run.operation(), place, {
+    lease,
+    childRunner,
+    instructions: agent.instructions,
+    rootSessionId: rootOf(run).state.sessionId,
+  });
+  const { instructions: written, digest } = await sessions.resources.load(run.operation());
+  const instructions = store.redactor.redact(written);
+  const { capability, budget } = rightsOf(run, agent);
+  const means = { writer, agent, capability, sessions, operations, media, run: tracedRun(run) };
+  const directScope = scopeOf(facilities, means);
+  const mayHoldMark = directScope.mayHoldMark || instructions !== written;
+  const { gate } = directScope;
+  const tools = gate.visibleTools();
+  let withRecall = run.state.mayRecall ? tools : undefined;
+  return {
+    ...{ run, agent, sessions, instructions, capability, budget, prices, directScope },
+    instructionsDigest: digest,
+    scope: forModel({ ...directScope, mayHoldMark }, run, budget),
+    get tools() {
+      return run.state.mayRecall ? (withRecall ??= gate.visibleTools()) : tools;
+    },
+    overheadTokens: estimateTokens(instructions) + estimateTokens(JSON.stringify(tools)),
+    renderer: new MediaRenderer(run.media, turn, run.request),
+  };
+}

@@ -1,0 +1,87 @@
+import type {
+  Capability,
+  ExecutionSessionFactory,
+  ExecutionSessions,
+  NetworkService,
+  TraceSession,
+  TraceSpan,
+} from '@tollgate/ports';
+import type { Policy } from '@tollgate/toolset';
+import { RECALL_TOOL, StatelessGate } from '@tollgate/toolset/internal';
+import type { Fence } from '../call/fence.ts';
+import type { CallScope } from '../call/scope.ts';
+import type { Providers } from '../journal/session-store.ts';
+import type { SessionWriter } from '../journal/session-writer.ts';
+import type { Agent } from './agent.ts';
+import type { AgentFlow } from './loop/flow.ts';
+import type { Operations } from './operations.ts';
+import type { Price } from './prices.ts';
+
+/** What a runtime gives to all of its runs and calls. */
+export interface Facilities {
+  readonly agents: ReadonlyMap<string, Agent>;
+  readonly policy: Policy;
+  readonly prices: ReadonlyMap<string, Price>;
+  readonly sessionFactory: ExecutionSessionFactory;
+  readonly network: NetworkService | undefined;
+  readonly fence: Fence;
+  readonly flow: AgentFlow | undefined;
+  /** The providers as they were given, for a flow. */
+  readonly injected: Providers;
+  /** Once aborted, runs pause before their next step. */
+  readonly draining: AbortController;
+}
+
+export const noTrace: TraceSession = { append: async () => undefined };
+
+/** What an agent makes calls with. */
+interface Means {
+  readonly writer: SessionWriter;
+  readonly agent: Agent;
+  readonly capability: Capability;
+  readonly sessions: ExecutionSessions;
+  readonly operations: Operations;
+  readonly media: CallScope['media'];
+  readonly run?: TraceSpan['run'];
+}
+
+/** The scope of an agent's direct calls. A turn adds to it what bears on a model's. */
+export function scopeOf({ policy, fence, network }: Facilities, means: Means): CallScope {
+  const { writer, agent, capability, sessions, operations, media, run } = means;
+  const { state, now, newId } = writer;
+  const { name, dispatcher } = agent;
+  const { workspace, trace } = sessions;
+  const gate = new StatelessGate({
+    agent: name,
+    dispatcher,
+    policy,
+    // It gives only the rest of what an allowed call has returned.
+    capability: { ...capability, tools: [...capability.tools, RECALL_TOOL] },
+    isOffered: (tool) => tool !== RECALL_TOOL || state.mayRecall,
+    resolvePath: (path) => workspace.resolve(operations.aftermath(), path),
+    now,
+    newId,
+  });
+  const sendSpan = async (span: TraceSpan): Promise<void> =>
+    trace.append(operations.aftermath(), [span]);
+  return {
+    ...{ writer, gate, dispatcher, fence, media },
+    signal: operations.signal,
+    services: { nodeId: name, operation: operations.begin, workspace, network, history: null },
+    otherDeeds: [],
+    // An automation's step is handed the results of other sessions.
+    mayHoldMark: state.origin?.kind === 'automation',
+    askerOf: ({ opened }) =>
+      opened.type === 'call_opened'
+        ? { caller: opened.caller, roles: opened.roles, tainted: opened.tainted ?? state.tainted }
+        : { tainted: state.tainted },
+    objection({ intent }, { proposal }) {
+      if (intent || state.directStarts + writer.starting < capability.maxCalls) return undefined;
+      return { reason: 'capability_denied', message: 'This session has no calls left.', proposal };
+    },
+    isSuperseded: () => false,
+    trace(span) {
+      if (trace !== noTrace) sendSpan({ ...span, run, finishedAt: now() }).catch(() => undefined);
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import { runSchedule } from '@tollgate/toolset';
+import type { Job } from '@tollgate/toolset';
+import { advanceCall } from '../call/machine.ts';
+import { openRequest } from '../call/records.ts';
+import { lookAround, makeReady, recover, retriedBy } from '../call/recovery.ts';
+import { actionKeysOf, admit, placeOf } from '../call/scope.ts';
+import type { CallScope, ReadyCall } from '../call/scope.ts';
+import { isInDoubt } from '../state/call.ts';
+import type { Call } from '../state/call.ts';
+import { attendChild } from './delegation.ts';
+import type { Execution } from './execution.ts';
+
+const NOTHING = { reads: [], writes: [] };
+
+/** For a call that is held up by another: asks now, so that a step's approvals come together. */
+async function askAhead(scope: CallScope, ready: ReadyCall): Promise<void> {
+  const { call } = ready;
+  const isUntouched = (): boolean =>
+    call.phase === 'pending' &&
+    !(call.intent ?? call.approval ?? call.denial ?? call.edit) &&
+    !scope.isSuperseded() &&
+    !scope.signal.aborted;
+  if (!isUntouched() || retriedBy(scope, ready)) return;
+  const admission = await admit(scope, ready);
+  if (admission.kind !== 'ask' || !isUntouched() || scope.objection(call, admission)) return;
+  openRequest(scope.writer, call, { kind: 'approval', proposal: admission.proposal });
+}
+
+/** One pass over a response's open calls: each gets as far as it can. */
+async function advanceStep({ run, scope, agent, sessions, capability }: Execution): Promise<void> {
+  const calls = run.state.step;
+  const attend = (call: Call): Promise<boolean> =>
+    attendChild(run, sessions.subagent, capability, call);
+  await lookAround(scope);
+  for (const call of calls) await recover(scope, call);
+
+  const jobs: Job[] = [];
+  const firstOfTheirKind: ReadyCall[] = [];
+  const actions = new Set<string>();
+  for (const call of calls) {
+    if (call.phase === 'done') continue;
+    if (call.intent?.child) {
+      jobs.push({ footprint: NOTHING, serial: true, run: () => attend(call) });
+    } else if (call.intent && isInDoubt(call)) {
+      // It only holds its place, so that the calls which must follow it wait too.
+      const { footprint } = call.intent.proposal.facts;
+      jobs.push({ footprint, serial: false, run: async () => false });
+    } else {
+      const ready = await makeReady(scope, call);
+      if (!ready) continue;
+      const keys = actionKeysOf(ready.prepared);
+      // A twin is not asked about ahead, since its turn will show whether it is a repeat.
+      if (!keys.some((key) => actions.has(key))) firstOfTheirKind.push(ready);
+      for (const key of keys) actions.add(key);
+      const advance = async (): Promise<boolean> => {
+        const progress = await advanceCall(scope, ready);
+        return progress === 'delegated' ? attend(call) : progress === 'done';
+      };
+      jobs.push({ ...placeOf(ready.prepared), run: advance });
+    }
+  }
+  await runSchedule(jobs, agent.limits.maxParallelCalls);
+  // What a child has done is known only once it ends, so until then a repeat cannot be told.
+  const hasChild = calls.some(({ intent, phase }) => intent?.child && phase !== 'done');
+  for (const ready of firstOfTheirKind)
+    if (!hasChild || actionKeysOf(ready.prepared).length === 0) await askAhead(scope, ready);
+}
+
+/** Runs the open calls. False if some must wait for a person. */
+export async function runCalls(execution: Execution): Promise<boolean> {
+  const { run } = execution;
+  const stuckAt = await run.writer.untilQuiet(async () => {
+    run.waitingOn.clear();
+    await advanceStep(execution);
+    return run.state.step.length === 0 || run.signal.aborted;
+  });
+  for (const guard of stuckAt ?? []) run.waitingOn.set(guard.sessionId, guard);
+  return !stuckAt;
+}

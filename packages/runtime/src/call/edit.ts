@@ -1,0 +1,42 @@
+import type { PreparedCall } from '@tollgate/toolset';
+import { isBarred, quorumsOf, surprisesEditor, wouldCount } from '@tollgate/toolset/internal';
+import type { Approval, Json, JsonObject, Proposal } from '@tollgate/types';
+import type { Call } from '../state/call.ts';
+
+/** Whether every value that was given is still there. A schema may have added defaults. */
+function keeps(checked: Json | undefined, given: Json): boolean {
+  if (typeof given !== 'object' || given === null) return checked === given;
+  if (typeof checked !== 'object' || checked === null) return false;
+  if (Array.isArray(given) && given.length !== (checked as readonly Json[]).length) return false;
+  const members = new Map(Object.entries(checked as JsonObject));
+  return Object.entries(given as JsonObject).every(([key, value]) =>
+    keeps(members.get(key), value),
+  );
+}
+
+/** Whether a link leads the call to something that the editor neither saw nor named. */
+function leadsElsewhere(shown: Proposal, { valid, footprint }: PreparedCall): boolean {
+  const named = valid.entry.footprint(valid.handlerArgs());
+  const known = [shown.facts.footprint, named].flatMap(({ reads, writes }) => [
+    ...reads,
+    ...writes,
+  ]);
+  return [...footprint.reads, ...footprint.writes].some((resource) => !known.includes(resource));
+}
+
+/**
+ * An approver's edit is their consent to the new proposal, if that holds no surprise for them and
+ * they could have approved it. A schema's transform is a surprise: they may have given its output.
+ */
+export function consentOfEditor(
+  { edit }: Call,
+  prepared: PreparedCall,
+  proposal: Proposal,
+): Approval | undefined {
+  if (!edit?.consent) return undefined;
+  const { shown, ...consent } = edit.consent;
+  if (surprisesEditor(shown, proposal) || leadsElsewhere(shown, prepared)) return undefined;
+  if (!keeps(proposal.facts.args, JSON.parse(edit.arguments) as Json)) return undefined;
+  if (isBarred(proposal, consent)) return undefined;
+  return wouldCount(quorumsOf(proposal), [], consent.by) ? consent : undefined;
+}

@@ -1,0 +1,194 @@
+// A call's life: the gate, a person, the intent, the act and the outcome.
+import type { Admission, Dispatched, Lease, Rejection } from '@tollgate/toolset';
+import type { Proposal, RequestId } from '@tollgate/types';
+import type { OpenedRequest } from '@tollgate/types/internal';
+import { sendLateResult } from '../journal/with-session.ts';
+import { acts, isDirect, isInDoubt, present } from '../state/call.ts';
+import type { Call } from '../state/call.ts';
+import { consentOfEditor } from './edit.ts';
+import { denialOf, doubt, finishUnknown, openRequest, refuse, voidRequests } from './records.ts';
+import type { Refusal } from './records.ts';
+import { takeUpRetry } from './recovery.ts';
+import { admit, environmentOf, nextAttempt, repeatedBy } from './scope.ts';
+import type { CallScope, ReadyCall } from './scope.ts';
+
+/** A retry would have a new key, so a lost outcome is chased here, with the same one. */
+const MAX_ATTEMPTS_AT_ONCE = 3;
+
+const SUPERSEDED =
+  'The user sent a correction before this call started. Read it, and decide again.';
+
+/** Where a call is left. One that is `delegated` goes on as its child. */
+export type Progress = 'done' | 'waiting' | 'delegated';
+
+type Move =
+  | { readonly kind: 'wait' | 'reconsider' }
+  | { readonly kind: 'refuse'; readonly refusal: Refusal }
+  | { readonly kind: 'void'; readonly requestId: RequestId; readonly reason: string }
+  | { readonly kind: 'ask'; readonly request: Extract<OpenedRequest, { kind: 'approval' }> }
+  | { readonly kind: 'start'; readonly proposal: Proposal; readonly lease: Lease };
+
+const isHeldUp = ({ signal }: CallScope, { call, edit }: ReadyCall): boolean =>
+  signal.aborted || isInDoubt(call) || call.edit !== edit;
+
+/** Why a call must end here, in the order in which rejections are checked. */
+function refusalOf(scope: CallScope, call: Call, admission: Admission): Refusal | undefined {
+  const objection = scope.objection(call, admission);
+  if (objection) return objection;
+  if (admission.kind === 'reject') return admission;
+  if (call.denial) return denialOf(call);
+  const { kind, proposal } = admission;
+  if (scope.isSuperseded() && (kind !== 'start' || proposal.facts.effect !== 'read'))
+    return { reason: 'superseded', message: SUPERSEDED, proposal };
+  if (kind !== 'start' || !admission.lease.hasExpired(scope.writer.now())) return undefined;
+  const message = 'Its lease ran out first. Try again.';
+  return { reason: 'capability_lease_expired', message, proposal };
+}
+
+/** What to do with the gate's word. Anything may have been recorded while the policy was asked. */
+function nextMove(scope: CallScope, ready: ReadyCall, admission: Admission): Move {
+  const { call, prepared } = ready;
+  if (isHeldUp(scope, ready)) return { kind: 'wait' };
+  const refusal = refusalOf(scope, call, admission);
+  if (refusal) return { kind: 'refuse', refusal };
+  if (call.request?.request.kind === 'question') return { kind: 'wait' };
+  if (admission.kind === 'start') {
+    const { repeats = 0 } = admission.proposal.facts;
+    return repeatedBy(scope, ready).length > repeats ? { kind: 'reconsider' } : admission;
+  }
+  if (admission.kind !== 'ask') return { kind: 'wait' };
+  const { proposal, lapsed: reason } = admission;
+  const shown = call.deniable.find(({ requestId }) => requestId === call.approval?.requestId);
+  if (reason !== undefined && shown) return { kind: 'void', requestId: shown.requestId, reason };
+  const editedBy = consentOfEditor(call, prepared, proposal);
+  return { kind: 'ask', request: { kind: 'approval', proposal, editedBy } };
+}
+
+/** Takes a call as far as it can go now. */
+export async function advanceCall(scope: CallScope, given: ReadyCall): Promise<Progress> {
+  const { writer } = scope;
+  const { call } = given;
+  const ready = await takeUpRetry(scope, given);
+  for (let attempts = 0; call.phase !== 'done';) {
+    if (!ready || isHeldUp(scope, ready)) return 'waiting';
+    // Nothing is awaited between a move and its record, so the inbox's guard covers what it went by.
+    const move = nextMove(scope, ready, await admit(scope, ready));
+    switch (move.kind) {
+      case 'wait':
+        return 'waiting';
+      case 'reconsider':
+        break;
+      case 'refuse':
+        refuse(writer, call, move.refusal);
+        break;
+      case 'void':
+        // A denial or an edit that is on its way must still find its request, approved or not.
+        await writer.commitUnlessNews({
+          type: 'request_voided',
+          requestId: move.requestId,
+          reason: move.reason,
+        });
+        break;
+      case 'ask':
+        openRequest(writer, call, move.request);
+        if (!move.request.editedBy) return 'waiting';
+        break;
+      case 'start': {
+        const isRerun = call.phase === 'started';
+        if (!(await commitIntent(scope, ready, move))) break;
+        const ending = await act(scope, ready, move.lease, isRerun);
+        if (ending.kind !== 'lost') return ending.kind;
+        const mayRerun = acts(call) && call.intent?.rerunnable && !scope.signal.aborted;
+        if (mayRerun && ++attempts < MAX_ATTEMPTS_AT_ONCE) break;
+        // A model must be told something. An application can come back once a person has looked.
+        (isDirect(call) ? doubt : finishUnknown)(writer, call, ending.reason);
+      }
+    }
+  }
+  return 'done';
+}
+
+/** Records the intent. False if the inbox had news first, which has now been read. */
+async function commitIntent(
+  { writer, childOf }: CallScope,
+  { call, prepared }: ReadyCall,
+  { proposal, lease }: Extract<Move, { kind: 'start' }>,
+): Promise<boolean> {
+  const { recovery, timeoutMs, untrusted } = prepared.valid.entry;
+  const isByRule = lease.terms.grantedBy.kind === 'rule';
+  const intent = {
+    type: 'call_started',
+    callId: call.id,
+    attempt: nextAttempt(call),
+    proposal,
+    approvalId: isByRule ? undefined : call.approval?.requestId,
+    lease: lease.terms,
+    holder: writer.holder,
+    rerunnable: recovery === 'rerun',
+    timeoutMs,
+    untrusted,
+    child: childOf?.(call, proposal),
+  } as const;
+  // A read that nobody was asked about changes nothing, so it need not wait for the disk.
+  if (proposal.facts.effect === 'read' && !call.approval && call.deniable.length === 0) {
+    writer.record(intent);
+    return true;
+  }
+  if (!(await writer.commitUnlessNews(intent))) return false;
+  // Only now: a denial that was on its way must still have found its request open.
+  if (isByRule) voidRequests(writer, call, 'it is no longer needed');
+  return true;
+}
+
+/** Runs the handler of a call whose intent is recorded, and records the outcome if it is known. */
+async function act(
+  scope: CallScope,
+  { call, prepared }: ReadyCall,
+  lease: Lease,
+  isRerun: boolean,
+): Promise<{ readonly kind: Progress } | { readonly kind: 'lost'; readonly reason: string }> {
+  const { writer, dispatcher, signal } = scope;
+  const { callId, sessionId, attempt, child } = present(call.intent, 'intent');
+  const startedAt = writer.now();
+  const media = scope.media.forAttempt(callId, attempt, signal);
+  try {
+    const dispatched = await dispatcher.dispatch(
+      prepared,
+      lease,
+      environmentOf(scope, call, media),
+    );
+    const status = dispatched.kind === 'finished' ? dispatched.outcome.status : dispatched.kind;
+    scope.trace({ kind: 'tool', name: call.tool, startedAt, status, callId });
+    if (dispatched.kind === 'suspended') {
+      if (child) return { kind: 'delegated' };
+      openRequest(writer, call, { kind: 'question', question: dispatched.question ?? '' });
+      return { kind: 'waiting' };
+    }
+    const { outcome, violation, artifacts, late } =
+      dispatched.kind === 'finished' ? dispatched : notStarted(dispatched);
+    if (outcome.status === 'unknown') {
+      if (acts(call))
+        void late?.then((result) =>
+          sendLateResult(writer.store, sessionId, callId, attempt, result),
+        );
+      return { kind: 'lost', reason: outcome.reason };
+    }
+    // A rerun's failure says nothing of the attempt before it, which may well have happened.
+    if (isRerun && acts(call) && outcome.status === 'failure' && violation === undefined) {
+      const error = outcome.shown ?? outcome.error;
+      return { kind: 'lost', reason: `It was interrupted, and running it again failed: ${error}` };
+    }
+    const images = violation === undefined ? await media.keep() : undefined;
+    writer.record({ type: 'call_finished', callId, outcome, violation, artifacts, images });
+    return { kind: 'done' };
+  } finally {
+    media.close();
+  }
+}
+
+function notStarted({
+  reason: code,
+  message: error,
+}: Rejection): Extract<Dispatched, { kind: 'finished' }> {
+  return { kind: 'finished', outcome: { status: 'failure', code, error, proven: true } };
+}

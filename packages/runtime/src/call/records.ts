@@ -1,0 +1,67 @@
+import type { Rejection } from '@tollgate/toolset';
+import { capOutput } from '@tollgate/toolset/internal';
+import type { Outcome } from '@tollgate/types';
+import type { OpenedRequest } from '@tollgate/types/internal';
+import type { SessionWriter } from '../journal/session-writer.ts';
+import { acts, isInDoubt } from '../state/call.ts';
+import type { Call } from '../state/call.ts';
+import { requestIdFor } from '../state/request.ts';
+
+/** Why a call will not start. */
+export type Refusal = Omit<Rejection, 'kind'> & { readonly overBudget?: true };
+
+export function denialOf({ denial }: Call): Refusal | undefined {
+  if (!denial) return undefined;
+  const message = `${denial.by.id} denied this call${denial.reason ? `: ${denial.reason}` : '.'}`;
+  return { reason: 'approval_denied', message, proposal: denial.proposal };
+}
+
+export function openRequest(writer: SessionWriter, call: Call, request: OpenedRequest): void {
+  const requestId = requestIdFor(writer.state.sessionId, writer.newId());
+  writer.record({ type: 'request_opened', requestId, callId: call.id, request });
+}
+
+/** Closes a call's request, and takes the force from an approval that it has not used. */
+export function voidRequests(writer: SessionWriter, call: Call, reason: string): void {
+  const { request, approval, intent } = call;
+  const isUnused = approval && !call.denial && approval.requestId !== intent?.approvalId;
+  const requestId = request?.requestId ?? (isUnused ? approval.requestId : undefined);
+  if (requestId) writer.record({ type: 'request_voided', requestId, reason });
+}
+
+/** Asks a person what became of an action. A read changes nothing, so losing one is only a failure. */
+export function doubt(writer: SessionWriter, call: Call, reason: string): void {
+  if (isInDoubt(call)) return;
+  voidRequests(writer, call, reason);
+  if (acts(call)) return openRequest(writer, call, { kind: 'unknown_outcome', reason });
+  const outcome: Outcome = { status: 'failure', code: 'interrupted', error: reason };
+  writer.record({ type: 'call_finished', callId: call.id, outcome });
+}
+
+/** The same, and the call ends without waiting for that person. */
+export function finishUnknown(writer: SessionWriter, call: Call, reason: string): void {
+  doubt(writer, call, reason);
+  if (call.phase === 'done') return;
+  writer.record({ type: 'call_finished', callId: call.id, outcome: { status: 'unknown', reason } });
+}
+
+/** Ends a call that will not start, or not again. One that has an intent never ends as a rejection. */
+export function refuse(writer: SessionWriter, call: Call, refusal: Refusal): void {
+  const { reason, proposal, overBudget } = refusal;
+  const [callId, message] = [call.id, capOutput(refusal.message)];
+  if (call.phase === 'started')
+    return finishUnknown(writer, call, `It was interrupted, and then not run again (${reason}).`);
+  voidRequests(writer, call, reason);
+  const outcome: Outcome = { status: 'failure', code: reason, error: message, proven: true };
+  writer.record(
+    call.intent
+      ? { type: 'call_finished', callId, outcome }
+      : { type: 'call_rejected', callId, reason, message, proposal, overBudget },
+  );
+}
+
+/** Gives an open call a truthful result, and starts nothing. */
+export function windDown(writer: SessionWriter, call: Call, message: string): void {
+  if (call.phase === 'started') finishUnknown(writer, call, 'It was interrupted.');
+  else refuse(writer, call, { reason: 'superseded', message });
+}

@@ -1,0 +1,134 @@
+// What becomes of an action that may have happened. It is never run again on a guess.
+import type { PreparedCall } from '@tollgate/toolset';
+import type { Deed } from '@tollgate/types';
+import type { SessionWriter } from '../journal/session-writer.ts';
+import { isInDoubt, present } from '../state/call.ts';
+import type { Call } from '../state/call.ts';
+import { sessionOfRequest } from '../state/request.ts';
+import type { SessionState } from '../state/state.ts';
+import { denialOf, doubt, refuse, voidRequests } from './records.ts';
+import { environmentOf, isMeant, prepare, repeatedBy } from './scope.ts';
+import type { CallScope, ReadyCall } from './scope.ts';
+
+const INTERRUPTED =
+  'The run was interrupted after the call started, and before its outcome was stored.';
+
+/** Asks the tool what became of the call, and records its answer if that settles the matter. */
+async function reconcile(scope: CallScope, call: Call, today: PreparedCall): Promise<void> {
+  const { writer, dispatcher, fence } = scope;
+  // Before the question: "not happened" must have been said after the old holder's last chance.
+  const wasFenced = await fence.holds(
+    present(call.intent, 'intent'),
+    present(call.holder, 'holder'),
+  );
+  const said = await dispatcher.reconcile(today, environmentOf(scope, call));
+  if (call.phase !== 'started' || said.outcome === 'unknown') return;
+  const happened = said.outcome === 'happened';
+  if (!happened && (!wasFenced || call.evidence?.status === 'success')) return;
+  voidRequests(writer, call, 'the tool reconciled it');
+  writer.record({ type: 'call_reconciled', callId: call.id, happened });
+  if (happened) writer.record({ type: 'call_finished', callId: call.id, outcome: said.result });
+}
+
+/** A call with an intent and no outcome gets a result, is left for the gate, or waits for a person. */
+export async function recover(scope: CallScope, call: Call): Promise<void> {
+  const { intent } = call;
+  if (call.phase !== 'started' || !intent || intent.child) return;
+  const today = await prepare(scope, call);
+  // Only the very same action may be rerun or asked about.
+  if (today.kind === 'prepared' && today.valid.argsHash === intent.proposal.argsHash) {
+    if (intent.rerunnable && today.valid.entry.recovery === 'rerun' && !isInDoubt(call)) return;
+    await reconcile(scope, call, today);
+  }
+  if ((call as Call).phase === 'started') doubt(scope.writer, call, INTERRUPTED);
+}
+
+/** Takes an open call through the gate's first checks, and ends it if it fails them. */
+export async function makeReady(scope: CallScope, call: Call): Promise<ReadyCall | undefined> {
+  const { edit } = call;
+  const prepared = await prepare(scope, call);
+  if (prepared.kind === 'prepared') return { call, prepared, edit };
+  refuse(scope.writer, call, denialOf(call) ?? prepared);
+  return undefined;
+}
+
+/** The call that a new one retries: an identical action that never reported success. */
+export function retriedBy(scope: CallScope, ready: ReadyCall): Deed['unsure'] {
+  const { call, prepared } = ready;
+  if (call.intent || call.retry || isMeant(call) || prepared.valid.entry.effect !== 'external')
+    return undefined;
+  return repeatedBy(scope, ready).at(-1)?.unsure;
+}
+
+/**
+ * If a call retries an earlier one, it takes over its key and its arguments, and the tool is asked
+ * what became of that. If it happened, its result is this call's too. Gives the call as it now is, or
+ * nothing if it has ended, or was edited or stopped meanwhile.
+ */
+export async function takeUpRetry(
+  scope: CallScope,
+  ready: ReadyCall,
+): Promise<ReadyCall | undefined> {
+  const { writer, dispatcher, signal } = scope;
+  const { call, edit } = ready;
+  const retried = retriedBy(scope, ready);
+  if (!retried || call.denial || signal.aborted || scope.isSuperseded()) return ready;
+  const { retry, ended } = retried;
+  const retrying = { ...call, retry, proposal: undefined };
+  const prepared = await prepare(scope, retrying);
+  if (prepared.kind === 'reject') return void refuse(writer, call, prepared);
+  // A handler that was only given up on may yet act, whatever the tool says now.
+  const said = ended
+    ? await dispatcher.reconcile(prepared, environmentOf(scope, retrying))
+    : { outcome: 'unknown' as const };
+  if (call.edit !== edit || scope.signal.aborted) return undefined;
+
+  const stands = said.outcome === 'happened';
+  const revised = (said.outcome === 'unknown' ? [] : repeatedBy(scope, ready))
+    .filter(({ unsure }) => unsure?.ended && unsure.retry.idempotencyKey === retry.idempotencyKey)
+    .map((deed) => ({ ...deed, stands, unsure: undefined }));
+  const { untrusted } = prepared.valid.entry;
+  writer.record({ type: 'call_retried', callId: call.id, ...retry, revised, untrusted });
+  if (said.outcome !== 'happened') return { call, prepared, edit };
+  voidRequests(writer, call, 'it had happened already');
+  writer.record({ type: 'call_finished', callId: call.id, outcome: said.result });
+  return undefined;
+}
+
+/** Finds out what the sessions around this one have done by now, and what has been settled in them. */
+export async function lookAround(scope: CallScope): Promise<void> {
+  const { writer } = scope;
+  const others: SessionState[] = [];
+  for (let own: SessionWriter | undefined = writer; own; own = own.above)
+    others.unshift(
+      ...(await writer.store.related(own.state)),
+      ...(own === writer ? [] : [own.state]),
+    );
+  scope.otherDeeds = others.map(({ deeds }) => deeds);
+  await dropSettledDoubts(writer);
+}
+
+/**
+ * An unknown outcome that was settled in its own session no longer makes calls here ask. One whose
+ * session has been deleted, or does not verify, is not known to be settled, and so stays.
+ */
+export async function dropSettledDoubts(writer: SessionWriter): Promise<void> {
+  const { state, store } = writer;
+  for (const requestId of [...state.doubts.keys()]) {
+    const ownerId = sessionOfRequest(requestId);
+    if (!ownerId || ownerId === state.sessionId) continue;
+    const owner = await store.peekIfSound(ownerId);
+    const call = owner?.requests.get(requestId);
+    if (!owner || !call || owner.doubts.has(requestId) || !state.doubts.has(requestId)) continue;
+    const deed = call.deeds.at(-1);
+    const settled = { callId: call.id, happened: !deed || owner.deeds.latest(deed).stands };
+    const reason = 'it was settled in its own session';
+    writer.record({
+      type: 'request_voided',
+      requestId,
+      reason,
+      settlement: call.settlement,
+      settled,
+    });
+  }
+}

@@ -1,0 +1,160 @@
+import type { TraceSpan } from '@tollgate/ports';
+import type {
+  Admission,
+  CallEnvironment,
+  Dispatcher,
+  Job,
+  MediaWriter,
+  PreparedCall,
+  Rejection,
+} from '@tollgate/toolset';
+import type { StatelessGate } from '@tollgate/toolset/internal';
+import type {
+  CallFacts,
+  CallId,
+  ChildLink,
+  Deed,
+  Proposal,
+  ToolImageReference,
+} from '@tollgate/types';
+import type { SessionWriter } from '../journal/session-writer.ts';
+import { keyOf, observationsOf } from '../state/call.ts';
+import type { Call } from '../state/call.ts';
+import { keysOf, standingDeeds } from '../state/deeds.ts';
+import type { Deeds } from '../state/deeds.ts';
+import type { Fence } from './fence.ts';
+import type { Refusal } from './records.ts';
+import { wholeArguments } from './secret-arguments.ts';
+
+const LOST = 'The secret arguments of this call are no longer stored. Make the call again.';
+
+/** The images of one attempt of one call. */
+export interface AttemptMedia extends MediaWriter {
+  /** Saves what the handler wrote. Call it before recording the outcome that names the images. */
+  keep(): Promise<readonly ToolImageReference[] | undefined>;
+  /** Wipes whatever has not been kept. */
+  close(): void;
+}
+
+/** All that a call needs from whoever makes it. */
+export interface CallScope {
+  readonly writer: SessionWriter;
+  readonly gate: StatelessGate;
+  readonly dispatcher: Dispatcher;
+  readonly fence: Fence;
+  /** Once it aborts, nothing starts, and handlers are told to stop. */
+  readonly signal: AbortSignal;
+  readonly services: Pick<
+    CallEnvironment,
+    'nodeId' | 'operation' | 'workspace' | 'network' | 'history'
+  >;
+  readonly media: {
+    forAttempt(callId: CallId, attempt: number, signal: AbortSignal): AttemptMedia;
+  };
+  /** What other sessions have done that a call here could repeat. */
+  otherDeeds: readonly Deeds[];
+  /** Whether arguments can hold the mark of a secret that was redacted outside this session. */
+  readonly mayHoldMark: boolean;
+  /** Who asks for a call, and whether they have read anything untrusted. */
+  readonly askerOf: (call: Call) => Pick<CallFacts, 'caller' | 'roles' | 'speakers' | 'tainted'>;
+  /** A reason of its maker's own to refuse a call, such as a budget. */
+  readonly objection: (call: Call, admission: Admission) => Refusal | undefined;
+  /** Whether what the calls were asked for has been corrected since. Then only reads start. */
+  readonly isSuperseded: () => boolean;
+  readonly childOf?: (call: Call, proposal: Proposal) => ChildLink | undefined;
+  readonly trace: (span: Omit<TraceSpan, 'finishedAt'>) => void;
+}
+
+/** A call that has passed the gate's first checks, with the arguments that it had then. */
+export interface ReadyCall {
+  readonly call: Call;
+  readonly prepared: PreparedCall;
+  readonly edit: Call['edit'];
+}
+
+export const nextAttempt = ({ intent }: Call): number => (intent ? intent.attempt + 1 : 0);
+
+/** A key from the application's own code says that the action is meant, even if it is a repeat. */
+export const isMeant = ({ opened }: Call): boolean => 'key' in opened && opened.key !== undefined;
+
+/** Takes a call, with an approver's arguments if it has them, through the gate's first checks. */
+export async function prepare(scope: CallScope, call: Call): Promise<PreparedCall | Rejection> {
+  const { store, state } = scope.writer;
+  const text = await wholeArguments(store, state.sessionId, call);
+  if (text === undefined)
+    return { kind: 'reject', reason: 'schema_validation_failed', message: LOST };
+  return scope.gate.prepare({
+    name: call.tool,
+    arguments: text,
+    malformed: call.requested.malformed,
+    earlier: call.proposal,
+    retried: call.retry,
+    hasSeenMark: (state.hasShownMark || scope.mayHoldMark) && !call.intent,
+  });
+}
+
+/** What a call would repeat, oldest first. A rerun is the same deed as the attempt that it reruns. */
+export function repeatedBy(
+  { writer, otherDeeds }: CallScope,
+  { call, prepared }: ReadyCall,
+): Deed[] {
+  const own = call.phase === 'started' ? call.deeds.at(-1) : undefined;
+  return standingDeeds([...otherDeeds, writer.state.deeds], actionKeysOf(prepared), own);
+}
+
+/** What a call has in common with an identical action. Reads and `repeatable` tools have nothing. */
+export function actionKeysOf({ valid: { entry, hashes } }: PreparedCall): string[] {
+  return entry.repeatable || entry.effect === 'read' ? [] : keysOf({ tool: entry.name, hashes });
+}
+
+/** Identical actions take turns whatever their footprints, so that the later knows of the earlier. */
+export function placeOf(prepared: PreparedCall): Omit<Job, 'run'> {
+  const { footprint, serial } = prepared;
+  const twins = actionKeysOf(prepared).map((key) => `action:${key}`);
+  return { footprint: { ...footprint, writes: [...footprint.writes, ...twins] }, serial };
+}
+
+/** Asks the gate about a call as things stand now. */
+export function admit(scope: CallScope, ready: ReadyCall): Promise<Admission> {
+  const { call, prepared } = ready;
+  const { state, holder } = scope.writer;
+  const environment = environmentOf(scope, call);
+  return scope.gate.admit(prepared, {
+    ...scope.askerOf(call),
+    holder: scope.writer.stamp?.runId ?? holder,
+    attributes: state.attributes,
+    repeats: repeatedBy(scope, ready).length,
+    isMeant: isMeant(call),
+    sessionId: state.sessionId,
+    callId: call.id,
+    attempt: nextAttempt(call),
+    idempotencyKey: environment.idempotencyKey,
+    environment,
+    doubts: [...state.doubts.values()],
+    consent: call.approval,
+  });
+}
+
+export function environmentOf(scope: CallScope, call: Call, media?: MediaWriter): CallEnvironment {
+  const { writer, signal, services } = scope;
+  const { sessionId, attributes } = writer.state;
+  return {
+    ...services,
+    sessionId,
+    callId: call.id,
+    caller: scope.askerOf(call).caller,
+    attributes,
+    generation: call.intent?.attempt ?? 0,
+    idempotencyKey: keyOf(call),
+    basis: call.intent?.proposal.basis,
+    signal,
+    now: writer.now,
+    media,
+    answers: call.replies,
+    observed: observationsOf(call),
+    async observe(observation) {
+      writer.record({ type: 'call_observed', callId: call.id, observation });
+      await writer.flush();
+    },
+  };
+}

@@ -1,0 +1,15 @@
+import type { EventOf, RuntimeEvent, SessionOrigin } from '@tollgate/types';
+
+/** In format 1 only a session's id and its turn's terms tell what it is. */
+function originOf({ sessionId, terms }: EventOf<'turn_started'>): SessionOrigin {
+  const parentId = terms.delegatedBy && terms.lineage?.parentSessionId;
+  if (parentId) return { kind: 'subagent', rootId: parentId };
+  if (sessionId.startsWith('automation:')) return { kind: 'automation', rootId: sessionId };
+  return { kind: 'agent', rootId: sessionId, tenant: /^@(\w[\w-]{0,63}):/.exec(sessionId)?.[1] };
+}
+
+/** An event in today's shape. What is signed cannot be rewritten, so this is done on each reading. */
+export function upgraded(event: RuntimeEvent): RuntimeEvent {
+  if (event.v !== 1 || event.type !== 'turn_started') return event;
+  return { ...event, origin: originOf(event) };
+}

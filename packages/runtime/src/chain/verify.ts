@@ -1,0 +1,218 @@
+import type { InboxRecord, JournalRecord, StoredSession, Verifier } from '@tollgate/ports';
+import { clip, deepFreeze } from '@tollgate/toolset/internal';
+import { RuntimeEvent } from '@tollgate/types';
+import type { JsonObject, SessionId } from '@tollgate/types';
+import {
+  EVENT_FORMAT,
+  EventBody,
+  InboxEntry,
+  isJsonObject,
+  parseJson,
+  READABLE_FORMATS,
+} from '@tollgate/types/internal';
+import { hashOf, headMessage, inboxMessage } from './seal.ts';
+import type { Head } from './seal.ts';
+import { upgraded } from './upgrade.ts';
+
+/** One thing that is wrong with a journal. `code` is an open set. */
+export interface Problem {
+  readonly code: string;
+  readonly message: string;
+  /** The event's place in the journal, from 1. */
+  readonly sequence?: number;
+  readonly eventId?: string;
+}
+
+/** Whether a journal is as its signers wrote it. */
+export interface Verification {
+  readonly ok: boolean;
+  readonly problems: readonly Problem[];
+  /** The journal's last commit, if all is well. */
+  readonly head?: Head;
+}
+
+/** A journal's content, which can be trusted if there are no problems. */
+export interface Examined {
+  readonly events: RuntimeEvent[];
+  readonly unread: InboxEntry[];
+  readonly problems: Problem[];
+}
+
+function parseObject(body: string): JsonObject {
+  const value = parseJson(body);
+  return isJsonObject(value) ? value : {};
+}
+
+/** A record that fails its checks may hold anything, so its own words are quoted and kept short. */
+function problemAt({ sequence, body }: JournalRecord, code: string, what: string): Problem {
+  const { id, type } = parseObject(body);
+  const eventId = typeof id === 'string' ? clip(id, 200) : undefined;
+  const name =
+    typeof type === 'string' ? ` (${JSON.stringify(clip(`${type} ${eventId ?? ''}`, 250))})` : '';
+  return { code, sequence, eventId, message: `Event ${sequence}${name} ${what}.` };
+}
+
+const KNOWN_TYPES = new Set<unknown>(EventBody.options.map(({ shape }) => shape.type.value));
+
+const KNOWN_FORMATS = new Set<unknown>(READABLE_FORMATS);
+
+const isKnownKind = ({ v: format, type }: JsonObject): boolean =>
+  KNOWN_FORMATS.has(format) && KNOWN_TYPES.has(type);
+
+/** Names what a signed body has that this version does not know: its format, or else its content. */
+function unsupported({ v: format, type }: JsonObject): string {
+  const what = KNOWN_FORMATS.has(format)
+    ? `is a kind of ${JSON.stringify(type)} that this version of Tollgate does not know`
+    : `is in format ${JSON.stringify(format)}, and this version of Tollgate reads up to format ${EVENT_FORMAT}`;
+  return `${what}; upgrade Tollgate`;
+}
+
+function checkLinks(records: readonly JournalRecord[], before?: JournalRecord): Problem[] {
+  const problems: Problem[] = [];
+  for (const [index, record] of records.entries()) {
+    const previous = records[index - 1] ?? before;
+    const expected = (previous?.sequence ?? 0) + 1;
+    if (record.sequence !== expected) {
+      problems.push(problemAt(record, 'sequence_broken', `stands where event ${expected} should`));
+    } else if (record.hash !== hashOf(previous, record.body)) {
+      problems.push(
+        problemAt(record, 'hash_mismatch', 'does not match its hash: it has been changed or moved'),
+      );
+    }
+  }
+  const last = records.at(-1);
+  if (last && !last.seal)
+    problems.push(problemAt(last, 'tail_unsigned', 'ends the journal, and is not signed'));
+  return problems;
+}
+
+/** Reports the first bad seal only, since a change makes every later one bad too. */
+function checkSeals(
+  sessionId: SessionId,
+  records: readonly JournalRecord[],
+  verifier: Verifier,
+): Problem[] {
+  let signedUpTo = 0;
+  for (const record of records) {
+    if (!record.seal) continue;
+    const { keyId, signature } = record.seal;
+    const verdict = verifier(headMessage(sessionId, record, keyId), keyId, signature);
+    if (verdict === 'unknown_key') {
+      return [
+        problemAt(
+          record,
+          'key_unknown',
+          `is signed by a key that is not trusted, ${clip(JSON.stringify(keyId), 64)}`,
+        ),
+      ];
+    }
+    if (verdict === 'invalid') {
+      const range = `events ${signedUpTo + 1} to ${record.sequence}`;
+      return [
+        problemAt(
+          record,
+          'signature_invalid',
+          `ends a commit whose signature fails: one of ${range} has been changed`,
+        ),
+      ];
+    }
+    signedUpTo = record.sequence;
+  }
+  return [];
+}
+
+/** Checks inbox entries, which must follow on from `inboxSequence`. */
+export function examineInbox(
+  sessionId: SessionId,
+  inbox: readonly InboxRecord[],
+  inboxSequence: number,
+  verifier: Verifier,
+): Pick<Examined, 'unread' | 'problems'> {
+  const unread: InboxEntry[] = [];
+  for (const record of inbox) {
+    const fault = (code: string, what: string): Pick<Examined, 'unread' | 'problems'> => ({
+      unread,
+      problems: [{ code, message: `Inbox entry ${record.sequence} ${what}.` }],
+    });
+    const { keyId, signature } = record.seal;
+    if (verifier(inboxMessage(sessionId, record, keyId), keyId, signature) !== 'valid') {
+      return fault('inbox_unsigned', 'has no valid signature from a trusted key');
+    }
+    if (record.sequence !== inboxSequence + unread.length + 1) {
+      return fault(
+        'inbox_sequence_broken',
+        'is out of place: an entry has been removed or replayed',
+      );
+    }
+    const body = parseObject(record.body);
+    const entry = InboxEntry.safeParse(body).data;
+    if (!KNOWN_FORMATS.has(body.v) || !entry) return fault('format_unsupported', unsupported(body));
+    unread.push(entry);
+  }
+  return { unread, problems: [] };
+}
+
+function lastByKey(records: readonly JournalRecord[]): JournalRecord[] {
+  const last = new Map<string, JournalRecord>();
+  for (const record of records) if (record.seal) last.set(record.seal.keyId, record);
+  return [...last.values()];
+}
+
+/**
+ * Checks a stored session and reads it. A `quick` look finds any change, by each key's last seal, and
+ * takes the signer's word for an event whose format and type it knows. A `thorough` one also tells
+ * which commit was changed, and checks each event's shape. The records may follow on from one that
+ * has been checked `before`.
+ */
+export function examine(
+  sessionId: SessionId,
+  { records, inbox }: StoredSession,
+  verifier: Verifier,
+  depth: 'thorough' | 'quick',
+  before?: { readonly tail: JournalRecord | undefined; readonly inboxSequence?: number },
+): Examined {
+  const isThorough = depth === 'thorough';
+  const problems = [
+    ...checkLinks(records, before?.tail),
+    ...checkSeals(sessionId, isThorough ? records : lastByKey(records), verifier),
+  ];
+  if (problems.length > 0) return { events: [], unread: [], problems };
+
+  const events: RuntimeEvent[] = [];
+  let inboxSequence = before?.inboxSequence ?? 0;
+  for (const record of records) {
+    const body = parseObject(record.body);
+    const isKnown = isThorough ? RuntimeEvent.safeParse(body).success : isKnownKind(body);
+    if (!isKnown) {
+      const problem = problemAt(record, 'format_unsupported', unsupported(body));
+      return { events, unread: [], problems: [problem] };
+    }
+    // Frozen, because callers are handed the same objects that a session's state is made of.
+    const event = deepFreeze(upgraded(body as RuntimeEvent));
+    if ('inboxSequence' in event) inboxSequence = event.inboxSequence;
+    events.push(event);
+  }
+  return { events, ...examineInbox(sessionId, inbox, inboxSequence, verifier) };
+}
+
+/** Checks every hash and signature and, if given a head that was kept elsewhere, that it is there. */
+export function verifyStored(
+  sessionId: SessionId,
+  stored: StoredSession,
+  verifier: Verifier,
+  kept?: Head,
+): Verification {
+  const { problems } = examine(sessionId, stored, verifier, 'thorough');
+  const last = stored.records.at(-1);
+  if (kept && stored.records[kept.sequence - 1]?.hash !== kept.hash) {
+    const message = `The journal does not hold the head that was kept, event ${kept.sequence}: it has been cut back.`;
+    problems.push({ code: 'head_missing', sequence: kept.sequence, message });
+  }
+  if (!last)
+    problems.push({
+      code: 'session_not_found',
+      message: `The session ${sessionId} has no events.`,
+    });
+  if (!last || problems.length > 0) return { ok: false, problems };
+  return { ok: true, problems, head: { sequence: last.sequence, hash: last.hash } };
+}

@@ -1,0 +1,71 @@
+import { TollgateError } from '@tollgate/types';
+import type { CallId, Outcome, SessionId } from '@tollgate/types';
+import { acts, present } from '../state/call.ts';
+import { send } from './send.ts';
+import type { ClaimTerms, SessionStore } from './session-store.ts';
+import { SessionWriter } from './session-writer.ts';
+
+/**
+ * The one way to write to a session: claims it, reads it with its inbox, lets `work` record, and then
+ * stores all of that and lets the claim go. `work` may have ended the claim itself.
+ */
+export async function withSession<Value>(
+  store: SessionStore,
+  sessionId: SessionId,
+  terms: ClaimTerms,
+  work: (writer: SessionWriter) => Value | Promise<Value>,
+): Promise<Value> {
+  const claim = await store.claim(sessionId, terms);
+  let writer: SessionWriter | undefined;
+  try {
+    const { session, unread } = await store.load(sessionId);
+    writer = new SessionWriter(store, claim, session);
+    for (const entry of unread) writer.record(entry);
+    const value = await work(writer);
+    await writer.close();
+    writer.handBack();
+    return value;
+  } catch (error) {
+    await (writer ? writer.close() : claim.abandon()).catch(() => undefined);
+    throw error;
+  } finally {
+    // Outcomes that could not be stored are offered as evidence, to whoever goes on.
+    for (const event of writer?.lost ?? []) {
+      if (event.type !== 'call_finished') continue;
+      const call = present(writer?.state.calls.get(event.callId), 'call');
+      if (call.intent && acts(call))
+        await sendLateResult(store, sessionId, call.id, call.intent.attempt, event.outcome);
+    }
+  }
+}
+
+/**
+ * Moves the inbox into the journal, unless the session has a holder, who will. What was sent is safe
+ * already, and the next claim moves it in any case, so a failure here is not the sender's.
+ */
+export function deliverIfUnheld(store: SessionStore, sessionId: SessionId): Promise<boolean> {
+  return withSession(store, sessionId, { brief: true }, () => true).catch((error: unknown) => {
+    if (error instanceof TollgateError) return false;
+    throw error;
+  });
+}
+
+/** Offers an outcome that came too late to be the call's result. It is only evidence, and may be lost. */
+export async function sendLateResult(
+  store: SessionStore,
+  sessionId: SessionId,
+  callId: CallId,
+  attempt: number,
+  outcome: Outcome,
+): Promise<void> {
+  if (outcome.status === 'unknown') return;
+  try {
+    await send(store, sessionId, (state) => {
+      if (!state.calls.get(callId)?.intent) throw new Error('The session has been deleted.');
+      return { type: 'late_result', callId, attempt, outcome };
+    });
+    await deliverIfUnheld(store, sessionId);
+  } catch {
+    // The journal may be closed or unwritable by now, and nobody is waiting for this.
+  }
+}

@@ -1,0 +1,70 @@
+import type { Json, Outcome, RuntimeEvent, SessionId, ToolImageReference } from '@tollgate/types';
+import { describeRequest } from '../inbox/waiting.ts';
+import type { WaitingRequest } from '../inbox/waiting.ts';
+import { isInDoubt, present } from '../state/call.ts';
+import type { Call } from '../state/call.ts';
+import { fold } from '../state/fold.ts';
+import { answerable } from '../state/request.ts';
+import { emptyState } from '../state/state.ts';
+import type { SessionState } from '../state/state.ts';
+import { draftOf } from './receipts.ts';
+import type { DecisionReceipt } from './receipts.ts';
+
+/** A call as it stands, for a page or a terminal to draw. `status` is an open set. */
+export interface CallAccount extends Omit<DecisionReceipt, 'outcome'> {
+  readonly status:
+    'pending' | 'waiting' | 'running' | 'unknown' | 'rejected' | 'success' | 'failure';
+  /** As it ran, or would run. */
+  readonly args: Json;
+  /** With its result whole. */
+  readonly outcome?: Outcome;
+  readonly images?: readonly ToolImageReference[];
+  /** Its request, if that has all its approvals and can still be denied. No list shows it. */
+  readonly approved?: WaitingRequest;
+}
+
+function statusOf(call: Call): CallAccount['status'] {
+  if (isInDoubt(call)) return 'unknown';
+  if (call.request) return 'waiting';
+  if (call.phase !== 'done') return call.phase === 'started' ? 'running' : 'pending';
+  return call.ended?.type === 'call_rejected'
+    ? 'rejected'
+    : present(call.outcome, 'outcome').status;
+}
+
+function accountOf(state: SessionState, call: Call): CallAccount {
+  const { proposal, edit, requested, approval, request, ended } = call;
+  const opened = call.deniable.find(({ requestId }) => requestId === approval?.requestId);
+  const isApproved = opened && !answerable(call, false) && (!request || request === opened);
+  return {
+    ...draftOf(state, call),
+    status: statusOf(call),
+    args: proposal?.facts.args ?? (JSON.parse((edit ?? requested).arguments) as Json),
+    outcome: call.phase === 'done' ? call.outcome : undefined,
+    images: ended?.type === 'call_finished' ? ended.images : undefined,
+    approved: isApproved ? describeRequest(call, opened, state.sessionId) : undefined,
+  };
+}
+
+/** Follows a session's calls through its verified events, from the first. */
+export class CallAccounts {
+  readonly #state: SessionState;
+
+  constructor(sessionId: SessionId, events: readonly RuntimeEvent[] = []) {
+    this.#state = emptyState(sessionId);
+    for (const event of events) fold(this.#state, event);
+  }
+
+  /** Takes the next event, and gives the call that it is about as that now stands. */
+  add(event: RuntimeEvent): CallAccount | undefined {
+    const state = this.#state;
+    fold(state, event);
+    const asked = 'requestId' in event ? state.requests.get(event.requestId) : undefined;
+    const call = 'callId' in event ? state.calls.get(event.callId) : asked;
+    return call && accountOf(state, call);
+  }
+
+  all(): CallAccount[] {
+    return [...this.#state.calls.values()].map((call) => accountOf(this.#state, call));
+  }
+}

@@ -1,0 +1,60 @@
+import { ed25519Verifier } from '@tollgate/ports';
+import type { StoredSession } from '@tollgate/ports';
+import { clip } from '@tollgate/toolset/internal';
+import { SessionId } from '@tollgate/types';
+import { isJsonObject, parseOption } from '@tollgate/types/internal';
+import { z } from 'zod';
+import type { Head } from '../chain/seal.ts';
+import { verifyStored } from '../chain/verify.ts';
+import type { Verification } from '../chain/verify.ts';
+
+const EXPORT_FORMAT = 'tollgate-export-1';
+
+/** A session exactly as stored, as plain JSON. It holds no key: the verifier brings its own. */
+export interface SessionExport extends StoredSession {
+  readonly format: typeof EXPORT_FORMAT;
+  readonly sessionId: SessionId;
+}
+
+const seal = z.object({ keyId: z.string(), signature: z.string() });
+// In UTF-8 a lone surrogate becomes U+FFFD, so it would give a second text the same hash.
+const body = z.string().refine((text) => text.isWellFormed());
+const stored = z.object({ sequence: z.int(), body });
+const Export = z.object({
+  format: z.literal(EXPORT_FORMAT),
+  sessionId: SessionId,
+  records: z.array(stored.extend({ hash: z.string(), seal: seal.optional() })),
+  inbox: z.array(stored.extend({ seal })),
+});
+
+/** Strict, because a head that is not understood would pass for none, and so check nothing. */
+export const KeptHead = z.strictObject({
+  head: z.object({ sequence: z.int().positive(), hash: z.string() }).optional(),
+});
+
+const Trust = KeptHead.extend({
+  publicKeys: z.array(z.string(), 'give the list of PEM public keys that you trust'),
+});
+
+export function exportOf(sessionId: SessionId, { records, inbox }: StoredSession): SessionExport {
+  return structuredClone({ format: EXPORT_FORMAT, sessionId, records, inbox });
+}
+
+/** Verifies an export with no journal and no network, trusting only these PEM public keys. */
+export async function verifyExport(
+  exported: unknown,
+  trust: { readonly publicKeys: readonly string[]; readonly head?: Head },
+): Promise<Verification> {
+  const { publicKeys, head } = parseOption(Trust, { ...trust }, 'options_invalid', []);
+  const parsed = Export.safeParse(exported).data;
+  if (parsed) return verifyStored(parsed.sessionId, parsed, ed25519Verifier(publicKeys), head);
+  const format = isJsonObject(exported) ? exported.format : undefined;
+  const problem =
+    typeof format === 'string' && format !== EXPORT_FORMAT
+      ? {
+          code: 'format_unsupported',
+          message: `This is in the format ${JSON.stringify(clip(format, 100))}, not "${EXPORT_FORMAT}".`,
+        }
+      : { code: 'export_invalid', message: 'This is not a whole export of a Tollgate session.' };
+  return { ok: false, problems: [problem] };
+}

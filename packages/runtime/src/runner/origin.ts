@@ -1,0 +1,67 @@
+// What a session is, whose it is, and what the application has said of it.
+import { TollgateError } from '@tollgate/types';
+import type { Attributes, SessionId, SessionOrigin } from '@tollgate/types';
+import { AttributesOption, parseOption } from '@tollgate/types/internal';
+import { sessionNotFound } from '../journal/session-store.ts';
+import type { SessionStore } from '../journal/session-store.ts';
+import type { SessionState } from '../state/state.ts';
+
+/** Whether a runtime runs such sessions. An automation's run under a grant, and no agent's rights. */
+export const runsKind = (own: Partial<SessionOrigin>, { kind }: SessionOrigin): boolean =>
+  (kind === 'automation') === (own.kind === 'automation');
+
+export function checkTenant({ sessionId, origin }: SessionState, tenant: string | undefined): void {
+  if (origin && tenant !== undefined && tenant !== origin.tenant) throw sessionNotFound(sessionId);
+}
+
+/** Throws unless a request may work in this session. */
+export function checkOrigin(
+  state: SessionState,
+  own: Partial<SessionOrigin>,
+  tenant?: string,
+): void {
+  const { sessionId, origin, turn } = state;
+  checkTenant(state, tenant);
+  if (origin?.kind === 'subagent') {
+    const message = `${sessionId} is a subagent's session. Resume its parent, ${turn?.terms.lineage?.parentSessionId ?? ''}.`;
+    throw new TollgateError('session_is_child', message);
+  }
+  if (!origin || runsKind(own, origin)) return;
+  const message = `Only ${origin.kind === 'automation' ? 'its automation' : 'an agent'} can work in the session ${sessionId}.`;
+  throw new TollgateError('session_reserved', message);
+}
+
+/** The attributes that a request adds to those that are known. It may change none. */
+export function addedAttributes(
+  known: Attributes = {},
+  given: Attributes = {},
+): Attributes | undefined {
+  const added = Object.entries(given).filter(([key, value]) => {
+    if (!Object.hasOwn(known, key)) return true;
+    if (known[key] === value) return false;
+    const message = `The session has another value for the attribute "${key}", which cannot change. Use a new session.`;
+    throw new TollgateError('attribute_conflict', message);
+  });
+  if (added.length === 0) return undefined;
+  parseOption(AttributesOption, { ...known, ...given }, 'request_invalid', ['attributes']);
+  return Object.fromEntries(added);
+}
+
+/** What a session records of itself, and its attributes. */
+export interface SessionDescription extends SessionOrigin {
+  readonly sessionId: SessionId;
+  readonly attributes: Attributes;
+}
+
+/** A session's tenant and project are those of the one at its top. */
+export async function describeSession(
+  store: SessionStore,
+  sessionId: SessionId,
+): Promise<SessionDescription> {
+  const { origin, attributes = {} } = await store.peek(sessionId);
+  if (!origin) throw sessionNotFound(sessionId);
+  const isTop = origin.rootId === sessionId || origin.tenant !== undefined;
+  const above = isTop ? undefined : await store.peekIfSound(origin.rootId);
+  const top = above?.origin ? await describeSession(store, origin.rootId) : origin;
+  return { ...top, sessionId, kind: origin.kind, attributes };
+}

@@ -1,0 +1,138 @@
+import type { SessionListing } from '@tollgate/ports';
+import { SessionId } from '@tollgate/types';
+import type { RuntimeEvent } from '@tollgate/types';
+import { parseOption } from '@tollgate/types/internal';
+import type { Answer } from '@tollgate/types/internal';
+import { z } from 'zod';
+import { namedMedia } from '../agent/media/saved.ts';
+import type { RunRequest } from '../agent/request.ts';
+import { verifyStored } from '../chain/verify.ts';
+import { advance } from '../engine/advance.ts';
+import { dueSessions } from '../engine/due.ts';
+import { sendAnswer } from '../inbox/answers.ts';
+import { steer } from '../inbox/steering.ts';
+import { waitingEverywhere, waitingIn } from '../inbox/waiting.ts';
+import { deleteSession } from '../journal/delete-session.ts';
+import { follow } from '../journal/follow.ts';
+import { addNote } from '../journal/note.ts';
+import { takeState } from '../journal/session-cache.ts';
+import { sessionNotFound } from '../journal/session-store.ts';
+import { exportOf, KeptHead } from '../record/export.ts';
+import { receiptsOf } from '../record/receipts.ts';
+import { replayPolicy } from '../record/replay.ts';
+import { cancel } from '../runner/cancel.ts';
+import { describeSession } from '../runner/origin.ts';
+import { Runner } from '../runner/runner.ts';
+import { streamOf } from '../runner/stream.ts';
+import { statusOfTurn } from '../runner/submit.ts';
+import type { SessionState } from '../state/state.ts';
+import type { RuntimeOptions } from './options.ts';
+import type { Runtime, SessionSummary } from './runtime.ts';
+import { setUp } from './setup.ts';
+
+const Page = z.strictObject({
+  status: z.enum(['waiting', 'due']).optional(),
+  after: SessionId.optional(),
+  limit: z.int().min(1).max(10_000).default(100),
+});
+
+const Following = z.strictObject({
+  after: z.int().nonnegative().default(0),
+  signal: z.instanceof(AbortSignal).optional(),
+});
+
+const idOf = (sessionId: string): SessionId =>
+  parseOption(SessionId, sessionId, 'request_invalid', ['sessionId']);
+
+function summaryOf({ sessionId, status, held, updatedAt }: SessionListing): SessionSummary {
+  const atRest = status === 'active' ? 'interrupted' : status;
+  return { sessionId, status: held ? 'running' : atRest, updatedAt };
+}
+
+/** Makes a runtime. A fault in the options, the tools or the policy throws here, with its place. */
+export function createRuntime(options: RuntimeOptions): Runtime {
+  const setup = setUp(options);
+  const runner = new Runner(setup);
+  const { store } = setup;
+  const { journal } = store;
+
+  const answer = (kind: Answer['kind']) => (id: string, given: unknown) =>
+    sendAnswer(store, (agent) => setup.agents.get(agent)?.dispatcher, kind, id, given);
+
+  async function events(sessionId: string): Promise<readonly RuntimeEvent[]> {
+    const { session } = await store.load(idOf(sessionId));
+    if (session.events.length === 0) throw sessionNotFound(sessionId);
+    return [...session.events];
+  }
+
+  async function stateOf(sessionId: string): Promise<SessionState> {
+    const { session } = await store.load(idOf(sessionId));
+    if (session.events.length === 0) throw sessionNotFound(sessionId);
+    return (session.shared ??= takeState(session));
+  }
+
+  return {
+    hasJournal: options.journal !== undefined,
+    sharesWorkspace: typeof options.workspace === 'object',
+    run: ((request: RunRequest) => runner.run(request)) as Runtime['run'],
+    stream: ((request: RunRequest) =>
+      streamOf((listener) => runner.run(request, { listener }))) as Runtime['stream'],
+    resume: ((sessionId: string, given?: RunRequest) =>
+      runner.run({ ...given, sessionId, continuation: {} })) as Runtime['resume'],
+
+    call: (request) => runner.call(request),
+
+    submit: (request) => runner.submit(request),
+    advance: async (sessionId, { authority } = {}) =>
+      advance(runner, store, idOf(sessionId), authority),
+    due: dueSessions(setup),
+    status: async (sessionId, invocationId) => statusOfTurn(store, idOf(sessionId), invocationId),
+    follow(sessionId, given = {}) {
+      const { after, signal } = parseOption(Following, given, 'request_invalid', []);
+      return follow(store, idOf(sessionId), after, [runner.closing, ...(signal ? [signal] : [])]);
+    },
+    drain: () => runner.drain(),
+
+    async waiting(sessionId) {
+      return sessionId === undefined
+        ? waitingEverywhere(store)
+        : waitingIn(store, await store.peek(idOf(sessionId)));
+    },
+    approve: answer('approve'),
+    deny: answer('deny'),
+    answer: answer('reply'),
+    settle: answer('settle'),
+    steer: async (sessionId, given) => steer(store, idOf(sessionId), given),
+    cancel: async (sessionId, given) =>
+      cancel(setup, idOf(sessionId), given, runner.invocationIn(idOf(sessionId))),
+
+    async sessions(page = {}) {
+      const { status, ...range } = parseOption(Page, page, 'request_invalid', []);
+      const filter = status === 'due' ? { due: true as const } : { status };
+      return (await journal.list({ ...filter, ...range })).map(summaryOf);
+    },
+    session: async (sessionId) => describeSession(store, idOf(sessionId)),
+    events,
+    media: async (sessionId, mediaId) =>
+      namedMedia(journal.blobs, await events(sessionId), mediaId),
+    note: async (sessionId, write) => addNote(store, idOf(sessionId), write),
+    receipts: async (sessionId) => receiptsOf(await stateOf(sessionId)),
+    async verify(sessionId, given = {}) {
+      const { head } = parseOption(KeptHead, given, 'options_invalid', []);
+      const id = idOf(sessionId);
+      // Whatever this finds, the next to open the session must find too.
+      store.cache.delete(id);
+      return verifyStored(id, await journal.read(id), await store.verifier(), head);
+    },
+    async export(sessionId) {
+      const id = idOf(sessionId);
+      const stored = await journal.read(id);
+      if (stored.records.length === 0) throw sessionNotFound(id);
+      return exportOf(id, stored);
+    },
+    publicKeys: () => journal.signer.publicKeys(),
+    replayPolicy: async (sessionId) => replayPolicy(setup.policy, await stateOf(sessionId)),
+    deleteSession: async (sessionId) => deleteSession(store, idOf(sessionId)),
+    close: () => runner.close(),
+  };
+}

@@ -1,0 +1,135 @@
+import type { Schema } from '@tollgate/toolset';
+import type { Json, JsonObject, RuntimeEvent, SessionId } from '@tollgate/types';
+import type { Actor } from '@tollgate/types/internal';
+import type { RunRequest } from '../agent/request.ts';
+import type { Head } from '../chain/seal.ts';
+import type { Verification } from '../chain/verify.ts';
+import type { WaitingRequest } from '../inbox/waiting.ts';
+import type { Followed } from '../journal/follow.ts';
+import type { NoteWriter } from '../journal/note.ts';
+import type { SessionExport } from '../record/export.ts';
+import type { DecisionReceipt } from '../record/receipts.ts';
+import type { PolicyDifference } from '../record/replay.ts';
+import type { CallReply, CallRequest } from '../runner/call-request.ts';
+import type { SessionDescription } from '../runner/origin.ts';
+import type { OutputOf, RunResult } from '../runner/result.ts';
+import type { RunStream } from '../runner/stream.ts';
+import type { Submission, TurnStatus } from '../runner/submit.ts';
+
+/** One line of a list of sessions. `status` is an open set. */
+export interface SessionSummary {
+  readonly sessionId: SessionId;
+  /** `waiting` needs a person, or a resume after their answer. `interrupted` needs a resume. */
+  readonly status: 'running' | 'waiting' | 'interrupted' | 'idle';
+  readonly updatedAt: number;
+}
+
+/** Who sends a message or a cancel, and a key that makes sending it again harmless. */
+interface Sending {
+  readonly by?: Actor;
+  readonly idempotencyKey?: string;
+}
+
+/** Who approves a call, or settles its outcome. */
+interface Approving {
+  readonly by: Actor;
+  /** With `false`, it is refused if they asked for the call, unless its rules have `selfApproval`. */
+  readonly selfApproval?: boolean;
+}
+
+/** Runs agents, takes people's answers, and proves what happened. */
+export interface Runtime {
+  /** False if it was given no `journal`, and so forgets everything when its process ends. */
+  readonly hasJournal: boolean;
+  /** True if it was given one `workspace`, in which all of its sessions work. */
+  readonly sharesWorkspace: boolean;
+
+  /** Resolves even if the run fails. Rejects if it cannot begin, as with `session_busy`. */
+  run<Output extends Schema | undefined = undefined>(
+    request: RunRequest<Output>,
+  ): Promise<RunResult<OutputOf<Output>>>;
+  /** The same run, or resume, as events. */
+  stream<Output extends Schema | undefined = undefined>(
+    request: RunRequest<Output>,
+  ): RunStream<OutputOf<Output>>;
+  /** Goes on with a waiting or interrupted turn. For a finished one it gives that turn's result. */
+  resume<Output extends Schema | undefined = undefined>(
+    sessionId: string,
+    options?: Pick<RunRequest<Output>, 'authority' | 'abortSignal' | 'output'>,
+  ): Promise<RunResult<OutputOf<Output>>>;
+
+  /** Makes one governed call, with no model. Rejects only if the call cannot be recorded. */
+  call(request: CallRequest): Promise<CallReply>;
+
+  /** Stores a request, for an engine to run. Rejects if it is invalid or the session is not free. */
+  submit(request: RunRequest): Promise<Submission>;
+  /** For engines: runs a session if it has anything to do. False if it must be called again. */
+  advance(sessionId: string, options?: Pick<RunRequest, 'authority'>): Promise<boolean>;
+  /** For engines: the sessions that have something to do, and no holder. */
+  due(): AsyncIterable<SessionId>;
+  /** Where an invocation, or else the session's latest turn, stands. It runs nothing. */
+  status(sessionId: string, invocationId?: string): Promise<TurnStatus>;
+  /**
+   * A session's events past the sequence `after`, and then each new one from any process, until the
+   * signal aborts. A run in this runtime also gives deltas: the start of a response, or all of it.
+   */
+  follow(
+    sessionId: string,
+    options?: { readonly after?: number; readonly signal?: AbortSignal },
+  ): AsyncIterable<Followed>;
+  /** Starts no more runs, and resolves once those in progress have paused where they can resume. */
+  drain(): Promise<void>;
+
+  /** The open requests of one session and its children, or of all sessions. */
+  waiting(sessionId?: string): Promise<WaitingRequest[]>;
+  /** These four record an answer and do not run the agent. `args` replaces the call's arguments. */
+  approve(id: string, options: Approving & { readonly args?: JsonObject }): Promise<void>;
+  deny(id: string, options: { readonly by: Actor; readonly reason?: string }): Promise<void>;
+  answer(id: string, options: { readonly by: Actor; readonly value: Json }): Promise<void>;
+  settle(
+    id: string,
+    options: Approving & {
+      readonly outcome: 'happened' | 'not_happened';
+      readonly result?: unknown;
+    },
+  ): Promise<void>;
+
+  /** Resolves once the message is stored. From then on no action starts until the model has it. */
+  steer(sessionId: string, options: Sending & { readonly text: string }): Promise<void>;
+  /**
+   * Resolves once the cancel is stored. It ends the session's open turn and its children or, given an
+   * `invocationId`, that turn and no other.
+   */
+  cancel(sessionId: string, options?: Sending & { readonly invocationId?: string }): Promise<void>;
+
+  /** Sessions in order of id, 100 at a time unless `limit` says otherwise. */
+  sessions(page?: {
+    /** `waiting`: those that wait, or have a request open. `due`: those with work, held or not. */
+    readonly status?: 'waiting' | 'due';
+    readonly after?: string;
+    readonly limit?: number;
+  }): Promise<SessionSummary[]>;
+  /** What a session is, whose it is, and its attributes. */
+  session(sessionId: string): Promise<SessionDescription>;
+  /** A session's events, once they have been verified. */
+  events(sessionId: string): Promise<readonly RuntimeEvent[]>;
+  /** An attachment that an event names, or a tool's image until its turn is over. */
+  media(
+    sessionId: string,
+    mediaId: string,
+  ): Promise<{ readonly mimeType: string; readonly bytes: Uint8Array } | undefined>;
+  /** Adds a signed record of your own to a session at rest. Writers take turns, in any process. */
+  note(sessionId: string, write: NoteWriter): Promise<void>;
+  receipts(sessionId: string): Promise<DecisionReceipt[]>;
+  /** Give a `head` from an earlier verification to find out if the journal has been cut back. */
+  verify(sessionId: string, options?: { readonly head?: Head }): Promise<Verification>;
+  export(sessionId: string): Promise<SessionExport>;
+  /** The PEM keys that `verifyExport` needs. */
+  publicKeys(): Promise<readonly string[]>;
+  /** The session's recorded calls that this runtime's policy would decide differently. */
+  replayPolicy(sessionId: string): Promise<PolicyDifference[]>;
+  /** Deletes a session and its subagents' sessions, unless one runs or has an outcome to settle. */
+  deleteSession(sessionId: string): Promise<void>;
+  /** Aborts the runs in progress, and closes the journal and the models. */
+  close(): Promise<void>;
+}

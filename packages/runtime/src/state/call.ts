@@ -1,0 +1,142 @@
+import { clip, idempotencyKeyOf } from '@tollgate/toolset/internal';
+import type {
+  Approval,
+  CallId,
+  Deed,
+  EventId,
+  EventOf,
+  Json,
+  Outcome,
+  Principal,
+  Proposal,
+  RequestId,
+  ToolCallPart,
+} from '@tollgate/types';
+
+/** The text of a call's arguments, as the journal holds it. */
+export type Arguments = Pick<ToolCallPart, 'arguments' | 'malformed' | 'keptApart'>;
+
+/** One answer that a person gave about a call. `kind` is an open set. */
+export interface GivenAnswer {
+  readonly requestId: RequestId;
+  readonly kind: 'approve' | 'edit' | 'deny' | 'reply' | 'settle';
+  readonly by: Principal;
+  readonly at: number;
+  /** False for one that came too late, and for an approval that the call did not start on. */
+  readonly hadEffect: boolean;
+}
+
+/** One use of a tool, and all that has become of it. */
+export interface Call {
+  readonly id: CallId;
+  readonly tool: string;
+  readonly requested: Arguments;
+  readonly opened: EventOf<'model_response' | 'call_opened'>;
+  /**
+   * `pending`: it has certainly not happened, though it may have an intent that was found void.
+   * `started`: it has an intent and no outcome. `done`: it has its result.
+   */
+  phase: 'pending' | 'started' | 'done';
+  /** The events that led to it. */
+  readonly inputs: EventId[];
+
+  /** The policy's last word on it, and the same if that was for its present arguments. */
+  decided?: Proposal;
+  proposal?: Proposal;
+  /** How often this very action had happened before, as far as is known by now. */
+  repeats: number;
+  /** What it has from the identical call that it retries. */
+  retry?: NonNullable<Deed['unsure']>['retry'] & { readonly untrusted?: boolean };
+
+  /** Its open request, of which there is at most one. */
+  request?: EventOf<'request_opened'>;
+  /** Its last request for approval, and those that can still be denied, answered or not. */
+  askedId?: RequestId;
+  deniable: readonly EventOf<'request_opened'>[];
+  /** A proposal that people have been asked about, and what they have said. */
+  approval?: { readonly requestId: RequestId; readonly proposal: Proposal; approvals: Approval[] };
+  /** Why its last approval was void. */
+  lapsed?: string;
+  denial?: { readonly by: Principal; readonly reason?: string; readonly proposal: Proposal };
+  /** An approver's arguments. `consent` stays until it is carried into a new proposal. */
+  edit?: Arguments & { readonly by: Principal; consent?: Approval & { readonly shown: Proposal } };
+  answers: readonly GivenAnswer[];
+  /** What people have said to its questions. */
+  readonly replies: Json[];
+  isCancelled?: true;
+
+  /** Its last intent, and the process that wrote it. */
+  intent?: EventOf<'call_started'>;
+  holder?: string;
+  readonly attempts: {
+    readonly intent: EventOf<'call_started'>;
+    ended?: { readonly outcome: Exclude<Outcome, { status: 'unknown' }>; readonly at: number };
+  }[];
+  /** Its attempts to act. The session's `deeds` say what is known of each now. */
+  readonly deeds: Deed[];
+  readonly observations: Json[];
+  /** What a handler reported after it was given up on, and the same if that was the last attempt. */
+  lateResult?: Outcome;
+  evidence?: Outcome;
+
+  /** What is known to have come of it, from the moment that it starts or is refused. */
+  outcome?: Outcome;
+  ended?: EventOf<'call_finished' | 'call_rejected'>;
+  /** After a failure that proves nothing: what a person can settle, though nobody waits for that. */
+  unproven?: EventOf<'request_opened'>;
+  /** What a person found, after the call had ended with its outcome in doubt. */
+  settlement?: string;
+  /** For a direct call: how many events its session had once its final reply was given. */
+  repliedAt?: number;
+}
+
+export function newCall(
+  given: Pick<Call, 'id' | 'tool' | 'requested' | 'opened' | 'inputs'>,
+): Call {
+  return {
+    ...given,
+    phase: 'pending',
+    repeats: 0,
+    deniable: [],
+    answers: [],
+    replies: [],
+    attempts: [],
+    deeds: [],
+    observations: [],
+  };
+}
+
+/** Whether an application made the call itself. No model is told of such a one. */
+export const isDirect = ({ opened }: Call): boolean => opened.type === 'call_opened';
+
+export const isInDoubt = ({ request }: Call): boolean =>
+  request?.request.kind === 'unknown_outcome';
+
+/** Whether a call has an intent to change something. Reading and asking change nothing. */
+export function acts({ intent }: Call): boolean {
+  const effect = intent?.proposal.facts.effect;
+  return effect !== undefined && effect !== 'read' && effect !== 'interact';
+}
+
+/** The key that a downstream service sees. A retry has that of the call which it retries. */
+export function keyOf({ id, opened, retry }: Call): string {
+  const begunIn = opened.type === 'call_opened' ? opened.begunIn : undefined;
+  return retry?.idempotencyKey ?? idempotencyKeyOf(begunIn ?? opened.sessionId, id);
+}
+
+/** What all attempts under a call's key have observed, oldest first. */
+export function observationsOf({ retry, observations }: Call): readonly Json[] {
+  return retry ? [...retry.observations, ...observations] : observations;
+}
+
+/** A call in one line, with the arguments that it ran with. */
+export function callText({ tool, requested, intent }: Call): string {
+  const args = intent ? JSON.stringify(intent.proposal.facts.args) : requested.arguments;
+  return `${tool} ${clip(args, 300)}`;
+}
+
+/** Stops on a journal that no run could have written. */
+export function present<Value>(value: Value | undefined, what: string): Value {
+  if (value === undefined) throw new Error(`Broken invariant: there is no ${what}.`);
+  return value;
+}

@@ -1,0 +1,190 @@
+import type { EventOf, RuntimeEvent } from '@tollgate/types';
+import type { MediaReference } from '@tollgate/types/internal';
+import { newCall, present } from './call.ts';
+import { compacted } from './compacted.ts';
+import { isAborted } from './due.ts';
+import { inherit } from './fold-calls.ts';
+import { append, entryOf, entryWithMedia, historyOf, markOf, textOf } from './history.ts';
+import { entriesAfter, rewindsOf } from './rewind.ts';
+import { hear } from './speakers.ts';
+import { addSpending, NOTHING_SPENT } from './spending.ts';
+import { openTurn } from './state.ts';
+import type { SessionState, Turn } from './state.ts';
+import { advisesRecall, userText } from './wording.ts';
+
+export function startTurn(state: SessionState, event: EventOf<'turn_started'>): void {
+  const { turnId, invocationId, branch, terms, inherits, time } = event;
+  if (state.turn) state.turn.marks.end = markOf(state.history);
+  const abandoned = openTurn(state);
+  if (abandoned) {
+    const interrupted = {
+      class: 'interrupted',
+      message: 'A later turn began before this one finished.',
+    };
+    const ending = abandoned.ended?.ending;
+    const failure = ending?.status === 'failed' ? ending.failure : interrupted;
+    abandoned.ended = { ending: { status: 'failed', failure }, time };
+  }
+  const turn: Turn = {
+    turnId,
+    invocationId,
+    branch,
+    terms,
+    lastEvent: event,
+    said: [],
+    attachments: [],
+    corrections: [],
+    speakers: terms.speakers ?? [],
+    outputCorrections: 0,
+    cancelRequested: state.cancelled.has(invocationId),
+    overranToolCalls: false,
+    spent: NOTHING_SPENT,
+    images: [],
+    mayHaveBlobs: false,
+    activeMs: 0,
+    lastActiveAt: time,
+    marks: {},
+  };
+  // A rewind into another session brings its history along, as supplied messages.
+  const [rewind] = rewindsOf(terms.lineage);
+  const sourceId = terms.lineage?.parentSessionId ?? state.sessionId;
+  if (rewind && sourceId !== state.sessionId) {
+    state.related.add(sourceId);
+  } else if (rewind) {
+    const source = present(state.turns.get(rewind.turnId), 'turn to go back to');
+    state.history = historyOf(entriesAfter(rewind.kind, source, state));
+    if (rewind.kind === 'regenerate') {
+      turn.opening = source.opening;
+      turn.said = source.opening ? [source.opening.id] : [];
+      turn.attachments = source.attachments;
+      turn.corrections = [...source.corrections];
+      turn.marks.beforeOpening = source.marks.beforeOpening;
+    }
+  }
+  if (inherits) inherit(state, inherits);
+  state.turns.set(turnId, turn);
+  state.turn = turn;
+  state.isHalted = turn.cancelRequested;
+}
+
+function say(
+  state: SessionState,
+  turn: Turn,
+  text: string,
+  event: RuntimeEvent,
+  attachments?: readonly MediaReference[],
+): void {
+  turn.answer = undefined;
+  turn.marks.beforeAnswer = undefined;
+  append(state.history, entryWithMedia({ role: 'user', text }, event.id, turn.turnId, attachments));
+}
+
+function takeUserMessage(state: SessionState, turn: Turn, event: EventOf<'user_message'>): void {
+  if (event.steeringId !== undefined) {
+    hear(turn, state.steering.get(event.steeringId)?.by);
+    state.steering.delete(event.steeringId);
+  }
+  if (event.steeringId === undefined || !turn.opening) {
+    turn.opening = event;
+    turn.attachments = event.attachments ?? [];
+    turn.corrections = [];
+    turn.marks.beforeOpening = markOf(state.history);
+  } else {
+    turn.corrections.push(event);
+  }
+  turn.said = [...turn.said, event.id];
+  const { quotes = [], attachments = [] } = event;
+  state.tainted ||= quotes.length + attachments.length > 0;
+  for (const { id } of attachments) state.keptBlobs.add(id);
+  say(state, turn, userText(event), event, attachments);
+}
+
+function takeResponse(state: SessionState, turn: Turn, event: EventOf<'model_response'>): void {
+  const { origin, parts, usage, cost, missingPrices } = event;
+  const { history } = state;
+  const message = { role: 'assistant', origin, parts } as const;
+  const calls = parts
+    .filter((part) => part.type === 'tool_call')
+    .map((part) => {
+      const inputs = [...turn.said, event.id];
+      return newCall({ id: part.id, tool: part.name, requested: part, opened: event, inputs });
+    });
+  for (const call of calls) state.calls.set(call.id, call);
+  const hasSecrets = calls.some(({ requested }) => requested.keptApart !== undefined);
+  turn.mayHaveBlobs ||= hasSecrets;
+  state.hasShownMark ||= hasSecrets;
+  state.step = calls;
+
+  const text = textOf(message);
+  if (text.trim() !== '' && event.finishReason !== 'length') turn.lastText = text;
+  turn.answer = calls.length === 0 ? event : undefined;
+  turn.marks.beforeAnswer = turn.answer && markOf(history);
+  turn.spent = addSpending(turn.spent, { steps: 1, usage, cost, missingPrices });
+  history.surplusTokens = Math.max(0, usage.inputTokens - history.tokens);
+  append(history, entryOf(message, event.id));
+}
+
+function takeHistory(state: SessionState, turn: Turn, event: EventOf<'history_supplied'>): void {
+  const { id, from, messages, attachments = [] } = event;
+  const attached = new Map(attachments.map(({ message, references }) => [message, references]));
+  for (const reference of [...attached.values()].flat()) state.keptBlobs.add(reference.id);
+  const supplied = messages.map((message, index) =>
+    message.role === 'user'
+      ? entryWithMedia(message, id, turn.turnId, attached.get(index))
+      : entryOf(message, id),
+  );
+  turn.attachments =
+    attachments.find(({ isAnswered }) => isAnswered)?.references ?? turn.attachments;
+  const { entries } = state.history;
+  state.mayRecall ||= messages.some((message) => advisesRecall(textOf(message)));
+  state.tainted ||= from === 'conversation' && event.tainted !== false;
+  state.history = historyOf(
+    from === 'conversation' ? [...supplied, ...entries] : [...entries, ...supplied],
+  );
+}
+
+/** Counts an event as its turn's, and the time since the one before as spent. */
+export function keepTime(turn: Turn, event: RuntimeEvent): void {
+  turn.lastEvent = event;
+  const at = event.time - (event.clockStepMs ?? 0);
+  if (event.type !== 'run_started') turn.activeMs += Math.max(0, at - turn.lastActiveAt);
+  turn.lastActiveAt = event.type === 'run_started' ? at : Math.max(at, turn.lastActiveAt);
+}
+
+/** Advances a turn, and the conversation, by an event that is not a call's. */
+export function foldTurnEvent(state: SessionState, turn: Turn, event: RuntimeEvent): void {
+  switch (event.type) {
+    case 'run_started':
+      turn.mayHaveBlobs ||= turn.run !== undefined && !turn.ended;
+      turn.run = event;
+      turn.ended = undefined;
+      return;
+    case 'execution_leased': {
+      const { executionId } = present(turn.run, 'run');
+      turn.borrowed = { executionId, lease: event.lease, isReturned: false };
+      return;
+    }
+    case 'run_ended':
+      if (turn.borrowed && event.ending.status !== 'waiting') turn.borrowed.isReturned = true;
+      turn.ended = { ending: event.ending, time: event.time };
+      state.isHalted ||= isAborted(event.ending);
+      return;
+    case 'history_supplied':
+      return takeHistory(state, turn, event);
+    case 'user_message':
+      return takeUserMessage(state, turn, event);
+    case 'notice':
+      if (event.about === 'settlement')
+        state.settlements = state.settlements.toSpliced(state.settlements.indexOf(event.text), 1);
+      if (event.about === 'invalid_output') turn.outputCorrections++;
+      if (event.about === 'limit_raised') turn.overranToolCalls = false;
+      return say(state, turn, event.text, event);
+    case 'model_response':
+      return takeResponse(state, turn, event);
+    case 'model_used':
+      turn.spent = addSpending(turn.spent, event);
+      return;
+    case 'context_compacted':
+      state.history = compacted(state.history, event);
+  }
+}

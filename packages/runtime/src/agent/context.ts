@@ -7,7 +7,7 @@ import { recordNote } from '../journal/note.ts';
 import { present } from '../state/call.ts';
 import type { Execution } from './execution.ts';
 import type { Facilities } from './facilities.ts';
-import { exhaustion } from './loop/budget.ts';
+import { exhaustion } from './limits.ts';
 import { compact } from './loop/compaction.ts';
 import { conclude } from './loop/conclude.ts';
 import type { AgentFlow, CallingContext, FlowCall, InvocationContext } from './loop/flow.ts';
@@ -31,7 +31,7 @@ async function callFromFlow(scope: CallScope, given: FlowCall): Promise<void> {
   try {
     const opening = { ...openingOf(tool, args, caller), key: sha256(callId), tainted, begunIn };
     const call = state.calls.get(callId) ?? (await openCall(scope, callId, opening));
-    await new DirectCalls(1).advance(scope, call);
+    await new DirectCalls(scope.writer).advance(scope, call);
     await scope.writer.flush();
   } finally {
     stopListening();

@@ -4,9 +4,9 @@ import { idempotencyKeyOf, storedResult, successOf } from '@tollgate/toolset/int
 import type { Budget, ChildLink, Outcome, Proposal, SessionId } from '@tollgate/types';
 import { present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
-import type { Turn } from '../state/state.ts';
+import type { Turn } from '../state/turn.ts';
 import { DELEGATE_TOOL } from './agent.ts';
-import { remainder } from './loop/budget.ts';
+import { remainder } from './limits.ts';
 import type { Run } from './run.ts';
 
 /**

@@ -13,9 +13,8 @@ import { attendChild } from './delegation.ts';
 import { openExecution } from './execution.ts';
 import type { Execution } from './execution.ts';
 import type { Facilities } from './facilities.ts';
-import { LeaseKeeper } from './lease-keeper.ts';
+import { budgetFailure, isOutOfBudget } from './limits.ts';
 import { agentLoop } from './loop/agent-loop.ts';
-import { budgetFailure, isOutOfBudget } from './loop/budget.ts';
 import { failed } from './loop/conclude.ts';
 import { saveConversation } from './loop/conversation.ts';
 import { clearSpentBlobs } from './media/saved.ts';
@@ -104,16 +103,12 @@ export async function drive(
   run: Run,
   children: SubagentSession,
 ): Promise<void> {
-  const { writer, turn, startedAt } = run;
-  const leases = new LeaseKeeper(facilities.sessionFactory, run.operations, (lease) => {
-    run.borrowedLease = lease;
-    writer.record({ type: 'execution_leased', lease });
-  });
+  const { writer, turn, startedAt, rights } = run;
   let execution: Execution | undefined;
   let timer: NodeJS.Timeout | undefined;
 
   async function open(): Promise<Execution> {
-    const opened = await openExecution(facilities, run, leases, children);
+    const opened = await openExecution(facilities, run, children);
     const leftMs = (opened.budget.maxDurationMs ?? Infinity) - turn.activeMs;
     const stop = (): void => run.stop(budgetFailure('maxDurationMs'));
     if (leftMs <= 0) stop();
@@ -127,7 +122,7 @@ export async function drive(
       await writer.catchUp();
       if (!run.stopReason) {
         const opened = (execution ??= await open());
-        ending = await leases.during(() => endingOfFlow(opened, facilities));
+        ending = await rights.during(() => endingOfFlow(opened, facilities));
       }
     } catch (error) {
       ending = {
@@ -157,9 +152,10 @@ export async function drive(
       ending?.status === 'failed' ? ending.failure.class : (ending?.status ?? 'failed');
     execution?.scope.trace({ kind: 'run', name: execution.agent.name, startedAt, status });
     await run.media.dispose();
-    await leases.release(true);
+    await rights.release(true);
     // A lease stays for a run that waits, and for one whose ending could not be stored: another
     // process may be going on under it.
-    if (turn.borrowed && ending && ending.status !== 'waiting') await leases.revoke(turn.borrowed);
+    if (turn.borrowed && ending && ending.status !== 'waiting')
+      await rights.revoke(turn.borrowed.lease, turn.borrowed.executionId);
   }
 }

@@ -19,8 +19,7 @@ import type { Agent } from './agent.ts';
 import { childLinkOf } from './delegation.ts';
 import { scopeOf } from './facilities.ts';
 import type { Facilities } from './facilities.ts';
-import type { LeaseKeeper } from './lease-keeper.ts';
-import { tightest } from './loop/budget.ts';
+import { tightest } from './limits.ts';
 import { MediaRenderer } from './media/render.ts';
 import type { Run } from './run.ts';
 
@@ -61,25 +60,22 @@ function tracedRun({ turn, startedAt, parent }: Run): TraceSpan['run'] {
 const rootOf = (run: Run): Run => (run.parent ? rootOf(run.parent.run) : run);
 
 /** The parent's lease, the one that an earlier run left for this execution, or a new one. */
-async function leaseFor(
-  run: Run,
-  leases: LeaseKeeper,
-  scope: ExecutionScope,
-): Promise<DelegationLease> {
-  const { parent, turn, request, operations } = run;
+async function leaseFor(run: Run, scope: ExecutionScope): Promise<DelegationLease> {
+  const { parent, turn, request, rights } = run;
+  const { borrowed } = turn;
   run.borrowedLease = parent?.run.borrowedLease;
   if (run.borrowedLease) return run.borrowedLease;
   // What is left of it may be short, and if it was revoked meanwhile, nothing must start.
-  if (turn.borrowed?.executionId === operations.executionId)
-    return leases.renew(turn.borrowed.lease);
-  if (turn.borrowed) await leases.revoke(turn.borrowed);
-  return leases.establish(scope, request.authority?.credential);
+  if (borrowed?.executionId === rights.executionId) return rights.renew(borrowed.lease);
+  if (borrowed) await rights.revoke(borrowed.lease, borrowed.executionId);
+  return rights.establish(scope, request.authority?.credential);
 }
 
 /** What a turn adds to the scope of a call: its speakers, its budget, its corrections and its children. */
 function forModel(base: CallScope, run: Run, budget: Budget): CallScope {
   const { state, turn, writer, store } = run;
   const { caller, roles, orchestration } = turn.terms;
+  const { maxToolCalls = Infinity } = budget;
   const childOf: CallScope['childOf'] = (call, proposal) =>
     childLinkOf(base.dispatcher, turn, budget, call, proposal);
   const history: CallHistory = {
@@ -103,10 +99,7 @@ function forModel(base: CallScope, run: Run, budget: Budget): CallScope {
     isSuperseded: () => run.isSteered,
     objection(call, { kind, proposal }) {
       const reason = 'capability_denied';
-      if (
-        !call.intent &&
-        turn.spent.toolCalls + writer.starting >= (budget.maxToolCalls ?? Infinity)
-      )
+      if (!call.intent && turn.spent.toolCalls + writer.starting >= maxToolCalls)
         return { reason, message: 'This turn has no tool calls left.', proposal, overBudget: true };
       const child = kind === 'reject' ? undefined : childOf(call, proposal);
       if (!child || orchestration?.agents?.includes(child.agent) !== false) return undefined;
@@ -118,10 +111,9 @@ function forModel(base: CallScope, run: Run, budget: Budget): CallScope {
 export async function openExecution(
   facilities: Facilities,
   run: Run,
-  leases: LeaseKeeper,
   childRunner: SubagentSession,
 ): Promise<Execution> {
-  const { turn, writer, store, operations, media } = run;
+  const { turn, writer, store, rights, media } = run;
   const { agents, sessionFactory, prices } = facilities;
   const { agent: name } = present(turn.run, 'run');
   const agent = agents.get(name);
@@ -133,7 +125,7 @@ export async function openExecution(
 
   const { conversationId, runtimeInstanceId } = turn.terms;
   const place = { agent: name, conversationId, runtimeInstanceId };
-  const lease = await leaseFor(run, leases, place);
+  const lease = await leaseFor(run, place);
   const sessions = await sessionFactory.create(run.operation(), place, {
     lease,
     childRunner,
@@ -143,7 +135,7 @@ export async function openExecution(
   const { instructions: written, digest } = await sessions.resources.load(run.operation());
   const instructions = store.redactor.redact(written);
   const { capability, budget } = rightsOf(run, agent);
-  const means = { writer, agent, capability, sessions, operations, media, run: tracedRun(run) };
+  const means = { writer, agent, capability, sessions, rights, media, run: tracedRun(run) };
   const directScope = scopeOf(facilities, means);
   const mayHoldMark = directScope.mayHoldMark || instructions !== written;
   const { gate } = directScope;

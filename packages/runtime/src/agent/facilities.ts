@@ -13,8 +13,8 @@ import type { CallScope } from '../call/scope.ts';
 import type { Providers } from '../journal/session-store.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import type { Agent } from './agent.ts';
+import type { ExecutionRights } from './execution-rights.ts';
 import type { AgentFlow } from './loop/flow.ts';
-import type { Operations } from './operations.ts';
 import type { Price } from './prices.ts';
 
 /** What a runtime gives to all of its runs and calls. */
@@ -34,20 +34,20 @@ export interface Facilities {
 
 export const noTrace: TraceSession = { append: async () => undefined };
 
-/** What an agent makes calls with. */
-interface Means {
+/** An agent, with what it makes calls with. */
+interface CallMaker {
   readonly writer: SessionWriter;
   readonly agent: Agent;
   readonly capability: Capability;
   readonly sessions: ExecutionSessions;
-  readonly operations: Operations;
+  readonly rights: ExecutionRights;
   readonly media: CallScope['media'];
   readonly run?: TraceSpan['run'];
 }
 
 /** The scope of an agent's direct calls. A turn adds to it what bears on a model's. */
-export function scopeOf({ policy, fence, network }: Facilities, means: Means): CallScope {
-  const { writer, agent, capability, sessions, operations, media, run } = means;
+export function scopeOf({ policy, fence, network }: Facilities, maker: CallMaker): CallScope {
+  const { writer, agent, capability, sessions, rights, media, run } = maker;
   const { state, now, newId } = writer;
   const { name, dispatcher } = agent;
   const { workspace, trace } = sessions;
@@ -58,16 +58,17 @@ export function scopeOf({ policy, fence, network }: Facilities, means: Means): C
     // It gives only the rest of what an allowed call has returned.
     capability: { ...capability, tools: [...capability.tools, RECALL_TOOL] },
     isOffered: (tool) => tool !== RECALL_TOOL || state.mayRecall,
-    resolvePath: (path) => workspace.resolve(operations.aftermath(), path),
+    resolvePath: (path) => workspace.resolve(rights.aftermath(), path),
     now,
     newId,
   });
   const sendSpan = async (span: TraceSpan): Promise<void> =>
-    trace.append(operations.aftermath(), [span]);
+    trace.append(rights.aftermath(), [span]);
   return {
     ...{ writer, gate, dispatcher, fence, media },
-    signal: operations.signal,
-    services: { nodeId: name, operation: operations.begin, workspace, network, history: null },
+    signal: rights.signal,
+    stop: rights.stop,
+    services: { nodeId: name, operation: rights.operation, workspace, network, history: null },
     otherDeeds: [],
     // An automation's step is handed the results of other sessions.
     mayHoldMark: state.origin?.kind === 'automation',

@@ -1,14 +1,20 @@
 import { setMaxListeners } from 'node:events';
-import type { Capability, DelegationLease, InboxGuard } from '@tollgate/ports';
+import type {
+  Capability,
+  DelegationLease,
+  ExecutionSessionFactory,
+  InboxGuard,
+} from '@tollgate/ports';
 import { sha256 } from '@tollgate/toolset/internal';
 import type { CompiledSchema } from '@tollgate/toolset/internal';
-import type { Budget, Delta, Failure, SessionId } from '@tollgate/types';
+import type { Budget, Delta, Failure, RuntimeEvent, SessionId } from '@tollgate/types';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { present } from '../state/call.ts';
-import type { SessionState, Turn } from '../state/state.ts';
+import type { SessionState } from '../state/state.ts';
+import type { Turn } from '../state/turn.ts';
+import { ExecutionRights } from './execution-rights.ts';
 import { RequestMedia } from './media/request-media.ts';
-import { Operations } from './operations.ts';
 import type { CheckedRequest } from './request.ts';
 
 export const ABORTED: Failure = {
@@ -29,12 +35,13 @@ export interface Parent {
   readonly budget: Budget;
 }
 
-interface RunTerms {
+export interface RunTerms {
   readonly request: CheckedRequest;
   readonly output: CompiledSchema | undefined;
   readonly startedAt: number;
   readonly parent?: Parent;
-  readonly onDelta?: (delta: Delta) => void;
+  /** Hears each delta as it comes, and each event once it is durable. */
+  readonly listener?: (item: RuntimeEvent | Delta) => void;
 }
 
 /** One run in progress: its claim, its place among parents, and whether it has been told to stop. */
@@ -48,8 +55,8 @@ export class Run {
   readonly startedAt: number;
   readonly parent: Parent | undefined;
   readonly signal: AbortSignal;
-  readonly operations: Operations;
-  readonly operation: Operations['begin'];
+  readonly rights: ExecutionRights;
+  readonly operation: ExecutionRights['operation'];
   readonly media: RequestMedia;
   /** Why the run must end, once it must. */
   stopReason: Failure | undefined;
@@ -58,11 +65,11 @@ export class Run {
   /** The inboxes whose news could free a waiting call, as last seen: this, parents' and children's. */
   readonly waitingOn = new Map<SessionId, InboxGuard>();
 
-  readonly #controller = new AbortController();
-  readonly #listener: ((delta: Delta) => void) | undefined;
+  readonly #listener: RunTerms['listener'];
   #lastDelta = { after: '', index: 0 };
 
-  constructor(writer: SessionWriter, { request, output, startedAt, parent, onDelta }: RunTerms) {
+  constructor(writer: SessionWriter, factory: ExecutionSessionFactory, terms: RunTerms) {
+    const { request, output, startedAt, parent, listener } = terms;
     this.writer = writer;
     this.store = writer.store;
     this.state = writer.state;
@@ -71,12 +78,16 @@ export class Run {
     this.output = output;
     this.startedAt = startedAt;
     this.parent = parent;
-    this.#listener = onDelta;
-    this.signal = this.#controller.signal;
+    this.#listener = listener;
     const { executionId } = present(this.turn.run, 'run');
     const part = sha256(this.turn.lastEvent.id).slice(0, 12);
-    this.operations = new Operations(executionId, part, this.signal, writer.now);
-    this.operation = this.operations.begin;
+    this.rights = new ExecutionRights(factory, writer.now, executionId, part);
+    this.rights.onBorrowed = (lease) => {
+      this.borrowedLease = lease;
+      writer.record({ type: 'execution_leased', lease });
+    };
+    this.signal = this.rights.signal;
+    this.operation = this.rights.operation;
     this.media = new RequestMedia(this.store.blobs, this.state.sessionId, this.turn.images);
     // Each running call listens, and `maxParallelCalls` is their bound.
     setMaxListeners(0, this.signal);
@@ -94,7 +105,7 @@ export class Run {
 
   stop(reason: Failure): void {
     this.stopReason ??= reason;
-    this.#controller.abort();
+    this.rights.stop();
   }
 
   /** Whether a correction is waiting here or above. While one is, only reads start. */

@@ -1,20 +1,21 @@
-// Calls that an application makes itself: how they are opened or joined, scheduled and replied to.
+// Calls that an application makes itself: how they are opened or joined, and scheduled.
 import { digestOf, parseArguments, Schedule } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
-import type { CallId, EventOf } from '@tollgate/types';
+import type { CallId } from '@tollgate/types';
 import { EventBody } from '@tollgate/types/internal';
+import pDefer from 'p-defer';
 import pLimit from 'p-limit';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { isInDoubt, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { dueCalls } from '../state/due.ts';
-import type { SessionState } from '../state/state.ts';
 import { JsonOption } from './fields.ts';
 import { advanceCall } from './machine.ts';
+import type { Progress } from './machine.ts';
 import { windDown } from './records.ts';
 import { lookAround, makeReady, recover } from './recovery.ts';
 import { placeOf } from './scope.ts';
-import type { CallScope, ReadyCall } from './scope.ts';
+import type { CallScope } from './scope.ts';
 import { withoutSecrets } from './secret-arguments.ts';
 
 const STOPPED = 'It was stopped before it could go ahead.';
@@ -55,12 +56,14 @@ export async function openCall(scope: CallScope, callId: CallId, opening: Openin
 
 /** The direct calls of a claimed session that this process is working on. */
 export class DirectCalls {
-  readonly #running = new Map<Call, { readonly done: Promise<void>; readonly stop?: () => void }>();
-  readonly #schedule: Schedule;
-  /** So that calls which conflict run in the order in which they were made. */
+  /** Requests take turns here, so that calls which conflict run in the order in which they came. */
   readonly inOrder = pLimit(1);
+  readonly #writer: SessionWriter;
+  readonly #schedule: Schedule;
+  readonly #running = new Map<Call, { readonly done: Promise<void>; readonly stop: () => void }>();
 
-  constructor(maxParallel: number) {
+  constructor(writer: SessionWriter, maxParallel = 1) {
+    this.#writer = writer;
     this.#schedule = new Schedule(maxParallel);
   }
 
@@ -68,29 +71,24 @@ export class DirectCalls {
    * The call that a request is for, if it is not for a new one. With no key, that is an identical
    * call whose final reply had not been given when the session had `askedAt` events.
    */
-  toJoin(
-    state: SessionState,
-    { key, identity }: Opening,
-    terms: { askedAt: number; isRepeatable: boolean },
-  ): Call | undefined {
-    if (key !== undefined) {
-      const call = state.callsByKey.get(key);
-      if (!call || (call.opened as EventOf<'call_opened'>).identity === identity) return call;
-      throw callConflict('has been used for another tool, or other arguments');
+  toJoin({ key, identity }: Opening, askedAt: number, isRepeatable: boolean): Call | undefined {
+    const { callsByKey, callsByIdentity } = this.#writer.state;
+    if (key === undefined) {
+      const isUnanswered = (call: Call): boolean =>
+        isRepeatable
+          ? !call.repliedAt && !this.#running.has(call)
+          : (call.repliedAt ?? Infinity) > askedAt;
+      return callsByIdentity.get(identity)?.find(isUnanswered);
     }
-    return state.callsByIdentity
-      .get(identity)
-      ?.find((call) =>
-        terms.isRepeatable
-          ? call.repliedAt === undefined && !this.#running.has(call)
-          : (call.repliedAt ?? Infinity) > terms.askedAt,
-      );
+    const call = callsByKey.get(key);
+    if (!call || ('identity' in call.opened && call.opened.identity === identity)) return call;
+    throw callConflict('has been used for another tool, or other arguments');
   }
 
-  /** Takes a call as far as it can go or, if that is under way, waits for it. A cancel calls `stop`. */
-  advance(scope: CallScope, call: Call, stop?: () => void): Promise<void> {
+  /** Takes a call as far as it can go or, if that is under way, waits for it. */
+  advance(scope: CallScope, call: Call): Promise<void> {
     const running = this.#running.get(call) ?? {
-      stop,
+      stop: scope.stop,
       done: this.#advance(scope, call).finally(() => this.#running.delete(call)),
     };
     this.#running.set(call, running);
@@ -98,21 +96,18 @@ export class DirectCalls {
   }
 
   /** Accounts for the calls that a crash has cut short, before another goes ahead without knowing. */
-  async recoverAll(scope: CallScope): Promise<Call[]> {
-    const isHere = (call: Call): boolean => scope.dispatcher.catalog.find(call.tool) !== undefined;
-    const idle = dueCalls(scope.writer.state).filter(
-      (call) => !this.#running.has(call) && isHere(call),
-    );
-    for (const call of idle) await recover(scope, call);
-    return idle;
+  async recoverAll(scope: CallScope): Promise<void> {
+    for (const call of dueCalls(this.#writer.state))
+      if (!this.#running.has(call) && scope.dispatcher.catalog.find(call.tool))
+        await recover(scope, call);
   }
 
   /** Ends the calls that have been cancelled, or tells them to stop. */
-  heedCancels(writer: SessionWriter): void {
-    for (const call of dueCalls(writer.state).filter(({ isCancelled }) => isCancelled)) {
+  heedCancels(): void {
+    for (const call of dueCalls(this.#writer.state).filter(({ isCancelled }) => isCancelled)) {
       const running = this.#running.get(call);
-      if (running) running.stop?.();
-      else windDown(writer, call, STOPPED);
+      if (running) running.stop();
+      else windDown(this.#writer, call, STOPPED);
     }
   }
 
@@ -120,27 +115,23 @@ export class DirectCalls {
     const { writer, signal } = scope;
     const isOpen = (): boolean => call.phase !== 'done';
     await writer.untilQuiet(async () => {
-      const { progress } = await this.inOrder(async () => {
+      const turnTaken = pDefer<Progress>();
+      await this.inOrder(async () => {
         await lookAround(scope);
         await recover(scope, call);
-        const ready = isOpen() && !isInDoubt(call) ? await makeReady(scope, call) : undefined;
-        return { progress: ready && this.#inPlace(scope, ready) };
+        const ready = isOpen() && !isInDoubt(call) && (await makeReady(scope, call));
+        if (!ready) return turnTaken.resolve();
+        // A call that waits for a person gives its place up, and so holds up no other.
+        const run = async (): Promise<boolean> => {
+          await advanceCall(scope, ready).then(turnTaken.resolve, turnTaken.reject);
+          return true;
+        };
+        void this.#schedule.add({ ...placeOf(ready.prepared), run });
       });
-      await progress;
+      await turnTaken.promise;
       return !isOpen() || signal.aborted;
     });
-    if (isOpen() && (call.isCancelled ?? (signal.aborted && !isInDoubt(call))))
-      windDown(writer, call, STOPPED);
-  }
-
-  /** A call that waits for a person gives its place up, and so holds up no other. */
-  #inPlace(scope: CallScope, ready: ReadyCall): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      const run = (): Promise<boolean> =>
-        advanceCall(scope, ready)
-          .then(resolve, reject)
-          .then(() => true);
-      void this.#schedule.add({ ...placeOf(ready.prepared), run });
-    });
+    const isStopped = call.isCancelled ?? (signal.aborted && !isInDoubt(call));
+    if (isOpen() && isStopped) windDown(writer, call, STOPPED);
   }
 }

@@ -2,6 +2,7 @@ import type { TraceSpan } from '@tollgate/ports';
 import type {
   Admission,
   CallEnvironment,
+  CatalogEntry,
   Dispatcher,
   Job,
   MediaWriter,
@@ -44,6 +45,7 @@ export interface CallScope {
   readonly fence: Fence;
   /** Once it aborts, nothing starts, and handlers are told to stop. */
   readonly signal: AbortSignal;
+  readonly stop: () => void;
   readonly services: Pick<
     CallEnvironment,
     'nodeId' | 'operation' | 'workspace' | 'network' | 'history'
@@ -102,9 +104,12 @@ export function repeatedBy(
   return standingDeeds([...otherDeeds, writer.state.deeds], actionKeysOf(prepared), own);
 }
 
-/** What a call has in common with an identical action. Reads and `repeatable` tools have nothing. */
+export const isRepeatable = ({ repeatable, effect }: CatalogEntry): boolean =>
+  repeatable || effect === 'read';
+
+/** What a call has in common with an identical action. */
 export function actionKeysOf({ valid: { entry, hashes } }: PreparedCall): string[] {
-  return entry.repeatable || entry.effect === 'read' ? [] : keysOf({ tool: entry.name, hashes });
+  return isRepeatable(entry) ? [] : keysOf({ tool: entry.name, hashes });
 }
 
 /** Identical actions take turns whatever their footprints, so that the later knows of the earlier. */

@@ -38,6 +38,12 @@ export interface Examined {
   readonly problems: Problem[];
 }
 
+/** How far a session has been checked already. */
+export interface CheckedUpTo {
+  readonly tail?: JournalRecord;
+  readonly inboxSequence?: number;
+}
+
 function parseObject(body: string): JsonObject {
   const value = parseJson(body);
   return isJsonObject(value) ? value : {};
@@ -122,7 +128,7 @@ function checkSeals(
 }
 
 /** Checks inbox entries, which must follow on from `inboxSequence`. */
-export function examineInbox(
+function examineInbox(
   sessionId: SessionId,
   inbox: readonly InboxRecord[],
   inboxSequence: number,
@@ -169,7 +175,7 @@ export function examine(
   { records, inbox }: StoredSession,
   verifier: Verifier,
   depth: 'thorough' | 'quick',
-  before?: { readonly tail: JournalRecord | undefined; readonly inboxSequence?: number },
+  before?: CheckedUpTo,
 ): Examined {
   const isThorough = depth === 'thorough';
   const problems = [

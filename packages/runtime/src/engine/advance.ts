@@ -1,14 +1,14 @@
 import { TollgateError } from '@tollgate/types';
-import type { SessionId } from '@tollgate/types';
+import type { SessionId, SessionOrigin } from '@tollgate/types';
 import type { RunRequest } from '../agent/request.ts';
+import { placementOf } from '../inbox/waiting.ts';
 import type { SessionStore } from '../journal/session-store.ts';
-import { withSession } from '../journal/with-session.ts';
+import { deliverIfUnheld, withSession } from '../journal/with-session.ts';
+import type { Setup } from '../runner/invocation.ts';
+import { runsKind } from '../runner/origin.ts';
 import type { Runner } from '../runner/runner.ts';
 import { needsRun } from '../runner/submit.ts';
 import { dueCalls, isDue, isInterruption } from '../state/due.ts';
-import type { SessionState } from '../state/state.ts';
-
-const AT_REST = new TollgateError('session_at_rest', 'The session has nothing to do.');
 
 /**
  * Runs a session for as long as it has something to do. False if it was kept from that, and a
@@ -20,10 +20,6 @@ export async function advance(
   sessionId: SessionId,
   authority: RunRequest['authority'],
 ): Promise<boolean> {
-  async function precondition(state: SessionState): Promise<void> {
-    if (!(await needsRun(store, state))) throw AT_REST;
-  }
-
   try {
     // A claim taken only to look would turn away the session's next request as `session_busy`.
     const { unread } = await store.load(sessionId);
@@ -31,7 +27,9 @@ export async function advance(
     // A message that missed a run opens the next turn.
     while (await needsRun(store, await store.peek(sessionId))) {
       const request = { sessionId, authority, continuation: {} };
-      const { failure, events } = await runner.run(request, { precondition });
+      const { failure, events } = await runner.run(request, { purpose: 'advance' });
+      // With no events, someone else has run it meanwhile, and this is their result.
+      if (events.length === 0 && !(await needsRun(store, await store.peek(sessionId)))) break;
       if (failure && isInterruption(failure.class)) return false;
       // The journal does not hold this failure, so the session stays due and only the engine can tell.
       if (failure && !events.some(({ type }) => type === 'run_ended'))
@@ -42,9 +40,39 @@ export async function advance(
       await runner.advanceCalls(sessionId, authority);
     return true;
   } catch (error) {
-    // Someone else has run it meanwhile, and news can come in while the claim is being let go.
-    if (error === AT_REST) return advance(runner, store, sessionId, authority);
     if (error instanceof TollgateError && isInterruption(error.code)) return false;
     throw error;
   }
+}
+
+/** The session at a child's top, if running that would get to the child's work. */
+async function dueRootOf(store: SessionStore, childId: SessionId): Promise<SessionId | undefined> {
+  try {
+    const child = (await deliverIfUnheld(store, childId)) && (await store.peek(childId));
+    if (!child || !isDue(child)) return undefined;
+    const { rootId } = await placementOf(store, child);
+    return (await needsRun(store, await store.peek(rootId))) ? rootId : undefined;
+  } catch (error) {
+    // One parent that is refused must not hide all the sessions that are listed after its child.
+    if (error instanceof TollgateError) return undefined;
+    throw error;
+  }
+}
+
+/** Lists what a runtime could run. Only its parent can run a child, which so stands for its top. */
+export function dueSessions({ store, origin: own }: Setup): () => AsyncGenerator<SessionId> {
+  // From the last listing, so that a backlog is not read again at each sweep.
+  let known = new Map<SessionId, SessionOrigin | undefined>();
+  return async function* () {
+    const origins: typeof known = new Map();
+    for await (const { sessionId, held } of store.listAll({ due: true })) {
+      if (held) continue;
+      const origin = known.get(sessionId) ?? (await store.peekIfSound(sessionId))?.origin;
+      origins.set(sessionId, origin);
+      if (origin && !runsKind(own, origin)) continue;
+      const dueId = origin?.kind === 'subagent' ? await dueRootOf(store, sessionId) : sessionId;
+      if (dueId) yield dueId;
+    }
+    known = origins;
+  };
 }

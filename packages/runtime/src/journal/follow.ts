@@ -1,6 +1,7 @@
 import type { JournalRecord } from '@tollgate/ports';
 import type { Delta, RuntimeEvent, SessionId } from '@tollgate/types';
 import type { LiveItem } from './live-feed.ts';
+import { onAbort } from './on-abort.ts';
 import type { SessionStore } from './session-store.ts';
 
 /** A follower that lags further than this catches up from the journal. */
@@ -60,9 +61,13 @@ export async function* follow(
     if (buffer.length < MAX_BUFFERED_ITEMS) buffer.push(item);
     wake();
   });
-  for (const signal of signals) signal.addEventListener('abort', wake);
+  const stopHeeding = onAbort(signals, wake);
 
-  const read = (): Promise<LiveItem[]> => store.readAfter(sessionId, position.tail);
+  async function read(): Promise<LiveItem[]> {
+    const first = position.sequence + 1;
+    const { events, tail: record } = await store.readAfter(sessionId, position.tail);
+    return events.map((event, index) => ({ event, sequence: first + index, record }));
+  }
 
   async function nextItems(): Promise<readonly LiveItem[]> {
     const item = buffer.shift();
@@ -90,6 +95,6 @@ export async function* follow(
   } finally {
     stopWatching();
     stopListening();
-    for (const signal of signals) signal.removeEventListener('abort', wake);
+    stopHeeding();
   }
 }

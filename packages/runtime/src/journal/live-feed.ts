@@ -1,7 +1,7 @@
 import type { JournalRecord } from '@tollgate/ports';
 import type { Delta, RuntimeEvent, SessionId } from '@tollgate/types';
 
-/** An event that this process has stored, or the `index`th delta after the run's event `after`. */
+/** A stored event with the record that ends its batch, or the `index`th delta after the run's event `after`. */
 export type LiveItem =
   | { readonly event: RuntimeEvent; readonly sequence: number; readonly record?: JournalRecord }
   | { readonly delta: Delta; readonly after: string; readonly index: number };

@@ -3,7 +3,6 @@ import { ed25519Signer, PortFailure } from '@tollgate/ports';
 import type {
   Claim,
   Commit,
-  FailureKind,
   InboxRecord,
   Journal,
   JournalRecord,
@@ -11,6 +10,7 @@ import type {
   Signer,
 } from '@tollgate/ports';
 import type { SessionId } from '@tollgate/types';
+import { conflict } from './session-store.ts';
 
 interface Session {
   readonly records: JournalRecord[];
@@ -22,10 +22,6 @@ interface Session {
   readonly blobs: Map<string, Uint8Array>;
   readonly keys: string[];
   hold?: { readonly brief: boolean; readonly listeners: (() => void)[] };
-}
-
-function failure(kind: FailureKind, code: string, message: string, retryable = false): PortFailure {
-  return new PortFailure({ kind, code, message, retryable, commit: 'not_committed' });
 }
 
 function throwawaySigner(): Signer {
@@ -44,8 +40,9 @@ export function memoryJournal({
   let isClosed = false;
 
   function all(): Map<SessionId, Session> {
-    if (isClosed) throw failure('unavailable', 'journal_closed', 'The journal is closed.');
-    return sessions;
+    if (!isClosed) return sessions;
+    const [code, message] = ['journal_closed', 'The journal is closed.'];
+    throw new PortFailure({ kind: 'unavailable', code, message, commit: 'not_committed' });
   }
 
   function open(sessionId: SessionId): Session {
@@ -75,7 +72,7 @@ export function memoryJournal({
     { records, status, due = false, time, inboxRead, guards = [], release }: Commit,
   ): boolean {
     if (records.some(({ sequence }, index) => sequence !== session.records.length + index + 1)) {
-      throw failure('conflict', 'sequence_conflict', 'These records do not continue the session.');
+      throw conflict('sequence_conflict', 'These records do not continue the session.');
     }
     if (
       guards.some(
@@ -98,17 +95,12 @@ export function memoryJournal({
   function claim(sessionId: SessionId, brief: boolean): Claim {
     const session = open(sessionId);
     if (session.hold)
-      throw failure(
-        'conflict',
-        'session_busy',
-        'Another run holds the session.',
-        session.hold.brief,
-      );
+      throw conflict('session_busy', 'Another run holds the session.', session.hold.brief);
     const hold = { brief, listeners: [] as (() => void)[] };
     session.hold = hold;
     const held = (): Session => {
       if (all().get(sessionId)?.hold === hold) return session;
-      throw failure('conflict', 'claim_lost', 'This run no longer holds the session.');
+      throw conflict('claim_lost', 'This run no longer holds the session.');
     };
     return {
       epoch: ++epoch,

@@ -3,10 +3,10 @@ import type { SessionId } from '@tollgate/types';
 import type { InboxEntry } from '@tollgate/types/internal';
 import { sealEntry } from '../chain/seal.ts';
 import type { SessionState } from '../state/state.ts';
-import { redactedEntry } from './redact-event.ts';
-import type { UnsentEntry } from './redact-event.ts';
 import { journalInvalid } from './session-store.ts';
 import type { SessionStore } from './session-store.ts';
+import { redactedEntry } from './storable.ts';
+import type { UnsentEntry } from './storable.ts';
 
 /** Each lost race means that another sender won, so this bounds the senders at one moment. */
 const MAX_LOST_RACES = 1000;

@@ -9,18 +9,18 @@ import type {
   JournalRecord,
   SessionListing,
   Signer,
+  StoredSession,
   Verifier,
 } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
 import type { EventId, SessionId } from '@tollgate/types';
 import { isRefusedJournal } from '@tollgate/types/internal';
 import type { InboxEntry, Redactor } from '@tollgate/types/internal';
-import { examine, examineInbox } from '../chain/verify.ts';
-import type { Problem } from '../chain/verify.ts';
-import { foldInboxEntry } from '../state/fold-inbox.ts';
+import { examine } from '../chain/verify.ts';
+import type { CheckedUpTo, Examined, Problem } from '../chain/verify.ts';
+import { foldInboxEntry } from '../state/fold.ts';
 import type { SessionState } from '../state/state.ts';
 import { LiveFeed } from './live-feed.ts';
-import type { LiveItem } from './live-feed.ts';
 import { cacheOf, extended, noSession, takeState } from './session-cache.ts';
 import type { SessionCache, VerifiedSession } from './session-cache.ts';
 
@@ -50,10 +50,6 @@ const isSameRecord = (known?: JournalRecord, stored?: JournalRecord): boolean =>
   known?.body === stored?.body &&
   isDeepStrictEqual(known?.seal, stored?.seal);
 
-function isBusy(error: unknown): error is PortFailure {
-  return error instanceof PortFailure && error.code === 'session_busy';
-}
-
 export const sessionNotFound = (sessionId: string): TollgateError =>
   new TollgateError(
     'session_not_found',
@@ -67,6 +63,22 @@ export function journalInvalid(sessionId: SessionId, problem: Problem | undefine
     code,
     `The journal of ${sessionId} is refused. ${problem?.message ?? ''}`,
   );
+}
+
+export const conflict = (code: string, message: string, retryable = false): PortFailure =>
+  new PortFailure({ kind: 'conflict', code, message, retryable, commit: 'not_committed' });
+
+/** Reads what is stored. Only if that fails is it looked at closely, to say where. */
+function verified(
+  sessionId: SessionId,
+  stored: StoredSession,
+  verifier: Verifier,
+  before?: CheckedUpTo,
+): Examined {
+  const examined = examine(sessionId, stored, verifier, 'quick', before);
+  if (examined.problems.length === 0) return examined;
+  const [problem] = examine(sessionId, stored, verifier, 'thorough', before).problems;
+  throw journalInvalid(sessionId, problem);
 }
 
 /** A journal seen as sessions. Nothing comes out of it that has not been verified. */
@@ -111,12 +123,7 @@ export class SessionStore implements Providers {
       return this.load(sessionId);
     }
     const stored = { records: known ? records.slice(1) : records, inbox };
-    const { events, unread, problems } = examine(sessionId, stored, verifier, 'quick', known);
-    if (problems.length > 0)
-      throw journalInvalid(
-        sessionId,
-        examine(sessionId, stored, verifier, 'thorough', known).problems[0],
-      );
+    const { events, unread } = verified(sessionId, stored, verifier, known);
     const characters = stored.records.reduce((sum, { body }) => sum + body.length, 0);
     const before = known ?? noSession(sessionId, verifier);
     const session = extended(before, events, records.at(-1), characters);
@@ -124,32 +131,14 @@ export class SessionStore implements Providers {
     return { session, unread };
   }
 
-  /** The events that follow a verified record, the last with its own. */
-  async readAfter(sessionId: SessionId, tail: JournalRecord | undefined): Promise<LiveItem[]> {
-    const { events, tail: last } = tail
-      ? await this.#past(sessionId, tail)
-      : (await this.load(sessionId)).session;
-    const first = (tail?.sequence ?? 0) + 1;
-    return events.map((event, index) => ({
-      event,
-      sequence: first + index,
-      record: event === events.at(-1) ? last : undefined,
-    }));
-  }
-
-  async #past(
+  /** The events that follow a verified record, or else all, and the record of the last. */
+  async readAfter(
     sessionId: SessionId,
-    tail: JournalRecord,
+    tail?: JournalRecord,
   ): Promise<Pick<VerifiedSession, 'events' | 'tail'>> {
+    if (!tail) return (await this.load(sessionId)).session;
     const { records } = await this.journal.read(sessionId, tail.sequence);
-    const { events, problems } = examine(
-      sessionId,
-      { records, inbox: [] },
-      await this.verifier(),
-      'quick',
-      { tail },
-    );
-    if (problems.length > 0) throw journalInvalid(sessionId, problems[0]);
+    const { events } = verified(sessionId, { records, inbox: [] }, await this.verifier(), { tail });
     return { events, tail: records.at(-1) };
   }
 
@@ -181,18 +170,10 @@ export class SessionStore implements Providers {
     return found;
   }
 
-  async readEntries(
-    { sessionId, inboxSequence }: SessionState,
-    inbox: readonly InboxRecord[],
-  ): Promise<InboxEntry[]> {
-    const { unread, problems } = examineInbox(
-      sessionId,
-      inbox,
-      inboxSequence,
-      await this.verifier(),
-    );
-    if (problems.length > 0) throw journalInvalid(sessionId, problems[0]);
-    return unread;
+  async readEntries(state: SessionState, inbox: readonly InboxRecord[]): Promise<InboxEntry[]> {
+    const { sessionId, inboxSequence } = state;
+    const verifier = await this.verifier();
+    return verified(sessionId, { records: [], inbox }, verifier, { inboxSequence }).unread;
   }
 
   async claim(
@@ -203,16 +184,13 @@ export class SessionStore implements Providers {
       try {
         return await this.journal.claim(sessionId, { brief });
       } catch (error) {
-        if (!isBusy(error)) throw error;
+        if (!(error instanceof PortFailure) || error.code !== 'session_busy') throw error;
         const waits = waitsUntil ? !waitsUntil.aborted : error.retryable;
         if (!waits || waitedMs >= (waitsUntil ? MAX_WAIT_MS : MAX_BRIEF_WAIT_MS)) {
-          const message = `The session ${sessionId} is running. Steer it, or wait for it to end.`;
-          throw new PortFailure({
-            kind: 'conflict',
-            code: 'session_busy',
-            message,
-            commit: 'not_committed',
-          });
+          throw conflict(
+            'session_busy',
+            `The session ${sessionId} is running. Steer it, or wait for it to end.`,
+          );
         }
       }
       if (waitedMs === 0) await onBusy?.();

@@ -1,5 +1,4 @@
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
-import { PortFailure } from '@tollgate/ports';
 import type { Claim, Commit, InboxGuard, JournalRecord, SessionStatus } from '@tollgate/ports';
 import { deepFreeze } from '@tollgate/toolset/internal';
 import type { EventId, InvocationId, RunId, RuntimeEvent, TurnId } from '@tollgate/types';
@@ -12,12 +11,11 @@ import { dueCalls, isDue } from '../state/due.ts';
 import { fold } from '../state/fold.ts';
 import { isFinal } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
-import { checkReadable } from './readable.ts';
-import { redactedEvent } from './redact-event.ts';
 import { extended, takeState } from './session-cache.ts';
 import type { VerifiedSession } from './session-cache.ts';
-import { journalInvalid } from './session-store.ts';
+import { conflict, journalInvalid } from './session-store.ts';
 import type { Providers, SessionStore } from './session-store.ts';
+import { checkReadable, redactedEvent } from './storable.ts';
 
 /** The ids that events are stamped with. */
 export interface Stamp {
@@ -248,12 +246,7 @@ export class SessionWriter implements Providers {
     if ((records.at(-1)?.sequence ?? 0) <= (this.#tail?.sequence ?? 0))
       return this.above && this.above.#checkNotTakenOver();
     const message = `Another run has taken session ${sessionId} over; resume it to go on.`;
-    throw new PortFailure({
-      kind: 'conflict',
-      code: 'claim_lost',
-      message,
-      commit: 'not_committed',
-    });
+    throw conflict('claim_lost', message);
   }
 
   #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {

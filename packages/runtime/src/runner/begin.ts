@@ -1,11 +1,11 @@
 import { digestOf, RECALL_TOOL, sha256 } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
-import type { EventOf, ExecutionId, RunId, SessionOrigin } from '@tollgate/types';
+import type { EventOf, ExecutionId, RunId } from '@tollgate/types';
 import type { EventBody, TurnTerms } from '@tollgate/types/internal';
+import { MAIN_AGENT } from '../agent/agent.ts';
 import { NOTHING_ATTACHED } from '../agent/media/attachments.ts';
-import { checkStillSaved, copyInto } from '../agent/media/carried.ts';
-import type { Carried } from '../agent/media/carried.ts';
-import { clearSpentBlobs } from '../agent/media/saved.ts';
+import { checkStillSaved, clearSpentBlobs, copyInto } from '../agent/media/saved.ts';
+import type { Carried } from '../agent/media/saved.ts';
 import { isResume } from '../agent/request.ts';
 import type { CheckedRequest } from '../agent/request.ts';
 import { historyToSupply, suppliedHistory } from '../agent/supplied-history.ts';
@@ -13,14 +13,15 @@ import { sessionNotFound } from '../journal/session-store.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { isDue } from '../state/due.ts';
 import { hasNextTurn, isFinal, openTurn } from '../state/state.ts';
-import type { SessionState, Turn } from '../state/state.ts';
+import type { SessionState } from '../state/state.ts';
+import type { Turn } from '../state/turn.ts';
 import { LIMIT_RAISED } from '../state/wording.ts';
-import type { Invocation } from './invocation.ts';
+import { checkEquipped } from './equipment.ts';
+import type { Invocation, Setup } from './invocation.ts';
 import { ancestryOf } from './lineage.ts';
 import type { Ancestry } from './lineage.ts';
-import { addedAttributes, checkOrigin } from './origin.ts';
+import { addedAttributes, checkOrigin, newOrigin } from './origin.ts';
 import { hasRoomAgain, isStoppedByLimit } from './reopen.ts';
-import type { Setup } from './setup.ts';
 
 /** All of a request that decides what is done. Its ids, signal and credential do not. */
 function digestOfRequest({ request, output, attached = NOTHING_ATTACHED }: Invocation): string {
@@ -90,10 +91,10 @@ export function turnRepeated(state: SessionState, invocation: Invocation): Turn 
   return same ?? state.turn;
 }
 
-function checkCanBegin(state: SessionState, { stamp: { turnId }, isDeferred }: Invocation): void {
+function checkCanBegin(state: SessionState, { stamp: { turnId }, purpose }: Invocation): void {
   const { sessionId, step, turn, turns } = state;
   // A new turn would end one that has been accepted, and that an engine is about to run.
-  if (openTurn(state) && (!turn?.run || (isDeferred && isDue(state)))) {
+  if (openTurn(state) && (!turn?.run || (purpose === 'store' && isDue(state)))) {
     const message = `The session ${sessionId} has a turn to run. Steer it, or wait for it to end.`;
     throw new TollgateError('session_busy', message);
   }
@@ -132,14 +133,16 @@ function executionToContinue(
 
 function recordRunStart(
   writer: SessionWriter,
-  { agent, delegation }: Invocation,
+  { parent, delegation }: Invocation,
   resumed?: Turn,
   continued?: ExecutionId,
 ): void {
+  // A child whose parent works on borrowed rights has no others.
+  const lent = parent?.run.borrowedLease && parent.run.rights.executionId;
   writer.record({
     type: 'run_started',
-    agent,
-    executionId: delegation?.executionId ?? continued ?? (writer.newId() as ExecutionId),
+    agent: delegation?.agent ?? MAIN_AGENT,
+    executionId: lent ?? continued ?? (writer.newId() as ExecutionId),
     holder: writer.holder,
     resumes: resumed?.run && { runId: resumed.run.runId, lastEventId: resumed.lastEvent.id },
   });
@@ -151,12 +154,12 @@ function termsOf(
   { speakers }: Ancestry,
   { agents }: Setup,
 ): TurnTerms {
-  const { request, output, delegation, agent } = invocation;
+  const { request, output, delegation, parent } = invocation;
   // A turn that a stray message opens has no request of its own, so it keeps the last one's bounds.
   const earlier = isResume(request) ? state.turn?.terms : undefined;
   const authority =
     request.authority?.caller === undefined && earlier ? earlier : request.authority;
-  const voices = [...(delegation?.speakers ?? speakers ?? [])];
+  const voices = [...(parent?.run.turn.speakers ?? speakers ?? [])];
   return {
     source: earlier?.source ?? request.source,
     requestDigest: digestOfRequest(invocation),
@@ -171,23 +174,10 @@ function termsOf(
     outputHidesChecks: output?.hidesChecks || undefined,
     delegatedBy: delegation?.callId,
     tools: agents
-      .get(agent)
+      .get(delegation?.agent ?? MAIN_AGENT)
       ?.dispatcher.catalog.entries.map(({ name }) => name)
       .filter((name) => name !== RECALL_TOOL),
   };
-}
-
-/** A child, or a branch in a new session, belongs to whoever has the session that it comes from. */
-function originOf(
-  { sessionId }: SessionState,
-  { request, delegation }: Invocation,
-  source: SessionOrigin | undefined,
-  { origin }: Setup,
-): SessionOrigin {
-  if (delegation?.origin) return { ...delegation.origin, kind: 'subagent' };
-  const { tenant = request.authority?.tenant ?? origin.tenant, project = origin.project } =
-    source ?? {};
-  return { kind: 'agent', rootId: sessionId, ...origin, tenant, project };
 }
 
 /** The turn's message. What a retry does not bring anew, it has from the message that it repeats. */
@@ -215,7 +205,7 @@ export async function beginTurn(
   setup: Setup,
 ): Promise<void> {
   const { state, store } = writer;
-  const { request, stamp, delegation, attached = NOTHING_ATTACHED } = invocation;
+  const { request, stamp, delegation, parent, attached = NOTHING_ATTACHED } = invocation;
   checkCanBegin(state, invocation);
   const ancestry = await ancestryOf(store, state, request);
   const { source } = ancestry;
@@ -228,7 +218,13 @@ export async function beginTurn(
   const brought = [...ancestry.messages, ...supplied.messages];
   const history = historyToSupply(brought);
   const repeated = attached.files.length > 0 ? undefined : ancestry.attachments;
-  const carried = delegation?.attachments ?? repeated;
+  const above = parent?.run.state;
+  const carried = above
+    ? { from: above.sessionId, references: parent.run.turn.attachments }
+    : repeated;
+  const origin = above?.origin
+    ? newOrigin(state, 'subagent', { ...above.origin, kind: 'subagent' })
+    : newOrigin(state, 'agent', setup.origin, source?.origin ?? request.authority);
 
   const { blobs } = store;
   if (repeated) await checkStillSaved(blobs, repeated);
@@ -243,12 +239,12 @@ export async function beginTurn(
   writer.stamp = stamp;
   writer.record({
     type: 'turn_started',
-    origin: state.origin ? undefined : originOf(state, invocation, source?.origin, setup),
+    origin,
     terms: termsOf(state, invocation, ancestry, setup),
     inherits,
   });
   if (attributes) writer.record({ type: 'attributes_set', attributes });
-  if (!invocation.isDeferred) recordRunStart(writer, invocation);
+  if (invocation.purpose !== 'store') recordRunStart(writer, invocation);
   if (history.messages.length > 0) writer.record(history);
   if (ancestry.notice)
     writer.record({ type: 'notice', about: 'earlier_actions', text: ancestry.notice });
@@ -271,26 +267,24 @@ export async function begin(
   setup: Setup,
 ): Promise<Turn | undefined> {
   const { state } = writer;
-  const { request, delegation, windsDown } = invocation;
-  if (!delegation && !windsDown) checkOrigin(state, setup.origin, request.authority?.tenant);
+  const { request, parent, purpose } = invocation;
+  const windsDown = purpose === 'wind_down';
+  if (!parent && !windsDown) checkOrigin(state, setup.origin, request.authority?.tenant);
   const attributes = addedAttributes(state.attributes, request.attributes);
   const turn = turnRepeated(state, invocation);
   if (!turn) {
     await beginTurn(writer, invocation, setup);
     return undefined;
   }
+  if (!parent && !windsDown && turn === openTurn(state)) await checkEquipped(setup, state);
   const isReopened = isResume(request) && !windsDown && hasRoomAgain(setup, state, turn);
   if (isReopened || !isFinal(turn.ended?.ending)) {
     const { invocationId, turnId, branch } = turn;
     const continued = windsDown ? undefined : executionToContinue(turn, request, writer.now());
     // A repeated request repeats its run id too, and each run needs its own.
     const isOwnId = isResume(request) && invocation.stamp.runId !== turn.run?.runId;
-    writer.stamp = {
-      invocationId,
-      turnId,
-      branch,
-      runId: isOwnId ? invocation.stamp.runId : (writer.newId() as RunId),
-    };
+    const runId = isOwnId ? invocation.stamp.runId : (writer.newId() as RunId);
+    writer.stamp = { invocationId, turnId, branch, runId };
     recordRunStart(writer, invocation, turn, continued);
     if (attributes) writer.record({ type: 'attributes_set', attributes });
     // Its last calls may have been refused, with the word that no more can be made.

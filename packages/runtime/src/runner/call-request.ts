@@ -54,23 +54,12 @@ export interface CallReply {
 }
 
 export function replyOf(call: Call, joined: boolean): CallReply {
-  const {
-    id: callId,
-    opened: { sessionId },
-    outcome,
-    ended,
-    edit,
-    proposal,
-  } = call;
+  const { id: callId, opened, outcome, ended, edit, proposal } = call;
+  const { sessionId } = opened;
   const request = answerable(call, false);
   const waiting = request ? [describeRequest(call, request, sessionId)] : [];
-  const reply = {
-    sessionId,
-    callId,
-    waiting,
-    joined,
-    ...(edit && proposal && { editedArgs: proposal.facts.args }),
-  };
+  const edited = edit && proposal && { editedArgs: proposal.facts.args };
+  const reply = { sessionId, callId, waiting, joined, ...edited };
   if (call.phase !== 'done' || !outcome || outcome.status === 'unknown')
     return { ...reply, status: 'waiting' };
   if (outcome.status === 'failure') {

@@ -5,46 +5,42 @@ import { parseOption } from '@tollgate/types/internal';
 import type { z } from 'zod';
 import { MAIN_AGENT } from '../agent/agent.ts';
 import type { Agent } from '../agent/agent.ts';
+import { ExecutionRights } from '../agent/execution-rights.ts';
 import { scopeOf } from '../agent/facilities.ts';
-import { LeaseKeeper } from '../agent/lease-keeper.ts';
 import { RequestMedia } from '../agent/media/request-media.ts';
-import { Operations } from '../agent/operations.ts';
-import { callConflict, DirectCalls, openCall, openingOf } from '../call/direct.ts';
-import { AuthorityOption } from '../call/fields.ts';
+import { callConflict, openCall, openingOf } from '../call/direct.ts';
+import type { Opening } from '../call/direct.ts';
 import type { Authority } from '../call/fields.ts';
+import { isRepeatable } from '../call/scope.ts';
 import type { CallScope } from '../call/scope.ts';
 import type { WaitingRequest } from '../inbox/waiting.ts';
-import type { SessionWriter } from '../journal/session-writer.ts';
+import { onAbort } from '../journal/on-abort.ts';
 import { acts, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { dueCalls } from '../state/due.ts';
 import { CallRequestShape, replyOf } from './call-request.ts';
 import type { CallReply, CallRequest } from './call-request.ts';
 import { checkEquippedFor } from './equipment.ts';
-import { addedAttributes, checkOrigin } from './origin.ts';
-import type { Setup } from './setup.ts';
+import type { Setup } from './invocation.ts';
+import { addedAttributes, checkOrigin, newOrigin } from './origin.ts';
 import { abortedFirst, SharedClaim } from './shared-claim.ts';
 import type { SharedSession } from './shared-claim.ts';
 
-/** A claimed session, and all that one request's calls need in it. */
-interface Visit extends SharedSession {
-  /** Borrows the request's rights, and gives the scope in which its calls run. */
-  readonly equip: () => Promise<CallScope>;
-  readonly advance: (scope: CallScope, call: Call) => Promise<void>;
+type Checked = z.output<typeof CallRequestShape>;
+
+/** A reply, and the requests that were opened on the way to it. */
+interface Replied {
+  readonly reply: CallReply;
+  readonly asked: readonly WaitingRequest[];
 }
 
-/** A call that a request has opened or joined, and is at work on. */
-interface Begun {
-  readonly call: Call;
-  readonly isJoined: boolean;
-  /** The calls that were recovered first, and the request that this one already had. */
-  readonly recovered: readonly Call[];
-  readonly shown: Call['request'];
-  readonly done: Promise<void>;
+function newRequests({ writer, told }: SharedSession, ...ended: Call[]): WaitingRequest[] {
+  const asking = [...new Set([...writer.state.direct, ...ended])].filter(
+    ({ request }) => !told.has(request),
+  );
+  for (const { request } of asking) told.add(request);
+  return asking.flatMap((call) => replyOf(call, false).waiting);
 }
-
-const requestsOf = (calls: readonly Call[]): WaitingRequest[] =>
-  calls.flatMap((call) => replyOf(call, false).waiting);
 
 /** Takes direct calls from the request to the reply. */
 export class CallRunner {
@@ -61,148 +57,129 @@ export class CallRunner {
     this.#closing = closing;
   }
 
-  /** Gives the reply, and the requests that this has opened. */
-  async call(given: CallRequest): Promise<{ reply: CallReply; asked: WaitingRequest[] }> {
+  async call(given: CallRequest): Promise<Replied> {
     const { store, origin } = this.#setup;
     const request = parseOption(CallRequestShape, given, 'request_invalid', []);
-    const { tool, args, idempotencyKey, attributes, authority } = request;
-    const { caller, roles, tenant = origin.tenant } = authority ?? {};
-    const key = idempotencyKey && digestOf([tenant, caller, idempotencyKey]);
-    const opening = { ...openingOf(tool, args, caller), key, roles };
-    const entry = this.#agent.dispatcher.catalog.find(tool);
-    const isRepeatable = entry !== undefined && (entry.repeatable || entry.effect === 'read');
+    const { caller, roles, tenant = origin.tenant } = request.authority ?? {};
+    const key = request.idempotencyKey && digestOf([tenant, caller, request.idempotencyKey]);
+    const opening = { ...openingOf(request.tool, request.args, caller), key, roles };
+    // A key that names no session leads straight back to the one that it began.
+    let next: SessionId | Replied =
+      request.sessionId ?? ((key?.slice(0, 20) ?? store.newId()) as SessionId);
+    while (typeof next === 'string') {
+      next = await this.#inSession(next, request, true, (session, scope) =>
+        this.#reply(session, scope, request, opening),
+      );
+    }
+    return next;
+  }
 
-    /** Opens or joins the call, and starts work on it. Or gives the other session that has its key. */
-    const begin = async ({
-      writer,
-      calls,
-      askedAt,
-      equip,
-      advance,
-    }: Visit): Promise<SessionId | Begun> => {
-      const { state } = writer;
-      checkOrigin(state, origin, authority?.tenant);
-      const added = addedAttributes(state.attributes, attributes);
-      const joined = calls.toJoin(state, opening, { askedAt, isRepeatable });
+  /** Goes on with the calls that are due, and gives the requests that they have opened. */
+  advance(sessionId: SessionId, authority: Authority | undefined): Promise<WaitingRequest[]> {
+    const request = parseOption(
+      CallRequestShape.pick({ authority: true }),
+      { authority },
+      'request_invalid',
+      [],
+    );
+    return this.#inSession(sessionId, request, false, async (session, scope) => {
+      const { state } = session.writer;
+      const tried = dueCalls(state).map(async (call) => {
+        checkEquippedFor(this.#setup, state, call);
+        await session.calls.advance(scope, call);
+      });
+      // One that lacks its tool keeps none of the others from going on.
+      await Promise.allSettled(tried);
+      await Promise.all(tried);
+      return newRequests(session);
+    });
+  }
+
+  /** Opens or joins a call, and takes it as far as it can go. Or gives the session that has its key. */
+  async #reply(
+    session: SharedSession,
+    scope: CallScope,
+    request: Checked,
+    opening: Opening,
+  ): Promise<SessionId | Replied> {
+    const { writer, calls, askedAt } = session;
+    const { state, store } = writer;
+    const { key, tool } = opening;
+    const entry = scope.dispatcher.catalog.find(tool);
+    const begun = await calls.inOrder(async () => {
+      const attributes = addedAttributes(state.attributes, request.attributes);
+      const joined = calls.toJoin(opening, askedAt, entry !== undefined && isRepeatable(entry));
       if (joined) checkEquippedFor(this.#setup, state, joined);
-      const scope = await equip();
       // Under the claim, so that the session cannot be deleted between this and the call's record.
       const home =
         key && !joined ? await store.journal.bindKey(key, state.sessionId) : state.sessionId;
       if (!home) throw callConflict('belongs to a session that has been deleted');
       if (home !== state.sessionId) return home;
 
-      const recovered = await calls.recoverAll(scope);
-      const own = state.origin
-        ? undefined
-        : ({ kind: 'calls', rootId: home, ...origin, tenant } as const);
+      await calls.recoverAll(scope);
+      const origin = newOrigin(state, 'calls', this.#setup.origin, request.authority);
       const call =
-        joined ?? (await openCall(scope, store.newId() as CallId, { ...opening, origin: own }));
-      if (added) writer.record({ type: 'attributes_set', attributes: added });
-      const shown = recovered.includes(call) ? undefined : call.request;
-      return { call, isJoined: joined !== undefined, recovered, shown, done: advance(scope, call) };
-    };
+        joined ?? (await openCall(scope, store.newId() as CallId, { ...opening, origin }));
+      if (attributes) writer.record({ type: 'attributes_set', attributes });
+      return { call, isJoined: call === joined, done: calls.advance(scope, call) };
+    });
+    if (typeof begun === 'string') return begun;
 
-    // A key that names no session leads straight back to the one that it began.
-    let sessionId = request.sessionId ?? ((key?.slice(0, 20) ?? store.newId()) as SessionId);
-    for (;;) {
-      const answer = await this.#visit(sessionId, { ...request, waits: true }, async (visit) => {
-        const begun = await visit.calls.inOrder(begin, visit);
-        if (typeof begun === 'string') return begun;
-        const { call, isJoined, recovered, shown, done } = begun;
-        await done;
-        const reply = replyOf(call, isJoined);
-        // Whoever gave up on an action may never look at its result, so that is kept for them.
-        const isHeard = !(request.abortSignal?.aborted && acts(call));
-        if (reply.status !== 'waiting' && isHeard && !call.repliedAt)
-          visit.writer.record({ type: 'call_replied', callId: call.id });
-        const others = recovered.filter((one) => one !== call);
-        return { reply, asked: requestsOf(call.request === shown ? others : [...others, call]) };
-      });
-      if (typeof answer !== 'string') return answer;
-      sessionId = answer;
-    }
+    const { call, isJoined, done } = begun;
+    await done;
+    const reply = replyOf(call, isJoined);
+    // Whoever gave up on an action may never look at its result, so that is kept for them.
+    const isFinal = reply.status !== 'waiting' && !(request.abortSignal?.aborted && acts(call));
+    if (isFinal && !call.repliedAt) writer.record({ type: 'call_replied', callId: call.id });
+    return { reply, asked: newRequests(session, call) };
   }
 
-  /** Goes on with the calls that are due, and gives the requests that they have opened. */
-  advance(sessionId: SessionId, given: Authority | undefined): Promise<WaitingRequest[]> {
-    const authority = parseOption(AuthorityOption.optional(), given, 'request_invalid', [
-      'authority',
-    ]);
-    return this.#visit(
-      sessionId,
-      { authority, waits: false },
-      async ({ writer, equip, advance }) => {
-        const { state } = writer;
-        checkOrigin(state, this.#setup.origin, authority?.tenant);
-        const scope = await equip();
-        const due = dueCalls(state);
-        const tried = due.map(async (call) => {
-          checkEquippedFor(this.#setup, state, call);
-          await advance(scope, call);
-        });
-        await Promise.allSettled(tried);
-        await Promise.all(tried);
-        return requestsOf(due);
-      },
-    );
-  }
-
-  async #visit<Value>(
+  /** Borrows a request's rights, and shares the session's claim, for as long as `work` takes. */
+  async #inSession<Value>(
     sessionId: SessionId,
-    {
-      authority,
-      abortSignal,
-      waits,
-    }: Pick<z.output<typeof CallRequestShape>, 'authority' | 'abortSignal'> & {
-      readonly waits: boolean;
-    },
-    work: (visit: Visit) => Promise<Value>,
+    { authority, abortSignal }: Partial<Checked>,
+    waits: boolean,
+    work: (session: SharedSession, scope: CallScope) => Promise<Value>,
   ): Promise<Value> {
-    if (abortSignal?.aborted) throw abortedFirst();
-    const { store, sessionFactory } = this.#setup;
+    const { store, sessionFactory, origin } = this.#setup;
     const [agent, capability] = [this.#agent, this.#capability];
-    const controller = new AbortController();
-    const stop = (): void => controller.abort();
-    const operations = new Operations(
+    const rights = new ExecutionRights(
+      sessionFactory,
+      store.now,
       store.newId() as ExecutionId,
       'call',
-      controller.signal,
-      store.now,
     );
-    const leases = new LeaseKeeper(sessionFactory, operations);
     const media = new RequestMedia(store.blobs, sessionId, []);
-
-    const equip = async (writer: SessionWriter): Promise<CallScope> => {
-      const place = { agent: agent.name };
-      const lease = await leases.establish(place, authority?.credential);
-      const terms = { lease, instructions: agent.instructions, rootSessionId: sessionId };
-      const sessions = await sessionFactory.create(operations.begin(), place, terms);
-      return scopeOf(this.#setup, { writer, agent, capability, sessions, operations, media });
-    };
-    for (const signal of [this.#closing, abortSignal]) signal?.addEventListener('abort', stop);
+    const stopListening = onAbort([this.#closing, abortSignal], rights.stop);
     try {
-      return await this.#claimOf(sessionId, waits).use(controller.signal, (session) =>
-        work({
-          ...session,
-          equip: () => equip(session.writer),
-          advance: (scope, call) => leases.during(() => session.calls.advance(scope, call, stop)),
-        }),
-      );
+      if (rights.signal.aborted) throw abortedFirst();
+      const place = { agent: agent.name };
+      const lease = await rights.establish(place, authority?.credential);
+      const terms = { lease, instructions: agent.instructions, rootSessionId: sessionId };
+      const sessions = await sessionFactory.create(rights.operation(), place, terms);
+      const workIn = (session: SharedSession): Promise<Value> => {
+        const { writer } = session;
+        checkOrigin(writer.state, origin, authority?.tenant);
+        return work(
+          session,
+          scopeOf(this.#setup, { writer, agent, capability, sessions, rights, media }),
+        );
+      };
+      return await rights.during(() => this.#claimOf(sessionId, waits).use(rights.signal, workIn));
     } finally {
-      for (const signal of [this.#closing, abortSignal]) signal?.removeEventListener('abort', stop);
+      stopListening();
       await media.dispose();
-      await leases.release();
+      await rights.release();
     }
   }
 
   #claimOf(sessionId: SessionId, waits: boolean): SharedClaim {
-    const last = this.#claims.get(sessionId);
-    if (last && !last.idle.aborted) return last;
-    const calls = new DirectCalls(this.#agent.limits.maxParallelCalls);
-    const claim = new SharedClaim(this.#setup.store, sessionId, calls, waits, last?.closed);
-    const forget = (): void =>
-      void (this.#claims.get(sessionId) === claim && this.#claims.delete(sessionId));
+    const after = this.#claims.get(sessionId);
+    if (after && !after.idle.aborted) return after;
+    const { maxParallelCalls: maxParallel } = this.#agent.limits;
+    const claim = new SharedClaim(this.#setup.store, sessionId, { maxParallel, waits, after });
+    const forget = (): unknown =>
+      this.#claims.get(sessionId) === claim && this.#claims.delete(sessionId);
     claim.closed.then(forget, forget);
     this.#claims.set(sessionId, claim);
     return claim;

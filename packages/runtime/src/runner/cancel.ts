@@ -1,18 +1,17 @@
 import { InvocationId, TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
 import { parseOption } from '@tollgate/types/internal';
-import { MAIN_AGENT } from '../agent/agent.ts';
 import { checkRequest } from '../agent/request.ts';
 import { DirectCalls } from '../call/direct.ts';
 import { SendingOptions } from '../inbox/steering.ts';
-import type { UnsentEntry } from '../journal/redact-event.ts';
 import { send } from '../journal/send.ts';
+import type { UnsentEntry } from '../journal/storable.ts';
 import { withSession } from '../journal/with-session.ts';
 import { openTurn } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import { idsOf } from './invocation.ts';
+import type { Setup } from './invocation.ts';
 import { invoke } from './invoke.ts';
-import type { Setup } from './setup.ts';
 
 const CancelOptions = SendingOptions.extend({ invocationId: InvocationId.optional() });
 
@@ -39,15 +38,17 @@ export async function cancel(
   try {
     const turn = await withSession(store, sessionId, { brief: true }, (writer) => {
       writer.stamp = undefined;
-      new DirectCalls(1).heedCancels(writer);
+      new DirectCalls(writer).heedCancels();
       return openTurn(writer.state);
     });
     if (!turn?.cancelRequested || turn.terms.delegatedBy) return;
     // Naming the invocation keeps this from starting another, should someone else get there first.
     const request = { sessionId, invocationId: turn.invocationId };
-    const { stamp } = idsOf(store, request);
-    const invocation = { ...checkRequest(request), stamp, agent: MAIN_AGENT, windsDown: true };
-    await invoke(setup, sessionId, invocation, { startedAt: store.now(), signals: [] });
+    await invoke(setup, {
+      ...checkRequest(request),
+      ...idsOf(store, request),
+      purpose: 'wind_down',
+    });
   } catch (error) {
     // The cancel is stored, and whoever holds the session next carries it out.
     if (!(error instanceof TollgateError)) throw error;

@@ -5,9 +5,7 @@ import { isInDoubt, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { openTurn } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
-import { turnRepeated } from './begin.ts';
-import type { Invocation } from './invocation.ts';
-import type { Setup } from './setup.ts';
+import type { Setup } from './invocation.ts';
 
 /** This process lacks what a turn needs. Another may have it, so nothing is recorded. */
 export class Unequipped extends TollgateError {}
@@ -70,14 +68,8 @@ async function lackIn(
   return undefined;
 }
 
-/** Throws if the request would go on with a turn that needs a tool or an agent that is not here. */
-export async function checkEquipped(
-  setup: Setup,
-  state: SessionState,
-  invocation: Invocation,
-): Promise<void> {
-  const turn = openTurn(state);
-  if (!turn || turn.terms.delegatedBy || turnRepeated(state, invocation) !== turn) return;
+/** Throws if a session's open turn needs a tool or an agent that is not here. */
+export async function checkEquipped(setup: Setup, state: SessionState): Promise<void> {
   const lack = await lackIn(setup, state, MAIN_AGENT, false);
   if (lack) throw unequipped(state, lack);
 }

@@ -1,72 +1,53 @@
+import type { SubagentRequest } from '@tollgate/ports';
 import { sha256 } from '@tollgate/toolset/internal';
-import type { CompiledSchema } from '@tollgate/toolset/internal';
 import { InvocationId, RunId, SessionId, TurnId } from '@tollgate/types';
-import type {
-  CallId,
-  Delta,
-  ExecutionId,
-  Inheritance,
-  RuntimeEvent,
-  SessionOrigin,
-  Speaker,
-} from '@tollgate/types';
+import type { SessionOrigin } from '@tollgate/types';
+import type { Facilities } from '../agent/facilities.ts';
 import type { Attached } from '../agent/media/attachments.ts';
-import type { Carried } from '../agent/media/carried.ts';
-import type { CheckedRequest, RunRequest } from '../agent/request.ts';
-import type { Parent } from '../agent/run.ts';
-import type { Providers } from '../journal/session-store.ts';
+import type { RunRequest } from '../agent/request.ts';
+import type { RunTerms } from '../agent/run.ts';
+import type { WaitingRequest } from '../inbox/waiting.ts';
+import type { Providers, SessionStore } from '../journal/session-store.ts';
 import type { Stamp } from '../journal/session-writer.ts';
-import type { SessionState } from '../state/state.ts';
 
-/** A request, on its way to becoming a run. */
-export interface Invocation {
-  readonly request: CheckedRequest;
-  readonly output: CompiledSchema | undefined;
-  /** The request's ids, minted where it gave none. A resume uses only `runId`. */
-  readonly stamp: Stamp;
-  readonly agent: string;
-  readonly attached?: Attached;
-  /** The turn is only stored, and an engine will run it. */
-  readonly isDeferred?: true;
-  /** For a subagent. */
-  readonly delegation?: {
-    readonly callId: CallId;
-    readonly origin: SessionOrigin | undefined;
-    readonly inherits: Inheritance;
-    readonly speakers: readonly Speaker[];
-    /** Those of the message that its parent is answering. */
-    readonly attachments: Carried;
-    /** The parent's, if it works on borrowed rights: the child has no others. */
-    readonly executionId: ExecutionId | undefined;
-  };
-  /** The run only winds down a cancelled turn, so it needs no rights, and others wait for it. */
-  readonly windsDown?: boolean;
+/** Checked options, with their defaults filled in. */
+export interface Setup extends Facilities {
+  readonly store: SessionStore;
+  /** What the sessions that it begins record of themselves. */
+  readonly origin: Partial<SessionOrigin>;
+  readonly hasModel: boolean;
+  readonly onWaiting: ((requests: readonly WaitingRequest[]) => unknown) | undefined;
+  readonly preflight: ((request: RunRequest) => unknown) | undefined;
 }
 
-/** Hears each delta as it comes, and each event once it is durable. */
-export type Listener = (item: RuntimeEvent | Delta) => void;
-
-/** How a run is watched and stopped. */
-export interface Supervision {
-  readonly startedAt: number;
+/** A request, on its way to becoming a run. */
+export interface Invocation extends RunTerms {
+  readonly sessionId: SessionId;
+  /** The request's ids, minted where it gave none. A resume uses only `runId`. */
+  readonly stamp: Stamp;
+  readonly attached?: Attached;
   /** The run stops when any of these aborts. */
-  readonly signals: readonly AbortSignal[];
-  readonly listener?: Listener;
-  readonly parent?: Parent;
-  /** Sees the claimed session before anything is recorded, and throws to refuse. */
-  readonly precondition?: (state: SessionState) => Promise<void>;
+  readonly signals?: readonly (AbortSignal | undefined)[];
+  /** For a subagent: what its parent asks of it. */
+  readonly delegation?: SubagentRequest;
+  /**
+   * `store`: the turn is only stored, for an engine. `advance`: an engine runs it, if it is still due.
+   * `wind_down`: it only ends a cancelled turn, so it needs no rights, and others wait for it.
+   */
+  readonly purpose?: 'store' | 'advance' | 'wind_down';
 }
 
 /** The request's ids, minted where it has none that is valid. */
 export function idsOf(
-  { newId }: Providers,
+  { newId, now }: Providers,
   request: RunRequest,
-): { readonly sessionId: SessionId; readonly stamp: Stamp } {
+): Pick<Invocation, 'sessionId' | 'stamp' | 'startedAt'> {
   const invocationId = InvocationId.safeParse(request.invocationId).data;
   // A repeated invocation must find its session again, even if it names none.
   const newSessionId = (): string =>
     invocationId ? sha256(`session of ${invocationId}`).slice(0, 20) : newId();
   return {
+    startedAt: now(),
     sessionId: SessionId.safeParse(request.sessionId).data ?? (newSessionId() as SessionId),
     stamp: {
       invocationId: invocationId ?? (newId() as InvocationId),

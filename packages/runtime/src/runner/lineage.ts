@@ -1,16 +1,15 @@
 import { TollgateError } from '@tollgate/types';
 import type { EventOf, Inheritance, Speaker } from '@tollgate/types';
-import type { Carried } from '../agent/media/carried.ts';
+import type { Carried } from '../agent/media/saved.ts';
 import type { CheckedRequest } from '../agent/request.ts';
 import type { Brought } from '../agent/supplied-history.ts';
 import type { SessionStore } from '../journal/session-store.ts';
-import { actionLines, inheritanceOf } from '../state/actions.ts';
-import { unabridged } from '../state/compacted.ts';
-import { attachmentsOf } from '../state/history.ts';
+import { attachmentsOf, unabridged } from '../state/history.ts';
 import { entriesAfter, rewindsOf } from '../state/rewind.ts';
-import { voicesOf } from '../state/speakers.ts';
-import { turnOf } from '../state/state.ts';
-import type { SessionState, Turn } from '../state/state.ts';
+import { actionLines, inheritanceOf, turnOf } from '../state/state.ts';
+import type { SessionState } from '../state/state.ts';
+import { voicesOf } from '../state/turn.ts';
+import type { Turn } from '../state/turn.ts';
 import { checkTenant } from './origin.ts';
 
 const MAX_ACTIONS_LISTED = 50;

@@ -31,6 +31,17 @@ export function checkOrigin(
   throw new TollgateError('session_reserved', message);
 }
 
+/** The origin to record, if the session has none. A branch belongs to whoever has its `source`. */
+export function newOrigin(
+  { sessionId, origin }: SessionState,
+  kind: SessionOrigin['kind'],
+  own: Partial<SessionOrigin>,
+  source: Pick<SessionOrigin, 'tenant' | 'project'> = {},
+): SessionOrigin | undefined {
+  const { tenant = own.tenant, project = own.project } = source;
+  return origin ? undefined : { kind, rootId: sessionId, ...own, tenant, project };
+}
+
 /** The attributes that a request adds to those that are known. It may change none. */
 export function addedAttributes(
   known: Attributes = {},

@@ -1,7 +1,8 @@
 import { MAIN_AGENT } from '../agent/agent.ts';
-import { exhaustion, isOutOfBudget, tightest } from '../agent/loop/budget.ts';
-import type { SessionState, Turn } from '../state/state.ts';
-import type { Setup } from './setup.ts';
+import { exhaustion, isOutOfBudget, tightest } from '../agent/limits.ts';
+import type { SessionState } from '../state/state.ts';
+import type { Turn } from '../state/turn.ts';
+import type { Setup } from './invocation.ts';
 
 /** Whether a limit is all that ended a session's latest turn, so that raising it lets the turn go on. */
 export function isStoppedByLimit(state: SessionState, turn: Turn): boolean {

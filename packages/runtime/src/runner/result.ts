@@ -14,8 +14,9 @@ import type { WaitingRequest } from '../inbox/waiting.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { Stamp } from '../journal/session-writer.ts';
 import { present } from '../state/call.ts';
-import { NOTHING_SPENT } from '../state/spending.ts';
-import type { SessionState, Turn } from '../state/state.ts';
+import type { SessionState } from '../state/state.ts';
+import { NOTHING_SPENT } from '../state/turn.ts';
+import type { Turn } from '../state/turn.ts';
 
 /** The type of a request's structured answer. */
 export type OutputOf<Output> = Output extends Schema ? Infer<Output> : unknown;

@@ -1,30 +1,52 @@
 import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { TollgateError } from '@tollgate/types';
 import type { Failure, InvocationId, SessionId } from '@tollgate/types';
 import { codeOf, messageOf, OptionError } from '@tollgate/types/internal';
-import { MAIN_AGENT, NO_MODEL_MESSAGE } from '../agent/agent.ts';
+import { NO_MODEL_MESSAGE } from '../agent/agent.ts';
 import { drainingFailure } from '../agent/context.ts';
 import { readAttachments } from '../agent/media/attachments.ts';
 import { checkRequest, isResume } from '../agent/request.ts';
 import type { CheckedRequest, RunRequest } from '../agent/request.ts';
 import type { Authority } from '../call/fields.ts';
+import type { WaitingRequest } from '../inbox/waiting.ts';
 import { hasNextTurn, openTurn } from '../state/state.ts';
 import type { CallReply, CallRequest } from './call-request.ts';
 import { CallRunner } from './call-runner.ts';
-import { checkEquipped, Unequipped } from './equipment.ts';
+import { Unequipped } from './equipment.ts';
 import { idsOf } from './invocation.ts';
-import type { Invocation, Supervision } from './invocation.ts';
+import type { Invocation, Setup } from './invocation.ts';
 import { invoke } from './invoke.ts';
-import { notify } from './notify.ts';
 import { unrecordedFailure } from './result.ts';
 import type { RunResult } from './result.ts';
-import type { Setup } from './setup.ts';
 import { submit } from './submit.ts';
 import type { Submission } from './submit.ts';
 
+const ON_WAITING_TIMEOUT_MS = 10_000;
+
+/** Tells the application that a run or a call has left requests open. */
+async function notify(
+  { onWaiting }: Setup,
+  waiting: readonly WaitingRequest[],
+): Promise<void> {
+  if (!onWaiting || waiting.length === 0) return;
+  const done = new AbortController();
+  try {
+    await Promise.race([onWaiting(waiting), sleep(ON_WAITING_TIMEOUT_MS, undefined, done)]);
+  } catch {
+    // What it threw may hold a webhook's address, so it is not repeated here.
+    process.emitWarning(
+      'The onWaiting callback failed. The requests are still open.',
+      'TollgateWarning',
+    );
+  } finally {
+    done.abort();
+  }
+}
+
 type Checked = Pick<Invocation, 'request' | 'output' | 'attached'>;
 type Ids = ReturnType<typeof idsOf>;
-type Hooks = Pick<Supervision, 'listener' | 'precondition'>;
+type How = Pick<Invocation, 'listener' | 'purpose'>;
 
 /** Runs requests on a setup, and knows which are in progress. */
 export class Runner {
@@ -51,9 +73,9 @@ export class Runner {
     return [...this.#asked].find((ids) => ids.sessionId === sessionId)?.stamp.invocationId;
   }
 
-  async run(request: RunRequest, hooks: Hooks = {}): Promise<RunResult> {
+  async run(request: RunRequest, how: How = {}): Promise<RunResult> {
     if (this.#setup.draining.signal.aborted) throw drainingFailure();
-    const result = await this.#track(() => this.#run(request, hooks));
+    const result = await this.#track(() => this.#run(request, how));
     if (result.events.length > 0) await notify(this.#setup, result.waiting);
     return result;
   }
@@ -74,21 +96,8 @@ export class Runner {
   submit(given: RunRequest): Promise<Submission> {
     return this.#track(async () => {
       const checked = await this.#preflight(checkRequest(given));
-      if (isResume(checked.request) || checked.request.voiceAudio) {
-        const problem = 'a submission needs a message, and no voiceAudio, which is never stored.';
-        throw new OptionError('request_invalid', ['text'], problem);
-      }
-      if (checked.request.abortSignal) {
-        const problem = 'a submission outlives its caller; cancel the session instead.';
-        throw new OptionError('request_invalid', ['abortSignal'], problem);
-      }
-      if (checked.output?.hidesChecks) {
-        const problem =
-          'a submission keeps only JSON Schema, so it would skip refinements, transforms and validate. Leave them out.';
-        throw new OptionError('schema_invalid', ['output'], problem);
-      }
-      const { sessionId, stamp } = idsOf(this.#setup.store, checked.request as RunRequest);
-      return submit(this.#setup, sessionId, { ...checked, stamp, agent: MAIN_AGENT });
+      const ids = idsOf(this.#setup.store, checked.request as RunRequest);
+      return submit(this.#setup, { ...checked, ...ids });
     });
   }
 
@@ -135,13 +144,11 @@ export class Runner {
     return { ...checked, attached };
   }
 
-  async #run(given: RunRequest, hooks: Hooks): Promise<RunResult> {
-    const setup = this.#setup;
-    const { store } = setup;
-    const startedAt = store.now();
+  async #run(given: RunRequest, how: How): Promise<RunResult> {
+    const { store } = this.#setup;
     let ids: Ids | undefined;
     const refuse = (failure: Failure): RunResult => {
-      const { sessionId, stamp } = ids ?? idsOf(store, { ...given });
+      const { sessionId, stamp, startedAt } = ids ?? idsOf(store, { ...given });
       return unrecordedFailure(sessionId, stamp, failure, { startedAt, finishedAt: store.now() });
     };
 
@@ -155,23 +162,13 @@ export class Runner {
       if (abortSignal?.aborted)
         return refuse({ class: 'aborted', message: 'The run was aborted before it began.' });
 
-      const signals = [this.#closing.signal, ...(abortSignal ? [abortSignal] : [])];
-      const invocation = { ...checked, stamp: ids.stamp, agent: MAIN_AGENT };
-      const precondition: Hooks['precondition'] = async (state) => {
-        await hooks.precondition?.(state);
-        await checkEquipped(setup, state, invocation);
-      };
-      const supervision = { startedAt, signals, ...hooks, precondition };
-      return (await invoke(setup, ids.sessionId, invocation, supervision)).result;
+      const signals = [this.#closing.signal, abortSignal];
+      return (await invoke(this.#setup, { ...checked, ...ids, ...how, signals })).result;
     } catch (error) {
-      if (!checked)
-        return refuse({
-          class: 'preflight',
-          code: codeOf(error),
-          message: store.redactor.redact(messageOf(error)),
-        });
+      const message = store.redactor.redact(messageOf(error));
+      if (!checked) return refuse({ class: 'preflight', code: codeOf(error), message });
       if (!(error instanceof Unequipped)) throw error;
-      return refuse({ class: error.code, message: error.message });
+      return refuse({ class: error.code, message });
     } finally {
       if (ids) this.#asked.delete(ids);
     }

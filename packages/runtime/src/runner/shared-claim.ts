@@ -2,10 +2,12 @@ import { TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
 import pDefer from 'p-defer';
 import { clearSpentBlobs } from '../agent/media/saved.ts';
-import type { DirectCalls } from '../call/direct.ts';
+import { DirectCalls } from '../call/direct.ts';
+import { onAbort } from '../journal/on-abort.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { withSession } from '../journal/with-session.ts';
+import type { Call } from '../state/call.ts';
 import { openTurn } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 
@@ -15,6 +17,16 @@ export interface SharedSession {
   readonly calls: DirectCalls;
   /** How many events it had when the request came. */
   readonly askedAt: number;
+  /** The open requests that the application knows of. */
+  readonly told: Set<Call['request']>;
+}
+
+interface Terms {
+  readonly maxParallel: number;
+  /** Whether to outwait another holder. */
+  readonly waits: boolean;
+  /** This process's last claim, which may be about to end. */
+  readonly after: SharedClaim | undefined;
 }
 
 export const abortedFirst = (): TollgateError =>
@@ -31,19 +43,12 @@ export class SharedClaim {
   #seen: SessionState | undefined;
   #users = 0;
 
-  /** With `waits`, it outwaits another holder. `after` is the end of this process's last claim. */
-  constructor(
-    store: SessionStore,
-    sessionId: SessionId,
-    calls: DirectCalls,
-    waits: boolean,
-    after?: Promise<void>,
-  ) {
+  constructor(store: SessionStore, sessionId: SessionId, { maxParallel, waits, after }: Terms) {
     const onBusy = async (): Promise<void> => void (this.#seen = await store.peek(sessionId));
     const terms = waits ? { waitsUntil: this.idle, onBusy } : {};
     const hold = (): Promise<void> =>
-      withSession(store, sessionId, terms, (writer) => this.#hold(writer, calls));
-    this.closed = after ? after.then(hold, hold) : hold();
+      withSession(store, sessionId, terms, (writer) => this.#hold(writer, maxParallel));
+    this.closed = after ? after.closed.then(hold, hold) : hold();
     this.closed.catch(this.#opened.reject);
   }
 
@@ -57,7 +62,7 @@ export class SharedClaim {
     let value: Value;
     try {
       const session = await new Promise<SharedSession>((resolve, reject) => {
-        signal.addEventListener('abort', () => reject(abortedFirst()));
+        onAbort([signal], () => reject(abortedFirst()));
         this.#opened.promise.then(resolve, reject);
       });
       value = await work({ ...session, askedAt: askedAt ?? session.askedAt });
@@ -71,15 +76,17 @@ export class SharedClaim {
     return value;
   }
 
-  async #hold(writer: SessionWriter, calls: DirectCalls): Promise<void> {
+  async #hold(writer: SessionWriter, maxParallel: number): Promise<void> {
     const { state, store } = writer;
+    const calls = new DirectCalls(writer, maxParallel);
+    const told = new Set([...state.direct].map(({ request }) => request));
     const askedAt = (this.#seen ?? state).length;
     const withSecrets = state.endedWithSecrets;
     this.#seen = state;
     writer.stamp = undefined;
-    writer.watch(() => calls.heedCancels(writer));
-    calls.heedCancels(writer);
-    this.#opened.resolve({ writer, calls, askedAt });
+    writer.watch(() => calls.heedCancels());
+    calls.heedCancels();
+    this.#opened.resolve({ writer, calls, askedAt, told });
     await this.#left.promise;
     if (state.endedWithSecrets === withSecrets) return;
     await writer.flush();

@@ -1,5 +1,5 @@
 import type { Delta, RuntimeEvent } from '@tollgate/types';
-import type { Listener } from './invocation.ts';
+import type { RunTerms } from '../agent/run.ts';
 import type { RunResult } from './result.ts';
 
 /** Past this, deltas are joined, so that a reader who lags costs no more than the text itself. */
@@ -16,7 +16,7 @@ export interface RunStream<Output = unknown> extends AsyncIterable<StreamEvent> 
 const isText = (item: StreamEvent | undefined): item is Extract<Delta, { text: string }> =>
   item?.type === 'text_delta' || item?.type === 'reasoning_delta';
 
-export function streamOf(start: (listener: Listener) => Promise<RunResult>): RunStream {
+export function streamOf(start: (listener: RunTerms['listener']) => Promise<RunResult>): RunStream {
   let buffer: StreamEvent[] = [];
   let wake: (() => void) | undefined;
   const progress = { isOver: false, hasReader: true };

@@ -1,18 +1,19 @@
 import { TollgateError } from '@tollgate/types';
 import type { InvocationId, SessionId, TurnId } from '@tollgate/types';
-import { codeOf } from '@tollgate/types/internal';
+import { codeOf, OptionError } from '@tollgate/types/internal';
+import { isResume } from '../agent/request.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import { withSession } from '../journal/with-session.ts';
 import { present } from '../state/call.ts';
 import { isDue } from '../state/due.ts';
 import { openTurn } from '../state/state.ts';
-import type { SessionState, Turn } from '../state/state.ts';
+import type { SessionState } from '../state/state.ts';
+import type { Turn } from '../state/turn.ts';
 import { beginTurn, turnNotFound, turnRepeated } from './begin.ts';
-import type { Invocation } from './invocation.ts';
+import type { Invocation, Setup } from './invocation.ts';
 import { addedAttributes, checkOrigin } from './origin.ts';
 import { storedResult } from './result.ts';
 import type { RunResult } from './result.ts';
-import type { Setup } from './setup.ts';
 
 /** A request that is stored, and names its turn. */
 export interface Submission {
@@ -31,13 +32,24 @@ const submissionOf = (sessionId: SessionId, { invocationId, turnId }: Turn): Sub
 });
 
 /** Stores the start of a turn, and leaves it for an engine to run. */
-export async function submit(
-  setup: Setup,
-  sessionId: SessionId,
-  invocation: Invocation,
-): Promise<Submission> {
+export async function submit(setup: Setup, invocation: Invocation): Promise<Submission> {
   const { store, origin } = setup;
-  const { authority, attributes } = invocation.request;
+  const { sessionId, request, output } = invocation;
+  const { authority, attributes } = request;
+  if (isResume(request) || request.voiceAudio) {
+    const problem = 'a submission needs a message, and no voiceAudio, which is never stored.';
+    throw new OptionError('request_invalid', ['text'], problem);
+  }
+  if (request.abortSignal) {
+    const problem = 'a submission outlives its caller; cancel the session instead.';
+    throw new OptionError('request_invalid', ['abortSignal'], problem);
+  }
+  if (output?.hidesChecks) {
+    const problem =
+      'a submission keeps only JSON Schema, so it would skip refinements, transforms and validate. Leave them out.';
+    throw new OptionError('schema_invalid', ['output'], problem);
+  }
+
   function repeatedIn(state: SessionState): Turn | undefined {
     checkOrigin(state, origin, authority?.tenant);
     addedAttributes(state.attributes, attributes);
@@ -45,7 +57,7 @@ export async function submit(
   }
   const turn = await withSession(store, sessionId, { brief: true }, async (writer) => {
     const repeated = repeatedIn(writer.state);
-    if (!repeated) await beginTurn(writer, { ...invocation, isDeferred: true }, setup);
+    if (!repeated) await beginTurn(writer, { ...invocation, purpose: 'store' }, setup);
     return repeated ?? present(writer.state.turn, 'turn');
   }).catch(async (error: unknown) => {
     // The holder may be running this very request.

@@ -1,4 +1,5 @@
 import type { SessionListing } from '@tollgate/ports';
+import type { Schema } from '@tollgate/toolset';
 import { SessionId } from '@tollgate/types';
 import type { RuntimeEvent } from '@tollgate/types';
 import { parseOption } from '@tollgate/types/internal';
@@ -7,8 +8,7 @@ import { z } from 'zod';
 import { namedMedia } from '../agent/media/saved.ts';
 import type { RunRequest } from '../agent/request.ts';
 import { verifyStored } from '../chain/verify.ts';
-import { advance } from '../engine/advance.ts';
-import { dueSessions } from '../engine/due.ts';
+import { advance, dueSessions } from '../engine/advance.ts';
 import { sendAnswer } from '../inbox/answers.ts';
 import { steer } from '../inbox/steering.ts';
 import { waitingEverywhere, waitingIn } from '../inbox/waiting.ts';
@@ -22,13 +22,14 @@ import { receiptsOf } from '../record/receipts.ts';
 import { replayPolicy } from '../record/replay.ts';
 import { cancel } from '../runner/cancel.ts';
 import { describeSession } from '../runner/origin.ts';
+import type { OutputOf, RunResult } from '../runner/result.ts';
 import { Runner } from '../runner/runner.ts';
 import { streamOf } from '../runner/stream.ts';
 import { statusOfTurn } from '../runner/submit.ts';
 import type { SessionState } from '../state/state.ts';
-import type { RuntimeOptions } from './options.ts';
 import type { Runtime, SessionSummary } from './runtime.ts';
 import { setUp } from './setup.ts';
+import type { RuntimeOptions } from './setup.ts';
 
 const Page = z.strictObject({
   status: z.enum(['waiting', 'due']).optional(),
@@ -135,4 +136,25 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     deleteSession: async (sessionId) => deleteSession(store, idOf(sessionId)),
     close: () => runner.close(),
   };
+}
+
+/** Runs requests, and does nothing else. `createRuntime` adds answers, steering and proof. */
+export class RuntimeRunner {
+  readonly #runner: Runner;
+
+  constructor(options: RuntimeOptions) {
+    this.#runner = new Runner(setUp(options));
+  }
+
+  /** Freezes the request, runs preflight, checks abort, records the user's event, drives the flow. */
+  run<Output extends Schema | undefined = undefined>(
+    request: RunRequest<Output>,
+  ): Promise<RunResult<OutputOf<Output>>> {
+    return this.#runner.run(request) as Promise<RunResult<OutputOf<Output>>>;
+  }
+
+  /** Aborts the runs in progress, and closes the journal and the models. */
+  close(): Promise<void> {
+    return this.#runner.close();
+  }
 }

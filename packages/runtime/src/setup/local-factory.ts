@@ -1,12 +1,41 @@
 import { PortFailure } from '@tollgate/ports';
-import type { DelegationLease, ExecutionSessionFactory, OperationContext } from '@tollgate/ports';
+import type {
+  DelegationLease,
+  ExecutionSessionFactory,
+  ModelSession,
+  OperationContext,
+  WorkspaceSession,
+} from '@tollgate/ports';
 import { InteractionBroker, unlinkedSessions } from '@tollgate/ports/internal';
+import { NO_MODEL_MESSAGE } from '../agent/agent.ts';
 import type { Agent } from '../agent/agent.ts';
 import { noTrace } from '../agent/facilities.ts';
 import { present } from '../state/call.ts';
-import { noModel, noWorkspace } from './absent.ts';
 import { localResources } from './local-resources.ts';
-import type { RuntimeOptions } from './options.ts';
+import type { RuntimeOptions } from './setup.ts';
+
+// What stands in for an adapter that was not given: it says what is missing.
+
+const unavailable = (code: string, message: string) => async (): Promise<never> => {
+  throw new PortFailure({ kind: 'unavailable', code, message, commit: 'not_committed' });
+};
+
+const noModel: ModelSession = {
+  name: 'none',
+  generate: unavailable('model_not_configured', NO_MODEL_MESSAGE),
+};
+
+const refuse = unavailable('workspace_not_configured', 'This agent has no workspace.');
+
+const noWorkspace: WorkspaceSession = {
+  describe: refuse,
+  resolve: refuse,
+  runsUnsandboxed: refuse,
+  read: refuse,
+  write: refuse,
+  list: refuse,
+  execute: refuse,
+};
 
 const leaseRefOf = ({ executionId }: OperationContext): string => `local:${executionId}`;
 

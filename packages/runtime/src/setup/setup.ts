@@ -1,16 +1,73 @@
+import type {
+  ContextAuditSession,
+  ConversationSession,
+  ExecutionSessionFactory,
+  Journal,
+  NetworkService,
+  TraceSession,
+  WorkspaceSession,
+} from '@tollgate/ports';
 import { compilePolicy } from '@tollgate/toolset';
+import type { PolicyFunction, Rule } from '@tollgate/toolset';
 import { Credential, EventId } from '@tollgate/types';
+import type { Decision } from '@tollgate/types';
 import { OptionError, parseOption, processRedactor, SessionOrigin } from '@tollgate/types/internal';
 import { customAlphabet } from 'nanoid';
 import { z } from 'zod';
 import { AgentOption, resolveAgents } from '../agent/agent.ts';
+import type { AgentOptions, SubagentOptions } from '../agent/agent.ts';
+import type { AgentFlow } from '../agent/loop/flow.ts';
 import { resolvePrices } from '../agent/prices.ts';
+import type { Price } from '../agent/prices.ts';
+import type { RunRequest } from '../agent/request.ts';
 import { Fence } from '../call/fence.ts';
+import type { WaitingRequest } from '../inbox/waiting.ts';
 import { memoryJournal } from '../journal/memory-journal.ts';
 import { SessionStore } from '../journal/session-store.ts';
-import type { Setup } from '../runner/setup.ts';
+import type { Setup } from '../runner/invocation.ts';
 import { localSessionFactory } from './local-factory.ts';
-import type { RuntimeOptions } from './options.ts';
+
+/** The main agent, and all that surrounds it. */
+export interface RuntimeOptions extends AgentOptions {
+  /** Agents that can be handed work, through the `delegate` tool. */
+  readonly agents?: Readonly<Record<string, SubagentOptions>>;
+  /** The strictest match wins. */
+  readonly policy?: readonly Rule[] | PolicyFunction;
+  /** For a call that no rule matches, unless it only reads or asks. Defaults to `ask`. */
+  readonly defaultDecision?: Decision;
+  /** Redacted from all that is stored or shown, as are the secrets of the process's environment. */
+  readonly secrets?: readonly (string | Credential | undefined)[];
+  /** By model name. `limits.maxCost` needs them. */
+  readonly prices?: Readonly<Record<string, Price>>;
+
+  /** An `external` tool needs one. Otherwise it defaults to one in memory. */
+  readonly journal?: Journal;
+  /** What the sessions that it begins record of themselves, such as their `project`. */
+  readonly origin?: Partial<SessionOrigin>;
+  /** A function chooses one for each run, by the id of the session at the top. */
+  readonly workspace?: WorkspaceSession | ((sessionId: string) => Promise<WorkspaceSession>);
+  /** Whether the workspace's AGENTS.md is added to the instructions. Defaults to true. */
+  readonly readsAgentsFile?: boolean;
+  readonly network?: NetworkService;
+  readonly trace?: TraceSession;
+  /** Where a request's `conversationId` leads. */
+  readonly conversations?: (conversationId: string) => {
+    readonly conversation?: ConversationSession;
+    readonly contextAudit?: ContextAuditSession;
+  };
+  /** Supplies the model, instructions, workspace, trace and conversations, in place of the above. */
+  readonly sessionFactory?: ExecutionSessionFactory;
+
+  /** Called with all the open requests whenever a run ends with some. A failure is only a warning. */
+  readonly onWaiting?: (requests: readonly WaitingRequest[]) => unknown;
+  /** Throws to refuse a request before anything is recorded. */
+  readonly preflight?: (request: RunRequest) => unknown;
+  /** Replaces the built-in loop of the main agent. */
+  readonly flow?: AgentFlow;
+  /** With both fixed, two runs give identical events. Ids must be unique, and free of spaces. */
+  readonly now?: () => number;
+  readonly newId?: () => string;
+}
 
 /** 103 random bits, in characters that need no quoting anywhere. */
 const randomId = customAlphabet('0123456789abcdefghijklmnopqrstuvwxyz', 20);

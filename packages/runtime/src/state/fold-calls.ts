@@ -9,10 +9,9 @@ import { foldCall } from './fold-call.ts';
 import type { CallEvent, Received } from './fold-call.ts';
 import { append, entryWithMedia } from './history.ts';
 import { requestIdFor } from './request.ts';
-import { hear } from './speakers.ts';
-import { addSpending } from './spending.ts';
 import { turnOf } from './state.ts';
 import type { SessionState } from './state.ts';
+import { addSpending, hear } from './turn.ts';
 import {
   excerptText,
   lateSuccessText,

@@ -1,15 +1,22 @@
 import type { EventOf, RuntimeEvent } from '@tollgate/types';
 import type { MediaReference } from '@tollgate/types/internal';
 import { newCall, present } from './call.ts';
-import { compacted } from './compacted.ts';
 import { isAborted } from './due.ts';
 import { inherit } from './fold-calls.ts';
-import { append, entryOf, entryWithMedia, historyOf, markOf, textOf } from './history.ts';
+import {
+  append,
+  compacted,
+  entryOf,
+  entryWithMedia,
+  historyOf,
+  markOf,
+  textOf,
+} from './history.ts';
 import { entriesAfter, rewindsOf } from './rewind.ts';
-import { hear } from './speakers.ts';
-import { addSpending, NOTHING_SPENT } from './spending.ts';
 import { openTurn } from './state.ts';
-import type { SessionState, Turn } from './state.ts';
+import type { SessionState } from './state.ts';
+import { addSpending, hear, NOTHING_SPENT } from './turn.ts';
+import type { Turn } from './turn.ts';
 import { advisesRecall, userText } from './wording.ts';
 
 export function startTurn(state: SessionState, event: EventOf<'turn_started'>): void {

@@ -1,10 +1,55 @@
 import type { RuntimeEvent } from '@tollgate/types';
 import { REDACTED } from '@tollgate/types/internal';
 import { present } from './call.ts';
+import { noteAnswer } from './fold-call.ts';
+import type { Received } from './fold-call.ts';
 import { foldCallEvent, openDirectCall, voidRequest } from './fold-calls.ts';
-import { foldInboxEntry } from './fold-inbox.ts';
 import { foldTurnEvent, keepTime, startTurn } from './fold-turn.ts';
+import { addressed, refusalOf, requestHashOf } from './request.ts';
+import { openTurn, turnOf } from './state.ts';
 import type { SessionState } from './state.ts';
+
+function foldAnswer(state: SessionState, entry: Received<'request_answered'>): void {
+  const call = state.requests.get(entry.requestId);
+  // An answer can be stored in good faith just as its request closes.
+  const opened = refusalOf(state, entry) ? undefined : addressed(state, entry);
+  const isHeard = opened !== undefined && entry.requestHash === requestHashOf(opened);
+  if (!isHeard) state.ignoredAnswers.add(entry.idempotencyKey);
+  if (call) noteAnswer(call, entry, isHeard);
+  if (call && isHeard) foldCallEvent(state, call, entry);
+}
+
+function foldCancel(
+  state: SessionState,
+  { cancels, starting }: Received<'cancel_requested'>,
+): void {
+  if (starting !== undefined) state.cancelled.add(starting);
+  for (const call of state.direct)
+    if (cancels === undefined || cancels === call.opened.invocationId) call.isCancelled = true;
+  if (cancels !== undefined && cancels !== state.turn?.invocationId) {
+    state.cancelled.add(cancels);
+    return;
+  }
+  const turn = openTurn(state);
+  if (turn) turn.cancelRequested = true;
+  state.isHalted = true;
+}
+
+/** Applies an inbox entry, whether or not it has been moved into the journal yet. */
+export function foldInboxEntry(state: SessionState, entry: Received): void {
+  state.inboxSequence = entry.inboxSequence;
+  state.inboxByKey.set(entry.idempotencyKey, entry);
+  if (entry.type === 'late_result') {
+    const call = state.calls.get(entry.callId);
+    return call && foldCallEvent(state, call, entry);
+  }
+  const answered = 'requestId' in entry ? state.requests.get(entry.requestId) : undefined;
+  if (state.turn?.ended && (!answered || turnOf(state, answered))) state.turn.ended.hasNews = true;
+  if (entry.type === 'request_answered') return foldAnswer(state, entry);
+  if (entry.type === 'cancel_requested') return foldCancel(state, entry);
+  state.steering.set(entry.id, entry);
+  state.isHalted = false;
+}
 
 /**
  * Advances the state by one event. It updates in place, so that a step costs the same however long

@@ -1,7 +1,8 @@
 import type { Lineage, TurnId } from '@tollgate/types';
 import { entriesAt, markOf } from './history.ts';
 import type { HistoryEntry } from './history.ts';
-import type { SessionState, Turn } from './state.ts';
+import type { SessionState } from './state.ts';
+import type { Turn } from './turn.ts';
 
 /** A turn that goes on from an earlier one, and not from the end. */
 export interface Rewind {

@@ -1,79 +1,27 @@
+import { clip } from '@tollgate/toolset/internal';
 import type {
   Attributes,
   CallId,
   Doubt,
   Ending,
   EventId,
-  EventOf,
-  ExecutionId,
+  Inheritance,
   InvocationId,
   Principal,
   RequestId,
   RuntimeEvent,
   SessionId,
   SessionOrigin,
-  Speaker,
-  Spending,
-  ToolImageReference,
   TurnId,
 } from '@tollgate/types';
-import type { AttachmentReference, InboxEntry, TurnTerms } from '@tollgate/types/internal';
+import type { InboxEntry } from '@tollgate/types/internal';
+import { acts, callText } from './call.ts';
 import type { Call } from './call.ts';
 import { Deeds } from './deeds.ts';
 import { historyOf } from './history.ts';
-import type { History, HistoryEntry, HistoryMark } from './history.ts';
-
-/** One user message and its work. */
-export interface Turn {
-  readonly turnId: TurnId;
-  readonly invocationId: InvocationId;
-  readonly branch: string | undefined;
-  readonly terms: TurnTerms;
-  /** Its latest run, and how that ended. */
-  run?: EventOf<'run_started'>;
-  /** Its latest execution on borrowed rights. Any ending but `waiting` gives them back. */
-  borrowed?: {
-    readonly executionId: ExecutionId;
-    readonly lease: EventOf<'execution_leased'>['lease'];
-    isReturned: boolean;
-  };
-  ended?: {
-    readonly ending: Ending;
-    readonly time: number;
-    /** Whether an answer, a message or a cancel has come since. */
-    hasNews?: true;
-  };
-  /** The last event that one of its runs wrote. */
-  lastEvent: RuntimeEvent;
-  /** The messages that have led to its calls. */
-  said: readonly EventId[];
-  opening?: EventOf<'user_message'>;
-  /** The files of the message that it answers. */
-  attachments: readonly AttachmentReference[];
-  /** The steering messages that followed the opening. */
-  corrections: EventOf<'user_message'>[];
-  /** Those besides its caller whose words it acts on. */
-  speakers: readonly Speaker[];
-  /** A response with no calls that nothing has followed yet. */
-  answer?: EventOf<'model_response'>;
-  lastText?: string;
-  outputCorrections: number;
-  cancelRequested: boolean;
-  overranToolCalls: boolean;
-  spent: Spending;
-  readonly images: {
-    readonly callId: CallId;
-    readonly attempt: number;
-    readonly reference: ToolImageReference;
-  }[];
-  /** Whether its tools may have saved images. After a crash there can be some that no event names. */
-  mayHaveBlobs: boolean;
-  /** Time spent running. Waiting, and being down, do not count. */
-  activeMs: number;
-  lastActiveAt: number;
-  /** Where a retry, a regeneration and a branch go on from. */
-  readonly marks: { beforeOpening?: HistoryMark; beforeAnswer?: HistoryMark; end?: HistoryMark };
-}
+import type { History, HistoryEntry } from './history.ts';
+import type { Turn } from './turn.ts';
+import { outcomeText } from './wording.ts';
 
 /** All that is known of a session. It is a function of the journal alone, and is never stored. */
 export interface SessionState {
@@ -187,4 +135,31 @@ export const openCallsOfTurn = ({ step, direct }: SessionState): Call[] =>
 /** Whether a correction or a cancel is waiting, which makes a turn's approvals and questions void. */
 export function isOverruled(state: SessionState): boolean {
   return state.steering.size > 0 || openTurn(state)?.cancelRequested === true;
+}
+
+/** One line for each action that was started, so that a model which cannot see them is told. */
+export function actionLines(calls: Iterable<Call>): string[] {
+  return [...calls].filter(acts).map((call) => {
+    const { id, phase, outcome } = call;
+    const told = phase === 'done' && outcome ? outcomeText(outcome, id) : 'not finished';
+    const ending = outcome?.status === 'success' ? 'succeeded' : clip(told, 200);
+    return `- ${callText(call)}: ${ending}`;
+  });
+}
+
+export function inheritanceOf({
+  tainted,
+  doubts,
+  deeds,
+  requests,
+  hasShownMark,
+}: SessionState): Inheritance {
+  // Whoever inherits a doubt is told of the result with which it is settled.
+  const mayBeTainted = [...doubts.keys()].some((id) => requests.get(id)?.intent?.untrusted);
+  return {
+    tainted: tainted || mayBeTainted,
+    doubts: [...doubts.values()],
+    deeds: deeds.all(),
+    redacted: hasShownMark || undefined,
+  };
 }

@@ -1,7 +1,6 @@
 import type { EventId } from '@tollgate/types';
 import { COMPACT_AT } from '@tollgate/types/internal';
-import { unabridged } from '../../state/compacted.ts';
-import { tokensOf } from '../../state/history.ts';
+import { tokensOf, unabridged } from '../../state/history.ts';
 import type { History, HistoryEntry } from '../../state/history.ts';
 
 // Shares of the context window.

@@ -4,7 +4,7 @@ import { codeOf } from '@tollgate/types/internal';
 import { estimateTokens, tokensOf } from '../../state/history.ts';
 import { summaryText } from '../../state/wording.ts';
 import type { Execution } from '../execution.ts';
-import { exhaustion } from './budget.ts';
+import { exhaustion } from '../limits.ts';
 import { keptBesideFallback, keptBesideSummary, planCompaction } from './compaction-plan.ts';
 import type { CompactionPlan } from './compaction-plan.ts';
 import { inquire, responseText, useOf } from './model-call.ts';

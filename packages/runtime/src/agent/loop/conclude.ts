@@ -5,7 +5,7 @@ import type { Ending, Json } from '@tollgate/types';
 import { present } from '../../state/call.ts';
 import { textOf } from '../../state/history.ts';
 import type { Run } from '../run.ts';
-import { parseJsonAnswer } from './json-answer.ts';
+import { parseJsonAnswer } from './response.ts';
 
 const MAX_OUTPUT_CORRECTIONS = 2;
 const MAX_REFUSAL_CHARACTERS = 500;

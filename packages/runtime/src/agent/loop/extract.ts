@@ -4,9 +4,9 @@ import type { JsonObject, Message } from '@tollgate/types';
 import { codeOf, isJsonObject } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { Execution } from '../execution.ts';
-import { parseJsonAnswer } from './json-answer.ts';
 import { inquire, responseText, useOf } from './model-call.ts';
 import type { Inquiry } from './model-call.ts';
+import { parseJsonAnswer } from './response.ts';
 
 const MAX_EXTRACTIONS = 2;
 const NO_TOOLS: readonly ToolSpec[] = [];

@@ -1,12 +1,41 @@
 import type { ModelInvocation, ModelRequest, ModelResponse } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
 import type { Delta, EventOf } from '@tollgate/types';
-import { codeOf } from '@tollgate/types/internal';
-import { tokensOf } from '../../state/history.ts';
+import { codeOf, Usage } from '@tollgate/types/internal';
+import { z } from 'zod';
+import { estimateTokens, tokensOf, tokensOfMessage } from '../../state/history.ts';
 import type { HistoryEntry } from '../../state/history.ts';
 import type { Execution } from '../execution.ts';
 import { costOf } from '../prices.ts';
-import { usageOf } from './usage.ts';
+
+/** About what providers count for a large image, or for a page of a PDF. */
+const TOKENS_PER_FILE = 1600;
+
+function estimateInput({ instructions, messages, tools, outputSchema }: ModelRequest): number {
+  return messages.reduce(
+    (sum, message) =>
+      sum + tokensOfMessage(message) + (message.media?.length ?? 0) * TOKENS_PER_FILE,
+    estimateTokens(instructions + JSON.stringify([tools, outputSchema])),
+  );
+}
+
+function estimateOutput({ parts }: ModelResponse): number {
+  const texts = parts.map((part) =>
+    part.type === 'tool_call' ? part.name + part.arguments : part.text,
+  );
+  return estimateTokens(texts.join(''));
+}
+
+/** No text takes no tokens, so a count of zero is one that the server left out. */
+function usageOf(request: ModelRequest, response: ModelResponse): Usage {
+  const { usage } = response;
+  // A model of the application's own may give anything, which the journal then refuses.
+  if (!z.validate(Usage, usage)) return usage;
+  const inputTokens = usage.inputTokens || estimateInput(request);
+  const outputTokens = usage.outputTokens || estimateOutput(response);
+  if (inputTokens === usage.inputTokens && outputTokens === usage.outputTokens) return usage;
+  return { ...usage, inputTokens, outputTokens, estimated: true };
+}
 
 /** A model call, with what it was made from. */
 export interface Inquiry {

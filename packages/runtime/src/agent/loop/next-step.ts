@@ -1,7 +1,7 @@
 import type { Budget, Failure } from '@tollgate/types';
 import { present } from '../../state/call.ts';
 import type { SessionState } from '../../state/state.ts';
-import { exhaustion } from './budget.ts';
+import { exhaustion } from '../limits.ts';
 import { isCompactionDue } from './compaction-plan.ts';
 import type { Step } from './flow.ts';
 

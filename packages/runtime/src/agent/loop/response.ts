@@ -1,6 +1,7 @@
 import type { ModelResponse, ResponsePart } from '@tollgate/ports';
-import { clip, parseArguments } from '@tollgate/toolset/internal';
-import type { AssistantPart, CallId } from '@tollgate/types';
+import { clip, faultInParsed, parseArguments } from '@tollgate/toolset/internal';
+import type { AssistantPart, CallId, Json } from '@tollgate/types';
+import { parseJson } from '@tollgate/types/internal';
 import type { CallScope } from '../../call/scope.ts';
 import { withoutSecrets } from '../../call/secret-arguments.ts';
 
@@ -57,4 +58,17 @@ export function partsToRecord(
       part.type === 'tool_call' ? withoutSecrets(scope, part.name, part) : part,
     ),
   );
+}
+
+/** Reads a model's JSON, which it often wraps in a code fence. It is never repaired. */
+export function parseJsonAnswer(text: string): { value: Json } | { problem: string } {
+  const start = text.indexOf('```');
+  const fenced = text.slice(start + 3, text.lastIndexOf('```')).replace(/^json/i, '');
+  for (const candidate of start === -1 ? [text] : [text, fenced]) {
+    const value = parseJson(candidate);
+    if (value === undefined) continue;
+    const fault = faultInParsed(value, candidate);
+    return fault ? { problem: `its values ${fault}` } : { value };
+  }
+  return { problem: 'it is not JSON' };
 }

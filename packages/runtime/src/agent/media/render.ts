@@ -5,7 +5,7 @@ import { messageOf } from '@tollgate/types/internal';
 import type { MediaReference } from '@tollgate/types/internal';
 import { attachmentsOf } from '../../state/history.ts';
 import type { HistoryEntry } from '../../state/history.ts';
-import type { Turn } from '../../state/state.ts';
+import type { Turn } from '../../state/turn.ts';
 import { withDescriptions } from '../../state/wording.ts';
 import type { CheckedRequest } from '../request.ts';
 import type { RequestMedia } from './request-media.ts';

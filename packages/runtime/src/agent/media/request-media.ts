@@ -5,7 +5,7 @@ import type { BlobStore } from '@tollgate/ports';
 import type { CallId, SessionId, ToolImageReference } from '@tollgate/types';
 import type { MediaReference } from '@tollgate/types/internal';
 import type { AttemptMedia } from '../../call/scope.ts';
-import type { Turn } from '../../state/state.ts';
+import type { Turn } from '../../state/turn.ts';
 import { savedBytes } from './saved.ts';
 
 const ownerOf = (callId: CallId, attempt: number): ToolMediaOwner => ({

@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
 import type { BlobStore } from '@tollgate/ports';
+import { TollgateError } from '@tollgate/types';
 import type { RuntimeEvent, SessionId } from '@tollgate/types';
-import type { MediaReference } from '@tollgate/types/internal';
-import type { SessionState, Turn } from '../../state/state.ts';
+import type { AttachmentReference, MediaReference } from '@tollgate/types/internal';
+import type { SessionState } from '../../state/state.ts';
+import type { Turn } from '../../state/turn.ts';
 
 /** Nothing, if the bytes are missing or are not the ones that the journal names. */
 export async function savedBytes(
@@ -45,4 +47,42 @@ export async function namedMedia(
     return bytes && { mimeType: reference.mimeType, bytes };
   }
   return undefined;
+}
+
+/** Attachments that a turn has from an earlier one, which may be of another session. */
+export interface Carried {
+  readonly from: SessionId;
+  readonly references: readonly AttachmentReference[];
+}
+
+/** Refuses to answer a message again without a file that came with it. */
+export async function checkStillSaved(
+  blobs: BlobStore,
+  { from, references }: Carried,
+): Promise<void> {
+  for (const reference of references) {
+    if (await savedBytes(blobs, from, reference)) continue;
+    throw new TollgateError(
+      'attachment_invalid',
+      `${reference.name ?? 'An attachment'} is no longer stored. Retry the turn, and attach it again.`,
+    );
+  }
+}
+
+/** Each session has its own copy, so that deleting one takes nothing from another. */
+export async function copyInto(
+  blobs: BlobStore,
+  sessionId: SessionId,
+  all: readonly (Carried | undefined)[],
+): Promise<void> {
+  const copied = new Set<string>();
+  for (const carried of all) {
+    if (!carried || carried.from === sessionId) continue;
+    for (const reference of carried.references) {
+      const bytes = !copied.has(reference.id) && (await savedBytes(blobs, carried.from, reference));
+      if (!bytes) continue;
+      await blobs.put(sessionId, reference.id, bytes);
+      copied.add(reference.id);
+    }
+  }
 }

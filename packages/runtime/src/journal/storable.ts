@@ -1,7 +1,8 @@
 // The last stop before the journal. A call's own arguments and results were redacted at the gate and
 // by the dispatcher. What a person wrote loses only known secrets, since the rest is there on purpose.
-import { parseJson } from '@tollgate/types/internal';
-import type { EventBody, InboxEntry, Redactor } from '@tollgate/types/internal';
+import { EventBody, parseJson, parseOption } from '@tollgate/types/internal';
+import type { InboxEntry, Redactor } from '@tollgate/types/internal';
+import { z } from 'zod';
 
 type Content<Entry> = Entry extends InboxEntry
   ? Omit<Entry, 'inboxSequence' | 'idempotencyKey' | 'sentAt'>
@@ -56,4 +57,19 @@ export function redactedEntry(unsent: UnsentEntry, redactor: Redactor): UnsentEn
     answer.result &&
     parseJson(answer.result) === undefined;
   return marked(unsent, { answer: isSpoilt ? { ...answer, isJson: undefined } : answer });
+}
+
+/** The events whose content an application's own code gives, with the code and place of a fault. */
+const FOREIGN: Partial<Record<EventBody['type'], readonly [code: string, place: string]>> = {
+  model_response: ['model_response_invalid', 'response'],
+  model_used: ['model_response_invalid', 'response'],
+  note: ['note_invalid', 'note'],
+};
+
+/** Throws for an event that could not be read back. Once signed, it would end its session for good. */
+export function checkReadable(body: EventBody): void {
+  const foreign = FOREIGN[body.type];
+  if (!foreign || z.validate(EventBody, body)) return;
+  const [code, place] = foreign;
+  parseOption(EventBody, body, code, [place]);
 }

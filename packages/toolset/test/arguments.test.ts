@@ -111,6 +111,56 @@ test('a schema may turn text into a date', async () => {
   expect((await call({ at: '2030-01-02' })).outcome.output).toBe('2030');
 });
 
+describe('a schema that gives a bigint', () => {
+  const ID = '1790000000000000123';
+  const execute = ({ id }) => `${typeof id} ${id}`;
+  const acting = (id, options) => harness([tool({ input: z.object({ id }), execute })], options);
+
+  test.each([
+    ['a transform', z.string().transform(BigInt), ID, ID],
+    ['a pipe', z.string().pipe(z.coerce.bigint()), ID, ID],
+    ['a number', z.int().transform(BigInt), -5, -5],
+    ['a sum', z.string().transform((text) => BigInt(text) * 100n), ID, `${ID}00`],
+  ])('hands it to the handler, and records its digits: %s', async (_, schema, id, digits) => {
+    const { call, admit } = acting(schema);
+    expect((await call({ id })).outcome.output).toBe(`bigint ${digits}`);
+    expect((await admit({ id })).proposal.facts.args).toEqual({ id: digits });
+  });
+
+  test('is judged by policy to the last digit', async () => {
+    const policy = [{ when: `int(args.id) > ${ID}`, decision: 'deny' }, { decision: 'allow' }];
+    const { call } = acting(z.string().transform(BigInt), { policy });
+    expect((await call({ id: ID })).outcome.status).toBe('success');
+    expect(await call({ id: '1790000000000000124' })).toMatchObject({ reason: 'policy_denied' });
+  });
+
+  test.each([
+    ['args.id > 100', '500'],
+    ['args.id > 100', ID],
+    ['args.id == 500', '500'],
+    ['args.id in [500]', '500'],
+    [`args.id == "${ID}"`, ID],
+    [`int(args.id) == ${ID}`, ID],
+  ])('is denied by the rule %s (%s)', async (when, id) => {
+    const policy = [{ when, decision: 'deny' }, { decision: 'allow' }];
+    const { call } = acting(z.string().transform(BigInt), { policy });
+    expect(await call({ id })).toMatchObject({ reason: 'policy_denied' });
+  });
+
+  test('cannot be compared with a long number as it stands, which would never match', () => {
+    const policy = [{ when: `args.id == ${ID}`, decision: 'deny' }];
+    expect(() => acting(z.string().transform(BigInt), { policy })).toThrow(ID);
+  });
+
+  test('gives a call that is taken up again the one that was recorded', async () => {
+    let next = 0n;
+    const { gate, admit } = acting(z.string().transform((text) => BigInt(text) + next++));
+    const { proposal: earlier } = await admit({ id: ID });
+    const again = await gate.prepare({ name: 'act', arguments: `{"id":"${ID}"}`, earlier });
+    expect(again.valid.handlerArgs()).toEqual({ id: BigInt(ID) });
+  });
+});
+
 describe.each(['__proto__', 'constructor', 'toString', 'valueOf', 'toJSON'])(
   'the key %s',
   (key) => {

@@ -147,8 +147,27 @@ test.each([
   ['date', '2028-02-29', '2027-02-29'],
   ['date-time', '2027-01-01T00:00:00Z', 'tomorrow'],
   ['uuid', '123e4567-e89b-12d3-a456-426614174000', '123'],
+  ['url', 'http://localhost:3000/a?b=é', 'example.com/a'],
+  ['URL', 'https://example.com', 'https://example.com/a b'],
+  ['uuid4', '123e4567-e89b-42d3-a456-426614174000', '123e4567-e89b-12d3-a456-426614174000'],
+  ['guid', '123e4567-e89b-02d3-0456-426614174000', '123'],
+  ['iri', 'https://example.com/é', 'é://example.com'],
+  ['idn-email', 'zoë@bücher.example', 'zoë'],
+  ['idn-hostname', 'bücher.example', 'bücher.example/a'],
+  ['ipvanyaddress', '::1', '1.2.3'],
+  ['base64', 'aGk=', 'a k='],
+  ['base64url', 'a-_k', 'a+/k'],
+  ['json-string', 'null', '{'],
+  ['decimal', '98765432109876.54', '1,5'],
+  ['uint8', 255, 256],
+  ['int16', -32768, -32769],
+  ['int32', 7, 7.5],
+  ['uint32', 2 ** 32 - 1, 2 ** 32],
+  ['uint', 0, -1],
+  ['int64', '9223372036854775807', '9223372036854775808'],
+  ['uint64', '18446744073709551615', '0x10'],
 ])('the format %s is checked, unless a third party checks it', async (format, valid, invalid) => {
-  const schema = { type: 'string', format };
+  const schema = { type: typeof valid, format };
   expect(await compileSchema(schema).check(valid)).toEqual({ value: valid });
   expect((await compileSchema(schema).check(invalid)).problem).toContain(format);
   expect(await compileSchema(theirs(schema)).check(invalid)).toEqual({ value: invalid });

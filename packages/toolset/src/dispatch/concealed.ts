@@ -2,6 +2,7 @@
 import type { Json, Proposal } from '@tollgate/types';
 import { namesSecret, REDACTED, replaced, textsIn, valueAt } from '@tollgate/types/internal';
 import type { Path, Redactor } from '@tollgate/types/internal';
+import { textOfOutput } from '../schema/arguments.ts';
 import type { CompiledSchema } from '../schema/schema.ts';
 
 const DATE = /^\d{4}-\d\d-\d\d(?:[T ][\d:.]+(?:Z|[+-][\d:]+)?)?$/;
@@ -63,11 +64,15 @@ async function madeValues(
   schema: CompiledSchema,
   given: Json,
   output: Json,
+  value: unknown,
 ): Promise<Concealment[]> {
-  const texts = newTexts(schema, given, output);
+  // A long bigint is a number, though it is recorded as text.
+  const texts = newTexts(schema, given, output).filter(
+    ([path]) => typeof valueAt(value, path) !== 'bigint',
+  );
   if (texts.length === 0) return [];
   const second = await schema.check(structuredClone(given));
-  const again: unknown = 'value' in second ? JSON.parse(JSON.stringify(second.value)) : output;
+  const again: unknown = 'value' in second ? JSON.parse(textOfOutput(second.value)) : output;
   return texts.flatMap(([path, text]): Concealment[] => {
     const source = sourceOf(given, path);
     const concealment = { path, standIn: source ?? REDACTED };
@@ -102,14 +107,15 @@ const scalarsIn = (value: Json | undefined): string[] =>
 export async function shownArguments(
   schema: CompiledSchema,
   given: Json,
-  output: Json,
+  value: unknown,
   redactor: Redactor,
 ): Promise<ShownArguments> {
+  const output = JSON.parse(textOfOutput(value)) as Json;
   const known = [...textsIn(output)].flatMap(([path, text]): Concealment[] => {
     const standIn = redactor.redactKnown(text);
     return standIn === text ? [] : [{ path, standIn }];
   });
-  const made = await madeValues(schema, given, output);
+  const made = await madeValues(schema, given, output, value);
   // Of two for one place, the later hides more.
   const all = [...known, ...made, ...writeOnlyValues(schema, given, output)];
   if (all.length === 0) return { args: output };

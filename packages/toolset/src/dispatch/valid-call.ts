@@ -3,7 +3,7 @@ import { replaced, valueAt } from '@tollgate/types/internal';
 import type { Redactor } from '@tollgate/types/internal';
 import type { CatalogEntry } from '../catalog/entry.ts';
 import { digestOf } from '../digest.ts';
-import { faultIn, isPlainData, parseArguments } from '../schema/arguments.ts';
+import { faultInOutput, isPlainData, parseArguments, textOfOutput } from '../schema/arguments.ts';
 import { CallSecrets } from './call-secrets.ts';
 import { secretsOf, shownArguments } from './concealed.ts';
 import type { ShownArguments } from './concealed.ts';
@@ -12,6 +12,8 @@ import type { ShownArguments } from './concealed.ts';
 function restored(fresh: unknown, recorded: Json): unknown {
   if (isPlainData(fresh)) return recorded;
   if (fresh instanceof Date && typeof recorded === 'string') return new Date(recorded);
+  if (typeof fresh === 'bigint' && typeof recorded !== 'object' && /^-?\d+$/.test(String(recorded)))
+    return BigInt(recorded);
   if (typeof recorded !== 'object' || recorded === null || 'toJSON' in Object(fresh)) return fresh;
   const members = Object.entries(recorded as JsonObject).map(
     ([key, member]) => [key, restored(Reflect.get(Object(fresh), key), member)] as const,
@@ -36,7 +38,7 @@ function hashed(args: Json, shown: ShownArguments): Json {
   );
 }
 
-const asJson = (value: unknown): Json => JSON.parse(JSON.stringify(value)) as Json;
+const asJson = (value: unknown): Json => JSON.parse(textOfOutput(value)) as Json;
 
 /** A tool with arguments that have passed its schema. Its hash cannot be parted from its arguments. */
 export class ValidCall {
@@ -59,7 +61,7 @@ export class ValidCall {
     redactor: Redactor,
   ) {
     this.entry = entry;
-    this.argsText = JSON.stringify(args);
+    this.argsText = textOfOutput(args);
     const json = JSON.parse(this.argsText) as Json;
     this.argsHash = digestOf(hashed(json, shown));
     this.shown = shown;
@@ -99,15 +101,10 @@ export class ValidCall {
     const checked = await entry.schema.check(parsed.args);
     if ('problem' in checked) return { problem: `Invalid arguments: ${checked.problem}.` };
     const args = checked.value ?? null;
-    const fault = faultIn(args);
+    const fault = faultInOutput(args);
     if (fault) return { problem: `After the tool's schema, the arguments ${fault}.` };
     if (recorded === undefined) {
-      const shown = await shownArguments(
-        entry.schema,
-        JSON.parse(text) as Json,
-        asJson(args),
-        redactor,
-      );
+      const shown = await shownArguments(entry.schema, JSON.parse(text) as Json, args, redactor);
       return new ValidCall(entry, args, text, shown, redactor);
     }
     const pinned = unconcealed(recorded, asJson(args));

@@ -1,6 +1,7 @@
 import type { Json } from '@tollgate/types';
 import type { FuncKeywordDefinition } from 'ajv';
 import canonicalize from 'canonicalize';
+import { formatTest } from './formats.ts';
 import { regExp } from './vocabulary.ts';
 
 /** A keyword from its test, and the message for a value that fails it. */
@@ -65,3 +66,10 @@ export const KEYWORDS = [
     (pattern) => `must match pattern "${pattern}"`,
   ),
 ];
+
+/** To ajv a format is for numbers or for text, but a long integer is written as either. */
+export const FORMAT_KEYWORD = keyword(
+  { keyword: 'format', type: ['string', 'number'], schemaType: 'string' },
+  formatTest,
+  (name) => `must match format "${name}"`,
+);

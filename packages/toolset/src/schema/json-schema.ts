@@ -2,13 +2,12 @@ import type { JsonObject } from '@tollgate/types';
 import { Ajv } from 'ajv';
 import type { ErrorObject, Options } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import { fullFormats } from 'ajv-formats/dist/formats.js';
 import { withTimeLimit } from '../time-limit.ts';
-import { KEYWORDS } from './ajv-keywords.ts';
+import { FORMAT_KEYWORD, KEYWORDS } from './ajv-keywords.ts';
 import { rewriteForAjv } from './ajv-rewrite.ts';
 import { timeLimitFor } from './check-time.ts';
 import type { Problem, Validator } from './problem.ts';
-import { FORMATS, isDraft7, regExp } from './vocabulary.ts';
+import { isDraft7, regExp } from './vocabulary.ts';
 
 /** The limits on a schema's size keep far below this. It is for what they do not foresee. */
 const MAX_COMPILE_MS = 10_000;
@@ -19,9 +18,7 @@ const OPTIONS: Options = {
   ownProperties: true,
   // Schemas in the wild carry keywords of their own.
   strict: false,
-  formats: Object.fromEntries(
-    Object.entries(fullFormats).filter(([name]) => FORMATS.includes(name)),
-  ),
+  validateFormats: false,
   // A definition would otherwise be written out again at each reference to it.
   inlineRefs: false,
   loopRequired: 8,
@@ -61,14 +58,14 @@ function problemOf({
 /** These can make a check of even a small value cost much more than its size. */
 const MAY_BE_SLOW = /"(pattern|patternProperties|format|\$ref|\$dynamicRef)":/;
 
-function compile(schema: JsonObject, validateFormats: boolean): Validator {
+function compile(schema: JsonObject, checksFormats: boolean): Validator {
   const isOlder = isDraft7(schema);
-  const options = { ...OPTIONS, validateFormats };
   // Each schema gets its own instance, so that two tools may use the same `$id`.
-  const ajv = isOlder ? new Ajv(options) : new Ajv2020(options);
+  const ajv = isOlder ? new Ajv(OPTIONS) : new Ajv2020(OPTIONS);
   // Tracking what has been evaluated lists a definition's properties at each reference to it.
   ajv.opts.unevaluated &&= /"unevaluated(Items|Properties)":/.test(JSON.stringify(schema));
-  for (const definition of KEYWORDS) ajv.removeKeyword(definition.keyword).addKeyword(definition);
+  const keywords = checksFormats ? [...KEYWORDS, FORMAT_KEYWORD] : KEYWORDS;
+  for (const definition of keywords) ajv.removeKeyword(definition.keyword).addKeyword(definition);
   const validate = withTimeLimit(() => ajv.compile(rewriteForAjv(schema, isOlder)), MAX_COMPILE_MS);
   const inTime = timeLimitFor(schema, MAY_BE_SLOW);
   return async (value) =>

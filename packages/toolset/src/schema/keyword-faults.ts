@@ -3,7 +3,7 @@ import type { Json, JsonObject } from '@tollgate/types';
 import { distance } from 'fastest-levenshtein';
 import { clip } from '../clip.ts';
 import type { Problem } from './problem.ts';
-import { CONSTRAINTS, FORMATS, isType, NOTES, regExp } from './vocabulary.ts';
+import { CONSTRAINTS, formatNamed, isType, NOTES, regExp } from './vocabulary.ts';
 
 /** What is known of the place where a schema stands. */
 export interface Surroundings {
@@ -108,7 +108,7 @@ export function* slips(node: JsonObject, around: Surroundings): Generator<Proble
   }
   const { format, properties } = node;
   // Generators write a format of their own beside the pattern that checks it.
-  if (typeof format === 'string' && !FORMATS.includes(format) && node.pattern === undefined)
+  if (typeof format === 'string' && !formatNamed(format) && node.pattern === undefined)
     yield at('format', `${quote(format)} cannot be checked; give a pattern, or a standard format`);
   if (isJsonObject(properties) && properties.additionalProperties === false) {
     const path = ['properties', 'additionalProperties'];

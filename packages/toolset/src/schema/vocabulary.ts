@@ -4,12 +4,43 @@ import type { Json, JsonObject } from '@tollgate/types';
 /** The names of JSON Schema's types. */
 const TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
 
-/** The formats that are checked. */
-export const FORMATS = [
-  ...['date', 'time', 'date-time', 'duration', 'email', 'hostname', 'ipv4', 'ipv6', 'uuid'],
-  ...['uri', 'uri-reference', 'uri-template', 'json-pointer', 'relative-json-pointer', 'regex'],
-  ...['byte', 'binary', 'password', 'int32', 'int64', 'float', 'double'],
-] as readonly string[];
+/** The standard's formats, OpenAPI's, and those that generators such as Pydantic and schemars write. */
+const FORMATS = [
+  ...(['date', 'time', 'date-time', 'iso-time', 'iso-date-time', 'duration'] as const),
+  ...([
+    'email',
+    'idn-email',
+    'hostname',
+    'idn-hostname',
+    'ipv4',
+    'ipv6',
+    'ip',
+    'ipvanyaddress',
+  ] as const),
+  ...(['uri', 'uri-reference', 'uri-template', 'iri', 'iri-reference', 'url'] as const),
+  ...(['uuid', 'guid', 'uuid1', 'uuid3', 'uuid4', 'uuid5', 'uuid6', 'uuid7', 'uuid8'] as const),
+  ...(['json-pointer', 'relative-json-pointer', 'json-string', 'regex'] as const),
+  ...(['byte', 'base64', 'base64url', 'float', 'double', 'decimal'] as const),
+  ...([
+    'int',
+    'int8',
+    'int16',
+    'int32',
+    'int64',
+    'uint',
+    'uint8',
+    'uint16',
+    'uint32',
+    'uint64',
+  ] as const),
+  ...(['binary', 'password', 'path', 'file-path', 'directory-path'] as const),
+];
+
+export type Format = (typeof FORMATS)[number];
+
+/** The known format that a name means, in any letter case. */
+export const formatNamed = (name: string): Format | undefined =>
+  FORMATS.find((format) => format === name.toLowerCase());
 
 /** What a keyword's value must be. */
 interface Form {

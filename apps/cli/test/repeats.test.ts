@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { createRuntime, defineTool } from '@tollgate/runtime';
+import { createRuntime, defineTool, memoryJournal } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { expect, it } from 'vitest';
 import { z } from 'zod';
@@ -56,6 +56,7 @@ it('does not show a retry as run when its first attempt was found to have happen
   const model = scriptedModel([call('refund', {}), call('refund', {}), 'Done.']);
   const runtime = createRuntime({
     model,
+    journal: memoryJournal(),
     tools: [refund],
     policy: [{ tool: 'refund', decision: 'allow' }],
   });

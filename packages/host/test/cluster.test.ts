@@ -43,8 +43,9 @@ describe('the shared signing key', () => {
   });
 
   test('is kept from tools, even inside the workspace', async () => {
-    const options = folderWith(journal('signingKeyFile: key.pem'));
-    for (const name of ['key.pem', 'other.pem']) writeFileSync(join(options.cwd, name), KEYS);
+    const options = folderWith(journal('signingKeyFile: signing.txt'));
+    // Neither name nor contents look like a key's, so only the setting can withhold one.
+    for (const name of ['signing.txt', 'other.txt']) writeFileSync(join(options.cwd, name), 'Hi');
     const workspace = await openWorkspace(options.cwd, await configurationOf(options), options);
     const operation = new OperationContext({
       operationId: 'read',
@@ -53,8 +54,8 @@ describe('the shared signing key', () => {
       signal: new AbortController().signal,
     });
     const read = (path) => workspace.read(operation, { path, maxBytes: 1000 });
-    await read('other.pem');
-    await expect(read('key.pem')).rejects.toMatchObject({ kind: 'forbidden' });
+    await read('other.txt');
+    await expect(read('signing.txt')).rejects.toMatchObject({ kind: 'forbidden' });
   });
 });
 

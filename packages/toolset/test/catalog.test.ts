@@ -4,19 +4,19 @@ import { Catalog } from '../src/index.ts';
 import { harness, thrownBy, tool } from './harness.ts';
 
 test.each([
-  ['read', 'low', 'rerun', false],
-  ['write', 'medium', 'settle', false],
-  ['execute', 'medium', 'settle', true],
-  ['network', 'medium', 'settle', true],
-  ['external', 'medium', 'settle', false],
-  ['interact', 'low', 'settle', false],
-  ['delegate', 'medium', 'settle', false],
-])('an entry with the effect %s gets its defaults', (effect, risk, recovery, untrusted) => {
+  ['read', 'low', 'rerun'],
+  ['write', 'medium', 'settle'],
+  ['execute', 'medium', 'settle'],
+  ['network', 'medium', 'settle'],
+  ['external', 'medium', 'settle'],
+  ['interact', 'low', 'settle'],
+  ['delegate', 'medium', 'settle'],
+])('an entry with the effect %s gets its defaults', (effect, risk, recovery) => {
   const { entry } = tool({ effect });
   expect(entry).toMatchObject({
     risk,
     recovery,
-    untrusted,
+    untrusted: true,
     timeoutMs: 120_000,
     origin: 'application',
   });
@@ -27,7 +27,7 @@ test('what an entry states replaces the defaults', () => {
   const stated = {
     risk: 'critical',
     recovery: 'rerun',
-    untrusted: true,
+    untrusted: false,
     timeoutMs: 5,
     origin: 'crm',
   };

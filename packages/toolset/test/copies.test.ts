@@ -61,7 +61,8 @@ test("another copy's toolFailure and toolResult mean the same", async () => {
   });
   expect(await outcomeOf(() => other.toolResult('Paid', { followUp: 'Say so' }))).toEqual({
     status: 'success',
-    output: 'Paid\n[Say so]',
+    output: 'Paid',
+    followUp: 'Say so',
   });
 });
 

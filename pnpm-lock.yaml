@@ -498,6 +498,9 @@ importers:
       '@modelcontextprotocol/server-filesystem':
         specifier: 'catalog:'
         version: 2026.8.31(supports-color@7.2.0)(zod@4.6.7)
+      '@opentelemetry/sdk-trace-node':
+        specifier: 'catalog:'
+        version: 2.12.2(@opentelemetry/api@1.9.1)
       '@tollgate/presets':
         specifier: workspace:*
         version: link:../../tooling/presets
@@ -556,6 +559,9 @@ importers:
       '@tollgate/adapter-models':
         specifier: workspace:*
         version: link:../../packages/adapter-models
+      '@tollgate/adapter-sqlite':
+        specifier: workspace:*
+        version: link:../../packages/adapter-sqlite
       '@tollgate/config-file':
         specifier: workspace:*
         version: link:../../packages/config-file

@@ -1,6 +1,5 @@
 import { PortFailure } from '@tollgate/ports';
 import type { CommitDisposition, FailureKind } from '@tollgate/ports';
-import type { Reason } from './withheld/withheld.ts';
 
 /**
  * A model reads these. They do not repeat the path: the caller knows it, and the spelling that it
@@ -106,6 +105,9 @@ export function failure(code: Code, commit: CommitDisposition = 'not_committed')
 /** What the user can do about a file that is withheld for no good reason. */
 export const HOW_TO_LET_THROUGH =
   'If it holds no secret, the user can let it through by adding its path, after a `!`, to `denied`.';
+
+/** Why a path is withheld. */
+export type Reason = 'denied' | 'secret' | 'records' | 'git_credentials';
 
 const WITHHELD: Record<Reason, string> = {
   denied:

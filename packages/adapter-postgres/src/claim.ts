@@ -5,7 +5,7 @@ import { ignore } from './connections.ts';
 import { claimLost, refusal } from './failures.ts';
 import type { Store } from './store.ts';
 import { noticeOf } from './watchers.ts';
-import type { Operation, Result } from './writer.ts';
+import type { Operation, Result } from './operation.ts';
 
 /** More than a silent holder's grace. Only a database that keeps failing takes so long. */
 const MAX_SILENCE_WAIT_MS = 10_000;

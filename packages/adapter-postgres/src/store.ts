@@ -11,7 +11,7 @@ import { Reader } from './reader.ts';
 import { prepareSchema } from './schema.ts';
 import { Watchers } from './watchers.ts';
 import { Writer } from './writer.ts';
-import type { Operation, Result } from './writer.ts';
+import type { Operation, Result } from './operation.ts';
 
 /** One each for commits, heartbeats and listening, so that none waits behind a read. */
 const RESERVED_CONNECTIONS = 3;

@@ -1,5 +1,5 @@
 import type { SessionId } from '@tollgate/types';
-import type { Operation, Result } from './writer.ts';
+import type { Operation, Result } from './operation.ts';
 
 /**
  * The bindings that this process has been told of, and that no commit of its own has made durable.

@@ -1,9 +1,9 @@
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { PortFailure } from '@tollgate/ports';
-import type { Commit, InboxRecord } from '@tollgate/ports';
 import type { SessionId } from '@tollgate/types';
 import type { Connections } from './connections.ts';
 import { assertStorable } from './failures.ts';
+import type { Operation, Result } from './operation.ts';
 import { FORMAT } from './schema.ts';
 import { UnsyncedKeys } from './unsynced-keys.ts';
 
@@ -11,33 +11,6 @@ import { UnsyncedKeys } from './unsynced-keys.ts';
 const MAX_BATCH_OPERATIONS = 64;
 /** A larger operation goes alone. */
 const MAX_BATCH_CHARACTERS = 4 * 1024 * 1024;
-
-/** One write, as the procedures read it. Its `notice` goes to all listeners if it is done. */
-export type Operation = { readonly sessionId: SessionId; readonly notice?: string } & (
-  | {
-      readonly kind: 'claim';
-      readonly holder: string;
-      readonly brief: boolean;
-      /** A claim that this journal knows to be alive, however late its heartbeat. */
-      readonly keptEpoch: number | undefined;
-    }
-  | ({ readonly kind: 'append'; readonly epoch: number } & Commit)
-  | ({ readonly kind: 'send' } & InboxRecord)
-  | { readonly kind: 'abandon' | 'delete'; readonly epoch: number }
-  | { readonly kind: 'put_blob'; readonly key: string; readonly base64: string }
-  | { readonly kind: 'clear_blobs' }
-  | { readonly kind: 'bind_key'; readonly callKey: string }
-);
-
-/** What became of an operation. */
-export type Result =
-  | { readonly outcome: 'done' | 'refused' | 'lost' }
-  /** The session's holder has missed its heartbeats, but its grace has not run out. */
-  | { readonly outcome: 'silent' }
-  | { readonly outcome: 'claimed'; readonly epoch: number; readonly inboxSequence: number }
-  | { readonly outcome: 'bound'; readonly sessionId: SessionId | null }
-  | { readonly outcome: 'busy'; readonly brief: boolean }
-  | { readonly outcome: 'conflict'; readonly expected: number; readonly given: number };
 
 interface Pending {
   readonly operation: Operation;

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { ensurePrivateFolder } from '@tollgate/ports/internal';
+import { ensurePrivateFolder } from './private-folder.ts';
 
 const SUFFIXES = ['', '-wal', '-shm', '-journal', '.key', '.key.new'];
 

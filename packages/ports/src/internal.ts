@@ -2,6 +2,5 @@
 export { runWithWholeSecrets } from './command-cut.ts';
 export { commitOfStatus, isLoopback, waitAskedMs } from './http.ts';
 export { InteractionBroker } from './interaction-broker.ts';
-export { ensurePrivateFolder } from './private-folder.ts';
 export { MAX_TIMER_MS } from './timer.ts';
 export { unlinkedSessions } from './unlinked.ts';

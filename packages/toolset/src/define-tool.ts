@@ -8,7 +8,7 @@ import type {
   ToolExecution,
   ToolHandler,
 } from './dispatch/handler.ts';
-import type { ToolPreview } from './dispatch/preview.ts';
+import type { ToolPreview } from './dispatch/tool-preview.ts';
 import type { Infer, Schema } from './schema/schema.ts';
 
 /** A catalog entry with its handler. */

@@ -16,7 +16,7 @@ export type {
   WorkspaceService,
 } from './dispatch/handler.ts';
 export type { PreparedCall, Rejection } from './dispatch/prepared-call.ts';
-export type { ToolPreview } from './dispatch/preview.ts';
+export type { ToolPreview } from './dispatch/tool-preview.ts';
 export type { Consent } from './gate/approval.ts';
 export { defineCapability } from './gate/capability.ts';
 export { Gate } from './gate/gate.ts';

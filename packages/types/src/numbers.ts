@@ -1,8 +1,8 @@
 // `JSON.parse` rounds a number that a double cannot hold, and a rounded id names something else.
 // Everything here works on JSON text, before that happens. It scans for numbers and leaves parsing
 // to `JSON.parse`, since the parser of lossless-json takes seconds over an image in base64.
+// It is an entry point too, for the console's page, which can load nothing that needs Node.
 import { compareNumber, isNumber, splitNumber } from 'lossless-json';
-import type { Json } from './json.ts';
 
 /** A double holds every decimal of this many digits. */
 const SAFE_DIGITS = 15;
@@ -66,7 +66,7 @@ export function restoreNumbers(json: string): string {
 }
 
 /** The first protected number in a value, as it was written. */
-export function protectedNumberIn(value: Json): string | undefined {
+export function protectedNumberIn(value: unknown): string | undefined {
   return inexactNumberIn(restoreNumbers(JSON.stringify(value)));
 }
 

@@ -11,7 +11,7 @@ import {
 import { publishedPackages, ROOT } from './packages.ts';
 
 const REPORTS = join(import.meta.dirname, '../api');
-const NAMES_INTERNAL = /'@tollgate\/[\w-]+\/internal'/;
+const NAMES_INTERNAL = /'@tollgate\/[\w-]+\/internal['/]/;
 const SILENT = { default: { logLevel: ExtractorLogLevel.None } };
 
 const scratch = mkdtempSync(join(tmpdir(), 'tollgate-api-'));
@@ -48,7 +48,7 @@ function configOf(folder: string, declarationFile: string, reportName: string): 
 
 const entries = publishedPackages().flatMap(({ folder, shortName, declarations }) =>
   declarations
-    .filter(([subpath]) => subpath !== './internal')
+    .filter(([subpath]) => !subpath.startsWith('./internal'))
     .map(([subpath, file]) => {
       const name = join(shortName, subpath).replaceAll('/', '-');
       return { name, file, config: configOf(folder, file, name) };

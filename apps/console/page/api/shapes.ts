@@ -4,12 +4,20 @@ import type {
   Preview,
   Principal,
   Quorum,
+  RuntimeEvent,
   Speaker,
+  ToolImageReference,
   Usage,
   Verdict,
 } from '@tollgate/types';
 
 // What the console reads of the API's answers.
+
+type Said = Required<Extract<RuntimeEvent, { type: 'user_message' }>>;
+
+export type Quote = Said['quotes'][number];
+
+export type MediaReference = ToolImageReference | Said['attachments'][number];
 
 export interface Me {
   readonly id: string;

@@ -1,4 +1,4 @@
-import { inexactNumberIn, tooManyDigits } from '@tollgate/types/internal';
+import { inexactNumberIn, tooManyDigits } from '@tollgate/types/internal/numbers';
 import { use, useState } from 'react';
 import type { ReactNode, SyntheticEvent } from 'react';
 import { useAction } from '../api/hooks.ts';

@@ -1,4 +1,4 @@
-import type { MediaReference } from '@tollgate/types/internal';
+import type { MediaReference } from '../api/shapes.ts';
 import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
 import { path, request } from '../api/client.ts';

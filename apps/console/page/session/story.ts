@@ -1,5 +1,5 @@
 import type { Json, Outcome, RuntimeEvent } from '@tollgate/types';
-import type { MediaReference, Quote } from '@tollgate/types/internal';
+import type { MediaReference, Quote } from '../api/shapes.ts';
 
 /** Something that a person or the model said. */
 export interface Said {

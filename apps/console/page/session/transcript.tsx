@@ -1,4 +1,4 @@
-import type { MediaReference } from '@tollgate/types/internal';
+import type { MediaReference } from '../api/shapes.ts';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { path } from '../api/client.ts';

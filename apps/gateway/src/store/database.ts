@@ -3,7 +3,7 @@ import { appendFileSync, existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
-import { ensurePrivateFolder } from '@tollgate/ports/internal';
+import { ensurePrivateFolder } from '@tollgate/adapter-sqlite/internal/private-folder';
 import { TollgateError } from '@tollgate/types';
 import { messageOf } from '@tollgate/types/internal';
 import { FORMAT, migrate, readFormat } from './schema.ts';

@@ -5,7 +5,7 @@ import { ownSession } from '../access/tenancy.ts';
 import type { OwnSession } from '../access/tenancy.ts';
 import { ifMissing } from './execution.ts';
 
-export const requestNotFound = (): TollgateError =>
+const requestNotFound = (): TollgateError =>
   new TollgateError('request_not_found', 'There is no such request. List the open ones.');
 
 /** Finds a request's session among a caller's. A request's id is its session's, a dot and a suffix. */

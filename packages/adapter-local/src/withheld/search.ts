@@ -4,9 +4,10 @@ import type { Dirent } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import type { OperationContext } from '@tollgate/ports';
+import type { Reason } from '../failures.ts';
 import { systemCodeOf } from '../failures.ts';
 import { identityOf, statIfAllowed } from '../real-path.ts';
-import type { Reason, Withheld } from './withheld.ts';
+import type { Withheld } from './withheld.ts';
 
 /** Reading folders in slices of this length costs a third of reading them on the thread pool. */
 const TURN_MS = 4;

@@ -1,6 +1,7 @@
 import { basename, dirname, join, sep } from 'node:path';
 import ignore from 'ignore';
 import type { Ignore } from 'ignore';
+import type { Reason } from '../failures.ts';
 import { isWithin, realPath, statIfAllowed } from '../real-path.ts';
 import * as contents from './contents.ts';
 import * as names from './names.ts';
@@ -15,9 +16,6 @@ export interface Protections {
   /** The user's home folder, if the workspace lies inside it. */
   readonly home?: string;
 }
-
-/** Why a path is withheld. */
-export type Reason = 'denied' | 'secret' | 'records' | 'git_credentials';
 
 /** What is at a path, as a folder's entry or the file's status gives it. */
 interface Kind {

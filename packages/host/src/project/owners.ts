@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
-import { ensurePrivateFolder } from '@tollgate/ports/internal';
+import { ensurePrivateFolder } from '@tollgate/adapter-sqlite/internal/private-folder';
 import { TollgateError } from '@tollgate/types';
 import { z } from 'zod';
 import { hasJournal } from '../data-folder.ts';

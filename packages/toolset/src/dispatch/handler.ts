@@ -18,7 +18,7 @@ import type {
   ToolImageReference,
 } from '@tollgate/types';
 import { recogniseCopies } from '@tollgate/types/internal';
-import type { ToolPreview } from './preview.ts';
+import type { ToolPreview } from './tool-preview.ts';
 
 /** The workspace, narrowed to one call's files. */
 export interface WorkspaceService {

@@ -1,11 +1,22 @@
 import { AttributesOption, isJsonObject, messageOf } from '@tollgate/types/internal';
-import type { Attributes, JsonObject } from '@tollgate/types';
+import type { Attributes, CallFacts, JsonObject } from '@tollgate/types';
 import { z } from 'zod';
 import type { CatalogEntry } from '../catalog/entry.ts';
 import { checkValue } from './cel/fields.ts';
 import { wordsOf } from './command.ts';
+import type { CommandMatcher } from './command.ts';
 import { argumentsShape, summaryOf } from './condition.ts';
-import type { CompiledRule } from './rule.ts';
+import type { Condition } from './condition.ts';
+
+/** What is known of a call before its arguments are. */
+export type CallKind = Pick<CallFacts, 'tool' | 'effect' | 'risk' | 'agent'>;
+
+/** The parts of a rule that say which calls it matches. */
+export interface Matchers {
+  readonly selects: (kind: CallKind) => boolean;
+  readonly command: CommandMatcher | undefined;
+  readonly when: Condition | undefined;
+}
 
 /** A call that a rule must match, or must not. It is checked when the rule is loaded. */
 export interface RuleExample {
@@ -38,7 +49,7 @@ export const ExampleOption = z.strictObject({
 
 /** Why an example is wrong, if it is. `tools` are those that it could be a call of. */
 export function exampleFault(
-  rule: CompiledRule,
+  rule: Matchers,
   example: RuleExample,
   agent: string,
   tools: readonly CatalogEntry[],

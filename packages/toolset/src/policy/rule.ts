@@ -1,17 +1,15 @@
 import { messageOf, OptionError, parseOption } from '@tollgate/types/internal';
 import { Decision, Effect, Risk } from '@tollgate/types';
-import type { CallFacts } from '@tollgate/types';
 import { z } from 'zod';
 import type { CatalogEntry } from '../catalog/entry.ts';
 import { anyMatcher, commandFault, prefixMatcher, presenceMatcher } from './command.ts';
-import type { CommandMatcher } from './command.ts';
 import { compileCondition } from './condition.ts';
 import type { Condition } from './condition.ts';
 import { exampleFault, ExampleOption } from './example.ts';
-import type { RuleExample } from './example.ts';
+import type { CallKind, Matchers, RuleExample } from './example.ts';
 import { alternativesOf, globMatcher } from './glob.ts';
 
-export type { RuleExample };
+export type { CallKind, RuleExample };
 
 type OneOrMore<Value> = Value | readonly Value[];
 
@@ -44,20 +42,14 @@ export interface Rule extends Ruling {
   readonly examples?: readonly RuleExample[];
 }
 
-/** What is known of a call before its arguments are. */
-export type CallKind = Pick<CallFacts, 'tool' | 'effect' | 'risk' | 'agent'>;
-
 /** What exists, so that a rule which could never match is refused. */
 export interface KnownNames {
   readonly tools: readonly CatalogEntry[];
   readonly agents: readonly string[];
 }
 
-export interface CompiledRule {
+export interface CompiledRule extends Matchers {
   readonly ruling: Ruling & { readonly name: string };
-  readonly selects: (kind: CallKind) => boolean;
-  readonly command: CommandMatcher | undefined;
-  readonly when: Condition | undefined;
   /** All of the rule that can change a decision. */
   readonly meaning: unknown;
 }

@@ -1,4 +1,3 @@
-import { unescape } from 'node:querystring';
 import { isJsonObject } from '@tollgate/types/internal';
 import type { Json, JsonObject } from '@tollgate/types';
 import { CONSTRAINTS, isDraft7, NOTES } from './vocabulary.ts';
@@ -19,7 +18,12 @@ interface Location {
 function split(reference: string, base: string): [address: string, fragment: string] {
   const absolute = URL.canParse(reference, base) ? new URL(reference, base).href : reference;
   const [address = '', fragment = ''] = absolute.split('#');
-  return [address, unescape(fragment)];
+  try {
+    return [address, decodeURIComponent(fragment)];
+  } catch {
+    // A name with a bare percent sign in it.
+    return [address, fragment];
+  }
 }
 
 function follow(root: Json | undefined, pointer: string): Json | undefined {

@@ -6,7 +6,7 @@ import type { ASTNode, ParseResult } from '@marcbachmann/cel-js';
 import { UnsignedInt } from '@marcbachmann/cel-js/evaluator';
 import { messageOf } from '@tollgate/types/internal';
 import { parseDouble, toInt, toUint } from './numbers.ts';
-import { loadPatternEngine, matches } from './pattern.ts';
+import { matches } from './pattern.ts';
 import * as text from './text.ts';
 import { CLOCK_FIELDS, Duration, Timestamp, UNITS } from './time.ts';
 
@@ -164,8 +164,6 @@ export function operandsOf({ op, args }: ASTNode): ASTNode[] {
 function rename(node: ASTNode): void {
   if (node.op === 'id' && node.args === 'google') Object.assign(node, { args: `${PREFIX}google` });
   if ((node.op === 'call' || node.op === 'rcall') && REPLACED_NAMES.has(node.args[0])) {
-    // Now, so that a call's time limit is not spent on it.
-    if (node.args[0] === 'matches') loadPatternEngine();
     node.args[0] = PREFIX + node.args[0];
   }
   operandsOf(node).forEach(rename);

@@ -1,19 +1,13 @@
-import { createRequire } from 'node:module';
-import type * as Re2 from 're2js';
 import { messageOf } from '@tollgate/types/internal';
-
-const require = createRequire(import.meta.url);
+import { RE2JS } from 're2js';
 
 const MAX_KEPT_PATTERNS = 256;
 
-const kept = new Map<string, Re2.RE2JS>();
+const kept = new Map<string, RE2JS>();
 
-/** The engine is slow to load and most policies have no pattern, so it is loaded on demand. */
-export const loadPatternEngine = (): typeof Re2 => require('re2js') as typeof Re2;
-
-function compiled(pattern: string): Re2.RE2JS {
+function compiled(pattern: string): RE2JS {
   try {
-    return loadPatternEngine().RE2JS.compile(pattern);
+    return RE2JS.compile(pattern);
   } catch (cause) {
     throw new Error(`this is not an RE2 regular expression (${messageOf(cause)})`, { cause });
   }

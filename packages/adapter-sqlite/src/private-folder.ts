@@ -1,3 +1,4 @@
+// An entry point of its own, so that the host and the gateway have it without loading the journal.
 import * as fs from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 

@@ -98,13 +98,12 @@ export async function takeUpRetry(
 /** Finds out what the sessions around this one have done by now, and what has been settled in them. */
 export async function lookAround(scope: CallScope): Promise<void> {
   const { writer } = scope;
-  const others: SessionState[] = [];
-  for (let own: SessionWriter | undefined = writer; own; own = own.above)
-    others.unshift(
-      ...(await writer.store.related(own.state)),
-      ...(own === writer ? [] : [own.state]),
-    );
-  scope.otherDeeds = others.map(({ deeds }) => deeds);
+  const line: SessionState[] = [];
+  for (let own: SessionWriter | undefined = writer; own; own = own.above) line.unshift(own.state);
+  const seen = new Set(line.map(({ sessionId }) => sessionId));
+  const around: SessionState[] = [];
+  for (const state of line) around.push(...(await writer.store.related(state, seen)), state);
+  scope.others = around.slice(0, -1);
   await dropSettledDoubts(writer);
 }
 

@@ -22,7 +22,7 @@ import type { SessionWriter } from '../journal/session-writer.ts';
 import { keyOf, observationsOf } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { keysOf, standingDeeds } from '../state/deeds.ts';
-import type { Deeds } from '../state/deeds.ts';
+import type { SessionState } from '../state/state.ts';
 import type { Fence } from './fence.ts';
 import type { Refusal } from './records.ts';
 import { wholeArguments } from './secret-arguments.ts';
@@ -53,8 +53,8 @@ export interface CallScope {
   readonly media: {
     forAttempt(callId: CallId, attempt: number, signal: AbortSignal): AttemptMedia;
   };
-  /** What other sessions have done that a call here could repeat. */
-  otherDeeds: readonly Deeds[];
+  /** The other sessions whose actions a call here could repeat, or collide with. */
+  others: readonly SessionState[];
   /** Whether arguments can hold the mark of a secret that was redacted outside this session. */
   readonly mayHoldMark: boolean;
   /** Who asks for a call, and whether they have read anything untrusted. */
@@ -76,7 +76,7 @@ export interface ReadyCall {
 
 export const nextAttempt = ({ intent }: Call): number => (intent ? intent.attempt + 1 : 0);
 
-/** A key from the application's own code says that the action is meant, even if it is a repeat. */
+/** A key from the application's own code says that the action is meant, even if another call made it. */
 export const isMeant = ({ opened }: Call): boolean => 'key' in opened && opened.key !== undefined;
 
 /** Takes a call, with an approver's arguments if it has them, through the gate's first checks. */
@@ -96,12 +96,10 @@ export async function prepare(scope: CallScope, call: Call): Promise<PreparedCal
 }
 
 /** What a call would repeat, oldest first. A rerun is the same deed as the attempt that it reruns. */
-export function repeatedBy(
-  { writer, otherDeeds }: CallScope,
-  { call, prepared }: ReadyCall,
-): Deed[] {
+export function repeatedBy({ writer, others }: CallScope, { call, prepared }: ReadyCall): Deed[] {
   const own = call.phase === 'started' ? call.deeds.at(-1) : undefined;
-  return standingDeeds([...otherDeeds, writer.state.deeds], actionKeysOf(prepared), own);
+  const known = [...others, writer.state].map(({ deeds }) => deeds);
+  return standingDeeds(known, actionKeysOf(prepared), own);
 }
 
 export const isRepeatable = ({ repeatable, effect }: CatalogEntry): boolean =>
@@ -124,18 +122,23 @@ export function admit(scope: CallScope, ready: ReadyCall): Promise<Admission> {
   const { call, prepared } = ready;
   const { state, holder } = scope.writer;
   const environment = environmentOf(scope, call);
+  const repeated = repeatedBy(scope, ready);
+  // What another session has only inherited may have been settled since.
+  const elsewhere = scope.others.flatMap(({ doubts, requests }) =>
+    [...doubts].filter(([requestId]) => requests.has(requestId)),
+  );
   return scope.gate.admit(prepared, {
     ...scope.askerOf(call),
     holder: scope.writer.stamp?.runId ?? holder,
     attributes: state.attributes,
-    repeats: repeatedBy(scope, ready).length,
-    isMeant: isMeant(call),
+    repeats: repeated.length,
+    isMeant: isMeant(call) && !repeated.some(({ callId }) => callId === call.id),
     sessionId: state.sessionId,
     callId: call.id,
     attempt: nextAttempt(call),
     idempotencyKey: environment.idempotencyKey,
     environment,
-    doubts: [...state.doubts.values()],
+    doubts: [...new Map([...state.doubts, ...elsewhere]).values()],
     consent: call.approval,
   });
 }

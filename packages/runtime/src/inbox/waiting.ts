@@ -19,7 +19,7 @@ import type { SessionStore } from '../journal/session-store.ts';
 import { keyOf, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { answerable, sessionOfRequest } from '../state/request.ts';
-import { isOverruled } from '../state/state.ts';
+import { isOverruled, openChildren } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 
 /** Something that a person must answer. `kind` is an open set. */
@@ -136,9 +136,8 @@ async function requestsFrom(
   placement: Placement,
 ): Promise<WaitingRequest[]> {
   const requests = ownRequests(state, placement);
-  for (const { intent, phase } of state.step) {
-    if (!intent?.child || phase === 'done') continue;
-    const child = await store.peek(intent.child.sessionId);
+  for (const childId of openChildren(state)) {
+    const child = await store.peek(childId);
     const overruled = placement.overruled || isOverruled(child);
     requests.push(...(await requestsFrom(store, child, { ...placement, overruled })));
   }

@@ -2,8 +2,7 @@ import type { Journal, JournalRecord, Verifier } from '@tollgate/ports';
 import type { RuntimeEvent, SessionId } from '@tollgate/types';
 import { LRUCache } from 'lru-cache';
 import { fold } from '../state/fold.ts';
-import { emptyState } from '../state/state.ts';
-import type { SessionState } from '../state/state.ts';
+import { SessionState } from '../state/state.ts';
 
 const MAX_CACHED_SESSIONS = 256;
 const MAX_CACHED_CHARACTERS = 16 * 1024 * 1024;
@@ -67,7 +66,7 @@ export function extended(
 
 /** A fold of the session that is the taker's own to advance. */
 export function takeState(session: VerifiedSession): SessionState {
-  const state = session.spare ?? emptyState(session.sessionId);
+  const state = session.spare ?? new SessionState(session.sessionId);
   session.spare = undefined;
   for (const event of session.events.slice(state.length)) fold(state, event);
   return state;

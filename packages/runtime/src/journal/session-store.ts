@@ -19,6 +19,7 @@ import type { InboxEntry, Redactor } from '@tollgate/types/internal';
 import { examine } from '../chain/verify.ts';
 import type { CheckedUpTo, Examined, Problem } from '../chain/verify.ts';
 import { foldInboxEntry } from '../state/fold.ts';
+import { openChildren } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import { LiveFeed } from './live-feed.ts';
 import { cacheOf, extended, noSession, takeState } from './session-cache.ts';
@@ -160,10 +161,10 @@ export class SessionStore implements Providers {
     });
   }
 
-  /** A session's related sessions and theirs, as they are now, the farthest first. */
+  /** A session's related sessions, its unfinished children and theirs, as they are now, the farthest first. */
   async related(state: SessionState, seen = new Set([state.sessionId])): Promise<SessionState[]> {
     const found: SessionState[] = [];
-    for (const sessionId of state.related) {
+    for (const sessionId of [...state.related, ...openChildren(state)]) {
       const other = !seen.has(sessionId) && (await this.peekIfSound(sessionId));
       if (other) found.push(...(await this.related(other, seen.add(sessionId))), other);
     }

@@ -5,8 +5,7 @@ import { isInDoubt, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { fold } from '../state/fold.ts';
 import { answerable } from '../state/request.ts';
-import { emptyState } from '../state/state.ts';
-import type { SessionState } from '../state/state.ts';
+import { SessionState } from '../state/state.ts';
 import { draftOf } from './receipts.ts';
 import type { DecisionReceipt } from './receipts.ts';
 
@@ -51,7 +50,7 @@ export class CallAccounts {
   readonly #state: SessionState;
 
   constructor(sessionId: SessionId, events: readonly RuntimeEvent[] = []) {
-    this.#state = emptyState(sessionId);
+    this.#state = new SessionState(sessionId);
     for (const event of events) fold(this.#state, event);
   }
 

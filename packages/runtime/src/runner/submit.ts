@@ -6,7 +6,7 @@ import type { SessionStore } from '../journal/session-store.ts';
 import { withSession } from '../journal/with-session.ts';
 import { present } from '../state/call.ts';
 import { isDue } from '../state/due.ts';
-import { openTurn } from '../state/state.ts';
+import { openChildren, openTurn } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import type { Turn } from '../state/turn.ts';
 import { beginTurn, turnNotFound, turnRepeated } from './begin.ts';
@@ -72,10 +72,8 @@ export async function submit(setup: Setup, invocation: Invocation): Promise<Subm
 export async function needsRun(store: SessionStore, state: SessionState): Promise<boolean> {
   if (isDue(state)) return true;
   if (openTurn(state)?.ended?.ending.status !== 'waiting') return false;
-  for (const { intent, phase } of state.step) {
-    if (!intent?.child || phase === 'done') continue;
-    if (await needsRun(store, await store.peek(intent.child.sessionId))) return true;
-  }
+  for (const childId of openChildren(state))
+    if (await needsRun(store, await store.peek(childId))) return true;
   return false;
 }
 

@@ -75,7 +75,7 @@ export interface Call {
   /** Its attempts to act. The session's `deeds` say what is known of each now. */
   readonly deeds: Deed[];
   readonly observations: Json[];
-  /** What a handler reported after it was given up on, and the same if that was the last attempt. */
+  /** What a handler reported after it was given up on, and the same if that was its last deed. */
   lateResult?: Outcome;
   evidence?: Outcome;
 

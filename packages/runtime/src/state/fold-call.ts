@@ -126,6 +126,7 @@ function takeAnswer(call: Call, entry: Received<'request_answered'>): void {
 
 function start(call: Call, intent: EventOf<'call_started'>): void {
   decide(call, intent.proposal);
+  if (call.phase !== 'started') call.evidence = undefined;
   call.phase = 'started';
   call.intent = intent;
   call.attempts.push({ intent });
@@ -177,7 +178,9 @@ export function foldCall(call: Call, event: CallEvent): void {
       return end(call, event);
     case 'late_result':
       call.lateResult = event.outcome;
-      if (call.intent?.attempt === event.attempt) call.evidence = event.outcome;
+      // The reruns of an action are one deed, so the success of any of them is evidence of it.
+      if (event.attempt >= (call.deeds.at(-1)?.attempt ?? 0) && call.evidence?.status !== 'success')
+        call.evidence = event.outcome;
       return;
     case 'call_replied':
   }

@@ -24,89 +24,60 @@ import type { Turn } from './turn.ts';
 import { outcomeText } from './wording.ts';
 
 /** All that is known of a session. It is a function of the journal alone, and is never stored. */
-export interface SessionState {
+export class SessionState {
   readonly sessionId: SessionId;
   origin?: SessionOrigin;
   attributes?: Attributes;
   /** How many events it has, and the last one. */
-  length: number;
+  length = 0;
   lastEvent?: RuntimeEvent;
-  history: History;
-  readonly turns: Map<TurnId, Turn>;
+  history: History = historyOf([]);
+  readonly turns = new Map<TurnId, Turn>();
   /** The latest turn. */
   turn?: Turn;
-  readonly calls: Map<CallId, Call>;
+  readonly calls = new Map<CallId, Call>();
   /** The results that the model was shown only the ends of. */
-  readonly wholeResults: Map<CallId, string>;
+  readonly wholeResults = new Map<CallId, string>();
   /** Whether the model has been told to recall a result, of this session or of its source. */
-  mayRecall: boolean;
+  mayRecall = false;
   /** The latest response's calls, until all have results and those enter the history. */
-  step: readonly Call[];
-  readonly results: Map<Call, HistoryEntry>;
+  step: readonly Call[] = [];
+  readonly results = new Map<Call, HistoryEntry>();
   /** The direct calls that are open, and how many have ever started. */
-  readonly direct: Set<Call>;
-  directStarts: number;
+  readonly direct = new Set<Call>();
+  directStarts = 0;
   /** How many have ended whose arguments were kept apart, and need clearing away. */
-  endedWithSecrets: number;
+  endedWithSecrets = 0;
   /** The direct calls that a request can join. */
-  readonly callsByKey: Map<string, Call>;
-  readonly callsByIdentity: Map<string, readonly Call[]>;
+  readonly callsByKey = new Map<string, Call>();
+  readonly callsByIdentity = new Map<string, readonly Call[]>();
   /** Every request ever opened. It is open while its call still points to it. */
-  readonly requests: Map<RequestId, Call>;
-  readonly doubts: Map<RequestId, Doubt>;
-  readonly deeds: Deeds;
+  readonly requests = new Map<RequestId, Call>();
+  readonly doubts = new Map<RequestId, Doubt>();
+  readonly deeds = new Deeds();
   /** The sessions that may know of more: the one that it branched from, and children that told it none. */
-  readonly related: Set<SessionId>;
+  readonly related = new Set<SessionId>();
   /** The blobs that stay for as long as the session does. */
-  readonly keptBlobs: Set<string>;
-  tainted: boolean;
+  readonly keptBlobs = new Set<string>();
+  tainted = false;
   /** Whether a model has been shown a mark in the place of a secret. */
-  hasShownMark: boolean;
+  hasShownMark = false;
   /** Steering messages that the model has not seen, oldest first. */
-  readonly steering: Map<EventId, { readonly text: string; readonly by?: Principal }>;
+  readonly steering = new Map<EventId, { readonly text: string; readonly by?: Principal }>();
   /** The last word was a cancel or an abort, so waiting messages open no turn until another comes. */
-  isHalted: boolean;
+  isHalted = false;
   /** The invocations that a cancel has named, other than the latest turn's. One may yet begin. */
-  readonly cancelled: Set<InvocationId>;
+  readonly cancelled = new Set<InvocationId>();
   /** Settlements that the model has not been told of, oldest first. */
-  settlements: string[];
-  inboxSequence: number;
-  readonly inboxByKey: Map<string, InboxEntry>;
+  settlements: string[] = [];
+  inboxSequence = 0;
+  readonly inboxByKey = new Map<string, InboxEntry>();
   /** The keys of answers that were stored just as their request closed, and so had no effect. */
-  readonly ignoredAnswers: Set<string>;
-}
+  readonly ignoredAnswers = new Set<string>();
 
-export function emptyState(sessionId: SessionId): SessionState {
-  return {
-    sessionId,
-    length: 0,
-    history: historyOf([]),
-    turns: new Map(),
-    calls: new Map(),
-    wholeResults: new Map(),
-    mayRecall: false,
-    step: [],
-    results: new Map(),
-    direct: new Set(),
-    directStarts: 0,
-    endedWithSecrets: 0,
-    callsByKey: new Map(),
-    callsByIdentity: new Map(),
-    requests: new Map(),
-    doubts: new Map(),
-    deeds: new Deeds(),
-    related: new Set(),
-    keptBlobs: new Set(),
-    tainted: false,
-    hasShownMark: false,
-    steering: new Map(),
-    isHalted: false,
-    cancelled: new Set(),
-    settlements: [],
-    inboxSequence: 0,
-    inboxByKey: new Map(),
-    ignoredAnswers: new Set(),
-  };
+  constructor(sessionId: SessionId) {
+    this.sessionId = sessionId;
+  }
 }
 
 /** Whether a run that ended so leaves its turn with nothing more to do. */
@@ -131,6 +102,10 @@ export const turnOf = ({ turns }: SessionState, { opened }: Call): Turn | undefi
 /** The open calls of the latest turn: its model's, and those that its flow has made itself. */
 export const openCallsOfTurn = ({ step, direct }: SessionState): Call[] =>
   [...step, ...direct].filter(({ phase, opened }) => phase !== 'done' && opened.turnId);
+
+/** The sessions of its subagents that have not finished. */
+export const openChildren = ({ step }: SessionState): SessionId[] =>
+  step.flatMap(({ intent, phase }) => (phase === 'done' ? [] : (intent?.child?.sessionId ?? [])));
 
 /** Whether a correction or a cancel is waiting, which makes a turn's approvals and questions void. */
 export function isOverruled(state: SessionState): boolean {

@@ -1,8 +1,8 @@
 import { createRuntime, defineTool, memoryJournal, toolFailure } from '@tollgate/runtime';
-import { faultyJournal } from '@tollgate/testing';
+import { faultyJournal, scriptedModel } from '@tollgate/testing';
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
-import { deferred, never, pay, refundAgent, typesOf } from '../runs/fixtures.ts';
+import { call, deferred, never, pay, refundAgent, typesOf } from '../runs/fixtures.ts';
 
 const by = { by: 'lead' };
 const refund = (amount, more = {}) => ({
@@ -289,6 +289,28 @@ describe('an unknown outcome', () => {
     });
   });
 
+  test.each([
+    ['a key says that it is meant', {}, { idempotencyKey: 'k' }, 1],
+    ['it was the first of several runs', { recovery: 'rerun' }, {}, 3],
+  ])('asks again after a late success, though %s', async (_, tool, more, runs) => {
+    const first = deferred();
+    const here = desk({
+      tool: {
+        ...tool,
+        timeoutMs: 5,
+        after: () => (here.ledger.length > 1 ? never() : first.promise),
+      },
+    });
+    const { runtime, ledger, journal } = here;
+    const { waiting } = await runtime.call(refund(20, more));
+    first.resolve();
+    await vi.waitFor(async () => expect((await runtime.waiting())[0].evidence).toBeDefined());
+    await runtime.settle(waiting[0].id, { ...by, outcome: 'not_happened' });
+    const again = await desk({ journal, ledger, tool }).runtime.call(refund(20, more));
+    expect(again.waiting).toMatchObject([{ kind: 'approval', repeats: 1 }]);
+    expect(ledger).toHaveLength(runs);
+  });
+
   test("that a crash has left is found by the session's next call, which then asks", async () => {
     const journal = memoryJournal();
     const doomed = faultyJournal(journal);
@@ -447,6 +469,41 @@ describe('in a session that has turns', () => {
     await runtime.approve(next.waiting[0].id, by);
     await runtime.call(refund(200));
     expect(ledger).toEqual([250, 200]);
+  });
+
+  const withClerk = (script, tool) =>
+    refundAgent([call('delegate', { agent: 'clerk', task: 'Refund' })], {
+      tool,
+      agents: { clerk: { model: scriptedModel(script) } },
+      policy: [
+        { decision: 'allow' },
+        { tool: 'refund', when: 'args.amount > 100', decision: 'ask' },
+      ],
+    });
+
+  test('a direct call is a repeat of what a subagent did that is still waiting', async () => {
+    const { runtime, ledger } = withClerk([pay(20), pay(300)]);
+    await runtime.run({ sessionId: 's', text: 'Go' });
+    expect((await runtime.call(refund(20))).waiting).toMatchObject([{ repeats: 1 }]);
+    expect(ledger).toEqual([20]);
+  });
+
+  test("a direct call and a waiting subagent each heed the other's unknown outcome", async () => {
+    const slowAt = (amount) => ({
+      timeoutMs: 5,
+      after: () => here.ledger.at(-1) === amount && never(),
+    });
+    let here = withClerk([pay(20), pay(300)], slowAt(20));
+    await here.runtime.run({ sessionId: 's', text: 'Go' });
+    expect((await here.runtime.call(refund(30))).status).toBe('waiting');
+    expect(here.ledger).toEqual([20]);
+
+    here = withClerk([pay(300), pay(40)], slowAt(30));
+    const { waiting } = await here.runtime.run({ sessionId: 's', text: 'Go' });
+    await here.runtime.call(refund(30));
+    await here.runtime.deny(waiting[0].id, by);
+    await here.runtime.resume('s');
+    expect(here.ledger).toEqual([30]);
   });
 
   test('there is nothing to resume until it has one', async () => {

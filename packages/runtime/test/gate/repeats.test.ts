@@ -4,7 +4,7 @@ import { scriptedModel } from '@tollgate/testing';
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { fold } from '../../src/state/fold.ts';
-import { emptyState } from '../../src/state/state.ts';
+import { SessionState } from '../../src/state/state.ts';
 import { call, calls, dyingAt, lastLines, ofType, pay, refundAgent } from '../runs/fixtures.ts';
 
 const go = { sessionId: 's', text: 'Refund order 7' };
@@ -45,7 +45,7 @@ describe('an allowed action that is made again', () => {
     const { proposal } = events.find(ofType('call_started'));
     const asFormat1 = (key, value) => (key === 'v' ? 1 : key === 'givenHash' ? undefined : value);
 
-    const state = emptyState('s');
+    const state = new SessionState('s');
     for (const event of JSON.parse(JSON.stringify(events, asFormat1))) fold(state, event);
     expect(state.deeds.all()).toMatchObject([{ hashes: [proposal.argsHash, proposal.givenHash] }]);
   });
@@ -78,6 +78,16 @@ describe('an allowed action that is made again', () => {
     const { turnId } = await runtime.run(go);
     const other = refundAgent([pay(20)], { journal, ledger });
     expect((await other.runtime.run(next(turnId))).waiting).toMatchObject([isRepeat]);
+    expect(ledger).toEqual([20]);
+  });
+
+  test('asks in a branch, if its source has made it since the branch began', async () => {
+    const { runtime, ledger } = refundAgent(['Hello.', 'Hello.', pay(20), 'Done.', pay(20)]);
+    const { turnId } = await runtime.run(go);
+    const lineage = { parentSessionId: 's', branchOfTurnId: turnId };
+    await runtime.run({ ...go, sessionId: 'b', lineage });
+    await runtime.run(go);
+    expect((await runtime.run({ ...go, sessionId: 'b' })).waiting).toMatchObject([isRepeat]);
     expect(ledger).toEqual([20]);
   });
 

@@ -19,7 +19,7 @@ import type {
   ToolImageReference,
 } from '@tollgate/types';
 import type { SessionWriter } from '../journal/session-writer.ts';
-import { keyOf, observationsOf } from '../state/call.ts';
+import { isDirect, keyOf, observationsOf } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { keysOf, standingDeeds } from '../state/deeds.ts';
 import type { SessionState } from '../state/state.ts';
@@ -91,7 +91,8 @@ export async function prepare(scope: CallScope, call: Call): Promise<PreparedCal
     malformed: call.requested.malformed,
     earlier: call.proposal,
     retried: call.retry,
-    hasSeenMark: (state.hasShownMark || scope.mayHoldMark) && !call.intent,
+    // An application carries results from one session to the next.
+    hasSeenMark: (state.hasShownMark || scope.mayHoldMark || isDirect(call)) && !call.intent,
   });
 }
 

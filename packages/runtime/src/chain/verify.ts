@@ -104,23 +104,12 @@ function checkSeals(
     const { keyId, signature } = record.seal;
     const verdict = verifier(headMessage(sessionId, record, keyId), keyId, signature);
     if (verdict === 'unknown_key') {
-      return [
-        problemAt(
-          record,
-          'key_unknown',
-          `is signed by a key that is not trusted, ${clip(JSON.stringify(keyId), 64)}`,
-        ),
-      ];
+      const what = `is signed by a key that is not trusted, ${clip(JSON.stringify(keyId), 64)}`;
+      return [problemAt(record, 'key_unknown', what)];
     }
     if (verdict === 'invalid') {
-      const range = `events ${signedUpTo + 1} to ${record.sequence}`;
-      return [
-        problemAt(
-          record,
-          'signature_invalid',
-          `ends a commit whose signature fails: one of ${range} has been changed`,
-        ),
-      ];
+      const what = `ends a commit whose signature fails: one of events ${signedUpTo + 1} to ${record.sequence} has been changed`;
+      return [problemAt(record, 'signature_invalid', what)];
     }
     signedUpTo = record.sequence;
   }

@@ -1,9 +1,11 @@
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { Claim, Commit, InboxGuard, JournalRecord, SessionStatus } from '@tollgate/ports';
 import { deepFreeze } from '@tollgate/toolset/internal';
 import type { EventId, InvocationId, RunId, RuntimeEvent, TurnId } from '@tollgate/types';
 import { EVENT_FORMAT } from '@tollgate/types/internal';
 import type { EventBody } from '@tollgate/types/internal';
+import pLimit from 'p-limit';
 import { sealCommit } from '../chain/seal.ts';
 import { isDirect, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
@@ -41,13 +43,6 @@ interface Waiter {
 }
 
 const hasTerms = ({ guards, release }: Waiter): boolean => guards !== undefined || release === true;
-
-function sameGuards(left: readonly InboxGuard[] = [], right: readonly InboxGuard[] = []): boolean {
-  return (
-    left.length === right.length &&
-    left.every((guard, index) => guard.inboxSequence === right[index]?.inboxSequence)
-  );
-}
 
 function statusOf(state: SessionState, last: RuntimeEvent | undefined): SessionStatus {
   const { turn, doubts, step, direct } = state;
@@ -94,7 +89,7 @@ export class SessionWriter implements Providers {
   #failure?: { readonly error: unknown };
   #onCaughtUp?: () => void;
   /** Reading the inbox and releasing the claim take turns, so nothing is read after the release. */
-  #inboxTurn: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(store: SessionStore, claim: Claim, session: VerifiedSession) {
     this.store = store;
@@ -188,7 +183,7 @@ export class SessionWriter implements Providers {
       const guards = this.guards();
       if (await pass()) return undefined;
       await this.catchUp();
-      if (sameGuards(guards, this.guards())) return guards;
+      if (isDeepStrictEqual(guards, this.guards())) return guards;
     }
   }
 
@@ -232,7 +227,7 @@ export class SessionWriter implements Providers {
   /** Reads what made the store refuse a commit under these guards. There must be something. */
   async #catchUpPast(refused: readonly InboxGuard[]): Promise<void> {
     await this.catchUp();
-    if (!sameGuards(refused, this.guards())) return;
+    if (!isDeepStrictEqual(refused, this.guards())) return;
     await this.#checkNotTakenOver();
     const message = 'An inbox entry was accepted, and has been removed.';
     throw journalInvalid(this.state.sessionId, { code: 'inbox_sequence_broken', message });
@@ -249,30 +244,14 @@ export class SessionWriter implements Providers {
     throw conflict('claim_lost', message);
   }
 
-  #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    const done = this.#inboxTurn.then(work);
-    this.#inboxTurn = done.catch(() => undefined);
-    return done;
-  }
-
   /** Frozen, because callers are handed the same objects that the state is made of. */
   #stamped(body: EventBody, minted?: Minted): RuntimeEvent {
     const { now, newId } = this;
     const { v, id, time } = minted ?? { v: EVENT_FORMAT, id: newId() as EventId, time: now() };
     const { sessionId } = this.state;
     const { invocationId, runId, turnId, branch } = this.stamp ?? {};
-    const content = redactedEvent(body, this.store.redactor);
-    const event = {
-      v,
-      id,
-      sessionId,
-      invocationId,
-      runId,
-      turnId,
-      branch,
-      time,
-      ...content,
-    } as RuntimeEvent;
+    const envelope = { v, id, sessionId, invocationId, runId, turnId, branch, time };
+    const event = { ...envelope, ...redactedEvent(body, this.store.redactor) } as RuntimeEvent;
     // An application's own clock has no monotonic twin to be compared with.
     const clockStepMs =
       now === Date.now ? Math.round(now() - performance.now() - this.#clockOffset) : 0;
@@ -308,7 +287,7 @@ export class SessionWriter implements Providers {
   async #commitBatch(): Promise<void> {
     const { guards, release } = this.#waiters.find(hasTerms) ?? {};
     const joins = (waiter: Waiter): boolean =>
-      !hasTerms(waiter) || (waiter.release === release && sameGuards(waiter.guards, guards));
+      !hasTerms(waiter) || (waiter.release === release && isDeepStrictEqual(waiter.guards, guards));
     const batch = new Set(this.#waiters.filter(joins));
     const conditional = [...batch].map(({ event }) => event).filter((event) => event !== undefined);
     const ordinary = [...this.#queued];
@@ -337,7 +316,9 @@ export class SessionWriter implements Providers {
     const last = events.at(-1) ?? this.state.lastEvent;
     const status = statusOf(this.state, last);
     const ending = last?.type === 'run_ended' ? last.ending : undefined;
-    const due = isDue(this.state, ending) || dueCalls(this.state).length > 0;
+    // A guarded event is not in the state yet, and more is to follow it.
+    const isMidway = terms.guards !== undefined && !terms.release;
+    const due = isMidway || isDue(this.state, ending) || dueCalls(this.state).length > 0;
     const { sessionId } = this.state;
     const records = await sealCommit(this.store.journal.signer, sessionId, this.#tail, events);
     if (!(await this.#claim.append({ records, status, due, time: last?.time ?? 0, ...terms })))

@@ -40,7 +40,7 @@ export interface CallReply {
   readonly callId: CallId;
   /** `rejected`: it never started. After a `failure` it may have acted. */
   readonly status: 'success' | 'failure' | 'rejected' | 'waiting';
-  /** The tool's own value. If that is only a part, `code` is `output_partial`. */
+  /** The tool's own value, unless `code` is `output_partial` or `output_redacted`. */
   readonly output?: Json;
   readonly code?: string;
   readonly message?: string;
@@ -70,6 +70,7 @@ export function replyOf(call: Call, joined: boolean): CallReply {
     ...reply,
     status: 'success',
     output: valueOf(outcome),
+    ...(outcome.redacted && { code: 'output_redacted' }),
     ...(outcome.partial && { code: 'output_partial' }),
     ...(outcome.followUp && { message: outcome.followUp }),
     ...(ended?.type === 'call_finished' && ended.images && { images: ended.images }),

@@ -72,6 +72,22 @@ describe('a direct call', () => {
     expect(await runtime.call(request)).toMatchObject({ output: value, joined: true });
   });
 
+  test('says so if a secret in the value was replaced, and lets no call write the mark back', async () => {
+    const save = vi.fn();
+    const runtime = createRuntime({
+      secrets: ['correct-horse-battery'],
+      tools: [
+        toolOf('get', () => ({ note: 'Use correct-horse-battery' })),
+        toolOf('put', save, { effect: 'write' }),
+      ],
+      defaultDecision: 'allow',
+    });
+    const { output, code } = await runtime.call({ tool: 'get' });
+    expect([output, code]).toEqual([{ note: 'Use [redacted]' }, 'output_redacted']);
+    expect((await runtime.call({ tool: 'put', args: output })).status).toBe('rejected');
+    expect(save).not.toHaveBeenCalled();
+  });
+
   test('says so if the value is past the limit', async () => {
     const runtime = createRuntime({ tools: [toolOf('get', () => 'x'.repeat(5 * 2 ** 20))] });
     const { status, code, output } = await runtime.call({ tool: 'get' });
@@ -253,6 +269,20 @@ describe('a call that needs a person', () => {
     });
     expect([ledger, (await runtime.call(refund(5))).status]).toEqual([[5], 'success']);
   });
+});
+
+test('a call whose request was withdrawn just before a crash is still due', async () => {
+  const journal = memoryJournal();
+  await desk({ journal }).runtime.call(refund(250));
+  const doomed = faultyJournal(journal, ({ events = [] }) => {
+    if (events.includes('request_opened')) doomed.crash();
+  });
+  const policy = [{ tool: 'refund', decision: 'ask', role: 'lead' }];
+  await expect(desk({ journal: doomed, policy }).runtime.call(refund(250))).rejects.toThrow(
+    /crashed/,
+  );
+  const { runtime } = desk({ journal, policy });
+  expect([await runtime.waiting(), (await runtime.due().next()).value]).toEqual([[], 's']);
 });
 
 describe('an unknown outcome', () => {

@@ -51,6 +51,10 @@ test.each([
   expect(printed).toMatch(/ok: true/);
 });
 
+test('call gives the result of one payment twice', async () => {
+  expect(await run('call.ts')).toBe("{ paid: 250, to: 'c_42' }\n".repeat(2));
+});
+
 test('structured gives a typed answer', async () => {
   expect(await run('structured.ts', ['{"topic":"billing","urgent":true}'])).toBe('BILLING\n');
 });

@@ -34,6 +34,10 @@ const { trace, ...options } = new Command('simulate')
   .parse()
   .opts<{ seeds: number; from: number; sweepEvery: number; force?: Forced; trace?: true }>();
 
+// Each simulated process would search the environment for secrets, and each refusal take a stack.
+process.env = {};
+if (!trace) Error.stackTraceLimit = 0;
+
 const startedAt = performance.now();
 const report = await simulate({ ...options, trace: trace && console.log });
 const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);

@@ -1,3 +1,6 @@
+/** The session of every turn. */
+export const ROOT_SESSION = 'root';
+
 /** The tool that is meant to be called again and again. */
 export const REPEATABLE = 'notify';
 
@@ -7,6 +10,8 @@ export const ACTIONS: ReadonlySet<string> = new Set(['pay', 'charge', 'ship', RE
 export const TOOL_TIMEOUT_MS = 1000;
 
 export const LEASE_LIFETIME_MS = 60_000;
+
+export const PAST_ANY_LEASE_MS = 70_000;
 
 export const APPROVAL_LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 

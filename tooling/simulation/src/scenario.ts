@@ -1,4 +1,5 @@
 import type { Random } from './random.ts';
+import { ROOT_SESSION } from './rules.ts';
 
 const TOOLS = ['look', 'ask', 'pay', 'charge', 'ship', 'notify', 'delegate'] as const;
 const WRITE_FAULTS = ['fail', 'lose_reply', 'crash_before', 'crash_after'] as const;
@@ -46,6 +47,12 @@ export interface Scenario {
   readonly maxToolCalls: number | undefined;
   readonly policyChanges: boolean;
   readonly isImpatient: boolean;
+  /** How many things are done by direct calls, and where. With no session, a call has its own. */
+  readonly errands: number;
+  readonly callSessions: readonly (string | undefined)[];
+  /** The chance that a direct call has a key, and that it is made several times at once. */
+  readonly keyChance: number;
+  readonly twinChance: number;
 }
 
 /** What must come together for the rarest faults. Left to chance, it would seldom do so. */
@@ -83,7 +90,23 @@ const THEMES: readonly Partial<Scenario>[] = [
   { tools: ['pay', 'delegate'], amounts: [10], stepsOnRequest: 2, repeatChance: 0.5 },
 ];
 
-export function scenarioOf(random: Random): Scenario {
+type Calling = Pick<Scenario, 'errands' | 'callSessions' | 'keyChance' | 'twinChance'>;
+
+/** Of five seeds, two have only turns, two only direct calls, and one has both. */
+function callingOf(random: Random): Calling & { readonly turns?: 0 } {
+  const mix = random.pick(['turns', 'turns', 'calls', 'calls', 'both']);
+  const elsewhere = mix === 'both' ? [ROOT_SESSION] : ['desk'];
+  return {
+    ...(mix === 'calls' && { turns: 0 }),
+    errands: mix === 'turns' ? 0 : random.pick([1, 1, 2, 2, 3]),
+    callSessions: random.pick([elsewhere, elsewhere, [ROOT_SESSION, 'desk', undefined]]),
+    keyChance: random.pick([0, 0, 0.5, 1]),
+    twinChance: random.pick([0, 0.2, 0.6]),
+  };
+}
+
+/** Direct calls have choices of their own, so a change to those leaves the seeds of turns as they are. */
+export function scenarioOf(random: Random, forCalls: Random): Scenario {
   const someOf = <Value>(values: readonly Value[]): Value[] => [
     random.pick(values),
     ...values.filter(() => random.chance(0.4)),
@@ -110,5 +133,6 @@ export function scenarioOf(random: Random): Scenario {
     policyChanges: random.chance(0.1),
     isImpatient: random.chance(0.3),
     ...(random.chance(0.35) && random.pick(THEMES)),
+    ...callingOf(forCalls),
   };
 }

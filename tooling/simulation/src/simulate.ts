@@ -3,6 +3,9 @@ import { memoryJournal } from '@tollgate/runtime';
 import type { Violation } from './checker/ledger.ts';
 import { noCoverage } from './coverage.ts';
 import type { Coverage } from './coverage.ts';
+import { takeOverSignatures } from './signatures.ts';
+import { Scheduler } from './time/scheduler.ts';
+import { takeOverTimers } from './time/timers.ts';
 import { runTrial } from './trial.ts';
 import type { Tampering } from './world/cluster.ts';
 import { simulatedTools } from './world/tools.ts';
@@ -51,7 +54,7 @@ function journalsInMemory(): () => Journal {
   return () => memoryJournal({ signer });
 }
 
-/** Runs seeds one after another. It takes over the timers, so run only one simulation at a time. */
+/** Runs seeds one after another. It takes over timers and signatures, so run only one simulation at a time. */
 export async function simulate(options: SimulationOptions): Promise<Report> {
   const { from, seeds, sweepEvery, openJournal = journalsInMemory(), tamper, trace } = options;
   const report: Report = {
@@ -62,11 +65,13 @@ export async function simulate(options: SimulationOptions): Promise<Report> {
     failures: [],
   };
   let world: World;
+  const time = { scheduler: new Scheduler() };
   const tools = simulatedTools(() => world);
 
   /** Gives the trial's number of boundaries, or nothing if it failed. */
   async function play(seed: number, forced: Forced | undefined): Promise<number | undefined> {
     world = new World(seed, report.coverage, trace);
+    time.scheduler = world.scheduler;
     report.trials++;
     const boundaries = await runTrial({
       world,
@@ -90,10 +95,15 @@ export async function simulate(options: SimulationOptions): Promise<Report> {
     }
   }
 
+  const restorers = [takeOverTimers(time), takeOverSignatures()];
+  try {
   for (let seed = from; seed < from + seeds && report.failures.length < MAX_FAILURES; seed++) {
     report.seeds++;
     const boundaries = await play(seed, options.force);
     if (boundaries !== undefined && seed % sweepEvery === 0) await sweep(seed, boundaries);
   }
+  } finally {
+ for (const restore of restorers) restore();
+}
   return report;
 }

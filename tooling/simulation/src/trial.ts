@@ -6,8 +6,8 @@ import { messageOf } from '@tollgate/types/internal';
 import { checkEnding } from './checker/ending.ts';
 import { checkReceipts } from './checker/receipts.ts';
 import { takeOverClocks } from './time/clocks.ts';
-import { takeOverTimers } from './time/timers.ts';
 import { Application } from './world/application.ts';
+import { Callers } from './world/callers.ts';
 import { Cluster } from './world/cluster.ts';
 import type { Tampering } from './world/cluster.ts';
 import { People } from './world/people.ts';
@@ -28,7 +28,7 @@ interface Trial {
 }
 
 /** Lets time run until nothing is left to happen. By then the work must be done. */
-async function runToRest({ scheduler, ledger }: World, work: () => Promise<void>): Promise<void> {
+async function runToRest({ scheduler, ledger }: World, work: () => Promise<unknown>): Promise<void> {
   if (ledger.violation) return;
   const progress = { isDone: false };
   scheduler.schedule(undefined, 0, () => void work().then(() => (progress.isDone = true)));
@@ -39,8 +39,15 @@ async function runToRest({ scheduler, ledger }: World, work: () => Promise<void>
   ledger.expect(progress.isDone, 'can_end', 'A call to the runtime never returned.');
 }
 
+async function checkNothingDue({ ledger }: World, cluster: Cluster): Promise<void> {
+  await cluster.sweep();
+  const due = await cluster.use('worker', 'due', (runtime) => runtime.sessions({ status: 'due' }));
+  ledger.expect(due?.value.length === 0, 'can_end', `Due for ever: ${JSON.stringify(due?.value)}`);
+}
+
 async function verifyAll({ ledger }: World, cluster: Cluster): Promise<void> {
-  for (const { id, events } of ledger.sessions.values()) {
+  for (const { id, events, parent } of ledger.sessions.values()) {
+    if (events.length === 0 && !parent) continue;
     const reply = await cluster.use('worker', `verify ${id}`, (runtime) => runtime.verify(id));
     ledger.expect(
       reply?.value.head?.sequence === events.length,
@@ -57,7 +64,8 @@ async function verifyAll({ ledger }: World, cluster: Cluster): Promise<void> {
 
 async function auditReceipts({ ledger }: World, cluster: Cluster): Promise<void> {
   const receipts: DecisionReceipt[] = [];
-  for (const id of new Set(ledger.attempts.map(({ call }) => call.session.id))) {
+  const calls = [...ledger.attempts.map(({ call }) => call), ...ledger.directCalls];
+  for (const id of new Set(calls.map(({ session }) => session.id))) {
     const reply = await cluster.use('worker', `receipts ${id}`, (runtime) => runtime.receipts(id));
     receipts.push(...(reply?.value ?? []));
   }
@@ -75,29 +83,30 @@ export async function runTrial({ world, store, tools, forced, tamper }: Trial): 
     journal: witnessed(world, store),
     tools,
     tamper,
-    faultOf: (process, write) => troubles.atWrite({ application, people }, process, write),
-    beforeWrite: () => troubles.beforeWrite({ application, people }),
+    faultOf: (process, write) => troubles.atWrite({ application, callers, people }, process, write),
+    beforeWrite: () => troubles.beforeWrite({ application, callers, people }),
   });
   const people = new People(world, cluster);
   const application = new Application(world, cluster, people);
+  const callers = new Callers(world, cluster, people);
 
   const onUnhandled = (error: unknown): void => ledger.fail('coded_errors', inspect(error));
   process.on('unhandledRejection', onUnhandled);
-  const restoreTimers = takeOverTimers(world.scheduler);
   const restoreClocks = takeOverClocks(world.scheduler);
   try {
     world.log?.(JSON.stringify(world.scenario));
-    await runToRest(world, () => application.work());
+    await runToRest(world, () => Promise.all([application.work(), callers.work()]));
     world.isCalm = true;
     world.log?.('calm');
     await runToRest(world, () => application.finish());
+    await runToRest(world, () => callers.finish());
+    await runToRest(world, () => checkNothingDue(world, cluster));
     await runToRest(world, () => verifyAll(world, cluster));
     checkEnding(ledger);
     await runToRest(world, () => auditReceipts(world, cluster));
   } catch (error) {
     onUnhandled(error);
   } finally {
-    restoreTimers();
     restoreClocks();
     await store.close();
     // Node reports an unhandled rejection only between turns of its loop.

@@ -61,6 +61,36 @@ function byWallClock() {
   }));
 }
 
+const inCalls = (change) => inRuntime((runtime) => ({ call: change(runtime.call, runtime) }));
+
+const inReplies = (change) =>
+  inCalls((call) => async (request) => {
+    const reply = await call(request);
+    return { ...reply, ...change(reply) };
+  });
+
+/** Gives a process's last final reply again to an identical call. */
+function remembering(call) {
+  const replies = new Map();
+  return async (request) => {
+    const { tool, args, sessionId, idempotencyKey, authority } = request;
+    const identity = [tool, args.item, args.amount, sessionId, authority?.caller].join();
+    if (idempotencyKey || !sessionId) return call(request);
+    const reply = replies.get(identity) ?? (await call(request));
+    if (reply.status !== 'waiting') replies.set(identity, { ...reply, joined: true });
+    return reply;
+  };
+}
+
+/** Tells identical calls apart by who lost the race to make them. */
+function neverJoining(call) {
+  return async (request) => {
+    const reply = await call(request);
+    const isAgain = reply.joined && reply.status === 'waiting' && !request.idempotencyKey;
+    return isAgain ? call({ ...request, sessionId: undefined }) : reply;
+  };
+}
+
 const isCorrection = ({ text }) => text?.startsWith('correction');
 
 const BUGS = {
@@ -247,6 +277,111 @@ const BUGS = {
         const records = commit.records.map((record) => ({ ...record, body: `${record.body} ` }));
         return claim.append({ ...commit, records });
       },
+    })),
+  },
+  'a key that is known only in its own session': {
+    broken: 'one_call_a_key',
+    tamper: inJournal(() => ({ bindKey: async (_key, sessionId) => sessionId })),
+  },
+  'a key that gives its result to other arguments': {
+    broken: 'one_call_a_key',
+    tamper: inCalls((call) => {
+      const first = new Map();
+      return (request) => {
+        const key = request.idempotencyKey && request.idempotencyKey + request.authority?.caller;
+        if (key && !first.has(key)) first.set(key, request.args);
+        return call({ ...request, args: first.get(key) ?? request.args });
+      };
+    }),
+  },
+  'a waiting call that is not joined': {
+    broken: 'joined',
+    tamper: inCalls(neverJoining),
+  },
+  'a call that is joined after its final reply': {
+    broken: 'joined',
+    tamper: inCalls(remembering),
+  },
+  'a worker that takes the final reply for itself': {
+    broken: 'joined',
+    tamper: inRuntime((runtime) => ({
+      async advance(sessionId) {
+        const hasAdvanced = await runtime.advance(sessionId);
+        const events = await runtime.events(sessionId);
+        const opened = events.findLast(({ type }) => type === 'call_opened');
+        const ofCall = events.filter(({ callId }) => callId === opened?.callId);
+        if (opened && ofCall.at(-1).type === 'call_finished') {
+          const { tool, caller } = opened;
+          const args = JSON.parse(opened.arguments);
+          await runtime.call({ tool, args, sessionId, authority: { caller } });
+        }
+        return hasAdvanced;
+      },
+    })),
+  },
+  'a reply that is given before it is stored': {
+    broken: 'truthful_reply',
+    tamper: inClaims((claim) => ({
+      async append(commit) {
+        const appending = claim.append(commit);
+        return holds(commit, 'call_replied') ? appending.catch(() => true) : appending;
+      },
+    })),
+  },
+  'a failure that is replied to as if it never started': {
+    broken: 'truthful_reply',
+    tamper: inReplies(({ status }) => status === 'failure' && { status: 'rejected' }),
+  },
+  'an unknown outcome that is replied to as a failure': {
+    broken: 'truthful_reply',
+    tamper: inReplies(
+      ({ waiting }) => waiting[0]?.kind === 'unknown_outcome' && { status: 'failure' },
+    ),
+  },
+  "a reply that cuts the tool's value": {
+    broken: 'truthful_reply',
+    tamper: inReplies(({ output }) => ({ output: output?.slice?.(0, 1000) })),
+  },
+  "a reply that hides an approver's edit": {
+    broken: 'truthful_reply',
+    tamper: inReplies(() => ({ editedArgs: undefined })),
+  },
+  'a reply that hides that it joined': {
+    broken: 'truthful_reply',
+    tamper: inReplies(() => ({ joined: false })),
+  },
+  'a direct call that ignores a cancel in its inbox': {
+    broken: 'cancel_stops',
+    needsSweep: true,
+    tamper: inClaims((claim) => ({
+      append(commit) {
+        const isDirect = commit.records.every(({ body }) => !JSON.parse(body).turnId);
+        return claim.append(isDirect ? { ...commit, guards: [] } : commit);
+      },
+    })),
+  },
+  "a turn's cancel that stops a direct call": {
+    broken: 'cancel_aimed',
+    tamper: inRuntime((runtime) => ({
+      cancel: (sessionId, options) =>
+        runtime.cancel(sessionId, { ...options, ...(sessionId !== 'root' && { invocationId: undefined }) }),
+    })),
+  },
+  'a direct call that no worker takes up': {
+    broken: 'can_end',
+    tamper: inRuntime((runtime) => ({
+      advance: async (sessionId) => sessionId === 'desk' || runtime.advance(sessionId),
+    })),
+  },
+  'a session that stays due with nothing to do': {
+    broken: 'can_end',
+    tamper: inClaims((claim) => ({ append: (commit) => claim.append({ ...commit, due: true }) })),
+  },
+  'a rejected direct call with no receipt': {
+    broken: 'receipts_tell',
+    tamper: inRuntime((runtime) => ({
+      receipts: async (sessionId) =>
+        (await runtime.receipts(sessionId)).filter(({ invocations }) => invocations.length > 0),
     })),
   },
 };

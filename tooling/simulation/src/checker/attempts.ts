@@ -20,7 +20,7 @@ function isExcused(earlier: Attempt, call: CallFacts): boolean {
 
 /** The attempts at an action so far, in any session, as a call that would take it stands to them. */
 export function pastOf(ledger: Ledger, call: CallFacts, action: string): Attempt['past'] {
-  const alike = call.tool === REPEATABLE ? [] : ledger.attemptsAt(action);
+  const alike = call.tool === REPEATABLE ? [] : ledger.attemptsAt(action, call);
   const others = alike.filter((one) => !openAttempts(call).includes(one));
   return {
     counted: others.filter((one) => !isExcused(one, call)),
@@ -45,12 +45,15 @@ export function checkCount(
 
 /** The key that an attempt must have, or must not have, given what came of the one before it. */
 function keyRuleOf(ledger: Ledger, call: CallFacts, action: string): Attempt['keyRule'] {
-  const alike = ledger.attemptsAt(action).filter(({ handler }) => handler);
+  const alike = ledger.attemptsAt(action, call).filter(({ handler }) => handler);
   const own = alike.findLast((one) => one.call === call);
   if (own) return { sameAs: own };
   const last = alike.findLast((one) => one.call.result !== 'proven_failure');
   if (!last) return {};
-  if (last.call.result === 'success' || call.tool === REPEATABLE) return { otherThan: last };
+  if (last.call.result === 'success' || call.tool === REPEATABLE || call.direct?.hasKey)
+    return { otherThan: last };
+  // A direct call that is in doubt stays open, and keeps its key for itself.
+  if (!last.call.result && (last.call.direct ?? call.direct)) return {};
   const isDecided =
     last.isCleared === true ||
     last.settledAs !== undefined ||
@@ -107,10 +110,13 @@ export function checkBeginning(ledger: Ledger, attempt: Attempt, args: Json, key
 /** Takes in a real change to the world. One that was delayed can make a repeat of a later one. */
 export function noteEffect(ledger: Ledger, attempt: Attempt): void {
   attempt.hasHappened = true;
-  for (const one of ledger.attemptsAt(attempt.action)) {
+  for (const one of ledger.attemptsAt(attempt.action, attempt.call)) {
     const { call, intent, past, approvedRepeats, hasHappened } = one;
     checkCount(ledger, call, intent.proposal.facts.repeats, past);
-    const times = countEffects(past.counted);
+    // A new key says that the action is meant, however often other calls have taken it.
+    const times = countEffects(
+      past.counted.filter((earlier) => !call.direct?.hasKey || earlier.call === call),
+    );
     ledger.expect(
       !hasHappened || times <= approvedRepeats,
       'never_twice',

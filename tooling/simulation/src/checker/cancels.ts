@@ -13,6 +13,8 @@ const nameIn = (ledger: Ledger, { idempotencyKey }: Cancel): string | undefined 
 export function noteCancel(ledger: Ledger, session: SessionFacts, cancel: Cancel): void {
   const { turn } = session;
   const name = nameIn(ledger, cancel);
+  for (const call of name === undefined ? ledger.directCalls : [])
+    if (call.session === session) call.direct.isCancelled = true;
   if (name !== undefined && name !== turn?.invocationId) return;
   session.stoppedBy.push(cancel);
   if (turn?.isOpen) turn.isCancelled = true;

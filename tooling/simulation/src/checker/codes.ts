@@ -4,7 +4,7 @@ import type { Ledger, Promised } from './ledger.ts';
 const EXPECTED_CODES = new Set([
   ...['write_failed', 'reply_lost', 'claim_lost', 'model_down', 'context_overflow'],
   ...['session_busy', 'session_waiting', 'session_interrupted', 'session_not_found'],
-  ...['session_is_child', 'request_conflict', 'arguments_invalid'],
+  ...['session_is_child', 'turn_not_found', 'request_conflict', 'arguments_invalid'],
   ...['aborted', 'cancelled', 'superseded', 'interrupted', 'tool_call_budget_exhausted'],
 ]);
 

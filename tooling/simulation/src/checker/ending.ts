@@ -38,6 +38,8 @@ function checkResult(ledger: Ledger, call: CallFacts): void {
 
 function checkSession(ledger: Ledger, session: SessionFacts): void {
   const { id, events, sent, corrections } = session;
+  // A cancel that came before anything else waits for whoever first takes the session up.
+  if (events.length === 0 && sent.every(({ type }) => type === 'cancel_requested')) return;
   ledger.expect(!session.turn?.isOpen, 'can_end', `${id} has a turn that never ended.`);
   const keysOf = (entries: readonly (RuntimeEvent | InboxEntry)[]): string =>
     entries.flatMap((entry) => ('inboxSequence' in entry ? entry.idempotencyKey : [])).join();

@@ -3,7 +3,7 @@ import type { EventOf, Json } from '@tollgate/types';
 import { ACTIONS, APPROVAL_LIFETIME_MS, approversNeeded } from '../rules.ts';
 import { noteAttempt, openAttempts } from './attempts.ts';
 import { checkMayWork, isStopped } from './cancels.ts';
-import { isUnsettled, lineOf } from './ledger.ts';
+import { areKin, isUnsettled, lineOf } from './ledger.ts';
 import type { Answered, CallFacts, Ledger, RequestFacts } from './ledger.ts';
 
 type Intent = EventOf<'call_started'>;
@@ -60,9 +60,9 @@ function checkAllowed(ledger: Ledger, call: CallFacts, intent: Intent): void {
   const { args } = intent.proposal.facts;
   const answers = answersTo(call);
   ledger.expect(
-    isDeepStrictEqual(args, answers.map(editIn).findLast(Boolean) ?? call.modelArgs),
+    isDeepStrictEqual(args, answers.map(editIn).findLast(Boolean) ?? call.givenArgs),
     'approved',
-    `${call.id} started with arguments that are not the model's, or the last approver's edit.`,
+    `${call.id} started with arguments that are not those asked for, or the last approver's edit.`,
   );
   ledger.expect(
     !call.isDenied && answers.every(({ answer }) => answer.kind !== 'deny'),
@@ -71,7 +71,7 @@ function checkAllowed(ledger: Ledger, call: CallFacts, intent: Intent): void {
   );
   const followsDoubt = [...ledger.requests.values()].some(
     (request) =>
-      isUnsettled(request) && request.call.tool === call.tool && request.openedAt < call.madeAt,
+      isUnsettled(request) && areKin(request.call.session, call.session) && request.call.tool === call.tool && request.openedAt < call.madeAt,
   );
   const needed = Math.max(
     approversNeeded(amountOf(intent)),
@@ -109,7 +109,8 @@ function checkUninterrupted(ledger: Ledger, call: CallFacts): void {
 export function checkIntent(ledger: Ledger, call: CallFacts, intent: Intent): void {
   ledger.expect(!call.result, 'one_result', `${call.id} started after its result.`);
   if (call.tool === 'look') checkMayWork(ledger, intent, 'A read started');
-  else checkUninterrupted(ledger, call);
+  else if (!call.direct) checkUninterrupted(ledger, call);
+  else ledger.expect(!call.direct.isCancelled, 'cancel_stops', `${call.id} started after a cancel.`);
   if (!ACTIONS.has(call.tool)) return;
   checkAllowed(ledger, call, intent);
   ledger.expect(

@@ -9,6 +9,9 @@ export type Promised =
   | 'never_twice'
   | 'repeats_counted'
   | 'same_key'
+  | 'one_call_a_key'
+  | 'joined'
+  | 'truthful_reply'
   | 'receipts_tell'
   | 'denial_stops'
   | 'cancel_stops'
@@ -59,9 +62,9 @@ export interface CallFacts {
   readonly id: string;
   readonly session: SessionFacts;
   readonly tool: string;
-  readonly modelArgs: Json;
-  readonly turnId: string;
-  /** The `place` of its response. */
+  readonly givenArgs: Json;
+  readonly turnId?: string;
+  /** The `place` of its response, or of its own opening. */
   readonly madeAt: number;
   readonly intents: EventOf<'call_started'>[];
   readonly requests: RequestFacts[];
@@ -70,6 +73,34 @@ export interface CallFacts {
   /** Whether someone has been told that their denial of it stands. */
   isDenied?: true;
   result?: Result | 'rejected';
+  /** If an application made it. */
+  readonly direct?: {
+    readonly caller: string | undefined;
+    readonly hasKey: boolean;
+    /** The caller and key that have been given it. */
+    key?: string;
+    /** Whether a reply has said that its request opened it. */
+    hasOpener?: boolean;
+    /** Whether the store has its final reply, and how many requests had begun when a caller had it. */
+    isReplied?: true;
+    heardAt?: number;
+    isCancelled?: true;
+  };
+}
+
+export type DirectCall = CallFacts & Required<Pick<CallFacts, 'direct'>>;
+
+/** One request for a direct call, as its caller knows it. */
+export interface Asking {
+  readonly action: string;
+  readonly caller: string | undefined;
+  readonly key: string | undefined;
+  readonly sessionId: string | undefined;
+  /** How many requests had begun before it, and how many events had been stored. */
+  readonly order: number;
+  readonly place: number;
+  isAborted?: true;
+  isOver?: true;
 }
 
 /** A tool's code at work on one attempt. */
@@ -78,6 +109,7 @@ export interface Handler {
   readonly key: string;
   /** What it said when it ended. */
   report?: Result;
+  output?: string;
 }
 
 /** One stored intent to take an action, and what really came of it. */
@@ -129,6 +161,9 @@ export class Ledger {
   /** The runs that began while a cancel stood. */
   readonly runsAfterCancel = new Set<string>();
   readonly calls = new Map<string, CallFacts>();
+  readonly directCalls: DirectCall[] = [];
+  readonly askings: Asking[] = [];
+  readonly callOfKey = new Map<string, DirectCall>();
   readonly requests = new Map<string, RequestFacts>();
   /** Oldest first, in all sessions. */
   readonly attempts: Attempt[] = [];
@@ -152,8 +187,9 @@ export class Ledger {
     return this.eventIds.size;
   }
 
-  attemptsAt(action: string): Attempt[] {
-    return this.attempts.filter((attempt) => attempt.action === action);
+  /** An action repeats only those of its own session, with all that are above and below it. */
+  attemptsAt(action: string, { session }: CallFacts): Attempt[] {
+    return this.attempts.filter((one) => one.action === action && areKin(one.call.session, session));
   }
 
   session(id: string): SessionFacts {
@@ -187,6 +223,11 @@ export function actionOf(tool: string, args: Json): string {
 export function lineOf(session: SessionFacts): SessionFacts[] {
   return session.parent ? [session, ...lineOf(session.parent)] : [session];
 }
+
+export const areKin = (one: SessionFacts, other: SessionFacts): boolean =>
+  lineOf(one).at(-1) === lineOf(other).at(-1);
+
+export const isDirect = (call: CallFacts): call is DirectCall => call.direct !== undefined;
 
 export function isUnsettled({ opened, answers, isVoid }: RequestFacts): boolean {
   return opened.request.kind === 'unknown_outcome' && answers.length === 0 && !isVoid;

@@ -1,21 +1,44 @@
+import type { CallReply } from '@tollgate/runtime';
 import type { EventOf, RuntimeEvent } from '@tollgate/types';
 import type { Situation } from '../coverage.ts';
 import { ACTIONS, LEASE_LIFETIME_MS, REPEATABLE } from '../rules.ts';
 import { countEffects, openAttempts } from './attempts.ts';
 import { editIn } from './intents.ts';
-import type { Attempt, CallFacts, Ledger, SessionFacts } from './ledger.ts';
+import type { Asking, Attempt, CallFacts, Ledger, SessionFacts } from './ledger.ts';
 
 type Maybe = Situation | false | undefined;
+
+const DIRECT_REJECTIONS: Record<string, Situation> = {
+  approval_denied: 'direct calls denied',
+  superseded: 'direct calls stopped',
+  schema_validation_failed: 'direct calls with unfit arguments or tools',
+};
+
+const JOINED_AFTER = {
+  waiting: 'direct calls joined after waiting',
+  lost: 'direct calls joined after a lost reply',
+  aborted: 'direct calls joined after an abort',
+  final: 'stored results given for a key',
+} as const;
 
 const present = (situations: Maybe[]): Situation[] =>
   situations.filter((situation) => typeof situation === 'string');
 
+function placeOf({ session: { turn } }: CallFacts): Situation {
+  if (!turn) return 'direct actions in sessions of their own';
+  return turn.isOpen ? 'direct actions while a turn is open' : 'direct actions between turns';
+}
+
 function ofIntent(call: CallFacts, { lease }: EventOf<'call_started'>): Maybe[] {
   const approvers = lease.grantedBy.kind === 'person' ? lease.grantedBy.approvers.length : 0;
+  const isEdited = call.requests.some(({ answers }) => answers.some(editIn));
   return [
+    call.direct && placeOf(call),
+    call.direct && approvers > 0 && 'direct actions that were approved',
+    call.direct && isEdited && 'direct actions that were edited',
     approvers === 1 && 'actions approved by one',
     approvers === 2 && 'actions approved by two',
-    call.requests.some(({ answers }) => answers.some(editIn)) && 'actions with edited arguments',
+    isEdited && 'actions with edited arguments',
     call.session.parent && 'actions in a child',
     openAttempts(call).length > 0 && 'reruns',
   ];
@@ -26,6 +49,7 @@ function ofAnswer(ledger: Ledger, { requestId, answer }: EventOf<'request_answer
     return [
       answer.outcome === 'happened' ? 'settled as happened' : 'settled as not happened',
       ledger.failuresToSettle.has(requestId) && 'failures settled',
+      ledger.requests.get(requestId)?.call.direct && 'direct calls settled',
     ];
   }
   if (answer.kind !== 'deny') return [answer.kind === 'reply' && 'questions answered'];
@@ -51,7 +75,8 @@ function ofCancel(ledger: Ledger, { turn }: SessionFacts, key: string): Maybe[] 
 
 function ofOutcome(ledger: Ledger, { callId, outcome }: EventOf<'call_finished'>): Maybe[] {
   const report = ledger.calls.get(callId)?.attempts.at(-1)?.handler?.report;
-  if (outcome.status !== 'failure') return [];
+  const isUnasked = ledger.calls.get(callId)?.direct && ledger.askings.every(({ isOver }) => isOver);
+  if (outcome.status !== 'failure') return [isUnasked && 'direct calls finished by a worker'];
   return [
     report === 'proven_failure' && 'failures with proof',
     report === 'failure' && 'failures without proof',
@@ -91,7 +116,9 @@ function ofEvent(ledger: Ledger, event: RuntimeEvent): Maybe[] {
     case 'call_reconciled':
       return [event.happened ? 'reconciled as happened' : 'reconciled as not happened'];
     case 'call_rejected':
-      return [event.reason === 'superseded' && 'superseded calls'];
+      return ledger.calls.get(event.callId)?.direct
+        ? [DIRECT_REJECTIONS[event.reason]]
+        : [event.reason === 'superseded' && 'superseded calls'];
     case 'steering_received':
       return ['corrections'];
     case 'context_compacted':
@@ -111,7 +138,26 @@ export function situationsOf(ledger: Ledger, event: RuntimeEvent): Situation[] {
   ]);
 }
 
+/** What a reply shows to have been exercised, given what came of its caller's last request. */
+export function situationsOfReply(
+  { calls }: Ledger,
+  { key, sessionId, place }: Asking,
+  reply: CallReply,
+  last: keyof typeof JOINED_AFTER | undefined,
+): Situation[] {
+  if (!reply.joined) return [];
+  const isNew = (calls.get(reply.callId)?.madeAt ?? 0) > place;
+  return present([
+    isNew && 'direct calls joined while under way',
+    !isNew && last && (last !== 'final' || key !== undefined) && JOINED_AFTER[last],
+    (sessionId ?? reply.sessionId) !== reply.sessionId && 'keys found in another session',
+  ]);
+}
+
 function ofRepeat({ call: earlier }: Attempt, { call }: Attempt): Situation {
+  if (call.direct?.hasKey) return 'repeats meant by a new key';
+  if (call.direct && earlier.direct) return 'approved repeats among direct calls';
+  if (call.direct ?? earlier.direct) return 'approved repeats between a turn and a direct call';
   if (earlier.session !== call.session) return 'approved repeats across subagents';
   if (earlier.turnId !== call.turnId) return 'approved repeats in a later turn';
   return earlier.madeAt === call.madeAt
@@ -133,7 +179,7 @@ function wasOvertaken({ call, intent }: Attempt): boolean {
 /** What an effect shows to have been exercised. Ask once the ledger has taken it in. */
 export function situationsOfEffect(ledger: Ledger, attempt: Attempt): Situation[] {
   const { call, action, past, keyRule } = attempt;
-  const alike = ledger.attemptsAt(action).filter(({ hasHappened }) => hasHappened);
+  const alike = ledger.attemptsAt(action, call).filter(({ hasHappened }) => hasHappened);
   const repeated = past.counted.findLast(({ hasHappened }) => hasHappened);
   // A request that was delayed happens after the one that repeats it.
   const misjudged = [

@@ -3,8 +3,9 @@ import type { InboxEntry } from '@tollgate/types/internal';
 import { checkCount, noteNotFound, noteSettled, openAttempts, pastOf } from './attempts.ts';
 import { checkCancelled, isStopped, noteCancel, noteTurn } from './cancels.ts';
 import { checkCode } from './codes.ts';
+import { checkOpened, checkStopped, noteReplied } from './direct.ts';
 import { checkIntent, editIn } from './intents.ts';
-import { actionOf } from './ledger.ts';
+import { actionOf, isDirect } from './ledger.ts';
 import type { Answered, CallFacts, Ledger, SessionFacts } from './ledger.ts';
 
 const closesRequest = (entry: Answered): boolean =>
@@ -87,7 +88,7 @@ function noteCalls(ledger: Ledger, session: SessionFacts, event: EventOf<'model_
       id: part.id,
       session,
       tool: part.name,
-      modelArgs: JSON.parse(part.arguments) as Json,
+      givenArgs: JSON.parse(part.arguments) as Json,
       turnId: event.turnId,
       madeAt: ledger.place,
       intents: [],
@@ -95,6 +96,23 @@ function noteCalls(ledger: Ledger, session: SessionFacts, event: EventOf<'model_
       attempts: [],
     });
   }
+}
+
+function noteOpened(ledger: Ledger, session: SessionFacts, event: EventOf<'call_opened'>): void {
+  const call = {
+    id: event.callId,
+    session,
+    tool: event.tool,
+    givenArgs: JSON.parse(event.arguments) as Json,
+    madeAt: ledger.place,
+    intents: [],
+    requests: [],
+    attempts: [],
+    direct: { caller: event.caller, hasKey: event.key !== undefined },
+  };
+  checkOpened(ledger, call);
+  ledger.calls.set(call.id, call);
+  ledger.directCalls.push(call);
 }
 
 /** A delegation may end with no report from its child only if that child never began. */
@@ -109,7 +127,7 @@ function forgetUnbornChild(ledger: Ledger, { id, intents }: CallFacts): void {
 
 function noteCallEvent(ledger: Ledger, event: Extract<RuntimeEvent, { callId: string }>): void {
   const call = ledger.calls.get(event.callId);
-  if (!call) return ledger.fail('decided_first', `${event.callId} is in no stored response.`);
+  if (!call) return ledger.fail('decided_first', `${event.callId} was never opened.`);
   switch (event.type) {
     case 'request_opened': {
       const openedAt = ledger.place;
@@ -133,7 +151,10 @@ function noteCallEvent(ledger: Ledger, event: Extract<RuntimeEvent, { callId: st
     case 'call_retried':
       if (event.revised.some(({ stands }) => !stands)) noteNotFound(ledger, call);
       return;
+    case 'call_replied':
+      return isDirect(call) ? noteReplied(ledger, call) : undefined;
     case 'call_rejected':
+      if (isDirect(call) && event.reason === 'superseded') checkStopped(ledger, call);
       return noteResult(ledger, call, 'rejected');
     case 'call_finished': {
       const { outcome, child } = event;
@@ -191,6 +212,9 @@ export function noteStored(ledger: Ledger, session: SessionFacts, event: Runtime
       break;
     case 'model_response':
       noteCalls(ledger, session, event);
+      break;
+    case 'call_opened':
+      noteOpened(ledger, session, event);
       break;
     case 'context_compacted':
       session.isCompacted = true;

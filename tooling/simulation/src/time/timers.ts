@@ -3,30 +3,30 @@ import timers from 'node:timers/promises';
 import type { Scheduler } from './scheduler.ts';
 
 /**
- * Puts the timers of simulated processes on a scheduler's clock, until the returned function is
+ * Puts the timers of simulated processes on the clock of whichever scheduler `time` has, until the returned function is
  * called. Other code keeps the real ones, so a journal's driver works as it always does.
  */
-export function takeOverTimers(scheduler: Scheduler): () => void {
+export function takeOverTimers(time: { readonly scheduler: Scheduler }): () => void {
   const real = { setTimeout, clearTimeout };
   const promised = { setTimeout: timers.setTimeout, setImmediate: timers.setImmediate };
 
   Object.assign(globalThis, {
     setTimeout(callback: (...args: unknown[]) => void, delayMs = 0, ...args: unknown[]) {
-      return scheduler.current
-        ? scheduler.schedule(scheduler.current, delayMs, () => callback(...args))
+      return time.scheduler.current
+        ? time.scheduler.schedule(time.scheduler.current, delayMs, () => callback(...args))
         : real.setTimeout(callback, delayMs, ...args);
     },
     clearTimeout(timer?: NodeJS.Timeout) {
-      if (!scheduler.cancel(timer)) real.clearTimeout(timer);
+      if (!time.scheduler.cancel(timer)) real.clearTimeout(timer);
     },
   });
   Object.assign(timers, {
     setTimeout: (...args: Parameters<typeof timers.setTimeout>) =>
-      scheduler.current
-        ? scheduler.sleep(args[0] ?? 0, scheduler.current)
+      time.scheduler.current
+        ? time.scheduler.sleep(args[0] ?? 0, time.scheduler.current)
         : promised.setTimeout(...args),
     setImmediate: (...args: Parameters<typeof timers.setImmediate>) =>
-      scheduler.current ? scheduler.sleep(0, scheduler.current) : promised.setImmediate(...args),
+      time.scheduler.current ? time.scheduler.sleep(0, time.scheduler.current) : promised.setImmediate(...args),
   });
   syncBuiltinESMExports();
 

@@ -1,13 +1,12 @@
 import type { RunRequest, RunResult } from '@tollgate/runtime';
-import { APPROVAL_LIFETIME_MS } from '../rules.ts';
+import { APPROVAL_LIFETIME_MS, PAST_ANY_LEASE_MS, ROOT_SESSION } from '../rules.ts';
 import type { Cluster, Seat } from './cluster.ts';
 import type { People } from './people.ts';
-import { invocationOf, ROOT_SESSION } from './world.ts';
+import { invocationOf } from './world.ts';
 import type { World } from './world.ts';
 
 const MAX_ROUNDS_IN_A_TURN = 8;
 const MAX_CALM_ROUNDS = 60;
-const PAST_ANY_LEASE_MS = 70_000;
 
 /** Drives the session as a user's program would: it runs, has requests answered, and tries again. */
 export class Application {
@@ -52,13 +51,14 @@ export class Application {
   async #tempt(): Promise<void> {
     const isHeldBack = (): boolean => this.#hasUnread() && this.#isStopped();
     if (!isHeldBack()) return;
-    await this.#sweep();
+    await this.#cluster.sweep();
     await this.#run('worker', { sessionId: ROOT_SESSION });
     if (isHeldBack()) this.#world.count('corrections held back by a cancel');
   }
 
   /** A second worker takes up the same request, or resumes the session. */
   async compete(): Promise<void> {
+    if (this.#world.scenario.turns === 0) return;
     const request = this.#world.random.pick([this.#request, { sessionId: ROOT_SESSION }]);
     await this.#answerAll(await this.#run('rival', request));
   }
@@ -69,7 +69,8 @@ export class Application {
 
   /** With nothing going wrong any more, brings the session to rest with its last turn completed. */
   async finish(): Promise<void> {
-    const { ledger, scheduler } = this.#world;
+    const { ledger, scheduler, scenario } = this.#world;
+    if (scenario.turns === 0 && ledger.session(ROOT_SESSION).corrections.size === 0) return;
     let result: RunResult | undefined;
     for (let round = 0; round < MAX_CALM_ROUNDS; round++) {
       const isOver = this.#hasCompleted() ? this.#hasUnread() && this.#isStopped() : true;
@@ -77,18 +78,11 @@ export class Application {
       const text = needsMessage ? this.#world.newId('wrap-up') : undefined;
       result = await this.#run('worker', { sessionId: ROOT_SESSION, text });
       const isDone = result?.status === 'completed' && result.waiting.length === 0;
-      if (isDone && !this.#hasUnread()) return this.#sweep();
+      if (isDone && !this.#hasUnread()) return this.#cluster.sweep();
       await scheduler.sleep(PAST_ANY_LEASE_MS);
       await this.#answerAll(result);
     }
     ledger.fail('can_end', `The session is stuck: ${result?.status ?? 'it cannot be run'}.`);
-  }
-
-  /** As an engine would. It finds what a sender who then died left in a finished child's inbox. */
-  async #sweep(): Promise<void> {
-    await this.#cluster.use('worker', 'sweep', async (runtime) => {
-      for await (const sessionId of runtime.due()) await runtime.advance(sessionId);
-    });
   }
 
   #isTurnOpen(): boolean {

@@ -83,6 +83,13 @@ export class Cluster {
     return undefined;
   }
 
+  /** As an engine would. It also finds what a sender who then died left in an inbox. */
+  async sweep(seat: Seat = 'worker'): Promise<void> {
+    await this.use(seat, 'sweep', async (runtime) => {
+      for await (const sessionId of runtime.due()) await runtime.advance(sessionId);
+    });
+  }
+
   noteCode(code: string, message = ''): void {
     const world = this.#world;
     if (code === 'session_busy') world.count('runs refused as busy');

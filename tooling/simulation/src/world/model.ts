@@ -25,7 +25,7 @@ function failedCalls({ ledger }: World, { messages }: ModelRequest): ScriptedCal
   return lastStep.flatMap((message) => {
     const call = message.role === 'tool' && message.isError && ledger.calls.get(message.callId);
     return call && ACTIONS.has(call.tool)
-      ? { name: call.tool, args: JSON.stringify(call.modelArgs) }
+      ? { name: call.tool, args: JSON.stringify(call.givenArgs) }
       : [];
   });
 }

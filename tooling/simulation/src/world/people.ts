@@ -2,9 +2,9 @@ import type { Runtime, WaitingRequest } from '@tollgate/runtime';
 import { countEffects, openAttempts } from '../checker/attempts.ts';
 import { noteDenied } from '../checker/intents.ts';
 import type { Attempt, CallFacts } from '../checker/ledger.ts';
-import { LEASE_LIFETIME_MS, TOOL_TIMEOUT_MS } from '../rules.ts';
+import { LEASE_LIFETIME_MS, ROOT_SESSION, TOOL_TIMEOUT_MS } from '../rules.ts';
 import type { Cluster, Seat } from './cluster.ts';
-import { invocationOf, ROOT_SESSION } from './world.ts';
+import { invocationOf } from './world.ts';
 import type { World } from './world.ts';
 
 const PEOPLE = ['manager', 'deputy', 'trainee'];
@@ -101,8 +101,10 @@ export class People {
     const invocationId = isNamed ? invocationOf(random.pick([1, 1, 2])) : undefined;
     if (invocationId) ledger.namedCancels.set(idempotencyKey, invocationId);
     this.#world.log?.(`${idempotencyKey} names ${invocationId ?? 'no turn'}`);
-    return this.#send(ROOT_SESSION, idempotencyKey, (runtime) =>
-      runtime.cancel(ROOT_SESSION, { idempotencyKey, invocationId }),
+    const called = ledger.directCalls.map(({ session }) => session.id);
+    const sessionId = called.length > 0 ? random.pick(called) : ROOT_SESSION;
+    return this.#send(sessionId, idempotencyKey, (runtime) =>
+      runtime.cancel(sessionId, { idempotencyKey, invocationId }),
     );
   }
 

@@ -40,7 +40,7 @@ export const outputOf = ({ scenario }: World): string =>
 
 /** The attempts that the service files under one key. */
 export function filedUnder({ ledger }: World, action: string, key: string): Attempt[] {
-  return ledger.attemptsAt(action).filter(({ handler }) => handler?.key === key);
+  return ledger.attempts.filter((one) => one.action === action && one.handler?.key === key);
 }
 
 /** The request arrives. Only the service behind `charge` honours its key. */
@@ -96,5 +96,7 @@ export async function serve(world: World, attempt: Attempt, handler: Handler): P
   const report = await request(world, attempt, handler);
   handler.report = report;
   world.log?.(`${attempt.call.id} reports ${report}`);
-  return report === 'success' ? outputOf(world) : world.random.pick(FAILURES[report])();
+  if (report !== 'success') return world.random.pick(FAILURES[report])();
+  handler.output = outputOf(world);
+  return handler.output;
 }

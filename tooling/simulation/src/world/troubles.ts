@@ -2,6 +2,7 @@ import type { Fault, JournalWrite } from '@tollgate/testing';
 import type { Situation } from '../coverage.ts';
 import type { Interruption } from '../scenario.ts';
 import type { Application } from './application.ts';
+import type { Callers } from './callers.ts';
 import type { People } from './people.ts';
 import type { SimulatedProcess } from './process.ts';
 import type { World } from './world.ts';
@@ -31,6 +32,7 @@ const TAKEOVER_DELAYS_MS = [120, 120, 2000, 62_000];
 
 interface Cast {
   readonly application: Application;
+  readonly callers: Callers;
   readonly people: People;
 }
 
@@ -96,12 +98,13 @@ export class Troubles {
   }
 
   async #interrupt(
-    { application, people }: Cast,
+    { application, callers, people }: Cast,
     process: SimulatedProcess,
     interruption: Interruption,
   ): Promise<void> {
     const world = this.#world;
     const { random, scenario, scheduler } = world;
+    const compete = (): void => void Promise.all([application.compete(), callers.compete()]);
     world.log?.(`${interruption}, after a write by ${process.name}`);
     switch (interruption) {
       case 'steer':
@@ -116,8 +119,9 @@ export class Troubles {
       case 'answer':
         return void people.answerAny();
       case 'compete':
-        return void application.compete();
+        return compete();
       case 'abort':
+        callers.abortCalls();
         return application.abortRuns();
       case 'kill':
         world.count('kills between writes');
@@ -130,7 +134,7 @@ export class Troubles {
         scheduler.schedule(
           undefined,
           random.pick(TAKEOVER_DELAYS_MS),
-          () => void application.compete(),
+          compete,
         );
     }
   }

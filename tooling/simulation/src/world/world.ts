@@ -5,8 +5,6 @@ import { scenarioOf } from '../scenario.ts';
 import type { Scenario } from '../scenario.ts';
 import { Scheduler } from '../time/scheduler.ts';
 
-export const ROOT_SESSION = 'root';
-
 export const invocationOf = (turn: number): string => `turn-${turn}`;
 
 /** What all the parts of one trial share. */
@@ -25,7 +23,7 @@ export class World {
 
   constructor(seed: number, coverage: Coverage, trace?: (line: string) => void) {
     this.random = new Random(seed);
-    this.scenario = scenarioOf(this.random);
+    this.scenario = scenarioOf(this.random, new Random(~seed));
     this.#coverage = coverage;
     const startedAt = this.scheduler.now;
     this.log = trace && ((line) => trace(`${this.scheduler.now - startedAt} ms: ${line}`));

@@ -97,13 +97,13 @@ export async function simulate(options: SimulationOptions): Promise<Report> {
 
   const restorers = [takeOverTimers(time), takeOverSignatures()];
   try {
-  for (let seed = from; seed < from + seeds && report.failures.length < MAX_FAILURES; seed++) {
-    report.seeds++;
-    const boundaries = await play(seed, options.force);
-    if (boundaries !== undefined && seed % sweepEvery === 0) await sweep(seed, boundaries);
-  }
+    for (let seed = from; seed < from + seeds && report.failures.length < MAX_FAILURES; seed++) {
+      report.seeds++;
+      const boundaries = await play(seed, options.force);
+      if (boundaries !== undefined && seed % sweepEvery === 0) await sweep(seed, boundaries);
+    }
   } finally {
- for (const restore of restorers) restore();
-}
+    for (const restore of restorers) restore();
+  }
   return report;
 }

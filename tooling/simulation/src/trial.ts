@@ -28,7 +28,10 @@ interface Trial {
 }
 
 /** Lets time run until nothing is left to happen. By then the work must be done. */
-async function runToRest({ scheduler, ledger }: World, work: () => Promise<unknown>): Promise<void> {
+async function runToRest(
+  { scheduler, ledger }: World,
+  work: () => Promise<unknown>,
+): Promise<void> {
   if (ledger.violation) return;
   const progress = { isDone: false };
   scheduler.schedule(undefined, 0, () => void work().then(() => (progress.isDone = true)));

@@ -82,7 +82,7 @@ function remembering(call) {
   };
 }
 
-/** Tells identical calls apart by who lost the race to make them. */
+/** Opens another call, elsewhere, in place of one that still waits. */
 function neverJoining(call) {
   return async (request) => {
     const reply = await call(request);
@@ -364,7 +364,10 @@ const BUGS = {
     broken: 'cancel_aimed',
     tamper: inRuntime((runtime) => ({
       cancel: (sessionId, options) =>
-        runtime.cancel(sessionId, { ...options, ...(sessionId !== 'root' && { invocationId: undefined }) }),
+        runtime.cancel(sessionId, {
+          ...options,
+          ...(sessionId !== 'root' && { invocationId: undefined }),
+        }),
     })),
   },
   'a direct call that no worker takes up': {
@@ -386,12 +389,15 @@ const BUGS = {
   },
 };
 
-/** A likely seed only saves time: once it no longer shows the bug, all seeds are searched. */
-async function findFailure({ tamper, likelySeed = 1, needsSweep }) {
+/**
+ * One bug can break several promises, and a trial stops at the first, so this looks for a seed where
+ * that is the one named. A likely seed only saves time: once it shows nothing, all are searched.
+ */
+async function findFailure({ broken, tamper, likelySeed = 1, needsSweep }) {
   const seeds = Array.from({ length: MAX_SEEDS }, (_, index) => index + 1);
   for (const from of new Set([likelySeed, ...seeds])) {
     const { failures } = await simulate({ from, seeds: 1, sweepEvery: needsSweep ? 1 : 0, tamper });
-    if (failures.length > 0) return failures[0];
+    if (failures[0]?.broken === broken) return failures[0];
   }
 }
 

@@ -52,7 +52,9 @@ export function checkMayWork(
   what: string,
 ): void {
   ledger.expect(
-    runId === undefined || !ledger.runsAfterCancel.has(runId) || !isStopped(ledger.session(sessionId)),
+    runId === undefined ||
+      !ledger.runsAfterCancel.has(runId) ||
+      !isStopped(ledger.session(sessionId)),
     'cancel_stops',
     `${what} in ${sessionId} after a cancel, with no message since.`,
   );

@@ -71,7 +71,10 @@ function checkAllowed(ledger: Ledger, call: CallFacts, intent: Intent): void {
   );
   const followsDoubt = [...ledger.requests.values()].some(
     (request) =>
-      isUnsettled(request) && areKin(request.call.session, call.session) && request.call.tool === call.tool && request.openedAt < call.madeAt,
+      isUnsettled(request) &&
+      areKin(request.call.session, call.session) &&
+      request.call.tool === call.tool &&
+      request.openedAt < call.madeAt,
   );
   const needed = Math.max(
     approversNeeded(amountOf(intent)),
@@ -110,7 +113,8 @@ export function checkIntent(ledger: Ledger, call: CallFacts, intent: Intent): vo
   ledger.expect(!call.result, 'one_result', `${call.id} started after its result.`);
   if (call.tool === 'look') checkMayWork(ledger, intent, 'A read started');
   else if (!call.direct) checkUninterrupted(ledger, call);
-  else ledger.expect(!call.direct.isCancelled, 'cancel_stops', `${call.id} started after a cancel.`);
+  else
+    ledger.expect(!call.direct.isCancelled, 'cancel_stops', `${call.id} started after a cancel.`);
   if (!ACTIONS.has(call.tool)) return;
   checkAllowed(ledger, call, intent);
   ledger.expect(

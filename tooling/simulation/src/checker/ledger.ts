@@ -189,7 +189,9 @@ export class Ledger {
 
   /** An action repeats only those of its own session, with all that are above and below it. */
   attemptsAt(action: string, { session }: CallFacts): Attempt[] {
-    return this.attempts.filter((one) => one.action === action && areKin(one.call.session, session));
+    return this.attempts.filter(
+      (one) => one.action === action && areKin(one.call.session, session),
+    );
   }
 
   session(id: string): SessionFacts {

@@ -39,7 +39,7 @@ function checkReceipt(ledger: Ledger, receipts: Receipts, attempt: Attempt): voi
 
 /** Checks that the receipts show every effect, and account for each that was a repeat. */
 export function checkReceipts(ledger: Ledger, all: readonly DecisionReceipt[]): void {
-  const receipts = new Map(all.map((receipt) => [receipt.id, receipt]));
+  const receipts: Receipts = new Map(all.map((receipt) => [receipt.id, receipt]));
   for (const { id } of ledger.directCalls)
     ledger.expect(receipts.has(id), 'receipts_tell', `${id} has no receipt.`);
   for (const attempt of ledger.attempts)

@@ -75,7 +75,8 @@ function ofCancel(ledger: Ledger, { turn }: SessionFacts, key: string): Maybe[] 
 
 function ofOutcome(ledger: Ledger, { callId, outcome }: EventOf<'call_finished'>): Maybe[] {
   const report = ledger.calls.get(callId)?.attempts.at(-1)?.handler?.report;
-  const isUnasked = ledger.calls.get(callId)?.direct && ledger.askings.every(({ isOver }) => isOver);
+  const isUnasked =
+    ledger.calls.get(callId)?.direct && ledger.askings.every(({ isOver }) => isOver);
   if (outcome.status !== 'failure') return [isUnasked && 'direct calls finished by a worker'];
   return [
     report === 'proven_failure' && 'failures with proof',

@@ -209,6 +209,8 @@ export function noteStored(ledger: Ledger, session: SessionFacts, event: Runtime
       break;
     case 'user_message':
       noteMessage(ledger, session, event.text);
+      // A run is stored before the message that it brings.
+      if (!isStopped(session)) ledger.runsAfterCancel.delete(event.runId);
       break;
     case 'model_response':
       noteCalls(ledger, session, event);

@@ -26,7 +26,9 @@ export function takeOverTimers(time: { readonly scheduler: Scheduler }): () => v
         ? time.scheduler.sleep(args[0] ?? 0, time.scheduler.current)
         : promised.setTimeout(...args),
     setImmediate: (...args: Parameters<typeof timers.setImmediate>) =>
-      time.scheduler.current ? time.scheduler.sleep(0, time.scheduler.current) : promised.setImmediate(...args),
+      time.scheduler.current
+        ? time.scheduler.sleep(0, time.scheduler.current)
+        : promised.setImmediate(...args),
   });
   syncBuiltinESMExports();
 

@@ -73,7 +73,8 @@ export class Callers {
     for (const errand of this.#errands) {
       let isDone = errand.last === 'final' && errand.key === undefined;
       for (let round = 0; !isDone; round++) {
-        if (round === MAX_CALM_ROUNDS) return ledger.fail('can_end', 'A call never gets its reply.');
+        if (round === MAX_CALM_ROUNDS)
+          return ledger.fail('can_end', 'A call never gets its reply.');
         isDone = await this.#round(errand);
       }
     }
@@ -124,7 +125,9 @@ export class Callers {
     const { random, scenario, isCalm } = this.#world;
     const copies = !isCalm && random.chance(scenario.twinChance) ? random.between(2, 3) : 1;
     const replies = await Promise.all(
-      Array.from({ length: copies }, () => this.#ask(isCalm ? 'worker' : random.pick(SEATS), errand)),
+      Array.from({ length: copies }, () =>
+        this.#ask(isCalm ? 'worker' : random.pick(SEATS), errand),
+      ),
     );
     const waiting = replies.findLast(Boolean)?.waiting ?? [];
     const answering = Promise.all(waiting.map((request) => this.#people.answer(request)));
@@ -146,7 +149,9 @@ export class Callers {
     const { tool, args, caller, key, last } = errand;
     // A key finds its call, whichever session is named.
     const strays = key !== undefined && random.chance(0.3);
-    const sessionId = strays ? random.pick([undefined, ...scenario.callSessions]) : errand.sessionId;
+    const sessionId = strays
+      ? random.pick([undefined, ...scenario.callSessions])
+      : errand.sessionId;
     const asking: Asking = {
       action: actionOf(tool, args),
       caller,
@@ -187,7 +192,8 @@ export class Callers {
     const reply = given?.value;
     if (reply) {
       world.log?.(`${process.name}: ${reply.callId} is ${reply.status}, joined: ${reply.joined}`);
-      for (const situation of situationsOfReply(ledger, asking, reply, last)) world.count(situation);
+      for (const situation of situationsOfReply(ledger, asking, reply, last))
+        world.count(situation);
       checkReply(ledger, asking, reply);
       errand.sessionId ??= reply.sessionId;
     }

@@ -131,11 +131,7 @@ export class Troubles {
         process.freeze(random.pick(FREEZES_MS));
         // A machine that has been paused often has its clock set.
         if (scenario.clocksDiffer && random.chance(0.5)) process.stepClock();
-        scheduler.schedule(
-          undefined,
-          random.pick(TAKEOVER_DELAYS_MS),
-          compete,
-        );
+        scheduler.schedule(undefined, random.pick(TAKEOVER_DELAYS_MS), compete);
     }
   }
 }

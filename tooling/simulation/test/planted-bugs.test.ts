@@ -115,7 +115,7 @@ const BUGS = {
   },
   "a store that ignores the guards on a child's parents": {
     broken: 'corrections_first',
-    likelySeed: 9,
+    likelySeed: 15,
     needsSweep: true,
     tamper: inClaims((claim) => ({
       append: (commit) => claim.append({ ...commit, guards: commit.guards?.slice(0, 1) }),
@@ -123,21 +123,22 @@ const BUGS = {
   },
   'a frozen holder that is taken for dead': {
     broken: 'repeats_counted',
-    likelySeed: 85,
+    likelySeed: 144,
     tamper: inJournal(() => ({ isGone: async () => true })),
   },
   'a tool that is rerun without having declared it': {
     broken: 'never_twice',
+    likelySeed: 10,
     tamper: inTool('pay', ({ entry }) => ({ entry: { ...entry, recovery: 'rerun' } })),
   },
   'a holder that is written off by the wall clock': {
     broken: 'repeats_counted',
-    likelySeed: 85,
+    likelySeed: 638,
     tamper: byWallClock(),
   },
   'a lease that is timed by the wall clock alone': {
     broken: 'decided_first',
-    likelySeed: 436,
+    likelySeed: 96,
     // The trial puts the real one back.
     tamper: inOptions(() => void (performance.now = Date.now)),
   },
@@ -174,7 +175,7 @@ const BUGS = {
   },
   'a retry with a key of its own': {
     broken: 'same_key',
-    likelySeed: 43,
+    likelySeed: 76,
     tamper: inPaying(
       (execute) => (args, call) => execute(args, { ...call, idempotencyKey: call.callId }),
     ),
@@ -198,7 +199,7 @@ const BUGS = {
   },
   'a receipt that hides a retry in the last window': {
     broken: 'receipts_tell',
-    likelySeed: 91,
+    likelySeed: 463,
     tamper: inReceipts(() => ({ retryOf: undefined })),
   },
   'a denial that is acknowledged though it came too late': {
@@ -209,6 +210,7 @@ const BUGS = {
   },
   'a cancel that spares the next turn, if none is open': {
     broken: 'cancel_stops',
+    likelySeed: 13,
     tamper: inRuntime((runtime) => ({
       async cancel(sessionId, options) {
         const isIdle = (await runtime.status(sessionId)).status === 'completed';
@@ -218,7 +220,6 @@ const BUGS = {
   },
   'a cancel that forgets the turn that it named': {
     broken: 'cancel_aimed',
-    likelySeed: 42,
     tamper: inRuntime((runtime) => ({
       cancel: (sessionId, options) =>
         runtime.cancel(sessionId, { ...options, invocationId: undefined }),
@@ -236,7 +237,6 @@ const BUGS = {
   },
   'a send that is acknowledged though it failed': {
     broken: 'nothing_lost',
-    likelySeed: 274,
     tamper: inJournal((journal) => ({
       send: (...args) => journal.send(...args).catch(() => true),
     })),
@@ -257,7 +257,7 @@ const BUGS = {
   },
   'a lost reply that is recorded as a failure': {
     broken: 'truthful_result',
-    likelySeed: 141,
+    likelySeed: 48,
     tamper: inPaying(
       (execute) =>
         (...args) =>
@@ -300,6 +300,7 @@ const BUGS = {
   },
   'a call that is joined after its final reply': {
     broken: 'joined',
+    likelySeed: 28,
     tamper: inCalls(remembering),
   },
   'a worker that takes the final reply for itself': {
@@ -340,10 +341,12 @@ const BUGS = {
   },
   "a reply that cuts the tool's value": {
     broken: 'truthful_reply',
+    likelySeed: 19,
     tamper: inReplies(({ output }) => ({ output: output?.slice?.(0, 1000) })),
   },
   "a reply that hides an approver's edit": {
     broken: 'truthful_reply',
+    likelySeed: 54,
     tamper: inReplies(() => ({ editedArgs: undefined })),
   },
   'a reply that hides that it joined': {
@@ -352,6 +355,7 @@ const BUGS = {
   },
   'a direct call that ignores a cancel in its inbox': {
     broken: 'cancel_stops',
+    likelySeed: 2,
     needsSweep: true,
     tamper: inClaims((claim) => ({
       append(commit) {
@@ -362,6 +366,7 @@ const BUGS = {
   },
   "a turn's cancel that stops a direct call": {
     broken: 'cancel_aimed',
+    likelySeed: 165,
     tamper: inRuntime((runtime) => ({
       cancel: (sessionId, options) =>
         runtime.cancel(sessionId, {
@@ -372,6 +377,7 @@ const BUGS = {
   },
   'a direct call that no worker takes up': {
     broken: 'can_end',
+    likelySeed: 9,
     tamper: inRuntime((runtime) => ({
       advance: async (sessionId) => sessionId === 'desk' || runtime.advance(sessionId),
     })),

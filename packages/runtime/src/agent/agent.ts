@@ -1,13 +1,19 @@
 import type { Capability, ModelSession } from '@tollgate/ports';
-import { Catalog, defineCapability, defineTool, Dispatcher } from '@tollgate/toolset';
-import { Suspension } from '@tollgate/toolset/internal';
+import {
+  Catalog,
+  defineCapability,
+  defineTool,
+  Dispatcher,
+  toolFailure,
+  toolResult,
+} from '@tollgate/toolset';
 import type { Tool } from '@tollgate/toolset';
+import { fit, RECALL_TOOL, Suspension } from '@tollgate/toolset/internal';
 import type { Credential } from '@tollgate/types';
 import { OptionError, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
-import { resolveLimits } from './limits.ts';
-import type { Limits, ResolvedLimits } from './limits.ts';
-import { recallTool } from './recall-tool.ts';
+import { LimitsOption } from './limits.ts';
+import type { Limits } from './limits.ts';
 
 /** The name of the agent that takes requests. */
 export const MAIN_AGENT = 'main';
@@ -40,25 +46,21 @@ export interface Agent {
   readonly instructions: string;
   readonly dispatcher: Dispatcher;
   readonly capability: Capability;
-  readonly limits: ResolvedLimits;
+  readonly limits: Readonly<z.output<typeof LimitsOption>>;
   readonly toolCalling: 'native' | 'extract';
 }
 
-const hasMembers = (value: unknown, ...names: string[]): boolean =>
-  typeof value === 'object' && value !== null && names.every((name) => name in value);
+function objectWith(members: readonly string[], problem: string): z.ZodType {
+  const fits = (value: unknown): boolean =>
+    typeof value === 'object' && value !== null && members.every((name) => name in value);
+  return z.custom(fits, problem);
+}
 
 /** The shape only: limits and capabilities are checked where they are resolved. */
 export const AgentOption = z.strictObject({
-  model: z
-    .custom(
-      (value) => hasMembers(value, 'generate'),
-      'must be a model, such as openaiCompatible(…)',
-    )
-    .optional(),
+  model: objectWith(['generate'], 'must be a model, such as openaiCompatible(…)').optional(),
   instructions: z.string().optional(),
-  tools: z
-    .array(z.custom((value) => hasMembers(value, 'entry', 'handler'), 'must be made by defineTool'))
-    .optional(),
+  tools: z.array(objectWith(['entry', 'handler'], 'must be made by defineTool')).optional(),
   capabilities: z.unknown().optional(),
   limits: z.looseObject({}).optional(),
   toolCalling: z.enum(['native', 'extract']).optional(),
@@ -68,6 +70,36 @@ const SubagentsOption = z.record(
   z.string(),
   AgentOption.extend({ description: z.string().optional() }),
 );
+
+/** Pages through a result that was too long to show. A model is offered it once there is one. */
+const recallTool = defineTool({
+  name: RECALL_TOOL,
+  description: 'Read on in an earlier result that was shortened. It does not run the call again.',
+  input: z.strictObject({
+    id: z.string().describe('From the note on that result'),
+    offset: z.int().min(0).optional().describe('The first character to read, counted from 0'),
+  }),
+  effect: 'read',
+  origin: 'builtin',
+  footprint: () => ({}),
+  async execute({ id, offset = 0 }, { history }) {
+    const whole = await history?.wholeResult(id);
+    if (whole === undefined) {
+      const problem = 'No shortened result has that id. Copy the id from the note on the result.';
+      return toolFailure(problem, { code: 'result_not_found' });
+    }
+    if (offset >= whole.length) {
+      const problem = `The result has only ${whole.length} characters. Use a smaller offset.`;
+      return toolFailure(problem, { code: 'offset_past_end' });
+    }
+    const page = fit(whole.slice(offset));
+    const next = offset + page.length;
+    const rest = next < whole.length ? `Continue with offset=${next}.` : 'That is the end.';
+    return toolResult(page, {
+      followUp: `These are characters ${offset} to ${next} of ${whole.length}. ${rest}`,
+    });
+  },
+});
 
 function delegateTool(subagents: readonly (readonly [string, SubagentOptions])[]): Tool {
   const roster = subagents.map(
@@ -105,28 +137,25 @@ export function resolveAgents(
   }
   const builtIn = subagents.length > 0 ? [delegateTool(subagents)] : [];
 
-  function resolve(name: string, options: AgentOptions, place: readonly string[]): [string, Agent] {
+  function resolve(name: string, options: AgentOptions, place: readonly string[]): Agent {
     const given = [...(options.tools ?? main.tools ?? []), ...builtIn];
     const tools = given.length > 0 ? [...given, recallTool] : [];
     const catalog = new Catalog(tools.map(({ entry }) => entry));
-    const agent: Agent = {
+    const handlers = tools.map(({ entry, handler }) => [entry.name, handler] as const);
+    const limits = { ...main.limits, ...options.limits };
+    return {
       name,
       model: options.model ?? main.model,
       instructions: (options.instructions ?? '').toWellFormed(),
-      dispatcher: new Dispatcher(
-        catalog,
-        tools.map(({ entry, handler }) => [entry.name, handler]),
-        { secrets },
-      ),
+      dispatcher: new Dispatcher(catalog, handlers, { secrets }),
       capability: defineCapability(options.capabilities, [...place, 'capabilities']),
-      limits: resolveLimits({ ...main.limits, ...options.limits }, [...place, 'limits']),
+      limits: parseOption(LimitsOption, limits, 'options_invalid', [...place, 'limits']),
       toolCalling:
         options.toolCalling ?? (options.model ? undefined : main.toolCalling) ?? 'native',
     };
-    return [name, agent];
   }
-  return new Map([
-    resolve(MAIN_AGENT, main, []),
-    ...subagents.map(([name, options]) => resolve(name, options, ['agents', name])),
-  ]);
+  const agents = new Map([[MAIN_AGENT, resolve(MAIN_AGENT, main, [])]]);
+  for (const [name, options] of subagents)
+    agents.set(name, resolve(name, options, ['agents', name]));
+  return agents;
 }

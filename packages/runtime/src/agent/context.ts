@@ -11,15 +11,12 @@ import { exhaustion } from './limits.ts';
 import { compact } from './loop/compaction.ts';
 import { conclude } from './loop/conclude.ts';
 import type { AgentFlow, CallingContext, FlowCall, InvocationContext } from './loop/flow.ts';
-import { modelStep } from './loop/model-step.ts';
+import { flowStep, modelStep } from './loop/model-step.ts';
 import { nextStep } from './loop/next-step.ts';
-import { partsToRecord } from './loop/response.ts';
 import { runCalls } from './run-calls.ts';
 
 export const drainingFailure = (): TollgateError =>
   new TollgateError('runtime_draining', 'This process is shutting down. Resume in another.');
-
-const NO_USAGE = { inputTokens: 0, outputTokens: 0 };
 
 async function callFromFlow(scope: CallScope, given: FlowCall): Promise<void> {
   const { callId, tool, args, caller, tainted, begunIn, onEvent } = given;
@@ -44,8 +41,7 @@ export async function runFlow(
   execution: Execution,
   { injected, draining }: Facilities,
 ): Promise<Ending | undefined> {
-  const { run, agent, budget, overheadTokens } = execution;
-  const { state, turn, writer, request } = run;
+  const { run, writer, state, turn, agent, budget, overheadTokens } = execution;
   const windowTokens = agent.limits.contextWindowTokens;
   const leased = new Set<string>();
   let ending: Ending | undefined;
@@ -70,11 +66,14 @@ export async function runFlow(
   }
 
   /** The built-in loop never gets this far without budget. Another flow might. */
-  function checkMayRespond(): void {
-    checkNoCallsOpen();
-    const exhausted = exhaustion(turn, budget);
-    if (exhausted) run.stop(exhausted);
-    if (run.stopReason) throw new TollgateError(run.stopReason.class, 'The run has stopped.');
+  function withinBudget(step: () => Promise<unknown>): Promise<void> {
+    return alone(async () => {
+      checkNoCallsOpen();
+      const exhausted = exhaustion(turn, budget);
+      if (exhausted) run.stop(exhausted);
+      if (run.stopReason) throw new TollgateError(run.stopReason.class, 'The run has stopped.');
+      await step();
+    });
   }
 
   const { invocationId, runId, turnId, branch } = present(turn.run, 'run');
@@ -87,7 +86,7 @@ export async function runFlow(
     source: turn.terms.source,
     startedAt: run.startedAt,
     signal: run.signal,
-    request: request as InvocationContext['request'],
+    request: run.request as InvocationContext['request'],
     newId: injected.newId,
     now: injected.now,
 
@@ -98,13 +97,8 @@ export async function runFlow(
       if (state.step.length === 0)
         await (turn.answer ? writer.catchUp() : writer.flushAndCatchUp());
       const isParentSteered = run.parent?.run.isSteered === true;
-      const step = nextStep(state, {
-        stop: run.stopReason,
-        isParentSteered,
-        budget,
-        windowTokens,
-        overheadTokens,
-      });
+      const stop = run.stopReason;
+      const step = nextStep(state, { stop, isParentSteered, budget, windowTokens, overheadTokens });
       const isLast = step.kind === 'conclude' || step.kind === 'end';
       if (draining.signal.aborted && !isLast) throw drainingFailure();
       return step;
@@ -129,38 +123,9 @@ export async function runFlow(
     nackSteering(messages) {
       for (const { id } of messages) leased.delete(id);
     },
-    compact: () =>
-      alone(async () => {
-        checkMayRespond();
-        await compact(execution, windowTokens);
-      }),
-    callModel: () =>
-      alone(async () => {
-        checkMayRespond();
-        await modelStep(execution);
-      }),
-    respond: ({ text, calls = [] }) =>
-      alone(async () => {
-        checkMayRespond();
-        const finishReason = calls.length > 0 ? 'tool_calls' : 'stop';
-        const given = [
-          ...(text === undefined ? [] : [{ type: 'text', text } as const]),
-          ...calls.map(
-            ({ name, args }) =>
-              ({ type: 'tool_call', name, arguments: JSON.stringify(args) }) as const,
-          ),
-        ];
-        const parts = await partsToRecord(execution.scope, { parts: given, finishReason });
-        writer.record({
-          type: 'model_response',
-          origin: 'flow',
-          model: 'flow',
-          parts,
-          finishReason,
-          tainted: state.tainted,
-          usage: NO_USAGE,
-        });
-      }),
+    compact: () => withinBudget(() => compact(execution, windowTokens)),
+    callModel: () => withinBudget(() => modelStep(execution)),
+    respond: (response) => withinBudget(() => flowStep(execution, response)),
     runCalls: () => alone(() => runCalls(execution)),
     conclude: () => alone(() => conclude(run)),
     call: (given) => callFromFlow(execution.directScope, given),

@@ -1,15 +1,12 @@
 import type { SubagentSession } from '@tollgate/ports';
-import { defineCapability } from '@tollgate/toolset';
 import { capOutput } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Ending, Failure } from '@tollgate/types';
 import { EventBody, messageOf } from '@tollgate/types/internal';
-import { windDown } from '../call/records.ts';
 import { present } from '../state/call.ts';
 import { isInterruption } from '../state/due.ts';
-import { isFinal, openCallsOfTurn } from '../state/state.ts';
+import { isFinal } from '../state/state.ts';
 import { runFlow } from './context.ts';
-import { attendChild } from './delegation.ts';
 import { openExecution } from './execution.ts';
 import type { Execution } from './execution.ts';
 import type { Facilities } from './facilities.ts';
@@ -18,6 +15,7 @@ import { agentLoop } from './loop/agent-loop.ts';
 import { failed } from './loop/conclude.ts';
 import { saveConversation } from './loop/conversation.ts';
 import { clearSpentBlobs } from './media/saved.ts';
+import { windDownRun } from './run-calls.ts';
 import type { Run } from './run.ts';
 
 /** How often a waiting run looks again, when only an inbox that it cannot read has moved. */
@@ -36,17 +34,19 @@ export function failureOf({ store }: Run, error: unknown): Failure {
  * A coded failure came from outside the turn, such as a provider that is down, so a resume may get
  * past it. A child's failure is its parent's result instead, unless it has calls to account for.
  */
-function isResumable({ parent, state }: Run, error: unknown): boolean {
-  if (!(error instanceof TollgateError)) return false;
-  return !parent || state.step.length > 0 || isInterruption(error.code);
+function endingOfError(run: Run, error: unknown): Ending {
+  const resumable =
+    error instanceof TollgateError &&
+    (!run.parent || run.state.step.length > 0 || isInterruption(error.code));
+  return { status: 'failed', failure: failureOf(run, error), resumable };
 }
 
 /** A flow's ending, unless the journal tells another story. */
 async function endingOfFlow(execution: Execution, facilities: Facilities): Promise<Ending> {
-  const { run } = execution;
+  const { run, state, turn } = execution;
   const ownFlow = run.parent ? undefined : facilities.flow;
   const ending = await runFlow(ownFlow ?? agentLoop, execution, facilities);
-  const hasOpenCalls = run.state.step.length > 0;
+  const hasOpenCalls = state.step.length > 0;
   if (!ending) return failed('missing_terminal_event', 'The flow returned without ending the run.');
   if (ownFlow && !EventBody.safeParse({ type: 'run_ended', ending }).success) {
     const message = 'A flow must end with a known status, and a failure must have a class.';
@@ -54,29 +54,14 @@ async function endingOfFlow(execution: Execution, facilities: Facilities): Promi
   }
   if (ending.status === 'failed') return structuredClone(ending);
   if (hasOpenCalls !== (ending.status === 'waiting')) {
-    return failed(
-      'flow_invalid',
-      'A flow must end as waiting if it has calls open, and only then.',
-    );
+    const message = 'A flow must end as waiting if it has calls open, and only then.';
+    return failed('flow_invalid', message);
   }
   if (ending.status === 'waiting') return { status: 'waiting' };
-  const { lastText } = run.turn;
-  if (lastText === undefined)
+  if (turn.lastText === undefined)
     return failed('missing_final_output', 'The model ended the turn with no answer.');
-  await saveConversation(execution, lastText);
+  await saveConversation(execution, turn.lastText);
   return structuredClone(ending);
-}
-
-/** Gives every open call a truthful result and starts nothing, so that the history stays valid. */
-async function windDownRun(run: Run, children: SubagentSession, reason: Failure): Promise<void> {
-  // A child of a stopped run stops too, and so winds itself down.
-  run.stop(reason);
-  const message = `The run ended (${reason.class}) before this call could go ahead.`;
-  for (const call of openCallsOfTurn(run.state)) {
-    if (call.intent?.child)
-      await attendChild(run, children, defineCapability({ effects: [] }), call);
-    else windDown(run.writer, call, message);
-  }
 }
 
 /** Commits the ending and releases the claim. False if news has come for a run about to wait. */
@@ -125,11 +110,7 @@ export async function drive(
         ending = await rights.during(() => endingOfFlow(opened, facilities));
       }
     } catch (error) {
-      ending = {
-        status: 'failed',
-        failure: failureOf(run, error),
-        resumable: isResumable(run, error),
-      };
+      ending = endingOfError(run, error);
     }
     if (run.stopReason && ending?.status !== 'completed')
       ending = { status: 'failed', failure: run.stopReason };

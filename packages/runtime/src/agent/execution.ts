@@ -8,23 +8,25 @@ import type {
   TraceSpan,
 } from '@tollgate/ports';
 import type { CallHistory } from '@tollgate/toolset';
-import { narrow } from '@tollgate/toolset/internal';
+import { idempotencyKeyOf, narrow } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
-import type { Budget, CallId } from '@tollgate/types';
+import type { Budget, CallId, ChildLink, Proposal, SessionId } from '@tollgate/types';
 import type { CallScope } from '../call/scope.ts';
 import { present } from '../state/call.ts';
+import type { Call } from '../state/call.ts';
 import { estimateTokens } from '../state/history.ts';
 import { versionsSeen } from '../state/sightings.ts';
+import { DELEGATE_TOOL } from './agent.ts';
 import type { Agent } from './agent.ts';
-import { childLinkOf } from './delegation.ts';
 import { scopeOf } from './facilities.ts';
 import type { Facilities } from './facilities.ts';
-import { tightest } from './limits.ts';
-import { MediaRenderer } from './media/render.ts';
+import { remainder, tightest } from './limits.ts';
+import { mediaRenderer } from './media/render.ts';
+import type { MediaRenderer } from './media/render.ts';
 import type { Run } from './run.ts';
 
 /** A run with all that it needs in order to act. Winding a run down needs none of this. */
-export interface Execution {
+export interface Execution extends Pick<Run, 'writer' | 'state' | 'turn'> {
   readonly run: Run;
   readonly agent: Agent;
   readonly sessions: ExecutionSessions;
@@ -61,8 +63,8 @@ const rootOf = (run: Run): Run => (run.parent ? rootOf(run.parent.run) : run);
 
 /** The parent's lease, the one that an earlier run left for this execution, or a new one. */
 async function leaseFor(run: Run, scope: ExecutionScope): Promise<DelegationLease> {
-  const { parent, turn, request, rights } = run;
-  const { borrowed } = turn;
+  const { parent, request, rights } = run;
+  const { borrowed } = run.turn;
   run.borrowedLease = parent?.run.borrowedLease;
   if (run.borrowedLease) return run.borrowedLease;
   // What is left of it may be short, and if it was revoked meanwhile, nothing must start.
@@ -76,8 +78,21 @@ function forModel(base: CallScope, run: Run, budget: Budget): CallScope {
   const { state, turn, writer, store } = run;
   const { caller, roles, orchestration } = turn.terms;
   const { maxToolCalls = Infinity } = budget;
-  const childOf: CallScope['childOf'] = (call, proposal) =>
-    childLinkOf(base.dispatcher, turn, budget, call, proposal);
+  const hasSubagents = base.dispatcher.catalog.find(DELEGATE_TOOL)?.origin === 'builtin';
+
+  /**
+   * The child that a call would run, if it is a delegation. Its id follows from the call's, so a crash
+   * leads back to the same child. Delegations run one at a time, so each may have all that is left.
+   */
+  function childOf({ id, opened }: Call, { facts }: Proposal): ChildLink | undefined {
+    if (facts.tool !== DELEGATE_TOOL || !hasSubagents) return undefined;
+    const { agent, task } = facts.args as { agent: string; task: string };
+    const sessionId = `child-${idempotencyKeyOf(opened.sessionId, id).slice(0, 20)}` as SessionId;
+    const left = remainder(turn, budget);
+    if (left.maxToolCalls) left.maxToolCalls--;
+    return { sessionId, agent, task, budget: left };
+  }
+
   const history: CallHistory = {
     versionsSeen: (resource) => versionsSeen(state, resource),
     // A branch has its source's messages, and with them the notes that name the source's results.
@@ -90,12 +105,10 @@ function forModel(base: CallScope, run: Run, budget: Budget): CallScope {
     ...base,
     services: { ...base.services, history },
     childOf,
-    askerOf: () => ({
-      caller,
-      roles,
-      speakers: turn.speakers.length > 0 ? turn.speakers : undefined,
-      tainted: state.tainted,
-    }),
+    askerOf() {
+      const speakers = turn.speakers.length > 0 ? turn.speakers : undefined;
+      return { caller, roles, speakers, tainted: state.tainted };
+    },
     isSuperseded: () => run.isSteered,
     objection(call, { kind, proposal }) {
       const reason = 'capability_denied';
@@ -113,15 +126,14 @@ export async function openExecution(
   run: Run,
   childRunner: SubagentSession,
 ): Promise<Execution> {
-  const { turn, writer, store, rights, media } = run;
+  const { writer, state, turn, store, rights, media } = run;
   const { agents, sessionFactory, prices } = facilities;
   const { agent: name } = present(turn.run, 'run');
   const agent = agents.get(name);
-  if (!agent)
-    throw new TollgateError(
-      'agent_not_found',
-      `This session needs the agent "${name}". Add it to \`agents\`.`,
-    );
+  if (!agent) {
+    const message = `This session needs the agent "${name}". Add it to \`agents\`.`;
+    throw new TollgateError('agent_not_found', message);
+  }
 
   const { conversationId, runtimeInstanceId } = turn.terms;
   const place = { agent: name, conversationId, runtimeInstanceId };
@@ -138,17 +150,17 @@ export async function openExecution(
   const means = { writer, agent, capability, sessions, rights, media, run: tracedRun(run) };
   const directScope = scopeOf(facilities, means);
   const mayHoldMark = directScope.mayHoldMark || instructions !== written;
-  const { gate } = directScope;
-  const tools = gate.visibleTools();
-  let withRecall = run.state.mayRecall ? tools : undefined;
+  const tools = directScope.gate.visibleTools();
+  let withRecall = state.mayRecall ? tools : undefined;
   return {
-    ...{ run, agent, sessions, instructions, capability, budget, prices, directScope },
+    ...{ run, writer, state, turn, agent, sessions, instructions, capability, budget, prices },
+    directScope,
     instructionsDigest: digest,
     scope: forModel({ ...directScope, mayHoldMark }, run, budget),
     get tools() {
-      return run.state.mayRecall ? (withRecall ??= gate.visibleTools()) : tools;
+      return state.mayRecall ? (withRecall ??= directScope.gate.visibleTools()) : tools;
     },
     overheadTokens: estimateTokens(instructions) + estimateTokens(JSON.stringify(tools)),
-    renderer: new MediaRenderer(run.media, turn, run.request),
+    renderer: mediaRenderer(run),
   };
 }

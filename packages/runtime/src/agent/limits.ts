@@ -1,6 +1,6 @@
 import { MAX_TIMER_MS } from '@tollgate/ports/internal';
 import type { Budget, Ending, Failure } from '@tollgate/types';
-import { DEFAULT_WINDOW_TOKENS, parseOption } from '@tollgate/types/internal';
+import { DEFAULT_WINDOW_TOKENS } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { Turn } from '../state/turn.ts';
 
@@ -15,7 +15,7 @@ export interface Limits extends Readonly<Budget> {
   readonly contextWindowTokens?: number;
 }
 
-const LimitsOption = z.strictObject({
+export const LimitsOption = z.strictObject({
   maxSteps: z.int().positive().default(50),
   maxToolCalls: z.int().nonnegative().optional(),
   maxTokens: z.int().positive().optional(),
@@ -25,12 +25,6 @@ const LimitsOption = z.strictObject({
   maxParallelCalls: z.int().positive().default(16),
   contextWindowTokens: z.int().min(1000).default(DEFAULT_WINDOW_TOKENS),
 });
-
-export type ResolvedLimits = Readonly<z.infer<typeof LimitsOption>>;
-
-export function resolveLimits(limits: Limits, place: readonly PropertyKey[]): ResolvedLimits {
-  return parseOption(LimitsOption, limits, 'options_invalid', place);
-}
 
 const CLASSES = {
   maxSteps: 'step_budget_exhausted',

@@ -1,4 +1,6 @@
-import type { Usage } from '@tollgate/types';
+import type { ModelResponse } from '@tollgate/ports';
+import { TollgateError } from '@tollgate/types';
+import type { Budget, EventOf, Usage } from '@tollgate/types';
 import { parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 
@@ -36,20 +38,17 @@ function withCachePrices(model: string, price: Price): Price {
   return { ...price, cacheReadPerMillion, cacheWritePerMillion };
 }
 
-export function resolvePrices(
-  prices: Readonly<Record<string, Price>> = {},
-): ReadonlyMap<string, Price> {
+export function resolvePrices(prices: unknown = {}): ReadonlyMap<string, Price> {
   const given = Object.entries(parseOption(PricesOption, prices, 'options_invalid', ['prices']));
   return new Map(given.map(([model, price]) => [model, withCachePrices(model, price)]));
 }
 
 /** What a response cost, or else what `prices` lacks for that: a model, or one of a model's prices. */
-export function costOf(
-  prices: ReadonlyMap<string, Price>,
+function costOf(
+  price: Price | undefined,
   model: string,
   { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 }: Usage,
 ): { readonly cost: number } | { readonly missingPrices: string[] } {
-  const price = prices.get(model);
   if (!price) return { missingPrices: [model] };
   const counts = [
     ['inputPerMillion', Math.max(0, inputTokens - cacheReadTokens - cacheWriteTokens)],
@@ -61,4 +60,18 @@ export function costOf(
   if (missing.length > 0) return { missingPrices: missing.map(([key]) => `${model}.${key}`) };
   const perMillion = counts.reduce((sum, [key, tokens]) => sum + tokens * (price[key] ?? 0), 0);
   return { cost: perMillion / 1_000_000 };
+}
+
+/** What a response used. A cost limit that could not be kept stops the run, and is not ignored. */
+export function useOf(
+  { prices, budget }: { readonly prices: ReadonlyMap<string, Price>; readonly budget: Budget },
+  { model, usage }: ModelResponse,
+): Pick<EventOf<'model_used'>, 'model' | 'usage' | 'cost' | 'missingPrices'> {
+  const used = { model, usage: { ...usage } };
+  if (prices.size === 0 && budget.maxCost === undefined) return used;
+  const priced = costOf(prices.get(model), model, usage);
+  if ('cost' in priced || budget.maxCost === undefined) return { ...used, ...priced };
+  const missing = priced.missingPrices.map((name) => `"${name}"`).join(' and ');
+  const message = `Add ${missing} to prices, so that maxCost can be counted.`;
+  throw new TollgateError('price_missing', message);
 }

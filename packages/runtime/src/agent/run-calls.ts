@@ -1,16 +1,64 @@
-import { runSchedule } from '@tollgate/toolset';
+import type { Capability, SubagentResult, SubagentSession } from '@tollgate/ports';
+import { defineCapability, runSchedule } from '@tollgate/toolset';
 import type { Job } from '@tollgate/toolset';
+import { storedResult, successOf } from '@tollgate/toolset/internal';
+import type { Failure, Outcome } from '@tollgate/types';
 import { advanceCall } from '../call/machine.ts';
-import { openRequest } from '../call/records.ts';
+import { openRequest, windDown } from '../call/records.ts';
 import { lookAround, makeReady, recover, retriedBy } from '../call/recovery.ts';
 import { actionKeysOf, admit, placeOf } from '../call/scope.ts';
 import type { CallScope, ReadyCall } from '../call/scope.ts';
-import { isInDoubt } from '../state/call.ts';
+import { isInDoubt, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
-import { attendChild } from './delegation.ts';
+import { openCallsOfTurn } from '../state/state.ts';
 import type { Execution } from './execution.ts';
+import type { Run } from './run.ts';
 
 const NOTHING = { reads: [], writes: [] };
+
+function outcomeOf({ status, finalOutput, failure, actions }: SubagentResult): Outcome {
+  if (status === 'completed') return successOf({ output: finalOutput });
+  const done =
+    actions.length > 0
+      ? ['Before that it took these actions:', ...actions]
+      : ['It took no action.'];
+  const { text: error, ...cut } = storedResult(
+    [`The agent did not finish. ${failure?.message ?? ''}`, ...done].join('\n'),
+  );
+  return { status: 'failure', code: failure?.class ?? 'failed', error, ...cut };
+}
+
+/** Starts a call's child or goes on with it. False if the child is waiting. */
+async function attendChild(
+  run: Run,
+  subagent: SubagentSession,
+  capability: Capability,
+  call: Call,
+): Promise<boolean> {
+  const { state, turn, writer } = run;
+  const { runId, child } = present(call.intent, 'intent');
+  const result = await subagent.execute(run.operation(), {
+    ...present(child, 'child'),
+    callId: call.id,
+    lineage: { parentSessionId: state.sessionId, parentRunId: runId, parentTurnId: turn.turnId },
+    capability,
+    // A child reads its parents' deeds where they are, so that each does not store a copy.
+    inherits: {
+      tainted: state.tainted,
+      doubts: [...state.doubts.values()],
+      redacted: state.hasShownMark || undefined,
+    },
+  });
+  if (result.status === 'waiting') return false;
+  const { spent, inherits, lastEventId } = result;
+  writer.record({
+    type: 'call_finished',
+    callId: call.id,
+    outcome: outcomeOf(result),
+    child: { spent, inherits, lastEventId },
+  });
+  return true;
+}
 
 /** For a call that is held up by another: asks now, so that a step's approvals come together. */
 async function askAhead(scope: CallScope, ready: ReadyCall): Promise<void> {
@@ -76,4 +124,20 @@ export async function runCalls(execution: Execution): Promise<boolean> {
   });
   for (const guard of stuckAt ?? []) run.waitingOn.set(guard.sessionId, guard);
   return !stuckAt;
+}
+
+/** Gives every open call a truthful result and starts nothing, so that the history stays valid. */
+export async function windDownRun(
+  run: Run,
+  children: SubagentSession,
+  reason: Failure,
+): Promise<void> {
+  // A child of a stopped run stops too, and so winds itself down.
+  run.stop(reason);
+  const message = `The run ended (${reason.class}) before this call could go ahead.`;
+  for (const call of openCallsOfTurn(run.state)) {
+    if (call.intent?.child)
+      await attendChild(run, children, defineCapability({ effects: [] }), call);
+    else windDown(run.writer, call, message);
+  }
 }

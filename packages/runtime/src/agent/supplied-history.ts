@@ -25,10 +25,9 @@ function resultsIn(events: readonly RuntimeEvent[]): Map<CallId, Result> {
     if (event.type === 'call_rejected')
       results.set(event.callId, { text: rejectionText(event), isError: true });
     if (event.type !== 'call_finished') continue;
-    results.set(event.callId, {
-      text: outcomeText(event.outcome, event.callId),
-      isError: event.outcome.status !== 'success',
-    });
+    const { callId, outcome } = event;
+    const isError = outcome.status !== 'success';
+    results.set(callId, { text: outcomeText(outcome, callId), isError });
   }
   return results;
 }
@@ -50,14 +49,8 @@ function messagesIn(events: readonly RuntimeEvent[], newId: () => string): Broug
       const [id, name] = [newId() as CallId, part.name.toWellFormed()];
       const { text, isError } = results.get(part.id) ?? NO_RESULT;
       answers.push({ role: 'tool', callId: id, tool: name, text: text.toWellFormed(), isError });
-      return [
-        {
-          type: 'tool_call',
-          id,
-          name,
-          arguments: 'args' in parseArguments(part.arguments) ? part.arguments : '{}',
-        },
-      ];
+      const args = 'args' in parseArguments(part.arguments) ? part.arguments : '{}';
+      return [{ type: 'tool_call', id, name, arguments: args }];
     });
     return [{ role: 'assistant', parts } as const, ...answers].map((message) => ({ message }));
   });

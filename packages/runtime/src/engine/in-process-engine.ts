@@ -29,12 +29,7 @@ const warn = (error: unknown): void => process.emitWarning(messageOf(error), 'To
 
 /** Runs sessions in this process. Several may share a journal: a claim keeps each session to one. */
 export function inProcessEngine(options: InProcessEngineOptions = {}): Engine {
-  const { maxConcurrentRuns, sweepIntervalMs } = parseOption(
-    Options,
-    options,
-    'options_invalid',
-    [],
-  );
+  const pace = parseOption(Options, options, 'options_invalid', []);
   const queued = new Set<string>();
   const running = new Map<string, Promise<void>>();
   const wokenWhileRunning = new Set<string>();
@@ -64,7 +59,7 @@ export function inProcessEngine(options: InProcessEngineOptions = {}): Engine {
 
   function startQueued(): void {
     for (const sessionId of queued) {
-      if (!advancer || closing.signal.aborted || running.size >= maxConcurrentRuns) return;
+      if (!advancer || closing.signal.aborted || running.size >= pace.maxConcurrentRuns) return;
       queued.delete(sessionId);
       running.set(sessionId, run(advancer, sessionId));
     }
@@ -95,7 +90,7 @@ export function inProcessEngine(options: InProcessEngineOptions = {}): Engine {
       const minute = Math.floor(Date.now() / MINUTE_MS);
       if (minute !== tickedMinute) await worker.tick?.().catch(onError);
       tickedMinute = minute;
-      await sleep(sweepIntervalMs, undefined, { signal }).catch(() => undefined);
+      await sleep(pace.sweepIntervalMs, undefined, { signal }).catch(() => undefined);
     }
   }
 

@@ -1,7 +1,6 @@
 import type { SessionListing } from '@tollgate/ports';
 import type { Schema } from '@tollgate/toolset';
 import { SessionId } from '@tollgate/types';
-import type { RuntimeEvent } from '@tollgate/types';
 import { parseOption } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
 import { z } from 'zod';
@@ -16,6 +15,7 @@ import { deleteSession } from '../journal/delete-session.ts';
 import { follow } from '../journal/follow.ts';
 import { addNote } from '../journal/note.ts';
 import { takeState } from '../journal/session-cache.ts';
+import type { VerifiedSession } from '../journal/session-cache.ts';
 import { sessionNotFound } from '../journal/session-store.ts';
 import { exportOf, KeptHead } from '../record/export.ts';
 import { receiptsOf } from '../record/receipts.ts';
@@ -60,15 +60,14 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   const answer = (kind: Answer['kind']) => (id: string, given: unknown) =>
     sendAnswer(store, (agent) => setup.agents.get(agent)?.dispatcher, kind, id, given);
 
-  async function events(sessionId: string): Promise<readonly RuntimeEvent[]> {
+  async function load(sessionId: string): Promise<VerifiedSession> {
     const { session } = await store.load(idOf(sessionId));
     if (session.events.length === 0) throw sessionNotFound(sessionId);
-    return [...session.events];
+    return session;
   }
 
   async function stateOf(sessionId: string): Promise<SessionState> {
-    const { session } = await store.load(idOf(sessionId));
-    if (session.events.length === 0) throw sessionNotFound(sessionId);
+    const session = await load(sessionId);
     return (session.shared ??= takeState(session));
   }
 
@@ -113,9 +112,9 @@ export function createRuntime(options: RuntimeOptions): Runtime {
       return (await journal.list({ ...filter, ...range })).map(summaryOf);
     },
     session: async (sessionId) => describeSession(store, idOf(sessionId)),
-    events,
+    events: async (sessionId) => [...(await load(sessionId)).events],
     media: async (sessionId, mediaId) =>
-      namedMedia(journal.blobs, await events(sessionId), mediaId),
+      namedMedia(journal.blobs, (await load(sessionId)).events, mediaId),
     note: async (sessionId, write) => addNote(store, idOf(sessionId), write),
     receipts: async (sessionId) => receiptsOf(await stateOf(sessionId)),
     async verify(sessionId, given = {}) {

@@ -109,22 +109,17 @@ function checked<Value>(provide: () => Value, schema: z.ZodType, name: string): 
 
 export function setUp(options: RuntimeOptions): Setup {
   parseOption(Options, options, 'options_invalid', []);
-  const { network, flow, onWaiting, preflight } = options;
-  const { now = Date.now, newId = randomId } = options;
+  const { network, flow, onWaiting, preflight, now = Date.now, newId = randomId } = options;
   const agents = resolveAgents(options, options.agents, options.secrets);
   const prices = resolvePrices(options.prices);
   for (const { model, limits } of agents.values()) {
     if (limits.maxCost === undefined || !model || prices.has(model.name)) continue;
-    throw new OptionError(
-      'options_invalid',
-      ['limits', 'maxCost'],
-      `add "${model.name}" to prices, so that it can be counted.`,
-    );
+    const problem = `add "${model.name}" to prices, so that it can be counted.`;
+    throw new OptionError('options_invalid', ['limits', 'maxCost'], problem);
   }
-  const tools = new Set(
-    [...agents.values()].flatMap(({ dispatcher }) => dispatcher.catalog.entries),
-  );
-  const acting = [...tools].find(({ effect }) => effect === 'external');
+  const entries = [...agents.values()].flatMap(({ dispatcher }) => dispatcher.catalog.entries);
+  const tools = [...new Set(entries)];
+  const acting = tools.find(({ effect }) => effect === 'external');
   if (acting && !options.journal) {
     const problem = `"${acting.name}" acts on the world outside, and with no journal a restart would repeat it. Give sqliteJournal(path), or memoryJournal() in a test.`;
     throw new OptionError('options_invalid', ['journal'], problem);
@@ -133,7 +128,7 @@ export function setUp(options: RuntimeOptions): Setup {
   return {
     agents,
     prices,
-    policy: compilePolicy(options, { tools: [...tools], agents: [...agents.keys()] }),
+    policy: compilePolicy(options, { tools, agents: [...agents.keys()] }),
     store: new SessionStore(journal, processRedactor(options.secrets), {
       now: options.now ? checked(now, z.number(), 'now') : now,
       newId: options.newId ? checked(newId, EventId, 'newId') : newId,

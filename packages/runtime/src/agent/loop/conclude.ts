@@ -5,7 +5,7 @@ import type { Ending, Json } from '@tollgate/types';
 import { present } from '../../state/call.ts';
 import { textOf } from '../../state/history.ts';
 import type { Run } from '../run.ts';
-import { parseJsonAnswer } from './response.ts';
+import { parseJsonAnswer } from './model-call.ts';
 
 const MAX_OUTPUT_CORRECTIONS = 2;
 const MAX_REFUSAL_CHARACTERS = 500;
@@ -28,10 +28,9 @@ async function checkOutput(
 export async function conclude({ turn, writer, output }: Run): Promise<Ending | undefined> {
   const { finishReason, parts } = present(turn.answer, 'answer to conclude from');
   if (finishReason === 'length') {
-    return failed(
-      'max_tokens',
-      "The answer was cut off at the model's output limit. Raise it, or ask for less.",
-    );
+    const message =
+      "The answer was cut off at the model's output limit. Raise it, or ask for less.";
+    return failed('max_tokens', message);
   }
   const answer = textOf({ role: 'assistant', parts });
   if (finishReason === 'refusal') {
@@ -41,23 +40,19 @@ export async function conclude({ turn, writer, output }: Run): Promise<Ending | 
   const { outputSchema, outputHidesChecks } = turn.terms;
   if (!outputSchema) return { status: 'completed' };
   if (outputHidesChecks && !output) {
-    throw new TollgateError(
-      'output_schema_required',
-      'The answer must pass refinements that are not stored. Resume with the same `output`.',
-    );
+    const message =
+      'The answer must pass refinements that are not stored. Resume with the same `output`.';
+    throw new TollgateError('output_schema_required', message);
   }
 
   // A resume that does not bring the schema goes by the JSON Schema that was recorded.
   const schema = output ?? compileSchema(receivedSchema(outputSchema, 'stored'));
   const checked = await checkOutput(schema, answer);
   if ('output' in checked) return { status: 'completed', output: checked.output };
-  if (turn.outputCorrections >= MAX_OUTPUT_CORRECTIONS) {
-    return failed(
-      'invalid_output',
-      `The answer does not match the output schema: ${checked.problem}.`,
-    );
-  }
-  const text = `Your answer does not match the required schema: ${checked.problem}. Answer again, with only JSON that matches ${JSON.stringify(outputSchema)}`;
+  const { problem } = checked;
+  if (turn.outputCorrections >= MAX_OUTPUT_CORRECTIONS)
+    return failed('invalid_output', `The answer does not match the output schema: ${problem}.`);
+  const text = `Your answer does not match the required schema: ${problem}. Answer again, with only JSON that matches ${JSON.stringify(outputSchema)}`;
   writer.record({ type: 'notice', about: 'invalid_output', text });
   return undefined;
 }

@@ -35,15 +35,11 @@ async function broughtBy({ store, turn }: Run, stored: ConversationMessage): Pro
 }
 
 /** A session with no past of its own starts from its conversation's. Words, files and taint carry over. */
-export async function loadConversation({ run, sessions }: Execution): Promise<void> {
-  const { state, turn, writer } = run;
+export async function loadConversation(execution: Execution): Promise<void> {
+  const { run, writer, state, turn, sessions } = execution;
   if (turn.terms.conversationId === undefined || turn.spent.steps > 0) return;
-  if (
-    state.history.entries.some(
-      ({ message, isSummary }) => message.role === 'assistant' || isSummary,
-    )
-  )
-    return;
+  const { entries } = state.history;
+  if (entries.some(({ message, isSummary }) => message.role === 'assistant' || isSummary)) return;
   const recent = await sessions.conversation.loadRecent(run.operation(), MAX_RECENT_MESSAGES);
   const brought = (await Promise.all(recent.map((stored) => broughtBy(run, stored)))).flat();
   // A store may not keep the mark, so only a message that still has it is known to be clean.
@@ -55,28 +51,21 @@ export async function loadConversation({ run, sessions }: Execution): Promise<vo
 }
 
 /** The turn's id is the key, so a resume after a crash adds nothing twice. */
-export async function saveConversation(
-  { run, sessions }: Execution,
-  answer: string,
-): Promise<void> {
-  const { terms, turnId, opening, attachments } = run.turn;
+export async function saveConversation(execution: Execution, answer: string): Promise<void> {
+  const { run, writer, state, turn, sessions } = execution;
+  const { terms, turnId, opening, attachments } = turn;
   if (terms.conversationId === undefined) return;
-  await run.writer.flush();
-  const files = { from: run.state.sessionId, references: attachments };
+  await writer.flush();
+  const { sessionId, tainted } = state;
+  const files = { from: sessionId, references: attachments };
   const asked = opening && {
     ...plainMessage('user', withDescriptions(opening.text, attachments, ELSEWHERE)),
     // JSON has no `undefined`, which a reference has for a name that was not given.
     ...(attachments.length > 0 && { attachments: JSON.parse(JSON.stringify(files)) as Json }),
   };
-  const { tainted } = run.state;
-  const messages = [...(asked ? [asked] : []), plainMessage('assistant', answer)].map(
-    (message) => ({
-      ...message,
-      tainted,
-    }),
-  );
+  const said = [...(asked ? [asked] : []), plainMessage('assistant', answer)];
   await sessions.conversation.append(run.operation(), {
-    idempotencyKey: `${run.state.sessionId}:${turnId}`,
-    messages,
+    idempotencyKey: `${sessionId}:${turnId}`,
+    messages: said.map((message) => ({ ...message, tainted })),
   });
 }

@@ -4,9 +4,9 @@ import type { JsonObject, Message } from '@tollgate/types';
 import { codeOf, isJsonObject } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { Execution } from '../execution.ts';
-import { inquire, responseText, useOf } from './model-call.ts';
+import { useOf } from '../prices.ts';
+import { inquire, parseJsonAnswer, responseText } from './model-call.ts';
 import type { Inquiry } from './model-call.ts';
-import { parseJsonAnswer } from './response.ts';
 
 const MAX_EXTRACTIONS = 2;
 const NO_TOOLS: readonly ToolSpec[] = [];
@@ -31,12 +31,10 @@ const proseForms = new WeakMap<ModelMessage, ModelMessage>();
 
 function toProse(message: ModelMessage): ModelMessage {
   if (message.role === 'user') return message;
-  if (message.role === 'tool')
-    return {
-      role: 'user',
-      text: `The result of ${message.tool}:\n${message.text}`,
-      media: message.media,
-    };
+  if (message.role === 'tool') {
+    const { tool, text, media } = message;
+    return { role: 'user', text: `The result of ${tool}:\n${text}`, media };
+  }
   const parts = message.parts.map((part) =>
     part.type === 'tool_call'
       ? { type: 'text' as const, text: `\n[Called ${part.name} with ${part.arguments}]` }
@@ -52,18 +50,14 @@ function proseOf(message: ModelMessage): ModelMessage {
 }
 
 async function extractCalls(execution: Execution, thought: string): Promise<ResponsePart[]> {
-  const { run, tools } = execution;
+  const { run, writer, tools } = execution;
   const messages: Message[] = [{ role: 'user', text: thought }];
   const request = { instructions: extractionInstructions(tools), messages, tools: NO_TOOLS };
   let cause: unknown;
   for (let attempt = 0; attempt < MAX_EXTRACTIONS && !run.stopReason; attempt++) {
     try {
       const response = await inquire(execution, { purpose: 'extraction', request, sources: [] });
-      run.writer.record({
-        type: 'model_used',
-        purpose: 'extraction',
-        ...useOf(execution, response),
-      });
+      writer.record({ type: 'model_used', purpose: 'extraction', ...useOf(execution, response) });
       const parsed = parseJsonAnswer(responseText(response));
       if ('problem' in parsed) throw new Error(`The extraction is unusable: ${parsed.problem}.`);
       return Extraction.parse(parsed.value).tool_requests.map((call) => ({
@@ -90,10 +84,9 @@ export async function thinkThenExtract(
   const format =
     outputSchema &&
     `Your final answer must be only JSON that matches ${JSON.stringify(outputSchema)}`;
+  const rules = [instructions, tools.length > 0 && thinkingInstructions(tools), format];
   const request = {
-    instructions: [instructions, tools.length > 0 && thinkingInstructions(tools), format]
-      .filter(Boolean)
-      .join('\n\n'),
+    instructions: rules.filter(Boolean).join('\n\n'),
     messages: messages.map(proseOf),
     tools: NO_TOOLS,
   };
@@ -106,11 +99,7 @@ export async function thinkThenExtract(
     const calls = await extractCalls(execution, text);
     return { ...thought, parts: [...thought.parts, ...calls] };
   } catch (error) {
-    execution.run.writer.record({
-      type: 'model_used',
-      purpose: 'step',
-      ...useOf(execution, thought),
-    });
+    execution.writer.record({ type: 'model_used', purpose: 'step', ...useOf(execution, thought) });
     throw error;
   }
 }

@@ -1,12 +1,11 @@
 import type { ModelInvocation, ModelRequest, ModelResponse } from '@tollgate/ports';
-import { TollgateError } from '@tollgate/types';
-import type { Delta, EventOf } from '@tollgate/types';
-import { codeOf, Usage } from '@tollgate/types/internal';
+import { faultInParsed } from '@tollgate/toolset/internal';
+import type { Delta, Json } from '@tollgate/types';
+import { codeOf, parseJson, Usage } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { estimateTokens, tokensOf, tokensOfMessage } from '../../state/history.ts';
 import type { HistoryEntry } from '../../state/history.ts';
 import type { Execution } from '../execution.ts';
-import { costOf } from '../prices.ts';
 
 /** About what providers count for a large image, or for a page of a PDF. */
 const TOKENS_PER_FILE = 1600;
@@ -45,17 +44,19 @@ export interface Inquiry {
   readonly onDelta?: (delta: Delta) => void;
 }
 
+type ModelOutcome = Pick<ModelInvocation, 'model' | 'usage' | 'failureCode'>;
+
 /** Every model call goes through here, so that each is audited and traced. */
 export async function inquire(
   execution: Execution,
-  { purpose, request, sources, onDelta }: Inquiry,
+  { purpose, request, sources, onDelta = () => undefined }: Inquiry,
 ): Promise<ModelResponse> {
-  const { run, sessions, instructionsDigest, overheadTokens } = execution;
+  const { run, writer, turn, scope, sessions, instructionsDigest, overheadTokens } = execution;
   const { model } = sessions;
   // An audit belongs to a conversation, and a snapshot costs as much as the history is long.
-  const audit = run.turn.terms.conversationId === undefined ? undefined : sessions.contextAudit;
+  const audit = turn.terms.conversationId === undefined ? undefined : sessions.contextAudit;
   // An outcome must be on disk before a model acts on it.
-  await run.writer.flush();
+  await writer.flush();
 
   const operation = run.operation();
   const snapshotId = operation.operationId;
@@ -67,28 +68,20 @@ export async function inquire(
     estimatedTokens: tokensOf(sources) + overheadTokens,
   });
 
-  const startedAt = run.writer.now();
-  const report = async (
-    how: Pick<ModelInvocation, 'model' | 'usage' | 'failureCode'>,
-  ): Promise<void> => {
-    execution.scope.trace({
-      kind: 'model',
-      name: how.model,
-      startedAt,
-      status: how.failureCode ?? 'completed',
-      usage: how.usage,
-    });
+  const startedAt = writer.now();
+  async function report(how: ModelOutcome): Promise<void> {
+    const status = how.failureCode ?? 'completed';
+    scope.trace({ kind: 'model', name: how.model, startedAt, status, usage: how.usage });
     await audit?.modelInvocation(run.operation(), { snapshotId, purpose, ...how });
-  };
+  }
   let response: ModelResponse;
   try {
     operation.remaining();
-    response = await model.generate(operation, request, onDelta ?? (() => undefined));
+    response = await model.generate(operation, request, onDelta);
   } catch (error) {
+    const failureCode = codeOf(error) ?? 'failed';
     // The model's failure is the one to report, even if the audit fails too.
-    await report({ model: model.name, failureCode: codeOf(error) ?? 'failed' }).catch(
-      () => undefined,
-    );
+    await report({ model: model.name, failureCode }).catch(() => undefined);
     throw error;
   }
   const usage = usageOf(request, response);
@@ -96,24 +89,19 @@ export async function inquire(
   return { ...response, usage };
 }
 
-/** What a response used. A cost limit that could not be kept stops the run, and is not ignored. */
-export function useOf(
-  { prices, budget }: Execution,
-  { model, usage }: ModelResponse,
-): Pick<EventOf<'model_used'>, 'model' | 'usage' | 'cost' | 'missingPrices'> {
-  const used = { model, usage: { ...usage } };
-  if (prices.size === 0 && budget.maxCost === undefined) return used;
-  const priced = costOf(prices, model, usage);
-  if ('missingPrices' in priced && budget.maxCost !== undefined) {
-    const missing = priced.missingPrices.map((name) => `"${name}"`).join(' and ');
-    throw new TollgateError(
-      'price_missing',
-      `Add ${missing} to prices, so that maxCost can be counted.`,
-    );
-  }
-  return { ...used, ...priced };
-}
-
 export function responseText({ parts }: ModelResponse): string {
   return parts.map((part) => (part.type === 'text' ? part.text.toWellFormed() : '')).join('');
+}
+
+/** Reads a model's JSON, which it often wraps in a code fence. It is never repaired. */
+export function parseJsonAnswer(text: string): { value: Json } | { problem: string } {
+  const start = text.indexOf('```');
+  const fenced = text.slice(start + 3, text.lastIndexOf('```')).replace(/^json/i, '');
+  for (const candidate of start === -1 ? [text] : [text, fenced]) {
+    const value = parseJson(candidate);
+    if (value === undefined) continue;
+    const fault = faultInParsed(value, candidate);
+    return fault ? { problem: `its values ${fault}` } : { value };
+  }
+  return { problem: 'it is not JSON' };
 }

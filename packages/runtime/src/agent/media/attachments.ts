@@ -27,23 +27,19 @@ export const NOTHING_ATTACHED: Attached = { files: [], quotes: [] };
 const isPdf = (bytes: Uint8Array): boolean =>
   Buffer.from(bytes.subarray(0, 1024)).includes('%PDF-');
 
+const invalid = (message: string): TollgateError =>
+  new TollgateError('attachment_invalid', message);
+
 function textIn(bytes: Uint8Array): string {
-  if (bytes.length > MAX_TEXT_BYTES) {
-    throw new TollgateError(
-      'attachment_invalid',
-      `Attach at most ${MAX_TEXT_BYTES} bytes of text.`,
-    );
-  }
+  if (bytes.length > MAX_TEXT_BYTES)
+    throw invalid(`Attach at most ${MAX_TEXT_BYTES} bytes of text.`);
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
     if (!text.includes('\0')) return text.replaceAll('\r\n', '\n');
   } catch {
     // Refused below, as text with NULs is.
   }
-  throw new TollgateError(
-    'attachment_invalid',
-    'It is not an image, a PDF or UTF-8 text. If it is text, save it as UTF-8.',
-  );
+  throw invalid('It is not an image, a PDF or UTF-8 text. If it is text, save it as UTF-8.');
 }
 
 type Attachment = NonNullable<CheckedRequest['attachments']>[number];
@@ -52,14 +48,9 @@ async function read({ bytes, mimeType: stated, name }: Attachment): Promise<Atta
   const mimeType =
     stated ?? sniffImageType(bytes) ?? (isPdf(bytes.subarray(0, 5)) ? PDF : 'text/plain');
   if (TEXT_TYPES.test(mimeType)) return { text: textIn(bytes), label: name ?? 'attachment' };
-  if (mimeType !== PDF && !mimeType.startsWith('image/')) {
-    throw new TollgateError(
-      'attachment_invalid',
-      `Attach an image, a PDF or text, not ${mimeType}.`,
-    );
-  }
-  if (mimeType === PDF && !isPdf(bytes))
-    throw new TollgateError('attachment_invalid', 'It is not a PDF.');
+  if (mimeType !== PDF && !mimeType.startsWith('image/'))
+    throw invalid(`Attach an image, a PDF or text, not ${mimeType}.`);
+  if (mimeType === PDF && !isPdf(bytes)) throw invalid('It is not a PDF.');
   const facts = mimeType === PDF ? { mimeType } : await validateToolImage(bytes, mimeType);
   const sha256 = hash('sha256', bytes);
   // The id follows from the content, so a repeated invocation is seen to be the same.
@@ -77,10 +68,8 @@ export async function readAttachments({ attachments = [] }: CheckedRequest): Pro
   for (const [index, attachment] of attachments.entries()) {
     const item = await read(attachment).catch((error: unknown) => {
       if (!(error instanceof TollgateError)) throw error;
-      throw new TollgateError(
-        error.code,
-        `${attachment.name ?? `attachments[${index}]`}: ${error.message}`,
-      );
+      const name = attachment.name ?? `attachments[${index}]`;
+      throw new TollgateError(error.code, `${name}: ${error.message}`);
     });
     if ('reference' in item) files.push(item);
     else quotes.push(item);

@@ -8,6 +8,8 @@ import type { AttemptMedia } from '../../call/scope.ts';
 import type { Turn } from '../../state/turn.ts';
 import { savedBytes } from './saved.ts';
 
+const UNKNOWN_TYPE = 'application/octet-stream';
+
 const ownerOf = (callId: CallId, attempt: number): ToolMediaOwner => ({
   callId,
   executionId: `${callId}.${attempt}`,
@@ -39,10 +41,7 @@ export class RequestMedia {
     let execution: ToolMediaExecution | undefined;
     let isClosed = false;
     return {
-      writeImage: async ({
-        bytes,
-        mimeType = sniffImageType(bytes) ?? 'application/octet-stream',
-      }) => {
+      writeImage: async ({ bytes, mimeType = sniffImageType(bytes) ?? UNKNOWN_TYPE }) => {
         const store = await this.#open();
         execution ??= store.beginExecution(owner, signal);
         if (isClosed) execution.close();
@@ -72,7 +71,8 @@ export class RequestMedia {
 
   /** Nothing, if the bytes are missing or are not the ones that the journal names. */
   async bytesOf(reference: MediaReference): Promise<Buffer | undefined> {
-    if (reference.kind === 'attachment_v1') return this.#saved(reference);
+    if (reference.kind === 'attachment_v1')
+      return savedBytes(this.#blobs, this.#sessionId, reference);
     const store = await this.#open();
     const owner = this.#owners.get(reference.id);
     return owner && Buffer.from(store.resolve(owner, reference), 'base64');
@@ -83,20 +83,15 @@ export class RequestMedia {
     (await this.#store?.catch(() => undefined))?.dispose();
   }
 
-  #saved(reference: MediaReference): Promise<Buffer | undefined> {
-    return savedBytes(this.#blobs, this.#sessionId, reference);
-  }
-
   /** Restoring earlier runs' images keeps the request's limit in force across them. */
   #open(): Promise<RequestToolMediaStore> {
-    this.#store ??= this.#restore();
-    return this.#store;
+    return (this.#store ??= this.#restore());
   }
 
   async #restore(): Promise<RequestToolMediaStore> {
     const images: { owner: ToolMediaOwner; reference: ToolImageReference; data: string }[] = [];
     for (const { callId, attempt, reference } of [...this.#earlier]) {
-      const data = (await this.#saved(reference))?.toString('base64');
+      const data = (await savedBytes(this.#blobs, this.#sessionId, reference))?.toString('base64');
       if (data !== undefined) images.push({ owner: ownerOf(callId, attempt), reference, data });
     }
     const store = new RequestToolMediaStore();

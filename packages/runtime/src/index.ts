@@ -8,6 +8,7 @@ export { agentLoop } from './agent/loop/agent-loop.ts';
 export type { AgentFlow, InvocationContext } from './agent/loop/flow.ts';
 export type { Price } from './agent/prices.ts';
 export type { RunRequest } from './agent/request.ts';
+export type { Authority } from './call/fields.ts';
 export type { Verification } from './chain/verify.ts';
 export { inProcessEngine } from './engine/in-process-engine.ts';
 export type { WaitingRequest } from './inbox/waiting.ts';

@@ -43,7 +43,7 @@ export interface Providers {
 export interface ClaimTerms {
   readonly brief?: boolean;
   readonly waitsUntil?: Pick<AbortSignal, 'aborted'>;
-  readonly onBusy?: () => Promise<void>;
+  readonly onBusy?: () => void;
 }
 
 const isSameRecord = (known?: JournalRecord, stored?: JournalRecord): boolean =>
@@ -194,7 +194,7 @@ export class SessionStore implements Providers {
           );
         }
       }
-      if (waitedMs === 0) await onBusy?.();
+      onBusy?.();
       const pauseMs = waitedMs < MAX_BRIEF_WAIT_MS ? POLL_MS : 10 * POLL_MS;
       await sleep(pauseMs);
       waitedMs += pauseMs;

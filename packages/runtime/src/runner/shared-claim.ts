@@ -40,11 +40,13 @@ export class SharedClaim {
   readonly idle = { aborted: false };
   readonly #opened = pDefer<SharedSession>();
   readonly #left = pDefer<undefined>();
-  #seen: SessionState | undefined;
+  /** Resolves if another holder is found, to the way to see how far it has come. */
+  readonly #busy = pDefer<() => Promise<SessionState>>();
+  #held: SharedSession | undefined;
   #users = 0;
 
   constructor(store: SessionStore, sessionId: SessionId, { maxParallel, waits, after }: Terms) {
-    const onBusy = async (): Promise<void> => void (this.#seen = await store.peek(sessionId));
+    const onBusy = (): void => this.#busy.resolve(() => store.peek(sessionId));
     const terms = waits ? { waitsUntil: this.idle, onBusy } : {};
     const hold = (): Promise<void> =>
       withSession(store, sessionId, terms, (writer) => this.#hold(writer, maxParallel));
@@ -57,15 +59,14 @@ export class SharedClaim {
     signal: AbortSignal,
     work: (session: SharedSession) => Promise<Value>,
   ): Promise<Value> {
-    const askedAt = this.#seen?.length;
     this.#users++;
     let value: Value;
     try {
       const session = await new Promise<SharedSession>((resolve, reject) => {
         onAbort([signal], () => reject(abortedFirst()));
-        this.#opened.promise.then(resolve, reject);
+        this.#arrive().then(resolve, reject);
       });
-      value = await work({ ...session, askedAt: askedAt ?? session.askedAt });
+      value = await work(session);
       // The last to leave needs no commit of its own: the one that ends the claim stores the rest.
       if (this.#users > 1) await session.writer.flush();
     } catch (error) {
@@ -76,17 +77,25 @@ export class SharedClaim {
     return value;
   }
 
+  /** Each request looks for itself: a reply that was given before it came is not its reply. */
+  async #arrive(): Promise<SharedSession> {
+    if (this.#held) return { ...this.#held, askedAt: this.#held.writer.state.length };
+    const peek = await Promise.race([this.#busy.promise, this.#opened.promise]);
+    if (typeof peek !== 'function') return peek;
+    const [{ length }, session] = await Promise.all([peek(), this.#opened.promise]);
+    return { ...session, askedAt: Math.min(length, session.askedAt) };
+  }
+
   async #hold(writer: SessionWriter, maxParallel: number): Promise<void> {
     const { state, store } = writer;
     const calls = new DirectCalls(writer, maxParallel);
     const told = new Set([...state.direct].map(({ request }) => request));
-    const askedAt = (this.#seen ?? state).length;
     const withSecrets = state.endedWithSecrets;
-    this.#seen = state;
     writer.stamp = undefined;
     writer.watch(() => calls.heedCancels());
     calls.heedCancels();
-    this.#opened.resolve({ writer, calls, askedAt, told });
+    this.#held = { writer, calls, askedAt: state.length, told };
+    this.#opened.resolve(this.#held);
     await this.#left.promise;
     if (state.endedWithSecrets === withSecrets) return;
     await writer.flush();

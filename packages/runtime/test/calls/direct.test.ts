@@ -411,6 +411,23 @@ describe('calls made at once', () => {
     expect([ledger, replies.filter(({ joined }) => !joined).length]).toEqual([[20], 1]);
   });
 
+  test('do not join one whose reply came before them, while their process waits for the claim', async () => {
+    const [journal, ledger, gate] = [memoryJournal(), [], deferred()];
+    const on = (order, amount) => refund(0, { args: { order, amount } });
+    const tool = { after: () => ledger.at(-1) === 1 && gate.promise };
+    const holder = desk({ journal: faultyJournal(journal), ledger, tool }).runtime;
+    const { runtime } = desk({ journal: faultyJournal(journal), ledger });
+    const slow = holder.call(on('1', 1));
+    await vi.waitUntil(() => ledger.length === 1);
+    const early = runtime.call(on('2', 2));
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    await holder.call(on('3', 3));
+    const late = runtime.call(on('3', 3));
+    gate.resolve();
+    await Promise.all([slow, early]);
+    expect(await late).toMatchObject({ joined: false, waiting: [{ repeats: 1 }] });
+  });
+
   test('each run, if the tool is repeatable', async () => {
     const { runtime, ledger } = desk({ tool: { repeatable: true } });
     await Promise.all([1, 2, 3].map(() => runtime.call(refund(20))));

@@ -3,7 +3,7 @@ import { OptionError } from '@tollgate/types/internal';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { authenticator, generateToken } from './access/authenticate.ts';
 import { guard } from './access/guard.ts';
-import { Desk } from './executions/desk.ts';
+import { Executions } from './executions/executions.ts';
 import { RunLimit } from './executions/run-limit.ts';
 import { createApp } from './http/app.ts';
 import { listen } from './http/listen.ts';
@@ -39,13 +39,14 @@ export async function startServer(options: ServerOptions): Promise<Server> {
 
   const redactor = processRedactor([...secrets, ...tokens.map(({ token }) => token)]);
   const app = await createApp(settings, { write: (line) => log.write(redactor.redact(line)) });
-  await guard(app, authenticator({ tokens, jwt }), limits.maxRequestsPerMinute);
+  const authenticate = authenticator({ tokens, jwt }, automations !== undefined);
+  await guard(app, authenticate, limits.maxRequestsPerMinute);
   await describeRoutes(app);
   const streams = new Streams(limits.maxOpenStreams);
   const metrics = observe(app, streams);
   const limit = new RunLimit(runtime, limits.maxConcurrentRuns);
-  const desk = new Desk({ runtime, engine, limit, metrics, log: app.log });
-  const services = { runtime, automations, desk, streams, metrics };
+  const executions = new Executions({ runtime, engine, limit, metrics, log: app.log });
+  const services = { runtime, automations, executions, streams, metrics };
   for (const addRoutes of ALL_ROUTES) addRoutes(app.withTypeProvider<ZodTypeProvider>(), services);
 
   const listener = await listen(app, settings);
@@ -53,7 +54,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     url: listener.url,
     generatedToken: generated?.token,
     async close() {
-      desk.isDraining = true;
+      executions.isDraining = true;
       await runtime.drain();
       streams.close();
       await listener.close();

@@ -43,7 +43,7 @@ it.each(['approve', 'deny'])('keeps a preview from the role run, through %s', as
     client.open(`/v1/executions/${id}/events`).then(allFrames),
   );
   await expectKeptFromRunner((client) =>
-    client.open(`/v1/sessions/${sessionId}/events`).then(firstTurn),
+    client.open(`/v1/sessions/${sessionId}/events?calls=true`).then(firstTurn),
   );
 });
 

@@ -13,4 +13,11 @@ export { adopt, findStrays } from './project/adopt.ts';
 export { folderOf, foldersToList } from './project/find.ts';
 export { openRecords } from './records.ts';
 export { openService } from './service/service.ts';
-export { DEFAULT_TENANT, TENANT_NAME, tenantOf, tenantPrefix } from './service/tenancy.ts';
+export {
+  DEFAULT_TENANT,
+  TENANT_NAME,
+  tenancyOf,
+  tenantOf,
+  tenantPrefix,
+} from './service/tenancy.ts';
+export type { Tenancy } from './service/tenancy.ts';

@@ -2,12 +2,15 @@ import type { Delta, RuntimeEvent } from '@tollgate/types';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { useEffect, useRef, useState, useSyncExternalStore } from 'react';
 import { ApiError, path, request } from './client.ts';
+import type { CallAccount } from './shapes.ts';
 
 const RECONNECT_PAUSE_MS = 1000;
 
 /** A session as it happens. */
 export interface Feed {
   readonly events: readonly RuntimeEvent[];
+  /** By id. A call of the model's has none until something happens to it. */
+  readonly calls: ReadonlyMap<string, CallAccount>;
   /** The text of the response in progress. */
   readonly draft: string;
   readonly isReconnecting: boolean;
@@ -22,6 +25,10 @@ function heard(feed: Feed, item: RuntimeEvent | Delta): Feed {
   return { ...feed, draft, events: [...feed.events, item] };
 }
 
+function withCall(feed: Feed, call: CallAccount): Feed {
+  return { ...feed, calls: new Map(feed.calls).set(call.id, call) };
+}
+
 function onVisibility(listener: () => void): () => void {
   document.addEventListener('visibilitychange', listener);
   return () => document.removeEventListener('visibilitychange', listener);
@@ -29,7 +36,12 @@ function onVisibility(listener: () => void): () => void {
 
 /** Follows one session, across restarts of the server. Use it under that session's `key`. */
 export function useFeed(sessionId: string): Feed {
-  const [feed, setFeed] = useState<Feed>({ events: [], draft: '', isReconnecting: false });
+  const [feed, setFeed] = useState<Feed>({
+    events: [],
+    calls: new Map(),
+    draft: '',
+    isReconnecting: false,
+  });
   const lastId = useRef('0');
   // A browser has six connections to a server, and hidden tabs must not hold them all.
   const isHidden = useSyncExternalStore(onVisibility, () => document.hidden);
@@ -41,14 +53,22 @@ export function useFeed(sessionId: string): Feed {
 
     async function read(): Promise<void> {
       const headers = { 'last-event-id': lastId.current };
-      const { body } = await request(path`v1/sessions/${sessionId}/events`, { headers, signal });
+      const { body } = await request(path`v1/sessions/${sessionId}/events?calls=true`, {
+        headers,
+        signal,
+      });
       setFeed((before) => ({ ...before, draft: '', isReconnecting: false }));
       const text = body?.pipeThrough(new TextDecoderStream());
       const sink = new WritableStream<{ id?: string; event?: string; data: string }>({
         write({ id, event, data }) {
           if (event === 'error' || signal.aborted) return;
           lastId.current = id ?? lastId.current;
-          setFeed((before) => heard(before, JSON.parse(data) as RuntimeEvent | Delta));
+          const item: unknown = JSON.parse(data);
+          setFeed((before) =>
+            event === 'call'
+              ? withCall(before, item as CallAccount)
+              : heard(before, item as RuntimeEvent | Delta),
+          );
         },
       });
       await text?.pipeThrough(new EventSourceParserStream()).pipeTo(sink);

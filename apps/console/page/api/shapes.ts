@@ -1,4 +1,5 @@
 import type {
+  Attributes,
   Json,
   Outcome,
   Preview,
@@ -36,6 +37,8 @@ export interface OpenRequest {
   readonly args: Json;
   readonly openedAt: number;
   readonly speakers?: readonly Speaker[];
+  readonly attributes?: Attributes;
+  readonly automationRunId?: string;
   readonly requesters?: readonly string[];
   readonly repeats: number;
   readonly retryOf?: string;
@@ -53,7 +56,6 @@ interface Execution {
   readonly id: string;
   readonly turnId: string;
   readonly status: 'running' | 'waiting' | 'completed' | 'failed';
-  readonly waiting?: readonly OpenRequest[];
   readonly usage?: Usage;
 }
 
@@ -67,13 +69,16 @@ export interface Session {
   readonly rootId: string;
   readonly isOwn: boolean;
   readonly title: string;
-  readonly execution: Execution;
+  readonly attributes: Attributes;
+  readonly execution?: Execution;
+  readonly waiting: readonly OpenRequest[];
 }
 
 export interface Receipt {
   readonly id: string;
   readonly tool: string;
   readonly requestedArgs?: Json;
+  readonly attributes?: Attributes;
   readonly governance: {
     readonly verdict?: Verdict;
     readonly caller?: string;
@@ -103,6 +108,16 @@ export interface Receipt {
     | Exclude<Outcome, { status: 'success' }>;
   readonly violation?: string;
   readonly childSessionId?: string;
+}
+
+/** The runtime's account of a call, open or not. The page draws it, and works none of it out. */
+export interface CallAccount extends Omit<Receipt, 'outcome'> {
+  readonly status: string;
+  readonly args: Json;
+  readonly outcome?: Outcome;
+  readonly images?: readonly MediaReference[];
+  /** Its request, if that has all its approvals and can still be denied. */
+  readonly approved?: OpenRequest;
 }
 
 export interface Verification {

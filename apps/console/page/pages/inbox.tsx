@@ -18,10 +18,14 @@ function Count(): ReactNode {
   );
 }
 
-function Origin({ sessionId }: { readonly sessionId: string }): ReactNode {
-  const { data } = useApi<Session>(path`v1/sessions/${sessionId}`, { revalidateOnFocus: false });
+function Origin({ request }: { readonly request: OpenRequest }): ReactNode {
+  const { sessionId, automationRunId: runId } = request;
+  const { data } = useApi<Session>(runId ? undefined : path`v1/sessions/${sessionId}`, {
+    revalidateOnFocus: false,
+  });
+  const address = runId ? path`/automations/runs/${runId}` : path`/sessions/${sessionId}`;
   return (
-    <Link className="origin" href={path`/sessions/${sessionId}`}>
+    <Link className="origin" href={address}>
       {data?.title ?? sessionId}
     </Link>
   );

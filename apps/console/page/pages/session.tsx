@@ -6,16 +6,18 @@ import { useFeed } from '../api/feed.ts';
 import { useAction, useApi } from '../api/hooks.ts';
 import type { Session } from '../api/shapes.ts';
 import { Badge } from '../parts/badge.tsx';
+import { AttributeList } from '../parts/facts.tsx';
 import { Problem } from '../parts/problem.tsx';
 import { useSteady } from '../parts/steady.ts';
 import { Activity, isOpen } from '../session/activity.tsx';
 import { Receipts } from '../session/receipts.tsx';
+import { sessionStateText } from '../session/wording.ts';
 import { READERS } from '../shell/page.ts';
 import type { Page } from '../shell/page.ts';
 import { useHasRole } from '../shell/viewer.ts';
 
 /** The events after which a session may stand somewhere else. */
-const TURNING_POINTS = /^(turn_started|run_|request_|steering_|cancel_)/;
+const TURNING_POINTS = /^(turn_started|run_|request_|steering_|cancel_|attributes_)/;
 
 function Tabs({
   sessionId,
@@ -62,6 +64,7 @@ function OneSession({
   const turningPoint = feed.events.findLast(({ type }) => TURNING_POINTS.test(type))?.id;
   useEffect(() => void mutate(), [mutate, turningPoint, feed.isReconnecting]);
 
+  const executionId = session?.isOwn && mayRun && isOpen(session) && session.execution?.id;
   const title = session?.title ?? 'Session';
   const cancel = (id: string): void => cancelling.run(() => post(path`v1/executions/${id}/cancel`));
   return (
@@ -69,11 +72,9 @@ function OneSession({
       <title>{`${title} · Tollgate`}</title>
       <header className="session-heading">
         <h1>{title}</h1>
-        {session?.isOwn && mayRun && isOpen(session) && (
-          <Cancel key={session.execution.id} onClick={() => cancel(session.execution.id)} />
-        )}
+        {executionId && <Cancel key={executionId} onClick={() => cancel(executionId)} />}
         <p className="row" role="status">
-          {session && <Badge>{session.execution.status}</Badge>}
+          {session && <Badge>{sessionStateText(session)}</Badge>}
           {feed.isReconnecting && <Badge tone="bad">reconnecting</Badge>}
           <code className="quiet">{sessionId}</code>
           {session && session.rootId !== session.sessionId && (
@@ -83,6 +84,7 @@ function OneSession({
           )}
         </p>
       </header>
+      <AttributeList attributes={session?.attributes} />
       {mayAudit && <Tabs sessionId={sessionId} isReceipts={isReceipts} />}
       <Problem
         error={cancelling.error ?? (isReceipts || feed.isReconnecting ? undefined : error)}

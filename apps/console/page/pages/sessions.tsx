@@ -9,6 +9,7 @@ import { Empty } from '../parts/empty.tsx';
 import { MessageBox } from '../parts/message-box.tsx';
 import { Problem } from '../parts/problem.tsx';
 import { Ago } from '../parts/time.tsx';
+import { sessionStateText } from '../session/wording.ts';
 import { READERS } from '../shell/page.ts';
 import type { Page } from '../shell/page.ts';
 import { useHasRole } from '../shell/viewer.ts';
@@ -30,7 +31,7 @@ function Row({ sessionId, updatedAt }: ListedSession): ReactNode {
         {isBroken ? (
           <Badge tone="bad">unreadable</Badge>
         ) : (
-          data && <Badge>{data.execution.status}</Badge>
+          data && <Badge>{sessionStateText(data)}</Badge>
         )}
         <Ago time={updatedAt} />
       </Link>

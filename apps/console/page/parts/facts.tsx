@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '@tollgate/types';
+import type { Attributes, Json, JsonObject } from '@tollgate/types';
 import type { ReactNode } from 'react';
 import { Exact } from './exact.tsx';
 
@@ -27,6 +27,27 @@ function textOf(value: Json): string {
   const isPlain =
     typeof value === 'string' && !/^(\s|$|["[{]|-?[\d.]+$|true$|false$|null$)|[ \t]$/.test(value);
   return isPlain ? value : JSON.stringify(value, undefined, 2);
+}
+
+/** What the application says of a session. It stands apart from arguments, which a model writes. */
+export function AttributeList({
+  attributes = {},
+}: {
+  readonly attributes?: Attributes;
+}): ReactNode {
+  const entries = Object.entries(attributes);
+  if (entries.length === 0) return undefined;
+  return (
+    <dl className="facts">
+      <Fact name="Attributes">
+        {entries.map(([key, value]) => (
+          <div key={key}>
+            <Exact>{`${key} = ${JSON.stringify(value)}`}</Exact>
+          </div>
+        ))}
+      </Fact>
+    </dl>
+  );
 }
 
 /** Every argument of a call, whole, apart from those that are shown some other way. */

@@ -4,6 +4,7 @@ import { path, post } from '../api/client.ts';
 import type { OpenRequest } from '../api/shapes.ts';
 import { Badge } from '../parts/badge.tsx';
 import type { Tone } from '../parts/badge.tsx';
+import { AttributeList } from '../parts/facts.tsx';
 import { useSteady } from '../parts/steady.ts';
 import { Ago } from '../parts/time.tsx';
 import { useHasRole } from '../shell/viewer.ts';
@@ -50,6 +51,7 @@ function Card({
         <Ago time={openedAt} />
       </header>
       {children}
+      <AttributeList attributes={request.attributes} />
       {Body && <Body request={request} isSteady={isSteady} send={send} />}
     </article>
   );
@@ -59,7 +61,7 @@ interface Props {
   readonly requests: readonly OpenRequest[];
   readonly onAnswered: () => void;
   /** What a card says of where its request comes from. */
-  readonly Origin?: ComponentType<{ readonly sessionId: string }>;
+  readonly Origin?: ComponentType<{ readonly request: OpenRequest }>;
   /** Whoever may run this execution may answer its questions. */
   readonly executionId?: string;
 }
@@ -93,7 +95,7 @@ export function RequestList({ requests, onAnswered, Origin, executionId }: Props
         .toSorted((one, other) => one.openedAt - other.openedAt)
         .map((request) => (
           <Card key={request.id} request={request} send={senderFor(request)}>
-            {Origin && <Origin sessionId={request.sessionId} />}
+            {Origin && <Origin request={request} />}
           </Card>
         ))}
     </div>

@@ -4,7 +4,7 @@ import { useAction } from '../api/hooks.ts';
 import { Exact } from '../parts/exact.tsx';
 import { Arguments, Fact } from '../parts/facts.tsx';
 import { Problem } from '../parts/problem.tsx';
-import { outcomeText } from '../session/story.ts';
+import { outcomeText } from '../session/wording.ts';
 import { useIsOwn } from '../shell/viewer.ts';
 import type { Answering } from './answering.ts';
 

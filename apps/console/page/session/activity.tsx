@@ -6,7 +6,6 @@ import type { Session } from '../api/shapes.ts';
 import { MessageBox } from '../parts/message-box.tsx';
 import { RequestList } from '../requests/request-list.tsx';
 import { useHasRole } from '../shell/viewer.ts';
-import { approvedIn } from './approved.ts';
 import { storyOf } from './story.ts';
 import { Timeline } from './timeline.tsx';
 import { Transcript } from './transcript.tsx';
@@ -15,16 +14,17 @@ import { Usage } from './usage.tsx';
 const NEAR_END_PIXELS = 240;
 
 export const isOpen = ({ execution }: Session): boolean =>
-  execution.status === 'running' || execution.status === 'waiting';
+  execution?.status === 'running' || execution?.status === 'waiting';
 
 function Composer({ session }: { readonly session: Session }): ReactNode {
   const { sessionId, rootId, execution } = session;
   const isSteering = isOpen(session);
   if (!useHasRole('run') || !session.isOwn || (!isSteering && sessionId !== rootId))
     return undefined;
-  const address = isSteering
-    ? path`v1/executions/${execution.id}/steer`
-    : path`v1/sessions/${sessionId}/executions`;
+  const address =
+    execution && isSteering
+      ? path`v1/executions/${execution.id}/steer`
+      : path`v1/sessions/${sessionId}/executions`;
   return (
     <div className="composer">
       <MessageBox
@@ -56,26 +56,29 @@ interface Props {
 }
 
 /** A session as it happens, with what it is waiting for and a box to steer it. */
-export function Activity({ session, feed: { events, draft }, onChange }: Props): ReactNode {
-  const { sessionId, execution } = session;
+export function Activity({ session, feed: { events, calls, draft }, onChange }: Props): ReactNode {
+  const { sessionId, execution, waiting } = session;
   const story = useMemo(() => storyOf(events), [events]);
-  const approved = useMemo(() => approvedIn(events), [events]);
-  const { waiting = [] } = execution;
-  const unlisted = approved.filter(({ callId }) => !waiting.some((one) => one.callId === callId));
+  const accounts = [...calls.values()];
+  const approved = accounts
+    .flatMap((call) => call.approved ?? [])
+    .filter(({ callId }) => !waiting.some((one) => one.callId === callId));
+  const isRunning =
+    execution?.status === 'running' || accounts.some(({ status }) => status === 'running');
   useFollowing(draft);
   return (
     <div className="columns">
       <div className="stack">
-        <Transcript sessionId={sessionId} story={story} draft={draft} />
+        <Transcript sessionId={sessionId} story={story} calls={calls} draft={draft} />
         <RequestList
-          requests={isOpen(session) ? [...waiting, ...unlisted] : waiting}
-          executionId={session.isOwn && isOpen(session) ? execution.id : undefined}
+          requests={[...waiting, ...approved]}
+          executionId={session.isOwn && isOpen(session) ? execution?.id : undefined}
           onAnswered={onChange}
         />
         <Composer session={session} />
       </div>
       <div className="aside stack">
-        <Timeline events={events} story={story} isRunning={execution.status === 'running'} />
+        <Timeline events={events} calls={calls} isRunning={isRunning} />
         <Usage events={events} />
       </div>
     </div>

@@ -7,18 +7,13 @@ import type { Receipt } from '../api/shapes.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Empty } from '../parts/empty.tsx';
 import { Exact } from '../parts/exact.tsx';
-import { Arguments, Fact } from '../parts/facts.tsx';
+import { Arguments, AttributeList, Fact } from '../parts/facts.tsx';
 import { Problem } from '../parts/problem.tsx';
-import { outcomeText, refusalState } from './story.ts';
 import { Verification } from './verification.tsx';
+import { outcomeText, stateText } from './wording.ts';
 
 const personText = (person: Principal | undefined): string | undefined =>
   person && `${person.id} (${person.authenticated ? 'authenticated' : 'asserted'})`;
-
-function stateOf({ outcome, governance }: Receipt): string {
-  if (governance.rejection) return refusalState(governance.rejection);
-  return { success: 'done', failure: 'failed', unknown: 'unknown' }[outcome.status];
-}
 
 function startText({ invocations, retryOf, outcome }: Receipt): string {
   if (invocations.length === 0 && retryOf !== undefined && outcome.status === 'success')
@@ -37,10 +32,11 @@ export function ReceiptCard({ receipt }: { readonly receipt: Receipt }): ReactNo
   return (
     <article className="card stack" aria-label={`Receipt: ${tool}`}>
       <header className="row">
-        <Badge>{stateOf(receipt)}</Badge>
+        <Badge>{stateText(outcome.status, governance)}</Badge>
         <h2 className="tool">{tool}</h2>
       </header>
       <Arguments args={last?.args ?? requestedArgs ?? {}} />
+      <AttributeList attributes={receipt.attributes} />
       <dl className="facts">
         <Fact name="Repeat">
           {repeats > 0 &&

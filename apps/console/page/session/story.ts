@@ -1,4 +1,4 @@
-import type { Json, Outcome, RuntimeEvent } from '@tollgate/types';
+import type { Json, RuntimeEvent } from '@tollgate/types';
 import type { MediaReference, Quote } from '../api/shapes.ts';
 
 /** Something that a person or the model said. */
@@ -12,29 +12,13 @@ export interface Said {
   readonly media?: readonly MediaReference[];
 }
 
-/** One tool call, as it stands. */
+/** The place of a call, and what was asked for. The server's account says what became of it. */
 export interface Call {
   readonly kind: 'call';
   readonly id: string;
   readonly tool: string;
-  args: Json;
-  state:
-    | 'pending'
-    | 'waiting'
-    | 'running'
-    | 'done'
-    | 'failed'
-    | 'denied'
-    | 'refused'
-    | 'superseded'
-    | 'unknown';
-  result?: string;
-  /** It retries an identical call, and has not started. */
-  isUnstartedRetry?: boolean;
-  media?: readonly MediaReference[];
-  childSessionId?: string;
-  /** Who approved it, and the like. */
-  readonly answers: string[];
+  readonly args: Json;
+  readonly isDirect?: true;
 }
 
 /** Something that happened to the run itself. */
@@ -46,59 +30,12 @@ interface Remark {
 
 export type Entry = Said | Call | Remark;
 
-export function outcomeText(outcome: Outcome): string {
-  if (outcome.status === 'success') return outcome.output;
-  return outcome.status === 'failure' ? outcome.error : outcome.reason;
-}
-
-const STATE_BY_STATUS = { success: 'done', failure: 'failed', unknown: 'unknown' } as const;
-const ANSWERED = { approve: 'approved', deny: 'denied', reply: 'answered', settle: 'settled' };
-
-/** In a word, why a call never started. */
-export function refusalState(reason: string): Call['state'] {
-  if (reason === 'approval_denied') return 'denied';
-  return reason === 'superseded' ? reason : 'refused';
-}
-
-function amend(call: Call, event: RuntimeEvent): void {
-  switch (event.type) {
-    case 'request_opened':
-      call.state = event.request.kind === 'unknown_outcome' ? 'unknown' : 'waiting';
-      return;
-    case 'request_answered': {
-      const { answer, by } = event;
-      const isEdit = answer.kind === 'approve' && answer.args !== undefined;
-      call.answers.push(`${isEdit ? 'edited and ' : ''}${ANSWERED[answer.kind]} by ${by.id}`);
-      if (answer.kind !== 'settle') return;
-      call.state = answer.outcome === 'happened' ? 'done' : 'failed';
-      call.result =
-        answer.result ?? (answer.outcome === 'happened' ? 'It happened.' : 'It did not happen.');
-      return;
-    }
-    case 'call_retried':
-      call.isUnstartedRetry = true;
-      return;
-    case 'call_started':
-      call.state = 'running';
-      call.isUnstartedRetry = false;
-      if (event.proposal.facts.repeats && event.attempt === 0) call.answers.push('a repeat');
-      call.args = event.proposal.facts.args;
-      call.childSessionId = event.child?.sessionId;
-      return;
-    case 'call_rejected':
-      call.state = refusalState(event.reason);
-      call.result = event.message;
-      return;
-    case 'call_finished':
-      call.state = STATE_BY_STATUS[event.outcome.status];
-      call.result = outcomeText(event.outcome);
-      call.media = event.images;
-      if (call.isUnstartedRetry) call.answers.push('not run again: it had happened');
-      return;
-    default:
-      return;
-  }
-}
+const callOf = (id: string, tool: string, text: string): Call => ({
+  kind: 'call',
+  id,
+  tool,
+  args: JSON.parse(text) as Json,
+});
 
 function entriesOf(event: RuntimeEvent, caller: string | undefined): Entry[] {
   const { id } = event;
@@ -120,19 +57,11 @@ function entriesOf(event: RuntimeEvent, caller: string | undefined): Entry[] {
       } as const;
       const calls = event.parts
         .filter((part) => part.type === 'tool_call')
-        .map((part): Call => {
-          const args = JSON.parse(part.arguments) as Json;
-          return {
-            kind: 'call',
-            id: part.id,
-            tool: part.name,
-            args,
-            state: 'pending',
-            answers: [],
-          };
-        });
+        .map((part) => callOf(part.id, part.name, part.arguments));
       return said.text || said.reasoning ? [said, ...calls] : calls;
     }
+    case 'call_opened':
+      return [{ ...callOf(event.callId, event.tool, event.arguments), isDirect: true }];
     case 'context_compacted':
       return [{ kind: 'remark', id, text: 'The earlier history was summarised' }];
     case 'run_ended': {
@@ -150,8 +79,6 @@ function entriesOf(event: RuntimeEvent, caller: string | undefined): Entry[] {
 /** A session's events, as the entries of a transcript. */
 export function storyOf(events: readonly RuntimeEvent[]): Entry[] {
   const entries: Entry[] = [];
-  /** By their own ids, and by those of their requests. */
-  const calls = new Map<string, Call>();
   let caller: string | undefined;
   let isInRun = false;
   /** The invocation that a cancel would stop: an open one, or one with a correction to read. */
@@ -176,17 +103,7 @@ export function storyOf(events: readonly RuntimeEvent[]): Entry[] {
       stoppable = undefined;
     }
 
-    for (const entry of entriesOf(event, caller)) {
-      entries.push(entry);
-      if (entry.kind === 'call') calls.set(entry.id, entry);
-    }
-    const call =
-      'callId' in event
-        ? calls.get(event.callId)
-        : 'requestId' in event && calls.get(event.requestId);
-    if (!call) continue;
-    if (event.type === 'request_opened') calls.set(event.requestId, call);
-    amend(call, event);
+    entries.push(...entriesOf(event, caller));
   }
   return entries;
 }

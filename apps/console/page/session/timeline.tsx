@@ -1,10 +1,11 @@
 import type { RuntimeEvent } from '@tollgate/types';
 import type { ReactNode } from 'react';
+import type { Feed } from '../api/feed.ts';
 import { toneOf } from '../parts/badge.tsx';
 import { durationText, useNow } from '../parts/time.tsx';
 import { layOut, spansOf } from './spans.ts';
-import type { Entry } from './story.ts';
 import { gistOf } from './transcript.tsx';
+import { callStateText } from './wording.ts';
 
 const MAX_BARS = 40;
 const REDRAW_INTERVAL_MS = 250;
@@ -13,24 +14,21 @@ const percent = (share: number): string => `${(share * 100).toFixed(2)}%`;
 
 interface Props {
   readonly events: readonly RuntimeEvent[];
-  readonly story: readonly Entry[];
+  readonly calls: Feed['calls'];
   readonly isRunning: boolean;
 }
 
 /** A bar for each response and each call. Calls that ran together stand above one another. */
-export function Timeline({ events, story, isRunning }: Props): ReactNode {
+export function Timeline({ events, calls, isRunning }: Props): ReactNode {
   const spans = spansOf(events, useNow(isRunning ? REDRAW_INTERVAL_MS : undefined));
   const { bars, breaks } = layOut(spans.slice(-MAX_BARS));
-  const calls = new Map(
-    story.filter((entry) => entry.kind === 'call').map((call) => [call.id, call]),
-  );
   return (
     <section className="card stack" aria-label="Timeline">
       <h2>Timeline</h2>
       <ol className="timeline">
         {bars.map(({ span, left, width }) => {
           const call = span.callId === undefined ? undefined : calls.get(span.callId);
-          const tone = span.state === 'cut' ? 'attention' : toneOf(call?.state ?? 'model');
+          const tone = span.state === 'cut' ? 'attention' : toneOf(callStateText(call));
           return (
             <li key={span.id} title={call && gistOf(call)}>
               <span className={call ? 'tool' : 'quiet'}>{call?.tool ?? 'model'}</span>

@@ -1,12 +1,14 @@
-import type { MediaReference } from '../api/shapes.ts';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { path } from '../api/client.ts';
+import type { Feed } from '../api/feed.ts';
+import type { CallAccount, MediaReference } from '../api/shapes.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Exact } from '../parts/exact.tsx';
 import { Arguments, isObject } from '../parts/facts.tsx';
 import { Media } from './media.tsx';
 import type { Call, Entry, Said } from './story.ts';
+import { callStateText, outcomeText, remarksText } from './wording.ts';
 
 const MAX_GIST_CHARACTERS = 120;
 
@@ -40,17 +42,27 @@ function Speech({ kind, by, text, reasoning, quotes = [] }: Said): ReactNode {
   );
 }
 
-function CallRow(call: Call): ReactNode {
-  const { tool, args, state, result, answers, childSessionId } = call;
+function CallRow({
+  call,
+  account,
+}: {
+  readonly call: Call;
+  readonly account?: CallAccount;
+}): ReactNode {
+  const { tool, args } = account ?? call;
+  const { outcome, childSessionId, governance } = account ?? {};
+  const result = outcome && outcomeText(outcome);
+  const source = call.isDirect && `called by ${governance?.caller ?? 'the application'}`;
+  const remarks = [source, account && remarksText(account)].filter(Boolean);
   return (
     <details className="call">
       <summary>
         <span className="tool">{tool}</span>
         <span className="gist">
-          <Exact>{gistOf(call)}</Exact>
+          <Exact>{gistOf({ args })}</Exact>
         </span>
-        <span className="answers quiet">{answers.join(', ')}</span>
-        <Badge>{state}</Badge>
+        <span className="answers quiet">{remarks.join(', ')}</span>
+        <Badge>{callStateText(account)}</Badge>
       </summary>
       <div className="stack">
         <Arguments args={args} />
@@ -63,10 +75,10 @@ function CallRow(call: Call): ReactNode {
   );
 }
 
-function bodyOf(entry: Entry): ReactNode {
+function bodyOf(entry: Entry, calls: Feed['calls']): ReactNode {
   switch (entry.kind) {
     case 'call':
-      return <CallRow {...entry} />;
+      return <CallRow call={entry} account={calls.get(entry.id)} />;
     case 'remark':
       return <p className="remark quiet">{entry.text}</p>;
     case 'failure':
@@ -76,23 +88,26 @@ function bodyOf(entry: Entry): ReactNode {
   }
 }
 
-const mediaOf = (entry: Entry): readonly MediaReference[] =>
-  ('media' in entry && entry.media) || [];
+function mediaOf(entry: Entry, calls: Feed['calls']): readonly MediaReference[] {
+  if (entry.kind === 'call') return calls.get(entry.id)?.images ?? [];
+  return ('media' in entry && entry.media) || [];
+}
 
 interface Props {
   readonly sessionId: string;
   readonly story: readonly Entry[];
+  readonly calls: Feed['calls'];
   readonly draft: string;
 }
 
 /** What was said and done. All of it is plain text, whatever a model or a tool put in it. */
-export function Transcript({ sessionId, story, draft }: Props): ReactNode {
+export function Transcript({ sessionId, story, calls, draft }: Props): ReactNode {
   return (
     <ol className="transcript" aria-label="Transcript">
       {story.map((entry) => (
         <li key={entry.id}>
-          {bodyOf(entry)}
-          {mediaOf(entry).map((reference) => (
+          {bodyOf(entry, calls)}
+          {mediaOf(entry, calls).map((reference) => (
             <Media key={reference.id} sessionId={sessionId} reference={reference} />
           ))}
         </li>

@@ -25,7 +25,10 @@ function hasSeveralCallers({ tokens, jwt }: Pick<Settings, 'tokens' | 'jwt'>): b
 }
 
 /** Tokens are looked up by digest, so the time that it takes says nothing of them. */
-export function authenticator({ tokens, jwt }: Pick<Settings, 'tokens' | 'jwt'>): Authenticate {
+export function authenticator(
+  { tokens, jwt }: Pick<Settings, 'tokens' | 'jwt'>,
+  servesAutomations: boolean,
+): Authenticate {
   const byDigest = new Map<string, Identity>();
   for (const { token, caller: id, tenant, roles } of tokens) {
     byDigest.set(hash('sha256', token), { id, tenant, roles });
@@ -39,6 +42,7 @@ export function authenticator({ tokens, jwt }: Pick<Settings, 'tokens' | 'jwt'>)
       throw unauthenticated('Send the header "Authorization: Bearer TOKEN".');
     const caller = byDigest.get(hash('sha256', token)) ?? (await fromJwt?.(token));
     if (!caller) throw unauthenticated('The token is not valid.');
-    return { ...caller, reach: isAlone ? 'tenant' : 'own', isAlone };
+    const hasAutomations = servesAutomations && caller.tenant === DEFAULT_TENANT;
+    return { ...caller, reach: isAlone ? 'tenant' : 'own', isAlone, hasAutomations };
   };
 }

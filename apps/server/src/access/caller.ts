@@ -26,6 +26,8 @@ export interface Caller extends Identity {
   readonly reach: 'tenant' | 'own';
   /** The server's only caller owns every session, and may approve their own requests. */
   readonly isAlone: boolean;
+  /** Whether the server has automations, and they are this caller's tenant's. */
+  readonly hasAutomations: boolean;
 }
 
 /** The caller with the reach that these roles give them. `run` alone gives none past their own. */

@@ -1,20 +1,28 @@
+import { tenancyOf } from '@tollgate/host/internal';
+import type { Tenancy } from '@tollgate/host/internal';
 import type { Runtime, SessionSummary } from '@tollgate/runtime';
+import type { RuntimeEvent } from '@tollgate/types';
 import { codeOf, isRefusedJournal } from '@tollgate/types/internal';
-import type { TurnTerms } from '@tollgate/types/internal';
 
 const MAX_KEPT_OWNERS = 100_000;
 
+/** The event that began a session: its first turn, or its first direct call. */
+export const beginningOf = (
+  events: readonly RuntimeEvent[],
+): Extract<RuntimeEvent, { type: 'turn_started' | 'call_opened' }> | undefined =>
+  events.find((event) => event.type === 'turn_started' || event.type === 'call_opened');
+
 /**
- * The terms of a session's first turn, whose `caller` owns the session. One that has not begun has
- * none. One that does not verify is nobody's, since nothing can be learnt from it.
+ * Who began a session, and so owns it. Nothing, if it has not begun. One that does not verify is
+ * nobody's, since nothing can be learnt from it.
  */
-export async function termsOf(
+export async function ownerOf(
   runtime: Runtime,
   sessionId: string,
-): Promise<Partial<TurnTerms> | undefined> {
+): Promise<{ readonly caller?: string } | undefined> {
   try {
-    const events = await runtime.events(sessionId);
-    return events.find((event) => event.type === 'turn_started')?.terms;
+    const beginning = beginningOf(await runtime.events(sessionId));
+    return beginning?.type === 'turn_started' ? beginning.terms : beginning;
   } catch (error) {
     if (codeOf(error) === 'session_not_found') return undefined;
     if (isRefusedJournal(error)) return {};
@@ -22,19 +30,21 @@ export async function termsOf(
   }
 }
 
-type Owners = Map<string, { readonly updatedAt: number; readonly owner: string | undefined }>;
+type Owner = Pick<Tenancy, 'tenant'> & { readonly caller: string | undefined };
+type Owners = Map<string, Owner & { readonly updatedAt: number }>;
 const ownersByRuntime = new WeakMap<Runtime, Owners>();
 
 /** A listed session's owner. It is kept until the session changes: a deleted one's name is free. */
 export async function listedOwnerOf(
   runtime: Runtime,
   { sessionId, updatedAt }: SessionSummary,
-): Promise<string | undefined> {
+): Promise<Owner> {
   const owners = ownersByRuntime.get(runtime) ?? (new Map() as Owners);
   ownersByRuntime.set(runtime, owners);
   const known = owners.get(sessionId);
-  if (known?.updatedAt === updatedAt) return known.owner;
-  const owner = (await termsOf(runtime, sessionId))?.caller;
-  if (known || owners.size < MAX_KEPT_OWNERS) owners.set(sessionId, { updatedAt, owner });
+  if (known?.updatedAt === updatedAt) return known;
+  const { tenant } = await tenancyOf(runtime, sessionId);
+  const owner = { tenant, caller: (await ownerOf(runtime, sessionId))?.caller, updatedAt };
+  if (known || owners.size < MAX_KEPT_OWNERS) owners.set(sessionId, owner);
   return owner;
 }

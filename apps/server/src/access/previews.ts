@@ -1,6 +1,7 @@
 // A preview can hold what the agent never saw, such as the lines of a file that it may only write.
 // So it is for those who approve and audit, and `run` alone does not get it.
 import type { StreamEvent, WaitingRequest } from '@tollgate/runtime';
+import type { CallAccount } from '@tollgate/runtime/internal';
 import type { Proposal } from '@tollgate/types';
 import type { Caller } from './caller.ts';
 
@@ -12,6 +13,11 @@ const withoutPreview = (proposal: Proposal): Proposal => ({ ...proposal, preview
 /** An open request as a caller may see it. */
 export function requestFor(caller: Caller, request: WaitingRequest): WaitingRequest {
   return seesPreviews(caller) ? request : { ...request, preview: undefined };
+}
+
+/** A call's account as a caller may see it. */
+export function accountFor(caller: Caller, call: CallAccount): CallAccount {
+  return { ...call, approved: call.approved && requestFor(caller, call.approved) };
 }
 
 /** An event as a caller may see it. */

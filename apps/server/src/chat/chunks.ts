@@ -1,5 +1,6 @@
 import type { StreamEvent, WaitingRequest } from '@tollgate/runtime';
-import type { AssistantPart, EventOf, ToolCallPart } from '@tollgate/types';
+import type { CallAccount } from '@tollgate/runtime/internal';
+import type { AssistantPart } from '@tollgate/types';
 
 /** One piece of the AI SDK's UI message stream. */
 export type Chunk = { readonly type: string } & Readonly<Record<string, unknown>>;
@@ -14,10 +15,9 @@ const PROSE: readonly Prose[] = ['reasoning', 'text'];
  * approval, because the client sends approvals back only when no call of that step is unresolved.
  */
 export class ChunkWriter {
-  readonly #calls = new Map<string, ToolCallPart>();
   readonly #shownCalls: Set<string>;
-  /** The call that each retry takes the place of, until the retry starts. */
-  readonly #retried = new Map<string, string>();
+  /** The last result that the client has of each call. */
+  readonly #results = new Map<string, string>();
   /** What deltas have shown of the response in progress. They may have stopped short, or not come. */
   #streamed: Partial<Record<Prose, string>> = {};
   #isInStep = false;
@@ -27,12 +27,21 @@ export class ChunkWriter {
     this.#shownCalls = new Set(shownCalls);
   }
 
-  /** Takes in an event, whether or not the client has it already. */
-  learn(event: StreamEvent): void {
-    if (event.type === 'call_retried') this.#retried.set(event.callId, event.retryOf);
-    if (event.type === 'call_started') this.#retried.delete(event.callId);
-    if (event.type !== 'model_response') return;
-    for (const part of event.parts) if (part.type === 'tool_call') this.#calls.set(part.id, part);
+  /** Takes note of a call as the client has it already. */
+  skip(call: CallAccount): void {
+    this.#results.set(call.id, JSON.stringify(resultOf(call)));
+  }
+
+  /** Shows what is new about a call. */
+  *writeCall(call: CallAccount): Chunks {
+    const { id: toolCallId, status, retryOf, invocations } = call;
+    const result = resultOf(call);
+    if (result || status === 'running') yield* this.#showCall(toolCallId, call);
+    if (!result || this.#results.get(toolCallId) === JSON.stringify(result)) return;
+    this.skip(call);
+    yield result;
+    if (retryOf && status === 'success' && invocations.length === 0)
+      yield { type: 'data-already-happened', data: { toolCallId, retryOf } };
   }
 
   *write(event: StreamEvent): Chunks {
@@ -47,17 +56,6 @@ export class ChunkWriter {
         return yield* this.#discardResponse();
       case 'model_response':
         return yield* this.#completeResponse(event.parts);
-      case 'call_started':
-        return yield* this.#showCall(event.callId, event.proposal.facts);
-      case 'call_rejected':
-      case 'call_finished': {
-        const { callId: toolCallId } = event;
-        yield* this.#showCall(toolCallId);
-        yield resultOf(event);
-        const retryOf = event.type === 'call_finished' && this.#retried.get(toolCallId);
-        if (retryOf) yield { type: 'data-already-happened', data: { toolCallId, retryOf } };
-        return;
-      }
       default:
         return;
     }
@@ -119,29 +117,25 @@ export class ChunkWriter {
     yield* this.#endProse();
   }
 
-  *#showCall(toolCallId: string, facts?: Pick<WaitingRequest, 'tool' | 'args'>): Chunks {
+  *#showCall(
+    toolCallId: string,
+    { tool: toolName, args: input }: Pick<WaitingRequest, 'tool' | 'args'>,
+  ): Chunks {
     if (this.#shownCalls.has(toolCallId)) return;
     this.#shownCalls.add(toolCallId);
     if (!this.#isInStep) yield* this.#nextStep();
-    const asked = this.#calls.get(toolCallId);
-    const input: unknown = facts ? facts.args : JSON.parse(asked?.arguments ?? '{}');
-    const toolName = facts?.tool ?? asked?.name;
     yield { type: 'tool-input-available', toolCallId, toolName, input, dynamic: true };
   }
 }
 
-function resultOf(event: EventOf<'call_rejected' | 'call_finished'>): Chunk {
-  const { callId: toolCallId } = event;
+function resultOf({ id: toolCallId, outcome, governance }: CallAccount): Chunk | undefined {
+  if (!outcome) return undefined;
   const error = (errorText: string): Chunk => ({
     type: 'tool-output-error',
     toolCallId,
     errorText,
   });
-  if (event.type === 'call_rejected') {
-    const isDenied = event.reason === 'approval_denied';
-    return isDenied ? { type: 'tool-output-denied', toolCallId } : error(event.message);
-  }
-  const { outcome } = event;
+  if (governance.rejection === 'approval_denied') return { type: 'tool-output-denied', toolCallId };
   if (outcome.status === 'failure') return error(outcome.error);
   if (outcome.status === 'unknown') return error(`Its outcome is unknown. ${outcome.reason}`);
   return { type: 'tool-output-available', toolCallId, output: outcome.output };

@@ -33,6 +33,9 @@ export const ChatRequest = z.object({
   messages: listOf(Message, MAX_MESSAGES),
   trigger: z.string().optional(),
   messageId: z.string().optional(),
+  attributes: z
+    .never("a chat's body comes from its user, so send them in the header Tollgate-Attributes")
+    .optional(),
 });
 export type ChatRequest = z.infer<typeof ChatRequest>;
 

@@ -1,7 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import type { RunRequest, Runtime, Submission } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import type { RuntimeEvent } from '@tollgate/types';
+import type { Attributes, RuntimeEvent } from '@tollgate/types';
 import { codeOf } from '@tollgate/types/internal';
 import { actingAs, actorOf, approverOf, requireRole } from '../access/caller.ts';
 import type { Caller } from '../access/caller.ts';
@@ -9,6 +9,7 @@ import { checkOwnOrNew, sessionIdOf } from '../access/tenancy.ts';
 import { ifMissing, isFinished, ownExecution } from '../executions/execution.ts';
 import { sessionAsking } from '../executions/request.ts';
 import type { Services } from '../routes/routes.ts';
+import { checkUnchanged } from './attributes.ts';
 import { Bookmark, filesOf, textOf } from './messages.ts';
 import type { ChatRequest, Message } from './messages.ts';
 
@@ -40,10 +41,11 @@ function rewindOf(
 
 /** A user's message begins a turn, or steers the one that is open. */
 async function takeMessage(
-  { runtime, desk }: Services,
+  { runtime, executions }: Services,
   caller: Caller,
   request: ChatRequest,
   message: Message,
+  attributes: Attributes,
 ): Promise<Reply> {
   const sessionId = sessionIdOf(caller, `chat-${request.id}`);
   const key = hash('sha256', message.id).slice(0, 24);
@@ -51,7 +53,8 @@ async function takeMessage(
   const events = (await runtime.events(sessionId).catch(ifMissing)) ?? [];
   const latest = await runtime.status(sessionId).catch(ifMissing);
   // After the reads, so that it covers a session which a colleague has only just begun.
-  await checkOwnOrNew(runtime, caller, sessionId);
+  const { recorded } = await checkOwnOrNew(runtime, caller, sessionId);
+  checkUnchanged(recorded?.attributes, attributes);
   const earlier = events.findLast(({ invocationId }) => invocationId?.startsWith(key));
 
   const sent = events.find((event) => 'idempotencyKey' in event && event.idempotencyKey === key);
@@ -67,8 +70,8 @@ async function takeMessage(
     return { turn: latest, after: events.length };
   }
   const invocationId = rewind ? `${key}-${randomUUID()}` : key;
-  const order = { text, attachments, ...rewind, sessionId, invocationId };
-  return { turn: await desk.submit(caller, order), after: 0 };
+  const invocation = { text, attachments, attributes, ...rewind, sessionId, invocationId };
+  return { turn: await executions.submit(caller, invocation), after: 0 };
 }
 
 /**
@@ -94,13 +97,15 @@ async function deniedUnlisted(
 
 /** An assistant message comes back with the user's approvals, and is to be continued. */
 async function takeApprovals(
-  { runtime, desk }: Services,
+  { runtime, executions }: Services,
   caller: Caller,
   message: Message,
+  attributes: Attributes,
 ): Promise<Reply> {
   const bookmark = Bookmark.safeParse(message.metadata).data;
   if (!bookmark) throw invalid("keep the last message's metadata as it was sent.");
   const turn = await ownExecution(runtime, caller, bookmark.executionId);
+  checkUnchanged((await runtime.session(turn.rootId)).attributes, attributes);
   const open = new Set<string>((await runtime.waiting(turn.sessionId)).map(({ id }) => id));
   const answers = message.parts.flatMap(({ state, approval }) =>
     state === 'approval-responded' && approval ? [approval] : [],
@@ -113,16 +118,21 @@ async function takeApprovals(
       if (approved) await runtime.approve(id, approverOf(caller));
       else await runtime.deny(id, { by: actorOf(caller), reason });
     } else if (approved || !(await deniedUnlisted(runtime, caller, id, reason))) continue;
-    await desk.answered(approved ? 'approve' : 'deny', turn.rootId);
+    await executions.answered(approved ? 'approve' : 'deny', turn.rootId);
   }
   return { turn, after: bookmark.sequence, continued: message };
 }
 
 /** Stores what a chat's last message says. */
-export function take(services: Services, caller: Caller, request: ChatRequest): Promise<Reply> {
+export function take(
+  services: Services,
+  caller: Caller,
+  request: ChatRequest,
+  attributes: Attributes,
+): Promise<Reply> {
   const message = request.messages.at(-1);
-  if (message?.role === 'user') return takeMessage(services, caller, request, message);
+  if (message?.role === 'user') return takeMessage(services, caller, request, message, attributes);
   if (message?.role === 'assistant')
-    return takeApprovals(services, actingAs(caller, ['approve']), message);
+    return takeApprovals(services, actingAs(caller, ['approve']), message, attributes);
   throw invalid('the last one must be from the user or the assistant.');
 }

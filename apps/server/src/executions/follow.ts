@@ -1,5 +1,7 @@
 import type { Runtime, Submission, TurnStatus } from '@tollgate/runtime';
-import type { EventOf } from '@tollgate/types';
+import { CallAccounts } from '@tollgate/runtime/internal';
+import type { CallAccount } from '@tollgate/runtime/internal';
+import type { EventOf, RuntimeEvent, SessionId } from '@tollgate/types';
 import type { Caller } from '../access/caller.ts';
 import { eventFor } from '../access/previews.ts';
 import type { Frame } from '../http/streams.ts';
@@ -7,6 +9,26 @@ import type { Frame } from '../http/streams.ts';
 /** A stored event with its sequence, or a delta. */
 export type Followed =
   ReturnType<Runtime['follow']> extends AsyncIterable<infer Item> ? Item : never;
+
+/** The same, with the call that it is about as that now stands. */
+export type Accounted = Followed & { readonly call?: CallAccount };
+
+/** A session's events and deltas, from the first that passes a test. */
+export async function* followFrom(
+  runtime: Runtime,
+  sessionId: string,
+  isFirst: (item: Followed) => boolean,
+  signal: AbortSignal,
+): AsyncGenerator<Accounted> {
+  const earlier: RuntimeEvent[] = [];
+  let accounts: CallAccounts | undefined;
+  for await (const item of runtime.follow(sessionId, { signal })) {
+    if (accounts || isFirst(item)) {
+      accounts ??= new CallAccounts(sessionId as SessionId, earlier.splice(0));
+      yield item.sequence === undefined ? item : { ...item, call: accounts.add(item.event) };
+    } else if (item.sequence !== undefined) earlier.push(item.event);
+  }
+}
 
 /** An event's id is its place in the journal, so a client can resume from it on any server. */
 export const frameOf = (caller: Caller, { event, sequence }: Followed): Frame => ({
@@ -37,15 +59,14 @@ export async function* followTurn(
   runtime: Runtime,
   { sessionId, turnId }: Submission,
   signal: AbortSignal,
-): AsyncGenerator<Followed> {
-  let hasBegun = false;
-  for await (const item of runtime.follow(sessionId, { signal })) {
-    const { event } = item;
-    if (event.type === 'turn_started') {
-      if (hasBegun) return;
-      hasBegun = event.turnId === turnId;
-    }
-    if (!hasBegun) continue;
+): AsyncGenerator<Accounted> {
+  const isStart = ({ event }: Followed): boolean =>
+    event.type === 'turn_started' && event.turnId === turnId;
+  for await (const item of followFrom(runtime, sessionId, isStart, signal)) {
+    const { event, call } = item;
+    if (event.type === 'turn_started' && !isStart(item)) return;
+    // A direct call is no part of a turn, even of one that it falls within.
+    if (call && !call.turnId) continue;
     yield item;
     if (event.type === 'run_ended' && (await endsTurn(runtime, event))) return;
   }

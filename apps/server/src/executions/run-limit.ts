@@ -6,7 +6,7 @@ const MAX_COUNT_AGE_MS = 1000;
 const PAGE_SESSIONS = 2000;
 
 /** One tenant's runs, as last counted, and what this server has let in since. */
-interface Tally {
+interface RunCount {
   runs: number;
   countedAt: number;
   /** Let in, and perhaps not yet in the journal. */
@@ -21,7 +21,7 @@ interface Tally {
 export class RunLimit {
   readonly max: number;
   readonly #runtime: Runtime;
-  readonly #tallies = new Map<string, Tally>();
+  readonly #counts = new Map<string, RunCount>();
 
   constructor(runtime: Runtime, max: number) {
     this.#runtime = runtime;
@@ -30,26 +30,26 @@ export class RunLimit {
 
   /** Calls `submit` if the tenant has room, and otherwise gives nothing. */
   async admit<Value>(caller: Caller, submit: () => Promise<Value>): Promise<Value | undefined> {
-    const tally = this.#tallyOf(caller.tenant);
-    if (tally.runs >= this.max || performance.now() - tally.countedAt > MAX_COUNT_AGE_MS) {
-      tally.counting ??= this.#count(caller, tally).finally(() => (tally.counting = undefined));
-      await tally.counting;
+    const count = this.#countOf(caller.tenant);
+    if (count.runs >= this.max || performance.now() - count.countedAt > MAX_COUNT_AGE_MS) {
+      count.counting ??= this.#recount(caller, count).finally(() => (count.counting = undefined));
+      await count.counting;
     }
-    if (tally.runs >= this.max) return undefined;
-    tally.runs++;
-    tally.submitting++;
-    return submit().finally(() => tally.submitting--);
+    if (count.runs >= this.max) return undefined;
+    count.runs++;
+    count.submitting++;
+    return submit().finally(() => count.submitting--);
   }
 
-  #tallyOf(tenant: string): Tally {
-    const tally = this.#tallies.get(tenant) ?? { runs: 0, countedAt: -Infinity, submitting: 0 };
-    this.#tallies.set(tenant, tally);
-    return tally;
+  #countOf(tenant: string): RunCount {
+    const count = this.#counts.get(tenant) ?? { runs: 0, countedAt: -Infinity, submitting: 0 };
+    this.#counts.set(tenant, count);
+    return count;
   }
 
-  async #count(caller: Caller, tally: Tally): Promise<void> {
-    let runs = tally.submitting;
-    const before = tally.runs;
+  async #recount(caller: Caller, count: RunCount): Promise<void> {
+    let runs = count.submitting;
+    const before = count.runs;
     let after: string | undefined;
     do {
       const query = { status: 'due', after, limit: PAGE_SESSIONS } as const;
@@ -57,7 +57,7 @@ export class RunLimit {
       runs += page.items.length;
       after = page.next;
     } while (after !== undefined && runs < this.max);
-    tally.runs += runs - before;
-    tally.countedAt = performance.now();
+    count.runs += runs - before;
+    count.countedAt = performance.now();
   }
 }

@@ -1,5 +1,4 @@
 import type { AutomationDefinition, Automations } from '@tollgate/automations';
-import { DEFAULT_TENANT } from '@tollgate/host/internal';
 import { TollgateError } from '@tollgate/types';
 import { MAX_ITEMS, recordOf } from '@tollgate/types/internal';
 import { z } from 'zod';
@@ -26,11 +25,9 @@ const starterOf = ({ trigger }: Listed): string | undefined =>
   'by' in trigger && trigger.by.authenticated ? trigger.by.id : undefined;
 
 /** Publishing, granting and running automations. They belong to the default tenant. */
-export const automationRoutes: Routes = (app, { automations, desk }) => {
-  const areVisibleTo = ({ tenant }: Caller): boolean => tenant === DEFAULT_TENANT;
-
+export const automationRoutes: Routes = (app, { automations, executions }) => {
   function automationsOf(caller: Caller): Automations {
-    if (automations && areVisibleTo(caller)) return automations;
+    if (automations && caller.hasAutomations) return automations;
     throw new TollgateError('automation_not_found', 'There are no automations here for you.');
   }
 
@@ -45,7 +42,7 @@ export const automationRoutes: Routes = (app, { automations, desk }) => {
     config: { access: READERS },
     schema: { summary: 'Automations, in order of name', response: { 200: pageOf(Automation) } },
     handler: async ({ caller }) => ({
-      items: automations && areVisibleTo(caller) ? await automations.list() : [],
+      items: automations && caller.hasAutomations ? await automations.list() : [],
     }),
   });
 
@@ -113,7 +110,7 @@ export const automationRoutes: Routes = (app, { automations, desk }) => {
         attachments: Object.fromEntries(attachments),
         idempotencyKey: ownKey(caller, headers['idempotency-key']),
       });
-      await desk.wake(run.id);
+      await executions.wake(run.id);
       return reply.status(202).send(run);
     },
   });

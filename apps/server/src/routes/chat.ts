@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { WaitingRequest } from '@tollgate/runtime';
 import type { Caller } from '../access/caller.ts';
+import { attributesIn, ChatHeaders } from '../chat/attributes.ts';
 import { ChunkWriter } from '../chat/chunks.ts';
 import type { Chunk } from '../chat/chunks.ts';
 import { ChatRequest } from '../chat/messages.ts';
@@ -17,8 +18,12 @@ const CUT_SHORT = 'The stream ended early, and the execution goes on. Send the m
 
 const frameOf = (chunk: Chunk): Frame => ({ data: JSON.stringify(chunk) });
 
-/** Tells the user, before they try, that an approval is not theirs to give. */
-function shownTo({ id, isAlone }: Caller, request: WaitingRequest): WaitingRequest {
+/**
+ * A request as the user of a chat gets it. Its attributes stay with the application. They are told,
+ * before they try, that an approval is not theirs to give.
+ */
+function shownTo({ id, isAlone }: Caller, open: WaitingRequest): WaitingRequest {
+  const request = { ...open, attributes: undefined };
   if (isAlone || request.kind !== 'approval' || !request.requesters?.includes(id)) return request;
   const advice = 'You asked for this, so someone else must approve it.';
   return { ...request, reason: [request.reason, advice].filter(Boolean).join(' ') };
@@ -36,9 +41,11 @@ async function* chunksOf(
   const mark = (): Chunk => ({ type: 'message-metadata', messageMetadata: bookmark });
   yield { type: 'start', messageId: continued?.id ?? randomUUID(), messageMetadata: bookmark };
 
-  for await (const { event, sequence = Infinity } of followTurn(runtime, turn, signal)) {
-    writer.learn(event);
-    if (sequence > after) yield* writer.write(event);
+  for await (const { event, call, sequence = Infinity } of followTurn(runtime, turn, signal)) {
+    // An earlier turn's call can be settled during this one, and is no part of this message.
+    if (call && call.turnId !== turn.turnId) continue;
+    if (sequence > after) yield* call ? writer.writeCall(call) : writer.write(event);
+    else if (call) writer.skip(call);
     if (sequence >= after && sequence < Infinity) bookmark.sequence = sequence;
     if (event.type === 'model_response' && sequence > after) yield mark();
     const rest =
@@ -56,18 +63,20 @@ async function* chunksOf(
 
 /** The AI SDK's protocol, so that `useChat` can be the front end. */
 export const chatRoutes: Routes = (app, services) => {
-  const { streams, desk } = services;
+  const { streams, executions } = services;
   app.post('/v1/chat', {
     config: { access: ['run'] },
     schema: {
       summary: "Chat in the AI SDK's UI message stream. Answering an approval needs `approve` too",
+      headers: ChatHeaders,
       body: ChatRequest,
       response: { 200: EVENT_STREAM },
     },
     async handler(request, reply) {
       streams.checkRoom(request);
-      const taken = await take(services, request.caller, request.body);
-      await desk.wake(taken.turn.sessionId);
+      const attributes = attributesIn(request.headers);
+      const taken = await take(services, request.caller, request.body, attributes);
+      await executions.wake(taken.turn.sessionId);
       return streams.send(request, reply.header('x-vercel-ai-ui-message-stream', 'v1'), {
         async *frames(signal) {
           for await (const chunk of chunksOf(services, request.caller, taken, signal))

@@ -21,7 +21,7 @@ async function wasSent(runtime: Runtime, { sessionId }: Found, key: string): Pro
 }
 
 /** Reading and directing one execution. */
-export const executionRoutes: Routes = (app, { runtime, desk, streams }) => {
+export const executionRoutes: Routes = (app, { runtime, executions, streams }) => {
   app.get('/v1/executions/:id', {
     config: { access: READERS },
     schema: { summary: 'Where an execution stands', params: ById, response: { 200: Execution } },
@@ -66,7 +66,7 @@ export const executionRoutes: Routes = (app, { runtime, desk, streams }) => {
         throw new TollgateError('request_conflict', 'The execution has no such request open.');
       }
       await runtime.answer(requestId, { by: actorOf(caller), value });
-      await desk.answered('reply', execution.rootId);
+      await executions.answered('reply', execution.rootId);
       return reply.status(202).send({});
     },
   });
@@ -88,7 +88,7 @@ export const executionRoutes: Routes = (app, { runtime, desk, streams }) => {
         throw new TollgateError('execution_finished', message);
       }
       await runtime.steer(execution.sessionId, { text, by: actorOf(caller), idempotencyKey });
-      await desk.wake(execution.rootId);
+      await executions.wake(execution.rootId);
       return reply.status(202).send({});
     },
   });
@@ -105,7 +105,7 @@ export const executionRoutes: Routes = (app, { runtime, desk, streams }) => {
       // One that has finished may have left calls open, or a correction that would open a turn.
       if ((await runtime.status(sessionId)).invocationId === invocationId) {
         await runtime.cancel(sessionId, { by: actorOf(caller), invocationId });
-        await desk.wake(rootId);
+        await executions.wake(rootId);
       }
       return reply.status(202).send({});
     },

@@ -12,7 +12,7 @@ const Me = z.object({
 const TEXT = { description: 'Prometheus text.', content: { 'text/plain': { schema: z.string() } } };
 
 /** What operators and tools ask of the server itself. */
-export const operationRoutes: Routes = (app, { runtime, desk, metrics }) => {
+export const operationRoutes: Routes = (app, { runtime, executions, metrics }) => {
   app.get('/v1/me', {
     config: { access: 'authenticated' },
     schema: { summary: 'Whom the token stands for', response: { 200: Me } },
@@ -34,7 +34,7 @@ export const operationRoutes: Routes = (app, { runtime, desk, metrics }) => {
       response: { 200: Healthy },
     },
     async handler() {
-      desk.checkOpen();
+      executions.checkOpen();
       await runtime.sessions({ limit: 1 });
       return { status: 'ok' } as const;
     },

@@ -4,7 +4,7 @@ import { Outcome, Principal, Verdict } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { ownSession, sessionNotFound } from '../access/tenancy.ts';
 import type { Routes } from './routes.ts';
-import { ById, list, pageOf, Paging, Speaker } from './shapes.ts';
+import { Attributes, ById, list, pageOf, Paging, Speaker } from './shapes.ts';
 
 const Invocation = z.object({
   tool: z.string(),
@@ -33,7 +33,7 @@ const Receipt = z
     tool: z.string(),
     effect: z.string().optional(),
     requestedArgs: z.unknown().optional(),
-    attributes: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
+    attributes: Attributes.optional(),
     proposalId: z.string(),
     inputs: list(z.string()),
     governance: z.object({

@@ -5,10 +5,14 @@ import type { FastifyBaseLogger } from 'fastify';
 import { z } from 'zod';
 import { actorOf, approverOf } from '../access/caller.ts';
 import type { Caller } from '../access/caller.ts';
-import { ownSessions } from '../access/tenancy.ts';
-import { sessionAsking } from '../executions/request.ts';
+import { isAutomation, reachedSession } from '../access/tenancy.ts';
+import { sessionAsking, sessionsAsking } from '../executions/request.ts';
 import type { Routes } from './routes.ts';
 import { AnyJson, ById, OpenRequest, pageOf, Paging, Stored } from './shapes.ts';
+
+const Listed = OpenRequest.extend({
+  automationRunId: z.string().optional().describe("If it is an automation's: the run."),
+});
 
 /** One session that fails to verify does not hide the others' requests. */
 function openIn(
@@ -24,19 +28,24 @@ function openIn(
 }
 
 /** The inbox: approvals, questions and unknown outcomes. */
-export const requestRoutes: Routes = (app, { runtime, desk }) => {
+export const requestRoutes: Routes = (app, { runtime, executions }) => {
   app.get('/v1/requests', {
     config: { access: ['approve'] },
     schema: {
       summary: 'The open requests of up to `limit` sessions',
       querystring: Paging,
-      response: { 200: pageOf(OpenRequest) },
+      response: { 200: pageOf(Listed) },
     },
     async handler({ caller, query, log }) {
-      const page = await ownSessions(runtime, caller, { ...query, status: 'waiting' });
-      const items: WaitingRequest[] = [];
-      for (const { sessionId } of page.items)
-        items.push(...(await openIn(runtime, sessionId, log)));
+      const page = await sessionsAsking(runtime, caller, query);
+      const items: z.infer<typeof Listed>[] = [];
+      for (const { sessionId } of page.items) {
+        const open = await openIn(runtime, sessionId, log);
+        const session = await reachedSession(runtime, caller, sessionId);
+        if (!session) continue;
+        const automationRunId = isAutomation(session) ? sessionId : undefined;
+        items.push(...open.map((request) => ({ ...request, automationRunId })));
+      }
       return { items, next: page.next };
     },
   });
@@ -54,7 +63,7 @@ export const requestRoutes: Routes = (app, { runtime, desk }) => {
       async handler({ caller, params, body }, reply) {
         const { rootId } = await sessionAsking(runtime, caller, params.id);
         await send(params.id, body as Body, caller);
-        await desk.answered(kind, rootId);
+        await executions.answered(kind, rootId);
         return reply.status(202).send({});
       },
     });

@@ -7,7 +7,7 @@ import type {
   RawServerDefault,
 } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
-import type { Desk } from '../executions/desk.ts';
+import type { Executions } from '../executions/executions.ts';
 import type { Metrics } from '../http/metrics.ts';
 import type { Streams } from '../http/streams.ts';
 import type { ServerOptions } from '../options.ts';
@@ -15,7 +15,7 @@ import type { ServerOptions } from '../options.ts';
 /** What routes work with. */
 export interface Services extends Pick<ServerOptions, 'automations'> {
   readonly runtime: Runtime;
-  readonly desk: Desk;
+  readonly executions: Executions;
   readonly streams: Streams;
   readonly metrics: Metrics;
 }

@@ -1,12 +1,25 @@
 import { TollgateError } from '@tollgate/types';
+import type { RuntimeEvent } from '@tollgate/types';
 import { z } from 'zod';
 import { READERS } from '../access/caller.ts';
-import { termsOf } from '../access/owner.ts';
+import { beginningOf, ownerOf } from '../access/owner.ts';
+import { accountFor, requestFor } from '../access/previews.ts';
 import { ownSession, ownSessions } from '../access/tenancy.ts';
-import { executionOf } from '../executions/execution.ts';
-import { frameOf } from '../executions/follow.ts';
+import { executionOf, ifMissing } from '../executions/execution.ts';
+import { followFrom, frameOf } from '../executions/follow.ts';
+import type { Followed } from '../executions/follow.ts';
 import type { Routes } from './routes.ts';
-import { ById, EVENT_STREAM, Execution, pageOf, Paging, Resuming } from './shapes.ts';
+import {
+  Attributes,
+  ById,
+  EVENT_STREAM,
+  Execution,
+  list,
+  OpenRequest,
+  pageOf,
+  Paging,
+  Resuming,
+} from './shapes.ts';
 
 const MAX_TITLE_CHARACTERS = 200;
 
@@ -19,9 +32,27 @@ const Session = z.object({
   isOwn: z
     .boolean()
     .describe('Whether the role run lets this caller add to it, steer it or cancel it.'),
-  title: z.string().describe('The start of its first message.'),
-  execution: Execution.describe('Its latest.'),
+  title: z.string().describe('The start of its first message, or else the tool of its first call.'),
+  attributes: Attributes,
+  execution: Execution.optional().describe('Its latest. A session of direct calls has none.'),
+  waiting: list(OpenRequest).describe("Its open requests, with its subagents'."),
 });
+
+const Following = z.object({
+  calls: z
+    .enum(['true', 'false'])
+    .optional()
+    .describe(
+      'Sends a `call` event, which says how a call now stands, before each event about one.',
+    ),
+});
+
+function titleOf(events: readonly RuntimeEvent[]): string {
+  const message = events.find((event) => event.type === 'user_message');
+  const beginning = beginningOf(events);
+  const title = message?.text ?? (beginning?.type === 'call_opened' ? beginning.tool : '');
+  return title.slice(0, MAX_TITLE_CHARACTERS).toWellFormed();
+}
 
 const FILE = { description: 'Its bytes.', content: { '*/*': { schema: z.unknown() } } };
 
@@ -41,14 +72,23 @@ export const sessionRoutes: Routes = (app, { runtime, streams }) => {
     config: { access: READERS },
     schema: { summary: 'Where a session stands', params: ById, response: { 200: Session } },
     async handler({ caller, params }) {
-      const { sessionId, rootId } = await ownSession(runtime, caller, params.id);
-      const execution = executionOf(caller, await runtime.status(sessionId));
-      const opening = (await runtime.events(sessionId)).find(
-        (event) => event.type === 'user_message',
-      );
-      const title = opening?.text.slice(0, MAX_TITLE_CHARACTERS).toWellFormed() ?? '';
-      const isOwn = caller.isAlone || (await termsOf(runtime, rootId))?.caller === caller.id;
-      return { sessionId, rootId, isOwn, title, execution };
+      const { sessionId, rootId, recorded } = await ownSession(runtime, caller, params.id);
+      const title = titleOf(await runtime.events(sessionId));
+      const latest = await runtime.status(sessionId).catch(ifMissing);
+      const waiting = await runtime.waiting(sessionId);
+      const isOwn =
+        caller.isAlone ||
+        caller.reach === 'own' ||
+        (await ownerOf(runtime, rootId))?.caller === caller.id;
+      return {
+        sessionId,
+        rootId,
+        isOwn,
+        title,
+        attributes: recorded?.attributes ?? {},
+        execution: latest && executionOf(caller, latest),
+        waiting: waiting.map((request) => requestFor(caller, request)),
+      };
     },
   });
 
@@ -57,17 +97,26 @@ export const sessionRoutes: Routes = (app, { runtime, streams }) => {
     schema: {
       summary: "Stream a session's events, with no end",
       params: ById,
+      querystring: Following,
       headers: Resuming,
       response: { 200: EVENT_STREAM },
     },
     async handler(request, reply) {
-      const { sessionId } = await ownSession(runtime, request.caller, request.params.id);
-      await runtime.status(sessionId);
-      const after = Number(request.headers['last-event-id'] ?? 0);
+      const { caller, params, query, headers } = request;
+      const { sessionId, recorded } = await ownSession(runtime, caller, params.id);
+      // This says why there is no record, before the stream begins.
+      if (!recorded) await runtime.session(sessionId);
+      const after = Number(headers['last-event-id'] ?? 0);
+      const isNew = ({ sequence = Infinity }: Followed): boolean => sequence > after;
       return streams.send(request, reply, {
         async *frames(signal) {
-          for await (const item of runtime.follow(sessionId, { after, signal }))
-            yield frameOf(request.caller, item);
+          for await (const item of followFrom(runtime, sessionId, isNew, signal)) {
+            if (!isNew(item)) continue;
+            // It goes first, so that a client which resumes after the event has not missed it.
+            if (item.call && query.calls === 'true')
+              yield { event: 'call', data: JSON.stringify(accountFor(caller, item.call)) };
+            yield frameOf(caller, item);
+          }
         },
       });
     },

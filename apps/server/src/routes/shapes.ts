@@ -1,4 +1,12 @@
-import { Failure, Outcome, Preview, Principal, Usage } from '@tollgate/types/internal';
+import {
+  AttributesOption,
+  Failure,
+  Outcome,
+  parseOption,
+  Preview,
+  Principal,
+  Usage,
+} from '@tollgate/types/internal';
 import type { Json } from '@tollgate/types';
 import { z } from 'zod';
 
@@ -7,6 +15,25 @@ export const list = <Item extends z.ZodType>(item: Item): z.ZodReadonly<z.ZodArr
 
 /** A body has been through JSON already, so all that can be wrong is that the value is missing. */
 export const AnyJson = z.custom<Json>((value) => value !== undefined, 'must be given');
+
+/** As they are stored and shown. */
+export const Attributes = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
+
+/** As a request gives them. The runtime's own check cannot be read off, so its limits are stated. */
+export const GivenAttributes = z
+  .unknown()
+  .transform((given) => parseOption(AttributesOption, given, 'request_invalid', ['attributes']))
+  .meta({
+    description:
+      'What the application says of the session. A later request may add keys. To change one is a 409, `attribute_conflict`.',
+    type: 'object',
+    maxProperties: 32,
+    propertyNames: {
+      pattern: '^[A-Za-z][\\w.-]{0,63}$',
+      not: { enum: ['constructor', 'prototype'] },
+    },
+    additionalProperties: { type: ['string', 'number', 'boolean'], maxLength: 256 },
+  });
 
 export const ById = z.object({ id: z.string() });
 
@@ -57,6 +84,7 @@ export const OpenRequest = z
     openedAt: z.number(),
     caller: z.string().optional(),
     speakers: list(Speaker).optional(),
+    attributes: Attributes.optional(),
     requesters: list(z.string())
       .optional()
       .describe('Among several callers, these cannot approve or settle it.'),

@@ -4,10 +4,10 @@ import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { ownKey } from '../access/caller.ts';
 import type { Caller } from '../access/caller.ts';
-import { sessionIdOf } from '../access/tenancy.ts';
+import { sessionIdOf, unnamedSession } from '../access/tenancy.ts';
 import { executionIdOf } from '../executions/execution.ts';
 import type { Routes } from './routes.ts';
-import { Accepted, AnyJson, ById, Keyed } from './shapes.ts';
+import { Accepted, AnyJson, ById, GivenAttributes, Keyed } from './shapes.ts';
 
 const Attachment = z.strictObject({
   data: z.base64('must be base64'),
@@ -15,8 +15,9 @@ const Attachment = z.strictObject({
   name: z.string().optional(),
 });
 
-const Order = z.strictObject({
+const ExecutionBody = z.strictObject({
   text: z.string('must be the message to run'),
+  attributes: GivenAttributes.optional(),
   quotes: listOf(Quote, MAX_ITEMS.quotes).optional(),
   attachments: listOf(Attachment, MAX_ITEMS.attachments).optional(),
   context: listOf(
@@ -31,7 +32,7 @@ const Order = z.strictObject({
 });
 
 /** Only turns of the same session can be named, so no history crosses between tenants. */
-const NextOrder = Order.partial({ text: true }).extend({
+const NextExecutionBody = ExecutionBody.partial({ text: true }).extend({
   lineage: Lineage.pick({
     retriedFromTurnId: true,
     regeneratedFromTurnId: true,
@@ -40,19 +41,19 @@ const NextOrder = Order.partial({ text: true }).extend({
 });
 
 /** Starting work. The ids follow from the key, so the journal is all that remembers it. */
-export const submissionRoutes: Routes = (app, { desk }) => {
+export const submissionRoutes: Routes = (app, { runtime, executions }) => {
   async function accept(
     caller: Caller,
     ids: { readonly sessionId: string; readonly invocationId: string },
-    { attachments: encoded, ...order }: z.infer<typeof NextOrder>,
+    { attachments: encoded, ...request }: z.infer<typeof NextExecutionBody>,
     reply: FastifyReply,
   ): Promise<z.infer<typeof Accepted>> {
     const attachments = encoded?.map(({ data, ...file }) => ({
       ...file,
       bytes: Buffer.from(data, 'base64'),
     }));
-    const submission = await desk.submit(caller, { ...order, ...ids, attachments });
-    await desk.wake(submission.sessionId);
+    const submission = await executions.submit(caller, { ...request, ...ids, attachments });
+    await executions.wake(submission.sessionId);
     const id = executionIdOf(submission);
     reply.status(202).header('location', `/v1/executions/${id}`);
     return { ...submission, id };
@@ -63,7 +64,7 @@ export const submissionRoutes: Routes = (app, { desk }) => {
     schema: {
       summary: 'Start an execution in a new session',
       headers: Keyed,
-      body: Order,
+      body: ExecutionBody,
       response: { 202: Accepted },
     },
     async handler({ caller, headers, body }, reply) {
@@ -79,12 +80,13 @@ export const submissionRoutes: Routes = (app, { desk }) => {
       summary: 'Start an execution in a session, which is created if need be',
       params: ById,
       headers: Keyed,
-      body: NextOrder,
+      body: NextExecutionBody,
       response: { 202: Accepted },
     },
     async handler({ caller, params, headers, body }, reply) {
       const invocationId = ownKey(caller, headers['idempotency-key']);
-      const sessionId = sessionIdOf(caller, params.id);
+      const unnamed = await unnamedSession(runtime, caller, params.id);
+      const sessionId = unnamed?.sessionId ?? sessionIdOf(caller, params.id);
       return accept(caller, { sessionId, invocationId }, body, reply);
     },
   });

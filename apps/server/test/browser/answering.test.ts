@@ -2,10 +2,11 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { localWorkspace } from '@tollgate/adapter-local';
+import { memoryJournal } from '@tollgate/runtime';
 import { builtinTools } from '@tollgate/tools';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { call, failing, service, tokenOf, until } from '../service.ts';
-import { launch, visit } from './visit.ts';
+import { call, failing, held, service, tokenOf, until } from '../service.ts';
+import { inspect, launch, visit } from './visit.ts';
 
 vi.setConfig({ testTimeout: 180_000 });
 const browser = await launch();
@@ -242,4 +243,75 @@ it('says what is a repeat and what did not run, and keeps a cancelled correction
   await page.getByRole('link', { name: 'Receipts' }).click();
   await cardOf(page, 'Never: the call that it retries').waitFor();
   await cardOf(page, 'The same action had already happened, or may have, once.').waitFor();
+});
+
+it('shows in the transcript that an answer had no effect', async () => {
+  const policy = [{ tool: 'refund', decision: 'ask', approvers: 2 }];
+  const served = await inbox({ first: [refund('A')] }, { runtime: { policy } });
+  const [request] = (await served.start('first')).waiting;
+  const { page } = await served.open();
+  await page.getByRole('link', { name: 'first' }).click();
+  const row = page.locator('.call summary');
+  await served.as('treasurer').post(`/v1/requests/${request.id}/approve`);
+  await row.getByText('approved by treasurer (no effect yet)').waitFor();
+  await served.lead.post(`/v1/requests/${request.id}/deny`);
+  await row.getByText('denied', { exact: true }).waitFor();
+  expect(await row.locator('.answers').innerText()).toBe(
+    'approved by treasurer (no effect), denied by lead',
+  );
+});
+
+it('shows a denial that came too late as one that had no effect', async () => {
+  const journal = memoryJournal();
+  const served = await inbox({ first: [refund('A')] }, { runtime: { journal } });
+  const { id, waiting } = await served.start('first');
+  const { page } = await served.open();
+  await page.getByRole('link', { name: 'first' }).click();
+
+  // The denial is checked before the refund starts, and stored once that has been made.
+  const asleep = vi.spyOn(served.engine, 'wake').mockResolvedValue();
+  await served.lead.post(`/v1/requests/${waiting[0].id}/approve`);
+  asleep.mockRestore();
+  const slow = held(undefined);
+  const send = journal.send.bind(journal);
+  vi.spyOn(journal, 'send').mockImplementationOnce(async (...given) => {
+    await slow.step();
+    return send(...given);
+  });
+  const denial = served.as('treasurer').post(`/v1/requests/${waiting[0].id}/deny`);
+  await slow.reached;
+  await served.engine.wake(waiting[0].sessionId);
+  await served.lead.reach(id, 'completed');
+  slow.release();
+  expect((await denial).status).toBe(409);
+
+  const row = page.locator('.call summary');
+  await row.getByText('approved by lead, denied by treasurer (no effect)').waitFor();
+  expect(await row.locator('.badge').textContent()).toBe('done');
+  expect(served.refunds).toHaveLength(1);
+});
+
+it('shows a session of direct calls with its attributes, and finishes one that is approved', async () => {
+  const served = await inbox({});
+  const args = { order: 'A', amount: 5 };
+  await served.runtime.call({
+    tool: 'refund',
+    args,
+    sessionId: '@acme:calls',
+    attributes: { customer: '<b>88</b>' },
+    authority: { caller: 'billing', tenant: 'acme' },
+  });
+  const attribute = 'customer = "<b>88</b>"';
+  const { page } = await served.open();
+  await cardOf(page, attribute).getByRole('link', { name: 'refund' }).click();
+  const row = page.locator('.call summary');
+  await row.getByText('waiting', { exact: true }).waitFor();
+  await inspect(page, 'direct-call');
+  await button(page, 'Approve').click();
+  await row.getByText('done', { exact: true }).waitFor();
+  expect(await row.locator('.answers').innerText()).toBe('called by billing, approved by lead');
+  expect(served.refunds).toEqual([args]);
+  await page.getByRole('article').waitFor({ state: 'detached' });
+  await page.getByRole('link', { name: 'Receipts' }).click();
+  await page.getByRole('article', { name: 'Receipt: refund' }).getByText(attribute).waitFor();
 });

@@ -2,17 +2,17 @@ import type { Automations } from '@tollgate/automations';
 import type { Advancer, WorkspaceSession } from '@tollgate/ports';
 import type { Composed } from '../compose.ts';
 import type { HostOptions } from '../options.ts';
-import { DEFAULT_TENANT, tenantOf, tenantPrefix } from '../service/tenancy.ts';
+import { DEFAULT_TENANT } from '../service/tenancy.ts';
 import { sparingUnowned } from './unowned.ts';
 
 /** A service's automations. They work in the default tenant's files, and reach no other's. */
 export async function servedAutomations(
   { options }: Composed,
-  workspaceOf: (sessionId: string) => Promise<WorkspaceSession>,
+  workspaceOf: (tenant: string) => Promise<WorkspaceSession>,
   host: HostOptions,
 ): Promise<Automations> {
   const { createAutomations } = await import('@tollgate/automations');
-  const workspace = (): Promise<WorkspaceSession> => workspaceOf(tenantPrefix(DEFAULT_TENANT));
+  const workspace = (): Promise<WorkspaceSession> => workspaceOf(DEFAULT_TENANT);
   const { onWarning } = host;
   return sparingUnowned(createAutomations({ ...options, workspace, onWarning }), host);
 }
@@ -20,7 +20,9 @@ export async function servedAutomations(
 /** What to hand an engine, so that it also runs automations and keeps their schedules. */
 export function withAutomations(served: Advancer, automations: Advancer): Advancer {
   return {
-    advance: (sessionId) => (tenantOf(sessionId) ? served : automations).advance(sessionId),
+    // Each has nothing to do in a session of the other's.
+    advance: async (sessionId) =>
+      (await served.advance(sessionId)) && automations.advance(sessionId),
     async *due() {
       yield* served.due();
       yield* automations.due();

@@ -16,9 +16,9 @@ import { isComplete, mainModel, noModel } from '../models/main-model.ts';
 import type { HostOptions } from '../options.ts';
 import { openOwnJournal, refusingUnowned } from '../project/find.ts';
 import { keptTo, workplaceOf } from '../workplace.ts';
-import { servedSessions } from './tenancy.ts';
+import { servedSessions, tenancyOf } from './tenancy.ts';
 import { requestWebhook } from './webhook.ts';
-import type { RequestWebhook } from './webhook.ts';
+import type { RequestWebhook, WebhookOptions } from './webhook.ts';
 import { hasTenants, workspacesIn } from './workspaces.ts';
 
 type ServerSettings = NonNullable<Settings['server']>;
@@ -53,7 +53,11 @@ function locateUnder(configuration: Configuration, place: string[], error: unkno
   return configuration.locate(fault);
 }
 
-function webhookOf(configuration: Configuration, options: HostOptions): RequestWebhook | undefined {
+function webhookOf(
+  configuration: Configuration,
+  options: HostOptions,
+  tenantOf: WebhookOptions['tenantOf'],
+): RequestWebhook | undefined {
   const { webhook } = configuration.settings.server ?? {};
   if (!webhook) return undefined;
   const environment = new Environment(options.env);
@@ -63,6 +67,7 @@ function webhookOf(configuration: Configuration, options: HostOptions): RequestW
       url: environment.expand(webhook.url, [...place, 'url']),
       secret: environment.requiredHeader(webhook.secretEnv, [...place, 'secretEnv']),
       onWarning: options.onWarning,
+      tenantOf,
     });
   } catch (error) {
     throw locateUnder(configuration, place, error);
@@ -100,7 +105,9 @@ export async function openService(options: HostOptions): Promise<Service> {
     : chosen;
   const { folder } = workplace;
   const workspaceOf = workspacesIn(folder, configuration, options);
-  const webhook = webhookOf(configuration, options);
+  const tenantOf = async (sessionId: string): Promise<string | undefined> =>
+    (await tenancyOf(runtime, sessionId)).tenant;
+  const webhook = webhookOf(configuration, options, tenantOf);
   const engine = await openEngine(configuration, options);
   const refuseUnowned = refusingUnowned(options);
   async function preflight(request: RunRequest): Promise<void> {
@@ -113,7 +120,11 @@ export async function openService(options: HostOptions): Promise<Service> {
     folder,
     willRun: true,
     openJournal: () => openOwnJournal(options),
-    overrides: { workspace: workspaceOf, onWaiting: webhook?.onWaiting, preflight },
+    overrides: {
+      workspace: async (sessionId) => workspaceOf(await tenantOf(sessionId)),
+      onWaiting: webhook?.onWaiting,
+      preflight,
+    },
   });
   const automations = await servedAutomations(runtime, workspaceOf, options);
 

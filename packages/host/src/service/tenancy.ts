@@ -1,4 +1,6 @@
 import type { Advancer } from '@tollgate/ports';
+import type { Runtime } from '@tollgate/runtime';
+import { codeOf, isRefusedJournal } from '@tollgate/types/internal';
 
 /** The tenant of a caller who is given none. */
 export const DEFAULT_TENANT = 'default';
@@ -9,20 +11,51 @@ export const TENANT_NAME = /^[A-Za-z\d][\w-]{0,63}$/;
 /** What the id of each of a tenant's sessions starts with. So they list together, and page by id. */
 export const tenantPrefix = (tenant: string): string => `@${tenant}:`;
 
-/** The tenant that a session's id names. A subagent's names none, nor does the command line's. */
+/** The tenant in the id that a server gives a session. A subagent's has none. */
 export function tenantOf(sessionId: string): string | undefined {
   const tenant = /^@([^:]+):/.exec(sessionId)?.[1];
   return tenant !== undefined && TENANT_NAME.test(tenant) ? tenant : undefined;
 }
 
-/** What to hand an engine, so that it leaves alone the sessions that no server made. */
-export function servedSessions(runtime: Advancer): Advancer {
+/** Whose a session is, and what is at its top. */
+export interface Tenancy {
+  readonly sessionId: string;
+  readonly rootId: string;
+  /** Missing for the command line's sessions. */
+  readonly tenant: string | undefined;
+  /** Missing if the session has not begun, is deleted, or does not verify. */
+  readonly recorded?: Awaited<ReturnType<Runtime['session']>>;
+}
+
+/**
+ * What a session records decides. Its name counts only if it records no tenant, so that a tenant
+ * can begin a session, and can audit one that has been damaged or has vanished.
+ */
+export async function tenancyOf(
+  runtime: Pick<Runtime, 'session'>,
+  sessionId: string,
+): Promise<Tenancy> {
+  const recorded = await runtime.session(sessionId).catch((error: unknown) => {
+    if (codeOf(error) === 'session_not_found' || isRefusedJournal(error)) return undefined;
+    throw error;
+  });
+  const rootId = recorded?.rootId ?? sessionId;
+  const implied = recorded?.kind === 'automation' ? DEFAULT_TENANT : tenantOf(rootId);
+  return { sessionId, rootId, tenant: recorded?.tenant ?? implied, recorded };
+}
+
+/** What to hand an engine, so that it leaves alone the sessions that are no tenant's. */
+export function servedSessions(runtime: Advancer & Pick<Runtime, 'session'>): Advancer {
+  async function isServed(sessionId: string): Promise<boolean> {
+    // Such a one has a tenant whatever it records, so a sweep need not read a backlog.
+    if (tenantOf(sessionId) !== undefined) return true;
+    const { tenant, rootId, recorded } = await tenancyOf(runtime, sessionId);
+    return tenant !== undefined && rootId === sessionId && recorded?.kind !== 'automation';
+  }
   return {
-    advance: async (sessionId) => tenantOf(sessionId) === undefined || runtime.advance(sessionId),
+    advance: async (sessionId) => !(await isServed(sessionId)) || runtime.advance(sessionId),
     async *due() {
-      for await (const sessionId of runtime.due()) {
-        if (tenantOf(sessionId) !== undefined) yield sessionId;
-      }
+      for await (const sessionId of runtime.due()) if (await isServed(sessionId)) yield sessionId;
     },
   };
 }

@@ -18,6 +18,8 @@ export interface WebhookOptions {
   readonly secret: string;
   /** Hears of an announcement that was given up. The message holds no address. */
   readonly onWarning?: (message: string) => void;
+  /** Whose a session is. Defaults to the tenant in its id. */
+  readonly tenantOf?: (sessionId: string) => Promise<string | undefined>;
 }
 
 /** Announces open requests. */
@@ -47,14 +49,15 @@ const Options = z.object({
 });
 
 /** The arguments are left out: a receiver is often a chat room, and can ask the API for them. */
-function bodyOf(request: WaitingRequest): string {
-  const { id, sessionId, kind, agent, tool, rules, repeats, retryOf, openedAt } = request;
+function bodyOf(request: WaitingRequest, tenant: string | undefined): string {
+  const { id, sessionId, kind, agent, tool, rules, repeats, retryOf, attributes, openedAt } =
+    request;
   return JSON.stringify({
     type: 'request.opened',
     timestamp: new Date(openedAt).toISOString(),
     data: {
       id,
-      tenant: tenantOf(sessionId),
+      tenant,
       sessionId,
       kind,
       agent,
@@ -62,6 +65,7 @@ function bodyOf(request: WaitingRequest): string {
       rules,
       repeats,
       retryOf,
+      attributes,
     },
   });
 }
@@ -77,7 +81,7 @@ export function requestWebhook(options: WebhookOptions): RequestWebhook {
   async function post(request: WaitingRequest): Promise<boolean> {
     if (state.isClosed) return false;
     const id = encodeURI(request.id);
-    const body = bodyOf(request);
+    const body = bodyOf(request, await (options.tenantOf ?? tenantOf)(request.sessionId));
     const now = new Date();
     const response = await fetch(url, {
       method: 'POST',

@@ -6,7 +6,7 @@ import type { Configuration } from '../configuration/load.ts';
 import { Environment } from '../environment.ts';
 import type { Surroundings } from '../options.ts';
 import { openWorkspace } from '../workspace.ts';
-import { DEFAULT_TENANT, tenantOf } from './tenancy.ts';
+import { DEFAULT_TENANT } from './tenancy.ts';
 
 const MAX_KEPT_WORKSPACES = 1000;
 
@@ -20,17 +20,16 @@ export function hasTenants({ settings }: Configuration): boolean {
   return jwt?.tenantClaim !== undefined || tokens.some(({ tenant }) => tenant !== undefined);
 }
 
-/** Gives a session its workspace: once the settings name tenants, its tenant's own subfolder. */
+/** Gives a tenant its workspace: once the settings name tenants, a subfolder of its own. */
 export function workspacesIn(
   folder: string,
   configuration: Configuration,
   surroundings: Surroundings,
-): (sessionId: string) => Promise<WorkspaceSession> {
+): (tenant: string | undefined) => Promise<WorkspaceSession> {
   const environment = new Environment(surroundings.env);
   const kept = new Map<string, WorkspaceSession>();
 
-  return async (sessionId) => {
-    const tenant = tenantOf(sessionId);
+  return async (tenant) => {
     if (tenant === undefined) {
       throw new TollgateError('workspace_not_found', 'This session belongs to no tenant.');
     }

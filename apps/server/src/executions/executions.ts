@@ -19,13 +19,13 @@ interface Parts {
 }
 
 /** A request whose ids are known before it is stored, so that a repeat can be told. */
-export type Order = Omit<RunRequest, 'authority' | 'source'> & {
+export type Invocation = Omit<RunRequest, 'authority' | 'source'> & {
   readonly sessionId: string;
   readonly invocationId: string;
 };
 
-/** Where work is handed in: it is stored first, and then the engine is told. */
-export class Desk {
+/** Starts executions and has them go on. Work is stored first, and then the engine is told. */
+export class Executions {
   /** While true, no new execution is taken. Answers and messages still are. */
   isDraining = false;
   readonly #parts: Parts;
@@ -35,23 +35,25 @@ export class Desk {
   }
 
   /** Stores a request under the caller's name. Call `wake` next. */
-  async submit(caller: Caller, order: Order): Promise<Submission> {
+  async submit(caller: Caller, invocation: Invocation): Promise<Submission> {
     const { runtime, limit, metrics } = this.#parts;
     this.checkOpen();
-    const authority = { caller: caller.id, roles: caller.roles };
     async function store(): Promise<Submission> {
-      await checkOwnOrNew(runtime, caller, order.sessionId);
+      const { recorded } = await checkOwnOrNew(runtime, caller, invocation.sessionId);
+      // A program can begin a session that is a tenant's by its name alone.
+      const tenant = recorded ? recorded.tenant : caller.tenant;
+      const authority = { caller: caller.id, roles: caller.roles, tenant };
+      const stored = runtime.submit({ ...invocation, source: 'api', authority });
+      if (recorded) return stored;
       // A colleague may take the name meanwhile, and then nothing of the session is told.
-      return runtime
-        .submit({ ...order, source: 'api', authority })
-        .finally(() => checkOwnOrNew(runtime, caller, order.sessionId));
+      return stored.finally(() => checkOwnOrNew(runtime, caller, invocation.sessionId));
     }
 
     let submission = await limit.admit(caller, store);
     // A repeat starts nothing, so it needs no room.
     if (
       !submission &&
-      (await runtime.status(order.sessionId, order.invocationId).catch(ifMissing))
+      (await runtime.status(invocation.sessionId, invocation.invocationId).catch(ifMissing))
     ) {
       submission = await store();
     }

@@ -1,0 +1,76 @@
+import { createAutomations } from '@tollgate/automations';
+import { memoryJournal } from '@tollgate/runtime';
+import { expect, it } from 'vitest';
+import { failing, REFUND, service, tokenOf } from './service.ts';
+
+const tokens = [
+  { caller: 'lead', roles: ['approve'] },
+  { caller: 'runner', roles: ['run', 'audit'] },
+  { caller: 'outsider', roles: ['run', 'approve', 'audit'], tenant: 'other' },
+].map((holder) => ({ ...holder, token: tokenOf(holder.caller) }));
+
+/** Two runs, each of which has ended with a payment whose outcome nobody knows. */
+async function inDoubt({ isServed }) {
+  const tools = [failing({ timeoutMs: 10, execute: () => new Promise(() => {}) })];
+  const runtime = { tools, journal: memoryJournal() };
+  const automations = createAutomations(runtime);
+  const body = { type: 'tool', id: 'pay', tool: 'pay' };
+  const runIds = [];
+  for (const name of ['rent', 'wages']) {
+    await automations.publish({ name, objective: 'Pay.', body }, { by: 'author' });
+    await automations.grant(name, { revision: 1, by: 'owner' });
+    runIds.push((await automations.run(name, { by: 'author' })).id);
+  }
+  const options = { runtime, tokens, automations: isServed ? automations : undefined };
+  const served = await service(() => REFUND, options);
+  const [request] = await served.runtime.waiting(runIds[0]);
+  const settle = (caller) =>
+    served.as(caller).post(`/v1/requests/${request.id}/settle`, { outcome: 'happened' });
+  return { ...served, runIds, settle };
+}
+
+it("lets the default tenant's approvers, and nobody else, settle a tool step", async () => {
+  const { as, lead, runtime, runIds, settle } = await inDoubt({ isServed: true });
+  expect((await lead.get('/v1/requests')).items).toMatchObject(
+    runIds.map((automationRunId) => ({ kind: 'unknown_outcome', tool: 'pay', automationRunId })),
+  );
+  expect((await as('outsider').get('/v1/requests')).items).toEqual([]);
+  expect([(await settle('outsider')).status, (await settle('runner')).status]).toEqual([404, 403]);
+  expect((await settle('lead')).status).toBe(202);
+  expect((await lead.get('/v1/requests')).items).toMatchObject([{ sessionId: runIds[1] }]);
+  expect(await runtime.receipts(runIds[0])).toMatchObject([
+    { outcome: { status: 'success' }, governance: { settledBy: { id: 'lead' } } },
+  ]);
+});
+
+it.each([1, 2, 3, 4])('pages through sessions and then runs, %i at a time', async (limit) => {
+  const { as, lead, runIds } = await inDoubt({ isServed: true });
+  for (const name of ['a', 'b'])
+    await as('runner').run('waiting', { text: 'Go' }, `/v1/sessions/${name}/executions`);
+  const listed = [];
+  let next;
+  do {
+    const page = await lead.get(`/v1/requests?limit=${limit}${next ? `&after=${next}` : ''}`);
+    expect(page.items.length).toBeLessThanOrEqual(limit);
+    listed.push(...page.items.map(({ sessionId }) => sessionId));
+    next = page.next;
+  } while (next);
+  expect(listed).toEqual(['@default:a', '@default:b', ...runIds]);
+});
+
+it('does not make a run a session to add to or to steer', async () => {
+  const { as, runIds, runtime } = await inDoubt({ isServed: true });
+  const { invocationId } = await runtime.status(runIds[0]);
+  for (const path of [
+    `sessions/${runIds[0]}/executions`,
+    `executions/${runIds[0]}~${invocationId}/steer`,
+  ])
+    expect((await as('runner').post(`/v1/${path}`, { text: 'Go' })).status).toBe(400);
+  expect((await as('runner').send(`/v1/sessions/${runIds[0]}`)).status).toBe(400);
+});
+
+it('shows none of it on a server that was given no automations', async () => {
+  const { lead, settle } = await inDoubt({ isServed: false });
+  expect((await lead.get('/v1/requests')).items).toEqual([]);
+  expect((await settle('lead')).status).toBe(404);
+});

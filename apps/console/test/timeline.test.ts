@@ -35,3 +35,11 @@ it('does not count the time that a server was down as a call’s', () => {
   const resumed = [...started, ...eventsOf([HOUR, 'run_started'])];
   expect(spansOf(resumed, HOUR)).toMatchObject([{ state: 'cut', end: 10 }]);
 });
+
+it('ends the attempt of a direct call that is started again', () => {
+  const events = eventsOf([10, 'call_started', 'a'], [HOUR, 'call_started', 'a']);
+  expect(spansOf(events, HOUR + 5)).toMatchObject([
+    { state: 'cut', end: 10 },
+    { state: 'open', end: HOUR + 5 },
+  ]);
+});

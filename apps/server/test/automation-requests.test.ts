@@ -26,17 +26,18 @@ async function inDoubt({ isServed }) {
   const [request] = await served.runtime.waiting(runIds[0]);
   const settle = (caller) =>
     served.as(caller).post(`/v1/requests/${request.id}/settle`, { outcome: 'happened' });
-  return { ...served, runIds, settle };
+  return { ...served, automations, runIds, settle };
 }
 
 it("lets the default tenant's approvers, and nobody else, settle a tool step", async () => {
-  const { as, lead, runtime, runIds, settle } = await inDoubt({ isServed: true });
+  const { as, lead, runtime, automations, runIds, settle } = await inDoubt({ isServed: true });
   expect((await lead.get('/v1/requests')).items).toMatchObject(
     runIds.map((automationRunId) => ({ kind: 'unknown_outcome', tool: 'pay', automationRunId })),
   );
   expect((await as('outsider').get('/v1/requests')).items).toEqual([]);
   expect([(await settle('outsider')).status, (await settle('runner')).status]).toEqual([404, 403]);
   expect((await settle('lead')).status).toBe(202);
+  expect(await automations.advance(runIds[0])).toBe(true);
   expect((await lead.get('/v1/requests')).items).toMatchObject([{ sessionId: runIds[1] }]);
   expect(await runtime.receipts(runIds[0])).toMatchObject([
     { outcome: { status: 'success' }, governance: { settledBy: { id: 'lead' } } },

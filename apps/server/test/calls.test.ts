@@ -1,6 +1,6 @@
 import { TollgateError } from '@tollgate/types';
 import { expect, it, vi } from 'vitest';
-import { allFrames, framesOf, REFUND, service, until } from './service.ts';
+import { allFrames, call, framesOf, REFUND, service, until } from './service.ts';
 
 const args = { order: '7', amount: 250 };
 const authority = { caller: 'runner', tenant: 'acme' };
@@ -58,6 +58,18 @@ it('records the tenant, takes any name, and goes on with a session that records 
   expect(await runtime.session(sessionId)).toMatchObject({ kind: 'agent', tenant: 'acme' });
   await runtime.run({ sessionId: '@acme:mine', text: 'Go', authority: { caller: 'lead' } });
   await lead.run('completed', { text: 'More' }, '/v1/sessions/mine/executions');
+});
+
+it("refuses an execution in a subagent's session, and begins none of that name", async () => {
+  const policy = [{ tool: 'delegate', decision: 'allow' }];
+  const script = [call('delegate', { agent: 'clerk', task: 'Pay' }), REFUND];
+  const { as } = await service(script, {
+    runtime: { agents: { clerk: { description: 'Pays' } }, policy },
+  });
+  const [childId] = (await as('runner').run('waiting')).waiting[0].id.split('.');
+  const refusal = await as('runner').post(`/v1/sessions/${childId}/executions`, { text: 'More' });
+  expect(refusal).toMatchObject({ status: 409, code: 'session_is_child' });
+  expect((await as('runner').get('/v1/sessions')).items).toHaveLength(1);
 });
 
 async function framesUntil(response, isLast) {

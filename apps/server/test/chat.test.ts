@@ -215,3 +215,19 @@ describe('the AI SDK’s client', () => {
     await settlesOn(chat, ['Back.']);
   });
 });
+
+it('shows the result of a call once a person has settled it', async () => {
+  const tools = [failing({ timeoutMs: 10, execute: () => new Promise(() => {}) })];
+  const runtime = { tools, policy: [{ tool: 'pay', decision: 'allow' }] };
+  const served = await service([call('pay', {}), REFUND], { runtime });
+  const chat = chatOn(served, 'runner');
+  await chat.sendMessage({ text: 'Pay' });
+  const { id } = chat.lastMessage.parts.find(({ type }) => type === 'data-request');
+  await served.lead.post(`/v1/requests/${id}/settle`, { outcome: 'happened', result: 'Sent 5' });
+  await chat.sendMessage();
+  const part = chat.lastMessage.parts.find(({ toolName }) => toolName === 'pay');
+  expect(part).toMatchObject({
+    state: 'output-available',
+    output: expect.stringContaining('Sent 5'),
+  });
+});

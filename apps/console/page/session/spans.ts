@@ -29,6 +29,12 @@ export function spansOf(events: readonly RuntimeEvent[], now: number): Span[] {
     if ('inboxSequence' in event) continue;
     if (event.type === 'model_response')
       spans.push({ id, start: lastTime, end: time, state: 'closed' });
+    if (event.type === 'call_started' || event.type === 'call_reconciled') {
+      // A direct call has no run, so only its recovery says that its process died.
+      const earlier = open.get(event.callId);
+      if (earlier) close(earlier, lastTime, 'cut');
+      open.delete(event.callId);
+    }
     if (event.type === 'call_started') {
       const span: Span = {
         id,

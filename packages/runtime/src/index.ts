@@ -23,5 +23,5 @@ export type { RunResult } from './runner/result.ts';
 export type { RunStream, StreamEvent } from './runner/stream.ts';
 export type { Submission, TurnStatus } from './runner/submit.ts';
 export { createRuntime, RuntimeRunner } from './setup/create-runtime.ts';
-export type { RuntimeOptions } from './setup/setup.ts';
+export type { RuntimeOptions } from './setup/options.ts';
 export type { Runtime, SessionSummary } from './setup/runtime.ts';

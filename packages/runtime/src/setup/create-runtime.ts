@@ -1,11 +1,16 @@
 import type { SessionListing } from '@tollgate/ports';
+import { compilePolicy } from '@tollgate/toolset';
 import type { Schema } from '@tollgate/toolset';
-import { SessionId } from '@tollgate/types';
-import { parseOption } from '@tollgate/types/internal';
+import { EventId, SessionId } from '@tollgate/types';
+import { OptionError, parseOption, processRedactor } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
+import { customAlphabet } from 'nanoid';
 import { z } from 'zod';
+import { resolveAgents } from '../agent/agent.ts';
 import { namedMedia } from '../agent/media/saved.ts';
+import { resolvePrices } from '../agent/prices.ts';
 import type { RunRequest } from '../agent/request.ts';
+import { Fence } from '../call/fence.ts';
 import { verifyStored } from '../chain/verify.ts';
 import { advance, dueSessions } from '../engine/advance.ts';
 import { sendAnswer } from '../inbox/answers.ts';
@@ -13,23 +18,26 @@ import { steer } from '../inbox/steering.ts';
 import { waitingEverywhere, waitingIn } from '../inbox/waiting.ts';
 import { deleteSession } from '../journal/delete-session.ts';
 import { follow } from '../journal/follow.ts';
+import { memoryJournal } from '../journal/memory-journal.ts';
 import { addNote } from '../journal/note.ts';
 import { takeState } from '../journal/session-cache.ts';
 import type { VerifiedSession } from '../journal/session-cache.ts';
-import { sessionNotFound } from '../journal/session-store.ts';
+import { sessionNotFound, SessionStore } from '../journal/session-store.ts';
 import { exportOf, KeptHead } from '../record/export.ts';
 import { receiptsOf } from '../record/receipts.ts';
 import { replayPolicy } from '../record/replay.ts';
 import { cancel } from '../runner/cancel.ts';
+import type { Setup } from '../runner/invocation.ts';
 import { describeSession } from '../runner/origin.ts';
 import type { OutputOf, RunResult } from '../runner/result.ts';
 import { Runner } from '../runner/runner.ts';
 import { streamOf } from '../runner/stream.ts';
 import { statusOfTurn } from '../runner/submit.ts';
 import type { SessionState } from '../state/state.ts';
+import { localSessionFactory } from './local-factory.ts';
+import { Options } from './options.ts';
+import type { RuntimeOptions } from './options.ts';
 import type { Runtime, SessionSummary } from './runtime.ts';
-import { setUp } from './setup.ts';
-import type { RuntimeOptions } from './setup.ts';
 
 const Page = z.strictObject({
   status: z.enum(['waiting', 'due']).optional(),
@@ -48,6 +56,53 @@ const idOf = (sessionId: string): SessionId =>
 function summaryOf({ sessionId, status, held, updatedAt }: SessionListing): SessionSummary {
   const atRest = status === 'active' ? 'interrupted' : status;
   return { sessionId, status: held ? 'running' : atRest, updatedAt };
+}
+
+/** 103 random bits, in characters that need no quoting anywhere. */
+const randomId = customAlphabet('0123456789abcdefghijklmnopqrstuvwxyz', 20);
+
+/** What these give is signed, so a wrong value would leave a journal that cannot be read. */
+function checked<Value>(provide: () => Value, schema: z.ZodType, name: string): () => Value {
+  return () => parseOption(schema, provide(), 'options_invalid', [name]) as Value;
+}
+
+function setUp(options: RuntimeOptions): Setup {
+  parseOption(Options, options, 'options_invalid', []);
+  const { network, flow, onWaiting, preflight, now = Date.now, newId = randomId } = options;
+  const agents = resolveAgents(options, options.agents, options.secrets);
+  const prices = resolvePrices(options.prices);
+  for (const { model, limits } of agents.values()) {
+    if (limits.maxCost === undefined || !model || prices.has(model.name)) continue;
+    const problem = `add "${model.name}" to prices, so that it can be counted.`;
+    throw new OptionError('options_invalid', ['limits', 'maxCost'], problem);
+  }
+  const entries = [...agents.values()].flatMap(({ dispatcher }) => dispatcher.catalog.entries);
+  const tools = [...new Set(entries)];
+  const acting = tools.find(({ effect }) => effect === 'external');
+  if (acting && !options.journal) {
+    const problem = `"${acting.name}" acts on the world outside, and with no journal a restart would repeat it. Give sqliteJournal(path), or memoryJournal() in a test.`;
+    throw new OptionError('options_invalid', ['journal'], problem);
+  }
+  const journal = options.journal ?? memoryJournal();
+  return {
+    agents,
+    prices,
+    policy: compilePolicy(options, { tools, agents: [...agents.keys()] }),
+    store: new SessionStore(journal, processRedactor(options.secrets), {
+      now: options.now ? checked(now, z.number(), 'now') : now,
+      newId: options.newId ? checked(newId, EventId, 'newId') : newId,
+    }),
+    origin: options.origin ?? {},
+    fence: new Fence(journal),
+    sessionFactory: options.sessionFactory ?? localSessionFactory(agents, options),
+    hasModel: (options.model ?? options.sessionFactory ?? flow) !== undefined,
+    draining: new AbortController(),
+    network,
+    flow,
+    onWaiting,
+    preflight,
+    injected: { now, newId },
+  };
 }
 
 /** Makes a runtime. A fault in the options, the tools or the policy throws here, with its place. */

@@ -14,7 +14,7 @@ import { NO_MODEL_MESSAGE } from '../agent/agent.ts';
 import type { Agent } from '../agent/agent.ts';
 import { noTrace } from '../agent/facilities.ts';
 import { present } from '../state/call.ts';
-import type { RuntimeOptions } from './setup.ts';
+import type { RuntimeOptions } from './options.ts';
 
 const GUIDE = 'AGENTS.md';
 const MAX_GUIDE_BYTES = 64 * 1024;

@@ -7,25 +7,17 @@ import type {
   TraceSession,
   WorkspaceSession,
 } from '@tollgate/ports';
-import { compilePolicy } from '@tollgate/toolset';
 import type { PolicyFunction, Rule } from '@tollgate/toolset';
-import { Credential, EventId } from '@tollgate/types';
+import { Credential } from '@tollgate/types';
 import type { Decision } from '@tollgate/types';
-import { OptionError, parseOption, processRedactor, SessionOrigin } from '@tollgate/types/internal';
-import { customAlphabet } from 'nanoid';
+import { SessionOrigin } from '@tollgate/types/internal';
 import { z } from 'zod';
-import { AgentOption, resolveAgents } from '../agent/agent.ts';
+import { AgentOption } from '../agent/agent.ts';
 import type { AgentOptions, SubagentOptions } from '../agent/agent.ts';
 import type { AgentFlow } from '../agent/loop/flow.ts';
-import { resolvePrices } from '../agent/prices.ts';
 import type { Price } from '../agent/prices.ts';
 import type { RunRequest } from '../agent/request.ts';
-import { Fence } from '../call/fence.ts';
 import type { WaitingRequest } from '../inbox/waiting.ts';
-import { memoryJournal } from '../journal/memory-journal.ts';
-import { SessionStore } from '../journal/session-store.ts';
-import type { Setup } from '../runner/invocation.ts';
-import { localSessionFactory } from './local-factory.ts';
 
 /** The main agent, and all that surrounds it. */
 export interface RuntimeOptions extends AgentOptions {
@@ -69,9 +61,6 @@ export interface RuntimeOptions extends AgentOptions {
   readonly newId?: () => string;
 }
 
-/** 103 random bits, in characters that need no quoting anywhere. */
-const randomId = customAlphabet('0123456789abcdefghijklmnopqrstuvwxyz', 20);
-
 const checkedElsewhere = z.unknown().optional();
 const port = z
   .unknown()
@@ -81,7 +70,7 @@ const port = z
 const callback = z.custom((value) => typeof value === 'function', 'must be a function').optional();
 
 /** Strict, because a misspelt `policy` or `journal` would quietly drop a guarantee. */
-const Options = AgentOption.extend({
+export const Options = AgentOption.extend({
   agents: checkedElsewhere,
   policy: checkedElsewhere,
   defaultDecision: checkedElsewhere,
@@ -101,47 +90,3 @@ const Options = AgentOption.extend({
   now: callback,
   newId: callback,
 } satisfies Record<Exclude<keyof RuntimeOptions, keyof typeof AgentOption.shape>, z.ZodType>);
-
-/** What these give is signed, so a wrong value would leave a journal that cannot be read. */
-function checked<Value>(provide: () => Value, schema: z.ZodType, name: string): () => Value {
-  return () => parseOption(schema, provide(), 'options_invalid', [name]) as Value;
-}
-
-export function setUp(options: RuntimeOptions): Setup {
-  parseOption(Options, options, 'options_invalid', []);
-  const { network, flow, onWaiting, preflight, now = Date.now, newId = randomId } = options;
-  const agents = resolveAgents(options, options.agents, options.secrets);
-  const prices = resolvePrices(options.prices);
-  for (const { model, limits } of agents.values()) {
-    if (limits.maxCost === undefined || !model || prices.has(model.name)) continue;
-    const problem = `add "${model.name}" to prices, so that it can be counted.`;
-    throw new OptionError('options_invalid', ['limits', 'maxCost'], problem);
-  }
-  const entries = [...agents.values()].flatMap(({ dispatcher }) => dispatcher.catalog.entries);
-  const tools = [...new Set(entries)];
-  const acting = tools.find(({ effect }) => effect === 'external');
-  if (acting && !options.journal) {
-    const problem = `"${acting.name}" acts on the world outside, and with no journal a restart would repeat it. Give sqliteJournal(path), or memoryJournal() in a test.`;
-    throw new OptionError('options_invalid', ['journal'], problem);
-  }
-  const journal = options.journal ?? memoryJournal();
-  return {
-    agents,
-    prices,
-    policy: compilePolicy(options, { tools, agents: [...agents.keys()] }),
-    store: new SessionStore(journal, processRedactor(options.secrets), {
-      now: options.now ? checked(now, z.number(), 'now') : now,
-      newId: options.newId ? checked(newId, EventId, 'newId') : newId,
-    }),
-    origin: options.origin ?? {},
-    fence: new Fence(journal),
-    sessionFactory: options.sessionFactory ?? localSessionFactory(agents, options),
-    hasModel: (options.model ?? options.sessionFactory ?? flow) !== undefined,
-    draining: new AbortController(),
-    network,
-    flow,
-    onWaiting,
-    preflight,
-    injected: { now, newId },
-  };
-}

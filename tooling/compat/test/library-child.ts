@@ -20,6 +20,7 @@ async function outcomesOf({ defineTool }, { toolFailure, PortFailure, Credential
     journal: today.memoryJournal(),
     model,
     tools,
+    policy: [{ when: 'has(args.amount)', decision: 'deny' }],
     defaultDecision: 'allow',
   });
   const authority = { credential: new Credential('secret') };

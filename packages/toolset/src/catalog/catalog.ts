@@ -1,4 +1,5 @@
 import { TollgateError } from '@tollgate/types';
+import { adoptEntry } from './adopt.ts';
 import type { CatalogEntry } from './entry.ts';
 
 /** The tools that exist, by exact name. */
@@ -7,8 +8,8 @@ export class Catalog {
   readonly #byName = new Map<string, CatalogEntry>();
 
   constructor(entries: readonly CatalogEntry[]) {
-    this.entries = Object.freeze([...entries]);
-    for (const entry of entries) {
+    this.entries = Object.freeze(entries.map(adoptEntry));
+    for (const entry of this.entries) {
       if (this.#byName.has(entry.name)) {
         throw new TollgateError(
           'tool_duplicate',

@@ -2,6 +2,7 @@ import { parseOption } from '@tollgate/types/internal';
 import { Decision } from '@tollgate/types';
 import type { CallFacts, Command, Quorum, Verdict } from '@tollgate/types';
 import { z } from 'zod';
+import { adoptEntry } from '../catalog/adopt.ts';
 import { digestOf } from '../digest.ts';
 import { summaryOf } from './condition.ts';
 import { compileRule, RulingOption } from './rule.ts';
@@ -90,7 +91,8 @@ function rulingsFor(
   return [...(sure.length > 0 ? sure : [unmatched]), ...unsure];
 }
 
-function fromRules(options: readonly Rule[], known: KnownNames): Source {
+function fromRules(options: readonly Rule[], given: KnownNames): Source {
+  const known = { ...given, tools: given.tools.map(adoptEntry) };
   const rules = options.map((rule, index) => grounded(compileRule(rule, index, known)));
   return {
     meaning: rules.map(({ meaning }) => meaning),

@@ -2,7 +2,7 @@ import { TollgateError } from '@tollgate/types';
 import { inexactNumberIn, isJsonObject, tooManyDigits } from '@tollgate/types/internal';
 import type { JsonObject } from '@tollgate/types';
 
-/** A call's arguments, as an approver typed them. */
+/** A call's arguments, as a person typed them. */
 export function parseArguments(text: string): JsonObject {
   const inexact = inexactNumberIn(text);
   if (inexact !== undefined)

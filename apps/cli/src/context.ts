@@ -11,6 +11,7 @@ export interface Flags extends Omit<HostOptions, keyof Omit<Surroundings, 'dataD
   readonly by?: string;
   readonly tokenFile?: string;
   readonly conversation?: string;
+  readonly attribute?: readonly string[];
 }
 
 /** What a command works with. `Own` are the flags that only it takes. */

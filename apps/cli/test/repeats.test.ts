@@ -62,8 +62,8 @@ it('does not show a retry as run when its first attempt was found to have happen
   });
   const { sessionId, events } = await runtime.run({ text: 'Go' });
   const plain = (lines) => lines.map((line) => spansOf(line).map(textOf).join('')).join('\n');
-  const transcript = new Transcript();
-  expect(plain(events.flatMap((event) => transcript.progress(event)))).toMatch(
+  const transcript = new Transcript(events[0].sessionId);
+  expect(plain(events.flatMap((event) => transcript.add(event).progress))).toMatch(
     /^✗ refund .*\n✓ refund \(not run again: it had happened\) {2}Paid.$/,
   );
   const [first, retry] = await runtime.receipts(sessionId);

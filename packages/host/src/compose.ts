@@ -15,6 +15,7 @@ import { createModel } from './models/create-model.ts';
 import { isComplete, mainModel } from './models/main-model.ts';
 import { noSecrets, secretsFrom } from './models/secrets.ts';
 import type { HostOptions } from './options.ts';
+import { projectIdOf } from './project/names.ts';
 import { configuredSecrets } from './secrets.ts';
 import { Toolbox } from './tools.ts';
 import { openNetwork, openWorkspace } from './workspace.ts';
@@ -27,6 +28,8 @@ export interface Plan {
   readonly folder: string;
   /** False for a runtime that only checks or replays a policy, and so needs no model's key. */
   readonly willRun: boolean;
+  /** True for one that runs tools and no model, which then needs no key either. */
+  readonly onlyCalls?: boolean;
   /** Used unless the settings name a journal. Without it, the journal is in memory whatever they say. */
   readonly openJournal?: () => Promise<Journal | undefined>;
   /** What a service adds to the file's settings. */
@@ -43,11 +46,12 @@ const allowRules = ({ allow = [] }: HostOptions): Rule[] =>
   [...new Set(allow)].sort().map((tool) => ({ name: `--allow ${tool}`, tool, decision: 'allow' }));
 
 async function agentsOf(
-  { configuration: { settings }, options, willRun }: Plan,
+  { configuration: { settings }, options, willRun, onlyCalls }: Plan,
   toolbox: Toolbox,
 ): Promise<RuntimeOptions> {
   const main = mainModel(settings.model, options);
-  const secrets = willRun ? secretsFrom(new Environment(options.env), main) : noSecrets;
+  const secrets =
+    willRun && !onlyCalls ? secretsFrom(new Environment(options.env), main) : noSecrets;
   const agents = [];
   for (const [name, agent] of Object.entries(settings.agents ?? {})) {
     const place = ['agents', name];
@@ -94,6 +98,7 @@ async function assemble(plan: Plan): Promise<Composed> {
       network,
       // A plan that opens none only checks.
       journal: journal ?? memoryJournal(),
+      origin: journal && { project: projectIdOf(configuration, options) },
       trace: tracing ? (await import('@tollgate/adapter-otel')).otelTrace() : undefined,
       ...plan.overrides,
     };
@@ -101,6 +106,11 @@ async function assemble(plan: Plan): Promise<Composed> {
     return {
       ...runtime,
       options: composed,
+      // The runtime shows `preflight` only turns, and an id that it refuses is no call's either.
+      async call(request) {
+        await composed.preflight?.({ sessionId: request.sessionId });
+        return runtime.call(request);
+      },
       close: () => runtime.close().finally(() => servers.close()),
     };
   } catch (error) {

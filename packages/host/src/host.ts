@@ -1,11 +1,10 @@
 import { dirname, join, resolve } from 'node:path';
 import type { Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import { refuseAutomationSessions } from './automations/reserved.ts';
 import { compose } from './compose.ts';
 import { configurationOf, loadConfiguration } from './configuration/load.ts';
 import { hasJournal, openJournal } from './data-folder.ts';
-import { recallLaunch, rememberLaunch } from './launch.ts';
+import { forgetLaunch, recallLaunch, rememberLaunch } from './launch.ts';
 import type { Launch } from './launch.ts';
 import { addressUnder, isComplete, mainModel, noModel } from './models/main-model.ts';
 import type { HostOptions } from './options.ts';
@@ -13,7 +12,7 @@ import { warnOfStrays } from './project/adopt.ts';
 import { otherFolderOf } from './project/find.ts';
 import { ownFolder, shareOut, takeOwnFolder } from './project/own-folder.ts';
 import { realPath } from './real-path.ts';
-import { tenantOf } from './service/tenancy.ts';
+import { refuseReservedId, refuseServedSession } from './session-owner.ts';
 import { keptTo, workplaceOf } from './workplace.ts';
 import { configuredFolder } from './workspace.ts';
 
@@ -27,7 +26,20 @@ export interface Host {
 export interface SessionHost extends Host {
   /** Stores this host's options as a session's own. Call it once a run of that session has begun. */
   remember(sessionId: string): void;
+  /** Takes that back, for a session that did not begin after all. */
+  forget(sessionId: string): void;
 }
+
+/** The session that a host is opened for, and what is to be done in it. */
+export interface SessionUse {
+  readonly sessionId: string;
+  readonly resume?: boolean;
+  /** Only direct calls are made or resumed, so no model is needed. */
+  readonly onlyCalls?: boolean;
+}
+
+const placeOf = ({ workspace, subfolder = '' }: Launch): string =>
+  realPath(join(workspace, subfolder));
 
 /** Composes a runtime from `tollgate.yaml` and the options. */
 export async function openHost(options: HostOptions): Promise<Host> {
@@ -41,13 +53,10 @@ export async function openHost(options: HostOptions): Promise<Host> {
  */
 export async function openSessionHost(
   options: HostOptions,
-  session?: { readonly sessionId: string; readonly resume?: boolean },
+  session?: SessionUse,
 ): Promise<SessionHost> {
-  // Run from here, its approved calls would act on this folder and under this policy.
-  if (session && tenantOf(session.sessionId) !== undefined) {
-    const message = `${session.sessionId} is the id of a server's session; leave it to \`tollgate serve\`, which goes on with it once it is answered.`;
-    throw new TollgateError('request_invalid', message);
-  }
+  if (session) refuseReservedId(session.sessionId);
+  const onlyCalls = session?.onlyCalls;
   const { cwd } = options;
   const purpose = session?.resume ? 'resume' : 'turn';
   const elsewhere = session && (await otherFolderOf(options, session.sessionId, purpose));
@@ -66,14 +75,13 @@ export async function openSessionHost(
   };
   const model = mainModel(configuration.settings.model, flags);
   const { gateway } = configuration.settings;
-  if (!gateway && !isComplete(model)) throw noModel(model);
+  if (!gateway && !onlyCalls && !isComplete(model)) throw noModel(model);
   const remote = gateway && `${gateway.workspace} at ${gateway.url}`;
 
   const chosen = options.workspace ?? earlier?.workspace ?? configuredFolder(configuration);
   // A session from another machine may go on in the same project here, but not in just any folder.
   const isInProject = config !== null && dirname(config) === resolve(cwd);
   if (session?.resume && chosen === undefined && !gateway && !isInProject) {
-    refuseAutomationSessions({ sessionId: session.sessionId });
     const message = `Nothing here says which folder ${session.sessionId} works in; give it with --workspace.`;
     throw new TollgateError('configuration_invalid', message);
   }
@@ -84,20 +92,35 @@ export async function openSessionHost(
   const { folder, subfolder } = workplace;
   const place = { workspace: folder, subfolder, cwd: realPath(cwd), remote };
   const launch: Launch = { v: 1, config, ...place, ...flags };
+  // Several calls can wait in one session, and `resume` carries them all out in one place.
+  if (onlyCalls && !session.resume && earlier && placeOf(earlier) !== placeOf(launch)) {
+    const message = `The session ${session.sessionId} works in ${placeOf(earlier)}; for another workspace, use another session or key.`;
+    throw new TollgateError('request_invalid', message);
+  }
   const dataDir = elsewhere ?? (await takeOwnFolder(options));
   const runtime = await compose({
     configuration: keptTo(workplace, configuration),
     options: { ...options, ...flags },
     folder,
     willRun: true,
+    onlyCalls,
     async openJournal() {
       if (!hasJournal(dataDir)) await warnOfStrays(options);
       return openJournal(dataDir);
     },
   });
+  try {
+    if (session) await refuseServedSession(runtime, session.sessionId);
+  } catch (error) {
+    await runtime.close();
+    throw error;
+  }
   return {
     runtime,
     workspace: remote ?? join(folder, subfolder ?? ''),
-    remember: (sessionId) => rememberLaunch(dataDir, sessionId, launch),
+    // What is allowed for one call is not for the others in its session.
+    remember: (sessionId) =>
+      rememberLaunch(dataDir, sessionId, onlyCalls ? { ...launch, allow: [] } : launch),
+    forget: (sessionId) => forgetLaunch(dataDir, sessionId),
   };
 }

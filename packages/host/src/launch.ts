@@ -61,6 +61,10 @@ export function rememberLaunch(dataDir: string, sessionId: string, launch: Launc
   write(fileOf(dataDir, launchKeyOf(sessionId)), launch);
 }
 
+export function forgetLaunch(dataDir: string, sessionId: string): void {
+  fs.rmSync(fileOf(dataDir, launchKeyOf(sessionId)), { force: true });
+}
+
 /** A data folder's launches, by key. */
 export function launchesIn(dataDir: string): Map<string, Launch> {
   const folder = fileOf(dataDir, '');

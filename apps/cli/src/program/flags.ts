@@ -48,15 +48,17 @@ const tokenFile = single(
   'your token for the gateway, if there is one; - reads standard input',
 );
 
-/** The flags of a command that runs an agent. */
-export const running = [
-  ...choosingModel,
+/** The flags of a command that runs tools. */
+export const acting = [
   single('--workspace <dir>', 'the folder that tools work in (default: this one)'),
   tokenFile,
   allow,
   config,
   dataDir,
 ];
+
+/** The flags of a command that runs an agent. */
+export const running = [...choosingModel, ...acting];
 
 /** The same, for a command that has no one caller whose token could be used. */
 export const unattended = running.filter((option) => option !== tokenFile);

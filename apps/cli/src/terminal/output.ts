@@ -1,7 +1,7 @@
 import type { Io, OutputStream } from '../io.ts';
-import { paint } from './line.ts';
+import { paint, prose, yellow } from './line.ts';
 import type { Line } from './line.ts';
-import { visible } from './visible.ts';
+import { inert, visible } from './visible.ts';
 
 /** Data goes to standard output, and all else to standard error. Both get only harmless text. */
 export class Output {
@@ -26,6 +26,17 @@ export class Output {
 
   note(lines: readonly Line[]): void {
     this.#write(this.#io.stderr, lines);
+  }
+
+  /** A text that is the command's whole product, ended by a line feed. A pipe gets it as it is. */
+  text(text: string): void {
+    const { stdout } = this.#io;
+    if (text === '') return;
+    if (stdout.isTTY) return this.data(prose(text.replace(/\n$/, '')));
+    const written = inert(text);
+    stdout.write(written.endsWith('\n') ? written : `${written}\n`);
+    if (written !== text)
+      this.note([[yellow('Its control characters are written as escapes; --json keeps them.')]]);
   }
 
   json(value: unknown): void {

@@ -15,7 +15,13 @@ const escaped = (character: string): string =>
 export const visible = (text: string): string =>
   text.replace(UNSEEN, (character) => (character === '\t' ? character : escaped(character)));
 
-/** The same for one line of prose, which nobody approves, and so may keep its joiners. */
+/** What a terminal obeys, apart from tabs and the ends of lines. */
+const OBEYED = /\r(?!\n)|[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Text for a file or a program, which may yet end up on a terminal: the rest of it stays as it is. */
+export const inert = (text: string): string => text.replace(OBEYED, escaped);
+
+/** As `visible`, for one line of prose, which nobody approves, and so may keep its joiners. */
 export const visibleProse = (text: string): string =>
   text
     .replace(/\r$/, '')

@@ -3,7 +3,8 @@ import { openSessionHost } from '@tollgate/host/internal';
 import type { SessionHost } from '@tollgate/host/internal';
 import type { RunRequest, RunResult, RuntimeEvent, WaitingRequest } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import type { Credential } from '@tollgate/types';
+import type { Attributes, Credential } from '@tollgate/types';
+import { parseAttributes } from '../attributes.ts';
 import { hostOptions, personOf } from '../context.ts';
 import type { Context } from '../context.ts';
 import { Keyboard } from '../terminal/keyboard.ts';
@@ -25,7 +26,21 @@ interface Opening {
   readonly resume?: boolean;
   /** Whether what the user types during a run steers it. */
   readonly isChat?: boolean;
+  /** Whether only direct calls are made or resumed, which needs no model. */
+  readonly onlyCalls?: boolean;
+  /** Whether standard input has been read to its end, so that nobody can be asked there. */
+  readonly hasReadInput?: boolean;
   readonly credential?: Credential;
+  readonly attributes?: Attributes;
+}
+
+/** Short enough to type: 64 random bits. */
+export const newSessionId = (): string => randomBytes(8).toString('hex');
+
+/** Whether the last run is waiting, or never ended. */
+export function hasOpenTurn(events: readonly RuntimeEvent[]): boolean {
+  const last = events.findLast(({ type }) => type === 'run_started' || type === 'run_ended');
+  return last?.type === 'run_ended' ? last.ending.status === 'waiting' : last !== undefined;
 }
 
 export const canPrompt = ({ io, output, flags }: Context): boolean =>
@@ -48,9 +63,12 @@ export class Conversation {
   readonly progress: Progress;
   /** The session's events from before this command. */
   readonly earlier: readonly RuntimeEvent[];
+  /** These two go with each request. */
+  readonly authority: RunRequest['authority'];
+  readonly attributes: Attributes | undefined;
   readonly #context: Context;
   readonly #isChat: boolean;
-  readonly #credential: Credential | undefined;
+  readonly #hasModel: boolean;
   #isRemembered = false;
 
   constructor(
@@ -62,15 +80,17 @@ export class Conversation {
     const { io, output, flags } = context;
     this.#context = context;
     this.#isChat = opening.isChat ?? false;
-    this.#credential = opening.credential;
+    this.#hasModel = !opening.onlyCalls;
+    this.authority = { caller: personOf(context), credential: opening.credential };
+    this.attributes = opening.attributes;
     this.host = host;
     this.earlier = earlier;
-    // Short enough to type: 64 random bits.
-    this.sessionId = opening.sessionId ?? randomBytes(8).toString('hex');
+    this.sessionId = opening.sessionId ?? newSessionId();
     this.screen = new Screen(output, io.stderr);
-    this.keyboard = canPrompt(context) ? new Keyboard(io.stdin, this.screen) : undefined;
+    const hasKeyboard = canPrompt(context) && !opening.hasReadInput;
+    this.keyboard = hasKeyboard ? new Keyboard(io.stdin, this.screen) : undefined;
     const streamsText = !flags.json && output.isTerminal(io.stdout) && output.isTerminal(io.stderr);
-    this.progress = new Progress(this.screen, streamsText, earlier);
+    this.progress = new Progress(this.screen, streamsText, this.sessionId);
   }
 
   /** Runs a message, or resumes, until the turn ends or needs someone who is not here. */
@@ -104,33 +124,40 @@ export class Conversation {
     if (controls.isCancelled || status === 'failed') return false;
     // A message that missed the run opens the next turn.
     if (status === 'completed') return controls.undelivered.length > 0;
-    const reply = await this.#askAll();
+    const reply = await this.askAll(() => this.host.runtime.waiting(this.sessionId));
     if (reply.kind === 'message') controls.steer(reply.text);
     if (reply.kind === 'cancel') controls.cancel();
     await controls.flush();
     return reply.kind === 'answered' || reply.kind === 'message';
   }
 
-  async #askAll(): Promise<Reply> {
-    const { host, keyboard, screen, sessionId } = this;
+  /** Puts each open request to the person at the terminal, if there is one and they can answer it. */
+  async askAll(list: () => Promise<readonly WaitingRequest[]>): Promise<Reply> {
+    const { host, keyboard, screen } = this;
     if (!keyboard) return { kind: 'later' };
     const context = this.#context;
-    const desk = { context, runtime: host.runtime, screen, keyboard, takesMessages: this.#isChat };
+    const options = {
+      runtime: host.runtime,
+      screen,
+      keyboard,
+      by: personOf(context),
+      takesMessages: this.#isChat,
+      hasModel: this.#hasModel,
+    };
     const asked = new Set<string>();
     for (;;) {
       // Read afresh each time: someone else may answer, and a correction voids approvals.
-      const open = await host.runtime.waiting(sessionId);
+      const open = await list();
       const next = open.find((one) => !asked.has(one.id) && canAnswer(one, personOf(context)));
       if (!next) return { kind: open.length === 0 || asked.size > 0 ? 'answered' : 'later' };
       asked.add(next.id);
-      const reply = await new Prompt(desk, next).ask();
+      const reply = await new Prompt(options, next).ask();
       if (reply.kind !== 'answered') return reply;
     }
   }
 
   async #follow(controls: Controls, message?: Message): Promise<RunResult> {
-    const { host, sessionId, progress, keyboard } = this;
-    const authority = { caller: personOf(this.#context), credential: this.#credential };
+    const { host, sessionId, progress, keyboard, authority, attributes } = this;
     const abortSignal = controls.signal;
     const stream = host.runtime.stream({
       ...message,
@@ -138,12 +165,14 @@ export class Conversation {
       source: 'cli',
       conversationId: this.#context.flags.conversation,
       authority,
+      attributes,
       abortSignal,
     });
     const stopListening = keyboard?.listen(this.#isChat ? '> ' : undefined, (entry) =>
       this.#heed(controls, entry),
     );
     progress.start();
+    let isCaughtUp = false;
     try {
       for await (const item of stream) {
         if (item.type === 'run_started' && !this.#isRemembered) {
@@ -151,6 +180,11 @@ export class Conversation {
           this.#isRemembered = true;
         }
         controls.observe(item);
+        if (!isCaughtUp && 'id' in item) {
+          // Answers, cancels and other processes add events between one run and the next.
+          progress.catchUp(await host.runtime.events(sessionId), item);
+          isCaughtUp = true;
+        }
         progress.take(item);
       }
       return await stream.result;
@@ -182,18 +216,19 @@ export async function converse<Result>(
   opening: Opening,
   use: (conversation: Conversation) => Promise<Result>,
 ): Promise<Result> {
-  const { sessionId, resume } = opening;
+  const { sessionId, resume, onlyCalls } = opening;
+  const attributes = parseAttributes(context.flags.attribute);
   const options = hostOptions(context);
   const credential = await callerToken(context);
   const host = await openSessionHost(
     options,
-    sessionId === undefined ? undefined : { sessionId, resume },
+    sessionId === undefined ? undefined : { sessionId, resume, onlyCalls },
   );
   let conversation: Conversation | undefined;
   try {
     const earlier =
       sessionId === undefined ? [] : await host.runtime.events(sessionId).catch(asNew);
-    conversation = new Conversation(context, host, { ...opening, credential }, earlier);
+    conversation = new Conversation(context, host, { ...opening, credential, attributes }, earlier);
     if (earlier.length > 0 && options.workspace === undefined && host.workspace !== options.cwd)
       context.output.note([[dim(`This session works in ${host.workspace}`)]]);
     return await use(conversation);

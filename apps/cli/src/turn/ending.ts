@@ -1,4 +1,4 @@
-import type { RunResult } from '@tollgate/runtime';
+import type { RunResult, WaitingRequest } from '@tollgate/runtime';
 import type { Context } from '../context.ts';
 import { exitCodeOf } from '../failure.ts';
 import { EXIT } from '../io.ts';
@@ -46,9 +46,13 @@ function failureLines(context: Context, { failure, events, sessionId }: RunResul
   ];
 }
 
-function waitingLines(
+/** Open requests and the commands that answer them. `wasAsked` if they may have been shown already. */
+export function openRequestLines(
   context: Context,
-  { status, waiting, sessionId }: RunResult,
+  {
+    waiting,
+    sessionId,
+  }: { readonly waiting: readonly WaitingRequest[]; readonly sessionId: string },
   wasAsked: boolean,
 ): Line[] {
   const lines: Line[] = [];
@@ -58,8 +62,7 @@ function waitingLines(
     if (!shown) lines.push(...shortened(requestLines(request), howToSeeAll).lines);
     lines.push('To answer:', ...answerCommands(context, request));
   }
-  if (status !== 'waiting') return lines;
-  return [...lines, 'Then, to go on:', commandLine(context, 'resume', [sessionId])];
+  return lines;
 }
 
 /** A request that needs more than one plain approval may not have been put to this person. */
@@ -72,10 +75,12 @@ export async function reportEnding(
   { screen, progress, keyboard }: Conversation,
   result: RunResult,
 ): Promise<void> {
-  const { finalOutput, status } = result;
+  const { finalOutput, status, sessionId } = result;
   if (context.flags.json) context.output.json(result);
   else if (finalOutput !== undefined && finalOutput !== progress.streamed)
     screen.data(prose(finalOutput.replace(/\n$/, '')));
   const wasAsked = keyboard !== undefined && status === 'waiting';
-  screen.note([...failureLines(context, result), ...waitingLines(context, result, wasAsked)]);
+  screen.note([...failureLines(context, result), ...openRequestLines(context, result, wasAsked)]);
+  if (status === 'waiting')
+    screen.note(['Then, to go on:', commandLine(context, 'resume', [sessionId])]);
 }

@@ -7,8 +7,7 @@ import { responseText, Transcript } from '../views/transcript.ts';
 export class Progress {
   readonly #screen: Screen;
   readonly #streamsText: boolean;
-  readonly #transcript = new Transcript();
-  readonly #running = new Set<string>();
+  readonly #transcript: Transcript;
   /** The response so far, from its last line feed. Undefined until it has any text. */
   #unfinished?: string;
   #isCancelling = false;
@@ -16,10 +15,16 @@ export class Progress {
   streamed?: string;
 
   /** Without `streamsText`, the final answer is left for the caller to print. */
-  constructor(screen: Screen, streamsText: boolean, earlier: readonly RuntimeEvent[]) {
+  constructor(screen: Screen, streamsText: boolean, sessionId: string) {
     this.#screen = screen;
     this.#streamsText = streamsText;
-    for (const event of earlier) this.#transcript.progress(event);
+    this.#transcript = new Transcript(sessionId);
+  }
+
+  /** Takes in, without showing them, the session's events that come before `next`. */
+  catchUp(events: readonly RuntimeEvent[], next: RuntimeEvent): void {
+    const end = events.findIndex(({ id }) => id === next.id);
+    for (const event of events.slice(this.#transcript.length, end)) this.#transcript.add(event);
   }
 
   start(): void {
@@ -48,7 +53,6 @@ export class Progress {
 
   stop(): void {
     this.#endText();
-    this.#running.clear();
     this.#screen.update({ status: undefined });
   }
 
@@ -60,9 +64,7 @@ export class Progress {
       else if (text.trim() !== '' && event.parts.some(({ type }) => type === 'tool_call'))
         this.#screen.note(prose(text.trim()));
     }
-    if (event.type === 'call_started') this.#running.add(event.callId);
-    if (event.type === 'call_finished') this.#running.delete(event.callId);
-    const lines = this.#transcript.progress(event);
+    const { progress: lines } = this.#transcript.add(event);
     this.#showStatus();
     if (lines.length > 0) this.#screen.note(lines);
   }
@@ -87,7 +89,7 @@ export class Progress {
   }
 
   #showStatus(): void {
-    const calls = [...this.#running].map((callId) => this.#transcript.titleOf(callId));
+    const calls = this.#transcript.running();
     const status = this.#isCancelling ? 'Cancelling' : calls.join(', ') || 'Thinking';
     this.#screen.update({ status });
   }

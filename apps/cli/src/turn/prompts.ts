@@ -1,8 +1,6 @@
 import type { Runtime, WaitingRequest } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { parseArguments } from '../arguments.ts';
-import { personOf } from '../context.ts';
-import type { Context } from '../context.ts';
 import type { Keyboard } from '../terminal/keyboard.ts';
 import { bold, red } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
@@ -12,16 +10,20 @@ import { requestLines, shortened } from '../views/request.ts';
 
 /** What came of asking. `later` leaves the request open; `message` is a correction for the model. */
 export type Reply =
-  | { readonly kind: 'answered' | 'later' | 'cancel' }
+  | { readonly kind: 'answered' | 'later' }
+  | { readonly kind: 'cancel'; readonly request: WaitingRequest }
   | { readonly kind: 'message'; readonly text: string };
 
-interface Desk {
-  readonly context: Context;
+interface PromptOptions {
+  /** The person who answers. */
+  readonly by: string;
   readonly runtime: Runtime;
   readonly screen: Screen;
   readonly keyboard: Keyboard;
   /** Whether a line that is no answer is a message for the model. */
   readonly takesMessages: boolean;
+  /** Whether a model is told why a call is denied. */
+  readonly hasModel: boolean;
 }
 
 const ANSWERED: Reply = { kind: 'answered' };
@@ -32,20 +34,20 @@ const CORRECTABLE = ['arguments_invalid', 'answer_invalid', 'approver_not_qualif
 
 /** Asks the person at the terminal about one request, and records their answer. */
 export class Prompt {
-  readonly #desk: Desk;
+  readonly #options: PromptOptions;
   readonly #request: WaitingRequest;
   readonly #by: string;
   #whole: readonly Line[] = [];
   #isWholeShown = false;
 
-  constructor(desk: Desk, request: WaitingRequest) {
-    this.#desk = desk;
+  constructor(options: PromptOptions, request: WaitingRequest) {
+    this.#options = options;
     this.#request = request;
-    this.#by = personOf(desk.context);
+    this.#by = options.by;
   }
 
   async ask(): Promise<Reply> {
-    const { screen } = this.#desk;
+    const { screen } = this.#options;
     this.#whole = requestLines(this.#request);
     const isQuestion = this.#request.kind === 'question';
     const { lines, isWhole } = shortened(this.#whole, 'Enter v to view all.');
@@ -67,13 +69,14 @@ export class Prompt {
 
   /** A line that was typed for this prompt, or else what the user did instead. */
   async #read(prompt: string, draft?: string): Promise<string | Reply> {
-    const { keyboard, screen, takesMessages } = this.#desk;
+    const { keyboard, screen, takesMessages } = this.#options;
     // The prompt comes after a pause, so that a key that was meant for the last one misses it.
     await keyboard.quiet();
     for (;;) {
       if (!takesMessages || draft !== undefined) keyboard.discardDraft();
       const entry = await keyboard.ask(prompt, draft);
-      if (entry.kind !== 'line') return { kind: entry.kind === 'end' ? 'later' : 'cancel' };
+      if (entry.kind === 'end') return { kind: 'later' };
+      if (entry.kind !== 'line') return { kind: 'cancel', request: this.#request };
       const text = entry.text.trim();
       if (entry.isEarly && (!takesMessages || STRAY.test(text))) continue;
       screen.note([[bold(prompt), text]]);
@@ -85,13 +88,13 @@ export class Prompt {
     const value = await this.#read('└ Your answer: ');
     if (typeof value !== 'string') return value;
     if (value === '') return undefined;
-    await this.#desk.runtime.answer(this.#request.id, { by: this.#by, value });
+    await this.#options.runtime.answer(this.#request.id, { by: this.#by, value });
     return ANSWERED;
   }
 
   /** No choice is the default, so a stray Enter decides nothing. */
   async #decide(): Promise<Reply | undefined> {
-    const { runtime, screen, takesMessages } = this.#desk;
+    const { runtime, screen, takesMessages } = this.#options;
     const { id, kind, tool, repeats } = this.#request;
     const isApproval = kind === 'approval';
     const again = repeats > 0 ? ' AGAIN' : '';
@@ -120,9 +123,14 @@ export class Prompt {
   }
 
   async #deny(): Promise<Reply> {
-    const reason = await this.#read('  Why, for the model (optional): ');
+    const reason = await this.#read(
+      `  Why${this.#options.hasModel ? ', for the model' : ''} (optional): `,
+    );
     if (typeof reason !== 'string') return reason;
-    await this.#desk.runtime.deny(this.#request.id, { by: this.#by, reason: reason || undefined });
+    await this.#options.runtime.deny(this.#request.id, {
+      by: this.#by,
+      reason: reason || undefined,
+    });
     return ANSWERED;
   }
 
@@ -131,7 +139,7 @@ export class Prompt {
     const text = await this.#read('  Run it with: ', visible(JSON.stringify(args)));
     if (typeof text !== 'string') return text;
     if (text === '') return undefined;
-    await this.#desk.runtime.approve(id, { by: this.#by, args: parseArguments(text) });
+    await this.#options.runtime.approve(id, { by: this.#by, args: parseArguments(text) });
     return ANSWERED;
   }
 }

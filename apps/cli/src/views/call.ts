@@ -1,5 +1,6 @@
+import type { CallAccount } from '@tollgate/runtime/internal';
 import { isJsonObject } from '@tollgate/types/internal';
-import type { Json, Outcome } from '@tollgate/types';
+import type { Attributes, Json, Outcome } from '@tollgate/types';
 import { dim, green, plural, red, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
 
@@ -25,16 +26,37 @@ export function callTitle(tool: string, args: Json): string {
   return `${brief(tool, MAX_SUBJECT_CHARACTERS)} ${brief(text, MAX_SUBJECT_CHARACTERS)}`.trimEnd();
 }
 
-export const problemLine = (title: string, problem: string): Line => [
+export const titleOf = (call: CallAccount | undefined): string =>
+  call ? callTitle(call.tool, call.args) : 'a call';
+
+/** Values are JSON, so that the text "7" is told from the number, and none can pass for a key. */
+export const attributesText = (attributes: Attributes = {}): string =>
+  Object.entries(attributes)
+    .map(([key, value]) => `${key}=${JSON.stringify(value)}`)
+    .join(' ');
+
+const problemLine = (title: string, problem: string): Line => [
   red('✗ '),
   title,
   red(`  ${brief(problem, MAX_PROBLEM_CHARACTERS)}`),
 ];
 
-export function outcomeLine(title: string, outcome: Outcome): Line {
+function outcomeLine(title: string, outcome: Outcome): Line {
   if (outcome.status === 'failure') return problemLine(title, outcome.error);
   if (outcome.status === 'unknown') return [yellow('? '), title, yellow('  outcome unknown')];
   const lines = outcome.output.trim().split('\n').length;
   const gist = lines > 1 ? plural(lines, 'line') : brief(outcome.output, MAX_RESULT_CHARACTERS);
   return [green('✓ '), title, dim(`  ${gist}`.trimEnd())];
+}
+
+/** How a call has ended, if it has. */
+export function endLines(call: CallAccount): Line[] {
+  const { status, outcome, retryOf, invocations } = call;
+  if (!outcome) return [];
+  if (status === 'rejected' && outcome.status === 'failure')
+    return [problemLine(titleOf(call), `Not run: ${outcome.error}`)];
+  const wasFound = retryOf !== undefined && invocations.length === 0;
+  return [
+    outcomeLine(titleOf(call) + (wasFound ? ' (not run again: it had happened)' : ''), outcome),
+  ];
 }

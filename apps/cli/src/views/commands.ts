@@ -25,7 +25,7 @@ export function commandText(
 ): string {
   const { dataDir } = context.flags;
   const folder = dataDir === undefined ? [] : ['--data-dir', resolve(context.io.cwd(), dataDir)];
-  const file = fileNamingJournal(hostOptions(context));
+  const file = options.includes('--config') ? undefined : fileNamingJournal(hostOptions(context));
   const flags = [...options, ...(file === undefined ? [] : ['--config', file]), ...folder];
   const words = operands.some((operand) => operand.startsWith('-'))
     ? [...flags, '--', ...operands]

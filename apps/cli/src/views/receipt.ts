@@ -3,7 +3,7 @@ import { isJsonObject } from '@tollgate/types/internal';
 import type { Principal } from '@tollgate/types';
 import { bold, dim, green, plural, red, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
-import { brief } from './call.ts';
+import { attributesText, brief } from './call.ts';
 
 const MAX_VALUE_CHARACTERS = 200;
 
@@ -59,6 +59,10 @@ export function receiptLines(receipt: DecisionReceipt): Line[] {
     ['repeat', repeatText(receipt)],
     ['retry of', receipt.retryOf],
     ['caller', caller],
+    ...Object.entries(receipt.attributes ?? {}).map(([key, value]): Fact => [
+      'attribute',
+      attributesText({ [key]: value }),
+    ]),
     ...speakers.map(({ id }): Fact => ['also spoke', id]),
     ['policy', verdict && `${verdict.decision} (${verdict.rules.join(', ')})`],
     ...answerFacts(receipt),

@@ -3,6 +3,7 @@ import { isJsonObject } from '@tollgate/types/internal';
 import type { Json } from '@tollgate/types';
 import { bold, dim, plural, prefixed, prose, spansOf, textOf, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
+import { attributesText } from './call.ts';
 import { previewLines } from './preview.ts';
 
 const MAX_SHORT_LINES = 40;
@@ -53,7 +54,9 @@ function grounds(request: WaitingRequest): Line[] {
   const named = [...new Set(rules)].filter((rule) => rule !== 'default');
   const idsOf = (people: readonly { id: string }[]): string =>
     people.map(({ id }) => id).join(', ');
+  const attributes = attributesText(request.attributes);
   const details = [
+    attributes && `Attributes: ${attributes}`,
     retryOf && `It retries ${retryOf}, which may have happened, with the same idempotency key.`,
     named.length > 0 && `Asked for by: ${named.join(', ')}`,
     speakers.length > 0 && `Also spoke in this turn: ${idsOf(speakers)}`,

@@ -1,8 +1,10 @@
-import type { EventOf, Json, RuntimeEvent } from '@tollgate/types';
+import { CallAccounts } from '@tollgate/runtime/internal';
+import type { CallAccount } from '@tollgate/runtime/internal';
+import type { EventOf, RuntimeEvent, SessionId } from '@tollgate/types';
 import type { Answer } from '@tollgate/types/internal';
 import { bold, dim, prefixed, prose, red, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
-import { callTitle, outcomeLine, problemLine } from './call.ts';
+import { attributesText, endLines, titleOf } from './call.ts';
 
 const WAITS_FOR = {
   approval: 'needs approval',
@@ -28,88 +30,103 @@ function answerText(answer: Answer): string {
   }
 }
 
-/** Turns a session's events, given in order, into lines. */
+/** What to add to an answer that has not counted. `call` is as it stands after the last event. */
+function effectText(call: CallAccount | undefined, index: number): string {
+  const answer = call?.governance.answers?.[index];
+  if (answer?.hadEffect) return '';
+  const isStillAsked = call?.status === 'waiting' || call?.approved !== undefined;
+  const isCurrent = answer?.kind === 'approve' && answer.requestId === call?.proposalId;
+  return isStillAsked && isCurrent ? ' (not used yet)' : ' (no effect)';
+}
+
+/** Follows a session's events, from the first. All that it says of a call is from that call's account. */
 export class Transcript {
-  /** By the id of a call, and of each of its requests. */
-  readonly #titles = new Map<string, string>();
-  /** The retries that have not started. */
-  readonly #retries = new Set<string>();
+  readonly #accounts: CallAccounts;
+  readonly #running = new Map<string, CallAccount>();
   #previous?: RuntimeEvent;
+  /** How many events it has taken. */
+  length = 0;
 
-  titleOf(id: string): string {
-    return this.#titles.get(id) ?? 'a call';
+  constructor(sessionId: string) {
+    this.#accounts = new CallAccounts(sessionId as SessionId);
   }
 
-  /** What is worth saying while a run goes on: one line for each call, and any surprise. */
-  progress(event: RuntimeEvent): Line[] {
-    const previous = this.#previous;
+  /** The titles of the calls that are running. */
+  running(): string[] {
+    return [...this.#running.values()].map(titleOf);
+  }
+
+  /** Gives the event's call, and what is worth saying while a run goes on: its end, or a surprise. */
+  add(event: RuntimeEvent): { readonly call?: CallAccount; readonly progress: Line[] } {
+    const call = this.#accounts.add(event);
+    if (call?.status === 'running') this.#running.set(call.id, call);
+    else if (call) this.#running.delete(call.id);
+    const progress = progressLines(event, call, this.#previous);
     this.#previous = event;
-    switch (event.type) {
-      case 'model_response':
-        for (const part of event.parts) {
-          if (part.type !== 'tool_call') continue;
-          this.#titles.set(part.id, callTitle(part.name, JSON.parse(part.arguments) as Json));
-        }
-        return [];
-      case 'call_retried':
-        this.#retries.add(event.callId);
-        return [];
-      case 'call_started': {
-        this.#retries.delete(event.callId);
-        // An approver may have changed the arguments.
-        const { tool, args } = event.proposal.facts;
-        this.#titles.set(event.callId, callTitle(tool, args));
-        return [];
-      }
-      case 'request_opened':
-        this.#titles.set(event.requestId, this.titleOf(event.callId));
-        return previous?.type === 'request_voided' && event.request.kind === 'approval'
-          ? [[yellow(`The earlier request is void, because ${previous.reason}.`)]]
-          : [];
-      case 'call_finished': {
-        const found = this.#retries.has(event.callId) ? ' (not run again: it had happened)' : '';
-        return [outcomeLine(this.titleOf(event.callId) + found, event.outcome)];
-      }
-      case 'call_rejected':
-        return [problemLine(this.titleOf(event.callId), `Not run: ${event.message}`)];
-      case 'context_compacted':
-        return [[dim('The earlier history was replaced by a summary.')]];
-      default:
-        return [];
-    }
+    this.length++;
+    return { call, progress };
   }
+}
 
-  /** The same, with what people and the model said. */
-  everything(event: RuntimeEvent): Line[] {
-    const isFirst = this.#previous === undefined;
-    const progress = this.progress(event);
-    switch (event.type) {
-      case 'turn_started':
-        return isFirst ? [] : [''];
-      case 'user_message':
-        return event.steeringId ? [] : messageLines(event.text);
-      // Shown as it arrives, since after a cancel the model may never be given it.
-      case 'steering_received':
-        return [[dim(`${event.by?.id ?? 'The caller'} steered:`)], ...messageLines(event.text)];
-      case 'model_response': {
-        const text = responseText(event).trimEnd();
-        return text === '' ? [] : prose(text);
-      }
-      case 'request_opened': {
-        const waitsFor = yellow(`  ${WAITS_FOR[event.request.kind]}`);
-        return [...progress, [yellow('? '), this.titleOf(event.callId), waitsFor]];
-      }
-      case 'request_answered': {
-        const title = this.titleOf(event.requestId);
-        return [[dim(`  ${event.by.id} ${answerText(event.answer)}: ${title}`)]];
-      }
-      case 'run_ended': {
-        const { ending } = event;
-        if (ending.status !== 'failed') return [];
-        return [[red(ending.failure.message ?? ending.failure.class)]];
-      }
-      default:
-        return progress;
-    }
+function progressLines(event: RuntimeEvent, call?: CallAccount, previous?: RuntimeEvent): Line[] {
+  switch (event.type) {
+    case 'request_opened':
+      return previous?.type === 'request_voided' && event.request.kind === 'approval'
+        ? [[yellow(`The earlier request is void, because ${previous.reason}.`)]]
+        : [];
+    case 'call_finished':
+    case 'call_rejected':
+      return call ? endLines(call) : [];
+    case 'context_compacted':
+      return [[dim('The earlier history was replaced by a summary.')]];
+    default:
+      return [];
   }
+}
+
+/** What people, the application and the model said. */
+function spokenLines(event: RuntimeEvent, call: CallAccount | undefined): Line[] {
+  switch (event.type) {
+    case 'user_message':
+      return event.steeringId ? [] : messageLines(event.text);
+    // Shown as it arrives, since after a cancel the model may never be given it.
+    case 'steering_received':
+      return [[dim(`${event.by?.id ?? 'The caller'} steered:`)], ...messageLines(event.text)];
+    case 'call_opened':
+      return [[dim(`${event.caller ?? 'The caller'} called `), titleOf(call)]];
+    case 'attributes_set':
+      return [[dim(`Attributes: ${attributesText(event.attributes)}`)]];
+    case 'model_response': {
+      const text = responseText(event).trimEnd();
+      return text === '' ? [] : prose(text);
+    }
+    case 'request_opened':
+      return [[yellow('? '), titleOf(call), yellow(`  ${WAITS_FOR[event.request.kind]}`)]];
+    case 'run_ended': {
+      const { ending } = event;
+      if (ending.status !== 'failed') return [];
+      return [[red(ending.failure.message ?? ending.failure.class)]];
+    }
+    default:
+      return [];
+  }
+}
+
+/** Each of a session's calls, as it stands after these events. */
+export const accountsOf = (events: readonly RuntimeEvent[]): CallAccount[] =>
+  events[0] ? new CallAccounts(events[0].sessionId, events).all() : [];
+
+/** A whole session. */
+export function transcriptOf(events: readonly RuntimeEvent[]): Line[] {
+  // Whether an approval counts is known only later, when its call starts.
+  const latest = new Map(accountsOf(events).map((call) => [call.id, call]));
+  const transcript = new Transcript(events[0]?.sessionId ?? '');
+  return events.flatMap((event, index): Line[] => {
+    const { call, progress } = transcript.add(event);
+    if (event.type === 'turn_started') return index === 0 ? [] : [''];
+    if (event.type !== 'request_answered') return [...progress, ...spokenLines(event, call)];
+    const { answers = [] } = call?.governance ?? {};
+    const effect = effectText(call && latest.get(call.id), answers.length - 1);
+    return [[dim(`  ${event.by.id} ${answerText(event.answer)}${effect}: ${titleOf(call)}`)]];
+  });
 }

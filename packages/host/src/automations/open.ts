@@ -9,7 +9,9 @@ import { configurationOf } from '../configuration/load.ts';
 import { existingJournal } from '../data-folder.ts';
 import type { HostOptions } from '../options.ts';
 import { openOwnJournal } from '../project/find.ts';
+import { projectIdOf } from '../project/names.ts';
 import { ownFolder } from '../project/own-folder.ts';
+import { DEFAULT_TENANT } from '../service/tenancy.ts';
 import { configuredFolder } from '../workspace.ts';
 import { sparingUnowned } from './unowned.ts';
 
@@ -55,8 +57,9 @@ export async function openAutomations(
     willRun: purpose === 'run',
     openJournal: purpose === 'check' ? undefined : () => openOwnJournal(inProject),
   });
+  const origin = { project: projectIdOf(configuration, inProject), tenant: DEFAULT_TENANT };
   const automations = sparingUnowned(
-    createAutomations({ ...runtime.options, onWarning }),
+    createAutomations({ ...runtime.options, origin, onWarning }),
     inProject,
   );
   return { automations, close: () => automations.drain().then(() => runtime.close()) };

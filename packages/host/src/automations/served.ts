@@ -14,7 +14,8 @@ export async function servedAutomations(
   const { createAutomations } = await import('@tollgate/automations');
   const workspace = (): Promise<WorkspaceSession> => workspaceOf(DEFAULT_TENANT);
   const { onWarning } = host;
-  return sparingUnowned(createAutomations({ ...options, workspace, onWarning }), host);
+  const origin = { ...options.origin, tenant: DEFAULT_TENANT };
+  return sparingUnowned(createAutomations({ ...options, origin, workspace, onWarning }), host);
 }
 
 /** What to hand an engine, so that it also runs automations and keeps their schedules. */

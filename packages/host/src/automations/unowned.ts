@@ -1,6 +1,7 @@
 import type { Automations } from '@tollgate/automations';
 import type { HostOptions } from '../options.ts';
 import { refusingUnowned } from '../project/find.ts';
+import { definitionIdOf } from './reserved.ts';
 
 /**
  * Automations that take no name which waits to be adopted. A new one of that name would not know
@@ -12,7 +13,7 @@ export function sparingUnowned(automations: Automations, options: HostOptions): 
     ...automations,
     async publish(definition, given) {
       const { name } = await automations.check(definition);
-      await automations.get(name).catch(() => refuseUnowned(`automation:def:${name}`));
+      await automations.get(name).catch(() => refuseUnowned(definitionIdOf(name)));
       return automations.publish(definition, given);
     },
   };

@@ -2,11 +2,11 @@ import type { Hindrance } from '@tollgate/adapter-sqlite/internal';
 import { createRuntime } from '@tollgate/runtime';
 import type { Runtime } from '@tollgate/runtime';
 import { codeOf, isRefusedJournal } from '@tollgate/types/internal';
+import { automationReserving } from '../automations/reserved.ts';
 import { existingJournal, journalFile } from '../data-folder.ts';
 import { launchKeyOf } from '../launch.ts';
 
 const PAGE_SESSIONS = 1000;
-const CHILD_PREFIX = 'child-';
 
 /** Sessions that only work together: an automation's, or one with its subagents'. */
 export interface Holding {
@@ -44,20 +44,17 @@ async function withDescendants(runtime: Runtime, sessionId: string): Promise<str
 }
 
 async function holdingsOf(runtime: Runtime): Promise<Holding[]> {
-  const ids = await allIds(runtime);
-  const hasChildren = ids.some((id) => id.startsWith(CHILD_PREFIX));
   const automations = new Map<string, string[]>();
   const holdings: Holding[] = [];
-  for (const id of ids) {
-    const name = /^automation:\w+:([^:]+)/.exec(id)?.[1];
+  for (const id of await allIds(runtime)) {
+    const name = automationReserving(id);
     if (name !== undefined) {
       const sessionIds = automations.get(name) ?? [];
       if (sessionIds.length === 0) holdings.push({ kind: 'automation', name, sessionIds });
       automations.set(name, sessionIds);
       sessionIds.push(id);
     } else {
-      const sessionIds = hasChildren ? await withDescendants(runtime, id) : [id];
-      holdings.push({ kind: 'session', name: id, sessionIds });
+      holdings.push({ kind: 'session', name: id, sessionIds: await withDescendants(runtime, id) });
     }
   }
   const children = new Set(holdings.flatMap(({ sessionIds }) => sessionIds.slice(1)));

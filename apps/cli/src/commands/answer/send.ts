@@ -1,4 +1,4 @@
-import { tenantOf } from '@tollgate/host/internal';
+import { ownerOfSession } from '@tollgate/host/internal';
 import type { Runtime } from '@tollgate/runtime';
 import type { JsonObject } from '@tollgate/types';
 import { parseArguments } from '../../arguments.ts';
@@ -14,12 +14,22 @@ import { commandLine } from '../../views/commands.ts';
 import { optionsFor, withRecords, withRecordsAt } from '../../records.ts';
 import { sessionAsking, unlistedSubject } from './subject.ts';
 
-function nextStepLines(context: Context, sessionId: string, openCount: number): Line[] {
+async function nextStepLines(
+  context: Context,
+  runtime: Runtime,
+  sessionId: string,
+  openCount: number,
+): Promise<Line[]> {
   if (openCount > 0) {
     const heading = `${plural(openCount, 'request')} still open:`;
     return [heading, commandLine(context, 'approvals', [sessionId])];
   }
-  if (tenantOf(sessionId) !== undefined) return ['Its server goes on with it.'];
+  const owner = await ownerOfSession(runtime, sessionId);
+  if (owner?.kind === 'server') return ['Its server goes on with it.'];
+  if (owner?.kind === 'automation') {
+    const heading = "That is on record. It does not run the step again. The run's receipts:";
+    return [heading, commandLine(context, 'receipts', [owner.runId])];
+  }
   return ['To go on:', commandLine(context, 'resume', [sessionId])];
 }
 
@@ -43,7 +53,7 @@ function answerWith(
     } else {
       output.data([
         `${done} by ${by}: ${callTitle(tool, editedArgs ?? args)}${repeats && !editedArgs ? ' (a repeat)' : ''}`,
-        ...nextStepLines(context, sessionId, waiting.length),
+        ...(await nextStepLines(context, runtime, sessionId, waiting.length)),
       ]);
     }
     return EXIT.completed;
@@ -110,6 +120,9 @@ export const steer: Handler = (context, sessionId, text) => {
 };
 
 export const cancel: Handler = (context, sessionId) =>
-  sendTo(context, sessionId, 'Stored. It ends the open turn, if there is one.', (runtime, by) =>
-    runtime.cancel(sessionId, { by }),
+  sendTo(
+    context,
+    sessionId,
+    'Stored. It ends the open turn and calls, if there are any.',
+    (runtime, by) => runtime.cancel(sessionId, { by }),
   );

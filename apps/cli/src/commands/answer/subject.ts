@@ -10,17 +10,11 @@ interface Subject extends Pick<WaitingRequest, 'tool' | 'args'> {
 /** A request's id begins with its session's. */
 export const sessionAsking = (requestId: string): string => requestId.replace(/\.[^.]*$/, '');
 
-async function rootOf(runtime: Runtime, sessionId: string): Promise<string> {
-  const events = await runtime.events(sessionId);
-  const terms = events.find((event) => event.type === 'turn_started')?.terms;
-  const parentId = terms?.delegatedBy && terms.lineage?.parentSessionId;
-  return parentId ? rootOf(runtime, parentId) : sessionId;
-}
-
 /** For an answered request that no list had: a call with all its approvals, or a settled failure. */
 export async function unlistedSubject(runtime: Runtime, id: string): Promise<Subject> {
   const asking = sessionAsking(id);
-  const sessionId = await rootOf(runtime, asking);
+  const { kind, rootId } = await runtime.session(asking);
+  const sessionId = kind === 'subagent' ? rootId : asking;
   for (const event of await runtime.events(asking)) {
     if (event.type !== 'request_opened' || event.requestId !== id) continue;
     if (event.request.kind === 'approval') return { ...event.request.proposal.facts, sessionId };

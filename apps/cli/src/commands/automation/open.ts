@@ -1,6 +1,6 @@
 import type { Automations, AutomationSummary } from '@tollgate/automations';
 import type { HostOptions } from '@tollgate/host';
-import { openAutomations } from '@tollgate/host/internal';
+import { definitionIdOf, openAutomations } from '@tollgate/host/internal';
 import type { AutomationPurpose } from '@tollgate/host/internal';
 import { hostOptions } from '../../context.ts';
 import type { Context } from '../../context.ts';
@@ -33,7 +33,7 @@ export async function withRecordsOf<Result>(
   subject: { readonly name: string } | { readonly runId: string },
   use: Use<Result>,
 ): Promise<Result> {
-  const sessionId = 'name' in subject ? `automation:def:${subject.name}` : subject.runId;
+  const sessionId = 'name' in subject ? definitionIdOf(subject.name) : subject.runId;
   return lend(await optionsFor(context, sessionId), 'records', use);
 }
 

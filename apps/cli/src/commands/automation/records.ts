@@ -1,4 +1,5 @@
 import type { DecisionReceipt } from '@tollgate/runtime';
+import { codeOf } from '@tollgate/types/internal';
 import { personOf } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
 import { runLine, runLines } from '../../views/automation-run.ts';
@@ -16,13 +17,25 @@ export const show: Handler = (context, runId) =>
     return report(context, run, runLines(run));
   });
 
-/** A run makes no call itself: its receipts are those of its steps. */
-export const receiptsOfRun = (context: Context, runId: string): Promise<DecisionReceipt[]> =>
+/**
+ * A run's receipts, each once, in the order of its steps. `own` are those of its tool steps. They are
+ * newer than the copies that the steps ended with: a person may have settled one since.
+ */
+export const receiptsOfRun = (
+  context: Context,
+  runId: string,
+  own: readonly DecisionReceipt[],
+): Promise<DecisionReceipt[]> =>
   withRecordsOf(context, { runId }, async (automations) => {
-    const { steps } = await automations.show(runId);
+    const { steps } = await automations.show(runId).catch((error: unknown) => {
+      // In format 1, a step's session is its own root too.
+      if (codeOf(error) === 'automation_run_not_found') return { steps: [] };
+      throw error;
+    });
     const open = steps.filter(({ state }) => state === 'running');
-    context.output.note(open.map(({ id }) => `The receipts of ${id} follow once it has ended.`));
-    return steps.flatMap(({ receipts }) => receipts);
+    context.output.note(open.map(({ id }) => `${id} has not ended, so receipts of it may follow.`));
+    const all = [...steps.flatMap(({ receipts }) => receipts), ...own];
+    return [...new Map(all.map((one) => [`${one.sessionId} ${one.id}`, one])).values()];
   });
 
 export const cancel: Handler = (context, runId) =>

@@ -55,6 +55,8 @@ async function attend(context: Context, automations: Automations, id: string): P
   report(context, ended, endingLines(ended));
   if (ended.failure?.step !== undefined)
     output.note([[dim(`Its receipts: ${commandText(context, 'receipts', [id])}`)]]);
+  if (ended.steps.some(({ unknown }) => unknown.length > 0))
+    output.note([[dim(`To settle what is unknown: ${commandText(context, 'approvals', [])}`)]]);
   return ended.status === 'completed' ? EXIT.completed : EXIT.failed;
 }
 

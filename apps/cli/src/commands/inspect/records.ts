@@ -1,3 +1,4 @@
+import { ownerOfSession } from '@tollgate/host/internal';
 import type { Runtime, SessionSummary, WaitingRequest } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { Context, Handler } from '../../context.ts';
@@ -12,11 +13,11 @@ import {
 } from '../../records.ts';
 import { dim } from '../../terminal/line.ts';
 import type { Line } from '../../terminal/line.ts';
-import { brief } from '../../views/call.ts';
+import { brief, titleOf } from '../../views/call.ts';
 import { answerCommands } from '../../views/commands.ts';
 import { receiptLines, timeText } from '../../views/receipt.ts';
 import { requestLines } from '../../views/request.ts';
-import { Transcript } from '../../views/transcript.ts';
+import { accountsOf, transcriptOf } from '../../views/transcript.ts';
 
 const LISTED_SESSIONS = 20;
 const MAX_TASK_CHARACTERS = 50;
@@ -36,8 +37,11 @@ async function printList<Item>(
 
 async function firstTask(runtime: Runtime, sessionId: string): Promise<string> {
   try {
-    const first = (await runtime.events(sessionId)).find((event) => event.type === 'user_message');
-    return brief(first?.text ?? '', MAX_TASK_CHARACTERS);
+    const events = await runtime.events(sessionId);
+    const first = events.find(({ type }) => type === 'user_message' || type === 'call_opened');
+    if (!first) return '';
+    const task = first.type === 'user_message' ? first.text : titleOf(accountsOf(events)[0]);
+    return brief(task, MAX_TASK_CHARACTERS);
   } catch (error) {
     // One broken session must not hide the others.
     if (error instanceof TollgateError) return `(${error.code})`;
@@ -77,15 +81,20 @@ export const sessions: Handler<{ readonly limit?: number }> = async (context) =>
 
 export const show: Handler = (context, sessionId) =>
   withRecords(context, sessionId, async (runtime) => {
-    const transcript = new Transcript();
     const events = await runtime.events(sessionId);
-    return printList(context, events, '', (event) => transcript.everything(event));
+    if (context.flags.json) context.output.json(events);
+    else context.output.data(transcriptOf(events));
+    return EXIT.completed;
   });
 
 export const receipts: Handler = async (context, sessionId) => {
-  const all = sessionId.startsWith('automation:run:')
-    ? await (await import('../automation/records.ts')).receiptsOfRun(context, sessionId)
-    : await withRecords(context, sessionId, (runtime) => runtime.receipts(sessionId));
+  const [own, owner] = await withRecords(context, sessionId, (runtime) =>
+    Promise.all([runtime.receipts(sessionId), ownerOfSession(runtime, sessionId)]),
+  );
+  const isRun = owner?.kind === 'automation' && owner.runId === sessionId;
+  const all = isRun
+    ? await (await import('../automation/records.ts')).receiptsOfRun(context, sessionId, own)
+    : own;
   const ifEmpty = 'No call in this session has been started or refused.';
   return printList(context, all, ifEmpty, receiptLines);
 };

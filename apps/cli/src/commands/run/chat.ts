@@ -1,4 +1,3 @@
-import type { RuntimeEvent } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { Context, Handler } from '../../context.ts';
 import { reportError, usageError } from '../../failure.ts';
@@ -6,19 +5,13 @@ import { EXIT } from '../../io.ts';
 import type { ExitCode } from '../../io.ts';
 import type { Keyboard } from '../../terminal/keyboard.ts';
 import { dim } from '../../terminal/line.ts';
-import { canPrompt, converse } from '../../turn/conversation.ts';
+import { canPrompt, converse, hasOpenTurn } from '../../turn/conversation.ts';
 import type { Conversation } from '../../turn/conversation.ts';
 import { reportEnding } from '../../turn/ending.ts';
 import { commandText } from '../../views/commands.ts';
-import { messageLines, Transcript } from '../../views/transcript.ts';
+import { messageLines, transcriptOf } from '../../views/transcript.ts';
 
 const RECALLED_LINES = 12;
-
-/** Whether the last run is waiting, or never ended. */
-function hasOpenTurn(events: readonly RuntimeEvent[]): boolean {
-  const last = events.findLast(({ type }) => type === 'run_started' || type === 'run_ended');
-  return last?.type === 'run_ended' ? last.ending.status === 'waiting' : last !== undefined;
-}
 
 /** The next message, or nothing if the user leaves. */
 async function nextMessage(keyboard: Keyboard): Promise<string | undefined> {
@@ -49,12 +42,11 @@ async function exchange(
 
 async function talk(context: Context, conversation: Conversation): Promise<ExitCode> {
   const { screen, keyboard, sessionId, earlier, host } = conversation;
-  const transcript = new Transcript();
   screen.note([
     [dim(`Session ${sessionId}, in ${host.workspace}`)],
     [dim('Type while it works to steer it. Ctrl-C cancels a run. Ctrl-D leaves.')],
     '',
-    ...earlier.flatMap((event) => transcript.everything(event)).slice(-RECALLED_LINES),
+    ...transcriptOf(earlier).slice(-RECALLED_LINES),
   ]);
   let hasHistory = earlier.length > 0;
   if (hasOpenTurn(earlier) && !(await exchange(context, conversation))) return EXIT.waiting;

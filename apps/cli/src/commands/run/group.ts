@@ -1,13 +1,17 @@
 import type { Group } from '../../program/definition.ts';
-import { answering, json, repeated, running, single } from '../../program/flags.ts';
+import { acting, answering, json, repeated, running, single } from '../../program/flags.ts';
 
 const session = single('--session <id>', 'the session to start or go on with');
 const conversation = single(
   '--conversation <id>',
   'a history that the gateway keeps across sessions',
 );
+const attribute = repeated(
+  '--attribute <key=value>',
+  'a fact about the session, as text; key:=value gives a number, true or false',
+);
 
-/** The commands that start, direct and end turns. */
+/** The commands that start, direct and end turns and calls. */
 export const runGroup: Group = {
   heading: 'Run',
   commands: [
@@ -18,29 +22,47 @@ export const runGroup: Group = {
         ...running,
         session,
         conversation,
+        attribute,
         repeated('--attach <file>', 'an image, a PDF or a text file to send with it'),
         json,
       ],
       examples: [
         'run "Summarise notes.md" --base-url http://127.0.0.1:11434/v1 --model qwen3',
         'run "What is wrong here?" --attach screen.png --model anthropic/claude-sonnet-4-5',
-        'run "Shorten it" --session ticket-7',
+        'run "Shorten it" --session ticket-7 --attribute customer=007',
       ],
       load: async () => (await import('./run.ts')).run,
     },
     {
       usage: 'chat',
       summary: 'Talk to the agent; type while it works to steer it',
-      options: [...running, session, conversation],
+      options: [...running, session, conversation, attribute],
       examples: ['chat --model ollama/qwen3'],
       load: async () => (await import('./chat.ts')).chat,
     },
     {
+      usage: 'call <tool>',
+      summary: 'Make one call under the policy, with no model',
+      options: [
+        single('--args <json>', 'its arguments, as one JSON object; - reads standard input'),
+        single('--key <key>', 'an idempotency key: the same key is the same call'),
+        session,
+        attribute,
+        ...acting,
+        json,
+      ],
+      examples: [
+        `call read_file --args '{"path":"notes.md"}'`,
+        `call shop__refund --args '{"order":"7"}' --key refund-7 --attribute customer=007`,
+      ],
+      load: async () => (await import('./call.ts')).call,
+    },
+    {
       usage: 'resume <session>',
-      summary: 'Go on with a waiting or interrupted turn, with the options that it had',
+      summary: 'Go on with a waiting or interrupted turn or call, with the options that it had',
       options: [...running, json],
       examples: ['resume ticket-7'],
-      load: async () => (await import('./run.ts')).resume,
+      load: async () => (await import('./resume.ts')).resume,
     },
     {
       usage: 'steer <session> <message>',
@@ -51,7 +73,7 @@ export const runGroup: Group = {
     },
     {
       usage: 'cancel <session>',
-      summary: 'End the turn that is running or waiting',
+      summary: 'End the turn and the calls that are running or waiting',
       options: answering,
       examples: ['cancel ticket-7'],
       load: async () => (await import('../answer/send.ts')).cancel,

@@ -8,7 +8,6 @@ import { converse } from '../../turn/conversation.ts';
 import type { Conversation, Message } from '../../turn/conversation.ts';
 import { exitCodeOfResult, reportEnding } from '../../turn/ending.ts';
 import { commandText } from '../../views/commands.ts';
-import { optionsFor, withRecordsAt } from '../../records.ts';
 import { readAttachments } from './attachments.ts';
 
 function summaryOf({ sessionId, usage, cost, missingPrices }: RunResult): string {
@@ -19,7 +18,8 @@ function summaryOf({ sessionId, usage, cost, missingPrices }: RunResult): string
   return `Session ${sessionId}: ${figures.join(', ')}${note}${advice}`;
 }
 
-async function oneTurn(
+/** Runs a message, or resumes, and reports how that ended. */
+export async function oneTurn(
   context: Context,
   conversation: Conversation,
   message: Message,
@@ -49,14 +49,5 @@ export const run: Handler<RunFlags> = async (context, task) => {
   const attachments = await readAttachments(context.io.cwd(), context.flags.attach ?? []);
   return converse(context, { sessionId: context.flags.session }, (conversation) =>
     oneTurn(context, conversation, { text: task, attachments }),
-  );
-};
-
-export const resume: Handler = async (context, sessionId) => {
-  // A mistyped id has no options of its own, and must not be reported as a missing model.
-  const options = await optionsFor(context, sessionId, 'resume');
-  await withRecordsAt(options, (runtime) => runtime.events(sessionId));
-  return converse(context, { sessionId, resume: true }, (conversation) =>
-    oneTurn(context, conversation, {}),
   );
 };

@@ -52,6 +52,9 @@ function keyRuleOf(ledger: Ledger, call: CallFacts, action: string): Attempt['ke
   if (!last) return {};
   if (last.call.result === 'success' || call.tool === REPEATABLE || call.direct?.hasKey)
     return { otherThan: last };
+  // A call's key is fixed by its first intent, though that never ran. It retries nothing that came later.
+  const unrun = call.attempts.at(-1);
+  if (unrun) return unrun.action === action ? unrun.keyRule : {};
   // A direct call that is in doubt stays open, and keeps its key for itself.
   if (!last.call.result && (last.call.direct ?? call.direct)) return {};
   const isDecided =

@@ -4,6 +4,7 @@ import { processRedactor, secretsNamedBy } from '@tollgate/types/internal';
 import type { FastifyInstance } from 'fastify';
 import { Principals } from './access/principals.ts';
 import { Rights } from './access/rights.ts';
+import { endLeasesOfChangedTokens } from './access/rotation.ts';
 import { Tokens } from './access/tokens.ts';
 import { certificateOf } from './configuration/listener.ts';
 import { databaseFileOf, loadConfiguration } from './configuration/load.ts';
@@ -54,6 +55,7 @@ function servicesOf(configuration: Configuration, options: TimedOptions): Servic
   );
   const workspaces = openWorkspaces(configuration);
   const store = openStore(databaseFileOf(configuration), now);
+  endLeasesOfChangedTokens(principals, store);
   const tokens = new Tokens(store.database.signingKey(), now);
   return { settings, principals, rights, tokens, store, models, workspaces, now };
 }

@@ -137,6 +137,24 @@ describe('every route that takes a token', () => {
     await expectEveryRoute(gateway, gateway.use, FORBIDDEN);
   });
 
+  test("refuses once its caller's token is changed, and leaves other callers alone", async () => {
+    const gateway = await leased();
+    const { records, leaseId, establish } = gateway;
+    const grants = { workspace: ['workspace:shop:read'] };
+    await establish({ caller: SECRETS.VIEWER_TOKEN, executionId: 'run-2', grants });
+    await gateway.restart(({ callers }) => (callers.lead.tokenEnv = 'NEXT_TOKEN'));
+    await expectEveryRoute(gateway, gateway.use, FORBIDDEN);
+    const renewal = { expectedRevision: 1, ttlSeconds: 900 };
+    expect(await gateway.onLease('renew', renewal)).toEqual(FORBIDDEN);
+    expect(records.audit({ leaseId })).toContainEqual(
+      expect.objectContaining({ action: 'revoke', detail: { reason: 'token_changed' } }),
+    );
+
+    await establish({ caller: SECRETS.NEXT_TOKEN, executionId: 'run-3' });
+    await gateway.restart();
+    expect(records.delegations().map((one) => one.executionId)).toEqual(['run-3', 'run-2']);
+  });
+
   test('refuses a body that is too large, not JSON, or of another shape or type', async () => {
     const gateway = await leased({ change: ({ limits }) => (limits.maxBodyBytes = 1024) });
     for (const [text, headers, status, code] of [

@@ -15,6 +15,7 @@ export const SECRETS = {
   DESK_TOKEN: 'desk-token-0123456789abcdef',
   KIOSK_TOKEN: 'kiosk-token-0123456789abcdef',
   LEAD_TOKEN: 'lead-token-0123456789abcdef',
+  NEXT_TOKEN: 'next-token-0123456789abcdef',
   VIEWER_TOKEN: 'viewer-token-0123456789abcdef',
 };
 

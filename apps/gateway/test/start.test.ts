@@ -99,7 +99,7 @@ describe('the configuration', () => {
 
 describe('the database', () => {
   test.for([
-    ['PRAGMA user_version = 7', 'gateway_format_newer', /format 7, .* up to format 1/],
+    ['PRAGMA user_version = 7', 'gateway_format_newer', /format 7, .* up to format 2/],
     ['PRAGMA application_id = 1', 'gateway_database_foreign', /not a gateway's/],
   ])('after %s is refused, and left as it is', async ([sql, code, message]) => {
     const cwd = folderWith(FILE);

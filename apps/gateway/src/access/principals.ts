@@ -34,6 +34,12 @@ export class Principals {
     return principal?.role === role ? principal.name : undefined;
   }
 
+  /** Each caller's name, with the digest of their token. */
+  callerDigests(): [caller: string, digest: string][] {
+    const callers = [...this.#byDigest].filter(([, { role }]) => role === 'callers');
+    return callers.map(([digest, { name }]) => [name, digest]);
+  }
+
   #add(role: Role, name: string, variable: string, env: Environment): void {
     const place = [role, name, 'tokenEnv'];
     const token = secretIn(env, variable, place);

@@ -87,6 +87,13 @@ export class Delegations {
     return this.#database.change(sql, by, leaseId) > 0;
   }
 
+  /** Notes the digest of a caller's token. True if they had another before. */
+  changesToken(caller: string, digest: string): boolean {
+    this.#database.change('INSERT OR IGNORE INTO caller_tokens VALUES (?, ?)', caller, digest);
+    const sql = 'UPDATE caller_tokens SET digest = ? WHERE caller = ? AND digest <> ?';
+    return this.#database.change(sql, digest, caller, digest) > 0;
+  }
+
   #select(condition: string, ...values: (string | number | null)[]): Delegation[] {
     return this.#database.rows<Row>(`${SELECT} WHERE ${condition}`, ...values).map((row) => {
       const unlessRevoked = this.#now() < row.expiresAtSeconds * 1000 ? 'active' : 'expired';

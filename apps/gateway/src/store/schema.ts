@@ -58,6 +58,8 @@ const MIGRATIONS: readonly string[] = [
      entry TEXT NOT NULL
    ) STRICT;
    CREATE INDEX audit_by_lease ON audit (lease_id);`,
+
+  'CREATE TABLE caller_tokens (caller TEXT PRIMARY KEY, digest TEXT NOT NULL) STRICT',
 ];
 
 export const FORMAT = MIGRATIONS.length;

@@ -8,6 +8,7 @@ import type { Claims } from './claims.ts';
 import type { Database } from './database.ts';
 import { ownHolder } from './holder.ts';
 import type { InboxWatch, Watcher } from './inbox-watch.ts';
+import type { Rewrites } from './rewrites.ts';
 import type { Sessions } from './sessions.ts';
 
 interface Store {
@@ -17,11 +18,12 @@ interface Store {
   readonly blobs: Blobs;
   readonly callKeys: CallKeys;
   readonly inboxWatch: InboxWatch;
+  readonly rewrites: Rewrites;
 }
 
 /** Takes a session, and returns the handle through which its holder writes. */
 export async function claimSession(
-  { database, sessions, claims, blobs, callKeys, inboxWatch }: Store,
+  { database, sessions, claims, blobs, callKeys, inboxWatch, rewrites }: Store,
   sessionId: SessionId,
   brief: boolean,
 ): Promise<Claim> {
@@ -84,6 +86,7 @@ export async function claimSession(
       };
       await database.erase(erase).catch(endIfOver);
       end();
+      rewrites.afterDeletion();
     },
 
     async abandon() {

@@ -110,11 +110,21 @@ export class Database {
     });
   }
 
-  /** Refuses new work, lets what is under way finish, tries one last write and closes. */
-  close(lastWrite: () => void): Promise<void> {
+  /** Writes the file anew, if no other process is in the way. False if the log still has old pages. */
+  rewrite(): boolean {
+    assertKnownFormat(this.#sql.format.get()?.[0] ?? 0, this.path);
+    this.#syncCommits(true);
+    // The working copy must not lie in a temporary folder.
+    this.#connection.exec('PRAGMA temp_store = MEMORY; VACUUM');
+    return this.#sql.emptyLog.get()?.[0] === 0;
+  }
+
+  /** Refuses new work, lets what is under way finish, tries one last write, takes a last step and closes. */
+  close(lastWrite: () => void, lastStep: () => void): Promise<void> {
     this.#closing ??= (async () => {
       await Promise.allSettled(this.#underWay);
       await Promise.allSettled([this.#enqueue(lastWrite)]);
+      lastStep();
       try {
         // The driver puts off the real close, and so SQLite's last checkpoint, until the garbage
         // collector has taken every statement.

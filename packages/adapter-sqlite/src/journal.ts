@@ -8,6 +8,7 @@ import { isGone } from './holder.ts';
 import { announce, InboxWatch } from './inbox-watch.ts';
 import { openFile } from './open.ts';
 import { RecordWatch } from './record-watch.ts';
+import { Rewrites } from './rewrites.ts';
 import { Sessions } from './sessions.ts';
 import { keyFileSigner } from './signing-key.ts';
 
@@ -28,7 +29,8 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
     const callKeys = new CallKeys(database);
     const inboxWatch = new InboxWatch(database);
     const recordWatch = new RecordWatch(database);
-    const store = { database, sessions, claims, blobs, callKeys, inboxWatch };
+    const rewrites = new Rewrites(database);
+    const store = { database, sessions, claims, blobs, callKeys, inboxWatch, rewrites };
 
     return {
       signer,
@@ -57,7 +59,8 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
       },
 
       async close() {
-        await database.close(() => claims.removeKept());
+        await database.close(
+() => claims.removeKept(), () => rewrites.finish());
         claims.stop();
         inboxWatch.stop();
         recordWatch.stop();

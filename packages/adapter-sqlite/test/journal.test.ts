@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { SessionId } from '@tollgate/types';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { commit, connect, entry, newPath, ONE, open } from './scratch.ts';
 
 const sessionIds = (count) => Array.from({ length: count }, (_, n) => SessionId.parse(`s${n}`));
@@ -141,4 +141,31 @@ test('a deleted session leaves neither its id nor its contents in the files', as
   await claim.deleteSession();
   expect(allBytes(path).includes('secret')).toBe(false);
   expect(allBytes(path).includes('kept entry')).toBe(true);
+});
+
+test.for([
+  ['a minute later', () => vi.advanceTimersByTime(60_000)],
+  ['once the journal is closed', (journal) => journal.close()],
+])('deleted sessions leave no fragment %s, however their rows were moved', async ([, finish]) => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const path = newPath();
+  const journal = open(path);
+  const ids = sessionIds(24);
+  const claims = await Promise.all(ids.map((id) => journal.claim(id)));
+  const sequences = ids.map(() => 0);
+  let seed = 1;
+  const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
+  const appends = Array.from({ length: 3000 }, () => {
+    const n = random(ids.length);
+    const body = `<${n < 20 ? 'secret' : 'kept'}>`.repeat(1 + random(100));
+    return claims[n].append(commit(++sequences[n], body));
+  });
+  await Promise.all(appends);
+  for (const claim of claims.slice(0, 20)) await claim.deleteSession();
+  expect(allBytes(path).includes('<secret>')).toBe(true);
+
+  await finish(journal);
+  expect(allBytes(path).includes('<secret>')).toBe(false);
+  expect((await open(path).read(ids[23])).records).toHaveLength(sequences[23]);
 });

@@ -81,6 +81,10 @@ describe('a secret that nobody named', () => {
     expect(plain.redact(`${token} "a\\n${token}" %20${token}`)).toBe(
       '[redacted] "a\\n[redacted]" %20[redacted]',
     );
+    for (let length = 0; length < 45; length++) {
+      const before = `${'é a.b '.repeat(9).slice(0, length)}=`;
+      expect(plain.redact(before + token)).toBe(`${before}[redacted]`);
+    }
   });
 
   test.each([
@@ -117,6 +121,7 @@ describe('a secret that nobody named', () => {
     'http://localhost:3000,ann@example.com',
     'task-management-for-2027-and-later, Basic information, Bearer authentication-scheme',
     "if (text.startsWith('-----BEGIN PRIVATE KEY-----')) return parseTheKey(text);",
+    `GH_TOKEN=ghp_${'x'.repeat(36)} STRIPE=sk_test_${'0'.repeat(24)} AWS=AKIAIOSFODNN7EXAMPLE`,
     'OPENAI_API_KEY=sk-your-key-goes-right-here',
     '/search?token=${token}&page_token=abcdefgh12345678',
   ])('is not seen in %s', (text) => {

@@ -1,5 +1,6 @@
 // Secrets that can be told by their look. Scanners such as secretlint are asynchronous, need a newer
 // Node and promise no linear time. Here each repeat is bounded, or cannot hold the start of a match.
+import { longWordsIn } from './long-words.ts';
 
 /** A part of a text, from `start` up to `end`. */
 export type Span = readonly [start: number, end: number];
@@ -10,25 +11,30 @@ const beginsWord = (prefix: string): string =>
 
 const HAS_DIGIT = String.raw`(?=[\w.~+/-]{0,64}\d)`;
 
-/** A pattern, after rare parts of which each match has one. Most texts have none, and are not searched. */
-type Shape = readonly [hints: string, pattern: string];
+/** Each lies within one of `longWordsIn`. */
+const TOKENS = [
+  String.raw`gh[pousr]_[A-Za-z\d]{30,255}`, // GitHub
+  String.raw`github_pat_\w{30,255}`,
+  String.raw`glpat-[\w.-]{20,255}`, // GitLab
+  String.raw`npm_[A-Za-z\d]{36}`,
+  String.raw`pypi-AgE[\w-]{50,1000}`,
+  String.raw`xox[abeprs]-\d[\w-]{10,255}`, // Slack
+  String.raw`[sr]k_(?:live|test)_[A-Za-z\d]{16,255}`, // Stripe
+  String.raw`whsec_[A-Za-z\d+/]{24,255}={0,2}`, // Standard Webhooks
+  String.raw`AIza[\w-]{35}`, // Google
+  String.raw`ya29\.[\w.-]{30,2000}`,
+  String.raw`${beginsWord('A[KS]IA')}[A-Z\d]{16}\b`, // AWS
+  String.raw`${beginsWord('sk-')}${HAS_DIGIT}[\w-]{20,255}`, // OpenAI, Anthropic and others
+  String.raw`${beginsWord('hf_')}[A-Za-z\d]{34}\b`, // Hugging Face
+  String.raw`${beginsWord('eyJ')}[\w-]{8,1000}\.eyJ[\w-]{8,8000}\.[\w-]{16,1000}`, // JWT
+].map((source) => new RegExp(source, 'g'));
+const ANY_TOKEN = new RegExp(TOKENS.map(({ source }) => source).join('|'));
 
-const TOKENS: Shape[] = [
-  ['gh', String.raw`gh[pousr]_[A-Za-z\d]{30,255}`], // GitHub
-  ['_pat_', String.raw`github_pat_\w{30,255}`],
-  ['glpat-', String.raw`glpat-[\w.-]{20,255}`], // GitLab
-  ['m_', String.raw`npm_[A-Za-z\d]{36}`],
-  ['AgE', String.raw`pypi-AgE[\w-]{50,1000}`],
-  ['xox', String.raw`xox[abeprs]-\d[\w-]{10,255}`], // Slack
-  ['k_', String.raw`[sr]k_(?:live|test)_[A-Za-z\d]{16,255}`], // Stripe
-  ['whsec_', String.raw`whsec_[A-Za-z\d+/]{24,255}={0,2}`], // Standard Webhooks
-  ['AIza', String.raw`AIza[\w-]{35}`], // Google
-  ['29.', String.raw`ya29\.[\w.-]{30,2000}`],
-  ['IA', String.raw`${beginsWord('A[KS]IA')}[A-Z\d]{16}\b`], // AWS
-  ['k-', String.raw`${beginsWord('sk-')}${HAS_DIGIT}[\w-]{20,255}`], // OpenAI, Anthropic and others
-  ['f_', String.raw`${beginsWord('hf_')}[A-Za-z\d]{34}\b`], // Hugging Face
-  ['yJ', String.raw`${beginsWord('eyJ')}[\w-]{8,1000}\.eyJ[\w-]{8,8000}\.[\w-]{16,1000}`], // JWT
-];
+/**
+ * A pattern, after rare parts of which each match has one. Most texts have none, and are not searched.
+ * V8 finds a part fastest if it has at most 6 characters.
+ */
+type Shape = readonly [hints: string, pattern: string];
 
 /** Each has one group, at its end: the secret. */
 const IN_CONTEXT: Shape[] = [
@@ -42,13 +48,13 @@ const IN_CONTEXT: Shape[] = [
     String.raw`%3[Aa]%2[Ff]%2[Ff][\w.~-]{0,255}%3[Aa]((?:[\w.~!*-]|%(?!2[Ff]|40)){1,1000})(?=%40)`,
   ],
   [
-    '?p|?c|?s|?a|?t|&p|&c|&s|&a|&t',
+    '?pass|?cli|?sec|?api|?acc|?tok|&pass|&cli|&sec|&api|&acc|&tok',
     String.raw`[?&](?:password|(?:client_)?secret|api[_-]?[Kk]ey|(?:access_)?token)=([\w.~%+/-]{8,2000})`,
   ],
-  ['Bearer ', String.raw`Bearer ${HAS_DIGIT}([\w.~+/-]{16,8000}={0,2})`],
+  ['Bearer', String.raw`Bearer ${HAS_DIGIT}([\w.~+/-]{16,8000}={0,2})`],
 ];
 
-const SHAPES = [...TOKENS, ...IN_CONTEXT].map(([hints, source]) => ({
+const SHAPES = IN_CONTEXT.map(([hints, source]) => ({
   hints: hints.split('|'),
   pattern: new RegExp(source, 'g'),
 }));
@@ -58,16 +64,21 @@ const BASIC = /Basic(?: |%20|\+)((?:[A-Za-z\d+/=]|%2[BF]|%3D|\\\/){8,2000})/g;
 const STAND_IN =
   /^(?:\$\{.*|\$[A-Z_]+|[{<[].*[}>\]]|%s|\*+|x+|\.+|(?:your|my)[a-z_-]*|pass(?:word|wd)?|secret|changeme|example|postgres|root|admin|guest|test)$/i;
 
+/** As in `ghp_xxxxxxxx…`, and in the key of AWS's own manuals. */
+const FILLED_IN = /^[\w-]{0,14}?(?:x{12,}|X{12,}|0{12,})$|^A[KS]IA[A-Z\d]{9}EXAMPLE$/;
+
 /** Whether a value only stands for a secret, or is one that every example has. */
 export const isStandIn = (value: string): boolean => STAND_IN.test(value);
 
 function tokensIn(text: string): Span[] {
   const spans: Span[] = [];
   const likely = SHAPES.filter(({ hints }) => hints.some((hint) => text.includes(hint)));
-  for (const match of likely.flatMap(({ pattern }) => [...text.matchAll(pattern)])) {
+  const patterns = likely.map(({ pattern }) => pattern);
+  if (ANY_TOKEN.test(longWordsIn(text))) patterns.push(...TOKENS);
+  for (const match of patterns.flatMap((pattern) => [...text.matchAll(pattern)])) {
     const secret = match.findLast(Boolean) ?? '';
     const end = match.index + match[0].length;
-    if (!isStandIn(secret)) spans.push([end - secret.length, end]);
+    if (!isStandIn(secret) && !FILLED_IN.test(secret)) spans.push([end - secret.length, end]);
   }
   return spans;
 }
@@ -89,7 +100,7 @@ const LAST_KEY_LINE = /(?<=\s|\\n)[A-Za-z\d+/=]{2,41}(?=(?:\s|\\+[rn]){0,20}$)/;
 
 /** The lines of private keys. One edge is enough, since a page or a cut may lack the other. */
 function privateKeysIn(text: string): Span[] {
-  if (!text.includes('PRIVATE KEY')) return [];
+  if (!text.includes('VATE K')) return [];
   const edges = [...text.matchAll(KEY_EDGE)];
   return edges.flatMap(({ 0: edge, 1: kind, index }, at): Span[] => {
     const isEnd = kind === 'END';

@@ -60,7 +60,9 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
 
       async close() {
         await database.close(
-() => claims.removeKept(), () => rewrites.finish());
+          () => claims.removeKept(),
+          () => rewrites.finish(),
+        );
         claims.stop();
         inboxWatch.stop();
         recordWatch.stop();

@@ -38,7 +38,7 @@ export function workplaceOf(configuration: Configuration, options: HostOptions):
 export function keptTo({ subfolder }: Workplace, configuration: Configuration): Configuration {
   if (subfolder === undefined) return configuration;
   const { settings } = configuration;
-  const hint = `You work in ${subfolder}/, and can reach nothing else of the workspace. Paths and commands start at the workspace's root, so begin each path with ${subfolder}/. If there is a ${subfolder}/AGENTS.md, follow it.`;
+  const hint = `You work in ${subfolder}/, and can reach nothing else of the workspace. Paths and commands start at the workspace's root, so begin each path with ${subfolder}/, also to list or search. Git cannot reach its repository: if you need it, ask the user to run you from the root. If there is a ${subfolder}/AGENTS.md, follow it.`;
   const told = <Agent extends { instructions?: string }>(agent: Agent): Agent => ({
     ...agent,
     instructions: [agent.instructions, hint].filter(Boolean).join('\n\n'),

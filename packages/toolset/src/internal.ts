@@ -25,3 +25,4 @@ export { compileSchema } from './schema/schema.ts';
 export type { CompiledSchema } from './schema/schema.ts';
 export { receivedSchema } from './schema/source.ts';
 export { withTimeLimit } from './time-limit.ts';
+export { marksIn } from './gate/copied-mark.ts';

@@ -122,6 +122,7 @@ describe('a secret that nobody named', () => {
     'task-management-for-2027-and-later, Basic information, Bearer authentication-scheme',
     "if (text.startsWith('-----BEGIN PRIVATE KEY-----')) return parseTheKey(text);",
     `GH_TOKEN=ghp_${'x'.repeat(36)} STRIPE=sk_test_${'0'.repeat(24)} AWS=AKIAIOSFODNN7EXAMPLE`,
+    'DATABASE_URL=postgres://app:app@localhost/app',
     'OPENAI_API_KEY=sk-your-key-goes-right-here',
     '/search?token=${token}&page_token=abcdefgh12345678',
   ])('is not seen in %s', (text) => {

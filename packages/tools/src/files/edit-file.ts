@@ -1,6 +1,9 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { defineTool, toolFailure } from '@tollgate/toolset';
+import type { HandlerContext } from '@tollgate/toolset';
+import { marksIn } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
+import { REDACTED } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { serviceOf } from '../services.ts';
 import { applyChange, hashOf, reconcileChange } from './change.ts';
@@ -42,6 +45,28 @@ function assertMatches({ candidates }: Occurrences, bytes: Uint8Array, replacesA
   }
 }
 
+/** The model was shown a mark in a secret's place, so it cannot mean a text that is part of one. */
+function assertSparesSecrets(
+  { redact }: HandlerContext,
+  bytes: Uint8Array,
+  oldText: string,
+  found: Occurrences,
+): void {
+  const problem =
+    'old_text meets a secret that is redacted for you, so nothing was changed. Edit only around it, one place at a time. If it must change, ask the user.';
+  const quotesMark = found.count === 0 && marksIn(oldText) > 0;
+  const isSweeping = found.count > 1 && redact(oldText) === oldText;
+  if (!quotesMark && !isSweeping) return;
+  const text = Buffer.from(bytes).toString();
+  const shown = redact(text);
+  if (shown === text) return;
+  // A text such as "act" would be found in the mark itself.
+  const open = Buffer.from(shown.replaceAll(REDACTED, '\0'));
+  const all = Buffer.from(text.replaceAll(REDACTED, '\0'));
+  if (quotesMark || new Occurrences(open, oldText).count < new Occurrences(all, oldText).count)
+    throw new TollgateError('text_in_secret', problem);
+}
+
 /** Replaces a text in a file, and keeps every other byte. */
 export const editFile = defineTool({
   name: 'edit_file',
@@ -55,6 +80,7 @@ export const editFile = defineTool({
   }),
   effect: 'write',
   origin: 'builtin',
+  verbatim: 'old_text',
   footprint: ({ path }) => ({ reads: [`file:${path}`], writes: [`file:${path}`] }),
   // The file is left out, so that an approval outlasts a change elsewhere in it.
   preview: ({ old_text: oldText, new_text: newText }) => ({
@@ -74,6 +100,7 @@ export const editFile = defineTool({
       assertText(file.bytes);
       assertEncodable(file.bytes, oldText + newText);
       const found = new Occurrences(file.bytes, oldText);
+      assertSparesSecrets(call, file.bytes, oldText, found);
       assertMatches(found, file.bytes, replacesAll ?? false);
       assertSize(found.count * Buffer.byteLength(newText));
       const before = hashOf(file.bytes);

@@ -1,5 +1,6 @@
 import { defineTool, toolFailure } from '@tollgate/toolset';
 import type { HandlerContext, ToolPreview, ToolReport } from '@tollgate/toolset';
+import { marksIn, MAX_RESULT_BYTES } from '@tollgate/toolset/internal';
 import { z } from 'zod';
 import { serviceOf } from '../services.ts';
 import { ABSENT, applyChange, hashOf, reconcileChange, stateOf, UNREADABLE } from './change.ts';
@@ -9,7 +10,7 @@ import { canBeSeen, MAX_SEEN_BYTES } from './sighting.ts';
 const EMPTY = hashOf(new Uint8Array());
 
 const ADVICE =
-  'Read all of it with read_file, and then write it, keeping what should stay. To change a part, or a file that you cannot be shown whole, use edit_file. Or write to a new path.';
+  'Read all of it with read_file, and then write it, keeping what should stay. To change a part, or a file that you cannot be shown whole, such as one with a redacted secret, use edit_file. Or write to a new path.';
 
 /** A diff, if the file is text and not too long. Otherwise its hash stands for it. */
 async function previewOf(call: HandlerContext, path: string, after: string): Promise<ToolPreview> {
@@ -36,7 +37,10 @@ function replaceable({ basis, history, footprint }: HandlerContext): string[] {
   return [ABSENT, ...(history?.versionsSeen(footprint.writes.join()) ?? [])];
 }
 
-function refusal(code: 'file_changed' | 'file_not_read', problem: string): ToolReport {
+function refusal(
+  code: 'file_changed' | 'file_not_read' | 'text_in_secret',
+  problem: string,
+): ToolReport {
   return toolFailure(`${problem}, so nothing was written.`, {
     code,
     followUp: ADVICE,
@@ -52,6 +56,19 @@ function unseen(call: HandlerContext, isOvertaken: boolean): ToolReport {
     'file_not_read',
     'The file exists, and this conversation does not hold all of its present text',
   );
+}
+
+/** The file may have been read in another session, as by an application, where the gate cannot tell. */
+async function wouldBlankSecret(
+  call: HandlerContext,
+  path: string,
+  content: string,
+): Promise<boolean> {
+  if (marksIn(content) === 0) return false;
+  const workspace = serviceOf(call, 'workspace');
+  const file = await workspace.read(path, { maxBytes: MAX_RESULT_BYTES }).catch(() => undefined);
+  const text = Buffer.from(file?.bytes ?? []).toString();
+  return marksIn(content) > marksIn(text) && call.redact(text) !== text;
 }
 
 /** Creates a file, or atomically replaces a version that the model or an approver has seen whole. */
@@ -70,6 +87,8 @@ export const writeFile = defineTool({
   footprint: ({ path }) => ({ writes: [`file:${path}`] }),
   preview: ({ path, content }, call) => previewOf(call, path, content),
   async execute({ path, content }, call) {
+    if (await wouldBlankSecret(call, path, content))
+      return refusal('text_in_secret', "The content has a mark in the place of the file's secret");
     const bytes = Buffer.from(content);
     const before = await stateOf(serviceOf(call, 'workspace'), path);
     const result = `Wrote ${counted(bytes.length, 'byte')} to ${shownPath(path)}.`;

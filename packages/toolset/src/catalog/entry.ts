@@ -51,12 +51,18 @@ export interface EntryDefinition<Input extends Schema = Schema> {
   readonly origin?: string;
   /** Whether its output taints the session. Defaults to true, but for the built-in file tools. */
   readonly untrusted?: boolean;
+  /**
+   * The argument with a text to replace, which the tool must find word for word before it acts. A
+   * `[redacted]` there is then the original's own, and may be written back.
+   */
+  readonly verbatim?: string;
 }
 
 /** A checked definition, with its defaults filled in. */
 export interface CatalogEntry extends Required<
-  Omit<EntryDefinition, 'input' | 'footprint' | 'commands'>
+  Omit<EntryDefinition, 'input' | 'footprint' | 'commands' | 'verbatim'>
 > {
+  readonly verbatim?: string;
   readonly schema: CompiledSchema;
   readonly footprint: (args: unknown) => Footprint;
   /** If not, the footprint of every call is `*`. */
@@ -84,6 +90,7 @@ const Definition = z.strictObject({
   timeoutMs: z.number().positive().max(MAX_TIMER_MS).default(DEFAULT_TIMEOUT_MS),
   origin: z.string().default('application'),
   untrusted: z.boolean().optional(),
+  verbatim: z.string().optional(),
 });
 
 const resources = z.array(z.string().min(1)).default([]);

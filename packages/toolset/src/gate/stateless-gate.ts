@@ -1,5 +1,5 @@
 import type { Capability, ToolSpec } from '@tollgate/ports';
-import { messageOf, REDACTED } from '@tollgate/types/internal';
+import { messageOf } from '@tollgate/types/internal';
 import type {
   CallFacts,
   CapabilityLease,
@@ -25,6 +25,7 @@ import type { Consent } from './approval.ts';
 import { allows, capabilityOfCall, excess, grantsEffect } from './capability.ts';
 import { Lease, LEASE_LIFETIME_MS } from './lease.ts';
 import { askIfUnsandboxed } from './unsandboxed.ts';
+import { COPIED_MARK, copiesMark } from './copied-mark.ts';
 
 /** A call as a model made it. */
 export interface RequestedCall {
@@ -84,7 +85,6 @@ const reject = (reason: RejectionReason, message: string): Rejection => ({
   message,
 });
 
-const COPIED_MARK = `The arguments hold ${REDACTED}, which stands for a secret that you were not shown, and would take its place. Leave that text out: in a file, edit only around it. If you need the value, ask the user to put it in.`;
 const VALUE_CHANGED =
   "The tool's schema now looks up another value for these arguments than when they were recorded. Make the call again.";
 
@@ -157,8 +157,7 @@ export class StatelessGate {
       return reject(allowed ? 'tool_not_found' : 'tool_not_allowed', `${problem}. ${advice}`);
     }
     if (call.malformed !== undefined) return reject('schema_validation_failed', call.malformed);
-    const mayStoreText = !['read', 'interact', 'delegate'].includes(entry.effect);
-    if (call.hasSeenMark && mayStoreText && call.arguments.includes(REDACTED))
+    if (call.hasSeenMark && copiesMark(entry, call.arguments))
       return reject('schema_validation_failed', COPIED_MARK);
     const { earlier, retried } = call;
     const isPinned = earlier && isSameTool(earlier, marksOf(entry));

@@ -78,7 +78,10 @@ function tokensIn(text: string): Span[] {
   for (const match of patterns.flatMap((pattern) => [...text.matchAll(pattern)])) {
     const secret = match.findLast(Boolean) ?? '';
     const end = match.index + match[0].length;
-    if (!isStandIn(secret) && !FILLED_IN.test(secret)) spans.push([end - secret.length, end]);
+    // In `app:app@`, a mark would hide nothing.
+    const isUserName = match[0] === `://${secret}:${secret}`;
+    if (!isStandIn(secret) && !FILLED_IN.test(secret) && !isUserName)
+      spans.push([end - secret.length, end]);
   }
   return spans;
 }

@@ -93,6 +93,10 @@ describe('a secret that nobody named', () => {
     ['"https:\\/\\/app:*@host\\/a"', 'made%2Fup'],
     ['?next=https%3A%2F%2Fapp%3A*%40host', 'made%2521up'],
     ['https://host/v1?a=1&api_key=*&b=2', 'made-up-key'],
+    ['AWS_SECRET_ACCESS_KEY=*', `${run(13)}/${run(26)}`],
+    ['{ "env": { "SEARCH_API_KEY": "*" } }', run(31)],
+    ['  DB_PASSWORD: *', '0a1b'.repeat(8)],
+    ["const JWT_SECRET = '*';", `${run(42)}==`],
     ['Authorization: Bearer *', run(24)],
     ['{"authorization":"Basic *"}', btoa('app:made-up')],
   ])('goes from %s', (around, secret) => {
@@ -123,6 +127,9 @@ describe('a secret that nobody named', () => {
     "if (text.startsWith('-----BEGIN PRIVATE KEY-----')) return parseTheKey(text);",
     `GH_TOKEN=ghp_${'x'.repeat(36)} STRIPE=sk_test_${'0'.repeat(24)} AWS=AKIAIOSFODNN7EXAMPLE`,
     'DATABASE_URL=postgres://app:app@localhost/app',
+    "const TOKEN = 'a-token-for-tests-0123456789', SECRET = base64EncodedSigningSecret;",
+    '{ API_KEY: readBase64EncodedKeyFile(path), TOKEN: OAUTH2ACCESSTOKENFORTESTS }',
+    'SECRET=/run/secrets/application1/database',
     'OPENAI_API_KEY=sk-your-key-goes-right-here',
     '/search?token=${token}&page_token=abcdefgh12345678',
   ])('is not seen in %s', (text) => {

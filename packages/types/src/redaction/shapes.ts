@@ -51,6 +51,11 @@ const IN_CONTEXT: Shape[] = [
     '?pass|?cli|?sec|?api|?acc|?tok|&pass|&cli|&sec|&api|&acc|&tok',
     String.raw`[?&](?:password|(?:client_)?secret|api[_-]?[Kk]ey|(?:access_)?token)=([\w.~%+/-]{8,2000})`,
   ],
+  // A variable that is named as a secret, with a long value that is no name, call or row of words.
+  [
+    '_KEY|TOKEN|SECRET|PASSW',
+    String.raw`(?:(?:API|ACCESS|SECRET|PRIVATE)_KEY|TOKEN|SECRET|PASSWORD)\\?["']?(?:=|: ?| = (?=\\?["']))\\?["']?${HAS_DIGIT}(?=[\w-]{0,12}[A-Za-z\d+/]{20})(?![/]|[A-Z\d_]{1,255}\b)([\w+/-]{20,255}={0,2})(?![\w(.])`,
+  ],
   ['Bearer', String.raw`Bearer ${HAS_DIGIT}([\w.~+/-]{16,8000}={0,2})`],
 ];
 

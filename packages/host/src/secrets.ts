@@ -1,6 +1,7 @@
 import { Credential } from '@tollgate/types';
 import {
   isJsonObject,
+  namesSecret,
   secretsInEnvironment,
   secretsInSettings,
   secretsNamedBy,
@@ -10,6 +11,22 @@ import type { Surroundings } from './options.ts';
 
 const membersOf = (value: unknown): Record<string, unknown> => (isJsonObject(value) ? value : {});
 
+/** `--api-key VALUE`, `--token=VALUE` or `?key=VALUE`, where the value is long and has a digit. */
+const NAMED_VALUE = /(?<![\w-])(--[\w-]+(?= )|[\w-]+(?==))[ =](?=[^\s&]*\d)([\w.~%+/=-]{12,})/g;
+
+/** The secrets that are written straight into a server's arguments or address. */
+function writtenInto({
+  args,
+  url,
+  serverUrl,
+  httpUrl,
+}: Record<string, unknown>): [string, string][] {
+  const text = [args, url, serverUrl, httpUrl].flat().join(' ');
+  return [...text.matchAll(NAMED_VALUE)].flatMap(([, name = '', value = '']) =>
+    namesSecret(name) ? [[name, value]] : [],
+  );
+}
+
 /** What a server is given. The adapter checks these settings, so here they may be anything. */
 function givenTo(server: unknown): Record<string, unknown> {
   const { env, headers, notSecret, ...rest } = membersOf(server);
@@ -17,6 +34,7 @@ function givenTo(server: unknown): Record<string, unknown> {
   const inTexts = JSON.stringify(rest).match(/\$\{[^}]*\}/g) ?? [];
   const all = [
     ...Object.entries({ ...membersOf(env), ...membersOf(headers) }),
+    ...writtenInto(rest),
     ...inTexts.map(
       (reference) => [/(?:env:)?(\w+)/.exec(reference)?.[1] ?? '', reference] as const,
     ),

@@ -44,6 +44,7 @@ const FILES = {
   id_rsa: PRIVATE_KEY,
   'tls/server.key': PRIVATE_KEY,
   'src/config.js': `export const port = 8080;\nexport const token = 'ghp_${secret('github')}';\n`,
+  '.mcp.json': JSON.stringify({ env: { SEARCH_API_KEY: secret('search') } }),
   'compose.yaml': `cache: redis://:${secret('redis')}@cache:6379\n`,
   'deploy/account.json': JSON.stringify({ type: 'service_account', private_key: PRIVATE_KEY }),
   'debug.txt': Object.values(ENVIRONMENT)
@@ -92,7 +93,7 @@ tracing: true
 commands: { env: { DEPLOY: '\${FOR_DEPLOYS}', NODE_ENV: production } }
 network: { allowAddresses: [127.0.0.1] }
 mcpServers:
-  all: ${JSON.stringify({ command: process.execPath, args: [EVERYTHING], env: { TICKETS: '${FOR_TICKETS}' }, includeTools: ['get-env'] })}
+  all: ${JSON.stringify({ command: process.execPath, args: [EVERYTHING, 'stdio', '--api-key', secret('flag'), `https://example.com/?key=${secret('query')}`], env: { TICKETS: '${FOR_TICKETS}' }, includeTools: ['get-env'] })}
 server:
   logLevel: info
   webhook: { url: '${url}/hook', secretEnv: FOR_HOOKS }

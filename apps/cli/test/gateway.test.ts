@@ -97,7 +97,7 @@ describe('a model server, a gateway and a runtime', () => {
       'Do it',
       expect.stringContaining('Order 7'),
     ]);
-    expect((await work.run('approvals')).stdout).toContain('It is in shop at http://127.0.0.1');
+    expect((await work.run('approvals')).stdout).toContain('A new file:');
 
     gateway.kill('SIGKILL');
     await once(gateway, 'exit');

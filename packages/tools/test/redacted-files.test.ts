@@ -52,11 +52,9 @@ test('direct calls that read a file and write it back lose no secret', async () 
   const { workspace, textAt } = project(FILES);
   const runtime = createRuntime({ tools, workspace, defaultDecision: 'allow' });
   onTestFinished(() => runtime.close());
-  async function addLine(path) {
-    const { output } = await runtime.call({ tool: 'read_file', args: { path } });
-    return runtime.call({ tool: 'write_file', args: { path, content: `${output}// end\n` } });
-  }
-  expect(await addLine('db.js')).toMatchObject({ status: 'failure', code: 'text_in_secret' });
-  expect(textAt('db.js')).toBe(FILES['db.js']);
-  expect(await addLine('log.js')).toMatchObject({ status: 'success' });
+  const path = 'db.js';
+  const { output } = await runtime.call({ tool: 'read_file', args: { path } });
+  const args = { path, content: `${output}// end\n` };
+  expect(await runtime.call({ tool: 'write_file', args })).toMatchObject({ status: 'rejected' });
+  expect(textAt(path)).toBe(FILES[path]);
 });

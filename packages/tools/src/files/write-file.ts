@@ -1,6 +1,5 @@
 import { defineTool, toolFailure } from '@tollgate/toolset';
 import type { HandlerContext, ToolPreview, ToolReport } from '@tollgate/toolset';
-import { marksIn, MAX_RESULT_BYTES } from '@tollgate/toolset/internal';
 import { z } from 'zod';
 import { serviceOf } from '../services.ts';
 import { ABSENT, applyChange, hashOf, reconcileChange, stateOf, UNREADABLE } from './change.ts';
@@ -37,10 +36,7 @@ function replaceable({ basis, history, footprint }: HandlerContext): string[] {
   return [ABSENT, ...(history?.versionsSeen(footprint.writes.join()) ?? [])];
 }
 
-function refusal(
-  code: 'file_changed' | 'file_not_read' | 'text_in_secret',
-  problem: string,
-): ToolReport {
+function refusal(code: 'file_changed' | 'file_not_read', problem: string): ToolReport {
   return toolFailure(`${problem}, so nothing was written.`, {
     code,
     followUp: ADVICE,
@@ -56,19 +52,6 @@ function unseen(call: HandlerContext, isOvertaken: boolean): ToolReport {
     'file_not_read',
     'The file exists, and this conversation does not hold all of its present text',
   );
-}
-
-/** The file may have been read in another session, as by an application, where the gate cannot tell. */
-async function wouldBlankSecret(
-  call: HandlerContext,
-  path: string,
-  content: string,
-): Promise<boolean> {
-  if (marksIn(content) === 0) return false;
-  const workspace = serviceOf(call, 'workspace');
-  const file = await workspace.read(path, { maxBytes: MAX_RESULT_BYTES }).catch(() => undefined);
-  const text = Buffer.from(file?.bytes ?? []).toString();
-  return marksIn(content) > marksIn(text) && call.redact(text) !== text;
 }
 
 /** Creates a file, or atomically replaces a version that the model or an approver has seen whole. */
@@ -87,8 +70,6 @@ export const writeFile = defineTool({
   footprint: ({ path }) => ({ writes: [`file:${path}`] }),
   preview: ({ path, content }, call) => previewOf(call, path, content),
   async execute({ path, content }, call) {
-    if (await wouldBlankSecret(call, path, content))
-      return refusal('text_in_secret', "The content has a mark in the place of the file's secret");
     const bytes = Buffer.from(content);
     const before = await stateOf(serviceOf(call, 'workspace'), path);
     const result = `Wrote ${counted(bytes.length, 'byte')} to ${shownPath(path)}.`;

@@ -1,3 +1,4 @@
+import { drainingFailure, isInterruption } from '@tollgate/runtime/internal';
 import type { SessionId } from '@tollgate/types';
 import { codeOf } from '@tollgate/types/internal';
 import type { Automations, AutomationSummary } from './automations.ts';
@@ -18,8 +19,6 @@ import { sweep, tick } from './schedule/tick.ts';
 import { Acting, Firing, Granting, Page, parseRequest, Starting } from './setup/requests.ts';
 import { setUp } from './setup/setup.ts';
 import type { AutomationOptions, Setup } from './setup/setup.ts';
-import { PASSING } from './step/attempt.ts';
-import { draining } from './step/step-flow.ts';
 
 async function describe(setup: Setup, name: string): Promise<AutomationSummary> {
   const known = await registry.readRegistry(setup, name);
@@ -36,7 +35,7 @@ export function createAutomations(options: AutomationOptions): Automations {
   const executing = new Set<Promise<unknown>>();
 
   async function resume(runId: string): Promise<RunView> {
-    if (setup.isDraining) throw draining();
+    if (setup.isDraining) throw drainingFailure();
     const execution = execute(setup, runId);
     executing.add(execution);
     return viewOf(await execution.finally(() => executing.delete(execution)));
@@ -50,7 +49,7 @@ export function createAutomations(options: AutomationOptions): Automations {
       if (isStep) await removeIfEnded(setup, sessionId as SessionId);
       return true;
     } catch (error) {
-      if (PASSING.includes(codeOf(error) ?? '')) return false;
+      if (isInterruption(codeOf(error) ?? '')) return false;
       throw error;
     }
   }

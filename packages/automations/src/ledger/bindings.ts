@@ -1,17 +1,9 @@
-import { hash } from 'node:crypto';
 import type { RunRequest } from '@tollgate/runtime';
 import type { Json, JsonObject } from '@tollgate/types';
-import {
-  parseJson,
-  protectedNumberIn,
-  protectNumbers,
-  tooManyDigits,
-} from '@tollgate/types/internal';
-import type { Binding, Step, ToolStep } from '../definition/checked.ts';
-import { stepsOf } from '../definition/nodes.ts';
+import type { Binding, Step } from '../definition/checked.ts';
 import { valueAt } from '../definition/pointer.ts';
 import type { Ledger } from './ledger.ts';
-import type { Verdict } from './state.ts';
+import { resultOf } from './state.ts';
 
 type Attachment = NonNullable<RunRequest['attachments']>[number];
 
@@ -36,14 +28,10 @@ async function findAttachment({ run, setup }: Ledger, name: string): Promise<Fou
   if (quote) return { value: quote.text, tainted: true };
   const reference = run.opening?.attachments?.find((one) => one.name === name);
   if (!reference) return {};
-  const { id, mimeType, sha256 } = reference;
-  const bytes = await setup.journal.blobs.get(run.id, id);
-  if (!bytes || hash('sha256', bytes) !== sha256) return undefined;
-  return {
-    value: { attached: name, mimeType },
-    attachment: { bytes, mimeType, name },
-    tainted: true,
-  };
+  const media = await setup.records.media(run.id, reference.id);
+  if (!media) return undefined;
+  const value = { attached: name, mimeType: media.mimeType };
+  return { value, attachment: { ...media, name }, tainted: true };
 }
 
 async function find(ledger: Ledger, binding: Binding): Promise<Found | undefined> {
@@ -52,32 +40,9 @@ async function find(ledger: Ledger, binding: Binding): Promise<Found | undefined
   if (binding.input !== undefined) return { value: valueAt(terms.inputs, `/${binding.input}`) };
   if (binding.node === undefined) return { value: binding.value };
 
-  const source = steps.get(binding.node);
-  const verdict = source?.ended?.verdict;
-  const result = verdict && 'result' in verdict ? verdict.result : undefined;
-  const value = valueAt(result, binding.pointer ?? '');
-  if (value !== undefined) return { value, tainted: source?.tainted };
+  const value = valueAt(resultOf(ledger.run, binding.node), binding.pointer ?? '');
+  if (value !== undefined) return { value, tainted: steps.get(binding.node)?.tainted };
   return binding.default === undefined ? undefined : { value: binding.default };
-}
-
-/** The first number in a binding's value that its source wrote, and that a double cannot hold. */
-function inexactNumberOf({ run }: Ledger, { node, pointer = '' }: Binding): string | undefined {
-  const source = stepsOf(run.terms.definition.body).find(({ id }) => id === node);
-  if (source?.type !== 'tool' || source.result.type !== 'json') return undefined;
-  const { outcome, ended } = run.steps.get(source.id) ?? {};
-  if (outcome?.status !== 'success' || !ended || 'code' in ended.verdict) return undefined;
-  return protectedNumberIn(valueAt(parseJson(protectNumbers(outcome.output)), pointer) ?? null);
-}
-
-/** A model can read a long number as text. A tool would get another type than its source gave. */
-export function refusalOfNumbers(ledger: Ledger, step: ToolStep): Verdict | undefined {
-  for (const [name, binding] of Object.entries(step.inputs)) {
-    const written = inexactNumberOf(ledger, binding);
-    if (written === undefined) continue;
-    const detail = `The input "${name}" holds ${tooManyDigits(written)}.`;
-    return { code: 'automation_number_inexact', detail };
-  }
-  return undefined;
 }
 
 /** Resolves a step's bindings. Nothing, if one of them has no value that the step can take. */

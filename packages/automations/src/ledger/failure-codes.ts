@@ -1,3 +1,5 @@
+import type { Ending } from '@tollgate/types';
+
 /** The closed list. A receipt takes its code and its words from here, never from a model or a tool. */
 const MEANINGS = {
   automation_outcome_unknown:
@@ -57,3 +59,9 @@ export function closedCode(
   if (Object.hasOwn(MEANINGS, cause)) return cause as FailureCode;
   return EQUIVALENTS.get(cause) ?? fallback;
 }
+
+/** The ending of a run, or of a step's session, that fails so. */
+export const failed = (code: FailureCode): Ending => ({
+  status: 'failed',
+  failure: { class: code, terminalStatus: 'failed' },
+});

@@ -1,4 +1,4 @@
-import type { Note } from '@tollgate/runtime';
+import type { InvocationContext } from '@tollgate/runtime';
 import { digestOf } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { CallId, RuntimeEvent } from '@tollgate/types';
@@ -25,23 +25,33 @@ export async function loadRun(setup: Setup, runId: string): Promise<RunState> {
 /** A run's state, and the way to add to its journal. */
 export class Ledger {
   readonly setup: Setup;
-  readonly run: RunState;
+  run: RunState;
   /** Of the definition that the run is fixed to. */
   readonly digest: string;
-  readonly #write: (note: Note) => Promise<void>;
+  #holder?: InvocationContext;
+  #writing = Promise.resolve();
   #isLate = false;
 
-  constructor(setup: Setup, run: RunState, write: (note: Note) => Promise<void>) {
+  constructor(setup: Setup, run: RunState) {
     this.setup = setup;
     this.run = run;
     this.digest = digestOf(run.terms.definition);
-    this.#write = write;
+  }
+
+  /** Goes on in the flow that has claimed the run's session. Only now is its journal all there. */
+  async holdIn(context: InvocationContext): Promise<void> {
+    this.run = await loadRun(this.setup, this.run.id);
+    this.#holder = context;
   }
 
   /** The state moves at once, so that two steps cannot both take the last of a budget. */
   record(entry: Entry): Promise<void> {
     foldEntry(this.run, entry, this.setup.now());
-    return this.#write(noteOf(entry));
+    const note = noteOf(entry);
+    if (this.#holder) return this.#holder.note(note);
+    // In a session that nobody holds, each note takes a claim of its own, so they must queue.
+    this.#writing = this.#writing.then(() => this.setup.records.note(this.run.id, () => note));
+    return this.#writing;
   }
 
   /** The same, for an entry that can wait for the next commit, which fails if this one's does. */

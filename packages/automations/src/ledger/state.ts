@@ -1,4 +1,5 @@
 import type { DecisionReceipt } from '@tollgate/runtime';
+import { isFinal } from '@tollgate/runtime/internal';
 import type {
   CallId,
   Ending,
@@ -138,9 +139,7 @@ export function foldEntry(run: RunState, entry: Entry, time: number): void {
 }
 
 export const hasEnded = ({ ended, skipped }: RunState): boolean =>
-  skipped !== undefined ||
-  ended?.ending.status === 'completed' ||
-  (ended?.ending.status === 'failed' && !ended.ending.resumable);
+  skipped !== undefined || isFinal(ended?.ending);
 
 function beginning(event: RuntimeEvent): RunState | undefined {
   const { sessionId: id, time: startedAt } = event;
@@ -165,4 +164,10 @@ export function foldEvent(run: RunState | undefined, event: RuntimeEvent): RunSt
   if (event.type === 'run_started') run.ended = undefined;
   if (event.type === 'run_ended') run.ended = { ending: event.ending, at: event.time };
   return run;
+}
+
+/** What a step gave, if it has succeeded. */
+export function resultOf({ steps }: RunState, stepId: string): Json | undefined {
+  const verdict = steps.get(stepId)?.ended?.verdict;
+  return verdict && 'result' in verdict ? verdict.result : undefined;
 }

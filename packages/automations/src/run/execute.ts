@@ -1,29 +1,77 @@
 import { RuntimeRunner } from '@tollgate/runtime';
 import type { CallingContext } from '@tollgate/runtime/internal';
 import { TollgateError } from '@tollgate/types';
-import { stepsOf } from '../definition/nodes.ts';
-import { failurePassedOn } from '../ledger/failure.ts';
+import pLimit from 'p-limit';
+import type { GraphNode, Step } from '../definition/checked.ts';
+import { isStep, stepsOf } from '../definition/nodes.ts';
+import { failed } from '../ledger/failure-codes.ts';
+import { failureIn, failurePassedOn } from '../ledger/failure.ts';
 import { Ledger, loadRun } from '../ledger/ledger.ts';
-import { hasEnded } from '../ledger/state.ts';
+import { hasEnded, isUnknown, resultOf } from '../ledger/state.ts';
 import type { RunState } from '../ledger/state.ts';
 import { requireEquipment } from '../setup/setup.ts';
 import type { Setup } from '../setup/setup.ts';
-import { attend } from '../step/attempt.ts';
-import { failed } from '../step/step-flow.ts';
-import { optionsFor } from '../step/step-runtime.ts';
-import { walkGraph } from './graph.ts';
+import { attendAgentStep } from '../step/agent-step.ts';
+import { receiptsOf } from '../step/attempt.ts';
+import { optionsFor } from '../step/rights.ts';
+import { attendToolStep } from '../step/tool-step.ts';
 import { tidyUp } from './leftovers.ts';
+
+/**
+ * Takes each step that is due to its end, once. What is due follows from the ledger alone, so
+ * a resumed run walks the same graph. If a step throws, nothing more starts, and the error is
+ * raised once the steps in progress have settled.
+ */
+async function walkGraph(ledger: Ledger, context: CallingContext): Promise<void> {
+  const { run } = ledger;
+  const { body, limits } = run.terms.definition;
+  const slots = pLimit(limits.maxConcurrentNodes);
+  const attended = new Set<Step>();
+  const errors: unknown[] = [];
+
+  function isDue(step: Step, groups: readonly GraphNode[]): boolean {
+    if (errors.length > 0 || attended.has(step)) return false;
+    if (run.steps.has(step.id)) return true;
+    if (context.signal.aborted || ledger.halt) return false;
+    return groups.every((group) => !failureIn(run, group));
+  }
+
+  async function visitStep(step: Step, groups: readonly GraphNode[]): Promise<void> {
+    if (!isDue(step, groups)) return;
+    attended.add(step);
+    const attending =
+      step.type === 'tool'
+        ? attendToolStep(ledger, context, step)
+        : attendAgentStep(ledger, context, step);
+    await attending.catch((error: unknown) => errors.push(error));
+  }
+
+  async function visit(node: GraphNode, groups: readonly GraphNode[]): Promise<void> {
+    if (isStep(node)) return slots(visitStep, node, groups);
+    const around = [...groups, node];
+    if (node.type === 'sequence') for (const child of node.nodes) await visit(child, around);
+    else await Promise.all(node.branches.map((branch) => visit(branch, around)));
+  }
+
+  // An interrupted action may turn out to be unknown, which must be found before others act.
+  const inDoubt: Step[] = [];
+  for (const step of stepsOf(body)) {
+    const isOpen = run.steps.has(step.id) && !run.steps.get(step.id)?.ended;
+    if (isOpen && (await receiptsOf(ledger, step.id))?.some(isUnknown)) inDoubt.push(step);
+  }
+  await Promise.all(inDoubt.map((step) => visit(step, [])));
+  await visit(body, []);
+  if (errors.length > 0) throw errors[0];
+}
 
 /** A run is a session whose flow walks the graph, so it has the runtime's claim, clock and cancel. */
 async function graphFlow(ledger: Ledger, context: CallingContext): Promise<void> {
+  await ledger.holdIn(context);
+  await walkGraph(ledger, context);
+
   const { run } = ledger;
   const { body } = run.terms.definition;
-  await walkGraph(ledger, context.signal, (step) => attend(ledger, context, step));
-
-  const isAllDone = stepsOf(body).every(({ id }) => {
-    const verdict = run.steps.get(id)?.ended?.verdict;
-    return verdict && 'result' in verdict;
-  });
+  const isAllDone = stepsOf(body).every(({ id }) => resultOf(run, id) !== undefined);
   const code = isAllDone ? undefined : (ledger.halt ?? failurePassedOn(run, body)?.code);
   if (code) return context.end(failed(code));
   await context.respond({ text: 'Done.' });
@@ -34,22 +82,16 @@ async function graphFlow(ledger: Ledger, context: CallingContext): Promise<void>
 export async function execute(setup: Setup, runId: string): Promise<RunState> {
   let run = await loadRun(setup, runId);
   if (!hasEnded(run)) {
-    const { name, body } = run.terms.definition;
+    const { name, body, limits } = run.terms.definition;
     const stepsLeft = stepsOf(body).filter(({ id }) => !run.steps.get(id)?.ended);
     requireEquipment(setup, name, stepsLeft);
-    let ledger: Ledger;
+    const ledger = new Ledger(setup, run);
     const toolSteps = stepsLeft.filter(({ type }) => type === 'tool');
     const runner = new RuntimeRunner({
-      ...optionsFor(setup, run, toolSteps, () => ledger),
+      ...optionsFor(ledger, toolSteps),
       journal: setup.journal,
-      limits: { maxDurationMs: run.terms.definition.limits.maxDurationMs },
-      flow: {
-        async run(context) {
-          // Only now is the session claimed, so only now is its journal all there.
-          ledger = new Ledger(setup, await loadRun(setup, runId), (note) => context.note(note));
-          await graphFlow(ledger, context as CallingContext);
-        },
-      },
+      limits: { maxDurationMs: limits.maxDurationMs },
+      flow: { run: (context) => graphFlow(ledger, context as CallingContext) },
     });
     const { failure } = await runner.run({ sessionId: runId, invocationId: runId });
     run = await loadRun(setup, runId);

@@ -13,11 +13,7 @@ import { removeUploads } from './submission.ts';
 async function closeAbandoned(setup: Setup, run: RunState): Promise<void> {
   const ending = run.ended?.ending;
   if (!hasEnded(run) || ending?.status !== 'failed') return;
-  let writing = Promise.resolve();
-  const ledger = new Ledger(setup, run, (note) => {
-    writing = writing.then(() => setup.records.note(run.id, () => note));
-    return writing;
-  });
+  const ledger = new Ledger(setup, run);
   for (const [stepId, { ended }] of run.steps) {
     if (ended) continue;
     const receipts = await receiptsOf(ledger, stepId);

@@ -5,8 +5,8 @@ import type { RuntimeEvent } from '@tollgate/types';
 /** One attempt's handle on the journal. Nothing is kept of it once it has been closed and dropped. */
 export interface PrivateSession {
   readonly journal: Journal;
-  /** The store's first failure, which says nothing about the step. */
-  readonly fault: { readonly error: unknown } | undefined;
+  /** The store's failures, which say nothing about the step. */
+  readonly faults: readonly unknown[];
   /** Blocks later writes, and waits for those in flight. */
   close(): Promise<void>;
 }
@@ -28,7 +28,7 @@ export function openPrivateSession(
   onCommit: (events: readonly RuntimeEvent[]) => Promise<void>,
 ): PrivateSession {
   const inFlight = new Set<Promise<unknown>>();
-  let fault: PrivateSession['fault'];
+  const faults: unknown[] = [];
   let isClosed = false;
 
   async function write<Value>(work: () => Promise<Value>): Promise<Value> {
@@ -39,7 +39,7 @@ export function openPrivateSession(
   }
 
   function noteFault(error: unknown): never {
-    fault ??= { error };
+    faults.push(error);
     throw error;
   }
 
@@ -83,11 +83,5 @@ export function openPrivateSession(
     isGone: (holder) => shared.isGone(holder).catch(noteFault),
     close,
   };
-  return {
-    journal,
-    get fault() {
-      return fault;
-    },
-    close,
-  };
+  return { journal, faults, close };
 }

@@ -1,0 +1,122 @@
+import type { Journal, ModelSession, OperationContext } from '@tollgate/ports';
+import { agentLoop, RuntimeRunner } from '@tollgate/runtime';
+import type { InvocationContext } from '@tollgate/runtime';
+import { drainingFailure } from '@tollgate/runtime/internal';
+import { TollgateError } from '@tollgate/types';
+import type { CallId, Ending } from '@tollgate/types';
+import { codeOf, messageOf } from '@tollgate/types/internal';
+import type { AgentStep, Step } from '../definition/checked.ts';
+import { toolsOf } from '../definition/nodes.ts';
+import { closedCode, failed, meaningOf } from '../ledger/failure-codes.ts';
+import type { FailureCode } from '../ledger/failure-codes.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { grantFor, optionsFor } from './rights.ts';
+
+type NextStep = Awaited<ReturnType<InvocationContext['nextStep']>>;
+
+const failure = (code: FailureCode): TollgateError => new TollgateError(code, meaningOf(code));
+
+/** A provider's own words and codes go no further than this, so no journal ever holds them. */
+function withoutProviderText(error: unknown): TollgateError {
+  const cause = codeOf(error) ?? '';
+  // The loop answers this one by compacting the history.
+  if (cause === 'context_overflow') return new TollgateError(cause, meaningOf(closedCode(cause)));
+  return failure(closedCode(cause, 'automation_agent_provider_failed'));
+}
+
+/** A cancel must not wait for a slot that another run holds. */
+function unlessAborted<Value>(operation: OperationContext, work: Promise<Value>): Promise<Value> {
+  const { signal } = operation;
+  return new Promise((resolve, reject) => {
+    const onAbort = (): void => reject(failure('automation_run_cancelled'));
+    signal.addEventListener('abort', onAbort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', onAbort));
+  });
+}
+
+/** The model as one step has it: each call waits for a slot, and is counted before it is made. */
+function meteredModel(model: ModelSession, ledger: Ledger, step: string): ModelSession {
+  const { setup, run } = ledger;
+  const generate: ModelSession['generate'] = async (operation, request, onDelta) => {
+    operation.remaining();
+    if (ledger.halt) throw failure(ledger.halt);
+    if (run.spent.modelCalls >= run.terms.definition.limits.maxModelCalls)
+      throw failure('automation_model_call_limit_reached');
+    await ledger.record({ kind: 'model_called', step });
+    try {
+      return await model.generate(operation, request, onDelta);
+    } catch (error) {
+      if (!operation.signal.aborted) setup.warn(`${run.id}, step ${step}: ${messageOf(error)}`);
+      throw withoutProviderText(error);
+    }
+  };
+  return {
+    name: model.name,
+    generate: (operation, request, onDelta) =>
+      unlessAborted(operation, setup.modelSlots(generate, operation, request, onDelta)),
+  };
+}
+
+function openCalls(context: InvocationContext): CallId[] {
+  const response = context.messages().at(-1);
+  if (response?.role !== 'assistant') return [];
+  return response.parts.flatMap((part) => (part.type === 'tool_call' ? part.id : []));
+}
+
+/** Open calls go on even in a halted run: the policy starts none, and recovery accounts for them. */
+async function objection(
+  ledger: Ledger,
+  step: Step,
+  context: InvocationContext,
+  { kind }: NextStep,
+): Promise<FailureCode | undefined> {
+  if (kind === 'end' || kind === 'conclude') return undefined;
+  // Nobody can add to an assignment.
+  if (kind === 'steer') return 'automation_agent_failed';
+  if (ledger.setup.isDraining) throw drainingFailure();
+  if (kind === 'calls')
+    return ledger.draw(step.id, openCalls(context))
+      ? undefined
+      : 'automation_tool_call_limit_reached';
+  return (await grantFor(ledger, toolsOf(step))) ? undefined : 'automation_operation_unavailable';
+}
+
+/** The runtime's own loop, held to the run's bounds. */
+function boundedLoop(ledger: Ledger, step: AgentStep, context: InvocationContext): Promise<void> {
+  async function nextStep(): Promise<NextStep> {
+    const next = await context.nextStep();
+    const code = await objection(ledger, step, context, next);
+    return code ? { kind: 'end', ending: failed(code) } : next;
+  }
+
+  /** The gate waits only for an unknown outcome, and an automation waits for nobody. */
+  function end(ending: Ending): void {
+    context.end(ending.status === 'waiting' ? failed('automation_outcome_unknown') : ending);
+  }
+
+  return agentLoop.run({ ...context, nextStep, end }, context.request);
+}
+
+/** A runner for one agent step, whose session is in this journal. */
+export function agentRunner(ledger: Ledger, step: AgentStep, journal: Journal): RuntimeRunner {
+  const { model, limits, prices, toolCalling } = ledger.setup.options;
+  let running: InvocationContext | undefined;
+  return new RuntimeRunner({
+    ...optionsFor(ledger, [step], () => running?.flush()),
+    ...{ journal, prices, toolCalling },
+    model: model && meteredModel(model, ledger, step.id),
+    instructions: step.role,
+    // The run has its own count of calls, and its own clock.
+    limits: {
+      ...limits,
+      maxSteps: limits?.maxSteps ?? Number.MAX_SAFE_INTEGER,
+      maxDurationMs: undefined,
+    },
+    flow: {
+      run(context) {
+        running = context;
+        return boundedLoop(ledger, step, context);
+      },
+    },
+  });
+}

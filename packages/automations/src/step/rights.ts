@@ -1,0 +1,117 @@
+import type { HandlerContext, RuntimeOptions, Tool } from '@tollgate/runtime';
+import { defineCapability } from '@tollgate/toolset';
+import type { Ruling } from '@tollgate/toolset';
+import { narrow, NO_HISTORY, RECALL_TOOL } from '@tollgate/toolset/internal';
+import type { CallFacts } from '@tollgate/types';
+import type { Step } from '../definition/checked.ts';
+import { stepsOf, toolsOf } from '../definition/nodes.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import type { RunState } from '../ledger/state.ts';
+import { grantedDigestOf, readRegistry } from '../registry/registry.ts';
+import type { Grant } from '../registry/state.ts';
+import { toolsFor } from '../setup/setup.ts';
+
+/** The grant of the run's revision as it stands now, if it covers these tools as they are now. */
+export async function grantFor(
+  { setup, run, digest: pinned }: Ledger,
+  tools: readonly string[],
+): Promise<Grant | undefined> {
+  const { definition, revision } = run.terms;
+  const { grants, digests } = await readRegistry(setup, definition.name);
+  // An automation that was deleted and published again starts its numbers again.
+  if (digests[revision - 1] !== pinned) return undefined;
+  const grant = grants.get(revision);
+  function isCovered(name: string): boolean {
+    const granted = grant?.operations.find(({ tool }) => tool === name)?.digest;
+    const entry = setup.tools.get(name)?.entry;
+    if (granted === undefined || !entry) return false;
+    return granted === entry.digest || granted === grantedDigestOf(entry);
+  }
+  return tools.every(isCovered) ? grant : undefined;
+}
+
+/** Allows what both the runtime's policy and the grant allow. It never asks. */
+async function ruleOn(ledger: Ledger, facts: CallFacts): Promise<Ruling> {
+  const { decision, rules, reason } = await ledger.setup.policy.decide(facts);
+  const name = rules.join(', ');
+  if (decision === 'deny') return { decision, name, reason };
+  if (decision === 'ask')
+    return { decision: 'deny', name, reason: 'it needs a person, and an automation asks nobody.' };
+  // Two tool steps may mean the same action. A model that takes one twice does not.
+  if (facts.effect === 'external' && facts.repeats && facts.sessionId !== ledger.run.id) {
+    const reason = 'this step has already taken this very action, or may have.';
+    return { decision: 'deny', name: 'repeat', reason };
+  }
+
+  // Last, so that as little as can be comes between these two and the intent.
+  const grant = await grantFor(ledger, facts.tool === RECALL_TOOL ? [] : [facts.tool]);
+  if (!grant) return { decision: 'deny', name: 'grant', reason: 'it is not granted.' };
+  if (ledger.halt) return { decision: 'deny', name: ledger.halt, reason: 'the run has stopped.' };
+  const { definition, revision } = ledger.run.terms;
+  return { decision, name: `grant of ${definition.name}@${revision} by ${grant.by.id}` };
+}
+
+/** Whether a step's `path` is an agent step's answer, which nobody saw when they granted it. */
+function hasPathFromModel(run: RunState, { inputs }: Step): boolean {
+  const steps = stepsOf(run.terms.definition.body);
+  return steps.some(({ id, type }) => type === 'agent' && id === inputs.path?.node);
+}
+
+/** The tool, with a handler that is told which step calls it, and whether a model does. */
+function forSteps(ledger: Ledger, { entry, handler }: Tool): Tool {
+  function inStep(call: HandlerContext): HandlerContext {
+    const { run } = ledger;
+    const step = stepsOf(run.terms.definition.body).find(({ id }) =>
+      run.steps.get(id)?.callIds.has(call.callId),
+    );
+    const isBlind = step && entry.effect === 'write' && hasPathFromModel(run, step);
+    return Object.freeze({
+      ...call,
+      nodeId: step?.id ?? call.nodeId,
+      history: call.history ?? (isBlind ? NO_HISTORY : undefined),
+    });
+  }
+  const reconcile = handler.reconcile?.bind(handler);
+  return {
+    entry,
+    handler: {
+      name: handler.name,
+      concurrency: handler.concurrency,
+      execute: (args, call) => handler.execute(args, inStep(call)),
+      reconcile: reconcile && ((args, call) => reconcile(args, inStep(call))),
+    },
+  };
+}
+
+export const callerOf = ({ terms }: RunState): string => `automation:${terms.definition.name}`;
+
+/** A runner's options for these steps' calls, under the run's grant. `flush` stores its records. */
+export function optionsFor(
+  ledger: Ledger,
+  steps: readonly Step[],
+  flush?: () => Promise<void> | undefined,
+): RuntimeOptions {
+  const { setup, run } = ledger;
+  const { workspace, network, trace, secrets, origin, now, newId } = setup.options;
+  const { capabilities, name } = run.terms.definition;
+  const tools = [...new Set(steps.flatMap((step) => toolsFor(setup, step)))];
+  return {
+    ...{ workspace, network, trace, secrets, now, newId },
+    origin: { ...origin, rootId: run.id },
+    // What a step is told is in its revision, and nowhere that a tool could write.
+    readsAgentsFile: false,
+    tools: tools.map((tool) => forSteps(ledger, tool)),
+    capabilities: narrow(
+      setup.capability,
+      defineCapability({ ...capabilities, tools: steps.flatMap(toolsOf) }),
+    ),
+    policy: {
+      version: `${name}@${run.terms.revision}`,
+      async decide(facts) {
+        // An earlier call of this response may have ended as unknown. The run hears of it on commit.
+        if (facts.effect !== 'read') await flush?.();
+        return ruleOn(ledger, facts);
+      },
+    },
+  };
+}

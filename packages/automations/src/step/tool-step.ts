@@ -1,0 +1,96 @@
+import type { DecisionReceipt } from '@tollgate/runtime';
+import type { CallingContext } from '@tollgate/runtime/internal';
+import { faultIn } from '@tollgate/toolset/internal';
+import type { CallId } from '@tollgate/types';
+import {
+  parseJson,
+  protectedNumberIn,
+  protectNumbers,
+  quoteNumbers,
+  tooManyDigits,
+} from '@tollgate/types/internal';
+import type { Binding, ToolStep } from '../definition/checked.ts';
+import { stepsOf } from '../definition/nodes.ts';
+import { valueAt } from '../definition/pointer.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { countCallEvent, resultOf } from '../ledger/state.ts';
+import type { StepState, Verdict } from '../ledger/state.ts';
+import { stepSessionIdOf } from '../registry/session-ids.ts';
+import { beginAttempt } from './attempt.ts';
+import { callerOf } from './rights.ts';
+
+const ONLY_A_PART =
+  'The call ran, but its result is too long to be kept whole. Ask for less in one step.';
+
+/** The first number in a binding's value that its source wrote, and that a double cannot hold. */
+function inexactNumberOf({ run }: Ledger, { node, pointer = '' }: Binding): string | undefined {
+  const source = stepsOf(run.terms.definition.body).find(({ id }) => id === node);
+  if (source?.type !== 'tool' || source.result.type !== 'json') return undefined;
+  const outcome = run.steps.get(source.id)?.outcome;
+  if (outcome?.status !== 'success' || resultOf(run, source.id) === undefined) return undefined;
+  return protectedNumberIn(valueAt(parseJson(protectNumbers(outcome.output)), pointer) ?? null);
+}
+
+/** A model can read a long number as text. A tool would get another type than its source gave. */
+function refusalOfNumbers(ledger: Ledger, step: ToolStep): Verdict | undefined {
+  for (const [name, binding] of Object.entries(step.inputs)) {
+    const written = inexactNumberOf(ledger, binding);
+    if (written === undefined) continue;
+    const detail = `The input "${name}" holds ${tooManyDigits(written)}.`;
+    return { code: 'automation_number_inexact', detail };
+  }
+  return undefined;
+}
+
+/** The call has succeeded, so a number that is too long is kept as text, until a binding needs it. */
+function parseResult(text: string): Verdict {
+  const result = parseJson(text) === undefined ? undefined : parseJson(quoteNumbers(text));
+  const isStorable = result !== undefined && faultIn(result) === undefined;
+  return isStorable ? { result } : { code: 'automation_result_invalid' };
+}
+
+function judgeCall(
+  step: ToolStep,
+  { outcome }: StepState,
+  [receipt]: readonly DecisionReceipt[],
+): Verdict {
+  if (receipt?.outcome.status === 'success' && outcome?.status === 'success') {
+    if (outcome.partial) return { code: 'automation_result_invalid', detail: ONLY_A_PART };
+    return step.result.type === 'json' ? parseResult(outcome.output) : { result: outcome.output };
+  }
+  // With no receipt it asks, which a granted call does only after a sibling's unknown outcome.
+  if (!receipt) return { code: 'automation_run_stopped' };
+  const { rejection } = receipt.governance;
+  if (rejection === 'schema_validation_failed') return { code: 'automation_input_unavailable' };
+  return { code: rejection ? 'automation_operation_unavailable' : 'automation_tool_failed' };
+}
+
+/** Brings a tool step to its end, from wherever it stands: one direct call, in the run's journal. */
+export async function attendToolStep(
+  ledger: Ledger,
+  context: CallingContext,
+  step: ToolStep,
+): Promise<void> {
+  const attempt = await beginAttempt(ledger, context, step);
+  if (!attempt) return;
+  const refusal = refusalOfNumbers(ledger, step);
+  if (refusal) return attempt.refuse(refusal);
+
+  const { run } = ledger;
+  const state = ledger.step(step.id);
+  const [callId = context.newId() as CallId] = state.callIds;
+  if (!ledger.draw(step.id, [callId]))
+    return attempt.refuse({ code: 'automation_tool_call_limit_reached' });
+  await context.call({
+    callId,
+    tool: step.tool,
+    args: attempt.inputs,
+    tainted: attempt.tainted,
+    caller: callerOf(run),
+    // If its events are copies, the call was begun in a session of the step's own.
+    begunIn:
+      state.events.size > 0 && !state.isDirect ? stepSessionIdOf(run.id, step.id) : undefined,
+    onEvent: (event) => countCallEvent(run, step.id, event),
+  });
+  return attempt.conclude((receipts) => judgeCall(step, state, receipts));
+}

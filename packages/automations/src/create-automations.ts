@@ -7,16 +7,15 @@ import { timeAfter } from './definition/times.ts';
 import { findRun, loadRun } from './ledger/ledger.ts';
 import { summaryOf, viewOf } from './ledger/view.ts';
 import type { RunView } from './ledger/view.ts';
-import { unlessRefused } from './registry/records.ts';
+import { readEach } from './registry/records.ts';
 import * as registry from './registry/registry.ts';
 import { originOf, RUNS, sessionsUnder, STEPS } from './registry/session-ids.ts';
 import { execute } from './run/execute.ts';
-import { removeIfEnded, tidyUp } from './run/leftovers.ts';
+import { removeIfEnded, sweep, tidyUp } from './run/leftovers.ts';
 import { followRun, listRuns } from './run/reading.ts';
 import { start } from './run/start.ts';
-import { fire } from './schedule/fire.ts';
-import { sweep, tick } from './schedule/tick.ts';
-import { Acting, Firing, Granting, Page, parseRequest, Starting } from './setup/requests.ts';
+import { fire, tick } from './schedule/fire.ts';
+import { Acting, Firing, Granting, Page, parseRequest } from './setup/requests.ts';
 import { setUp } from './setup/setup.ts';
 import type { AutomationOptions, Setup } from './setup/setup.ts';
 
@@ -64,17 +63,13 @@ export function createAutomations(options: AutomationOptions): Automations {
     revoke: async (name, given) => registry.revoke(setup, name, parseRequest(Acting, given).by),
     get: (name) => describe(setup, name),
     async list() {
-      const all: AutomationSummary[] = [];
-      for await (const name of registry.automationNames(setup)) {
-        const summary = await unlessRefused(setup, describe(setup, name));
-        if (summary) all.push(summary);
-      }
-      return all;
+      const names = await registry.automationNames(setup);
+      return readEach(setup, names, (name) => describe(setup, name));
     },
 
-    run: async (name, given) => resume(await start(setup, name, parseRequest(Starting, given))),
+    run: async (name, given) => resume(await start(setup, name, given)),
     async start(name, given) {
-      const runId = await start(setup, name, parseRequest(Starting, given));
+      const runId = await start(setup, name, given);
       return summaryOf(await loadRun(setup, runId));
     },
     resume,

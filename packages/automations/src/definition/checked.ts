@@ -1,5 +1,9 @@
 import type { Json, JsonObject } from '@tollgate/types';
-import type { AutomationDefinition, InputDefinition } from './definition.ts';
+import type {
+  AgentStepDefinition,
+  AutomationDefinition,
+  ToolStepDefinition,
+} from './definition.ts';
 
 /** Where a step's input comes from. It has exactly one of the first four keys. */
 export interface Binding {
@@ -18,18 +22,11 @@ interface StepBase {
 }
 
 /** One call, whose arguments are its inputs. */
-export interface ToolStep extends StepBase {
-  readonly type: 'tool';
-  readonly tool: string;
-  readonly result: { readonly type: 'text' | 'json' };
-}
+export type ToolStep = StepBase & Required<Omit<ToolStepDefinition, 'inputs'>>;
 
 /** One task for the model. */
-export interface AgentStep extends StepBase {
-  readonly type: 'agent';
-  readonly role: string;
-  readonly prompt: string;
-  readonly tools: Readonly<Record<string, 'available' | 'required'>>;
+export interface AgentStep
+  extends StepBase, Required<Pick<AgentStepDefinition, 'type' | 'role' | 'prompt' | 'tools'>> {
   readonly result:
     | { readonly type: 'text' }
     | { readonly type: 'json'; readonly schema: JsonObject; readonly checks: readonly string[] };
@@ -46,19 +43,27 @@ export type GraphNode =
       | { readonly type: 'parallel'; readonly branches: readonly GraphNode[] }
     ));
 
-/** When an automation runs by itself. */
-export interface Schedule {
-  readonly cron: string;
-  readonly timeZone: string;
-}
-
 /** A checked definition, with its defaults filled in. It is plain JSON. */
-export interface Automation {
-  readonly name: string;
-  readonly objective: string;
-  readonly trigger: 'manual' | Schedule;
-  readonly inputs: Readonly<Record<string, InputDefinition>>;
+export interface Automation extends Required<Omit<AutomationDefinition, 'limits' | 'body'>> {
   readonly limits: Required<NonNullable<AutomationDefinition['limits']>>;
-  readonly capabilities: NonNullable<AutomationDefinition['capabilities']>;
   readonly body: GraphNode;
 }
+
+export const isStep = (node: GraphNode): node is Step =>
+  node.type === 'tool' || node.type === 'agent';
+
+export function childrenOf(node: GraphNode): readonly GraphNode[] {
+  if (isStep(node)) return [];
+  return node.type === 'sequence' ? node.nodes : node.branches;
+}
+
+/** A node and all that is under it, in the order of the definition. */
+export const nodesOf = (node: GraphNode): GraphNode[] => [
+  node,
+  ...childrenOf(node).flatMap(nodesOf),
+];
+
+export const stepsOf = (node: GraphNode): Step[] => nodesOf(node).filter(isStep);
+
+export const toolsOf = (step: Step): string[] =>
+  step.type === 'tool' ? [step.tool] : Object.keys(step.tools);

@@ -24,7 +24,7 @@ interface StepDefinition {
 }
 
 /** One call, whose arguments are its inputs. */
-interface ToolStepDefinition extends StepDefinition {
+export interface ToolStepDefinition extends StepDefinition {
   readonly type: 'tool';
   readonly tool: string;
   /** Defaults to text. */
@@ -32,7 +32,7 @@ interface ToolStepDefinition extends StepDefinition {
 }
 
 /** One task for the model. */
-interface AgentStepDefinition extends StepDefinition {
+export interface AgentStepDefinition extends StepDefinition {
   readonly type: 'agent';
   readonly role: string;
   readonly prompt: string;
@@ -59,12 +59,18 @@ export interface InputDefinition {
   readonly optional?: boolean;
 }
 
+/** When an automation runs by itself. */
+export interface Schedule {
+  readonly cron: string;
+  readonly timeZone: string;
+}
+
 /** An automation as its author writes it, in YAML or in code. */
 export interface AutomationDefinition {
   readonly name: string;
   readonly objective: string;
   /** Defaults to `manual`. */
-  readonly trigger?: 'manual' | { readonly cron: string; readonly timeZone: string };
+  readonly trigger?: 'manual' | Schedule;
   readonly inputs?: Readonly<Record<string, InputDefinition>>;
   readonly limits?: {
     readonly maxConcurrentNodes?: number;

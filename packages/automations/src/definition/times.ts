@@ -1,6 +1,6 @@
 import { messageOf } from '@tollgate/types/internal';
 import { Cron } from 'croner';
-import type { Schedule } from './checked.ts';
+import type { Schedule } from './definition.ts';
 
 export const DAY_MS = 24 * 60 * 60_000;
 /** A day on which the clocks go forward. */

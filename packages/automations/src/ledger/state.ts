@@ -12,8 +12,9 @@ import type {
   RuntimeEvent,
   SessionId,
 } from '@tollgate/types';
-import type { Automation } from '../definition/checked.ts';
-import { entryIn } from '../registry/notes.ts';
+import { childrenOf, isStep } from '../definition/checked.ts';
+import type { Automation, GraphNode } from '../definition/checked.ts';
+import { entryIn } from '../registry/records.ts';
 import type { FailureCode } from './failure-codes.ts';
 
 /** What started a run. */
@@ -170,4 +171,22 @@ export function foldEvent(run: RunState | undefined, event: RuntimeEvent): RunSt
 export function resultOf({ steps }: RunState, stepId: string): Json | undefined {
   const verdict = steps.get(stepId)?.ended?.verdict;
   return verdict && 'result' in verdict ? verdict.result : undefined;
+}
+
+/** A failure, and the step that it came from. */
+type StepFailure = Extract<Verdict, { code: FailureCode }> & { readonly step: string };
+
+/** The recorded failure of a step, or the one that stops a group. */
+export function failureIn(run: RunState, node: GraphNode): StepFailure | undefined {
+  if (!isStep(node)) {
+    const failures = childrenOf(node).map((child) => failurePassedOn(run, child));
+    return failures.find(Boolean);
+  }
+  const verdict = run.steps.get(node.id)?.ended?.verdict;
+  return verdict && 'code' in verdict ? { ...verdict, step: node.id } : undefined;
+}
+
+/** The same, unless the node keeps its failure to itself. */
+export function failurePassedOn(run: RunState, node: GraphNode): StepFailure | undefined {
+  return node.onFailure === 'stop' ? failureIn(run, node) : undefined;
 }

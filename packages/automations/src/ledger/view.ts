@@ -1,12 +1,11 @@
 import type { DecisionReceipt } from '@tollgate/runtime';
 import { idempotencyKeyOf } from '@tollgate/toolset/internal';
 import type { Json, JsonObject } from '@tollgate/types';
+import { stepsOf } from '../definition/checked.ts';
 import type { GraphNode, Step } from '../definition/checked.ts';
-import { stepsOf } from '../definition/nodes.ts';
 import { closedCode, meaningOf } from './failure-codes.ts';
 import type { FailureCode } from './failure-codes.ts';
-import { failurePassedOn } from './failure.ts';
-import { hasEnded, isUnknown } from './state.ts';
+import { failurePassedOn, hasEnded, isUnknown } from './state.ts';
 import type { RunState, SkipReason, Trigger } from './state.ts';
 
 /** A stable code, and words for it. Later releases may add codes. */
@@ -92,7 +91,7 @@ function stepView(run: RunState, { id, type }: Step): StepView {
   return { ...ended, state: 'failed', failure: failureView(verdict.code, verdict.detail), unknown };
 }
 
-function standingOf(run: RunState): Pick<RunSummary, 'status' | 'failure' | 'finishedAt'> {
+function statusOf(run: RunState): Pick<RunSummary, 'status' | 'failure' | 'finishedAt'> {
   if (run.skipped) return { status: 'skipped', finishedAt: run.startedAt };
   if (!run.ended || !hasEnded(run)) return { status: 'running' };
   const { ending, at: finishedAt } = run.ended;
@@ -112,7 +111,7 @@ export function summaryOf(run: RunState): RunSummary {
   const { id, startedAt, skipped, terms } = run;
   const { revision, trigger, definition } = terms;
   const automation = definition.name;
-  return { id, automation, revision, trigger, startedAt, skipped, ...standingOf(run) };
+  return { id, automation, revision, trigger, startedAt, skipped, ...statusOf(run) };
 }
 
 export function viewOf(run: RunState): RunView {

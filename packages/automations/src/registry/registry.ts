@@ -1,17 +1,15 @@
 import type { CatalogEntry } from '@tollgate/toolset';
-import { digestOf } from '@tollgate/toolset/internal';
+import { digestOf, samePerson } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Principal } from '@tollgate/types';
 import type { z } from 'zod';
+import { stepsOf, toolsOf } from '../definition/checked.ts';
 import type { Automation } from '../definition/checked.ts';
-import { stepsOf, toolsOf } from '../definition/nodes.ts';
 import { Name } from '../definition/schema.ts';
 import type { Granting } from '../setup/requests.ts';
 import type { Setup } from '../setup/setup.ts';
-import { noteOf } from './notes.ts';
-import { eventsOf } from './records.ts';
-import { refuseOwnSchedule } from './self-approval.ts';
-import { REGISTRIES, registryIdOf, sessionsUnder } from './session-ids.ts';
+import { eventsOf, noteOf } from './records.ts';
+import { idsUnder, REGISTRIES, registryIdOf } from './session-ids.ts';
 import { registryOf } from './state.ts';
 import type { Grant, Operation, Registry, RegistryEntry, Revision } from './state.ts';
 
@@ -32,10 +30,8 @@ export async function readRegistry(setup: Setup, name: string): Promise<Registry
   return registryOf(await eventsOf(setup, registryIdOf(name)));
 }
 
-export async function* automationNames({ journal }: Setup): AsyncGenerator<string> {
-  for await (const { sessionId } of sessionsUnder(journal, REGISTRIES))
-    yield sessionId.slice(REGISTRIES.length);
-}
+export const automationNames = async ({ journal }: Setup): Promise<string[]> =>
+  (await idsUnder(journal, REGISTRIES)).map((id) => id.slice(REGISTRIES.length));
 
 /** Holds an automation's registry while `work` runs, so that processes take turns. */
 export async function withRegistry<Value>(
@@ -82,6 +78,19 @@ function operationsOf({ tools }: Setup, { body }: Automation): Operation[] {
   });
 }
 
+/**
+ * A grant stands for the approval of each action, so it must not come from whoever asks for them.
+ * A scheduled run is asked for by whoever published it.
+ */
+function refuseOwnSchedule({ tools }: Setup, revision: Revision, by: Principal): void {
+  const { name, trigger, body } = revision.definition;
+  if (trigger === 'manual' || !samePerson(revision.by, by)) return;
+  const named = stepsOf(body).flatMap(toolsOf);
+  if (named.every((tool) => tools.get(tool)?.entry.effect === 'read')) return;
+  const message = `${by.id} published ${name}, which acts on a schedule, so someone else must grant it.`;
+  throw new TollgateError('approver_not_qualified', message);
+}
+
 /** Grants the latest revision. Naming it makes sure that it is the one that the person has read. */
 export function grant(
   setup: Setup,
@@ -89,12 +98,13 @@ export function grant(
   { by, revision: expected, selfApproval }: z.output<typeof Granting>,
 ): Promise<Grant> {
   return withRegistry(setup, name, (registry, record) => {
-    const { revision, definition } = latestOf(registry, name);
+    const latest = latestOf(registry, name);
+    const { revision, definition } = latest;
     if (expected !== undefined && expected !== revision) {
       const message = `The latest revision of ${name} is ${revision}, not ${expected}. Read it, and grant that.`;
       throw new TollgateError('automation_revision_conflict', message);
     }
-    if (!selfApproval) refuseOwnSchedule(setup, latestOf(registry, name), by);
+    if (!selfApproval) refuseOwnSchedule(setup, latest, by);
     const given = { revision, operations: operationsOf(setup, definition), by, at: setup.now() };
     // A deployment may grant each time that it starts, and must not grow the registry by that.
     const standing = registry.grants.get(revision);

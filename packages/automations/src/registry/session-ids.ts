@@ -60,3 +60,10 @@ export async function* sessionsUnder(
     if (page.length < limit) return;
   }
 }
+
+/** Their ids, all at once. */
+export async function idsUnder(...query: Parameters<typeof sessionsUnder>): Promise<SessionId[]> {
+  const ids: SessionId[] = [];
+  for await (const { sessionId } of sessionsUnder(...query)) ids.push(sessionId);
+  return ids;
+}

@@ -1,6 +1,6 @@
 import type { Effect, Principal, RuntimeEvent } from '@tollgate/types';
 import type { Automation } from '../definition/checked.ts';
-import { entryIn } from './notes.ts';
+import { entryIn } from './records.ts';
 
 /** One published form of an automation. It never changes. */
 export interface Revision {

@@ -3,11 +3,42 @@ import { closedCode } from '../ledger/failure-codes.ts';
 import { findRun, Ledger } from '../ledger/ledger.ts';
 import { hasEnded } from '../ledger/state.ts';
 import type { RunState } from '../ledger/state.ts';
-import { originOf, sessionsUnder, STEPS, stepSessionIdOf } from '../registry/session-ids.ts';
+import { withRegistry } from '../registry/registry.ts';
+import {
+  originOf,
+  RUNS,
+  sessionsUnder,
+  STEPS,
+  stepSessionIdOf,
+  UPLOADS,
+} from '../registry/session-ids.ts';
 import type { Setup } from '../setup/setup.ts';
 import { endAttempt, receiptsOf } from '../step/attempt.ts';
 import { removeSession, traceCleanup } from '../step/cleanup.ts';
-import { removeUploads } from './submission.ts';
+
+/** Nothing lists bytes, so a marker session stands for a run's for as long as they may be there. */
+export const markerOf = (runId: string): string => runId.replace(RUNS, UPLOADS);
+
+const needsUploads = (run: RunState | undefined): boolean =>
+  run?.opening?.attachments !== undefined && !hasEnded(run);
+
+/** Deletes a run's images and PDFs, and then their marker. */
+async function removeUploads(setup: Setup, runId: SessionId): Promise<void> {
+  await setup.journal.blobs.clear(runId);
+  await setup.records.deleteSession(markerOf(runId));
+}
+
+export async function removeUnlessNeeded(setup: Setup, runId: SessionId): Promise<void> {
+  if (!needsUploads(await findRun(setup, runId))) await removeUploads(setup, runId);
+}
+
+async function sweepMarker(setup: Setup, marker: SessionId): Promise<void> {
+  const [name = ''] = marker.slice(UPLOADS.length).split(':');
+  const runId = marker.replace(UPLOADS, RUNS) as SessionId;
+  if (needsUploads(await findRun(setup, runId))) return;
+  // The run may be on its way to the journal. Its submitter holds the registry until it is there.
+  await withRegistry(setup, name, () => removeUnlessNeeded(setup, runId));
+}
 
 /** A run that is cancelled while nobody holds it ends without its flow, and can leave steps open. */
 async function closeAbandoned(setup: Setup, run: RunState): Promise<void> {
@@ -40,12 +71,15 @@ export async function removeIfEnded(setup: Setup, sessionId: SessionId): Promise
   if (run?.steps.get(stepId)?.ended) await removeSession(setup, sessionId);
 }
 
-/** Removes what crashes and failed cleanups have left of attempts. */
-export async function sweepSteps(setup: Setup): Promise<void> {
-  for await (const { sessionId, held } of sessionsUnder(setup.journal, STEPS)) {
-    if (held) continue;
-    await removeIfEnded(setup, sessionId).catch((error: unknown) =>
+/** Removes what crashes and failed cleanups have left: ended attempts, and attachments of no use. */
+export async function sweep(setup: Setup): Promise<void> {
+  for await (const { sessionId, held } of sessionsUnder(setup.journal, STEPS))
+    if (!held)
+      await removeIfEnded(setup, sessionId).catch((error: unknown) =>
+        traceCleanup(setup, sessionId, error),
+      );
+  for await (const { sessionId } of sessionsUnder(setup.journal, UPLOADS))
+    await sweepMarker(setup, sessionId).catch((error: unknown) =>
       traceCleanup(setup, sessionId, error),
     );
-  }
 }

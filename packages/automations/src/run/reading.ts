@@ -1,23 +1,22 @@
+import type { z } from 'zod';
 import { DAY_MS } from '../definition/times.ts';
 import { findRun, loadRun } from '../ledger/ledger.ts';
 import { foldEvent, hasEnded } from '../ledger/state.ts';
 import type { RunState } from '../ledger/state.ts';
 import { summaryOf, viewOf } from '../ledger/view.ts';
 import type { RunSummary, RunView } from '../ledger/view.ts';
-import { unlessRefused } from '../registry/records.ts';
+import { readEach } from '../registry/records.ts';
 import { latestOf, readRegistry } from '../registry/registry.ts';
 import { dayOf, runsOf, runsOfDay, sessionsUnder } from '../registry/session-ids.ts';
+import type { Page } from '../setup/requests.ts';
 import type { Setup } from '../setup/setup.ts';
 
 /** A journal lists only forwards. These are the spans that are tried before all of history. */
 const LOOK_BACK_DAYS = [1, 8, 64, 512];
 
-interface Page {
-  readonly limit: number;
-  readonly before?: string;
-}
+type Paging = z.output<typeof Page>;
 
-async function newestIds(setup: Setup, name: string, { limit, before }: Page): Promise<string[]> {
+async function newestIds(setup: Setup, name: string, { limit, before }: Paging): Promise<string[]> {
   const end = dayOf(before ?? '') || setup.now();
   const starts = LOOK_BACK_DAYS.map((days) => runsOfDay(name, end - days * DAY_MS));
   let newest: string[] = [];
@@ -33,14 +32,10 @@ async function newestIds(setup: Setup, name: string, { limit, before }: Page): P
 }
 
 /** An automation's latest runs, newest first. */
-export async function listRuns(setup: Setup, name: string, page: Page): Promise<RunSummary[]> {
+export async function listRuns(setup: Setup, name: string, page: Paging): Promise<RunSummary[]> {
   latestOf(await readRegistry(setup, name), name);
-  const summaries: RunSummary[] = [];
-  for (const runId of await newestIds(setup, name, page)) {
-    const run = await unlessRefused(setup, findRun(setup, runId));
-    if (run) summaries.push(summaryOf(run));
-  }
-  return summaries;
+  const runIds = await newestIds(setup, name, page);
+  return (await readEach(setup, runIds, (runId) => findRun(setup, runId))).map(summaryOf);
 }
 
 /** The run after each entry in its journal, from the first, until it ends or the signal aborts. */

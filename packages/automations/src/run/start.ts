@@ -1,60 +1,66 @@
 import { randomUUID } from 'node:crypto';
-import { sha256 } from '@tollgate/toolset/internal';
+import type { RunRequest } from '@tollgate/runtime';
+import { samePerson, sha256 } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
-import type { JsonObject, Principal, SessionId } from '@tollgate/types';
+import type { Principal, SessionId } from '@tollgate/types';
+import { stepsOf } from '../definition/checked.ts';
 import type { Automation } from '../definition/checked.ts';
 import { checkInputs } from '../definition/inputs.ts';
-import { stepsOf } from '../definition/nodes.ts';
 import { DAY_MS } from '../definition/times.ts';
+import type { Entry, Terms } from '../ledger/state.ts';
+import { messageTextOf, noteOf } from '../registry/records.ts';
 import { latestOf, withRegistry } from '../registry/registry.ts';
-import { refuseOwnRun } from '../registry/self-approval.ts';
-import { runIdOf, runsOf, runsOfDay, sessionsUnder } from '../registry/session-ids.ts';
+import { idsUnder, runIdOf, runsOf, runsOfDay } from '../registry/session-ids.ts';
+import type { Grant } from '../registry/state.ts';
+import { parseRequest, Starting } from '../setup/requests.ts';
 import { requireEquipment } from '../setup/setup.ts';
 import type { Setup } from '../setup/setup.ts';
-import { submit } from './submission.ts';
+import { markerOf, removeUnlessNeeded } from './leftovers.ts';
 
 /** Ends the id of a scheduled time that started nothing. */
 export const SKIPPED = 'skipped';
 
-/** A manual run, as it is asked for. */
-export interface Start {
-  readonly by: Principal;
-  readonly selfApproval: boolean;
-  readonly inputs: JsonObject;
-  readonly attachments: Readonly<Record<string, { bytes: Uint8Array; mimeType?: string }>>;
-  readonly idempotencyKey?: string;
-}
-
-async function runsOn({ journal }: Setup, name: string, time: number): Promise<SessionId[]> {
-  const runIds: SessionId[] = [];
-  for await (const { sessionId } of sessionsUnder(journal, runsOfDay(name, time)))
-    if (!sessionId.endsWith(SKIPPED)) runIds.push(sessionId);
-  return runIds;
+/** Stores a run, for any process to execute. Call it while holding the automation's registry. */
+export async function submit(
+  setup: Setup,
+  runId: SessionId,
+  terms: Terms,
+  attachments: RunRequest['attachments'] = [],
+): Promise<void> {
+  const { records } = setup;
+  const submitted: Entry = { kind: 'submitted', terms };
+  const request = { sessionId: runId, invocationId: runId, text: messageTextOf(submitted) };
+  const hasUploads = attachments.length > 0;
+  if (hasUploads) await records.note(markerOf(runId), () => noteOf({ kind: 'upload' }));
+  try {
+    await records.submit({ ...request, source: 'automation', attachments });
+  } finally {
+    // If this fails, the marker is still there for a sweep.
+    if (hasUploads) await removeUnlessNeeded(setup, runId).catch(() => undefined);
+  }
 }
 
 /** Whether the UTC day of this time has had all its runs. */
 export async function isDayFull(
-  setup: Setup,
+  { journal }: Setup,
   { name, limits }: Automation,
   time: number,
 ): Promise<boolean> {
-  return (await runsOn(setup, name, time)).length >= limits.maxRunsPerDay;
+  const runIds = await idsUnder(journal, runsOfDay(name, time));
+  return runIds.filter((runId) => !runId.endsWith(SKIPPED)).length >= limits.maxRunsPerDay;
 }
 
-/** It looks from yesterday on with no end, since the run may be of a clock that is ahead of ours. */
-async function recentRun(
-  setup: Setup,
-  name: string,
-  suffix: string,
-): Promise<SessionId | undefined> {
-  const from = runsOfDay(name, setup.now() - DAY_MS);
-  for await (const { sessionId } of sessionsUnder(setup.journal, runsOf(name), { from }))
-    if (sessionId.endsWith(suffix)) return sessionId;
-  return undefined;
+/** A manual run is asked for by whoever starts it, so its grant must be someone else's. */
+function refuseOwnRun(name: string, grant: Grant, by: Principal): void {
+  if (!samePerson(grant.by, by) || grant.operations.every(({ effect }) => effect === 'read'))
+    return;
+  const message = `${by.id} granted ${name}, so someone else must start it, or grant it again.`;
+  throw new TollgateError('approver_not_qualified', message);
 }
 
 /** Stores a run of the latest revision, and gives its id. */
-export function start(setup: Setup, name: string, request: Start): Promise<SessionId> {
+export function start(setup: Setup, name: string, given: unknown): Promise<SessionId> {
+  const request = parseRequest(Starting, given);
   return withRegistry(setup, name, async (registry) => {
     const { revision, definition } = latestOf(registry, name);
     requireEquipment(setup, name, stepsOf(definition.body));
@@ -64,17 +70,22 @@ export function start(setup: Setup, name: string, request: Start): Promise<Sessi
     }));
     const inputs = checkInputs(definition, request.inputs, Object.keys(request.attachments));
     const suffix = sha256(request.idempotencyKey ?? randomUUID()).slice(0, 12);
-    const repeated = await recentRun(setup, name, suffix);
+    // From yesterday on with no end, since the run may be of a clock that is ahead of ours.
+    const from = runsOfDay(name, setup.now() - DAY_MS);
+    const recent = await idsUnder(setup.journal, runsOf(name), { from });
+    const repeated = recent.find((runId) => runId.endsWith(suffix));
     const now = setup.now();
-    const grant = registry.grants.get(revision);
-    if (!repeated && !grant) {
-      const message = `Revision ${revision} of ${name} has no grant. Have a person grant it.`;
-      throw new TollgateError('automation_not_granted', message);
-    }
-    if (!repeated && grant && !request.selfApproval) refuseOwnRun(name, grant, request.by);
-    if (!repeated && (await isDayFull(setup, definition, now))) {
-      const message = `${name} has had its ${definition.limits.maxRunsPerDay} runs today (UTC). Wait, or raise limits.maxRunsPerDay.`;
-      throw new TollgateError('automation_daily_limit_reached', message);
+    if (!repeated) {
+      const grant = registry.grants.get(revision);
+      if (!grant) {
+        const message = `Revision ${revision} of ${name} has no grant. Have a person grant it.`;
+        throw new TollgateError('automation_not_granted', message);
+      }
+      if (!request.selfApproval) refuseOwnRun(name, grant, request.by);
+      if (await isDayFull(setup, definition, now)) {
+        const message = `${name} has had its ${definition.limits.maxRunsPerDay} runs today (UTC). Wait, or raise limits.maxRunsPerDay.`;
+        throw new TollgateError('automation_daily_limit_reached', message);
+      }
     }
     const runId = repeated ?? runIdOf(name, now, suffix);
     const trigger = { type: 'manual', by: request.by } as const;

@@ -1,14 +1,16 @@
 import { TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
-import type { Automation, Schedule } from '../definition/checked.ts';
+import { messageOf } from '@tollgate/types/internal';
+import type { Automation } from '../definition/checked.ts';
+import type { Schedule } from '../definition/definition.ts';
 import { checkInputs } from '../definition/inputs.ts';
-import { DAY_MS, timeAfter } from '../definition/times.ts';
+import { DAY_MS, timeAfter, timeUpTo } from '../definition/times.ts';
 import type { SkipReason } from '../ledger/state.ts';
-import { noteOf } from '../registry/notes.ts';
-import { latestOf, withRegistry } from '../registry/registry.ts';
-import { runIdOf, runsOf, sessionsUnder } from '../registry/session-ids.ts';
-import { isDayFull, SKIPPED } from '../run/start.ts';
-import { submit } from '../run/submission.ts';
+import { noteOf } from '../registry/records.ts';
+import { automationNames, latestOf, readRegistry, withRegistry } from '../registry/registry.ts';
+import { idsUnder, runIdOf, runsOf } from '../registry/session-ids.ts';
+import { sweep } from '../run/leftovers.ts';
+import { isDayFull, SKIPPED, submit } from '../run/start.ts';
 import type { Setup } from '../setup/setup.ts';
 
 const SCHEDULED = 'scheduled';
@@ -16,14 +18,9 @@ const SCHEDULED = 'scheduled';
 const MAX_EARLY_MS = 60_000;
 
 /** The run that a scheduled time has started, or the record that it was skipped. */
-export async function firingAt(
-  { journal }: Setup,
-  name: string,
-  time: number,
-): Promise<SessionId | undefined> {
-  for await (const { sessionId } of sessionsUnder(journal, runIdOf(name, time, '')))
-    if (sessionId.endsWith(SCHEDULED) || sessionId.endsWith(SKIPPED)) return sessionId;
-  return undefined;
+async function firingAt(setup: Setup, name: string, time: number): Promise<SessionId | undefined> {
+  const runIds = await idsUnder(setup.journal, runIdOf(name, time, ''));
+  return runIds.find((runId) => runId.endsWith(SCHEDULED) || runId.endsWith(SKIPPED));
 }
 
 function scheduleWith(time: number, { name, trigger }: Automation, now: number): Schedule {
@@ -45,10 +42,8 @@ async function reasonToSkip(
   const next = timeAfter(scheduleWith(time, definition, now), time) ?? Infinity;
   if (now >= Math.min(next, time + DAY_MS)) return 'missed';
   if (grantedSince === undefined || grantedSince > time) return 'not_granted';
-  const unfinished = await sessionsUnder(setup.journal, runsOf(definition.name), {
-    status: 'active',
-  }).next();
-  if (!unfinished.done) return 'overlap';
+  const unfinished = await idsUnder(setup.journal, runsOf(definition.name), { status: 'active' });
+  if (unfinished.length > 0) return 'overlap';
   return (await isDayFull(setup, definition, time)) ? 'daily_limit' : undefined;
 }
 
@@ -68,4 +63,23 @@ export function fire(setup: Setup, name: string, scheduledAt: number): Promise<S
     else await submit(setup, runId, terms);
     return runId;
   });
+}
+
+async function fireLatest(setup: Setup, name: string): Promise<void> {
+  const registry = await readRegistry(setup, name);
+  const { definition, at } = latestOf(registry, name);
+  if (definition.trigger === 'manual' || registry.isRevoked) return;
+  const time = timeUpTo(definition.trigger, setup.now());
+  if (time === undefined || time < at || (await firingAt(setup, name, time))) return;
+  await fire(setup, name, time);
+}
+
+/** It keeps nothing between two ticks, so a restart or a change of the clock is no special case. */
+export async function tick(setup: Setup): Promise<void> {
+  for (const name of await automationNames(setup)) {
+    await fireLatest(setup, name).catch((error: unknown) =>
+      setup.warn(`The schedule of ${name} could not fire. ${messageOf(error)}`),
+    );
+  }
+  await sweep(setup);
 }

@@ -9,9 +9,9 @@ import { parseOption, processRedactor } from '@tollgate/types/internal';
 import pLimit from 'p-limit';
 import type { LimitFunction } from 'p-limit';
 import { z } from 'zod';
-import type { Equipment } from '../definition/check-step.ts';
+import type { Equipment } from '../definition/check.ts';
+import { toolsOf } from '../definition/checked.ts';
 import type { Step } from '../definition/checked.ts';
-import { toolsOf } from '../definition/nodes.ts';
 
 /**
  * The options of a runtime, whose main agent is the most that any step can be. Its `instructions`,

@@ -4,7 +4,7 @@ import { receivedSchema } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Json, JsonObject } from '@tollgate/types';
 import { codeOf, messageOf } from '@tollgate/types/internal';
-import { compileCheck } from '../definition/check-step.ts';
+import { compileCheck } from '../definition/check.ts';
 import type { AgentStep } from '../definition/checked.ts';
 import type { Bound } from '../ledger/bindings.ts';
 import { closedCode } from '../ledger/failure-codes.ts';

@@ -9,8 +9,8 @@ import {
   quoteNumbers,
   tooManyDigits,
 } from '@tollgate/types/internal';
+import { stepsOf } from '../definition/checked.ts';
 import type { Binding, ToolStep } from '../definition/checked.ts';
-import { stepsOf } from '../definition/nodes.ts';
 import { valueAt } from '../definition/pointer.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { countCallEvent, resultOf } from '../ledger/state.ts';

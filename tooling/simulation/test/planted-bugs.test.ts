@@ -115,7 +115,7 @@ const BUGS = {
   },
   "a store that ignores the guards on a child's parents": {
     broken: 'corrections_first',
-    likelySeed: 15,
+    likelySeed: 202,
     needsSweep: true,
     tamper: inClaims((claim) => ({
       append: (commit) => claim.append({ ...commit, guards: commit.guards?.slice(0, 1) }),
@@ -175,7 +175,7 @@ const BUGS = {
   },
   'a retry with a key of its own': {
     broken: 'same_key',
-    likelySeed: 76,
+    likelySeed: 124,
     tamper: inPaying(
       (execute) => (args, call) => execute(args, { ...call, idempotencyKey: call.callId }),
     ),
@@ -199,7 +199,7 @@ const BUGS = {
   },
   'a receipt that hides a retry in the last window': {
     broken: 'receipts_tell',
-    likelySeed: 463,
+    likelySeed: 706,
     tamper: inReceipts(() => ({ retryOf: undefined })),
   },
   'a denial that is acknowledged though it came too late': {
@@ -285,6 +285,7 @@ const BUGS = {
   },
   'a key that gives its result to other arguments': {
     broken: 'one_call_a_key',
+    likelySeed: 21,
     tamper: inCalls((call) => {
       const first = new Map();
       return (request) => {
@@ -331,6 +332,7 @@ const BUGS = {
   },
   'a failure that is replied to as if it never started': {
     broken: 'truthful_reply',
+    likelySeed: 9,
     tamper: inReplies(({ status }) => status === 'failure' && { status: 'rejected' }),
   },
   'an unknown outcome that is replied to as a failure': {

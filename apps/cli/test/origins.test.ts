@@ -99,6 +99,9 @@ describe('what a session records', () => {
     expect((await work.run('receipts', id, '--json')).json()).toMatchObject([
       { outcome: { status: 'success' }, governance: { settledBy: { id: 'lead' } } },
     ]);
+    expect((await work.run('automation', 'show', id, '--json')).json().steps).toMatchObject([
+      { unknown: [], receipts: [{ outcome: { status: 'success' } }] },
+    ]);
     expect((await work.run('resume', id)).stderr).toContain(`tollgate automation resume ${id}`);
     expect(work.read('ledger')).toBe('paid\n');
   });

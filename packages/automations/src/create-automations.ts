@@ -80,7 +80,7 @@ export function createAutomations(options: AutomationOptions): Automations {
       await tidyUp(setup, await loadRun(setup, runId));
     },
     runs: async (name, page = {}) => listRuns(setup, name, parseRequest(Page, page)),
-    show: async (runId) => viewOf(await loadRun(setup, runId)),
+    show: async (runId) => viewOf(await loadRun(setup, runId), await setup.records.receipts(runId)),
     follow: (runId, { signal } = {}) => followRun(setup, runId, signal),
 
     async fire(name, scheduledAt) {

@@ -1,4 +1,5 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
+export { adoptEntry } from './catalog/adopt.ts';
 export { clip } from './clip.ts';
 export { digestOf, sha256 } from './digest.ts';
 export { idempotencyKeyOf, NO_HISTORY } from './dispatch/context.ts';

@@ -63,7 +63,7 @@ function failureView(code: FailureCode, detail?: string): FailureView {
   return { code, message: detail ? `${meaningOf(code)} ${detail}` : meaningOf(code) };
 }
 
-function stepView(run: RunState, { id, type }: Step): StepView {
+function stepView(run: RunState, { id, type }: Step, live: readonly DecisionReceipt[]): StepView {
   const step = run.steps.get(id);
   const started: StepView = {
     id,
@@ -79,7 +79,10 @@ function stepView(run: RunState, { id, type }: Step): StepView {
   if (!step) return { ...started, state: hasEnded(run) ? 'not_run' : 'pending' };
   if (!step.ended) return started;
 
-  const { verdict, receipts, at: finishedAt } = step.ended;
+  const { verdict, at: finishedAt } = step.ended;
+  const receipts = step.ended.receipts.map(
+    (kept) => live.find((one) => one.id === kept.id) ?? kept,
+  );
   const ended = { ...started, receipts, finishedAt };
   if ('result' in verdict) return { ...ended, state: 'succeeded', result: verdict.result };
   const doubted = verdict.code === 'automation_outcome_unknown' ? receipts.filter(isUnknown) : [];
@@ -114,9 +117,10 @@ export function summaryOf(run: RunState): RunSummary {
   return { id, automation, revision, trigger, startedAt, skipped, ...statusOf(run) };
 }
 
-export function viewOf(run: RunState): RunView {
+/** `live` are the receipts of tool steps as they stand now, since one can be settled after its step. */
+export function viewOf(run: RunState, live: readonly DecisionReceipt[] = []): RunView {
   const { inputs, definition } = run.terms;
   const { body } = definition;
-  const steps = stepsOf(body).map((step) => stepView(run, step));
+  const steps = stepsOf(body).map((step) => stepView(run, step, live));
   return { ...summaryOf(run), inputs, spent: { ...run.spent }, body, steps };
 }

@@ -3,7 +3,7 @@ import { createRuntime } from '@tollgate/runtime';
 import type { Runtime, RuntimeOptions, Tool } from '@tollgate/runtime';
 import { compilePolicy, defineCapability, defineEntry } from '@tollgate/toolset';
 import type { Policy } from '@tollgate/toolset';
-import { RECALL_TOOL } from '@tollgate/toolset/internal';
+import { adoptEntry, RECALL_TOOL } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import { parseOption, processRedactor } from '@tollgate/types/internal';
 import pLimit from 'p-limit';
@@ -84,7 +84,9 @@ export function setUp(given: AutomationOptions): Setup {
     options,
     journal,
     records,
-    tools: new Map(options.tools?.map((tool) => [tool.entry.name, tool])),
+    tools: new Map(
+      options.tools?.map((tool) => [tool.entry.name, { ...tool, entry: adoptEntry(tool.entry) }]),
+    ),
     capability: defineCapability(options.capabilities),
     policy: policyUnderGrants(options),
     modelSlots: pLimit(checked.maxConcurrentModelCalls),

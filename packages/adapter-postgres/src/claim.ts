@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { PortFailure } from '@tollgate/ports';
 import type { Claim, Commit } from '@tollgate/ports';
 import type { SessionId } from '@tollgate/types';
@@ -11,12 +12,17 @@ import type { Operation, Result } from './operation.ts';
 const MAX_SILENCE_WAIT_MS = 10_000;
 
 /** Asks for a session. While its holder is silent, waits until that renews its claim or loses it. */
-async function askFor(store: Store, sessionId: SessionId, brief: boolean): Promise<Result> {
+async function askFor(
+  store: Store,
+  sessionId: SessionId,
+  brief: boolean,
+  token: string,
+): Promise<Result> {
   const { holder, heartbeat } = store;
   const deadline = performance.now() + MAX_SILENCE_WAIT_MS;
   for (;;) {
-    const keptEpoch = heartbeat.kept.get(sessionId)?.epoch;
-    const result = await store.write({ kind: 'claim', sessionId, holder, brief, keptEpoch });
+    const keptToken = heartbeat.kept.get(sessionId);
+    const result = await store.write({ kind: 'claim', sessionId, holder, brief, token, keptToken });
     if (result.outcome !== 'silent' || performance.now() >= deadline) return result;
     await heartbeat.extraBeat();
     store.assertOpen();
@@ -30,7 +36,8 @@ export async function claimSession(
   brief: boolean,
 ): Promise<Claim> {
   const { holder, heartbeat } = store;
-  const taken = await askFor(store, sessionId, brief);
+  const token = randomUUID();
+  const taken = await askFor(store, sessionId, brief, token);
   if (taken.outcome !== 'claimed') {
     throw new PortFailure({
       kind: 'conflict',
@@ -42,7 +49,7 @@ export async function claimSession(
   }
   const { epoch, inboxSequence } = taken;
   const watches: (() => void)[] = [];
-  const isKept = (): boolean => heartbeat.kept.get(sessionId) === claim;
+  const isKept = (): boolean => heartbeat.kept.get(sessionId) === token;
 
   /** Stops renewing the claim, so that it expires even if its row could not be removed. */
   function end(): void {
@@ -60,7 +67,7 @@ export async function claimSession(
   async function append(commit: Commit): Promise<boolean> {
     const last = commit.records.at(-1);
     const notice = last && noticeOf('records', last.sequence, sessionId);
-    const result = await writeAsHolder({ ...commit, kind: 'append', sessionId, epoch, notice });
+    const result = await writeAsHolder({ ...commit, kind: 'append', sessionId, token, notice });
     if (result.outcome === 'conflict') {
       const message = `Session ${sessionId} needs record ${result.expected}, not ${result.given}; read it again before writing.`;
       throw refusal('conflict', 'sequence_conflict', message);
@@ -69,7 +76,8 @@ export async function claimSession(
     return result.outcome === 'done';
   }
 
-  const claim: Claim = {
+  heartbeat.kept.set(sessionId, token);
+  return {
     epoch,
     holder,
     append: (commit) => store.use(() => append(commit)),
@@ -82,7 +90,7 @@ export async function claimSession(
     },
 
     async deleteSession() {
-      await store.use(() => writeAsHolder({ kind: 'delete', sessionId, epoch }));
+      await store.use(() => writeAsHolder({ kind: 'delete', sessionId, token }));
       end();
     },
 
@@ -90,9 +98,7 @@ export async function claimSession(
       const wasKept = isKept();
       end();
       if (!wasKept) return;
-      await store.use(() => store.write({ kind: 'abandon', sessionId, epoch })).catch(ignore);
+      await store.use(() => store.write({ kind: 'abandon', sessionId, token })).catch(ignore);
     },
   };
-  heartbeat.kept.set(sessionId, claim);
-  return claim;
 }

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Claim } from '@tollgate/ports';
 import type { SessionId } from '@tollgate/types';
 import { ignore } from './connections.ts';
 import type { Connections } from './connections.ts';
@@ -12,7 +11,8 @@ const EXTRA_BEAT_MS = 200;
  * of other holders, so it runs even while there are none.
  */
 export class Heartbeat {
-  readonly kept = new Map<SessionId, Claim>();
+  /** The token of each session's claim. */
+  readonly kept = new Map<SessionId, string>();
   readonly #connections: Connections;
   readonly #statement: string;
   readonly #timer = setInterval(() => void this.#renew(), HEARTBEAT_MS).unref();
@@ -40,9 +40,9 @@ export class Heartbeat {
   async #renew(): Promise<void> {
     if (this.#isRenewing) return;
     this.#isRenewing = true;
-    const epochs = [...this.kept.values()].map(({ epoch }) => epoch);
+    const claims = [[...this.kept.keys()], [...this.kept.values()]];
     // A missed beat risks only a takeover, which the holder's next append reports.
-    await this.#connections.write(this.#statement, [[...this.kept.keys()], epochs]).catch(ignore);
+    await this.#connections.write(this.#statement, claims).catch(ignore);
     this.#isRenewing = false;
   }
 }

@@ -51,9 +51,9 @@ export async function postgresJournal(options: PostgresJournalOptions): Promise<
 
     async list(query) {
       const rows = await store.use(() => store.reader.list(query));
-      return rows.map(({ epoch, held, ...listing }) => ({
+      return rows.map(({ token, held, ...listing }) => ({
         ...listing,
-        held: held || epoch === store.heartbeat.kept.get(listing.sessionId)?.epoch,
+        held: held || token === store.heartbeat.kept.get(listing.sessionId),
       }));
     },
 

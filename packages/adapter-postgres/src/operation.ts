@@ -7,12 +7,13 @@ export type Operation = { readonly sessionId: SessionId; readonly notice?: strin
       readonly kind: 'claim';
       readonly holder: string;
       readonly brief: boolean;
+      readonly token: string;
       /** A claim that this journal knows to be alive, however late its heartbeat. */
-      readonly keptEpoch: number | undefined;
+      readonly keptToken: string | undefined;
     }
-  | ({ readonly kind: 'append'; readonly epoch: number } & Commit)
+  | ({ readonly kind: 'append'; readonly token: string } & Commit)
   | ({ readonly kind: 'send' } & InboxRecord)
-  | { readonly kind: 'abandon' | 'delete'; readonly epoch: number }
+  | { readonly kind: 'abandon' | 'delete'; readonly token: string }
   | { readonly kind: 'put_blob'; readonly key: string; readonly base64: string }
   | { readonly kind: 'clear_blobs' }
   | { readonly kind: 'bind_key'; readonly callKey: string }

@@ -25,8 +25,8 @@ export interface Head {
   readonly inbox: number;
 }
 
-/** A listing, with the epoch of the session's claim even if that has expired. */
-export type Listed = SessionListing & { readonly epoch: number | null };
+/** A listing, with the token of the session's claim even if that has expired. */
+export type Listed = SessionListing & { readonly token: string | null };
 
 function entryOf({ sequence, body, key_id, signature }: Row): InboxRecord {
   return { sequence, body, seal: { keyId: key_id ?? '', signature: signature ?? '' } };
@@ -72,7 +72,7 @@ export class Reader {
   list({ status, due, after, limit }: Parameters<Journal['list']>[0]): Promise<Listed[]> {
     return this.#connections.read<Listed>(
       `SELECT session_id AS "sessionId", status, updated_at AS "updatedAt",
-         epoch::double precision, epoch IS NOT NULL AND ${this.#schema}.is_live(renewed_at) AS held
+         token, epoch IS NOT NULL AND ${this.#schema}.is_live(renewed_at) AS held
        FROM ${this.#schema}.sessions LEFT JOIN ${this.#schema}.claims USING (session_id)
        WHERE session_id > $1 AND sequence > 0 AND ($2::text IS NULL OR status = $2)
          ${due ? 'AND (due OR inbox_sequence > inbox_read)' : ''}

@@ -27,7 +27,10 @@ interface Header {
   readonly first_key_id: string;
 }
 
-/** One message, and so one transaction. Whoever gets the lock second finds the work done. */
+/**
+ * One message, and so one transaction. Whoever gets the lock second finds the work done. It waits for
+ * the disk whatever the server's default is, or a crash could take the schema from an open journal.
+ */
 function migration({ schema: name, signer }: Settings): string {
   const schema = pg.escapeIdentifier(name);
   const steps = MIGRATIONS.map(
@@ -54,6 +57,7 @@ function migration({ schema: name, signer }: Settings): string {
     END`;
   return `
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL synchronous_commit = on;
     SELECT pg_advisory_xact_lock(hashtextextended('tollgate migration ${name}', 0));
     DO ${pg.escapeLiteral(block)}`;
 }

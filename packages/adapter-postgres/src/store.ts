@@ -113,7 +113,7 @@ export class Store {
     this.watchers.stop();
     const kept = [...this.heartbeat.kept];
     await Promise.allSettled(
-      kept.map(([sessionId, { epoch }]) => this.write({ kind: 'abandon', sessionId, epoch })),
+      kept.map(([sessionId, token]) => this.write({ kind: 'abandon', sessionId, token })),
     );
     await Promise.all([this.#listener.close(), ...this.#pools.map((pool) => pool.close())]);
   }

@@ -19,7 +19,8 @@ export class UnsyncedKeys {
 
   /** The operation, if any, that must begin this batch, as JSON. */
   toSendBefore(batch: readonly Operation[]): string[] {
-    if (this.#bindings.size === 0 || batch.every(({ kind }) => kind === 'bind_key')) return [];
+    const isUnsynced = batch.every(({ kind }) => kind === 'claim' || kind === 'bind_key');
+    if (this.#bindings.size === 0 || isUnsynced) return [];
     const bindings = Object.fromEntries(this.#bindings);
     return [JSON.stringify({ kind: 'restore_keys', holder: this.#holder, bindings })];
   }
@@ -31,10 +32,9 @@ export class UnsyncedKeys {
       if (operation.kind === 'bind_key' && result?.outcome === 'bound' && result.sessionId)
         this.#bindings.set(operation.callKey, result.sessionId);
     }
-    // A transaction that changed nothing has not waited. These two always change a row.
+    // A transaction that changed nothing has not waited. An append always changes a row.
     const hasWaited = results.some(
-      ({ outcome }, index) =>
-        outcome === 'claimed' || (outcome === 'done' && batch[index]?.kind === 'append'),
+      ({ outcome }, index) => outcome === 'done' && batch[index]?.kind === 'append',
     );
     if (hasWaited) this.#bindings.clear();
   }

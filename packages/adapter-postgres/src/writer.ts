@@ -44,7 +44,7 @@ export class Writer {
     )`;
   }
 
-  /** Resolves once the operation is durable, or was refused. */
+  /** Resolves once the operation is committed, or was refused. */
   write(operation: Operation): Promise<Result> {
     return new Promise((resolve, reject) => {
       this.#queue.push({ operation, json: JSON.stringify(operation, storable), resolve, reject });

@@ -67,6 +67,10 @@ export class Claims {
    * Takes the session unless a live holder has it, and calls `onTaken` with the new epoch in the same
    * write. A silent holder is watched first, since it may have had no chance to renew: the file was
    * locked, or the machine slept. Its stamp may also be another clock's, as after a reboot.
+   *
+   * This waits for no sync. Only a crash of the machine can lose the claim, and hand its epoch out
+   * again. All who share the file are on that machine, so no holder is left to use the epoch. Nor
+   * has one acted under it: an action follows a synced append, which makes the claim durable too.
    */
   async take<Taken>(
     sessionId: SessionId,
@@ -75,7 +79,7 @@ export class Claims {
   ): Promise<Taken> {
     let watched: ClaimRow | undefined;
     for (let looks = 0; ; looks++) {
-      const look = await this.#database.write(() => {
+      const look = await this.#database.writeUnsynced(() => {
         const row = this.#sql.find.get(sessionId);
         if (row && !isGone(row[1])) {
           const hasChanged = watched !== undefined && !isDeepStrictEqual(row, watched);
@@ -143,6 +147,6 @@ export class Claims {
     const renew = (): unknown =>
       this.#sql.renew.run(machineTimeMs(), JSON.stringify([...this.#kept]));
     // A missed beat risks only a takeover, which the holder's next append reports.
-    this.#database.write(renew).catch(() => undefined);
+    this.#database.writeUnsynced(renew).catch(() => undefined);
   }
 }

@@ -16,12 +16,12 @@ test('processes that race for a key all get one session, which outlives them', a
   expect([...answers, await open(path).bindKey(KEY, ONE)]).toEqual(Array(5).fill(answers[0]));
 });
 
-test('a binding is not synced, and every write after it or beside it is', async () => {
+test('a claim and a binding are not synced, and every write after them or beside them is', async () => {
   const path = newPath();
   const journal = open(path);
   const other = connect(path);
   other.exec('CREATE TABLE seen (name, level)');
-  for (const table of ['call_keys', 'events', 'inbox'])
+  for (const table of ['claims', 'call_keys', 'events', 'inbox'])
     other.exec(`CREATE TRIGGER ${table}_seen AFTER INSERT ON ${table} BEGIN
       INSERT INTO seen SELECT '${table}', synchronous FROM pragma_synchronous;
     END`);
@@ -32,6 +32,7 @@ test('a binding is not synced, and every write after it or beside it is', async 
   await Promise.all([journal.bindKey('b'.repeat(64), ONE), journal.send(ONE, entry(1))]);
   const [NORMAL, FULL] = [1, 2];
   expect(other.prepare('SELECT * FROM seen').all().map(Object.values)).toEqual([
+    ['claims', NORMAL],
     ['call_keys', NORMAL],
     ['events', FULL],
     ['call_keys', FULL],

@@ -50,7 +50,6 @@ describe('with a synchronous standby', () => {
     append: (_, claim) => claim.append(commit(1)),
     send: (journal) => journal.send('one', entry(1)),
     blob: (journal) => journal.blobs.put('one', 'key', Uint8Array.of(1)),
-    claim: (journal) => journal.claim('other'),
     deletion: (_, claim) => claim.deleteSession(),
   };
 
@@ -85,11 +84,13 @@ describe('with a synchronous standby', () => {
     expect(await query(url, 'SELECT level FROM tollgate.inbox')).toEqual([{ level: expected }]);
   });
 
-  test('a binding does not wait for it, and the next append does', async () => {
+  test('a claim and a binding do not wait for it, and the next append does', async () => {
     const journal = await openWith('-c synchronous_commit=remote_apply');
-    const claim = await journal.claim('one');
     let appending;
     await withoutStandby(async () => {
+      const claiming = journal.claim('one');
+      expect(await fateOf(claiming)).toBe('acknowledged');
+      const claim = await claiming;
       expect(await fateOf(journal.bindKey(callKey(1), 'one'))).toBe('acknowledged');
       appending = claim.append(commit(1, { records: [] }));
       expect(await fateOf(appending)).toBe('waits');
@@ -158,6 +159,8 @@ test('a binding that a failover lost is put back by the next append, or fails it
   const ids = ['bound', 'read', 'overtaken'];
   const [bound, read, overtaken] = await Promise.all(ids.map((id) => holder.claim(id)));
   const binder = await open(schema, { url: primary.address });
+  // A write that waits takes the claims to the standby.
+  await binder.send('other', entry(1));
 
   await standby.crash();
   await binder.bindKey(callKey(1), 'read');
@@ -177,6 +180,37 @@ test('a binding that a failover lost is put back by the next append, or fails it
   expect(answers).toEqual(['bound', 'read', 'rival']);
   expect(await read.append(commit(1))).toBe(true);
   await expect(overtaken.append(commit(1))).rejects.toMatchObject({ code: 'claim_lost' });
+});
+
+test('a claim that a failover lost writes nothing, although a rival has its epoch', async () => {
+  const { primary, standby, remove } = await startPair();
+  onTestFinished(remove);
+  const address = await floatingAddress(primary);
+  const schema = newName();
+  const holder = await open(schema, { url: address.url });
+  onTestFinished(address.hangUp);
+  const ids = ['appended', 'deleted', 'abandoned', 'retaken', 'untouched'];
+
+  await standby.crash();
+  const lost = await Promise.all(ids.map((id) => holder.claim(id)));
+  await primary.crash();
+  address.hangUp();
+  await standby.start();
+  await query(standby.address, 'SELECT pg_promote()');
+  address.moveTo(standby);
+
+  const rival = await open(schema, { url: standby.address });
+  const taken = await Promise.all(ids.slice(0, 3).map((id) => rival.claim(id)));
+  taken.push(await holder.claim('retaken'));
+  expect(taken.map(({ epoch }) => epoch)).toEqual(lost.slice(0, 4).map(({ epoch }) => epoch));
+
+  const [appended, deleted, abandoned, retaken, untouched] = lost;
+  const refused = { code: 'claim_lost', commit: 'not_committed' };
+  for (const claim of [appended, retaken, untouched])
+    await expect(claim.append(commit(1))).rejects.toMatchObject(refused);
+  await expect(deleted.deleteSession()).rejects.toMatchObject(refused);
+  await abandoned.abandon();
+  for (const claim of taken) expect(await claim.append(commit(1))).toBe(true);
 });
 
 test('after a promotion, a rival takes none of 20 live sessions', async () => {

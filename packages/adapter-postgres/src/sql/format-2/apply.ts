@@ -17,8 +17,7 @@ export const apply = (schema: string): string => `
       WHEN 'bind_key' THEN result := ${schema}.bind_key(id, operation->>'callKey');
       WHEN 'restore_keys' THEN PERFORM ${schema}.restore_keys(operation);
       WHEN 'abandon' THEN
-        DELETE FROM ${schema}.claims
-        WHERE session_id = id AND epoch = (operation->>'epoch')::bigint;
+        DELETE FROM ${schema}.claims WHERE session_id = id AND token = operation->>'token';
       WHEN 'delete' THEN
         IF NOT ${schema}.holds(id, operation) THEN RETURN '{"outcome": "lost"}'; END IF;
         DELETE FROM ${schema}.events WHERE session_id = id;

@@ -6,11 +6,25 @@ const BEGIN_UNSYNCED = `COMMIT; SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
  * Who holds a session. Postgres has only a wall clock, which steps, differs after a failover, and
  * runs on while no holder can write. So a heartbeat's age frees nothing. A claim expires once other
  * heartbeats, each a write that succeeded, have witnessed 4 s of its silence without a break.
+ *
+ * Taking a claim waits for no disk and no standby. So a crash or a failover can lose it while its
+ * holder lives on, and the sequence can then give its epoch to a rival. That is why the fence is a
+ * random token. A holder whose claim was lost finds no row with its token, and writes nothing. Nor
+ * has it acted: an action follows an append that waited, which makes the claim durable too.
  */
 export const claims = (schema: string): string => `
   ALTER TABLE ${schema}.claims
     ADD COLUMN witnessed_at timestamptz,
-    ADD COLUMN silence interval NOT NULL DEFAULT '0';
+    ADD COLUMN silence interval NOT NULL DEFAULT '0',
+    ADD COLUMN token text;
+
+  CREATE OR REPLACE FUNCTION ${schema}.holds(id text, operation jsonb) RETURNS boolean
+  LANGUAGE plpgsql AS $$
+  BEGIN
+    RETURN EXISTS (
+      SELECT FROM ${schema}.claims WHERE session_id = id AND token = operation->>'token'
+    );
+  END $$;
 
   -- Only a hint: enough to turn a rival away at once, and never to let one in.
   CREATE OR REPLACE FUNCTION ${schema}.is_live(renewed_at timestamptz) RETURNS boolean
@@ -25,16 +39,16 @@ export const claims = (schema: string): string => `
   BEGIN
     SELECT * INTO held FROM ${schema}.claims WHERE session_id = id;
     IF FOUND THEN
-      IF ${schema}.is_live(held.renewed_at) OR held.epoch = (operation->>'keptEpoch')::bigint THEN
+      IF ${schema}.is_live(held.renewed_at) OR held.token = operation->>'keptToken' THEN
         RETURN jsonb_build_object('outcome', 'busy', 'brief', held.brief);
       END IF;
       DELETE FROM ${schema}.claims WHERE session_id = id AND silence >= '4 s';
       IF NOT FOUND THEN RETURN '{"outcome": "silent"}'; END IF;
     END IF;
 
-    INSERT INTO ${schema}.claims VALUES (
+    INSERT INTO ${schema}.claims (session_id, epoch, holder, brief, renewed_at, token) VALUES (
       id, nextval('${schema}.epochs'), operation->>'holder', (operation->>'brief')::boolean,
-      clock_timestamp()
+      clock_timestamp(), operation->>'token'
     ) RETURNING * INTO held;
     RETURN jsonb_build_object(
       'outcome', 'claimed',
@@ -52,9 +66,11 @@ export const claims = (schema: string): string => `
     SELECT CASE WHEN gap BETWEEN '0' AND '2.5 s' THEN silence + gap ELSE '0' END
   $$;
 
+  DROP PROCEDURE ${schema}.renew;
+
   -- The heartbeat. It skips a claim that is being written, and so can never be part of a deadlock.
   -- Holders and witnesses take turns, or a witness could make a holder skip beat after beat.
-  CREATE OR REPLACE PROCEDURE ${schema}.renew(ids text[], kept_epochs bigint[])
+  CREATE PROCEDURE ${schema}.renew(ids text[], tokens text[])
   LANGUAGE plpgsql AS $$
   DECLARE
     turn bigint := hashtextextended('tollgate heartbeat ${schema}', 0);
@@ -65,7 +81,7 @@ export const claims = (schema: string): string => `
     UPDATE ${schema}.claims SET renewed_at = clock_timestamp(), witnessed_at = NULL, silence = '0'
     WHERE session_id IN (
       SELECT session_id FROM ${schema}.claims
-      WHERE session_id = ANY (ids) AND epoch = ANY (kept_epochs) FOR UPDATE SKIP LOCKED
+      WHERE session_id = ANY (ids) AND token = ANY (tokens) FOR UPDATE SKIP LOCKED
     );
 
     ${BEGIN_UNSYNCED}

@@ -3,7 +3,7 @@ import { NEWER_FORMAT_STATE } from '../../failures.ts';
 /**
  * What a client calls in order to write. It commits by itself, so its locks are gone before the
  * server waits for the client again. The commit waits for the disk and for any synchronous standby,
- * unless it only binds keys.
+ * unless it only takes claims and binds keys.
  */
 export const write = (schema: string): string => `
   CREATE OR REPLACE PROCEDURE ${schema}.write(client_format integer, batch jsonb, INOUT results jsonb)
@@ -18,7 +18,7 @@ export const write = (schema: string): string => `
     COMMIT;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
     SET LOCAL lock_timeout = '5s';
-    IF batch <> '[]' AND NOT batch @? '$[*] ? (@.kind != "bind_key")' THEN
+    IF batch <> '[]' AND NOT batch @? '$[*] ? (@.kind != "claim" && @.kind != "bind_key")' THEN
       SET LOCAL synchronous_commit = off;
     ELSIF current_setting('synchronous_commit') <> 'remote_apply' THEN
       SET LOCAL synchronous_commit = on;

@@ -12,6 +12,7 @@ const BENCHMARKS = new Map([
   ['overhead', [join(import.meta.dirname, '../overhead/run.mjs')]],
   ['install', typescript('install.ts')],
   ['help', typescript('help.ts')],
+  ['calls', typescript('calls/run.ts')],
   ['sessions', typescript('sessions.ts')],
   ['scheduler', typescript('scheduler.ts')],
   ['media', typescript('media/run.ts')],

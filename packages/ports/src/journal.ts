@@ -71,7 +71,7 @@ export interface Commit {
  * `deleteSession` fail with the code `claim_lost`, checked in the same transaction.
  */
 export interface Claim {
-  /** Greater than that of every earlier claim on the session. */
+  /** Greater than that of every earlier claim on the session that the store has not lost. */
   readonly epoch: number;
   /** Names the claiming process, for `Journal.isGone`. */
   readonly holder: string;
@@ -115,6 +115,9 @@ export interface Journal {
   /**
    * Fails with the code `session_busy` while a live holder has the session. A `brief` claim only
    * moves the inbox, so the failure that it causes in others is `retryable`.
+   *
+   * This need wait for no sync: a claim is durable once an `append` under it has succeeded. One that
+   * a crash or a failover loses before that has ended, even if its epoch is given out again.
    */
   claim(sessionId: SessionId, options?: { readonly brief?: boolean }): Promise<Claim>;
   /**

@@ -118,5 +118,4 @@ async function finish() {
   await stored.close();
 }
 
-await { leave, finish }[command]();
-[command]();
+await (command === 'leave' ? leave() : finish());

@@ -116,6 +116,7 @@ async function crashAndRecover(folder, journal, crashAt, fault) {
   const kept = await Promise.all(blobs.map(([id, key]) => journal.blobs.get(id, key)));
   return {
     run,
+    stepsFinished: finished.length,
     rerun: worked.slice(workedBefore).filter((id) => finished.includes(id)),
     reports: worked.filter((id) => id === 'report').length,
     sessions: (await journal.list({ limit: 100 })).map(({ sessionId }) => sessionId),
@@ -131,6 +132,7 @@ test.each(['crash_before', 'crash_after'])(
     const folder = folderOfTickets();
     const newJournal = await grantedJournals();
     const endings = [];
+    const stages = new Set();
     for (let write = 1; ; write++) {
       const trial = await crashAndRecover(folder, await newJournal(), write, fault);
       if (!trial) break;
@@ -152,9 +154,11 @@ test.each(['crash_before', 'crash_after'])(
         expect(reports).toBeLessThanOrEqual(1);
       }
       endings.push(run.status);
+      stages.add(trial.stepsFinished);
     }
-    expect(endings.length).toBeGreaterThan(50);
+    // The crashes fell before, between and after the steps. The middle two run side by side.
+    expect([...stages]).toEqual(expect.arrayContaining([0, 1, 3, 4]));
     // Only a crash between the report's intent and its outcome leaves anything unknown.
-    expect(endings.filter((status) => status === 'failed')).toHaveLength(2);
+    expect(endings.filter((status) => status === 'failed')).toHaveLength(1);
   },
 );

@@ -35,7 +35,7 @@ export type Answered = Extract<InboxEntry, { type: 'request_answered' }>;
 export type Cancel = Extract<InboxEntry, { type: 'cancel_requested' }>;
 
 /** How a call ended. Only a proven failure says that nothing was done. */
-export type Result = 'success' | 'proven_failure' | 'failure' | 'unknown';
+type Result = 'success' | 'proven_failure' | 'failure' | 'unknown';
 
 export interface SessionFacts {
   readonly id: string;

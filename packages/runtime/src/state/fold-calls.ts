@@ -95,6 +95,12 @@ function addDeed(state: SessionState, call: Call, intent: EventOf<'call_started'
   const deed = { callId, attempt, tool: call.tool, hashes, stands: true };
   call.deeds.push(deed);
   state.deeds.put(deed);
+  // A call that waits to retry an earlier one must look again: what counts now is how this one ends.
+  for (const other of [...state.step, ...state.direct]) {
+    const retried = other.intent ? undefined : other.retry?.retryOf;
+    if (retried && state.deeds.like(keysOf(deed)).some((one) => one.callId === retried))
+      other.retry = undefined;
+  }
 }
 
 /** An action that reports no success may have happened all the same, unless that is disproved. */

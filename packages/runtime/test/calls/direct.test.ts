@@ -428,6 +428,23 @@ describe('calls made at once', () => {
     expect(await late).toMatchObject({ joined: false, waiting: [{ repeats: 1 }] });
   });
 
+  test('that retry one failure share its key only until one of them succeeds', async () => {
+    const keys = [];
+    function execute(_, { idempotencyKey }) {
+      if (keys.push(idempotencyKey) === 1) throw new Error('Something broke');
+    }
+    const tools = [toolOf('pay', execute, { effect: 'external' })];
+    const runtime = createRuntime({ tools, journal: memoryJournal(), defaultDecision: 'allow' });
+    const as = (caller) => runtime.call({ tool: 'pay', sessionId: 's', authority: { caller } });
+    await as('ann');
+    for (const caller of ['ann', 'bob']) await as(caller);
+    for (const caller of ['ann', 'bob']) {
+      await runtime.approve((await as(caller)).waiting[0].id, by);
+      expect((await as(caller)).status).toBe('success');
+    }
+    expect(keys.map((key) => key === keys[0])).toEqual([true, true, false]);
+  });
+
   test('each run, if the tool is repeatable', async () => {
     const { runtime, ledger } = desk({ tool: { repeatable: true } });
     await Promise.all([1, 2, 3].map(() => runtime.call(refund(20))));

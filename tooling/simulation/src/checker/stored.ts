@@ -145,7 +145,8 @@ function noteCallEvent(ledger: Ledger, event: Extract<RuntimeEvent, { callId: st
       if (event.child) ledger.session(event.child.sessionId).parent = call.session;
       return;
     case 'call_reconciled':
-      if (event.happened) return;
+      // The tool has overtaken any word of a person's that was still in the inbox.
+      if (event.happened) return noteSettled(ledger, call, undefined);
       noteNotFound(ledger, call);
       return clear(call);
     case 'call_retried':

@@ -28,7 +28,7 @@ async function callFromFlow(scope: CallScope, given: FlowCall): Promise<void> {
   try {
     const opening = { ...openingOf(tool, args, caller), key: sha256(callId), tainted, begunIn };
     const call = state.calls.get(callId) ?? (await openCall(scope, callId, opening));
-    await new DirectCalls(scope.writer).advance(scope, call);
+    await new DirectCalls(scope.writer).advance(scope, call, false, () => undefined);
     await scope.writer.flush();
   } finally {
     stopListening();

@@ -3,6 +3,7 @@ import { capOutput } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Ending, Failure } from '@tollgate/types';
 import { EventBody, messageOf } from '@tollgate/types/internal';
+import { clearSpentBlobs } from '../journal/with-session.ts';
 import { present } from '../state/call.ts';
 import { isInterruption } from '../state/due.ts';
 import { isFinal } from '../state/state.ts';
@@ -14,7 +15,6 @@ import { budgetFailure, isOutOfBudget } from './limits.ts';
 import { agentLoop } from './loop/agent-loop.ts';
 import { failed } from './loop/conclude.ts';
 import { saveConversation } from './loop/conversation.ts';
-import { clearSpentBlobs } from './media/saved.ts';
 import { windDownRun } from './run-calls.ts';
 import type { Run } from './run.ts';
 

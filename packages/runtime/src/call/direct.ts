@@ -5,6 +5,7 @@ import type { CallId } from '@tollgate/types';
 import { EventBody } from '@tollgate/types/internal';
 import pDefer from 'p-defer';
 import pLimit from 'p-limit';
+import { onAbort } from '../journal/on-abort.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { isInDoubt, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
@@ -85,14 +86,34 @@ export class DirectCalls {
     throw callConflict('has been used for another tool, or other arguments');
   }
 
-  /** Takes a call as far as it can go or, if that is under way, waits for it. */
-  advance(scope: CallScope, call: Call): Promise<void> {
-    const running = this.#running.get(call) ?? {
-      stop: scope.stop,
-      done: this.#advance(scope, call).finally(() => this.#running.delete(call)),
-    };
-    this.#running.set(call, running);
-    return running.done;
+  /**
+   * Takes a call as far as it can go, after any other request that is at it. An abort does not end a
+   * call that was only joined. Until `reply` has returned, the call counts as running.
+   */
+  async advance<Reply>(
+    scope: CallScope,
+    call: Call,
+    isJoined: boolean,
+    reply: () => Reply,
+  ): Promise<Reply> {
+    while (this.#running.has(call)) {
+      await new Promise<void>((resolve) => {
+        onAbort([scope.signal], () => resolve());
+        void this.#running.get(call)?.done.then(resolve);
+      });
+      if (scope.signal.aborted) return reply();
+    }
+    const { promise: done, resolve } = pDefer<undefined>();
+    this.#running.set(call, { done, stop: scope.stop });
+    try {
+      await this.#advance(scope, call);
+      const isStopped = call.isCancelled ?? (scope.signal.aborted && !isJoined && !isInDoubt(call));
+      if (call.phase !== 'done' && isStopped) windDown(this.#writer, call, STOPPED);
+      return reply();
+    } finally {
+      this.#running.delete(call);
+      resolve();
+    }
   }
 
   /** Accounts for the calls that a crash has cut short, before another goes ahead without knowing. */
@@ -121,8 +142,11 @@ export class DirectCalls {
         await recover(scope, call);
         const ready = isOpen() && !isInDoubt(call) && (await makeReady(scope, call));
         if (!ready) return turnTaken.resolve();
+        // One that is stopped in the queue need not wait for its turn, in which it will do nothing.
+        const leaveQueue = onAbort([signal], () => turnTaken.resolve());
         // A call that waits for a person gives its place up, and so holds up no other.
         const run = async (): Promise<boolean> => {
+          leaveQueue();
           await advanceCall(scope, ready).then(turnTaken.resolve, turnTaken.reject);
           return true;
         };
@@ -131,7 +155,5 @@ export class DirectCalls {
       await turnTaken.promise;
       return !isOpen() || signal.aborted;
     });
-    const isStopped = call.isCancelled ?? (signal.aborted && !isInDoubt(call));
-    if (isOpen() && isStopped) windDown(writer, call, STOPPED);
   }
 }

@@ -36,9 +36,9 @@ export async function advance(
         throw new TollgateError(failure.code ?? failure.class, failure.message ?? '');
       if (!isDue(await store.peek(sessionId))) break;
     }
-    if (dueCalls(await store.peek(sessionId)).length > 0)
-      await runner.advanceCalls(sessionId, authority);
-    return true;
+    if (dueCalls(await store.peek(sessionId)).length === 0) return true;
+    await runner.advanceCalls(sessionId, authority);
+    return !runner.closing.aborted;
   } catch (error) {
     if (error instanceof TollgateError && isInterruption(error.code)) return false;
     throw error;

@@ -108,6 +108,10 @@ export class SessionWriter implements Providers {
     return this.#failure ? this.#queued : [];
   }
 
+  get isReleased(): boolean {
+    return this.#isReleased;
+  }
+
   /** How many first intents are on their way to the disk, and so are not in the state yet. */
   get starting(): number {
     return this.#waiters.filter(

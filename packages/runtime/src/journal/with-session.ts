@@ -1,9 +1,23 @@
+import type { BlobStore } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
 import type { CallId, Outcome, SessionId } from '@tollgate/types';
 import { acts, present } from '../state/call.ts';
+import type { SessionState } from '../state/state.ts';
+import type { Turn } from '../state/turn.ts';
 import { send } from './send.ts';
 import type { ClaimTerms, SessionStore } from './session-store.ts';
 import { SessionWriter } from './session-writer.ts';
+
+/**
+ * Removes a finished turn's images, and the secret arguments of calls that have ended. Attachments,
+ * and the images of direct calls, stay for as long as their session does.
+ */
+export function clearSpentBlobs(blobs: BlobStore, state: SessionState, turn?: Turn): Promise<void> {
+  const open = [...state.step, ...state.direct];
+  const secrets = open.flatMap(({ requested, edit }) => (edit ?? requested).keptApart ?? []);
+  const images = turn?.images.map(({ reference }) => reference.id) ?? [];
+  return blobs.retain(state.sessionId, [...state.keptBlobs, ...secrets, ...images]);
+}
 
 /**
  * The one way to write to a session: claims it, reads it with its inbox, lets `work` record, and then
@@ -20,8 +34,14 @@ export async function withSession<Value>(
   try {
     const { session, unread } = await store.load(sessionId);
     writer = new SessionWriter(store, claim, session);
+    const { state } = writer;
+    const { endedWithSecrets } = state;
     for (const entry of unread) writer.record(entry);
     const value = await work(writer);
+    if (state.endedWithSecrets > endedWithSecrets && !writer.isReleased) {
+      await writer.flush();
+      await clearSpentBlobs(store.blobs, state, state.turn).catch(() => undefined);
+    }
     await writer.close();
     writer.handBack();
     return value;

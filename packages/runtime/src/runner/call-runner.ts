@@ -1,7 +1,9 @@
+import { setMaxListeners } from 'node:events';
 import type { Capability } from '@tollgate/ports';
 import { digestOf, narrow } from '@tollgate/toolset/internal';
+import { TollgateError } from '@tollgate/types';
 import type { CallId, ExecutionId, SessionId } from '@tollgate/types';
-import { parseOption } from '@tollgate/types/internal';
+import { codeOf, parseOption } from '@tollgate/types/internal';
 import type { z } from 'zod';
 import { MAIN_AGENT } from '../agent/agent.ts';
 import type { Agent } from '../agent/agent.ts';
@@ -22,7 +24,7 @@ import { CallRequestShape, replyOf } from './call-request.ts';
 import type { CallReply, CallRequest } from './call-request.ts';
 import { checkEquippedFor } from './equipment.ts';
 import type { Setup } from './invocation.ts';
-import { addedAttributes, checkOrigin, newOrigin } from './origin.ts';
+import { addedAttributes, checkNoSecret, checkOrigin, newOrigin } from './origin.ts';
 import { abortedFirst, SharedClaim } from './shared-claim.ts';
 import type { SharedSession } from './shared-claim.ts';
 
@@ -40,6 +42,24 @@ function newRequests({ writer, told }: SharedSession, ...ended: Call[]): Waiting
   );
   for (const { request } of asking) told.add(request);
   return asking.flatMap((call) => replyOf(call, false).waiting);
+}
+
+function giveReply(
+  session: SharedSession,
+  { signal }: CallScope,
+  call: Call,
+  isJoined: boolean,
+  abortSignal: AbortSignal | undefined,
+): Replied {
+  const reply = replyOf(call, isJoined);
+  if (signal.aborted && reply.status === 'waiting' && reply.waiting.length === 0) {
+    const message = 'The request was aborted, and the call that it joined is still open.';
+    throw new TollgateError('aborted', `${message} Make the same call again.`);
+  }
+  // Whoever gave up on an action may never look at its result, so that is kept for them.
+  const isFinal = reply.status !== 'waiting' && !(abortSignal?.aborted && acts(call));
+  if (isFinal && !call.repliedAt) session.writer.record({ type: 'call_replied', callId: call.id });
+  return { reply, asked: newRequests(session, call) };
 }
 
 /** Takes direct calls from the request to the reply. */
@@ -60,6 +80,7 @@ export class CallRunner {
   async call(given: CallRequest): Promise<Replied> {
     const { store, origin } = this.#setup;
     const request = parseOption(CallRequestShape, given, 'request_invalid', []);
+    checkNoSecret(request.attributes, store.redactor);
     const { caller, roles, tenant = origin.tenant } = request.authority ?? {};
     const key = request.idempotencyKey && digestOf([tenant, caller, request.idempotencyKey]);
     const opening = { ...openingOf(request.tool, request.args, caller), key, roles };
@@ -84,9 +105,10 @@ export class CallRunner {
     );
     return this.#inSession(sessionId, request, false, async (session, scope) => {
       const { state } = session.writer;
+      setMaxListeners(0, scope.signal);
       const tried = dueCalls(state).map(async (call) => {
         checkEquippedFor(this.#setup, state, call);
-        await session.calls.advance(scope, call);
+        await session.calls.advance(scope, call, true, () => undefined);
       });
       // One that lacks its tool keeps none of the others from going on.
       await Promise.allSettled(tried);
@@ -121,17 +143,11 @@ export class CallRunner {
       const call =
         joined ?? (await openCall(scope, store.newId() as CallId, { ...opening, origin }));
       if (attributes) writer.record({ type: 'attributes_set', attributes });
-      return { call, isJoined: call === joined, done: calls.advance(scope, call) };
+      const reply = (): Replied =>
+        giveReply(session, scope, call, call === joined, request.abortSignal);
+      return { replied: calls.advance(scope, call, call === joined, reply) };
     });
-    if (typeof begun === 'string') return begun;
-
-    const { call, isJoined, done } = begun;
-    await done;
-    const reply = replyOf(call, isJoined);
-    // Whoever gave up on an action may never look at its result, so that is kept for them.
-    const isFinal = reply.status !== 'waiting' && !(request.abortSignal?.aborted && acts(call));
-    if (isFinal && !call.repliedAt) writer.record({ type: 'call_replied', callId: call.id });
-    return { reply, asked: newRequests(session, call) };
+    return typeof begun === 'string' ? begun : begun.replied;
   }
 
   /** Borrows a request's rights, and shares the session's claim, for as long as `work` takes. */
@@ -165,7 +181,15 @@ export class CallRunner {
           scopeOf(this.#setup, { writer, agent, capability, sessions, rights, media }),
         );
       };
-      return await rights.during(() => this.#claimOf(sessionId, waits).use(rights.signal, workIn));
+      const share = (): Promise<Value> => {
+        const claim = this.#claimOf(sessionId, waits);
+        return claim.use(rights.signal, workIn).catch((error: unknown) => {
+          // An engine's claim gives up at once, which a request that shared it must not.
+          if (waits && !claim.waits && codeOf(error) === 'session_busy') return share();
+          throw error;
+        });
+      };
+      return await rights.during(share);
     } finally {
       stopListening();
       await media.dispose();

@@ -1,7 +1,8 @@
 // What a session is, whose it is, and what the application has said of it.
 import { TollgateError } from '@tollgate/types';
 import type { Attributes, SessionId, SessionOrigin } from '@tollgate/types';
-import { AttributesOption, parseOption } from '@tollgate/types/internal';
+import { AttributesOption, OptionError, parseOption } from '@tollgate/types/internal';
+import type { Redactor } from '@tollgate/types/internal';
 import { sessionNotFound } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { SessionState } from '../state/state.ts';
@@ -40,6 +41,14 @@ export function newOrigin(
 ): SessionOrigin | undefined {
   const { tenant = own.tenant, project = own.project } = source;
   return origin ? undefined : { kind, rootId: sessionId, ...own, tenant, project };
+}
+
+/** Rules decide on attributes, so a secret in one cannot be replaced as it is elsewhere. */
+export function checkNoSecret(attributes: Attributes = {}, redactor: Redactor): void {
+  const text = JSON.stringify(attributes);
+  if (redactor.redactKnown(text) === text) return;
+  const problem = 'hold a secret, and would be stored as they are. Leave it out.';
+  throw new OptionError('request_invalid', ['attributes'], problem);
 }
 
 /** The attributes that a request adds to those that are known. It may change none. */

@@ -17,6 +17,7 @@ import { Unequipped } from './equipment.ts';
 import { idsOf } from './invocation.ts';
 import type { Invocation, Setup } from './invocation.ts';
 import { invoke } from './invoke.ts';
+import { checkNoSecret } from './origin.ts';
 import { unrecordedFailure } from './result.ts';
 import type { RunResult } from './result.ts';
 import { submit } from './submit.ts';
@@ -25,10 +26,7 @@ import type { Submission } from './submit.ts';
 const ON_WAITING_TIMEOUT_MS = 10_000;
 
 /** Tells the application that a run or a call has left requests open. */
-async function notify(
-  { onWaiting }: Setup,
-  waiting: readonly WaitingRequest[],
-): Promise<void> {
+async function notify({ onWaiting }: Setup, waiting: readonly WaitingRequest[]): Promise<void> {
   if (!onWaiting || waiting.length === 0) return;
   const done = new AbortController();
   try {
@@ -137,6 +135,7 @@ export class Runner {
   async #preflight(checked: Checked): Promise<Checked> {
     if (!this.#setup.hasModel && !(await this.#isOnlyReading(checked.request)))
       throw new TollgateError('model_not_configured', NO_MODEL_MESSAGE);
+    checkNoSecret(checked.request.attributes, this.#setup.store.redactor);
     const fault = await checked.output?.fault();
     if (fault !== undefined) throw new OptionError('schema_invalid', ['output'], fault);
     const attached = await readAttachments(checked.request);

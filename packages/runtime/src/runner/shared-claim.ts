@@ -1,14 +1,12 @@
 import { TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
 import pDefer from 'p-defer';
-import { clearSpentBlobs } from '../agent/media/saved.ts';
 import { DirectCalls } from '../call/direct.ts';
 import { onAbort } from '../journal/on-abort.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { withSession } from '../journal/with-session.ts';
 import type { Call } from '../state/call.ts';
-import { openTurn } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 
 /** A claimed session, as one request has it. */
@@ -36,6 +34,7 @@ export const abortedFirst = (): TollgateError =>
 export class SharedClaim {
   /** Settles once the claim has ended. */
   readonly closed: Promise<void>;
+  readonly waits: boolean;
   /** Once aborted, it takes no more users. */
   readonly idle = { aborted: false };
   readonly #opened = pDefer<SharedSession>();
@@ -46,6 +45,7 @@ export class SharedClaim {
   #users = 0;
 
   constructor(store: SessionStore, sessionId: SessionId, { maxParallel, waits, after }: Terms) {
+    this.waits = waits;
     const onBusy = (): void => this.#busy.resolve(() => store.peek(sessionId));
     const terms = waits ? { waitsUntil: this.idle, onBusy } : {};
     const hold = (): Promise<void> =>
@@ -87,19 +87,15 @@ export class SharedClaim {
   }
 
   async #hold(writer: SessionWriter, maxParallel: number): Promise<void> {
-    const { state, store } = writer;
+    const { state } = writer;
     const calls = new DirectCalls(writer, maxParallel);
     const told = new Set([...state.direct].map(({ request }) => request));
-    const withSecrets = state.endedWithSecrets;
     writer.stamp = undefined;
     writer.watch(() => calls.heedCancels());
     calls.heedCancels();
     this.#held = { writer, calls, askedAt: state.length, told };
     this.#opened.resolve(this.#held);
     await this.#left.promise;
-    if (state.endedWithSecrets === withSecrets) return;
-    await writer.flush();
-    await clearSpentBlobs(store.blobs, state, openTurn(state)).catch(() => undefined);
   }
 
   async #leave(): Promise<void> {

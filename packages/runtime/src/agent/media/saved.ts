@@ -3,8 +3,6 @@ import type { BlobStore } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
 import type { RuntimeEvent, SessionId } from '@tollgate/types';
 import type { AttachmentReference, MediaReference } from '@tollgate/types/internal';
-import type { SessionState } from '../../state/state.ts';
-import type { Turn } from '../../state/turn.ts';
 
 /** Nothing, if the bytes are missing or are not the ones that the journal names. */
 export async function savedBytes(
@@ -14,17 +12,6 @@ export async function savedBytes(
 ): Promise<Buffer | undefined> {
   const bytes = await blobs.get(sessionId, id);
   return bytes && hash('sha256', bytes) === sha256 ? Buffer.from(bytes) : undefined;
-}
-
-/**
- * Removes a finished turn's images, and the secret arguments of calls that have ended. Attachments,
- * and the images of direct calls, stay for as long as their session does.
- */
-export function clearSpentBlobs(blobs: BlobStore, state: SessionState, turn?: Turn): Promise<void> {
-  const open = [...state.step, ...state.direct];
-  const secrets = open.flatMap(({ requested, edit }) => (edit ?? requested).keptApart ?? []);
-  const images = turn?.images.map(({ reference }) => reference.id) ?? [];
-  return blobs.retain(state.sessionId, [...state.keptBlobs, ...secrets, ...images]);
 }
 
 function referencesIn(event: RuntimeEvent): readonly MediaReference[] {

@@ -39,10 +39,10 @@ export interface Providers {
   readonly newId: () => string;
 }
 
-/** How a session is claimed. Others wait out a `brief` claim, and with `waitsUntil` this waits out any. */
+/** How a session is claimed. Others wait out a `brief` claim, and with `givesUp` this waits out any. */
 export interface ClaimTerms {
   readonly brief?: boolean;
-  readonly waitsUntil?: Pick<AbortSignal, 'aborted'>;
+  readonly givesUp?: () => boolean;
   readonly onBusy?: () => void;
 }
 
@@ -179,15 +179,15 @@ export class SessionStore implements Providers {
 
   async claim(
     sessionId: SessionId,
-    { brief = false, waitsUntil, onBusy }: ClaimTerms,
+    { brief = false, givesUp, onBusy }: ClaimTerms,
   ): Promise<Claim> {
     for (let waitedMs = 0; ;) {
       try {
         return await this.journal.claim(sessionId, { brief });
       } catch (error) {
         if (!(error instanceof PortFailure) || error.code !== 'session_busy') throw error;
-        const waits = waitsUntil ? !waitsUntil.aborted : error.retryable;
-        if (!waits || waitedMs >= (waitsUntil ? MAX_WAIT_MS : MAX_BRIEF_WAIT_MS)) {
+        const waits = givesUp ? !givesUp() : error.retryable;
+        if (!waits || waitedMs >= (givesUp ? MAX_WAIT_MS : MAX_BRIEF_WAIT_MS)) {
           throw conflict(
             'session_busy',
             `The session ${sessionId} is running. Steer it, or wait for it to end.`,

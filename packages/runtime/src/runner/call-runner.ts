@@ -201,7 +201,8 @@ export class CallRunner {
     const after = this.#claims.get(sessionId);
     if (after && !after.idle.aborted) return after;
     const { maxParallelCalls: maxParallel } = this.#agent.limits;
-    const claim = new SharedClaim(this.#setup.store, sessionId, { maxParallel, waits, after });
+    const { store, draining } = this.#setup;
+    const claim = new SharedClaim(store, sessionId, { maxParallel, waits, after, draining });
     const forget = (): unknown =>
       this.#claims.get(sessionId) === claim && this.#claims.delete(sessionId);
     claim.closed.then(forget, forget);

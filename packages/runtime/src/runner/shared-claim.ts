@@ -23,6 +23,8 @@ interface Terms {
   readonly maxParallel: number;
   /** Whether to outwait another holder. */
   readonly waits: boolean;
+  /** Ends that wait, which would hold up a shutdown. */
+  readonly draining: AbortController;
   /** This process's last claim, which may be about to end. */
   readonly after: SharedClaim | undefined;
 }
@@ -44,10 +46,12 @@ export class SharedClaim {
   #held: SharedSession | undefined;
   #users = 0;
 
-  constructor(store: SessionStore, sessionId: SessionId, { maxParallel, waits, after }: Terms) {
+  constructor(store: SessionStore, sessionId: SessionId, given: Terms) {
+    const { maxParallel, waits, after, draining } = given;
     this.waits = waits;
     const onBusy = (): void => this.#busy.resolve(() => store.peek(sessionId));
-    const terms = waits ? { waitsUntil: this.idle, onBusy } : {};
+    const givesUp = (): boolean => this.idle.aborted || draining.signal.aborted;
+    const terms = waits ? { givesUp, onBusy } : {};
     const hold = (): Promise<void> =>
       withSession(store, sessionId, terms, (writer) => this.#hold(writer, maxParallel));
     this.closed = after ? after.closed.then(hold, hold) : hold();

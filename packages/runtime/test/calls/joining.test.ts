@@ -46,6 +46,15 @@ test("a call waits for another holder, though an engine's attempt gives up", asy
   expect(await replied).toMatchObject({ status: 'success' });
 });
 
+test('a call that waits for another holder does not hold up a drain', async () => {
+  const { runtime, journal, ledger } = desk();
+  await journal.claim('s');
+  const refused = expect(runtime.call(refund(5))).rejects.toMatchObject({ code: 'session_busy' });
+  await runtime.drain();
+  await refused;
+  expect(ledger).toEqual([]);
+});
+
 describe('an abort', () => {
   test.each([
     ['joined a running call', 5, { error: 'aborted' }],
@@ -118,8 +127,8 @@ describe('a secret', () => {
     const attributes = { token: 'Bearer open-sesame-42' };
     const refusal = { code: 'request_invalid', message: expect.not.stringContaining('sesame') };
     await expect(runtime.call(refund(5, { attributes }))).rejects.toMatchObject(refusal);
-    await expect(runtime.submit({ userText: 'Hi', attributes })).rejects.toMatchObject(refusal);
-    expect((await runtime.run({ userText: 'Hi', attributes })).failure).toMatchObject(refusal);
+    await expect(runtime.submit({ text: 'Hi', attributes })).rejects.toMatchObject(refusal);
+    expect((await runtime.run({ text: 'Hi', attributes })).failure).toMatchObject(refusal);
     expect(await runtime.sessions()).toEqual([]);
   });
 });

@@ -7,6 +7,7 @@ import pDefer from 'p-defer';
 import pLimit from 'p-limit';
 import { onAbort } from '../journal/on-abort.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
+import { deliverIfUnheld } from '../journal/with-session.ts';
 import { isInDoubt, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { dueCalls } from '../state/due.ts';
@@ -53,6 +54,12 @@ export async function openCall(scope: CallScope, callId: CallId, opening: Openin
       writer.record(EventBody.parse({ ...event, holder }));
   }
   return present(state.calls.get(callId), 'call');
+}
+
+/** Takes the claims of unfinished subagents from a frozen holder, who could wake and act in them. */
+async function fenceChildren({ store, state }: SessionWriter): Promise<void> {
+  for (const { sessionId, origin } of await store.related(state))
+    if (origin?.rootId === state.sessionId) await deliverIfUnheld(store, sessionId);
 }
 
 /** The direct calls of a claimed session that this process is working on. */
@@ -138,6 +145,7 @@ export class DirectCalls {
     await writer.untilQuiet(async () => {
       const turnTaken = pDefer<Progress>();
       await this.inOrder(async () => {
+        await fenceChildren(writer);
         await lookAround(scope);
         await recover(scope, call);
         const ready = isOpen() && !isInDoubt(call) && (await makeReady(scope, call));

@@ -98,6 +98,8 @@ export async function takeUpRetry(
 /** Finds out what the sessions around this one have done by now, and what has been settled in them. */
 export async function lookAround(scope: CallScope): Promise<void> {
   const { writer } = scope;
+  // A child has a claim of its own, which can outlast its parent's.
+  await writer.above?.checkNotTakenOver();
   const line: SessionState[] = [];
   for (let own: SessionWriter | undefined = writer; own; own = own.above) line.unshift(own.state);
   const seen = new Set(line.map(({ sessionId }) => sessionId));

@@ -166,7 +166,7 @@ export class SessionWriter implements Providers {
       const entries = await this.store
         .readEntries(this.state, fresh)
         .catch(async (error: unknown) => {
-          await this.#checkNotTakenOver();
+          await this.checkNotTakenOver();
           throw error;
         });
       for (const entry of entries) this.record(entry);
@@ -232,18 +232,18 @@ export class SessionWriter implements Providers {
   async #catchUpPast(refused: readonly InboxGuard[]): Promise<void> {
     await this.catchUp();
     if (!isDeepStrictEqual(refused, this.guards())) return;
-    await this.#checkNotTakenOver();
+    await this.checkNotTakenOver();
     const message = 'An inbox entry was accepted, and has been removed.';
     throw journalInvalid(this.state.sessionId, { code: 'inbox_sequence_broken', message });
   }
 
-  /** A newer holder empties the inbox, which to this one looks like tampering. It is not. */
-  async #checkNotTakenOver(): Promise<void> {
+  /** Throws if a newer holder has written. That empties the inbox, which would look like tampering. */
+  async checkNotTakenOver(): Promise<void> {
     const { sessionId } = this.state;
     const { records } = await this.store.journal.read(sessionId, this.#tail?.sequence);
     await this.flush();
     if ((records.at(-1)?.sequence ?? 0) <= (this.#tail?.sequence ?? 0))
-      return this.above && this.above.#checkNotTakenOver();
+      return this.above?.checkNotTakenOver();
     const message = `Another run has taken session ${sessionId} over; resume it to go on.`;
     throw conflict('claim_lost', message);
   }

@@ -535,9 +535,10 @@ describe('in a session that has turns', () => {
     expect(ledger).toEqual([250, 200]);
   });
 
-  const withClerk = (script, tool) =>
+  const withClerk = (script, tool, journal = memoryJournal()) =>
     refundAgent([call('delegate', { agent: 'clerk', task: 'Refund' })], {
       tool,
+      journal,
       agents: { clerk: { model: scriptedModel(script) } },
       policy: [
         { decision: 'allow' },
@@ -568,6 +569,22 @@ describe('in a session that has turns', () => {
     await here.runtime.deny(waiting[0].id, by);
     await here.runtime.resume('s');
     expect(here.ledger).toEqual([30]);
+  });
+
+  test('the subagent of a run that froze, and lost the session to a direct call, does not act', async () => {
+    const [journal, frozen, woken] = [memoryJournal(), deferred(), deferred()];
+    const old = faultyJournal(journal);
+    async function claim(sessionId, terms) {
+      if (sessionId !== 's') await (frozen.resolve(), woken.promise);
+      return old.claim(sessionId, terms);
+    }
+    const { runtime, ledger } = withClerk([pay(20)], {}, { ...old, claim });
+    const running = runtime.run({ sessionId: 's', text: 'Go' });
+    await frozen.promise;
+    await old.expireClaims();
+    await desk({ journal: faultyJournal(journal), ledger }).runtime.call(refund(20));
+    woken.resolve();
+    expect([(await running).failure.class, ledger]).toEqual(['claim_lost', [20]]);
   });
 
   test('there is nothing to resume until it has one', async () => {

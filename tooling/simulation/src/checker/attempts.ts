@@ -1,4 +1,4 @@
-import type { EventOf, Json } from '@tollgate/types';
+import type { EventId, EventOf, Json } from '@tollgate/types';
 import { LEASE_LIFETIME_MS, REPEATABLE } from '../rules.ts';
 import { actionOf, lineOf } from './ledger.ts';
 import type { Attempt, CallFacts, Ledger } from './ledger.ts';
@@ -137,9 +137,10 @@ export function noteLookup(ledger: Ledger, asker: string, attempts: readonly Att
 }
 
 /** Takes in that a call has gone by its tool's word that nothing had happened. */
-export function noteNotFound(ledger: Ledger, call: CallFacts): void {
+export function noteNotFound(ledger: Ledger, call: CallFacts, eventId: EventId): void {
   for (const attempt of ledger.attempts)
-    if (attempt.lookups.get(call.id)?.wasMissed) attempt.missedBy ??= call;
+    if (attempt.lookups.get(call.id)?.wasMissed && !attempt.missedBy)
+      Object.assign(attempt, { missedBy: call, missedIn: eventId });
 }
 
 /** Takes in a person's word, right or wrong, on what became of a call. */

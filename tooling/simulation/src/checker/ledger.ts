@@ -136,6 +136,7 @@ export interface Attempt {
   readonly lookups: Map<string, { readonly wasMissed: boolean }>;
   /** The call that went by such an answer. This is the last window. */
   missedBy?: CallFacts;
+  missedIn?: string;
   /** Its call has gone back to the gate, on the word of its tool or of a person. */
   isCleared?: true;
 }

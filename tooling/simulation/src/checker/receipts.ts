@@ -10,8 +10,9 @@ function isExplained(receipts: Receipts, earlier: Attempt): boolean {
   const own = receipts.get(earlier.call.id);
   if (earlier.settledAs === 'not_happened' && own?.governance.settledBy) return true;
   if (!earlier.missedBy) return false;
+  // Its `retryOf` would not do: an edit since then has made that call another action.
   if (earlier.missedBy !== earlier.call)
-    return receipts.get(earlier.missedBy.id)?.retryOf !== undefined;
+    return receipts.get(earlier.missedBy.id)?.inputs.some((id) => id === earlier.missedIn) === true;
   const invocation = own?.invocations.find(({ leaseId }) => leaseId === earlier.intent.lease.id);
   return invocation?.success === false;
 }

@@ -147,10 +147,10 @@ function noteCallEvent(ledger: Ledger, event: Extract<RuntimeEvent, { callId: st
     case 'call_reconciled':
       // The tool has overtaken any word of a person's that was still in the inbox.
       if (event.happened) return noteSettled(ledger, call, undefined);
-      noteNotFound(ledger, call);
+      noteNotFound(ledger, call, event.id);
       return clear(call);
     case 'call_retried':
-      if (event.revised.some(({ stands }) => !stands)) noteNotFound(ledger, call);
+      if (event.revised.some(({ stands }) => !stands)) noteNotFound(ledger, call, event.id);
       return;
     case 'call_replied':
       return isDirect(call) ? noteReplied(ledger, call) : undefined;

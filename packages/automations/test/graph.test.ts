@@ -259,3 +259,12 @@ test('a key makes a start idempotent, and runs are listed newest first', async (
     code: 'automation_run_not_found',
   });
 });
+
+test('a tool step whose inputs are too large for a call says so', async () => {
+  const { run } = world({ tools: [toolOf('big', 'read', () => 'y'.repeat(2e6))] });
+  const view = await run(sequence(tool('a', 'big'), tool('b', 'send', { text: { node: 'a' } })));
+  expect(view.failure).toMatchObject({
+    step: 'b',
+    message: expect.stringContaining('1048576 bytes'),
+  });
+});

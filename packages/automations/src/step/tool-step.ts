@@ -61,7 +61,8 @@ function judgeCall(
   // With no receipt it asks, which a granted call does only after a sibling's unknown outcome.
   if (!receipt) return { code: 'automation_run_stopped' };
   const { rejection } = receipt.governance;
-  if (rejection === 'schema_validation_failed') return { code: 'automation_input_unavailable' };
+  if (rejection === 'schema_validation_failed' && 'error' in receipt.outcome)
+    return { code: 'automation_input_unavailable', detail: receipt.outcome.error };
   return { code: rejection ? 'automation_operation_unavailable' : 'automation_tool_failed' };
 }
 

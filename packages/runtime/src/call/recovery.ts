@@ -13,6 +13,8 @@ import type { CallScope, ReadyCall } from './scope.ts';
 const INTERRUPTED =
   'The run was interrupted after the call started, and before its outcome was stored.';
 
+const hasNoOutcome = ({ phase }: Call): boolean => phase === 'started';
+
 /** Asks the tool what became of the call, and records its answer if that settles the matter. */
 async function reconcile(scope: CallScope, call: Call, today: PreparedCall): Promise<void> {
   const { writer, dispatcher, fence } = scope;
@@ -33,14 +35,14 @@ async function reconcile(scope: CallScope, call: Call, today: PreparedCall): Pro
 /** A call with an intent and no outcome gets a result, is left for the gate, or waits for a person. */
 export async function recover(scope: CallScope, call: Call): Promise<void> {
   const { intent } = call;
-  if (call.phase !== 'started' || !intent || intent.child) return;
+  if (!hasNoOutcome(call) || !intent || intent.child) return;
   const today = await prepare(scope, call);
   // Only the very same action may be rerun or asked about.
   if (today.kind === 'prepared' && today.valid.argsHash === intent.proposal.argsHash) {
     if (intent.rerunnable && today.valid.entry.recovery === 'rerun' && !isInDoubt(call)) return;
     await reconcile(scope, call, today);
   }
-  if ((call as Call).phase === 'started') doubt(scope.writer, call, INTERRUPTED);
+  if (hasNoOutcome(call)) doubt(scope.writer, call, INTERRUPTED);
 }
 
 /** Takes an open call through the gate's first checks, and ends it if it fails them. */
@@ -55,9 +57,10 @@ export async function makeReady(scope: CallScope, call: Call): Promise<ReadyCall
 /** The call that a new one retries: an identical action that never reported success. */
 export function retriedBy(scope: CallScope, ready: ReadyCall): Deed['unsure'] {
   const { call, prepared } = ready;
-  if (call.intent || call.retry || isMeant(call) || prepared.valid.entry.effect !== 'external')
-    return undefined;
-  return repeatedBy(scope, ready).at(-1)?.unsure;
+  if (call.intent || isMeant(call) || prepared.valid.entry.effect !== 'external') return undefined;
+  // While it waits, the one that it took up can be found not to have happened, which leaves another.
+  const { unsure } = repeatedBy(scope, ready).at(-1) ?? {};
+  return unsure?.retry.idempotencyKey === call.retry?.idempotencyKey ? undefined : unsure;
 }
 
 /**
@@ -76,7 +79,10 @@ export async function takeUpRetry(
   const { retry, ended } = retried;
   const retrying = { ...call, retry, proposal: undefined };
   const prepared = await prepare(scope, retrying);
-  if (prepared.kind === 'reject') return void refuse(writer, call, prepared);
+  if (prepared.kind === 'reject') {
+    refuse(writer, call, prepared);
+    return undefined;
+  }
   // A handler that was only given up on may yet act, whatever the tool says now.
   const said = ended
     ? await dispatcher.reconcile(prepared, environmentOf(scope, retrying))

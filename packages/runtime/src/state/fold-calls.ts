@@ -234,6 +234,9 @@ export function foldCallEvent(state: SessionState, call: Call, event: CallEvent)
       break;
     case 'late_result':
       takeLateResult(state, call, event);
+      break;
+    case 'call_observed':
+    case 'request_voided':
   }
   if (phase !== 'done' && call.phase === 'done') close(state, call, event.id);
 }

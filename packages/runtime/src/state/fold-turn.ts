@@ -193,5 +193,7 @@ export function foldTurnEvent(state: SessionState, turn: Turn, event: RuntimeEve
       return;
     case 'context_compacted':
       state.history = compacted(state.history, event);
+      return;
+    default:
   }
 }

@@ -445,6 +445,22 @@ describe('calls made at once', () => {
     expect(keys.map((key) => key === keys[0])).toEqual([true, true, false]);
   });
 
+  test('that wait to retry a failure go back to the one before, once that is disproved', async () => {
+    const keys = [];
+    function execute(_, { idempotencyKey }) {
+      if (keys.push(idempotencyKey) < 3) throw new Error('Something broke');
+    }
+    const tools = [toolOf('pay', execute, { effect: 'external' })];
+    const runtime = createRuntime({ tools, journal: memoryJournal(), defaultDecision: 'allow' });
+    const make = (idempotencyKey) => runtime.call({ tool: 'pay', sessionId: 's', idempotencyKey });
+    for (const key of ['a', 'b', undefined]) await make(key);
+    const [, { settleId }] = await runtime.receipts('s');
+    await runtime.settle(settleId, { ...by, outcome: 'not_happened' });
+    await runtime.approve((await make()).waiting[0].id, by);
+    await make();
+    expect(keys.map((key) => key === keys[0])).toEqual([true, false, true]);
+  });
+
   test('each run, if the tool is repeatable', async () => {
     const { runtime, ledger } = desk({ tool: { repeatable: true } });
     await Promise.all([1, 2, 3].map(() => runtime.call(refund(20))));

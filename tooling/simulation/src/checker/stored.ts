@@ -6,7 +6,7 @@ import { checkCode } from './codes.ts';
 import { checkOpened, checkStopped, noteReplied } from './direct.ts';
 import { checkIntent, editIn } from './intents.ts';
 import { actionOf, isDirect } from './ledger.ts';
-import type { Answered, CallFacts, Ledger, SessionFacts } from './ledger.ts';
+import type { Answered, Attempt, CallFacts, Ledger, SessionFacts } from './ledger.ts';
 
 const closesRequest = (entry: Answered): boolean =>
   entry.answer.kind !== 'approve' || editIn(entry) !== undefined;
@@ -125,6 +125,17 @@ function forgetUnbornChild(ledger: Ledger, { id, intents }: CallFacts): void {
   if (sent.length === 0) ledger.sessions.delete(childId);
 }
 
+/** Whether all that undoes a finding of "not happened" is a late success that is still unread. */
+function isOnlyInInbox({ call, intent, hasLateSuccess, settledAs, missedBy }: Attempt): boolean {
+  const isRead = call.session.events.some(
+    (event) =>
+      event.type === 'late_result' && event.callId === call.id && event.attempt === intent.attempt,
+  );
+  return (
+    hasLateSuccess === true && !isRead && (settledAs === 'not_happened' || missedBy !== undefined)
+  );
+}
+
 function noteCallEvent(ledger: Ledger, event: Extract<RuntimeEvent, { callId: string }>): void {
   const call = ledger.calls.get(event.callId);
   if (!call) return ledger.fail('decided_first', `${event.callId} was never opened.`);
@@ -137,7 +148,10 @@ function noteCallEvent(ledger: Ledger, event: Extract<RuntimeEvent, { callId: st
       call.requests.push(request);
       if (event.request.kind !== 'approval') return;
       const { args, repeats } = event.request.proposal.facts;
-      return checkCount(ledger, call, repeats, pastOf(ledger, call, actionOf(call.tool, args)));
+      const past = pastOf(ledger, call, actionOf(call.tool, args));
+      // Only an intent waits for the inbox to be read, and its count is checked against the approved one.
+      const counted = past.counted.filter((one) => !isOnlyInInbox(one));
+      return checkCount(ledger, call, repeats, { ...past, counted });
     }
     case 'call_started':
       checkIntent(ledger, call, event);

@@ -1,4 +1,4 @@
-import type { Redactor } from '@tollgate/types/internal';
+import type { Redactor } from '@tollgate/types';
 import type { ProcessInvocation, ProcessResult } from './workspace.ts';
 
 /** How much of a secret can lie past a cut, and still be known for one. */

@@ -1,3 +1,4 @@
+export type { Actor } from './actor.ts';
 export type { Attributes } from './attributes.ts';
 export { Credential } from './credential.ts';
 export { TollgateError } from './error.ts';
@@ -48,3 +49,5 @@ export type {
   Usage,
 } from './message.ts';
 export type { ToolImageReference } from './media.ts';
+export type { Path } from './redaction/paths.ts';
+export type { Redactor } from './redaction/redactor.ts';

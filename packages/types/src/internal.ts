@@ -1,6 +1,5 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
 export { ActorOption, Name } from './actor.ts';
-export type { Actor } from './actor.ts';
 export { AttributesOption } from './attributes.ts';
 export { recogniseCopies } from './copies.ts';
 export { REDACTED } from './credential.ts';
@@ -35,7 +34,6 @@ export {
   secretsNamedBy,
 } from './redaction/environment.ts';
 export { replaced, textsIn, valueAt } from './redaction/paths.ts';
-export type { Path } from './redaction/paths.ts';
 export { processRedactor, Redactor } from './redaction/redactor.ts';
 export {
   excessOf,

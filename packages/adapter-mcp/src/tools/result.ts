@@ -1,7 +1,7 @@
 import { toolFailure } from '@tollgate/toolset';
 import type { MediaWriter, ToolReport } from '@tollgate/toolset';
+import type { Redactor } from '@tollgate/types';
 import { messageOf, restoreNumbers } from '@tollgate/types/internal';
-import type { Redactor } from '@tollgate/types/internal';
 import { z } from 'zod';
 
 /** The call has happened by now, so a block that cannot be read must not fail the rest. */

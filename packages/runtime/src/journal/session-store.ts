@@ -13,9 +13,9 @@ import type {
   Verifier,
 } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
-import type { EventId, SessionId } from '@tollgate/types';
+import type { EventId, Redactor, SessionId } from '@tollgate/types';
 import { isRefusedJournal } from '@tollgate/types/internal';
-import type { InboxEntry, Redactor } from '@tollgate/types/internal';
+import type { InboxEntry } from '@tollgate/types/internal';
 import { examine } from '../chain/verify.ts';
 import type { CheckedUpTo, Examined, Problem } from '../chain/verify.ts';
 import { foldInboxEntry } from '../state/fold.ts';

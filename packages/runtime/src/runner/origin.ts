@@ -1,8 +1,7 @@
 // What a session is, whose it is, and what the application has said of it.
 import { TollgateError } from '@tollgate/types';
-import type { Attributes, SessionId, SessionOrigin } from '@tollgate/types';
+import type { Attributes, Redactor, SessionId, SessionOrigin } from '@tollgate/types';
 import { AttributesOption, OptionError, parseOption } from '@tollgate/types/internal';
-import type { Redactor } from '@tollgate/types/internal';
 import { sessionNotFound } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { SessionState } from '../state/state.ts';

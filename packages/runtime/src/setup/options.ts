@@ -9,8 +9,8 @@ import type {
 } from '@tollgate/ports';
 import type { PolicyFunction, Rule } from '@tollgate/toolset';
 import { Credential } from '@tollgate/types';
-import type { Decision } from '@tollgate/types';
-import { SessionOrigin } from '@tollgate/types/internal';
+import type { Decision, SessionOrigin } from '@tollgate/types';
+import { SessionOrigin as Origin } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { AgentOption } from '../agent/agent.ts';
 import type { AgentOptions, SubagentOptions } from '../agent/agent.ts';
@@ -77,7 +77,7 @@ export const Options = AgentOption.extend({
   secrets: z.array(z.union([z.string(), z.instanceof(Credential), z.undefined()])).optional(),
   prices: checkedElsewhere,
   journal: port,
-  origin: SessionOrigin.partial().strict().optional(),
+  origin: Origin.partial().strict().optional(),
   workspace: port.or(callback),
   readsAgentsFile: z.boolean().optional(),
   network: port,

@@ -1,6 +1,5 @@
 import type { Schema } from '@tollgate/toolset';
-import type { Json, JsonObject, RuntimeEvent, SessionId } from '@tollgate/types';
-import type { Actor } from '@tollgate/types/internal';
+import type { Actor, Json, JsonObject, RuntimeEvent, SessionId } from '@tollgate/types';
 import type { RunRequest } from '../agent/request.ts';
 import type { Head } from '../chain/seal.ts';
 import type { Verification } from '../chain/verify.ts';

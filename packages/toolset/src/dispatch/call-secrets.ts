@@ -1,5 +1,5 @@
+import type { Redactor } from '@tollgate/types';
 import { REDACTED } from '@tollgate/types/internal';
-import type { Redactor } from '@tollgate/types/internal';
 
 /** Redacts what one call gives, and knows afterwards whether a mark in it may stand for a secret. */
 export class CallSecrets {

@@ -1,7 +1,6 @@
 // Which of a call's arguments go to its handler and its policy, and into no record.
-import type { Json, Proposal } from '@tollgate/types';
+import type { Json, Path, Proposal, Redactor } from '@tollgate/types';
 import { namesSecret, REDACTED, replaced, textsIn, valueAt } from '@tollgate/types/internal';
-import type { Path, Redactor } from '@tollgate/types/internal';
 import { textOfOutput } from '../schema/arguments.ts';
 import type { CompiledSchema } from '../schema/schema.ts';
 

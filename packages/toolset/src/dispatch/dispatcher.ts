@@ -1,7 +1,6 @@
 import { TollgateError } from '@tollgate/types';
 import { parseOption, processRedactor } from '@tollgate/types/internal';
-import type { Redactor } from '@tollgate/types/internal';
-import type { Credential, Outcome } from '@tollgate/types';
+import type { Credential, Outcome, Redactor } from '@tollgate/types';
 import { z } from 'zod';
 import type { Catalog } from '../catalog/catalog.ts';
 import { narrow } from '../gate/capability.ts';

@@ -1,6 +1,5 @@
-import type { Json, JsonObject } from '@tollgate/types';
+import type { Json, JsonObject, Redactor } from '@tollgate/types';
 import { replaced, valueAt } from '@tollgate/types/internal';
-import type { Redactor } from '@tollgate/types/internal';
 import type { CatalogEntry } from '../catalog/entry.ts';
 import { digestOf } from '../digest.ts';
 import { faultInOutput, isPlainData, parseArguments, textOfOutput } from '../schema/arguments.ts';

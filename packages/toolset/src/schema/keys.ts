@@ -1,6 +1,5 @@
 import { isJsonObject } from '@tollgate/types/internal';
-import type { Path } from '@tollgate/types/internal';
-import type { Json, JsonObject } from '@tollgate/types';
+import type { Json, JsonObject, Path } from '@tollgate/types';
 import type { References } from './references.ts';
 import { regExp } from './vocabulary.ts';
 

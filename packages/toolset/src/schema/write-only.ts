@@ -1,6 +1,5 @@
 import { isJsonObject } from '@tollgate/types/internal';
-import type { Path } from '@tollgate/types/internal';
-import type { Json, JsonObject } from '@tollgate/types';
+import type { Json, JsonObject, Path } from '@tollgate/types';
 import { gather, itemSchemas, lookUp } from './keys.ts';
 import type { Applying } from './keys.ts';
 import type { References } from './references.ts';

@@ -3,8 +3,8 @@
 // file's own. Git runs only in the sandbox, since a repository's settings can name programs.
 
 import { join, relative } from 'node:path';
-import { OperationContext } from '@tollgate/ports';
-import type { ProcessInvocation } from '@tollgate/ports';
+import type { OperationContext, ProcessInvocation } from '@tollgate/ports';
+import { cleanUpOf } from '../clean-up.ts';
 import { inSandbox } from './mounts.ts';
 import { MARKS_FILE } from './repositories.ts';
 import type { Repository } from './repositories.ts';
@@ -45,14 +45,7 @@ export async function withMarks<Result>(
   run: (operation: OperationContext, invocation: ProcessInvocation) => Promise<Result>,
 ): Promise<Result> {
   // A command that is cancelled has its marks removed too, and a killed git would leave its lock.
-  const { operationId, executionId } = operation;
-  const { signal } = new AbortController();
-  const uncancelled = new OperationContext({
-    operationId,
-    executionId,
-    deadline: Infinity,
-    signal,
-  });
+  const uncancelled = cleanUpOf(operation);
   const runIn = (folder: string, script: string, args: readonly string[]): Promise<Result> =>
     run(uncancelled, {
       command: 'bash',

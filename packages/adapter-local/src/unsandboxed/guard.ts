@@ -11,9 +11,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { OperationContext } from '@tollgate/ports';
-import type { ProcessInvocation } from '@tollgate/ports';
+import type { OperationContext, ProcessInvocation } from '@tollgate/ports';
 import { fromSandbox } from '../boundary.ts';
+import { cleanUpOf } from '../clean-up.ts';
 import { setAside } from '../command/set-aside.ts';
 import { isUnder } from '../command/survey.ts';
 import { isWithin, statIfAllowed } from '../real-path.ts';
@@ -144,20 +144,13 @@ function mayStay(root: string, path: string): boolean {
 
 /** A command that closes a folder behind it must not hide what it left there. */
 async function searchAfter(
-  { operationId, executionId }: OperationContext,
+  operation: OperationContext,
   reach: Reach,
   guarded: Guarded,
   reopened: Map<string, number>,
 ): Promise<string[]> {
-  const { signal } = new AbortController();
-  const uncancelled = new OperationContext({
-    operationId,
-    executionId,
-    deadline: Infinity,
-    signal,
-  });
   for (;;) {
-    const { paths, closed } = await search(uncancelled, reach, places.wellKnownIn);
+    const { paths, closed } = await search(cleanUpOf(operation), reach, places.wellKnownIn);
     const newly = closed.filter((path) => !guarded.closed.includes(path) && !reopened.has(path));
     if (newly.length === 0) return paths;
     for (const folder of newly) {

@@ -3,17 +3,7 @@ import { faultyJournal, scriptedModel } from '@tollgate/testing';
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { call, deferred, never, pay, refundAgent, typesOf } from '../runs/fixtures.ts';
-
-const by = { by: 'lead' };
-const refund = (amount, more = {}) => ({
-  tool: 'refund',
-  args: { order: '7', amount },
-  sessionId: 's',
-  ...more,
-});
-
-/** The refund agent with no model. */
-const desk = (options = {}) => refundAgent([], { model: undefined, ...options });
+import { by, desk, refund } from './desk.ts';
 
 const toolOf = (name, execute, more = {}) =>
   defineTool({

@@ -2,15 +2,7 @@ import { createRuntime, defineTool, memoryJournal } from '@tollgate/runtime';
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { deferred, never, refundAgent } from '../runs/fixtures.ts';
-
-const by = { by: 'lead' };
-const refund = (amount, more = {}) => ({
-  tool: 'refund',
-  args: { order: '7', amount },
-  sessionId: 's',
-  ...more,
-});
-const desk = (options = {}) => refundAgent([], { model: undefined, ...options });
+import { by, desk, refund } from './desk.ts';
 
 test('a repeatable call is not joined in the moment between its outcome and its reply', async () => {
   for (let ticks = 0; ticks < 40; ticks++) {

@@ -10,9 +10,14 @@ function isExplained(receipts: Receipts, earlier: Attempt): boolean {
   const own = receipts.get(earlier.call.id);
   if (earlier.settledAs === 'not_happened' && own?.governance.settledBy) return true;
   if (!earlier.missedBy) return false;
-  // Its `retryOf` would not do: an edit since then has made that call another action.
-  if (earlier.missedBy !== earlier.call)
-    return receipts.get(earlier.missedBy.id)?.inputs.some((id) => id === earlier.missedIn) === true;
+  if (earlier.missedBy !== earlier.call) {
+    const { inputs = [], retryOf } = receipts.get(earlier.missedBy.id) ?? {};
+    // After an edit the call that looked is another action, with a key of its own, and retries nothing.
+    const hadItsKey = earlier.missedBy.attempts.some(
+      ({ handler }) => handler?.key === earlier.handler?.key,
+    );
+    return inputs.some((id) => id === earlier.missedIn) && (retryOf !== undefined || !hadItsKey);
+  }
   const invocation = own?.invocations.find(({ leaseId }) => leaseId === earlier.intent.lease.id);
   return invocation?.success === false;
 }

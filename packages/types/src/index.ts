@@ -50,4 +50,4 @@ export type {
 } from './message.ts';
 export type { ToolImageReference } from './media.ts';
 export type { Path } from './redaction/paths.ts';
-export type { Redactor } from './redaction/redactor.ts';
+export type { Redactor } from './redaction/redacting.ts';

@@ -3,8 +3,8 @@ import type { Json } from '../json.ts';
 import { passwordOf, secretsInEnvironment } from './environment.ts';
 import { unescaped } from './escapes.ts';
 import type { Reading } from './escapes.ts';
+import type { Redactor as Redacting, Span } from './redacting.ts';
 import { shapesIn } from './shapes.ts';
-import type { Span } from './shapes.ts';
 
 /** Below this, a value such as `1` or `info` would be found all over ordinary text. */
 const MIN_SECRET_CHARACTERS = 8;
@@ -99,7 +99,7 @@ function blanked(text: string, spans: readonly Span[]): string {
 }
 
 /** Takes secrets out of what is stored or shown, in time that is linear in the text. */
-export class Redactor {
+export class Redactor implements Redacting {
   #long: readonly Form[];
   /** These count only as words of their own. */
   #short: readonly Form[];
@@ -113,7 +113,6 @@ export class Redactor {
     this.#distinct = forms.filter((form) => isLong(form) || SHORT_PASSWORD.test(form.text));
   }
 
-  /** One that also knows a call's own secrets. Its result may echo even a PIN. */
   with(secrets: readonly string[]): Redactor {
     if (secrets.length === 0) return this;
     const both = new Redactor(secrets);
@@ -124,27 +123,22 @@ export class Redactor {
     return both;
   }
 
-  /** Where `redact` would take something out, in order. */
   find(text: string): Span[] {
     return merged([...formsIn(text, this.#distinct), ...shapesIn(text)]);
   }
 
-  /** Takes out the secrets that it was given, and whatever has the look of one. Do it before a cut. */
   redact(text: string): string {
     return blanked(text, this.find(text));
   }
 
-  /** Takes out only those that it was given: for what a person wrote on purpose, or a digest covers. */
   redactKnown(text: string): string {
     return blanked(text, formsIn(text, this.#long));
   }
 
-  /** For an error from the server that was sent these very secrets: the shortest go too. */
   redactAll(text: string): string {
     return blanked(text, [...this.find(text), ...formsIn(text, this.#short)]);
   }
 
-  /** A value with each of its texts and keys redacted. With no secret in it, it is the same object. */
   redactJson<Value>(value: Value, how: 'redact' | 'redactKnown' = 'redact'): Value {
     const text = JSON.stringify(value) as string | undefined;
     if (text === undefined || this[how](text) === text) return value;

@@ -1,9 +1,7 @@
 // Secrets that can be told by their look. Scanners such as secretlint are asynchronous, need a newer
 // Node and promise no linear time. Here each repeat is bounded, or cannot hold the start of a match.
 import { longWordsIn } from './long-words.ts';
-
-/** A part of a text, from `start` up to `end`. */
-export type Span = readonly [start: number, end: number];
+import type { Span } from './redacting.ts';
 
 /** Holds just after `prefix`, if that begins a word. In JSON or a URL, an escape may come before. */
 const beginsWord = (prefix: string): string =>

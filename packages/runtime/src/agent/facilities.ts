@@ -69,7 +69,7 @@ export function scopeOf({ policy, fence, network }: Facilities, maker: CallMaker
     signal: rights.signal,
     stop: rights.stop,
     services: { nodeId: name, operation: rights.operation, workspace, network, history: null },
-    others: [],
+    elsewhere: { deeds: [], doubts: new Map() },
     // An automation's step is handed the results of other sessions.
     mayHoldMark: state.origin?.kind === 'automation',
     askerOf: ({ opened }) =>

@@ -1,6 +1,6 @@
 // What becomes of an action that may have happened. It is never run again on a guess.
 import type { PreparedCall } from '@tollgate/toolset';
-import type { Deed } from '@tollgate/types';
+import type { Deed, RequestId } from '@tollgate/types';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { isInDoubt, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
@@ -111,22 +111,30 @@ export async function lookAround(scope: CallScope): Promise<void> {
   const seen = new Set(line.map(({ sessionId }) => sessionId));
   const around: SessionState[] = [];
   for (const state of line) around.push(...(await writer.store.related(state, seen)), state);
-  scope.others = around.slice(0, -1);
+  const others = around.slice(0, -1);
+  const doubts = new Map(others.flatMap((other) => [...other.doubts]));
+  for (const id of [...doubts.keys()]) if (await ownerIfSettled(writer, id)) doubts.delete(id);
+  scope.elsewhere = { deeds: others.map(({ deeds }) => deeds), doubts };
   await dropSettledDoubts(writer);
 }
 
-/**
- * An unknown outcome that was settled in its own session no longer makes calls here ask. One whose
- * session has been deleted, or does not verify, is not known to be settled, and so stays.
- */
+/** An unknown outcome whose session has been deleted, or does not verify, is not known to be settled. */
+async function ownerIfSettled(
+  { state, store }: SessionWriter,
+  requestId: RequestId,
+): Promise<SessionState | undefined> {
+  const ownerId = sessionOfRequest(requestId);
+  const owner = ownerId === state.sessionId ? state : ownerId && (await store.peekIfSound(ownerId));
+  return owner?.requests.has(requestId) && !owner.doubts.has(requestId) ? owner : undefined;
+}
+
+/** An unknown outcome that was settled in its own session no longer makes calls here ask. */
 export async function dropSettledDoubts(writer: SessionWriter): Promise<void> {
-  const { state, store } = writer;
+  const { state } = writer;
   for (const requestId of [...state.doubts.keys()]) {
-    const ownerId = sessionOfRequest(requestId);
-    if (!ownerId || ownerId === state.sessionId) continue;
-    const owner = await store.peekIfSound(ownerId);
-    const call = owner?.requests.get(requestId);
-    if (!owner || !call || owner.doubts.has(requestId) || !state.doubts.has(requestId)) continue;
+    const owner = await ownerIfSettled(writer, requestId);
+    if (!owner || !state.doubts.has(requestId)) continue;
+    const call = present(owner.requests.get(requestId), 'call');
     const deed = call.deeds.at(-1);
     const settled = { callId: call.id, happened: !deed || owner.deeds.latest(deed).stands };
     const reason = 'it was settled in its own session';

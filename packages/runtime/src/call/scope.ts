@@ -22,6 +22,7 @@ import type { SessionWriter } from '../journal/session-writer.ts';
 import { isDirect, keyOf, observationsOf } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { keysOf, standingDeeds } from '../state/deeds.ts';
+import type { Deeds } from '../state/deeds.ts';
 import type { SessionState } from '../state/state.ts';
 import type { Fence } from './fence.ts';
 import type { Refusal } from './records.ts';
@@ -53,8 +54,8 @@ export interface CallScope {
   readonly media: {
     forAttempt(callId: CallId, attempt: number, signal: AbortSignal): AttemptMedia;
   };
-  /** The other sessions whose actions a call here could repeat, or collide with. */
-  others: readonly SessionState[];
+  /** What other sessions have done that a call here could repeat, and what is in doubt in them. */
+  elsewhere: Pick<SessionState, 'doubts'> & { readonly deeds: readonly Deeds[] };
   /** Whether arguments can hold the mark of a secret that was redacted outside this session. */
   readonly mayHoldMark: boolean;
   /** Who asks for a call, and whether they have read anything untrusted. */
@@ -97,10 +98,12 @@ export async function prepare(scope: CallScope, call: Call): Promise<PreparedCal
 }
 
 /** What a call would repeat, oldest first. A rerun is the same deed as the attempt that it reruns. */
-export function repeatedBy({ writer, others }: CallScope, { call, prepared }: ReadyCall): Deed[] {
+export function repeatedBy(
+  { writer, elsewhere }: CallScope,
+  { call, prepared }: ReadyCall,
+): Deed[] {
   const own = call.phase === 'started' ? call.deeds.at(-1) : undefined;
-  const known = [...others, writer.state].map(({ deeds }) => deeds);
-  return standingDeeds(known, actionKeysOf(prepared), own);
+  return standingDeeds([...elsewhere.deeds, writer.state.deeds], actionKeysOf(prepared), own);
 }
 
 export const isRepeatable = ({ repeatable, effect }: CatalogEntry): boolean =>
@@ -124,10 +127,6 @@ export function admit(scope: CallScope, ready: ReadyCall): Promise<Admission> {
   const { state, holder } = scope.writer;
   const environment = environmentOf(scope, call);
   const repeated = repeatedBy(scope, ready);
-  // What another session has only inherited may have been settled since.
-  const elsewhere = scope.others.flatMap(({ doubts, requests }) =>
-    [...doubts].filter(([requestId]) => requests.has(requestId)),
-  );
   return scope.gate.admit(prepared, {
     ...scope.askerOf(call),
     holder: scope.writer.stamp?.runId ?? holder,
@@ -139,7 +138,7 @@ export function admit(scope: CallScope, ready: ReadyCall): Promise<Admission> {
     attempt: nextAttempt(call),
     idempotencyKey: environment.idempotencyKey,
     environment,
-    doubts: [...new Map([...state.doubts, ...elsewhere]).values()],
+    doubts: [...new Map([...state.doubts, ...scope.elsewhere.doubts]).values()],
     consent: call.approval,
   });
 }

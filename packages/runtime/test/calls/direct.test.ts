@@ -577,6 +577,21 @@ describe('in a session that has turns', () => {
     expect(here.ledger).toEqual([30]);
   });
 
+  test('a direct call heeds an unknown outcome that a waiting subagent has from its own', async () => {
+    const hand = (agent) => call('delegate', { agent, task: 'Refund' });
+    const { runtime, ledger } = refundAgent([hand('clerk')], {
+      tool: { timeoutMs: 5, after: never },
+      agents: {
+        clerk: { model: scriptedModel([hand('intern'), pay(40)]) },
+        intern: { model: scriptedModel([pay(20), 'Unknown.']) },
+      },
+      policy: [{ decision: 'allow' }],
+    });
+    await runtime.run({ sessionId: 's', text: 'Go' });
+    expect((await runtime.call(refund(30))).waiting).toMatchObject([{ kind: 'approval' }]);
+    expect(ledger).toEqual([20]);
+  });
+
   test('the subagent of a run that froze, and lost the session to a direct call, does not act', async () => {
     const [journal, frozen, woken] = [memoryJournal(), deferred(), deferred()];
     const old = faultyJournal(journal);

@@ -200,7 +200,11 @@ describe('after a crash', () => {
   });
 
   test('a read is run again', async () => {
-    const execute = vi.fn(() => new Promise((resolve) => setTimeout(resolve, 5, 'read')));
+    // A read does not wait for its intent's commit, which takes its events within a turn of the loop.
+    const execute = vi.fn(async () => {
+      for (let turns = 0; turns < 5; turns++) await new Promise((resolve) => setImmediate(resolve));
+      return 'read';
+    });
     const { restart } = await crashed(call('lookup'), { tools: [readTool(execute)], policy: [] });
     expect((await restart(['Done.']).runtime.resume('s')).status).toBe('completed');
     expect(execute).toHaveBeenCalledTimes(2);

@@ -1,9 +1,9 @@
 /** What each package may import besides `types` and `ports`. Imports only run down this table. */
 const MAY_IMPORT = {
   'apps/cli': ['automations', 'gateway', 'host', 'runtime', 'server', 'testing'],
-  'apps/server': ['automations', 'console', 'host', 'runtime'],
+  'packages/server': ['automations', 'console', 'host', 'runtime'],
   'apps/console': [],
-  'apps/gateway': ['config-file', 'adapter-[a-z]+'],
+  'packages/gateway': ['config-file', 'adapter-[a-z]+'],
   'packages/host': ['automations', 'config-file', 'runtime', 'toolset', 'tools', 'adapter-[a-z]+'],
   'packages/automations': ['runtime', 'toolset'],
   'packages/runtime': ['toolset', 'media'],

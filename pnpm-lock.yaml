@@ -460,7 +460,7 @@ importers:
         version: link:../../packages/automations
       '@tollgate/gateway':
         specifier: workspace:*
-        version: link:../gateway
+        version: link:../../packages/gateway
       '@tollgate/host':
         specifier: workspace:*
         version: link:../../packages/host
@@ -469,7 +469,7 @@ importers:
         version: link:../../packages/runtime
       '@tollgate/server':
         specifier: workspace:*
-        version: link:../server
+        version: link:../../packages/server
       '@tollgate/testing':
         specifier: workspace:*
         version: link:../../packages/testing
@@ -544,137 +544,6 @@ importers:
       wouter:
         specifier: 'catalog:'
         version: 3.13.0(react@19.3.1)
-
-  apps/gateway:
-    dependencies:
-      '@photostructure/sqlite':
-        specifier: 'catalog:'
-        version: 1.2.1
-      '@tollgate/adapter-infra':
-        specifier: workspace:*
-        version: link:../../packages/adapter-infra
-      '@tollgate/adapter-local':
-        specifier: workspace:*
-        version: link:../../packages/adapter-local
-      '@tollgate/adapter-models':
-        specifier: workspace:*
-        version: link:../../packages/adapter-models
-      '@tollgate/adapter-sqlite':
-        specifier: workspace:*
-        version: link:../../packages/adapter-sqlite
-      '@tollgate/config-file':
-        specifier: workspace:*
-        version: link:../../packages/config-file
-      '@tollgate/ports':
-        specifier: workspace:*
-        version: link:../../packages/ports
-      '@tollgate/types':
-        specifier: workspace:*
-        version: link:../../packages/types
-      fastify:
-        specifier: 'catalog:'
-        version: 5.12.10
-      jose:
-        specifier: 'catalog:'
-        version: 6.3.1
-      undici:
-        specifier: 'catalog:'
-        version: 7.30.5
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
-    devDependencies:
-      '@tollgate/presets':
-        specifier: workspace:*
-        version: link:../../tooling/presets
-      '@tollgate/runtime':
-        specifier: workspace:*
-        version: link:../../packages/runtime
-      '@tollgate/testing':
-        specifier: workspace:*
-        version: link:../../packages/testing
-      '@tollgate/tools':
-        specifier: workspace:*
-        version: link:../../packages/tools
-
-  apps/server:
-    dependencies:
-      '@fastify/helmet':
-        specifier: 'catalog:'
-        version: 13.2.0
-      '@fastify/rate-limit':
-        specifier: 'catalog:'
-        version: 11.3.0
-      '@fastify/swagger':
-        specifier: 'catalog:'
-        version: 9.9.5(supports-color@7.2.0)
-      '@tollgate/automations':
-        specifier: workspace:*
-        version: link:../../packages/automations
-      '@tollgate/console':
-        specifier: workspace:*
-        version: link:../console
-      '@tollgate/host':
-        specifier: workspace:*
-        version: link:../../packages/host
-      '@tollgate/ports':
-        specifier: workspace:*
-        version: link:../../packages/ports
-      '@tollgate/runtime':
-        specifier: workspace:*
-        version: link:../../packages/runtime
-      '@tollgate/types':
-        specifier: workspace:*
-        version: link:../../packages/types
-      fastify:
-        specifier: 'catalog:'
-        version: 5.12.10
-      fastify-type-provider-zod:
-        specifier: 'catalog:'
-        version: 7.0.0(@fastify/swagger@9.9.5(supports-color@7.2.0))(fastify@5.12.10)(openapi-types@12.1.3)(zod@4.6.7)
-      jose:
-        specifier: 'catalog:'
-        version: 6.3.1
-      openapi-types:
-        specifier: 'catalog:'
-        version: 12.1.3
-      prom-client:
-        specifier: 'catalog:'
-        version: 15.1.3
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
-    devDependencies:
-      '@photostructure/sqlite':
-        specifier: 'catalog:'
-        version: 1.2.1
-      '@tollgate/adapter-local':
-        specifier: workspace:*
-        version: link:../../packages/adapter-local
-      '@tollgate/adapter-sqlite':
-        specifier: workspace:*
-        version: link:../../packages/adapter-sqlite
-      '@tollgate/presets':
-        specifier: workspace:*
-        version: link:../../tooling/presets
-      '@tollgate/testing':
-        specifier: workspace:*
-        version: link:../../packages/testing
-      '@tollgate/tools':
-        specifier: workspace:*
-        version: link:../../packages/tools
-      ai:
-        specifier: 'catalog:'
-        version: 7.1.5(zod@4.6.7)
-      axe-core:
-        specifier: 'catalog:'
-        version: 4.14.1
-      eventsource-parser:
-        specifier: 'catalog:'
-        version: 3.1.1
-      playwright-core:
-        specifier: 'catalog:'
-        version: 1.66.1
 
   examples:
     dependencies:
@@ -990,6 +859,58 @@ importers:
         specifier: workspace:*
         version: link:../../tooling/presets
 
+  packages/gateway:
+    dependencies:
+      '@photostructure/sqlite':
+        specifier: 'catalog:'
+        version: 1.2.1
+      '@tollgate/adapter-infra':
+        specifier: workspace:*
+        version: link:../adapter-infra
+      '@tollgate/adapter-local':
+        specifier: workspace:*
+        version: link:../adapter-local
+      '@tollgate/adapter-models':
+        specifier: workspace:*
+        version: link:../adapter-models
+      '@tollgate/adapter-sqlite':
+        specifier: workspace:*
+        version: link:../adapter-sqlite
+      '@tollgate/config-file':
+        specifier: workspace:*
+        version: link:../config-file
+      '@tollgate/ports':
+        specifier: workspace:*
+        version: link:../ports
+      '@tollgate/types':
+        specifier: workspace:*
+        version: link:../types
+      fastify:
+        specifier: 'catalog:'
+        version: 5.12.10
+      jose:
+        specifier: 'catalog:'
+        version: 6.3.1
+      undici:
+        specifier: 'catalog:'
+        version: 7.30.5
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@tollgate/presets':
+        specifier: workspace:*
+        version: link:../../tooling/presets
+      '@tollgate/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@tollgate/testing':
+        specifier: workspace:*
+        version: link:../testing
+      '@tollgate/tools':
+        specifier: workspace:*
+        version: link:../tools
+
   packages/host:
     dependencies:
       '@ai-sdk/anthropic':
@@ -1165,6 +1086,85 @@ importers:
         specifier: 'catalog:'
         version: 4.11.1
 
+  packages/server:
+    dependencies:
+      '@fastify/helmet':
+        specifier: 'catalog:'
+        version: 13.2.0
+      '@fastify/rate-limit':
+        specifier: 'catalog:'
+        version: 11.3.0
+      '@fastify/swagger':
+        specifier: 'catalog:'
+        version: 9.9.5(supports-color@7.2.0)
+      '@tollgate/automations':
+        specifier: workspace:*
+        version: link:../automations
+      '@tollgate/console':
+        specifier: workspace:*
+        version: link:../../apps/console
+      '@tollgate/host':
+        specifier: workspace:*
+        version: link:../host
+      '@tollgate/ports':
+        specifier: workspace:*
+        version: link:../ports
+      '@tollgate/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@tollgate/types':
+        specifier: workspace:*
+        version: link:../types
+      fastify:
+        specifier: 'catalog:'
+        version: 5.12.10
+      fastify-type-provider-zod:
+        specifier: 'catalog:'
+        version: 7.0.0(@fastify/swagger@9.9.5(supports-color@7.2.0))(fastify@5.12.10)(openapi-types@12.1.3)(zod@4.6.7)
+      jose:
+        specifier: 'catalog:'
+        version: 6.3.1
+      openapi-types:
+        specifier: 'catalog:'
+        version: 12.1.3
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@photostructure/sqlite':
+        specifier: 'catalog:'
+        version: 1.2.1
+      '@tollgate/adapter-local':
+        specifier: workspace:*
+        version: link:../adapter-local
+      '@tollgate/adapter-sqlite':
+        specifier: workspace:*
+        version: link:../adapter-sqlite
+      '@tollgate/presets':
+        specifier: workspace:*
+        version: link:../../tooling/presets
+      '@tollgate/testing':
+        specifier: workspace:*
+        version: link:../testing
+      '@tollgate/tools':
+        specifier: workspace:*
+        version: link:../tools
+      ai:
+        specifier: 'catalog:'
+        version: 7.1.5(zod@4.6.7)
+      axe-core:
+        specifier: 'catalog:'
+        version: 4.14.1
+      eventsource-parser:
+        specifier: 'catalog:'
+        version: 3.1.1
+      playwright-core:
+        specifier: 'catalog:'
+        version: 1.66.1
+
   packages/testing:
     dependencies:
       '@tollgate/ports':
@@ -1323,7 +1323,7 @@ importers:
         version: link:../cluster
       '@tollgate/gateway':
         specifier: workspace:*
-        version: link:../../apps/gateway
+        version: link:../../packages/gateway
       '@tollgate/media':
         specifier: workspace:*
         version: link:../../packages/media
@@ -1338,7 +1338,7 @@ importers:
         version: link:../../packages/runtime
       '@tollgate/server':
         specifier: workspace:*
-        version: link:../../apps/server
+        version: link:../../packages/server
       '@tollgate/testing':
         specifier: workspace:*
         version: link:../../packages/testing
@@ -1465,7 +1465,7 @@ importers:
         version: link:../../packages/automations
       '@tollgate/gateway':
         specifier: workspace:*
-        version: link:../../apps/gateway
+        version: link:../../packages/gateway
       '@tollgate/presets':
         specifier: workspace:*
         version: link:../presets

@@ -232,9 +232,11 @@ export const EventBody = z.discriminatedUnion('type', [
     overBudget: z.boolean().optional(),
   }),
   /** The call is identical to one that may have happened, and takes its place. */
-  Retry.extend({
+  z.object({
     type: z.literal('call_retried'),
     callId: CallId,
+    /** With none, the call gives up a key under which the action has since happened. */
+    retry: Retry.optional(),
     /** The earlier attempts that the tool's `reconcile` could tell about. */
     revised: z.array(Deed),
     untrusted: z.boolean(),
@@ -244,6 +246,8 @@ export const EventBody = z.discriminatedUnion('type', [
     type: z.literal('call_started'),
     callId: CallId,
     attempt: z.number(),
+    /** That of its deed, if identical actions came before. */
+    ordinal: z.number().optional(),
     proposal: Proposal,
     approvalId: RequestId.optional(),
     lease: CapabilityLease,

@@ -225,6 +225,8 @@ export type Doubt = z.infer<typeof Doubt>;
 /** What an identical call takes over from one that may have happened, and did not report success. */
 export const Retry = z.object({
   retryOf: CallId,
+  /** Those of the deed that is retried. */
+  ordinal: z.number(),
   idempotencyKey: z.string(),
   /** As the handler got them, with any generated defaults. */
   args: json,
@@ -236,6 +238,9 @@ export const Deed = z.object({
   callId: CallId,
   /** The attempt that began it. Reruns of a lost attempt are the same deed. */
   attempt: z.number(),
+  /** Its place among identical actions, from 0, which orders them across sessions. */
+  ordinal: z.number(),
+  idempotencyKey: z.string(),
   tool: z.string(),
   /** Of its arguments, as they were given and as the handler got them. */
   hashes: z.array(z.string()),

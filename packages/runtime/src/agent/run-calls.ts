@@ -5,7 +5,7 @@ import { storedResult, successOf } from '@tollgate/toolset/internal';
 import type { Failure, Outcome } from '@tollgate/types';
 import { advanceCall } from '../call/machine.ts';
 import { openRequest, windDown } from '../call/records.ts';
-import { lookAround, makeReady, recover, retriedBy } from '../call/recovery.ts';
+import { lookAround, makeReady, recover, retryDue } from '../call/recovery.ts';
 import { actionKeysOf, admit, placeOf } from '../call/scope.ts';
 import type { CallScope, ReadyCall } from '../call/scope.ts';
 import { isInDoubt, present } from '../state/call.ts';
@@ -68,7 +68,7 @@ async function askAhead(scope: CallScope, ready: ReadyCall): Promise<void> {
     !(call.intent ?? call.approval ?? call.denial ?? call.edit) &&
     !scope.isSuperseded() &&
     !scope.signal.aborted;
-  if (!isUntouched() || retriedBy(scope, ready)) return;
+  if (!isUntouched() || retryDue(scope, ready)) return;
   const admission = await admit(scope, ready);
   if (admission.kind !== 'ask' || !isUntouched() || scope.objection(call, admission)) return;
   openRequest(scope.writer, call, { kind: 'approval', proposal: admission.proposal });

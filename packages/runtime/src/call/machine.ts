@@ -5,11 +5,12 @@ import type { OpenedRequest } from '@tollgate/types/internal';
 import { sendLateResult } from '../journal/with-session.ts';
 import { acts, isDirect, isInDoubt, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
+import { ordinalAfter } from '../state/deeds.ts';
 import { consentOfEditor } from './edit.ts';
 import { denialOf, doubt, finishUnknown, openRequest, refuse, voidRequests } from './records.ts';
 import type { Refusal } from './records.ts';
 import { takeUpRetry } from './recovery.ts';
-import { admit, environmentOf, nextAttempt, repeatedBy } from './scope.ts';
+import { admit, attemptsLike, environmentOf, nextAttempt, repeatedBy } from './scope.ts';
 import type { CallScope, ReadyCall } from './scope.ts';
 
 /** A retry would have a new key, so a lost outcome is chased here, with the same one. */
@@ -110,16 +111,19 @@ export async function advanceCall(scope: CallScope, given: ReadyCall): Promise<P
 
 /** Records the intent. False if the inbox had news first, which has now been read. */
 async function commitIntent(
-  { writer, childOf }: CallScope,
-  { call, prepared }: ReadyCall,
+  scope: CallScope,
+  ready: ReadyCall,
   { proposal, lease }: Extract<Move, { kind: 'start' }>,
 ): Promise<boolean> {
+  const { writer, childOf } = scope;
+  const { call, prepared } = ready;
   const { recovery, timeoutMs, untrusted } = prepared.valid.entry;
   const isByRule = lease.terms.grantedBy.kind === 'rule';
   const intent = {
     type: 'call_started',
     callId: call.id,
     attempt: nextAttempt(call),
+    ordinal: ordinalAfter(attemptsLike(scope, ready)),
     proposal,
     approvalId: isByRule ? undefined : call.approval?.requestId,
     lease: lease.terms,

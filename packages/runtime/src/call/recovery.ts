@@ -54,13 +54,22 @@ export async function makeReady(scope: CallScope, call: Call): Promise<ReadyCall
   return undefined;
 }
 
-/** The call that a new one retries: an identical action that never reported success. */
-export function retriedBy(scope: CallScope, ready: ReadyCall): Deed['unsure'] {
+/**
+ * What a call that has not started must retry, unless it has taken that up: the last identical action
+ * that never reported success, if no other has under its key. While it waits that can change, also to
+ * nothing, since a service would drop an action under a key that has worked.
+ */
+export function retryDue(scope: CallScope, ready: ReadyCall): Pick<Deed, 'unsure'> | undefined {
   const { call, prepared } = ready;
   if (call.intent || isMeant(call) || prepared.valid.entry.effect !== 'external') return undefined;
-  // While it waits, the one that it took up can be found not to have happened, which leaves another.
-  const { unsure } = repeatedBy(scope, ready).at(-1) ?? {};
-  return unsure?.retry.idempotencyKey === call.retry?.idempotencyKey ? undefined : unsure;
+  const standing = repeatedBy(scope, ready);
+  const lastByKey = new Map(standing.map((deed) => [deed.idempotencyKey, deed]));
+  const due = standing.findLast((one) => one.unsure && lastByKey.get(one.idempotencyKey) === one);
+  const { retry } = call;
+  const own = retry && lastByKey.get(retry.idempotencyKey);
+  if (!own) return due;
+  if (own.ordinal > retry.ordinal) return due ?? {};
+  return due && due.ordinal > retry.ordinal ? due : undefined;
 }
 
 /**
@@ -74,9 +83,9 @@ export async function takeUpRetry(
 ): Promise<ReadyCall | undefined> {
   const { writer, dispatcher, signal } = scope;
   const { call, edit } = ready;
-  const retried = retriedBy(scope, ready);
+  const retried = retryDue(scope, ready);
   if (!retried || call.denial || signal.aborted || scope.isSuperseded()) return ready;
-  const { retry, ended } = retried;
+  const { retry, ended } = retried.unsure ?? {};
   const retrying = { ...call, retry, proposal: undefined };
   const prepared = await prepare(scope, retrying);
   if (prepared.kind === 'reject') {
@@ -91,10 +100,12 @@ export async function takeUpRetry(
 
   const stands = said.outcome === 'happened';
   const revised = (said.outcome === 'unknown' ? [] : repeatedBy(scope, ready))
-    .filter(({ unsure }) => unsure?.ended && unsure.retry.idempotencyKey === retry.idempotencyKey)
+    .filter(
+      ({ unsure, idempotencyKey }) => unsure?.ended && idempotencyKey === retry?.idempotencyKey,
+    )
     .map((deed) => ({ ...deed, stands, unsure: undefined }));
   const { untrusted } = prepared.valid.entry;
-  writer.record({ type: 'call_retried', callId: call.id, ...retry, revised, untrusted });
+  writer.record({ type: 'call_retried', callId: call.id, retry, revised, untrusted });
   if (said.outcome !== 'happened') return { call, prepared, edit };
   voidRequests(writer, call, 'it had happened already');
   writer.record({ type: 'call_finished', callId: call.id, outcome: said.result });

@@ -21,7 +21,7 @@ import type {
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { isDirect, keyOf, observationsOf } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
-import { keysOf, standingDeeds } from '../state/deeds.ts';
+import { deedsLike, keysOf } from '../state/deeds.ts';
 import type { Deeds } from '../state/deeds.ts';
 import type { SessionState } from '../state/state.ts';
 import type { Fence } from './fence.ts';
@@ -97,13 +97,16 @@ export async function prepare(scope: CallScope, call: Call): Promise<PreparedCal
   });
 }
 
-/** What a call would repeat, oldest first. A rerun is the same deed as the attempt that it reruns. */
-export function repeatedBy(
-  { writer, elsewhere }: CallScope,
-  { call, prepared }: ReadyCall,
-): Deed[] {
-  const own = call.phase === 'started' ? call.deeds.at(-1) : undefined;
-  return standingDeeds([...elsewhere.deeds, writer.state.deeds], actionKeysOf(prepared), own);
+/** Every attempt at the action that a call would take, oldest first. */
+export const attemptsLike = ({ writer, elsewhere }: CallScope, { prepared }: ReadyCall): Deed[] =>
+  deedsLike([...elsewhere.deeds, writer.state.deeds], actionKeysOf(prepared));
+
+/** Those that it would repeat. A rerun is the same deed as the attempt that it reruns. */
+export function repeatedBy(scope: CallScope, ready: ReadyCall): Deed[] {
+  const own = ready.call.phase === 'started' ? ready.call.deeds.at(-1) : undefined;
+  return attemptsLike(scope, ready).filter(
+    ({ stands, callId, attempt }) => stands && (callId !== own?.callId || attempt !== own.attempt),
+  );
 }
 
 export const isRepeatable = ({ repeatable, effect }: CatalogEntry): boolean =>

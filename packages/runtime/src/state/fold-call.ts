@@ -162,7 +162,7 @@ export function foldCall(call: Call, event: CallEvent): void {
       return voidRequest(call, event);
     case 'call_retried':
       call.inputs.push(event.id);
-      call.retry = event;
+      call.retry = event.retry && { ...event.retry, untrusted: event.untrusted };
       call.proposal = undefined;
       return;
     case 'call_started':

@@ -4,7 +4,7 @@ import type { EventId, EventOf, Inheritance } from '@tollgate/types';
 import { REDACTED } from '@tollgate/types/internal';
 import { acts, callText, isDirect, keyOf, newCall, observationsOf, present } from './call.ts';
 import type { Call } from './call.ts';
-import { keysOf } from './deeds.ts';
+import { deedsLike, keysOf, ordinalAfter } from './deeds.ts';
 import { foldCall } from './fold-call.ts';
 import type { CallEvent, Received } from './fold-call.ts';
 import { append, entryWithMedia } from './history.ts';
@@ -91,16 +91,11 @@ function addDeed(state: SessionState, call: Call, intent: EventOf<'call_started'
     intent.v === 1
       ? digestOf(JSON.parse((call.edit ?? call.requested).arguments))
       : proposal.givenHash;
-  const hashes = [...new Set([argsHash, givenHash ?? argsHash])];
-  const deed = { callId, attempt, tool: call.tool, hashes, stands: true };
+  const action = { tool: call.tool, hashes: [...new Set([argsHash, givenHash ?? argsHash])] };
+  const ordinal = intent.ordinal ?? ordinalAfter(deedsLike([state.deeds], keysOf(action))) ?? 0;
+  const deed = { callId, attempt, ordinal, idempotencyKey: keyOf(call), ...action, stands: true };
   call.deeds.push(deed);
   state.deeds.put(deed);
-  // A call that waits to retry an earlier one must look again: what counts now is how this one ends.
-  for (const other of [...state.step, ...state.direct]) {
-    const retried = other.intent ? undefined : other.retry?.retryOf;
-    if (retried && state.deeds.like(keysOf(deed)).some((one) => one.callId === retried))
-      other.retry = undefined;
-  }
 }
 
 /** An action that reports no success may have happened all the same, unless that is disproved. */
@@ -112,14 +107,9 @@ function doubtDeed(state: SessionState, call: Call, event: EventOf<'call_finishe
   const { facts, concealed } = present(call.intent, 'intent').proposal;
   if (facts.effect !== 'external' || violation !== undefined) return;
 
-  const observations = observationsOf(call);
-  const retry = {
-    retryOf: callId,
-    idempotencyKey: keyOf(call),
-    args: facts.args,
-    concealed,
-    observations,
-  };
+  const { ordinal, idempotencyKey } = deed;
+  const given = { args: facts.args, concealed, observations: observationsOf(call) };
+  const retry = { retryOf: callId, ordinal, idempotencyKey, ...given };
   state.deeds.put({ ...deed, unsure: { retry, ended: outcome.status === 'failure' } });
   if (outcome.status !== 'failure') return;
   const requestId = requestIdFor(sessionId, `failure of ${callId}`);
@@ -159,8 +149,7 @@ function takeLateResult(state: SessionState, call: Call, entry: Received<'late_r
   state.deeds.settle(deed, true);
   if (!isDirect(call)) state.settlements.push(lateSuccessText(callText(call)));
   // Whatever was started in the belief that it had not turns out to be a repeat.
-  const alike = state.deeds.like(keysOf(deed));
-  const since = alike.slice(alike.indexOf(state.deeds.latest(deed)) + 1);
+  const since = deedsLike([state.deeds], keysOf(deed)).filter((one) => one.ordinal > deed.ordinal);
   for (const repeat of new Set(since.map(({ callId }) => state.calls.get(callId))))
     if (repeat) repeat.repeats++;
 }
@@ -181,7 +170,7 @@ export function voidRequest(state: SessionState, event: EventOf<'request_voided'
   const { requestId, settlement, settled } = event;
   if (settlement !== undefined) state.settlements.push(settlement);
   state.doubts.delete(requestId);
-  for (const deed of settled ? state.deeds.all() : [])
+  for (const deed of settled ? state.deeds.byId.values() : [])
     if (deed.callId === settled?.callId && deed.stands) state.deeds.settle(deed, settled.happened);
   const call = state.requests.get(requestId);
   if (call) foldCall(call, event);

@@ -134,7 +134,7 @@ export function inheritanceOf({
   return {
     tainted: tainted || mayBeTainted,
     doubts: [...doubts.values()],
-    deeds: deeds.all(),
+    deeds: [...deeds.byId.values()],
     redacted: hasShownMark || undefined,
   };
 }

@@ -47,7 +47,9 @@ describe('an allowed action that is made again', () => {
 
     const state = new SessionState('s');
     for (const event of JSON.parse(JSON.stringify(events, asFormat1))) fold(state, event);
-    expect(state.deeds.all()).toMatchObject([{ hashes: [proposal.argsHash, proposal.givenHash] }]);
+    expect([...state.deeds.byId.values()]).toMatchObject([
+      { hashes: [proposal.argsHash, proposal.givenHash] },
+    ]);
   });
 
   test('is not approved along with the first', async () => {
@@ -327,6 +329,62 @@ describe('a retry after an error', () => {
     expect((await runtime.run(go)).status).toBe(status);
     expect(payments).toHaveLength(1);
     expect((await runtime.receipts('s'))[0].governance.settledBy.id).toBe('ops');
+  });
+
+  const direct = { tool: 'refund', args: { order: '7', amount: 20 }, sessionId: 's' };
+  const agents = { clerk: {} };
+  const delegating = call('delegate', { agent: 'clerk', task: 'Refund it' });
+  const policy = [{ tool: '*', decision: 'allow' }];
+
+  /** A desk whose payments each end as the next of `endings` says. */
+  function ending(endings, script) {
+    const keys = [];
+    const execute = (_, { idempotencyKey }) => endings[keys.push(idempotencyKey) - 1]();
+    const { runtime } = refundAgent(script, { tool: { execute }, agents, policy });
+    async function approve(reply) {
+      await runtime.approve(reply.waiting[0].id, { by: 'lead' });
+    }
+    return { runtime, keys, approve };
+  }
+  const paid = () => 'paid';
+
+  test('gives up a key under which a subagent has paid while it waited', async () => {
+    const script = [delegating, pay(20), 'Paid.', 'Done.'];
+    const { runtime, keys, approve } = ending([bug, paid, paid], script);
+    await runtime.call(direct);
+    expect((await runtime.call(direct)).waiting).toMatchObject([{ retryOf: expect.any(String) }]);
+    const { waiting } = await runtime.run(go);
+    await approve({ waiting: waiting.filter(({ agent }) => agent === 'clerk') });
+    await runtime.resume('s');
+    const again = await runtime.call(direct);
+    expect(again.waiting).toMatchObject([{ repeats: 2, retryOf: undefined }]);
+    await approve(again);
+    expect((await runtime.call(direct)).status).toBe('success');
+    expect(keys[1]).toBe(keys[0]);
+    expect(keys[2]).not.toBe(keys[0]);
+  });
+
+  test("takes a subagent's key, when that failed after its parent had paid", async () => {
+    const script = [delegating, pay(20), pay(20)];
+    const { runtime, keys, approve } = ending([paid, bug, paid], script);
+    await runtime.call(direct);
+    await approve(await runtime.run(go));
+    expect((await runtime.resume('s')).status).toBe('waiting');
+    await approve(await runtime.call(direct));
+    await runtime.call(direct);
+    expect(keys[1]).not.toBe(keys[0]);
+    expect(keys[2]).toBe(keys[1]);
+  });
+
+  test('keeps the key that it was shown with, when the first is settled as happened', async () => {
+    const { runtime, keys, approve } = ending([bug, paid], []);
+    await runtime.call(direct);
+    const retry = await runtime.call(direct);
+    const [{ settleId }] = await runtime.receipts('s');
+    await runtime.settle(settleId, { by: 'ops', outcome: 'happened' });
+    await approve(retry);
+    await runtime.call(direct);
+    expect(keys).toEqual([keys[0], keys[0]]);
   });
 
   test("goes ahead in a branch once its source's unknown outcome is settled", async () => {

@@ -7,7 +7,7 @@ import { noteSent, noteStored } from '../checker/stored.ts';
 import type { World } from './world.ts';
 
 const SHOWN_KEYS = new Set(
-  'type callId attempt requestId approvalId request kind reason answer args amount outcome status ending failure class happened text parts name id item cancels retryOf revised stands proven proposal facts repeats'.split(
+  'type callId attempt requestId approvalId request kind reason answer args amount outcome status ending failure class happened text parts name id item cancels retry retryOf revised stands proven proposal facts repeats'.split(
     ' ',
   ),
 );

@@ -210,6 +210,9 @@ catalogs:
     '@fastify/swagger':
       specifier: ^9.9.5
       version: 9.9.5
+    '@hono/node-server':
+      specifier: ^1.19.20
+      version: 1.19.20
     '@marcbachmann/cel-js':
       specifier: ^8.0.0
       version: 8.0.0
@@ -336,6 +339,9 @@ catalogs:
     github-slugger:
       specifier: ^2.0.0
       version: 2.0.0
+    hono:
+      specifier: ^4.13.28
+      version: 4.13.28
     html-to-text:
       specifier: ^10.0.1
       version: 10.0.1
@@ -375,6 +381,9 @@ catalogs:
     pidtree:
       specifier: ^1.0.0
       version: 1.0.0
+    pino:
+      specifier: ^10.4.0
+      version: 10.4.0
     playwright-core:
       specifier: ^1.66.1
       version: 1.66.1
@@ -861,9 +870,9 @@ importers:
 
   packages/gateway:
     dependencies:
-      '@photostructure/sqlite':
+      '@hono/node-server':
         specifier: 'catalog:'
-        version: 1.2.1
+        version: 1.19.20(hono@4.13.28)
       '@tollgate/adapter-infra':
         specifier: workspace:*
         version: link:../adapter-infra
@@ -885,12 +894,15 @@ importers:
       '@tollgate/types':
         specifier: workspace:*
         version: link:../types
-      fastify:
+      hono:
         specifier: 'catalog:'
-        version: 5.12.10
+        version: 4.13.28
       jose:
         specifier: 'catalog:'
         version: 6.3.1
+      pino:
+        specifier: 'catalog:'
+        version: 10.4.0
       undici:
         specifier: 'catalog:'
         version: 7.30.5
@@ -898,6 +910,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@photostructure/sqlite':
+        specifier: 'catalog:'
+        version: 1.2.1
       '@tollgate/presets':
         specifier: workspace:*
         version: link:../../tooling/presets
@@ -1908,6 +1923,12 @@ packages:
     resolution: {integrity: sha512-wtF6h+DY6M3YaDBPAmvuuA6jV8Sif9MjtOI5euKFWRgCDl5PeDpPsHR9u2l6St5ceY8AZgoNDww5+HvEsXFsGg==}
     engines: {node: '>=6'}
     hasBin: true
+
+  '@hono/node-server@1.19.20':
+    resolution: {integrity: sha512-b9Pd/OQ0/jmr0G1ai8plJ2DIYopm+7sKq6c5SVw7prr70dTObLso9lPIstkZuz3FXT4U4bD82bYY6/pwfIUsng==}
+    engines: {node: '>=18.14.1'}
+    peerDependencies:
+      hono: ^4
 
   '@hono/node-server@2.1.13':
     resolution: {integrity: sha512-/GunSCimhJKMmv3jREzs5qk1DlWxjETtyxlqsQBSEsG7LUUeVpD2VEwrDsCqU4jdedRodnhJpOHW/64iugnQiw==}
@@ -5514,6 +5535,10 @@ snapshots:
       long: 5.3.2
       protobufjs: 7.6.6
       yargs: 17.7.3
+
+  '@hono/node-server@1.19.20(hono@4.13.28)':
+    dependencies:
+      hono: 4.13.28
 
   '@hono/node-server@2.1.13(hono@4.13.28)':
     dependencies:

@@ -25,6 +25,8 @@ catalog:
   '@fastify/helmet': ^13.2.0
   '@fastify/rate-limit': ^11.3.0
   '@fastify/swagger': ^9.9.5
+  # Later majors of this and of hono need Node 22.
+  '@hono/node-server': ^1.19.20
   '@marcbachmann/cel-js': ^8.0.0
   '@microsoft/api-extractor': ^7.61.0
   '@modelcontextprotocol/client': ^2.6.0
@@ -65,6 +67,7 @@ catalog:
   fastify-type-provider-zod: ^7.0.0
   get-port: ^7.1.0
   github-slugger: ^2.0.0
+  hono: ^4.13.28
   html-to-text: ^10.0.1
   ignore: ^7.0.5
   ipaddr.js: ^2.5.0
@@ -80,6 +83,7 @@ catalog:
   publint: ^0.3.25
   picomatch: ^4.0.7
   pidtree: ^1.0.0
+  pino: ^10.4.0
   playwright-core: ^1.66.1
   prom-client: ^15.1.3
   re2js: ^2.12.0

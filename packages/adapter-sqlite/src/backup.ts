@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { refusal } from './failures.ts';
 import { ensurePrivateFile, replacePrivateFile } from './files.ts';
 import { openFile } from './open.ts';
-import type { OpenFile } from './open.ts';
+import type { OpenFile } from './format.ts';
 
 /**
  * Copies the journal at `path`, which may be in use, to the new file `backupPath`, and its key to

@@ -2,9 +2,9 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { PortFailure } from '@tollgate/ports';
 import { dispositionOfFailedCommit, isLocked, refusal, storageFailure } from './failures.ts';
+import { assertKnownFormat } from './format.ts';
+import type { OpenFile } from './format.ts';
 import { MAX_LOCK_WAIT_MS } from './open.ts';
-import type { OpenFile } from './open.ts';
-import { assertKnownFormat } from './schema.ts';
 
 /** SQLite waits for a lock by blocking the event loop, so it may do so only in short slices. */
 const LOCK_SLICE_MS = 10;
@@ -28,6 +28,7 @@ interface Write {
 /** One connection, on which the writes of one turn of the event loop share a transaction. */
 export class Database {
   readonly path: string;
+  readonly #file: OpenFile;
   readonly #connection: DatabaseSyncInstance;
   readonly #sql;
   readonly #queue: Write[] = [];
@@ -36,8 +37,10 @@ export class Database {
   #syncsCommits = true;
   #closing: Promise<void> | undefined;
 
-  constructor({ connection, path }: OpenFile) {
+  constructor(file: OpenFile) {
+    const { connection, path } = file;
     this.path = path;
+    this.#file = file;
     this.#connection = connection;
     connection.exec(`PRAGMA busy_timeout = ${LOCK_SLICE_MS}`);
     this.#sql = {
@@ -112,7 +115,7 @@ export class Database {
 
   /** Writes the file anew, if no other process is in the way. False if the log still has old pages. */
   rewrite(): boolean {
-    assertKnownFormat(this.#sql.format.get()?.[0] ?? 0, this.path);
+    assertKnownFormat(this.#file, this.#sql.format.get()?.[0] ?? 0);
     this.#syncCommits(true);
     // The working copy must not lie in a temporary folder.
     this.#connection.exec('PRAGMA temp_store = MEMORY; VACUUM');
@@ -204,7 +207,7 @@ export class Database {
     this.#sql.beginWrite.run();
     try {
       // A newer version may have migrated the file since this one opened it.
-      assertKnownFormat(this.#sql.format.get()?.[0] ?? 0, this.path);
+      assertKnownFormat(this.#file, this.#sql.format.get()?.[0] ?? 0);
       const settlements = writes.map((write) => write.perform());
       try {
         this.#sql.commit.run();

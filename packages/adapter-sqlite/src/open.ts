@@ -2,18 +2,14 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
-import { isLocked, notAJournal, refusal, storageFailure } from './failures.ts';
+import { isLocked, refusal } from './failures.ts';
 import { ensurePrivateFile, keepOutOfGit } from './files.ts';
-import { FORMAT, migrate, readFormat } from './schema.ts';
+import { migrate, readFormat } from './format.ts';
+import type { OpenFile, Schema } from './format.ts';
+import { JOURNAL } from './schema.ts';
 
 /** How long another process may keep the database locked before the work in hand fails. */
 export const MAX_LOCK_WAIT_MS = 5000;
-
-/** A connection to a journal, and the file's real path. */
-export interface OpenFile {
-  readonly connection: DatabaseSyncInstance;
-  readonly path: string;
-}
 
 /** Runs the work in a transaction, while no other process can write. */
 export function withWriteLock<Result>(
@@ -31,15 +27,15 @@ export function withWriteLock<Result>(
 }
 
 /** Refuses the files that a writable connection would change merely by looking at them. */
-function inspect(path: string): void {
+function inspect(path: string, schema: Schema): void {
   const stats = statSync(path);
   // SQLite takes a file of one byte for an empty one.
-  if (!stats.isFile() || stats.size === 1) throw notAJournal(path);
+  if (!stats.isFile() || stats.size === 1) throw schema.foreign(path);
   // Closing a writable connection would fold a leftover log into the file.
   if (!existsSync(`${path}-wal`)) return;
   const reader = new DatabaseSync(path, { readOnly: true, timeout: MAX_LOCK_WAIT_MS });
   try {
-    readFormat(reader, path);
+    readFormat({ connection: reader, path, schema });
   } finally {
     reader.close();
   }
@@ -59,11 +55,11 @@ function useWriteAheadLog(connection: DatabaseSyncInstance): void {
   }
 }
 
-/** Opens or creates a journal's file and hands it to `use`. If that throws, the file is closed. */
+/** Opens or creates a private file and hands it to `use`. If that throws, the file is closed. */
 export function openFile<Result>(
   givenPath: string,
   use: (file: OpenFile) => Result,
-  { migrates = true } = {},
+  { schema = JOURNAL, migrates = true } = {},
 ): Result {
   if (givenPath === '' || givenPath === ':memory:') {
     const message = 'Give the journal the path of a file, such as .tollgate/journal.db.';
@@ -73,18 +69,19 @@ export function openFile<Result>(
   try {
     ensurePrivateFile(resolve(givenPath));
     const path = realpathSync(resolve(givenPath));
-    inspect(path);
-    const opened = (connection = new DatabaseSync(path, { timeout: MAX_LOCK_WAIT_MS }));
-    const format = readFormat(opened, path);
-    // The journal may be older than the repository around it.
+    inspect(path, schema);
+    connection = new DatabaseSync(path, { timeout: MAX_LOCK_WAIT_MS });
+    const file = { connection, path, schema };
+    const isOld = readFormat(file) < schema.migrations.length;
+    // The file may be older than the repository around it.
     keepOutOfGit(path);
     // On macOS only `fullfsync` reaches the disk itself.
-    opened.exec('PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON');
-    useWriteAheadLog(opened);
-    if (migrates && format < FORMAT) withWriteLock(opened, () => migrate(opened, path));
-    return use({ connection, path });
+    connection.exec('PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON');
+    useWriteAheadLog(connection);
+    if (migrates && isOld) withWriteLock(connection, () => migrate(file));
+    return use(file);
   } catch (error) {
     connection?.close();
-    throw storageFailure(error, resolve(givenPath));
+    throw schema.unusable(error, resolve(givenPath));
   }
 }

@@ -1,4 +1,4 @@
-// An entry point of its own, so that the host and the gateway have it without loading the journal.
+// An entry point of its own, so that the host has it without loading the journal.
 import * as fs from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 

@@ -5,7 +5,7 @@ import type { Signer } from '@tollgate/ports';
 import { refusal } from './failures.ts';
 import { replacePrivateFile } from './files.ts';
 import { openFile, withWriteLock } from './open.ts';
-import type { OpenFile } from './open.ts';
+import type { OpenFile } from './format.ts';
 
 // The file holds the private key and then the retired public keys, so one rename rotates it.
 // Whoever writes it holds the database's write lock.

@@ -1,7 +1,7 @@
 // Another process that uses a journal. It performs the calls that its parent sends, one by one.
+import { migrate } from '../src/format.ts';
 import { rotateSigningKey, sqliteJournal } from '../src/index.ts';
 import { openFile, withWriteLock } from '../src/open.ts';
-import { migrate } from '../src/schema.ts';
 
 let journal;
 let claim;
@@ -34,9 +34,9 @@ const calls = {
 
   /** Dies with the migration's statements done, and its transaction open. */
   dieMigrating(path) {
-    const migrateAndDie = ({ connection }) =>
-      withWriteLock(connection, () => {
-        migrate(connection, path);
+    const migrateAndDie = (file) =>
+      withWriteLock(file.connection, () => {
+        migrate(file);
         process.kill(process.pid, 'SIGKILL');
       });
     openFile(path, migrateAndDie, { migrates: false });

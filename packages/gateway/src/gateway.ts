@@ -1,7 +1,10 @@
-import type { AddressInfo } from 'node:net';
+import { randomUUID } from 'node:crypto';
+import { getRequestListener } from '@hono/node-server';
+import { listen } from '@tollgate/adapter-local/internal/listen';
 import { settingFault } from '@tollgate/config-file/internal';
 import { processRedactor, secretsNamedBy } from '@tollgate/types/internal';
-import type { FastifyInstance } from 'fastify';
+import { pino } from 'pino';
+import type { Logger } from 'pino';
 import { Principals } from './access/principals.ts';
 import { Rights } from './access/rights.ts';
 import { endLeasesOfChangedTokens } from './access/rotation.ts';
@@ -10,26 +13,25 @@ import { certificateOf } from './configuration/listener.ts';
 import { databaseFileOf, loadConfiguration } from './configuration/load.ts';
 import type { Configuration, Environment, GatewayLocation } from './configuration/load.ts';
 import { openWorkspaces } from './configuration/workspaces.ts';
-import { createServer } from './http/server.ts';
-import type { LogStream } from './http/server.ts';
+import { createApp } from './http/app.ts';
+import { invalid, responseOf } from './http/refusal.ts';
 import { contextRoutes } from './routes/context.ts';
 import { delegationRoutes } from './routes/delegations.ts';
 import { modelRoutes } from './routes/model.ts';
 import { serviceRoutes } from './routes/service.ts';
 import { workspaceRoutes } from './routes/workspace.ts';
 import type { Services } from './services.ts';
-import { openStore } from './store/store.ts';
+import { openStore, signingKeyOf } from './store/store.ts';
 import { Upstream } from './upstream.ts';
 
-const SHUTDOWN_GRACE_MS = 10_000;
-const IDLE_SWEEP_MS = 50;
+const TIMEOUTS = { receiveTimeoutMs: 300_000, closingGraceMs: 10_000 };
 
 /** How to start a gateway. */
 export interface GatewayOptions extends GatewayLocation {
   /** Where its secrets are. Defaults to this process's environment. */
   readonly env?: Environment;
   /** Takes its log, as lines of JSON. Without it nothing is logged. */
-  readonly log?: LogStream;
+  readonly log?: { write(line: string): unknown };
 }
 
 interface TimedOptions extends GatewayOptions {
@@ -44,6 +46,14 @@ export interface Gateway {
   close(): Promise<void>;
 }
 
+function redactedLog(
+  { settings }: Configuration,
+  { log, env = process.env }: GatewayOptions,
+): Logger {
+  const redactor = processRedactor(secretsNamedBy(settings, env));
+  return pino({}, { write: (line) => log?.write(redactor.redact(line)) });
+}
+
 /** Every setting is checked before the data folder is touched. */
 function servicesOf(configuration: Configuration, options: TimedOptions): Services {
   const { env = process.env, now } = options;
@@ -56,58 +66,45 @@ function servicesOf(configuration: Configuration, options: TimedOptions): Servic
   const workspaces = openWorkspaces(configuration);
   const store = openStore(databaseFileOf(configuration), now);
   endLeasesOfChangedTokens(principals, store);
-  const tokens = new Tokens(store.database.signingKey(), now);
-  return { settings, principals, rights, tokens, store, models, workspaces, now };
+  const tokens = new Tokens(signingKeyOf(store), now);
+  const log = redactedLog(configuration, options);
+  return { settings, principals, rights, tokens, store, models, workspaces, log, now };
 }
 
-async function shutDown(server: FastifyInstance, { models, store }: Services): Promise<void> {
-  const timers = [
-    // A client keeps its connection once its request is over.
-    setInterval(() => server.server.closeIdleConnections(), IDLE_SWEEP_MS),
-    setTimeout(() => server.server.closeAllConnections(), SHUTDOWN_GRACE_MS),
-  ];
-  await server.close();
-  for (const timer of timers) clearTimeout(timer);
+async function release({ models, store }: Services): Promise<void> {
   await Promise.all([...models.values()].map((model) => model.close()));
   store.database.close();
 }
 
-function redactedLog(
-  { settings }: Configuration,
-  { log, env = process.env }: GatewayOptions,
-): LogStream | undefined {
-  const redactor = processRedactor(secretsNamedBy(settings, env));
-  return log && { write: (line) => log.write(redactor.redact(line)) };
-}
-
 async function serve(configuration: Configuration, options: TimedOptions): Promise<Gateway> {
-  const certificate = certificateOf(configuration);
+  const tls = certificateOf(configuration);
   const services = servicesOf(configuration, options);
-  const handlers = {
+  const app = createApp(services, {
     ...serviceRoutes(services),
     ...delegationRoutes(services),
     ...modelRoutes(services),
     ...contextRoutes(services),
     ...workspaceRoutes(services),
-  };
-  const server = createServer(services, handlers, {
-    certificate,
-    log: redactedLog(configuration, options),
   });
+  const handle = getRequestListener(
+    (request, { incoming, outgoing }) =>
+      app.fetch(request, { from: incoming.socket.remoteAddress, cut: () => outgoing.destroy() }),
+    {
+      // For HTTP/1.0, in which a load balancer's probe may name no host.
+      hostname: 'localhost',
+      overrideGlobalObjects: false,
+      errorHandler: () => responseOf(invalid('The address cannot be read.'), randomUUID()),
+    },
+  );
   const { host, port } = configuration.settings.listen;
   try {
-    await server.listen({ host, port });
+    const listener = await listen(handle, { host, port, tls, ...TIMEOUTS });
+    return { url: listener.url, close: () => listener.close().then(() => release(services)) };
   } catch (error) {
-    await shutDown(server, services);
+    await release(services);
     const { code = 'failed' } = error as NodeJS.ErrnoException;
     throw settingFault(['listen'], `cannot listen on port ${port} of ${host} (${code}).`);
   }
-  const scheme = certificate ? 'https' : 'http';
-  const bound = server.server.address() as AddressInfo;
-  return {
-    url: `${scheme}://${host.includes(':') ? `[${host}]` : host}:${bound.port}`,
-    close: () => shutDown(server, services),
-  };
 }
 
 /** Starts a gateway on a given clock. */

@@ -1,4 +1,5 @@
 import type { WorkspaceSession } from '@tollgate/ports';
+import type { Logger } from 'pino';
 import type { Principals } from './access/principals.ts';
 import type { Rights } from './access/rights.ts';
 import type { Tokens } from './access/tokens.ts';
@@ -15,5 +16,6 @@ export interface Services {
   readonly store: Store;
   readonly models: ReadonlyMap<string, Upstream>;
   readonly workspaces: ReadonlyMap<string, WorkspaceSession>;
+  readonly log: Logger;
   readonly now: () => number;
 }

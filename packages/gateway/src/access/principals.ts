@@ -11,8 +11,8 @@ type Role = 'workloads' | 'callers';
 /** Tokens are looked up by digest, so the time of a lookup says nothing of a token. */
 const digestOf = (token: string): string => hash('sha256', token);
 
-export function bearerIn(header: string | string[] | undefined): string | undefined {
-  return typeof header === 'string' ? /^Bearer +(\S+)$/i.exec(header)?.[1] : undefined;
+export function bearerIn(header = ''): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(header)?.[1];
 }
 
 /** The workloads and callers that the gateway knows, by their tokens. */
@@ -29,7 +29,7 @@ export class Principals {
   }
 
   /** The name of whoever has this role and the header's bearer token. */
-  identify(role: Role, header: string | string[] | undefined): string | undefined {
+  identify(role: Role, header: string | undefined): string | undefined {
     const principal = this.#byDigest.get(digestOf(bearerIn(header) ?? ''));
     return principal?.role === role ? principal.name : undefined;
   }

@@ -1,17 +1,32 @@
+import { randomUUID } from 'node:crypto';
 import { HEADERS, ROUTES } from '@tollgate/adapter-infra/internal';
 import type { Audience } from '@tollgate/adapter-infra/internal';
 import type { JsonObject } from '@tollgate/types';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { HonoRequest } from 'hono';
 import { bearerIn } from '../access/principals.ts';
 import type { Services } from '../services.ts';
 import type { AuditEntry } from '../store/audit.ts';
 import type { Delegation } from '../store/delegations.ts';
 import type { Keyed } from '../store/replies.ts';
-import { forbidden, invalid, unauthenticated } from './refusal.ts';
+import { forbidden, invalid, Refusal, refusalOf, responseOf, unauthenticated } from './refusal.ts';
 
 export type RouteName = keyof typeof ROUTES;
 
 type Actor = Pick<AuditEntry, 'workload' | 'caller' | 'executionId' | 'leaseId'>;
+
+/** What a `Request` does not say of the connection that it came on. */
+export interface Connection {
+  /** The client's address. */
+  readonly from?: string;
+  /** Breaks it, so that a response that has begun is seen not to have ended. */
+  readonly cut: () => void;
+}
+
+/** The client's own id for a request, if it is fit for a log. */
+export function requestIdOf({ headers }: Request): string {
+  const given = headers.get(HEADERS.requestId) ?? '';
+  return /^[!-~]{1,600}$/.test(given) ? given : randomUUID();
+}
 
 /** The delegation, if it is still in force. */
 export function inForce(delegation: Delegation | undefined): Delegation {
@@ -23,8 +38,8 @@ export function inForce(delegation: Delegation | undefined): Delegation {
 
 /** One request: who makes it, what they may do, and its line in the audit log. */
 export class Call {
-  readonly request: FastifyRequest;
-  readonly reply: FastifyReply;
+  readonly id: string;
+  readonly request: HonoRequest;
   /** What is known so far of who makes it. */
   actor: Actor = {};
   /** What it is about, for the audit log. */
@@ -32,20 +47,22 @@ export class Call {
 
   readonly #name: RouteName;
   readonly #services: Services;
+  readonly #connection: Connection;
   #capabilities: readonly string[] = [];
 
-  constructor(name: RouteName, services: Services, request: FastifyRequest, reply: FastifyReply) {
+  constructor(name: RouteName, services: Services, request: HonoRequest, connection: Connection) {
     this.#name = name;
     this.#services = services;
+    this.#connection = connection;
+    this.id = requestIdOf(request.raw);
     this.request = request;
-    this.reply = reply;
   }
 
   /** Checks the bearer that the route asks for. It runs before any of the body is read. */
   async authenticate(): Promise<void> {
     const { access } = ROUTES[this.#name];
     const { principals, tokens } = this.#services;
-    const { authorization } = this.request.headers;
+    const authorization = this.request.header('authorization');
     if (access === 'public') return;
     if (access === 'workload') {
       this.actor = { workload: principals.identify('workloads', authorization) };
@@ -91,18 +108,45 @@ export class Call {
 
   /** The request under its idempotency key, which belongs to its lease, or else its workload. */
   keyed(request: unknown): Keyed {
-    const key = this.request.headers[HEADERS.idempotencyKey];
-    if (typeof key !== 'string' || key === '')
-      throw invalid(`This route needs the header ${HEADERS.idempotencyKey}.`);
+    const key = this.request.header(HEADERS.idempotencyKey);
+    if (!key) throw invalid(`This route needs the header ${HEADERS.idempotencyKey}.`);
     const { workload, leaseId } = this.actor;
     return { scope: JSON.stringify([workload, leaseId]), key, request: [this.#name, request] };
   }
 
   /** Strangers are left out, since anyone could fill the disk that way. */
   audit(outcome = 'allowed'): void {
-    const { actor, detail, request } = this;
+    const { actor, detail, id } = this;
     if (actor.workload === undefined) return;
-    const entry = { action: this.#name, outcome, ...actor, requestId: request.id, detail };
+    const entry = { action: this.#name, outcome, ...actor, requestId: id, detail };
     this.#services.store.audit.append(entry);
+  }
+
+  /** Logs and audits an error, and gives the reply for it. */
+  refuse(error: unknown): Response {
+    const expected = refusalOf(error);
+    const refusal = expected ?? new Refusal(500, 'INTERNAL', 'The gateway failed; see its log.');
+    const { status, code, message } = refusal;
+    const { log } = this.#services;
+    const { from } = this.#connection;
+    const facts = { reqId: this.id, route: ROUTES[this.#name].path, status, from };
+    if (expected) log.warn({ ...facts, code }, message);
+    else log.error({ ...facts, err: error }, 'A request failed.');
+    this.#auditFailure(code);
+    return responseOf(refusal, this.id);
+  }
+
+  /** Its status has been sent, and perhaps half an event, so only a broken connection tells the truth. */
+  breakOff(code: string): void {
+    this.#connection.cut();
+    this.#auditFailure(code);
+  }
+
+  #auditFailure(code: string): void {
+    try {
+      this.audit(code);
+    } catch (err) {
+      this.#services.log.error({ reqId: this.id, err }, 'The audit log cannot be written.');
+    }
   }
 }

@@ -9,9 +9,9 @@ const DEFAULT_TIMEOUT_MS = 600_000;
 const LEASE_CHECK_MS = 500;
 
 function timeoutMsOf({ request }: Call): number {
-  const header = request.headers[HEADERS.timeoutMs];
+  const header = request.header(HEADERS.timeoutMs);
   if (header === undefined) return DEFAULT_TIMEOUT_MS;
-  if (/^\d+$/.test(String(header))) return Math.min(Number(header), MAX_TIMER_MS);
+  if (/^\d+$/.test(header)) return Math.min(Number(header), MAX_TIMER_MS);
   throw invalid(`${HEADERS.timeoutMs} must be a whole number of milliseconds.`);
 }
 
@@ -24,7 +24,7 @@ export async function whileWanted<Value>(
   work: (operation: OperationContext) => Promise<Value>,
 ): Promise<Value> {
   const timeoutMs = timeoutMsOf(call);
-  const response = call.reply.raw;
+  const { signal: left } = call.request.raw;
   const controller = new AbortController();
   const hangUp = (): void => controller.abort(new Refusal(499, 'CANCELED', 'The client has left.'));
   const timeOut = (): void =>
@@ -38,12 +38,12 @@ export async function whileWanted<Value>(
     }
   };
   const timers = [setTimeout(timeOut, timeoutMs), setInterval(checkLease, LEASE_CHECK_MS)];
-  response.on('close', hangUp);
-  if (response.destroyed) hangUp();
+  left.addEventListener('abort', hangUp);
+  if (left.aborted) hangUp();
   try {
     return await work(
       new OperationContext({
-        operationId: call.request.id as OperationId,
+        operationId: call.id as OperationId,
         executionId: call.actor.executionId as ExecutionId,
         deadline: Date.now() + timeoutMs,
         signal: controller.signal,
@@ -54,6 +54,6 @@ export async function whileWanted<Value>(
     throw error;
   } finally {
     for (const timer of timers) clearTimeout(timer);
-    response.off('close', hangUp);
+    left.removeEventListener('abort', hangUp);
   }
 }

@@ -1,5 +1,6 @@
 import { PortFailure } from '@tollgate/ports';
 import type { FailureKind } from '@tollgate/ports';
+import { TollgateError } from '@tollgate/types';
 
 interface Particulars {
   readonly retryable?: boolean;
@@ -31,6 +32,13 @@ export const conflict = (message: string): Refusal => new Refusal(409, 'CONFLICT
 export const tooLarge = (message: string): Refusal =>
   new Refusal(413, 'PAYLOAD_TOO_LARGE', message);
 
+/** The protocol has its own codes for a body that cannot be read. */
+const OF_BODY: Partial<Record<string, (message: string) => Refusal>> = {
+  request_invalid: invalid,
+  body_too_large: tooLarge,
+  media_type_unsupported: (message) => new Refusal(415, 'UNSUPPORTED_MEDIA_TYPE', message),
+};
+
 const STATUS_BY_KIND: Partial<Record<FailureKind, number>> = { forbidden: 403, not_found: 404 };
 
 function ofPortFailure({ kind, code, message, retryable, commit }: PortFailure): Refusal {
@@ -40,18 +48,20 @@ function ofPortFailure({ kind, code, message, retryable, commit }: PortFailure):
   return new Refusal(status, code, message, { retryable, kind });
 }
 
-/** The reply for an error, unless it is unexpected. Fastify's own words can quote the request. */
+/** The reply for an error, unless it is unexpected. */
 export function refusalOf(error: unknown): Refusal | undefined {
   if (error instanceof Refusal) return error;
   if (error instanceof PortFailure) return ofPortFailure(error);
-  switch ((error as { statusCode?: number }).statusCode) {
-    case 400:
-      return invalid('The request cannot be read; its body must be JSON.');
-    case 413:
-      return tooLarge('The body is larger than this route takes.');
-    case 415:
-      return new Refusal(415, 'UNSUPPORTED_MEDIA_TYPE', 'Send the body as application/json.');
-    default:
-      return undefined;
-  }
+  return error instanceof TollgateError ? OF_BODY[error.code]?.(error.message) : undefined;
+}
+
+export function responseOf(refusal: Refusal, requestId: string): Response {
+  const { status, code, message } = refusal;
+  const { retryable = false, kind, retryAfter } = refusal.particulars;
+  const error = { code, message, retryable, requestId, kind };
+  const headers = new Headers();
+  if (retryAfter !== undefined) headers.set('retry-after', retryAfter);
+  if (status === 401) headers.set('www-authenticate', 'Bearer');
+  const body = status === 200 ? { status: 'failed', error } : { error };
+  return Response.json(body, { status, headers });
 }

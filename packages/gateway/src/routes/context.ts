@@ -1,6 +1,6 @@
 import { capabilities } from '@tollgate/adapter-infra/internal';
 import type { Call } from '../http/call.ts';
-import type { Handlers } from '../http/server.ts';
+import type { Handlers } from '../http/app.ts';
 import type { Services } from '../services.ts';
 import type { Report } from '../store/reports.ts';
 

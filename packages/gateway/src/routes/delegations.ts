@@ -2,7 +2,7 @@ import { HEADERS } from '@tollgate/adapter-infra/internal';
 import { inForce } from '../http/call.ts';
 import type { Call } from '../http/call.ts';
 import { conflict, forbidden, notFound, unauthenticated } from '../http/refusal.ts';
-import type { Handlers } from '../http/server.ts';
+import type { Handlers } from '../http/app.ts';
 import type { Services } from '../services.ts';
 import type { Delegation } from '../store/delegations.ts';
 
@@ -20,7 +20,8 @@ export function delegationRoutes(
 
   /** The lease in the path. Another workload's is as good as none. */
   function leaseOf(call: Call, executionId: string): Delegation {
-    const delegation = delegations.find((call.request.params as { leaseId: string }).leaseId);
+    const [leaseId = ''] = call.request.param('lease')?.split(':') ?? [];
+    const delegation = delegations.find(leaseId);
     if (!delegation || delegation.workload !== call.actor.workload)
       throw notFound('This workload has no such lease.');
     call.actAs(delegation);
@@ -30,7 +31,7 @@ export function delegationRoutes(
 
   return {
     establish({ executionId, workloadSubject: workload, grants: asked, ttlSeconds }, call) {
-      const caller = principals.identify('callers', call.request.headers[HEADERS.caller]);
+      const caller = principals.identify('callers', call.request.header(HEADERS.caller));
       call.actor = { ...call.actor, caller, executionId };
       call.detail = { asked };
       if (workload !== call.actor.workload)

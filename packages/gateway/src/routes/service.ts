@@ -1,5 +1,5 @@
 import { Audience, ROUTES } from '@tollgate/adapter-infra/internal';
-import type { Handlers } from '../http/server.ts';
+import type { Handlers } from '../http/app.ts';
 import type { Services } from '../services.ts';
 
 /** What anyone may ask. */
@@ -10,13 +10,12 @@ export function serviceRoutes({ store }: Services): Handlers<'live' | 'ready' | 
   return {
     live: () => ({ status: 'ok' }),
 
-    ready(_body, { reply }) {
+    ready() {
       try {
         store.database.rows('SELECT 1 FROM signing_key');
         return { status: 'ok' };
       } catch {
-        reply.code(503);
-        return { status: 'not_ready' };
+        return Response.json({ status: 'not_ready' }, { status: 503 });
       }
     },
 

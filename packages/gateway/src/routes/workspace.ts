@@ -4,7 +4,7 @@ import type { JsonObject } from '@tollgate/types';
 import type { Call } from '../http/call.ts';
 import { whileWanted } from '../http/lifetime.ts';
 import { notFound, tooLarge } from '../http/refusal.ts';
-import type { Handlers } from '../http/server.ts';
+import type { Handlers } from '../http/app.ts';
 import type { Services } from '../services.ts';
 
 const MAX_ENTRIES = 200_000;

@@ -1,5 +1,5 @@
+import type { SyncDatabase } from '@tollgate/adapter-sqlite/internal';
 import type { JsonObject } from '@tollgate/types';
-import type { Database } from './database.ts';
 
 /** One line of the audit log. It names things, and holds no token, prompt or file's content. */
 export interface AuditEntry {
@@ -29,10 +29,10 @@ export interface AuditQuery {
 
 /** Who did what. Nothing here changes or removes an entry. */
 export class AuditLog {
-  readonly #database: Database;
+  readonly #database: SyncDatabase;
   readonly #now: () => number;
 
-  constructor(database: Database, now: () => number) {
+  constructor(database: SyncDatabase, now: () => number) {
     this.#database = database;
     this.#now = now;
   }

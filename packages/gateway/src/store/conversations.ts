@@ -1,11 +1,11 @@
+import type { SyncDatabase } from '@tollgate/adapter-sqlite/internal';
 import type { ConversationMessage } from '@tollgate/ports';
-import type { Database } from './database.ts';
 
 /** Message histories. A batch's key is kept for as long as its conversation. */
 export class Conversations {
-  readonly #database: Database;
+  readonly #database: SyncDatabase;
 
-  constructor(database: Database) {
+  constructor(database: SyncDatabase) {
     this.#database = database;
   }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Grants } from '@tollgate/adapter-infra/internal';
-import type { Database } from './database.ts';
+import type { SyncDatabase } from '@tollgate/adapter-sqlite/internal';
 
 /** The rights that a caller has lent to one execution of a workload. */
 export interface Delegation {
@@ -36,10 +36,10 @@ const SELECT = `SELECT id AS leaseId, workload, caller, execution_id AS executio
 
 /** The leases. Nothing is cached, so a revocation by another process holds at once. */
 export class Delegations {
-  readonly #database: Database;
+  readonly #database: SyncDatabase;
   readonly #now: () => number;
 
-  constructor(database: Database, now: () => number) {
+  constructor(database: SyncDatabase, now: () => number) {
     this.#database = database;
     this.#now = now;
   }

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { MAX_LEASE_SECONDS } from '@tollgate/adapter-infra/internal';
+import type { SyncDatabase } from '@tollgate/adapter-sqlite/internal';
 import { conflict } from '../http/refusal.ts';
-import type { Database } from './database.ts';
 
 /** A request under an idempotency key. */
 export interface Keyed {
@@ -16,12 +16,12 @@ const fingerprintOf = ({ request }: Keyed): string => hash('sha256', JSON.string
 
 /** The replies to keyed requests. A repeat gets the first reply, and does nothing. */
 export class Replies {
-  readonly #database: Database;
+  readonly #database: SyncDatabase;
   readonly #now: () => number;
   /** What the clock read when the monotonic one read zero. */
   readonly #origin: number;
 
-  constructor(database: Database, now: () => number) {
+  constructor(database: SyncDatabase, now: () => number) {
     this.#database = database;
     this.#now = now;
     this.#origin = now() - performance.now();

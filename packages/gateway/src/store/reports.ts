@@ -1,5 +1,5 @@
+import type { SyncDatabase } from '@tollgate/adapter-sqlite/internal';
 import type { JsonObject } from '@tollgate/types';
-import type { Database } from './database.ts';
 
 /** Something that an execution has said of itself: a trace's span, or a part of its context audit. */
 export interface Report {
@@ -9,9 +9,9 @@ export interface Report {
 
 /** Traces and context audits, by lease. */
 export class Reports {
-  readonly #database: Database;
+  readonly #database: SyncDatabase;
 
-  constructor(database: Database) {
+  constructor(database: SyncDatabase) {
     this.#database = database;
   }
 

@@ -1,10 +1,7 @@
-import type { DatabaseSyncInstance } from '@photostructure/sqlite';
+import type { Schema } from '@tollgate/adapter-sqlite/internal';
 import { TollgateError } from '@tollgate/types';
+import { messageOf } from '@tollgate/types/internal';
 
-/** "TGGW", which tells this file from a journal or another program's database. */
-const APPLICATION_ID = 0x54474757;
-
-/** The one at index N takes format N to N + 1. A released one is never edited. */
 const MIGRATIONS: readonly string[] = [
   `CREATE TABLE signing_key (secret BLOB NOT NULL) STRICT;
 
@@ -62,30 +59,22 @@ const MIGRATIONS: readonly string[] = [
   'CREATE TABLE caller_tokens (caller TEXT PRIMARY KEY, digest TEXT NOT NULL) STRICT',
 ];
 
-export const FORMAT = MIGRATIONS.length;
-
-/** The file's format, 0 if it is empty. It refuses one that this version must not touch. */
-export function readFormat(connection: DatabaseSyncInstance, path: string): number {
-  const { id, format, tables } = connection
-    .prepare(
-      `SELECT application_id AS id, user_version AS format,
-              (SELECT count(*) FROM sqlite_schema) AS tables
-       FROM pragma_application_id, pragma_user_version`,
-    )
-    .get() as { id: number; format: number; tables: number };
-  if (id === 0 && tables === 0) return 0;
-  if (id !== APPLICATION_ID) {
+/** The gateway's SQLite file, which an operator's commands open beside the service. */
+export const GATEWAY: Schema = {
+  // "TGGW"
+  applicationId: 0x54474757,
+  migrations: MIGRATIONS,
+  foreign(path) {
     const message = `${path} is not a gateway's database; choose another dataDir.`;
-    throw new TollgateError('gateway_database_foreign', message);
-  }
-  if (format <= FORMAT) return format;
-  const message = `${path} has format ${format}, and this gateway reads up to format ${FORMAT}; upgrade Tollgate.`;
-  throw new TollgateError('gateway_format_newer', message);
-}
-
-/** Call it under the write lock: another process may have migrated since the format was read. */
-export function migrate(connection: DatabaseSyncInstance, path: string): void {
-  for (const migration of MIGRATIONS.slice(readFormat(connection, path)))
-    connection.exec(migration);
-  connection.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT}`);
-}
+    return new TollgateError('gateway_database_foreign', message);
+  },
+  tooNew(path, format) {
+    const message = `${path} has format ${format}, and this gateway reads up to format ${MIGRATIONS.length}; upgrade Tollgate.`;
+    return new TollgateError('gateway_format_newer', message);
+  },
+  unusable(cause, path) {
+    if (cause instanceof TollgateError) return cause;
+    const message = `${path} cannot be opened (${messageOf(cause)}); check dataDir.`;
+    return new TollgateError('gateway_database_unusable', message, { cause });
+  },
+};

@@ -2,8 +2,7 @@ import type { Runtime } from '@tollgate/runtime';
 import type { JsonObject } from '@tollgate/types';
 import type { Automation } from './definition/checked.ts';
 import type { AutomationDefinition } from './definition/definition.ts';
-import type { RunSummary, RunView } from './ledger/view.ts';
-import type { Grant, Revision } from './registry/state.ts';
+import type { AutomationSummary, Grant, Revision, RunSummary, RunView } from './shapes.ts';
 
 /** Who acts, as for an approval. */
 type Acting = Pick<Parameters<Runtime['approve']>[1], 'by'>;
@@ -19,13 +18,6 @@ interface StartOptions extends Consenting {
     Record<string, { readonly bytes: Uint8Array; readonly mimeType?: string }>
   >;
   readonly idempotencyKey?: string;
-}
-
-/** An automation's latest revision, and whether and when it can run. */
-export interface AutomationSummary extends Revision {
-  readonly name: string;
-  readonly grant?: Grant;
-  readonly nextAt?: number;
 }
 
 /** Publishes, grants, runs and schedules automations. All that it knows is in the journal. */

@@ -1,12 +1,11 @@
 import { drainingFailure, isInterruption } from '@tollgate/runtime/internal';
 import type { SessionId } from '@tollgate/types';
 import { codeOf } from '@tollgate/types/internal';
-import type { Automations, AutomationSummary } from './automations.ts';
+import type { Automations } from './automations.ts';
 import { checkDefinition } from './definition/check.ts';
 import { timeAfter } from './definition/times.ts';
 import { findRun, loadRun } from './ledger/ledger.ts';
 import { summaryOf, viewOf } from './ledger/view.ts';
-import type { RunView } from './ledger/view.ts';
 import { readEach } from './registry/records.ts';
 import * as registry from './registry/registry.ts';
 import { originOf, RUNS, sessionsUnder, STEPS } from './registry/session-ids.ts';
@@ -18,6 +17,7 @@ import { fire, tick } from './schedule/fire.ts';
 import { Acting, Firing, Granting, Page, parseRequest } from './setup/requests.ts';
 import { setUp } from './setup/setup.ts';
 import type { AutomationOptions, Setup } from './setup/setup.ts';
+import type { AutomationSummary, RunView } from './shapes.ts';
 
 async function describe(setup: Setup, name: string): Promise<AutomationSummary> {
   const known = await registry.readRegistry(setup, name);

@@ -2,26 +2,30 @@ export { ed25519Signer, PortFailure } from '@tollgate/ports';
 export { defineTool, toolFailure, toolResult } from '@tollgate/toolset';
 export type { HandlerContext, PolicyFunction, Rule, Tool } from '@tollgate/toolset';
 export { Credential, isInvocationSource, TollgateError } from '@tollgate/types';
-export type { RuntimeEvent } from '@tollgate/types';
+export type {
+  DecisionReceipt,
+  RunResult,
+  RuntimeEvent,
+  SessionExport,
+  SessionSummary,
+  Submission,
+  Verification,
+  WaitingRequest,
+} from '@tollgate/types';
 export type { Limits } from './agent/limits.ts';
 export { agentLoop } from './agent/loop/agent-loop.ts';
 export type { AgentFlow, InvocationContext } from './agent/loop/flow.ts';
 export type { Price } from './agent/prices.ts';
 export type { RunRequest } from './agent/request.ts';
 export type { Authority } from './call/fields.ts';
-export type { Verification } from './chain/verify.ts';
 export { inProcessEngine } from './engine/in-process-engine.ts';
-export type { WaitingRequest } from './inbox/waiting.ts';
 export { memoryJournal } from './journal/memory-journal.ts';
 export type { Note } from './journal/note.ts';
 export { verifyExport } from './record/export.ts';
-export type { SessionExport } from './record/export.ts';
-export type { DecisionReceipt } from './record/receipts.ts';
 export type { PolicyDifference } from './record/replay.ts';
 export type { CallReply, CallRequest } from './runner/call-request.ts';
-export type { RunResult } from './runner/result.ts';
 export type { RunStream, StreamEvent } from './runner/stream.ts';
-export type { Submission, TurnStatus } from './runner/submit.ts';
+export type { TurnStatus } from './runner/submit.ts';
 export { createRuntime, RuntimeRunner } from './setup/create-runtime.ts';
 export type { RuntimeOptions } from './setup/options.ts';
-export type { Runtime, SessionSummary } from './setup/runtime.ts';
+export type { Runtime } from './setup/runtime.ts';

@@ -1,7 +1,7 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
+export type { CallAccount } from '@tollgate/types/internal';
 export { drainingFailure } from './agent/context.ts';
 export type { CallingContext } from './agent/loop/flow.ts';
 export { CallAccounts } from './record/accounts.ts';
-export type { CallAccount } from './record/accounts.ts';
 export { isInterruption } from './state/due.ts';
 export { isFinal } from './state/state.ts';

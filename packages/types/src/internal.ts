@@ -1,6 +1,6 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
 export { ActorOption, Name } from './actor.ts';
-export { AttributesOption } from './attributes.ts';
+export { AttributesOption, StoredAttributes } from './attributes.ts';
 export { recogniseCopies } from './copies.ts';
 export { REDACTED } from './credential.ts';
 export { codeOf, isRefusedJournal, messageOf, OptionError, parseOption } from './error.ts';
@@ -35,6 +35,8 @@ export {
 } from './redaction/environment.ts';
 export { replaced, textsIn, valueAt } from './redaction/paths.ts';
 export { processRedactor, Redactor } from './redaction/redactor.ts';
+export { EXPORT_FORMAT, SessionExport } from './session-export.ts';
+export type { CallAccount } from './shapes/receipt.ts';
 export {
   excessOf,
   excessOfBody,

@@ -8,30 +8,25 @@ import type {
   Json,
   JsonObject,
   Outcome,
-  Principal,
   RuntimeEvent,
   SessionId,
 } from '@tollgate/types';
 import { childrenOf, isStep } from '../definition/checked.ts';
 import type { Automation, GraphNode } from '../definition/checked.ts';
 import { entryIn } from '../registry/records.ts';
+import type { RunSummary } from '../shapes.ts';
 import type { FailureCode } from './failure-codes.ts';
-
-/** What started a run. */
-export type Trigger =
-  | { readonly type: 'manual'; readonly by: Principal }
-  | { readonly type: 'schedule'; readonly scheduledAt: number };
 
 /** What a run is fixed to. It holds the whole revision, so that the run's journal stands alone. */
 export interface Terms {
   readonly revision: number;
   readonly definition: Automation;
-  readonly trigger: Trigger;
+  readonly trigger: RunSummary['trigger'];
   readonly inputs: JsonObject;
 }
 
 /** Why a scheduled time started nothing. */
-export type SkipReason = 'missed' | 'overlap' | 'not_granted' | 'daily_limit';
+export type SkipReason = NonNullable<RunSummary['skipped']>;
 
 /** How an attempt came out. */
 export type Verdict =

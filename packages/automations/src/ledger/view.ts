@@ -1,65 +1,14 @@
 import type { DecisionReceipt } from '@tollgate/runtime';
 import { idempotencyKeyOf } from '@tollgate/toolset/internal';
-import type { Json, JsonObject } from '@tollgate/types';
 import { stepsOf } from '../definition/checked.ts';
-import type { GraphNode, Step } from '../definition/checked.ts';
+import type { Step } from '../definition/checked.ts';
+import type { RunSummary, RunView, StepView } from '../shapes.ts';
 import { closedCode, meaningOf } from './failure-codes.ts';
 import type { FailureCode } from './failure-codes.ts';
 import { failurePassedOn, hasEnded, isUnknown } from './state.ts';
-import type { RunState, SkipReason, Trigger } from './state.ts';
+import type { RunState } from './state.ts';
 
-/** A stable code, and words for it. Later releases may add codes. */
-interface FailureView {
-  readonly code: string;
-  readonly message: string;
-}
-
-/** Where one step of a run stands. `state` is an open set. */
-export interface StepView {
-  readonly id: string;
-  readonly type: 'tool' | 'agent';
-  readonly state: 'pending' | 'running' | 'succeeded' | 'failed' | 'not_run';
-  readonly startedAt?: number;
-  readonly finishedAt?: number;
-  readonly modelCalls: number;
-  readonly toolCalls: number;
-  readonly tainted: boolean;
-  readonly result?: Json;
-  readonly failure?: FailureView;
-  /** There once the step has ended. */
-  readonly receipts: readonly DecisionReceipt[];
-  /** The actions that a person must check, with the key to look for downstream. */
-  readonly unknown: readonly { tool: string; args: Json; idempotencyKey: string }[];
-}
-
-/** One line of a list of runs. `status` is an open set. */
-export interface RunSummary {
-  /** Also the id of the session that holds the run's journal. */
-  readonly id: string;
-  readonly automation: string;
-  readonly revision: number;
-  readonly trigger: Trigger;
-  /** `running` covers a run that is waiting for a process to take it up. */
-  readonly status: 'running' | 'completed' | 'failed' | 'cancelled' | 'skipped';
-  readonly skipped?: SkipReason;
-  readonly failure?: FailureView & { readonly step?: string };
-  readonly startedAt: number;
-  readonly finishedAt?: number;
-}
-
-/** A run, with its graph and each of its steps. */
-export interface RunView extends RunSummary {
-  readonly inputs: JsonObject;
-  readonly spent: {
-    readonly modelCalls: number;
-    readonly toolCalls: number;
-    readonly artifactBytes: number;
-  };
-  readonly body: GraphNode;
-  readonly steps: readonly StepView[];
-}
-
-function failureView(code: FailureCode, detail?: string): FailureView {
+function failureView(code: FailureCode, detail?: string): NonNullable<StepView['failure']> {
   return { code, message: detail ? `${meaningOf(code)} ${detail}` : meaningOf(code) };
 }
 

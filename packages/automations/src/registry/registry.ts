@@ -8,10 +8,11 @@ import type { Automation } from '../definition/checked.ts';
 import { Name } from '../definition/schema.ts';
 import type { Granting } from '../setup/requests.ts';
 import type { Setup } from '../setup/setup.ts';
+import type { Grant, Operation, Revision } from '../shapes.ts';
 import { eventsOf, noteOf } from './records.ts';
 import { idsUnder, REGISTRIES, registryIdOf } from './session-ids.ts';
 import { registryOf } from './state.ts';
-import type { Grant, Operation, Registry, RegistryEntry, Revision } from './state.ts';
+import type { Registry, RegistryEntry } from './state.ts';
 
 const notFound = (name: string): TollgateError =>
   new TollgateError(

@@ -1,31 +1,6 @@
-import type { Effect, Principal, RuntimeEvent } from '@tollgate/types';
-import type { Automation } from '../definition/checked.ts';
+import type { Principal, RuntimeEvent } from '@tollgate/types';
+import type { Grant, Revision } from '../shapes.ts';
 import { entryIn } from './records.ts';
-
-/** One published form of an automation. It never changes. */
-export interface Revision {
-  /** From 1. */
-  readonly revision: number;
-  readonly digest: string;
-  readonly definition: Automation;
-  readonly by: Principal;
-  readonly at: number;
-}
-
-/** A tool, as it was defined when a person looked at it. */
-export interface Operation {
-  readonly tool: string;
-  readonly effect: Effect;
-  readonly digest: string;
-}
-
-/** A person's consent to the operations of one revision. */
-export interface Grant {
-  readonly revision: number;
-  readonly operations: readonly Operation[];
-  readonly by: Principal;
-  readonly at: number;
-}
 
 /** What a registry's session holds. */
 export type RegistryEntry =

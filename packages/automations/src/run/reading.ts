@@ -4,12 +4,12 @@ import { findRun, loadRun } from '../ledger/ledger.ts';
 import { foldEvent, hasEnded } from '../ledger/state.ts';
 import type { RunState } from '../ledger/state.ts';
 import { summaryOf, viewOf } from '../ledger/view.ts';
-import type { RunSummary, RunView } from '../ledger/view.ts';
 import { readEach } from '../registry/records.ts';
 import { latestOf, readRegistry } from '../registry/registry.ts';
 import { dayOf, runsOf, runsOfDay, sessionsUnder } from '../registry/session-ids.ts';
 import type { Page } from '../setup/requests.ts';
 import type { Setup } from '../setup/setup.ts';
+import type { RunSummary, RunView } from '../shapes.ts';
 
 /** A journal lists only forwards. These are the spans that are tried before all of history. */
 const LOOK_BACK_DAYS = [1, 8, 64, 512];

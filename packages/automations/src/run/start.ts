@@ -11,10 +11,10 @@ import type { Entry, Terms } from '../ledger/state.ts';
 import { messageTextOf, noteOf } from '../registry/records.ts';
 import { latestOf, withRegistry } from '../registry/registry.ts';
 import { idsUnder, runIdOf, runsOf, runsOfDay } from '../registry/session-ids.ts';
-import type { Grant } from '../registry/state.ts';
 import { parseRequest, Starting } from '../setup/requests.ts';
 import { requireEquipment } from '../setup/setup.ts';
 import type { Setup } from '../setup/setup.ts';
+import type { Grant } from '../shapes.ts';
 import { markerOf, removeUnlessNeeded } from './leftovers.ts';
 
 /** Ends the id of a scheduled time that started nothing. */

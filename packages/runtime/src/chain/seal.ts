@@ -1,14 +1,11 @@
 import type { InboxRecord, JournalRecord, Seal, Signer } from '@tollgate/ports';
 import { sha256 } from '@tollgate/toolset/internal';
 import { EVENT_FORMAT } from '@tollgate/types/internal';
-import type { RuntimeEvent, SessionId } from '@tollgate/types';
+import type { RuntimeEvent, SessionId, Verification } from '@tollgate/types';
 import type { InboxEntry } from '@tollgate/types/internal';
 
 /** A point in a session's chain. Keep one elsewhere, and a journal cut back before it will show. */
-export interface Head {
-  readonly sequence: number;
-  readonly hash: string;
-}
+export type Head = NonNullable<Verification['head']>;
 
 /**
  * A record's hash covers the one before it, and that one's seal. So the last seal vouches for every

@@ -1,7 +1,7 @@
 import type { InboxRecord, JournalRecord, StoredSession, Verifier } from '@tollgate/ports';
 import { clip, deepFreeze } from '@tollgate/toolset/internal';
 import { RuntimeEvent } from '@tollgate/types';
-import type { JsonObject, SessionId } from '@tollgate/types';
+import type { JsonObject, SessionId, Verification } from '@tollgate/types';
 import {
   EVENT_FORMAT,
   EventBody,
@@ -14,22 +14,8 @@ import { hashOf, headMessage, inboxMessage } from './seal.ts';
 import type { Head } from './seal.ts';
 import { upgraded } from './upgrade.ts';
 
-/** One thing that is wrong with a journal. `code` is an open set. */
-export interface Problem {
-  readonly code: string;
-  readonly message: string;
-  /** The event's place in the journal, from 1. */
-  readonly sequence?: number;
-  readonly eventId?: string;
-}
-
-/** Whether a journal is as its signers wrote it. */
-export interface Verification {
-  readonly ok: boolean;
-  readonly problems: readonly Problem[];
-  /** The journal's last commit, if all is well. */
-  readonly head?: Head;
-}
+/** One thing that is wrong with a journal. */
+export type Problem = Verification['problems'][number];
 
 /** A journal's content, which can be trusted if there are no problems. */
 export interface Examined {

@@ -1,18 +1,5 @@
 import { requestersOf, unmetQuorums } from '@tollgate/toolset/internal';
-import type {
-  Attributes,
-  CallId,
-  EventOf,
-  Footprint,
-  Json,
-  Outcome,
-  Preview,
-  Principal,
-  Quorum,
-  RequestId,
-  SessionId,
-  Speaker,
-} from '@tollgate/types';
+import type { EventOf, SessionId, WaitingRequest } from '@tollgate/types';
 import { isRefusedJournal, messageOf } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { SessionStore } from '../journal/session-store.ts';
@@ -22,41 +9,7 @@ import { answerable, sessionOfRequest } from '../state/request.ts';
 import { isOverruled, openChildren } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 
-/** Something that a person must answer. `kind` is an open set. */
-export interface WaitingRequest {
-  readonly id: RequestId;
-  /** The session to resume. For a subagent's request, that is the one at the top. */
-  readonly sessionId: SessionId;
-  readonly kind: 'approval' | 'question' | 'unknown_outcome';
-  readonly callId: CallId;
-  readonly agent: string;
-  readonly tool: string;
-  readonly args: Json;
-  readonly footprint: Footprint;
-  readonly openedAt: number;
-  /** Who made the turn's request, and the others who spoke in it. */
-  readonly caller?: string;
-  readonly speakers?: readonly Speaker[];
-  readonly attributes?: Attributes;
-  /** Those who asked for it, and so cannot approve or settle it with `selfApproval: false`. */
-  readonly requesters?: readonly string[];
-  /** How often this very action has already happened, or may have. */
-  readonly repeats: number;
-  /** The identical call, with no known outcome, whose idempotency key this one has. */
-  readonly retryOf?: CallId;
-  /** Why it needs approval, or why its outcome is unknown. */
-  readonly reason?: string;
-  /** For an approval: the rules that ask, who has approved, and who still must. */
-  readonly rules?: readonly string[];
-  readonly approvers?: readonly Principal[];
-  readonly needs?: readonly Quorum[];
-  /** For an approval: the tool's own account of what the call would do. */
-  readonly preview?: Preview;
-  readonly question?: string;
-  /** For an unknown outcome: the key to look for downstream, and a result that came too late. */
-  readonly idempotencyKey?: string;
-  readonly evidence?: Outcome;
-}
+export type { WaitingRequest };
 
 export function describeRequest(
   call: Call,

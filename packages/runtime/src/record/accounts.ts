@@ -1,26 +1,12 @@
-import type { Json, Outcome, RuntimeEvent, SessionId, ToolImageReference } from '@tollgate/types';
+import type { Json, RuntimeEvent, SessionId } from '@tollgate/types';
+import type { CallAccount } from '@tollgate/types/internal';
 import { describeRequest } from '../inbox/waiting.ts';
-import type { WaitingRequest } from '../inbox/waiting.ts';
 import { isInDoubt, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { fold } from '../state/fold.ts';
 import { answerable } from '../state/request.ts';
 import { SessionState } from '../state/state.ts';
 import { draftOf } from './receipts.ts';
-import type { DecisionReceipt } from './receipts.ts';
-
-/** A call as it stands, for a page or a terminal to draw. `status` is an open set. */
-export interface CallAccount extends Omit<DecisionReceipt, 'outcome'> {
-  readonly status:
-    'pending' | 'waiting' | 'running' | 'unknown' | 'rejected' | 'success' | 'failure';
-  /** As it ran, or would run. */
-  readonly args: Json;
-  /** With its result whole. */
-  readonly outcome?: Outcome;
-  readonly images?: readonly ToolImageReference[];
-  /** Its request, if that has all its approvals and can still be denied. No list shows it. */
-  readonly approved?: WaitingRequest;
-}
 
 function statusOf(call: Call): CallAccount['status'] {
   if (isInDoubt(call)) return 'unknown';

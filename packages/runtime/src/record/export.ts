@@ -1,31 +1,11 @@
 import { ed25519Verifier } from '@tollgate/ports';
 import type { StoredSession } from '@tollgate/ports';
 import { clip } from '@tollgate/toolset/internal';
-import { SessionId } from '@tollgate/types';
-import { isJsonObject, parseOption } from '@tollgate/types/internal';
+import type { SessionId, Verification } from '@tollgate/types';
+import { EXPORT_FORMAT, isJsonObject, parseOption, SessionExport } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { Head } from '../chain/seal.ts';
 import { verifyStored } from '../chain/verify.ts';
-import type { Verification } from '../chain/verify.ts';
-
-const EXPORT_FORMAT = 'tollgate-export-1';
-
-/** A session exactly as stored, as plain JSON. It holds no key: the verifier brings its own. */
-export interface SessionExport extends StoredSession {
-  readonly format: typeof EXPORT_FORMAT;
-  readonly sessionId: SessionId;
-}
-
-const seal = z.object({ keyId: z.string(), signature: z.string() });
-// In UTF-8 a lone surrogate becomes U+FFFD, so it would give a second text the same hash.
-const body = z.string().refine((text) => text.isWellFormed());
-const stored = z.object({ sequence: z.int(), body });
-const Export = z.object({
-  format: z.literal(EXPORT_FORMAT),
-  sessionId: SessionId,
-  records: z.array(stored.extend({ hash: z.string(), seal: seal.optional() })),
-  inbox: z.array(stored.extend({ seal })),
-});
 
 /** Strict, because a head that is not understood would pass for none, and so check nothing. */
 export const KeptHead = z.strictObject({
@@ -46,7 +26,7 @@ export async function verifyExport(
   trust: { readonly publicKeys: readonly string[]; readonly head?: Head },
 ): Promise<Verification> {
   const { publicKeys, head } = parseOption(Trust, { ...trust }, 'options_invalid', []);
-  const parsed = Export.safeParse(exported).data;
+  const parsed = SessionExport.safeParse(exported).data;
   if (parsed) return verifyStored(parsed.sessionId, parsed, ed25519Verifier(publicKeys), head);
   const format = isJsonObject(exported) ? exported.format : undefined;
   const problem =

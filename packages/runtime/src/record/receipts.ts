@@ -1,96 +1,15 @@
 import { clip, sha256 } from '@tollgate/toolset/internal';
-import type {
-  Attributes,
-  CallId,
-  Effect,
-  EventId,
-  Json,
-  LeaseId,
-  Outcome,
-  Principal,
-  RejectionReason,
-  RequestId,
-  SessionId,
-  Speaker,
-  TurnId,
-  Verdict,
-} from '@tollgate/types';
+import type { DecisionReceipt, Json, Principal } from '@tollgate/types';
 import { keyOf } from '../state/call.ts';
 import type { Call, GivenAnswer } from '../state/call.ts';
 import type { SessionState } from '../state/state.ts';
 
 const PREVIEW_CHARACTERS = 500;
 
-/** One attempt to run a call. */
-interface ReceiptInvocation {
-  readonly tool: string;
-  readonly args: Json;
-  readonly leaseId: LeaseId;
-  readonly startedAt: number;
-  /** These four are missing while the attempt's outcome is not known. */
-  readonly finishedAt?: number;
-  readonly success?: boolean;
-  readonly resultPreview?: string;
-  /** The SHA-256 of the result as it was stored. */
-  readonly resultDigest?: string;
-}
-
-/** Who allowed one call, and what came of it. It is read from the signed journal. */
-export interface DecisionReceipt {
-  readonly id: CallId;
-  readonly sessionId: SessionId;
-  /** Missing for a direct call. */
-  readonly turnId?: TurnId;
-  readonly tool: string;
-  /** Missing if the call was rejected before the policy saw it. */
-  readonly effect?: Effect;
-  /** What was asked for, even if it was refused or edited. Missing if that was not JSON. */
-  readonly requestedArgs?: Json;
-  readonly attributes?: Attributes;
-  /** The request that people answered or, if none was needed, the call. */
-  readonly proposalId: string;
-  /** The events that led to it: the user's message, the response, and each request and answer. */
-  readonly inputs: readonly EventId[];
-  readonly governance: {
-    /** Missing if the call was rejected before the policy saw it. */
-    readonly verdict?: Verdict;
-    /** Who made the request, and the others who spoke in its turn. The verdict is for them all. */
-    readonly caller?: string;
-    readonly speakers?: readonly Speaker[];
-    /** Those on whose approval it last started. */
-    readonly approvers: readonly Principal[];
-    /** Every answer, in order. Missing if there was none. */
-    readonly answers?: readonly GivenAnswer[];
-    readonly editedBy?: Principal;
-    readonly deniedBy?: Principal;
-    readonly settledBy?: Principal;
-    readonly rejection?: RejectionReason;
-  };
-  /** How often this very action had already happened, or may have. */
-  readonly repeats: number;
-  /** The identical call, with no known outcome, whose idempotency key this one had. */
-  readonly retryOf?: CallId;
-  /** After a failure that proves nothing: the id with which a person can settle it. */
-  readonly settleId?: RequestId;
-  /** Once it has started: the key that a downstream service saw. */
-  readonly idempotencyKey?: string;
-  readonly leaseIds: readonly LeaseId[];
-  readonly invocations: readonly ReceiptInvocation[];
-  readonly outcome:
-    | { readonly status: 'success'; readonly summary: string }
-    | Exclude<Outcome, { status: 'success' }>;
-  readonly violation?: string;
-  /** What the handler reported after it had been given up on. */
-  readonly lateResult?: Outcome;
-  readonly observations?: readonly Json[];
-  readonly artifacts?: readonly Json[];
-  /** For `delegate`: the session that holds the child's receipts. */
-  readonly childSessionId?: SessionId;
-  /** The event that ended the child's work. A child's journal that lacks it has been cut back. */
-  readonly childLastEventId?: EventId;
-}
-
-function invocationOf({ intent, ended }: Call['attempts'][number]): ReceiptInvocation {
+function invocationOf({
+  intent,
+  ended,
+}: Call['attempts'][number]): DecisionReceipt['invocations'][number] {
   const { tool, args } = intent.proposal.facts;
   const invocation = { tool, args, leaseId: intent.lease.id, startedAt: intent.time };
   if (!ended) return invocation;

@@ -1,12 +1,11 @@
 import { valueOf } from '@tollgate/toolset/internal';
 import { SessionId } from '@tollgate/types';
-import type { Attributes, CallId, Json, ToolImageReference } from '@tollgate/types';
+import type { Attributes, CallId, Json, ToolImageReference, WaitingRequest } from '@tollgate/types';
 import { AttributesOption, Name } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { AuthorityOption } from '../call/fields.ts';
 import type { Authority } from '../call/fields.ts';
 import { describeRequest } from '../inbox/waiting.ts';
-import type { WaitingRequest } from '../inbox/waiting.ts';
 import type { Call } from '../state/call.ts';
 import { answerable } from '../state/request.ts';
 

@@ -1,12 +1,11 @@
 import type { SubagentRequest } from '@tollgate/ports';
 import { sha256 } from '@tollgate/toolset/internal';
 import { InvocationId, RunId, SessionId, TurnId } from '@tollgate/types';
-import type { SessionOrigin } from '@tollgate/types';
+import type { SessionOrigin, WaitingRequest } from '@tollgate/types';
 import type { Facilities } from '../agent/facilities.ts';
 import type { Attached } from '../agent/media/attachments.ts';
 import type { RunRequest } from '../agent/request.ts';
 import type { RunTerms } from '../agent/run.ts';
-import type { WaitingRequest } from '../inbox/waiting.ts';
 import type { Providers, SessionStore } from '../journal/session-store.ts';
 import type { Stamp } from '../journal/session-writer.ts';
 

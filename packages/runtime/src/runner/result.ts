@@ -1,16 +1,7 @@
 import type { Infer, Schema } from '@tollgate/toolset';
 import type { CompiledSchema } from '@tollgate/toolset/internal';
-import type {
-  Failure,
-  InvocationId,
-  RunId,
-  RuntimeEvent,
-  SessionId,
-  TurnId,
-  Usage,
-} from '@tollgate/types';
+import type { Failure, RunResult, SessionId } from '@tollgate/types';
 import { waitingIn } from '../inbox/waiting.ts';
-import type { WaitingRequest } from '../inbox/waiting.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { Stamp } from '../journal/session-writer.ts';
 import { present } from '../state/call.ts';
@@ -21,31 +12,7 @@ import type { Turn } from '../state/turn.ts';
 /** The type of a request's structured answer. */
 export type OutputOf<Output> = Output extends Schema ? Infer<Output> : unknown;
 
-/** How a run ended. A run that fails still resolves to one. */
-export interface RunResult<Output = unknown> {
-  readonly sessionId: SessionId;
-  readonly invocationId: InvocationId;
-  readonly runId: RunId;
-  readonly turnId: TurnId;
-  readonly status: 'completed' | 'failed' | 'waiting';
-  /** The last complete text from the model. Only when completed. */
-  readonly finalOutput?: string;
-  /** The structured answer, if the request had an `output` schema. Only when completed. */
-  readonly output?: Output;
-  readonly failure?: Failure;
-  /** The open requests. A run that has ended can leave unknown outcomes to settle. */
-  readonly waiting: readonly WaitingRequest[];
-  /** The events that this run added, in order. All are durable. */
-  readonly events: readonly RuntimeEvent[];
-  /** For the whole turn so far, with its children. */
-  readonly usage: Usage;
-  readonly cost?: number;
-  /** In place of `cost`: what `prices` lacks, as `model` or as `model.cacheReadPerMillion`. */
-  readonly missingPrices?: readonly string[];
-  /** Unix milliseconds. */
-  readonly startedAt: number;
-  readonly finishedAt: number;
-}
+export type { RunResult };
 
 /** The result of a run that has no ending in the journal. */
 export function unrecordedFailure(

@@ -1,6 +1,5 @@
-import type { Delta, RuntimeEvent } from '@tollgate/types';
+import type { Delta, RunResult, RuntimeEvent } from '@tollgate/types';
 import type { RunTerms } from '../agent/run.ts';
-import type { RunResult } from './result.ts';
 
 /** Past this, deltas are joined, so that a reader who lags costs no more than the text itself. */
 const MAX_BUFFERED_ITEMS = 4096;

@@ -1,5 +1,5 @@
 import { TollgateError } from '@tollgate/types';
-import type { InvocationId, SessionId, TurnId } from '@tollgate/types';
+import type { InvocationId, RunResult, SessionId, Submission, TurnId } from '@tollgate/types';
 import { codeOf, OptionError } from '@tollgate/types/internal';
 import { isResume } from '../agent/request.ts';
 import type { SessionStore } from '../journal/session-store.ts';
@@ -13,14 +13,8 @@ import { beginTurn, turnNotFound, turnRepeated } from './begin.ts';
 import type { Invocation, Setup } from './invocation.ts';
 import { addedAttributes, checkOrigin } from './origin.ts';
 import { storedResult } from './result.ts';
-import type { RunResult } from './result.ts';
 
-/** A request that is stored, and names its turn. */
-export interface Submission {
-  readonly sessionId: SessionId;
-  readonly invocationId: InvocationId;
-  readonly turnId: TurnId;
-}
+export type { Submission };
 
 /** A turn that is under way or has something to do, or else how its last run ended. */
 export type TurnStatus = (Submission & { readonly status: 'running' }) | RunResult;

@@ -2,6 +2,7 @@ import type { SessionListing } from '@tollgate/ports';
 import { compilePolicy } from '@tollgate/toolset';
 import type { Schema } from '@tollgate/toolset';
 import { EventId, SessionId } from '@tollgate/types';
+import type { RunResult, SessionSummary } from '@tollgate/types';
 import { OptionError, parseOption, processRedactor } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
 import { customAlphabet } from 'nanoid';
@@ -29,7 +30,7 @@ import { replayPolicy } from '../record/replay.ts';
 import { cancel } from '../runner/cancel.ts';
 import type { Setup } from '../runner/invocation.ts';
 import { describeSession } from '../runner/origin.ts';
-import type { OutputOf, RunResult } from '../runner/result.ts';
+import type { OutputOf } from '../runner/result.ts';
 import { Runner } from '../runner/runner.ts';
 import { streamOf } from '../runner/stream.ts';
 import { statusOfTurn } from '../runner/submit.ts';
@@ -37,7 +38,7 @@ import type { SessionState } from '../state/state.ts';
 import { localSessionFactory } from './local-factory.ts';
 import { Options } from './options.ts';
 import type { RuntimeOptions } from './options.ts';
-import type { Runtime, SessionSummary } from './runtime.ts';
+import type { Runtime } from './runtime.ts';
 
 const Page = z.strictObject({
   status: z.enum(['waiting', 'due']).optional(),

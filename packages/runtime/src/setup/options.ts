@@ -9,7 +9,7 @@ import type {
 } from '@tollgate/ports';
 import type { PolicyFunction, Rule } from '@tollgate/toolset';
 import { Credential } from '@tollgate/types';
-import type { Decision, SessionOrigin } from '@tollgate/types';
+import type { Decision, SessionOrigin, WaitingRequest } from '@tollgate/types';
 import { SessionOrigin as Origin } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { AgentOption } from '../agent/agent.ts';
@@ -17,7 +17,6 @@ import type { AgentOptions, SubagentOptions } from '../agent/agent.ts';
 import type { AgentFlow } from '../agent/loop/flow.ts';
 import type { Price } from '../agent/prices.ts';
 import type { RunRequest } from '../agent/request.ts';
-import type { WaitingRequest } from '../inbox/waiting.ts';
 
 /** The main agent, and all that surrounds it. */
 export interface RuntimeOptions extends AgentOptions {

@@ -1,27 +1,28 @@
 import type { Schema } from '@tollgate/toolset';
-import type { Actor, Json, JsonObject, RuntimeEvent, SessionId } from '@tollgate/types';
+import type {
+  Actor,
+  DecisionReceipt,
+  Json,
+  JsonObject,
+  RunResult,
+  RuntimeEvent,
+  SessionExport,
+  SessionId,
+  SessionSummary,
+  Submission,
+  Verification,
+  WaitingRequest,
+} from '@tollgate/types';
 import type { RunRequest } from '../agent/request.ts';
 import type { Head } from '../chain/seal.ts';
-import type { Verification } from '../chain/verify.ts';
-import type { WaitingRequest } from '../inbox/waiting.ts';
 import type { Followed } from '../journal/follow.ts';
 import type { NoteWriter } from '../journal/note.ts';
-import type { SessionExport } from '../record/export.ts';
-import type { DecisionReceipt } from '../record/receipts.ts';
 import type { PolicyDifference } from '../record/replay.ts';
 import type { CallReply, CallRequest } from '../runner/call-request.ts';
 import type { SessionDescription } from '../runner/origin.ts';
-import type { OutputOf, RunResult } from '../runner/result.ts';
+import type { OutputOf } from '../runner/result.ts';
 import type { RunStream } from '../runner/stream.ts';
-import type { Submission, TurnStatus } from '../runner/submit.ts';
-
-/** One line of a list of sessions. `status` is an open set. */
-export interface SessionSummary {
-  readonly sessionId: SessionId;
-  /** `waiting` needs a person, or a resume after their answer. `interrupted` needs a resume. */
-  readonly status: 'running' | 'waiting' | 'interrupted' | 'idle';
-  readonly updatedAt: number;
-}
+import type { TurnStatus } from '../runner/submit.ts';
 
 /** Who sends a message or a cancel, and a key that makes sending it again harmless. */
 interface Sending {

@@ -1,23 +1,13 @@
-import {
-  AttributesOption,
-  Failure,
-  Outcome,
-  parseOption,
-  Preview,
-  Principal,
-  Usage,
-} from '@tollgate/types/internal';
 import type { Json } from '@tollgate/types';
+import { AttributesOption, parseOption, Principal } from '@tollgate/types/internal';
+import { RunResultFields, Submission } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
 
-export const list = <Item extends z.ZodType>(item: Item): z.ZodReadonly<z.ZodArray<Item>> =>
-  z.array(item).readonly();
+export { StoredAttributes as Attributes } from '@tollgate/types/internal';
+export { list, WaitingRequest as OpenRequest } from '@tollgate/types/internal/shapes';
 
 /** A body has been through JSON already, so all that can be wrong is that the value is missing. */
 export const AnyJson = z.custom<Json>((value) => value !== undefined, 'must be given');
-
-/** As they are stored and shown. */
-export const Attributes = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
 
 /** As a request gives them. The runtime's own check cannot be read off, so its limits are stated. */
 export const GivenAttributes = z
@@ -71,52 +61,16 @@ export const EVENT_STREAM = {
 
 export const Speaker = Principal.omit({ authenticated: true });
 
-export const OpenRequest = z
+export const Accepted = z.object({
+  id: z.string(),
+  ...Submission.omit({ invocationId: true }).shape,
+});
+
+/** All but its ids and its status is missing while it runs. */
+export const Execution = z
   .object({
-    id: z.string(),
-    sessionId: z.string(),
-    kind: z.string().describe('approval, question or unknown_outcome. An open set.'),
-    callId: z.string(),
-    agent: z.string(),
-    tool: z.string(),
-    args: z.unknown(),
-    footprint: z.object({ reads: list(z.string()), writes: list(z.string()) }),
-    openedAt: z.number(),
-    caller: z.string().optional(),
-    speakers: list(Speaker).optional(),
-    attributes: Attributes.optional(),
-    requesters: list(z.string())
-      .optional()
-      .describe('Among several callers, these cannot approve or settle it.'),
-    repeats: z.number(),
-    retryOf: z.string().optional(),
-    reason: z.string().optional(),
-    preview: Preview.optional().describe('Only for the roles approve and audit.'),
-    rules: list(z.string()).optional(),
-    approvers: list(Principal).optional(),
-    needs: list(
-      z.object({
-        approvers: z.number(),
-        role: z.string().optional(),
-        selfApproval: z.boolean().optional(),
-      }),
-    ).optional(),
-    question: z.string().optional(),
-    idempotencyKey: z.string().optional(),
-    evidence: Outcome.optional(),
+    ...RunResultFields.omit({ invocationId: true, runId: true, startedAt: true }).partial().shape,
+    ...Accepted.shape,
+    status: z.enum(['running', ...RunResultFields.shape.status.options]),
   })
-  .meta({ id: 'Request' });
-
-export const Accepted = z.object({ id: z.string(), sessionId: z.string(), turnId: z.string() });
-
-export const Execution = Accepted.extend({
-  status: z.enum(['running', 'waiting', 'completed', 'failed']),
-  finalOutput: z.string().optional(),
-  output: z.unknown().optional(),
-  failure: Failure.optional(),
-  waiting: list(OpenRequest).optional(),
-  usage: Usage.optional(),
-  cost: z.number().optional(),
-  missingPrices: list(z.string()).optional(),
-  finishedAt: z.number().optional(),
-}).meta({ id: 'Execution' });
+  .meta({ id: 'Execution' });

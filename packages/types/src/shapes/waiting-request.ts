@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { StoredAttributes } from '../attributes.ts';
+import { CallFacts, Outcome, Preview, Verdict } from '../governance.ts';
+import { CallId, RequestId, SessionId } from '../ids.ts';
+import { Principal, Speaker } from '../invocation.ts';
+import { list, openSet, stored } from './parts.ts';
+
+export const WaitingRequest = z
+  .object({
+    id: RequestId,
+    /** The session to resume. For a subagent's request, that is the one at the top. */
+    sessionId: SessionId,
+    kind: openSet(['approval', 'question', 'unknown_outcome']),
+    callId: CallId,
+    agent: z.string(),
+    tool: z.string(),
+    args: stored(),
+    footprint: CallFacts.shape.footprint,
+    openedAt: z.number(),
+    /** Who made the turn's request, and the others who spoke in it. */
+    caller: z.string().optional(),
+    speakers: list(Speaker).optional(),
+    attributes: StoredAttributes.optional(),
+    /** Those who asked for it, and so cannot approve or settle it with `selfApproval: false`. */
+    requesters: list(z.string()).optional(),
+    /** How often this very action has already happened, or may have. */
+    repeats: z.number(),
+    /** The identical call, with no known outcome, whose idempotency key this one has. */
+    retryOf: CallId.optional(),
+    /** Why it needs approval, or why its outcome is unknown. */
+    reason: z.string().optional(),
+    /** For an approval: the rules that ask, who has approved, and who still must. */
+    rules: list(z.string()).optional(),
+    approvers: list(Principal).optional(),
+    needs: list(Verdict.shape.quorums.unwrap().element).optional(),
+    /** The tool's own account of the call. A server gives it only to the roles approve and audit. */
+    preview: Preview.optional(),
+    question: z.string().optional(),
+    /** For an unknown outcome: the key to look for downstream, and a result that came too late. */
+    idempotencyKey: z.string().optional(),
+    evidence: Outcome.optional(),
+  })
+  .meta({ id: 'Request' });
+/** Something that a person must answer. `kind` is an open set. */
+export type WaitingRequest = Readonly<z.infer<typeof WaitingRequest>>;

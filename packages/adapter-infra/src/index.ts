@@ -1,4 +1,3 @@
 export { staticBindingResolver } from './bindings.ts';
-export type { BindingOptions } from './bindings.ts';
 export { AgentInfraSessionFactory } from './factory.ts';
 export type { AgentInfraOptions } from './options.ts';

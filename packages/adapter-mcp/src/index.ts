@@ -1,4 +1,3 @@
 export { connectMcpServers } from './connect.ts';
 export type { McpConnection, McpOptions } from './connect.ts';
-export type { McpProblem } from './problem.ts';
-export type { McpServers, McpServerSettings, McpToolOverride } from './settings/servers.ts';
+export type { McpServers } from './settings/servers.ts';

@@ -1,5 +1,4 @@
 export { fromAiSdk } from './ai-sdk/from-ai-sdk.ts';
 export type { AiSdkOptions } from './ai-sdk/options.ts';
-export type { AiSdkModel } from './ai-sdk/specification.ts';
 export { openaiCompatible } from './chat/openai-compatible.ts';
 export type { OpenaiCompatibleOptions } from './chat/options.ts';

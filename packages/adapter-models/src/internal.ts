@@ -1,4 +1,5 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
+export type { AiSdkModel } from './ai-sdk/specification.ts';
 export { chatCodec, diagnoseChatError } from './chat/codec.ts';
 export type { ChatExchange } from './chat/codec.ts';
 export { openDispatcher } from './http/dispatcher.ts';

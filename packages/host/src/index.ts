@@ -3,4 +3,3 @@ export type { Host } from './host.ts';
 export type { HostOptions } from './options.ts';
 export { servedSessions, tenantOf } from './service/tenancy.ts';
 export { requestWebhook } from './service/webhook.ts';
-export type { RequestWebhook, WebhookOptions } from './service/webhook.ts';

@@ -1,10 +1,12 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
 export { adoptEntry } from './catalog/adopt.ts';
+export type { ScriptCommands } from './catalog/entry.ts';
 export { clip } from './clip.ts';
 export { digestOf, sha256 } from './digest.ts';
 export { idempotencyKeyOf, NO_HISTORY } from './dispatch/context.ts';
 export { fit } from './dispatch/fit.ts';
 export { RECALL_TOOL, Suspension } from './dispatch/handler.ts';
+export type { CallHistory, MediaWriter, WorkspaceService } from './dispatch/handler.ts';
 export {
   capOutput,
   MAX_RESULT_BYTES,
@@ -13,14 +15,18 @@ export {
   valueOf,
 } from './dispatch/output.ts';
 export { successOf } from './dispatch/outcome.ts';
+export type { Rejection } from './dispatch/prepared-call.ts';
 export { deepFreeze } from './freeze.ts';
 export { isSameTool, quorumsOf, surprisesEditor, unmetQuorums } from './gate/approval.ts';
 export { narrow } from './gate/capability.ts';
+export type { Lease } from './gate/lease.ts';
 export { holdsRole, isBarred, requestersOf, samePerson, wouldCount } from './gate/quorum.ts';
 export { StatelessGate } from './gate/stateless-gate.ts';
 export { compilePredicate } from './policy/condition.ts';
 export { isGateRule } from './policy/policy.ts';
-export { Schedule } from './schedule/scheduler.ts';
+export type { RuleExample } from './policy/rule.ts';
+export { runSchedule, Schedule } from './schedule/scheduler.ts';
+export type { Job } from './schedule/scheduler.ts';
 export { faultIn, parseArguments, faultInParsed } from './schema/arguments.ts';
 export { compileSchema } from './schema/schema.ts';
 export type { CompiledSchema } from './schema/schema.ts';

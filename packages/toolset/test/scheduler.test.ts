@@ -1,7 +1,7 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runSchedule } from '../src/index.ts';
+import { runSchedule } from '../src/internal.ts';
 
 const job = ({ reads = [], writes = [], serial = false }, run) => ({
   footprint: { reads, writes },

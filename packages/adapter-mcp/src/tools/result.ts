@@ -1,5 +1,6 @@
 import { toolFailure } from '@tollgate/toolset';
-import type { MediaWriter, ToolReport } from '@tollgate/toolset';
+import type { ToolReport } from '@tollgate/toolset';
+import type { MediaWriter } from '@tollgate/toolset/internal';
 import type { Redactor } from '@tollgate/types';
 import { messageOf, restoreNumbers } from '@tollgate/types/internal';
 import { z } from 'zod';

@@ -1,4 +1,4 @@
-import type { AiSdkModel } from '@tollgate/adapter-models';
+import type { AiSdkModel } from '@tollgate/adapter-models/internal';
 
 /** What an AI SDK provider is made from. Given all of it, it reads no variable of its own. */
 interface Connection {

@@ -7,8 +7,8 @@ import type {
   ToolSpec,
   TraceSpan,
 } from '@tollgate/ports';
-import type { CallHistory } from '@tollgate/toolset';
 import { idempotencyKeyOf, narrow } from '@tollgate/toolset/internal';
+import type { CallHistory } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Budget, CallId, ChildLink, Proposal, SessionId } from '@tollgate/types';
 import type { CallScope } from '../call/scope.ts';

@@ -1,7 +1,7 @@
 import type { Capability, SubagentResult, SubagentSession } from '@tollgate/ports';
-import { defineCapability, runSchedule } from '@tollgate/toolset';
-import type { Job } from '@tollgate/toolset';
-import { storedResult, successOf } from '@tollgate/toolset/internal';
+import { defineCapability } from '@tollgate/toolset';
+import { runSchedule, storedResult, successOf } from '@tollgate/toolset/internal';
+import type { Job } from '@tollgate/toolset/internal';
 import type { Failure, Outcome } from '@tollgate/types';
 import { advanceCall } from '../call/machine.ts';
 import { openRequest, windDown } from '../call/records.ts';

@@ -1,5 +1,6 @@
 // A call's life: the gate, a person, the intent, the act and the outcome.
-import type { Admission, Dispatched, Lease, Rejection } from '@tollgate/toolset';
+import type { Admission, Dispatched } from '@tollgate/toolset';
+import type { Lease, Rejection } from '@tollgate/toolset/internal';
 import type { Proposal, RequestId } from '@tollgate/types';
 import type { OpenedRequest } from '@tollgate/types/internal';
 import { sendLateResult } from '../journal/with-session.ts';

@@ -1,5 +1,5 @@
-import type { Rejection } from '@tollgate/toolset';
 import { capOutput } from '@tollgate/toolset/internal';
+import type { Rejection } from '@tollgate/toolset/internal';
 import type { Outcome } from '@tollgate/types';
 import type { OpenedRequest } from '@tollgate/types/internal';
 import type { SessionWriter } from '../journal/session-writer.ts';

@@ -4,12 +4,9 @@ import type {
   CallEnvironment,
   CatalogEntry,
   Dispatcher,
-  Job,
-  MediaWriter,
   PreparedCall,
-  Rejection,
 } from '@tollgate/toolset';
-import type { StatelessGate } from '@tollgate/toolset/internal';
+import type { Job, MediaWriter, Rejection, StatelessGate } from '@tollgate/toolset/internal';
 import type {
   CallFacts,
   CallId,

@@ -1,12 +1,8 @@
 import { createHash } from 'node:crypto';
 import { PortFailure } from '@tollgate/ports';
 import { toolResult } from '@tollgate/toolset';
-import type {
-  HandlerContext,
-  Reconciliation,
-  ToolReport,
-  WorkspaceService,
-} from '@tollgate/toolset';
+import type { HandlerContext, Reconciliation, ToolReport } from '@tollgate/toolset';
+import type { WorkspaceService } from '@tollgate/toolset/internal';
 import type { Sighting } from '@tollgate/types';
 import { z } from 'zod';
 import { serviceOf } from '../services.ts';

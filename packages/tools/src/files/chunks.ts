@@ -1,4 +1,4 @@
-import type { WorkspaceService } from '@tollgate/toolset';
+import type { WorkspaceService } from '@tollgate/toolset/internal';
 
 const CHUNK_BYTES = 1024 * 1024;
 

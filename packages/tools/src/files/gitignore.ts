@@ -1,5 +1,5 @@
 import { PortFailure } from '@tollgate/ports';
-import type { WorkspaceService } from '@tollgate/toolset';
+import type { WorkspaceService } from '@tollgate/toolset/internal';
 import ignore from 'ignore';
 import type { Ignore } from 'ignore';
 import { unlessTooComplex } from '../too-complex.ts';

@@ -1,6 +1,6 @@
 import { defineTool, toolResult } from '@tollgate/toolset';
 import { fit } from '@tollgate/toolset/internal';
-import type { WorkspaceService } from '@tollgate/toolset';
+import type { WorkspaceService } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import { messageOf } from '@tollgate/types/internal';
 import { z } from 'zod';

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { PortFailure } from '@tollgate/ports';
 import type { Listing } from '@tollgate/ports';
-import type { HandlerContext, WorkspaceService } from '@tollgate/toolset';
+import type { HandlerContext } from '@tollgate/toolset';
+import type { WorkspaceService } from '@tollgate/toolset/internal';
 import type { Footprint } from '@tollgate/types';
 import picomatch from 'picomatch';
 import { z } from 'zod';

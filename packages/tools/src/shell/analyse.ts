@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { clip } from '@tollgate/toolset/internal';
-import type { ScriptCommands } from '@tollgate/toolset';
+import type { ScriptCommands } from '@tollgate/toolset/internal';
 import { forEachChild, parse } from 'unbash';
 import type { Assignment, Command, Redirect, SyntaxNode } from 'unbash';
 import { unlessTooComplex } from '../too-complex.ts';

@@ -1,4 +1,5 @@
-import type { Rule, RuleExample } from '@tollgate/toolset';
+import type { Rule } from '@tollgate/toolset';
+import type { RuleExample } from '@tollgate/toolset/internal';
 import { Decision, Effect, Risk } from '@tollgate/types';
 import {
   anything,

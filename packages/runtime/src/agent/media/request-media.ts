@@ -1,6 +1,6 @@
 import { RequestToolMediaStore } from '@tollgate/media';
-import type { ToolMediaExecution, ToolMediaOwner } from '@tollgate/media';
 import { sniffImageType } from '@tollgate/media/internal';
+import type { ToolMediaExecution, ToolMediaOwner } from '@tollgate/media/internal';
 import type { BlobStore } from '@tollgate/ports';
 import type { CallId, SessionId, ToolImageReference } from '@tollgate/types';
 import type { MediaReference } from '@tollgate/types/internal';

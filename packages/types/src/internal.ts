@@ -7,6 +7,7 @@ export { codeOf, isRefusedJournal, messageOf, OptionError, parseOption } from '.
 export { EVENT_FORMAT, EventBody, READABLE_FORMATS } from './events.ts';
 export type { OpenedRequest, TurnTerms } from './events.ts';
 export { Outcome, Preview, Verdict } from './governance.ts';
+export type { Deed } from './governance.ts';
 export { InboxEntry } from './inbox.ts';
 export type { Answer } from './inbox.ts';
 export { Failure, Orchestration, Principal, Quote, SessionOrigin } from './invocation.ts';
@@ -14,6 +15,7 @@ export { isJsonObject, parseJson, refuseRoundedIds } from './json.ts';
 export { Message, Usage } from './message.ts';
 export { AttachmentReference } from './media.ts';
 export type { MediaReference } from './media.ts';
+export type { ToolCallPart } from './message.ts';
 export {
   inexactNumberIn,
   isInexact,

@@ -1,6 +1,7 @@
 // What becomes of an action that may have happened. It is never run again on a guess.
 import type { PreparedCall } from '@tollgate/toolset';
-import type { Deed, RequestId } from '@tollgate/types';
+import type { RequestId } from '@tollgate/types';
+import type { Deed } from '@tollgate/types/internal';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { isInDoubt, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';

@@ -7,14 +7,8 @@ import type {
   PreparedCall,
 } from '@tollgate/toolset';
 import type { Job, MediaWriter, Rejection, StatelessGate } from '@tollgate/toolset/internal';
-import type {
-  CallFacts,
-  CallId,
-  ChildLink,
-  Deed,
-  Proposal,
-  ToolImageReference,
-} from '@tollgate/types';
+import type { CallFacts, CallId, ChildLink, Proposal, ToolImageReference } from '@tollgate/types';
+import type { Deed } from '@tollgate/types/internal';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { isDirect, keyOf, observationsOf } from '../state/call.ts';
 import type { Call } from '../state/call.ts';

@@ -2,7 +2,6 @@ import { clip, idempotencyKeyOf } from '@tollgate/toolset/internal';
 import type {
   Approval,
   CallId,
-  Deed,
   EventId,
   EventOf,
   Json,
@@ -10,8 +9,8 @@ import type {
   Principal,
   Proposal,
   RequestId,
-  ToolCallPart,
 } from '@tollgate/types';
+import type { Deed, ToolCallPart } from '@tollgate/types/internal';
 
 /** The text of a call's arguments, as the journal holds it. */
 export type Arguments = Pick<ToolCallPart, 'arguments' | 'malformed' | 'keptApart'>;

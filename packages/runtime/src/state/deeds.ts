@@ -1,4 +1,4 @@
-import type { Deed } from '@tollgate/types';
+import type { Deed } from '@tollgate/types/internal';
 
 const idOf = ({ callId, attempt }: Deed): string => `${callId}\n${attempt}`;
 

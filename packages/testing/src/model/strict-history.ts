@@ -1,6 +1,7 @@
 import type { ModelMessage, ModelRequest } from '@tollgate/ports';
-import { type Message, type ToolCallPart } from '@tollgate/types';
+import { type Message } from '@tollgate/types';
 import { isJsonObject } from '@tollgate/types/internal';
+import type { ToolCallPart } from '@tollgate/types/internal';
 import { findMediaFault } from './strict-media.ts';
 
 /** The first reason for which a strict provider would refuse the request, if there is one. */

@@ -1,7 +1,7 @@
 /** What each package may import besides `types` and `ports`. Imports only run down this table. */
 const MAY_IMPORT = {
   'apps/cli': ['automations', 'gateway', 'host', 'runtime', 'server', 'testing'],
-  'packages/server': ['automations', 'console', 'host', 'runtime'],
+  'packages/server': ['adapter-local', 'automations', 'console', 'host', 'runtime'],
   'apps/console': [],
   'packages/gateway': ['config-file', 'adapter-[a-z]+'],
   'packages/host': ['automations', 'config-file', 'runtime', 'toolset', 'tools', 'adapter-[a-z]+'],

@@ -22,11 +22,9 @@ catalog:
   # This needs Node 22. Version 2 would make each minor release a major one, for the host's peers.
   '@changesets/cli': ^3.2.0
   '@copilotkit/aimock': ^1.44.0
-  '@fastify/helmet': ^13.2.0
-  '@fastify/rate-limit': ^11.3.0
-  '@fastify/swagger': ^9.9.5
   # Later majors of this and of hono need Node 22.
   '@hono/node-server': ^1.19.20
+  '@hono/zod-openapi': ^1.6.3
   '@marcbachmann/cel-js': ^8.0.0
   '@microsoft/api-extractor': ^7.61.0
   '@modelcontextprotocol/client': ^2.6.0
@@ -63,8 +61,6 @@ catalog:
   esbuild: ^0.28.2
   eventsource-parser: ^3.1.1
   fast-check: ^4.3.0
-  fastify: ^5.12.10
-  fastify-type-provider-zod: ^7.0.0
   get-port: ^7.1.0
   github-slugger: ^2.0.0
   hono: ^4.13.28
@@ -77,7 +73,6 @@ catalog:
   jose: ^6.3.1
   lossless-json: ^4.3.3
   nanoid: ^5.1.0
-  openapi-types: ^12.1.3
   p-limit: ^7.1.0
   pg: ^8.23.1
   publint: ^0.3.25
@@ -89,6 +84,7 @@ catalog:
   re2js: ^2.12.0
   react: ^19.3.1
   react-dom: ^19.3.1
+  secure-json-parse: ^4.1.1
   standardwebhooks: ^1.4.2
   swr: ^2.5.1
   unbash: ^6.0.6

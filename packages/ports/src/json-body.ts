@@ -30,7 +30,7 @@ function notJson(): TollgateError {
 
 function checkSize(sizeBytes: number, maxBytes: number): void {
   if (sizeBytes > maxBytes)
-    throw new TollgateError('body_too_large', `The body must have at most ${maxBytes} bytes.`);
+    throw new TollgateError('body_too_large', `The body is larger than ${maxBytes} bytes.`);
 }
 
 /** A declared length is refused before any byte is read, and an undeclared one as it is passed. */

@@ -44,9 +44,20 @@ const Jwt = z.strictObject({
 
 const limit = z.int().positive('must be above 0');
 
-const Settings = z.strictObject({
+const Address = z.strictObject({
   host: z.string().min(1, 'must be an address').default('127.0.0.1'),
   port: z.int().min(0).max(65_535, 'must be at most 65535').default(8787),
+});
+
+/** Where a server listens. */
+export type Address = z.output<typeof Address>;
+
+const Settings = z.strictObject({
+  basePath: z
+    .string()
+    .regex(/^(\/[\w~-][\w.~-]*)*\/?$/, 'must be a plain path, such as "/agent"')
+    .transform((path) => path.replace(/\/$/, ''))
+    .default(''),
   logLevel: z.enum(['silent', 'error', 'warn', 'info']).default('warn'),
   tokens: z
     .array(Token)
@@ -69,17 +80,15 @@ const Settings = z.strictObject({
 /** The settings, checked and with their defaults. */
 export type Settings = z.output<typeof Settings>;
 
-/** What a server serves, and to whom. With neither `tokens` nor `jwt`, it generates one token. */
-export interface ServerOptions {
+/** What a handler serves, and to whom. With neither `tokens` nor `jwt`, it generates one token. */
+export interface HandlerOptions {
   readonly runtime: Runtime;
   /** It is only woken here. Start a worker on `servedSessions(runtime)`, in any process. */
   readonly engine: Engine;
   /** For the default tenant. The worker must take their runs too. */
   readonly automations?: Automations;
-  /** Defaults to 127.0.0.1. */
-  readonly host?: string;
-  /** Defaults to 8787. With 0, a free one is taken. */
-  readonly port?: number;
+  /** The path that every route is under, such as `/agent`. Requests must come with it. */
+  readonly basePath?: string;
   /** Bearer tokens, each of 32 characters or more, and who holds each. */
   readonly tokens?: readonly {
     readonly token: string;
@@ -110,7 +119,18 @@ export interface ServerOptions {
   readonly log?: { write(line: string): unknown };
 }
 
-export const parseSettings = (given: Pick<ServerOptions, keyof Settings>): Settings =>
+/** The same, and where to listen. */
+export interface ServerOptions extends Omit<HandlerOptions, 'basePath'> {
+  /** Defaults to 127.0.0.1. */
+  readonly host?: string;
+  /** Defaults to 8787. With 0, a free one is taken. */
+  readonly port?: number;
+}
+
+export const parseAddress = (given: Pick<ServerOptions, keyof Address>): Address =>
+  parseOption(Address, given, 'options_invalid', []);
+
+export const parseSettings = (given: Pick<HandlerOptions, keyof Settings>): Settings =>
   parseOption(Settings, given, 'options_invalid', []);
 
 /** Refuses to serve several tenants from one workspace, where each could read the others' files. */

@@ -1,18 +1,18 @@
-import { processRedactor } from '@tollgate/types/internal';
-import { OptionError } from '@tollgate/types/internal';
-import type { ZodTypeProvider } from 'fastify-type-provider-zod';
-import { authenticator, generateToken } from './access/authenticate.ts';
-import { guard } from './access/guard.ts';
-import { Executions } from './executions/executions.ts';
-import { RunLimit } from './executions/run-limit.ts';
-import { createApp } from './http/app.ts';
-import { listen } from './http/listen.ts';
-import { observe } from './http/metrics.ts';
-import { describeRoutes } from './http/openapi.ts';
-import { Streams } from './http/streams.ts';
-import { checkTenantsApart, parseSettings } from './options.ts';
+import { getRequestListener } from '@hono/node-server';
+import type { HttpBindings } from '@hono/node-server';
+import { listen } from '@tollgate/adapter-local/internal/listen';
+import { TollgateError } from '@tollgate/types';
+import { openApp } from './handler.ts';
+import { SILENCE_TIMEOUT_MS } from './http/exchange.ts';
+import { parseAddress } from './options.ts';
 import type { ServerOptions } from './options.ts';
-import { ALL_ROUTES } from './routes/all.ts';
+
+const TIMEOUTS = {
+  receiveTimeoutMs: 60_000,
+  silenceTimeoutMs: SILENCE_TIMEOUT_MS,
+  closingGraceMs: 5000,
+};
+const UNREADABLE = { code: 'request_invalid', message: 'The path or the Host is not valid.' };
 
 /** A server that is listening. */
 export interface Server {
@@ -24,39 +24,30 @@ export interface Server {
 }
 
 /** Serves a runtime over HTTP. All that matters is in the journal, so several may share one. */
-export async function startServer(options: ServerOptions): Promise<Server> {
-  const { runtime, engine, automations, log = process.stderr, secrets = [], ...given } = options;
-  const settings = parseSettings(given);
-  if (!runtime.hasJournal) {
-    const problem =
-      'it has no journal, so a restart would lose all that the server has accepted. Give it sqliteJournal(path), or memoryJournal() in a test.';
-    throw new OptionError('options_invalid', ['runtime'], problem);
-  }
-  checkTenantsApart(settings, runtime);
-  const { limits, jwt } = settings;
-  const generated = settings.tokens.length === 0 && !jwt ? generateToken() : undefined;
-  const tokens = generated ? [generated] : settings.tokens;
-
-  const redactor = processRedactor([...secrets, ...tokens.map(({ token }) => token)]);
-  const app = await createApp(settings, { write: (line) => log.write(redactor.redact(line)) });
-  const authenticate = authenticator({ tokens, jwt }, automations !== undefined);
-  await guard(app, authenticate, limits.maxRequestsPerMinute);
-  await describeRoutes(app);
-  const streams = new Streams(limits.maxOpenStreams);
-  const metrics = observe(app, streams);
-  const limit = new RunLimit(runtime, limits.maxConcurrentRuns);
-  const executions = new Executions({ runtime, engine, limit, metrics, log: app.log });
-  const services = { runtime, automations, executions, streams, metrics };
-  for (const addRoutes of ALL_ROUTES) addRoutes(app.withTypeProvider<ZodTypeProvider>(), services);
-
-  const listener = await listen(app, settings);
+export async function startServer({ host, port, ...options }: ServerOptions): Promise<Server> {
+  const address = parseAddress({ host, port });
+  const { app, ...handler } = openApp(options);
+  const handle = getRequestListener(
+    (request, env) =>
+      app.fetch(request, { socket: env.incoming.socket, direct: env as HttpBindings }),
+    {
+      // For health checks in HTTP/1.0, which name no host.
+      hostname: 'localhost',
+      // With its own `Response` in place, what `fetch` gives would be no instance of one.
+      overrideGlobalObjects: false,
+      errorHandler: () => Response.json({ error: UNREADABLE }, { status: 400 }),
+    },
+  );
+  const listener = await listen(handle, { ...address, ...TIMEOUTS }).catch((cause: unknown) => {
+    const { code = 'unknown' } = cause as NodeJS.ErrnoException;
+    const message = `Cannot listen on ${address.host}, port ${address.port} (${code}); choose another address or port.`;
+    throw new TollgateError('configuration_invalid', message, { cause });
+  });
   return {
     url: listener.url,
-    generatedToken: generated?.token,
+    generatedToken: handler.generatedToken,
     async close() {
-      executions.isDraining = true;
-      await runtime.drain();
-      streams.close();
+      await handler.close();
       await listener.close();
     },
   };

@@ -91,8 +91,13 @@ export function clientOf(url, token) {
   return { open, send, get, post, reach, run };
 }
 
+const onAnyPort = (options) => startServer({ port: 0, ...options });
+
 /** A server on a scripted model, with a tool that needs approval. */
-export async function service(script, { runtime: options, works = true, ...settings } = {}) {
+export async function service(
+  script,
+  { runtime: options, works = true, start = onAnyPort, ...settings } = {},
+) {
   const refunds = [];
   const refund = defineTool({
     name: 'refund',
@@ -106,10 +111,9 @@ export async function service(script, { runtime: options, works = true, ...setti
   const runtime = createRuntime({ model, journal: memoryJournal(), ...options, tools });
   const engine = inProcessEngine({ sweepIntervalMs: 60_000 });
   const logs = [];
-  const server = await startServer({
+  const server = await start({
     runtime,
     engine,
-    port: 0,
     log: { write: (line) => logs.push(line) },
     tokens: Object.entries(PEOPLE).map(([caller, rest]) => ({
       token: tokenOf(caller),

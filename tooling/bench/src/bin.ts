@@ -18,6 +18,7 @@ const BENCHMARKS = new Map([
   ['media', typescript('media/run.ts')],
   ['gateway', typescript('gateway.ts')],
   ['server', typescript('server.ts')],
+  ['http', typescript('server/http.ts')],
   ['automations', typescript('automations.ts')],
   ['limits', typescript('limits.ts')],
   ['redaction', typescript('redaction.ts')],

@@ -68,7 +68,7 @@ class Client {
 }
 
 async function streaming(subject: Subject): Promise<void> {
-  const idle = await subject.memory();
+  const idle = await subject.usage();
   const startedAt = performance.now();
   const clients: Client[] = [];
   // The model holds every answer back until all of them, and all their clients, are under way.
@@ -83,7 +83,7 @@ async function streaming(subject: Subject): Promise<void> {
   );
   const whole = clients.filter((client) => client.isWhole).length;
   const live = clients.filter(({ streamed, task }) => streamed === answerTo(task)).length;
-  const { peakResident } = await subject.memory();
+  const { peakResident } = await subject.usage();
   console.log(`${concurrent} streaming at once, in ${seconds(startedAt)}:`);
   console.log(`  ${whole} finished whole, and ${live} got every delta.`);
   console.log(
@@ -107,13 +107,13 @@ async function addWaiting(subject: Subject, count: number): Promise<void> {
 }
 
 async function holding(subject: Subject): Promise<void> {
-  const empty = await subject.memory();
+  const empty = await subject.usage();
   // The first ones load and compile the code, which is no cost of waiting.
   const warmUp = Math.ceil(waiting / 10);
   await addWaiting(subject, warmUp);
-  const before = await subject.memory();
+  const before = await subject.usage();
   await addWaiting(subject, waiting);
-  const after = await subject.memory();
+  const after = await subject.usage();
   const eachBytes = Math.round((after.heap - before.heap) / waiting);
   console.log(`${waiting} waiting, added to ${warmUp}:`);
   console.log(
@@ -123,7 +123,7 @@ async function holding(subject: Subject): Promise<void> {
   // The process that took them in has grown with the work of doing so. A new one only has them.
   await subject.kill();
   await subject.start();
-  const { resident } = await subject.memory();
+  const { resident } = await subject.usage();
   console.log(
     `  A server that starts on them: ${megabytes(resident)}, against ${megabytes(empty.resident)} on none.`,
   );

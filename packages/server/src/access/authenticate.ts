@@ -5,8 +5,8 @@ import { ROLES, unauthenticated } from './caller.ts';
 import type { Caller, Identity } from './caller.ts';
 import { jwtCallers } from './jwt.ts';
 
-/** Finds the caller behind an `Authorization` header, or throws. */
-export type Authenticate = (header: string | undefined) => Promise<Caller>;
+/** Finds the caller behind a request, or throws. */
+export type Authenticate = (request: Request) => Promise<Caller>;
 
 /** The one token of a server that was given no way to know its callers. */
 export const generateToken = (): Settings['tokens'][number] => ({
@@ -36,8 +36,8 @@ export function authenticator(
   const fromJwt = jwt && jwtCallers(jwt);
   const isAlone = !hasSeveralCallers({ tokens, jwt });
 
-  return async (header = '') => {
-    const token = /^Bearer +(\S+)$/i.exec(header)?.[1];
+  return async ({ headers }) => {
+    const token = /^Bearer +(\S+)$/i.exec(headers.get('authorization') ?? '')?.[1];
     if (token === undefined)
       throw unauthenticated('Send the header "Authorization: Bearer TOKEN".');
     const caller = byDigest.get(hash('sha256', token)) ?? (await fromJwt?.(token));

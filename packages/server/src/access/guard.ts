@@ -1,73 +1,52 @@
-import rateLimit, { normalizeIP } from '@fastify/rate-limit';
 import { TollgateError } from '@tollgate/types';
-import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import ipaddr from 'ipaddr.js';
+import { LRUCache } from 'lru-cache';
+import type { Exchange } from '../http/exchange.ts';
 import type { Authenticate } from './authenticate.ts';
 import { actingAs, requireRole } from './caller.ts';
 import type { Access, Caller } from './caller.ts';
 
-declare module 'fastify' {
-  interface FastifyContextConfig {
-    /** Every route must say who may use it. */
-    access?: Access;
-  }
-  interface FastifyRequest {
-    /** Set on every route that is not public. */
-    caller: Caller;
-  }
+const WINDOW_MS = 60_000;
+const MAX_WINDOWS = 5000;
+
+/** Gives the caller of a request that may use a route, or throws. */
+export type Guard = (exchange: Exchange, access: Exclude<Access, 'public'>) => Promise<Caller>;
+
+/** Counts requests by key, and throws for each that is past the limit of its minute. */
+function rateLimit(max: number): (key: string, exchange: Exchange) => void {
+  const windows = new LRUCache<string, { startedAt: number; count: number }>({ max: MAX_WINDOWS });
+  return (key, { headers }) => {
+    const now = Date.now();
+    let window = windows.get(key);
+    // One that began before the clock was set back would lock a caller out for as long.
+    if (!window || now < window.startedAt || now >= window.startedAt + WINDOW_MS)
+      windows.set(key, (window = { startedAt: now, count: 0 }));
+    if (++window.count <= max) return;
+    const seconds = Math.ceil((window.startedAt + WINDOW_MS - now) / 1000);
+    headers['retry-after'] = String(seconds);
+    const message = `The limit is ${max} requests a minute. Try again in ${seconds} s.`;
+    throw new TollgateError('rate_limited', message);
+  };
 }
 
-/**
- * How many minutes the wall clock has been moved since this process began. The limiter's windows go
- * by that clock, so one that began before it was set back would lock a caller out for as long.
- */
-const minutesStepped = (): number =>
-  Math.round((Date.now() - performance.timeOrigin - performance.now()) / 60_000);
+/** One IPv6 client has a whole /64 to choose from. Clients of no known address count as one. */
+function networkOf(address = ''): string {
+  if (!ipaddr.isValid(address)) return address;
+  return ipaddr.process(address).toByteArray().slice(0, 8).join();
+}
 
-/** Puts authentication, the rate limit and roles before every route, and before any body is read. */
-export async function guard(
-  app: FastifyInstance,
-  authenticate: Authenticate,
-  maxRequestsPerMinute: number,
-): Promise<void> {
-  await app.register(rateLimit, { global: false });
-  const window = { max: maxRequestsPerMinute, timeWindow: 60_000 };
-  const byAddress = app.createRateLimit({
-    ...window,
-    keyGenerator: ({ ip }) => `${minutesStepped()}:${normalizeIP(ip)}`,
-  });
-  const byCaller = app.createRateLimit({
-    ...window,
-    keyGenerator: ({ caller }) => `${minutesStepped()}:${caller.tenant}:${caller.id}`,
-  });
-
-  async function count(
-    limiter: typeof byCaller,
-    request: FastifyRequest,
-    reply: FastifyReply,
-  ): Promise<void> {
-    const use = await limiter(request);
-    if (use.isAllowed || !use.isExceeded) return;
-    reply.header('retry-after', use.ttlInSeconds);
-    const message = `The limit is ${use.max} requests a minute. Try again in ${use.ttlInSeconds} s.`;
-    throw new TollgateError('rate_limited', message);
-  }
-
-  app.decorateRequest('caller');
-  app.addHook('onRoute', ({ url, config }) => {
-    if (!config?.access) throw new Error(`The route ${url} does not say who may use it.`);
-  });
-  app.addHook('onRequest', async (request, reply) => {
-    const { access = 'authenticated' } = request.routeOptions.config;
-    if (access === 'public' || request.is404) return;
-    try {
-      request.caller = await authenticate(request.headers.authorization);
-    } catch (error) {
-      await count(byAddress, request, reply);
+/** Authentication, then the rate limit, then roles. */
+export function guard(authenticate: Authenticate, maxRequestsPerMinute: number): Guard {
+  const countAddress = rateLimit(maxRequestsPerMinute);
+  const countCaller = rateLimit(maxRequestsPerMinute);
+  return async (exchange, access) => {
+    const caller = await authenticate(exchange.request).catch((error: unknown) => {
+      countAddress(networkOf(exchange.address), exchange);
       throw error;
-    }
-    await count(byCaller, request, reply);
-    if (access === 'authenticated') return;
-    requireRole(request.caller, access);
-    request.caller = actingAs(request.caller, access);
-  });
+    });
+    countCaller(`${caller.tenant}:${caller.id}`, exchange);
+    if (access === 'authenticated') return caller;
+    requireRole(caller, access);
+    return actingAs(caller, access);
+  };
 }

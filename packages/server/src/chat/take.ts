@@ -8,7 +8,7 @@ import type { Caller } from '../access/caller.ts';
 import { checkOwnOrNew, sessionIdOf } from '../access/tenancy.ts';
 import { ifMissing, isFinished, ownExecution } from '../executions/execution.ts';
 import { sessionAsking } from '../executions/request.ts';
-import type { Services } from '../routes/routes.ts';
+import type { Services } from '../http/route.ts';
 import { checkUnchanged } from './attributes.ts';
 import { Bookmark, filesOf, textOf } from './messages.ts';
 import type { ChatRequest, Message } from './messages.ts';

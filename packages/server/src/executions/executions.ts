@@ -3,7 +3,7 @@ import type { RunRequest, Runtime, Submission } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { messageOf } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
-import type { FastifyBaseLogger } from 'fastify';
+import type { Logger } from 'pino';
 import type { Caller } from '../access/caller.ts';
 import { checkOwnOrNew } from '../access/tenancy.ts';
 import type { Metrics } from '../http/metrics.ts';
@@ -15,7 +15,7 @@ interface Parts {
   readonly engine: Engine;
   readonly limit: RunLimit;
   readonly metrics: Metrics;
-  readonly log: FastifyBaseLogger;
+  readonly log: Logger;
 }
 
 /** A request whose ids are known before it is stored, so that a repeat can be told. */

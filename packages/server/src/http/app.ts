@@ -1,81 +1,105 @@
-import helmet from '@fastify/helmet';
 import { TollgateError } from '@tollgate/types';
-import { excessOfBody, inexactNumberIn, tooManyDigits } from '@tollgate/types/internal';
-import { fastify, LogController } from 'fastify';
-import type { FastifyInstance } from 'fastify';
-import { serializerCompiler } from 'fastify-type-provider-zod';
-import type { ServerOptions, Settings } from '../options.ts';
-import { sendError, validatorCompiler } from './errors.ts';
+import { parseOption } from '@tollgate/types/internal';
+import { Hono } from 'hono';
+import type { Context, HonoRequest } from 'hono';
+import type { Logger } from 'pino';
+import { z } from 'zod';
+import type { Guard } from '../access/guard.ts';
+import { refuse, routeNotFound } from './errors.ts';
+import { Exchange } from './exchange.ts';
+import type { Connection } from './exchange.ts';
+import { documentRoute } from './openapi.ts';
+import type { AnyRoute, Services } from './route.ts';
 
 const MAX_ID_CHARACTERS = 401;
-const RECEIVE_TIMEOUT_MS = 60_000;
-/** Frees what is held for a client that has stopped reading. A stream's heartbeat comes sooner. */
-const SILENCE_TIMEOUT_MS = 120_000;
 
-const NONE = ["'none'"];
-const SELF = ["'self'"];
-
-/** The console needs nothing from elsewhere, nothing inline, and no way to turn text into markup. */
-const CONTENT_POLICY = {
-  defaultSrc: NONE,
-  scriptSrc: SELF,
-  styleSrc: SELF,
-  connectSrc: SELF,
-  imgSrc: [...SELF, 'blob:'],
-  baseUri: NONE,
-  formAction: NONE,
-  frameAncestors: NONE,
-  requireTrustedTypesFor: ["'script'"],
-};
-
-/** A body is JSON, and is refused if parsing would change one of its numbers. */
-function readBodiesExactly(app: FastifyInstance): void {
-  const parse = app.getDefaultJsonParser('error', 'error');
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser<string>(
-    'application/json',
-    { parseAs: 'string' },
-    (request, text, done) => {
-      const excess = excessOfBody(text);
-      if (excess) return done(new TollgateError('request_invalid', excess));
-      const inexact = inexactNumberIn(text);
-      if (inexact === undefined) return parse(request, text, done);
-      done(new TollgateError('request_invalid', `The body holds ${tooManyDigits(inexact)}.`));
-    },
-  );
+interface Env {
+  Bindings: Connection;
 }
 
-/** A Fastify application with no routes yet: its limits, its headers and its one kind of error. */
-export async function createApp(
-  { limits, logLevel }: Settings,
-  log: NonNullable<ServerOptions['log']>,
-): Promise<FastifyInstance> {
-  const app = fastify({
-    logger: { level: logLevel, stream: log },
-    logController: new LogController({ disableRequestLogging: true }),
-    bodyLimit: limits.maxBodyBytes,
-    requestTimeout: RECEIVE_TIMEOUT_MS,
-    connectionTimeout: SILENCE_TIMEOUT_MS,
-    routerOptions: { maxParamLength: MAX_ID_CHARACTERS },
-    exposeHeadRoutes: false,
-    return503OnClosing: false,
-    forceCloseConnections: true,
-    frameworkErrors: sendError,
-  });
-  app.setValidatorCompiler(validatorCompiler);
-  app.setSerializerCompiler(serializerCompiler);
-  app.setErrorHandler(sendError);
-  readBodiesExactly(app);
-  app.setNotFoundHandler(() => {
-    throw new TollgateError('route_not_found', 'There is no such route. See /openapi.json.');
-  });
-  await app.register(helmet, {
-    contentSecurityPolicy: { useDefaults: false, directives: CONTENT_POLICY },
-    // That is for whatever ends TLS in front of this server to decide.
-    strictTransportSecurity: false,
-  });
-  app.addHook('onRequest', async (_request, reply) => {
-    reply.header('cache-control', 'no-store');
-  });
-  return app;
+export type App = Hono<Env>;
+
+interface Parts {
+  readonly maxBodyBytes: number;
+  readonly guard: Guard;
+  readonly services: Services;
+  readonly log: Logger;
+}
+
+/** Checks a part of a request, and words a fault as the runtime would. No body counts as `{}`. */
+const checked = (schema: z.ZodType, part: unknown): unknown =>
+  parseOption(schema, part ?? {}, 'request_invalid', []);
+
+/** Hono passes on a broken escape as it stands, and takes an id of any length. */
+function paramsOf(request: HonoRequest): Record<string, string> {
+  const params = request.param() as Record<string, string>;
+  try {
+    decodeURIComponent(request.url.split('?', 1)[0] ?? '');
+  } catch {
+    throw new TollgateError('request_invalid', 'The path has a broken "%" escape.');
+  }
+  if (Object.values(params).every(({ length }) => length <= MAX_ID_CHARACTERS)) return params;
+  throw new TollgateError('request_invalid', `An id has at most ${MAX_ID_CHARACTERS} characters.`);
+}
+
+/** A key that is repeated gives a list, so that no value is dropped unseen. */
+const queryOf = (request: HonoRequest): object =>
+  Object.fromEntries(
+    Object.entries(request.queries()).map(([key, all]) => [key, all.length > 1 ? all : all[0]]),
+  );
+
+/** The guard comes before any body is read. */
+async function run(
+  route: AnyRoute,
+  request: HonoRequest,
+  exchange: Exchange,
+  { guard, maxBodyBytes, services }: Parts,
+): Promise<Response> {
+  const { method, access, params, query, headers, body, responses = {} } = route;
+  // Hono answers HEAD with the GET route, which could open a stream that nobody reads.
+  if (request.method === 'HEAD' && access !== 'public') throw routeNotFound();
+  const ids = params && paramsOf(request);
+  const caller = access === 'public' ? undefined : await guard(exchange, access);
+  const given = method === 'post' ? await exchange.readJson(maxBodyBytes) : undefined;
+  const admitted = {
+    caller,
+    exchange,
+    params: params && checked(params, ids),
+    body: body && checked(body, given),
+    query: query && checked(query, queryOf(request)),
+    headers: headers && checked(headers, request.header()),
+  };
+  const result = await route.handler(admitted, services);
+  const [status, shape] = Object.entries(responses)[0] ?? [];
+  if (shape instanceof z.ZodType) return exchange.json(Number(status), shape.parse(result));
+  return result as Response;
+}
+
+/** Puts routes on Hono. Each is guarded, checked, counted and described in the same way. */
+export function createApp(routes: readonly AnyRoute[], parts: Parts): App {
+  const { basePath, metrics } = parts.services;
+  let requests = 0;
+  function begin({ req: { raw, method }, env }: Context<Env>, route: string): Exchange {
+    const log = parts.log.child({ reqId: `req-${(++requests).toString(36)}` });
+    const startedAt = performance.now();
+    return new Exchange(raw, env, log, (status) => {
+      const durationMs = performance.now() - startedAt;
+      metrics.durations.observe({ method, route, status }, durationMs / 1000);
+      const line = { method, route, status, durationMs: Math.round(durationMs) };
+      log.info(line, 'A request was answered.');
+    });
+  }
+
+  const app = new Hono<Env>();
+  for (const route of [...routes, documentRoute(routes)]) {
+    app.on(route.method, basePath + route.path, (context) => {
+      const exchange = begin(context, route.path);
+      return run(route, context.req, exchange, parts).catch((error: unknown) =>
+        refuse(exchange, error),
+      );
+    });
+  }
+  // The console's addresses are relative, so its page must be the folder.
+  if (basePath !== '') app.get(basePath, (context) => context.redirect(`${basePath}/`));
+  return app.notFound((context) => refuse(begin(context, 'unknown'), routeNotFound()));
 }

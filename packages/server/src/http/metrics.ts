@@ -1,16 +1,16 @@
-import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { Streams } from './streams.ts';
 
 /** What one server counts. No label names a tenant, a caller or a session. */
 export interface Metrics {
   readonly registry: Registry;
+  readonly durations: Histogram<'method' | 'route' | 'status'>;
   readonly submissions: Counter;
   readonly answers: Counter<'kind'>;
 }
 
-/** Counts and logs each response, beside Node's own figures. */
-export function observe(app: FastifyInstance, streams: Streams): Metrics {
+/** The server's figures, beside Node's own. */
+export function createMetrics(streams: Streams): Metrics {
   const registry = new Registry();
   const registers = [registry];
   collectDefaultMetrics({ register: registry });
@@ -29,14 +29,9 @@ export function observe(app: FastifyInstance, streams: Streams): Metrics {
     },
   });
 
-  app.addHook('onResponse', async ({ method, routeOptions, log }, reply) => {
-    const labels = { method, route: routeOptions.url ?? 'unknown', status: reply.statusCode };
-    durations.observe(labels, reply.elapsedTime / 1000);
-    log.info({ ...labels, durationMs: Math.round(reply.elapsedTime) }, 'A request was answered.');
-  });
-
   return {
     registry,
+    durations,
     submissions: new Counter({
       name: 'tollgate_submissions_total',
       help: 'Executions accepted, repeats included.',

@@ -1,38 +1,71 @@
-import swagger from '@fastify/swagger';
-import type { FastifyInstance } from 'fastify';
-import { jsonSchemaTransform, jsonSchemaTransformObject } from 'fastify-type-provider-zod';
+import type { OpenAPIHono, RouteConfig } from '@hono/zod-openapi';
+import { z } from 'zod';
 import { ErrorEnvelope } from './errors.ts';
+import type { AnyRoute, Described, Route } from './route.ts';
 
-type Document = ReturnType<typeof jsonSchemaTransformObject>;
+type Registry = OpenAPIHono['openAPIRegistry'];
+type Content = NonNullable<NonNullable<RouteConfig['request']>['body']>['content'];
 
-/** zod's registry holds the named schemas of the whole process, such as those of its settings. */
-function withUsedSchemas(document: Document): Document {
-  const { paths, components } = document as { paths: object; components: { schemas: object } };
-  const text = JSON.stringify(paths);
-  const used = Object.entries(components.schemas).filter(([name]) =>
-    text.includes(`schemas/${name}"`),
-  );
-  return { ...document, components: { ...components, schemas: Object.fromEntries(used) } };
+/** zod writes the schema, since the library's own reader refuses any value that is `z.custom`. */
+function contentOf(registry: Registry, schema: z.ZodType, io: 'input' | 'output'): Content {
+  const suffix = io === 'input' ? 'Input' : '';
+  // In a list, a named schema is a reference here as it is everywhere else.
+  const text = JSON.stringify(z.toJSONSchema(z.array(schema), { io, unrepresentable: 'any' }));
+  const { items, $defs = {} } = JSON.parse(
+    text.replace(/"#\/\$defs\/(\w+)"/g, `"#/components/schemas/$1${suffix}"`),
+  ) as { items: object; $defs?: Record<string, object> };
+  for (const [name, named] of Object.entries($defs))
+    registry.registerComponent('schemas', name + suffix, named);
+  return { 'application/json': { schema: items } };
 }
 
-/** Describes each route that is added after this, from its own schemas and its own `access`. */
-export async function describeRoutes(app: FastifyInstance): Promise<void> {
-  await app.register(swagger, {
-    openapi: {
-      openapi: '3.1.0',
-      info: { title: 'Tollgate', version: '1' },
-      components: { securitySchemes: { bearer: { type: 'http', scheme: 'bearer' } } },
-    },
-    transformObject: (document) => withUsedSchemas(jsonSchemaTransformObject(document)),
-    transform(route) {
-      const { access } = route.route.config ?? {};
-      const roles = typeof access === 'object' ? access.map((role) => [role]) : [[]];
-      const schema = {
-        ...route.schema,
-        security: access === 'public' ? [] : roles.map((bearer) => ({ bearer })),
-        response: { ...(route.schema.response as object), default: ErrorEnvelope },
-      };
-      return jsonSchemaTransform({ ...route, schema });
-    },
+/** Describes a route from its own schemas and its own `access`. */
+function describe(registry: Registry, route: AnyRoute): void {
+  const { method, path, access, summary, params, query, headers, body, responses } = route;
+  const roles = typeof access === 'object' ? access.map((role) => [role]) : [[]];
+  const shapes = Object.entries<z.ZodType | Described>({ ...responses, default: ErrorEnvelope });
+  const asJson = (shape: z.ZodType): RouteConfig['responses'][string] => ({
+    description: shape.description ?? 'Success.',
+    content: contentOf(registry, shape, 'output'),
   });
+  registry.registerPath({
+    method,
+    path: path.replace(/:(\w+)/g, '{$1}'),
+    summary,
+    security: access === 'public' ? [] : roles.map((bearer) => ({ bearer })),
+    request: {
+      params,
+      query,
+      headers,
+      body: body && { required: true, content: contentOf(registry, body, 'input') },
+    },
+    responses: Object.fromEntries(
+      shapes.map(([status, shape]) => [status, shape instanceof z.ZodType ? asJson(shape) : shape]),
+    ),
+  });
+}
+
+/** The library is loaded late, since most servers are never asked. */
+async function documentOf(routes: readonly AnyRoute[], basePath: string): Promise<object> {
+  const describer = new (await import('@hono/zod-openapi')).OpenAPIHono();
+  const registry = describer.openAPIRegistry;
+  registry.registerComponent('securitySchemes', 'bearer', { type: 'http', scheme: 'bearer' });
+  for (const route of routes) if (route.summary) describe(registry, route);
+  return describer.getOpenAPI31Document({
+    openapi: '3.1.0',
+    info: { title: 'Tollgate', version: '1' },
+    servers: basePath === '' ? undefined : [{ url: basePath }],
+  });
+}
+
+/** The route that describes the others. */
+export function documentRoute(routes: readonly AnyRoute[]): Route {
+  let document: Promise<object> | undefined;
+  return {
+    method: 'get',
+    path: '/openapi.json',
+    access: 'public',
+    handler: async ({ exchange }, { basePath }) =>
+      exchange.json(200, await (document ??= documentOf(routes, basePath))),
+  };
 }

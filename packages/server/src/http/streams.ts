@@ -1,8 +1,10 @@
 import { once } from 'node:events';
-import { PassThrough } from 'node:stream';
+import type { Writable } from 'node:stream';
 import { TollgateError } from '@tollgate/types';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Logger } from 'pino';
+import type { Caller } from '../access/caller.ts';
 import { refusalOf } from './errors.ts';
+import type { Exchange } from './exchange.ts';
 
 const HEARTBEAT_INTERVAL_MS = 15_000;
 
@@ -42,19 +44,21 @@ export class Streams {
   }
 
   /** Throws unless the caller can have another stream. */
-  checkRoom({ caller }: FastifyRequest): void {
+  checkRoom(caller: Caller): void {
     if ((this.#byTenant.get(caller.tenant)?.size ?? 0) < this.#maxPerTenant) return;
     const message = `${this.#maxPerTenant} streams are open. Close one first.`;
     throw new TollgateError('too_many_streams', message);
   }
 
   /** Answers a request with a stream. A frame is pulled only once the client has room for it. */
-  send(request: FastifyRequest, reply: FastifyReply, source: StreamSource): FastifyReply {
-    this.checkRoom(request);
-    const body = new PassThrough();
-    void this.#pump(request, body, source);
-    // The second header keeps nginx from holding events back.
-    return reply.type('text/event-stream').header('x-accel-buffering', 'no').send(body);
+  send(caller: Caller, exchange: Exchange, source: StreamSource): Response {
+    this.checkRoom(caller);
+    // This keeps nginx from holding events back.
+    exchange.headers['x-accel-buffering'] = 'no';
+    const ending = new AbortController();
+    return exchange.stream('text/event-stream', ending, (body) =>
+      this.#pump(caller, source, body, ending, exchange.log),
+    );
   }
 
   /** Ends them all, so that their clients reconnect elsewhere. */
@@ -63,16 +67,16 @@ export class Streams {
     for (const open of this.#byTenant.values()) for (const stream of open) stream.abort();
   }
 
-  async #pump(request: FastifyRequest, body: PassThrough, source: StreamSource): Promise<void> {
-    const { tenant, expiresAt = Infinity } = request.caller;
-    const ending = new AbortController();
+  async #pump(
+    { tenant, expiresAt = Infinity }: Caller,
+    source: StreamSource,
+    body: Writable,
+    ending: AbortController,
+    log: Logger,
+  ): Promise<void> {
     const open = this.#byTenant.get(tenant) ?? new Set();
     this.#byTenant.set(tenant, open.add(ending));
-    const end = (): void => ending.abort();
-    body.once('close', end);
-    // A response that is queued behind another on its connection is never closed.
-    request.socket.once('close', end);
-    if (this.#isClosed || request.socket.destroyed) ending.abort();
+    if (this.#isClosed) ending.abort();
     const heartbeat = setInterval(() => {
       if (Date.now() > expiresAt) ending.abort();
       else if (!body.writableNeedDrain) body.write(':\n\n');
@@ -87,14 +91,12 @@ export class Streams {
       }
     } catch (thrown) {
       if (signal.aborted) return;
-      const { code, message } = refusalOf(thrown, request.log);
+      const { code, message } = refusalOf(thrown, log);
       const error = { code, message };
       const frame = source.failure?.(error) ?? { event: 'error', data: JSON.stringify({ error }) };
       body.write(textOf(frame));
     } finally {
       clearInterval(heartbeat);
-      request.socket.off('close', end);
-      body.end();
       open.delete(ending);
       if (open.size === 0) this.#byTenant.delete(tenant);
     }

@@ -5,19 +5,18 @@ import { executionRoutes } from './executions.ts';
 import { operationRoutes } from './operations.ts';
 import { proofRoutes } from './proof.ts';
 import { requestRoutes } from './requests.ts';
-import type { Routes } from './routes.ts';
 import { sessionRoutes } from './sessions.ts';
 import { submissionRoutes } from './submissions.ts';
 
-/** Every topic, in the order of the OpenAPI document. */
-export const ALL_ROUTES: readonly Routes[] = [
-  submissionRoutes,
-  executionRoutes,
-  requestRoutes,
-  sessionRoutes,
-  proofRoutes,
-  chatRoutes,
-  automationRoutes,
-  operationRoutes,
-  consoleRoutes,
+/** Every route, in the order of the OpenAPI document. */
+export const ALL_ROUTES = [
+  ...submissionRoutes,
+  ...executionRoutes,
+  ...requestRoutes,
+  ...sessionRoutes,
+  ...proofRoutes,
+  ...chatRoutes,
+  ...automationRoutes,
+  ...operationRoutes,
+  ...consoleRoutes,
 ];

@@ -11,7 +11,8 @@ import type { Reply } from '../chat/take.ts';
 import { executionIdOf } from '../executions/execution.ts';
 import { followTurn, restAfter } from '../executions/follow.ts';
 import type { Frame } from '../http/streams.ts';
-import type { Routes, Services } from './routes.ts';
+import { route } from '../http/route.ts';
+import type { Services } from '../http/route.ts';
 import { EVENT_STREAM } from './shapes.ts';
 
 const CUT_SHORT = 'The stream ended early, and the execution goes on. Send the message again.';
@@ -62,29 +63,29 @@ async function* chunksOf(
 }
 
 /** The AI SDK's protocol, so that `useChat` can be the front end. */
-export const chatRoutes: Routes = (app, services) => {
-  const { streams, executions } = services;
-  app.post('/v1/chat', {
-    config: { access: ['run'] },
-    schema: {
-      summary: "Chat in the AI SDK's UI message stream. Answering an approval needs `approve` too",
-      headers: ChatHeaders,
-      body: ChatRequest,
-      response: { 200: EVENT_STREAM },
-    },
-    async handler(request, reply) {
-      streams.checkRoom(request);
-      const attributes = attributesIn(request.headers);
-      const taken = await take(services, request.caller, request.body, attributes);
+export const chatRoutes = [
+  route({
+    method: 'post',
+    path: '/v1/chat',
+    access: ['run'],
+    summary: "Chat in the AI SDK's UI message stream. Answering an approval needs `approve` too",
+    headers: ChatHeaders,
+    body: ChatRequest,
+    responses: { 200: EVENT_STREAM },
+    async handler({ caller, headers, body, exchange }, services) {
+      const { streams, executions } = services;
+      streams.checkRoom(caller);
+      const attributes = attributesIn(headers);
+      const taken = await take(services, caller, body, attributes);
       await executions.wake(taken.turn.sessionId);
-      return streams.send(request, reply.header('x-vercel-ai-ui-message-stream', 'v1'), {
+      exchange.headers['x-vercel-ai-ui-message-stream'] = 'v1';
+      return streams.send(caller, exchange, {
         async *frames(signal) {
-          for await (const chunk of chunksOf(services, request.caller, taken, signal))
-            yield frameOf(chunk);
+          for await (const chunk of chunksOf(services, caller, taken, signal)) yield frameOf(chunk);
           yield { data: '[DONE]' };
         },
         failure: ({ message }) => frameOf({ type: 'error', errorText: message }),
       });
     },
-  });
-};
+  }),
+];

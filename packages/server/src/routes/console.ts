@@ -1,28 +1,33 @@
 import { consoleFiles } from '@tollgate/console/internal';
-import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import type { Routes } from './routes.ts';
+import { routeNotFound } from '../http/errors.ts';
+import type { Exchange } from '../http/exchange.ts';
+import { route } from '../http/route.ts';
 
 /** An asset's name holds a digest of its content. */
 const FOR_EVER = 'public, max-age=31536000, immutable';
 
-async function sendFile(reply: FastifyReply, path: string, caching: string): Promise<unknown> {
+async function sendFile(exchange: Exchange, path: string, caching: string): Promise<Response> {
   const file = (await consoleFiles()).find((candidate) => candidate.path === path);
-  if (!file) return reply.callNotFound();
-  return reply.type(file.contentType).header('cache-control', caching).send(file.text);
+  if (!file) throw routeNotFound();
+  exchange.headers['cache-control'] = caching;
+  return exchange.send(200, file.contentType, file.text);
 }
 
 /** The console's files. They hold no data, so they need no token. */
-export const consoleRoutes: Routes = (app) => {
-  app.get('/', {
-    config: { access: 'public' },
-    schema: { hide: true },
-    handler: (_request, reply) => sendFile(reply, 'index.html', 'no-cache'),
-  });
+export const consoleRoutes = [
+  route({
+    method: 'get',
+    path: '/',
+    access: 'public',
+    handler: ({ exchange }) => sendFile(exchange, 'index.html', 'no-cache'),
+  }),
 
-  app.get('/assets/:name', {
-    config: { access: 'public' },
-    schema: { hide: true, params: z.object({ name: z.string() }) },
-    handler: ({ params }, reply) => sendFile(reply, `assets/${params.name}`, FOR_EVER),
-  });
-};
+  route({
+    method: 'get',
+    path: '/assets/:name',
+    access: 'public',
+    params: z.object({ name: z.string() }),
+    handler: ({ params, exchange }) => sendFile(exchange, `assets/${params.name}`, FOR_EVER),
+  }),
+];

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Routes } from './routes.ts';
+import { route } from '../http/route.ts';
 import { list } from './shapes.ts';
 
 const Healthy = z.object({ status: z.literal('ok') });
@@ -12,44 +12,45 @@ const Me = z.object({
 const TEXT = { description: 'Prometheus text.', content: { 'text/plain': { schema: z.string() } } };
 
 /** What operators and tools ask of the server itself. */
-export const operationRoutes: Routes = (app, { runtime, executions, metrics }) => {
-  app.get('/v1/me', {
-    config: { access: 'authenticated' },
-    schema: { summary: 'Whom the token stands for', response: { 200: Me } },
+export const operationRoutes = [
+  route({
+    method: 'get',
+    path: '/v1/me',
+    access: 'authenticated',
+    summary: 'Whom the token stands for',
+    responses: { 200: Me },
     handler: async ({ caller }) => ({ ...caller, oneOfSeveral: !caller.isAlone || undefined }),
-  });
+  }),
 
-  app.get('/livez', {
-    exposeHeadRoute: true,
-    config: { access: 'public' },
-    schema: { summary: 'Whether the process answers', response: { 200: Healthy } },
+  route({
+    method: 'get',
+    path: '/livez',
+    access: 'public',
+    summary: 'Whether the process answers',
+    responses: { 200: Healthy },
     handler: async () => ({ status: 'ok' }) as const,
-  });
+  }),
 
-  app.get('/readyz', {
-    exposeHeadRoute: true,
-    config: { access: 'public' },
-    schema: {
-      summary: 'Whether it takes work, and can read its journal',
-      response: { 200: Healthy },
-    },
-    async handler() {
+  route({
+    method: 'get',
+    path: '/readyz',
+    access: 'public',
+    summary: 'Whether it takes work, and can read its journal',
+    responses: { 200: Healthy },
+    async handler(_request, { runtime, executions }) {
       executions.checkOpen();
       await runtime.sessions({ limit: 1 });
       return { status: 'ok' } as const;
     },
-  });
+  }),
 
-  app.get('/metrics', {
-    config: { access: ['monitor'] },
-    schema: { summary: "This process's metrics, over all tenants", response: { 200: TEXT } },
-    handler: async (_request, reply) =>
-      reply.type(metrics.registry.contentType).send(await metrics.registry.metrics()),
-  });
-
-  app.get('/openapi.json', {
-    config: { access: 'public' },
-    schema: { hide: true },
-    handler: async () => app.swagger(),
-  });
-};
+  route({
+    method: 'get',
+    path: '/metrics',
+    access: ['monitor'],
+    summary: "This process's metrics, over all tenants",
+    responses: { 200: TEXT },
+    handler: async ({ exchange }, { metrics }) =>
+      exchange.send(200, metrics.registry.contentType, await metrics.registry.metrics()),
+  }),
+];

@@ -3,7 +3,7 @@ import { TollgateError } from '@tollgate/types';
 import { Outcome, Principal, Verdict } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { ownSession, sessionNotFound } from '../access/tenancy.ts';
-import type { Routes } from './routes.ts';
+import { route } from '../http/route.ts';
 import { Attributes, ById, list, pageOf, Paging, Speaker } from './shapes.ts';
 
 const Invocation = z.object({
@@ -92,18 +92,16 @@ const Export = z.object({
 });
 
 /** What an auditor reads. */
-export const proofRoutes: Routes = (app, { runtime }) => {
-  const config = { access: ['audit'] } as const;
-
-  app.get('/v1/sessions/:id/receipts', {
-    config,
-    schema: {
-      summary: 'Who allowed each call, and what came of it',
-      params: ById,
-      querystring: Paging,
-      response: { 200: pageOf(Receipt) },
-    },
-    async handler({ caller, params, query: { after, limit } }) {
+export const proofRoutes = [
+  route({
+    method: 'get',
+    path: '/v1/sessions/:id/receipts',
+    access: ['audit'],
+    summary: 'Who allowed each call, and what came of it',
+    params: ById,
+    query: Paging,
+    responses: { 200: pageOf(Receipt) },
+    async handler({ caller, params, query: { after, limit } }, { runtime }) {
       const { sessionId } = await ownSession(runtime, caller, params.id);
       const receipts = await runtime.receipts(sessionId);
       const start = receipts.findIndex(({ id }) => id === after) + 1;
@@ -113,17 +111,17 @@ export const proofRoutes: Routes = (app, { runtime }) => {
       const items = receipts.slice(start, start + limit);
       return { items, next: start + limit < receipts.length ? items.at(-1)?.id : undefined };
     },
-  });
+  }),
 
-  app.get('/v1/sessions/:id/verify', {
-    config,
-    schema: {
-      summary: "Check a session's hashes and signatures, and that it still holds an earlier head",
-      params: ById,
-      querystring: EarlierHead,
-      response: { 200: Verification },
-    },
-    async handler({ caller, params, query: { sequence, hash } }) {
+  route({
+    method: 'get',
+    path: '/v1/sessions/:id/verify',
+    access: ['audit'],
+    summary: "Check a session's hashes and signatures, and that it still holds an earlier head",
+    params: ById,
+    query: EarlierHead,
+    responses: { 200: Verification },
+    async handler({ caller, params, query: { sequence, hash } }, { runtime }) {
       const { sessionId } = await ownSession(runtime, caller, params.id);
       const head = sequence !== undefined && hash !== undefined ? { sequence, hash } : undefined;
       const verification = await runtime.verify(sessionId, { head });
@@ -132,27 +130,27 @@ export const proofRoutes: Routes = (app, { runtime }) => {
       if (isEmpty && !head) throw sessionNotFound();
       return verification;
     },
-  });
+  }),
 
-  app.get('/v1/sessions/:id/export', {
-    config,
-    schema: {
-      summary: 'A session as stored, to verify offline',
-      params: ById,
-      response: { 200: Export },
-    },
-    async handler({ caller, params }) {
+  route({
+    method: 'get',
+    path: '/v1/sessions/:id/export',
+    access: ['audit'],
+    summary: 'A session as stored, to verify offline',
+    params: ById,
+    responses: { 200: Export },
+    async handler({ caller, params }, { runtime }) {
       const { sessionId } = await ownSession(runtime, caller, params.id);
       return runtime.export(sessionId);
     },
-  });
+  }),
 
-  app.get('/v1/keys', {
-    config,
-    schema: {
-      summary: 'The PEM public keys that verify exports',
-      response: { 200: z.object({ publicKeys: list(z.string()) }) },
-    },
-    handler: async () => ({ publicKeys: await runtime.publicKeys() }),
-  });
-};
+  route({
+    method: 'get',
+    path: '/v1/keys',
+    access: ['audit'],
+    summary: 'The PEM public keys that verify exports',
+    responses: { 200: z.object({ publicKeys: list(z.string()) }) },
+    handler: async (_request, { runtime }) => ({ publicKeys: await runtime.publicKeys() }),
+  }),
+];

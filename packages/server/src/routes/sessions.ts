@@ -8,7 +8,7 @@ import { ownSession, ownSessions } from '../access/tenancy.ts';
 import { executionOf, ifMissing } from '../executions/execution.ts';
 import { followFrom, frameOf } from '../executions/follow.ts';
 import type { Followed } from '../executions/follow.ts';
-import type { Routes } from './routes.ts';
+import { route } from '../http/route.ts';
 import {
   Attributes,
   ById,
@@ -57,21 +57,25 @@ function titleOf(events: readonly RuntimeEvent[]): string {
 const FILE = { description: 'Its bytes.', content: { '*/*': { schema: z.unknown() } } };
 
 /** Reading sessions. */
-export const sessionRoutes: Routes = (app, { runtime, streams }) => {
-  app.get('/v1/sessions', {
-    config: { access: READERS },
-    schema: {
-      summary: 'Sessions, in order of id',
-      querystring: Paging.extend({ status: z.enum(['waiting', 'due']).optional() }),
-      response: { 200: pageOf(Listed) },
-    },
-    handler: ({ caller, query }) => ownSessions(runtime, caller, query),
-  });
+export const sessionRoutes = [
+  route({
+    method: 'get',
+    path: '/v1/sessions',
+    access: READERS,
+    summary: 'Sessions, in order of id',
+    query: Paging.extend({ status: z.enum(['waiting', 'due']).optional() }),
+    responses: { 200: pageOf(Listed) },
+    handler: ({ caller, query }, { runtime }) => ownSessions(runtime, caller, query),
+  }),
 
-  app.get('/v1/sessions/:id', {
-    config: { access: READERS },
-    schema: { summary: 'Where a session stands', params: ById, response: { 200: Session } },
-    async handler({ caller, params }) {
+  route({
+    method: 'get',
+    path: '/v1/sessions/:id',
+    access: READERS,
+    summary: 'Where a session stands',
+    params: ById,
+    responses: { 200: Session },
+    async handler({ caller, params }, { runtime }) {
       const { sessionId, rootId, recorded } = await ownSession(runtime, caller, params.id);
       const title = titleOf(await runtime.events(sessionId));
       const latest = await runtime.status(sessionId).catch(ifMissing);
@@ -90,25 +94,24 @@ export const sessionRoutes: Routes = (app, { runtime, streams }) => {
         waiting: waiting.map((request) => requestFor(caller, request)),
       };
     },
-  });
+  }),
 
-  app.get('/v1/sessions/:id/events', {
-    config: { access: READERS },
-    schema: {
-      summary: "Stream a session's events, with no end",
-      params: ById,
-      querystring: Following,
-      headers: Resuming,
-      response: { 200: EVENT_STREAM },
-    },
-    async handler(request, reply) {
-      const { caller, params, query, headers } = request;
+  route({
+    method: 'get',
+    path: '/v1/sessions/:id/events',
+    access: READERS,
+    summary: "Stream a session's events, with no end",
+    params: ById,
+    query: Following,
+    headers: Resuming,
+    responses: { 200: EVENT_STREAM },
+    async handler({ caller, params, query, headers, exchange }, { runtime, streams }) {
       const { sessionId, recorded } = await ownSession(runtime, caller, params.id);
       // This says why there is no record, before the stream begins.
       if (!recorded) await runtime.session(sessionId);
       const after = Number(headers['last-event-id'] ?? 0);
       const isNew = ({ sequence = Infinity }: Followed): boolean => sequence > after;
-      return streams.send(request, reply, {
+      return streams.send(caller, exchange, {
         async *frames(signal) {
           for await (const item of followFrom(runtime, sessionId, isNew, signal)) {
             if (!isNew(item)) continue;
@@ -120,16 +123,16 @@ export const sessionRoutes: Routes = (app, { runtime, streams }) => {
         },
       });
     },
-  });
+  }),
 
-  app.get('/v1/sessions/:id/media/:mediaId', {
-    config: { access: READERS },
-    schema: {
-      summary: "An attachment, or a tool's image until its execution ends",
-      params: ById.extend({ mediaId: z.string() }),
-      response: { 200: FILE },
-    },
-    async handler({ caller, params }, reply) {
+  route({
+    method: 'get',
+    path: '/v1/sessions/:id/media/:mediaId',
+    access: READERS,
+    summary: "An attachment, or a tool's image until its execution ends",
+    params: ById.extend({ mediaId: z.string() }),
+    responses: { 200: FILE },
+    async handler({ caller, params, exchange }, { runtime }) {
       const { sessionId } = await ownSession(runtime, caller, params.id);
       const media = await runtime.media(sessionId, params.mediaId);
       if (!media) {
@@ -137,10 +140,8 @@ export const sessionRoutes: Routes = (app, { runtime, streams }) => {
           "There is no such file. A tool's images are kept only until their execution ends.";
         throw new TollgateError('media_not_found', message);
       }
-      return reply
-        .type(media.mimeType)
-        .header('content-disposition', 'attachment')
-        .send(media.bytes);
+      exchange.headers['content-disposition'] = 'attachment';
+      return exchange.send(200, media.mimeType, media.bytes);
     },
-  });
-};
+  }),
+];

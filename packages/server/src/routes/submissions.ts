@@ -1,12 +1,13 @@
 import { listOf, MAX_ITEMS, Orchestration, Quote } from '@tollgate/types/internal';
 import { Lineage } from '@tollgate/types';
-import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { ownKey } from '../access/caller.ts';
 import type { Caller } from '../access/caller.ts';
 import { sessionIdOf, unnamedSession } from '../access/tenancy.ts';
 import { executionIdOf } from '../executions/execution.ts';
-import type { Routes } from './routes.ts';
+import type { Exchange } from '../http/exchange.ts';
+import { route } from '../http/route.ts';
+import type { Services } from '../http/route.ts';
 import { Accepted, AnyJson, ById, GivenAttributes, Keyed } from './shapes.ts';
 
 const Attachment = z.strictObject({
@@ -40,54 +41,55 @@ const NextExecutionBody = ExecutionBody.partial({ text: true }).extend({
   }).optional(),
 });
 
-/** Starting work. The ids follow from the key, so the journal is all that remembers it. */
-export const submissionRoutes: Routes = (app, { runtime, executions }) => {
-  async function accept(
-    caller: Caller,
-    ids: { readonly sessionId: string; readonly invocationId: string },
-    { attachments: encoded, ...request }: z.infer<typeof NextExecutionBody>,
-    reply: FastifyReply,
-  ): Promise<z.infer<typeof Accepted>> {
-    const attachments = encoded?.map(({ data, ...file }) => ({
-      ...file,
-      bytes: Buffer.from(data, 'base64'),
-    }));
-    const submission = await executions.submit(caller, { ...request, ...ids, attachments });
-    await executions.wake(submission.sessionId);
-    const id = executionIdOf(submission);
-    reply.status(202).header('location', `/v1/executions/${id}`);
-    return { ...submission, id };
-  }
+async function accept(
+  { executions, basePath }: Services,
+  caller: Caller,
+  ids: { readonly sessionId: string; readonly invocationId: string },
+  { attachments: encoded, ...request }: z.infer<typeof NextExecutionBody>,
+  exchange: Exchange,
+): Promise<z.infer<typeof Accepted>> {
+  const attachments = encoded?.map(({ data, ...file }) => ({
+    ...file,
+    bytes: Buffer.from(data, 'base64'),
+  }));
+  const submission = await executions.submit(caller, { ...request, ...ids, attachments });
+  await executions.wake(submission.sessionId);
+  const id = executionIdOf(submission);
+  exchange.headers.location = `${basePath}/v1/executions/${id}`;
+  return { ...submission, id };
+}
 
-  app.post('/v1/executions', {
-    config: { access: ['run'] },
-    schema: {
-      summary: 'Start an execution in a new session',
-      headers: Keyed,
-      body: ExecutionBody,
-      response: { 202: Accepted },
-    },
-    async handler({ caller, headers, body }, reply) {
+/** Starting work. The ids follow from the key, so the journal is all that remembers it. */
+export const submissionRoutes = [
+  route({
+    method: 'post',
+    path: '/v1/executions',
+    access: ['run'],
+    summary: 'Start an execution in a new session',
+    headers: Keyed,
+    body: ExecutionBody,
+    responses: { 202: Accepted },
+    async handler({ caller, headers, body, exchange }, services) {
       const invocationId = ownKey(caller, headers['idempotency-key']);
       const sessionId = sessionIdOf(caller, invocationId);
-      return accept(caller, { sessionId, invocationId }, body, reply);
+      return accept(services, caller, { sessionId, invocationId }, body, exchange);
     },
-  });
+  }),
 
-  app.post('/v1/sessions/:id/executions', {
-    config: { access: ['run'] },
-    schema: {
-      summary: 'Start an execution in a session, which is created if need be',
-      params: ById,
-      headers: Keyed,
-      body: NextExecutionBody,
-      response: { 202: Accepted },
-    },
-    async handler({ caller, params, headers, body }, reply) {
+  route({
+    method: 'post',
+    path: '/v1/sessions/:id/executions',
+    access: ['run'],
+    summary: 'Start an execution in a session, which is created if need be',
+    params: ById,
+    headers: Keyed,
+    body: NextExecutionBody,
+    responses: { 202: Accepted },
+    async handler({ caller, params, headers, body, exchange }, services) {
       const invocationId = ownKey(caller, headers['idempotency-key']);
-      const unnamed = await unnamedSession(runtime, caller, params.id);
+      const unnamed = await unnamedSession(services.runtime, caller, params.id);
       const sessionId = unnamed?.sessionId ?? sessionIdOf(caller, params.id);
-      return accept(caller, { sessionId, invocationId }, body, reply);
+      return accept(services, caller, { sessionId, invocationId }, body, exchange);
     },
-  });
-};
+  }),
+];

@@ -7,9 +7,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { StreamEvent } from '@tollgate/runtime';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import type { Memory } from './child.ts';
+import type { Usage } from './child.ts';
 
 const TOKEN = randomBytes(16).toString('hex');
+export const HEADERS = { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' };
 
 /** One event of a stream. A delta has no `id`. */
 export interface Heard {
@@ -20,10 +21,13 @@ export interface Heard {
 /** A server on a SQLite journal of its own, in a process of its own, and a client for it. */
 export class Subject {
   readonly #folder = mkdtempSync(join(tmpdir(), 'tollgate-bench-'));
+  readonly #checkout: string;
   #child?: ChildProcess;
-  #url = '';
+  url = '';
 
-  constructor(baseUrl: string) {
+  /** With `checkout`, the server is that one's. */
+  constructor(baseUrl: string, checkout = '') {
+    this.#checkout = checkout;
     const settings = {
       model: { baseUrl, name: 'scripted', inactivityTimeoutMs: 600_000 },
       workspace: 'files',
@@ -37,14 +41,14 @@ export class Subject {
   }
 
   async start(): Promise<void> {
-    const child = fork(join(import.meta.dirname, 'child.ts'), [this.#folder], {
+    const child = fork(join(import.meta.dirname, 'child.ts'), [this.#folder, this.#checkout], {
       env: { ...process.env, TOKEN },
       execArgv: [...process.execArgv, '--expose-gc'],
     });
     this.#child = child;
     const [url] = (await Promise.race([once(child, 'message'), once(child, 'exit')])) as unknown[];
     if (typeof url !== 'string') throw new Error('The server did not start.');
-    this.#url = url;
+    this.url = url;
   }
 
   async kill(): Promise<void> {
@@ -56,10 +60,10 @@ export class Subject {
     rmSync(this.#folder, { recursive: true });
   }
 
-  async memory(): Promise<Memory> {
+  async usage(): Promise<Usage> {
     if (!this.#child) throw new Error('The server has not been started.');
-    this.#child.send('memory');
-    return ((await once(this.#child, 'message')) as [Memory])[0];
+    this.#child.send('usage');
+    return ((await once(this.#child, 'message')) as [Usage])[0];
   }
 
   async get<Value>(path: string): Promise<Value> {
@@ -86,9 +90,9 @@ export class Subject {
   }
 
   async #request(path: string, headers: object = {}, body?: string): Promise<Response> {
-    const response = await fetch(this.#url + path, {
+    const response = await fetch(this.url + path, {
       method: body === undefined ? 'GET' : 'POST',
-      headers: { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json', ...headers },
+      headers: { ...HEADERS, ...headers },
       body,
     });
     if (!response.ok) throw new Error(`${path}: ${response.status} ${await response.text()}`);

@@ -1,0 +1,142 @@
+import type { Socket } from 'node:net';
+import { PassThrough } from 'node:stream';
+import type { Writable } from 'node:stream';
+import type { HttpBindings } from '@hono/node-server';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
+import { readJsonBody } from '@tollgate/ports/internal';
+import type { Logger } from 'pino';
+import { parse } from 'secure-json-parse';
+
+/** Frees what is held for a client that has stopped reading. A stream's heartbeat comes sooner. */
+export const SILENCE_TIMEOUT_MS = 120_000;
+
+/** The console needs nothing from elsewhere, nothing inline, and no way to turn text into markup. */
+const CONTENT_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "connect-src 'self'",
+  "img-src 'self' blob:",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+  "require-trusted-types-for 'script'",
+];
+
+/** Strict-Transport-Security is left to whatever ends TLS in front of this server. */
+const HEADERS = {
+  'cache-control': 'no-store',
+  'content-security-policy': CONTENT_POLICY.join(';'),
+  'cross-origin-opener-policy': 'same-origin',
+  'cross-origin-resource-policy': 'same-origin',
+  'origin-agent-cluster': '?1',
+  'referrer-policy': 'no-referrer',
+  'x-content-type-options': 'nosniff',
+  'x-dns-prefetch-control': 'off',
+  'x-download-options': 'noopen',
+  'x-frame-options': 'SAMEORIGIN',
+  'x-permitted-cross-domain-policies': 'none',
+  'x-xss-protection': '0',
+};
+
+/** What is known of a request beyond the `Request` itself. */
+export interface Connection {
+  readonly socket?: Socket;
+  /**
+   * Given only by our own listener, where no middleware waits for the `Response`. Bodies then pass
+   * straight through these, since Node's Web streams cost more than all the rest of a small request.
+   */
+  readonly direct?: HttpBindings;
+}
+
+/** A Web stream that takes from `source` only when it is read, and gives up on a silent reader. */
+function webStreamOf(source: PassThrough): ReadableStream<Uint8Array> {
+  const chunks = source[Symbol.asyncIterator]() as AsyncIterator<Uint8Array, undefined>;
+  const silence = setTimeout(() => source.destroy(), SILENCE_TIMEOUT_MS).unref();
+  source.once('close', () => clearTimeout(silence));
+  return new ReadableStream({
+    async pull(controller) {
+      silence.refresh();
+      const { value } = await chunks.next();
+      if (value) controller.enqueue(value);
+      else controller.close();
+    },
+    cancel: () => void source.destroy(),
+  });
+}
+
+/** One request, and the making of its response. */
+export class Exchange {
+  readonly request: Request;
+  readonly log: Logger;
+  /** The response's. Add to them before it is sent. */
+  readonly headers: Record<string, string> = { ...HEADERS };
+  readonly #connection: Connection;
+  readonly #onEnd: (status: number) => void;
+
+  constructor(
+    request: Request,
+    connection: Connection,
+    log: Logger,
+    onEnd: (status: number) => void,
+  ) {
+    this.request = request;
+    this.log = log;
+    this.#connection = connection;
+    this.#onEnd = onEnd;
+  }
+
+  get address(): string | undefined {
+    return this.#connection.socket?.remoteAddress;
+  }
+
+  /** The request's body. A key that could reach a prototype is refused with the rest. */
+  readJson(maxBytes: number): Promise<unknown> {
+    // A reader that stops early must leave the connection open for the refusal.
+    const body =
+      this.#connection.direct?.incoming.iterator({ destroyOnReturn: false }) ??
+      this.request.body?.values({ preventCancel: true }) ??
+      null;
+    return readJsonBody({ headers: this.request.headers, body }, maxBytes, { parse });
+  }
+
+  json(status: number, value: unknown): Response {
+    return this.send(status, 'application/json; charset=utf-8', JSON.stringify(value));
+  }
+
+  send(status: number, type?: string, body?: string | Uint8Array): Response {
+    const { headers } = this;
+    if (type !== undefined) headers['content-type'] = type;
+    if (body !== undefined) headers['content-length'] = String(Buffer.byteLength(body));
+    const sent = this.#connection.direct?.outgoing.writeHead(status, headers).end(body);
+    this.#onEnd(status);
+    return sent ? RESPONSE_ALREADY_SENT : new Response(body, { status, headers });
+  }
+
+  /** Answers with a body that `write` goes on to fill. `ending` aborts if the client goes away. */
+  stream(
+    type: string,
+    ending: AbortController,
+    write: (body: Writable) => Promise<void>,
+  ): Response {
+    const { socket, direct } = this.#connection;
+    const { headers } = this;
+    headers['content-type'] = type;
+    const body = direct?.outgoing.writeHead(200, headers) ?? new PassThrough();
+    const signal = direct ? undefined : this.request.signal;
+    const end = (): void => ending.abort();
+    body.once('close', end);
+    signal?.addEventListener('abort', end);
+    // A response that is queued behind another on its connection is never closed.
+    socket?.once('close', end);
+    if (socket?.destroyed || signal?.aborted) end();
+
+    void write(body).finally(() => {
+      socket?.off('close', end);
+      body.end();
+      this.#onEnd(200);
+    });
+    if (body instanceof PassThrough) return new Response(webStreamOf(body), { headers });
+    return RESPONSE_ALREADY_SENT;
+  }
+}

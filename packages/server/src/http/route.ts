@@ -1,0 +1,86 @@
+import type { Automations } from '@tollgate/automations';
+import type { Runtime } from '@tollgate/runtime';
+import type { z } from 'zod';
+import type { Access, Caller } from '../access/caller.ts';
+import type { Executions } from '../executions/executions.ts';
+import type { Exchange } from './exchange.ts';
+import type { Metrics } from './metrics.ts';
+import type { Streams } from './streams.ts';
+
+/** What routes work with. */
+export interface Services {
+  readonly runtime: Runtime;
+  readonly automations?: Automations;
+  readonly executions: Executions;
+  readonly streams: Streams;
+  readonly metrics: Metrics;
+  /** What a link to a route starts with. */
+  readonly basePath: string;
+}
+
+/** A response that is not JSON, as the OpenAPI document describes it. */
+export interface Described {
+  readonly description: string;
+  readonly content?: Readonly<Record<string, { readonly schema: z.ZodType }>>;
+}
+
+type Shapes = Readonly<Record<number, z.ZodType | Described>>;
+
+type ResultOf<Shape> = Shape extends z.ZodType ? z.input<Shape> : Response;
+
+/** One route: who may use it, what it takes and gives, and what it does. */
+export interface Route<
+  Method extends 'get' | 'post' = 'get' | 'post',
+  Path extends string = string,
+  Params extends z.ZodObject = z.ZodObject,
+  Query extends z.ZodObject = z.ZodObject,
+  Headers extends z.ZodObject = z.ZodObject,
+  Body extends z.ZodType = z.ZodType,
+  Responses extends Shapes = Shapes,
+> {
+  readonly method: Method;
+  /** `:name` stands for one of the `params`. */
+  readonly path: Path;
+  readonly access: Access;
+  /** A route without one is left out of the OpenAPI document. */
+  readonly summary?: string;
+  readonly params?: Params;
+  readonly query?: Query;
+  readonly headers?: Headers;
+  readonly body?: Body;
+  /**
+   * By status. If the first is a schema, the handler gives a value, and only the members that the
+   * schema names are sent. Otherwise the handler has `exchange` make the response.
+   */
+  readonly responses?: Responses;
+  handler(
+    request: {
+      /** Set on every route that is not public. */
+      readonly caller: Caller;
+      readonly params: z.output<Params>;
+      readonly query: z.output<Query>;
+      readonly headers: z.output<Headers>;
+      readonly body: z.output<Body>;
+      readonly exchange: Exchange;
+    },
+    services: Services,
+  ): Promise<NoInfer<ResultOf<Responses[keyof Responses]>>>;
+}
+
+/** A route, whatever its schemas. */
+export interface AnyRoute extends Omit<Route, 'handler'> {
+  handler(request: object, services: Services): Promise<unknown>;
+}
+
+/** Types a route's handler by its schemas, and keeps those types for a client. */
+export const route = <
+  Method extends 'get' | 'post',
+  Path extends string,
+  Params extends z.ZodObject,
+  Query extends z.ZodObject,
+  Headers extends z.ZodObject,
+  Body extends z.ZodType,
+  Responses extends Shapes = Record<number, Described>,
+>(
+  definition: Route<Method, Path, Params, Query, Headers, Body, Responses>,
+): typeof definition => definition;

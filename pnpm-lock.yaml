@@ -970,6 +970,9 @@ importers:
       env-paths:
         specifier: 'catalog:'
         version: 3.0.0
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.8
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -1262,6 +1265,9 @@ importers:
       fastest-levenshtein:
         specifier: 'catalog:'
         version: 1.0.16
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.8
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3

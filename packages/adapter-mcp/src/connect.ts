@@ -1,3 +1,4 @@
+import { onAbort } from '@tollgate/ports/internal';
 import type { Tool } from '@tollgate/toolset';
 import { messageOf, OptionError, parseOption } from '@tollgate/types/internal';
 import type { McpProblem } from './problem.ts';
@@ -60,10 +61,9 @@ export async function connectMcpServers(
   const close = async (): Promise<void> => {
     await Promise.all(servers.map((server) => server.close()));
   };
-  const giveUp = (): void => void close();
 
   signal?.throwIfAborted();
-  signal?.addEventListener('abort', giveUp);
+  const stopListening = onAbort([signal], () => void close());
   try {
     const gathering = new Gathering();
     for (const started of await Promise.all(servers.map(start))) {
@@ -77,6 +77,6 @@ export async function connectMcpServers(
     signal?.throwIfAborted();
     throw error;
   } finally {
-    signal?.removeEventListener('abort', giveUp);
+    stopListening();
   }
 }

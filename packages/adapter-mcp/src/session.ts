@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import {
   Client,
   ProtocolError,
@@ -6,7 +5,7 @@ import {
   SdkHttpError,
 } from '@modelcontextprotocol/client';
 import type { CallToolRequestParams, Transport } from '@modelcontextprotocol/client';
-import { MAX_TIMER_MS } from '@tollgate/ports/internal';
+import { MAX_TIMER_MS, within } from '@tollgate/ports/internal';
 import { clip } from '@tollgate/toolset/internal';
 import { messageOf } from '@tollgate/types/internal';
 import { z } from 'zod';
@@ -52,7 +51,7 @@ export class Session {
     signal.throwIfAborted();
     // Parts of the SDK's handshake heed no signal.
     const connecting = this.#client.connect(this.#transport, { timeout: MAX_TIMER_MS });
-    await Promise.race([connecting, once(signal, 'abort')]);
+    await within(connecting, { signal });
     signal.throwIfAborted();
   }
 

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type FailureKind,
   type ModelRequest,
@@ -6,6 +5,7 @@ import {
   type OperationContext,
   PortFailure,
 } from '@tollgate/ports';
+import { backoffMs, retrying } from '@tollgate/ports/internal';
 import type { Delta } from '@tollgate/types';
 import { isAudio } from './portable/content.ts';
 
@@ -43,27 +43,32 @@ export function withRetries(
     acceptsAudio: model.acceptsAudio ?? false,
 
     async generate(operation, request, onDelta) {
-      const attempt = { streamed: false };
+      let current = model;
+      let hasStreamed = false;
       const forward = (delta: Delta): void => {
-        attempt.streamed = true;
+        hasStreamed = true;
         onDelta(delta);
       };
-      for (let retries = 0; ; retries += 1) {
-        try {
-          return await model.generate(operation, request, forward);
-        } catch (error) {
-          if (!isOutage(error)) throw error;
+      return retrying(
+        () => {
+          // Turns an abort during a pause into the operation's own failure.
+          operation.remaining();
+          return current.generate(operation, request, forward);
+        },
+        (error, { retries }) => {
+          if (!isOutage(error) || current === fallback) throw error;
           const waitMs = waitBeforeRetryMs(error, retries);
           const retry = retries < maxRetries && waitMs < operation.remaining();
-          const standIn = retry || !canTake(fallback, request) ? undefined : fallback;
-          if (!retry && !standIn) throw error;
-
-          if (attempt.streamed) onDelta({ type: 'response_reset' });
-          attempt.streamed = false;
-          if (standIn) return await standIn.generate(operation, request, onDelta);
-          await pause(operation, waitMs);
-        }
-      }
+          if (!retry) {
+            if (!fallback || !canTake(fallback, request)) throw error;
+            current = fallback;
+          }
+          if (hasStreamed) onDelta({ type: 'response_reset' });
+          hasStreamed = false;
+          return retry ? waitMs : 0;
+        },
+        { signal: operation.signal },
+      );
     },
 
     async close() {
@@ -72,8 +77,8 @@ export function withRetries(
   };
 }
 
-function canTake(model: ModelSession | undefined, { messages }: ModelRequest): boolean {
-  return model?.acceptsAudio === true || !messages.some(({ media }) => media?.some(isAudio));
+function canTake(model: ModelSession, { messages }: ModelRequest): boolean {
+  return model.acceptsAudio === true || !messages.some(({ media }) => media?.some(isAudio));
 }
 
 function isOutage(error: unknown): error is PortFailure {
@@ -81,19 +86,10 @@ function isOutage(error: unknown): error is PortFailure {
   return error instanceof PortFailure && OUTAGES.has(error.kind) && error.code !== 'TIMEOUT';
 }
 
-/** Jitter keeps runs that failed together from coming back together. */
 function waitBeforeRetryMs(failure: PortFailure, retries: number): number {
   if (!failure.retryable) return Infinity;
   const askedMs = failure instanceof AttemptFailure ? failure.retryAfterMs : undefined;
+  // Runs that were all told the same time do not all come back at it.
   if (askedMs !== undefined) return askedMs * (1 + Math.random() / 4);
-  return Math.min(FIRST_BACKOFF_MS * 2 ** retries, MAX_BACKOFF_MS) * (1 - Math.random() / 2);
-}
-
-async function pause(operation: OperationContext, waitMs: number): Promise<void> {
-  try {
-    await sleep(waitMs, undefined, { signal: operation.signal });
-  } finally {
-    // Turns an abort into the operation's own failure.
-    operation.remaining();
-  }
+  return backoffMs(retries, FIRST_BACKOFF_MS, MAX_BACKOFF_MS);
 }

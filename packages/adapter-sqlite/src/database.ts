@@ -1,6 +1,7 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { PortFailure } from '@tollgate/ports';
+import { retrying } from '@tollgate/ports/internal';
 import { dispositionOfFailedCommit, isLocked, refusal, storageFailure } from './failures.ts';
 import { assertKnownFormat } from './format.ts';
 import type { OpenFile } from './format.ts';
@@ -153,16 +154,12 @@ export class Database {
     }
   }
 
-  async #whenUnlocked<Result>(attempt: () => Result): Promise<Result> {
-    // Slices are counted, not timed, so that a process that was paused does not give up on waking.
-    for (let waitedMs = 0; ; waitedMs += 2 * LOCK_SLICE_MS) {
-      try {
-        return attempt();
-      } catch (error) {
-        if (!isLocked(error) || waitedMs >= MAX_LOCK_WAIT_MS) throw error;
-      }
-      await sleep(LOCK_SLICE_MS);
-    }
+  #whenUnlocked<Result>(attempt: () => Result): Promise<Result> {
+    return retrying(attempt, (error, { pausedMs }) => {
+      // SQLite has itself waited a slice before each pause.
+      if (!isLocked(error) || 2 * pausedMs >= MAX_LOCK_WAIT_MS) throw error;
+      return LOCK_SLICE_MS;
+    });
   }
 
   #enqueue<Result>(work: () => Result, needsSync = true): Promise<Result> {

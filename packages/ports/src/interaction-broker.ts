@@ -4,7 +4,7 @@ import type { FailureKind } from './failure.ts';
 import type { OperationContext } from './operation.ts';
 import type { InputSubmission } from './session-factory.ts';
 import type { InteractionSession } from './sessions.ts';
-import { MAX_TIMER_MS } from './timer.ts';
+import { within } from './waiting.ts';
 
 const MAX_PENDING_REQUESTS = 10_000;
 
@@ -42,19 +42,14 @@ export class InteractionBroker implements InteractionSession {
     const pending = this.#find(executionId, operationId, requestId);
     if (pending.wake)
       throw failure('conflict', 'CONFLICT', 'Someone already waits for this request.');
-    const wake = (): void => pending.wake?.();
-    let timer: NodeJS.Timeout | undefined;
-    signal.addEventListener('abort', wake);
+    const woken = new Promise<void>((resolve) => (pending.wake = resolve));
     try {
       while (!pending.answer) {
         this.#find(executionId, operationId, requestId);
-        timer = setTimeout(wake, Math.min(operation.remaining(), MAX_TIMER_MS));
-        await new Promise<void>((resolve) => (pending.wake = resolve));
-        clearTimeout(timer);
+        await within(woken, { timeoutMs: operation.remaining(), signal });
       }
       return pending.answer.value;
     } finally {
-      signal.removeEventListener('abort', wake);
       if (this.#byExecution.get(executionId)?.delete(requestId)) this.#size--;
     }
   }

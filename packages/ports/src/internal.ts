@@ -3,5 +3,6 @@ export { runWithWholeSecrets } from './command-cut.ts';
 export { commitOfStatus, isLoopback, waitAskedMs } from './http.ts';
 export { InteractionBroker } from './interaction-broker.ts';
 export { readJsonBody } from './json-body.ts';
-export { MAX_TIMER_MS } from './timer.ts';
+export { backoffMs, retrying } from './retrying.ts';
 export { unlinkedSessions } from './unlinked.ts';
+export { MAX_TIMER_MS, onAbort, within } from './waiting.ts';

@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { PortFailure } from '@tollgate/ports';
 import type { OperationContext } from '@tollgate/ports';
+import { retrying } from '@tollgate/ports/internal';
 import { waitBeforeRetryMs } from '../wire/backoff.ts';
 import type { Route } from '../wire/routes.ts';
 import { GatewayFailure, withCommit } from './failures.ts';
@@ -15,21 +15,22 @@ export async function withRetries<Value>(
   attempt: () => Promise<Value>,
 ): Promise<Value> {
   let isInDoubt = false;
-  for (let retries = 0; ; retries++) {
-    try {
+  return retrying(
+    () => {
       operation.remaining();
-      return await attempt();
-    } catch (error) {
+      return attempt();
+    },
+    (error, { retries }) => {
       if (!(error instanceof PortFailure) || error.commit === 'committed') throw error;
       isInDoubt ||= error.commit === 'unknown' && effect !== 'read';
       const mayRetry = error instanceof GatewayFailure && error.retryable && effect !== 'once';
       const waitMs = mayRetry ? waitBeforeRetryMs(retries, error.retryAfterMs) : Infinity;
       if (retries >= maxRetries || waitMs >= Math.min(timeLeftMs(operation), MAX_WAIT_MS))
         throw withCommit(error, isInDoubt ? 'unknown' : 'not_committed');
-      // A cancel ends the wait, and the next round reports it.
-      await sleep(waitMs, undefined, { signal: operation.signal }).catch(() => undefined);
-    }
-  }
+      return waitMs;
+    },
+    { signal: operation.signal },
+  );
 }
 
 function timeLeftMs(operation: OperationContext): number {

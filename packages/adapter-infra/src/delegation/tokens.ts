@@ -1,6 +1,6 @@
 import { PortFailure } from '@tollgate/ports';
 import type { OperationContext } from '@tollgate/ports';
-import { MAX_TIMER_MS } from '@tollgate/ports/internal';
+import { within } from '@tollgate/ports/internal';
 import type { z } from 'zod';
 import type { Minted } from '../wire/bodies.ts';
 
@@ -14,21 +14,14 @@ async function join<Value>(
   operation: OperationContext,
   work: Promise<Value>,
 ): Promise<Value | undefined> {
-  const waitMs = Math.min(operation.remaining(), MAX_TIMER_MS);
-  let giveUp = (): void => undefined;
-  const givenUp = new Promise<undefined>((resolve) => (giveUp = () => resolve(undefined)));
-  const timer = setTimeout(giveUp, waitMs);
-  operation.signal.addEventListener('abort', giveUp);
+  const timeoutMs = operation.remaining();
   try {
-    return await Promise.race([work, givenUp]);
+    return await within(work, { timeoutMs, signal: operation.signal });
   } catch (error) {
     // The other operation's cancel or deadline is no reason for this one to fail.
     if (error instanceof PortFailure && ['canceled', 'timeout'].includes(error.kind))
       return undefined;
     throw error;
-  } finally {
-    clearTimeout(timer);
-    operation.signal.removeEventListener('abort', giveUp);
   }
 }
 

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { RuntimeBinding, TraceSession } from '@tollgate/ports';
+import { within } from '@tollgate/ports/internal';
 import type { ExecutionId } from '@tollgate/types';
 import type { z } from 'zod';
 import type { TraceMetadata } from '../wire/bodies.ts';
@@ -47,6 +47,6 @@ export class TraceSender {
     const own = [...this.#sending].filter(([, id]) => id === executionId);
     if (own.length === 0) return;
     const sent = Promise.all(own.map(([sending]) => sending));
-    await Promise.race([sent, sleep(MAX_DRAIN_MS, undefined, { ref: false })]);
+    await within(sent, { timeoutMs: MAX_DRAIN_MS });
   }
 }

@@ -1,4 +1,3 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import {
   isJSONRPCRequest,
   SSEClientTransport,
@@ -6,6 +5,7 @@ import {
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
+import { within } from '@tollgate/ports/internal';
 import { protectNumbers, restoreNumbers } from '@tollgate/types/internal';
 import type { Endpoint } from '../settings/resolve.ts';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from './limits.ts';
@@ -71,7 +71,7 @@ class HttpTransport extends StreamableHTTPClientTransport {
 
   override async close(): Promise<void> {
     const farewell = this.terminateSession().catch(() => undefined);
-    await Promise.race([farewell, delay(FAREWELL_MS, undefined, { ref: false })]);
+    await within(farewell, { timeoutMs: FAREWELL_MS });
     await super.close();
   }
 }

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { setTimeout as delay } from 'node:timers/promises';
+import { within } from '@tollgate/ports/internal';
 import pidtree from 'pidtree';
 import type { Program } from '../settings/resolve.ts';
 
@@ -61,6 +61,6 @@ export class ProcessTree {
   }
 
   async #grace(): Promise<void> {
-    await Promise.race([this.#pipesClosed, delay(GRACE_MS, undefined, { ref: false })]);
+    await within(this.#pipesClosed, { timeoutMs: GRACE_MS });
   }
 }

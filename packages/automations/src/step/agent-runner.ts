@@ -1,4 +1,5 @@
-import type { Journal, ModelSession, OperationContext } from '@tollgate/ports';
+import type { Journal, ModelSession } from '@tollgate/ports';
+import { within } from '@tollgate/ports/internal';
 import { agentLoop, RuntimeRunner } from '@tollgate/runtime';
 import type { InvocationContext } from '@tollgate/runtime';
 import { drainingFailure } from '@tollgate/runtime/internal';
@@ -24,16 +25,6 @@ function withoutProviderText(error: unknown): TollgateError {
   return failure(closedCode(cause, 'automation_agent_provider_failed'));
 }
 
-/** A cancel must not wait for a slot that another run holds. */
-function unlessAborted<Value>(operation: OperationContext, work: Promise<Value>): Promise<Value> {
-  const { signal } = operation;
-  return new Promise((resolve, reject) => {
-    const onAbort = (): void => reject(failure('automation_run_cancelled'));
-    signal.addEventListener('abort', onAbort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', onAbort));
-  });
-}
-
 /** The model as one step has it: each call waits for a slot, and is counted before it is made. */
 function meteredModel(model: ModelSession, ledger: Ledger, step: string): ModelSession {
   const { setup, run } = ledger;
@@ -52,8 +43,15 @@ function meteredModel(model: ModelSession, ledger: Ledger, step: string): ModelS
   };
   return {
     name: model.name,
+    // A cancel must not wait for a slot that another run holds.
     generate: (operation, request, onDelta) =>
-      unlessAborted(operation, setup.modelSlots(generate, operation, request, onDelta)),
+      within(
+        setup.modelSlots(generate, operation, request, onDelta),
+        { signal: operation.signal },
+        () => {
+          throw failure('automation_run_cancelled');
+        },
+      ),
   };
 }
 

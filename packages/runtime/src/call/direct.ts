@@ -1,11 +1,11 @@
 // Calls that an application makes itself: how they are opened or joined, and scheduled.
+import { onAbort, within } from '@tollgate/ports/internal';
 import { digestOf, parseArguments, Schedule } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { CallId } from '@tollgate/types';
 import { EventBody } from '@tollgate/types/internal';
 import pDefer from 'p-defer';
 import pLimit from 'p-limit';
-import { onAbort } from '../journal/on-abort.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { deliverIfUnheld } from '../journal/with-session.ts';
 import { isInDoubt, present } from '../state/call.ts';
@@ -104,10 +104,7 @@ export class DirectCalls {
     reply: () => Reply,
   ): Promise<Reply> {
     while (this.#running.has(call)) {
-      await new Promise<void>((resolve) => {
-        onAbort([scope.signal], () => resolve());
-        void this.#running.get(call)?.done.then(resolve);
-      });
+      await within(this.#running.get(call)?.done, { signal: scope.signal });
       if (scope.signal.aborted) return reply();
     }
     const { promise: done, resolve } = pDefer<undefined>();

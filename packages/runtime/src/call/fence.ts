@@ -1,5 +1,6 @@
 import type { Journal } from '@tollgate/ports';
 import type { EventOf, LeaseId } from '@tollgate/types';
+import { LRUCache } from 'lru-cache';
 
 /** Past this the oldest is forgotten, and its wait begins again. */
 const MAX_WATCHED_INTENTS = 10_000;
@@ -11,7 +12,7 @@ const MAX_WATCHED_INTENTS = 10_000;
  */
 export class Fence {
   readonly #journal: Journal;
-  readonly #firstSeen = new Map<LeaseId, number>();
+  readonly #firstSeen = new LRUCache<LeaseId, number>({ maxSize: MAX_WATCHED_INTENTS });
 
   constructor(journal: Journal) {
     this.#journal = journal;
@@ -20,8 +21,7 @@ export class Fence {
   /** Whether the holder that wrote an intent can no longer act on it. */
   async holds({ lease, timeoutMs }: EventOf<'call_started'>, holder: string): Promise<boolean> {
     const since = this.#firstSeen.get(lease.id) ?? performance.now();
-    const [oldest] = this.#firstSeen.set(lease.id, since).keys();
-    if (oldest && this.#firstSeen.size > MAX_WATCHED_INTENTS) this.#firstSeen.delete(oldest);
+    this.#firstSeen.set(lease.id, since, { size: 1 });
     const waitMs = lease.expiresAt - lease.grantedAt + timeoutMs;
     return performance.now() - since >= waitMs || this.#journal.isGone(holder);
   }

@@ -1,7 +1,7 @@
 import type { JournalRecord } from '@tollgate/ports';
+import { onAbort } from '@tollgate/ports/internal';
 import type { Delta, RuntimeEvent, SessionId } from '@tollgate/types';
 import type { LiveItem } from './live-feed.ts';
-import { onAbort } from './on-abort.ts';
 import type { SessionStore } from './session-store.ts';
 
 /** A follower that lags further than this catches up from the journal. */

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { ed25519Verifier, PortFailure } from '@tollgate/ports';
 import type {
@@ -12,6 +11,7 @@ import type {
   StoredSession,
   Verifier,
 } from '@tollgate/ports';
+import { retrying } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
 import type { EventId, Redactor, SessionId } from '@tollgate/types';
 import { isRefusedJournal } from '@tollgate/types/internal';
@@ -181,24 +181,21 @@ export class SessionStore implements Providers {
     sessionId: SessionId,
     { brief = false, givesUp, onBusy }: ClaimTerms,
   ): Promise<Claim> {
-    for (let waitedMs = 0; ;) {
-      try {
-        return await this.journal.claim(sessionId, { brief });
-      } catch (error) {
+    return retrying(
+      () => this.journal.claim(sessionId, { brief }),
+      (error, { pausedMs }) => {
         if (!(error instanceof PortFailure) || error.code !== 'session_busy') throw error;
         const waits = givesUp ? !givesUp() : error.retryable;
-        if (!waits || waitedMs >= (givesUp ? MAX_WAIT_MS : MAX_BRIEF_WAIT_MS)) {
+        if (!waits || pausedMs >= (givesUp ? MAX_WAIT_MS : MAX_BRIEF_WAIT_MS)) {
           throw conflict(
             'session_busy',
             `The session ${sessionId} is running. Steer it, or wait for it to end.`,
           );
         }
-      }
-      onBusy?.();
-      const pauseMs = waitedMs < MAX_BRIEF_WAIT_MS ? POLL_MS : 10 * POLL_MS;
-      await sleep(pauseMs);
-      waitedMs += pauseMs;
-    }
+        onBusy?.();
+        return pausedMs < MAX_BRIEF_WAIT_MS ? POLL_MS : 10 * POLL_MS;
+      },
+    );
   }
 
   async *listAll(

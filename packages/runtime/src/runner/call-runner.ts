@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Capability } from '@tollgate/ports';
+import { onAbort } from '@tollgate/ports/internal';
 import { digestOf, narrow } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { CallId, ExecutionId, SessionId } from '@tollgate/types';
@@ -16,7 +17,6 @@ import type { Authority } from '../call/fields.ts';
 import { isRepeatable } from '../call/scope.ts';
 import type { CallScope } from '../call/scope.ts';
 import type { WaitingRequest } from '../inbox/waiting.ts';
-import { onAbort } from '../journal/on-abort.ts';
 import { acts, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { dueCalls } from '../state/due.ts';

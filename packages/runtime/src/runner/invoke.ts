@@ -1,10 +1,10 @@
 import type { SubagentRequest, SubagentResult } from '@tollgate/ports';
+import { onAbort } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
 import { drive, failureOf } from '../agent/drive.ts';
 import { checkRequest } from '../agent/request.ts';
 import { ABORTED, Run } from '../agent/run.ts';
 import { waitingAfterRun } from '../inbox/waiting.ts';
-import { onAbort } from '../journal/on-abort.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { withSession } from '../journal/with-session.ts';
 import { present } from '../state/call.ts';

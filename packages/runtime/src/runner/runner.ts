@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { within } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Failure, InvocationId, SessionId } from '@tollgate/types';
 import { codeOf, messageOf, OptionError } from '@tollgate/types/internal';
@@ -28,17 +28,14 @@ const ON_WAITING_TIMEOUT_MS = 10_000;
 /** Tells the application that a run or a call has left requests open. */
 async function notify({ onWaiting }: Setup, waiting: readonly WaitingRequest[]): Promise<void> {
   if (!onWaiting || waiting.length === 0) return;
-  const done = new AbortController();
   try {
-    await Promise.race([onWaiting(waiting), sleep(ON_WAITING_TIMEOUT_MS, undefined, done)]);
+    await within(onWaiting(waiting), { timeoutMs: ON_WAITING_TIMEOUT_MS });
   } catch {
     // What it threw may hold a webhook's address, so it is not repeated here.
     process.emitWarning(
       'The onWaiting callback failed. The requests are still open.',
       'TollgateWarning',
     );
-  } finally {
-    done.abort();
   }
 }
 

@@ -1,8 +1,8 @@
+import { within } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
 import pDefer from 'p-defer';
 import { DirectCalls } from '../call/direct.ts';
-import { onAbort } from '../journal/on-abort.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { withSession } from '../journal/with-session.ts';
@@ -66,10 +66,8 @@ export class SharedClaim {
     this.#users++;
     let value: Value;
     try {
-      const session = await new Promise<SharedSession>((resolve, reject) => {
-        onAbort([signal], () => reject(abortedFirst()));
-        this.#arrive().then(resolve, reject);
-      });
+      const session = await within(this.#arrive(), { signal });
+      if (!session || signal.aborted) throw abortedFirst();
       value = await work(session);
       // The last to leave needs no commit of its own: the one that ends the claim stores the rest.
       if (this.#users > 1) await session.writer.flush();

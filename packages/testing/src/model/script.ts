@@ -1,4 +1,5 @@
 import { type ModelRequest, type OperationContext, PortFailure } from '@tollgate/ports';
+import { within } from '@tollgate/ports/internal';
 import { type FinishReason, type JsonObject, TollgateError, type Usage } from '@tollgate/types';
 import { findHistoryFault } from './strict-history.ts';
 
@@ -81,17 +82,8 @@ export class ScriptPlayer {
 }
 
 async function unlessCanceled<T>(operation: OperationContext, work: T | Promise<T>): Promise<T> {
-  const { signal } = operation;
-  let onAbort = (): void => undefined;
-  const aborted = new Promise<void>((resolve) => (onAbort = resolve));
-  signal.addEventListener('abort', onAbort);
-  if (signal.aborted) onAbort();
-  try {
-    // However the work settles, a cancel is reported first.
-    await Promise.race([Promise.allSettled([work]), aborted]);
-    operation.remaining();
-    return await work;
-  } finally {
-    signal.removeEventListener('abort', onAbort);
-  }
+  // However the work settles, a cancel is reported first.
+  await within(Promise.allSettled([work]), { signal: operation.signal });
+  operation.remaining();
+  return work;
 }

@@ -1,3 +1,4 @@
+import { within } from '@tollgate/ports/internal';
 import type { PreparedCall } from './prepared-call.ts';
 import type { Lease } from '../gate/lease.ts';
 import { handlerContext, refusal } from './context.ts';
@@ -29,6 +30,7 @@ export async function runAttempt<Value>(
   timeoutMs: number = call.valid.entry.timeoutMs,
 ): Promise<Settled<Value> | Interrupted<Value>> {
   const startedAt = performance.now();
+  const leftMs = (): number => timeoutMs - Math.floor(performance.now() - startedAt);
   const serviceErrors: unknown[] = [];
   // Node makes a controller's signal on first use, which most handlers never get to.
   const controller = new AbortController();
@@ -38,18 +40,12 @@ export async function runAttempt<Value>(
     begin() {
       if (isOver || environment.signal.aborted || lease?.revoked)
         throw refusal('lease_revoked', 'This call is over, or its lease was revoked.');
-      const leftMs = timeoutMs - Math.floor(performance.now() - startedAt);
-      return environment.operation(controller.signal, environment.now() + leftMs);
+      return environment.operation(controller.signal, environment.now() + leftMs());
     },
     isApproved: lease?.terms.grantedBy.kind === 'person',
     onServiceError: (error) => void serviceErrors.push(error),
   });
 
-  let interrupt: (cause: 'timeout' | 'abort') => void;
-  const interruption = new Promise<'timeout' | 'abort'>((resolve) => (interrupt = resolve));
-  const onAbort = (): void => interrupt('abort');
-  const timer = setTimeout(() => interrupt('timeout'), timeoutMs);
-  environment.signal.addEventListener('abort', onAbort);
   const settling = (async (): Promise<Settled<Value>> => {
     try {
       return { value: await body(context) };
@@ -58,10 +54,9 @@ export async function runAttempt<Value>(
     }
   })();
 
-  const first = await Promise.race([settling, interruption]);
+  const patience = { timeoutMs: leftMs(), signal: environment.signal };
+  const first = await within(settling, patience, (cause) => cause);
   isOver = true;
-  clearTimeout(timer);
-  environment.signal.removeEventListener('abort', onAbort);
   if (typeof first === 'object') return first;
   controller.abort(
     new DOMException(
@@ -70,17 +65,8 @@ export async function runAttempt<Value>(
     ),
   );
   const seen =
-    call.valid.entry.effect === 'execute' ? await within(KILL_GRACE_MS, settling) : undefined;
+    call.valid.entry.effect === 'execute'
+      ? await within(settling, { timeoutMs: KILL_GRACE_MS })
+      : undefined;
   return seen && 'value' in seen ? seen : { interruptedBy: first, late: settling };
-}
-
-async function within<Value>(
-  timeoutMs: number,
-  promise: Promise<Value>,
-): Promise<Value | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  const overdue = new Promise<undefined>(
-    (resolve) => (timer = setTimeout(() => resolve(undefined), timeoutMs)),
-  );
-  return Promise.race([promise, overdue]).finally(() => clearTimeout(timer));
 }

@@ -13,7 +13,10 @@ import type { Admission, CallSituation, RequestedCall } from './stateless-gate.t
 /** Past this the oldest is forgotten, and so asks again. */
 const MAX_OPEN_TICKETS = 100_000;
 
-/** The proposals that this process has made, and whose approval is unused. Oldest first. */
+/**
+ * The proposals that this process has made, and whose approval is unused. Oldest first.
+ * It is no `LRUCache`, which this package would then load at every start.
+ */
 const openTickets = new Set<string>();
 
 const GivenAttributes = AttributesOption.optional();

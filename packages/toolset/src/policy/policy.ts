@@ -1,3 +1,4 @@
+import { within } from '@tollgate/ports/internal';
 import { parseOption } from '@tollgate/types/internal';
 import { Decision } from '@tollgate/types';
 import type { CallFacts, Command, Quorum, Verdict } from '@tollgate/types';
@@ -126,12 +127,14 @@ function fromFunction(given: PolicyFunction): Source {
   return {
     meaning: { version },
     async rulings(facts, unmatched) {
-      let timer: NodeJS.Timeout | undefined;
-      const overdue = new Promise<never>((_, reject) => {
-        timer = setTimeout(reject, POLICY_FUNCTION_TIMEOUT_MS);
-      });
       try {
-        const said = await Promise.race([overdue, (async () => policy.decide(facts))()]);
+        const said = await within(
+          policy.decide(facts),
+          { timeoutMs: POLICY_FUNCTION_TIMEOUT_MS },
+          () => {
+            throw new Error('The policy function is overdue.');
+          },
+        );
         if (said === undefined) return [unmatched];
         const ruling = RulingOption.parse(typeof said === 'string' ? { decision: said } : said);
         const ground = groundOf([version, ruling.name]);
@@ -140,8 +143,6 @@ function fromFunction(given: PolicyFunction): Source {
         // What it threw may hold the engine's address or credentials, and this goes to a model.
         const reason = 'the policy function gave no valid answer.';
         return [{ name, ground: name, decision: 'deny', reason }];
-      } finally {
-        clearTimeout(timer);
       }
     },
     couldGrant: () => true,

@@ -2,6 +2,7 @@ import type { JsonObject } from '@tollgate/types';
 import { Ajv } from 'ajv';
 import type { ErrorObject, Options } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import { LRUCache } from 'lru-cache';
 import { withTimeLimit } from '../time-limit.ts';
 import { FORMAT_KEYWORD, KEYWORDS } from './ajv-keywords.ts';
 import { rewriteForAjv } from './ajv-rewrite.ts';
@@ -76,13 +77,12 @@ function compile(schema: JsonObject, checksFormats: boolean): Validator {
 
 const MAX_KEPT_VALIDATORS = 64;
 /** By their schema's text. Each request brings its output schema anew, and compiling is slow. */
-const kept = new Map<string, Validator>();
+const kept = new LRUCache<string, Validator>({ max: MAX_KEPT_VALIDATORS });
 
 /** Draft 2020-12, unless `$schema` names an older one. Nothing is ever fetched. */
 export function jsonSchemaValidator(schema: JsonObject, { checksFormats = true } = {}): Validator {
   const text = JSON.stringify(schema);
   const key = `${checksFormats} ${text}`;
-  if (kept.size >= MAX_KEPT_VALIDATORS) kept.clear();
   // From a copy, since the code refers to the schema's values and others will share it.
   const validator = kept.get(key) ?? compile(JSON.parse(text) as JsonObject, checksFormats);
   kept.set(key, validator);

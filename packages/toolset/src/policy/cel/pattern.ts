@@ -3,6 +3,10 @@ import { RE2JS } from 're2js';
 
 const MAX_KEPT_PATTERNS = 256;
 
+/**
+ * Least recently used first. It is no `LRUCache`, since the time limit can stop `matches` at any
+ * point, and only a built-in map is never left half changed.
+ */
 const kept = new Map<string, RE2JS>();
 
 function compiled(pattern: string): RE2JS {
@@ -17,7 +21,8 @@ function compiled(pattern: string): RE2JS {
 export function matches(text: string, pattern: string): boolean {
   const expression = kept.get(pattern) ?? compiled(pattern);
   // Arguments can supply patterns, so there may be any number of them.
-  if (kept.size >= MAX_KEPT_PATTERNS) kept.clear();
+  const [oldest = ''] = kept.keys();
+  if (kept.size >= MAX_KEPT_PATTERNS) kept.delete(oldest);
   // It is not kept while it runs: the time limit could stop it with its tables half built.
   kept.delete(pattern);
   const isMatch = expression.test(text);

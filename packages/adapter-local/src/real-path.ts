@@ -47,6 +47,15 @@ export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
+/** Whether a path is at or under any of `folders`. */
+export const isUnder = (folders: readonly string[], path: string): boolean =>
+  folders.some((folder) => isWithin(folder, path));
+
+/** The folders that an absolute path lies under, the nearest first. */
+export function foldersAbove(path: string): string[] {
+  return path === dirname(path) ? [] : [dirname(path), ...foldersAbove(dirname(path))];
+}
+
 /**
  * Where a path leads from the real folder `base`, whether or not anything is there yet. It goes
  * name by name, as the system does: `link/..` is the parent of the link's target. A place that may

@@ -23,13 +23,15 @@ export function scratch(files = {}, optionsOf = () => ({})) {
     fs.writeFileSync(at(path), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
   }
   const workspace = localWorkspace(root, optionsOf(at));
-  const run = (script, { capability, operation, ...limits } = {}) =>
-    workspace.execute(
+  const runOn = (session, script, { capability, operation, ...limits } = {}) =>
+    session.execute(
       operationWith(operation),
       { command: 'sh', args: ['-c', script], maxOutputBytes: 10_000, ...limits },
       { ...EVERYTHING, ...capability },
     );
-  return { root, at, workspace, run, textAt: (path) => fs.readFileSync(at(path), 'utf8') };
+  const run = (script, options) => runOn(workspace, script, options);
+  const runIn = (path, script, options) => runOn(localWorkspace(at(path)), script, options);
+  return { root, at, workspace, run, runIn, textAt: (path) => fs.readFileSync(at(path), 'utf8') };
 }
 
 /** A loopback server that keeps the requests it gets. */

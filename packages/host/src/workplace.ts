@@ -34,11 +34,11 @@ export function workplaceOf(configuration: Configuration, options: HostOptions):
   return isBelow && existsSync(folder) ? { folder: base, subfolder } : { folder };
 }
 
-/** The configuration, with its agents kept to the workplace's subfolder and told so. */
+/** The configuration, with its agents kept to the workplace's subfolder and git's data, and told so. */
 export function keptTo({ subfolder }: Workplace, configuration: Configuration): Configuration {
   if (subfolder === undefined) return configuration;
   const { settings } = configuration;
-  const hint = `You work in ${subfolder}/, and can reach nothing else of the workspace. Paths and commands start at the workspace's root, so begin each path with ${subfolder}/, also to list or search. Git cannot reach its repository: if you need it, ask the user to run you from the root. If there is a ${subfolder}/AGENTS.md, follow it.`;
+  const hint = `You work in ${subfolder}/, and can reach nothing else of the workspace. Paths and commands start at the workspace's root, so begin each path with ${subfolder}/, also to list or search. Git works, but changes no file elsewhere. If there is a ${subfolder}/AGENTS.md, follow it.`;
   const told = <Agent extends { instructions?: string }>(agent: Agent): Agent => ({
     ...agent,
     instructions: [agent.instructions, hint].filter(Boolean).join('\n\n'),
@@ -48,8 +48,8 @@ export function keptTo({ subfolder }: Workplace, configuration: Configuration): 
   );
   try {
     const { readPaths, writePaths } = narrow(defineCapability(settings.capabilities), {
-      readPaths: [subfolder],
-      writePaths: [subfolder],
+      readPaths: [subfolder, '.git'],
+      writePaths: [subfolder, '.git'],
     });
     const capabilities = {
       ...settings.capabilities,

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { expect, it } from 'vitest';
 import { call, lastResult, project, serve } from '../project.ts';
 
@@ -20,4 +21,24 @@ it('keeps commands from denied paths, the data folder and the configuration', as
   expect((await work.run('receipts', 's', '--data-dir', 'data')).stdout).toMatch(
     /sandbox +bubblewrap/,
   );
+});
+
+it('lets allowed git commands work from a subfolder, under the configuration above', async () => {
+  const work = project({
+    'tollgate.yaml': 'policy: [{ tool: run_command, command: git, decision: allow }]\n',
+    'lib/other': 'one',
+    'app/code': 'one',
+  });
+  const git = (...words) => execFileSync('git', words, { cwd: work.cwd, encoding: 'utf8' });
+  git('init', '-q');
+  git('config', 'user.name', 'Ann');
+  git('config', 'user.email', 'ann@example.com');
+  git('add', '-A');
+  git('commit', '-q', '-m', 'First');
+  for (const path of ['app/code', 'lib/other']) work.write(path, 'changed');
+  const command = 'git add -A && git commit -q -m Next';
+  const model = await serve([call('run_command', { command }), 'Done.']);
+  expect((await work.runIn(work.path('app'), 'run', 'Go', ...model.flags)).code).toBe(0);
+  expect(git('show', '--format=%s', '--name-status')).toBe('Next\n\nM\tapp/code\n');
+  expect(git('status', '--short')).toBe(' M lib/other\n');
 });

@@ -12,17 +12,38 @@ const MIN_PAUSE_MS = 25;
 const MAX_PAUSE_MS = 250;
 const KB_PER_MB = 1024;
 
-/** The most that one sandboxed command may use, with all that it starts. */
-export type Bounds = Pick<Settings['commands'], 'maxProcesses' | 'maxMemoryMb' | 'maxTmpMb'>;
+/** What a command leaves free on the workspace's disk, for the journal and for the user's own saves. */
+const DISK_RESERVE_MB = 256;
 
-const ADVICE: Record<keyof Bounds, readonly [what: string, instead: string]> = {
+type Setting = 'maxProcesses' | 'maxMemoryMb' | 'maxTmpMb';
+type Bound = Setting | 'minFreeMb';
+
+/** The most that one sandboxed command may use, with all that it starts. */
+export interface Bounds extends Readonly<Record<Bound, number>> {
+  readonly root: string;
+}
+
+function freeMbAt(folder: string): number {
+  const { bavail, bsize } = statfsSync(folder);
+  return (bavail * bsize) / 1024 / KB_PER_MB;
+}
+
+/** The bounds for a command that starts now. On a disk that is nearly full, it gets half of the rest. */
+export function boundsOf({ root, commands }: Settings): Bounds {
+  return { ...commands, root, minFreeMb: Math.min(DISK_RESERVE_MB, freeMbAt(root) / 2) };
+}
+
+const ADVICE: Record<Setting, readonly [what: string, instead: string]> = {
   maxProcesses: ['processes and threads', 'Start fewer at once'],
   maxMemoryMb: ['MB of memory', 'Work on less at once'],
   maxTmpMb: ['MB in /tmp', 'Keep large files in the workspace'],
 };
 
 /** What a model is told of the bound that its command met. */
-export function noteOnBound(bounds: Bounds, met: keyof Bounds): string {
+export function noteOnBound(bounds: Bounds, met: Bound): string {
+  if (met === 'minFreeMb') {
+    return "\n[The command was killed, since the workspace's disk is nearly full. Remove what it wrote, or ask the user to free some space.]";
+  }
   const [what, instead] = ADVICE[met];
   return `\n[The command was killed for using more than ${bounds[met]} ${what}. ${instead}, or ask the user to raise commands.${met}.]`;
 }
@@ -68,7 +89,7 @@ function usedKbOf(mount: string): number {
 async function boundMet(
   bounds: Bounds,
   [proc = '', ...inMemory]: readonly string[],
-): Promise<keyof Bounds | undefined> {
+): Promise<Bound | undefined> {
   const folders = readdirSync(proc)
     .filter((name) => /^\d+$/.test(name))
     .map((pid) => `${proc}/${pid}`);
@@ -78,6 +99,7 @@ async function boundMet(
 
   const filesKb = inMemory.reduce((sum, mount) => sum + usedKbOf(mount), 0);
   if (filesKb > bounds.maxTmpMb * KB_PER_MB) return 'maxTmpMb';
+  if (freeMbAt(bounds.root) < bounds.minFreeMb) return 'minFreeMb';
 
   if (residentKbOf(statuses) <= bounds.maxMemoryMb * KB_PER_MB) return undefined;
   let usedKb = 0;
@@ -89,7 +111,7 @@ async function measure(
   bounds: Bounds,
   descriptors: readonly number[],
   over: AbortSignal,
-): Promise<keyof Bounds> {
+): Promise<Bound> {
   const mounts = descriptors.map((descriptor) => `/proc/self/fd/${descriptor}`);
   try {
     for (let pauseMs = MIN_PAUSE_MS; ;) {
@@ -108,7 +130,7 @@ async function measure(
  * Watches the sandbox whose first process is `pid`, which must not have begun its command. It resolves
  * with the bound that is met, and rejects once `over` is aborted. It throws if it cannot watch.
  */
-export function watchBounds(bounds: Bounds, pid: number, over: AbortSignal): Promise<keyof Bounds> {
+export function watchBounds(bounds: Bounds, pid: number, over: AbortSignal): Promise<Bound> {
   const descriptors: number[] = [];
   try {
     for (const mount of ['proc', 'tmp', 'dev']) {

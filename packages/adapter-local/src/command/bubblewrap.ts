@@ -4,7 +4,8 @@ import { WORKSPACE } from '../boundary.ts';
 import { failure } from '../failures.ts';
 import type { Settings } from '../options.ts';
 import { isWithin, realPath } from '../real-path.ts';
-import { inSandbox, systemMounts, workspaceMounts } from './mounts.ts';
+import { boundsOf } from './bounds.ts';
+import { systemMounts, workspaceMounts } from './mounts.ts';
 import type { Shown } from './mounts.ts';
 import { INFO_FD } from './supervise.ts';
 import type { Launcher } from './supervise.ts';
@@ -23,6 +24,12 @@ const CERTIFICATES = [
 ];
 const PUBLIC_SETTINGS =
   /^(alternatives|fonts|group|hosts|java.*|ld[.-].*|localtime|mime\.types|nsswitch\.conf|os-release|passwd|protocols|resolv\.conf|services)$/;
+
+/** Each scope is a mount of its own, and a worktree that is out of sight has not been removed. */
+const GIT_ENVIRONMENT = {
+  GIT_DISCOVERY_ACROSS_FILESYSTEM: '1',
+  GIT_CONFIG_PARAMETERS: "'gc.worktreePruneExpire=never'",
+};
 
 /** `npx` and the like put the workspace on the PATH, where a command could have left a `bwrap`. */
 export async function findBubblewrap(root: string): Promise<string> {
@@ -55,11 +62,18 @@ async function shownOf({ root, commands }: Settings): Promise<Shown[]> {
   return shown.flat();
 }
 
-/** Virtual environments and package managers write the workspace's own path into their scripts. */
-function linkFromHostPath(root: string, shown: readonly Shown[]): string[] {
-  const mounts = [WORKSPACE, '/proc', '/dev', ...shown.map(({ target }) => target)];
-  const isTaken = mounts.some((mount) => isWithin(mount, root) || isWithin(root, mount));
-  return isTaken || root === '/tmp' ? [] : ['--symlink', WORKSPACE, root];
+/**
+ * Starts a command in the workspace, under both its names if nothing else has them. Virtual
+ * environments and package managers write the host's into their scripts.
+ */
+function entrance(root: string, found: Survey, shown: readonly Shown[]): string[] {
+  const mounted = found.inSandbox(root);
+  const other = mounted === root ? WORKSPACE : root;
+  const scopes = [...found.readable, ...found.writable].map(found.inSandbox);
+  const mounts = [mounted, ...scopes, '/proc', '/dev', ...shown.map(({ target }) => target)];
+  const isTaken = mounts.some((mount) => isWithin(mount, other) || isWithin(other, mount));
+  if (isTaken || other === '/tmp') return ['--chdir', mounted];
+  return ['--symlink', mounted, other, '--chdir', WORKSPACE];
 }
 
 /** Starts a program with nothing of this machine but what is named here. */
@@ -73,7 +87,7 @@ export async function bubblewrap(
   const { root, commands } = settings;
   const shown = await shownOf(settings);
   const bins = commands.toolchains.map((folder) =>
-    join(isWithin(root, folder) ? inSandbox(root, folder) : folder, 'bin'),
+    join(isWithin(root, folder) ? found.inSandbox(folder) : folder, 'bin'),
   );
   return {
     prefix: [
@@ -86,10 +100,14 @@ export async function bubblewrap(
       ...systemMounts(root, shown, found),
       ...workspaceMounts(root, found),
       ...gitFiles.flatMap(({ source, target }) => ['--ro-bind', source, target]),
-      ...linkFromHostPath(root, shown),
-      ...['--remount-ro', '/', '--chdir', WORKSPACE, '--'],
+      ...entrance(root, found, shown),
+      ...['--remount-ro', '/', '--'],
     ],
-    env: { PATH: [...bins, SYSTEM_PATH].join(':'), HOME: '/tmp' },
-    bounds: commands,
+    env: {
+      PATH: [...bins, SYSTEM_PATH].join(':'),
+      HOME: '/tmp',
+      ...(found.namesGit && GIT_ENVIRONMENT),
+    },
+    bounds: boundsOf(settings),
   };
 }

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { delimiter, join, relative } from 'node:path';
+import { delimiter, dirname, join, relative } from 'node:path';
 import type {
   Capability,
   OperationContext,
@@ -10,9 +10,10 @@ import { failure, HOW_TO_LET_THROUGH } from '../failures.ts';
 import type { Settings } from '../options.ts';
 import { isWithin } from '../real-path.ts';
 import { findGuarded, HOW_TO_CHANGE, restoreGuarded } from '../unsandboxed/guard.ts';
-import type { Guarded } from '../unsandboxed/guard.ts';
+import type { Guarded, Reach } from '../unsandboxed/guard.ts';
 import { bubblewrap, findBubblewrap } from './bubblewrap.ts';
 import { gitFiles } from './git-files.ts';
+import { refuseWithheldHistory } from './git-history.ts';
 import { withMarks } from './git-marks.ts';
 import { setAside } from './set-aside.ts';
 import { supervise } from './supervise.ts';
@@ -61,7 +62,7 @@ function noteOnCovered(
 }
 
 /** The same for a file that may be read, of which a program says that it is read-only or busy. */
-function noteOnGuarded(root: string, { readOnly }: Guarded, output: string): string {
+function noteOnGuarded({ reach: { root }, readOnly }: Guarded, output: string): string {
   const complaints = output
     .split('\n')
     .filter((line) => /read-only file system|resource busy/i.test(line))
@@ -76,6 +77,22 @@ function noteOnGuarded(root: string, { readOnly }: Guarded, output: string): str
 function noteOnGitSettings({ gitSettings }: Survey, output: string): string {
   if (gitSettings.length === 0 || !output.includes('could not write config file')) return '';
   return "\n[Git's settings hold a credential, so commands cannot change them. Use `git -c name=value`, or ask the user to make the change.]";
+}
+
+/** The same for the part of a checkout that git cannot reach. */
+function noteOnRest({ rest, namesGit }: Survey, output: string): string {
+  const complaint =
+    /would be overwritten|not uptodate|unable to (create|unlink)|cannot create dir|sparse-checkout/;
+  if (!rest || !namesGit || !complaint.test(output)) return '';
+  return '\n[Git can change no file outside the folder that you work in. If this step needs that, ask the user to do it.]';
+}
+
+/** Where a command can write: in the workspace, and in a git folder outside it. */
+function reachesOf(root: string, { writable, secrets, outerGitFolder }: Survey): Reach[] {
+  const covered = secrets.map(({ path }) => path);
+  const own = { root, writable: writable.filter((path) => path !== outerGitFolder), covered };
+  if (outerGitFolder === undefined || !writable.includes(outerGitFolder)) return [own];
+  return [own, { root: dirname(outerGitFolder), writable: [outerGitFolder], covered }];
 }
 
 /** Runs a program in the workspace, in the sandbox that the settings name. */
@@ -109,35 +126,40 @@ export async function execute(
   const program = await findBubblewrap(root);
   // A network namespace is all or nothing, so a narrower host scope can only mean nothing.
   const network = commands.network && capability.hosts.includes('*');
-  const surveyed = await survey(operation, settings, capability);
-  const covered = surveyed.secrets.map(({ path }) => path);
-  const reach = { root, writable: surveyed.writable, covered };
-  const guarded = await findGuarded(operation, settings, reach, invocation);
   const script = [invocation.command, ...invocation.args].join(' ');
+  const surveyed = await survey(operation, settings, capability, script);
+  refuseWithheldHistory(settings, surveyed, script);
+  const guards = await Promise.all(
+    reachesOf(root, surveyed).map((reach) => findGuarded(operation, settings, reach, invocation)),
+  );
   const found = {
     ...surveyed,
-    namesGit: /\bgit\s/.test(script),
-    readOnly: [...surveyed.readOnly, ...guarded.readOnly],
-    held: [...guarded.links.keys(), ...guarded.gitSettings.keys()],
+    readOnly: [...surveyed.readOnly, ...guards.flatMap(({ readOnly }) => readOnly)],
+    held: guards.flatMap(({ links, gitSettings }) => [...links.keys(), ...gitSettings.keys()]),
   };
   const forGit = gitFiles(settings, found);
   let ended;
   try {
     const launcher = await bubblewrap(program, settings, found, network, forGit.shown);
     if (launcher.prefix.length > MAX_SANDBOX_WORDS) throw failure('sandbox_too_many_paths');
-    ended = await withMarks(operation, invocation, { root, found }, runner(launcher));
+    ended = await withMarks(operation, invocation, found, runner(launcher));
   } finally {
     forGit.remove();
   }
   let notes: string;
   try {
     notes = await setAside(root, found.absent);
-    notes += await restoreGuarded(operation, reach, guarded);
+    for (const guarded of guards) notes += await restoreGuarded(operation, guarded);
   } catch {
     throw failure('workspace_failed', 'unknown');
   }
-  const onCovered =
-    noteOnCovered(root, found, script, ended) + noteOnGitSettings(found, ended.output);
-  const output = ended.output + onCovered + noteOnGuarded(root, guarded, ended.output) + notes;
+  const output = [
+    ended.output,
+    noteOnCovered(root, found, script, ended),
+    noteOnGitSettings(found, ended.output),
+    noteOnRest(found, ended.output),
+    guards.map((guarded) => noteOnGuarded(guarded, ended.output)).find(Boolean),
+    notes,
+  ].join('');
   return { ...ended, output, sandbox, network };
 }

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { gitSettingsAt, withoutCredentials } from '../withheld/contents.ts';
 import { SECRET_FILES, SECRET_FOLDERS } from '../withheld/names.ts';
 import type { Protections } from '../withheld/withheld.ts';
-import { inSandbox } from './mounts.ts';
 import type { Shown } from './mounts.ts';
 import type { Survey } from './survey.ts';
 
@@ -28,7 +27,7 @@ export interface GitFiles {
 }
 
 /** Has a command's git ignore what is covered and not print its history, and gives it no credentials. */
-export function gitFiles({ root, denied }: Protections, found: Survey): GitFiles {
+export function gitFiles({ denied }: Protections, found: Survey): GitFiles {
   const covered = found.repositories.flatMap((repository) => repository.covered.map(literally));
   const wellKnown = [...SECRET_FILES, ...SECRET_FOLDERS].map((name) => `**/${name}`);
   const attributes = attributesFor([...wellKnown, ...denied, ...covered]);
@@ -37,7 +36,7 @@ export function gitFiles({ root, denied }: Protections, found: Survey): GitFiles
     ['/tmp/.config/git/attributes', Buffer.from(attributes.join('\n'))],
     ...found.gitSettings.map((path) => {
       const bytes = Buffer.from(withoutCredentials(gitSettingsAt(path)), 'latin1');
-      return [inSandbox(root, path), bytes] as const;
+      return [found.inSandbox(path), bytes] as const;
     }),
   ];
   const folder = mkdtempSync(join(tmpdir(), 'tollgate-git-'));

@@ -2,13 +2,9 @@
 // each such entry has the `skip-worktree` mark, with which git takes the index's version for the
 // file's own. Git runs only in the sandbox, since a repository's settings can name programs.
 
-import { join, relative } from 'node:path';
 import type { OperationContext, ProcessInvocation } from '@tollgate/ports';
 import { cleanUpOf } from '../clean-up.ts';
-import { inSandbox } from './mounts.ts';
 import { MARKS_FILE } from './repositories.ts';
-import type { Repository } from './repositories.ts';
-import { isUnder } from './survey.ts';
 import type { Survey } from './survey.ts';
 
 const TIMEOUT_MS = 10_000;
@@ -26,22 +22,11 @@ const UNMARK = 'update --no-skip-worktree && rm "$marks"';
 /** How many commands of this process rely on each repository's marks. */
 const users = new Map<string, number>();
 
-/** Each list of pathspecs selects entries that the command cannot open. */
-function unseenIn(root: string, { folder, tracked }: Repository, found: Survey): string[][] {
-  const scopes = [...found.readable, ...found.writable];
-  const isPartlySeen =
-    folder === root && !scopes.includes(root) && isUnder(found.writable, join(root, '.git'));
-  return [
-    tracked.map((path) => `:(literal)${path}`),
-    isPartlySeen ? scopes.map((scope) => `:(exclude,literal)${relative(root, scope)}`) : [],
-  ].filter((pathspecs) => pathspecs.length > 0);
-}
-
 /** Runs a command while git passes over the tracked files that the sandbox keeps from it. */
 export async function withMarks<Result>(
   operation: OperationContext,
   invocation: ProcessInvocation,
-  { root, found }: { readonly root: string; readonly found: Survey },
+  found: Survey,
   run: (operation: OperationContext, invocation: ProcessInvocation) => Promise<Result>,
 ): Promise<Result> {
   // A command that is cancelled has its marks removed too, and a killed git would leave its lock.
@@ -49,18 +34,17 @@ export async function withMarks<Result>(
   const runIn = (folder: string, script: string, args: readonly string[]): Promise<Result> =>
     run(uncancelled, {
       command: 'bash',
-      args: ['-c', `${PRELUDE}\n${script}`, 'bash', inSandbox(root, folder), ...args],
+      args: ['-c', `${PRELUDE}\n${script}`, 'bash', found.inSandbox(folder), ...args],
       maxOutputBytes: 1000,
       timeoutMs: TIMEOUT_MS,
     });
 
-  const repositories = found.repositories
-    .map((repository) => ({ ...repository, unseen: unseenIn(root, repository, found) }))
-    .filter(({ unseen, hasMarks }) => unseen.length > 0 || hasMarks);
+  const repositories = found.repositories.filter(({ needsMarks }) => needsMarks);
   for (const { folder } of repositories) users.set(folder, (users.get(folder) ?? 0) + 1);
   try {
-    for (const { folder, unseen } of repositories) {
-      for (const pathspecs of unseen) await runIn(folder, MARK, pathspecs);
+    for (const { folder, tracked } of repositories) {
+      const pathspecs = tracked.map((path) => `:(literal)${path}`);
+      if (pathspecs.length > 0) await runIn(folder, MARK, pathspecs);
     }
     return await run(operation, invocation);
   } finally {

@@ -1,7 +1,5 @@
 import { dirname, join, relative } from 'node:path';
-import { WORKSPACE } from '../boundary.ts';
-import { isWithin } from '../real-path.ts';
-import { isUnder } from './survey.ts';
+import { foldersAbove, isUnder, isWithin } from '../real-path.ts';
 import type { Secret, Survey } from './survey.ts';
 
 /** A host folder or file that a command may read: its real path, and where it appears. */
@@ -9,10 +7,6 @@ export interface Shown {
   readonly source: string;
   readonly target: string;
 }
-
-/** Where a command finds a host path of the workspace. */
-export const inSandbox = (root: string, path: string): string =>
-  join(WORKSPACE, relative(root, path));
 
 /**
  * A file becomes a device, which cannot be opened on such a mount, and a folder becomes empty. One that
@@ -30,11 +24,6 @@ function outermost(secrets: readonly Secret[]): Secret[] {
   return [...distinct.values()].filter(({ path }) => !isUnder(folders, dirname(path)));
 }
 
-function foldersAbove(root: string, path: string): string[] {
-  const parent = dirname(path);
-  return parent !== root && isWithin(root, parent) ? [parent, ...foldersAbove(root, parent)] : [];
-}
-
 /** The arguments that show the system, less any secret in it: a workspace can be under /usr. */
 export function systemMounts(root: string, shown: readonly Shown[], found: Survey): string[] {
   const secrets = outermost([{ path: root, isFolder: true }, ...found.secrets]);
@@ -48,6 +37,7 @@ export function systemMounts(root: string, shown: readonly Shown[], found: Surve
 
 /** The arguments that show the workspace. A later mount covers an earlier one. */
 export function workspaceMounts(root: string, found: Survey): string[] {
+  const { inSandbox, rest } = found;
   const secrets = outermost(found.secrets);
   const secretPaths = secrets.map(({ path }) => path);
   const scopes = [...found.readable, ...found.writable].filter(
@@ -60,24 +50,28 @@ export function workspaceMounts(root: string, found: Survey): string[] {
   // A mount point cannot be renamed. Were the folders above a protected path not mounts, one
   // command could move it to where the next one finds it unprotected.
   const pinned = [...secretPaths, ...found.gitSettings, ...found.readOnly, ...(found.held ?? [])]
-    .flatMap((path) => foldersAbove(root, path))
+    .flatMap(foldersAbove)
     .filter(isWritable);
   const bind = (paths: readonly string[]): string[] =>
     [...new Set(paths)]
       .sort()
-      .flatMap((path) => [isWritable(path) ? '--bind' : '--ro-bind', path, inSandbox(root, path)]);
+      .flatMap((path) => [isWritable(path) ? '--bind' : '--ro-bind', path, inSandbox(path)]);
   const tracked = new Set(
     found.repositories.flatMap((each) => each.tracked.map((path) => join(each.folder, path))),
   );
-  const isClosed = (path: string): boolean => found.namesGit === true || tracked.has(path);
+  const isClosed = (path: string): boolean => found.namesGit || tracked.has(path);
   return [
-    ...['--dir', WORKSPACE],
+    // In /tmp, git could otherwise write the rest of a checkout, and the files would go nowhere.
+    ...(rest ? ['--tmpfs', inSandbox(rest.top)] : []),
+    ...['--dir', inSandbox(root)],
     // The scopes then cover the pins, which still hold. Left on top, they would make `git mv` out of
     // such a folder fail, as a move between file systems.
     ...(pinned.length > 0 ? bind([...scopes, ...pinned]) : []),
     ...bind([...scopes, ...found.readOnly.filter(isVisible)]),
     ...secrets
       .filter(({ path }) => isVisible(path))
-      .flatMap(({ path, isFolder }) => mask(inSandbox(root, path), isFolder, isClosed(path))),
+      .flatMap(({ path, isFolder }) => mask(inSandbox(path), isFolder, isClosed(path))),
+    ...(rest?.tracked ?? []).flatMap(({ path, isFolder }) => mask(inSandbox(path), isFolder, true)),
+    ...(rest ? ['--remount-ro', inSandbox(rest.top)] : []),
   ];
 }

@@ -1,23 +1,25 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
-import { isWithin, statIfAllowed } from '../real-path.ts';
-import { headOf } from '../withheld/contents.ts';
+import { dirname, join, relative } from 'node:path';
+import { isUnder, isWithin, statIfAllowed } from '../real-path.ts';
+import { gitFolderOf } from '../unsandboxed/git-settings.ts';
 
 /** The entries that were marked, kept in the git folder so that a crash leaves none marked for good. */
 export const MARKS_FILE = 'tollgate-withheld';
 
-/** A git repository in the workspace, or the root, where a command could make one. */
+/** A git repository in or around the workspace, or the root, where a command could make one. */
 export interface Repository {
   readonly folder: string;
   /** What commands cannot open, relative to the folder. */
   readonly covered: readonly string[];
   /** Those of them that git may be tracking. */
   readonly tracked: readonly string[];
-  readonly hasMarks: boolean;
+  /** Whether its index can be written, and has entries to mark or marks to remove. */
+  readonly needsMarks: boolean;
 }
 
 /** A quick look, which errs towards yes, so that most commands need no git run for them. */
-function trackedAmong(paths: readonly string[], indexPath: string): readonly string[] {
+export function trackedAmong(paths: readonly string[], gitFolder: string): readonly string[] {
+  const indexPath = join(gitFolder, 'index');
   if (paths.length === 0 || !statIfAllowed(indexPath)?.isFile()) return [];
   let index: Buffer;
   try {
@@ -31,7 +33,11 @@ function trackedAmong(paths: readonly string[], indexPath: string): readonly str
 }
 
 /** Sorts covered host paths by the repository that each is in. */
-export function repositoriesOf(root: string, paths: readonly string[]): Repository[] {
+export function repositoriesOf(
+  root: string,
+  paths: readonly string[],
+  writable: readonly string[],
+): Repository[] {
   const byFolder = new Map<string, string[]>([[root, []]]);
   for (const path of paths.filter((each) => isWithin(root, dirname(each)))) {
     let folder = dirname(path);
@@ -41,10 +47,9 @@ export function repositoriesOf(root: string, paths: readonly string[]): Reposito
     byFolder.set(folder, covered);
   }
   return [...byFolder].map(([folder, covered]) => {
-    const [, elsewhere] = /^gitdir: (.+)/.exec(headOf(join(folder, '.git'))) ?? [];
-    const gitFolder = resolve(folder, elsewhere ?? '.git');
-    if (!isWithin(root, gitFolder)) return { folder, covered, tracked: [], hasMarks: false };
-    const tracked = trackedAmong(covered, join(gitFolder, 'index'));
-    return { folder, covered, tracked, hasMarks: existsSync(join(gitFolder, MARKS_FILE)) };
+    const gitFolder = gitFolderOf(folder);
+    const tracked = trackedAmong(covered, gitFolder);
+    const hasWork = tracked.length > 0 || existsSync(join(gitFolder, MARKS_FILE));
+    return { folder, covered, tracked, needsMarks: hasWork && isUnder(writable, gitFolder) };
   });
 }

@@ -24,7 +24,7 @@ const SCRIPT_PATH = /\/|\.(?:sh|py|rb|pl|[cm]?js)$/;
 const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 /** Each as `section.key = value`. A line that is not plainly one setting is given as it stands. */
-function settingsIn(text: string): string[] {
+export function settingsIn(text: string): string[] {
   let section = '';
   return text.split(/(?<!\\\r?)\n/).flatMap((written) => {
     const line = written.trim();
@@ -51,11 +51,14 @@ export function gitFolderOf(checkout: string): string {
   return resolve(checkout, elsewhere ?? '.git');
 }
 
+/** The git folder that a linked worktree's own shares with the others. Any other is its own. */
+export const commonFolderOf = (gitFolder: string): string =>
+  resolve(gitFolder, headOf(join(gitFolder, 'commondir')).trim());
+
 /** The hooks, programs and further settings that a checkout's git settings name by a path. */
 export function namedByGit(checkout: string): string[] {
   const own = gitFolderOf(checkout);
-  const common = resolve(own, headOf(join(own, 'commondir')).trim());
-  const files = new Set([join(common, 'config'), join(own, 'config.worktree')]);
+  const files = new Set([join(commonFolderOf(own), 'config'), join(own, 'config.worktree')]);
   files.add(join(homedir(), '.gitconfig')).add(join(homedir(), '.config/git/config'));
   const named: string[] = [];
   for (const file of files) {

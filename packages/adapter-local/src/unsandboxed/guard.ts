@@ -15,9 +15,8 @@ import type { OperationContext, ProcessInvocation } from '@tollgate/ports';
 import { fromSandbox } from '../boundary.ts';
 import { cleanUpOf } from '../clean-up.ts';
 import { setAside } from '../command/set-aside.ts';
-import { isUnder } from '../command/survey.ts';
-import { isWithin, statIfAllowed } from '../real-path.ts';
-import { gitSettingsAt, headOf } from '../withheld/contents.ts';
+import { isUnder, isWithin, statIfAllowed } from '../real-path.ts';
+import { gitSettingsAt, headOf, isGitSettings } from '../withheld/contents.ts';
 import { walk } from '../withheld/search.ts';
 import type { Protections } from '../withheld/withheld.ts';
 import { activeSettingsIn, gitFolderOf } from './git-settings.ts';
@@ -33,6 +32,7 @@ const OWNER_ACCESS = 0o700;
 
 /** The files that run outside the sandbox, as they were before a command. */
 export interface Guarded {
+  readonly reach: Reach;
   /** Real paths to mount read-only. */
   readonly readOnly: readonly string[];
   /** Real paths that something names, with nothing there yet. */
@@ -46,7 +46,7 @@ export interface Guarded {
 }
 
 /** Where a command can write. */
-interface Reach {
+export interface Reach {
   readonly root: string;
   readonly writable: readonly string[];
   readonly covered: readonly string[];
@@ -71,10 +71,6 @@ async function search(
   return { paths, closed: closed.map(({ path }) => path.toString()) };
 }
 
-const isGitSettings = (path: string): boolean =>
-  /^config(\.worktree)?$/.test(basename(path)) &&
-  statIfAllowed(join(dirname(path), 'HEAD')) !== undefined;
-
 /** Finds what a command must leave as it is. */
 export async function findGuarded(
   operation: OperationContext,
@@ -97,6 +93,7 @@ export async function findGuarded(
     (path) => mayRecord && isGitSettings(path) && isUnder(writable, path) && headOf(path) !== '',
   );
   return {
+    reach,
     readOnly: present.filter((path) => !open.includes(path)),
     absent: reals.filter((path) => !present.includes(path) && isUnder(writable, path)),
     links: new Map(links.map((link) => [link, readlinkSync(link)])),
@@ -145,12 +142,11 @@ function mayStay(root: string, path: string): boolean {
 /** A command that closes a folder behind it must not hide what it left there. */
 async function searchAfter(
   operation: OperationContext,
-  reach: Reach,
   guarded: Guarded,
   reopened: Map<string, number>,
 ): Promise<string[]> {
   for (;;) {
-    const { paths, closed } = await search(cleanUpOf(operation), reach, places.wellKnownIn);
+    const { paths, closed } = await search(cleanUpOf(operation), guarded.reach, places.wellKnownIn);
     const newly = closed.filter((path) => !guarded.closed.includes(path) && !reopened.has(path));
     if (newly.length === 0) return paths;
     for (const folder of newly) {
@@ -164,10 +160,9 @@ async function searchAfter(
 /** Undoes what a command did to such files past the mounts, and returns lines that say so. */
 export async function restoreGuarded(
   operation: OperationContext,
-  reach: Reach,
   guarded: Guarded,
 ): Promise<string> {
-  const { root, writable } = reach;
+  const { root, writable } = guarded.reach;
   const reopened = new Map<string, number>();
   let notes = '';
   async function putBack(path: string, make: () => void): Promise<void> {
@@ -187,10 +182,7 @@ export async function restoreGuarded(
   }
 
   const refused = new Set<string>();
-  for (const path of [
-    ...(await searchAfter(operation, reach, guarded, reopened)),
-    ...guarded.absent,
-  ]) {
+  for (const path of [...(await searchAfter(operation, guarded, reopened)), ...guarded.absent]) {
     const { real, links } = places.follow(path);
     const newLink = links.find((link) => isUnder(writable, link) && !guarded.links.has(link));
     if (newLink !== undefined) refused.add(newLink);

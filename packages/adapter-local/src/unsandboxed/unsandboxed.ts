@@ -2,8 +2,8 @@
 
 import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, relative, sep } from 'node:path';
-import { isWithin, realPath, statIfAllowed } from '../real-path.ts';
+import { basename, join, relative, sep } from 'node:path';
+import { foldersAbove, isWithin, realPath, statIfAllowed } from '../real-path.ts';
 import { folded } from '../withheld/withheld.ts';
 import type { Protections } from '../withheld/withheld.ts';
 import { gitFolderOf, isGitFolder, namedByGit } from './git-settings.ts';
@@ -75,10 +75,6 @@ function lookInto(folder: string): string[] {
     folder,
     names.filter((name) => statIfAllowed(join(folder, name))),
   );
-}
-
-function foldersAbove(path: string): string[] {
-  return path === dirname(path) ? [] : [dirname(path), ...foldersAbove(dirname(path))];
 }
 
 /** What the settings, the home folder and the folders around the workspace may lead to. */

@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import type { BigIntStats } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { statIfAllowed } from '../real-path.ts';
 
 /** Room for a chain of certificates before a key. */
@@ -86,6 +87,12 @@ export const holdsCredential = (text: string): boolean =>
   CREDENTIAL_SETTING.test(text) || (text.match(URL_CREDENTIALS) ?? []).some(isLiteral);
 
 const isLiteral = (credentials: string): boolean => !credentials.includes('${');
+
+/** Whether a path is that of git's settings. A bare repository's folder can have any name. */
+export const isGitSettings = (path: string): boolean =>
+  /[\\/]config(?:\.worktree)?$/i.test(path) &&
+  (/[\\/]\.git[\\/](?:config|modules|worktrees)\b/i.test(path) ||
+    statIfAllowed(join(dirname(path), 'HEAD')) !== undefined);
 
 /** The text of git's settings, a character for each byte. */
 export const gitSettingsAt = (path: string): string => headOf(path, MAX_SETTINGS_BYTES);

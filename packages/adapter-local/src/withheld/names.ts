@@ -68,8 +68,6 @@ export const IN_TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|spec)\//i;
 /** Programs need these settings, so they are withheld only while they hold a credential. */
 export const PACKAGE_SETTINGS =
   /(?:^|\/)(?:\.npmrc|\.yarnrc(?:\.yml)?|\.gitconfig|pip\.conf|nuget\.config)$/i;
-export const GIT_SETTINGS =
-  /(?:^|\/)\.git\/(?:(?:modules|worktrees)\/.+\/)?config(?:\.worktree)?$/i;
 
 /** The files that SQLite and a journal keep beside a database. */
 export const BESIDE_DATABASE = /(?:-wal|-shm|-journal|\.key|\.key\.new)$/i;

@@ -160,7 +160,7 @@ function anywhere(hostPath: string, path: string, kind: Kind | undefined): Reaso
   if (names.BESIDE_DATABASE.test(path)) {
     return contents.isStore(hostPath.replace(names.BESIDE_DATABASE, '')) ? 'records' : undefined;
   }
-  if (!names.GIT_SETTINGS.test(path) || !kind?.isFile()) return undefined;
+  if (!kind?.isFile() || !contents.isGitSettings(hostPath)) return undefined;
   const settings = contents.gitSettingsAt(hostPath);
   return contents.withoutCredentials(settings) === settings ? undefined : 'git_credentials';
 }

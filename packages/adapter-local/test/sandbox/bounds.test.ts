@@ -1,7 +1,9 @@
 // Each command here stops by itself at a small multiple of its bound, should the bound fail.
 
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { dirname } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { scratch } from '../scratch.ts';
 
 const toolchains = [dirname(dirname(process.execPath))];
@@ -37,6 +39,26 @@ test.each([
   expect(output).toContain(`raise commands.${Object.keys(bounds)[0]}`);
   expect(output).toContain('begun');
   expect(output).not.toContain('survived');
+});
+
+test('a command is killed before it fills the disk, and the next can clear up', async () => {
+  const { run, root, at } = scratch();
+  // Filling a real disk would stop everything else, so a file named `full` stands for that.
+  const { statfsSync } = fs;
+  const spy = vi.spyOn(fs, 'statfsSync').mockImplementation((path) => ({
+    ...statfsSync(path),
+    ...(path === root && fs.existsSync(at('full')) && { bavail: 1 }),
+  }));
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    spy.mockRestore();
+    syncBuiltinESMExports();
+  });
+  const { exitCode, output } = await run('touch full; sleep 8; echo survived');
+  expect(exitCode).toBeNull();
+  expect(output).toMatch(/^\n\[.*disk is nearly full/);
+  expect((await run('sleep 0.2; rm full')).exitCode).toBe(0);
+  expect(fs.existsSync(at('full'))).toBe(false);
 });
 
 test('the default bounds leave room for ordinary work', async () => {

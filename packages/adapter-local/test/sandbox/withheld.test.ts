@@ -124,6 +124,25 @@ describe('git', () => {
     expect(output).not.toContain('hunter2');
   });
 
+  test('a committed version of a withheld file is not given by its name', async () => {
+    const { run, git } = repository({
+      ...TRACKED,
+      'deploy/account': PRIVATE_KEY,
+      '.env.example': 'a',
+    });
+    git('rm', '-q', '.env');
+    git('commit', '-q', '-m', 'Remove');
+    for (const script of [
+      'git show HEAD~:.env',
+      'git --no-pager show "main:secrets/deep/b" | head',
+      'echo $(git cat-file -p :0:./deploy/account)',
+    ]) {
+      await expect(run(script)).rejects.toMatchObject({ code: 'path_protected' });
+    }
+    const ordinary = 'git show HEAD:code HEAD:.env.example; git show -s --format=%s:.env';
+    expect((await run(ordinary)).output).toBe('one\naRemove:.env\n');
+  });
+
   test("a cancelled command leaves no marks but the user's own", async () => {
     const { run, git, at } = repository();
     git('update-index', '--skip-worktree', '.env');

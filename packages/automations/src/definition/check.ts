@@ -2,11 +2,11 @@ import type { Capability } from '@tollgate/ports';
 import { defineCapability } from '@tollgate/toolset';
 import type { CatalogEntry, Policy, Tool } from '@tollgate/toolset';
 import { compilePredicate, compileSchema, receivedSchema } from '@tollgate/toolset/internal';
-import type { Json, JsonObject } from '@tollgate/types';
+import type { Json, JsonObject, Redactor } from '@tollgate/types';
 import { messageOf, OptionError, parseOption } from '@tollgate/types/internal';
 import { childrenOf, isStep, nodesOf, stepsOf } from './checked.ts';
 import type { AgentStep, Automation, Binding, GraphNode, Step, ToolStep } from './checked.ts';
-import { isOfType, isRequired } from './inputs.ts';
+import { isOfType, isRequired, refuseSecrets } from './inputs.ts';
 import { AutomationSchema, MAX_NODES } from './schema.ts';
 import { scheduleFault } from './times.ts';
 
@@ -24,6 +24,7 @@ export interface Equipment {
   /** The runtime's policy, in which a grant has taken the place of asking by default. */
   readonly policy: Policy;
   readonly now: () => number;
+  readonly redactor: Redactor;
 }
 
 interface PlacedNode {
@@ -185,6 +186,7 @@ export async function checkDefinition(setup: Equipment, definition: unknown): Pr
   if (Buffer.byteLength(text) > MAX_DEFINITION_BYTES)
     throw new OptionError(INVALID, [], 'The definition is over 256 KiB. Pass data as inputs.');
   const automation = JSON.parse(text) as Automation;
+  refuseSecrets(setup.redactor, JSON.parse(text) as Json, INVALID, []);
   checkTrigger(automation, setup.now());
   checkDeclaredInputs(automation);
   defineCapability(automation.capabilities);

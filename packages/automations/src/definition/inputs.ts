@@ -1,5 +1,5 @@
-import { OptionError } from '@tollgate/types/internal';
-import type { Json, JsonObject } from '@tollgate/types';
+import { OptionError, textsIn } from '@tollgate/types/internal';
+import type { Json, JsonObject, Path, Redactor } from '@tollgate/types';
 import type { Automation } from './checked.ts';
 import type { InputDefinition } from './definition.ts';
 
@@ -11,6 +11,15 @@ export const isOfType = ({ type }: InputDefinition, value: Json): boolean =>
 
 const invalid = (name: string, problem: string): OptionError =>
   new OptionError('automation_input_invalid', ['inputs', name], problem);
+
+/** A definition and a run's inputs are kept for good, and a step could not use them redacted. */
+export function refuseSecrets(redactor: Redactor, value: Json, code: string, place: Path): void {
+  for (const [path, text] of textsIn(value)) {
+    if (redactor.redact(text) === text) continue;
+    const problem = 'holds a secret. Give its name, and have the tool look it up.';
+    throw new OptionError(code, [...place, ...path], problem);
+  }
+}
 
 /** A run's inputs with their defaults, once they and the names of its attachments are in order. */
 export function checkInputs(

@@ -5,7 +5,7 @@ import { TollgateError } from '@tollgate/types';
 import type { Principal, SessionId } from '@tollgate/types';
 import { stepsOf } from '../definition/checked.ts';
 import type { Automation } from '../definition/checked.ts';
-import { checkInputs } from '../definition/inputs.ts';
+import { checkInputs, refuseSecrets } from '../definition/inputs.ts';
 import { DAY_MS } from '../definition/times.ts';
 import type { Entry, Terms } from '../ledger/state.ts';
 import { messageTextOf, noteOf } from '../registry/records.ts';
@@ -61,6 +61,7 @@ function refuseOwnRun(name: string, grant: Grant, by: Principal): void {
 /** Stores a run of the latest revision, and gives its id. */
 export function start(setup: Setup, name: string, given: unknown): Promise<SessionId> {
   const request = parseRequest(Starting, given);
+  refuseSecrets(setup.redactor, request.inputs, 'automation_input_invalid', ['inputs']);
   return withRegistry(setup, name, async (registry) => {
     const { revision, definition } = latestOf(registry, name);
     requireEquipment(setup, name, stepsOf(definition.body));

@@ -91,6 +91,7 @@ export function setUp(given: AutomationOptions): Setup {
     policy: policyUnderGrants(options),
     modelSlots: pLimit(checked.maxConcurrentModelCalls),
     now: options.now ?? Date.now,
+    redactor,
     warn: (message) => onWarning?.(redactor.redact(message)),
     isDraining: false,
   };

@@ -1,6 +1,6 @@
 // The last stop before the journal. A call's own arguments and results were redacted at the gate and
 // by the dispatcher. What a person wrote loses only known secrets, since the rest is there on purpose.
-import type { Redactor } from '@tollgate/types';
+import type { AssistantPart, Redactor } from '@tollgate/types';
 import { EventBody, parseJson, parseOption } from '@tollgate/types/internal';
 import type { InboxEntry } from '@tollgate/types/internal';
 import { z } from 'zod';
@@ -36,10 +36,23 @@ export function redactedEvent(body: EventBody, redactor: Redactor): EventBody {
       return marked(body, { text: redactor.redactKnown(body.text) });
     case 'call_rejected':
       return marked(body, { message: redactor.redact(body.message) });
+    case 'model_response': {
+      const isClean = (part: AssistantPart): boolean =>
+        part.type === 'tool_call' || redactor.redactKnown(part.text) === part.text;
+      if (body.parts.every(isClean)) return body;
+      // A provider refuses reasoning that has been changed, so that is left out.
+      const parts = body.parts.filter((part) => part.type !== 'reasoning' || isClean(part));
+      return marked(body, { parts: redactor.redactJson(parts, 'redactKnown') });
+    }
+    case 'context_compacted':
+      return marked(body, { summary: redactor.redactKnown(body.summary) });
+    case 'note':
+      return { ...body, data: redactor.redactJson(body.data, 'redactKnown') };
     case 'run_ended': {
-      const { ending } = body;
-      if (ending.status !== 'failed') return body;
-      return { ...body, ending: { ...ending, failure: redactor.redactJson(ending.failure) } };
+      const ending = { ...body.ending };
+      if (ending.status === 'failed') ending.failure = redactor.redactJson(ending.failure);
+      if ('output' in ending) ending.output = redactor.redactJson(ending.output, 'redactKnown');
+      return { ...body, ending };
     }
     default:
       return body;

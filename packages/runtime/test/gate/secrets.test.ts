@@ -346,3 +346,24 @@ test("a subagent's mark may not be written by its parent", async () => {
   await rig.run();
   expect(rig.told()[1]).toContain('stands for a secret');
 });
+
+describe('a known secret that a model or the application gives is not stored', () => {
+  async function stored(options, work = () => undefined) {
+    const runtime = createRuntime({ journal: memoryJournal(), secrets: [SECRET], ...options });
+    const result = await runtime.run({ sessionId: SESSION, text: 'Go' });
+    await work(runtime);
+    const all = JSON.stringify([result, await runtime.export(SESSION)]);
+    expect(all).not.toContain('hush');
+    return { result, all };
+  }
+
+  test('in an answer, or the reasoning before it', async () => {
+    const model = scriptedModel([{ reasoning: `So ${SECRET}`, text: `It is ${SECRET}.` }]);
+    expect((await stored({ model })).result.finalOutput).toBe('It is [redacted].');
+  });
+
+  test('in a note', async () => {
+    const note = (runtime) => runtime.note(SESSION, () => ({ topic: 'a', data: { at: SECRET } }));
+    expect((await stored({ model: scriptedModel(['Done']) }, note)).all).toContain('[redacted]');
+  });
+});

@@ -1,8 +1,10 @@
 import { userInfo } from 'node:os';
 import type { HostOptions } from '@tollgate/host';
 import type { Surroundings } from '@tollgate/host/internal';
+import { EXIT } from './io.ts';
 import type { ExitCode, Io } from './io.ts';
 import { yellow } from './terminal/line.ts';
+import type { Line } from './terminal/line.ts';
 import type { Output } from './terminal/output.ts';
 
 /** The flags that several groups of commands share. */
@@ -19,6 +21,8 @@ export interface Context<Own = unknown> {
   readonly io: Io;
   readonly output: Output;
   readonly flags: Flags & Own;
+  /** What the flags say to the host. */
+  readonly options: HostOptions;
 }
 
 /** A command. The parser has made sure that it has the flags and operands that it requires. */
@@ -27,28 +31,35 @@ export type Handler<Own = unknown> = (
   ...operands: string[]
 ) => Promise<ExitCode>;
 
-/** A command may open its project several times, and says each thing once. */
-const warned = new WeakMap<Output, Set<string>>();
-
-export function hostOptions({ io, output, flags }: Context): HostOptions {
+export function createContext(io: Io, output: Output, flags: Flags): Context {
   const { config, dataDir, workspace, baseUrl, model, allow } = flags;
-  const said = warned.get(output) ?? new Set<string>();
-  warned.set(output, said);
+  // A command may open its project several times, and says each thing once.
+  const said = new Set<string>();
   function onWarning(message: string): void {
     if (!said.has(message)) output.note([[yellow(message)]]);
     said.add(message);
   }
+  const chosen = { config, dataDir, workspace, baseUrl, model, allow };
   return {
-    cwd: io.cwd(),
-    env: io.env,
-    onWarning,
-    config,
-    dataDir,
-    workspace,
-    baseUrl,
-    model,
-    allow,
+    io,
+    output,
+    flags,
+    // Not before a command asks: in a folder that has been deleted, `cwd` throws.
+    get options() {
+      return { ...chosen, cwd: io.cwd(), env: io.env, onWarning };
+    },
   };
+}
+
+/** Prints a command's product: its value with `--json`, and otherwise its lines. */
+export function report(
+  { flags, output }: Context,
+  value: unknown,
+  lines: readonly Line[],
+): ExitCode {
+  if (flags.json) output.json(value);
+  else output.data(lines);
+  return EXIT.completed;
 }
 
 /** Who is at the keyboard, as the journal will record it. */

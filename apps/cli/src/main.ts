@@ -1,4 +1,5 @@
 import { CommanderError } from 'commander';
+import { createContext } from './context.ts';
 import type { Context } from './context.ts';
 import { EXIT } from './io.ts';
 import type { ExitCode, Io } from './io.ts';
@@ -10,7 +11,7 @@ export async function main(argv: readonly string[], io: Io): Promise<ExitCode> {
   const output = new Output(io);
   let exitCode: ExitCode = EXIT.completed;
   const program = createProgram(io, async (load, flags, operands) => {
-    const context = { io, output, flags };
+    const context = createContext(io, output, flags);
     try {
       exitCode = await (await load())(context as Context<never>, ...operands);
     } catch (error) {

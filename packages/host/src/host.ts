@@ -1,5 +1,6 @@
+import { randomBytes } from 'node:crypto';
 import { dirname, join, resolve } from 'node:path';
-import type { Runtime } from '@tollgate/runtime';
+import type { Runtime, RuntimeEvent } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { compose } from './compose.ts';
 import { configurationOf, loadConfiguration } from './configuration/load.ts';
@@ -12,6 +13,7 @@ import { warnOfStrays } from './project/adopt.ts';
 import { otherFolderOf } from './project/find.ts';
 import { ownFolder, shareOut, takeOwnFolder } from './project/own-folder.ts';
 import { realPath } from './real-path.ts';
+import { eventsIfAny } from './records.ts';
 import { refuseReservedId, refuseServedSession } from './session-owner.ts';
 import { keptTo, workplaceOf } from './workplace.ts';
 import { configuredFolder } from './workspace.ts';
@@ -22,12 +24,15 @@ export interface Host {
   readonly workspace: string;
 }
 
-/** A host for the command line, whose sessions keep their options from one run to the next. */
+/** A host for one session, which keeps its options from one run to the next. */
 export interface SessionHost extends Host {
-  /** Stores this host's options as a session's own. Call it once a run of that session has begun. */
-  remember(sessionId: string): void;
+  readonly sessionId: string;
+  /** The session's events from before this host was opened. */
+  readonly earlier: readonly RuntimeEvent[];
+  /** Stores this host's options as the session's own, once. Call it when work there has begun. */
+  remember(): void;
   /** Takes that back, for a session that did not begin after all. */
-  forget(sessionId: string): void;
+  forget(): void;
 }
 
 /** The session that a host is opened for, and what is to be done in it. */
@@ -37,6 +42,9 @@ export interface SessionUse {
   /** Only direct calls are made or resumed, so no model is needed. */
   readonly onlyCalls?: boolean;
 }
+
+/** Short enough to type: 64 random bits. */
+export const newSessionId = (): string => randomBytes(8).toString('hex');
 
 const placeOf = ({ workspace, subfolder = '' }: Launch): string =>
   realPath(join(workspace, subfolder));
@@ -49,7 +57,7 @@ export async function openHost(options: HostOptions): Promise<Host> {
 
 /**
  * As `openHost`, but for a session that has run before, what the options leave out is as it was
- * then; `allow` carries over only to a resume of the same turn.
+ * then; `allow` carries over only to a resume of the same turn. With no session, it names a new one.
  */
 export async function openSessionHost(
   options: HostOptions,
@@ -109,18 +117,25 @@ export async function openSessionHost(
       return openJournal(dataDir);
     },
   });
+  const sessionId = session?.sessionId ?? newSessionId();
+  let isRemembered = false;
   try {
-    if (session) await refuseServedSession(runtime, session.sessionId);
+    if (session) await refuseServedSession(runtime, sessionId);
+    return {
+      runtime,
+      workspace: remote ?? join(folder, subfolder ?? ''),
+      sessionId,
+      earlier: session ? await eventsIfAny(runtime, sessionId) : [],
+      remember() {
+        if (isRemembered) return;
+        // What is allowed for one call is not for the others in its session.
+        rememberLaunch(dataDir, sessionId, onlyCalls ? { ...launch, allow: [] } : launch);
+        isRemembered = true;
+      },
+      forget: () => forgetLaunch(dataDir, sessionId),
+    };
   } catch (error) {
     await runtime.close();
     throw error;
   }
-  return {
-    runtime,
-    workspace: remote ?? join(folder, subfolder ?? ''),
-    // What is allowed for one call is not for the others in its session.
-    remember: (sessionId) =>
-      rememberLaunch(dataDir, sessionId, onlyCalls ? { ...launch, allow: [] } : launch),
-    forget: (sessionId) => forgetLaunch(dataDir, sessionId),
-  };
 }

@@ -1,19 +1,27 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
-export { openAutomations, withAutomationFile } from './automations/open.ts';
-export type { AutomationPurpose } from './automations/open.ts';
-export { definitionIdOf } from './automations/reserved.ts';
+export type { Attendance, Reply } from './attended/attendance.ts';
+export { attendCall, resumeCalls } from './attended/calls.ts';
+export type { Stoppable } from './attended/calls.ts';
+export { hasOpenTurn, resumptionOf } from './attended/resumption.ts';
+export { AttendedTurn } from './attended/turn.ts';
+export type { Message } from './attended/turn.ts';
+export {
+  listAutomations,
+  withAutomationFile,
+  withAutomationRecords,
+  withOwnAutomations,
+} from './automations/open.ts';
 export { fileNamingJournal } from './cluster/journal.ts';
 export { configurationSchema } from './configuration/schema.ts';
 export { openJournal } from './data-folder.ts';
-export { openSessionHost } from './host.ts';
-export type { SessionHost } from './host.ts';
+export { newSessionId, openSessionHost } from './host.ts';
 export { initConfiguration } from './init/init.ts';
 export type { Surroundings } from './options.ts';
-export { checkPolicy, foldersToReplay, openPolicy } from './policy.ts';
+export { checkPolicy, replayPolicy } from './policy.ts';
 export { adopt, findStrays } from './project/adopt.ts';
-export { folderOf, foldersToList } from './project/find.ts';
+export { allSessions } from './project/move.ts';
 export { sessionIdForKey } from './project/names.ts';
-export { openRecords } from './records.ts';
+export { fromAllRecords, sendAnswer, signingKeys, withRecords } from './records.ts';
 export { openService } from './service/service.ts';
 export {
   DEFAULT_TENANT,

@@ -1,8 +1,10 @@
 import type { ExecutionSessionFactory } from '@tollgate/ports';
 import { createRuntime } from '@tollgate/runtime';
-import type { Runtime } from '@tollgate/runtime';
+import type { Runtime, RuntimeEvent } from '@tollgate/runtime';
+import { accountsOf, sessionOfRequest } from '@tollgate/runtime/internal';
+import type { CallAccount } from '@tollgate/runtime/internal';
 import { builtinTools } from '@tollgate/tools';
-import { secretsInEnvironment } from '@tollgate/types/internal';
+import { codeOf, secretsInEnvironment } from '@tollgate/types/internal';
 import { journalConfiguration, sharedJournal } from './cluster/journal.ts';
 import { loadConfiguration, nameConfiguration } from './configuration/load.ts';
 import { existingJournal } from './data-folder.ts';
@@ -10,6 +12,7 @@ import { Environment } from './environment.ts';
 import { gatewayFactory } from './gateway.ts';
 import { recallLaunch } from './launch.ts';
 import type { HostOptions, Surroundings } from './options.ts';
+import { folderOf, foldersToList } from './project/find.ts';
 import { ownFolder } from './project/own-folder.ts';
 
 /** The gateway that a session runs on, if it has one and this process has the token. */
@@ -47,4 +50,62 @@ export async function openRecords(surroundings: HostOptions, sessionId?: string)
     journal,
     secrets: secretsInEnvironment(surroundings.env),
   });
+}
+
+/** Lends out such a runtime, on the journal that has a session. `send` is for steering and cancels. */
+export async function withRecords<Result>(
+  options: HostOptions,
+  sessionId: string,
+  use: (runtime: Runtime) => Promise<Result>,
+  purpose: 'records' | 'resume' | 'send' = 'records',
+): Promise<Result> {
+  const isSending = purpose === 'send';
+  const dataDir = await folderOf(options, sessionId, isSending ? 'records' : purpose);
+  const runtime = await openRecords({ ...options, dataDir }, isSending ? sessionId : undefined);
+  return use(runtime).finally(() => runtime.close());
+}
+
+/** Gathers a list from each journal that these options cover. */
+export async function fromAllRecords<Item>(
+  options: HostOptions,
+  list: (runtime: Runtime) => Promise<readonly Item[]>,
+): Promise<Item[]> {
+  const lists: (readonly Item[])[] = [];
+  for (const dataDir of await foldersToList(options)) {
+    const runtime = await openRecords({ ...options, dataDir });
+    lists.push(await list(runtime).finally(() => runtime.close()));
+  }
+  return lists.flat();
+}
+
+/** The public keys of those journals. An empty one has none yet, and a made-up key verifies nothing. */
+export async function signingKeys(options: HostOptions): Promise<string[]> {
+  const all = await fromAllRecords(options, async (runtime) =>
+    (await runtime.sessions({ limit: 1 })).length > 0 ? runtime.publicKeys() : [],
+  );
+  return [...new Set(all)];
+}
+
+export function eventsIfAny(runtime: Runtime, sessionId: string): Promise<readonly RuntimeEvent[]> {
+  return runtime.events(sessionId).catch((error: unknown) => {
+    if (codeOf(error) === 'session_not_found') return [];
+    throw error;
+  });
+}
+
+/** Stores an answer with `send`. Gives the call that it is about, and the session to resume for it. */
+export async function sendAnswer(
+  runtime: Runtime,
+  id: string,
+  send: () => Promise<void>,
+): Promise<{ readonly sessionId: string; readonly call?: CallAccount }> {
+  const asking = sessionOfRequest(id);
+  // The call is read first, so that it is as the person saw it.
+  const events = asking ? await eventsIfAny(runtime, asking) : [];
+  await send();
+  const asked = events.filter((one) => one.type === 'request_opened');
+  const callId = asked.find(({ requestId }) => requestId === id)?.callId;
+  const call = accountsOf(events).find((one) => one.id === callId || one.settleId === id);
+  const { sessionId, kind, rootId } = await runtime.session(asking ?? id);
+  return { sessionId: kind === 'subagent' ? rootId : sessionId, call };
 }

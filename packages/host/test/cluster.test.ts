@@ -7,7 +7,8 @@ import { ed25519Signer, OperationContext } from '@tollgate/ports';
 import { describe, expect, test } from 'vitest';
 import { sharedSigner } from '../src/cluster/keys.ts';
 import { configurationOf } from '../src/configuration/load.ts';
-import { openRecords, openService } from '../src/internal.ts';
+import { openService } from '../src/internal.ts';
+import { openRecords } from '../src/records.ts';
 import { openWorkspace } from '../src/workspace.ts';
 import { folderWith } from './folder.ts';
 

@@ -3,7 +3,7 @@ import type { Interface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Io } from '../io.ts';
-import type { Screen } from './screen.ts';
+import type { Output } from './output.ts';
 
 /** Longer than the gap in a doubled key, and than the wait before a held one repeats. */
 const QUIET_MS = 600;
@@ -21,7 +21,7 @@ export type Entry =
 /** A line editor. Node's readline does the editing and the screen does the drawing. */
 export class Keyboard {
   readonly #stdin: Io['stdin'];
-  readonly #screen: Screen;
+  readonly #output: Output;
   readonly #editor: Interface;
   #prompt?: string;
   #listener?: (entry: Entry) => void;
@@ -30,9 +30,9 @@ export class Keyboard {
   #isEarly = false;
   #hasEnded = false;
 
-  constructor(stdin: Io['stdin'], screen: Screen) {
+  constructor(stdin: Io['stdin'], output: Output) {
     this.#stdin = stdin;
-    this.#screen = screen;
+    this.#output = output;
     const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
     this.#editor = createInterface({ input: stdin, output: nowhere, terminal: true })
       .on('line', (line) => this.#collect(line))
@@ -129,6 +129,6 @@ export class Keyboard {
     this.#isDrawDue = false;
     const prompt = this.#hasEnded ? undefined : this.#prompt;
     const { line: text, cursor } = this.#editor;
-    this.#screen.update({ input: prompt === undefined ? undefined : { prompt, text, cursor } });
+    this.#output.update({ input: prompt === undefined ? undefined : { prompt, text, cursor } });
   }
 }

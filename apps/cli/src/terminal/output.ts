@@ -1,11 +1,13 @@
 import type { Io, OutputStream } from '../io.ts';
 import { paint, prose, yellow } from './line.ts';
 import type { Line } from './line.ts';
+import type { Live, Screen } from './screen.ts';
 import { inert, visible } from './visible.ts';
 
 /** Data goes to standard output, and all else to standard error. Both get only harmless text. */
 export class Output {
   readonly #io: Io;
+  #screen?: Screen;
 
   constructor(io: Io) {
     this.#io = io;
@@ -18,6 +20,18 @@ export class Output {
 
   hasColour(stream: OutputStream): boolean {
     return this.isTerminal(stream) && !this.#io.env.NO_COLOR;
+  }
+
+  /** From now on, a terminal shows what `update` is given, under all that is printed. */
+  async goLive(): Promise<void> {
+    const { stderr } = this.#io;
+    if (!this.isTerminal(stderr)) return;
+    const { Screen } = await import('./screen.ts');
+    this.#screen = new Screen(stderr, this.hasColour(stderr));
+  }
+
+  update(change: Live): void {
+    this.#screen?.update(change);
   }
 
   data(lines: readonly Line[]): void {
@@ -34,7 +48,7 @@ export class Output {
     if (text === '') return;
     if (stdout.isTTY) return this.data(prose(text.replace(/\n$/, '')));
     const written = inert(text);
-    stdout.write(written.endsWith('\n') ? written : `${written}\n`);
+    this.#print(stdout, written.endsWith('\n') ? written : `${written}\n`);
     if (written !== text)
       this.note([[yellow('Its control characters are written as escapes; --json keeps them.')]]);
   }
@@ -42,11 +56,17 @@ export class Output {
   json(value: unknown): void {
     const { stdout } = this.#io;
     const text = JSON.stringify(value, undefined, stdout.isTTY ? 2 : undefined);
-    stdout.write(`${text.split('\n').map(visible).join('\n')}\n`);
+    this.#print(stdout, `${text.split('\n').map(visible).join('\n')}\n`);
   }
 
   #write(stream: OutputStream, lines: readonly Line[]): void {
     const hasColour = this.hasColour(stream);
-    if (lines.length > 0) stream.write(lines.map((line) => `${paint(line, hasColour)}\n`).join(''));
+    this.#print(stream, lines.map((line) => `${paint(line, hasColour)}\n`).join(''));
+  }
+
+  #print(stream: OutputStream, text: string): void {
+    if (text === '') return;
+    if (this.#screen) this.#screen.redraw(() => stream.write(text));
+    else stream.write(text);
   }
 }

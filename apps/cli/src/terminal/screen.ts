@@ -1,113 +1,105 @@
+import { moveCursor } from 'node:readline';
 import stringWidth from 'fast-string-width';
 import { wrapAnsi } from 'fast-wrap-ansi';
+import { createLogUpdate } from 'log-update';
 import type { OutputStream } from '../io.ts';
 import { bold, cyan, dim, paint, prose } from './line.ts';
 import type { Line } from './line.ts';
-import type { Output } from './output.ts';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 80;
 const MAX_INPUT_ROWS = 6;
 
-const ERASE_DOWN = '\x1b[J';
-const WRAP_OFF = '\x1b[?7l';
-const WRAP_ON = '\x1b[?7h';
-const up = (rows: number): string => (rows > 0 ? `\x1b[${rows}A` : '');
-
 /** What is still changing, under what has been printed. */
-interface Live {
+export interface Live {
   /** The model's unfinished line. */
   readonly text?: string;
   readonly status?: string;
   readonly input?: { readonly prompt: string; readonly text: string; readonly cursor: number };
 }
 
-/** Prints lines and, on a terminal, keeps a few live rows under them. */
+/** The rows of what is being typed, and the way to the cursor from the start of the row below. */
+const NO_INPUT = { rows: [] as string[], right: 0, up: 0 };
+
+/** Lays out a terminal's live rows, which `log-update` draws and erases. */
 export class Screen {
-  readonly #output: Output;
   readonly #stream: OutputStream;
-  readonly #isLive: boolean;
+  readonly #hasColour: boolean;
+  /** A frame is gathered here and written at once, so that it does not flicker. */
+  #unwritten = '';
+  /** It has no size, since `log-update` cuts rows of wide characters wrongly. They fit already. */
+  readonly #canvas = {
+    write: (text: string): unknown => (this.#unwritten += text),
+    columns: Infinity,
+    rows: Infinity,
+  } as NodeJS.WriteStream;
+  readonly #draw = createLogUpdate(this.#canvas, { showCursor: true });
   #live: Live = {};
-  /** The live row that the cursor is in, if any are drawn. */
-  #cursorRow?: number;
+  #typed = NO_INPUT;
   #timer?: NodeJS.Timeout;
 
-  constructor(output: Output, stream: OutputStream) {
-    this.#output = output;
+  constructor(stream: OutputStream, hasColour: boolean) {
     this.#stream = stream;
-    this.#isLive = output.isTerminal(stream);
-  }
-
-  data(lines: readonly Line[]): void {
-    this.#redraw(() => this.#output.data(lines));
-  }
-
-  note(lines: readonly Line[]): void {
-    this.#redraw(() => this.#output.note(lines));
+    this.#hasColour = hasColour;
   }
 
   /** Streamed text waits for the next frame; a keystroke does not. */
   update(change: Live): void {
-    if (!this.#isLive) return;
     this.#live = { ...this.#live, ...change };
     if (this.#live.status === undefined) {
       clearInterval(this.#timer);
       this.#timer = undefined;
     } else {
-      this.#timer ??= setInterval(() => this.#redraw(), FRAME_MS).unref();
+      this.#timer ??= setInterval(() => this.redraw(), FRAME_MS).unref();
     }
-    if (!this.#timer || 'input' in change) this.#redraw();
+    if (!this.#timer || 'input' in change) this.redraw();
   }
 
-  close(): void {
-    this.update({ text: undefined, status: undefined, input: undefined });
-  }
-
-  #redraw(print?: () => void): void {
-    const erase = this.#cursorRow === undefined ? '' : `\r${up(this.#cursorRow)}${ERASE_DOWN}`;
-    if (print && erase) this.#stream.write(erase);
+  /** What `print` writes stays, above the live rows. */
+  redraw(print?: () => void): void {
+    moveCursor(this.#canvas, -this.#typed.right, this.#typed.up);
+    // Its own way of redrawing only what has changed loses a row when another comes in above it.
+    this.#draw.clear();
+    if (print) this.#flush();
     print?.();
-    const frame = `${print ? '' : erase}${this.#frame()}`;
-    if (frame) this.#stream.write(frame);
+    const height = this.#stream.rows || 24;
+    this.#typed = this.#live.input ? this.#inputRows(this.#live.input, height) : NO_INPUT;
+    const rows = [...this.#progressRows(height), ...this.#typed.rows].slice(1 - height);
+    if (rows.length > 0) this.#draw(rows.join('\n'));
+    moveCursor(this.#canvas, this.#typed.right, -this.#typed.up);
+    this.#flush();
+  }
+
+  /** Wrapping is off meanwhile: an emoji may be drawn wider than it was measured. */
+  #flush(): void {
+    if (this.#unwritten) this.#stream.write(`\x1b[?7l${this.#unwritten}\x1b[?7h`);
+    this.#unwritten = '';
   }
 
   #rowsOf(line: Line): string[] {
-    const painted = paint(line, this.#output.hasColour(this.#stream)).replaceAll('\t', '    ');
+    const painted = paint(line, this.#hasColour).replaceAll('\t', '    ');
     const options = { hard: true, wordWrap: false, trim: false };
     return wrapAnsi(painted, this.#stream.columns || 80, options).split('\n');
   }
 
-  #inputRows({ prompt, text, cursor }: NonNullable<Live['input']>): {
-    readonly rows: string[];
-    readonly row: number;
-    readonly column: number;
-  } {
+  #inputRows(input: NonNullable<Live['input']>, height: number): typeof NO_INPUT {
+    const { prompt, text, cursor } = input;
+    const room = Math.min(MAX_INPUT_ROWS, height - 1);
     // The space stands for the cell under the cursor, which may be the first of a new row.
     const upToCursor = this.#rowsOf(`${prompt}${text.slice(0, cursor)} `);
-    const first = Math.max(0, upToCursor.length - MAX_INPUT_ROWS);
-    return {
-      rows: this.#rowsOf([bold(prompt), `${text} `]).slice(first, first + MAX_INPUT_ROWS),
-      row: upToCursor.length - 1 - first,
-      column: stringWidth(upToCursor.at(-1) ?? '') - 1,
-    };
+    const first = Math.max(0, upToCursor.length - room);
+    const rows = this.#rowsOf([bold(prompt), `${text} `]).slice(first, first + room);
+    const up = first + rows.length - upToCursor.length + 1;
+    return { rows, right: stringWidth(upToCursor.at(-1) ?? '') - 1, up };
   }
 
-  /** The rows fit the window and cannot wrap, so erasing them never reaches what was printed. */
-  #frame(): string {
-    const { text, status, input } = this.#live;
-    const typed = input && this.#inputRows(input);
-    const room = Math.max(1, (this.#stream.rows || 24) - MAX_INPUT_ROWS - 2);
+  #progressRows(height: number): string[] {
+    const { text, status } = this.#live;
+    const room = Math.max(1, height - MAX_INPUT_ROWS - 2);
     const tail = text?.slice(-room * (this.#stream.columns || 80));
-    const above = tail ? prose(tail).flatMap((line) => this.#rowsOf(line).slice(-room)) : [];
-    if (status !== undefined) {
-      const spinner = SPINNER.charAt(Math.floor(Date.now() / FRAME_MS) % SPINNER.length);
-      above.push(...this.#rowsOf([cyan(spinner), dim(` ${status}`)]).slice(0, 1));
-    }
-    const rows = [...above, ...(typed?.rows ?? [])];
-    this.#cursorRow = undefined;
-    if (rows.length === 0) return '';
-    this.#cursorRow = typed ? above.length + typed.row : rows.length - 1;
-    const place = `${up(rows.length - 1 - this.#cursorRow)}\x1b[${(typed?.column ?? 0) + 1}G`;
-    return `${WRAP_OFF}${rows.join('\n')}${WRAP_ON}${place}`;
+    const rows = tail ? prose(tail).flatMap((line) => this.#rowsOf(line).slice(-room)) : [];
+    if (status === undefined) return rows;
+    const spinner = SPINNER.charAt(Math.floor(Date.now() / FRAME_MS) % SPINNER.length);
+    return [...rows, ...this.#rowsOf([cyan(spinner), dim(` ${status}`)]).slice(0, 1)];
   }
 }

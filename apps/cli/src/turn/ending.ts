@@ -1,4 +1,5 @@
 import type { RunResult, WaitingRequest } from '@tollgate/runtime';
+import { isFinal } from '@tollgate/runtime/internal';
 import type { Context } from '../context.ts';
 import { exitCodeOf } from '../failure.ts';
 import { EXIT } from '../io.ts';
@@ -35,7 +36,7 @@ function failureLines(context: Context, { failure, events, sessionId }: RunResul
   if (!failure) return [];
   const last = events.at(-1);
   const ending = last?.type === 'run_ended' ? last.ending : undefined;
-  const isResumable = ending ? ending.status === 'failed' && ending.resumable : last !== undefined;
+  const isResumable = last !== undefined && !isFinal(ending);
   const isLimit = failure.class.endsWith('_budget_exhausted');
   const advice = GATEWAY_ADVICE[failure.class];
   const retry = commandText(context, 'resume', [sessionId], resumeOptions(context, failure.class));
@@ -72,15 +73,16 @@ const isPlain = ({ approvers, role }: { approvers: number; role?: string }): boo
 /** Prints how a turn ended, and the commands that go on from there. */
 export async function reportEnding(
   context: Context,
-  { screen, progress, keyboard }: Conversation,
+  { progress, keyboard }: Conversation,
   result: RunResult,
 ): Promise<void> {
+  const { output, flags } = context;
   const { finalOutput, status, sessionId } = result;
-  if (context.flags.json) context.output.json(result);
+  if (flags.json) output.json(result);
   else if (finalOutput !== undefined && finalOutput !== progress.streamed)
-    screen.data(prose(finalOutput.replace(/\n$/, '')));
+    output.data(prose(finalOutput.replace(/\n$/, '')));
   const wasAsked = keyboard !== undefined && status === 'waiting';
-  screen.note([...failureLines(context, result), ...openRequestLines(context, result, wasAsked)]);
+  output.note([...failureLines(context, result), ...openRequestLines(context, result, wasAsked)]);
   if (status === 'waiting')
-    screen.note(['Then, to go on:', commandLine(context, 'resume', [sessionId])]);
+    output.note(['Then, to go on:', commandLine(context, 'resume', [sessionId])]);
 }

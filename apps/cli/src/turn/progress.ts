@@ -1,11 +1,11 @@
 import type { RuntimeEvent, StreamEvent } from '@tollgate/runtime';
 import { dim, prose } from '../terminal/line.ts';
-import type { Screen } from '../terminal/screen.ts';
+import type { Output } from '../terminal/output.ts';
 import { responseText, Transcript } from '../views/transcript.ts';
 
 /** Shows a run as it happens: the model's words, a spinner, and one line for each call. */
 export class Progress {
-  readonly #screen: Screen;
+  readonly #output: Output;
   readonly #streamsText: boolean;
   readonly #transcript: Transcript;
   /** The response so far, from its last line feed. Undefined until it has any text. */
@@ -15,8 +15,8 @@ export class Progress {
   streamed?: string;
 
   /** Without `streamsText`, the final answer is left for the caller to print. */
-  constructor(screen: Screen, streamsText: boolean, sessionId: string) {
-    this.#screen = screen;
+  constructor(output: Output, streamsText: boolean, sessionId: string) {
+    this.#output = output;
     this.#streamsText = streamsText;
     this.#transcript = new Transcript(sessionId);
   }
@@ -44,7 +44,7 @@ export class Progress {
       case 'text_delta':
         return this.#stream(item.text);
       case 'response_reset':
-        if (this.#endText()) this.#screen.note([[dim('That answer broke off, and starts again.')]]);
+        if (this.#endText()) this.#output.note([[dim('That answer broke off, and starts again.')]]);
         return;
       default:
         return this.#takeEvent(item);
@@ -53,7 +53,7 @@ export class Progress {
 
   stop(): void {
     this.#endText();
-    this.#screen.update({ status: undefined });
+    this.#output.update({ status: undefined });
   }
 
   #takeEvent(event: RuntimeEvent): void {
@@ -62,11 +62,11 @@ export class Progress {
       if (this.#unfinished === undefined) this.#stream(text);
       if (this.#endText()) this.streamed = text;
       else if (text.trim() !== '' && event.parts.some(({ type }) => type === 'tool_call'))
-        this.#screen.note(prose(text.trim()));
+        this.#output.note(prose(text.trim()));
     }
     const { progress: lines } = this.#transcript.add(event);
     this.#showStatus();
-    if (lines.length > 0) this.#screen.note(lines);
+    if (lines.length > 0) this.#output.note(lines);
   }
 
   /** Only whole lines are printed, so a character that is cut between two deltas is whole again. */
@@ -75,22 +75,22 @@ export class Progress {
     const end = delta.lastIndexOf('\n');
     const before = this.#unfinished ?? '';
     this.#unfinished = end === -1 ? before + delta : delta.slice(end + 1);
-    this.#screen.update({ text: this.#unfinished });
-    if (end !== -1) this.#screen.data(prose(before + delta.slice(0, end)));
+    this.#output.update({ text: this.#unfinished });
+    if (end !== -1) this.#output.data(prose(before + delta.slice(0, end)));
   }
 
   /** False if no text had been streamed. */
   #endText(): boolean {
     const rest = this.#unfinished;
     this.#unfinished = undefined;
-    this.#screen.update({ text: undefined });
-    if (rest) this.#screen.data(prose(rest));
+    this.#output.update({ text: undefined });
+    if (rest) this.#output.data(prose(rest));
     return rest !== undefined;
   }
 
   #showStatus(): void {
     const calls = this.#transcript.running();
     const status = this.#isCancelling ? 'Cancelling' : calls.join(', ') || 'Thinking';
-    this.#screen.update({ status });
+    this.#output.update({ status });
   }
 }

@@ -1,24 +1,19 @@
+import type { Reply } from '@tollgate/host/internal';
 import type { Runtime, WaitingRequest } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { parseArguments } from '../arguments.ts';
 import type { Keyboard } from '../terminal/keyboard.ts';
 import { bold, red } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
-import type { Screen } from '../terminal/screen.ts';
+import type { Output } from '../terminal/output.ts';
 import { visible } from '../terminal/visible.ts';
 import { requestLines, shortened } from '../views/request.ts';
-
-/** What came of asking. `later` leaves the request open; `message` is a correction for the model. */
-export type Reply =
-  | { readonly kind: 'answered' | 'later' }
-  | { readonly kind: 'cancel'; readonly request: WaitingRequest }
-  | { readonly kind: 'message'; readonly text: string };
 
 interface PromptOptions {
   /** The person who answers. */
   readonly by: string;
   readonly runtime: Runtime;
-  readonly screen: Screen;
+  readonly output: Output;
   readonly keyboard: Keyboard;
   /** Whether a line that is no answer is a message for the model. */
   readonly takesMessages: boolean;
@@ -47,12 +42,12 @@ export class Prompt {
   }
 
   async ask(): Promise<Reply> {
-    const { screen } = this.#options;
+    const { output } = this.#options;
     this.#whole = requestLines(this.#request);
     const isQuestion = this.#request.kind === 'question';
     const { lines, isWhole } = shortened(this.#whole, 'Enter v to view all.');
     this.#isWholeShown = isWhole;
-    screen.note(isQuestion ? this.#whole : lines);
+    output.note(isQuestion ? this.#whole : lines);
     for (;;) {
       try {
         const reply = await (isQuestion ? this.#answer() : this.#decide());
@@ -61,7 +56,7 @@ export class Prompt {
         if (!(error instanceof TollgateError)) throw error;
         const isClosed = error.code === 'request_conflict';
         if (!isClosed && !CORRECTABLE.includes(error.code)) throw error;
-        screen.note([[red(error.message)]]);
+        output.note([[red(error.message)]]);
         if (isClosed) return ANSWERED;
       }
     }
@@ -69,17 +64,17 @@ export class Prompt {
 
   /** A line that was typed for this prompt, or else what the user did instead. */
   async #read(prompt: string, draft?: string): Promise<string | Reply> {
-    const { keyboard, screen, takesMessages } = this.#options;
+    const { keyboard, output, takesMessages } = this.#options;
     // The prompt comes after a pause, so that a key that was meant for the last one misses it.
     await keyboard.quiet();
     for (;;) {
       if (!takesMessages || draft !== undefined) keyboard.discardDraft();
       const entry = await keyboard.ask(prompt, draft);
       if (entry.kind === 'end') return { kind: 'later' };
-      if (entry.kind !== 'line') return { kind: 'cancel', request: this.#request };
+      if (entry.kind !== 'line') return { kind: 'cancel', request: this.#request, reason: 'Ctrl-C was pressed at the prompt.' };
       const text = entry.text.trim();
       if (entry.isEarly && (!takesMessages || STRAY.test(text))) continue;
-      screen.note([[bold(prompt), text]]);
+      output.note([[bold(prompt), text]]);
       return entry.isEarly ? { kind: 'message', text } : text;
     }
   }
@@ -94,7 +89,7 @@ export class Prompt {
 
   /** No choice is the default, so a stray Enter decides nothing. */
   async #decide(): Promise<Reply | undefined> {
-    const { runtime, screen, takesMessages } = this.#options;
+    const { runtime, output, takesMessages } = this.#options;
     const { id, kind, tool, repeats } = this.#request;
     const isApproval = kind === 'approval';
     const again = repeats > 0 ? ' AGAIN' : '';
@@ -115,7 +110,7 @@ export class Prompt {
       return ANSWERED;
     }
     if (chose('view')) {
-      screen.note(this.#whole);
+      output.note(this.#whole);
       this.#isWholeShown = true;
       return undefined;
     }

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { fileNamingJournal } from '@tollgate/host/internal';
 import type { WaitingRequest } from '@tollgate/runtime';
-import { hostOptions } from '../context.ts';
 import type { Context } from '../context.ts';
 import { cyan } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
@@ -25,7 +24,7 @@ export function commandText(
 ): string {
   const { dataDir } = context.flags;
   const folder = dataDir === undefined ? [] : ['--data-dir', resolve(context.io.cwd(), dataDir)];
-  const file = options.includes('--config') ? undefined : fileNamingJournal(hostOptions(context));
+  const file = options.includes('--config') ? undefined : fileNamingJournal(context.options);
   const flags = [...options, ...(file === undefined ? [] : ['--config', file]), ...folder];
   const words = operands.some((operand) => operand.startsWith('-'))
     ? [...flags, '--', ...operands]

@@ -1,4 +1,4 @@
-import { CallAccounts } from '@tollgate/runtime/internal';
+import { accountsOf, CallAccounts } from '@tollgate/runtime/internal';
 import type { CallAccount } from '@tollgate/runtime/internal';
 import type { EventOf, RuntimeEvent, SessionId } from '@tollgate/types';
 import type { Answer } from '@tollgate/types/internal';
@@ -111,10 +111,6 @@ function spokenLines(event: RuntimeEvent, call: CallAccount | undefined): Line[]
       return [];
   }
 }
-
-/** Each of a session's calls, as it stands after these events. */
-export const accountsOf = (events: readonly RuntimeEvent[]): CallAccount[] =>
-  events[0] ? new CallAccounts(events[0].sessionId, events).all() : [];
 
 /** A whole session. */
 export function transcriptOf(events: readonly RuntimeEvent[]): Line[] {

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { AutomationDefinition, Automations } from '@tollgate/automations';
+import type { AutomationDefinition, Automations, AutomationSummary } from '@tollgate/automations';
 import { readConfigurationFile, settingFault } from '@tollgate/config-file/internal';
 import { z } from 'zod';
 import { journalConfiguration, sharedJournal } from '../cluster/journal.ts';
@@ -8,40 +8,54 @@ import { compose } from '../compose.ts';
 import { configurationOf } from '../configuration/load.ts';
 import { existingJournal } from '../data-folder.ts';
 import type { HostOptions } from '../options.ts';
-import { openOwnJournal } from '../project/find.ts';
+import { folderOf, foldersToList, openOwnJournal } from '../project/find.ts';
 import { projectIdOf } from '../project/names.ts';
 import { ownFolder } from '../project/own-folder.ts';
 import { DEFAULT_TENANT } from '../service/tenancy.ts';
 import { configuredFolder } from '../workspace.ts';
+import { definitionIdOf } from './reserved.ts';
 import { sparingUnowned } from './unowned.ts';
 
-/**
- * What automations are opened for: `records` has only the journal, so
- * that no slip in the settings stands in the way of a revocation; `check` has only the tools and
- * the policy; `publish` has all three; and `run` needs the model's key too.
- */
-export type AutomationPurpose = 'records' | 'check' | 'publish' | 'run';
+type Use<Result> = (automations: Automations) => Promise<Result>;
 
-/** Automations, and the way to end all that was opened for them. */
-export interface AutomationHost {
-  readonly automations: Automations;
-  close(): Promise<void>;
+/** These have only the journal, so that no slip in the settings stands in the way of a revocation. */
+async function withRecordsIn<Result>(options: HostOptions, use: Use<Result>): Promise<Result> {
+  const { createAutomations } = await import('@tollgate/automations');
+  const shared = await sharedJournal(await journalConfiguration(options), options);
+  const journal = shared ?? (await existingJournal(ownFolder(options))) ?? memoryJournal();
+  const automations = createAutomations({ journal, onWarning: options.onWarning });
+  return use(automations).finally(() => journal.close());
 }
 
-/** Composes automations from `tollgate.yaml` and the options. */
-export async function openAutomations(
+/** Lends out the records of an automation, or of a run. They can run nothing. */
+export async function withAutomationRecords<Result>(
   options: HostOptions,
-  purpose: AutomationPurpose,
-): Promise<AutomationHost> {
+  subject: { readonly name: string } | { readonly runId: string },
+  use: Use<Result>,
+): Promise<Result> {
+  const sessionId = 'name' in subject ? definitionIdOf(subject.name) : subject.runId;
+  return withRecordsIn({ ...options, dataDir: await folderOf(options, sessionId, 'records') }, use);
+}
+
+/** The automations of each journal that these options cover. */
+export async function listAutomations(options: HostOptions): Promise<AutomationSummary[]> {
+  const all: AutomationSummary[] = [];
+  for (const dataDir of await foldersToList(options))
+    all.push(...(await withRecordsIn({ ...options, dataDir }, (held) => held.list())));
+  return all;
+}
+
+/**
+ * Lends out the automations of `tollgate.yaml`. To `check` they have only the tools and the policy;
+ * to `publish`, the journal too; and to `run` they need the model's key as well.
+ */
+export async function withOwnAutomations<Result>(
+  options: HostOptions,
+  purpose: 'check' | 'publish' | 'run',
+  use: Use<Result>,
+): Promise<Result> {
   const { createAutomations } = await import('@tollgate/automations');
   const { cwd, onWarning } = options;
-  if (purpose === 'records') {
-    const shared = await sharedJournal(await journalConfiguration(options), options);
-    const journal = shared ?? (await existingJournal(ownFolder(options))) ?? memoryJournal();
-    const automations = createAutomations({ journal, onWarning });
-    return { automations, close: async () => journal.close() };
-  }
-
   const configuration = await configurationOf(options);
   if (configuration.settings.gateway) {
     const problem =
@@ -62,7 +76,7 @@ export async function openAutomations(
     createAutomations({ ...runtime.options, origin, onWarning }),
     inProject,
   );
-  return { automations, close: () => automations.drain().then(() => runtime.close()) };
+  return use(automations).finally(() => automations.drain().then(() => runtime.close()));
 }
 
 /** Hands a YAML file's definition to `use`, and gives any fault that it finds the file and line. */

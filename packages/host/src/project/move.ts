@@ -1,6 +1,6 @@
 import type { Hindrance } from '@tollgate/adapter-sqlite/internal';
 import { createRuntime } from '@tollgate/runtime';
-import type { Runtime } from '@tollgate/runtime';
+import type { Runtime, SessionSummary } from '@tollgate/runtime';
 import { codeOf, isRefusedJournal } from '@tollgate/types/internal';
 import { automationReserving } from '../automations/reserved.ts';
 import { existingJournal, journalFile } from '../data-folder.ts';
@@ -20,12 +20,13 @@ export interface Moved extends Holding {
   readonly hindrance?: Hindrance;
 }
 
-async function allIds(runtime: Runtime): Promise<string[]> {
-  const ids: string[] = [];
+/** Every session in the journal. */
+export async function allSessions(runtime: Runtime): Promise<SessionSummary[]> {
+  const all: SessionSummary[] = [];
   for (;;) {
-    const page = await runtime.sessions({ after: ids.at(-1), limit: PAGE_SESSIONS });
-    ids.push(...page.map(({ sessionId }) => sessionId));
-    if (page.length < PAGE_SESSIONS) return ids;
+    const page = await runtime.sessions({ after: all.at(-1)?.sessionId, limit: PAGE_SESSIONS });
+    all.push(...page);
+    if (page.length < PAGE_SESSIONS) return all;
   }
 }
 
@@ -46,7 +47,7 @@ async function withDescendants(runtime: Runtime, sessionId: string): Promise<str
 async function holdingsOf(runtime: Runtime): Promise<Holding[]> {
   const automations = new Map<string, string[]>();
   const holdings: Holding[] = [];
-  for (const id of await allIds(runtime)) {
+  for (const { sessionId: id } of await allSessions(runtime)) {
     const name = automationReserving(id);
     if (name !== undefined) {
       const sessionIds = automations.get(name) ?? [];

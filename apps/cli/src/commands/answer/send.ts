@@ -1,18 +1,16 @@
-import { ownerOfSession } from '@tollgate/host/internal';
+import { ownerOfSession, sendAnswer, withRecords } from '@tollgate/host/internal';
 import type { Runtime } from '@tollgate/runtime';
+import { sessionOfRequest } from '@tollgate/runtime/internal';
 import type { JsonObject } from '@tollgate/types';
 import { parseArguments } from '../../arguments.ts';
-import { personOf } from '../../context.ts';
+import { personOf, report } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
 import { usageError } from '../../failure.ts';
-import { EXIT } from '../../io.ts';
 import type { ExitCode } from '../../io.ts';
 import { plural } from '../../terminal/line.ts';
 import type { Line } from '../../terminal/line.ts';
 import { callTitle } from '../../views/call.ts';
 import { commandLine } from '../../views/commands.ts';
-import { optionsFor, withRecords, withRecordsAt } from '../../records.ts';
-import { sessionAsking, unlistedSubject } from './subject.ts';
 
 async function nextStepLines(
   context: Context,
@@ -41,22 +39,15 @@ function answerWith(
   send: (runtime: Runtime, by: string) => Promise<void>,
   editedArgs?: JsonObject,
 ): Promise<ExitCode> {
-  return withRecords(context, sessionAsking(id), async (runtime) => {
-    const { output, flags } = context;
+  return withRecords(context.options, sessionOfRequest(id) ?? id, async (runtime) => {
     const by = personOf(context);
-    const listed = (await runtime.waiting()).find((one) => one.id === id);
-    await send(runtime, by);
-    const { sessionId, tool, args, repeats } = listed ?? (await unlistedSubject(runtime, id));
+    const { sessionId, call } = await sendAnswer(runtime, id, () => send(runtime, by));
     const waiting = await runtime.waiting(sessionId);
-    if (flags.json) {
-      output.json({ id, sessionId, by, waiting });
-    } else {
-      output.data([
-        `${done} by ${by}: ${callTitle(tool, editedArgs ?? args)}${repeats && !editedArgs ? ' (a repeat)' : ''}`,
-        ...(await nextStepLines(context, runtime, sessionId, waiting.length)),
-      ]);
-    }
-    return EXIT.completed;
+    const title = call ? callTitle(call.tool, editedArgs ?? call.args) : id;
+    return report(context, { id, sessionId, by, waiting }, [
+      `${done} by ${by}: ${title}${call?.repeats && !editedArgs ? ' (a repeat)' : ''}`,
+      ...(await nextStepLines(context, runtime, sessionId, waiting.length)),
+    ]);
   });
 }
 
@@ -100,18 +91,13 @@ async function sendTo(
   done: string,
   send: (runtime: Runtime, by: string) => Promise<void>,
 ): Promise<ExitCode> {
-  return withRecordsAt(
-    await optionsFor(context, sessionId),
-    async (runtime) => {
-      const by = personOf(context);
-      await runtime.events(sessionId);
-      await send(runtime, by);
-      if (context.flags.json) context.output.json({ sessionId, by });
-      else context.output.data([done]);
-      return EXIT.completed;
-    },
-    sessionId,
-  );
+  const by = personOf(context);
+  async function store(runtime: Runtime): Promise<void> {
+    await runtime.events(sessionId);
+    await send(runtime, by);
+  }
+  await withRecords(context.options, sessionId, store, 'send');
+  return report(context, { sessionId, by }, [done]);
 }
 
 export const steer: Handler = (context, sessionId, text) => {

@@ -1,18 +1,18 @@
+import { withAutomationRecords } from '@tollgate/host/internal';
 import type { DecisionReceipt } from '@tollgate/runtime';
 import { codeOf } from '@tollgate/types/internal';
-import { personOf } from '../../context.ts';
+import { personOf, report } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
 import { runLine, runLines } from '../../views/automation-run.ts';
-import { report, withRecordsOf } from './open.ts';
 
 export const runs: Handler<{ readonly limit?: number }> = (context, name) =>
-  withRecordsOf(context, { name }, async (automations) => {
+  withAutomationRecords(context.options, { name }, async (automations) => {
     const all = await automations.runs(name, { limit: context.flags.limit });
     return report(context, all, all.length > 0 ? all.map(runLine) : ['No runs.']);
   });
 
 export const show: Handler = (context, runId) =>
-  withRecordsOf(context, { runId }, async (automations) => {
+  withAutomationRecords(context.options, { runId }, async (automations) => {
     const run = await automations.show(runId);
     return report(context, run, runLines(run));
   });
@@ -26,7 +26,7 @@ export const receiptsOfRun = (
   runId: string,
   own: readonly DecisionReceipt[],
 ): Promise<DecisionReceipt[]> =>
-  withRecordsOf(context, { runId }, async (automations) => {
+  withAutomationRecords(context.options, { runId }, async (automations) => {
     const { steps } = await automations.show(runId).catch((error: unknown) => {
       // In format 1, a step's session is its own root too.
       if (codeOf(error) === 'automation_run_not_found') return { steps: [] };
@@ -39,7 +39,7 @@ export const receiptsOfRun = (
   });
 
 export const cancel: Handler = (context, runId) =>
-  withRecordsOf(context, { runId }, async (automations) => {
+  withAutomationRecords(context.options, { runId }, async (automations) => {
     await automations.cancel(runId, { by: personOf(context) });
     const run = await automations.show(runId);
     const isHeld = run.status === 'running';

@@ -1,13 +1,12 @@
-import { withAutomationFile } from '@tollgate/host/internal';
-import { personOf } from '../../context.ts';
+import { listAutomations, withAutomationFile, withAutomationRecords, withOwnAutomations } from '@tollgate/host/internal';
+import { personOf, report } from '../../context.ts';
 import type { Handler } from '../../context.ts';
 import { dim, green } from '../../terminal/line.ts';
 import { automationLine, definitionLines } from '../../views/automation.ts';
 import { timeText } from '../../views/receipt.ts';
-import { listAutomations, report, withAutomations, withRecordsOf } from './open.ts';
 
 export const check: Handler = (context, file) =>
-  withAutomations(context, 'check', async (automations) => {
+  withOwnAutomations(context.options, 'check', async (automations) => {
     const definition = await withAutomationFile(file, context.io.cwd(), (given) =>
       automations.check(given),
     );
@@ -16,7 +15,7 @@ export const check: Handler = (context, file) =>
   });
 
 export const publish: Handler = (context, file) =>
-  withAutomations(context, 'publish', async (automations) => {
+  withOwnAutomations(context.options, 'publish', async (automations) => {
     const published = await withAutomationFile(file, context.io.cwd(), (given) =>
       automations.publish(given, { by: personOf(context) }),
     );
@@ -31,7 +30,7 @@ export const publish: Handler = (context, file) =>
   });
 
 export const grant: Handler<{ readonly revision?: number }> = (context, name) =>
-  withAutomations(context, 'publish', async (automations) => {
+  withOwnAutomations(context.options, 'publish', async (automations) => {
     const { revision } = context.flags;
     const given = await automations.grant(name, { by: personOf(context), revision });
     const { nextAt } = await automations.get(name);
@@ -44,7 +43,7 @@ export const grant: Handler<{ readonly revision?: number }> = (context, name) =>
   });
 
 export const revoke: Handler = (context, name) =>
-  withRecordsOf(context, { name }, async (automations) => {
+  withAutomationRecords(context.options, { name }, async (automations) => {
     await automations.revoke(name, { by: personOf(context) });
     return report(context, await automations.get(name), [
       [green('✓ '), `${name} has no grant now.`],
@@ -52,6 +51,6 @@ export const revoke: Handler = (context, name) =>
   });
 
 export const list: Handler = async (context) => {
-  const all = await listAutomations(context);
+  const all = await listAutomations(context.options);
   return report(context, all, all.length > 0 ? all.map(automationLine) : ['No automations.']);
 };

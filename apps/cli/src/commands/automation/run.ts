@@ -1,7 +1,7 @@
 import type { Automations, RunView } from '@tollgate/automations';
-import { TollgateError } from '@tollgate/types';
-import { messageOf } from '@tollgate/types/internal';
-import { personOf } from '../../context.ts';
+import { withOwnAutomations } from '@tollgate/host/internal';
+import { codeOf, messageOf } from '@tollgate/types/internal';
+import { personOf, report } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
 import { EXIT } from '../../io.ts';
 import type { ExitCode } from '../../io.ts';
@@ -9,7 +9,6 @@ import { dim, red } from '../../terminal/line.ts';
 import { endingLines, progressLine } from '../../views/automation-run.ts';
 import { commandText } from '../../views/commands.ts';
 import { readInputs } from './inputs.ts';
-import { report, withAutomations } from './open.ts';
 
 /** Prints a line each time that a step starts or ends. */
 async function showProgress({ output }: Context, views: AsyncIterable<RunView>): Promise<void> {
@@ -42,7 +41,7 @@ async function attend(context: Context, automations: Automations, id: string): P
     await Promise.all([
       showProgress(context, automations.follow(id, { signal: watching.signal })),
       automations.resume(id).catch((error: unknown) => {
-        if (!(error instanceof TollgateError) || error.code !== 'session_busy') throw error;
+        if (codeOf(error) !== 'session_busy') throw error;
         output.note([[dim('Another process holds it. Watching.')]]);
       }),
     ]);
@@ -61,7 +60,7 @@ async function attend(context: Context, automations: Automations, id: string): P
 }
 
 export const run: Handler<{ readonly input?: string[]; readonly key?: string }> = (context, name) =>
-  withAutomations(context, 'run', async (automations) => {
+  withOwnAutomations(context.options, 'run', async (automations) => {
     const { input = [], key: idempotencyKey } = context.flags;
     const { definition } = await automations.get(name);
     const given = await readInputs(context.io.cwd(), definition, input);
@@ -74,4 +73,4 @@ export const run: Handler<{ readonly input?: string[]; readonly key?: string }> 
   });
 
 export const resume: Handler = (context, runId) =>
-  withAutomations(context, 'run', (automations) => attend(context, automations, runId));
+  withOwnAutomations(context.options, 'run', (automations) => attend(context, automations, runId));

@@ -1,16 +1,17 @@
 import { existsSync, fchmodSync, fstatSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { signingKeys, withRecords } from '@tollgate/host/internal';
 import { verifyExport } from '@tollgate/runtime';
 import type { Verification } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
+import { report } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
 import { usageError } from '../../failure.ts';
 import { EXIT } from '../../io.ts';
 import type { OutputStream } from '../../io.ts';
 import { dim, green, plural, red } from '../../terminal/line.ts';
 import type { Line } from '../../terminal/line.ts';
-import { fromAllRecords, withRecords } from '../../records.ts';
 
 interface VerifyFlags {
   readonly key?: readonly string[];
@@ -64,7 +65,7 @@ async function verifyFile(
 
 function verifySession(context: Context<VerifyFlags>, sessionId: string): Promise<Verification> {
   const head = parseHead(context.flags.head);
-  return withRecords(context, sessionId, async (runtime) => {
+  return withRecords(context.options, sessionId, async (runtime) => {
     const verification = await runtime.verify(sessionId, { head });
     // Against a kept head, a session that is gone has been cut back, and is not a slip of the user's.
     if (verification.problems[0]?.code !== 'session_not_found') return verification;
@@ -85,10 +86,9 @@ function verificationLines({ head, problems }: Verification): Line[] {
 }
 
 export const verify: Handler<VerifyFlags> = async (context, target) => {
-  const { key, json } = context.flags;
+  const { key } = context.flags;
   const result = await (key ? verifyFile(context, target, key) : verifySession(context, target));
-  if (json) context.output.json(result);
-  else context.output.data(verificationLines(result));
+  report(context, result, verificationLines(result));
   return result.ok ? EXIT.completed : EXIT.failed;
 };
 
@@ -104,21 +104,16 @@ function keepPrivate({ fd }: OutputStream): void {
 }
 
 export const exportSession: Handler = (context, sessionId) =>
-  withRecords(context, sessionId, async (runtime) => {
+  withRecords(context.options, sessionId, async (runtime) => {
     keepPrivate(context.io.stdout);
     context.output.json(await runtime.export(sessionId));
     return EXIT.completed;
   });
 
 export const keys: Handler = async (context) => {
-  const all = await fromAllRecords(context, async (runtime) =>
-    // An empty folder has no key yet, and a made-up one would verify nothing.
-    (await runtime.sessions({ limit: 1 })).length > 0 ? runtime.publicKeys() : [],
-  );
-  const pems = [...new Set(all)];
+  const pems = await signingKeys(context.options);
   if (pems.length === 0)
     throw usageError('Nothing has been signed here; run a task first, or check --data-dir.');
-  if (context.flags.json) context.output.json(pems);
-  else context.output.data(pems.flatMap((pem) => pem.trim().split('\n')));
-  return EXIT.completed;
+  const lines = pems.flatMap((pem) => pem.trim().split('\n'));
+  return report(context, pems, lines);
 };

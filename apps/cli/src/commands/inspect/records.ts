@@ -1,37 +1,31 @@
-import { ownerOfSession } from '@tollgate/host/internal';
+import { allSessions, fromAllRecords, ownerOfSession, withRecords } from '@tollgate/host/internal';
 import type { Runtime, SessionSummary, WaitingRequest } from '@tollgate/runtime';
+import { accountsOf } from '@tollgate/runtime/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Context, Handler } from '../../context.ts';
 import { EXIT } from '../../io.ts';
 import type { ExitCode } from '../../io.ts';
-import {
-  allSessions,
-  fromAllRecords,
-  optionsFor,
-  withRecords,
-  withRecordsAt,
-} from '../../records.ts';
 import { dim } from '../../terminal/line.ts';
 import type { Line } from '../../terminal/line.ts';
 import { brief, titleOf } from '../../views/call.ts';
 import { answerCommands } from '../../views/commands.ts';
 import { receiptLines, timeText } from '../../views/receipt.ts';
 import { requestLines } from '../../views/request.ts';
-import { accountsOf, transcriptOf } from '../../views/transcript.ts';
+import { transcriptOf } from '../../views/transcript.ts';
 
 const LISTED_SESSIONS = 20;
 const MAX_TASK_CHARACTERS = 50;
 
 /** Prints a list as JSON, or else as blocks of lines. */
-async function printList<Item>(
+function printList<Item>(
   { output, flags }: Context,
   items: readonly Item[],
   ifEmpty: string,
-  linesOf: (item: Item) => Line[] | Promise<Line[]>,
-): Promise<ExitCode> {
+  linesOf: (item: Item) => Line[],
+): ExitCode {
   if (flags.json) output.json(items);
   else if (items.length === 0) output.note([ifEmpty]);
-  else for (const item of items) output.data(await linesOf(item));
+  else output.data(items.flatMap(linesOf));
   return EXIT.completed;
 }
 
@@ -51,23 +45,20 @@ async function firstTask(runtime: Runtime, sessionId: string): Promise<string> {
 
 export const sessions: Handler<{ readonly limit?: number }> = async (context) => {
   const { json, limit = json ? Infinity : LISTED_SESSIONS } = context.flags;
-  const all = await fromAllRecords(context, async (runtime, options) =>
-    (await allSessions(runtime)).map((session) => ({ session, options })),
-  );
-  all.sort((one, other) => other.session.updatedAt - one.session.updatedAt);
-  const listed = new Map(all.slice(0, limit).map(({ session, options }) => [session, options]));
+  const newestFirst = (one: SessionSummary, other: SessionSummary): number =>
+    other.updatedAt - one.updatedAt;
   const tasks = new Map<SessionSummary, string>();
-  for (const options of json ? [] : new Set(listed.values())) {
-    await withRecordsAt(options, async (runtime) => {
-      for (const [session, holder] of listed)
-        if (holder === options) tasks.set(session, await firstTask(runtime, session.sessionId));
-    });
-  }
-  const summaries = [...listed.keys()];
+  const all = await fromAllRecords(context.options, async (runtime) => {
+    const own = (await allSessions(runtime)).sort(newestFirst);
+    for (const session of json ? [] : own.slice(0, limit))
+      tasks.set(session, await firstTask(runtime, session.sessionId));
+    return own;
+  });
+  const summaries = all.sort(newestFirst).slice(0, limit);
   const widest = (key: 'sessionId' | 'status'): number =>
     summaries.reduce((width, session) => Math.max(width, session[key].length), 0);
   const [idWidth, statusWidth] = [widest('sessionId'), widest('status')];
-  await printList(context, summaries, 'There are no sessions yet.', (session) => [
+  printList(context, summaries, 'There are no sessions yet.', (session) => [
     [
       `${session.sessionId.padEnd(idWidth)}  ${session.status.padEnd(statusWidth)}  `,
       dim(`${timeText(session.updatedAt)}  `),
@@ -80,7 +71,7 @@ export const sessions: Handler<{ readonly limit?: number }> = async (context) =>
 };
 
 export const show: Handler = (context, sessionId) =>
-  withRecords(context, sessionId, async (runtime) => {
+  withRecords(context.options, sessionId, async (runtime) => {
     const events = await runtime.events(sessionId);
     if (context.flags.json) context.output.json(events);
     else context.output.data(transcriptOf(events));
@@ -88,7 +79,7 @@ export const show: Handler = (context, sessionId) =>
   });
 
 export const receipts: Handler = async (context, sessionId) => {
-  const [own, owner] = await withRecords(context, sessionId, (runtime) =>
+  const [own, owner] = await withRecords(context.options, sessionId, (runtime) =>
     Promise.all([runtime.receipts(sessionId), ownerOfSession(runtime, sessionId)]),
   );
   const isRun = owner?.kind === 'automation' && owner.runId === sessionId;
@@ -101,11 +92,11 @@ export const receipts: Handler = async (context, sessionId) => {
 
 /** The open requests of one session, or of all. */
 async function openRequests(
-  context: Context,
+  { options }: Context,
   sessionId: string | undefined,
 ): Promise<WaitingRequest[]> {
-  if (sessionId === undefined) return fromAllRecords(context, (runtime) => runtime.waiting());
-  return withRecordsAt(await optionsFor(context, sessionId), async (runtime) => {
+  if (sessionId === undefined) return fromAllRecords(options, (runtime) => runtime.waiting());
+  return withRecords(options, sessionId, async (runtime) => {
     // A mistyped id must not look like a session with nothing to answer.
     await runtime.events(sessionId);
     return runtime.waiting(sessionId);

@@ -2,11 +2,10 @@ import { createReadStream } from 'node:fs';
 import { basename, extname, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { RunRequest } from '@tollgate/runtime';
+import { MAX_ATTACHED_BYTES } from '@tollgate/runtime/internal';
 import { usageError } from '../../failure.ts';
 
 type Attachment = NonNullable<RunRequest['attachments']>[number];
-
-const MAX_ATTACHED_BYTES = 50 * 1024 * 1024;
 
 /** A file with such a name must be what it says. Any other is known by its content. */
 const TYPES: Partial<Record<string, string>> = {

@@ -1,11 +1,12 @@
-import { TollgateError } from '@tollgate/types';
+import { hasOpenTurn } from '@tollgate/host/internal';
+import { codeOf } from '@tollgate/types/internal';
 import type { Context, Handler } from '../../context.ts';
 import { reportError, usageError } from '../../failure.ts';
 import { EXIT } from '../../io.ts';
 import type { ExitCode } from '../../io.ts';
 import type { Keyboard } from '../../terminal/keyboard.ts';
 import { dim } from '../../terminal/line.ts';
-import { canPrompt, converse, hasOpenTurn } from '../../turn/conversation.ts';
+import { canPrompt, converse } from '../../turn/conversation.ts';
 import type { Conversation } from '../../turn/conversation.ts';
 import { reportEnding } from '../../turn/ending.ts';
 import { commandText } from '../../views/commands.ts';
@@ -31,18 +32,20 @@ async function exchange(
   try {
     const result = await conversation.turn({ text });
     await reportEnding(context, conversation, result);
-    conversation.screen.note(['']);
+    context.output.note(['']);
     return result.status !== 'waiting';
   } catch (error) {
-    if (!(error instanceof TollgateError) || error.code !== 'session_busy') throw error;
+    if (codeOf(error) !== 'session_busy') throw error;
     reportError(context, error);
     return true;
   }
 }
 
 async function talk(context: Context, conversation: Conversation): Promise<ExitCode> {
-  const { screen, keyboard, sessionId, earlier, host } = conversation;
-  screen.note([
+  const { output } = context;
+  const { keyboard, host } = conversation;
+  const { sessionId, earlier } = host;
+  output.note([
     [dim(`Session ${sessionId}, in ${host.workspace}`)],
     [dim('Type while it works to steer it. Ctrl-C cancels a run. Ctrl-D leaves.')],
     '',
@@ -51,12 +54,12 @@ async function talk(context: Context, conversation: Conversation): Promise<ExitC
   let hasHistory = earlier.length > 0;
   if (hasOpenTurn(earlier) && !(await exchange(context, conversation))) return EXIT.waiting;
   for (let text; keyboard && (text = await nextMessage(keyboard)) !== undefined;) {
-    screen.note(messageLines(text));
+    output.note(messageLines(text));
     hasHistory = true;
     if (!(await exchange(context, conversation, text))) return EXIT.waiting;
   }
   const again = commandText(context, 'chat', [], ['--session', sessionId]);
-  if (hasHistory) screen.note([[dim(`To go on: ${again}`)]]);
+  if (hasHistory) output.note([[dim(`To go on: ${again}`)]]);
   return EXIT.completed;
 }
 

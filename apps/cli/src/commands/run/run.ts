@@ -1,3 +1,4 @@
+import type { Message } from '@tollgate/host/internal';
 import type { RunResult } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { Context, Handler } from '../../context.ts';
@@ -5,7 +6,7 @@ import { usageError } from '../../failure.ts';
 import type { ExitCode } from '../../io.ts';
 import { dim } from '../../terminal/line.ts';
 import { converse } from '../../turn/conversation.ts';
-import type { Conversation, Message } from '../../turn/conversation.ts';
+import type { Conversation } from '../../turn/conversation.ts';
 import { exitCodeOfResult, reportEnding } from '../../turn/ending.ts';
 import { commandText } from '../../views/commands.ts';
 import { readAttachments } from './attachments.ts';
@@ -28,14 +29,14 @@ export async function oneTurn(
     if (!(error instanceof TollgateError) || !/^session_(waiting|interrupted)$/.test(error.code))
       throw error;
     const [resume, cancel] = ['resume', 'cancel'].map((name) =>
-      commandText(context, name, [conversation.sessionId]),
+      commandText(context, name, [conversation.host.sessionId]),
     );
     const advice = `finish it with \`${resume ?? ''}\`, or end it with \`${cancel ?? ''}\``;
     throw new TollgateError(error.code, `The task was not sent, as a turn is open: ${advice}.`);
   });
   await reportEnding(context, conversation, result);
   if (result.status === 'completed' && !context.flags.json)
-    conversation.screen.note([[dim(summaryOf(result))]]);
+    context.output.note([[dim(summaryOf(result))]]);
   return exitCodeOfResult(result);
 }
 

@@ -1,6 +1,6 @@
 import { serve } from '@tollgate/server';
 import type { Server } from '@tollgate/server';
-import { hostOptions } from '../../context.ts';
+import { report } from '../../context.ts';
 import type { Handler } from '../../context.ts';
 import { EXIT } from '../../io.ts';
 import { stopSignal } from '../../stop-signal.ts';
@@ -27,10 +27,9 @@ export const serveCommand: Handler<{ readonly host?: string; readonly port?: num
 ) => {
   const { io, output, flags } = context;
   const { host, port } = flags;
-  const server = await serve({ ...hostOptions(context), host, port, log: io.stderr });
+  const server = await serve({ ...context.options, host, port, log: io.stderr });
   const stopped = stopSignal(io);
-  if (flags.json) output.json({ url: server.url, token: server.generatedToken });
-  else output.data(greeting(server));
+  report(context, { url: server.url, token: server.generatedToken }, greeting(server));
 
   await stopped;
   output.note(['Stopping once each run has finished its step. Signal again to stop at once.']);

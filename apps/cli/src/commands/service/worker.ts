@@ -1,6 +1,5 @@
 import { openService } from '@tollgate/host/internal';
 import { TollgateError } from '@tollgate/types';
-import { hostOptions } from '../../context.ts';
 import type { Handler } from '../../context.ts';
 import { EXIT } from '../../io.ts';
 import { stopSignal } from '../../stop-signal.ts';
@@ -8,7 +7,7 @@ import { stopSignal } from '../../stop-signal.ts';
 /** Runs the sessions that servers accept, until a signal. */
 export const worker: Handler = async (context) => {
   const { io, output } = context;
-  const service = await openService(hostOptions(context));
+  const service = await openService(context.options);
   try {
     if (!service.hasModel) {
       const message = 'A worker needs a model; set "model" in tollgate.yaml.';

@@ -1,5 +1,5 @@
 import { adopt as adoptData, findStrays } from '@tollgate/host/internal';
-import { hostOptions } from '../../context.ts';
+import { report } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
 import { EXIT } from '../../io.ts';
 import type { ExitCode } from '../../io.ts';
@@ -15,7 +15,7 @@ const section = (heading: string, items: readonly string[]): Line[] =>
   items.length > 0 ? [heading, ...items.map((item) => `  ${item}`)] : [];
 
 async function list(context: Context): Promise<ExitCode> {
-  const strays = await findStrays(hostOptions(context));
+  const strays = await findStrays(context.options);
   const { project, dataDir, unowned, gone } = strays;
   const names = unowned.map(({ kind, name }) => `${name}  (${kind})`);
   const lines = [
@@ -24,21 +24,19 @@ async function list(context: Context): Promise<ExitCode> {
   ];
   const advice =
     lines.length > 0 ? 'Name those that are yours: tollgate adopt NAME…' : 'Nothing to adopt.';
-  if (context.flags.json) context.output.json(strays);
-  else context.output.data([`${project} has its data in ${dataDir}`, ...lines, [dim(advice)]]);
-  return EXIT.completed;
+  const heading = `${project} has its data in ${dataDir}`;
+  return report(context, strays, [heading, ...lines, [dim(advice)]]);
 }
 
 export const adopt: Handler<{ readonly all?: boolean }> = async (context, ...names) => {
-  const { all, json } = context.flags;
+  const { all } = context.flags;
   if (names.length === 0 && !all) return list(context);
-  const moved = await adoptData(hostOptions(context), names, { all });
+  const moved = await adoptData(context.options, names, { all });
   const lines = moved.map(({ kind, name, hindrance }): Line =>
     hindrance
       ? [red(`The ${kind} ${name} stays where it was: it ${HINDRANCES[hindrance]}.`)]
       : `Adopted the ${kind} ${name}.`,
   );
-  if (json) context.output.json(moved);
-  else context.output.data(lines.length > 0 ? lines : ['Nothing to adopt.']);
+  report(context, moved, lines.length > 0 ? lines : ['Nothing to adopt.']);
   return moved.some(({ hindrance }) => hindrance) ? EXIT.failed : EXIT.completed;
 };

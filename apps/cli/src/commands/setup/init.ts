@@ -1,23 +1,19 @@
 import { configurationSchema, initConfiguration } from '@tollgate/host/internal';
-import { hostOptions } from '../../context.ts';
+import { report } from '../../context.ts';
 import type { Handler } from '../../context.ts';
 import { EXIT } from '../../io.ts';
 import { green } from '../../terminal/line.ts';
 import { commandLine } from '../../views/commands.ts';
 
 export const init: Handler = async (context) => {
-  const { output, flags } = context;
-  const written = await initConfiguration(hostOptions(context));
-  if (flags.json) output.json(written);
-  else
-    output.data([
+  const written = await initConfiguration(context.options);
+  return report(context, written, [
       [green('✓ '), `Wrote ${written.file}, and its schema for editors.`],
       'Its policy allows edits, asks before commands and fetches, and asks before every action',
       'once a session has read untrusted content.',
-      flags.model === undefined ? 'Choose a model in it, and then:' : 'Next:',
+      context.flags.model === undefined ? 'Choose a model in it, and then:' : 'Next:',
       commandLine(context, 'chat', []),
-    ]);
-  return EXIT.completed;
+]);
 };
 
 export const schema: Handler = async ({ output }) => {

@@ -15,6 +15,7 @@ export { fileNamingJournal } from './cluster/journal.ts';
 export { configurationSchema } from './configuration/schema.ts';
 export { openJournal } from './data-folder.ts';
 export { newSessionId, openSessionHost } from './host.ts';
+export type { SessionHost } from './host.ts';
 export { initConfiguration } from './init/init.ts';
 export type { Surroundings } from './options.ts';
 export { checkPolicy, replayPolicy } from './policy.ts';

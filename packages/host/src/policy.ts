@@ -75,7 +75,10 @@ export async function replayPolicy(
   for (const [dataDir, sessionIds] of await foldersToReplay(options, named)) {
     const there = { ...options, dataDir };
     const plan = await planOf(there);
-    const runtime = await compose({ ...plan, openJournal: () => existingJournal(ownFolder(there)) });
+    const runtime = await compose({
+      ...plan,
+      openJournal: () => existingJournal(ownFolder(there)),
+    });
     await replayOn(runtime, sessionIds, found).finally(() => runtime.close());
   }
   return found;

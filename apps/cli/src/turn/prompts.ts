@@ -71,7 +71,12 @@ export class Prompt {
       if (!takesMessages || draft !== undefined) keyboard.discardDraft();
       const entry = await keyboard.ask(prompt, draft);
       if (entry.kind === 'end') return { kind: 'later' };
-      if (entry.kind !== 'line') return { kind: 'cancel', request: this.#request, reason: 'Ctrl-C was pressed at the prompt.' };
+      if (entry.kind !== 'line')
+        return {
+          kind: 'cancel',
+          request: this.#request,
+          reason: 'Ctrl-C was pressed at the prompt.',
+        };
       const text = entry.text.trim();
       if (entry.isEarly && (!takesMessages || STRAY.test(text))) continue;
       output.note([[bold(prompt), text]]);

@@ -1,4 +1,9 @@
-import { listAutomations, withAutomationFile, withAutomationRecords, withOwnAutomations } from '@tollgate/host/internal';
+import {
+  listAutomations,
+  withAutomationFile,
+  withAutomationRecords,
+  withOwnAutomations,
+} from '@tollgate/host/internal';
 import { personOf, report } from '../../context.ts';
 import type { Handler } from '../../context.ts';
 import { dim, green } from '../../terminal/line.ts';

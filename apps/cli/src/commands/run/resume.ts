@@ -14,7 +14,10 @@ async function allCalls(context: Context, conversation: Conversation): Promise<E
   const { output, flags } = context;
   const { host, attendance, keyboard } = conversation;
   const { runtime, sessionId } = host;
-  const { status, calls, waiting } = await resumeCalls(attendance, conversation.spinning('Calling'));
+  const { status, calls, waiting } = await resumeCalls(
+    attendance,
+    conversation.spinning('Calling'),
+  );
   if (flags.json) {
     const resumed = new Set(calls.map(({ id }) => id));
     const receipts = (await runtime.receipts(sessionId)).filter(({ id }) => resumed.has(id));

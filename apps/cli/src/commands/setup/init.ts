@@ -8,12 +8,12 @@ import { commandLine } from '../../views/commands.ts';
 export const init: Handler = async (context) => {
   const written = await initConfiguration(context.options);
   return report(context, written, [
-      [green('✓ '), `Wrote ${written.file}, and its schema for editors.`],
-      'Its policy allows edits, asks before commands and fetches, and asks before every action',
-      'once a session has read untrusted content.',
-      context.flags.model === undefined ? 'Choose a model in it, and then:' : 'Next:',
-      commandLine(context, 'chat', []),
-]);
+    [green('✓ '), `Wrote ${written.file}, and its schema for editors.`],
+    'Its policy allows edits, asks before commands and fetches, and asks before every action',
+    'once a session has read untrusted content.',
+    context.flags.model === undefined ? 'Choose a model in it, and then:' : 'Next:',
+    commandLine(context, 'chat', []),
+  ]);
 };
 
 export const schema: Handler = async ({ output }) => {

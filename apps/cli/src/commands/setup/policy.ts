@@ -13,9 +13,9 @@ export const check: Handler = async (context) => {
   const { file, rules, examples, defaultDecision } = summary;
   const counts = `${plural(rules, 'rule')}, ${plural(examples, 'example')}`;
   return report(context, summary, [
-      [green('✓ '), `${file} is valid: ${counts}.`],
-      [dim(`With no match, reads and questions are allowed; the rest get "${defaultDecision}".`)],
-]);
+    [green('✓ '), `${file} is valid: ${counts}.`],
+    [dim(`With no match, reads and questions are allowed; the rest get "${defaultDecision}".`)],
+  ]);
 };
 
 function verdictText({ decision, rules, quorums = [] }: Verdict): string {
@@ -36,9 +36,9 @@ export const replay: Handler = async (context, ...named) => {
   const { sessions, differences, skipped } = found;
   const total = `${plural(differences.length, 'call')} in ${plural(sessions, 'session')}`;
   report(context, found, [
-      ...differences.flatMap(differenceLines),
-      `${total} would be decided differently.`,
-    ]);
+    ...differences.flatMap(differenceLines),
+    `${total} would be decided differently.`,
+  ]);
   context.output.note(skipped.map(({ message }) => [red(`Skipped: ${message}`)]));
   return skipped.length > 0 ? EXIT.failed : EXIT.completed;
 };

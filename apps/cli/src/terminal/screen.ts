@@ -76,21 +76,27 @@ export class Screen {
     this.#unwritten = '';
   }
 
+  #painted(line: Line): string {
+    return paint(line, this.#hasColour).replaceAll('\t', '    ');
+  }
+
   #rowsOf(line: Line): string[] {
-    const painted = paint(line, this.#hasColour).replaceAll('\t', '    ');
     const options = { hard: true, wordWrap: false, trim: false };
-    return wrapAnsi(painted, this.#stream.columns || 80, options).split('\n');
+    return wrapAnsi(this.#painted(line), this.#stream.columns || 80, options).split('\n');
   }
 
   #inputRows(input: NonNullable<Live['input']>, height: number): typeof NO_INPUT {
     const { prompt, text, cursor } = input;
-    const room = Math.min(MAX_INPUT_ROWS, height - 1);
     // The space stands for the cell under the cursor, which may be the first of a new row.
-    const upToCursor = this.#rowsOf(`${prompt}${text.slice(0, cursor)} `);
-    const first = Math.max(0, upToCursor.length - room);
-    const rows = this.#rowsOf([bold(prompt), `${text} `]).slice(first, first + room);
-    const up = first + rows.length - upToCursor.length + 1;
-    return { rows, right: stringWidth(upToCursor.at(-1) ?? '') - 1, up };
+    const all = this.#rowsOf([bold(prompt), `${text} `]);
+    let right = stringWidth(this.#painted(prompt + text.slice(0, cursor)));
+    let row = 0;
+    for (; row < all.length - 1 && right >= stringWidth(all[row] ?? ''); row++)
+      right -= stringWidth(all[row] ?? '');
+    const room = Math.min(MAX_INPUT_ROWS, height - 1);
+    const first = Math.max(0, row + 1 - room);
+    const rows = all.slice(first, first + room);
+    return { rows, right, up: first + rows.length - row };
   }
 
   #progressRows(height: number): string[] {

@@ -33,7 +33,7 @@ import { rewindsOf } from '../state/rewind.ts';
 const MAX_CONTEXT_EVENTS = 50_000;
 /** For the history that a request brings, as messages or as events. */
 const HISTORY_LIMITS = { maxValues: 1_000_000, maxCharacters: 64 * 1024 * 1024, maxDepth: 128 };
-const MAX_ATTACHED_BYTES = 50 * 1024 * 1024;
+export const MAX_ATTACHED_BYTES = 50 * 1024 * 1024;
 const MAX_VOICE_BYTES = 16 * 1024 * 1024;
 
 /** What to run. With only a `sessionId` and no `text`, it is a resume. */

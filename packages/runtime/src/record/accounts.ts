@@ -53,3 +53,7 @@ export class CallAccounts {
     return [...this.#state.calls.values()].map((call) => accountOf(this.#state, call));
   }
 }
+
+/** Each of a session's calls, as it stands after these events. */
+export const accountsOf = (events: readonly RuntimeEvent[]): CallAccount[] =>
+  events[0] ? new CallAccounts(events[0].sessionId, events).all() : [];

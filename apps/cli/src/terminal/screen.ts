@@ -1,4 +1,5 @@
 import { moveCursor } from 'node:readline';
+import { Writable } from 'node:stream';
 import stringWidth from 'fast-string-width';
 import { wrapAnsi } from 'fast-wrap-ansi';
 import { createLogUpdate } from 'log-update';
@@ -21,19 +22,22 @@ export interface Live {
 /** The rows of what is being typed, and the way to the cursor from the start of the row below. */
 const NO_INPUT = { rows: [] as string[], right: 0, up: 0 };
 
+/** `log-update` would cut rows of wide characters wrongly. It is given rows that fit instead. */
+const NO_SIZE = { columns: Infinity, rows: Infinity };
+
 /** Lays out a terminal's live rows, which `log-update` draws and erases. */
 export class Screen {
   readonly #stream: OutputStream;
   readonly #hasColour: boolean;
   /** A frame is gathered here and written at once, so that it does not flicker. */
   #unwritten = '';
-  /** It has no size, since `log-update` cuts rows of wide characters wrongly. They fit already. */
-  readonly #canvas = {
-    write: (text: string): unknown => (this.#unwritten += text),
-    columns: Infinity,
-    rows: Infinity,
-  } as NodeJS.WriteStream;
-  readonly #draw = createLogUpdate(this.#canvas, { showCursor: true });
+  readonly #canvas = new Writable({
+    write: (chunk: Buffer, _encoding, done) => {
+      this.#unwritten += chunk.toString();
+      done();
+    },
+  });
+  readonly #draw = createLogUpdate(Object.assign(this.#canvas, NO_SIZE), { showCursor: true });
   #live: Live = {};
   #typed = NO_INPUT;
   #timer?: NodeJS.Timeout;

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { retrying } from '@tollgate/ports/internal';
 import pg from 'pg';
 import { dispositionOf, failure, storageFailure } from './failures.ts';
 import type { Settings } from './options.ts';
@@ -79,15 +79,11 @@ export class Connections {
 
   async #outlasting<Value>(attempt: () => Promise<Value>): Promise<Value> {
     const deadline = performance.now() + this.#maxOutageMs;
-    for (;;) {
-      try {
-        return await attempt();
-      } catch (error) {
-        const failed = storageFailure(error);
-        const isOutage = failed.code === 'journal_unavailable';
-        if (!isOutage || !this.#isPatient || performance.now() >= deadline) throw failed;
-      }
-      await sleep(RETRY_MS);
-    }
+    return retrying(attempt, (error) => {
+      const failed = storageFailure(error);
+      const isOutage = failed.code === 'journal_unavailable';
+      if (!isOutage || !this.#isPatient || performance.now() >= deadline) throw failed;
+      return RETRY_MS;
+    });
   }
 }

@@ -4,9 +4,8 @@ import { once } from 'node:events';
 import { closeSync } from 'node:fs';
 import type { Duplex, Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { OperationContext, ProcessInvocation, ProcessResult } from '@tollgate/ports';
-import { MAX_TIMER_MS } from '@tollgate/ports/internal';
+import { MAX_TIMER_MS, within } from '@tollgate/ports/internal';
 import { failure } from '../failures.ts';
 import { backstopOf, noteOnBound, watchBounds } from './bounds.ts';
 import type { Bounds } from './bounds.ts';
@@ -90,7 +89,6 @@ export async function supervise(
   reader.setEncoding('utf8').on('data', (text: string) => kept.add(text));
   const drained = once(reader, 'close').catch(() => undefined);
   const over = new AbortController();
-  const wait = (ms: number): Promise<void> => sleep(ms, undefined, { signal: over.signal });
   let child: ChildProcess | undefined;
   try {
     let stop: Promise<Cause>;
@@ -125,10 +123,10 @@ export async function supervise(
     const wasStopped = typeof ending === 'string' || 'note' in ending;
     // A sandbox ends with its first process. A process group can outlive its leader.
     if (wasStopped || !isSandboxed) kill(target);
-    if (!(await Promise.race([exited, wait(DEATH_WAIT_MS)]))) {
+    if (!(await within(exited, { timeoutMs: DEATH_WAIT_MS }))) {
       throw failure('command_not_ended', 'unknown');
     }
-    await Promise.race([drained, wait(DRAIN_WAIT_MS)]);
+    await within(drained, { timeoutMs: DRAIN_WAIT_MS });
     const result = kept.result();
     if (typeof ending === 'string') return { exitCode: null, killedBy: ending, ...result };
     if ('note' in ending) return { exitCode: null, ...result, output: result.output + ending.note };

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { retrying, within } from '@tollgate/ports/internal';
 import type { WaitingRequest } from '@tollgate/runtime';
 import { parseOption } from '@tollgate/types/internal';
 import pLimit from 'p-limit';
@@ -6,7 +6,7 @@ import { Webhook } from 'standardwebhooks';
 import { z } from 'zod';
 import { tenantOf } from './tenancy.ts';
 
-const PAUSES_BEFORE_ATTEMPTS_MS = [0, 500, 5000, 30_000];
+const PAUSES_BEFORE_RETRIES_MS = [500, 5000, 30_000];
 const ATTEMPT_TIMEOUT_MS = 5000;
 const MAX_CONCURRENT_POSTS = 16;
 const MAX_PENDING_DELIVERIES = 10_000;
@@ -78,8 +78,8 @@ export function requestWebhook(options: WebhookOptions): RequestWebhook {
   const pending = new Map<string, Promise<void>>();
   const state = { isClosing: false, isClosed: false };
 
-  async function post(request: WaitingRequest): Promise<boolean> {
-    if (state.isClosed) return false;
+  async function post(request: WaitingRequest): Promise<void> {
+    if (state.isClosed) throw new Error('The webhook is closed.');
     const id = encodeURI(request.id);
     const body = bodyOf(request, await (options.tenantOf ?? tenantOf)(request.sessionId));
     const now = new Date();
@@ -96,25 +96,24 @@ export function requestWebhook(options: WebhookOptions): RequestWebhook {
       },
     });
     await response.body?.cancel();
-    return response.ok;
+    if (!response.ok) throw new Error(`The receiver answered HTTP ${response.status}.`);
   }
 
   const giveUp = ({ id }: WaitingRequest): void =>
     options.onWarning?.(`The webhook did not take the request ${id}, which is still open.`);
 
-  async function deliver(request: WaitingRequest): Promise<void> {
-    for (const pauseMs of PAUSES_BEFORE_ATTEMPTS_MS) {
-      if (pauseMs > 0) await sleep(pauseMs, undefined, { ref: false });
-      if (await inTurn(post, request).catch(() => false)) return;
-      if (state.isClosing) break;
-    }
-    giveUp(request);
+  function pauseAfter(error: unknown, { retries }: { readonly retries: number }): number {
+    const pauseMs = PAUSES_BEFORE_RETRIES_MS[retries];
+    if (pauseMs === undefined || state.isClosing) throw error;
+    return pauseMs;
   }
 
   function announce(request: WaitingRequest): void {
     if (pending.has(request.id)) return;
     if (pending.size >= MAX_PENDING_DELIVERIES) return giveUp(request);
-    const delivery = deliver(request).finally(() => pending.delete(request.id));
+    const delivery = retrying(() => inTurn(post, request), pauseAfter, { ref: false })
+      .catch(() => giveUp(request))
+      .finally(() => pending.delete(request.id));
     pending.set(request.id, delivery);
   }
 
@@ -122,12 +121,7 @@ export function requestWebhook(options: WebhookOptions): RequestWebhook {
     onWaiting: (requests) => requests.forEach(announce),
     async close() {
       state.isClosing = true;
-      const patience = new AbortController();
-      await Promise.race([
-        Promise.all(pending.values()),
-        sleep(ATTEMPT_TIMEOUT_MS, undefined, patience),
-      ]);
-      patience.abort();
+      await within(Promise.all(pending.values()), { timeoutMs: ATTEMPT_TIMEOUT_MS });
       state.isClosed = true;
     },
   };

@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { WorkspaceSession } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
+import { LRUCache } from 'lru-cache';
 import type { Configuration } from '../configuration/load.ts';
 import { Environment } from '../environment.ts';
 import type { Surroundings } from '../options.ts';
@@ -27,7 +28,7 @@ export function workspacesIn(
   surroundings: Surroundings,
 ): (tenant: string | undefined) => Promise<WorkspaceSession> {
   const environment = new Environment(surroundings.env);
-  const kept = new Map<string, WorkspaceSession>();
+  const kept = new LRUCache<string, WorkspaceSession>({ max: MAX_KEPT_WORKSPACES });
 
   return async (tenant) => {
     if (tenant === undefined) {
@@ -40,7 +41,7 @@ export function workspacesIn(
     if (known) return known;
     await mkdir(path, { recursive: true });
     const workspace = await openWorkspace(path, configuration, surroundings, environment);
-    if (kept.size < MAX_KEPT_WORKSPACES) kept.set(path, workspace);
+    kept.set(path, workspace);
     return workspace;
   };
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { PortFailure } from '@tollgate/ports';
 import type { Claim, Commit } from '@tollgate/ports';
+import { sessionBusy } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import { ignore } from './connections.ts';
 import { claimLost, refusal } from './failures.ts';
@@ -38,15 +38,8 @@ export async function claimSession(
   const { holder, heartbeat } = store;
   const token = randomUUID();
   const taken = await askFor(store, sessionId, brief, token);
-  if (taken.outcome !== 'claimed') {
-    throw new PortFailure({
-      kind: 'conflict',
-      code: 'session_busy',
-      message: `Another run is working on session ${sessionId}; wait for it to end, or cancel it.`,
-      commit: 'not_committed',
-      retryable: taken.outcome === 'busy' && taken.brief,
-    });
-  }
+  if (taken.outcome !== 'claimed')
+    throw sessionBusy(sessionId, taken.outcome === 'busy' && taken.brief);
   const { epoch, inboxSequence } = taken;
   const watches: (() => void)[] = [];
   const isKept = (): boolean => heartbeat.kept.get(sessionId) === token;

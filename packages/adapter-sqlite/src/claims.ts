@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { PortFailure } from '@tollgate/ports';
+import type { PortFailure } from '@tollgate/ports';
+import { sessionBusy } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import type { Database } from './database.ts';
 import { refusal } from './failures.ts';
@@ -21,16 +22,6 @@ type ClaimRow = [epoch: number, holder: string, brief: number, renewedAt: number
 export function claimLost(sessionId: SessionId): PortFailure {
   const message = `This run no longer holds session ${sessionId}; resume the session to go on.`;
   return refusal('conflict', 'claim_lost', message);
-}
-
-function sessionBusy(sessionId: SessionId, [, , brief]: ClaimRow): PortFailure {
-  return new PortFailure({
-    kind: 'conflict',
-    code: 'session_busy',
-    message: `Another run is working on session ${sessionId}; wait for it to end, or cancel it.`,
-    commit: 'not_committed',
-    retryable: brief === 1,
-  });
 }
 
 /** Who may write each session. One heartbeat renews all the claims that this journal keeps. */
@@ -83,7 +74,7 @@ export class Claims {
         const row = this.#sql.find.get(sessionId);
         if (row && !isGone(row[1])) {
           const hasChanged = watched !== undefined && !isDeepStrictEqual(row, watched);
-          if (hasChanged || this.#isLive(row)) throw sessionBusy(sessionId, row);
+          if (hasChanged || this.#isLive(row)) throw sessionBusy(sessionId, row[2] === 1);
           if (looks < WATCH_LOOKS) return { silent: row };
         }
         const taken = this.#sql.take.get(sessionId, ownHolder(), Number(brief), machineTimeMs());

@@ -1,4 +1,4 @@
-import { drainingFailure, isInterruption } from '@tollgate/runtime/internal';
+import { drainingFailure, isInterruption, sessionsUnder } from '@tollgate/runtime/internal';
 import type { SessionId } from '@tollgate/types';
 import { codeOf } from '@tollgate/types/internal';
 import type { Automations } from './automations.ts';
@@ -8,7 +8,7 @@ import { findRun, loadRun } from './ledger/ledger.ts';
 import { summaryOf, viewOf } from './ledger/view.ts';
 import { readEach } from './registry/records.ts';
 import * as registry from './registry/registry.ts';
-import { originOf, RUNS, sessionsUnder, STEPS } from './registry/session-ids.ts';
+import { originOf, RUNS, STEPS } from './registry/session-ids.ts';
 import { execute } from './run/execute.ts';
 import { removeIfEnded, sweep, tidyUp } from './run/leftovers.ts';
 import { followRun, listRuns } from './run/reading.ts';

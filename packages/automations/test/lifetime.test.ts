@@ -127,7 +127,8 @@ test("a session that is someone else's is neither used nor deleted", async () =>
   await install(using('send'));
   const { id } = await automations.start('job', by);
   const sessionId = `${id.replace(':run:', ':step:')}:a`;
-  await createRuntime({ journal, model: scriptedModel(['Hi']) }).run({ sessionId, text: 'Hello' });
+  const stranger = { journal, model: scriptedModel(['Hi']), origin: { kind: 'automation' } };
+  await createRuntime(stranger).run({ sessionId, text: 'Hello' });
   expect((await automations.resume(id)).failure.code).toBe(NO_SESSION);
   await automations.sweep();
   expect(await stepSessions()).toEqual([sessionId]);

@@ -98,7 +98,8 @@ describe('what this version cannot read', () => {
   async function withForeignRun(text) {
     const here = world();
     await here.install(send('a'));
-    await createRuntime({ journal: here.journal, model: here.model }).submit({
+    const origin = { kind: 'automation' };
+    await createRuntime({ journal: here.journal, model: here.model, origin }).submit({
       sessionId: FOREIGN_RUN,
       text,
     });

@@ -4,7 +4,6 @@ import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import type { Rule, Runtime, RuntimeOptions } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { OptionError } from '@tollgate/types/internal';
-import { refuseAutomationSessions } from './automations/reserved.ts';
 import { sharedJournal } from './cluster/journal.ts';
 import type { Configuration } from './configuration/load.ts';
 import type { Settings } from './configuration/schema.ts';
@@ -88,7 +87,6 @@ async function assemble(plan: Plan): Promise<Composed> {
     if (plan.openJournal)
       journal = (await sharedJournal(configuration, options)) ?? (await plan.openJournal());
     const composed: Composed['options'] = {
-      preflight: refuseAutomationSessions,
       ...agents,
       policy: [...policy, ...allowRules(options)],
       defaultDecision,

@@ -2,7 +2,6 @@
 import type { Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { codeOf } from '@tollgate/types/internal';
-import { refuseAutomationSessions } from './automations/reserved.ts';
 import { tenantOf } from './service/tenancy.ts';
 
 /** Who goes on with a session once its requests are answered. */
@@ -31,9 +30,8 @@ const leaveToServer = (problem: string): TollgateError =>
     `${problem}; leave it to \`tollgate serve\`, which goes on with it once it is answered.`,
   );
 
-/** Keeps the command line from taking an id that is set aside for a server or an automation. */
+/** Keeps the command line from taking an id that is set aside for a server. */
 export function refuseReservedId(sessionId: string): void {
-  refuseAutomationSessions({ sessionId });
   if (tenantOf(sessionId) !== undefined)
     throw leaveToServer(`The id ${sessionId} is kept for a server's session`);
 }

@@ -45,3 +45,13 @@ export class PortFailure extends TollgateError {
     this.retryable = retryable;
   }
 }
+
+/** A refusal because of what someone else holds or has written. Nothing was committed. */
+export const conflict = (code: string, message: string, retryable = false): PortFailure =>
+  new PortFailure({ kind: 'conflict', code, message, retryable, commit: 'not_committed' });
+
+/** A brief claim is soon over, so the failure that it causes is `retryable`. */
+export function sessionBusy(sessionId: string, isBrief: boolean): PortFailure {
+  const message = `Another run is working on session ${sessionId}; wait for it to end, or cancel it.`;
+  return conflict('session_busy', message, isBrief);
+}

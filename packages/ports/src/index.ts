@@ -25,6 +25,8 @@ export type {
   ToolSpec,
 } from './model.ts';
 export type { NetworkRequest, NetworkResponse, NetworkService } from './network.ts';
+export { inProcessEngine } from './in-process-engine.ts';
+export { memoryJournal } from './memory-journal.ts';
 export { OperationContext } from './operation.ts';
 export type {
   BindingResolver,

@@ -1,5 +1,6 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
 export { runWithWholeSecrets } from './command-cut.ts';
+export { conflict, sessionBusy } from './failure.ts';
 export { commitOfStatus, isLoopback, waitAskedMs } from './http.ts';
 export { InteractionBroker } from './interaction-broker.ts';
 export { readJsonBody } from './json-body.ts';

@@ -1,4 +1,4 @@
-export { ed25519Signer, PortFailure } from '@tollgate/ports';
+export { ed25519Signer, inProcessEngine, memoryJournal, PortFailure } from '@tollgate/ports';
 export { defineTool, toolFailure, toolResult } from '@tollgate/toolset';
 export type { HandlerContext, PolicyFunction, Rule, Tool } from '@tollgate/toolset';
 export { Credential, isInvocationSource, TollgateError } from '@tollgate/types';
@@ -18,8 +18,6 @@ export type { AgentFlow, InvocationContext } from './agent/loop/flow.ts';
 export type { Price } from './agent/prices.ts';
 export type { RunRequest } from './agent/request.ts';
 export type { Authority } from './call/fields.ts';
-export { inProcessEngine } from './engine/in-process-engine.ts';
-export { memoryJournal } from './journal/memory-journal.ts';
 export type { Note } from './journal/note.ts';
 export { verifyExport } from './record/export.ts';
 export type { PolicyDifference } from './record/replay.ts';

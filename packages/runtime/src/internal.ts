@@ -3,6 +3,7 @@ export type { CallAccount } from '@tollgate/types/internal';
 export { drainingFailure } from './agent/context.ts';
 export type { CallingContext } from './agent/loop/flow.ts';
 export { MAX_ATTACHED_BYTES } from './agent/request.ts';
+export { sessionsUnder } from './journal/session-store.ts';
 export { accountsOf, CallAccounts } from './record/accounts.ts';
 export { isInterruption } from './state/due.ts';
 export { sessionOfRequest } from './state/request.ts';

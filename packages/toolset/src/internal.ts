@@ -17,10 +17,13 @@ export {
 export { successOf } from './dispatch/outcome.ts';
 export type { Rejection } from './dispatch/prepared-call.ts';
 export { deepFreeze } from './freeze.ts';
-export { isSameTool, quorumsOf, surprisesEditor, unmetQuorums } from './gate/approval.ts';
+export { unmetQuorums } from './gate/approval.ts';
 export { narrow } from './gate/capability.ts';
+export { consentOfEditor } from './gate/edit.ts';
+export type { Edit } from './gate/edit.ts';
+export { checkMayApprove, checkMaySettle } from './gate/qualification.ts';
 export type { Lease } from './gate/lease.ts';
-export { holdsRole, isBarred, requestersOf, samePerson, wouldCount } from './gate/quorum.ts';
+export { requestersOf, samePerson } from './gate/quorum.ts';
 export { StatelessGate } from './gate/stateless-gate.ts';
 export { compilePredicate } from './policy/condition.ts';
 export { isGateRule } from './policy/policy.ts';

@@ -13,6 +13,9 @@ const id = visibleText(200);
 export const SessionId = id.brand<'SessionId'>();
 export type SessionId = z.infer<typeof SessionId>;
 
+/** The ids that begin so are kept for automations. What a session is, its own record says. */
+export const AUTOMATION_IDS = 'automation:';
+
 /** One request from a caller. It holds one or more runs. */
 export const InvocationId = id.brand<'InvocationId'>();
 export type InvocationId = z.infer<typeof InvocationId>;

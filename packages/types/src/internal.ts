@@ -9,6 +9,7 @@ export type { OpenedRequest, TurnTerms } from './events.ts';
 export { Outcome, Preview, Verdict } from './governance.ts';
 export type { Deed } from './governance.ts';
 export { InboxEntry } from './inbox.ts';
+export { AUTOMATION_IDS } from './ids.ts';
 export type { Answer } from './inbox.ts';
 export { Failure, Orchestration, Principal, Quote, SessionOrigin } from './invocation.ts';
 export { isJsonObject, parseJson, refuseRoundedIds } from './json.ts';

@@ -1,18 +1,19 @@
-import type { Journal, SessionListing, SessionStatus } from '@tollgate/ports';
+import { sessionsUnder } from '@tollgate/runtime/internal';
 import type { SessionId } from '@tollgate/types';
+import { AUTOMATION_IDS } from '@tollgate/types/internal';
 
-const PREFIX = 'automation:';
-/** Most prefixes have few sessions, and a page runs on past them. So pages begin small. */
-const FIRST_PAGE_SESSIONS = 16;
-const MAX_PAGE_SESSIONS = 512;
-
-export const REGISTRIES = `${PREFIX}def:`;
-export const RUNS = `${PREFIX}run:`;
-export const STEPS = `${PREFIX}step:`;
-export const UPLOADS = `${PREFIX}upload:`;
+export const REGISTRIES = `${AUTOMATION_IDS}def:`;
+export const RUNS = `${AUTOMATION_IDS}run:`;
+export const STEPS = `${AUTOMATION_IDS}step:`;
+export const UPLOADS = `${AUTOMATION_IDS}upload:`;
 
 /** Whether a session belongs to automations. Let nothing else run, steer or answer it. */
-export const isAutomationSession = (sessionId: string): boolean => sessionId.startsWith(PREFIX);
+export const isAutomationSession = (sessionId: string): boolean =>
+  sessionId.startsWith(AUTOMATION_IDS);
+
+/** The automation for which an id is kept, whether or not a session has it, or can be read. */
+export const automationOf = (sessionId: string): string | undefined =>
+  isAutomationSession(sessionId) ? sessionId.split(':')[2] : undefined;
 
 export const registryIdOf = (name: string): SessionId => `${REGISTRIES}${name}` as SessionId;
 
@@ -43,25 +44,7 @@ export function originOf(stepSessionId: string): { runId: SessionId; stepId: str
   };
 }
 
-/** The sessions whose ids begin so, in order. */
-export async function* sessionsUnder(
-  journal: Journal,
-  prefix: string,
-  { from = prefix, ...filter }: { status?: SessionStatus; due?: true; from?: string } = {},
-): AsyncGenerator<SessionListing> {
-  let after = from as SessionId;
-  for (let limit = FIRST_PAGE_SESSIONS; ; limit = Math.min(2 * limit, MAX_PAGE_SESSIONS)) {
-    const page = await journal.list({ ...filter, after, limit });
-    for (const listing of page) {
-      if (!listing.sessionId.startsWith(prefix)) return;
-      yield listing;
-      after = listing.sessionId;
-    }
-    if (page.length < limit) return;
-  }
-}
-
-/** Their ids, all at once. */
+/** The ids that begin so, in order. */
 export async function idsUnder(...query: Parameters<typeof sessionsUnder>): Promise<SessionId[]> {
   const ids: SessionId[] = [];
   for await (const { sessionId } of sessionsUnder(...query)) ids.push(sessionId);

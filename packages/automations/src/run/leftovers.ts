@@ -1,3 +1,4 @@
+import { sessionsUnder } from '@tollgate/runtime/internal';
 import type { SessionId } from '@tollgate/types';
 import { closedCode } from '../ledger/failure-codes.ts';
 import { findRun, Ledger } from '../ledger/ledger.ts';
@@ -5,16 +6,16 @@ import { hasEnded } from '../ledger/state.ts';
 import type { RunState } from '../ledger/state.ts';
 import { withRegistry } from '../registry/registry.ts';
 import {
+  automationOf,
   originOf,
   RUNS,
-  sessionsUnder,
   STEPS,
   stepSessionIdOf,
   UPLOADS,
 } from '../registry/session-ids.ts';
 import type { Setup } from '../setup/setup.ts';
 import { endAttempt, receiptsOf } from '../step/attempt.ts';
-import { removeSession, traceCleanup } from '../step/cleanup.ts';
+import { removeSession, traceCleanup } from '../step/private-session.ts';
 
 /** Nothing lists bytes, so a marker session stands for a run's for as long as they may be there. */
 export const markerOf = (runId: string): string => runId.replace(RUNS, UPLOADS);
@@ -33,11 +34,10 @@ export async function removeUnlessNeeded(setup: Setup, runId: SessionId): Promis
 }
 
 async function sweepMarker(setup: Setup, marker: SessionId): Promise<void> {
-  const [name = ''] = marker.slice(UPLOADS.length).split(':');
   const runId = marker.replace(UPLOADS, RUNS) as SessionId;
   if (needsUploads(await findRun(setup, runId))) return;
   // The run may be on its way to the journal. Its submitter holds the registry until it is there.
-  await withRegistry(setup, name, () => removeUnlessNeeded(setup, runId));
+  await withRegistry(setup, automationOf(marker) ?? '', () => removeUnlessNeeded(setup, runId));
 }
 
 /** A run that is cancelled while nobody holds it ends without its flow, and can leave steps open. */

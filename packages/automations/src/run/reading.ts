@@ -1,3 +1,4 @@
+import { sessionsUnder } from '@tollgate/runtime/internal';
 import type { z } from 'zod';
 import { DAY_MS } from '../definition/times.ts';
 import { findRun, loadRun } from '../ledger/ledger.ts';
@@ -6,7 +7,7 @@ import type { RunState } from '../ledger/state.ts';
 import { summaryOf, viewOf } from '../ledger/view.ts';
 import { readEach } from '../registry/records.ts';
 import { latestOf, readRegistry } from '../registry/registry.ts';
-import { dayOf, runsOf, runsOfDay, sessionsUnder } from '../registry/session-ids.ts';
+import { dayOf, runsOf, runsOfDay } from '../registry/session-ids.ts';
 import type { Page } from '../setup/requests.ts';
 import type { Setup } from '../setup/setup.ts';
 import type { RunSummary, RunView } from '../shapes.ts';

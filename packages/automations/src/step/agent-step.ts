@@ -16,8 +16,7 @@ import { stepSessionIdOf } from '../registry/session-ids.ts';
 import { agentRunner } from './agent-runner.ts';
 import { assignmentOf, fitsWindow } from './assignment.ts';
 import { beginAttempt, NO_SESSION } from './attempt.ts';
-import { removeSession, traceCleanup } from './cleanup.ts';
-import { openPrivateSession } from './private-session.ts';
+import { openPrivateSession, removeSession, traceCleanup } from './private-session.ts';
 import { callerOf } from './rights.ts';
 
 /** A check that cannot be evaluated for a result has not accepted it. */

@@ -9,7 +9,7 @@ import { bytesOf, isUnknown } from '../ledger/state.ts';
 import type { Verdict } from '../ledger/state.ts';
 import { eventsOf } from '../registry/records.ts';
 import { stepSessionIdOf } from '../registry/session-ids.ts';
-import { isForeign } from './cleanup.ts';
+import { isForeign } from './private-session.ts';
 
 export const NO_SESSION: Verdict = { code: 'automation_session_owner_unavailable' };
 

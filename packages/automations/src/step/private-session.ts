@@ -1,6 +1,11 @@
-import { PortFailure } from '@tollgate/ports';
+import { OperationContext } from '@tollgate/ports';
 import type { Claim, Journal } from '@tollgate/ports';
-import type { RuntimeEvent } from '@tollgate/types';
+import { conflict } from '@tollgate/ports/internal';
+import { TollgateError } from '@tollgate/types';
+import type { ExecutionId, OperationId, RuntimeEvent, SessionId } from '@tollgate/types';
+import { codeOf, messageOf } from '@tollgate/types/internal';
+import { eventsOf } from '../registry/records.ts';
+import type { Setup } from '../setup/setup.ts';
 
 /** One attempt's handle on the journal. Nothing is kept of it once it has been closed and dropped. */
 export interface PrivateSession {
@@ -11,13 +16,7 @@ export interface PrivateSession {
   close(): Promise<void>;
 }
 
-const attemptEnded = (): PortFailure =>
-  new PortFailure({
-    kind: 'conflict',
-    code: 'automation_attempt_ended',
-    message: 'The attempt has ended, and its session takes no more writes.',
-    commit: 'not_committed',
-  });
+const ENDED = 'The attempt has ended, and its session takes no more writes.';
 
 /**
  * Opens a handle. An append is not over until `onCommit` is, so an action starts only once its
@@ -32,7 +31,7 @@ export function openPrivateSession(
   let isClosed = false;
 
   async function write<Value>(work: () => Promise<Value>): Promise<Value> {
-    if (isClosed) throw attemptEnded();
+    if (isClosed) throw conflict('automation_attempt_ended', ENDED);
     const working = work();
     inFlight.add(working);
     return working.finally(() => inFlight.delete(working));
@@ -84,4 +83,50 @@ export function openPrivateSession(
     close,
   };
   return { journal, faults, close };
+}
+
+const TRACE_TIMEOUT_MS = 10_000;
+const CLEANUP_FAILED = 'automation_cleanup_failed';
+
+/** Whether a session was begun by something other than the attempt that its id names. */
+export function isForeign(sessionId: SessionId, events: readonly RuntimeEvent[]): boolean {
+  const first = events.find((event) => event.type === 'turn_started');
+  if (!first) return false;
+  return first.terms.source !== 'automation' || first.invocationId !== (sessionId as string);
+}
+
+/**
+ * Deletes an ended attempt's attachments, and then its transcript. Only sessions with records are
+ * listed, so the transcript stays for as long as there may be attachments for a sweep to find.
+ */
+export async function removeSession(setup: Setup, sessionId: SessionId): Promise<void> {
+  try {
+    if (isForeign(sessionId, await eventsOf(setup, sessionId))) return;
+    await setup.journal.blobs.clear(sessionId);
+    await setup.records.deleteSession(sessionId).catch(async (error: unknown) => {
+      if (codeOf(error) !== 'session_unsettled') throw error;
+      // The run's own journal keeps a step's unknown outcome.
+      const claim = await setup.journal.claim(sessionId, { brief: true });
+      await claim.deleteSession().finally(() => claim.abandon());
+    });
+  } catch (cause) {
+    const message = `The session ${sessionId} could not be deleted. ${messageOf(cause)}`;
+    throw new TollgateError(CLEANUP_FAILED, message, { cause });
+  }
+}
+
+/** Reports a failed cleanup that must not take the place of another error. */
+export async function traceCleanup(setup: Setup, name: SessionId, error: unknown): Promise<void> {
+  const { now, options, warn } = setup;
+  warn(messageOf(error));
+  const time = now();
+  const operation = new OperationContext({
+    operationId: `${name}.cleanup` as OperationId,
+    executionId: name as string as ExecutionId,
+    deadline: time + TRACE_TIMEOUT_MS,
+    signal: new AbortController().signal,
+    now,
+  });
+  const span = { name, startedAt: time, finishedAt: time, status: CLEANUP_FAILED };
+  await options.trace?.append(operation, [{ kind: 'run', ...span }]).catch(() => undefined);
 }

@@ -1,9 +1,9 @@
-import type { HandlerContext, RuntimeOptions, Tool } from '@tollgate/runtime';
+import type { RuntimeOptions } from '@tollgate/runtime';
 import { defineCapability } from '@tollgate/toolset';
 import type { Ruling } from '@tollgate/toolset';
-import { narrow, NO_HISTORY, RECALL_TOOL } from '@tollgate/toolset/internal';
+import { narrow, RECALL_TOOL } from '@tollgate/toolset/internal';
 import type { CallFacts } from '@tollgate/types';
-import { stepsOf, toolsOf } from '../definition/checked.ts';
+import { toolsOf } from '../definition/checked.ts';
 import type { Step } from '../definition/checked.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { RunState } from '../ledger/state.ts';
@@ -51,38 +51,6 @@ async function ruleOn(ledger: Ledger, facts: CallFacts): Promise<Ruling> {
   return { decision, name: `grant of ${definition.name}@${revision} by ${grant.by.id}` };
 }
 
-/** Whether a step's `path` is an agent step's answer, which nobody saw when they granted it. */
-function hasPathFromModel(run: RunState, { inputs }: Step): boolean {
-  const steps = stepsOf(run.terms.definition.body);
-  return steps.some(({ id, type }) => type === 'agent' && id === inputs.path?.node);
-}
-
-/** The tool, with a handler that is told which step calls it, and whether a model does. */
-function forSteps(ledger: Ledger, { entry, handler }: Tool): Tool {
-  function inStep(call: HandlerContext): HandlerContext {
-    const { run } = ledger;
-    const step = stepsOf(run.terms.definition.body).find(({ id }) =>
-      run.steps.get(id)?.callIds.has(call.callId),
-    );
-    const isBlind = step && entry.effect === 'write' && hasPathFromModel(run, step);
-    return Object.freeze({
-      ...call,
-      nodeId: step?.id ?? call.nodeId,
-      history: call.history ?? (isBlind ? NO_HISTORY : undefined),
-    });
-  }
-  const reconcile = handler.reconcile?.bind(handler);
-  return {
-    entry,
-    handler: {
-      name: handler.name,
-      concurrency: handler.concurrency,
-      execute: (args, call) => handler.execute(args, inStep(call)),
-      reconcile: reconcile && ((args, call) => reconcile(args, inStep(call))),
-    },
-  };
-}
-
 export const callerOf = ({ terms }: RunState): string => `automation:${terms.definition.name}`;
 
 /** A runner's options for these steps' calls, under the run's grant. `flush` stores its records. */
@@ -94,13 +62,12 @@ export function optionsFor(
   const { setup, run } = ledger;
   const { workspace, network, trace, secrets, origin, now, newId } = setup.options;
   const { capabilities, name } = run.terms.definition;
-  const tools = [...new Set(steps.flatMap((step) => toolsFor(setup, step)))];
   return {
     ...{ workspace, network, trace, secrets, now, newId },
     origin: { ...origin, rootId: run.id },
     // What a step is told is in its revision, and nowhere that a tool could write.
     readsAgentsFile: false,
-    tools: tools.map((tool) => forSteps(ledger, tool)),
+    tools: [...new Set(steps.flatMap((step) => toolsFor(setup, step)))],
     capabilities: narrow(
       setup.capability,
       defineCapability({ ...capabilities, tools: steps.flatMap(toolsOf) }),

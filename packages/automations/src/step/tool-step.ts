@@ -1,6 +1,6 @@
 import type { DecisionReceipt } from '@tollgate/runtime';
 import type { CallingContext } from '@tollgate/runtime/internal';
-import { faultIn } from '@tollgate/toolset/internal';
+import { faultIn, NO_HISTORY } from '@tollgate/toolset/internal';
 import type { CallId } from '@tollgate/types';
 import {
   parseJson,
@@ -66,6 +66,12 @@ function judgeCall(
   return { code: rejection ? 'automation_operation_unavailable' : 'automation_tool_failed' };
 }
 
+/** A write to a `path` that a model chose replaces nothing, since no grant was given for that file. */
+function isBlind({ run, setup }: Ledger, { tool, inputs }: ToolStep): boolean {
+  const source = stepsOf(run.terms.definition.body).find(({ id }) => id === inputs.path?.node);
+  return source?.type === 'agent' && setup.tools.get(tool)?.entry.effect === 'write';
+}
+
 /** Brings a tool step to its end, from wherever it stands: one direct call, in the run's journal. */
 export async function attendToolStep(
   ledger: Ledger,
@@ -91,6 +97,7 @@ export async function attendToolStep(
     // If its events are copies, the call was begun in a session of the step's own.
     begunIn:
       state.events.size > 0 && !state.isDirect ? stepSessionIdOf(run.id, step.id) : undefined,
+    services: { nodeId: step.id, history: isBlind(ledger, step) ? NO_HISTORY : null },
     onEvent: (event) => countCallEvent(run, step.id, event),
   });
   return attempt.conclude((receipts) => judgeCall(step, state, receipts));

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { AutomationDefinition, Automations, AutomationSummary } from '@tollgate/automations';
+import { registryIdOf } from '@tollgate/automations/internal';
 import { readConfigurationFile, settingFault } from '@tollgate/config-file/internal';
 import { z } from 'zod';
 import { journalConfiguration, sharedJournal } from '../cluster/journal.ts';
@@ -13,7 +14,6 @@ import { projectIdOf } from '../project/names.ts';
 import { ownFolder } from '../project/own-folder.ts';
 import { DEFAULT_TENANT } from '../service/tenancy.ts';
 import { configuredFolder } from '../workspace.ts';
-import { definitionIdOf } from './reserved.ts';
 import { sparingUnowned } from './unowned.ts';
 
 type Use<Result> = (automations: Automations) => Promise<Result>;
@@ -33,7 +33,7 @@ export async function withAutomationRecords<Result>(
   subject: { readonly name: string } | { readonly runId: string },
   use: Use<Result>,
 ): Promise<Result> {
-  const sessionId = 'name' in subject ? definitionIdOf(subject.name) : subject.runId;
+  const sessionId = 'name' in subject ? registryIdOf(subject.name) : subject.runId;
   return withRecordsIn({ ...options, dataDir: await folderOf(options, sessionId, 'records') }, use);
 }
 

@@ -1,7 +1,7 @@
 import type { Automations } from '@tollgate/automations';
+import { registryIdOf } from '@tollgate/automations/internal';
 import type { HostOptions } from '../options.ts';
 import { refusingUnowned } from '../project/find.ts';
-import { definitionIdOf } from './reserved.ts';
 
 /**
  * Automations that take no name which waits to be adopted. A new one of that name would not know
@@ -13,7 +13,7 @@ export function sparingUnowned(automations: Automations, options: HostOptions): 
     ...automations,
     async publish(definition, given) {
       const { name } = await automations.check(definition);
-      await automations.get(name).catch(() => refuseUnowned(definitionIdOf(name)));
+      await automations.get(name).catch(() => refuseUnowned(registryIdOf(name)));
       return automations.publish(definition, given);
     },
   };

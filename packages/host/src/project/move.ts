@@ -1,8 +1,8 @@
 import type { Hindrance } from '@tollgate/adapter-sqlite/internal';
+import { automationOf } from '@tollgate/automations/internal';
 import { createRuntime } from '@tollgate/runtime';
 import type { Runtime, SessionSummary } from '@tollgate/runtime';
 import { codeOf, isRefusedJournal } from '@tollgate/types/internal';
-import { automationReserving } from '../automations/reserved.ts';
 import { existingJournal, journalFile } from '../data-folder.ts';
 import { launchKeyOf } from '../launch.ts';
 
@@ -48,7 +48,7 @@ async function holdingsOf(runtime: Runtime): Promise<Holding[]> {
   const automations = new Map<string, string[]>();
   const holdings: Holding[] = [];
   for (const { sessionId: id } of await allSessions(runtime)) {
-    const name = automationReserving(id);
+    const name = automationOf(id);
     if (name !== undefined) {
       const sessionIds = automations.get(name) ?? [];
       if (sessionIds.length === 0) holdings.push({ kind: 'automation', name, sessionIds });

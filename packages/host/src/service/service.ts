@@ -4,7 +4,6 @@ import type { Automations } from '@tollgate/automations';
 import type { Engine } from '@tollgate/ports';
 import type { RunRequest, Runtime, RuntimeOptions } from '@tollgate/runtime';
 import { OptionError } from '@tollgate/types/internal';
-import { refuseAutomationSessions } from '../automations/reserved.ts';
 import { servedAutomations, withAutomations } from '../automations/served.ts';
 import { openEngine } from '../cluster/engine.ts';
 import { compose } from '../compose.ts';
@@ -111,7 +110,6 @@ export async function openService(options: HostOptions): Promise<Service> {
   const engine = await openEngine(configuration, options);
   const refuseUnowned = refusingUnowned(options);
   async function preflight(request: RunRequest): Promise<void> {
-    refuseAutomationSessions(request);
     if (request.sessionId && !request.continuation) await refuseUnowned(request.sessionId);
   }
   const runtime = await compose({

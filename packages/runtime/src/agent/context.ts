@@ -4,6 +4,7 @@ import type { Ending, EventId } from '@tollgate/types';
 import { DirectCalls, openCall, openingOf } from '../call/direct.ts';
 import type { CallScope } from '../call/scope.ts';
 import { recordNote } from '../journal/note.ts';
+import type { LiveItem } from '../journal/session-store.ts';
 import { present } from '../state/call.ts';
 import type { Execution } from './execution.ts';
 import type { Facilities } from './facilities.ts';
@@ -18,20 +19,22 @@ import { runCalls } from './run-calls.ts';
 export const drainingFailure = (): TollgateError =>
   new TollgateError('runtime_draining', 'This process is shutting down. Resume in another.');
 
-async function callFromFlow(scope: CallScope, given: FlowCall): Promise<void> {
-  const { callId, tool, args, caller, tainted, begunIn, onEvent } = given;
+async function callFromFlow(base: CallScope, given: FlowCall): Promise<void> {
+  const { callId, tool, args, caller, tainted, begunIn, services, onEvent } = given;
+  const scope = { ...base, services: { ...base.services, ...services } };
   const { state, store } = scope.writer;
-  const stopListening = store.live.listen(state.sessionId, (item) => {
+  const hear = (item: LiveItem): void => {
     if ('event' in item && 'callId' in item.event && item.event.callId === callId)
       onEvent(item.event);
-  });
+  };
+  store.live.on(`in ${state.sessionId}`, hear);
   try {
     const opening = { ...openingOf(tool, args, caller), key: sha256(callId), tainted, begunIn };
     const call = state.calls.get(callId) ?? (await openCall(scope, callId, opening));
     await new DirectCalls(scope.writer).advance(scope, call, false, () => undefined);
     await scope.writer.flush();
   } finally {
-    stopListening();
+    store.live.off(`in ${state.sessionId}`, hear);
   }
 }
 

@@ -51,6 +51,9 @@ export function scopeOf({ policy, fence, network }: Facilities, maker: CallMaker
   const { state, now, newId } = writer;
   const { name, dispatcher } = agent;
   const { workspace, trace } = sessions;
+  // An automation's step is known by its branch, and is handed the results of other sessions.
+  const isStep = state.origin?.kind === 'automation';
+  const nodeId = (isStep && state.turn?.branch) || name;
   const gate = new StatelessGate({
     agent: name,
     dispatcher,
@@ -68,10 +71,9 @@ export function scopeOf({ policy, fence, network }: Facilities, maker: CallMaker
     ...{ writer, gate, dispatcher, fence, media },
     signal: rights.signal,
     stop: rights.stop,
-    services: { nodeId: name, operation: rights.operation, workspace, network, history: null },
+    services: { nodeId, operation: rights.operation, workspace, network, history: null },
     elsewhere: { deeds: [], doubts: new Map() },
-    // An automation's step is handed the results of other sessions.
-    mayHoldMark: state.origin?.kind === 'automation',
+    mayHoldMark: isStep,
     askerOf: ({ opened }) =>
       opened.type === 'call_opened'
         ? { caller: opened.caller, roles: opened.roles, tainted: opened.tainted ?? state.tainted }

@@ -100,7 +100,7 @@ export class Run {
     const after = this.turn.lastEvent.id;
     const index = after === this.#lastDelta.after ? this.#lastDelta.index + 1 : 0;
     this.#lastDelta = { after, index };
-    this.store.live.publish(this.state.sessionId, { delta, after, index });
+    this.store.live.emit(`in ${this.state.sessionId}`, { delta, after, index });
   };
 
   stop(reason: Failure): void {

@@ -3,7 +3,7 @@ import type { AssistantPart, CallId, Message, RuntimeEvent } from '@tollgate/typ
 import type { EventBody } from '@tollgate/types/internal';
 import { plainMessage } from '../state/history.ts';
 import { outcomeText, rejectionText, userText } from '../state/wording.ts';
-import type { Carried } from './media/saved.ts';
+import type { Carried } from './media/attachments.ts';
 import type { CheckedRequest } from './request.ts';
 
 /** A message from outside the session, and where its files are. */

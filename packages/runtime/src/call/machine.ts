@@ -1,5 +1,6 @@
 // A call's life: the gate, a person, the intent, the act and the outcome.
 import type { Admission, Dispatched } from '@tollgate/toolset';
+import { consentOfEditor } from '@tollgate/toolset/internal';
 import type { Lease, Rejection } from '@tollgate/toolset/internal';
 import type { Proposal, RequestId } from '@tollgate/types';
 import type { OpenedRequest } from '@tollgate/types/internal';
@@ -7,7 +8,6 @@ import { sendLateResult } from '../journal/with-session.ts';
 import { acts, isDirect, isInDoubt, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { ordinalAfter } from '../state/deeds.ts';
-import { consentOfEditor } from './edit.ts';
 import { denialOf, doubt, finishUnknown, openRequest, refuse, voidRequests } from './records.ts';
 import type { Refusal } from './records.ts';
 import { takeUpRetry } from './recovery.ts';
@@ -62,7 +62,7 @@ function nextMove(scope: CallScope, ready: ReadyCall, admission: Admission): Mov
   const { proposal, lapsed: reason } = admission;
   const shown = call.deniable.find(({ requestId }) => requestId === call.approval?.requestId);
   if (reason !== undefined && shown) return { kind: 'void', requestId: shown.requestId, reason };
-  const editedBy = consentOfEditor(call, prepared, proposal);
+  const editedBy = consentOfEditor(call.edit, prepared, proposal);
   return { kind: 'ask', request: { kind: 'approval', proposal, editedBy } };
 }
 

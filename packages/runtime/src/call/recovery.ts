@@ -14,8 +14,6 @@ import type { CallScope, ReadyCall } from './scope.ts';
 const INTERRUPTED =
   'The run was interrupted after the call started, and before its outcome was stored.';
 
-const hasNoOutcome = ({ phase }: Call): boolean => phase === 'started';
-
 /** Asks the tool what became of the call, and records its answer if that settles the matter. */
 async function reconcile(scope: CallScope, call: Call, today: PreparedCall): Promise<void> {
   const { writer, dispatcher, fence } = scope;
@@ -35,15 +33,15 @@ async function reconcile(scope: CallScope, call: Call, today: PreparedCall): Pro
 
 /** A call with an intent and no outcome gets a result, is left for the gate, or waits for a person. */
 export async function recover(scope: CallScope, call: Call): Promise<void> {
-  const { intent } = call;
-  if (!hasNoOutcome(call) || !intent || intent.child) return;
+  const { intent, phase } = call;
+  if (phase !== 'started' || !intent || intent.child) return;
   const today = await prepare(scope, call);
   // Only the very same action may be rerun or asked about.
   if (today.kind === 'prepared' && today.valid.argsHash === intent.proposal.argsHash) {
     if (intent.rerunnable && today.valid.entry.recovery === 'rerun' && !isInDoubt(call)) return;
     await reconcile(scope, call, today);
   }
-  if (hasNoOutcome(call)) doubt(scope.writer, call, INTERRUPTED);
+  if (call.phase === 'started') doubt(scope.writer, call, INTERRUPTED);
 }
 
 /** Takes an open call through the gate's first checks, and ends it if it fails them. */
@@ -87,7 +85,7 @@ export async function takeUpRetry(
   const retried = retryDue(scope, ready);
   if (!retried || call.denial || signal.aborted || scope.isSuperseded()) return ready;
   const { retry, ended } = retried.unsure ?? {};
-  const retrying = { ...call, retry, proposal: undefined };
+  const retrying = Object.assign({}, call, { retry, proposal: undefined });
   const prepared = await prepare(scope, retrying);
   if (prepared.kind === 'reject') {
     refuse(writer, call, prepared);
@@ -150,12 +148,7 @@ export async function dropSettledDoubts(writer: SessionWriter): Promise<void> {
     const deed = call.deeds.at(-1);
     const settled = { callId: call.id, happened: !deed || owner.deeds.latest(deed).stands };
     const reason = 'it was settled in its own session';
-    writer.record({
-      type: 'request_voided',
-      requestId,
-      reason,
-      settlement: call.settlement,
-      settled,
-    });
+    const { settlement } = call;
+    writer.record({ type: 'request_voided', requestId, reason, settlement, settled });
   }
 }

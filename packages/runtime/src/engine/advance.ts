@@ -2,6 +2,7 @@ import { TollgateError } from '@tollgate/types';
 import type { SessionId, SessionOrigin } from '@tollgate/types';
 import type { RunRequest } from '../agent/request.ts';
 import { placementOf } from '../inbox/waiting.ts';
+import { sessionsUnder } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import { deliverIfUnheld, withSession } from '../journal/with-session.ts';
 import type { Setup } from '../runner/invocation.ts';
@@ -65,7 +66,7 @@ export function dueSessions({ store, origin: own }: Setup): () => AsyncGenerator
   let known = new Map<SessionId, SessionOrigin | undefined>();
   return async function* () {
     const origins: typeof known = new Map();
-    for await (const { sessionId, held } of store.listAll({ due: true })) {
+    for await (const { sessionId, held } of sessionsUnder(store.journal, '', { due: true })) {
       if (held) continue;
       const origin = known.get(sessionId) ?? (await store.peekIfSound(sessionId))?.origin;
       origins.set(sessionId, origin);

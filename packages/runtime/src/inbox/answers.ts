@@ -1,5 +1,11 @@
 import type { Dispatcher } from '@tollgate/toolset';
-import { capOutput, parseArguments, storedResult } from '@tollgate/toolset/internal';
+import {
+  capOutput,
+  checkMayApprove,
+  checkMaySettle,
+  parseArguments,
+  storedResult,
+} from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Json, JsonObject, Principal, RequestId, SessionId } from '@tollgate/types';
 import { ActorOption, isJsonObject, parseOption, REDACTED } from '@tollgate/types/internal';
@@ -15,13 +21,13 @@ import { isDirect, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import {
   addressed,
-  disqualification,
   refusalOf,
   requestClosed,
   requestHashOf,
   requestNotFound,
   sessionOfRequest,
 } from '../state/request.ts';
+import { turnOf } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import { placementOf } from './waiting.ts';
 
@@ -115,6 +121,21 @@ async function checkedEdit(
   return { args: JSON.parse(stored.arguments) as Json, keptApart: stored.keptApart };
 }
 
+function checkQualified(state: SessionState, call: Call, by: Principal, answer: Answer): void {
+  if (answer.kind !== 'approve' && answer.kind !== 'settle') return;
+  const consent = answer.kind === 'approve' ? present(call.approval, 'approval') : undefined;
+  const stored = (consent ?? present(call.intent, 'intent')).proposal;
+  // A proposal in format 1 does not name those who spoke.
+  const proposal = {
+    ...stored,
+    facts: { speakers: turnOf(state, call)?.speakers, ...stored.facts },
+  };
+  const person = { by, selfApproval: answer.selfApproval };
+  return consent
+    ? checkMayApprove({ ...consent, proposal }, person)
+    : checkMaySettle(proposal, person);
+}
+
 /** Stores a signed answer to an open request. Of two that race to close it, one gets a conflict. */
 export async function sendAnswer(
   store: SessionStore,
@@ -135,8 +156,7 @@ export async function sendAnswer(
     const call = present(state.requests.get(requestId), 'request');
     if (kind !== 'settle' && !isDirect(call) && (await placementOf(store, state)).overruled)
       throw requestClosed(requestId);
-    const unqualified = disqualification(state, call, given);
-    if (unqualified) throw unqualified;
+    checkQualified(state, call, by, answer);
     const edited = answer.kind === 'approve' && isJsonObject(answer.args) && answer.args;
     return {
       type: 'request_answered',

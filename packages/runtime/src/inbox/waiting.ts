@@ -2,6 +2,7 @@ import { requestersOf, unmetQuorums } from '@tollgate/toolset/internal';
 import type { EventOf, SessionId, WaitingRequest } from '@tollgate/types';
 import { isRefusedJournal, messageOf } from '@tollgate/types/internal';
 import { z } from 'zod';
+import { sessionsUnder } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import { keyOf, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
@@ -21,22 +22,17 @@ export function describeRequest(
     request.kind === 'approval' ? request.proposal : present(call.intent, 'intent').proposal;
   const { agent, tool, args, footprint, caller, speakers, attributes, repeats = 0 } = facts;
   const requesters = request.kind === 'question' ? [] : requestersOf({ facts, verdict });
+  const action = { agent, tool, args, footprint, repeats, retryOf: call.retry?.retryOf };
+  const people = { caller, speakers, requesters: requesters.length > 0 ? requesters : undefined };
   const common = {
     id,
     sessionId,
     kind: request.kind,
     callId,
-    agent,
-    tool,
-    args,
-    footprint,
     openedAt,
-    caller,
-    speakers,
     attributes,
-    requesters: requesters.length > 0 ? requesters : undefined,
-    repeats,
-    retryOf: call.retry?.retryOf,
+    ...action,
+    ...people,
   };
   if (request.kind === 'question') return { ...common, question: request.question };
   if (request.kind === 'unknown_outcome') {
@@ -132,7 +128,7 @@ export function waitingAfterRun(
 /** Every open request in the journal, oldest first. One broken session does not hide the others'. */
 export async function waitingEverywhere(store: SessionStore): Promise<WaitingRequest[]> {
   const requests: WaitingRequest[] = [];
-  for await (const { sessionId } of store.listAll({ status: 'waiting' })) {
+  for await (const { sessionId } of sessionsUnder(store.journal, '', { status: 'waiting' })) {
     try {
       const state = await store.peek(sessionId);
       requests.push(...ownRequests(state, await placementOf(store, state)));

@@ -1,8 +1,7 @@
 import type { JournalRecord } from '@tollgate/ports';
 import { onAbort } from '@tollgate/ports/internal';
 import type { Delta, RuntimeEvent, SessionId } from '@tollgate/types';
-import type { LiveItem } from './live-feed.ts';
-import type { SessionStore } from './session-store.ts';
+import type { LiveItem, SessionStore } from './session-store.ts';
 
 /** A follower that lags further than this catches up from the journal. */
 const MAX_BUFFERED_ITEMS = 1024;
@@ -56,11 +55,12 @@ export async function* follow(
     known = Math.max(known, sequence);
     wake();
   });
-  const stopListening = store.live.listen(sessionId, (item) => {
+  const hear = (item: LiveItem): void => {
     if ('event' in item) known = Math.max(known, item.sequence);
     if (buffer.length < MAX_BUFFERED_ITEMS) buffer.push(item);
     wake();
-  });
+  };
+  store.live.on(`in ${sessionId}`, hear);
   const stopHeeding = onAbort(signals, wake);
 
   async function read(): Promise<LiveItem[]> {
@@ -94,7 +94,7 @@ export async function* follow(
     }
   } finally {
     stopWatching();
-    stopListening();
+    store.live.off(`in ${sessionId}`, hear);
     stopHeeding();
   }
 }

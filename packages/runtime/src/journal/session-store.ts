@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { ed25519Verifier, PortFailure } from '@tollgate/ports';
 import type {
@@ -7,13 +8,14 @@ import type {
   Journal,
   JournalRecord,
   SessionListing,
+  SessionStatus,
   Signer,
   StoredSession,
   Verifier,
 } from '@tollgate/ports';
-import { retrying } from '@tollgate/ports/internal';
+import { conflict, retrying } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
-import type { EventId, Redactor, SessionId } from '@tollgate/types';
+import type { Delta, EventId, Redactor, RuntimeEvent, SessionId } from '@tollgate/types';
 import { isRefusedJournal } from '@tollgate/types/internal';
 import type { InboxEntry } from '@tollgate/types/internal';
 import { examine } from '../chain/verify.ts';
@@ -21,17 +23,23 @@ import type { CheckedUpTo, Examined, Problem } from '../chain/verify.ts';
 import { foldInboxEntry } from '../state/fold.ts';
 import { openChildren } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
-import { LiveFeed } from './live-feed.ts';
 import { cacheOf, extended, noSession, takeState } from './session-cache.ts';
 import type { SessionCache, VerifiedSession } from './session-cache.ts';
 
 const POLL_MS = 10;
 const MAX_BRIEF_WAIT_MS = 5000;
 const MAX_WAIT_MS = 5 * 60_000;
-const LISTING_PAGE_SESSIONS = 500;
+/** Most prefixes have few sessions, and a page runs on past them. So pages begin small. */
+const FIRST_PAGE_SESSIONS = 16;
+const MAX_PAGE_SESSIONS = 512;
 
 /** By signer, since many short-lived runners may share one journal. */
 const trusted = new WeakMap<Signer, { readonly keys: string; readonly verifier: Verifier }>();
+
+/** A stored event with the record that ends its batch, or the `index`th delta after the run's event `after`. */
+export type LiveItem =
+  | { readonly event: RuntimeEvent; readonly sequence: number; readonly record?: JournalRecord }
+  | { readonly delta: Delta; readonly after: string; readonly index: number };
 
 /** Time and ids, which are injected so that a run can be repeated exactly. */
 export interface Providers {
@@ -66,9 +74,6 @@ export function journalInvalid(sessionId: SessionId, problem: Problem | undefine
   );
 }
 
-export const conflict = (code: string, message: string, retryable = false): PortFailure =>
-  new PortFailure({ kind: 'conflict', code, message, retryable, commit: 'not_committed' });
-
 /** Reads what is stored. Only if that fails is it looked at closely, to say where. */
 function verified(
   sessionId: SessionId,
@@ -90,7 +95,8 @@ export class SessionStore implements Providers {
   readonly redactor: Redactor;
   readonly now: () => number;
   readonly newId: () => string;
-  readonly live = new LiveFeed();
+  /** Hands what this process's runs do to its followers, so that they need not read it back. */
+  readonly live = new EventEmitter<Record<`in ${string}`, [LiveItem]>>().setMaxListeners(0);
   readonly cache: SessionCache;
 
   constructor(journal: Journal, redactor: Redactor, { now, newId }: Providers) {
@@ -197,18 +203,22 @@ export class SessionStore implements Providers {
       },
     );
   }
+}
 
-  async *listAll(
-    filter: Pick<Parameters<Journal['list']>[0], 'status' | 'due'>,
-  ): AsyncGenerator<SessionListing> {
-    let page: readonly SessionListing[] = [];
-    do {
-      page = await this.journal.list({
-        ...filter,
-        after: page.at(-1)?.sessionId,
-        limit: LISTING_PAGE_SESSIONS,
-      });
-      yield* page;
-    } while (page.length === LISTING_PAGE_SESSIONS);
+/** The sessions whose ids begin so, in order. */
+export async function* sessionsUnder(
+  journal: Journal,
+  prefix: string,
+  { from = prefix, ...filter }: { status?: SessionStatus; due?: true; from?: string } = {},
+): AsyncGenerator<SessionListing> {
+  let after = (from || undefined) as SessionId | undefined;
+  for (let limit = FIRST_PAGE_SESSIONS; ; limit = Math.min(2 * limit, MAX_PAGE_SESSIONS)) {
+    const page = await journal.list({ ...filter, after, limit });
+    for (const listing of page) {
+      if (!listing.sessionId.startsWith(prefix)) return;
+      yield listing;
+      after = listing.sessionId;
+    }
+    if (page.length < limit) return;
   }
 }

@@ -1,6 +1,7 @@
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Claim, Commit, InboxGuard, JournalRecord, SessionStatus } from '@tollgate/ports';
+import { conflict } from '@tollgate/ports/internal';
 import { deepFreeze } from '@tollgate/toolset/internal';
 import type { EventId, InvocationId, RunId, RuntimeEvent, TurnId } from '@tollgate/types';
 import { EVENT_FORMAT } from '@tollgate/types/internal';
@@ -15,7 +16,7 @@ import { isFinal } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import { extended, takeState } from './session-cache.ts';
 import type { VerifiedSession } from './session-cache.ts';
-import { conflict, journalInvalid } from './session-store.ts';
+import { journalInvalid } from './session-store.ts';
 import type { Providers, SessionStore } from './session-store.ts';
 import { checkReadable, redactedEvent } from './storable.ts';
 
@@ -332,7 +333,7 @@ export class SessionWriter implements Providers {
       this.#tail = record;
       this.#characters += record.body.length;
       this.durable.push(event);
-      this.store.live.publish(sessionId, { event, sequence: record.sequence, record });
+      this.store.live.emit(`in ${sessionId}`, { event, sequence: record.sequence, record });
       this.onDurable?.(event);
     }
     return true;

@@ -3,9 +3,9 @@ import { TollgateError } from '@tollgate/types';
 import type { EventOf, ExecutionId, RunId } from '@tollgate/types';
 import type { EventBody, TurnTerms } from '@tollgate/types/internal';
 import { MAIN_AGENT } from '../agent/agent.ts';
-import { NOTHING_ATTACHED } from '../agent/media/attachments.ts';
-import { checkStillSaved, copyInto } from '../agent/media/saved.ts';
-import type { Carried } from '../agent/media/saved.ts';
+import { exhaustion, isOutOfBudget, tightest } from '../agent/limits.ts';
+import { checkStillSaved, copyInto, NOTHING_ATTACHED } from '../agent/media/attachments.ts';
+import type { Carried } from '../agent/media/attachments.ts';
 import { isResume } from '../agent/request.ts';
 import type { CheckedRequest } from '../agent/request.ts';
 import { historyToSupply, suppliedHistory } from '../agent/supplied-history.ts';
@@ -22,7 +22,19 @@ import type { Invocation, Setup } from './invocation.ts';
 import { ancestryOf } from './lineage.ts';
 import type { Ancestry } from './lineage.ts';
 import { addedAttributes, checkOrigin, newOrigin } from './origin.ts';
-import { hasRoomAgain, isStoppedByLimit } from './reopen.ts';
+
+/** Whether a limit is all that ended a session's latest turn, so that raising it lets the turn go on. */
+function isStoppedByLimit(state: SessionState, turn: Turn): boolean {
+  const isOwnLatest = turn === state.turn && !turn.terms.delegatedBy;
+  return isOwnLatest && !state.isHalted && isOutOfBudget(turn.ended?.ending);
+}
+
+/** Whether such a turn has room under this process's limits. */
+function hasRoomAgain(setup: Setup, state: SessionState, turn: Turn): boolean {
+  const agent = setup.agents.get(MAIN_AGENT);
+  if (!agent || !setup.hasModel || !isStoppedByLimit(state, turn)) return false;
+  return !exhaustion(turn, tightest(agent.limits, { maxToolCalls: agent.capability.maxCalls }));
+}
 
 /** All of a request that decides what is done. Its ids, signal and credential do not. */
 function digestOfRequest({ request, output, attached = NOTHING_ATTACHED }: Invocation): string {
@@ -50,46 +62,36 @@ function digestOfRequest({ request, output, attached = NOTHING_ATTACHED }: Invoc
   ]);
 }
 
-export const turnNotFound = ({ sessionId, origin }: SessionState): TollgateError =>
-  origin
-    ? new TollgateError(
-        'turn_not_found',
-        `${sessionId} has only direct calls. Make one again to go on.`,
-      )
-    : sessionNotFound(sessionId);
+/** The turn that an invocation began, or else the latest. */
+export function turnNamed({ sessionId, origin, turn, turns }: SessionState, id?: string): Turn {
+  const named =
+    id === undefined ? turn : [...turns.values()].find((one) => one.invocationId === id);
+  if (named) return named;
+  if (!origin) throw sessionNotFound(sessionId);
+  const message = `${sessionId} has only direct calls. Make one again to go on.`;
+  if (!turn) throw new TollgateError('turn_not_found', message);
+  throw new TollgateError('invocation_not_found', 'The session has no such invocation.');
+}
 
 /** The turn that a request asks for again, if it does not ask for a new one. */
 export function turnRepeated(state: SessionState, invocation: Invocation): Turn | undefined {
   const { request } = invocation;
   const { invocationId, continuation } = request;
-  const same =
-    invocationId && [...state.turns.values()].find((turn) => turn.invocationId === invocationId);
   if (!isResume(request)) {
+    const same = [...state.turns.values()].find((turn) => turn.invocationId === invocationId);
     if (!same || same.terms.requestDigest === digestOfRequest(invocation)) return same;
-    throw new TollgateError(
-      'invocation_conflict',
-      `The invocation ${invocationId} exists with other content. Use a new id.`,
-    );
+    const message = `The invocation ${same.invocationId} exists with other content. Use a new id.`;
+    throw new TollgateError('invocation_conflict', message);
   }
-  if (invocationId && !same)
-    throw new TollgateError(
-      'invocation_not_found',
-      `The session has no invocation ${invocationId}.`,
-    );
-  const { runId, lastEventId } = continuation ?? {};
-  if (
-    (runId && runId !== state.turn?.run?.runId) ||
-    (lastEventId && lastEventId !== state.turn?.lastEvent.id)
-  ) {
-    throw new TollgateError(
-      'continuation_conflict',
-      'The session has gone on since then. Read it again.',
-    );
+  const named = invocationId && turnNamed(state, invocationId);
+  const [run, last] = [state.turn?.run?.runId, state.turn?.lastEvent.id];
+  const { runId = run, lastEventId = last } = continuation ?? {};
+  if (runId !== run || lastEventId !== last) {
+    const message = 'The session has gone on since then. Read it again.';
+    throw new TollgateError('continuation_conflict', message);
   }
   // A message that missed the last run opens the next turn.
-  if (!same && !openTurn(state) && hasNextTurn(state)) return undefined;
-  if (!state.turn) throw turnNotFound(state);
-  return same ?? state.turn;
+  return named ?? (!openTurn(state) && hasNextTurn(state) ? undefined : turnNamed(state));
 }
 
 function checkCanBegin(state: SessionState, { stamp: { turnId }, purpose }: Invocation): void {

@@ -13,6 +13,7 @@ import { scopeOf } from '../agent/facilities.ts';
 import { RequestMedia } from '../agent/media/request-media.ts';
 import { callConflict, openCall, openingOf } from '../call/direct.ts';
 import type { Opening } from '../call/direct.ts';
+import { AuthorityOption } from '../call/fields.ts';
 import type { Authority } from '../call/fields.ts';
 import { isRepeatable } from '../call/scope.ts';
 import type { CallScope } from '../call/scope.ts';
@@ -96,14 +97,9 @@ export class CallRunner {
   }
 
   /** Goes on with the calls that are due, and gives the requests that they have opened. */
-  advance(sessionId: SessionId, authority: Authority | undefined): Promise<WaitingRequest[]> {
-    const request = parseOption(
-      CallRequestShape.pick({ authority: true }),
-      { authority },
-      'request_invalid',
-      [],
-    );
-    return this.#inSession(sessionId, request, false, async (session, scope) => {
+  advance(sessionId: SessionId, given: Authority = {}): Promise<WaitingRequest[]> {
+    const authority = parseOption(AuthorityOption, given, 'request_invalid', ['authority']);
+    return this.#inSession(sessionId, { authority }, false, async (session, scope) => {
       const { state } = session.writer;
       setMaxListeners(0, scope.signal);
       const tried = dueCalls(state).map(async (call) => {
@@ -159,12 +155,8 @@ export class CallRunner {
   ): Promise<Value> {
     const { store, sessionFactory, origin } = this.#setup;
     const [agent, capability] = [this.#agent, this.#capability];
-    const rights = new ExecutionRights(
-      sessionFactory,
-      store.now,
-      store.newId() as ExecutionId,
-      'call',
-    );
+    const executionId = store.newId() as ExecutionId;
+    const rights = new ExecutionRights(sessionFactory, store.now, executionId, 'call');
     const media = new RequestMedia(store.blobs, sessionId, []);
     const stopListening = onAbort([this.#closing, abortSignal], rights.stop);
     try {
@@ -176,10 +168,8 @@ export class CallRunner {
       const workIn = (session: SharedSession): Promise<Value> => {
         const { writer } = session;
         checkOrigin(writer.state, origin, authority?.tenant);
-        return work(
-          session,
-          scopeOf(this.#setup, { writer, agent, capability, sessions, rights, media }),
-        );
+        const maker = { writer, agent, capability, sessions, rights, media };
+        return work(session, scopeOf(this.#setup, maker));
       };
       const share = (): Promise<Value> => {
         const claim = this.#claimOf(sessionId, waits);
@@ -199,7 +189,7 @@ export class CallRunner {
 
   #claimOf(sessionId: SessionId, waits: boolean): SharedClaim {
     const after = this.#claims.get(sessionId);
-    if (after && !after.idle.aborted) return after;
+    if (after && !after.isIdle) return after;
     const { maxParallelCalls: maxParallel } = this.#agent.limits;
     const { store, draining } = this.#setup;
     const claim = new SharedClaim(store, sessionId, { maxParallel, waits, after, draining });

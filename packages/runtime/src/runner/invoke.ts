@@ -1,6 +1,7 @@
 import type { SubagentRequest, SubagentResult } from '@tollgate/ports';
 import { onAbort } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
+import type { RunResult } from '@tollgate/types';
 import { drive, failureOf } from '../agent/drive.ts';
 import { checkRequest } from '../agent/request.ts';
 import { ABORTED, Run } from '../agent/run.ts';
@@ -14,7 +15,6 @@ import { begin } from './begin.ts';
 import { idsOf } from './invocation.ts';
 import type { Invocation, Setup } from './invocation.ts';
 import { recordedResult, storedResult, unrecordedFailure } from './result.ts';
-import type { RunResult } from './result.ts';
 import { needsRun } from './submit.ts';
 
 /** Starts a subagent's session, or goes on with it. */

@@ -1,6 +1,6 @@
 import { TollgateError } from '@tollgate/types';
 import type { EventOf, Inheritance, Speaker } from '@tollgate/types';
-import type { Carried } from '../agent/media/saved.ts';
+import type { Carried } from '../agent/media/attachments.ts';
 import type { CheckedRequest } from '../agent/request.ts';
 import type { Brought } from '../agent/supplied-history.ts';
 import type { SessionStore } from '../journal/session-store.ts';

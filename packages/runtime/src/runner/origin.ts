@@ -1,13 +1,18 @@
 // What a session is, whose it is, and what the application has said of it.
 import { TollgateError } from '@tollgate/types';
 import type { Attributes, Redactor, SessionId, SessionOrigin } from '@tollgate/types';
-import { AttributesOption, OptionError, parseOption } from '@tollgate/types/internal';
+import {
+  AttributesOption,
+  AUTOMATION_IDS,
+  OptionError,
+  parseOption,
+} from '@tollgate/types/internal';
 import { sessionNotFound } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { SessionState } from '../state/state.ts';
 
 /** Whether a runtime runs such sessions. An automation's run under a grant, and no agent's rights. */
-export const runsKind = (own: Partial<SessionOrigin>, { kind }: SessionOrigin): boolean =>
+export const runsKind = (own: Partial<SessionOrigin>, { kind }: Partial<SessionOrigin>): boolean =>
   (kind === 'automation') === (own.kind === 'automation');
 
 export function checkTenant({ sessionId, origin }: SessionState, tenant: string | undefined): void {
@@ -26,8 +31,9 @@ export function checkOrigin(
     const message = `${sessionId} is a subagent's session. Resume its parent, ${turn?.terms.lineage?.parentSessionId ?? ''}.`;
     throw new TollgateError('session_is_child', message);
   }
-  if (!origin || runsKind(own, origin)) return;
-  const message = `Only ${origin.kind === 'automation' ? 'its automation' : 'an agent'} can work in the session ${sessionId}.`;
+  const kind = origin?.kind ?? (sessionId.startsWith(AUTOMATION_IDS) ? 'automation' : own.kind);
+  if (runsKind(own, { kind })) return;
+  const message = `Only ${kind === 'automation' ? 'an automation' : 'an agent'} can work in the session ${sessionId}. Use another id.`;
   throw new TollgateError('session_reserved', message);
 }
 

@@ -12,8 +12,6 @@ import type { Turn } from '../state/turn.ts';
 /** The type of a request's structured answer. */
 export type OutputOf<Output> = Output extends Schema ? Infer<Output> : unknown;
 
-export type { RunResult };
-
 /** The result of a run that has no ending in the journal. */
 export function unrecordedFailure(
   sessionId: SessionId,
@@ -21,17 +19,9 @@ export function unrecordedFailure(
   failure: Failure,
   known: Pick<RunResult, 'startedAt' | 'finishedAt'> & Partial<Pick<RunResult, 'events' | 'usage'>>,
 ): RunResult {
+  const ids = { sessionId, invocationId, runId, turnId };
   const nothing = { waiting: [], events: [], usage: NOTHING_SPENT.usage };
-  return {
-    sessionId,
-    invocationId,
-    runId,
-    turnId,
-    status: 'failed',
-    failure,
-    ...nothing,
-    ...known,
-  };
+  return { ...ids, status: 'failed', failure, ...nothing, ...known };
 }
 
 /** The result that a turn's last run recorded. */
@@ -43,18 +33,10 @@ export async function recordedResult(
   const { sessionId, invocationId, runId, turnId, time } = present(turn.run, 'run');
   const { ending, time: finishedAt } = present(turn.ended, 'ending');
   const { usage, cost, missingPrices } = turn.spent;
-  const result = {
-    sessionId,
-    invocationId,
-    runId,
-    turnId,
-    status: ending.status,
-    ...known,
-    usage,
-    ...(missingPrices ? { missingPrices } : cost > 0 && { cost }),
-    startedAt: known.startedAt ?? time,
-    finishedAt,
-  };
+  const ids = { sessionId, invocationId, runId, turnId };
+  const spent = { usage, ...(missingPrices ? { missingPrices } : cost > 0 && { cost }) };
+  const times = { startedAt: known.startedAt ?? time, finishedAt };
+  const result = { ...ids, status: ending.status, ...known, ...spent, ...times };
   if (ending.status === 'waiting') return result;
   if (ending.status === 'failed') return { ...result, failure: ending.failure };
   const completed = { ...result, finalOutput: turn.lastText };

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { within } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
-import type { Failure, InvocationId, SessionId } from '@tollgate/types';
+import type { Failure, InvocationId, RunResult, SessionId } from '@tollgate/types';
 import { codeOf, messageOf, OptionError } from '@tollgate/types/internal';
 import { NO_MODEL_MESSAGE } from '../agent/agent.ts';
 import { drainingFailure } from '../agent/context.ts';
@@ -19,7 +19,6 @@ import type { Invocation, Setup } from './invocation.ts';
 import { invoke } from './invoke.ts';
 import { checkNoSecret } from './origin.ts';
 import { unrecordedFailure } from './result.ts';
-import type { RunResult } from './result.ts';
 import { submit } from './submit.ts';
 import type { Submission } from './submit.ts';
 

@@ -37,21 +37,22 @@ export class SharedClaim {
   /** Settles once the claim has ended. */
   readonly closed: Promise<void>;
   readonly waits: boolean;
-  /** Once aborted, it takes no more users. */
-  readonly idle = { aborted: false };
+  /** Its last user has left, and it takes no more. */
+  isIdle = false;
   readonly #opened = pDefer<SharedSession>();
   readonly #left = pDefer<undefined>();
-  /** Resolves if another holder is found, to the way to see how far it has come. */
-  readonly #busy = pDefer<() => Promise<SessionState>>();
+  /** Resolves if another holder is found. */
+  readonly #busy = pDefer<undefined>();
+  readonly #peek: () => Promise<SessionState>;
   #held: SharedSession | undefined;
   #users = 0;
 
   constructor(store: SessionStore, sessionId: SessionId, given: Terms) {
     const { maxParallel, waits, after, draining } = given;
     this.waits = waits;
-    const onBusy = (): void => this.#busy.resolve(() => store.peek(sessionId));
-    const givesUp = (): boolean => this.idle.aborted || draining.signal.aborted;
-    const terms = waits ? { givesUp, onBusy } : {};
+    this.#peek = () => store.peek(sessionId);
+    const givesUp = (): boolean => this.isIdle || draining.signal.aborted;
+    const terms = waits ? { givesUp, onBusy: this.#busy.resolve } : {};
     const hold = (): Promise<void> =>
       withSession(store, sessionId, terms, (writer) => this.#hold(writer, maxParallel));
     this.closed = after ? after.closed.then(hold, hold) : hold();
@@ -82,9 +83,9 @@ export class SharedClaim {
   /** Each request looks for itself: a reply that was given before it came is not its reply. */
   async #arrive(): Promise<SharedSession> {
     if (this.#held) return { ...this.#held, askedAt: this.#held.writer.state.length };
-    const peek = await Promise.race([this.#busy.promise, this.#opened.promise]);
-    if (typeof peek !== 'function') return peek;
-    const [{ length }, session] = await Promise.all([peek(), this.#opened.promise]);
+    const free = await Promise.race([this.#busy.promise, this.#opened.promise]);
+    if (free) return free;
+    const [{ length }, session] = await Promise.all([this.#peek(), this.#opened.promise]);
     return { ...session, askedAt: Math.min(length, session.askedAt) };
   }
 
@@ -102,7 +103,7 @@ export class SharedClaim {
 
   async #leave(): Promise<void> {
     if (--this.#users > 0) return;
-    this.idle.aborted = true;
+    this.isIdle = true;
     this.#left.resolve(undefined);
     await this.closed;
   }

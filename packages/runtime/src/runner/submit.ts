@@ -1,5 +1,4 @@
-import { TollgateError } from '@tollgate/types';
-import type { InvocationId, RunResult, SessionId, Submission, TurnId } from '@tollgate/types';
+import type { RunResult, SessionId, Submission } from '@tollgate/types';
 import { codeOf, OptionError } from '@tollgate/types/internal';
 import { isResume } from '../agent/request.ts';
 import type { SessionStore } from '../journal/session-store.ts';
@@ -9,7 +8,7 @@ import { isDue } from '../state/due.ts';
 import { openChildren, openTurn } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import type { Turn } from '../state/turn.ts';
-import { beginTurn, turnNotFound, turnRepeated } from './begin.ts';
+import { beginTurn, turnNamed, turnRepeated } from './begin.ts';
 import type { Invocation, Setup } from './invocation.ts';
 import { addedAttributes, checkOrigin } from './origin.ts';
 import { storedResult } from './result.ts';
@@ -78,14 +77,7 @@ export async function statusOfTurn(
   invocationId: string | undefined,
 ): Promise<TurnStatus> {
   const state = await store.peek(sessionId);
-  if (!state.turn) throw turnNotFound(state);
-  const turn =
-    invocationId === undefined
-      ? state.turn
-      : [...state.turns.values()].find((one) => one.invocationId === invocationId);
-  if (!turn) {
-    throw new TollgateError('invocation_not_found', 'The session has no such invocation.');
-  }
+  const turn = turnNamed(state, invocationId);
   // A message that missed a finished turn makes the session due, but belongs to the next turn.
   if (turn === openTurn(state) && (await needsRun(store, state))) {
     return { ...submissionOf(sessionId, turn), status: 'running' };

@@ -1,4 +1,5 @@
 import { clip, idempotencyKeyOf } from '@tollgate/toolset/internal';
+import type { Edit } from '@tollgate/toolset/internal';
 import type {
   Approval,
   CallId,
@@ -26,7 +27,7 @@ export interface GivenAnswer {
 }
 
 /** One use of a tool, and all that has become of it. */
-export interface Call {
+export class Call {
   readonly id: CallId;
   readonly tool: string;
   readonly requested: Arguments;
@@ -35,7 +36,7 @@ export interface Call {
    * `pending`: it has certainly not happened, though it may have an intent that was found void.
    * `started`: it has an intent and no outcome. `done`: it has its result.
    */
-  phase: 'pending' | 'started' | 'done';
+  phase: 'pending' | 'started' | 'done' = 'pending';
   /** The events that led to it. */
   readonly inputs: EventId[];
 
@@ -43,7 +44,7 @@ export interface Call {
   decided?: Proposal;
   proposal?: Proposal;
   /** How often this very action had happened before, as far as is known by now. */
-  repeats: number;
+  repeats = 0;
   /** What it has from the identical call that it retries. */
   retry?: NonNullable<Deed['unsure']>['retry'] & { readonly untrusted?: boolean };
 
@@ -51,17 +52,16 @@ export interface Call {
   request?: EventOf<'request_opened'>;
   /** Its last request for approval, and those that can still be denied, answered or not. */
   askedId?: RequestId;
-  deniable: readonly EventOf<'request_opened'>[];
+  deniable: readonly EventOf<'request_opened'>[] = [];
   /** A proposal that people have been asked about, and what they have said. */
   approval?: { readonly requestId: RequestId; readonly proposal: Proposal; approvals: Approval[] };
   /** Why its last approval was void. */
   lapsed?: string;
   denial?: { readonly by: Principal; readonly reason?: string; readonly proposal: Proposal };
-  /** An approver's arguments. `consent` stays until it is carried into a new proposal. */
-  edit?: Arguments & { readonly by: Principal; consent?: Approval & { readonly shown: Proposal } };
-  answers: readonly GivenAnswer[];
+  edit?: Arguments & Edit;
+  answers: readonly GivenAnswer[] = [];
   /** What people have said to its questions. */
-  readonly replies: Json[];
+  readonly replies: Json[] = [];
   isCancelled?: true;
 
   /** Its last intent, and the process that wrote it. */
@@ -70,10 +70,10 @@ export interface Call {
   readonly attempts: {
     readonly intent: EventOf<'call_started'>;
     ended?: { readonly outcome: Exclude<Outcome, { status: 'unknown' }>; readonly at: number };
-  }[];
+  }[] = [];
   /** Its attempts to act. The session's `deeds` say what is known of each now. */
-  readonly deeds: Deed[];
-  readonly observations: Json[];
+  readonly deeds: Deed[] = [];
+  readonly observations: Json[] = [];
   /** What a handler reported after it was given up on, and the same if that was its last deed. */
   lateResult?: Outcome;
   evidence?: Outcome;
@@ -87,22 +87,14 @@ export interface Call {
   settlement?: string;
   /** For a direct call: how many events its session had once its final reply was given. */
   repliedAt?: number;
-}
 
-export function newCall(
-  given: Pick<Call, 'id' | 'tool' | 'requested' | 'opened' | 'inputs'>,
-): Call {
-  return {
-    ...given,
-    phase: 'pending',
-    repeats: 0,
-    deniable: [],
-    answers: [],
-    replies: [],
-    attempts: [],
-    deeds: [],
-    observations: [],
-  };
+  constructor(id: CallId, tool: string, requested: Arguments, opened: Call['opened']) {
+    this.id = id;
+    this.tool = tool;
+    this.requested = requested;
+    this.opened = opened;
+    this.inputs = [opened.id];
+  }
 }
 
 /** Whether an application made the call itself. No model is told of such a one. */

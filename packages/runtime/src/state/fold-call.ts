@@ -95,7 +95,7 @@ function takeAnswer(call: Call, entry: Received<'request_answered'>): void {
         break;
       }
       const consent = { by, at, selfApproval, shown: approval.proposal };
-      call.edit = { arguments: JSON.stringify(args), keptApart, by, consent };
+      call.edit = { arguments: JSON.stringify(args), keptApart, consent };
       // Only other arguments make it another action, with a key of its own.
       if (keptApart !== undefined || !isDeepStrictEqual(args, call.retry?.args))
         call.retry = undefined;

@@ -2,8 +2,7 @@
 import { digestOf } from '@tollgate/toolset/internal';
 import type { EventId, EventOf, Inheritance } from '@tollgate/types';
 import { REDACTED } from '@tollgate/types/internal';
-import { acts, callText, isDirect, keyOf, newCall, observationsOf, present } from './call.ts';
-import type { Call } from './call.ts';
+import { acts, Call, callText, isDirect, keyOf, observationsOf, present } from './call.ts';
 import { deedsLike, keysOf, ordinalAfter } from './deeds.ts';
 import { foldCall } from './fold-call.ts';
 import type { CallEvent, Received } from './fold-call.ts';
@@ -156,7 +155,7 @@ function takeLateResult(state: SessionState, call: Call, entry: Received<'late_r
 
 export function openDirectCall(state: SessionState, opened: EventOf<'call_opened'>): void {
   const { callId: id, tool, key, identity } = opened;
-  const call = newCall({ id, tool, requested: opened, opened, inputs: [opened.id] });
+  const call = new Call(id, tool, opened, opened);
   state.calls.set(id, call);
   const turn = turnOf(state, call);
   if (turn && opened.keptApart !== undefined) turn.mayHaveBlobs = true;

@@ -1,6 +1,6 @@
 import type { EventOf, RuntimeEvent } from '@tollgate/types';
 import type { MediaReference } from '@tollgate/types/internal';
-import { newCall, present } from './call.ts';
+import { Call, present } from './call.ts';
 import { isAborted } from './due.ts';
 import { inherit } from './fold-calls.ts';
 import {
@@ -15,43 +15,22 @@ import {
 import { entriesAfter, rewindsOf } from './rewind.ts';
 import { openTurn } from './state.ts';
 import type { SessionState } from './state.ts';
-import { addSpending, hear, NOTHING_SPENT } from './turn.ts';
-import type { Turn } from './turn.ts';
+import { addSpending, hear, Turn } from './turn.ts';
 import { advisesRecall, userText } from './wording.ts';
 
 export function startTurn(state: SessionState, event: EventOf<'turn_started'>): void {
-  const { turnId, invocationId, branch, terms, inherits, time } = event;
+  const { turnId, invocationId, terms, inherits, time } = event;
   if (state.turn) state.turn.marks.end = markOf(state.history);
   const abandoned = openTurn(state);
   if (abandoned) {
-    const interrupted = {
-      class: 'interrupted',
-      message: 'A later turn began before this one finished.',
-    };
+    const message = 'A later turn began before this one finished.';
     const ending = abandoned.ended?.ending;
-    const failure = ending?.status === 'failed' ? ending.failure : interrupted;
+    const failure =
+      ending?.status === 'failed' ? ending.failure : { class: 'interrupted', message };
     abandoned.ended = { ending: { status: 'failed', failure }, time };
   }
-  const turn: Turn = {
-    turnId,
-    invocationId,
-    branch,
-    terms,
-    lastEvent: event,
-    said: [],
-    attachments: [],
-    corrections: [],
-    speakers: terms.speakers ?? [],
-    outputCorrections: 0,
-    cancelRequested: state.cancelled.has(invocationId),
-    overranToolCalls: false,
-    spent: NOTHING_SPENT,
-    images: [],
-    mayHaveBlobs: false,
-    activeMs: 0,
-    lastActiveAt: time,
-    marks: {},
-  };
+  const turn = new Turn(event);
+  turn.cancelRequested = state.cancelled.has(invocationId);
   // A rewind into another session brings its history along, as supplied messages.
   const [rewind] = rewindsOf(terms.lineage);
   const sourceId = terms.lineage?.parentSessionId ?? state.sessionId;
@@ -112,11 +91,11 @@ function takeResponse(state: SessionState, turn: Turn, event: EventOf<'model_res
   const message = { role: 'assistant', origin, parts } as const;
   const calls = parts
     .filter((part) => part.type === 'tool_call')
-    .map((part) => {
-      const inputs = [...turn.said, event.id];
-      return newCall({ id: part.id, tool: part.name, requested: part, opened: event, inputs });
-    });
-  for (const call of calls) state.calls.set(call.id, call);
+    .map((part) => new Call(part.id, part.name, part, event));
+  for (const call of calls) {
+    call.inputs.unshift(...turn.said);
+    state.calls.set(call.id, call);
+  }
   const hasSecrets = calls.some(({ requested }) => requested.keptApart !== undefined);
   turn.mayHaveBlobs ||= hasSecrets;
   state.hasShownMark ||= hasSecrets;

@@ -1,18 +1,10 @@
-import {
-  holdsRole,
-  isBarred,
-  quorumsOf,
-  samePerson,
-  sha256,
-  unmetQuorums,
-  wouldCount,
-} from '@tollgate/toolset/internal';
+import { samePerson, sha256, unmetQuorums } from '@tollgate/toolset/internal';
 import { SessionId, TollgateError } from '@tollgate/types';
-import type { EventOf, Principal, Proposal, Quorum, RequestId } from '@tollgate/types';
+import type { EventOf, Principal, RequestId } from '@tollgate/types';
 import type { Answer, OpenedRequest } from '@tollgate/types/internal';
-import { isDirect, present } from './call.ts';
+import { isDirect } from './call.ts';
 import type { Call } from './call.ts';
-import { isOverruled, turnOf } from './state.ts';
+import { isOverruled } from './state.ts';
 import type { SessionState } from './state.ts';
 
 /** A request's id begins with its session's, so that an answer needs no index to find its way. */
@@ -108,47 +100,4 @@ export function refusalOf(state: SessionState, given: Given): TollgateError | un
   return answer.kind === 'approve' && hasApproved
     ? new TollgateError('request_conflict', `${by.id} has already answered. Another person must.`)
     : undefined;
-}
-
-function notQualified(who: string, quorums: readonly Quorum[]): TollgateError {
-  const roles = new Set(quorums.flatMap(({ role }) => (role ? JSON.stringify(role) : [])));
-  const message = `This needs ${who} who is authenticated with the role ${[...roles].join(' or ')}.`;
-  return new TollgateError('approver_not_qualified', message);
-}
-
-function ownRequest({ id }: Principal, verb: 'approve' | 'settle'): TollgateError {
-  const message = `${id} asked for this call, so someone else must ${verb} it. To let people ${verb} their own, have every rule that asks for it say \`selfApproval: true\`.`;
-  return new TollgateError('approver_not_qualified', message);
-}
-
-/**
- * Why this person may not give an answer that is otherwise in order. Only the sender asks: the rule
- * that held when an answer was signed is the one that stands for it.
- */
-export function disqualification(
-  state: SessionState,
-  call: Call,
-  { by, answer }: Given,
-): TollgateError | undefined {
-  if (answer.kind !== 'approve' && answer.kind !== 'settle') return undefined;
-  const { selfApproval } = answer;
-  // A proposal in format 1 does not name those who spoke.
-  const isOwn = ({ facts, verdict }: Proposal): boolean =>
-    isBarred(
-      { facts: { speakers: turnOf(state, call)?.speakers, ...facts }, verdict },
-      { by, selfApproval },
-    );
-  if (answer.kind === 'approve') {
-    const approval = present(call.approval, 'approval');
-    if (isOwn(approval.proposal)) return ownRequest(by, 'approve');
-    const approvers = approval.approvals.map((earlier) => earlier.by);
-    const counts = wouldCount(quorumsOf(approval.proposal), approvers, by);
-    return counts ? undefined : notQualified('an approver', unmetQuorums(approval));
-  }
-  const { proposal } = present(call.intent, 'intent');
-  if (isOwn(proposal)) return ownRequest(by, 'settle');
-  const quorums = quorumsOf(proposal);
-  const roles = quorums.flatMap(({ role }) => role ?? []);
-  const couldHaveApproved = roles.length === 0 || roles.some((role) => holdsRole(by, role));
-  return couldHaveApproved ? undefined : notQualified('someone', quorums);
 }

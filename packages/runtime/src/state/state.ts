@@ -122,13 +122,8 @@ export function actionLines(calls: Iterable<Call>): string[] {
   });
 }
 
-export function inheritanceOf({
-  tainted,
-  doubts,
-  deeds,
-  requests,
-  hasShownMark,
-}: SessionState): Inheritance {
+export function inheritanceOf(state: SessionState): Inheritance {
+  const { tainted, doubts, deeds, requests, hasShownMark } = state;
   // Whoever inherits a doubt is told of the result with which it is settled.
   const mayBeTainted = [...doubts.keys()].some((id) => requests.get(id)?.intent?.untrusted);
   return {

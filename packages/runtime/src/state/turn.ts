@@ -18,7 +18,7 @@ import type { AttachmentReference, TurnTerms } from '@tollgate/types/internal';
 import type { HistoryMark } from './history.ts';
 
 /** One user message and its work. */
-export interface Turn {
+export class Turn {
   readonly turnId: TurnId;
   readonly invocationId: InvocationId;
   readonly branch: string | undefined;
@@ -40,33 +40,40 @@ export interface Turn {
   /** The last event that one of its runs wrote. */
   lastEvent: RuntimeEvent;
   /** The messages that have led to its calls. */
-  said: readonly EventId[];
+  said: readonly EventId[] = [];
   opening?: EventOf<'user_message'>;
   /** The files of the message that it answers. */
-  attachments: readonly AttachmentReference[];
+  attachments: readonly AttachmentReference[] = [];
   /** The steering messages that followed the opening. */
-  corrections: EventOf<'user_message'>[];
+  corrections: EventOf<'user_message'>[] = [];
   /** Those besides its caller whose words it acts on. */
   speakers: readonly Speaker[];
   /** A response with no calls that nothing has followed yet. */
   answer?: EventOf<'model_response'>;
   lastText?: string;
-  outputCorrections: number;
-  cancelRequested: boolean;
-  overranToolCalls: boolean;
-  spent: Spending;
-  readonly images: {
-    readonly callId: CallId;
-    readonly attempt: number;
-    readonly reference: ToolImageReference;
-  }[];
+  outputCorrections = 0;
+  cancelRequested = false;
+  overranToolCalls = false;
+  spent = NOTHING_SPENT;
+  readonly images: { callId: CallId; attempt: number; reference: ToolImageReference }[] = [];
   /** Whether its tools may have saved images. After a crash there can be some that no event names. */
-  mayHaveBlobs: boolean;
+  mayHaveBlobs = false;
   /** Time spent running. Waiting, and being down, do not count. */
-  activeMs: number;
+  activeMs = 0;
   lastActiveAt: number;
   /** Where a retry, a regeneration and a branch go on from. */
-  readonly marks: { beforeOpening?: HistoryMark; beforeAnswer?: HistoryMark; end?: HistoryMark };
+  readonly marks: { beforeOpening?: HistoryMark; beforeAnswer?: HistoryMark; end?: HistoryMark } =
+    {};
+
+  constructor(started: EventOf<'turn_started'>) {
+    this.turnId = started.turnId;
+    this.invocationId = started.invocationId;
+    this.branch = started.branch;
+    this.terms = started.terms;
+    this.speakers = started.terms.speakers ?? [];
+    this.lastEvent = started;
+    this.lastActiveAt = started.time;
+  }
 }
 
 /** Notes that a turn acts on someone's words. What nobody is named for is the caller's. */

@@ -130,6 +130,18 @@ describe("a session's origin", () => {
       await expect(attempt()).rejects.toMatchObject({ code: 'session_reserved' });
   });
 
+  test('keeps turns and calls from taking an id that an automation will need', async () => {
+    const { runtime } = refundAgent([]);
+    const sessionId = 'automation:def:nightly';
+    for (const attempt of [
+      () => runtime.run({ sessionId, text: 'Go' }),
+      () => runtime.submit({ sessionId, text: 'Go' }),
+      () => runtime.call(refund(5, { sessionId })),
+    ])
+      await expect(attempt()).rejects.toMatchObject({ code: 'session_reserved' });
+    expect(await runtime.sessions()).toEqual([]);
+  });
+
   test('does not follow from an id that looks like one', async () => {
     const { runtime } = refundAgent([]);
     await runtime.submit({ sessionId: 'child-1', text: 'Go' });

@@ -31,7 +31,7 @@ export function isSameTool(earlier: ToolMarks, today: ToolMarks): boolean {
  * A verdict of event format 1 has no grounds. Its `rules` hold the gate's grounds, and the names of
  * the policy's rules, which mean something only in the very same policy.
  */
-function newGrounds(shown: Verdict, today: Verdict): string[] {
+export function newGrounds(shown: Verdict, today: Verdict): string[] {
   const known = shown.grounds ?? (shown.policyDigest === today.policyDigest ? shown.rules : []);
   return (today.grounds ?? [])
     .map((ground, index) =>
@@ -68,23 +68,4 @@ export function lapse(
   if (approvals.some(({ at }) => Math.abs(now - at) >= APPROVAL_LIFETIME_MS))
     return 'the approval expired';
   return undefined;
-}
-
-/**
- * Whether the proposal that an edit made holds anything new to its editor. A rule that their own
- * arguments set off is not, as long as the policy and the session's taint are as they saw them. Nor
- * is a preview that has the same basis, since only their own arguments have changed it.
- */
-export function surprisesEditor(shown: Proposal, today: Proposal): boolean {
-  const grounds = newGrounds(shown.verdict, today.verdict);
-  const isSamePolicy = shown.verdict.policyDigest === today.verdict.policyDigest;
-  const isPreviewKnown =
-    shown.preview?.digest === today.preview?.digest ||
-    (shown.basis !== undefined && shown.basis === today.basis);
-  return (
-    !isSameTool(shown, today) ||
-    !isPreviewKnown ||
-    today.facts.tainted !== shown.facts.tainted ||
-    grounds.some((ground) => !isSamePolicy || isGateRule(ground))
-  );
 }

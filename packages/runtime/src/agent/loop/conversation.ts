@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { plainMessage, textOf } from '../../state/history.ts';
 import { withDescriptions } from '../../state/wording.ts';
 import type { Execution } from '../execution.ts';
-import { copyInto } from '../media/saved.ts';
+import { copyInto } from '../media/attachments.ts';
 import type { Run } from '../run.ts';
 import { historyToSupply } from '../supplied-history.ts';
 import type { Brought } from '../supplied-history.ts';

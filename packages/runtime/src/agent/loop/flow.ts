@@ -10,6 +10,7 @@ import type {
   SessionId,
   TurnId,
 } from '@tollgate/types';
+import type { CallScope } from '../../call/scope.ts';
 import type { Note } from '../../journal/note.ts';
 import type { RunRequest } from '../request.ts';
 
@@ -84,6 +85,7 @@ export interface FlowCall {
   readonly tainted: boolean;
   /** A session that may have begun the call. It then goes on from there, with the same key. */
   readonly begunIn?: SessionId;
+  readonly services: Pick<CallScope['services'], 'nodeId' | 'history'>;
   /** Hears each of its events, once that is durable. */
   readonly onEvent: (event: RuntimeEvent) => void;
 }

@@ -6,7 +6,7 @@ import type { CallId, SessionId, ToolImageReference } from '@tollgate/types';
 import type { MediaReference } from '@tollgate/types/internal';
 import type { AttemptMedia } from '../../call/scope.ts';
 import type { Turn } from '../../state/turn.ts';
-import { savedBytes } from './saved.ts';
+import { savedBytes } from './attachments.ts';
 
 const UNKNOWN_TYPE = 'application/octet-stream';
 

@@ -1,7 +1,14 @@
-import type { PreparedCall } from '@tollgate/toolset';
-import { isBarred, quorumsOf, surprisesEditor, wouldCount } from '@tollgate/toolset/internal';
 import type { Approval, Json, JsonObject, Proposal } from '@tollgate/types';
-import type { Call } from '../state/call.ts';
+import type { PreparedCall } from '../dispatch/prepared-call.ts';
+import { isGateRule } from '../policy/policy.ts';
+import { isSameTool, newGrounds, quorumsOf } from './approval.ts';
+import { isBarred, wouldCount } from './quorum.ts';
+
+/** An approver's arguments. `consent` stays until it is carried into a new proposal. */
+export interface Edit {
+  readonly arguments: string;
+  consent?: Approval & { readonly shown: Proposal };
+}
 
 /** Whether every value that was given is still there. A schema may have added defaults. */
 function keeps(checked: Json | undefined, given: Json): boolean {
@@ -25,11 +32,30 @@ function leadsElsewhere(shown: Proposal, { valid, footprint }: PreparedCall): bo
 }
 
 /**
+ * Whether the proposal that an edit made holds anything new to its editor. A rule that their own
+ * arguments set off is not, as long as the policy and the session's taint are as they saw them. Nor
+ * is a preview that has the same basis, since only their own arguments have changed it.
+ */
+function surprisesEditor(shown: Proposal, today: Proposal): boolean {
+  const grounds = newGrounds(shown.verdict, today.verdict);
+  const isSamePolicy = shown.verdict.policyDigest === today.verdict.policyDigest;
+  const isPreviewKnown =
+    shown.preview?.digest === today.preview?.digest ||
+    (shown.basis !== undefined && shown.basis === today.basis);
+  return (
+    !isSameTool(shown, today) ||
+    !isPreviewKnown ||
+    today.facts.tainted !== shown.facts.tainted ||
+    grounds.some((ground) => !isSamePolicy || isGateRule(ground))
+  );
+}
+
+/**
  * An approver's edit is their consent to the new proposal, if that holds no surprise for them and
  * they could have approved it. A schema's transform is a surprise: they may have given its output.
  */
 export function consentOfEditor(
-  { edit }: Call,
+  edit: Edit | undefined,
   prepared: PreparedCall,
   proposal: Proposal,
 ): Approval | undefined {

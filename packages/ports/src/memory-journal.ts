@@ -1,5 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { ed25519Signer, PortFailure } from '@tollgate/ports';
+import type { SessionId } from '@tollgate/types';
+import { conflict, PortFailure, sessionBusy } from './failure.ts';
 import type {
   Claim,
   Commit,
@@ -7,10 +8,9 @@ import type {
   Journal,
   JournalRecord,
   SessionStatus,
-  Signer,
-} from '@tollgate/ports';
-import type { SessionId } from '@tollgate/types';
-import { conflict } from './session-store.ts';
+} from './journal.ts';
+import { ed25519Signer } from './signer.ts';
+import type { Signer } from './signer.ts';
 
 interface Session {
   readonly records: JournalRecord[];
@@ -94,8 +94,7 @@ export function memoryJournal({
 
   function claim(sessionId: SessionId, brief: boolean): Claim {
     const session = open(sessionId);
-    if (session.hold)
-      throw conflict('session_busy', 'Another run holds the session.', session.hold.brief);
+    if (session.hold) throw sessionBusy(sessionId, session.hold.brief);
     const hold = { brief, listeners: [] as (() => void)[] };
     session.hold = hold;
     const held = (): Session => {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Advancer, Engine } from '@tollgate/ports';
 import { messageOf, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
+import type { Advancer, Engine } from './engine.ts';
 
 /** Past this, a woken session is left to the sweep. */
 const MAX_QUEUED_SESSIONS = 100_000;

@@ -1,0 +1,36 @@
+// Who may answer. Only an answer's sender asks: the rule that held when it was signed stands for it.
+import { TollgateError } from '@tollgate/types';
+import type { Approval, Principal, Proposal, Quorum } from '@tollgate/types';
+import { quorumsOf, unmetQuorums } from './approval.ts';
+import type { Consent } from './approval.ts';
+import { holdsRole, isBarred, wouldCount } from './quorum.ts';
+
+type Answering = Pick<Approval, 'by' | 'selfApproval'>;
+
+function notQualified(who: string, quorums: readonly Quorum[]): TollgateError {
+  const roles = new Set(quorums.flatMap(({ role }) => (role ? JSON.stringify(role) : [])));
+  const message = `This needs ${who} who is authenticated with the role ${[...roles].join(' or ')}.`;
+  return new TollgateError('approver_not_qualified', message);
+}
+
+function ownRequest({ id }: Principal, verb: 'approve' | 'settle'): TollgateError {
+  const message = `${id} asked for this call, so someone else must ${verb} it. To let people ${verb} their own, have every rule that asks for it say \`selfApproval: true\`.`;
+  return new TollgateError('approver_not_qualified', message);
+}
+
+/** Throws unless this person's approval would bring a proposal nearer to having all that it needs. */
+export function checkMayApprove(consent: Consent, person: Answering): void {
+  if (isBarred(consent.proposal, person)) throw ownRequest(person.by, 'approve');
+  const approvers = consent.approvals.map(({ by }) => by);
+  if (!wouldCount(quorumsOf(consent.proposal), approvers, person.by))
+    throw notQualified('an approver', unmetQuorums(consent));
+}
+
+/** Throws unless this person could have approved the call whose outcome they would settle. */
+export function checkMaySettle(proposal: Proposal, person: Answering): void {
+  if (isBarred(proposal, person)) throw ownRequest(person.by, 'settle');
+  const quorums = quorumsOf(proposal);
+  const roles = quorums.flatMap(({ role }) => role ?? []);
+  if (roles.length > 0 && !roles.some((role) => holdsRole(person.by, role)))
+    throw notQualified('someone', quorums);
+}

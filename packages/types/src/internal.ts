@@ -4,6 +4,8 @@ export { AttributesOption, StoredAttributes } from './attributes.ts';
 export { recogniseCopies } from './copies.ts';
 export { REDACTED } from './credential.ts';
 export { codeOf, isRefusedJournal, messageOf, OptionError, parseOption } from './error.ts';
+export { ifMissing, kindOf } from './error-kinds.ts';
+export type { ErrorKind } from './error-kinds.ts';
 export { EVENT_FORMAT, EventBody, READABLE_FORMATS } from './events.ts';
 export type { OpenedRequest, TurnTerms } from './events.ts';
 export { Outcome, Preview, Verdict } from './governance.ts';

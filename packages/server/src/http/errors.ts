@@ -1,5 +1,7 @@
 import { PortFailure } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
+import { kindOf } from '@tollgate/types/internal';
+import type { ErrorKind } from '@tollgate/types/internal';
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import type { Exchange } from './exchange.ts';
@@ -9,20 +11,18 @@ export const ErrorEnvelope = z
   .object({ error: z.object({ code: z.string(), message: z.string() }) })
   .meta({ id: 'Error', description: '`code` is stable, and an open set.' });
 
-/** The first that matches a code decides. */
-const STATUS_BY_CODE: readonly (readonly [RegExp, number])[] = [
-  [/^unauthenticated$/, 401],
-  [/^body_too_large$/, 413],
-  [/^media_type_unsupported$/, 415],
-  [/^(role_required|approver_not_qualified)$/, 403],
-  [/^(rate_limited|too_many_.*|inbox_(busy|full))$/, 429],
-  [/^(.*_unavailable|journal_locked|claim_lost|runtime_.*|model_not_configured)$/, 503],
-  [/^journal_/, 500],
-  [/^automation_(not_granted|daily_limit_reached)$/, 409],
-  [/_not_found$/, 404],
-  [/^(.*_(conflict|mismatch|finished)|session_.*)$/, 409],
-  [/^(.*_(invalid|unsupported)|tool_image_.*)$/, 400],
-];
+const STATUS_BY_KIND: Record<ErrorKind, number> = {
+  invalid: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  too_large: 413,
+  unreadable: 415,
+  rate_limited: 429,
+  internal: 500,
+  unavailable: 503,
+};
 
 export const routeNotFound = (): TollgateError =>
   new TollgateError('route_not_found', 'There is no such route. See /openapi.json.');
@@ -38,7 +38,7 @@ interface Refusal {
 export function refusalOf(error: unknown, log: Logger): Refusal {
   if (error instanceof TollgateError) {
     const { code, message } = error;
-    const status = STATUS_BY_CODE.find(([pattern]) => pattern.test(code))?.[1] ?? 500;
+    const status = STATUS_BY_KIND[kindOf(error)];
     if (status < 500) return { status, code, message };
     log[status === 500 ? 'error' : 'warn']({ code }, message);
     // A store's own words may name its files or its address.

@@ -8,7 +8,7 @@ import type { Claims } from './claims.ts';
 import type { Database } from './database.ts';
 import { ownHolder } from './holder.ts';
 import type { InboxWatch, Watcher } from './inbox-watch.ts';
-import type { Rewrites } from './rewrites.ts';
+import type { Scrubber } from './scrubber.ts';
 import type { Sessions } from './sessions.ts';
 
 interface Store {
@@ -18,12 +18,12 @@ interface Store {
   readonly blobs: Blobs;
   readonly callKeys: CallKeys;
   readonly inboxWatch: InboxWatch;
-  readonly rewrites: Rewrites;
+  readonly scrubber: Scrubber;
 }
 
 /** Takes a session, and returns the handle through which its holder writes. */
 export async function claimSession(
-  { database, sessions, claims, blobs, callKeys, inboxWatch, rewrites }: Store,
+  { database, sessions, claims, blobs, callKeys, inboxWatch, scrubber }: Store,
   sessionId: SessionId,
   brief: boolean,
 ): Promise<Claim> {
@@ -86,7 +86,7 @@ export async function claimSession(
       };
       await database.erase(erase).catch(endIfOver);
       end();
-      rewrites.afterDeletion();
+      scrubber.afterDeletion();
     },
 
     async abandon() {

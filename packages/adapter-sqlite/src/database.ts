@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { PortFailure } from '@tollgate/ports';
@@ -104,31 +105,37 @@ export class Database {
     return this.#admit(async () => {
       await this.#enqueue(work);
       try {
-        await this.#whenUnlocked(() => {
-          // This pragma reports a lock in its result, where other statements throw.
-          if (this.#sql.emptyLog.get()?.[0] !== 0) throw new Error('database is locked');
-        });
+        await this.#whenUnlocked(() => this.#emptyLog());
       } catch (error) {
         throw storageFailure(error, this.path, 'committed');
       }
     });
   }
 
-  /** Writes the file anew, if no other process is in the way. False if the log still has old pages. */
-  rewrite(): boolean {
-    assertKnownFormat(this.#file, this.#sql.format.get()?.[0] ?? 0);
-    this.#syncCommits(true);
-    // The working copy must not lie in a temporary folder.
-    this.#connection.exec('PRAGMA temp_store = MEMORY; VACUUM');
-    return this.#sql.emptyLog.get()?.[0] === 0;
+  /**
+   * Runs work that changes the file's own bytes. With the log empty and the write lock held, nothing
+   * else writes to the file. No connection then keeps a page that it read before.
+   */
+  changeFile(work: () => void): Promise<void> {
+    const change = (): void => {
+      if (statSync(`${this.path}-wal`).size > 0) throw new Error('database is locked');
+      work();
+      // Other connections drop their pages at any commit that writes one.
+      const format = this.#file.schema.migrations.length;
+      this.#connection.exec(`PRAGMA shrink_memory; PRAGMA user_version = ${format}`);
+    };
+    return this.#whenUnlocked(() => {
+      this.#emptyLog();
+      this.#transact(false, change);
+    });
   }
 
   /** Refuses new work, lets what is under way finish, tries one last write, takes a last step and closes. */
-  close(lastWrite: () => void, lastStep: () => void): Promise<void> {
+  close(lastWrite: () => void, lastStep: () => Promise<void>): Promise<void> {
     this.#closing ??= (async () => {
       await Promise.allSettled(this.#underWay);
       await Promise.allSettled([this.#enqueue(lastWrite)]);
-      lastStep();
+      await lastStep();
       try {
         // The driver puts off the real close, and so SQLite's last checkpoint, until the garbage
         // collector has taken every statement.
@@ -187,7 +194,10 @@ export class Database {
 
   async #commit(writes: readonly Write[]): Promise<void> {
     try {
-      for (const settle of await this.#whenUnlocked(() => this.#transact(writes))) settle();
+      const needsSync = writes.some((write) => write.needsSync);
+      const performAll = (): (() => void)[] => writes.map((write) => write.perform());
+      const settlements = await this.#whenUnlocked(() => this.#transact(needsSync, performAll));
+      for (const settle of settlements) settle();
     } catch (error) {
       const failure = storageFailure(error, this.path);
       if (writes.length > 1 && failure.commit === 'not_committed' && !isLocked(error)) {
@@ -199,22 +209,27 @@ export class Database {
     }
   }
 
-  #transact(writes: readonly Write[]): (() => void)[] {
-    this.#syncCommits(writes.some(({ needsSync }) => needsSync));
+  #transact<Result>(needsSync: boolean, work: () => Result): Result {
+    this.#syncCommits(needsSync);
     this.#sql.beginWrite.run();
     try {
       // A newer version may have migrated the file since this one opened it.
       assertKnownFormat(this.#file, this.#sql.format.get()?.[0] ?? 0);
-      const settlements = writes.map((write) => write.perform());
+      const result = work();
       try {
         this.#sql.commit.run();
       } catch (error) {
         throw storageFailure(error, this.path, dispositionOfFailedCommit(error));
       }
-      return settlements;
+      return result;
     } finally {
       this.#rollBack();
     }
+  }
+
+  #emptyLog(): void {
+    // This pragma reports a lock in its result, where other statements throw.
+    if (this.#sql.emptyLog.get()?.[0] !== 0) throw new Error('database is locked');
   }
 
   #syncCommits(isWanted: boolean): void {

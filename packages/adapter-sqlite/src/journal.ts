@@ -8,7 +8,7 @@ import { isGone } from './holder.ts';
 import { announce, InboxWatch } from './inbox-watch.ts';
 import { openFile } from './open.ts';
 import { RecordWatch } from './record-watch.ts';
-import { Rewrites } from './rewrites.ts';
+import { Scrubber } from './scrubber.ts';
 import { Sessions } from './sessions.ts';
 import { keyFileSigner } from './signing-key.ts';
 
@@ -29,8 +29,8 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
     const callKeys = new CallKeys(database);
     const inboxWatch = new InboxWatch(database);
     const recordWatch = new RecordWatch(database);
-    const rewrites = new Rewrites(database);
-    const store = { database, sessions, claims, blobs, callKeys, inboxWatch, rewrites };
+    const scrubber = new Scrubber(database);
+    const store = { database, sessions, claims, blobs, callKeys, inboxWatch, scrubber };
 
     return {
       signer,
@@ -61,7 +61,7 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
       async close() {
         await database.close(
           () => claims.removeKept(),
-          () => rewrites.finish(),
+          () => scrubber.finish(),
         );
         claims.stop();
         inboxWatch.stop();

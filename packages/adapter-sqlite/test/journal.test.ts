@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { SessionId } from '@tollgate/types';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { commit, connect, entry, newPath, ONE, open } from './scratch.ts';
 
 const sessionIds = (count) => Array.from({ length: count }, (_, n) => SessionId.parse(`s${n}`));
@@ -143,29 +143,60 @@ test('a deleted session leaves neither its id nor its contents in the files', as
   expect(allBytes(path).includes('kept entry')).toBe(true);
 });
 
-test.for([
-  ['a minute later', () => vi.advanceTimersByTime(60_000)],
-  ['once the journal is closed', (journal) => journal.close()],
-])('deleted sessions leave no fragment %s, however their rows were moved', async ([, finish]) => {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-  onTestFinished(() => void vi.useRealTimers());
-  const path = newPath();
-  const journal = open(path);
-  const ids = sessionIds(24);
+/** Interleaves the records of 24 sessions, of which the first 20 are secret. */
+async function interleave(journal) {
+  const ids = Array.from({ length: 24 }, (_, n) => `${n < 20 ? 'secret' : 'kept'}-${n}`);
   const claims = await Promise.all(ids.map((id) => journal.claim(id)));
-  const sequences = ids.map(() => 0);
+  const bodies = ids.map(() => []);
   let seed = 1;
   const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
   const appends = Array.from({ length: 3000 }, () => {
     const n = random(ids.length);
-    const body = `<${n < 20 ? 'secret' : 'kept'}>`.repeat(1 + random(100));
-    return claims[n].append(commit(++sequences[n], body));
+    const body = `<${n < 20 ? 'secret' : 'kept'}>`.repeat(1 + random(random(20) ? 100 : 3000));
+    return claims[n].append(commit(bodies[n].push(body), body));
   });
   await Promise.all(appends);
-  for (const claim of claims.slice(0, 20)) await claim.deleteSession();
-  expect(allBytes(path).includes('<secret>')).toBe(true);
+  return { ids, claims, bodies };
+}
 
-  await finish(journal);
-  expect(allBytes(path).includes('<secret>')).toBe(false);
-  expect((await open(path).read(ids[23])).records).toHaveLength(sequences[23]);
+async function expectKept(path, { ids, bodies }) {
+  const journal = open(path);
+  for (const n of [20, 21, 22, 23]) {
+    expect((await journal.read(ids[n])).records.map(({ body }) => body)).toEqual(bodies[n]);
+  }
+  expect(connect(path).prepare('PRAGMA integrity_check').all()).toEqual([
+    { integrity_check: 'ok' },
+  ]);
+}
+
+describe('deleted sessions leave no fragment, however their rows were moved', () => {
+  const hasFragment = (path) => allBytes(path).includes('secret');
+
+  test('a minute later', async () => {
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const path = newPath();
+    const made = await interleave(open(path));
+    await made.claims[0].deleteSession();
+    while (vi.getTimerCount() === 0) await nextTurn();
+    for (const claim of made.claims.slice(1, 20)) await claim.deleteSession();
+    expect(hasFragment(path)).toBe(true);
+    vi.advanceTimersByTime(60_000);
+    await vi.waitFor(() => expect(hasFragment(path)).toBe(false), 60_000);
+    await expectKept(path, made);
+  });
+
+  test.for([
+    ['of over 64 MiB', 'CREATE TABLE ballast AS SELECT randomblob(70 * 1024 * 1024)'],
+    ['that someone has given pointer maps', 'PRAGMA auto_vacuum = INCREMENTAL; VACUUM'],
+  ])('once a journal %s is closed', async ([, sql]) => {
+    const path = newPath();
+    const journal = open(path);
+    connect(path).exec(sql);
+    const made = await interleave(journal);
+    for (const claim of made.claims.slice(0, 20)) await claim.deleteSession();
+    await journal.close();
+    expect(hasFragment(path)).toBe(false);
+    await expectKept(path, made);
+  });
 });

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
@@ -165,4 +166,32 @@ test('neither a claim nor a watch keeps a process alive', async () => {
   const { child } = await heldByChild();
   await child.call('watchAndDisconnect');
   expect(await child.exited).toEqual([0, null]);
+});
+
+test("removing a deletion's leftovers loses nothing that another process writes meanwhile", async () => {
+  const { path, child } = await heldByChild();
+  const acknowledged = [];
+  child.process.on('message', (message) => acknowledged.push(message.acknowledged));
+  child.process.send({ name: 'appendForEver', args: [] });
+  for (let round = 0; round < 10; round++) {
+    const journal = open(path);
+    const claims = await Promise.all(['a', 'b', 'c'].map((id) => journal.claim(id)));
+    for (let n = 1; n <= 100; n += 20) {
+      const sequences = Array.from({ length: 20 }, (_, index) => n + index);
+      const body = (sequence) => '<gone>'.repeat(1 + ((sequence * 37) % 100));
+      await Promise.all(
+        sequences.flatMap((each) => claims.map((claim) => claim.append(commit(each, body(each))))),
+      );
+    }
+    for (const claim of claims) await claim.deleteSession();
+    await journal.close();
+  }
+  await child.kill();
+  expect(acknowledged.length).toBeGreaterThan(0);
+  expect((await open(path).read(ONE)).records.length).toBeGreaterThanOrEqual(acknowledged.at(-1));
+  expect(connect(path).prepare('PRAGMA integrity_check').all()).toEqual([
+    { integrity_check: 'ok' },
+  ]);
+  for (const file of [path, `${path}-wal`])
+    expect(readFileSync(file).includes('<gone>')).toBe(false);
 });

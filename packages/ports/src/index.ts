@@ -62,3 +62,11 @@ export type {
   ProcessResult,
   WorkspaceSession,
 } from './workspace.ts';
+export type {
+  Charge,
+  ChargeChange,
+  Exceeded,
+  TotalListing,
+  Totals,
+  TotalWindow,
+} from './totals.ts';

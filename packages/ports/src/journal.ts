@@ -1,5 +1,6 @@
 import type { SessionId } from '@tollgate/types';
 import type { Signer } from './signer.ts';
+import type { ChargeChange, Exceeded, Totals } from './totals.ts';
 
 /** A signature, and the key that made it. */
 export interface Seal {
@@ -62,6 +63,8 @@ export interface Commit {
   readonly inboxRead: number;
   /** The commit is refused unless all of these hold. */
   readonly guards?: readonly InboxGuard[];
+  /** Applied in order, so that each charge counts against those after it. */
+  readonly charges?: readonly ChargeChange[];
   /** Ends the claim too. The commit is then refused while the inbox has entries past `inboxRead`. */
   readonly release?: boolean;
 }
@@ -75,13 +78,13 @@ export interface Claim {
   readonly epoch: number;
   /** Names the claiming process, for `Journal.isGone`. */
   readonly holder: string;
-  /** True once the commit is durable; false if it was refused and nothing was written. */
-  append(commit: Commit): Promise<boolean>;
+  /** True once the commit is durable. False if an inbox refused it, which is checked before any total. */
+  append(commit: Commit): Promise<boolean | Exceeded>;
   /** The unread inbox entries. */
   inbox(): Promise<readonly InboxRecord[]>;
   /** Until the claim ends, calls the listener soon after an entry arrives, maybe more than once. */
   watch(listener: () => void): void;
-  /** Removes the session's records, inbox and blobs, spends its keys, and ends the claim. */
+  /** Removes the session's records, inbox and blobs, spends its keys, and ends the claim. Its charges stay. */
   deleteSession(): Promise<void>;
   /** Ends the claim whatever the inbox holds, as a crash would. It never fails. */
   abandon(): Promise<void>;
@@ -105,6 +108,7 @@ export interface BlobStore {
 export interface Journal {
   readonly signer: Signer;
   readonly blobs: BlobStore;
+  readonly totals: Totals;
   /** Gives the records past the sequence `after`, by default all. An unknown session is empty. */
   read(sessionId: SessionId, after?: number): Promise<StoredSession>;
   /**

@@ -3,6 +3,7 @@ import { StoredAttributes } from './attributes.ts';
 import { CallId, LeaseId, RequestId } from './ids.ts';
 import { Principal, Speaker } from './invocation.ts';
 import { json } from './json.ts';
+import { LimitReading, Recollection } from './limits.ts';
 
 /** What a tool can do. `write` changes the workspace; `external` changes the world outside it. */
 export const Effect = z.enum([
@@ -55,6 +56,10 @@ export const CallFacts = z.object({
   tainted: z.boolean(),
   /** How often this very action has already happened, or may have. */
   repeats: z.number().optional(),
+  /** When it was decided, in Unix milliseconds. */
+  now: z.number().optional(),
+  /** The id of the session at the top, which its subagents share. */
+  session: z.string().optional(),
   sessionId: z.string().optional(),
   callId: z.string().optional(),
   /** From 0. An earlier attempt may have had its effect already, under the same `idempotencyKey`. */
@@ -83,6 +88,10 @@ export const Verdict = z.object({
   quorums: z.array(Quorum).optional(),
   /** For `ask`: each reason to ask, in a form that outlasts a rule's wording and its place. */
   grounds: z.array(z.string()).optional(),
+  /** Each limit that the call counts toward, whether or not it would pass it. */
+  limits: z.array(LimitReading).optional(),
+  /** What was read of earlier calls. */
+  recalled: z.array(Recollection).optional(),
 });
 /** A policy's decision on one call, and its grounds. */
 export type Verdict = z.infer<typeof Verdict>;

@@ -15,6 +15,8 @@ export { AUTOMATION_IDS } from './ids.ts';
 export type { Answer } from './inbox.ts';
 export { Failure, Orchestration, Principal, Quote, SessionOrigin } from './invocation.ts';
 export { isJsonObject, parseJson, refuseRoundedIds } from './json.ts';
+export { amountOf, billionthsOf, LimitReading } from './limits.ts';
+export type { Recollection } from './limits.ts';
 export { Message, Usage } from './message.ts';
 export { AttachmentReference } from './media.ts';
 export type { MediaReference } from './media.ts';

@@ -9,8 +9,10 @@ import type {
   JournalRecord,
   SessionStatus,
 } from './journal.ts';
+import { memoryTotals } from './memory-totals.ts';
 import { ed25519Signer } from './signer.ts';
 import type { Signer } from './signer.ts';
+import type { Exceeded } from './totals.ts';
 
 interface Session {
   readonly records: JournalRecord[];
@@ -36,6 +38,7 @@ export function memoryJournal({
   const sessions = new Map<SessionId, Session>();
   const keys = new Map<string, SessionId | undefined>();
   const watchers = new Set<{ sessionId: SessionId; listener: (sequence: number) => void }>();
+  const totals = memoryTotals();
   let epoch = 0;
   let isClosed = false;
 
@@ -43,6 +46,11 @@ export function memoryJournal({
     if (!isClosed) return sessions;
     const [code, message] = ['journal_closed', 'The journal is closed.'];
     throw new PortFailure({ kind: 'unavailable', code, message, commit: 'not_committed' });
+  }
+
+  async function whileOpen<Value>(read: () => Promise<Value>): Promise<Value> {
+    all();
+    return read();
   }
 
   function open(sessionId: SessionId): Session {
@@ -69,8 +77,8 @@ export function memoryJournal({
   function append(
     sessionId: SessionId,
     session: Session,
-    { records, status, due = false, time, inboxRead, guards = [], release }: Commit,
-  ): boolean {
+    { records, status, due = false, time, inboxRead, guards = [], charges, release }: Commit,
+  ): boolean | Exceeded {
     if (records.some(({ sequence }, index) => sequence !== session.records.length + index + 1)) {
       throw conflict('sequence_conflict', 'These records do not continue the session.');
     }
@@ -82,6 +90,8 @@ export function memoryJournal({
       return false;
     const unread = session.inbox.filter(({ sequence }) => sequence > inboxRead);
     if (release && unread.length > 0) return false;
+    const exceeded = charges && totals.apply(sessionId, charges);
+    if (exceeded) return exceeded;
     for (const record of records) session.records.push(record);
     Object.assign(session, { inbox: unread, status, due, updatedAt: time });
     if (release) free(sessionId, session);
@@ -109,6 +119,7 @@ export function memoryJournal({
       watch: (listener) => void hold.listeners.push(listener),
       async deleteSession() {
         for (const key of held().keys) keys.set(key, undefined);
+        totals.forget(sessionId);
         sessions.delete(sessionId);
       },
       async abandon() {
@@ -130,6 +141,11 @@ export function memoryJournal({
         const blobs = all().get(sessionId)?.blobs;
         for (const key of blobs?.keys() ?? []) if (!keys.includes(key)) blobs?.delete(key);
       },
+    },
+    totals: {
+      secret: () => whileOpen(() => totals.secret()),
+      sums: (windows, except) => whileOpen(() => totals.sums(windows, except)),
+      list: (query) => whileOpen(() => totals.list(query)),
     },
     async read(sessionId, after = 0) {
       const { records = [], inbox = [] } = all().get(sessionId) ?? {};

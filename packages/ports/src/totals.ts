@@ -1,6 +1,12 @@
 // What a journal keeps for a policy's limits. It outlives sessions. Amounts are in billionths, of any size.
 import type { SessionId } from '@tollgate/types';
 
+/** A charge is kept this long past its `until`, for machines whose clocks are behind. */
+export const PRUNE_AFTER_MS = 3_600_000;
+
+/** How many old charges go, at most, for each that is made. */
+export const PRUNED_PER_CHARGE = 16;
+
 /** An attempt that a charge is for. Attempts under one idempotency key are one action, charged once. */
 export interface ChargeHolder {
   readonly idempotencyKey: string;
@@ -55,7 +61,7 @@ export interface TotalListing {
   readonly max: bigint;
   /** The time of its oldest charge in the window. */
   readonly oldestAt: number;
-  /** That of its latest charge whose session has not been deleted. */
+  /** That of its latest charge in the window whose session has not been deleted. */
   readonly sessionId?: SessionId;
 }
 

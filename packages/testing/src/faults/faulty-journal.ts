@@ -108,7 +108,7 @@ export function faultyJournal(
         const stored = await write({ kind: 'append', sessionId, events }, () =>
           claim.append(commit),
         );
-        if (stored && commit.release) claims.delete(claim);
+        if (stored === true && commit.release) claims.delete(claim);
         return stored;
       },
       inbox: () => read(() => claim.inbox()),
@@ -133,6 +133,11 @@ export function faultyJournal(
         write({ kind: 'blob', sessionId }, () => journal.blobs.clear(sessionId)),
       retain: (sessionId, keys) =>
         write({ kind: 'blob', sessionId }, () => journal.blobs.retain(sessionId, keys)),
+    },
+    totals: {
+      secret: () => read(() => journal.totals.secret()),
+      sums: (windows, except) => read(() => journal.totals.sums(windows, except)),
+      list: (query) => read(() => journal.totals.list(query)),
     },
     read: (sessionId, after) => read(() => journal.read(sessionId, after)),
     watch: (sessionId, listener) => journal.watch(sessionId, listener),

@@ -48,6 +48,11 @@ export function remoteJournal(
       clear: (sessionId) => remote(() => journal.blobs.clear(sessionId)),
       retain: (...args) => remote(() => journal.blobs.retain(...args)),
     },
+    totals: {
+      secret: () => remote(() => journal.totals.secret()),
+      sums: (...args) => remote(() => journal.totals.sums(...args)),
+      list: (query) => remote(() => journal.totals.list(query)),
+    },
     read: (...args) => remote(() => journal.read(...args)),
     watch: (...args) => journal.watch(...args),
     claim: (sessionId, options) =>

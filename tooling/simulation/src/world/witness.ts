@@ -1,4 +1,4 @@
-import type { Claim, Commit, Journal } from '@tollgate/ports';
+import type { Claim, Commit, Exceeded, Journal } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
 import type { RuntimeEvent, SessionId } from '@tollgate/types';
 import type { InboxEntry } from '@tollgate/types/internal';
@@ -23,15 +23,23 @@ export function witnessed(world: World, store: Journal): Journal {
   // A store tells its watchers in real time, so they are told from here.
   const watchers = new Map<SessionId, () => void>();
 
-  async function append(sessionId: SessionId, claim: Claim, commit: Commit): Promise<boolean> {
+  async function append(
+    sessionId: SessionId,
+    claim: Claim,
+    commit: Commit,
+  ): Promise<boolean | Exceeded> {
     const stored = await claim.append(commit).catch((error: unknown) => {
       const isFenced = error instanceof TollgateError && error.code === 'claim_lost';
       if (isFenced) world.count('commits refused after a takeover');
       throw error;
     });
-    world.count(stored ? 'commits' : 'commits refused for an unread inbox');
-    world.log?.(`${stored ? 'commit' : 'refused commit'} to ${sessionId}`);
-    if (!stored) return false;
+    if (stored !== true) {
+      world.count(`commits refused for ${stored ? 'a full total' : 'an unread inbox'}`);
+      world.log?.(`refused commit to ${sessionId}`);
+      return stored;
+    }
+    world.count('commits');
+    world.log?.(`commit to ${sessionId}`);
     if (commit.release) watchers.delete(sessionId);
     for (const { body } of commit.records) {
       const event = JSON.parse(body) as RuntimeEvent;
@@ -45,6 +53,7 @@ export function witnessed(world: World, store: Journal): Journal {
   return {
     signer: store.signer,
     blobs: store.blobs,
+    totals: store.totals,
     read: (...args) => store.read(...args),
     watch: (...args) => store.watch(...args),
     bindKey: (...args) => store.bindKey(...args),

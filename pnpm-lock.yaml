@@ -258,6 +258,9 @@ catalogs:
     '@types/html-to-text':
       specifier: ^9.0.4
       version: 9.0.4
+    '@types/ms':
+      specifier: ^2.1.0
+      version: 2.1.0
     '@types/pg':
       specifier: ^8.23.1
       version: 8.23.1
@@ -351,6 +354,9 @@ catalogs:
     lru-cache:
       specifier: ^11.6.8
       version: 11.6.8
+    ms:
+      specifier: ^2.1.3
+      version: 2.1.3
     nanoid:
       specifier: ^5.1.0
       version: 5.1.16
@@ -1277,6 +1283,9 @@ importers:
       lru-cache:
         specifier: 'catalog:'
         version: 11.6.8
+      ms:
+        specifier: 'catalog:'
+        version: 2.1.3
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -1293,6 +1302,9 @@ importers:
       '@tollgate/presets':
         specifier: workspace:*
         version: link:../../tooling/presets
+      '@types/ms':
+        specifier: 'catalog:'
+        version: 2.1.0
       '@types/picomatch':
         specifier: 'catalog:'
         version: 4.0.3
@@ -3003,6 +3015,9 @@ packages:
 
   '@types/json-schema@7.0.15':
     resolution: {integrity: sha512-5+fP8P8MFNC+AyZCDxrB2pkZFPGzqQWUzpSeuuVLvm8VMcorNYavBqoFcxK8bQz4Qsbn4oUEEem4wDLfcysGHA==}
+
+  '@types/ms@2.1.0':
+    resolution: {integrity: sha512-GsCCIZDE/p3i96vtEqx+7dBUGXrc7zeSK3wwPHIaRThS+9OhWIXRqzs4d6k1SVU8g91DrNRWxWUGhp5KXQb2VA==}
 
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
@@ -6426,6 +6441,8 @@ snapshots:
   '@types/html-to-text@9.0.4': {}
 
   '@types/json-schema@7.0.15': {}
+
+  '@types/ms@2.1.0': {}
 
   '@types/node@20.19.43':
     dependencies:

@@ -43,6 +43,7 @@ catalog:
   '@temporalio/worker': ^1.28.0
   '@temporalio/workflow': ^1.28.0
   '@types/html-to-text': ^9.0.4
+  '@types/ms': ^2.1.0
   '@types/pg': ^8.23.1
   '@types/picomatch': ^4.0.0
   '@types/react': ^19.3.4
@@ -74,6 +75,7 @@ catalog:
   # Version 8 needs Node 22.
   log-update: ^7.2.0
   lossless-json: ^4.3.3
+  ms: ^2.1.3
   nanoid: ^5.1.0
   p-limit: ^7.1.0
   pg: ^8.23.1

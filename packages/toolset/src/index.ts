@@ -18,6 +18,8 @@ export type { Consent } from './gate/approval.ts';
 export { defineCapability } from './gate/capability.ts';
 export { Gate } from './gate/gate.ts';
 export type { Admission } from './gate/stateless-gate.ts';
+export type { Limit } from './policy/limit.ts';
+export type { PolicyFacts } from './policy/memory.ts';
 export { compilePolicy } from './policy/policy.ts';
 export type { Policy, PolicyFunction } from './policy/policy.ts';
 export type { Rule, Ruling } from './policy/rule.ts';

@@ -33,15 +33,17 @@ export const Recollection = z.object({
 export type Recollection = z.infer<typeof Recollection>;
 
 const PLACES = 9;
+const ONE = 10n ** BigInt(PLACES);
 
 /** An amount in billionths. It is rounded from the number as it is written, so 0.1 is exact. */
 export function billionthsOf(amount: number): bigint {
-  const options = {
-    useGrouping: false,
-    minimumFractionDigits: PLACES,
-    maximumFractionDigits: PLACES,
-  };
-  return BigInt(amount.toLocaleString('en-US', options).replace('.', ''));
+  if (Number.isSafeInteger(amount)) return BigInt(amount) * ONE;
+  if (amount < 0) return -billionthsOf(-amount);
+  const [mantissa = '', exponent] = amount.toExponential().split('e');
+  const digits = mantissa.replace('.', '');
+  const shift = Number(exponent) + PLACES - (digits.length - 1);
+  const scale = 10n ** BigInt(Math.abs(shift));
+  return shift >= 0 ? BigInt(digits) * scale : (BigInt(digits) + scale / 2n) / scale;
 }
 
 /** The nearest number to so many billionths. */

@@ -1,6 +1,6 @@
 import type { Approval, Json, JsonObject, Proposal } from '@tollgate/types';
 import type { PreparedCall } from '../dispatch/prepared-call.ts';
-import { isGateRule } from '../policy/policy.ts';
+import { isGateRule, isLimitGround } from '../policy/policy.ts';
 import { isSameTool, newGrounds, quorumsOf } from './approval.ts';
 import { isBarred, wouldCount } from './quorum.ts';
 
@@ -34,7 +34,8 @@ function leadsElsewhere(shown: Proposal, { valid, footprint }: PreparedCall): bo
 /**
  * Whether the proposal that an edit made holds anything new to its editor. A rule that their own
  * arguments set off is not, as long as the policy and the session's taint are as they saw them. Nor
- * is a preview that has the same basis, since only their own arguments have changed it.
+ * is a preview that has the same basis, since only their own arguments have changed it. A limit
+ * that they were not shown is new, since they could not know its total.
  */
 function surprisesEditor(shown: Proposal, today: Proposal): boolean {
   const grounds = newGrounds(shown.verdict, today.verdict);
@@ -46,7 +47,9 @@ function surprisesEditor(shown: Proposal, today: Proposal): boolean {
     !isSameTool(shown, today) ||
     !isPreviewKnown ||
     today.facts.tainted !== shown.facts.tainted ||
-    grounds.some((ground) => !isSamePolicy || isGateRule(ground))
+    grounds.some(
+      (ground) => !isSamePolicy || isGateRule(ground) || isLimitGround(ground, today.verdict),
+    )
   );
 }
 

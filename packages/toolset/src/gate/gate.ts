@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Capability, ToolSpec } from '@tollgate/ports';
 import type { Outcome, Proposal } from '@tollgate/types';
-import { AttributesOption, parseOption } from '@tollgate/types/internal';
+import { AttributesOption, OptionError, parseOption } from '@tollgate/types/internal';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { PreparedCall, Rejection } from '../dispatch/prepared-call.ts';
 import type { Policy } from '../policy/policy.ts';
@@ -57,6 +57,11 @@ export class Gate {
   #hasShownMark = false;
 
   constructor({ spend = (ticket) => openTickets.delete(ticket), ...options }: GateOptions) {
+    if (options.policy.needsMemory) {
+      const problem =
+        'a rule has a `limit` or calls `last`, which need a journal, and a Gate has none. Give this policy to createRuntime, and make your calls with `runtime.call`.';
+      throw new OptionError('policy_invalid', ['policy'], problem);
+    }
     const { agent = 'main', capability = defineCapability(), resolvePath = noWorkspace } = options;
     const { now = Date.now, newId = randomUUID } = options;
     this.#checks = new StatelessGate({ ...options, agent, capability, resolvePath, now, newId });
@@ -80,7 +85,10 @@ export class Gate {
   }
 
   /** The checks that depend on the moment. Call this just before the call would start. */
-  async admit(call: PreparedCall, given: Partial<CallSituation> = {}): Promise<Admission> {
+  async admit(
+    call: PreparedCall,
+    given: Partial<Omit<CallSituation, 'memory'>> = {},
+  ): Promise<Admission> {
     const { entry, hashes } = call.valid;
     const keys = entry.effect === 'read' ? [] : hashes.map((hash) => `${entry.name}\n${hash}`);
     const times = (): number => Math.max(0, ...keys.map((key) => this.#times.get(key) ?? 0));

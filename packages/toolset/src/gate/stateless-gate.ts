@@ -9,6 +9,7 @@ import type {
   LeaseId,
   Proposal,
   RejectionReason,
+  Verdict,
 } from '@tollgate/types';
 import type { CatalogEntry, ScriptCommands } from '../catalog/entry.ts';
 import { clip } from '../clip.ts';
@@ -17,13 +18,16 @@ import type { CallEnvironment } from '../dispatch/context.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { PreparedCall, Rejection } from '../dispatch/prepared-call.ts';
 import { deepFreeze } from '../freeze.ts';
+import { limitText } from '../policy/limit.ts';
+import type { PolicyMemory } from '../policy/memory.ts';
 import { alsoAsk, DOUBT_RULE, REPEAT_RULE } from '../policy/policy.ts';
 import type { Policy } from '../policy/policy.ts';
-import { EVERYTHING, nameIn, normalHost, overlap } from '../schedule/resource.ts';
+import { nameIn, normalHost, overlap } from '../schedule/resource.ts';
 import { isSameTool, lapse, unmetQuorums } from './approval.ts';
 import type { Consent } from './approval.ts';
 import { allows, capabilityOfCall, excess, grantsEffect } from './capability.ts';
 import { Lease, LEASE_LIFETIME_MS } from './lease.ts';
+import { recordableFacts, recordableVerdict } from './recordable.ts';
 import { askIfUnsandboxed } from './unsandboxed.ts';
 import { COPIED_MARK, copiesMark } from './copied-mark.ts';
 
@@ -45,11 +49,13 @@ type OwnFacts = Pick<CallFacts, 'tool' | 'effect' | 'risk' | 'agent' | 'args' | 
   Partial<ScriptCommands>;
 
 /** How things stand at the moment that a call would start. */
-export interface CallSituation extends Omit<CallFacts, keyof OwnFacts> {
+export interface CallSituation extends Omit<CallFacts, keyof OwnFacts | 'now'> {
   /** Who would hold the lease. */
   readonly holder: string;
   readonly doubts: readonly Doubt[];
   readonly consent?: Consent;
+  /** For the policy's limits and its `last`. */
+  readonly memory?: PolicyMemory;
   /**
    * The application's own code gave a new idempotency key, so the gate does not ask about a repeat.
    * A rule still sees `repeats`.
@@ -88,19 +94,10 @@ const reject = (reason: RejectionReason, message: string): Rejection => ({
 const VALUE_CHANGED =
   "The tool's schema now looks up another value for these arguments than when they were recorded. Make the call again.";
 
-/** Facts less their secrets. A resource that is named by one is recorded as any resource. */
-function recordable(facts: CallFacts, { valid: { shown, secrets } }: PreparedCall): CallFacts {
-  if (!shown.concealed) return facts;
-  const { redactor } = secrets;
-  const widened = (resources: readonly string[]): string[] =>
-    resources.map((name) => (redactor.redact(name) === name ? name : EVERYTHING));
-  const { reads, writes } = facts.footprint;
-  return deepFreeze({
-    ...facts,
-    args: shown.args,
-    footprint: { reads: widened(reads), writes: widened(writes) },
-    commands: redactor.redactJson(facts.commands, 'redactKnown'),
-  });
+function denialOf({ reason, limits = [] }: Verdict): string {
+  const passed = limits.filter(({ decision, over }) => decision === 'deny' && over !== undefined);
+  const denial = `The policy denies this call${reason ? `: ${reason}` : '.'}`;
+  return [denial, ...passed.map(limitText), 'Do not try it another way.'].join(' ');
 }
 
 const marksOf = ({
@@ -200,11 +197,9 @@ export class StatelessGate {
       return reject('capability_denied', "This agent's rights have expired. Tell the user.");
     }
     const proposal = await this.#propose(call, situation);
-    const { decision, rules, reason } = proposal.verdict;
-    if (decision === 'deny') {
-      const message = `The policy denies this call${reason ? `: ${reason}` : '.'} Do not try it another way.`;
-      return { ...reject('policy_denied', message), proposal };
-    }
+    const { decision, rules } = proposal.verdict;
+    if (decision === 'deny')
+      return { ...reject('policy_denied', denialOf(proposal.verdict)), proposal };
     if (decision === 'allow')
       return this.#start(proposal, situation, { kind: 'rule', rule: rules.join(', ') });
 
@@ -236,7 +231,7 @@ export class StatelessGate {
   async #propose(call: PreparedCall, situation: CallSituation): Promise<Proposal> {
     const { valid, footprint, script } = call;
     const { name: tool, effect, risk, repeatable } = valid.entry;
-    const { agent, policy, dispatcher } = this.#options;
+    const { agent, policy, dispatcher, now } = this.#options;
     const {
       caller,
       roles,
@@ -247,7 +242,7 @@ export class StatelessGate {
       isMeant,
       environment = {},
     } = situation;
-    const { sessionId, callId, attempt, idempotencyKey } = situation;
+    const { session, sessionId, callId, attempt, idempotencyKey, memory } = situation;
     const repeats = repeatable ? 0 : (situation.repeats ?? 0);
     const args = JSON.parse(valid.argsText) as Json;
     // Frozen, so that a policy function cannot make the record differ from what the handler gets.
@@ -265,13 +260,15 @@ export class StatelessGate {
       attributes: attributes && { ...attributes },
       tainted,
       repeats,
+      now: now(),
+      session,
       sessionId,
       callId,
       attempt,
       idempotencyKey,
     });
-    let verdict = await policy.decide(facts);
-    if (verdict.reason) verdict = { ...verdict, reason: valid.secrets.redact(verdict.reason) };
+    const recorded = recordableFacts(facts, call);
+    let verdict = recordableVerdict(await policy.decide(facts, memory), recorded, call);
     for (const doubt of doubts) {
       if (doubt.tool !== tool && !overlap(doubt.writes, footprint.writes)) continue;
       const reason = `An earlier call to ${doubt.tool} may or may not have happened.`;
@@ -294,7 +291,7 @@ export class StatelessGate {
     const { argsHash, givenHash } = valid;
     const { concealed } = valid.shown;
     return {
-      facts: recordable(facts, call),
+      facts: recorded,
       concealed,
       verdict,
       argsHash,

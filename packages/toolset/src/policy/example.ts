@@ -67,6 +67,7 @@ export function exampleFault(
   const facts = {
     ...{ tool: entry.name, effect: entry.effect, risk: entry.risk, agent },
     ...{ args, caller, roles, attributes, tainted, repeats },
+    last: () => null,
     footprint: { reads: [] as readonly string[], writes: [] as readonly string[] },
   };
   try {

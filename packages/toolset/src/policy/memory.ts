@@ -1,4 +1,6 @@
-import type { Json, JsonObject } from '@tollgate/types';
+import type { CallFacts, Json, JsonObject } from '@tollgate/types';
+import type { Recollection } from '@tollgate/types/internal';
+import canonicalize from 'canonicalize';
 
 /** A total that a decision needs: a limit's, for one value of its `per`, counted after `since`. */
 export interface TotalAsked {
@@ -18,4 +20,27 @@ export interface PolicyMemory {
   totals(
     asked: readonly TotalAsked[],
   ): Promise<readonly { readonly totalId: string; readonly sum: bigint }[]>;
+}
+
+/** What a policy is given for one call. */
+export interface PolicyFacts extends CallFacts {
+  /**
+   * The result of the session's newest successful call of a tool, or of any of several, whose
+   * arguments include these. It is parsed if it is JSON, and `null` if there is no such call.
+   */
+  readonly last: (tool: string | readonly string[], args?: JsonObject) => Json;
+}
+
+/** Gives `last` for one decision, and notes each distinct use of it in `recalled`. */
+export function recallFrom(
+  memory: Pick<PolicyMemory, 'last'> | undefined,
+  recalled: Map<string | undefined, Recollection>,
+): PolicyFacts['last'] {
+  return (tool, args = {}) => {
+    if (!memory) throw new Error('earlier calls are not known here');
+    const tools = [tool].flat();
+    const found = memory.last(tools, args);
+    recalled.set(canonicalize([tools, args]), { tools, args, callId: found?.callId });
+    return found?.result ?? null;
+  };
 }

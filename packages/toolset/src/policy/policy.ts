@@ -1,13 +1,19 @@
 import { within } from '@tollgate/ports/internal';
-import { parseOption } from '@tollgate/types/internal';
+import { messageOf, OptionError, parseOption } from '@tollgate/types/internal';
+import type { LimitReading, Recollection } from '@tollgate/types/internal';
 import { Decision } from '@tollgate/types';
 import type { CallFacts, Command, Quorum, Verdict } from '@tollgate/types';
 import { z } from 'zod';
 import { adoptEntry } from '../catalog/adopt.ts';
 import { digestOf } from '../digest.ts';
 import { summaryOf } from './condition.ts';
+import type { LimitSummary } from './limit.ts';
+import { recallFrom } from './memory.ts';
+import type { PolicyFacts, PolicyMemory } from './memory.ts';
 import { compileRule, RulingOption } from './rule.ts';
 import type { CallKind, CompiledRule, KnownNames, Rule, Ruling } from './rule.ts';
+import { distinctDemands, readTotals } from './totals.ts';
+import type { Demand } from './totals.ts';
 
 const POLICY_FUNCTION_TIMEOUT_MS = 10_000;
 /** The gate asks under these names, whatever the policy says. */
@@ -26,7 +32,7 @@ const UNSURE =
 type Said = Decision | Ruling | undefined;
 
 /** Nothing means that no rule matched. A throw, or no answer in ten seconds, denies. */
-type Decide = (facts: CallFacts) => Said | Promise<Said>;
+type Decide = (facts: PolicyFacts) => Said | Promise<Said>;
 
 /** A policy in code, for an engine such as Cedar or OPA: a function, or an object that has one. */
 export type PolicyFunction = (Decide | { readonly decide: Decide }) & {
@@ -36,10 +42,17 @@ export type PolicyFunction = (Decide | { readonly decide: Decide }) & {
 
 /** A checked policy. */
 export interface Policy {
-  decide(facts: CallFacts): Promise<Verdict>;
+  /** Without `memory`, a limit or a `last` denies. */
+  decide(facts: CallFacts, memory?: PolicyMemory): Promise<Verdict>;
   /** False only if every such call would be denied. */
   couldGrant(kind: CallKind): boolean;
+  readonly limits: readonly LimitSummary[];
+  /** Whether a rule has a limit, or a condition that calls `last`. */
+  readonly needsMemory?: boolean;
 }
+
+/** Marks a `Policy` that `compilePolicy` is to take as it is. */
+export const COMPILED_POLICY = Symbol.for('tollgate.compiledPolicy');
 
 /** `ground` stays the same for as long as the rule applies to the same calls. */
 type NamedRuling = CompiledRule['ruling'] & { readonly ground: string };
@@ -56,23 +69,32 @@ function grounded(rule: CompiledRule): GroundedRule {
   return { ...rule, ruling: { ...rule.ruling, ground } };
 }
 
-interface Source {
+type RuleDemand = Demand & { readonly ruling: NamedRuling };
+
+interface Source extends Pick<Policy, 'limits' | 'needsMemory'> {
   readonly meaning: unknown;
-  /** Never empty: `unmatched` stands in wherever nothing matches. */
-  rulings(facts: CallFacts, unmatched: NamedRuling): NamedRuling[] | Promise<NamedRuling[]>;
+  /** Never empty: `unmatched` stands in wherever nothing matches. Limits add to `demands`. */
+  rulings(
+    facts: PolicyFacts,
+    unmatched: NamedRuling,
+    demands: RuleDemand[],
+  ): NamedRuling[] | Promise<NamedRuling[]>;
   couldGrant(kind: CallKind, byDefault: boolean): boolean;
 }
 
-type Applicable = Pick<GroundedRule, 'ruling' | 'command'>;
+type Applicable = Pick<GroundedRule, 'ruling' | 'command'> & Partial<Pick<GroundedRule, 'limit'>>;
+
+function denial({ name, ground }: NamedRuling, reason: string): NamedRuling {
+  return { name, ground, decision: 'deny', reason };
+}
 
 /** The rule, if all but its `command` holds for a call. A condition that throws denies. */
-function applicable(rule: GroundedRule, facts: CallFacts): Applicable[] {
-  const { name, ground } = rule.ruling;
+function applicable(rule: GroundedRule, facts: PolicyFacts): Applicable[] {
   try {
     return rule.selects(facts) && (rule.when?.(facts) ?? true) ? [rule] : [];
   } catch (error) {
-    const reason = `the condition of ${name} failed (${summaryOf(error)}).`;
-    return [{ ruling: { name, ground, decision: 'deny', reason }, command: undefined }];
+    const reason = `the condition of ${rule.ruling.name} failed (${summaryOf(error)}).`;
+    return [{ ruling: denial(rule.ruling, reason), command: undefined }];
   }
 }
 
@@ -92,18 +114,71 @@ function rulingsFor(
   return [...(sure.length > 0 ? sure : [unmatched]), ...unsure];
 }
 
+/** Adds what a call asks of a rule's limit, once for each command that matches, or denies it. */
+function demand(
+  { ruling, command, limit }: Applicable,
+  facts: PolicyFacts,
+  demands: RuleDemand[],
+): NamedRuling[] {
+  const matches = command ? (facts.commands ?? []).map(command) : ['yes'];
+  const times = BigInt(matches.filter((match) => match !== 'no').length);
+  if (!limit || times === 0n) return [];
+  try {
+    const { key, amount, max } = limit.draw(facts);
+    const sureAmount = amount * BigInt(matches.filter((match) => match === 'yes').length);
+    demands.push({ ruling, limit: limit.summary, key, amount: amount * times, sureAmount, max });
+    return [];
+  } catch (error) {
+    return [denial(ruling, `in the limit ${ruling.name}, ${messageOf(error)}.`)];
+  }
+}
+
+/** What a limit adds to the other rulings. It takes nothing from them, so it never grants. */
+function limitRulings({ ruling }: RuleDemand, reading: LimitReading | undefined): NamedRuling[] {
+  if (!reading) return [denial(ruling, `the total of the limit ${ruling.name} is not known here.`)];
+  if (reading.over === undefined) return [];
+  const { decision, totalId } = reading;
+  const reason = decision === ruling.decision ? ruling.reason : UNSURE;
+  return [{ ...ruling, decision, reason, ground: `${ruling.ground}:${totalId}` }];
+}
+
+/** Whether a ground of a verdict is that a limit would be passed. */
+export const isLimitGround = (ground: string, { limits = [] }: Verdict): boolean =>
+  limits.some(({ totalId }) => ground.endsWith(`:${totalId}`));
+
+function refuseSharedNames(rules: readonly CompiledRule[]): void {
+  for (const [index, { ruling, limit }] of rules.entries()) {
+    const first = rules.findIndex(
+      (other) => other.ruling.name === ruling.name && (limit ?? other.limit),
+    );
+    if (first === -1 || first >= index) continue;
+    const problem = `policy[${first}] has this name too, and a limit needs one of its own.`;
+    throw new OptionError('policy_invalid', ['policy', index, 'name'], problem);
+  }
+}
+
 function fromRules(options: readonly Rule[], given: KnownNames): Source {
   const known = { ...given, tools: given.tools.map(adoptEntry) };
   const rules = options.map((rule, index) => grounded(compileRule(rule, index, known)));
+  refuseSharedNames(rules);
+  const plain = rules.filter(({ limit }) => !limit);
+  const limited = rules.filter(({ limit }) => limit);
   return {
     meaning: rules.map(({ meaning }) => meaning),
-    rulings(facts, unmatched) {
-      const applying = rules.flatMap((rule) => applicable(rule, facts));
-      if (!facts.commands?.length) return rulingsFor(applying, undefined, unmatched);
-      return facts.commands.flatMap((command) => rulingsFor(applying, command, unmatched));
+    limits: rules.flatMap(({ limit }) => limit?.summary ?? []),
+    needsMemory: rules.some(({ limit, when }) => limit ?? when?.usesLast),
+    rulings(facts, unmatched, demands) {
+      const applying = plain.flatMap((rule) => applicable(rule, facts));
+      const rulings = facts.commands?.length
+        ? facts.commands.flatMap((command) => rulingsFor(applying, command, unmatched))
+        : rulingsFor(applying, undefined, unmatched);
+      // A rule whose condition failed comes back as a denial, with no limit.
+      for (const rule of limited.flatMap((one) => applicable(one, facts)))
+        rulings.push(...(rule.limit ? demand(rule, facts, demands) : [rule.ruling]));
+      return rulings;
     },
     couldGrant(kind, byDefault) {
-      const selected = rules.filter(({ selects }) => selects(kind));
+      const selected = plain.filter(({ selects }) => selects(kind));
       const alwaysDenies = ({ ruling, command, when }: CompiledRule): boolean =>
         ruling.decision === 'deny' && !command && !when;
       if (selected.some(alwaysDenies)) return false;
@@ -126,10 +201,12 @@ function fromFunction(given: PolicyFunction): Source {
   const name = `policy@${version}`;
   return {
     meaning: { version },
+    limits: [],
     async rulings(facts, unmatched) {
       try {
         const said = await within(
-          policy.decide(facts),
+          // `last` is left out of a copy, so that the facts can be sent to an engine as they are.
+          policy.decide(Object.freeze(Object.defineProperty(facts, 'last', { enumerable: false }))),
           { timeoutMs: POLICY_FUNCTION_TIMEOUT_MS },
           () => {
             throw new Error('The policy function is overdue.');
@@ -179,9 +256,9 @@ export function alsoAsk(verdict: Verdict, rule: string, reason: string, ground =
   if (verdict.decision === 'deny') return verdict;
   const asked = verdict.decision === 'ask' ? verdict : undefined;
   return {
+    ...verdict,
     decision: 'ask',
     rules: [...(asked?.rules ?? []), rule],
-    policyDigest: verdict.policyDigest,
     reason: asked?.reason === undefined ? reason : `${asked.reason} ${reason}`,
     quorums: asked?.quorums ?? [{ approvers: 1 }],
     grounds: [...(asked?.grounds ?? []), ground],
@@ -197,6 +274,7 @@ export function compilePolicy(
   known: KnownNames,
 ): Policy {
   const { policy = [] } = options;
+  if (COMPILED_POLICY in Object(policy)) return policy as unknown as Policy;
   const fallback = parseOption(Decision.default('ask'), options.defaultDecision, 'policy_invalid', [
     'defaultDecision',
   ]);
@@ -207,14 +285,26 @@ export function compilePolicy(
   const byDefault = ({ effect }: CallKind): Decision =>
     effect === 'read' || effect === 'interact' ? 'allow' : fallback;
   return {
-    async decide(facts) {
+    limits: source.limits,
+    needsMemory: source.needsMemory,
+    async decide(facts, memory) {
       const unmatched = { name: 'default', ground: 'default', decision: byDefault(facts) };
-      const rulings = await source.rulings(facts, unmatched);
+      const recalled = new Map<string | undefined, Recollection>();
+      const last = recallFrom(memory, recalled);
+      const all: RuleDemand[] = [];
+      const rulings = await source.rulings({ ...facts, last }, unmatched, all);
       for (const { id: caller, roles } of facts.speakers ?? [])
-        rulings.push(
-          ...(await source.rulings(Object.freeze({ ...facts, caller, roles }), unmatched)),
-        );
+        rulings.push(...(await source.rulings({ ...facts, caller, roles, last }, unmatched, all)));
+
+      const demands = distinctDemands(all);
+      const limits =
+        memory && demands.length > 0
+          ? await readTotals(demands, memory, facts.now ?? Date.now())
+          : undefined;
+      rulings.push(...demands.flatMap((one, index) => limitRulings(one, limits?.[index])));
       const verdict = strictest(rulings, digest);
+      if (limits) verdict.limits = limits;
+      if (recalled.size > 0) verdict.recalled = [...recalled.values()];
       return facts.risk === 'critical'
         ? alsoAsk(verdict, 'critical', 'This tool is marked critical.')
         : verdict;

@@ -8,6 +8,8 @@ import type { Condition } from './condition.ts';
 import { exampleFault, ExampleOption } from './example.ts';
 import type { CallKind, Matchers, RuleExample } from './example.ts';
 import { alternativesOf, globMatcher } from './glob.ts';
+import { compileLimit, LimitOption } from './limit.ts';
+import type { CompiledLimit, Limit } from './limit.ts';
 
 export type { CallKind, RuleExample };
 
@@ -37,8 +39,10 @@ export interface Rule extends Ruling {
   readonly risk?: OneOrMore<Risk>;
   /** Words of a command in a script, such as `git push`. Each may be a glob. */
   readonly command?: OneOrMore<string>;
-  /** A CEL condition over `args`, `footprint`, `tool`, `caller`, `roles`, `tainted` and `repeats`. */
+  /** A CEL condition over the call's facts, such as `args.amount > 100`. */
   readonly when?: string;
+  /** It needs a `name`, by which its totals are known, and the decision `ask` or `deny`. */
+  readonly limit?: Limit;
   readonly examples?: readonly RuleExample[];
 }
 
@@ -50,6 +54,7 @@ export interface KnownNames {
 
 export interface CompiledRule extends Matchers {
   readonly ruling: Ruling & { readonly name: string };
+  readonly limit: CompiledLimit | undefined;
   /** All of the rule that can change a decision. */
   readonly meaning: unknown;
 }
@@ -78,6 +83,7 @@ const RuleOption = RulingOption.extend({
   risk: oneOrMore(Risk),
   command: oneOrMore(z.string().trim().min(1)),
   when: z.string().optional(),
+  limit: LimitOption.optional(),
   examples: z.array(ExampleOption).default([]),
 });
 
@@ -111,7 +117,7 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
     'policy',
     index,
   ]);
-  const { tool, effect, agent, risk, command, when, ...ruling } = meaning;
+  const { tool, effect, agent, risk, command, when, limit, ...ruling } = meaning;
 
   // `tool: refund.name` with no such member would otherwise allow every tool.
   const lost = SELECTORS.find((key) => key in option && option[key] === undefined);
@@ -150,11 +156,24 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
   const misread = command?.map(commandFault).find(Boolean);
   if (misread !== undefined) throw fault(['command'], misread);
 
+  const tools = { selected, all: known.tools };
   let condition: Condition | undefined;
   try {
-    condition = when === undefined ? undefined : compileCondition(when, selected, known.tools);
+    condition = when === undefined ? undefined : compileCondition(when, tools);
   } catch (error) {
     throw fault(['when'], `this is not a valid condition: ${messageOf(error)}`);
+  }
+  function limitOf(given: Limit): CompiledLimit {
+    const { name, decision } = ruling;
+    if (!name?.trim())
+      throw fault(['limit'], 'its rule needs a `name`, by which its totals are known');
+    if (decision === 'allow') {
+      const advice = 'give "ask" or "deny", and allow the calls within it by another rule';
+      throw fault(['decision'], `this is for a call that would pass the limit, so ${advice}`);
+    }
+    return compileLimit(given, { rule: name, decision }, tools, (key, problem) =>
+      fault(['limit', key], problem),
+    );
   }
   const rule: CompiledRule = {
     ruling: { ...ruling, name: ruling.name ?? `policy[${index}]` },
@@ -166,12 +185,13 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
       command &&
       anyMatcher(command.map(ruling.decision === 'allow' ? prefixMatcher : presenceMatcher)),
     when: condition,
+    limit: limit && limitOf(limit),
     meaning,
   };
   for (const [position, example] of examples.entries()) {
     const named = known.tools.filter(({ name }) => name === example.tool);
-    const tools = example.tool === undefined ? selected : named;
-    const problem = exampleFault(rule, example, agent?.[0] ?? known.agents[0] ?? '', tools);
+    const called = example.tool === undefined ? selected : named;
+    const problem = exampleFault(rule, example, agent?.[0] ?? known.agents[0] ?? '', called);
     if (problem !== undefined) throw fault(['examples', position], problem);
   }
   return rule;

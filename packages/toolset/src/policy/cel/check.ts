@@ -156,7 +156,30 @@ function sum(left: Shape, right: Shape): Shape {
 const sidesOf = (node: ASTNode): (readonly [ASTNode, ASTNode])[] =>
   node.op === '==' || node.op === '!=' ? [node.args, [node.args[1], node.args[0]]] : [];
 
+/** Under this name, which no variable can have, a scope maps each tool to its arguments. */
+export const TOOLS = 'last()';
+
+function checkLast([tool, args]: readonly ASTNode[], scope: Scope): Shape {
+  const tools = scope[TOOLS] ?? ANY;
+  if (args) shapeOf(args, scope);
+  for (const one of tool?.op === 'list' ? tool.args : [tool ?? []].flat()) {
+    checkEqual(one, shapeOf(one, scope), [{ kind: 'string' }, ...listOf(ANY)]);
+    if (!isName(one)) continue;
+    const names = literalsIn(membersOf(one, tools));
+    if (!names.includes(one.args))
+      throw new Error(`${quote(one)} names no known tool (there are: ${names.join(', ')})`);
+    for (const [key, value] of args?.op === 'map' ? args.args : []) {
+      if (!isName(key)) continue;
+      const field = fieldOf(fieldOf(tools, one.args, ''), key.args, `a call of ${one.args}`);
+      checkEqual(key, field, shapeOf(value, scope));
+    }
+  }
+  if (tool?.op === 'list' && tool.args.length === 0) throw new Error('last([]) names no tool');
+  return ANY;
+}
+
 function called(name: string, operands: readonly ASTNode[], scope: Scope): Shape {
+  if (name === 'last') return checkLast(operands, scope);
   const [subject, variable, ...rest] = operands;
   if (subject && variable?.op === 'id' && (name === 'bind' || LOOPS.has(name))) {
     const [first = subject, body = subject] = rest;
@@ -184,7 +207,8 @@ function called(name: string, operands: readonly ASTNode[], scope: Scope): Shape
   return callShape(name, label, shape, others);
 }
 
-function shapeOf(node: ASTNode, scope: Scope): Shape {
+/** All that an expression could give. Throws if it reads what cannot be there. */
+export function shapeOf(node: ASTNode, scope: Scope): Shape {
   switch (node.op) {
     case 'value':
       return literal(node);

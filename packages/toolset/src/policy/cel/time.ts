@@ -80,6 +80,10 @@ export class Timestamp {
     }
   }
 
+  static at(unixMs: number): Timestamp {
+    return new Timestamp(BigInt(Math.floor(unixMs)) * UNITS.ms);
+  }
+
   static parse(text: string): Timestamp {
     const [, clock = '', fraction = '', zone = ''] = RFC_3339.exec(text) ?? [];
     const offset = zone === 'Z' ? 0 : offsetSeconds(zone);

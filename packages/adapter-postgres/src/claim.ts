@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Claim, Commit } from '@tollgate/ports';
+import type { Claim, Commit, Exceeded } from '@tollgate/ports';
 import { sessionBusy } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import { ignore } from './connections.ts';
@@ -57,10 +57,21 @@ export async function claimSession(
     throw claimLost(sessionId);
   }
 
-  async function append(commit: Commit): Promise<boolean> {
+  async function append(commit: Commit): Promise<boolean | Exceeded> {
     const last = commit.records.at(-1);
     const notice = last && noticeOf('records', last.sequence, sessionId);
-    const result = await writeAsHolder({ ...commit, kind: 'append', sessionId, token, notice });
+    const charges = commit.charges?.length ? commit.charges : undefined;
+    const result = await writeAsHolder({
+      ...commit,
+      kind: 'append',
+      sessionId,
+      token,
+      notice,
+      charges,
+    });
+    if (result.outcome === 'exceeded') {
+      return { exceeded: { totalId: result.totalId, idempotencyKey: result.idempotencyKey } };
+    }
     if (result.outcome === 'conflict') {
       const message = `Session ${sessionId} needs record ${result.expected}, not ${result.given}; read it again before writing.`;
       throw refusal('conflict', 'sequence_conflict', message);

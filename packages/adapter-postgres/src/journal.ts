@@ -27,6 +27,11 @@ export async function postgresJournal(options: PostgresJournalOptions): Promise<
   return {
     signer: settings.signer,
     blobs: blobsIn(store),
+    totals: {
+      secret: () => store.use(() => store.totals.secret()),
+      sums: (windows, except) => store.use(() => store.totals.sums(windows, except)),
+      list: (query) => store.use(() => store.totals.list(query)),
+    },
     read: (sessionId, after) => store.use(() => store.read(sessionId, after)),
     claim: (sessionId, { brief = false } = {}) =>
       store.use(() => claimSession(store, sessionId, brief)),

@@ -1,4 +1,4 @@
-import type { Commit, InboxRecord } from '@tollgate/ports';
+import type { Commit, Exceeded, InboxRecord } from '@tollgate/ports';
 import type { SessionId } from '@tollgate/types';
 
 /** One write, as the procedures read it. Its `notice` goes to all listeners if it is done. */
@@ -26,5 +26,6 @@ export type Result =
   | { readonly outcome: 'silent' }
   | { readonly outcome: 'claimed'; readonly epoch: number; readonly inboxSequence: number }
   | { readonly outcome: 'bound'; readonly sessionId: SessionId | null }
+  | ({ readonly outcome: 'exceeded' } & Exceeded['exceeded'])
   | { readonly outcome: 'busy'; readonly brief: boolean }
   | { readonly outcome: 'conflict'; readonly expected: number; readonly given: number };

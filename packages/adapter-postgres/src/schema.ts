@@ -8,13 +8,17 @@ import { procedures } from './sql/format-1/procedures.ts';
 import { tables } from './sql/format-1/tables.ts';
 import { apply } from './sql/format-2/apply.ts';
 import { callKeys } from './sql/format-2/call-keys.ts';
+import { charges } from './sql/format-2/charges.ts';
 import { claims } from './sql/format-2/claims.ts';
+import { grants } from './sql/format-2/grants.ts';
+import { totals } from './sql/format-2/totals.ts';
 import { write } from './sql/format-2/write.ts';
 
 /** Each takes the schema from the format before to its own. One that has shipped never changes. */
 const MIGRATIONS: readonly ((schema: string) => string)[] = [
   (schema) => tables(schema) + operations(schema) + procedures(schema),
-  (schema) => claims(schema) + callKeys(schema) + apply(schema) + write(schema),
+  (schema) =>
+    [claims, callKeys, totals, charges, grants, apply, write].map((part) => part(schema)).join(''),
 ];
 
 /** The format that this version reads and writes. */

@@ -9,6 +9,7 @@ import { Listener } from './listener.ts';
 import type { Settings } from './options.ts';
 import { Reader } from './reader.ts';
 import { prepareSchema } from './schema.ts';
+import { TotalsReader } from './totals-reader.ts';
 import { Watchers } from './watchers.ts';
 import { Writer } from './writer.ts';
 import type { Operation, Result } from './operation.ts';
@@ -33,6 +34,7 @@ const FOR_HEARTBEATS: pg.PoolConfig = {
 export class Store {
   readonly holder = `${process.pid}.${randomUUID()}`;
   readonly reader: Reader;
+  readonly totals: TotalsReader;
   readonly watchers: Watchers;
   readonly heartbeat: Heartbeat;
   readonly #writer: Writer;
@@ -50,6 +52,7 @@ export class Store {
     const beats = new Connections(settings, FOR_HEARTBEATS);
     this.#pools = [reads, writes, beats];
     this.reader = new Reader(reads, schema);
+    this.totals = new TotalsReader(reads, schema);
     this.watchers = new Watchers(this.reader);
     this.heartbeat = new Heartbeat(beats, schema);
     this.#writer = new Writer(writes, schema, this.holder);

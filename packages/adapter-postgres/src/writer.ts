@@ -7,8 +7,8 @@ import type { Operation, Result } from './operation.ts';
 import { FORMAT } from './schema.ts';
 import { UnsyncedKeys } from './unsynced-keys.ts';
 
-/** Each takes a lock, and by default the server has room for 64 locks for each connection. */
-const MAX_BATCH_OPERATIONS = 64;
+/** Operations and their charges take locks, and by default the server has room for 64 a connection. */
+const MAX_BATCH_WEIGHT = 64;
 /** A larger operation goes alone. */
 const MAX_BATCH_CHARACTERS = 4 * 1024 * 1024;
 
@@ -21,7 +21,7 @@ interface Pending {
 
 function storable(_key: string, value: unknown): unknown {
   if (typeof value === 'string') assertStorable(value);
-  return value;
+  return typeof value === 'bigint' ? String(value) : value;
 }
 
 /** Writes in order. Whatever gathers during one commit, from any session, shares the next. */
@@ -90,9 +90,11 @@ export class Writer {
   #nextBatch(): Pending[] {
     let count = 0;
     let characters = 0;
-    for (const { json } of this.#queue) {
+    let weight = 0;
+    for (const { operation, json } of this.#queue) {
+      weight += 1 + ((operation.kind === 'append' && operation.charges?.length) || 0);
       characters += json.length;
-      if (count === MAX_BATCH_OPERATIONS || (count > 0 && characters > MAX_BATCH_CHARACTERS)) break;
+      if (count > 0 && (weight > MAX_BATCH_WEIGHT || characters > MAX_BATCH_CHARACTERS)) break;
       count++;
     }
     return this.#queue.splice(0, count);

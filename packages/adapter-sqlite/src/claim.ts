@@ -1,8 +1,9 @@
 import { PortFailure } from '@tollgate/ports';
-import type { Claim } from '@tollgate/ports';
+import type { Claim, Exceeded } from '@tollgate/ports';
 import type { SessionId } from '@tollgate/types';
 import type { Blobs } from './blobs.ts';
 import type { CallKeys } from './call-keys.ts';
+import type { Charges } from './charges.ts';
 import { claimLost } from './claims.ts';
 import type { Claims } from './claims.ts';
 import type { Database } from './database.ts';
@@ -17,13 +18,14 @@ interface Store {
   readonly claims: Claims;
   readonly blobs: Blobs;
   readonly callKeys: CallKeys;
+  readonly charges: Charges;
   readonly inboxWatch: InboxWatch;
   readonly scrubber: Scrubber;
 }
 
 /** Takes a session, and returns the handle through which its holder writes. */
 export async function claimSession(
-  { database, sessions, claims, blobs, callKeys, inboxWatch, scrubber }: Store,
+  { database, sessions, claims, blobs, callKeys, charges, inboxWatch, scrubber }: Store,
   sessionId: SessionId,
   brief: boolean,
 ): Promise<Claim> {
@@ -58,14 +60,14 @@ export async function claimSession(
 
     async append(commit) {
       assertNotEnded();
-      const write = (): boolean => {
+      const write = (): boolean | Exceeded => {
         claims.assertCurrent(sessionId, epoch);
-        if (!sessions.append(sessionId, commit)) return false;
-        if (commit.release) claims.remove(epoch);
-        return true;
+        const written = sessions.append(sessionId, commit);
+        if (written === true && commit.release) claims.remove(epoch);
+        return written;
       };
       const written = await database.write(write).catch(endIfOver);
-      if (written && commit.release) end();
+      if (written === true && commit.release) end();
       return written;
     },
 
@@ -82,6 +84,7 @@ export async function claimSession(
         sessions.remove(sessionId);
         blobs.remove(sessionId);
         callKeys.spend(sessionId);
+        charges.forget(sessionId);
         claims.remove(epoch);
       };
       await database.erase(erase).catch(endIfOver);

@@ -18,6 +18,7 @@ export interface Statement<Row> {
   run(...values: Value[]): { readonly changes: number };
   get(...values: Value[]): Row | undefined;
   all(...values: Value[]): Row[];
+  iterate(...values: Value[]): Iterable<Row>;
 }
 
 interface Write {

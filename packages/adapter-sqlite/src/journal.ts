@@ -1,6 +1,7 @@
 import type { Journal, Signer } from '@tollgate/ports';
 import { openBlobs } from './blobs.ts';
 import { CallKeys } from './call-keys.ts';
+import { Charges } from './charges.ts';
 import { claimSession } from './claim.ts';
 import { Claims } from './claims.ts';
 import { Database } from './database.ts';
@@ -23,18 +24,24 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
   return openFile(path, (file) => {
     const signer = options.signer ?? keyFileSigner(file);
     const database = new Database(file);
-    const sessions = new Sessions(database);
+    const charges = new Charges(database);
+    const sessions = new Sessions(database, charges);
     const claims = new Claims(database);
     const blobs = openBlobs(database);
     const callKeys = new CallKeys(database);
     const inboxWatch = new InboxWatch(database);
     const recordWatch = new RecordWatch(database);
     const scrubber = new Scrubber(database);
-    const store = { database, sessions, claims, blobs, callKeys, inboxWatch, scrubber };
+    const store = { database, sessions, claims, blobs, callKeys, charges, inboxWatch, scrubber };
 
     return {
       signer,
       blobs: blobs.store,
+      totals: {
+        secret: () => database.read(() => charges.secret()),
+        sums: (windows, except) => database.snapshot(() => charges.sums(windows, except)),
+        list: (query) => database.snapshot(() => charges.list(query)),
+      },
       claim: (sessionId, { brief = false } = {}) => claimSession(store, sessionId, brief),
       bindKey: (key, sessionId) => database.writeUnsynced(() => callKeys.bind(key, sessionId)),
       isGone: (holder) => database.read(() => isGone(holder)),

@@ -42,9 +42,11 @@ function moveGroups(
     connection.prepare(`DELETE FROM source.${table} WHERE session_id = ?`),
   );
   // A key that the target knows already stays as it is there. In the source, its session is gone.
+  // Its charges stay there, since the id of a total means nothing under another journal's secret.
   const keyMoves = [
     'INSERT OR IGNORE INTO main.call_keys SELECT * FROM source.call_keys WHERE session_id = ?',
     'UPDATE source.call_keys SET session_id = NULL WHERE session_id = ?',
+    'UPDATE source.charges SET session_id = NULL WHERE session_id = ?',
   ].map((sql) => connection.prepare(sql));
   return groups.map((ids) => {
     if (ids.some(isRunning)) return 'running';

@@ -50,7 +50,37 @@ const MIGRATIONS = [
     -- Null once the session has been deleted: the key is then spent.
     session_id TEXT
   ) WITHOUT ROWID;
-  CREATE INDEX call_keys_by_session ON call_keys (session_id) WHERE session_id IS NOT NULL;`,
+  CREATE INDEX call_keys_by_session ON call_keys (session_id) WHERE session_id IS NOT NULL;
+  CREATE TABLE totals_secret AS SELECT randomblob(32) AS secret;
+  CREATE TABLE totals (
+    total_id TEXT PRIMARY KEY,
+    tenant TEXT NOT NULL,
+    rule TEXT NOT NULL,
+    since INTEGER NOT NULL,
+    -- That of its charges after since. Like all amounts, it is in billionths.
+    sum TEXT NOT NULL,
+    -- None of its charges is later.
+    latest_at INTEGER NOT NULL
+  ) WITHOUT ROWID;
+  CREATE INDEX totals_by_rule ON totals (tenant, rule);
+  CREATE TABLE charges (
+    serial INTEGER PRIMARY KEY,
+    idempotency_key TEXT NOT NULL,
+    rule TEXT NOT NULL,
+    total_id TEXT NOT NULL,
+    amount TEXT NOT NULL,
+    max TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    until INTEGER,
+    while_running INTEGER NOT NULL,
+    -- The ids of attempts, as a JSON array.
+    holders TEXT NOT NULL,
+    session_id TEXT,
+    UNIQUE (idempotency_key, rule)
+  );
+  CREATE INDEX charges_by_total ON charges (total_id, at);
+  CREATE INDEX charges_by_end ON charges (until) WHERE until IS NOT NULL;
+  CREATE INDEX charges_by_session ON charges (session_id) WHERE session_id IS NOT NULL;`,
 ];
 
 /** A journal's file. */

@@ -1,5 +1,6 @@
 import type {
   Commit,
+  Exceeded,
   InboxRecord,
   Journal,
   JournalRecord,
@@ -7,6 +8,7 @@ import type {
   SessionStatus,
 } from '@tollgate/ports';
 import type { SessionId } from '@tollgate/types';
+import type { Charges } from './charges.ts';
 import type { Database } from './database.ts';
 import { assertStorable, refusal } from './failures.ts';
 
@@ -61,8 +63,10 @@ const whole = (...columns: string[]): string =>
 /** The records, inbox and status of sessions. The caller supplies the transaction. */
 export class Sessions {
   readonly #sql;
+  readonly #charges: Charges;
 
-  constructor(database: Database) {
+  constructor(database: Database, charges: Charges) {
+    this.#charges = charges;
     this.#sql = {
       head: database.prepare<HeadRow>(
         `SELECT (SELECT max(sequence) FROM events WHERE session_id = id),
@@ -140,7 +144,7 @@ export class Sessions {
     return true;
   }
 
-  append(sessionId: SessionId, commit: Commit): boolean {
+  append(sessionId: SessionId, commit: Commit): boolean | Exceeded {
     const head = this.head(sessionId);
     assertContinues(sessionId, head, commit.records);
     const inboxRead = Math.max(head.inboxRead, Math.min(commit.inboxRead, head.inboxSequence));
@@ -149,6 +153,8 @@ export class Sessions {
       const guarded = guard.sessionId === sessionId ? head : this.head(guard.sessionId);
       if (guarded.inboxSequence > guard.inboxSequence) return false;
     }
+    const exceeded = commit.charges && this.#charges.apply(sessionId, commit.charges);
+    if (exceeded) return exceeded;
 
     for (const { sequence, body, hash, seal } of commit.records) {
       const { keyId = null, signature = null } = seal ?? {};

@@ -2,7 +2,7 @@ import { copyFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { backUpJournal } from '../src/index.ts';
 import { startChild, startChildren } from './processes.ts';
-import { connect, KEY, newPath, open } from './scratch.ts';
+import { charge, commit, connect, KEY, newPath, ONE, open } from './scratch.ts';
 
 const RELEASED = '../../../tooling/release/test/stored/format-1/journal.db';
 const TABLES = ['events', 'inbox', 'sessions', 'blobs'];
@@ -38,6 +38,13 @@ test('processes that open a released journal at once migrate it, and keep every 
   await Promise.all(children.map((child) => child.call('open', path)));
   expectMigrated(path, before);
   expect(await children[0].call('bindKey', KEY, 'finished')).toBe('finished');
+});
+
+test('a released journal gets totals, and a secret for them', async () => {
+  const journal = open(releasedJournal());
+  await (await journal.claim(ONE)).append({ ...commit(1), charges: [charge('a')] });
+  expect(await journal.totals.sums([{ totalId: KEY, since: 0 }])).toEqual([1n]);
+  expect(await journal.totals.secret()).toHaveLength(32);
 });
 
 test('a process that is killed while it migrates changes nothing', async () => {

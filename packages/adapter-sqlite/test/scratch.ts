@@ -33,6 +33,22 @@ export function commit(sequence, body = `record ${sequence}`) {
   return { records: [{ sequence, body, hash: 'hash' }], status: 'active', time: 1, inboxRead: 0 };
 }
 
+export function charge(idempotencyKey, terms = {}) {
+  return {
+    kind: 'charge',
+    idempotencyKey,
+    attemptId: 'first',
+    totalId: KEY,
+    tenant: 'acme',
+    rule: 'refunds',
+    amount: 1n,
+    max: 10n,
+    at: 1,
+    since: 0,
+    ...terms,
+  };
+}
+
 export function entry(sequence, body = `entry ${sequence}`) {
   return { sequence, body, seal: { keyId: 'key', signature: 'signature' } };
 }

@@ -5,7 +5,7 @@ import type { SessionId } from '@tollgate/types';
 export const PRUNE_AFTER_MS = 3_600_000;
 
 /** How many old charges go, at most, for each that is made. */
-export const PRUNED_PER_CHARGE = 16;
+export const PRUNED_PER_CHARGE = 4;
 
 /** An attempt that a charge is for. Attempts under one idempotency key are one action, charged once. */
 export interface ChargeHolder {

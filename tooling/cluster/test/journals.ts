@@ -42,3 +42,16 @@ export const commit = (sequence, terms = {}) => ({
   inboxRead: 0,
   ...terms,
 });
+export const charge = (idempotencyKey, terms = {}) => ({
+  kind: 'charge',
+  idempotencyKey,
+  attemptId: 'first',
+  totalId: callKey(1),
+  tenant: 'acme',
+  rule: 'refunds',
+  amount: 1n,
+  max: 10n,
+  at: 1,
+  since: 0,
+  ...terms,
+});

@@ -3,7 +3,17 @@ import { operations } from '../../../../packages/adapter-postgres/src/sql/format
 import { procedures } from '../../../../packages/adapter-postgres/src/sql/format-1/procedures.ts';
 import { tables } from '../../../../packages/adapter-postgres/src/sql/format-1/tables.ts';
 import { query, until } from '../../src/index.ts';
-import { callKey, commit, connect, newName, open, record, signer, url } from '../journals.ts';
+import {
+  callKey,
+  charge,
+  commit,
+  connect,
+  newName,
+  open,
+  record,
+  signer,
+  url,
+} from '../journals.ts';
 
 const openMany = (schema) => Promise.all(Array.from({ length: 4 }, () => open(schema)));
 
@@ -65,7 +75,11 @@ describe('a schema of format 1', () => {
   async function expectMigrated(journal) {
     expect((await journal.read('one')).records).toEqual([record(1)]);
     expect(await journal.bindKey(callKey(1), 'one')).toBe('one');
-    await (await journal.claim('one')).deleteSession();
+    const claim = await journal.claim('one');
+    expect(await claim.append(commit(2, { charges: [charge('a')] }))).toBe(true);
+    await claim.deleteSession();
+    expect(await journal.totals.sums([{ totalId: callKey(1), since: 0 }])).toEqual([1n]);
+    expect(await journal.totals.secret()).toHaveLength(32);
     expect(await journal.bindKey(callKey(1), 'one')).toBe(undefined);
   }
 
@@ -91,7 +105,7 @@ describe('a schema of format 1', () => {
     await expectMigrated(await open(schema));
   });
 
-  test('gives its new table to the roles that had the others', async () => {
+  test('gives its new tables to the roles that had the others', async () => {
     const [{ schema }, role] = [await releasedSchema(), newName()];
     await query(
       url,

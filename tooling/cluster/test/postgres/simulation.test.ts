@@ -8,7 +8,16 @@ async function emptyJournals() {
   const schema = newName();
   await open(schema);
   const client = await connect();
-  const tables = ['events', 'inbox', 'sessions', 'claims', 'blobs', 'call_keys'];
+  const tables = [
+    'events',
+    'inbox',
+    'sessions',
+    'claims',
+    'blobs',
+    'call_keys',
+    'charges',
+    'totals',
+  ];
   return async () => {
     await client.query(tables.map((table) => `DELETE FROM ${schema}.${table}`).join(';'));
     return postgresJournal({ url, signer, schema });

@@ -1,4 +1,4 @@
-/** Does one write of a batch, with its sessions and its key locked. */
+/** Does one write of a batch, with its sessions, keys and totals locked. */
 export const apply = (schema: string): string => `
   CREATE OR REPLACE FUNCTION ${schema}.apply(id text, operation jsonb) RETURNS jsonb
   LANGUAGE plpgsql AS $$
@@ -8,7 +8,11 @@ export const apply = (schema: string): string => `
     CASE operation->>'kind'
       WHEN 'claim' THEN result := ${schema}.claim(id, operation);
       WHEN 'append' THEN
-        result := ${schema}.append(id, operation);
+        IF operation ? 'charges' THEN
+          result := ${schema}.append_charged(id, operation);
+        ELSE
+          result := ${schema}.append(id, operation);
+        END IF;
         IF operation->'records' = '[]' THEN
           DELETE FROM ${schema}.sessions
           WHERE session_id = id AND sequence = 0 AND inbox_sequence = 0;
@@ -26,6 +30,7 @@ export const apply = (schema: string): string => `
         DELETE FROM ${schema}.sessions WHERE session_id = id;
         DELETE FROM ${schema}.claims WHERE session_id = id;
         UPDATE ${schema}.call_keys SET session_id = NULL WHERE session_id = id;
+        UPDATE ${schema}.charges SET session_id = NULL WHERE session_id = id;
       WHEN 'put_blob' THEN
         INSERT INTO ${schema}.blobs VALUES (
           id, sha256(convert_to(operation->>'key', 'UTF8')), decode(operation->>'base64', 'base64')

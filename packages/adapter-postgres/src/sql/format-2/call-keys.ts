@@ -3,22 +3,6 @@ export const callKeys = (schema: string): string => `
   CREATE TABLE ${schema}.call_keys (key text COLLATE "C" PRIMARY KEY, session_id text COLLATE "C");
   CREATE INDEX ON ${schema}.call_keys (session_id) WHERE session_id IS NOT NULL;
 
-  -- A role that was granted the tables one by one would otherwise be locked out by the upgrade.
-  DO $$
-  DECLARE
-    granted record;
-  BEGIN
-    FOR granted IN
-      SELECT acl.* FROM pg_class, aclexplode(relacl) AS acl
-      WHERE oid = '${schema}.sessions'::regclass
-    LOOP
-      EXECUTE format(
-        'GRANT %s ON ${schema}.call_keys TO %s', granted.privilege_type,
-        CASE granted.grantee WHEN 0 THEN 'PUBLIC' ELSE granted.grantee::regrole::text END
-      );
-    END LOOP;
-  END $$;
-
   CREATE FUNCTION ${schema}.bind_key(id text, call_key text) RETURNS jsonb LANGUAGE plpgsql AS $$
   BEGIN
     INSERT INTO ${schema}.call_keys VALUES (call_key, id) ON CONFLICT DO NOTHING;

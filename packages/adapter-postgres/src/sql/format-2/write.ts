@@ -41,6 +41,9 @@ export const write = (schema: string): string => `
     LOOP
       PERFORM pg_advisory_xact_lock(lock_key);
     END LOOP;
+    IF batch @? '$[*] ? (exists (@.charges) || @.kind == "delete")' THEN
+      PERFORM ${schema}.lock_charges(batch);
+    END IF;
 
     -- An empty batch still commits, and so waits for every commit before it.
     IF batch = '[]' THEN UPDATE ${schema}.journal SET format = format; END IF;

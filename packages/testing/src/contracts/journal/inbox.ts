@@ -66,7 +66,7 @@ export const inboxCases: readonly ContractCase<Journal>[] = [
     name: "checks every guard, against another session's entries too, read or not",
     async run(journal) {
       const claim = await journal.claim(ONE);
-      const append = (next: number, inboxSequence: number): Promise<boolean> => {
+      const append = (next: number, inboxSequence: number): Promise<unknown> => {
         const own = { sessionId: ONE, inboxSequence: 0 };
         return claim.append(commit([next], { guards: [own, { sessionId: OTHER, inboxSequence }] }));
       };

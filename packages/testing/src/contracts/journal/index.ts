@@ -10,6 +10,8 @@ import { inboxCases } from './inbox.ts';
 import { listingCases } from './listing.ts';
 import { recordCases } from './records.ts';
 import { callKey, commit, entry, ONE, OTHER } from './samples.ts';
+import { totalsModelCase } from './totals-model.ts';
+import { totalCases } from './totals.ts';
 
 /**
  * What every `Journal` must do, for any test runner. Open a fresh journal for each case, and close
@@ -22,6 +24,8 @@ export const journalContract: readonly ContractCase<Journal>[] = [
   ...listingCases,
   ...blobCases,
   ...callKeyCases,
+  ...totalCases,
+  totalsModelCase,
   {
     name: 'has a signer whose signatures verify against its own public keys',
     async run({ signer }) {
@@ -55,6 +59,9 @@ export const journalContract: readonly ContractCase<Journal>[] = [
       await assertFails(journal.blobs.put(ONE, 'key', Uint8Array.of(1)), closed);
       await assertFails(journal.blobs.get(ONE, 'key'), closed);
       await assertFails(journal.blobs.clear(ONE), closed);
+      await assertFails(journal.totals.secret(), closed);
+      await assertFails(journal.totals.sums([{ totalId: callKey(1), since: 0 }]), closed);
+      await assertFails(journal.totals.list({ tenant: '', rule: '', since: 0, limit: 1 }), closed);
       await assertFails(claim.inbox(), closed);
       // The claim has ended as well, so either reason is true.
       const ended = { code: /^(journal_closed|claim_lost)$/ };

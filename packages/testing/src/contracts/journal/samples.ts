@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { Commit, InboxRecord, Journal, JournalRecord } from '@tollgate/ports';
+import type { Charge, Commit, InboxRecord, Journal, JournalRecord } from '@tollgate/ports';
 import { SessionId } from '@tollgate/types';
 
 export const ONE = SessionId.parse('one');
@@ -26,6 +26,13 @@ export function entry(sequence: number, body = `entry ${sequence}`): InboxRecord
 }
 
 export const callKey = (number: number): string => number.toString(16).padStart(64, '0');
+
+/** A charge by the first attempt under this key, to a total whose maximum is 10. */
+export function charge(key: string, amount: bigint, terms: Partial<Charge> = {}): Charge {
+  const total = { totalId: callKey(1), tenant: 'acme', rule: 'refunds', max: 10n, since: 0 };
+  const holder = { idempotencyKey: key, attemptId: 'first' };
+  return { kind: 'charge', ...total, ...holder, amount, at: 1000, ...terms };
+}
 
 /** A commit of the sample records with these sequences. */
 export function commit(sequences: readonly number[], terms: Partial<Commit> = {}): Commit {

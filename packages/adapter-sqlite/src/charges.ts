@@ -1,0 +1,197 @@
+import type { Charge, ChargeChange, Exceeded, TotalListing } from '@tollgate/ports';
+import type { Totals, TotalWindow } from '@tollgate/ports';
+import { PRUNE_AFTER_MS, PRUNED_PER_CHARGE } from '@tollgate/ports/internal';
+import type { SessionId } from '@tollgate/types';
+import type { Database } from './database.ts';
+import { assertStorable } from './failures.ts';
+
+type TotalRow = [since: number, sum: string, latestAt: number];
+type ChargeRow = [
+  serial: number,
+  totalId: string,
+  at: number,
+  amount: string,
+  rule: string,
+  holders: string,
+  whileRunning: number,
+];
+type ListingRow = [totalId: string, max: string, oldestAt: number, sessionId: SessionId | null];
+
+const CHARGES = 'SELECT serial, total_id, at, amount, rule, holders, while_running FROM charges';
+const IN_WINDOW = 'FROM charges WHERE total_id = totals.total_id AND at > ?3';
+const LATEST = 'ORDER BY at DESC, serial DESC LIMIT 1';
+
+const holdersBut = (attemptId: string, [, , , , , holders]: ChargeRow): string[] =>
+  (JSON.parse(holders) as string[]).filter((id) => id !== attemptId);
+
+/**
+ * Charges, and a running sum for each total. SQLite has no integers past 64 bits, so amounts are
+ * kept as text and added here. The caller supplies the transaction.
+ */
+export class Charges {
+  readonly #sql;
+  #secret: Uint8Array | undefined;
+
+  constructor(database: Database) {
+    this.#sql = {
+      secret: database.prepare<[Uint8Array]>('SELECT secret FROM totals_secret'),
+      total: database.prepare<TotalRow>(
+        'SELECT since, sum, latest_at FROM totals WHERE total_id = ?',
+      ),
+      amounts: database.prepare<[string]>(
+        'SELECT amount FROM charges WHERE total_id = ? AND at > ? AND at <= ?',
+      ),
+      ofKey: database.prepare<ChargeRow>(`${CHARGES} WHERE idempotency_key = ?`),
+      expired: database.prepare<ChargeRow>(
+        `${CHARGES} WHERE until < ? ORDER BY until LIMIT ${PRUNED_PER_CHARGE}`,
+      ),
+      list: database.prepare<ListingRow>(
+        `SELECT total_id, (SELECT max ${IN_WINDOW} ${LATEST}),
+           (SELECT min(at) ${IN_WINDOW}) AS oldest_at,
+           (SELECT session_id ${IN_WINDOW} AND session_id IS NOT NULL ${LATEST})
+         FROM totals WHERE tenant = ?1 AND rule = ?2 AND total_id BETWEEN ?4 AND ?5
+           AND total_id > ?6 AND oldest_at IS NOT NULL
+         ORDER BY total_id LIMIT ?7`,
+      ),
+      add: database.prepare('INSERT INTO charges VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)'),
+      saveTotal: database.prepare(
+        `INSERT INTO totals VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+           since = excluded.since, sum = excluded.sum, latest_at = max(latest_at, excluded.latest_at)`,
+      ),
+      saveSum: database.prepare('UPDATE totals SET sum = ? WHERE total_id = ?'),
+      saveHolders: database.prepare('UPDATE charges SET holders = ? WHERE serial = ?'),
+      remove: database.prepare('DELETE FROM charges WHERE serial = ?'),
+      removeAll: database.prepare('DELETE FROM charges WHERE total_id = ?'),
+      removeIfEmpty: database.prepare(
+        `DELETE FROM totals WHERE total_id = ?
+         AND NOT EXISTS (SELECT 1 FROM charges WHERE total_id = totals.total_id)`,
+      ),
+      forget: database.prepare('UPDATE charges SET session_id = NULL WHERE session_id = ?'),
+      mark: database.prepare('SAVEPOINT charges'),
+      undo: database.prepare('ROLLBACK TO charges'),
+      unmark: database.prepare('RELEASE charges'),
+    };
+  }
+
+  secret(): Uint8Array {
+    return (this.#secret ??= (this.#sql.secret.get() as [Uint8Array])[0]);
+  }
+
+  sums(windows: readonly TotalWindow[], except?: string): bigint[] {
+    const own = except === undefined ? [] : this.#sql.ofKey.all(except);
+    return windows.map((window) => this.#sum(window, own));
+  }
+
+  list(query: Parameters<Totals['list']>[0]): TotalListing[] {
+    const { tenant, rule, since, totalId: only, after = '' } = query;
+    const limit = Math.min(Math.max(query.limit, 0), Number.MAX_SAFE_INTEGER);
+    // A range lets the index serve a query for one total, or for all: 'g' is past any hex digit.
+    return this.#sql.list
+      .all(tenant, rule, since, only ?? after, only ?? 'g', after, limit)
+      .map(([totalId, max, oldestAt, sessionId]) => ({
+        totalId,
+        sum: this.#sum({ totalId, since }, []),
+        max: BigInt(max),
+        oldestAt,
+        ...(sessionId !== null && { sessionId }),
+      }));
+  }
+
+  /** Makes all of a commit's changes, or none if a total has no room. */
+  apply(sessionId: SessionId, changes: readonly ChargeChange[]): Exceeded | undefined {
+    const charges = changes.filter((change) => change.kind === 'charge');
+    for (const { tenant, rule, idempotencyKey } of charges) {
+      [tenant, rule, idempotencyKey].forEach(assertStorable);
+    }
+    // A savepoint copies each page that is changed, and a lone charge has nothing to undo.
+    const mayUndo = charges.length > 0 && changes.length > 1;
+    if (mayUndo) this.#sql.mark.run();
+    let exceeded: Exceeded | undefined;
+    for (const change of changes) exceeded ??= this.#change(sessionId, change);
+    if (mayUndo && exceeded) this.#sql.undo.run();
+    if (mayUndo) this.#sql.unmark.run();
+    if (exceeded) return exceeded;
+    for (const { at } of charges) {
+      for (const row of this.#sql.expired.all(at - PRUNE_AFTER_MS)) this.#remove(row);
+    }
+    return undefined;
+  }
+
+  forget(sessionId: SessionId): void {
+    this.#sql.forget.run(sessionId);
+  }
+
+  #change(sessionId: SessionId, change: ChargeChange): Exceeded | undefined {
+    if (change.kind === 'charge') return this.#charge(sessionId, change);
+    if (change.kind === 'cleared') {
+      this.#sql.removeAll.run(change.totalId);
+      this.#sql.removeIfEmpty.run(change.totalId);
+      return undefined;
+    }
+    for (const row of this.#sql.ofKey.all(change.idempotencyKey)) {
+      const [serial, , , , , , whileRunning] = row;
+      if (change.kind === 'ended' && !whileRunning) continue;
+      const holders = holdersBut(change.attemptId, row);
+      if (holders.length > 0) this.#sql.saveHolders.run(JSON.stringify(holders), serial);
+      else this.#remove(row);
+    }
+    return undefined;
+  }
+
+  #charge(sessionId: SessionId, charge: Charge): Exceeded | undefined {
+    const { totalId, idempotencyKey, attemptId, tenant, rule, amount, max, at, since } = charge;
+    const replaced = this.#sql.ofKey.all(idempotencyKey).filter(([, , , , of]) => of === rule);
+    const others = this.#sum(charge, replaced);
+    if (others + amount > max && !charge.mayExceed)
+      return { exceeded: { totalId, idempotencyKey } };
+
+    for (const row of replaced) this.#remove(row);
+    const holders = [...replaced.flatMap((row) => holdersBut(attemptId, row)), attemptId];
+    this.#sql.add.run(
+      idempotencyKey,
+      rule,
+      totalId,
+      String(amount),
+      String(max),
+      at,
+      charge.until ?? null,
+      Number(charge.whileRunning ?? false),
+      JSON.stringify(holders),
+      sessionId,
+    );
+    const sum = at > since ? others + amount : others;
+    this.#sql.saveTotal.run(totalId, tenant, rule, since, String(sum), at);
+    return undefined;
+  }
+
+  #remove([serial, totalId, at, amount]: ChargeRow): void {
+    this.#sql.remove.run(serial);
+    if (this.#sql.removeIfEmpty.run(totalId).changes > 0) return;
+    const [since, sum] = this.#sql.total.get(totalId) as TotalRow;
+    if (at > since) this.#sql.saveSum.run(String(BigInt(sum) - BigInt(amount)), totalId);
+  }
+
+  #sum({ totalId, since }: TotalWindow, leftOut: readonly ChargeRow[]): bigint {
+    return leftOut
+      .filter(([, id, at]) => id === totalId && at > since)
+      .reduce((sum, [, , , amount]) => sum - BigInt(amount), this.#sumSince(totalId, since));
+  }
+
+  /** Reads the charges between the running sum's start and this one, or the window if that is shorter. */
+  #sumSince(totalId: string, since: number): bigint {
+    const total = this.#sql.total.get(totalId);
+    if (!total) return 0n;
+    const [from, sum, latestAt] = total;
+    if (latestAt - since < Math.abs(since - from)) return this.#between(totalId, since, latestAt);
+    return since < from
+      ? BigInt(sum) + this.#between(totalId, since, from)
+      : BigInt(sum) - this.#between(totalId, from, since);
+  }
+
+  #between(totalId: string, after: number, upTo: number): bigint {
+    let sum = 0n;
+    if (after >= upTo) return sum;
+    for (const [amount] of this.#sql.amounts.iterate(totalId, after, upTo)) sum += BigInt(amount);
+    return sum;
+  }
+}

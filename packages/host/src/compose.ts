@@ -44,6 +44,14 @@ export interface Composed extends Runtime {
 const allowRules = ({ allow = [] }: HostOptions): Rule[] =>
   [...new Set(allow)].sort().map((tool) => ({ name: `--allow ${tool}`, tool, decision: 'allow' }));
 
+/** The file's rules, and those of `--allow`, under which an example's `decision` need not hold. */
+function withAllowed(policy: readonly Rule[], allowed: readonly Rule[]): readonly Rule[] {
+  if (allowed.length === 0) return policy;
+  const statesDecision = ({ examples = [] }: Rule): boolean => examples.some((one) => one.decision);
+  const own = policy.map((rule) => (statesDecision(rule) ? { ...rule, examples: [] } : rule));
+  return [...own, ...allowed];
+}
+
 async function agentsOf(
   { configuration: { settings }, options, willRun, onlyCalls }: Plan,
   toolbox: Toolbox,
@@ -88,7 +96,7 @@ async function assemble(plan: Plan): Promise<Composed> {
       journal = (await sharedJournal(configuration, options)) ?? (await plan.openJournal());
     const composed: Composed['options'] = {
       ...agents,
-      policy: [...policy, ...allowRules(options)],
+      policy: withAllowed(policy, allowRules(options)),
       defaultDecision,
       secrets: configuredSecrets(configuration.settings, options.env),
       sessionFactory,

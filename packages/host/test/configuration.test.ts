@@ -89,6 +89,27 @@ describe('a fault names its line and its cause', () => {
       `${rule}when: tainted\n    examples: [{ matches: true }]`,
       '4: policy[0].examples[0]: the rule does not',
     ],
+    [`${rule}limit: { max: 1 }`, '3: policy[0].limit: its rule needs a `name`'],
+    [
+      `${rule}name: a\n    limit:\n      max: 1\n      within: 24`,
+      '6: policy[0].limit.within: must be a duration',
+    ],
+    [
+      `${rule}name: a\n    limit:\n      max: 1\n      within: day`,
+      '6: policy[0].limit.within: needs a `timeZone`',
+    ],
+    [
+      `${rule}name: a\n    limit:\n      max: 1\n      within: day\n      timeZone: Paris`,
+      '7: policy[0].limit.timeZone: must be a time zone',
+    ],
+    [
+      'policy:\n  - name: a\n    limit: { max: 1 }\n    decision: allow',
+      '4: policy[0].decision: this is for a call that would pass the limit',
+    ],
+    [
+      `${rule}name: a\n  - limit: { max: 1 }\n    name: a\n    decision: ask`,
+      '5: policy[1].name: policy[0] has this name too',
+    ],
     ['policy: []\npolicy: []', '2: this key is given twice'],
     ['limits:\n\tmaxSteps: 1', '2: indent with spaces, not tabs.'],
     ['limits:\n\u00a0\u00a0maxSteps: 1', '2: this line has a no-break or invisible space'],

@@ -31,7 +31,7 @@ export type { LimitSummary } from './policy/limit.ts';
 export type { PolicyMemory, TotalAsked } from './policy/memory.ts';
 export { COMPILED_POLICY, isGateRule } from './policy/policy.ts';
 export { windowOf } from './policy/window.ts';
-export type { RuleExample } from './policy/rule.ts';
+export type { EarlierCall, RuleExample } from './policy/example.ts';
 export { runSchedule, Schedule } from './schedule/scheduler.ts';
 export type { Job } from './schedule/scheduler.ts';
 export { faultIn, parseArguments, faultInParsed } from './schema/arguments.ts';

@@ -177,6 +177,10 @@ describe('a limit', () => {
       { decision: 'deny', when: "last('get_order', {'id': 7}) == null" },
       'is a string, and never 7',
     ],
+    [rule(CAP, { let: { args: '1' } }), 'policy[1].let.args: args has a meaning already'],
+    [rule(CAP, { let: { a: 'b', b: '1' } }), 'policy[1].let.a: Unknown variable: b'],
+    [rule(CAP, { let: { a: 'args.ordr' } }), 'policy[1].let.a: args has no field "ordr"'],
+    [rule(CAP, { let: { a: 'args.order' }, when: 'a == 7' }), 'a is a string, and never 7'],
     [{ decision: 'deny', when: 'now > 5' }, 'policy[1].when'],
   ])('%j is refused', (faulty, message) => {
     const error = thrownBy(() => compile([{ name: 'first', decision: 'allow' }, faulty]));
@@ -194,10 +198,29 @@ describe('last, now and session', () => {
     "last('get_order').lines.exists(line, last('find_order', {'id': line}).paid > 1)",
     "now - timestamp(last('get_order').at) == duration('36h') && now.getHours() == 12",
     "session == 'top'",
+    "last('get_order').paid > 1 && !('gift' in last('get_order'))",
   ])('%s holds', async (when) => {
     const memory = memoryOf(0, { paid: 100, lines: ['x'], at: '2027-02-28T00:00:00Z' });
     const verdict = await decide([{ tool: 'refund', when, decision: 'ask' }], memory);
     expect(verdict.decision).toBe('ask');
+  });
+
+  test('let names expressions, and evaluates only those that are needed', async () => {
+    const names = {
+      order: "last('get_order', {'id': args.order}) // as it was shown",
+      broken: 'args.note.missing',
+      paid: 'order.paid',
+    };
+    const policy = [
+      rule({ sum: 'args.amount', max: 'paid' }, { let: names, when: 'order != null' }),
+    ];
+    expect((await decide(policy, memoryOf(0, { paid: 90 }))).limits).toMatchObject([{ over: 10 }]);
+    const guarded = [
+      { let: names, when: 'order != null && has(order.paid) && paid > 1', decision: 'ask' },
+    ];
+    expect((await decide(guarded, memoryOf())).decision).toBe('allow');
+    expect((await decide(guarded, memoryOf(0, { paid: 2 }))).decision).toBe('ask');
+    expect(compile([{ let: names, when: 'paid > 1', decision: 'ask' }]).needsMemory).toBe(true);
   });
 
   test('each distinct use of last is recorded, and with no memory it denies', async () => {
@@ -273,7 +296,7 @@ describe('the gate', () => {
 
   test('does not take an edit for consent to a limit that its author was not shown', async () => {
     const policy = [{ tool: 'refund', decision: 'ask' }, rule(CAP)];
-    const { proposal: shown } = await admit(policy, { order: 'A', amount: 10 });
+    let { proposal: shown } = await admit(policy, { order: 'A', amount: 10 });
     async function consentTo(amount) {
       const { prepared, proposal } = await admit(policy, { order: 'A', amount });
       const consent = { by: { id: 'lead' }, at: NOW, shown };
@@ -285,6 +308,9 @@ describe('the gate', () => {
     }
     expect(await consentTo(50)).toBeDefined();
     expect(await consentTo(51)).toBeUndefined();
+    ({ proposal: shown } = await admit(policy, { order: 'A', amount: 80 }));
+    expect(await consentTo(70)).toBeDefined();
+    expect(await consentTo(81)).toBeUndefined();
   });
 
   test.each([rule(CAP), { when: "last('get_order') == null", decision: 'deny' }])(

@@ -1,6 +1,6 @@
-import type { Approval, Json, JsonObject, Proposal } from '@tollgate/types';
+import type { Approval, Json, JsonObject, Proposal, Verdict } from '@tollgate/types';
 import type { PreparedCall } from '../dispatch/prepared-call.ts';
-import { isGateRule, isLimitGround } from '../policy/policy.ts';
+import { isGateRule } from '../policy/policy.ts';
 import { isSameTool, newGrounds, quorumsOf } from './approval.ts';
 import { isBarred, wouldCount } from './quorum.ts';
 
@@ -31,11 +31,19 @@ function leadsElsewhere(shown: Proposal, { valid, footprint }: PreparedCall): bo
   return [...footprint.reads, ...footprint.writes].some((resource) => !known.includes(resource));
 }
 
+/** Whether a call would pass a limit that it was not shown to pass, or add more to one. */
+function passesMore({ limits: shown = [] }: Verdict, { limits = [] }: Verdict): boolean {
+  const passed = shown.filter(({ over }) => over !== undefined);
+  return limits.some(
+    ({ totalId, amount, over }) =>
+      over !== undefined && !passed.some((one) => one.totalId === totalId && one.amount >= amount),
+  );
+}
+
 /**
  * Whether the proposal that an edit made holds anything new to its editor. A rule that their own
  * arguments set off is not, as long as the policy and the session's taint are as they saw them. Nor
- * is a preview that has the same basis, since only their own arguments have changed it. A limit
- * that they were not shown is new, since they could not know its total.
+ * is a preview that has the same basis, since only their own arguments have changed it.
  */
 function surprisesEditor(shown: Proposal, today: Proposal): boolean {
   const grounds = newGrounds(shown.verdict, today.verdict);
@@ -47,9 +55,8 @@ function surprisesEditor(shown: Proposal, today: Proposal): boolean {
     !isSameTool(shown, today) ||
     !isPreviewKnown ||
     today.facts.tainted !== shown.facts.tainted ||
-    grounds.some(
-      (ground) => !isSamePolicy || isGateRule(ground) || isLimitGround(ground, today.verdict),
-    )
+    passesMore(shown.verdict, today.verdict) ||
+    grounds.some((ground) => !isSamePolicy || isGateRule(ground))
   );
 }
 

@@ -18,9 +18,10 @@ import type { CallEnvironment } from '../dispatch/context.ts';
 import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { PreparedCall, Rejection } from '../dispatch/prepared-call.ts';
 import { deepFreeze } from '../freeze.ts';
+import { withUnknown } from '../policy/command.ts';
 import { limitText } from '../policy/limit.ts';
 import type { PolicyMemory } from '../policy/memory.ts';
-import { alsoAsk, DOUBT_RULE, REPEAT_RULE } from '../policy/policy.ts';
+import { alsoAsk, askIfRepeat, DOUBT_RULE } from '../policy/policy.ts';
 import type { Policy } from '../policy/policy.ts';
 import { nameIn, normalHost, overlap } from '../schedule/resource.ts';
 import { isSameTool, lapse, unmetQuorums } from './approval.ts';
@@ -108,11 +109,6 @@ const marksOf = ({
   toolOutline: outline,
 });
 
-/** What could not be read counts as one more command, so that no check can overlook it. */
-function withUnknown({ commands, unanalysed }: ScriptCommands): ScriptCommands {
-  return unanalysed === undefined ? { commands } : { commands: [...commands, [null]], unanalysed };
-}
-
 /**
  * The one way to a lease: catalog, schema, capability, policy, approval. It remembers nothing, so its
  * user must count calls and repeats, and see that an approval is used once.
@@ -192,7 +188,8 @@ export class StatelessGate {
 
   /** The checks that depend on the moment. Call this just before the call would start. */
   async admit(call: PreparedCall, situation: CallSituation): Promise<Admission> {
-    const { now, capability } = this.#options;
+    const { now, capability, policy } = this.#options;
+    if (policy.checkExamples) await policy.checkExamples();
     if (now() >= capability.expiresAt) {
       return reject('capability_denied', "This agent's rights have expired. Tell the user.");
     }
@@ -274,16 +271,7 @@ export class StatelessGate {
       const reason = `An earlier call to ${doubt.tool} may or may not have happened.`;
       verdict = alsoAsk(verdict, DOUBT_RULE, reason, `${DOUBT_RULE}:${doubt.requestId}`);
     }
-    if (repeats > 0 && effect === 'external' && !isMeant) {
-      const often = repeats === 1 ? 'once' : `${repeats} times`;
-      const reason = `This is a repeat: the same action has already happened, or may have, ${often}.`;
-      verdict = alsoAsk(
-        verdict,
-        REPEAT_RULE,
-        reason,
-        `${REPEAT_RULE}:${repeats}:${valid.argsHash}`,
-      );
-    }
+    if (!isMeant) verdict = askIfRepeat(verdict, facts, valid.argsHash);
     verdict = await askIfUnsandboxed(verdict, footprint, environment);
     const previewed =
       verdict.decision === 'ask' &&

@@ -1,4 +1,5 @@
 import type { Command } from '@tollgate/types';
+import type { ScriptCommands } from '../catalog/entry.ts';
 import { globMatcher } from './glob.ts';
 
 /** `maybe`: it depends on a word that is shortened, or not known until the script runs. */
@@ -15,6 +16,11 @@ const NO_PROGRAM = /^\w+=|^[\d&]*[<>].|^[\d&]+[<>]|^[^(]*[|;]/;
 const LEADS_UP = /(^|[/=])\.\.(\/|$)/;
 
 export const wordsOf = (text: string): string[] => text.trim().split(/\s+/);
+
+/** What could not be read counts as one more command, so that no check can overlook it. */
+export function withUnknown({ commands, unanalysed }: ScriptCommands): ScriptCommands {
+  return unanalysed === undefined ? { commands } : { commands: [...commands, [null]], unanalysed };
+}
 
 const baseName = (program: string): string => program.replace(/^.*\//s, '');
 

@@ -1,15 +1,14 @@
 import type { ASTNode, Environment } from '@marcbachmann/cel-js';
-import { billionthsOf, isJsonObject } from '@tollgate/types/internal';
+import { isJsonObject } from '@tollgate/types/internal';
 import type { Json, JsonObject } from '@tollgate/types';
 import type { CatalogEntry } from '../catalog/entry.ts';
-import { clip } from '../clip.ts';
-import { withTimeLimit } from '../time-limit.ts';
-import { checkTruth, shapeOf, TOOLS } from './cel/check.ts';
+import { shapeOf, TOOLS } from './cel/check.ts';
 import type { Scope } from './cel/check.ts';
-import { language, messageAsWritten, operandsOf, parse } from './cel/language.ts';
-import { checkLongLiterals } from './cel/long-literals.ts';
+import { AMOUNT, ANYTHING, compileIn, KEY, TRUTH } from './cel/expression.ts';
+import type { Result } from './cel/expression.ts';
+import { language, operandsOf } from './cel/language.ts';
 import { shapeOfSchema } from './cel/schema-shape.ts';
-import { ANY, describe, listOf, literalsIn, recordOf } from './cel/shape.ts';
+import { ANY, listOf, recordOf } from './cel/shape.ts';
 import type { Shape } from './cel/shape.ts';
 import { Timestamp } from './cel/time.ts';
 import { fromCel, toCel } from './cel/values.ts';
@@ -22,69 +21,24 @@ export type Expression<Value> = (facts: PolicyFacts) => Value;
 /** A compiled `when`. */
 export type Condition = Expression<boolean> & { readonly usesLast: boolean };
 
-/** The tools that a rule selects, out of all that there are. With none, it is checked by itself. */
-export interface RuleTools {
+interface Compiled<Value> {
+  readonly tree: ASTNode;
+  /** What it reads and calls, also through the rule's `let`. */
+  readonly used: ReadonlySet<string>;
+  readonly valueFor: (values: object) => Value;
+}
+
+/** What a rule's expressions are checked against. */
+export interface RuleScope {
+  /** The tools that it selects, out of `all`. With none, it is checked only by itself. */
   readonly selected: readonly CatalogEntry[];
   readonly all: readonly CatalogEntry[];
+  /** Its `let`, so far. */
+  readonly names: Map<string, Compiled<unknown> & { readonly shape: Shape }>;
 }
-
-/** What an expression must give. */
-interface Result<Value> {
-  readonly description: string;
-  /** The library's names of the types that will do, beside `dyn`. */
-  readonly types: RegExp;
-  /** Throws if it could never give one. */
-  check(tree: ASTNode, scope: Scope): void;
-  read(value: unknown): Value;
-}
-
-/** Only patterns and loops can make a condition cost much more than the arguments' size. */
-const MAY_BE_SLOW = /\b(matches|all|exists|exists_one|filter|map)\b/;
-const MAX_SUMMARY_CHARACTERS = 200;
 
 const ATTRIBUTE: Shape = [{ kind: 'string' }, { kind: 'number' }, { kind: 'bool' }];
 
-const TRUTH: Result<boolean> = {
-  description: 'true or false',
-  types: /^bool$/,
-  check: checkTruth,
-  read(value) {
-    if (typeof value !== 'boolean') throw new Error('it gave neither true nor false');
-    return value;
-  },
-};
-
-const AMOUNT: Result<bigint> = {
-  description: 'a number',
-  types: /^(u?int|double)$/,
-  check(tree, scope) {
-    const shape = shapeOf(tree, scope);
-    const numbers = shape.filter(({ kind }) => kind === 'number');
-    if (shape.length > 0 && numbers.length === 0)
-      throw new Error(`it is ${describe(shape)}, not a number`);
-    if (tree.op === '-_' && literalsIn(numbers).length > 0) throw new Error('it is negative');
-  },
-  read(value) {
-    const amount = typeof value === 'bigint' ? Number(value) : fromCel(value);
-    if (typeof amount !== 'number') throw new Error('it gave no number');
-    if (amount < 0) throw new Error('it gave a negative number');
-    return billionthsOf(amount);
-  },
-};
-
-const KEY: Result<Json> = {
-  description: 'a key, such as a string or a number',
-  types: /^(?!null|bytes|type)/,
-  check: shapeOf,
-  read(value) {
-    const key = fromCel(value);
-    // A call with no caller has '' for one. All such calls must not share a total unnoticed.
-    if (key === null || key === '') throw new Error('it gave no key');
-    return key;
-  },
-};
-
-let environment: Environment | undefined;
 /** The library gives a function no context. Evaluation is synchronous, so this stands in for one. */
 let recall: PolicyFacts['last'] | undefined;
 
@@ -95,43 +49,26 @@ function last(tool: unknown, given: unknown = {}): unknown {
   return toCel(recall?.(tools, args) ?? null);
 }
 
-/** The evaluator's messages go on to quote the source, over several lines. */
-export function summaryOf(error: unknown): string {
-  return clip(messageAsWritten(error).split('\n', 1).join(''), MAX_SUMMARY_CHARACTERS);
-}
+let environment: Environment | undefined;
 
-function typeChecked(
-  known: Environment,
-  source: string,
-  { types, description }: Result<unknown>,
-): ReturnType<typeof parse> {
-  try {
-    const parsed = parse(known, source);
-    const { error, type = '' } = parsed.check();
-    if (error) throw error;
-    if (type === 'dyn' || types.test(type)) return parsed;
-    throw new Error(`it gives a ${type}, not ${description}`);
-  } catch (cause) {
-    throw new Error(summaryOf(cause), { cause });
-  }
-}
-
-function compileIn<Value>(
-  known: Environment,
-  source: string,
-  scope: Scope,
-  result: Result<Value>,
-): { readonly tree: ASTNode; readonly valueFor: (values: object) => Value } {
-  const evaluate = typeChecked(known, source, result);
-  result.check(evaluate.ast, scope);
-  checkLongLiterals(evaluate.ast);
-  const mayBeSlow = MAY_BE_SLOW.test(source);
-  const valueFor = (values: object): Value => {
-    const run = (): unknown => evaluate(values);
-    return result.read(mayBeSlow ? withTimeLimit(run) : run());
-  };
-  return { tree: evaluate.ast, valueFor };
-}
+/** CEL with the facts of a call. */
+const callLanguage = (): Environment =>
+  (environment ??= language()
+    .registerVariable('args', 'dyn')
+    .registerVariable({
+      name: 'footprint',
+      schema: { reads: 'list<string>', writes: 'list<string>' },
+    })
+    .registerVariable('attributes', 'map<string, dyn>')
+    .registerVariable('tainted', 'bool')
+    .registerVariable('repeats', 'int')
+    .registerVariable('caller', 'string')
+    .registerVariable('roles', 'list<string>')
+    .registerVariable('tool', 'string')
+    .registerVariable('now', 'Timestamp')
+    .registerVariable('session', 'string')
+    .registerFunction('last(dyn): dyn', last)
+    .registerFunction('last(dyn, map): dyn', last));
 
 /** The arguments that a rule can see in a call of any of these tools. */
 export function argumentsShape(tools: readonly CatalogEntry[]): Shape {
@@ -158,32 +95,12 @@ function namesIn(node: ASTNode): string[] {
   return node.op === 'call' ? [`${node.args[0]}()`, ...inner] : inner;
 }
 
-function compileExpression<Value>(
-  source: string,
-  { selected, all }: RuleTools,
-  result: Result<Value>,
-): Expression<Value> & { readonly tree: ASTNode; readonly usesLast: boolean } {
-  environment ??= language()
-    .registerVariable('args', 'dyn')
-    .registerVariable({
-      name: 'footprint',
-      schema: { reads: 'list<string>', writes: 'list<string>' },
-    })
-    .registerVariable('attributes', 'map<string, dyn>')
-    .registerVariable('tainted', 'bool')
-    .registerVariable('repeats', 'int')
-    .registerVariable('caller', 'string')
-    .registerVariable('roles', 'list<string>')
-    .registerVariable('tool', 'string')
-    .registerVariable('now', 'Timestamp')
-    .registerVariable('session', 'string')
-    .registerFunction('last(dyn): dyn', last)
-    .registerFunction('last(dyn, map): dyn', last);
+function shapesOf({ selected, all, names }: RuleScope): Scope {
   const resources = listOf(selected.length > 0 ? selected.flatMap(resourceShape) : ANY);
-  const names = all.map(({ name }) => name);
+  const tools = all.map(({ name }) => name);
   const argumentsOf = (tool: string): Shape =>
     argumentsShape(all.filter(({ name }) => name === tool));
-  const scope: Scope = {
+  return {
     args: argumentsShape(selected),
     footprint: recordOf({ reads: resources, writes: resources }),
     attributes: [{ kind: 'map', names: [], others: 'any', field: () => ATTRIBUTE }],
@@ -191,53 +108,79 @@ function compileExpression<Value>(
     repeats: [{ kind: 'number' }],
     caller: [{ kind: 'string' }],
     roles: listOf([{ kind: 'string' }]),
-    tool: [{ kind: 'string', values: names }],
+    tool: [{ kind: 'string', values: tools }],
     now: [{ kind: 'other' }],
     session: [{ kind: 'string' }],
-    [TOOLS]: [{ kind: 'map', names, others: 'none', field: argumentsOf }],
+    [TOOLS]: [{ kind: 'map', names: tools, others: 'none', field: argumentsOf }],
+    ...Object.fromEntries([...names].map(([name, { shape }]) => [name, shape])),
   };
-  const { tree, valueFor } = compileIn(environment, source, scope, result);
-  const used = new Set(namesIn(tree));
-  function evaluate(facts: PolicyFacts): Value {
+}
+
+function compile<Value>(source: string, scope: RuleScope, result: Result<Value>): Compiled<Value> {
+  const known = scope.names.size > 0 ? callLanguage().clone() : callLanguage();
+  for (const name of scope.names.keys()) known.registerVariable(name, 'dyn');
+  const { tree, valueFor } = compileIn(known, source, shapesOf(scope), result);
+  const used = namesIn(tree).flatMap((name) => [name, ...(scope.names.get(name)?.used ?? [])]);
+  return { tree, valueFor, used: new Set(used) };
+}
+
+function overFacts<Value>(
+  { used, valueFor }: Compiled<Value>,
+  { names }: RuleScope,
+): Expression<Value> {
+  return (facts) => {
     const { attributes = {}, repeats = 0, caller = '', roles = [], now, session = '' } = facts;
+    const values = {
+      args: used.has('args') && toCel(facts.args),
+      attributes: used.has('attributes') && toCel(attributes),
+      repeats: BigInt(repeats),
+      caller,
+      roles,
+      footprint: facts.footprint,
+      tainted: facts.tainted,
+      tool: facts.tool,
+      now: used.has('now') && now !== undefined ? Timestamp.at(now) : undefined,
+      session,
+    };
+    // A name is evaluated only once it is reached, so `order != null && paid > 5` guards `paid`.
+    for (const [name, named] of names) {
+      let value: unknown;
+      Object.defineProperty(values, name, { get: () => (value ??= named.valueFor(values)) });
+    }
     recall = facts.last;
     try {
-      return valueFor({
-        args: used.has('args') && toCel(facts.args),
-        attributes: used.has('attributes') && toCel(attributes),
-        repeats: BigInt(repeats),
-        caller,
-        roles,
-        footprint: facts.footprint,
-        tainted: facts.tainted,
-        tool: facts.tool,
-        now: used.has('now') && now !== undefined ? Timestamp.at(now) : undefined,
-        session,
-      });
+      return valueFor(values);
     } finally {
       recall = undefined;
     }
-  }
-  return Object.assign(evaluate, { tree, usesLast: used.has('last()') });
+  };
 }
 
 /** Parses a CEL condition, and checks it against its rule's tools. Throws if it is not sound. */
-export function compileCondition(source: string, tools: RuleTools): Condition {
-  const condition = compileExpression(source, tools, TRUTH);
-  const { selected } = tools;
-  if (selected.length > 0 && !selected.some(({ name }) => mayHoldFor(condition.tree, name))) {
+export function compileCondition(source: string, scope: RuleScope): Condition {
+  const compiled = compile(source, scope, TRUTH);
+  const { selected } = scope;
+  if (selected.length > 0 && !selected.some(({ name }) => mayHoldFor(compiled.tree, name))) {
     throw new Error('it holds for none of the tools that the rule selects');
   }
-  return condition;
+  return Object.assign(overFacts(compiled, scope), { usesLast: compiled.used.has('last()') });
 }
 
 /** The same for a limit's `sum` or `max`, which it gives in billionths. */
-export const compileAmount = (source: string, tools: RuleTools): Expression<bigint> =>
-  compileExpression(source, tools, AMOUNT);
+export const compileAmount = (source: string, scope: RuleScope): Expression<bigint> =>
+  overFacts(compile(source, scope, AMOUNT), scope);
 
 /** The same for a limit's `per`. */
-export const compileKey = (source: string, tools: RuleTools): Expression<Json> =>
-  compileExpression(source, tools, KEY);
+export const compileKey = (source: string, scope: RuleScope): Expression<Json> =>
+  overFacts(compile(source, scope, KEY), scope);
+
+/** Checks one name of a rule's `let`, and adds it to those that later expressions can use. */
+export function defineName(name: string, source: string, scope: RuleScope): void {
+  if (!/^[a-z]\w*$/i.test(name)) throw new Error('a name is made of letters, digits and _');
+  if (callLanguage().hasVariable(name)) throw new Error(`${name} has a meaning already`);
+  const compiled = compile(source, scope, ANYTHING);
+  scope.names.set(name, { ...compiled, shape: shapeOf(compiled.tree, shapesOf(scope)) });
+}
 
 /**
  * A CEL condition over named JSON values, each with its JSON Schema. It throws if it is unsound, or

@@ -3,9 +3,10 @@ import { amountOf, billionthsOf, messageOf } from '@tollgate/types/internal';
 import type { LimitReading } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { clip } from '../clip.ts';
+import { summaryOf } from './cel/expression.ts';
 import { Timestamp } from './cel/time.ts';
-import { compileAmount, compileKey, summaryOf } from './condition.ts';
-import type { Expression, RuleTools } from './condition.ts';
+import { compileAmount, compileKey } from './condition.ts';
+import type { Expression, RuleScope } from './condition.ts';
 import type { PolicyFacts } from './memory.ts';
 import { durationMs, isCalendar } from './window.ts';
 import type { Span } from './window.ts';
@@ -89,17 +90,17 @@ export const LimitOption = z
 export function compileLimit(
   { sum = 1, per, max, within, timeZone }: Limit,
   ruling: Pick<LimitSummary, 'rule' | 'decision'>,
-  tools: RuleTools,
+  scope: RuleScope,
   fault: (key: string, problem: string) => Error,
 ): CompiledLimit {
   function part<Value>(
     name: string,
     source: string,
-    compile: (source: string, tools: RuleTools) => Expression<Value>,
+    compile: (source: string, scope: RuleScope) => Expression<Value>,
   ): Expression<Value> {
     let evaluate: Expression<Value>;
     try {
-      evaluate = compile(source, tools);
+      evaluate = compile(source, scope);
     } catch (error) {
       throw fault(name, `this is not a valid expression: ${messageOf(error)}`);
     }

@@ -6,10 +6,11 @@ import type { CallFacts, Command, Quorum, Verdict } from '@tollgate/types';
 import { z } from 'zod';
 import { adoptEntry } from '../catalog/adopt.ts';
 import { digestOf } from '../digest.ts';
-import { summaryOf } from './condition.ts';
+import { summaryOf } from './cel/expression.ts';
 import type { LimitSummary } from './limit.ts';
 import { recallFrom } from './memory.ts';
 import type { PolicyFacts, PolicyMemory } from './memory.ts';
+import { rehearse } from './rehearsal.ts';
 import { compileRule, RulingOption } from './rule.ts';
 import type { CallKind, CompiledRule, KnownNames, Rule, Ruling } from './rule.ts';
 import { distinctDemands, readTotals } from './totals.ts';
@@ -18,7 +19,7 @@ import type { Demand } from './totals.ts';
 const POLICY_FUNCTION_TIMEOUT_MS = 10_000;
 /** The gate asks under these names, whatever the policy says. */
 export const DOUBT_RULE = 'unknown_outcome';
-export const REPEAT_RULE = 'repeat';
+const REPEAT_RULE = 'repeat';
 export const UNSANDBOXED_RULE = 'runs_unsandboxed';
 
 const GATE_RULES = new Set<unknown>([DOUBT_RULE, REPEAT_RULE, UNSANDBOXED_RULE]);
@@ -49,6 +50,11 @@ export interface Policy {
   readonly limits: readonly LimitSummary[];
   /** Whether a rule has a limit, or a condition that calls `last`. */
   readonly needsMemory?: boolean;
+  /**
+   * Runs the examples that need the whole policy, if there are any, and rejects for the first that is
+   * wrong. They may have to wait for a schema, so a gate calls this before it admits a call.
+   */
+  readonly checkExamples?: () => Promise<void>;
 }
 
 /** Marks a `Policy` that `compilePolicy` is to take as it is. */
@@ -71,8 +77,9 @@ function grounded(rule: CompiledRule): GroundedRule {
 
 type RuleDemand = Demand & { readonly ruling: NamedRuling };
 
-interface Source extends Pick<Policy, 'limits' | 'needsMemory'> {
+interface Source {
   readonly meaning: unknown;
+  readonly rules: readonly CompiledRule[];
   /** Never empty: `unmatched` stands in wherever nothing matches. Limits add to `demands`. */
   rulings(
     facts: PolicyFacts,
@@ -142,10 +149,6 @@ function limitRulings({ ruling }: RuleDemand, reading: LimitReading | undefined)
   return [{ ...ruling, decision, reason, ground: `${ruling.ground}:${totalId}` }];
 }
 
-/** Whether a ground of a verdict is that a limit would be passed. */
-export const isLimitGround = (ground: string, { limits = [] }: Verdict): boolean =>
-  limits.some(({ totalId }) => ground.endsWith(`:${totalId}`));
-
 function refuseSharedNames(rules: readonly CompiledRule[]): void {
   for (const [index, { ruling, limit }] of rules.entries()) {
     const first = rules.findIndex(
@@ -165,8 +168,7 @@ function fromRules(options: readonly Rule[], given: KnownNames): Source {
   const limited = rules.filter(({ limit }) => limit);
   return {
     meaning: rules.map(({ meaning }) => meaning),
-    limits: rules.flatMap(({ limit }) => limit?.summary ?? []),
-    needsMemory: rules.some(({ limit, when }) => limit ?? when?.usesLast),
+    rules,
     rulings(facts, unmatched, demands) {
       const applying = plain.flatMap((rule) => applicable(rule, facts));
       const rulings = facts.commands?.length
@@ -201,7 +203,7 @@ function fromFunction(given: PolicyFunction): Source {
   const name = `policy@${version}`;
   return {
     meaning: { version },
-    limits: [],
+    rules: [],
     async rulings(facts, unmatched) {
       try {
         const said = await within(
@@ -265,6 +267,27 @@ export function alsoAsk(verdict: Verdict, rule: string, reason: string, ground =
   };
 }
 
+/** Has a person asked before an `external` action, known by its arguments' hash, is repeated. */
+export function askIfRepeat(verdict: Verdict, facts: CallFacts, argsHash: string): Verdict {
+  const { repeats = 0, effect } = facts;
+  if (repeats === 0 || effect !== 'external') return verdict;
+  const often = repeats === 1 ? 'once' : `${repeats} times`;
+  const reason = `This is a repeat: the same action has already happened, or may have, ${often}.`;
+  return alsoAsk(verdict, REPEAT_RULE, reason, `${REPEAT_RULE}:${repeats}:${argsHash}`);
+}
+
+async function rehearseAll(rules: readonly CompiledRule[], policy: Policy): Promise<void> {
+  const decide = async (facts: CallFacts, memory: PolicyMemory): Promise<Verdict> =>
+    askIfRepeat(await policy.decide(facts, memory), facts, '');
+  for (const rule of rules) {
+    for (const trial of rule.rehearsals) {
+      await rehearse(rule, trial, decide).catch((error: unknown) => {
+        throw trial.fault(error);
+      });
+    }
+  }
+}
+
 /** Checks a policy against the tools and agents that exist, or throws an error with the place. */
 export function compilePolicy(
   options: {
@@ -284,9 +307,14 @@ export function compilePolicy(
   const digest = digestOf([source.meaning, fallback]);
   const byDefault = ({ effect }: CallKind): Decision =>
     effect === 'read' || effect === 'interact' ? 'allow' : fallback;
-  return {
-    limits: source.limits,
-    needsMemory: source.needsMemory,
+  const { rules } = source;
+  let rehearsed: Promise<void> | undefined;
+  const compiled: Policy = {
+    limits: rules.flatMap(({ limit }) => limit?.summary ?? []),
+    needsMemory: rules.some(({ limit, when }) => limit ?? when?.usesLast),
+    checkExamples: rules.some(({ rehearsals }) => rehearsals.length > 0)
+      ? () => (rehearsed ??= rehearseAll(rules, compiled))
+      : undefined,
     async decide(facts, memory) {
       const unmatched = { name: 'default', ground: 'default', decision: byDefault(facts) };
       const recalled = new Map<string | undefined, Recollection>();
@@ -311,4 +339,5 @@ export function compilePolicy(
     },
     couldGrant: (kind) => source.couldGrant(kind, byDefault(kind) !== 'deny'),
   };
+  return compiled;
 }

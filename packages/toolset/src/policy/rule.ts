@@ -3,15 +3,15 @@ import { Decision, Effect, Risk } from '@tollgate/types';
 import { z } from 'zod';
 import type { CatalogEntry } from '../catalog/entry.ts';
 import { anyMatcher, commandFault, prefixMatcher, presenceMatcher } from './command.ts';
-import { compileCondition } from './condition.ts';
-import type { Condition } from './condition.ts';
-import { exampleFault, ExampleOption } from './example.ts';
-import type { CallKind, Matchers, RuleExample } from './example.ts';
+import { compileCondition, defineName } from './condition.ts';
+import type { Condition, RuleScope } from './condition.ts';
+import { checkAlone, ExampleOption } from './example.ts';
+import type { CallKind, Matchers, RuleExample, Trial } from './example.ts';
 import { alternativesOf, globMatcher } from './glob.ts';
 import { compileLimit, LimitOption } from './limit.ts';
 import type { CompiledLimit, Limit } from './limit.ts';
 
-export type { CallKind, RuleExample };
+export type { CallKind };
 
 type OneOrMore<Value> = Value | readonly Value[];
 
@@ -41,6 +41,8 @@ export interface Rule extends Ruling {
   readonly command?: OneOrMore<string>;
   /** A CEL condition over the call's facts, such as `args.amount > 100`. */
   readonly when?: string;
+  /** Names for CEL expressions, which `when`, `limit` and later names can use. */
+  readonly let?: Readonly<Record<string, string>>;
   /** It needs a `name`, by which its totals are known, and the decision `ask` or `deny`. */
   readonly limit?: Limit;
   readonly examples?: readonly RuleExample[];
@@ -55,6 +57,8 @@ export interface KnownNames {
 export interface CompiledRule extends Matchers {
   readonly ruling: Ruling & { readonly name: string };
   readonly limit: CompiledLimit | undefined;
+  /** Its examples that need the whole policy. The others have been checked. */
+  readonly rehearsals: readonly Trial[];
   /** All of the rule that can change a decision. */
   readonly meaning: unknown;
 }
@@ -83,6 +87,7 @@ const RuleOption = RulingOption.extend({
   risk: oneOrMore(Risk),
   command: oneOrMore(z.string().trim().min(1)),
   when: z.string().optional(),
+  let: z.record(z.string(), z.string()).optional(),
   limit: LimitOption.optional(),
   examples: z.array(ExampleOption).default([]),
 });
@@ -117,7 +122,7 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
     'policy',
     index,
   ]);
-  const { tool, effect, agent, risk, command, when, limit, ...ruling } = meaning;
+  const { tool, effect, agent, risk, command, when, let: names, limit, ...ruling } = meaning;
 
   // `tool: refund.name` with no such member would otherwise allow every tool.
   const lost = SELECTORS.find((key) => key in option && option[key] === undefined);
@@ -156,10 +161,17 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
   const misread = command?.map(commandFault).find(Boolean);
   if (misread !== undefined) throw fault(['command'], misread);
 
-  const tools = { selected, all: known.tools };
+  const scope: RuleScope = { selected, all: known.tools, names: new Map() };
+  for (const [name, source] of Object.entries(names ?? {})) {
+    try {
+      defineName(name, source, scope);
+    } catch (error) {
+      throw fault(['let', name], messageOf(error));
+    }
+  }
   let condition: Condition | undefined;
   try {
-    condition = when === undefined ? undefined : compileCondition(when, tools);
+    condition = when === undefined ? undefined : compileCondition(when, scope);
   } catch (error) {
     throw fault(['when'], `this is not a valid condition: ${messageOf(error)}`);
   }
@@ -171,10 +183,18 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
       const advice = 'give "ask" or "deny", and allow the calls within it by another rule';
       throw fault(['decision'], `this is for a call that would pass the limit, so ${advice}`);
     }
-    return compileLimit(given, { rule: name, decision }, tools, (key, problem) =>
+    return compileLimit(given, { rule: name, decision }, scope, (key, problem) =>
       fault(['limit', key], problem),
     );
   }
+  const trials = examples.map((example, position): Trial => ({
+    example,
+    agent: agent?.[0] ?? known.agents[0] ?? '',
+    toolsFor: (call) =>
+      call.tool === undefined ? selected : known.tools.filter(({ name }) => name === call.tool),
+    fault: (error) => fault(['examples', position], messageOf(error)),
+  }));
+  const isAlone = ({ example }: Trial): boolean => !limit && !example.decision && !example.earlier;
   const rule: CompiledRule = {
     ruling: { ...ruling, name: ruling.name ?? `policy[${index}]` },
     selects: (kind) =>
@@ -186,13 +206,15 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
       anyMatcher(command.map(ruling.decision === 'allow' ? prefixMatcher : presenceMatcher)),
     when: condition,
     limit: limit && limitOf(limit),
+    rehearsals: trials.filter((trial) => !isAlone(trial)),
     meaning,
   };
-  for (const [position, example] of examples.entries()) {
-    const named = known.tools.filter(({ name }) => name === example.tool);
-    const called = example.tool === undefined ? selected : named;
-    const problem = exampleFault(rule, example, agent?.[0] ?? known.agents[0] ?? '', called);
-    if (problem !== undefined) throw fault(['examples', position], problem);
+  for (const trial of trials.filter(isAlone)) {
+    try {
+      checkAlone(rule, trial);
+    } catch (error) {
+      throw trial.fault(error);
+    }
   }
   return rule;
 }

@@ -50,6 +50,8 @@ export interface CompiledSchema {
   writeOnlyIn(value: Json): readonly Path[];
   /** The value as the schema outputs it, or a message that names each faulty field. */
   check(value: Json): Promise<{ readonly value: unknown } | { readonly problem: string }>;
+  /** What a Standard Schema outputs for a value, if it accepts that and need not wait to. */
+  readonly outputAtOnce?: (value: Json) => unknown;
   /** The keys of a value that the schema neither names nor allows. `undefined` is any value. */
   unnamedIn(value: Readonly<Record<string, Json | undefined>>): readonly Path[];
   /** Why no value can be checked, in the rare case that only compiling it shows that. */
@@ -163,6 +165,7 @@ export function compileSchema(
     },
     hidesChecks,
     transforms: source.transforms ?? false,
+    outputAtOnce: source.outputAtOnce,
     hasWriteOnly,
     writeOnlyIn: writeOnly,
     unnamedIn: (value) =>

@@ -1,6 +1,6 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
 import { excessOf, isJsonObject, messageOf } from '@tollgate/types/internal';
-import type { JsonObject } from '@tollgate/types';
+import type { Json, JsonObject } from '@tollgate/types';
 import { hasInheritedKey, withoutPrototypes } from './inherited-keys.ts';
 import { SCHEMA_LIMITS } from './inspect.ts';
 import type { Problem, Validator } from './problem.ts';
@@ -37,6 +37,7 @@ export interface Source {
   readonly hidesChecks: boolean;
   /** Whether that code may add more to a value than defaults. */
   readonly transforms?: boolean;
+  readonly outputAtOnce?: (value: Json) => unknown;
 }
 
 /** Marks a JSON Schema that the application did not write here, and so cannot mend. */
@@ -110,9 +111,15 @@ function fromStandard({ '~standard': standard }: Standard): Source {
     const result = await standard.validate(couldInherit ? withoutPrototypes(value) : value);
     return result.issues ? { problems: problemsOf(result.issues) } : { value: result.value };
   };
+  function outputAtOnce(value: Json): unknown {
+    const result = standard.validate(withoutPrototypes(value));
+    if (result instanceof Promise) return void result.catch(() => undefined);
+    return result.issues ? undefined : result.value;
+  }
   let output: JsonObject | undefined;
   const outputSchema = (): JsonObject => (output ??= outputOf(standard));
-  return { kind: 'standard', jsonSchema, outputSchema, validate, hidesChecks, transforms };
+  const traits = { hidesChecks, transforms };
+  return { kind: 'standard', jsonSchema, outputSchema, validate, outputAtOnce, ...traits };
 }
 
 function fromAiSdk(schema: AiSdkSchema): Source {

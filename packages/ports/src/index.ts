@@ -65,6 +65,7 @@ export type {
 export type {
   Charge,
   ChargeChange,
+  ChargeHolder,
   Exceeded,
   TotalListing,
   Totals,

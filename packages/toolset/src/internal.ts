@@ -29,7 +29,7 @@ export { compilePredicate } from './policy/condition.ts';
 export { limitText } from './policy/limit.ts';
 export type { LimitSummary } from './policy/limit.ts';
 export type { PolicyMemory, TotalAsked } from './policy/memory.ts';
-export { COMPILED_POLICY, isGateRule } from './policy/policy.ts';
+export { asOption, isGateRule } from './policy/policy.ts';
 export { windowOf } from './policy/window.ts';
 export type { EarlierCall, RuleExample } from './policy/example.ts';
 export { runSchedule, Schedule } from './schedule/scheduler.ts';

@@ -29,12 +29,14 @@ import {
   InvocationSource,
   Lineage,
   Orchestration,
+  Principal,
   Quote,
   SessionOrigin,
   Speaker,
   Spending,
 } from './invocation.ts';
 import { json, jsonObject } from './json.ts';
+import { LimitReading } from './limits.ts';
 import { AttachmentReference, ToolImageReference } from './media.ts';
 import { AssistantPart, FinishReason, Message, ToolCallPart, Usage } from './message.ts';
 
@@ -257,6 +259,10 @@ export const EventBody = z.discriminatedUnion('type', [
     timeoutMs: z.number(),
     untrusted: z.boolean(),
     child: ChildLink.optional(),
+    /** If it counts toward a limit: whose totals it is charged to, and what holds those charges. */
+    holds: z
+      .object({ tenant: z.string(), idempotencyKey: z.string(), attemptId: z.string() })
+      .optional(),
   }),
   z.object({ type: z.literal('call_observed'), callId: CallId, observation: json }),
   /** The tool's own `reconcile` said what became of an interrupted attempt. */
@@ -271,6 +277,15 @@ export const EventBody = z.discriminatedUnion('type', [
     images: z.array(ToolImageReference).readonly().optional(),
     /** `lastEventId` shows, in the child's own journal, whether that has been cut back. */
     child: z.object({ spent: Spending, inherits: Inheritance, lastEventId: EventId }).optional(),
+  }),
+
+  /** An operator has set a limit's total, from the reading's `total` to its `amount`. */
+  z.object({
+    type: z.literal('total_corrected'),
+    origin: SessionOrigin,
+    reading: LimitReading.omit({ decision: true }),
+    reason: z.string(),
+    by: Principal,
   }),
 
   /** An application's own record, which the runtime keeps and never reads. */
@@ -306,9 +321,10 @@ const envelope = z.object({
 const turnIds = z.object({ invocationId: InvocationId, runId: RunId, turnId: TurnId });
 
 /** The events that need no turn: those of a direct call have none, and so none of its ids. */
-const TURNLESS = /^(call_|request_|steering_|cancel_|late_|attributes_|note$)/;
+const TURNLESS = /^(call_|request_|steering_|cancel_|late_|attributes_|total_|note$)/;
 type Turnless =
-  `${'call' | 'request' | 'steering' | 'cancel' | 'late' | 'attributes'}_${string}` | 'note';
+  | `${'call' | 'request' | 'steering' | 'cancel' | 'late' | 'attributes' | 'total'}_${string}`
+  | 'note';
 
 /** One entry of a session's journal. `type` is an open set: ignore the ones you do not know. */
 export type RuntimeEvent = z.infer<typeof envelope> &

@@ -13,7 +13,14 @@ export type { Deed } from './governance.ts';
 export { InboxEntry } from './inbox.ts';
 export { AUTOMATION_IDS } from './ids.ts';
 export type { Answer } from './inbox.ts';
-export { Failure, Orchestration, Principal, Quote, SessionOrigin } from './invocation.ts';
+export {
+  DEFAULT_TENANT,
+  Failure,
+  Orchestration,
+  Principal,
+  Quote,
+  SessionOrigin,
+} from './invocation.ts';
 export { isJsonObject, parseJson, refuseRoundedIds } from './json.ts';
 export { amountOf, billionthsOf, LimitReading } from './limits.ts';
 export type { Recollection } from './limits.ts';

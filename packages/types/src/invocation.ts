@@ -31,8 +31,8 @@ export const Lineage = z.strictObject({
 export type Lineage = z.infer<typeof Lineage>;
 
 export const SessionOrigin = z.object({
-  /** What began it: a turn, a direct call, a delegation or an automation. An open set. */
-  kind: z.enum(['agent', 'calls', 'subagent', 'automation']),
+  /** What began it: a turn, a direct call, a delegation, an automation, or a total's correction. An open set. */
+  kind: z.enum(['agent', 'calls', 'subagent', 'automation', 'correction']),
   /** The session at its top: its own id, unless it is a subagent's or an automation's step. */
   rootId: SessionId,
   tenant: z.string().optional(),
@@ -40,6 +40,9 @@ export const SessionOrigin = z.object({
 });
 /** What a session is, and whose. It is recorded with its first turn or call, and never changes. */
 export type SessionOrigin = z.infer<typeof SessionOrigin>;
+
+/** The tenant whose totals a session counts toward if it names none. */
+export const DEFAULT_TENANT = 'default';
 
 /** Text that a user's message refers to. It is untrusted, and taints the session. */
 export const Quote = z.strictObject({

@@ -48,7 +48,8 @@ export function openPrivateSession(
       holder: claim.holder,
       append: (commit) =>
         write(async () => {
-          if (!(await claim.append(commit))) return false;
+          const stored = await claim.append(commit);
+          if (stored !== true) return stored;
           await onCommit(commit.records.map(({ body }) => JSON.parse(body) as RuntimeEvent));
           return true;
         }).catch(noteFault),
@@ -72,6 +73,11 @@ export function openPrivateSession(
       // The attempt's cleanup does these, in its own order.
       clear: async () => undefined,
       retain: async () => undefined,
+    },
+    totals: {
+      secret: () => shared.totals.secret().catch(noteFault),
+      sums: (windows, except) => shared.totals.sums(windows, except).catch(noteFault),
+      list: (query) => shared.totals.list(query),
     },
     read: (sessionId, after) => shared.read(sessionId, after).catch(noteFault),
     watch: (sessionId, listener) => shared.watch(sessionId, listener),

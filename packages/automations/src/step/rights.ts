@@ -1,8 +1,9 @@
 import type { RuntimeOptions } from '@tollgate/runtime';
 import { defineCapability } from '@tollgate/toolset';
-import type { Ruling } from '@tollgate/toolset';
-import { narrow, RECALL_TOOL } from '@tollgate/toolset/internal';
-import type { CallFacts } from '@tollgate/types';
+import type { Policy, Ruling } from '@tollgate/toolset';
+import { asOption, narrow, RECALL_TOOL } from '@tollgate/toolset/internal';
+import type { PolicyMemory } from '@tollgate/toolset/internal';
+import type { CallFacts, Verdict } from '@tollgate/types';
 import { toolsOf } from '../definition/checked.ts';
 import type { Step } from '../definition/checked.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -31,8 +32,11 @@ export async function grantFor(
 }
 
 /** Allows what both the runtime's policy and the grant allow. It never asks. */
-async function ruleOn(ledger: Ledger, facts: CallFacts): Promise<Ruling> {
-  const { decision, rules, reason } = await ledger.setup.policy.decide(facts);
+async function ruleOn(
+  ledger: Ledger,
+  facts: CallFacts,
+  { decision, rules, reason }: Verdict,
+): Promise<Ruling & { name: string }> {
   const name = rules.join(', ');
   if (decision === 'deny') return { decision, name, reason };
   if (decision === 'ask')
@@ -51,6 +55,20 @@ async function ruleOn(ledger: Ledger, facts: CallFacts): Promise<Ruling> {
   return { decision, name: `grant of ${definition.name}@${revision} by ${grant.by.id}` };
 }
 
+/** The runtime's policy, with its limits, as the run's grant narrows it. */
+function underGrant(ledger: Ledger, flush?: () => Promise<void> | undefined): Policy {
+  const { policy } = ledger.setup;
+  async function decide(facts: CallFacts, memory?: PolicyMemory): Promise<Verdict> {
+    // An earlier call of this response may have ended as unknown. The run hears of it on commit.
+    if (facts.effect !== 'read') await flush?.();
+    const verdict = await policy.decide(facts, memory);
+    const { decision, name, reason } = await ruleOn(ledger, facts, verdict);
+    const { policyDigest, limits, recalled } = verdict;
+    return { decision, rules: [name], reason, policyDigest, limits, recalled };
+  }
+  return { decide, couldGrant: () => true, limits: policy.limits };
+}
+
 export const callerOf = ({ terms }: RunState): string => `automation:${terms.definition.name}`;
 
 /** A runner's options for these steps' calls, under the run's grant. `flush` stores its records. */
@@ -61,7 +79,7 @@ export function optionsFor(
 ): RuntimeOptions {
   const { setup, run } = ledger;
   const { workspace, network, trace, secrets, origin, now, newId } = setup.options;
-  const { capabilities, name } = run.terms.definition;
+  const { capabilities } = run.terms.definition;
   return {
     ...{ workspace, network, trace, secrets, now, newId },
     origin: { ...origin, rootId: run.id },
@@ -72,13 +90,6 @@ export function optionsFor(
       setup.capability,
       defineCapability({ ...capabilities, tools: steps.flatMap(toolsOf) }),
     ),
-    policy: {
-      version: `${name}@${run.terms.revision}`,
-      async decide(facts) {
-        // An earlier call of this response may have ended as unknown. The run hears of it on commit.
-        if (facts.effect !== 'read') await flush?.();
-        return ruleOn(ledger, facts);
-      },
-    },
+    policy: asOption(underGrant(ledger, flush)),
   };
 }

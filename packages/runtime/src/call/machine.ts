@@ -2,16 +2,17 @@
 import type { Admission, Dispatched } from '@tollgate/toolset';
 import { consentOfEditor } from '@tollgate/toolset/internal';
 import type { Lease, Rejection } from '@tollgate/toolset/internal';
-import type { Proposal, RequestId } from '@tollgate/types';
+import type { EventOf, Proposal, RequestId } from '@tollgate/types';
 import type { OpenedRequest } from '@tollgate/types/internal';
 import { sendLateResult } from '../journal/with-session.ts';
-import { acts, isDirect, isInDoubt, present } from '../state/call.ts';
+import { acts, isDirect, isInDoubt, keyOf, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
+import { attemptIdOf } from '../state/charges.ts';
 import { ordinalAfter } from '../state/deeds.ts';
 import { denialOf, doubt, finishUnknown, openRequest, refuse, voidRequests } from './records.ts';
 import type { Refusal } from './records.ts';
 import { takeUpRetry } from './recovery.ts';
-import { admit, attemptsLike, environmentOf, nextAttempt, repeatedBy } from './scope.ts';
+import { admit, attemptsLike, environmentOf, nextAttempt, repeatedBy, tenantOf } from './scope.ts';
 import type { CallScope, ReadyCall } from './scope.ts';
 
 /** A retry would have a new key, so a lost outcome is chased here, with the same one. */
@@ -110,7 +111,15 @@ export async function advanceCall(scope: CallScope, given: ReadyCall): Promise<P
   return 'done';
 }
 
-/** Records the intent. False if the inbox had news first, which has now been read. */
+/** What a call's charges are held by. Reruns of one deed are one holder, as are all tries of a read. */
+function holdsOf(scope: CallScope, call: Call): EventOf<'call_started'>['holds'] {
+  const rerun = call.phase === 'started' ? call.deeds.at(-1) : undefined;
+  const attempt = rerun?.attempt ?? (call.intent && !acts(call) ? 0 : nextAttempt(call));
+  const attemptId = attemptIdOf({ callId: call.id, attempt });
+  return { tenant: tenantOf(scope), idempotencyKey: keyOf(call), attemptId };
+}
+
+/** Records the intent, with its charges. False if the inbox had news first, or a total has filled. */
 async function commitIntent(
   scope: CallScope,
   ready: ReadyCall,
@@ -133,9 +142,11 @@ async function commitIntent(
     timeoutMs,
     untrusted,
     child: childOf?.(call, proposal),
+    holds: proposal.verdict.limits && holdsOf(scope, call),
   } as const;
-  // A read that nobody was asked about changes nothing, so it need not wait for the disk.
-  if (proposal.facts.effect === 'read' && !call.approval && call.deniable.length === 0) {
+  // A read that nobody was asked about, and that no limit counts, need not wait for the disk.
+  const isFree = !call.approval && call.deniable.length === 0 && !intent.holds;
+  if (proposal.facts.effect === 'read' && isFree) {
     writer.record(intent);
     return true;
   }

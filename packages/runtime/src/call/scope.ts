@@ -1,4 +1,4 @@
-import type { TraceSpan } from '@tollgate/ports';
+import type { TotalWindow, TraceSpan } from '@tollgate/ports';
 import type {
   Admission,
   CallEnvironment,
@@ -6,11 +6,20 @@ import type {
   Dispatcher,
   PreparedCall,
 } from '@tollgate/toolset';
-import type { Job, MediaWriter, Rejection, StatelessGate } from '@tollgate/toolset/internal';
+import type {
+  Job,
+  MediaWriter,
+  PolicyMemory,
+  Rejection,
+  StatelessGate,
+  TotalAsked,
+} from '@tollgate/toolset/internal';
 import type { CallFacts, CallId, ChildLink, Proposal, ToolImageReference } from '@tollgate/types';
+import { DEFAULT_TENANT } from '@tollgate/types/internal';
 import type { Deed } from '@tollgate/types/internal';
 import type { SessionWriter } from '../journal/session-writer.ts';
-import { isDirect, keyOf, observationsOf } from '../state/call.ts';
+import { totalIdOf } from '../journal/totals.ts';
+import { isDirect, keyOf, observationsOf, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { deedsLike, keysOf } from '../state/deeds.ts';
 import type { Deeds } from '../state/deeds.ts';
@@ -115,6 +124,26 @@ export function placeOf(prepared: PreparedCall): Omit<Job, 'run'> {
   return { footprint: { ...footprint, writes: [...footprint.writes, ...twins] }, serial };
 }
 
+export const tenantOf = ({ writer }: CallScope): string => writer.origin?.tenant ?? DEFAULT_TENANT;
+
+/** A call's own charge is left out of its totals, so a rerun or a retry does not count twice. */
+function memoryOf(scope: CallScope, ownKey: string | undefined): PolicyMemory {
+  const { state, store } = scope.writer;
+  const { totals } = store.journal;
+  return {
+    last: (tools, args) => state.successes.last(tools, args),
+    async totals(asked) {
+      const identified = async (one: TotalAsked): Promise<TotalWindow> => ({
+        totalId: await totalIdOf(totals, tenantOf(scope), one),
+        since: one.since,
+      });
+      const windows = await Promise.all(asked.map(identified));
+      const sums = await totals.sums(windows, ownKey);
+      return windows.map(({ totalId }, index) => ({ totalId, sum: present(sums[index], 'sum') }));
+    },
+  };
+}
+
 /** Asks the gate about a call as things stand now. */
 export function admit(scope: CallScope, ready: ReadyCall): Promise<Admission> {
   const { call, prepared } = ready;
@@ -127,6 +156,8 @@ export function admit(scope: CallScope, ready: ReadyCall): Promise<Admission> {
     attributes: state.attributes,
     repeats: repeated.length,
     isMeant: isMeant(call) && !repeated.some(({ callId }) => callId === call.id),
+    memory: memoryOf(scope, environment.idempotencyKey),
+    session: scope.writer.origin?.rootId,
     sessionId: state.sessionId,
     callId: call.id,
     attempt: nextAttempt(call),

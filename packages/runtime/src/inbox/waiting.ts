@@ -1,6 +1,6 @@
-import { requestersOf, unmetQuorums } from '@tollgate/toolset/internal';
+import { limitText, requestersOf, unmetQuorums, windowOf } from '@tollgate/toolset/internal';
 import type { EventOf, SessionId, WaitingRequest } from '@tollgate/types';
-import { isRefusedJournal, messageOf } from '@tollgate/types/internal';
+import { amountOf, billionthsOf, isRefusedJournal, messageOf } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { sessionsUnder } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
@@ -44,8 +44,10 @@ export function describeRequest(
   const places = concealed?.map(({ path }) => z.core.toDotPath(path)).join(', ');
   const unseen = places && `For ${places}, the tool gets a value that is not shown.`;
   const again = call.lapsed && `This asks again because ${call.lapsed}.`;
+  const passed = verdict.limits?.filter(({ over }) => over !== undefined) ?? [];
   return {
     ...common,
+    ...(passed.length > 0 && { limits: passed, idempotencyKey: keyOf(call) }),
     reason: [verdict.reason, again, unseen].filter(Boolean).join(' ') || undefined,
     preview: request.proposal.preview,
     rules: verdict.rules,
@@ -53,6 +55,31 @@ export function describeRequest(
     needs: unmetQuorums(approval),
   };
 }
+
+/** A request with its limits' totals as they are now, and the words for them. */
+async function withTotalsNow(
+  store: SessionStore,
+  request: WaitingRequest,
+): Promise<WaitingRequest> {
+  const { limits: shown, idempotencyKey } = request;
+  if (!shown) return request;
+  const windows = shown.map((one) => ({ ...one, ...windowOf(one, store.now()) }));
+  const sums = await store.journal.totals.sums(windows, idempotencyKey);
+  const limits = shown.map((reading, index) => {
+    const sum = present(sums[index], 'sum');
+    const excess = sum + billionthsOf(reading.amount) - billionthsOf(reading.max);
+    return { ...reading, total: amountOf(sum), over: excess > 0n ? amountOf(excess) : undefined };
+  });
+  const reason = [request.reason, ...limits.map(limitText)].filter(Boolean).join(' ');
+  return { ...request, limits, reason };
+}
+
+/** Requests as a person is to see them. */
+export const asOfNow = (
+  store: SessionStore,
+  requests: readonly WaitingRequest[],
+): Promise<WaitingRequest[]> =>
+  Promise.all(requests.map((request) => withTotalsNow(store, request)));
 
 /** Where a session is among its parents. */
 interface Placement {
@@ -111,7 +138,7 @@ export async function waitingIn(
     const owner = await store.peek(ownerId).catch(warnOfUnread);
     if (owner) requests.push(...ownRequests(owner, placement).filter(({ id }) => id === requestId));
   }
-  return requests;
+  return asOfNow(store, requests);
 }
 
 /** The same for a run that may have acted, whose caller must get its result whatever is unreadable. */
@@ -137,5 +164,6 @@ export async function waitingEverywhere(store: SessionStore): Promise<WaitingReq
       warnOfUnread(error);
     }
   }
-  return requests.sort((left, right) => left.openedAt - right.openedAt);
+  requests.sort((left, right) => left.openedAt - right.openedAt);
+  return asOfNow(store, requests);
 }

@@ -1,15 +1,31 @@
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { Claim, Commit, InboxGuard, JournalRecord, SessionStatus } from '@tollgate/ports';
+import type {
+  Charge,
+  Claim,
+  Commit,
+  Exceeded,
+  InboxGuard,
+  JournalRecord,
+  SessionStatus,
+} from '@tollgate/ports';
 import { conflict } from '@tollgate/ports/internal';
 import { deepFreeze } from '@tollgate/toolset/internal';
-import type { EventId, InvocationId, RunId, RuntimeEvent, TurnId } from '@tollgate/types';
+import type {
+  EventId,
+  InvocationId,
+  RunId,
+  RuntimeEvent,
+  SessionOrigin,
+  TurnId,
+} from '@tollgate/types';
 import { EVENT_FORMAT } from '@tollgate/types/internal';
 import type { EventBody } from '@tollgate/types/internal';
 import pLimit from 'p-limit';
 import { sealCommit } from '../chain/seal.ts';
 import { isDirect, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
+import { chargesOf } from '../state/charges.ts';
 import { dueCalls, isDue } from '../state/due.ts';
 import { fold } from '../state/fold.ts';
 import { isFinal } from '../state/state.ts';
@@ -39,11 +55,14 @@ interface Waiter {
   readonly event?: RuntimeEvent;
   readonly guards?: readonly InboxGuard[];
   readonly release?: boolean;
-  readonly resolve: (committed: boolean) => void;
+  readonly resolve: (committed: boolean | Exceeded) => void;
   readonly reject: (error: unknown) => void;
 }
 
 const hasTerms = ({ guards, release }: Waiter): boolean => guards !== undefined || release === true;
+
+const chargesIn = (event?: RuntimeEvent): Charge[] =>
+  event?.type === 'call_started' ? chargesOf(event) : [];
 
 function statusOf(state: SessionState, last: RuntimeEvent | undefined): SessionStatus {
   const { turn, doubts, step, direct } = state;
@@ -82,6 +101,8 @@ export class SessionWriter implements Providers {
   readonly #opened: VerifiedSession;
   #tail: JournalRecord | undefined;
   #characters = 0;
+  /** How many of the state's changes to totals are stored. */
+  #chargeChanges: number;
   readonly #clockOffset = Date.now() - performance.now();
   #queued: RuntimeEvent[] = [];
   #waiters: Waiter[] = [];
@@ -102,6 +123,7 @@ export class SessionWriter implements Providers {
     this.#claim = claim;
     this.#opened = session;
     this.#tail = session.tail;
+    this.#chargeChanges = this.state.chargeChanges.length;
   }
 
   /** The events that were recorded and, since a write failed, are not known to be stored. */
@@ -111,6 +133,11 @@ export class SessionWriter implements Providers {
 
   get isReleased(): boolean {
     return this.#isReleased;
+  }
+
+  /** That of the session at the top, which a subagent's from format 1 does not record. */
+  get origin(): SessionOrigin | undefined {
+    return this.above ? this.above.origin : this.state.origin;
   }
 
   /** How many first intents are on their way to the disk, and so are not in the state yet. */
@@ -142,12 +169,15 @@ export class SessionWriter implements Providers {
     return [{ sessionId, inboxSequence }, ...(this.above?.guards() ?? [])];
   }
 
-  /** Makes an event durable, unless an inbox has news. That is then read, and this gives false. */
+  /**
+   * Makes an event durable, unless an inbox has news, which is then read, or a total has no room for
+   * what it charges. Then this gives false.
+   */
   async commitUnlessNews(body: EventBody): Promise<boolean> {
     const guards = this.guards();
-    if (await this.#wait({ event: this.#stamped(body), guards })) return true;
-    await this.#catchUpPast(guards);
-    return false;
+    const committed = await this.#wait({ event: this.#stamped(body), guards });
+    if (!committed) await this.#catchUpPast(guards);
+    return committed === true;
   }
 
   /** From now on reads the inbox as entries arrive, and calls the listener after each reading. */
@@ -194,9 +224,10 @@ export class SessionWriter implements Providers {
 
   /** Ends the claim, with a last event if given, unless an inbox has more to read. */
   release(body?: EventBody, guards?: readonly InboxGuard[]): Promise<boolean> {
-    return this.#inTurn(() =>
-      this.#wait({ event: body && this.#stamped(body), guards, release: true }),
-    );
+    return this.#inTurn(async () => {
+      const event = body && this.#stamped(body);
+      return (await this.#wait({ event, guards, release: true })) === true;
+    });
   }
 
   /** Ends the claim, if it has not ended, once the inbox has been moved into the journal. */
@@ -265,7 +296,7 @@ export class SessionWriter implements Providers {
     );
   }
 
-  #wait(terms: Omit<Waiter, 'resolve' | 'reject'>): Promise<boolean> {
+  #wait(terms: Omit<Waiter, 'resolve' | 'reject'>): Promise<boolean | Exceeded> {
     return new Promise((resolve, reject) => {
       this.#waiters.push({ ...terms, resolve, reject });
       void this.#pump();
@@ -297,14 +328,15 @@ export class SessionWriter implements Providers {
     const conditional = [...batch].map(({ event }) => event).filter((event) => event !== undefined);
     const ordinary = [...this.#queued];
     const inboxRead = this.state.inboxSequence;
+    const revised = this.state.chargeChanges.slice(this.#chargeChanges);
+    const charges = [...revised, ...conditional.flatMap(chargesIn)];
 
-    const committed = await this.#append([...ordinary, ...conditional], {
-      inboxRead,
-      guards,
-      release,
-    });
+    const terms = { inboxRead, guards, release, charges };
+    const committed = await this.#append([...ordinary, ...conditional], terms);
+    if (typeof committed === 'object') return this.#commitWithout(committed);
     if (committed) for (const event of conditional) fold(this.state, event);
-    else await this.#append(ordinary, { inboxRead });
+    else await this.#append(ordinary, { inboxRead, charges: revised });
+    this.#chargeChanges += revised.length;
     this.#isReleased ||= committed && release === true;
 
     this.#queued = this.#queued.slice(ordinary.length);
@@ -312,10 +344,24 @@ export class SessionWriter implements Providers {
     for (const waiter of batch) waiter.resolve(committed);
   }
 
+  /**
+   * Only the intent that had no room falls. It hears of that once the rest of its batch is stored,
+   * since it was they who filled the total that it will read again.
+   */
+  async #commitWithout(refusal: Exceeded): Promise<void> {
+    const isRefused = ({ event }: Waiter): boolean =>
+      chargesIn(event).some(
+        ({ idempotencyKey }) => idempotencyKey === refusal.exceeded.idempotencyKey,
+      );
+    const refused = present(this.#waiters.find(isRefused), 'intent with that charge');
+    this.#waiters = this.#waiters.filter((waiter) => waiter !== refused);
+    await this.#commitBatch().finally(() => refused.resolve(refusal));
+  }
+
   async #append(
     events: readonly RuntimeEvent[],
-    terms: Pick<Commit, 'inboxRead' | 'guards' | 'release'>,
-  ): Promise<boolean> {
+    terms: Pick<Commit, 'inboxRead' | 'guards' | 'release' | 'charges'>,
+  ): Promise<boolean | Exceeded> {
     // With nothing to write the store is not asked, so no guard is known to hold.
     if (events.length === 0 && !terms.release) return terms.guards === undefined;
     const last = events.at(-1) ?? this.state.lastEvent;
@@ -326,8 +372,14 @@ export class SessionWriter implements Providers {
     const due = isMidway || isDue(this.state, ending) || dueCalls(this.state).length > 0;
     const { sessionId } = this.state;
     const records = await sealCommit(this.store.journal.signer, sessionId, this.#tail, events);
-    if (!(await this.#claim.append({ records, status, due, time: last?.time ?? 0, ...terms })))
-      return false;
+    const stored = await this.#claim.append({
+      records,
+      status,
+      due,
+      time: last?.time ?? 0,
+      ...terms,
+    });
+    if (stored !== true) return stored;
     for (const [index, event] of events.entries()) {
       const record = present(records[index], 'record');
       this.#tail = record;

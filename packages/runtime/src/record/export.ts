@@ -1,11 +1,13 @@
 import { ed25519Verifier } from '@tollgate/ports';
 import type { StoredSession } from '@tollgate/ports';
 import { clip } from '@tollgate/toolset/internal';
-import type { SessionId, Verification } from '@tollgate/types';
+import { TollgateError } from '@tollgate/types';
+import type { RuntimeEvent, SessionId, Verification } from '@tollgate/types';
 import { EXPORT_FORMAT, isJsonObject, parseOption, SessionExport } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { Head } from '../chain/seal.ts';
-import { verifyStored } from '../chain/verify.ts';
+import { examine, verifyStored } from '../chain/verify.ts';
+import type { Problem } from '../chain/verify.ts';
 
 /** Strict, because a head that is not understood would pass for none, and so check nothing. */
 export const KeptHead = z.strictObject({
@@ -20,6 +22,14 @@ export function exportOf(sessionId: SessionId, { records, inbox }: StoredSession
   return structuredClone({ format: EXPORT_FORMAT, sessionId, records, inbox });
 }
 
+function problemWith(exported: unknown): Problem {
+  const format = isJsonObject(exported) ? exported.format : undefined;
+  if (typeof format !== 'string' || format === EXPORT_FORMAT)
+    return { code: 'export_invalid', message: 'This is not a whole export of a Tollgate session.' };
+  const message = `This is in the format ${JSON.stringify(clip(format, 100))}, not "${EXPORT_FORMAT}".`;
+  return { code: 'format_unsupported', message };
+}
+
 /** Verifies an export with no journal and no network, trusting only these PEM public keys. */
 export async function verifyExport(
   exported: unknown,
@@ -27,14 +37,15 @@ export async function verifyExport(
 ): Promise<Verification> {
   const { publicKeys, head } = parseOption(Trust, { ...trust }, 'options_invalid', []);
   const parsed = SessionExport.safeParse(exported).data;
-  if (parsed) return verifyStored(parsed.sessionId, parsed, ed25519Verifier(publicKeys), head);
-  const format = isJsonObject(exported) ? exported.format : undefined;
-  const problem =
-    typeof format === 'string' && format !== EXPORT_FORMAT
-      ? {
-          code: 'format_unsupported',
-          message: `This is in the format ${JSON.stringify(clip(format, 100))}, not "${EXPORT_FORMAT}".`,
-        }
-      : { code: 'export_invalid', message: 'This is not a whole export of a Tollgate session.' };
-  return { ok: false, problems: [problem] };
+  if (!parsed) return { ok: false, problems: [problemWith(exported)] };
+  return verifyStored(parsed.sessionId, parsed, ed25519Verifier(publicKeys), head);
+}
+
+/** An export's events, for a reader that proves nothing. Their hashes are checked, but not who signed. */
+export function eventsInExport(exported: unknown): RuntimeEvent[] {
+  const parsed = SessionExport.safeParse(exported).data;
+  const examined = parsed && examine(parsed.sessionId, parsed, () => 'valid', 'thorough');
+  const [problem] = examined?.problems ?? [problemWith(exported)];
+  if (problem) throw new TollgateError('export_invalid', problem.message);
+  return examined?.events ?? [];
 }

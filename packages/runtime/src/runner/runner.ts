@@ -9,6 +9,7 @@ import { readAttachments } from '../agent/media/attachments.ts';
 import { checkRequest, isResume } from '../agent/request.ts';
 import type { CheckedRequest, RunRequest } from '../agent/request.ts';
 import type { Authority } from '../call/fields.ts';
+import { asOfNow } from '../inbox/waiting.ts';
 import type { WaitingRequest } from '../inbox/waiting.ts';
 import { hasNextTurn, openTurn } from '../state/state.ts';
 import type { CallReply, CallRequest } from './call-request.ts';
@@ -77,14 +78,17 @@ export class Runner {
   async call(request: CallRequest): Promise<CallReply> {
     if (this.#setup.draining.signal.aborted) throw drainingFailure();
     const { reply, asked } = await this.#track(() => this.#calls.call(request));
-    await notify(this.#setup, asked);
-    return reply;
+    if (reply.status !== 'waiting' && asked.length === 0) return reply;
+    const { store } = this.#setup;
+    await notify(this.#setup, await asOfNow(store, asked));
+    return { ...reply, waiting: await asOfNow(store, reply.waiting) };
   }
 
   /** Goes on with a session's direct calls that are due, for nobody. Their replies wait to be asked for. */
   async advanceCalls(sessionId: SessionId, authority: Authority | undefined): Promise<void> {
     if (this.#setup.draining.signal.aborted) throw drainingFailure();
-    await notify(this.#setup, await this.#track(() => this.#calls.advance(sessionId, authority)));
+    const asked = await this.#track(() => this.#calls.advance(sessionId, authority));
+    await notify(this.#setup, await asOfNow(this.#setup.store, asked));
   }
 
   submit(given: RunRequest): Promise<Submission> {

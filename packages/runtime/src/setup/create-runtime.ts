@@ -1,7 +1,7 @@
 import { memoryJournal } from '@tollgate/ports';
 import type { SessionListing } from '@tollgate/ports';
 import { compilePolicy } from '@tollgate/toolset';
-import type { Schema } from '@tollgate/toolset';
+import type { CatalogEntry, Policy, Schema } from '@tollgate/toolset';
 import { EventId, SessionId } from '@tollgate/types';
 import type { RunResult, SessionSummary } from '@tollgate/types';
 import { OptionError, parseOption, processRedactor } from '@tollgate/types/internal';
@@ -24,9 +24,10 @@ import { addNote } from '../journal/note.ts';
 import { takeState } from '../journal/session-cache.ts';
 import type { VerifiedSession } from '../journal/session-cache.ts';
 import { sessionNotFound, SessionStore } from '../journal/session-store.ts';
-import { exportOf, KeptHead } from '../record/export.ts';
+import { eventsInExport, exportOf, KeptHead } from '../record/export.ts';
 import { receiptsOf } from '../record/receipts.ts';
-import { replayPolicy } from '../record/replay.ts';
+import { PolicyReplay } from '../record/replay.ts';
+import { correctTotal, listTotals } from '../record/totals.ts';
 import { cancel } from '../runner/cancel.ts';
 import type { Setup } from '../runner/invocation.ts';
 import { describeSession } from '../runner/origin.ts';
@@ -67,6 +68,17 @@ function checked<Value>(provide: () => Value, schema: z.ZodType, name: string): 
   return () => parseOption(schema, provide(), 'options_invalid', [name]) as Value;
 }
 
+/** With no journal, a restart forgets what has been done. */
+function checkMayForget(tools: readonly CatalogEntry[], { limits: [limit] }: Policy): void {
+  const acting = tools.find(({ effect }) => effect === 'external');
+  const danger = acting
+    ? `"${acting.name}" acts on the world outside, and with no journal a restart would repeat it.`
+    : limit && `"${limit.rule}" is a limit, and with no journal a restart would set it back to 0.`;
+  if (!danger) return;
+  const problem = `${danger} Give sqliteJournal(path), or memoryJournal() in a test.`;
+  throw new OptionError('options_invalid', ['journal'], problem);
+}
+
 function setUp(options: RuntimeOptions): Setup {
   parseOption(Options, options, 'options_invalid', []);
   const { network, flow, onWaiting, preflight, now = Date.now, newId = randomId } = options;
@@ -79,16 +91,13 @@ function setUp(options: RuntimeOptions): Setup {
   }
   const entries = [...agents.values()].flatMap(({ dispatcher }) => dispatcher.catalog.entries);
   const tools = [...new Set(entries)];
-  const acting = tools.find(({ effect }) => effect === 'external');
-  if (acting && !options.journal) {
-    const problem = `"${acting.name}" acts on the world outside, and with no journal a restart would repeat it. Give sqliteJournal(path), or memoryJournal() in a test.`;
-    throw new OptionError('options_invalid', ['journal'], problem);
-  }
+  const policy = compilePolicy(options, { tools, agents: [...agents.keys()] });
+  if (!options.journal) checkMayForget(tools, policy);
   const journal = options.journal ?? memoryJournal();
   return {
     agents,
     prices,
-    policy: compilePolicy(options, { tools, agents: [...agents.keys()] }),
+    policy,
     store: new SessionStore(journal, processRedactor(options.secrets), {
       now: options.now ? checked(now, z.number(), 'now') : now,
       newId: options.newId ? checked(newId, EventId, 'newId') : newId,
@@ -187,7 +196,14 @@ export function createRuntime(options: RuntimeOptions): Runtime {
       return exportOf(id, stored);
     },
     publicKeys: () => journal.signer.publicKeys(),
-    replayPolicy: async (sessionId) => replayPolicy(setup.policy, await stateOf(sessionId)),
+    async replayPolicy(sessions) {
+      const replay = new PolicyReplay(setup.policy);
+      for await (const one of typeof sessions === 'string' ? [sessions] : sessions)
+        await replay.add(typeof one === 'string' ? (await load(one)).events : eventsInExport(one));
+      return replay.differences();
+    },
+    totals: async (query = {}) => listTotals(store, setup.policy, query),
+    correctTotal: async (given) => correctTotal(store, setup.policy, setup.origin.project, given),
     deleteSession: async (sessionId) => deleteSession(store, idOf(sessionId)),
     close: () => runner.close(),
   };

@@ -4,6 +4,7 @@ import type {
   DecisionReceipt,
   Json,
   JsonObject,
+  LimitTotal,
   RunResult,
   RuntimeEvent,
   SessionExport,
@@ -18,6 +19,7 @@ import type { Head } from '../chain/seal.ts';
 import type { Followed } from '../journal/follow.ts';
 import type { NoteWriter } from '../journal/note.ts';
 import type { PolicyDifference } from '../record/replay.ts';
+import type { TotalCorrection, TotalsQuery } from '../record/totals.ts';
 import type { CallReply, CallRequest } from '../runner/call-request.ts';
 import type { SessionDescription } from '../runner/origin.ts';
 import type { OutputOf } from '../runner/result.ts';
@@ -126,8 +128,19 @@ export interface Runtime {
   export(sessionId: string): Promise<SessionExport>;
   /** The PEM keys that `verifyExport` needs. */
   publicKeys(): Promise<readonly string[]>;
-  /** The session's recorded calls that this runtime's policy would decide differently. */
-  replayPolicy(sessionId: string): Promise<PolicyDifference[]>;
+  /**
+   * The recorded calls that this runtime's policy would decide differently, in one session or in
+   * several, given by id or as exports. Totals and `last` are worked out again over those.
+   */
+  replayPolicy(
+    sessions: string | Iterable<string | SessionExport> | AsyncIterable<string | SessionExport>,
+  ): Promise<PolicyDifference[]>;
+  /** The totals of the policy's limits that have a charge now or, given a `key`, those for it. */
+  totals(query?: TotalsQuery): Promise<LimitTotal[]>;
+  /** Sets a total. Who did, and why, is recorded in a new session. */
+  correctTotal(
+    correction: TotalCorrection,
+  ): Promise<LimitTotal & { readonly sessionId: SessionId }>;
   /** Deletes a session and its subagents' sessions, unless one runs or has an outcome to settle. */
   deleteSession(sessionId: string): Promise<void>;
   /** Aborts the runs in progress, and closes the journal and the models. */

@@ -26,6 +26,14 @@ export interface GivenAnswer {
   readonly hadEffect: boolean;
 }
 
+/** An attempt that was charged to a limit, and what its totals have been told of it. */
+export interface Charged {
+  readonly intent: EventOf<'call_started'>;
+  /** A read has none. */
+  readonly deed: Deed | undefined;
+  standing: 'running' | 'ended' | 'disproved';
+}
+
 /** One use of a tool, and all that has become of it. */
 export class Call {
   readonly id: CallId;
@@ -43,6 +51,8 @@ export class Call {
   /** The policy's last word on it, and the same if that was for its present arguments. */
   decided?: Proposal;
   proposal?: Proposal;
+  /** How many events its session had with that word. */
+  decidedAt = 0;
   /** How often this very action had happened before, as far as is known by now. */
   repeats = 0;
   /** What it has from the identical call that it retries. */
@@ -73,6 +83,7 @@ export class Call {
   }[] = [];
   /** Its attempts to act. The session's `deeds` say what is known of each now. */
   readonly deeds: Deed[] = [];
+  charged: readonly Charged[] = [];
   readonly observations: Json[] = [];
   /** What a handler reported after it was given up on, and the same if that was its last deed. */
   lateResult?: Outcome;

@@ -3,6 +3,7 @@ import { digestOf } from '@tollgate/toolset/internal';
 import type { EventId, EventOf, Inheritance } from '@tollgate/types';
 import { REDACTED } from '@tollgate/types/internal';
 import { acts, Call, callText, isDirect, keyOf, observationsOf, present } from './call.ts';
+import { addCharged, reviseCharges, reviseDeed } from './charges.ts';
 import { deedsLike, keysOf, ordinalAfter } from './deeds.ts';
 import { foldCall } from './fold-call.ts';
 import type { CallEvent, Received } from './fold-call.ts';
@@ -74,6 +75,12 @@ function close(state: SessionState, call: Call, eventId: EventId): void {
   if (call.requested.keptApart ?? call.edit?.keptApart) state.endedWithSecrets++;
   for (const { id } of (ended?.type === 'call_finished' && ended.images) || [])
     state.keptBlobs.add(id);
+}
+
+function addSuccess(state: SessionState, { id: callId, tool, intent, retry, outcome }: Call): void {
+  if (outcome?.status !== 'success') return;
+  const args = intent?.proposal.facts.args ?? retry?.args ?? null;
+  state.successes.add({ callId, tool, args, output: outcome.output, position: state.length });
 }
 
 /** Records what has been found out about a call's last attempt to act, if it made one. */
@@ -177,7 +184,7 @@ export function voidRequest(state: SessionState, event: EventOf<'request_voided'
 
 /** Advances a call by one of its events, and its session with it. */
 export function foldCallEvent(state: SessionState, call: Call, event: CallEvent): void {
-  const { phase, evidence, intent } = call;
+  const { phase, evidence, intent, decided, outcome } = call;
   const turn = turnOf(state, call);
   foldCall(call, event);
   switch (event.type) {
@@ -196,13 +203,14 @@ export function foldCallEvent(state: SessionState, call: Call, event: CallEvent)
       if (turn) turn.overranToolCalls ||= event.overBudget === true;
       break;
     case 'call_retried':
-      for (const deed of event.revised) state.deeds.put(deed);
+      for (const deed of event.revised) reviseDeed(state, deed);
       break;
     case 'call_started':
       call.holder = event.holder ?? turn?.run?.holder;
       if (!intent && turn) turn.spent = addSpending(turn.spent, { toolCalls: 1 });
       if (!intent && !turn) state.directStarts++;
       if (phase !== 'started' && acts(call)) addDeed(state, call, event);
+      addCharged(call, event);
       break;
     case 'call_reconciled':
       if (!event.happened) settleDeed(state, call, false);
@@ -226,5 +234,8 @@ export function foldCallEvent(state: SessionState, call: Call, event: CallEvent)
     case 'call_observed':
     case 'request_voided':
   }
+  if (call.decided !== decided) call.decidedAt = state.length;
+  if (call.outcome !== outcome) addSuccess(state, call);
+  reviseCharges(state, call);
   if (phase !== 'done' && call.phase === 'done') close(state, call, event.id);
 }

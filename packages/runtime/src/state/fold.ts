@@ -1,6 +1,7 @@
 import type { RuntimeEvent } from '@tollgate/types';
 import { REDACTED } from '@tollgate/types/internal';
 import { present } from './call.ts';
+import { foldCorrection } from './charges.ts';
 import { noteAnswer } from './fold-call.ts';
 import type { Received } from './fold-call.ts';
 import { foldCallEvent, openDirectCall, voidRequest } from './fold-calls.ts';
@@ -66,6 +67,7 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
   if ('inboxSequence' in event) return foldInboxEntry(state, event);
   if (event.type === 'turn_started' || event.type === 'call_opened') state.origin ??= event.origin;
   if (event.type === 'turn_started') return startTurn(state, event);
+  if (event.type === 'total_corrected') return foldCorrection(state, event);
 
   const { turn } = state;
   if (turn && event.turnId && !(event.type === 'note' && turn.ended)) keepTime(turn, event);

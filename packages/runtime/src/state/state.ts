@@ -1,3 +1,4 @@
+import type { ChargeChange } from '@tollgate/ports';
 import { clip } from '@tollgate/toolset/internal';
 import type {
   Attributes,
@@ -5,6 +6,7 @@ import type {
   Doubt,
   Ending,
   EventId,
+  EventOf,
   Inheritance,
   InvocationId,
   Principal,
@@ -20,6 +22,7 @@ import type { Call } from './call.ts';
 import { Deeds } from './deeds.ts';
 import { historyOf } from './history.ts';
 import type { History, HistoryEntry } from './history.ts';
+import { Successes } from './successes.ts';
 import type { Turn } from './turn.ts';
 import { outcomeText } from './wording.ts';
 
@@ -55,6 +58,11 @@ export class SessionState {
   readonly requests = new Map<RequestId, Call>();
   readonly doubts = new Map<RequestId, Doubt>();
   readonly deeds = new Deeds();
+  readonly successes = new Successes();
+  /** What its events have done to totals, oldest first, but for the charges of its intents. */
+  readonly chargeChanges: ChargeChange[] = [];
+  /** For the session of a correction: the total that it set. */
+  corrected?: EventOf<'total_corrected'>['reading'];
   /** The sessions that may know of more: the one that it branched from, and children that told it none. */
   readonly related = new Set<SessionId>();
   /** The blobs that stay for as long as the session does. */

@@ -57,8 +57,11 @@ export interface Policy {
   readonly checkExamples?: () => Promise<void>;
 }
 
-/** Marks a `Policy` that `compilePolicy` is to take as it is. */
-export const COMPILED_POLICY = Symbol.for('tollgate.compiledPolicy');
+const COMPILED_POLICY = Symbol.for('tollgate.compiledPolicy');
+
+/** A checked policy as an option, which `compilePolicy` takes as it is. */
+export const asOption = (policy: Policy): PolicyFunction =>
+  ({ ...policy, [COMPILED_POLICY]: true }) as unknown as PolicyFunction;
 
 /** `ground` stays the same for as long as the rule applies to the same calls. */
 type NamedRuling = CompiledRule['ruling'] & { readonly ground: string };

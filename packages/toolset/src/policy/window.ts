@@ -56,7 +56,8 @@ function periodOf(unit: 'day' | 'month', timeZone: string, now: number): Window 
 }
 
 /** The window of a limit that has been checked. */
-export function windowOf({ within, timeZone = 'UTC' }: Span, now: number): Window {
+export function windowOf({ within, timeZone = 'UTC' }: Span, time: number): Window {
+  const now = Math.floor(time);
   if (within === undefined) return { since: 0 };
   if (within === 'running') return { since: 0, whileRunning: true };
   if (isCalendar(within)) return periodOf(within, timeZone, now);

@@ -3,6 +3,7 @@ import { StoredAttributes } from '../attributes.ts';
 import { CallFacts, Outcome, Preview, Verdict } from '../governance.ts';
 import { CallId, RequestId, SessionId } from '../ids.ts';
 import { Principal, Speaker } from '../invocation.ts';
+import { LimitReading } from '../limits.ts';
 import { list, openSet, stored } from './parts.ts';
 
 export const WaitingRequest = z
@@ -33,6 +34,8 @@ export const WaitingRequest = z
     rules: list(z.string()).optional(),
     approvers: list(Principal).optional(),
     needs: list(Verdict.shape.quorums.unwrap().element).optional(),
+    /** For an approval: the limits that the call would pass, with their totals as they are now. */
+    limits: list(LimitReading).optional(),
     /** The tool's own account of the call. A server gives it only to the roles approve and audit. */
     preview: Preview.optional(),
     question: z.string().optional(),

@@ -1,0 +1,173 @@
+// What an operator sees of a policy's limits, and corrects.
+import type { TotalListing } from '@tollgate/ports';
+import type { Policy } from '@tollgate/toolset';
+import { clip, windowOf } from '@tollgate/toolset/internal';
+import { SessionId, TollgateError } from '@tollgate/types';
+import type { Actor, Json, LimitTotal } from '@tollgate/types';
+import {
+  ActorOption,
+  amountOf,
+  DEFAULT_TENANT,
+  Name,
+  OptionError,
+  parseOption,
+} from '@tollgate/types/internal';
+import { z } from 'zod';
+import { JsonOption, UserText } from '../call/fields.ts';
+import type { SessionStore } from '../journal/session-store.ts';
+import { totalIdOf } from '../journal/totals.ts';
+import { withSession } from '../journal/with-session.ts';
+
+const TotalId = z.string().regex(/^[0-9a-f]{64}$/, 'must be the id of a total');
+const Whose = { tenant: Name.default(DEFAULT_TENANT), key: JsonOption.optional() };
+
+const Query = z.strictObject({
+  ...Whose,
+  rule: z.string().optional(),
+  after: TotalId.optional(),
+  limit: z.int().min(1).max(1000).default(100),
+});
+
+const Correction = z.strictObject({
+  ...Whose,
+  rule: z.string(),
+  id: TotalId.optional(),
+  total: z.number().nonnegative(),
+  reason: UserText,
+  by: ActorOption,
+  sessionId: SessionId.optional(),
+});
+
+/** Which totals to list. They come in order of `id`, 100 at a time unless `limit` says otherwise. */
+export interface TotalsQuery {
+  /** Defaults to `default`, which sessions with no tenant belong to. */
+  readonly tenant?: string;
+  readonly rule?: string;
+  /** A value of the limit's `per`. */
+  readonly key?: Json;
+  readonly after?: string;
+  readonly limit?: number;
+}
+
+/** What a total should be. Name it by its `key`, or by its `id` in a list. */
+export interface TotalCorrection extends Pick<TotalsQuery, 'tenant' | 'key'> {
+  readonly rule: string;
+  readonly id?: string;
+  readonly total: number;
+  readonly reason: string;
+  readonly by: Actor;
+  /** The new session that records it. */
+  readonly sessionId?: string;
+}
+
+type Limit = Policy['limits'][number];
+
+function limitNamed({ limits }: Policy, rule: string): Limit {
+  const limit = limits.find((one) => one.rule === rule);
+  if (limit) return limit;
+  const known = limits.map((one) => JSON.stringify(one.rule)).join(', ') || 'none';
+  const message = `The policy has no limit named ${JSON.stringify(clip(rule, 100))} (it has: ${known}).`;
+  throw new TollgateError('limit_not_found', message);
+}
+
+/** A store has only a key's hash. Its value is in the sessions that were charged, while one is kept. */
+async function keyIn(
+  store: SessionStore,
+  { sessionId, totalId }: TotalListing,
+): Promise<Json | undefined> {
+  const state = sessionId && (await store.peekIfSound(sessionId));
+  const intents = [...(state?.calls.values() ?? [])].flatMap(({ attempts }) => attempts);
+  const readings = intents.flatMap(({ intent }) => intent.proposal.verdict.limits ?? []);
+  return [...readings, state?.corrected].find((reading) => reading?.totalId === totalId)?.key;
+}
+
+function lineOf(limit: Limit, id: string, key: Json | undefined, found?: TotalListing): LimitTotal {
+  const { rule, within, timeZone, max = found && amountOf(found.max) } = limit;
+  const freesAt = found && windowOf(limit, found.oldestAt).until;
+  return { id, rule, key, total: amountOf(found?.sum ?? 0n), max, within, timeZone, freesAt };
+}
+
+/** One total, whether or not anything has been charged to it. */
+async function totalOf(
+  store: SessionStore,
+  limit: Limit,
+  { tenant, key, id }: { tenant: string; key?: Json; id?: string },
+): Promise<LimitTotal> {
+  const { totals } = store.journal;
+  const { rule } = limit;
+  const totalId = id ?? (await totalIdOf(totals, tenant, { rule, key }));
+  const { since } = windowOf(limit, store.now());
+  const [found] = await totals.list({ tenant, rule, since, totalId, limit: 1 });
+  if (id && !found)
+    throw new TollgateError('total_not_found', `${rule} has no such total. List them.`);
+  return lineOf(limit, totalId, id && found ? await keyIn(store, found) : key, found);
+}
+
+export async function listTotals(
+  store: SessionStore,
+  policy: Policy,
+  given: unknown,
+): Promise<LimitTotal[]> {
+  const { tenant, rule, key, ...page } = parseOption(Query, given, 'request_invalid', []);
+  const limits = rule === undefined ? policy.limits : [limitNamed(policy, rule)];
+  if (key !== undefined) {
+    const keyed = limits.filter(({ hasKey }) => hasKey);
+    return Promise.all(keyed.map((limit) => totalOf(store, limit, { tenant, key })));
+  }
+  const listed: [Limit, TotalListing][] = [];
+  for (const limit of limits) {
+    const { since } = windowOf(limit, store.now());
+    for (const found of await store.journal.totals.list({
+      tenant,
+      rule: limit.rule,
+      since,
+      ...page,
+    }))
+      listed.push([limit, found]);
+  }
+  listed.sort(([, left], [, right]) => (left.totalId < right.totalId ? -1 : 1));
+  const lines: LimitTotal[] = [];
+  for (const [limit, found] of listed.slice(0, page.limit))
+    lines.push(
+      lineOf(limit, found.totalId, limit.hasKey ? await keyIn(store, found) : undefined, found),
+    );
+  return lines;
+}
+
+/** Sets a total, and records that in a session of its own, in one transaction. */
+export async function correctTotal(
+  store: SessionStore,
+  policy: Policy,
+  project: string | undefined,
+  given: unknown,
+): Promise<LimitTotal & { readonly sessionId: SessionId }> {
+  const correction = parseOption(Correction, given, 'request_invalid', []);
+  const {
+    tenant,
+    key,
+    id,
+    total: amount,
+    reason,
+    by,
+    sessionId = store.newId() as SessionId,
+  } = correction;
+  const limit = limitNamed(policy, correction.rule);
+  if (id === undefined ? limit.hasKey === (key === undefined) : key !== undefined) {
+    const problem = limit.hasKey
+      ? "give this or the total's id."
+      : 'this limit has only one total.';
+    throw new OptionError('request_invalid', ['key'], problem);
+  }
+  const before = await totalOf(store, limit, correction);
+  const { id: totalId, rule, total, max = amount, within, timeZone } = before;
+  const said = store.redactor.redactJson({ key: before.key, reason }, 'redactKnown');
+  const reading = { rule, key: said.key, totalId, amount, total, max, within, timeZone };
+  const { time } = await withSession(store, sessionId, { brief: true }, (writer) => {
+    if (writer.state.length > 0)
+      throw new TollgateError('session_conflict', 'A correction needs a new sessionId.');
+    const origin = { kind: 'correction', rootId: sessionId, tenant, project } as const;
+    return writer.record({ type: 'total_corrected', origin, reading, reason: said.reason, by });
+  });
+  const freesAt = amount > 0 ? windowOf(limit, time).until : undefined;
+  return { ...before, total: amount, freesAt, sessionId };
+}

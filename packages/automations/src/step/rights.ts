@@ -63,7 +63,8 @@ function underGrant(ledger: Ledger, flush?: () => Promise<void> | undefined): Po
     if (facts.effect !== 'read') await flush?.();
     const verdict = await policy.decide(facts, memory);
     const { decision, name, reason } = await ruleOn(ledger, facts, verdict);
-    const { policyDigest, limits, recalled } = verdict;
+    const { policyDigest, recalled } = verdict;
+    const limits = verdict.limits?.map((limit) => ({ ...limit, decision: 'deny' as const }));
     return { decision, rules: [name], reason, policyDigest, limits, recalled };
   }
   return { decide, couldGrant: () => true, limits: policy.limits };

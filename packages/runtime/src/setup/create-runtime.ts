@@ -202,6 +202,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
         await replay.add(typeof one === 'string' ? (await load(one)).events : eventsInExport(one));
       return replay.differences();
     },
+    checkPolicy: async () => setup.policy.checkExamples?.(),
     totals: async (query = {}) => listTotals(store, setup.policy, query),
     correctTotal: async (given) => correctTotal(store, setup.policy, setup.origin.project, given),
     deleteSession: async (sessionId) => deleteSession(store, idOf(sessionId)),

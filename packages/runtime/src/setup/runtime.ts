@@ -135,6 +135,8 @@ export interface Runtime {
   replayPolicy(
     sessions: string | Iterable<string | SessionExport> | AsyncIterable<string | SessionExport>,
   ): Promise<PolicyDifference[]>;
+  /** Puts the policy's examples through their tools' schemas, and rejects for the first that is wrong. */
+  checkPolicy(): Promise<void>;
   /** The totals of the policy's limits that have a charge now or, given a `key`, those for it. */
   totals(query?: TotalsQuery): Promise<LimitTotal[]>;
   /** Sets a total. Who did, and why, is recorded in a new session. */

@@ -63,7 +63,8 @@ export function reviseCharges(state: SessionState, call: Call): void {
     // It has happened after all, whether or not there is still room for it.
     const again = before === 'disproved' ? chargesOf(intent) : [];
     state.chargeChanges.push(...again.map((charge) => ({ ...charge, mayExceed: true })));
-    state.chargeChanges.push({ kind, ...intent.holds });
+    const wasRunning = intent.proposal.verdict.limits?.some(({ within }) => within === 'running');
+    if (kind === 'disproved' || wasRunning) state.chargeChanges.push({ kind, ...intent.holds });
   }
 }
 

@@ -1,5 +1,5 @@
-import { ed25519Verifier } from '@tollgate/ports';
 import type { Signer } from '@tollgate/ports';
+import { ed25519Verifier } from '@tollgate/ports/internal';
 import pg from 'pg';
 import { failure, refusal, stateOf } from './failures.ts';
 import type { Settings } from './options.ts';

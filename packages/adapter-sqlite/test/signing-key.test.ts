@@ -1,6 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import * as fs from 'node:fs';
-import { ed25519Signer, ed25519Verifier } from '@tollgate/ports';
+import { ed25519Signer } from '@tollgate/ports';
+import { ed25519Verifier } from '@tollgate/ports/internal';
 import { expect, test } from 'vitest';
 import { rotateSigningKey, sqliteJournal } from '../src/index.ts';
 import { startChild, startChildren } from './processes.ts';

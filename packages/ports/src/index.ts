@@ -6,11 +6,9 @@ export type {
   BlobStore,
   Claim,
   Commit,
-  InboxGuard,
   InboxRecord,
   Journal,
   JournalRecord,
-  Seal,
   SessionListing,
   SessionStatus,
   StoredSession,
@@ -53,8 +51,8 @@ export type {
   TraceSession,
   TraceSpan,
 } from './sessions.ts';
-export { ed25519Signer, ed25519Verifier } from './signer.ts';
-export type { Signer, Verifier } from './signer.ts';
+export { ed25519Signer } from './signer.ts';
+export type { Signer } from './signer.ts';
 export type {
   FileContent,
   Listing,

@@ -1,5 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { ed25519Signer, ed25519Verifier, OperationContext } from '@tollgate/ports';
+import { ed25519Signer, OperationContext } from '@tollgate/ports';
+import { ed25519Verifier } from '@tollgate/ports/internal';
 import { expect, onTestFinished, test, vi } from 'vitest';
 
 const newKey = (type = 'ed25519') =>

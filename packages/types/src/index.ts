@@ -39,7 +39,7 @@ export {
 export { InvocationSource, isInvocationSource, Lineage } from './invocation.ts';
 export type { Budget, Failure, Principal, SessionOrigin, Speaker, Spending } from './invocation.ts';
 export type { Json, JsonObject } from './json.ts';
-export type { AssistantPart, Delta, FinishReason, Message, Usage } from './message.ts';
+export type { Delta, FinishReason, Message, Usage } from './message.ts';
 export type { ToolImageReference } from './media.ts';
 export type { Path } from './redaction/paths.ts';
 export type { Redactor } from './redaction/redacting.ts';

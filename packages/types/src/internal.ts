@@ -18,7 +18,7 @@ export { isJsonObject, parseJson, refuseRoundedIds } from './json.ts';
 export { Message, Usage } from './message.ts';
 export { AttachmentReference } from './media.ts';
 export type { MediaReference } from './media.ts';
-export type { ToolCallPart } from './message.ts';
+export type { AssistantPart, ToolCallPart } from './message.ts';
 export {
   inexactNumberIn,
   isInexact,

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { ModelMessage } from '@tollgate/ports';
-import type { AssistantPart } from '@tollgate/types';
+import type { AssistantPart } from '@tollgate/types/internal';
 import { WireCallIds } from '../portable/call-ids.ts';
 import {
   type Content,

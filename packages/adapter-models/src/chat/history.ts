@@ -1,4 +1,5 @@
-import type { AssistantPart, Json } from '@tollgate/types';
+import type { Json } from '@tollgate/types';
+import type { AssistantPart } from '@tollgate/types/internal';
 import { asObject } from '../fields.ts';
 import { WireCallIds } from '../portable/call-ids.ts';
 import { imagesAfterResults, resultText, userContent } from '../portable/content.ts';

@@ -1,10 +1,6 @@
 import { setMaxListeners } from 'node:events';
-import type {
-  Capability,
-  DelegationLease,
-  ExecutionSessionFactory,
-  InboxGuard,
-} from '@tollgate/ports';
+import type { Capability, DelegationLease, ExecutionSessionFactory } from '@tollgate/ports';
+import type { InboxGuard } from '@tollgate/ports/internal';
 import { sha256 } from '@tollgate/toolset/internal';
 import type { CompiledSchema } from '@tollgate/toolset/internal';
 import type { Budget, Delta, Failure, RuntimeEvent, SessionId } from '@tollgate/types';

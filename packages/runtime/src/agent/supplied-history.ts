@@ -1,6 +1,6 @@
 import { parseArguments } from '@tollgate/toolset/internal';
-import type { AssistantPart, CallId, Message, RuntimeEvent } from '@tollgate/types';
-import type { EventBody } from '@tollgate/types/internal';
+import type { CallId, Message, RuntimeEvent } from '@tollgate/types';
+import type { AssistantPart, EventBody } from '@tollgate/types/internal';
 import { plainMessage } from '../state/history.ts';
 import { outcomeText, rejectionText, userText } from '../state/wording.ts';
 import type { Carried } from './media/attachments.ts';

@@ -1,4 +1,5 @@
-import type { InboxRecord, JournalRecord, Seal, Signer } from '@tollgate/ports';
+import type { InboxRecord, JournalRecord, Signer } from '@tollgate/ports';
+import type { Seal } from '@tollgate/ports/internal';
 import { sha256 } from '@tollgate/toolset/internal';
 import { EVENT_FORMAT } from '@tollgate/types/internal';
 import type { RuntimeEvent, SessionId, Verification } from '@tollgate/types';

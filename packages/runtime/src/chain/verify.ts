@@ -1,4 +1,5 @@
-import type { InboxRecord, JournalRecord, StoredSession, Verifier } from '@tollgate/ports';
+import type { InboxRecord, JournalRecord, StoredSession } from '@tollgate/ports';
+import type { Verifier } from '@tollgate/ports/internal';
 import { clip, deepFreeze } from '@tollgate/toolset/internal';
 import { RuntimeEvent } from '@tollgate/types';
 import type { JsonObject, SessionId, Verification } from '@tollgate/types';

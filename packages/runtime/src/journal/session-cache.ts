@@ -1,4 +1,5 @@
-import type { Journal, JournalRecord, Verifier } from '@tollgate/ports';
+import type { Journal, JournalRecord } from '@tollgate/ports';
+import type { Verifier } from '@tollgate/ports/internal';
 import type { RuntimeEvent, SessionId } from '@tollgate/types';
 import { LRUCache } from 'lru-cache';
 import { fold } from '../state/fold.ts';

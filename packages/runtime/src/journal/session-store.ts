@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
-import { ed25519Verifier, PortFailure } from '@tollgate/ports';
+import { PortFailure } from '@tollgate/ports';
 import type {
   BlobStore,
   Claim,
@@ -11,9 +11,9 @@ import type {
   SessionStatus,
   Signer,
   StoredSession,
-  Verifier,
 } from '@tollgate/ports';
-import { conflict, retrying } from '@tollgate/ports/internal';
+import { conflict, ed25519Verifier, retrying } from '@tollgate/ports/internal';
+import type { Verifier } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Delta, EventId, Redactor, RuntimeEvent, SessionId } from '@tollgate/types';
 import { isRefusedJournal } from '@tollgate/types/internal';

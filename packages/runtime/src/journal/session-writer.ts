@@ -1,7 +1,8 @@
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { Claim, Commit, InboxGuard, JournalRecord, SessionStatus } from '@tollgate/ports';
+import type { Claim, Commit, JournalRecord, SessionStatus } from '@tollgate/ports';
 import { conflict } from '@tollgate/ports/internal';
+import type { InboxGuard } from '@tollgate/ports/internal';
 import { deepFreeze } from '@tollgate/toolset/internal';
 import type { EventId, InvocationId, RunId, RuntimeEvent, TurnId } from '@tollgate/types';
 import { EVENT_FORMAT } from '@tollgate/types/internal';

@@ -1,8 +1,8 @@
 // The last stop before the journal. A call's own arguments and results were redacted at the gate and
 // by the dispatcher. What a person wrote loses only known secrets, since the rest is there on purpose.
-import type { AssistantPart, Redactor } from '@tollgate/types';
+import type { Redactor } from '@tollgate/types';
 import { EventBody, parseJson, parseOption } from '@tollgate/types/internal';
-import type { InboxEntry } from '@tollgate/types/internal';
+import type { AssistantPart, InboxEntry } from '@tollgate/types/internal';
 import { z } from 'zod';
 
 type Content<Entry> = Entry extends InboxEntry

@@ -1,5 +1,5 @@
-import { ed25519Verifier } from '@tollgate/ports';
 import type { StoredSession } from '@tollgate/ports';
+import { ed25519Verifier } from '@tollgate/ports/internal';
 import { clip } from '@tollgate/toolset/internal';
 import type { SessionId, Verification } from '@tollgate/types';
 import { EXPORT_FORMAT, isJsonObject, parseOption, SessionExport } from '@tollgate/types/internal';

@@ -1,6 +1,6 @@
 import type { StreamEvent, WaitingRequest } from '@tollgate/runtime';
 import type { CallAccount } from '@tollgate/runtime/internal';
-import type { AssistantPart } from '@tollgate/types';
+import type { AssistantPart } from '@tollgate/types/internal';
 
 /** One piece of the AI SDK's UI message stream. */
 export type Chunk = { readonly type: string } & Readonly<Record<string, unknown>>;

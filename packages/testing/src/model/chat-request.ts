@@ -1,6 +1,7 @@
 import type { MediaPart, ModelMessage, ModelRequest, ToolSpec } from '@tollgate/ports';
-import { type AssistantPart, CallId, type Json, type JsonObject } from '@tollgate/types';
+import { CallId, type Json, type JsonObject } from '@tollgate/types';
 import { isJsonObject } from '@tollgate/types/internal';
+import type { AssistantPart } from '@tollgate/types/internal';
 
 const PORTABLE_NAME = /^[A-Za-z0-9_-]{1,64}$/;
 const NOT_AT_THE_ROOT = ['oneOf', 'anyOf', 'allOf', 'enum', 'not'];

@@ -1,8 +1,9 @@
 import { PortFailure } from '@tollgate/ports';
 import type { ModelResponse, ResponsePart } from '@tollgate/ports';
 import { clip, parseArguments } from '@tollgate/toolset/internal';
-import type { AssistantPart, CallId } from '@tollgate/types';
+import type { CallId } from '@tollgate/types';
 import { codeOf } from '@tollgate/types/internal';
+import type { AssistantPart } from '@tollgate/types/internal';
 import { dropSettledDoubts } from '../../call/recovery.ts';
 import type { CallScope } from '../../call/scope.ts';
 import { withoutSecrets } from '../../call/secret-arguments.ts';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { ed25519Verifier } from '@tollgate/ports';
 import type { Journal } from '@tollgate/ports';
+import { ed25519Verifier } from '@tollgate/ports/internal';
 import { assertFails } from '../contract.ts';
 import type { ContractCase } from '../contract.ts';
 import { blobCases } from './blobs.ts';

@@ -22,6 +22,7 @@ export { checkPolicy, replayPolicy } from './policy.ts';
 export { adopt, findStrays } from './project/adopt.ts';
 export { allSessions } from './project/move.ts';
 export { sessionIdForKey } from './project/names.ts';
+export { receiptsOf } from './receipts.ts';
 export { fromAllRecords, sendAnswer, signingKeys, withRecords } from './records.ts';
 export { openService } from './service/service.ts';
 export {

@@ -1,6 +1,7 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
 export type { CallAccount } from '@tollgate/types/internal';
 export { drainingFailure } from './agent/context.ts';
+export { isOutOfBudget } from './agent/limits.ts';
 export type { CallingContext } from './agent/loop/flow.ts';
 export { MAX_ATTACHED_BYTES } from './agent/request.ts';
 export { sessionsUnder } from './journal/session-store.ts';

@@ -1,5 +1,5 @@
 import type { RunResult, WaitingRequest } from '@tollgate/runtime';
-import { isFinal } from '@tollgate/runtime/internal';
+import { isFinal, isOutOfBudget } from '@tollgate/runtime/internal';
 import type { Context } from '../context.ts';
 import { exitCodeOf } from '../failure.ts';
 import { EXIT } from '../io.ts';
@@ -37,7 +37,7 @@ function failureLines(context: Context, { failure, events, sessionId }: RunResul
   const last = events.at(-1);
   const ending = last?.type === 'run_ended' ? last.ending : undefined;
   const isResumable = last !== undefined && !isFinal(ending);
-  const isLimit = failure.class.endsWith('_budget_exhausted');
+  const isLimit = isOutOfBudget({ status: 'failed', failure });
   const advice = GATEWAY_ADVICE[failure.class];
   const retry = commandText(context, 'resume', [sessionId], resumeOptions(context, failure.class));
   return [

@@ -1,5 +1,5 @@
 import type { Runtime, Submission, TurnStatus } from '@tollgate/runtime';
-import { CallAccounts } from '@tollgate/runtime/internal';
+import { CallAccounts, isOutOfBudget } from '@tollgate/runtime/internal';
 import type { CallAccount } from '@tollgate/runtime/internal';
 import type { EventOf, RuntimeEvent, SessionId } from '@tollgate/types';
 import type { Caller } from '../access/caller.ts';
@@ -50,7 +50,7 @@ async function endsTurn(runtime: Runtime, event: EventOf<'run_ended'>): Promise<
   if (ending.status !== 'failed') return ending.status === 'completed';
   // A run that was drained goes on by itself. One whose provider failed does not, nor does one
   // that reached a limit, but either may have been resumed since.
-  const mayGoOn = ending.resumable === true || ending.failure.class.endsWith('_budget_exhausted');
+  const mayGoOn = ending.resumable === true || isOutOfBudget(ending);
   return !mayGoOn || (await restAfter(runtime, event)) !== undefined;
 }
 

@@ -1,5 +1,6 @@
 import type { Tenancy } from '@tollgate/host/internal';
 import type { Runtime } from '@tollgate/runtime';
+import { sessionOfRequest } from '@tollgate/runtime/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Caller } from '../access/caller.ts';
 import { ownSessions, reachedSession, sessionsUnder } from '../access/tenancy.ts';
@@ -8,13 +9,13 @@ import type { SessionPage } from '../access/tenancy.ts';
 /** Where a list of automations' runs begins. What a session is, its record says. */
 const AUTOMATION_RUNS = 'automation:run:';
 
-/** Finds a request's session among a caller's. A request's id is its session's, a dot and a suffix. */
+/** Finds a request's session among a caller's. */
 export async function sessionAsking(
   runtime: Runtime,
   caller: Caller,
   id: string,
 ): Promise<Tenancy> {
-  const session = await reachedSession(runtime, caller, /^(.+)\.[^.]+$/.exec(id)?.[1] ?? '');
+  const session = await reachedSession(runtime, caller, sessionOfRequest(id) ?? '');
   if (session) return session;
   throw new TollgateError('request_not_found', 'There is no such request. List the open ones.');
 }

@@ -1,4 +1,4 @@
-import { allSessions, fromAllRecords, ownerOfSession, withRecords } from '@tollgate/host/internal';
+import { allSessions, fromAllRecords, receiptsOf, withRecords } from '@tollgate/host/internal';
 import type { Runtime, SessionSummary, WaitingRequest } from '@tollgate/runtime';
 import { accountsOf } from '@tollgate/runtime/internal';
 import { TollgateError } from '@tollgate/types';
@@ -79,13 +79,8 @@ export const show: Handler = (context, sessionId) =>
   });
 
 export const receipts: Handler = async (context, sessionId) => {
-  const [own, owner] = await withRecords(context.options, sessionId, (runtime) =>
-    Promise.all([runtime.receipts(sessionId), ownerOfSession(runtime, sessionId)]),
-  );
-  const isRun = owner?.kind === 'automation' && owner.runId === sessionId;
-  const all = isRun
-    ? await (await import('../automation/records.ts')).receiptsOfRun(context, sessionId, own)
-    : own;
+  const { all, openSteps } = await receiptsOf(context.options, sessionId);
+  context.output.note(openSteps.map((id) => `${id} has not ended, so receipts of it may follow.`));
   const ifEmpty = 'No call in this session has been started or refused.';
   return printList(context, all, ifEmpty, receiptLines);
 };

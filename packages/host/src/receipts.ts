@@ -1,0 +1,32 @@
+import type { DecisionReceipt } from '@tollgate/runtime';
+import { codeOf } from '@tollgate/types/internal';
+import { withAutomationRecords } from './automations/open.ts';
+import type { HostOptions } from './options.ts';
+import { withRecords } from './records.ts';
+import { ownerOfSession } from './session-owner.ts';
+
+/**
+ * A session's receipts. An automation's run also has those of its ended agent steps, each once and
+ * in the order of its steps. `openSteps` are those that may yet add some.
+ */
+export async function receiptsOf(
+  options: HostOptions,
+  sessionId: string,
+): Promise<{ readonly all: DecisionReceipt[]; readonly openSteps: string[] }> {
+  const [own, owner] = await withRecords(options, sessionId, (runtime) =>
+    Promise.all([runtime.receipts(sessionId), ownerOfSession(runtime, sessionId)]),
+  );
+  if (owner?.kind !== 'automation' || owner.runId !== sessionId) return { all: own, openSteps: [] };
+  const { steps } = await withAutomationRecords(options, { runId: sessionId }, (automations) =>
+    automations.show(sessionId),
+  ).catch((error: unknown) => {
+    // In format 1, a step's session is its own root too.
+    if (codeOf(error) === 'automation_run_not_found') return { steps: [] };
+    throw error;
+  });
+  const listed = [...steps.flatMap(({ receipts }) => receipts), ...own];
+  return {
+    all: [...new Map(listed.map((one) => [`${one.sessionId} ${one.id}`, one])).values()],
+    openSteps: steps.filter(({ state }) => state === 'running').map(({ id }) => id),
+  };
+}

@@ -306,6 +306,9 @@ catalogs:
     esbuild:
       specifier: ^0.28.2
       version: 0.28.2
+    eventsource:
+      specifier: ^4.1.1
+      version: 4.1.1
     eventsource-parser:
       specifier: ^3.1.1
       version: 3.1.1
@@ -514,39 +517,6 @@ importers:
       sharp:
         specifier: 'catalog:'
         version: 0.35.6(@types/node@20.19.43)
-
-  apps/console:
-    devDependencies:
-      '@tollgate/presets':
-        specifier: workspace:*
-        version: link:../../tooling/presets
-      '@tollgate/types':
-        specifier: workspace:*
-        version: link:../../packages/types
-      '@types/react':
-        specifier: 'catalog:'
-        version: 19.3.4
-      '@types/react-dom':
-        specifier: 'catalog:'
-        version: 19.3.0(@types/react@19.3.4)
-      eventsource-parser:
-        specifier: 'catalog:'
-        version: 3.1.1
-      react:
-        specifier: 'catalog:'
-        version: 19.3.1
-      react-dom:
-        specifier: 'catalog:'
-        version: 19.3.1(react@19.3.1)
-      swr:
-        specifier: 'catalog:'
-        version: 2.5.1(react@19.3.1)
-      vite:
-        specifier: 'catalog:'
-        version: 8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(terser@5.51.4)(tsx@4.23.16)(yaml@2.9.1)
-      wouter:
-        specifier: 'catalog:'
-        version: 3.13.0(react@19.3.1)
 
   examples:
     dependencies:
@@ -1115,9 +1085,6 @@ importers:
       '@tollgate/automations':
         specifier: workspace:*
         version: link:../automations
-      '@tollgate/console':
-        specifier: workspace:*
-        version: link:../../apps/console
       '@tollgate/host':
         specifier: workspace:*
         version: link:../host
@@ -1170,18 +1137,42 @@ importers:
       '@tollgate/tools':
         specifier: workspace:*
         version: link:../tools
+      '@types/react':
+        specifier: 'catalog:'
+        version: 19.3.4
+      '@types/react-dom':
+        specifier: 'catalog:'
+        version: 19.3.0(@types/react@19.3.4)
       ai:
         specifier: 'catalog:'
         version: 7.1.5(zod@4.6.7)
       axe-core:
         specifier: 'catalog:'
         version: 4.14.1
+      eventsource:
+        specifier: 'catalog:'
+        version: 4.1.1
       eventsource-parser:
         specifier: 'catalog:'
         version: 3.1.1
       playwright-core:
         specifier: 'catalog:'
         version: 1.66.1
+      react:
+        specifier: 'catalog:'
+        version: 19.3.1
+      react-dom:
+        specifier: 'catalog:'
+        version: 19.3.1(react@19.3.1)
+      swr:
+        specifier: 'catalog:'
+        version: 2.5.1(react@19.3.1)
+      vite:
+        specifier: 'catalog:'
+        version: 8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(terser@5.51.4)(tsx@4.23.16)(yaml@2.9.1)
+      wouter:
+        specifier: 'catalog:'
+        version: 3.13.0(react@19.3.1)
 
   packages/testing:
     dependencies:
@@ -1459,6 +1450,9 @@ importers:
       globals:
         specifier: ^16.0.0
         version: 16.5.0
+      typescript:
+        specifier: ~6.0.3
+        version: 6.0.3
       typescript-eslint:
         specifier: ^8.77.0
         version: 8.77.0(eslint@10.17.0(jiti@2.7.0)(supports-color@7.2.0))(supports-color@7.2.0)(typescript@6.0.3)
@@ -3600,6 +3594,10 @@ packages:
   eventsource@3.0.7:
     resolution: {integrity: sha512-CRT1WTyuQoD771GW56XEZFQ/ZoSfWid1alKGDYMmkt2yl8UXrVR4pspqWNEcqKvVIzg6PAltWjxcSSPrboA4iA==}
     engines: {node: '>=18.0.0'}
+
+  eventsource@4.1.1:
+    resolution: {integrity: sha512-D6bTRWh6KahHTK/m4WnjPQyEinNPf9eFLEZSEoj7d6fTibspnAVYfzHvirL7u/aoX5d9YYfIkBVAhmigUELk9w==}
+    engines: {node: '>=20.0.0'}
 
   expect-type@1.4.0:
     resolution: {integrity: sha512-KfYbmpRm0VbLjEvVa9yGwCi9GI34xvi7A/HXYWQO65CSD2u3MczUJSuwXKFIxlGsgBQizV9q5J9NHj4VG0n+pA==}
@@ -7096,6 +7094,10 @@ snapshots:
   eventsource-parser@3.1.1: {}
 
   eventsource@3.0.7:
+    dependencies:
+      eventsource-parser: 3.1.1
+
+  eventsource@4.1.1:
     dependencies:
       eventsource-parser: 3.1.1
 

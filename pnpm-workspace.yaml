@@ -59,6 +59,8 @@ catalog:
   diff: ^10.0.1
   env-paths: ^3.0.0
   esbuild: ^0.28.2
+  # Version 5 needs Node 22.
+  eventsource: ^4.1.1
   eventsource-parser: ^3.1.1
   fast-check: ^4.3.0
   get-port: ^7.1.0

@@ -9,7 +9,7 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.recommended,
   {
-    files: ['**/src/**/*.ts', 'apps/console/page/**/*.{ts,tsx}'],
+    files: ['**/src/**/*.ts', 'packages/server/console/**/*.{ts,tsx}'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: {
       parserOptions: { project: './tsconfig.json', tsconfigRootDir: process.cwd() },
@@ -28,7 +28,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['apps/console/page/**/*.{ts,tsx}'],
-    languageOptions: { parserOptions: { project: './apps/console/page/tsconfig.json' } },
+    files: ['packages/server/console/**/*.{ts,tsx}'],
+    languageOptions: { parserOptions: { project: './packages/server/console/tsconfig.json' } },
   },
 );

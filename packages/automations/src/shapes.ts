@@ -10,8 +10,7 @@ export const Revision = z.object({
   /** From 1. */
   revision: z.number(),
   digest: z.string(),
-  /** As published, with its defaults filled in. */
-  definition: stored<Automation>(),
+  definition: stored<Automation>().describe('As published, with its defaults filled in.'),
   by: Principal,
   at: z.number(),
 });
@@ -94,8 +93,7 @@ const Spent = z.object({
 export const RunView = RunSummary.extend({
   inputs: stored<JsonObject>(),
   spent: Spent.readonly(),
-  /** The revision's graph. */
-  body: stored<GraphNode>(),
+  body: stored<GraphNode>().describe("The revision's graph."),
   steps: list(StepView.readonly()),
 }).meta({ id: 'AutomationRun' });
 /** A run, with its graph and each of its steps. */

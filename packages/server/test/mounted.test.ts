@@ -2,40 +2,13 @@ import { once } from 'node:events';
 import { request as httpRequest } from 'node:http';
 import { connect } from 'node:net';
 import { json, text } from 'node:stream/consumers';
-import { serve } from '@hono/node-server';
 import { createRuntime, inProcessEngine, memoryJournal } from '@tollgate/runtime';
-import { Hono } from 'hono';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createHandler, startServer } from '../src/index.ts';
+import { mounted } from './mount.ts';
 import { allFrames, framesOf, REFUND, service, tokenOf, until } from './service.ts';
 
 const authorization = `Bearer ${tokenOf('lead')}`;
-
-/** Serves the handler under `/shop/agent`, in an application with routes and middleware of its own. */
-async function mounted(options) {
-  const handler = createHandler({ ...options, basePath: '/shop/agent' });
-  const app = new Hono()
-    .use(async (context, next) => {
-      await next();
-      context.res.headers.set('x-shop', 'yes');
-    })
-    .get('/v1/me', (context) => context.text('The shop'))
-    .mount('/shop/agent', handler.fetch, { replaceRequest: false });
-  const server = serve({
-    fetch: app.fetch,
-    hostname: '127.0.0.1',
-    port: 0,
-    overrideGlobalObjects: false,
-  });
-  await once(server, 'listening');
-  return {
-    url: `http://127.0.0.1:${server.address().port}/shop/agent`,
-    async close() {
-      await handler.close();
-      server.close();
-    },
-  };
-}
 
 const openStreams = async (client) =>
   Number(/^tollgate_open_streams (\d+)/m.exec(await client.get('/metrics'))[1]);

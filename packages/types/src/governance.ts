@@ -26,7 +26,7 @@ export type Decision = z.infer<typeof Decision>;
 
 const resources = z.array(z.string()).readonly();
 
-const Footprint = z.object({ reads: resources, writes: resources });
+export const Footprint = z.object({ reads: resources, writes: resources });
 /** The resources that a call touches. `a/b` lies under `a`, and `*` is everything. */
 export type Footprint = z.infer<typeof Footprint>;
 
@@ -64,7 +64,7 @@ export const CallFacts = z.object({
 /** All that a policy may know of a call. It is recorded, so that another policy can be replayed. */
 export type CallFacts = z.infer<typeof CallFacts>;
 
-const Quorum = z.object({
+export const Quorum = z.object({
   approvers: z.number(),
   role: z.string().optional(),
   /** Its rule lets those who asked for the call approve it. */

@@ -10,8 +10,6 @@ import { answerable, sessionOfRequest } from '../state/request.ts';
 import { isOverruled, openChildren } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 
-export type { WaitingRequest };
-
 export function describeRequest(
   call: Call,
   opened: EventOf<'request_opened'>,

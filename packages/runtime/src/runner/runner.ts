@@ -1,7 +1,14 @@
 import { setMaxListeners } from 'node:events';
 import { within } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
-import type { Failure, InvocationId, RunResult, SessionId } from '@tollgate/types';
+import type {
+  Failure,
+  InvocationId,
+  RunResult,
+  SessionId,
+  Submission,
+  WaitingRequest,
+} from '@tollgate/types';
 import { codeOf, messageOf, OptionError } from '@tollgate/types/internal';
 import { NO_MODEL_MESSAGE } from '../agent/agent.ts';
 import { drainingFailure } from '../agent/context.ts';
@@ -9,7 +16,6 @@ import { readAttachments } from '../agent/media/attachments.ts';
 import { checkRequest, isResume } from '../agent/request.ts';
 import type { CheckedRequest, RunRequest } from '../agent/request.ts';
 import type { Authority } from '../call/fields.ts';
-import type { WaitingRequest } from '../inbox/waiting.ts';
 import { hasNextTurn, openTurn } from '../state/state.ts';
 import type { CallReply, CallRequest } from './call-request.ts';
 import { CallRunner } from './call-runner.ts';
@@ -20,7 +26,6 @@ import { invoke } from './invoke.ts';
 import { checkNoSecret } from './origin.ts';
 import { unrecordedFailure } from './result.ts';
 import { submit } from './submit.ts';
-import type { Submission } from './submit.ts';
 
 const ON_WAITING_TIMEOUT_MS = 10_000;
 

@@ -13,8 +13,6 @@ import type { Invocation, Setup } from './invocation.ts';
 import { addedAttributes, checkOrigin } from './origin.ts';
 import { storedResult } from './result.ts';
 
-export type { Submission };
-
 /** A turn that is under way or has something to do, or else how its last run ended. */
 export type TurnStatus = (Submission & { readonly status: 'running' }) | RunResult;
 

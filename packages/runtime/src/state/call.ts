@@ -3,6 +3,7 @@ import type { Edit } from '@tollgate/toolset/internal';
 import type {
   Approval,
   CallId,
+  DecisionReceipt,
   EventId,
   EventOf,
   Json,
@@ -16,15 +17,8 @@ import type { Deed, ToolCallPart } from '@tollgate/types/internal';
 /** The text of a call's arguments, as the journal holds it. */
 export type Arguments = Pick<ToolCallPart, 'arguments' | 'malformed' | 'keptApart'>;
 
-/** One answer that a person gave about a call. `kind` is an open set. */
-export interface GivenAnswer {
-  readonly requestId: RequestId;
-  readonly kind: 'approve' | 'edit' | 'deny' | 'reply' | 'settle';
-  readonly by: Principal;
-  readonly at: number;
-  /** False for one that came too late, and for an approval that the call did not start on. */
-  readonly hadEffect: boolean;
-}
+/** One answer that a person gave about a call. */
+export type GivenAnswer = NonNullable<DecisionReceipt['governance']['answers']>[number];
 
 /** One use of a tool, and all that has become of it. */
 export class Call {

@@ -110,7 +110,8 @@ export class Exchange {
     if (body !== undefined) headers['content-length'] = String(Buffer.byteLength(body));
     const sent = this.#connection.direct?.outgoing.writeHead(status, headers).end(body);
     this.#onEnd(status);
-    return sent ? RESPONSE_ALREADY_SENT : new Response(body, { status, headers });
+    if (sent) return RESPONSE_ALREADY_SENT;
+    return new Response(body as string | Uint8Array<ArrayBuffer> | undefined, { status, headers });
   }
 
   /** Answers with a body that `write` goes on to fill. `ending` aborts if the client goes away. */

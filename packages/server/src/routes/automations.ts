@@ -1,11 +1,17 @@
 import type { AutomationDefinition, Automations } from '@tollgate/automations';
+import {
+  AutomationSummary,
+  Grant,
+  Revision,
+  RunSummary,
+  RunView,
+} from '@tollgate/automations/internal/shapes';
 import { TollgateError } from '@tollgate/types';
 import { MAX_ITEMS, recordOf } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { actingAs, actorOf, approverOf, ownKey, reaches, READERS } from '../access/caller.ts';
 import type { Caller } from '../access/caller.ts';
 import { ifMissing } from '../executions/execution.ts';
-import { Automation, Grant, Revision, Run, RunSummary } from './automation-shapes.ts';
 import { route } from '../http/route.ts';
 import type { Services } from '../http/route.ts';
 import { AnyJson, ById, Keyed, pageOf, Paging, Stored } from './shapes.ts';
@@ -19,10 +25,8 @@ const Start = z.strictObject({
   attachments: recordOf(z.string(), Attachment, MAX_ITEMS.inputs).default({}),
 });
 
-type Listed = Awaited<ReturnType<Automations['runs']>>[number];
-
 /** A scheduled run is nobody's own. */
-const starterOf = ({ trigger }: Listed): string | undefined =>
+const starterOf = ({ trigger }: RunSummary): string | undefined =>
   'by' in trigger && trigger.by.authenticated ? trigger.by.id : undefined;
 
 function automationsOf({ automations }: Services, caller: Caller): Automations {
@@ -48,7 +52,7 @@ export const automationRoutes = [
     path: '/v1/automations',
     access: READERS,
     summary: 'Automations, in order of name',
-    responses: { 200: pageOf(Automation) },
+    responses: { 200: pageOf(AutomationSummary) },
     handler: async ({ caller }, { automations }) => ({
       items: automations && caller.hasAutomations ? await automations.list() : [],
     }),
@@ -73,7 +77,7 @@ export const automationRoutes = [
     access: READERS,
     summary: 'The latest revision, and its grant',
     params: ByName,
-    responses: { 200: Automation },
+    responses: { 200: AutomationSummary },
     handler: ({ caller, params }, services) => automationsOf(services, caller).get(params.name),
   }),
 
@@ -136,7 +140,7 @@ export const automationRoutes = [
     query: Paging,
     responses: { 200: pageOf(RunSummary) },
     async handler({ caller, params, query: { after, limit } }, services) {
-      const items: Listed[] = [];
+      const items: RunSummary[] = [];
       let before = after;
       do {
         const runs = await automationsOf(services, caller).runs(params.name, { before, limit });
@@ -154,7 +158,7 @@ export const automationRoutes = [
     access: READERS,
     summary: "A run's graph, with each step's state, result and receipts",
     params: ById,
-    responses: { 200: Run },
+    responses: { 200: RunView },
     handler: ({ caller, params }, services) => ownRun(services, caller, params.id),
   }),
 

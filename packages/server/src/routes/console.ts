@@ -1,5 +1,5 @@
-import { consoleFiles } from '@tollgate/console/internal';
 import { z } from 'zod';
+import { consoleFiles } from '../console/files.ts';
 import { routeNotFound } from '../http/errors.ts';
 import type { Exchange } from '../http/exchange.ts';
 import { route } from '../http/route.ts';

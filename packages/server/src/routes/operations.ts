@@ -1,6 +1,6 @@
+import { list } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
 import { route } from '../http/route.ts';
-import { list } from './shapes.ts';
 
 const Healthy = z.object({ status: z.literal('ok') });
 const Me = z.object({

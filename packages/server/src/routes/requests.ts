@@ -1,14 +1,15 @@
-import type { Runtime, WaitingRequest } from '@tollgate/runtime';
+import type { Runtime } from '@tollgate/runtime';
 import { isRefusedJournal } from '@tollgate/types/internal';
+import { WaitingRequest } from '@tollgate/types/internal/shapes';
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import { actorOf, approverOf } from '../access/caller.ts';
 import { isAutomation, reachedSession } from '../access/tenancy.ts';
 import { sessionAsking, sessionsAsking } from '../executions/request.ts';
 import { route } from '../http/route.ts';
-import { AnyJson, ById, OpenRequest, pageOf, Paging, Stored } from './shapes.ts';
+import { AnyJson, ById, pageOf, Paging, Stored } from './shapes.ts';
 
-const Listed = OpenRequest.extend({
+const Listed = WaitingRequest.extend({
   automationRunId: z.string().optional().describe("If it is an automation's: the run."),
 });
 

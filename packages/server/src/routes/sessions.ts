@@ -1,5 +1,7 @@
 import { TollgateError } from '@tollgate/types';
 import type { RuntimeEvent } from '@tollgate/types';
+import { StoredAttributes } from '@tollgate/types/internal';
+import { list, SessionSummary, WaitingRequest } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
 import { READERS } from '../access/caller.ts';
 import { beginningOf, ownerOf } from '../access/owner.ts';
@@ -9,22 +11,12 @@ import { executionOf, ifMissing } from '../executions/execution.ts';
 import { followFrom, frameOf } from '../executions/follow.ts';
 import type { Followed } from '../executions/follow.ts';
 import { route } from '../http/route.ts';
-import {
-  Attributes,
-  ById,
-  EVENT_STREAM,
-  Execution,
-  list,
-  OpenRequest,
-  pageOf,
-  Paging,
-  Resuming,
-} from './shapes.ts';
+import { ById, EVENT_STREAM, Execution, pageOf, Paging, Resuming } from './shapes.ts';
 
 const MAX_TITLE_CHARACTERS = 200;
 
 /** It has no status: a listing cannot tell a queued session from one that has failed. */
-const Listed = z.object({ sessionId: z.string(), updatedAt: z.number() });
+const Listed = SessionSummary.omit({ status: true });
 
 const Session = z.object({
   sessionId: z.string(),
@@ -33,9 +25,9 @@ const Session = z.object({
     .boolean()
     .describe('Whether the role run lets this caller add to it, steer it or cancel it.'),
   title: z.string().describe('The start of its first message, or else the tool of its first call.'),
-  attributes: Attributes,
+  attributes: StoredAttributes,
   execution: Execution.optional().describe('Its latest. A session of direct calls has none.'),
-  waiting: list(OpenRequest).describe("Its open requests, with its subagents'."),
+  waiting: list(WaitingRequest).describe("Its open requests, with its subagents'."),
 });
 
 const Following = z.object({

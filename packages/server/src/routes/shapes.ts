@@ -1,10 +1,7 @@
 import type { Json } from '@tollgate/types';
-import { AttributesOption, parseOption, Principal } from '@tollgate/types/internal';
+import { AttributesOption, parseOption } from '@tollgate/types/internal';
 import { RunResultFields, Submission } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
-
-export { StoredAttributes as Attributes } from '@tollgate/types/internal';
-export { list, WaitingRequest as OpenRequest } from '@tollgate/types/internal/shapes';
 
 /** A body has been through JSON already, so all that can be wrong is that the value is missing. */
 export const AnyJson = z.custom<Json>((value) => value !== undefined, 'must be given');
@@ -58,8 +55,6 @@ export const EVENT_STREAM = {
   description: 'Server-sent events. Each `data` is one JSON value.',
   content: { 'text/event-stream': { schema: z.string() } },
 };
-
-export const Speaker = Principal.omit({ authenticated: true });
 
 export const Accepted = z.object({
   id: z.string(),

@@ -7,7 +7,9 @@ export const list = <Item extends z.ZodType>(item: Item): z.ZodReadonly<z.ZodArr
 
 /** One of these words today. The OpenAPI document allows any, so that a new one breaks no client. */
 export const openSet = <const Word extends string>(words: readonly Word[]): z.ZodType<Word> =>
-  z.string().meta({ examples: [...words] }) as z.ZodType as z.ZodType<Word>;
+  z
+    .string()
+    .meta({ description: 'An open set.', examples: [...words] }) as z.ZodType as z.ZodType<Word>;
 
 /** JSON that was checked when it was stored. It is passed through, and described as any value. */
 export const stored = <Value = Json>(): z.ZodType<Value> => z.unknown() as z.ZodType<Value>;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { StoredAttributes } from '../attributes.ts';
-import { CallFacts, Outcome, Preview, Verdict } from '../governance.ts';
+import { Footprint, Outcome, Preview, Quorum } from '../governance.ts';
 import { CallId, RequestId, SessionId } from '../ids.ts';
 import { Principal, Speaker } from '../invocation.ts';
 import { list, openSet, stored } from './parts.ts';
@@ -15,14 +15,16 @@ export const WaitingRequest = z
     agent: z.string(),
     tool: z.string(),
     args: stored(),
-    footprint: CallFacts.shape.footprint,
+    footprint: Footprint,
     openedAt: z.number(),
     /** Who made the turn's request, and the others who spoke in it. */
     caller: z.string().optional(),
     speakers: list(Speaker).optional(),
     attributes: StoredAttributes.optional(),
     /** Those who asked for it, and so cannot approve or settle it with `selfApproval: false`. */
-    requesters: list(z.string()).optional(),
+    requesters: list(z.string())
+      .optional()
+      .describe('Among several callers, these cannot approve or settle it.'),
     /** How often this very action has already happened, or may have. */
     repeats: z.number(),
     /** The identical call, with no known outcome, whose idempotency key this one has. */
@@ -32,9 +34,9 @@ export const WaitingRequest = z
     /** For an approval: the rules that ask, who has approved, and who still must. */
     rules: list(z.string()).optional(),
     approvers: list(Principal).optional(),
-    needs: list(Verdict.shape.quorums.unwrap().element).optional(),
-    /** The tool's own account of the call. A server gives it only to the roles approve and audit. */
-    preview: Preview.optional(),
+    needs: list(Quorum).optional(),
+    /** For an approval: the tool's own account of what the call would do. */
+    preview: Preview.optional().describe('Only for the roles approve and audit.'),
     question: z.string().optional(),
     /** For an unknown outcome: the key to look for downstream, and a result that came too late. */
     idempotencyKey: z.string().optional(),

@@ -1,0 +1,109 @@
+import type { Json, RuntimeEvent } from '@tollgate/types';
+import type { MediaReference, Quote } from '@tollgate/types/internal';
+
+/** Something that a person or the model said. */
+export interface Said {
+  readonly kind: 'user' | 'assistant' | 'steering';
+  readonly id: string;
+  readonly by?: string;
+  readonly text: string;
+  readonly reasoning?: string;
+  readonly quotes?: readonly Quote[];
+  readonly media?: readonly MediaReference[];
+}
+
+/** The place of a call, and what was asked for. The server's account says what became of it. */
+export interface Call {
+  readonly kind: 'call';
+  readonly id: string;
+  readonly tool: string;
+  readonly args: Json;
+  readonly isDirect?: true;
+}
+
+/** Something that happened to the run itself. */
+interface Remark {
+  readonly kind: 'remark' | 'failure';
+  readonly id: string;
+  readonly text: string;
+}
+
+export type Entry = Said | Call | Remark;
+
+const callOf = (id: string, tool: string, text: string): Call => ({
+  kind: 'call',
+  id,
+  tool,
+  args: JSON.parse(text) as Json,
+});
+
+function entriesOf(event: RuntimeEvent, caller: string | undefined): Entry[] {
+  const { id } = event;
+  switch (event.type) {
+    case 'user_message': {
+      const { text, quotes, attachments: media, steeringId } = event;
+      return steeringId ? [] : [{ kind: 'user', id, by: caller, text, quotes, media }];
+    }
+    case 'steering_received':
+      return [{ kind: 'steering', id, by: event.by?.id, text: event.text }];
+    case 'model_response': {
+      const joined = (type: 'text' | 'reasoning'): string =>
+        event.parts.map((part) => (part.type === type ? part.text : '')).join('');
+      const said = {
+        kind: 'assistant',
+        id,
+        text: joined('text'),
+        reasoning: joined('reasoning'),
+      } as const;
+      const calls = event.parts
+        .filter((part) => part.type === 'tool_call')
+        .map((part) => callOf(part.id, part.name, part.arguments));
+      return said.text || said.reasoning ? [said, ...calls] : calls;
+    }
+    case 'call_opened':
+      return [{ ...callOf(event.callId, event.tool, event.arguments), isDirect: true }];
+    case 'context_compacted':
+      return [{ kind: 'remark', id, text: 'The earlier history was summarised' }];
+    case 'run_ended': {
+      if (event.ending.status !== 'failed') return [];
+      const { class: cause, message = cause } = event.ending.failure;
+      if (cause === 'runtime_draining')
+        return [{ kind: 'remark', id, text: 'Paused for a restart' }];
+      return cause === 'cancelled' ? [] : [{ kind: 'failure', id, text: message }];
+    }
+    default:
+      return [];
+  }
+}
+
+/** A session's events, as the entries of a transcript. */
+export function storyOf(events: readonly RuntimeEvent[]): Entry[] {
+  const entries: Entry[] = [];
+  let caller: string | undefined;
+  let isInRun = false;
+  /** The invocation that a cancel would stop: an open one, or one with a correction to read. */
+  let stoppable: string | undefined;
+  for (const event of events) {
+    if (event.type === 'turn_started') caller = event.terms.caller;
+    if (event.type === 'run_started' && isInRun) {
+      entries.push({ kind: 'remark', id: event.id, text: 'Resumed after a crash' });
+    }
+    if (event.type === 'run_started' || event.type === 'run_ended')
+      isInRun = event.type === 'run_started';
+    if (event.type === 'turn_started' || event.type === 'steering_received')
+      stoppable = event.invocationId;
+    if (event.type === 'run_ended' && event.ending.status === 'completed') stoppable = undefined;
+    if (
+      event.type === 'cancel_requested' &&
+      stoppable &&
+      (event.cancels ?? stoppable) === stoppable
+    ) {
+      const text = `Cancelled by ${event.by?.id ?? 'someone'}`;
+      entries.push({ kind: 'remark', id: event.id, text });
+      stoppable = undefined;
+    }
+
+    entries.push(...entriesOf(event, caller));
+  }
+  return entries;
+}

@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react';
+import { addressOf, request } from '../api/client.ts';
+import { POLL_INTERVAL_MS, useAction, useApi } from '../api/hooks.ts';
+import { Problem } from '../parts/problem.tsx';
+
+const DOWNLOAD_GRACE_MS = 60_000;
+
+async function download(sessionId: string): Promise<void> {
+  const params = { id: sessionId };
+  const response = await request(addressOf('GET /v1/sessions/:id/export', { params }));
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(await response.blob());
+  link.download = `${sessionId.replace(/^@/, '').replace(/[^\w.-]/g, '-')}.json`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_GRACE_MS);
+}
+
+/** Whether a session's journal is as it was signed, and its export for checking that elsewhere. */
+export function Verification({ sessionId }: { readonly sessionId: string }): ReactNode {
+  const input = { params: { id: sessionId } };
+  const { data, error } = useApi('GET /v1/sessions/:id/verify', input, {
+    refreshInterval: POLL_INTERVAL_MS,
+  });
+  const exporting = useAction();
+  // An earlier "verified" must not stand once the check cannot be made.
+  if (!data || error) return undefined;
+  const { ok, head, problems } = data;
+  return (
+    <section className={`notice verification ${ok ? 'good' : 'bad'}`} aria-label="Verification">
+      <div className="stack">
+        <h2>{ok ? 'Verified' : 'This journal does not verify'}</h2>
+        {head && (
+          <p>
+            The server checked the hashes and signatures of all {head.sequence} events, up to{' '}
+            <code title={head.hash}>{head.hash.slice(0, 16)}</code>.
+          </p>
+        )}
+        {problems.map(({ code, message }) => (
+          <p key={code + message}>{message}</p>
+        ))}
+        <Problem error={exporting.error} />
+      </div>
+      <button onClick={() => exporting.run(() => download(sessionId))}>
+        Export to verify offline
+      </button>
+    </section>
+  );
+}

@@ -1,0 +1,51 @@
+// The words for what the server says of a call and of a session.
+import type { DecisionReceipt, Outcome } from '@tollgate/types';
+import type { CallAccount } from '@tollgate/types/internal';
+import type { Session } from '../api/routes.ts';
+
+const WORD_BY_STATUS: Partial<Record<string, string>> = { success: 'done', failure: 'failed' };
+const WORD_BY_REJECTION: Partial<Record<string, string>> = {
+  approval_denied: 'denied',
+  superseded: 'superseded',
+};
+const WORD_BY_ANSWER: Partial<Record<string, string>> = {
+  approve: 'approved',
+  edit: 'edited and approved',
+  deny: 'denied',
+  reply: 'answered',
+  settle: 'settled',
+};
+
+export function outcomeText(outcome: Outcome): string {
+  if (outcome.status === 'success') return outcome.output;
+  return outcome.status === 'failure' ? outcome.error : outcome.reason;
+}
+
+/** How a call stands, in a word. */
+export function stateText(status: string, { rejection }: DecisionReceipt['governance']): string {
+  if (rejection) return WORD_BY_REJECTION[rejection] ?? 'refused';
+  return WORD_BY_STATUS[status] ?? status;
+}
+
+export const callStateText = (call: CallAccount | undefined): string =>
+  call ? stateText(call.status, call.governance) : 'pending';
+
+/** Who answered a call, and whether it is a repeat. An approval has its effect when the call starts. */
+export function remarksText(call: CallAccount): string {
+  const { status, governance, repeats, retryOf, invocations } = call;
+  const mayStart = status === 'pending' || status === 'waiting';
+  const remarks = (governance.answers ?? []).map(({ kind, by, hadEffect }) => {
+    const answer = `${WORD_BY_ANSWER[kind] ?? kind} by ${by.id}`;
+    if (hadEffect) return answer;
+    return `${answer} (no effect${mayStart && kind === 'approve' ? ' yet' : ''})`;
+  });
+  if (invocations.length > 0 && repeats > 0) remarks.push('a repeat');
+  if (invocations.length === 0 && retryOf !== undefined && status === 'success')
+    remarks.push('not run again: it had happened');
+  return remarks.join(', ');
+}
+
+/** How a session stands, in a word. Direct calls belong to no execution. */
+export function sessionStateText({ execution, waiting }: Session): string {
+  return execution?.status ?? (waiting.length > 0 ? 'waiting' : 'direct calls');
+}

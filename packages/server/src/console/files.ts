@@ -1,0 +1,51 @@
+// The package's build replaces this module with one that holds the files, so users need no bundler.
+import { extname, join } from 'node:path';
+
+/** One file of the built page. */
+export interface ConsoleFile {
+  readonly path: string;
+  readonly contentType: string;
+  readonly text: string;
+}
+
+const CONTENT_TYPES: Partial<Record<string, string>> = {
+  '.css': 'text/css',
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.svg': 'image/svg+xml',
+};
+
+async function bundle(): Promise<ConsoleFile[]> {
+  const { build, defaultClientConditions } = await import('vite');
+  const built = await build({
+    root: join(import.meta.dirname, '../../console'),
+    configFile: false,
+    // Relative addresses let a proxy put the server under any path.
+    base: './',
+    logLevel: 'error',
+    resolve: { conditions: ['@tollgate/source', ...defaultClientConditions] },
+    define: { 'process.env.NODE_ENV': '"production"' },
+    oxc: { jsx: { development: false } },
+    // An inlined asset would break the server's content security policy.
+    build: {
+      write: false,
+      assetsInlineLimit: 0,
+      modulePreload: false,
+      reportCompressedSize: false,
+    },
+  });
+  const outputs = [built].flat().flatMap((result) => ('output' in result ? result.output : []));
+  return outputs.map((output) => {
+    const type = CONTENT_TYPES[extname(output.fileName)];
+    if (!type) throw new Error(`The console cannot serve ${output.fileName}.`);
+    const text = output.type === 'chunk' ? output.code : Buffer.from(output.source).toString();
+    return { path: output.fileName, contentType: `${type}; charset=utf-8`, text };
+  });
+}
+
+let files: Promise<ConsoleFile[]> | undefined;
+
+/** The page's files. From source they are bundled on first use; the built package holds them. */
+export function consoleFiles(): Promise<readonly ConsoleFile[]> {
+  return (files ??= bundle());
+}

@@ -47,6 +47,19 @@ describe('from a subfolder', () => {
     expect(above.stderr).not.toContain('Using');
   });
 
+  it('its denials hold however a path is spelt, and whatever a flag allows', async () => {
+    const work = repository();
+    const steps = ['', 'app/'].flatMap((prefix) => [
+      read(`${prefix}private/plan.txt`),
+      call('run_command', { command: `rm ${prefix}open.txt` }),
+    ]);
+    const model = await serve([...steps, 'Done.']);
+    await work.runIn(work.path('app'), 'run', 'Go', '--allow', 'run_command', ...model.flags);
+    expect(model.requests).toHaveLength(5);
+    const wasRead = JSON.stringify(model.requests).includes('hunter2');
+    expect({ wasRead, isKept: work.has('app/open.txt') }).toEqual({ wasRead: false, isKept: true });
+  });
+
   it('tools reach only that folder, until the user gives more', async () => {
     const work = repository();
     const kept = await attempt(work, 'app', read('top.txt'));

@@ -41,6 +41,12 @@ test.each([
   expect(output).not.toContain('survived');
 });
 
+test("with nothing set, a command is killed past half of a container's memory", async () => {
+  vi.spyOn(process, 'constrainedMemory').mockReturnValue(200 * 2 ** 20);
+  const { output } = await bounded({})(`${holding(250, 8000)}; echo survived`);
+  expect(output).toMatch(/^\n\[.*more than 100 MB of memory/);
+});
+
 test('a command is killed before it fills the disk, and the next can clear up', async () => {
   const { run, root, at } = scratch();
   // Filling a real disk would stop everything else, so a file named `full` stands for that.

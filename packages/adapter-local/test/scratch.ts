@@ -30,7 +30,8 @@ export function scratch(files = {}, optionsOf = () => ({})) {
       { ...EVERYTHING, ...capability },
     );
   const run = (script, options) => runOn(workspace, script, options);
-  const runIn = (path, script, options) => runOn(localWorkspace(at(path)), script, options);
+  const runIn = (path, script, { hidden, ...options } = {}) =>
+    runOn(localWorkspace(at(path), { hidden }), script, options);
   return { root, at, workspace, run, runIn, textAt: (path) => fs.readFileSync(at(path), 'utf8') };
 }
 

@@ -9,6 +9,7 @@ import { foldersAbove, isUnder, isWithin, statIfAllowed } from '../real-path.ts'
 import { commonFolderOf, gitFolderOf, settingsIn } from '../unsandboxed/git-settings.ts';
 import { follow } from '../unsandboxed/unsandboxed.ts';
 import { gitSettingsAt, headOf } from '../withheld/contents.ts';
+import type { Protections } from '../withheld/withheld.ts';
 import { trackedAmong } from './repositories.ts';
 
 /** These hold for the folders below them too. */
@@ -55,19 +56,24 @@ function isIgnored(root: string, { top, common }: Checkout): boolean {
 }
 
 /**
- * The checkout that a workspace is, or is a part of. A workspace is no part of a repository that
- * ignores it, nor of one that keeps a home folder's settings.
+ * The checkout that a workspace is, or is a part of. Folders that an application makes for its tenants
+ * must share nothing, so a repository further up counts only if it tracks a file of the workspace. One
+ * that keeps a home folder's settings never does. The search ends where a `.git` is, or would be, hidden.
  */
-export function checkoutOf(root: string): Checkout | undefined {
-  const top = [root, ...foldersAbove(root)].find((folder) => statIfAllowed(join(folder, '.git')));
-  if (top === undefined) return undefined;
+export function checkoutOf({ root, hidden }: Protections): Checkout | undefined {
+  const isHidden = (folder: string): boolean => isUnder(hidden.map(realOf), join(folder, '.git'));
+  const top = [root, ...foldersAbove(root)].find(
+    (folder) => isHidden(folder) || statIfAllowed(join(folder, '.git')),
+  );
+  if (top === undefined || isHidden(top)) return undefined;
   const own = realOf(gitFolderOf(top));
   const checkout = { top, own, common: realOf(commonFolderOf(own)) };
   if (top === root && isWithin(root, own) && isWithin(root, checkout.common)) return checkout;
   if (!existsSync(join(own, 'HEAD')) || !isGenuine(checkout)) return undefined;
   if (top === root) return checkout;
   const isMachineWide = top === dirname(top) || top === realOf(homedir());
-  return isMachineWide || isIgnored(root, checkout) ? undefined : checkout;
+  const isTracked = trackedAmong([relative(top, root)], own).length > 0;
+  return isTracked && !isMachineWide && !isIgnored(root, checkout) ? checkout : undefined;
 }
 
 /** The git folders of the worktrees that a command cannot see, which git would prune as gone. */

@@ -98,16 +98,15 @@ type GitAccess = Pick<Survey, 'readable' | 'writable' | 'readOnly' | 'outerGitFo
  * repository's data, wherever that lies. Beyond a plain checkout, it is only for a command that names
  * git: the marks on the rest of the checkout would blind the user's own git while any other ran.
  */
-function scopesOf(root: string, capability: Capability, script: string): GitAccess {
-  const [readable, writable] = [
-    scopeOf(root, capability.readPaths),
-    scopeOf(root, capability.writePaths),
-  ];
+function scopesOf(protections: Protections, capability: Capability, script: string): GitAccess {
+  const { root } = protections;
+  const readable = scopeOf(root, capability.readPaths);
+  const writable = scopeOf(root, capability.writePaths);
   const plain = { readable, writable, readOnly: [] };
   const coversGit = (scope: readonly string[]): boolean =>
     scope.some((name) => isWithin(join(root, name), join(root, '.git')));
   const mayWrite = coversGit(capability.writePaths);
-  const checkout = (mayWrite || coversGit(capability.readPaths)) && checkoutOf(root);
+  const checkout = (mayWrite || coversGit(capability.readPaths)) && checkoutOf(protections);
   if (!checkout) return plain;
 
   const { top, common } = checkout;
@@ -135,7 +134,7 @@ export async function survey(
   script: string,
 ): Promise<Survey> {
   const { root } = protections;
-  const scopes = scopesOf(root, capability, script);
+  const scopes = scopesOf(protections, capability, script);
   const { readable, writable, outerGitFolder, rest } = scopes;
   const real = (path: string): string =>
     realPath(root, path, (link) => {

@@ -118,10 +118,20 @@ test('a scope without .git gets no repository', async () => {
   expect((await runIn('main/app', 'git log', { capability })).output).toContain('not a git repo');
 });
 
-test('a folder that the repository ignores is no part of it', async () => {
+test.each(['main/ignored/one', 'main/tenants/acme'])(
+  'a folder such as %s, of which the repository tracks nothing, is no part of it',
+  async (folder) => {
+    const { runIn, at } = repository('main');
+    fs.mkdirSync(at(folder), { recursive: true });
+    expect((await runIn(folder, 'git log')).output).toContain('not a git repo');
+  },
+);
+
+test('the search for a repository ends where a .git would be hidden', async () => {
   const { runIn, at } = repository('main');
-  fs.mkdirSync(at('main/app/ignored/one'), { recursive: true });
-  expect((await runIn('main/app/ignored/one', 'git log')).output).toContain('not a git repo');
+  const log = (hidden) => runIn('main/lib/deep', 'git log --format=%s', { hidden });
+  expect((await log([])).output).toBe('First\n');
+  expect((await log([at('main/lib/.git')])).output).toContain('not a git repo');
 });
 
 test.each(['main/.git', 'main/.git/worktrees/linked'])(

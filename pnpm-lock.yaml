@@ -579,6 +579,9 @@ importers:
       '@tollgate/types':
         specifier: workspace:*
         version: link:../types
+      fastest-levenshtein:
+        specifier: 'catalog:'
+        version: 1.0.16
       ignore:
         specifier: 'catalog:'
         version: 7.0.18
@@ -588,6 +591,9 @@ importers:
       undici:
         specifier: 'catalog:'
         version: 7.30.5
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -813,25 +819,6 @@ importers:
         specifier: workspace:*
         version: link:../testing
 
-  packages/config-file:
-    dependencies:
-      '@tollgate/types':
-        specifier: workspace:*
-        version: link:../types
-      fastest-levenshtein:
-        specifier: 'catalog:'
-        version: 1.0.16
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
-    devDependencies:
-      '@tollgate/presets':
-        specifier: workspace:*
-        version: link:../../tooling/presets
-
   packages/gateway:
     dependencies:
       '@hono/node-server':
@@ -849,9 +836,6 @@ importers:
       '@tollgate/adapter-sqlite':
         specifier: workspace:*
         version: link:../adapter-sqlite
-      '@tollgate/config-file':
-        specifier: workspace:*
-        version: link:../config-file
       '@tollgate/ports':
         specifier: workspace:*
         version: link:../ports
@@ -925,9 +909,6 @@ importers:
       '@tollgate/automations':
         specifier: workspace:*
         version: link:../automations
-      '@tollgate/config-file':
-        specifier: workspace:*
-        version: link:../config-file
       '@tollgate/ports':
         specifier: workspace:*
         version: link:../ports

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { getRequestListener } from '@hono/node-server';
+import { settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { listen } from '@tollgate/adapter-local/internal/listen';
-import { settingFault } from '@tollgate/config-file/internal';
 import { processRedactor, secretsNamedBy } from '@tollgate/types/internal';
 import { pino } from 'pino';
 import type { Logger } from 'pino';

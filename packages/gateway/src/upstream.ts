@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { waitBeforeRetryMs } from '@tollgate/adapter-infra/internal';
+import { settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { diagnoseChatError, openDispatcher } from '@tollgate/adapter-models/internal';
-import { settingFault } from '@tollgate/config-file/internal';
 import type { OperationContext } from '@tollgate/ports';
 import { waitAskedMs } from '@tollgate/ports/internal';
 import { restoreNumbers } from '@tollgate/types/internal';

@@ -1,4 +1,4 @@
-import { movedFault } from '@tollgate/config-file/internal';
+import { movedFault } from '@tollgate/adapter-local/internal/config-file';
 import type { Journal } from '@tollgate/ports';
 import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import type { Rule, Runtime, RuntimeOptions } from '@tollgate/runtime';

@@ -1,4 +1,4 @@
-import { settingFault } from '@tollgate/config-file/internal';
+import { settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { TollgateError } from '@tollgate/types';
 import { expandVariables } from '@tollgate/types/internal';
 import type { Surroundings } from './options.ts';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { movedFault, settingFault } from '@tollgate/config-file/internal';
+import { movedFault, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import type { ExecutionSessionFactory } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
 import { OptionError } from '@tollgate/types/internal';

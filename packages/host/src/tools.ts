@@ -1,4 +1,4 @@
-import { settingFault, unknownName } from '@tollgate/config-file/internal';
+import { settingFault, unknownName } from '@tollgate/adapter-local/internal/config-file';
 import type { Tool } from '@tollgate/runtime';
 import { builtinTools } from '@tollgate/tools';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
-import { pathIn } from '@tollgate/config-file/internal';
+import { pathIn } from '@tollgate/adapter-local/internal/config-file';
 import { defineCapability } from '@tollgate/toolset';
 import { narrow } from '@tollgate/toolset/internal';
 import type { Configuration } from './configuration/load.ts';

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LocalWorkspaceOptions } from '@tollgate/adapter-local';
-import { movedFault, pathIn, settingFault } from '@tollgate/config-file/internal';
+import { movedFault, pathIn, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { PortFailure } from '@tollgate/ports';
 import type { NetworkService, WorkspaceSession } from '@tollgate/ports';
 import { OptionError } from '@tollgate/types/internal';

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { parseSettings } from '@tollgate/config-file/internal';
+import { parseSettings } from '@tollgate/adapter-local/internal/config-file';
 import { Ajv } from 'ajv';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';

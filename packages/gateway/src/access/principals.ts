@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { settingFault } from '@tollgate/config-file/internal';
+import { settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { secretIn } from '../configuration/load.ts';
 import type { Environment } from '../configuration/load.ts';
 import type { Settings } from '../configuration/schema.ts';

@@ -1,6 +1,6 @@
 import { Audience, capabilities, WorkspaceAccess } from '@tollgate/adapter-infra/internal';
 import type { Grants } from '@tollgate/adapter-infra/internal';
-import { settingFault, unknownName } from '@tollgate/config-file/internal';
+import { settingFault, unknownName } from '@tollgate/adapter-local/internal/config-file';
 import type { CallerSettings, Settings } from '../configuration/schema.ts';
 
 /** Whose rights, for which execution. */

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
-import { pathIn, settingFault } from '@tollgate/config-file/internal';
+import { pathIn, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { isLoopback } from '@tollgate/ports/internal';
 import type { Configuration } from './load.ts';
 

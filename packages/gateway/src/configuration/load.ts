@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
-import { pathIn, readConfigurationFile, settingFault } from '@tollgate/config-file/internal';
-import type { ConfigurationFile } from '@tollgate/config-file/internal';
+import { pathIn, readConfigurationFile, settingFault } from '@tollgate/adapter-local/internal/config-file';
+import type { ConfigurationFile } from '@tollgate/adapter-local/internal/config-file';
 import { Settings, TEXT_PLACES } from './schema.ts';
 
 /** Where the gateway's file is. */

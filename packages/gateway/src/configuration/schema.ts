@@ -10,7 +10,7 @@ import {
   text,
   variable,
   word,
-} from '@tollgate/config-file/internal';
+} from '@tollgate/adapter-local/internal/config-file';
 import { z } from 'zod';
 
 const between = (min: number, max: number): z.ZodInt => {

@@ -1,5 +1,5 @@
 import { localWorkspace } from '@tollgate/adapter-local';
-import { movedFault, pathIn, settingFault } from '@tollgate/config-file/internal';
+import { movedFault, pathIn, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import type { WorkspaceSession } from '@tollgate/ports';
 import { messageOf, OptionError } from '@tollgate/types/internal';
 import { dataFolderOf } from './load.ts';

@@ -1,4 +1,4 @@
-import { movedFault, settingFault } from '@tollgate/config-file/internal';
+import { movedFault, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { OptionError } from '@tollgate/types/internal';
 
 /** Loads a package that is installed only by those who choose it, in the section `section`. */

@@ -1,5 +1,5 @@
+import { settingFault } from '@tollgate/adapter-local/internal/config-file';
 import type { TemporalEngineOptions } from '@tollgate/adapter-temporal';
-import { settingFault } from '@tollgate/config-file/internal';
 import type { Engine } from '@tollgate/ports';
 import { inProcessEngine } from '@tollgate/runtime';
 import { messageOf } from '@tollgate/types/internal';

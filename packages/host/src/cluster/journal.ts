@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { readConfigurationFile } from '@tollgate/config-file/internal';
+import { readConfigurationFile } from '@tollgate/adapter-local/internal/config-file';
 import type { Journal } from '@tollgate/ports';
 import { z } from 'zod';
 import { configFileOf, NO_CONFIGURATION } from '../configuration/load.ts';

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { pathIn, settingFault } from '@tollgate/config-file/internal';
+import { pathIn, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { ed25519Signer } from '@tollgate/ports';
 import type { Signer } from '@tollgate/ports';
 import type { Configuration } from '../configuration/load.ts';

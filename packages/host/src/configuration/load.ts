@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { readConfigurationFile } from '@tollgate/config-file/internal';
+import { readConfigurationFile } from '@tollgate/adapter-local/internal/config-file';
 import { TollgateError } from '@tollgate/types';
 import type { HostOptions } from '../options.ts';
 import { Settings, TEXT_PLACES } from './schema.ts';

@@ -1,4 +1,4 @@
-import { anything, flag, heading, key, section } from '@tollgate/config-file/internal';
+import { anything, flag, heading, key, section } from '@tollgate/adapter-local/internal/config-file';
 import { z } from 'zod';
 import { agentKeys } from './sections/agents.ts';
 import { clusterKeys } from './sections/cluster.ts';

@@ -1,4 +1,4 @@
-import { settingFault } from '@tollgate/config-file/internal';
+import { settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { PortFailure } from '@tollgate/ports';
 import type { ModelSession } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { movedFault, settingFault } from '@tollgate/config-file/internal';
+import { movedFault, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import type { Automations } from '@tollgate/automations';
 import type { Engine } from '@tollgate/ports';
 import type { RunRequest, Runtime, RuntimeOptions } from '@tollgate/runtime';

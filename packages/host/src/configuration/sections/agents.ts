@@ -1,6 +1,3 @@
-import type { Capability } from '@tollgate/ports';
-import type { Limits, RuntimeOptions } from '@tollgate/runtime';
-import { Effect } from '@tollgate/types';
 import {
   byName,
   count,
@@ -13,7 +10,10 @@ import {
   section,
   sectionOf,
   text,
-} from '@tollgate/config-file/internal';
+} from '@tollgate/adapter-local/internal/config-file';
+import type { Capability } from '@tollgate/ports';
+import type { Limits, RuntimeOptions } from '@tollgate/runtime';
+import { Effect } from '@tollgate/types';
 import { Model } from './model.ts';
 
 const Capabilities = sectionOf<Partial<Capability>>({

@@ -7,7 +7,7 @@ import {
   section,
   text,
   variable,
-} from '@tollgate/config-file/internal';
+} from '@tollgate/adapter-local/internal/config-file';
 
 const Journal = section({
   type: oneOf(['postgres']).describe('postgres, which needs @tollgate/adapter-postgres.'),

@@ -8,7 +8,7 @@ import {
   text,
   variable,
   word,
-} from '@tollgate/config-file/internal';
+} from '@tollgate/adapter-local/internal/config-file';
 
 const Gateway = section({
   url: text.describe("The gateway's address."),

@@ -1,5 +1,3 @@
-import type { AiSdkOptions, OpenaiCompatibleOptions } from '@tollgate/adapter-models';
-import { z } from 'zod';
 import {
   anything,
   byName,
@@ -12,7 +10,9 @@ import {
   sectionOf,
   text,
   variable,
-} from '@tollgate/config-file/internal';
+} from '@tollgate/adapter-local/internal/config-file';
+import type { AiSdkOptions, OpenaiCompatibleOptions } from '@tollgate/adapter-models';
+import { z } from 'zod';
 
 /** How to reach a model. The main one may get its address and name from the command line. */
 export interface ModelSettings

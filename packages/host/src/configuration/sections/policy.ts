@@ -1,6 +1,3 @@
-import type { Rule } from '@tollgate/toolset';
-import type { RuleExample } from '@tollgate/toolset/internal';
-import { Decision, Effect, Risk } from '@tollgate/types';
 import {
   anything,
   byName,
@@ -13,7 +10,10 @@ import {
   oneOrMore,
   sectionOf,
   text,
-} from '@tollgate/config-file/internal';
+} from '@tollgate/adapter-local/internal/config-file';
+import type { Rule } from '@tollgate/toolset';
+import type { RuleExample } from '@tollgate/toolset/internal';
+import { Decision, Effect, Risk } from '@tollgate/types';
 import { z } from 'zod';
 
 const decision = oneOf(Decision.options);

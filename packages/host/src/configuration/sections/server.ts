@@ -7,7 +7,7 @@ import {
   section,
   text,
   variable,
-} from '@tollgate/config-file/internal';
+} from '@tollgate/adapter-local/internal/config-file';
 
 const Token = section({
   tokenEnv: variable.describe('The variable that holds it: 32 characters or more.'),

@@ -10,7 +10,7 @@ import {
   sectionOf,
   text,
   word,
-} from '@tollgate/config-file/internal';
+} from '@tollgate/adapter-local/internal/config-file';
 
 const Commands = sectionOf<NonNullable<LocalWorkspaceOptions['commands']>>({
   network: key(flag, "Gives commands this machine's whole network. Default: false."),

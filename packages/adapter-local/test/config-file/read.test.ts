@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { count, readConfigurationFile, section, text } from '../src/internal.ts';
+import { count, readConfigurationFile, section, text } from '../../src/config-file/index.ts';
 
 function read(content) {
   const folder = mkdtempSync(join(tmpdir(), 'tollgate-config-'));

@@ -1,3 +1,4 @@
+// Reads `tollgate.yaml` and `gateway.yaml`, with errors that give the line and the key that was meant.
 // For Tollgate's own packages. Nothing here is public: any release may change it.
 export { movedFault, parseSettings, settingFault } from './faults.ts';
 export {

@@ -467,6 +467,9 @@ importers:
       '@tollgate/host':
         specifier: workspace:*
         version: link:../../packages/host
+      '@tollgate/ports':
+        specifier: workspace:*
+        version: link:../../packages/ports
       '@tollgate/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
@@ -848,6 +851,9 @@ importers:
       jose:
         specifier: 'catalog:'
         version: 6.3.1
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.8
       pino:
         specifier: 'catalog:'
         version: 10.4.0

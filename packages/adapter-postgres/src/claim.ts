@@ -20,6 +20,7 @@ async function askFor(
 ): Promise<Result> {
   const { holder, heartbeat } = store;
   const deadline = performance.now() + MAX_SILENCE_WAIT_MS;
+  // Not `retrying`: what is waited for is a heartbeat, and no length of time.
   for (;;) {
     const keptToken = heartbeat.kept.get(sessionId);
     const result = await store.write({ kind: 'claim', sessionId, holder, brief, token, keptToken });

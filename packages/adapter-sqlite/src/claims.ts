@@ -69,6 +69,7 @@ export class Claims {
     onTaken: (epoch: number) => Taken,
   ): Promise<Taken> {
     let watched: ClaimRow | undefined;
+    // Not `retrying`: no look has failed, and each is compared with the last.
     for (let looks = 0; ; looks++) {
       const look = await this.#database.writeUnsynced(() => {
         const row = this.#sql.find.get(sessionId);

@@ -44,6 +44,7 @@ function inspect(path: string, schema: Schema): void {
 /** SQLite does not wait for this lock by itself: of two processes that both ask, one fails. */
 function useWriteAheadLog(connection: DatabaseSyncInstance): void {
   const deadline = performance.now() + MAX_LOCK_WAIT_MS;
+  // Opening is synchronous, so this cannot use `retrying`.
   for (;;) {
     try {
       connection.exec('PRAGMA journal_mode = WAL');

@@ -1,9 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { waitBeforeRetryMs } from '@tollgate/adapter-infra/internal';
 import { settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { diagnoseChatError, openDispatcher } from '@tollgate/adapter-models/internal';
 import type { OperationContext } from '@tollgate/ports';
-import { waitAskedMs } from '@tollgate/ports/internal';
+import { retrying, waitAskedMs } from '@tollgate/ports/internal';
 import { restoreNumbers } from '@tollgate/types/internal';
 import { request as send } from 'undici';
 import type { Dispatcher } from 'undici';
@@ -87,32 +86,38 @@ export class Upstream {
     const fields = Object.entries({ ...request, ...this.#fields });
     const kept = Object.fromEntries(fields.filter(([, value]) => value !== null));
     const body = restoreNumbers(JSON.stringify(kept));
-    for (let retries = 0; ; retries++) {
-      const answer = await this.#attempt(operation, body);
-      if (!(answer instanceof Refusal)) return answer;
-      const { retryable, retryAfter } = answer.particulars;
-      if (!retryable || retries >= this.#maxRetries) throw answer;
-      const waitMs = waitBeforeRetryMs(retries, waitAskedMs(retryAfter));
-      if (waitMs >= Math.min(operation.remaining(), MAX_RETRY_WAIT_MS)) throw answer;
-      await sleep(waitMs, undefined, { signal: operation.signal });
-    }
+    return retrying(
+      () => this.#attempt(operation, body),
+      (error, { retries }) => {
+        if (!(error instanceof Refusal)) throw error;
+        const { retryable, retryAfter } = error.particulars;
+        if (!retryable || retries >= this.#maxRetries) throw error;
+        const waitMs = waitBeforeRetryMs(retries, waitAskedMs(retryAfter));
+        if (waitMs >= Math.min(operation.remaining(), MAX_RETRY_WAIT_MS)) throw error;
+        return waitMs;
+      },
+      { signal: operation.signal },
+    );
   }
 
   async close(): Promise<void> {
     await (await this.#dispatcher?.catch(() => undefined))?.destroy();
   }
 
-  async #attempt({ signal }: OperationContext, body: string): Promise<Events | Refusal> {
+  async #attempt({ signal }: OperationContext, body: string): Promise<Events> {
+    signal.throwIfAborted();
     const dispatcher = await (this.#dispatcher ??= openDispatcher(this.#url.origin));
     const headers = this.#headers;
     try {
       const reply = await send(this.#url, { method: 'POST', dispatcher, headers, body, signal });
       const isStream = String(reply.headers['content-type']).includes('event-stream');
-      return reply.statusCode === 200 && isStream ? reply.body : await refusalOfReply(reply);
+      if (reply.statusCode === 200 && isStream) return reply.body;
+      throw await refusalOfReply(reply);
     } catch (error) {
+      if (error instanceof Refusal) throw error;
       const { code = 'failed' } = error as NodeJS.ErrnoException;
       const message = `The model's provider could not be reached (${code}).`;
-      return new Refusal(502, 'provider_unreachable', message, { retryable: true });
+      throw new Refusal(502, 'provider_unreachable', message, { retryable: true });
     }
   }
 }

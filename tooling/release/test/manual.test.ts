@@ -11,8 +11,7 @@ import { linkPackages, readManual, typeChecker } from '../src/manual.ts';
 import { publishedPackages, ROOT } from '../src/packages.ts';
 
 /** These need a database, a gateway, a download or a file of the reader's, or serve until stopped. */
-const NOT_RUN =
-  /^(apps\/(gateway|server)|packages\/adapter-(infra|mcp|postgres|temporal))\//;
+const NOT_RUN = /^(apps\/(gateway|server)|packages\/adapter-(infra|mcp|postgres|temporal))\//;
 
 const read = (path) => fs.readFileSync(join(ROOT, path), 'utf8');
 const manual = readManual(ROOT);

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { retrying } from '@tollgate/ports/internal';
 import { verifyExport } from '@tollgate/runtime';
 import type { RunResult, Runtime, WaitingRequest } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
@@ -66,15 +67,14 @@ async function crash(folder: string, tell: Tell): Promise<void> {
 
 /** Where a dead process cannot be told from a frozen one, its claim takes seconds to lapse. */
 async function resumeOnceFree(runtime: Runtime): Promise<RunResult> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await runtime.resume(SESSION);
-    } catch (error) {
+  return retrying(
+    () => runtime.resume(SESSION),
+    (error, { pausedMs }) => {
       const isHeld = error instanceof TollgateError && error.code === 'session_busy';
-      if (!isHeld || attempt === 100) throw error;
-      await new Promise((resolve) => setTimeout(resolve, 100));
-    }
-  }
+      if (!isHeld || pausedMs >= 10_000) throw error;
+      return 100;
+    },
+  );
 }
 
 async function recover(runtime: Runtime, folder: string, tell: Tell): Promise<void> {

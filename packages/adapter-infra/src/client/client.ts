@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { PortFailure } from '@tollgate/ports';
 import type { OperationContext } from '@tollgate/ports';
-import { MAX_TIMER_MS } from '@tollgate/ports/internal';
+import { MAX_TIMER_MS, onAbort } from '@tollgate/ports/internal';
 import { parseJson } from '@tollgate/types/internal';
 import { buildConnector, Pool } from 'undici';
 import type { z } from 'zod';
@@ -122,10 +122,11 @@ export class GatewayClient {
     const bearer = await terms.bearer?.(operation);
     const allowedMs = terms.timeoutMs ?? requestTimeoutMs;
     const timeoutMs = Math.ceil(Math.min(operation.remaining(), allowedMs, MAX_TIMER_MS));
+    // The request itself must stop, so this is no race. `AbortSignal.timeout` cannot be cleared.
     const controller = new AbortController();
     const abort = (): void => controller.abort();
     const timer = setTimeout(abort, timeoutMs);
-    operation.signal.addEventListener('abort', abort);
+    const stopListening = onAbort([operation.signal], abort);
     try {
       const reply = await this.#pool.request({
         method: route.method,
@@ -156,7 +157,7 @@ export class GatewayClient {
       throw transportFailure(error);
     } finally {
       clearTimeout(timer);
-      operation.signal.removeEventListener('abort', abort);
+      stopListening();
     }
   }
 }

@@ -5,7 +5,7 @@ import { closeSync } from 'node:fs';
 import type { Duplex, Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import type { OperationContext, ProcessInvocation, ProcessResult } from '@tollgate/ports';
-import { MAX_TIMER_MS, within } from '@tollgate/ports/internal';
+import { within } from '@tollgate/ports/internal';
 import { failure } from '../failures.ts';
 import { backstopOf, noteOnBound, watchBounds } from './bounds.ts';
 import type { Bounds } from './bounds.ts';
@@ -33,24 +33,12 @@ const STARTER = 'echo >&3 && read -r go <&3 || exit; exec 2>&1 3>&- 4>&-; (exec 
 const DEATH_WAIT_MS = 2000;
 const DRAIN_WAIT_MS = 500;
 
-type Cause = NonNullable<ProcessResult['killedBy']>;
-
 function kill(pid: number): void {
   try {
     process.kill(pid, 'SIGKILL');
   } catch {
     // It has ended already.
   }
-}
-
-/** Resolves when the program's time is up or the operation is cancelled, unless `over` is first. */
-function stopOf(operation: OperationContext, timeoutMs: number, over: AbortSignal): Promise<Cause> {
-  const timeLeftMs = operation.remaining() - DEATH_WAIT_MS - DRAIN_WAIT_MS;
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, Math.max(1, Math.min(timeoutMs, timeLeftMs)), 'timeout');
-    over.addEventListener('abort', () => clearTimeout(timer));
-    operation.signal.addEventListener('abort', () => resolve('abort'), { signal: over });
-  });
 }
 
 /** Once the starter is ready: the process, or process group, whose death ends everything. */
@@ -77,7 +65,7 @@ function watch(bounds: Bounds, pid: number, over: AbortSignal): Promise<{ readon
 /** Runs a program until it ends or must be killed, and ends all that it started. */
 export async function supervise(
   operation: OperationContext,
-  { command, args, maxOutputBytes, timeoutMs = MAX_TIMER_MS }: ProcessInvocation,
+  { command, args, maxOutputBytes, timeoutMs = Infinity }: ProcessInvocation,
   cwd: string,
   { prefix, env, bounds }: Launcher,
 ): Promise<Omit<ProcessResult, 'sandbox' | 'network'>> {
@@ -91,9 +79,9 @@ export async function supervise(
   const over = new AbortController();
   let child: ChildProcess | undefined;
   try {
-    let stop: Promise<Cause>;
+    let timeLeftMs: number;
     try {
-      stop = stopOf(operation, Math.min(timeoutMs, MAX_TIMER_MS), over.signal);
+      timeLeftMs = operation.remaining() - DEATH_WAIT_MS - DRAIN_WAIT_MS;
       const starter = (bounds ? backstopOf(bounds) : '') + STARTER;
       const words = [...prefix, '/bin/sh', '-c', starter, 'sh', command, ...args];
       child = spawn(prefix[0] ?? '/bin/sh', words.slice(1), {
@@ -108,9 +96,15 @@ export async function supervise(
     }
     const control = (child.stdio[CONTROL_FD] as Duplex).on('error', () => undefined);
     const exited = once(child, 'exit').then(([code]) => ({ exitCode: code as number | null }));
+    const allowedMs = Math.max(1, Math.min(timeoutMs, timeLeftMs));
+    const ended = within(
+      exited,
+      { timeoutMs: allowedMs, signal: operation.signal },
+      (cause) => cause,
+    );
 
     const ready = readyTarget(child, isSandboxed);
-    const target = await Promise.race([ready, exited, stop]).catch(() => undefined);
+    const target = await Promise.race([ready, ended]).catch(() => undefined);
     operation.remaining();
     if (typeof target === 'string') throw failure('command_not_started');
     if (typeof target !== 'number') {
@@ -119,7 +113,7 @@ export async function supervise(
     const watched = bounds ? [watch(bounds, target, over.signal)] : [];
     control.write('\n');
 
-    const ending = await Promise.race([exited, stop, ...watched]);
+    const ending = await Promise.race([ended, ...watched]);
     const wasStopped = typeof ending === 'string' || 'note' in ending;
     // A sandbox ends with its first process. A process group can outlive its leader.
     if (wasStopped || !isSandboxed) kill(target);

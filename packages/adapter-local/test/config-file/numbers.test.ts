@@ -2,7 +2,13 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { anything, byName, readConfigurationFile, section, word } from '../../src/config-file/index.ts';
+import {
+  anything,
+  byName,
+  readConfigurationFile,
+  section,
+  word,
+} from '../../src/config-file/index.ts';
 
 const Settings = section({ env: byName(word).optional(), data: anything.optional() });
 

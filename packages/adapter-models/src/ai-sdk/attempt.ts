@@ -1,4 +1,5 @@
 import type { OperationContext, PortFailure } from '@tollgate/ports';
+import { within } from '@tollgate/ports/internal';
 import { type StreamFault, streamFailure, type StreamLimits } from '../http/stream-failure.ts';
 import { explain, type Mishap } from './failure.ts';
 import type { AiSdkModel, StreamPart } from './specification.ts';
@@ -28,27 +29,24 @@ export class Attempt {
   ): Promise<void> {
     const remainingMs = operation.remaining();
     const { requestTimeoutMs, inactivityTimeoutMs } = this.#limits;
-    const deadline = setTimeout(
-      () => this.#failWith(remainingMs < requestTimeoutMs ? 'TIMEOUT' : 'request_timeout'),
-      Math.ceil(Math.min(remainingMs, requestTimeoutMs)),
-    );
+    const overdue = remainingMs < requestTimeoutMs ? 'TIMEOUT' : 'request_timeout';
+    const timeoutMs = Math.ceil(Math.min(remainingMs, requestTimeoutMs));
     this.#inactivity = setTimeout(() => {
       this.#failWith(this.#reader ? 'llm_stream_inactivity_timeout' : 'request_inactivity_timeout');
     }, inactivityTimeoutMs);
-    const onAbort = (): void => this.#failWith('CANCELED');
-    operation.signal.addEventListener('abort', onAbort);
+    const reading = new Promise((resolve, reject) => {
+      this.#reject = reject;
+      this.#read(options, onPart).then(resolve, reject);
+    });
     try {
-      await new Promise((resolve, reject) => {
-        this.#reject = reject;
-        this.#read(options, onPart).then(resolve, reject);
+      await within(reading, { timeoutMs, signal: operation.signal }, (cause) => {
+        throw this.#failure(cause === 'abort' ? 'CANCELED' : overdue);
       });
     } catch (error) {
       this.#hangUp();
       throw error;
     } finally {
-      clearTimeout(deadline);
       clearTimeout(this.#inactivity);
-      operation.signal.removeEventListener('abort', onAbort);
     }
   }
 

@@ -33,7 +33,7 @@ export function postForEvents(dispatcher: Dispatcher, post: Post): Promise<void>
   });
 }
 
-/** One request and its response. It holds one timer and one abort listener. */
+/** One request and its response. Every step makes one, so its three time limits share one timer. */
 class Exchange implements Dispatcher.DispatchHandler {
   readonly #post: Post;
   readonly #resolve: () => void;

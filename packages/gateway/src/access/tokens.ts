@@ -1,6 +1,7 @@
 import { webcrypto } from 'node:crypto';
 import type { Audience } from '@tollgate/adapter-infra/internal';
 import { errors, jwtVerify, SignJWT } from 'jose';
+import { LRUCache } from 'lru-cache';
 import { forbidden, unauthenticated } from '../http/refusal.ts';
 
 const ISSUER = 'tollgate-gateway';
@@ -21,8 +22,8 @@ interface Verified extends Claims {
 export class Tokens {
   readonly #key: Promise<webcrypto.CryptoKey>;
   readonly #now: () => number;
-  /** A signature is checked once, since that takes a trip to another thread. Oldest first. */
-  readonly #verified = new Map<string, Verified>();
+  /** A signature is checked once, since that takes a trip to another thread. */
+  readonly #verified = new LRUCache<string, Verified>({ max: MAX_REMEMBERED_TOKENS });
 
   constructor(secret: Uint8Array, now: () => number) {
     const algorithm = { name: 'HMAC', hash: 'SHA-256' };
@@ -48,8 +49,6 @@ export class Tokens {
     const known = this.#verified.get(token);
     if (known?.audience === audience && this.#now() < known.expiresAtSeconds * 1000) return known;
     const verified = await this.#check(audience, token);
-    const [oldest = ''] = this.#verified.keys();
-    if (this.#verified.size >= MAX_REMEMBERED_TOKENS) this.#verified.delete(oldest);
     this.#verified.set(token, verified);
     return verified;
   }

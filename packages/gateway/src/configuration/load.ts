@@ -1,5 +1,9 @@
 import { join, resolve } from 'node:path';
-import { pathIn, readConfigurationFile, settingFault } from '@tollgate/adapter-local/internal/config-file';
+import {
+  pathIn,
+  readConfigurationFile,
+  settingFault,
+} from '@tollgate/adapter-local/internal/config-file';
 import type { ConfigurationFile } from '@tollgate/adapter-local/internal/config-file';
 import { Settings, TEXT_PLACES } from './schema.ts';
 

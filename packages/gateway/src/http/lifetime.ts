@@ -1,6 +1,6 @@
 import { HEADERS } from '@tollgate/adapter-infra/internal';
 import { OperationContext } from '@tollgate/ports';
-import { MAX_TIMER_MS } from '@tollgate/ports/internal';
+import { MAX_TIMER_MS, onAbort } from '@tollgate/ports/internal';
 import type { ExecutionId, OperationId } from '@tollgate/types';
 import type { Call } from './call.ts';
 import { invalid, Refusal } from './refusal.ts';
@@ -24,7 +24,6 @@ export async function whileWanted<Value>(
   work: (operation: OperationContext) => Promise<Value>,
 ): Promise<Value> {
   const timeoutMs = timeoutMsOf(call);
-  const { signal: left } = call.request.raw;
   const controller = new AbortController();
   const hangUp = (): void => controller.abort(new Refusal(499, 'CANCELED', 'The client has left.'));
   const timeOut = (): void =>
@@ -38,8 +37,7 @@ export async function whileWanted<Value>(
     }
   };
   const timers = [setTimeout(timeOut, timeoutMs), setInterval(checkLease, LEASE_CHECK_MS)];
-  left.addEventListener('abort', hangUp);
-  if (left.aborted) hangUp();
+  const stopListening = onAbort([call.request.raw.signal], hangUp);
   try {
     return await work(
       new OperationContext({
@@ -54,6 +52,6 @@ export async function whileWanted<Value>(
     throw error;
   } finally {
     for (const timer of timers) clearTimeout(timer);
-    left.removeEventListener('abort', hangUp);
+    stopListening();
   }
 }

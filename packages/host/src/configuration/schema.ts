@@ -1,4 +1,10 @@
-import { anything, flag, heading, key, section } from '@tollgate/adapter-local/internal/config-file';
+import {
+  anything,
+  flag,
+  heading,
+  key,
+  section,
+} from '@tollgate/adapter-local/internal/config-file';
 import { z } from 'zod';
 import { agentKeys } from './sections/agents.ts';
 import { clusterKeys } from './sections/cluster.ts';

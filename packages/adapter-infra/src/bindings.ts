@@ -1,8 +1,8 @@
 import type { BindingResolver, RuntimeBinding } from '@tollgate/ports';
+import { refusal } from '@tollgate/ports/internal';
 import { RuntimeInstanceId, WorkspaceId } from '@tollgate/types';
 import { parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
-import { refusal } from './client/failures.ts';
 
 /** A binding as it is written. The agent's and the definition's ids default to the instance's. */
 export interface BindingOptions extends Partial<Omit<RuntimeBinding, 'model' | 'workspaceId'>> {

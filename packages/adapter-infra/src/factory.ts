@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { OperationContext, PortFailure } from '@tollgate/ports';
-import { InteractionBroker, unlinkedSessions } from '@tollgate/ports/internal';
+import { InteractionBroker, refusal, unlinkedSessions } from '@tollgate/ports/internal';
 import type {
   DelegationLease,
   ExecutionLinks,
@@ -15,7 +15,6 @@ import { ExecutionId, OperationId, RuntimeInstanceId } from '@tollgate/types';
 import type { Credential } from '@tollgate/types';
 import { GatewayClient } from './client/client.ts';
 import type { CallTerms } from './client/client.ts';
-import { refusal } from './client/failures.ts';
 import { grantsFor, leaseIdOf, leaseOf, lifetimeSeconds } from './delegation/lease.ts';
 import { cachedToken } from './delegation/tokens.ts';
 import { bearerText, settingsOf } from './options.ts';

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Claim, Commit } from '@tollgate/ports';
-import { sessionBusy } from '@tollgate/ports/internal';
+import { claimLost, refusal, sessionBusy } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import { ignore } from './connections.ts';
-import { claimLost, refusal } from './failures.ts';
 import type { Store } from './store.ts';
 import { noticeOf } from './watchers.ts';
 import type { Operation, Result } from './operation.ts';

@@ -1,26 +1,7 @@
 import { PortFailure } from '@tollgate/ports';
-import type { CommitDisposition, FailureKind } from '@tollgate/ports';
+import type { CommitDisposition } from '@tollgate/ports';
 import { messageOf } from '@tollgate/types/internal';
-import type { SessionId } from '@tollgate/types';
 import pg from 'pg';
-
-/** A failure that changed nothing. */
-export function refusal(kind: FailureKind, code: string, message: string): PortFailure {
-  return new PortFailure({ kind, code, message, commit: 'not_committed' });
-}
-
-/** The failure of a write whose claim has ended or was taken over. */
-export function claimLost(sessionId: SessionId): PortFailure {
-  const message = `This run no longer holds session ${sessionId}; resume the session to go on.`;
-  return refusal('conflict', 'claim_lost', message);
-}
-
-/** Postgres has no text with a NUL, and the driver would replace half a surrogate pair in silence. */
-export function assertStorable(text: string): void {
-  if (text.isWellFormed() && !text.includes('\0')) return;
-  const message = 'Text with a raw NUL or a lone surrogate cannot be stored; escape it as JSON.';
-  throw refusal('invalid', 'text_not_storable', message);
-}
 
 const ADVICE = {
   journal_unavailable: 'cannot be reached; check that Postgres is running, and try again',

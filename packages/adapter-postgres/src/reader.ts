@@ -5,9 +5,9 @@ import type {
   SessionListing,
   StoredSession,
 } from '@tollgate/ports';
+import { assertStorable } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import type { Connections } from './connections.ts';
-import { assertStorable } from './failures.ts';
 
 interface Row {
   readonly sequence: number;

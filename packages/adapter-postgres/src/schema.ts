@@ -1,7 +1,7 @@
 import type { Signer } from '@tollgate/ports';
-import { ed25519Verifier } from '@tollgate/ports/internal';
+import { ed25519Verifier, refusal } from '@tollgate/ports/internal';
 import pg from 'pg';
-import { failure, refusal, stateOf } from './failures.ts';
+import { failure, stateOf } from './failures.ts';
 import type { Settings } from './options.ts';
 import { operations } from './sql/format-1/operations.ts';
 import { procedures } from './sql/format-1/procedures.ts';

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { StoredSession } from '@tollgate/ports';
+import { refusal } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import pg from 'pg';
 import { clientConfig, Connections, ignore } from './connections.ts';
-import { refusal, storageFailure } from './failures.ts';
+import { storageFailure } from './failures.ts';
 import { Heartbeat } from './heartbeat.ts';
 import { Listener } from './listener.ts';
 import type { Settings } from './options.ts';

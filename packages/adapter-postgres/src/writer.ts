@@ -1,8 +1,8 @@
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { PortFailure } from '@tollgate/ports';
+import { assertStorable } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import type { Connections } from './connections.ts';
-import { assertStorable } from './failures.ts';
 import type { Operation, Result } from './operation.ts';
 import { FORMAT } from './schema.ts';
 import { UnsyncedKeys } from './unsynced-keys.ts';

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { refusal } from './failures.ts';
+import { refusal } from '@tollgate/ports/internal';
 import { ensurePrivateFile, replacePrivateFile } from './files.ts';
 import { openFile } from './open.ts';
 import type { OpenFile } from './format.ts';

@@ -1,7 +1,7 @@
 import type { BlobStore } from '@tollgate/ports';
+import { assertStorable } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import type { Database } from './database.ts';
-import { assertStorable } from './failures.ts';
 
 /** The blob table, and a way to empty one session's part of it within a larger write. */
 export interface Blobs {

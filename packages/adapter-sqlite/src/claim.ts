@@ -1,9 +1,9 @@
 import { PortFailure } from '@tollgate/ports';
 import type { Claim } from '@tollgate/ports';
+import { claimLost } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import type { Blobs } from './blobs.ts';
 import type { CallKeys } from './call-keys.ts';
-import { claimLost } from './claims.ts';
 import type { Claims } from './claims.ts';
 import type { Database } from './database.ts';
 import { ownHolder } from './holder.ts';

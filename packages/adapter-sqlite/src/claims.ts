@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { PortFailure } from '@tollgate/ports';
-import { sessionBusy } from '@tollgate/ports/internal';
+import { claimLost, sessionBusy } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import type { Database } from './database.ts';
-import { refusal } from './failures.ts';
 import { isGone, ownHolder } from './holder.ts';
 
 const HEARTBEAT_MS = 1000;
@@ -18,11 +16,6 @@ const LOOK_INTERVAL_MS = 100;
 const machineTimeMs = (): number => Number(process.hrtime.bigint() / 1_000_000n);
 
 type ClaimRow = [epoch: number, holder: string, brief: number, renewedAt: number];
-
-export function claimLost(sessionId: SessionId): PortFailure {
-  const message = `This run no longer holds session ${sessionId}; resume the session to go on.`;
-  return refusal('conflict', 'claim_lost', message);
-}
 
 /** Who may write each session. One heartbeat renews all the claims that this journal keeps. */
 export class Claims {

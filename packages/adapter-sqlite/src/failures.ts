@@ -1,23 +1,11 @@
 import { constants } from 'node:os';
 import { PortFailure } from '@tollgate/ports';
-import type { CommitDisposition, FailureKind } from '@tollgate/ports';
-
-/** A failure that changed nothing. */
-export function refusal(kind: FailureKind, code: string, message: string): PortFailure {
-  return new PortFailure({ kind, code, message, commit: 'not_committed' });
-}
+import type { CommitDisposition } from '@tollgate/ports';
+import { refusal } from '@tollgate/ports/internal';
 
 export function notAJournal(path: string): PortFailure {
   const message = `${path} is not a Tollgate journal; give the path of a journal or of a new file.`;
   return refusal('invalid', 'not_a_journal', message);
-}
-
-/** The driver would cut text at a NUL and replace half a surrogate pair, both in silence. */
-export function assertStorable(text: string): void {
-  if (text.includes('\0') || !text.isWellFormed()) {
-    const message = 'Text with a raw NUL or a lone surrogate cannot be stored; escape it as JSON.';
-    throw refusal('invalid', 'text_not_storable', message);
-  }
 }
 
 const ADVICE = {

@@ -1,4 +1,5 @@
-import { notAJournal, refusal, storageFailure } from './failures.ts';
+import { refusal } from '@tollgate/ports/internal';
+import { notAJournal, storageFailure } from './failures.ts';
 import type { Schema } from './format.ts';
 
 const MIGRATIONS = [

@@ -6,9 +6,9 @@ import type {
   SessionListing,
   SessionStatus,
 } from '@tollgate/ports';
+import { assertStorable, refusal } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import type { Database } from './database.ts';
-import { assertStorable, refusal } from './failures.ts';
 
 type EventRow = [
   sequence: number,

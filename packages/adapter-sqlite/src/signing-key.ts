@@ -2,7 +2,7 @@ import { createPublicKey, generateKeyPairSync } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { ed25519Signer } from '@tollgate/ports';
 import type { Signer } from '@tollgate/ports';
-import { refusal } from './failures.ts';
+import { refusal } from '@tollgate/ports/internal';
 import { replacePrivateFile } from './files.ts';
 import { openFile, withWriteLock } from './open.ts';
 import type { OpenFile } from './format.ts';

@@ -46,6 +46,10 @@ export class PortFailure extends TollgateError {
   }
 }
 
+/** A failure that changed nothing. */
+export const refusal = (kind: FailureKind, code: string, message: string): PortFailure =>
+  new PortFailure({ kind, code, message, commit: 'not_committed' });
+
 /** A refusal because of what someone else holds or has written. Nothing was committed. */
 export const conflict = (code: string, message: string, retryable = false): PortFailure =>
   new PortFailure({ kind: 'conflict', code, message, retryable, commit: 'not_committed' });
@@ -54,4 +58,17 @@ export const conflict = (code: string, message: string, retryable = false): Port
 export function sessionBusy(sessionId: string, isBrief: boolean): PortFailure {
   const message = `Another run is working on session ${sessionId}; wait for it to end, or cancel it.`;
   return conflict('session_busy', message, isBrief);
+}
+
+/** The failure of a write whose claim has ended or was taken over. */
+export function claimLost(sessionId: string): PortFailure {
+  const message = `This run no longer holds session ${sessionId}; resume the session to go on.`;
+  return conflict('claim_lost', message);
+}
+
+/** A database's driver would cut or refuse text at a NUL, and replace half a surrogate pair. */
+export function assertStorable(text: string): void {
+  if (text.isWellFormed() && !text.includes('\0')) return;
+  const message = 'Text with a raw NUL or a lone surrogate cannot be stored; escape it as JSON.';
+  throw refusal('invalid', 'text_not_storable', message);
 }

@@ -1,6 +1,5 @@
 import type { ExecutionId, Json, OperationId, RequestId } from '@tollgate/types';
-import { PortFailure } from './failure.ts';
-import type { FailureKind } from './failure.ts';
+import { refusal } from './failure.ts';
 import type { OperationContext } from './operation.ts';
 import type { InputSubmission } from './session-factory.ts';
 import type { InteractionSession } from './sessions.ts';
@@ -14,10 +13,6 @@ interface Pending {
   wake?: () => void;
 }
 
-function failure(kind: FailureKind, code: string, message: string): PortFailure {
-  return new PortFailure({ kind, code, message, commit: 'not_committed' });
-}
-
 /** Pairs questions with their one answer, in memory. */
 export class InteractionBroker implements InteractionSession {
   readonly #byExecution = new Map<ExecutionId, Map<RequestId, Pending>>();
@@ -27,9 +22,9 @@ export class InteractionBroker implements InteractionSession {
     operation.remaining();
     const requests = this.#byExecution.get(operation.executionId) ?? new Map<RequestId, Pending>();
     if (requests.has(requestId))
-      throw failure('conflict', 'CONFLICT', 'This request is already pending.');
+      throw refusal('conflict', 'CONFLICT', 'This request is already pending.');
     if (this.#size >= MAX_PENDING_REQUESTS)
-      throw failure('rate_limited', 'RATE_LIMITED', 'Too many requests are pending.');
+      throw refusal('rate_limited', 'RATE_LIMITED', 'Too many requests are pending.');
     this.#byExecution.set(
       operation.executionId,
       requests.set(requestId, { operationId: operation.operationId }),
@@ -41,7 +36,7 @@ export class InteractionBroker implements InteractionSession {
     const { executionId, operationId, signal } = operation;
     const pending = this.#find(executionId, operationId, requestId);
     if (pending.wake)
-      throw failure('conflict', 'CONFLICT', 'Someone already waits for this request.');
+      throw refusal('conflict', 'CONFLICT', 'Someone already waits for this request.');
     const woken = new Promise<void>((resolve) => (pending.wake = resolve));
     try {
       while (!pending.answer) {
@@ -56,7 +51,7 @@ export class InteractionBroker implements InteractionSession {
 
   submit({ executionId, operationId, requestId, value }: InputSubmission): void {
     const pending = this.#find(executionId, operationId, requestId);
-    if (pending.answer) throw failure('conflict', 'CONFLICT', 'This request has been answered.');
+    if (pending.answer) throw refusal('conflict', 'CONFLICT', 'This request has been answered.');
     pending.answer = { value };
     pending.wake?.();
   }
@@ -73,7 +68,7 @@ export class InteractionBroker implements InteractionSession {
   #find(executionId: ExecutionId, operationId: OperationId, requestId: RequestId): Pending {
     const pending = this.#byExecution.get(executionId)?.get(requestId);
     if (pending?.operationId === operationId) return pending;
-    throw failure(
+    throw refusal(
       'not_found',
       'NOT_FOUND',
       'No such request is pending in this execution and operation.',

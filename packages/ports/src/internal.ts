@@ -1,6 +1,6 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
 export { runWithWholeSecrets } from './command-cut.ts';
-export { conflict, sessionBusy } from './failure.ts';
+export { assertStorable, claimLost, conflict, refusal, sessionBusy } from './failure.ts';
 export { commitOfStatus, isLoopback, waitAskedMs } from './http.ts';
 export { InteractionBroker } from './interaction-broker.ts';
 export type { InboxGuard, Seal } from './journal.ts';

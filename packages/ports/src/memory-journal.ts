@@ -1,6 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
 import type { SessionId } from '@tollgate/types';
-import { conflict, PortFailure, sessionBusy } from './failure.ts';
+import { claimLost, conflict, refusal, sessionBusy } from './failure.ts';
 import type {
   Claim,
   Commit,
@@ -41,8 +41,7 @@ export function memoryJournal({
 
   function all(): Map<SessionId, Session> {
     if (!isClosed) return sessions;
-    const [code, message] = ['journal_closed', 'The journal is closed.'];
-    throw new PortFailure({ kind: 'unavailable', code, message, commit: 'not_committed' });
+    throw refusal('unavailable', 'journal_closed', 'The journal is closed.');
   }
 
   function open(sessionId: SessionId): Session {
@@ -99,7 +98,7 @@ export function memoryJournal({
     session.hold = hold;
     const held = (): Session => {
       if (all().get(sessionId)?.hold === hold) return session;
-      throw conflict('claim_lost', 'This run no longer holds the session.');
+      throw claimLost(sessionId);
     };
     return {
       epoch: ++epoch,

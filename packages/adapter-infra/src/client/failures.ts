@@ -91,11 +91,6 @@ export class GatewayFailure extends PortFailure {
   }
 }
 
-/** A failure that is found before anything is sent. */
-export function refusal(kind: FailureKind, code: string, message: string): PortFailure {
-  return new PortFailure({ kind, code, message, commit: 'not_committed' });
-}
-
 /** The failure of a reply whose status is not a success. */
 export function statusFailure(
   route: Route,

@@ -4,9 +4,9 @@ import type {
   OperationContext,
   RuntimeBinding,
 } from '@tollgate/ports';
+import { refusal } from '@tollgate/ports/internal';
 import type { ExecutionId } from '@tollgate/types';
 import type { z } from 'zod';
-import { refusal } from '../client/failures.ts';
 import { LEASE_ID_PATTERN } from '../wire/bodies.ts';
 import type { Lease } from '../wire/bodies.ts';
 import { capabilities, MAX_LEASE_SECONDS, WorkspaceAccess } from '../wire/rights.ts';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { PortFailure } from '@tollgate/ports';
-import type { FailureKind } from '@tollgate/ports';
+import { refusal } from '@tollgate/ports/internal';
 import { toolFailure } from '@tollgate/toolset';
 import type { HandlerContext, ToolReport } from '@tollgate/toolset';
 import { codeOf, messageOf, tooManyDigits } from '@tollgate/types/internal';
@@ -11,9 +11,6 @@ import { roundedFrom } from './long-numbers.ts';
 import { isRefusal } from './refusal.ts';
 import { reportOf } from './result.ts';
 
-const notDone = (kind: FailureKind, code: string, message: string): PortFailure =>
-  new PortFailure({ kind, code, message, commit: 'not_committed' });
-
 /** Nothing has been sent yet, so a stop here must not look like an interrupted action. */
 async function listBeforeCall(server: Server, signal: AbortSignal): Promise<Listing> {
   try {
@@ -22,8 +19,8 @@ async function listBeforeCall(server: Server, signal: AbortSignal): Promise<List
     return listing;
   } catch (error) {
     if (signal.aborted)
-      throw notDone('canceled', 'mcp_call_not_sent', 'The call was stopped before it was sent.');
-    throw notDone('unavailable', codeOf(error) ?? 'mcp_server_unavailable', messageOf(error));
+      throw refusal('canceled', 'mcp_call_not_sent', 'The call was stopped before it was sent.');
+    throw refusal('unavailable', codeOf(error) ?? 'mcp_server_unavailable', messageOf(error));
   }
 }
 
@@ -38,7 +35,7 @@ export async function callTool(
   const meant = roundedFrom(definition.inputSchema, args);
   if (meant !== undefined) {
     const message = `The call was not sent: ${Number(meant)} is the rounded form of ${tooManyDigits(meant)}.`;
-    throw notDone('invalid', 'number_inexact', message);
+    throw refusal('invalid', 'number_inexact', message);
   }
   // Servers need not announce a change, so each call looks for itself.
   const { session, listed } = await listBeforeCall(server, signal);
@@ -55,7 +52,7 @@ export async function callTool(
   const result = await session.call(params, signal).catch((error: unknown) => {
     const reason = session.explain(error);
     if (isRefusal(error)) {
-      throw notDone('invalid', 'mcp_call_failed', `The MCP server "${name}" reports: ${reason}.`);
+      throw refusal('invalid', 'mcp_call_failed', `The MCP server "${name}" reports: ${reason}.`);
     }
     const message = `The MCP server "${name}" gave no result: ${reason}.`;
     throw new PortFailure({

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
+import { readConfigurationFile, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import type { AutomationDefinition, Automations, AutomationSummary } from '@tollgate/automations';
 import { registryIdOf } from '@tollgate/automations/internal';
-import { readConfigurationFile, settingFault } from '@tollgate/config-file/internal';
 import { z } from 'zod';
 import { journalConfiguration, sharedJournal } from '../cluster/journal.ts';
 import { memoryJournal } from '@tollgate/runtime';

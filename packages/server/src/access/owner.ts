@@ -45,7 +45,6 @@ export async function listedOwnerOf(
   if (known?.updatedAt === updatedAt) return known;
   const { tenant } = await tenancyOf(runtime, sessionId);
   const owner = { tenant, caller: (await ownerOf(runtime, sessionId))?.caller, updatedAt };
-  // No `LRUCache`: a listing reads all owners in turn, so each would be evicted before its next use.
   if (known || owners.size < MAX_KEPT_OWNERS) owners.set(sessionId, owner);
   return owner;
 }

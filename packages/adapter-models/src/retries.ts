@@ -2,7 +2,6 @@ import {
   type FailureKind,
   type ModelRequest,
   type ModelSession,
-  type OperationContext,
   PortFailure,
 } from '@tollgate/ports';
 import { backoffMs, retrying } from '@tollgate/ports/internal';

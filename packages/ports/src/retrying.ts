@@ -1,4 +1,3 @@
-import type { TimerOptions } from 'node:timers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 interface Tried {
@@ -15,7 +14,7 @@ interface Tried {
 export async function retrying<Value>(
   attempt: () => Value | Promise<Value>,
   pauseAfter: (error: unknown, tried: Tried) => number,
-  pauses?: TimerOptions,
+  pauses?: { readonly signal?: AbortSignal; readonly ref?: boolean },
 ): Promise<Value> {
   for (let retries = 0, pausedMs = 0; ; retries++) {
     try {

@@ -13,6 +13,8 @@ export function onAbort(
   };
 }
 
+type Cause = 'timeout' | 'abort';
+
 interface Patience {
   /** Cut to `MAX_TIMER_MS`. */
   readonly timeoutMs?: number;
@@ -27,10 +29,10 @@ interface Patience {
 export async function within<Value, Other = undefined>(
   work: Value | PromiseLike<Value>,
   { timeoutMs, signal }: Patience,
-  otherwise = (_cause: 'timeout' | 'abort'): Other => undefined as Other,
+  otherwise: (cause: Cause) => Other = () => undefined as Other,
 ): Promise<Value | Other> {
-  let giveUp!: (cause: 'timeout' | 'abort') => void;
-  const givenUp = new Promise<'timeout' | 'abort'>((resolve) => (giveUp = resolve));
+  let giveUp!: (cause: Cause) => void;
+  const givenUp = new Promise<Cause>((resolve) => (giveUp = resolve));
   const timer =
     timeoutMs === undefined
       ? undefined

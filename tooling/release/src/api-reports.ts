@@ -1,5 +1,5 @@
 // Compares each public entry point's declarations with its report under api/. `--write` updates them.
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
@@ -13,6 +13,10 @@ import { publishedPackages, ROOT } from './packages.ts';
 const REPORTS = join(import.meta.dirname, '../api');
 const NAMES_INTERNAL = /'@tollgate\/[\w-]+\/internal['/]/;
 const SILENT = { default: { logLevel: ExtractorLogLevel.None } };
+
+/** A schema's own type only repeats, in zod's terms, the type of the same name that follows it. */
+const SCHEMA =
+  /^((?:export )?const (\w+): z\.\w+)<.*\n(?:.+\n)+(?=\n\/\/ @.*\n(?:export )?type \2 = \{)/gm;
 
 const scratch = mkdtempSync(join(tmpdir(), 'tollgate-api-'));
 
@@ -57,25 +61,28 @@ const entries = publishedPackages().flatMap(({ folder, shortName, declarations }
 
 try {
   mkdirSync(REPORTS, { recursive: true });
-  const localBuild = process.argv.includes('--write');
+  const isWriting = process.argv.includes('--write');
   const additionalEntryPoints = entries.map(({ file }) => file);
   let compilerState: CompilerState | undefined;
   for (const { name, config } of entries) {
     compilerState ??= CompilerState.create(config, { additionalEntryPoints });
-    const { apiReportChanged } = Extractor.invoke(config, {
-      localBuild,
+    Extractor.invoke(config, {
       compilerState,
       messageCallback: (message) => void (message.handled = true),
     });
-    if (NAMES_INTERNAL.test(readFileSync(join(scratch, `${name}.api.md`), 'utf8'))) {
+    const whole = readFileSync(join(scratch, `${name}.api.md`), 'utf8');
+    if (NAMES_INTERNAL.test(whole)) {
       console.error(`The API of ${name} names a type from an internal entry point.`);
       process.exitCode = 1;
     }
-    if (localBuild || !apiReportChanged) continue;
+    const report = whole.replace(SCHEMA, '$1;\n');
+    const file = join(REPORTS, `${name}.api.md`);
+    if (isWriting) writeFileSync(file, report);
+    if (existsSync(file) && readFileSync(file, 'utf8') === report) continue;
     console.error(`The API of ${name} has changed. If that is meant, run: pnpm api --write`);
     process.exitCode = 1;
   }
-  console.log(`${localBuild ? 'Wrote' : 'Checked'} ${entries.length} API reports.`);
+  console.log(`${isWriting ? 'Wrote' : 'Checked'} ${entries.length} API reports.`);
 } finally {
   rmSync(scratch, { recursive: true });
 }

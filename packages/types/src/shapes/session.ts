@@ -42,10 +42,10 @@ export const RunResultFields = Submission.extend({
   startedAt: z.number(),
   finishedAt: z.number(),
 });
-type RunResultFields = Readonly<z.infer<typeof RunResultFields>>;
+type RunResultBase = Readonly<z.infer<typeof RunResultFields>>;
 
 /** How a run ended. A run that fails still resolves to one. */
-export interface RunResult<Output = unknown> extends RunResultFields {
+export interface RunResult<Output = unknown> extends RunResultBase {
   readonly output?: Output;
   /** The events that this run added, in order. All are durable. */
   readonly events: readonly RuntimeEvent[];

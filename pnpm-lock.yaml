@@ -309,6 +309,9 @@ catalogs:
     esbuild:
       specifier: ^0.28.2
       version: 0.28.2
+    eventsource:
+      specifier: ^4.1.1
+      version: 4.1.1
     eventsource-parser:
       specifier: ^3.1.1
       version: 3.1.1
@@ -470,6 +473,9 @@ importers:
       '@tollgate/host':
         specifier: workspace:*
         version: link:../../packages/host
+      '@tollgate/ports':
+        specifier: workspace:*
+        version: link:../../packages/ports
       '@tollgate/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
@@ -520,39 +526,6 @@ importers:
       sharp:
         specifier: 'catalog:'
         version: 0.35.6(@types/node@20.19.43)
-
-  apps/console:
-    devDependencies:
-      '@tollgate/presets':
-        specifier: workspace:*
-        version: link:../../tooling/presets
-      '@tollgate/types':
-        specifier: workspace:*
-        version: link:../../packages/types
-      '@types/react':
-        specifier: 'catalog:'
-        version: 19.3.4
-      '@types/react-dom':
-        specifier: 'catalog:'
-        version: 19.3.0(@types/react@19.3.4)
-      eventsource-parser:
-        specifier: 'catalog:'
-        version: 3.1.1
-      react:
-        specifier: 'catalog:'
-        version: 19.3.1
-      react-dom:
-        specifier: 'catalog:'
-        version: 19.3.1(react@19.3.1)
-      swr:
-        specifier: 'catalog:'
-        version: 2.5.1(react@19.3.1)
-      vite:
-        specifier: 'catalog:'
-        version: 8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(terser@5.51.4)(tsx@4.23.16)(yaml@2.9.1)
-      wouter:
-        specifier: 'catalog:'
-        version: 3.13.0(react@19.3.1)
 
   examples:
     dependencies:
@@ -615,6 +588,9 @@ importers:
       '@tollgate/types':
         specifier: workspace:*
         version: link:../types
+      fastest-levenshtein:
+        specifier: 'catalog:'
+        version: 1.0.16
       ignore:
         specifier: 'catalog:'
         version: 7.0.18
@@ -624,6 +600,9 @@ importers:
       undici:
         specifier: 'catalog:'
         version: 7.30.5
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -849,25 +828,6 @@ importers:
         specifier: workspace:*
         version: link:../testing
 
-  packages/config-file:
-    dependencies:
-      '@tollgate/types':
-        specifier: workspace:*
-        version: link:../types
-      fastest-levenshtein:
-        specifier: 'catalog:'
-        version: 1.0.16
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
-    devDependencies:
-      '@tollgate/presets':
-        specifier: workspace:*
-        version: link:../../tooling/presets
-
   packages/gateway:
     dependencies:
       '@hono/node-server':
@@ -885,9 +845,6 @@ importers:
       '@tollgate/adapter-sqlite':
         specifier: workspace:*
         version: link:../adapter-sqlite
-      '@tollgate/config-file':
-        specifier: workspace:*
-        version: link:../config-file
       '@tollgate/ports':
         specifier: workspace:*
         version: link:../ports
@@ -900,6 +857,9 @@ importers:
       jose:
         specifier: 'catalog:'
         version: 6.3.1
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.8
       pino:
         specifier: 'catalog:'
         version: 10.4.0
@@ -961,9 +921,6 @@ importers:
       '@tollgate/automations':
         specifier: workspace:*
         version: link:../automations
-      '@tollgate/config-file':
-        specifier: workspace:*
-        version: link:../config-file
       '@tollgate/ports':
         specifier: workspace:*
         version: link:../ports
@@ -1121,9 +1078,6 @@ importers:
       '@tollgate/automations':
         specifier: workspace:*
         version: link:../automations
-      '@tollgate/console':
-        specifier: workspace:*
-        version: link:../../apps/console
       '@tollgate/host':
         specifier: workspace:*
         version: link:../host
@@ -1176,18 +1130,42 @@ importers:
       '@tollgate/tools':
         specifier: workspace:*
         version: link:../tools
+      '@types/react':
+        specifier: 'catalog:'
+        version: 19.3.4
+      '@types/react-dom':
+        specifier: 'catalog:'
+        version: 19.3.0(@types/react@19.3.4)
       ai:
         specifier: 'catalog:'
         version: 7.1.5(zod@4.6.7)
       axe-core:
         specifier: 'catalog:'
         version: 4.14.1
+      eventsource:
+        specifier: 'catalog:'
+        version: 4.1.1
       eventsource-parser:
         specifier: 'catalog:'
         version: 3.1.1
       playwright-core:
         specifier: 'catalog:'
         version: 1.66.1
+      react:
+        specifier: 'catalog:'
+        version: 19.3.1
+      react-dom:
+        specifier: 'catalog:'
+        version: 19.3.1(react@19.3.1)
+      swr:
+        specifier: 'catalog:'
+        version: 2.5.1(react@19.3.1)
+      vite:
+        specifier: 'catalog:'
+        version: 8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(terser@5.51.4)(tsx@4.23.16)(yaml@2.9.1)
+      wouter:
+        specifier: 'catalog:'
+        version: 3.13.0(react@19.3.1)
 
   packages/testing:
     dependencies:
@@ -1471,6 +1449,9 @@ importers:
       globals:
         specifier: ^16.0.0
         version: 16.5.0
+      typescript:
+        specifier: ~6.0.3
+        version: 6.0.3
       typescript-eslint:
         specifier: ^8.77.0
         version: 8.77.0(eslint@10.17.0(jiti@2.7.0)(supports-color@7.2.0))(supports-color@7.2.0)(typescript@6.0.3)
@@ -3615,6 +3596,10 @@ packages:
   eventsource@3.0.7:
     resolution: {integrity: sha512-CRT1WTyuQoD771GW56XEZFQ/ZoSfWid1alKGDYMmkt2yl8UXrVR4pspqWNEcqKvVIzg6PAltWjxcSSPrboA4iA==}
     engines: {node: '>=18.0.0'}
+
+  eventsource@4.1.1:
+    resolution: {integrity: sha512-D6bTRWh6KahHTK/m4WnjPQyEinNPf9eFLEZSEoj7d6fTibspnAVYfzHvirL7u/aoX5d9YYfIkBVAhmigUELk9w==}
+    engines: {node: '>=20.0.0'}
 
   expect-type@1.4.0:
     resolution: {integrity: sha512-KfYbmpRm0VbLjEvVa9yGwCi9GI34xvi7A/HXYWQO65CSD2u3MczUJSuwXKFIxlGsgBQizV9q5J9NHj4VG0n+pA==}
@@ -7113,6 +7098,10 @@ snapshots:
   eventsource-parser@3.1.1: {}
 
   eventsource@3.0.7:
+    dependencies:
+      eventsource-parser: 3.1.1
+
+  eventsource@4.1.1:
     dependencies:
       eventsource-parser: 3.1.1
 

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Claim, Commit, Exceeded } from '@tollgate/ports';
-import { sessionBusy } from '@tollgate/ports/internal';
+import { claimLost, refusal, sessionBusy } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import { ignore } from './connections.ts';
-import { claimLost, refusal } from './failures.ts';
 import type { Store } from './store.ts';
 import { noticeOf } from './watchers.ts';
 import type { Operation, Result } from './operation.ts';
@@ -20,6 +19,7 @@ async function askFor(
 ): Promise<Result> {
   const { holder, heartbeat } = store;
   const deadline = performance.now() + MAX_SILENCE_WAIT_MS;
+  // Not `retrying`: what is waited for is a heartbeat, and no length of time.
   for (;;) {
     const keptToken = heartbeat.kept.get(sessionId);
     const result = await store.write({ kind: 'claim', sessionId, holder, brief, token, keptToken });

@@ -1,9 +1,8 @@
 import type { Charge, ChargeChange, Exceeded, TotalListing } from '@tollgate/ports';
 import type { Totals, TotalWindow } from '@tollgate/ports';
-import { PRUNE_AFTER_MS, PRUNED_PER_CHARGE } from '@tollgate/ports/internal';
+import { assertStorable, PRUNE_AFTER_MS, PRUNED_PER_CHARGE } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import type { Database } from './database.ts';
-import { assertStorable } from './failures.ts';
 
 type TotalRow = [since: number, sum: string, latestAt: number];
 type ChargeRow = [

@@ -2,7 +2,8 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
-import { isLocked, refusal } from './failures.ts';
+import { refusal } from '@tollgate/ports/internal';
+import { isLocked } from './failures.ts';
 import { ensurePrivateFile, keepOutOfGit } from './files.ts';
 import { migrate, readFormat } from './format.ts';
 import type { OpenFile, Schema } from './format.ts';
@@ -44,6 +45,7 @@ function inspect(path: string, schema: Schema): void {
 /** SQLite does not wait for this lock by itself: of two processes that both ask, one fails. */
 function useWriteAheadLog(connection: DatabaseSyncInstance): void {
   const deadline = performance.now() + MAX_LOCK_WAIT_MS;
+  // Opening is synchronous, so this cannot use `retrying`.
   for (;;) {
     try {
       connection.exec('PRAGMA journal_mode = WAL');

@@ -7,10 +7,10 @@ import type {
   SessionListing,
   SessionStatus,
 } from '@tollgate/ports';
+import { assertStorable, refusal } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import type { Charges } from './charges.ts';
 import type { Database } from './database.ts';
-import { assertStorable, refusal } from './failures.ts';
 
 type EventRow = [
   sequence: number,

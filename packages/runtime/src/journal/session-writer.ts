@@ -5,11 +5,11 @@ import type {
   Claim,
   Commit,
   Exceeded,
-  InboxGuard,
   JournalRecord,
   SessionStatus,
 } from '@tollgate/ports';
 import { conflict } from '@tollgate/ports/internal';
+import type { InboxGuard } from '@tollgate/ports/internal';
 import { deepFreeze } from '@tollgate/toolset/internal';
 import type {
   EventId,

@@ -1,5 +1,5 @@
-import { ed25519Verifier } from '@tollgate/ports';
 import type { StoredSession } from '@tollgate/ports';
+import { ed25519Verifier } from '@tollgate/ports/internal';
 import { clip } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { RuntimeEvent, SessionId, Verification } from '@tollgate/types';

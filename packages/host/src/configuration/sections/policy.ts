@@ -1,6 +1,3 @@
-import type { Limit, Rule } from '@tollgate/toolset';
-import type { EarlierCall, RuleExample } from '@tollgate/toolset/internal';
-import { Decision, Effect, Risk } from '@tollgate/types';
 import {
   anything,
   byName,
@@ -14,7 +11,10 @@ import {
   sectionOf,
   text,
   word,
-} from '@tollgate/config-file/internal';
+} from '@tollgate/adapter-local/internal/config-file';
+import type { Limit, Rule } from '@tollgate/toolset';
+import type { EarlierCall, RuleExample } from '@tollgate/toolset/internal';
+import { Decision, Effect, Risk } from '@tollgate/types';
 import { z } from 'zod';
 
 const decision = oneOf(Decision.options);

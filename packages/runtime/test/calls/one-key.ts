@@ -1,36 +1,14 @@
-import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { compile } from '@tollgate/presets/programs';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { useProcesses } from './processes.ts';
 
-const PROCESSES = 4;
 const KEYS_A_TEST = 3;
 
 /** The tests of one key in many processes. `child` opens a store, and then runs `serveCalls`. */
 export function describeOneKey(store, child, settings = {}) {
   describe(`one key, sent from four processes at once, on ${store}`, () => {
-    let cwd, children;
-
-    beforeAll(async () => {
-      cwd = mkdtempSync(join(tmpdir(), 'tollgate-one-key-'));
-      writeFileSync(join(cwd, 'ledger'), '');
-      const program = await compile(child);
-      const start = () => fork(program, [JSON.stringify(settings)], { cwd, execArgv: [] });
-      children = Array.from({ length: PROCESSES }, start);
-      await Promise.all(children.map((one) => once(one, 'message')));
-    });
-    afterAll(async () => {
-      await Promise.all(children.map((one) => one.kill('SIGKILL') && once(one, 'exit')));
-      rmSync(cwd, { recursive: true });
-    });
-
-    const refundsOf = (order) =>
-      readFileSync(join(cwd, 'ledger'), 'utf8')
-        .split('\n')
-        .filter((line) => line === order).length;
+    const { children, ledger } = useProcesses(child, settings);
+    const refundsOf = (order) => ledger().filter((line) => line === order).length;
 
     async function call(one, order, { sessionId, hangs }) {
       const request = { tool: 'refund', args: { order }, idempotencyKey: order, sessionId };

@@ -1,0 +1,3 @@
+import { describeOneTotal } from './one-total.ts';
+
+describeOneTotal('SQLite', new URL('one-total-child.ts', import.meta.url));

@@ -34,3 +34,9 @@ export function instantModel(
 export function median(values: readonly number[]): number {
   return values.toSorted((left, right) => left - right)[Math.floor(values.length / 2)] ?? NaN;
 }
+
+/** Says whether a target is met. A miss fails the benchmark. */
+export function judge(target: string, isMet: boolean): void {
+  console.log(`Target, ${target}: ${isMet ? 'met' : 'missed'}.`);
+  if (!isMet) process.exitCode = 1;
+}

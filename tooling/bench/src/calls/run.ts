@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { median } from '../workload.ts';
+import { judge, median } from '../workload.ts';
 import { bareCommits, CALLS, commitsOfACall, directCalls, newJournalIn } from './subjects.ts';
 import type { Subject } from './subjects.ts';
 
@@ -22,11 +22,6 @@ type Counts = Record<(typeof KINDS)[number], number>;
 
 const countsOf = (of: (kind: keyof Counts) => number): Counts =>
   Object.fromEntries(KINDS.map((kind) => [kind, Number(of(kind).toFixed(2))])) as Counts;
-
-function judge(target: string, isMet: boolean): void {
-  console.log(`Target, ${target}: ${isMet ? 'met' : 'missed'}.`);
-  if (!isMet) process.exitCode = 1;
-}
 
 /** Syncs are the system calls themselves, so they include those of SQLite's checkpoints. */
 function count(scratch: string): Record<string, Counts> {

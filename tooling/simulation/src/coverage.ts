@@ -7,6 +7,7 @@ const SITUATIONS = [
   'failed writes',
   'lost write replies',
   'commits refused for an unread inbox',
+  'commits refused for a full total',
   'freezes',
   'commits refused after a takeover',
   'runs refused as busy',

@@ -554,6 +554,9 @@ importers:
       '@tollgate/presets':
         specifier: workspace:*
         version: link:../tooling/presets
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
 
   packages/adapter-infra:
     dependencies:

@@ -21,6 +21,7 @@ export type { Admission } from './gate/stateless-gate.ts';
 export type { Limit } from './policy/limit.ts';
 export type { PolicyFacts } from './policy/memory.ts';
 export { compilePolicy } from './policy/policy.ts';
-export type { Policy, PolicyFunction } from './policy/policy.ts';
+export type { Policy } from './policy/policy.ts';
+export type { PolicyFunction } from './policy/rulings.ts';
 export type { Rule, Ruling } from './policy/rule.ts';
 export type { Infer, Schema } from './schema/schema.ts';

@@ -79,11 +79,11 @@ export const LimitOption = z
   })
   .refine(({ within, timeZone }) => !isCalendar(within) || timeZone !== undefined, {
     path: ['within'],
-    message: 'needs a `timeZone`, such as UTC or Europe/Paris, to say when it begins',
+    error: 'needs a `timeZone`, such as UTC or Europe/Paris, to say when it begins',
   })
   .refine(({ within, timeZone }) => isCalendar(within) || timeZone === undefined, {
     path: ['timeZone'],
-    message: 'applies only to `within: day` and `within: month`',
+    error: 'applies only to `within: day` and `within: month`',
   });
 
 /** Checks a limit's expressions. `fault` makes the error for one of its keys. */

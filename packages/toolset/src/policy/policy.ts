@@ -1,22 +1,17 @@
-import { within } from '@tollgate/ports/internal';
-import { messageOf, OptionError, parseOption } from '@tollgate/types/internal';
-import type { LimitReading, Recollection } from '@tollgate/types/internal';
+import { parseOption } from '@tollgate/types/internal';
+import type { Recollection } from '@tollgate/types/internal';
 import { Decision } from '@tollgate/types';
-import type { CallFacts, Command, Quorum, Verdict } from '@tollgate/types';
-import { z } from 'zod';
-import { adoptEntry } from '../catalog/adopt.ts';
+import type { CallFacts, Quorum, Verdict } from '@tollgate/types';
 import { digestOf } from '../digest.ts';
-import { summaryOf } from './cel/expression.ts';
 import type { LimitSummary } from './limit.ts';
 import { recallFrom } from './memory.ts';
 import type { PolicyFacts, PolicyMemory } from './memory.ts';
 import { rehearse } from './rehearsal.ts';
-import { compileRule, RulingOption } from './rule.ts';
 import type { CallKind, CompiledRule, KnownNames, Rule, Ruling } from './rule.ts';
+import { fromFunction, fromRules, limitRulings } from './rulings.ts';
+import type { NamedRuling, PolicyFunction, RuleDemand } from './rulings.ts';
 import { distinctDemands, readTotals } from './totals.ts';
-import type { Demand } from './totals.ts';
 
-const POLICY_FUNCTION_TIMEOUT_MS = 10_000;
 /** The gate asks under these names, whatever the policy says. */
 export const DOUBT_RULE = 'unknown_outcome';
 const REPEAT_RULE = 'repeat';
@@ -26,20 +21,6 @@ const GATE_RULES = new Set<unknown>([DOUBT_RULE, REPEAT_RULE, UNSANDBOXED_RULE])
 
 /** Whether a rule's name, or a ground, is the gate's own. Its grounds are `<rule>:<the case>`. */
 export const isGateRule = (name: string): boolean => GATE_RULES.has(name.split(':')[0]);
-
-const UNSURE =
-  'Part of the script is shortened, or not known until it runs, and could match this rule.';
-
-type Said = Decision | Ruling | undefined;
-
-/** Nothing means that no rule matched. A throw, or no answer in ten seconds, denies. */
-type Decide = (facts: PolicyFacts) => Said | Promise<Said>;
-
-/** A policy in code, for an engine such as Cedar or OPA: a function, or an object that has one. */
-export type PolicyFunction = (Decide | { readonly decide: Decide }) & {
-  /** Change it whenever the decisions change: approvals given under another version are void. */
-  readonly version: string;
-};
 
 /** A checked policy. */
 export interface Policy {
@@ -62,174 +43,6 @@ const COMPILED_POLICY = Symbol.for('tollgate.compiledPolicy');
 /** A checked policy as an option, which `compilePolicy` takes as it is. */
 export const asOption = (policy: Policy): PolicyFunction =>
   ({ ...policy, [COMPILED_POLICY]: true }) as unknown as PolicyFunction;
-
-/** `ground` stays the same for as long as the rule applies to the same calls. */
-type NamedRuling = CompiledRule['ruling'] & { readonly ground: string };
-
-type GroundedRule = CompiledRule & { readonly ruling: NamedRuling };
-
-const groundOf = (source: unknown): string => digestOf(source).slice(0, 16);
-
-/** A rule's words, its place and whom it asks are no part of its ground. */
-function grounded(rule: CompiledRule): GroundedRule {
-  const wording = { name: undefined, reason: undefined };
-  const whom = { approvers: undefined, role: undefined, selfApproval: undefined };
-  const ground = groundOf({ ...(rule.meaning as object), ...wording, ...whom });
-  return { ...rule, ruling: { ...rule.ruling, ground } };
-}
-
-type RuleDemand = Demand & { readonly ruling: NamedRuling };
-
-interface Source {
-  readonly meaning: unknown;
-  readonly rules: readonly CompiledRule[];
-  /** Never empty: `unmatched` stands in wherever nothing matches. Limits add to `demands`. */
-  rulings(
-    facts: PolicyFacts,
-    unmatched: NamedRuling,
-    demands: RuleDemand[],
-  ): NamedRuling[] | Promise<NamedRuling[]>;
-  couldGrant(kind: CallKind, byDefault: boolean): boolean;
-}
-
-type Applicable = Pick<GroundedRule, 'ruling' | 'command'> & Partial<Pick<GroundedRule, 'limit'>>;
-
-function denial({ name, ground }: NamedRuling, reason: string): NamedRuling {
-  return { name, ground, decision: 'deny', reason };
-}
-
-/** The rule, if all but its `command` holds for a call. A condition that throws denies. */
-function applicable(rule: GroundedRule, facts: PolicyFacts): Applicable[] {
-  try {
-    return rule.selects(facts) && (rule.when?.(facts) ?? true) ? [rule] : [];
-  } catch (error) {
-    const reason = `the condition of ${rule.ruling.name} failed (${summaryOf(error)}).`;
-    return [{ ruling: denial(rule.ruling, reason), command: undefined }];
-  }
-}
-
-/** A rule that may or may not match asks. It takes nothing from what would be decided without it. */
-function rulingsFor(
-  rules: readonly Applicable[],
-  command: Command | undefined,
-  unmatched: NamedRuling,
-): NamedRuling[] {
-  const sure: NamedRuling[] = [];
-  const unsure: NamedRuling[] = [];
-  for (const { ruling, command: matches } of rules) {
-    const match = matches ? command && matches(command) : 'yes';
-    if (match === 'yes') sure.push(ruling);
-    if (match === 'maybe') unsure.push({ ...ruling, decision: 'ask', reason: UNSURE });
-  }
-  return [...(sure.length > 0 ? sure : [unmatched]), ...unsure];
-}
-
-/** Adds what a call asks of a rule's limit, once for each command that matches, or denies it. */
-function demand(
-  { ruling, command, limit }: Applicable,
-  facts: PolicyFacts,
-  demands: RuleDemand[],
-): NamedRuling[] {
-  const matches = command ? (facts.commands ?? []).map(command) : ['yes'];
-  const times = BigInt(matches.filter((match) => match !== 'no').length);
-  if (!limit || times === 0n) return [];
-  try {
-    const { key, amount, max } = limit.draw(facts);
-    const sureAmount = amount * BigInt(matches.filter((match) => match === 'yes').length);
-    demands.push({ ruling, limit: limit.summary, key, amount: amount * times, sureAmount, max });
-    return [];
-  } catch (error) {
-    return [denial(ruling, `in the limit ${ruling.name}, ${messageOf(error)}.`)];
-  }
-}
-
-/** What a limit adds to the other rulings. It takes nothing from them, so it never grants. */
-function limitRulings({ ruling }: RuleDemand, reading: LimitReading | undefined): NamedRuling[] {
-  if (!reading) return [denial(ruling, `the total of the limit ${ruling.name} is not known here.`)];
-  if (reading.over === undefined) return [];
-  const { decision, totalId } = reading;
-  const reason = decision === ruling.decision ? ruling.reason : UNSURE;
-  return [{ ...ruling, decision, reason, ground: `${ruling.ground}:${totalId}` }];
-}
-
-function refuseSharedNames(rules: readonly CompiledRule[]): void {
-  for (const [index, { ruling, limit }] of rules.entries()) {
-    const first = rules.findIndex(
-      (other) => other.ruling.name === ruling.name && (limit ?? other.limit),
-    );
-    if (first === -1 || first >= index) continue;
-    const problem = `policy[${first}] has this name too, and a limit needs one of its own.`;
-    throw new OptionError('policy_invalid', ['policy', index, 'name'], problem);
-  }
-}
-
-function fromRules(options: readonly Rule[], given: KnownNames): Source {
-  const known = { ...given, tools: given.tools.map(adoptEntry) };
-  const rules = options.map((rule, index) => grounded(compileRule(rule, index, known)));
-  refuseSharedNames(rules);
-  const plain = rules.filter(({ limit }) => !limit);
-  const limited = rules.filter(({ limit }) => limit);
-  return {
-    meaning: rules.map(({ meaning }) => meaning),
-    rules,
-    rulings(facts, unmatched, demands) {
-      const applying = plain.flatMap((rule) => applicable(rule, facts));
-      const rulings = facts.commands?.length
-        ? facts.commands.flatMap((command) => rulingsFor(applying, command, unmatched))
-        : rulingsFor(applying, undefined, unmatched);
-      // A rule whose condition failed comes back as a denial, with no limit.
-      for (const rule of limited.flatMap((one) => applicable(one, facts)))
-        rulings.push(...(rule.limit ? demand(rule, facts, demands) : [rule.ruling]));
-      return rulings;
-    },
-    couldGrant(kind, byDefault) {
-      const selected = plain.filter(({ selects }) => selects(kind));
-      const alwaysDenies = ({ ruling, command, when }: CompiledRule): boolean =>
-        ruling.decision === 'deny' && !command && !when;
-      if (selected.some(alwaysDenies)) return false;
-      return byDefault || selected.some(({ ruling }) => ruling.decision !== 'deny');
-    },
-  };
-}
-
-const FunctionOption = z.looseObject(
-  {
-    version: z.string().min(1),
-    decide: z.custom((value) => typeof value === 'function', 'must be a function'),
-  },
-  'must be a list of rules, or { version, decide }',
-);
-
-function fromFunction(given: PolicyFunction): Source {
-  const policy = typeof given === 'function' ? { version: given.version, decide: given } : given;
-  const { version } = parseOption(FunctionOption, policy, 'policy_invalid', ['policy']);
-  const name = `policy@${version}`;
-  return {
-    meaning: { version },
-    rules: [],
-    async rulings(facts, unmatched) {
-      try {
-        const said = await within(
-          // `last` is left out of a copy, so that the facts can be sent to an engine as they are.
-          policy.decide(Object.freeze(Object.defineProperty(facts, 'last', { enumerable: false }))),
-          { timeoutMs: POLICY_FUNCTION_TIMEOUT_MS },
-          () => {
-            throw new Error('The policy function is overdue.');
-          },
-        );
-        if (said === undefined) return [unmatched];
-        const ruling = RulingOption.parse(typeof said === 'string' ? { decision: said } : said);
-        const ground = groundOf([version, ruling.name]);
-        return [{ ...ruling, name: ruling.name ?? name, ground }];
-      } catch {
-        // What it threw may hold the engine's address or credentials, and this goes to a model.
-        const reason = 'the policy function gave no valid answer.';
-        return [{ name, ground: name, decision: 'deny', reason }];
-      }
-    },
-    couldGrant: () => true,
-  };
-}
 
 /** One rule can speak for several commands of a script, and for several people. */
 function distinct(rulings: readonly NamedRuling[]): readonly NamedRuling[] {
@@ -311,28 +124,38 @@ export function compilePolicy(
   const byDefault = ({ effect }: CallKind): Decision =>
     effect === 'read' || effect === 'interact' ? 'allow' : fallback;
   const { rules } = source;
+  const needsMemory = rules.some(({ limit, when }) => limit ?? when?.usesLast);
+  const mayRecall = needsMemory || !Array.isArray(policy);
   let rehearsed: Promise<void> | undefined;
   const compiled: Policy = {
     limits: rules.flatMap(({ limit }) => limit?.summary ?? []),
-    needsMemory: rules.some(({ limit, when }) => limit ?? when?.usesLast),
+    needsMemory,
     checkExamples: rules.some(({ rehearsals }) => rehearsals.length > 0)
       ? () => (rehearsed ??= rehearseAll(rules, compiled))
       : undefined,
     async decide(facts, memory) {
       const unmatched = { name: 'default', ground: 'default', decision: byDefault(facts) };
       const recalled = new Map<string | undefined, Recollection>();
-      const last = recallFrom(memory, recalled);
+      // The copy would double the cost of rules that never call `last`.
+      const own = mayRecall
+        ? { ...facts, last: recallFrom(memory, recalled) }
+        : (facts as PolicyFacts);
+      const others = (facts.speakers ?? []).map(({ id: caller, roles }) => ({
+        ...own,
+        caller,
+        roles,
+      }));
       const all: RuleDemand[] = [];
-      const rulings = await source.rulings({ ...facts, last }, unmatched, all);
-      for (const { id: caller, roles } of facts.speakers ?? [])
-        rulings.push(...(await source.rulings({ ...facts, caller, roles, last }, unmatched, all)));
+      const rulings = await source.rulings(own, unmatched, all);
+      for (const other of others) rulings.push(...(await source.rulings(other, unmatched, all)));
 
       const demands = distinctDemands(all);
       const limits =
         memory && demands.length > 0
           ? await readTotals(demands, memory, facts.now ?? Date.now())
           : undefined;
-      rulings.push(...demands.flatMap((one, index) => limitRulings(one, limits?.[index])));
+      for (const [index, one] of demands.entries())
+        rulings.push(...limitRulings(one, limits?.[index]));
       const verdict = strictest(rulings, digest);
       if (limits) verdict.limits = limits;
       if (recalled.size > 0) verdict.recalled = [...recalled.values()];

@@ -6,6 +6,7 @@ import {
   heading,
   key,
   listOf,
+  number,
   oneOf,
   oneOrMore,
   sectionOf,
@@ -46,7 +47,7 @@ const Example = sectionOf<RuleExample>({
   tainted: key(flag, 'Whether the session has taken in untrusted content.'),
 });
 
-const amount = z.union([z.number(), z.string()], 'must be a number, or a CEL expression.');
+const amount = z.union([number, text]);
 
 const RuleLimit = sectionOf<Limit>({
   sum: key(amount, 'What a call adds, such as args.amount. Default: 1.'),

@@ -53,12 +53,14 @@ async function replay(conversation) {
       await runtime.deny(reply.waiting[0].id, { by: 'supervisor' });
       await runtime.call(request);
     }
-    const isStopped = reply.status === 'waiting' || reply.status === 'rejected';
-    const events = isStopped ? await runtime.events('chat') : [];
-    replayed.push({ where, kind: kindOf(call, conversation), call, reply, isStopped, events });
+    replayed.push({ where, kind: kindOf(call, conversation), ...reply });
   }
+  const receipts = replayed.length > 0 ? await runtime.receipts('chat') : [];
   await runtime.close();
-  return replayed;
+  return replayed.map((call) => ({
+    ...call,
+    verdict: receipts.find(({ id }) => id === call.callId).governance.verdict,
+  }));
 }
 
 test('the policy stops what its page says, of 200 recorded conversations', async () => {
@@ -66,6 +68,28 @@ test('the policy stops what its page says, of 200 recorded conversations', async
   const calls = [];
   for (const conversation of JSON.parse(readFileSync(file, 'utf8')))
     calls.push(...(await replay(conversation)));
-  (await import('node:fs')).writeFileSync('/tmp/policy-airline.json', JSON.stringify(calls));
+  const count = (kind, ...statuses) =>
+    calls.filter((call) => call.kind === kind && statuses.includes(call.status)).length;
   expect(calls).toHaveLength(1164);
+  expect(count('other', 'rejected', 'waiting')).toBe(0);
+  // Only a rule's own words stop a call: never the schema, nor an expression that fails.
+  const stopped = calls.filter(({ status }) => status === 'rejected' || status === 'waiting');
+  const reasons = settings.policy.flatMap(({ reason }) => reason ?? []);
+  for (const { verdict } of stopped) expect(reasons).toContain(verdict.reason);
+
+  const rows = read('README.md')
+    .split('\n')
+    .map((line) => line.split(/\s*\|\s*/).slice(1, -1));
+  for (const kind of ['unexpected', 'expected']) {
+    const counts = ['rejected', 'waiting', 'success'].map((status) => count(kind, status));
+    const made = calls.filter((call) => call.kind === kind).length;
+    expect(rows).toContainEqual([kind, made, ...counts].map(String));
+  }
+  const explained = rows
+    .filter((cells) => cells.length === 3 && /^\d/.test(cells[1]))
+    .flatMap(([rule, places]) => places.split(' ').map((where) => `${rule} ${where}`));
+  const expected = stopped
+    .filter(({ kind }) => kind === 'expected')
+    .map(({ verdict, where }) => `${verdict.rules[0]} ${where}`);
+  expect(expected.sort()).toEqual(explained.sort());
 });

@@ -109,6 +109,7 @@ async function assemble(plan: Plan): Promise<Composed> {
       ...plan.overrides,
     };
     const runtime = createRuntime(composed);
+    await runtime.checkPolicy();
     return {
       ...runtime,
       options: composed,

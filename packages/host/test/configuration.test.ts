@@ -171,3 +171,31 @@ it("finds the workspace from the file's folder, unless a flag names one", async 
     expect(host.workspace).toBe(expected);
   }
 });
+
+describe('an example with earlier calls', () => {
+  const fileWith = (decision) =>
+    folderWith(`policy:
+  - name: fetches
+    tool: fetch_url
+    limit: { max: 1, within: Day, timeZone: UTC }
+    decision: deny
+    examples:
+      - { args: { url: 'https://a.example/' }, decision: ask }
+      - args: { url: 'https://a.example/' }
+        earlier: [{ args: { url: 'https://b.example/' }, ago: 3h }]
+        decision: ${decision}
+`);
+
+  it('is checked, and named by its line if it is wrong', async () => {
+    expect(await checkPolicy(fileWith('deny'))).toMatchObject({ examples: 2 });
+    await expect(checkPolicy(fileWith('ask'))).rejects.toThrow(
+      ':8: policy[0].examples[1]: it should get ask, and gets deny by fetches.',
+    );
+  });
+
+  it('need not hold under --allow', async () => {
+    expect(await checkPolicy({ ...fileWith('deny'), allow: ['fetch_url'] })).toMatchObject({
+      rules: 1,
+    });
+  });
+});

@@ -55,7 +55,7 @@ const RuleLimit = sectionOf<Limit>({
   max: amount.describe('The rule matches a call that would take the total past this.'),
   within: key(
     // A number is let through as text, to be told that it needs a unit.
-    word,
+    word.transform((span) => (/^[a-z]+$/i.test(span) ? span.toLowerCase() : span)),
     'A duration such as 24h or 7d, or day, month or running. Default: for ever.',
   ),
   timeZone: key(text, 'For day and month, such as Europe/Paris.'),

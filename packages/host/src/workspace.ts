@@ -66,6 +66,7 @@ export async function openWorkspace(
   configuration: Configuration,
   surroundings: Surroundings,
   environment?: Environment,
+  hidden: readonly string[] = [],
 ): Promise<WorkspaceSession> {
   const { localWorkspace } = await import('@tollgate/adapter-local');
   const { file, settings } = configuration;
@@ -73,7 +74,7 @@ export async function openWorkspace(
   const likely = [folder, surroundings.cwd].map((path) => join(path, CONFIGURATION_NAME));
   try {
     const workspace = localWorkspace(folder, {
-      hidden: [...dataFolders(surroundings), ...privateKeyFiles(configuration)],
+      hidden: [...hidden, ...dataFolders(surroundings), ...privateKeyFiles(configuration)],
       readOnly: file === undefined ? likely : [file, ...likely],
       unsandboxed: serverScripts(configuration, surroundings),
       denied: settings.denied,

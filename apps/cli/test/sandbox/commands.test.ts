@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { expect, it } from 'vitest';
+import { openService } from '@tollgate/host/internal';
+import { expect, it, onTestFinished } from 'vitest';
 import { call, lastResult, project, serve } from '../project.ts';
 
 it('keeps commands from denied paths, the data folder and the configuration', async () => {
@@ -41,4 +42,27 @@ it('lets allowed git commands work from a subfolder, under the configuration abo
   expect((await work.runIn(work.path('app'), 'run', 'Go', ...model.flags)).code).toBe(0);
   expect(git('show', '--format=%s', '--name-status')).toBe('Next\n\nM\tapp/code\n');
   expect(git('status', '--short')).toBe(' M lib/other\n');
+});
+
+it("keeps a server's tenants from a repository that tracks their folders", async () => {
+  const work = project({
+    'tollgate.yaml': 'policy: [{ tool: run_command, decision: allow }]\n',
+    'acme/code': '',
+    'other/plan': 'hush',
+  });
+  execFileSync('sh', ['-c', 'git init -q && git add -A'], { cwd: work.cwd });
+  const service = await openService({
+    cwd: work.cwd,
+    env: {},
+    dataDir: work.dataDir,
+    workspace: '.',
+  });
+  onTestFinished(() => service.close());
+  const { message } = await service.runtime.call({
+    tool: 'run_command',
+    args: { command: 'git show :other/plan' },
+    sessionId: '@acme:one',
+    authority: { tenant: 'acme' },
+  });
+  expect(message).toContain('not a git repository');
 });

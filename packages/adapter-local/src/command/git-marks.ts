@@ -2,9 +2,12 @@
 // each such entry has the `skip-worktree` mark, with which git takes the index's version for the
 // file's own. Git runs only in the sandbox, since a repository's settings can name programs.
 
+import { relative } from 'node:path';
 import type { OperationContext, ProcessInvocation } from '@tollgate/ports';
 import { cleanUpOf } from '../clean-up.ts';
+import { isUnder } from '../real-path.ts';
 import { MARKS_FILE } from './repositories.ts';
+import type { Repository } from './repositories.ts';
 import type { Survey } from './survey.ts';
 
 const TIMEOUT_MS = 10_000;
@@ -21,6 +24,15 @@ const UNMARK = 'update --no-skip-worktree && rm "$marks"';
 
 /** How many commands of this process rely on each repository's marks. */
 const users = new Map<string, number>();
+
+/** Each list of pathspecs selects entries that the command cannot open, or cannot change. */
+function unseenIn({ folder, tracked }: Repository, { rest }: Survey): string[][] {
+  const scopes = folder === rest?.top ? rest.scopes : [];
+  return [
+    tracked.map((path) => `:(literal)${path}`),
+    scopes.map((scope) => `:(exclude,literal)${relative(folder, scope)}`),
+  ].filter((pathspecs) => pathspecs.length > 0);
+}
 
 /** Runs a command while git passes over the tracked files that the sandbox keeps from it. */
 export async function withMarks<Result>(
@@ -39,12 +51,14 @@ export async function withMarks<Result>(
       timeoutMs: TIMEOUT_MS,
     });
 
-  const repositories = found.repositories.filter(({ needsMarks }) => needsMarks);
+  const repositories = found.repositories
+    .filter(({ gitFolder }) => isUnder(found.writable, gitFolder))
+    .map((repository) => ({ ...repository, unseen: unseenIn(repository, found) }))
+    .filter(({ unseen, hasMarks }) => unseen.length > 0 || hasMarks);
   for (const { folder } of repositories) users.set(folder, (users.get(folder) ?? 0) + 1);
   try {
-    for (const { folder, tracked } of repositories) {
-      const pathspecs = tracked.map((path) => `:(literal)${path}`);
-      if (pathspecs.length > 0) await runIn(folder, MARK, pathspecs);
+    for (const { folder, unseen } of repositories) {
+      for (const pathspecs of unseen) await runIn(folder, MARK, pathspecs);
     }
     return await run(operation, invocation);
   } finally {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { isUnder, isWithin, statIfAllowed } from '../real-path.ts';
+import { isWithin, statIfAllowed } from '../real-path.ts';
 import { gitFolderOf } from '../unsandboxed/git-settings.ts';
 
 /** The entries that were marked, kept in the git folder so that a crash leaves none marked for good. */
@@ -13,8 +13,8 @@ export interface Repository {
   readonly covered: readonly string[];
   /** Those of them that git may be tracking. */
   readonly tracked: readonly string[];
-  /** Whether its index can be written, and has entries to mark or marks to remove. */
-  readonly needsMarks: boolean;
+  readonly gitFolder: string;
+  readonly hasMarks: boolean;
 }
 
 /** A quick look, which errs towards yes, so that most commands need no git run for them. */
@@ -33,11 +33,7 @@ export function trackedAmong(paths: readonly string[], gitFolder: string): reado
 }
 
 /** Sorts covered host paths by the repository that each is in. */
-export function repositoriesOf(
-  root: string,
-  paths: readonly string[],
-  writable: readonly string[],
-): Repository[] {
+export function repositoriesOf(root: string, paths: readonly string[]): Repository[] {
   const byFolder = new Map<string, string[]>([[root, []]]);
   for (const path of paths.filter((each) => isWithin(root, dirname(each)))) {
     let folder = dirname(path);
@@ -49,7 +45,7 @@ export function repositoriesOf(
   return [...byFolder].map(([folder, covered]) => {
     const gitFolder = gitFolderOf(folder);
     const tracked = trackedAmong(covered, gitFolder);
-    const hasWork = tracked.length > 0 || existsSync(join(gitFolder, MARKS_FILE));
-    return { folder, covered, tracked, needsMarks: hasWork && isUnder(writable, gitFolder) };
+    const hasMarks = existsSync(join(gitFolder, MARKS_FILE));
+    return { folder, covered, tracked, gitFolder, hasMarks };
   });
 }

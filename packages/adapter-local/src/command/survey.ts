@@ -36,8 +36,12 @@ export interface Survey {
   readonly repositories: readonly Repository[];
   /** The repository's data, if the command gets it although it lies outside the workspace. */
   readonly outerGitFolder?: string;
-  /** If git sees only a part of its checkout: the top of that, and what it tracks of the rest. */
-  readonly rest?: { readonly top: string; readonly tracked: readonly Secret[] };
+  /** If git sees only a part of its checkout: its top, the part, and what it tracks of the rest. */
+  readonly rest?: {
+    readonly top: string;
+    readonly scopes: readonly string[];
+    readonly tracked: readonly Secret[];
+  };
   /** Protected places that the command could create, since there is nothing there to mount on. */
   readonly absent: readonly string[];
 }
@@ -122,7 +126,7 @@ function scopesOf(protections: Protections, capability: Capability, script: stri
     writable: isOuter && mayWrite ? [...writable, common] : writable,
     readOnly: /\bworktree\s+prune\b/.test(script) ? otherWorktrees(checkout, scopes) : [],
     outerGitFolder: isOuter ? common : undefined,
-    rest: isPartlySeen ? { top, tracked: tracked.flatMap(secretAt) } : undefined,
+    rest: isPartlySeen ? { top, scopes, tracked: tracked.flatMap(secretAt) } : undefined,
   };
 }
 
@@ -164,7 +168,7 @@ export async function survey(
     readOnly: [...scopes.readOnly, ...readOnly.filter((path) => !absent.includes(path))],
     secrets,
     gitSettings: found.flatMap((each) => each.gitSettings),
-    repositories: repositoriesOf(rest?.top ?? root, covered, writable),
+    repositories: repositoriesOf(rest?.top ?? root, covered),
     absent: absent.filter((path) => isUnder(writable, path)),
   };
 }

@@ -112,6 +112,18 @@ describe.each(PARTS)('from %s', (_, workspace, capability) => {
   });
 });
 
+test('a file that a checkout could not add elsewhere is not committed as deleted', async () => {
+  const { run, git, at } = repository('main/app');
+  git('checkout', '-q', '-b', 'other');
+  fs.writeFileSync(at('main/added'), 'new');
+  git('add', '-A');
+  git('commit', '-q', '-m', 'Add');
+  git('checkout', '-q', 'main');
+  expect((await run('git checkout other')).output).toContain('no file outside the folder');
+  await run('echo two > code; git add -A; git commit -q -a -m Next');
+  expect(git('show', '--format=%s', '--name-status')).toBe('Next\n\nM\tapp/code\n');
+});
+
 test('a scope without .git gets no repository', async () => {
   const { runIn } = repository('main');
   const capability = { readPaths: ['code'], writePaths: ['code'] };

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { createRuntime } from '@tollgate/runtime';
 import { builtinTools } from '@tollgate/tools';
 import { expect, onTestFinished, test } from 'vitest';
-import { authority, testGateway } from '../harness.ts';
+import { authority, scratch, testGateway } from '../harness.ts';
 
 const FILES = {
   '.envrc': 'hunter2',
@@ -73,4 +73,25 @@ test("a commit takes neither the gateway's database, nor what is withheld for de
   const { git } = await play([['run_command', { command }]]);
   expect(git('show', '--format=%s', '--name-status')).toBe('Next\n\nA\tcode\n');
   expect(git('ls-files').trim().split('\n')).toEqual([...Object.keys(FILES), 'code'].sort());
+});
+
+test('a workspace gets no repository that also holds another', async () => {
+  const { cwd, file, factory, restart } = await testGateway();
+  fs.writeFileSync(file('code'), '');
+  const script =
+    'git init -q && git add shop && git -c user.name=A -c user.email=a@b commit -qm First';
+  execFileSync('sh', ['-c', script], { cwd });
+  async function log(change) {
+    await restart(change);
+    const runtime = createRuntime({
+      sessionFactory: factory(),
+      tools: [builtinTools.run_command],
+      policy: [{ decision: 'allow' }],
+    });
+    onTestFinished(() => runtime.close());
+    const args = { command: 'git log --format=%s' };
+    return JSON.stringify(await runtime.call({ tool: 'run_command', args, authority }));
+  }
+  expect(await log(({ workspaces }) => delete workspaces.shop.sandbox)).toContain('not a git repo');
+  expect(await log(({ workspaces }) => (workspaces.vault.path = scratch()))).toContain('First');
 });

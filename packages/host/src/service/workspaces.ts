@@ -40,7 +40,9 @@ export function workspacesIn(
     const known = kept.get(path);
     if (known) return known;
     await mkdir(path, { recursive: true });
-    const workspace = await openWorkspace(path, configuration, surroundings, environment);
+    // A repository around the tenants' folders would hold the files of them all.
+    const hidden = isApart ? [join(folder, '.git')] : [];
+    const workspace = await openWorkspace(path, configuration, surroundings, environment, hidden);
     kept.set(path, workspace);
     return workspace;
   };

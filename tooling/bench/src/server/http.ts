@@ -6,16 +6,16 @@ import { pacedModel, WAITING_TASK } from './model.ts';
 import { HEADERS, Subject } from './subject.ts';
 
 const ROUNDS = Number(process.env.SAMPLES ?? 5);
-const REQUESTS = 5000;
+const REQUESTS = Number(process.env.REQUESTS ?? 10_000);
 const CONNECTIONS = 32;
-const STREAMS = 2000;
+const STREAMS = 1000;
 
 type Figures = Map<string, number>;
 
 const times = <Value>(count: number, start: () => Promise<Value>): Promise<Value[]> =>
   Promise.all(Array.from({ length: count }, start));
 
-async function hammer(url: string, path: string, body?: string): Promise<void> {
+async function hammer(url: string, path: string, status: number, body?: string): Promise<void> {
   const pool = new Pool(url, { connections: CONNECTIONS });
   let left = REQUESTS;
   await times(CONNECTIONS, async () => {
@@ -27,7 +27,7 @@ async function hammer(url: string, path: string, body?: string): Promise<void> {
         body,
       });
       const text = await reply.body.text();
-      if (reply.statusCode >= 300) throw new Error(`${path}: ${text}`);
+      if (reply.statusCode !== status) throw new Error(`${path}: ${text}`);
     }
   });
   await pool.close();
@@ -38,16 +38,16 @@ async function measure(subject: Subject): Promise<Figures> {
   const [waiting, done] = [await subject.submit(WAITING_TASK), await subject.submit('Task')];
   for await (const { event } of await subject.follow(done)) if (event.type === 'run_ended') break;
 
-  // Cancelling what has finished writes nothing, so the disk is no part of these.
-  for (const [name, path, body] of [
-    ['GET /v1/me', '/v1/me'],
-    ['GET an execution', `/v1/executions/${waiting}`],
-    ['POST a cancel', `/v1/executions/${done}/cancel`, '{}'],
+  // None of these writes, so the disk's speed is no part of them.
+  for (const [name, path, status, body] of [
+    ['GET /v1/me', '/v1/me', 200],
+    ['GET an execution', `/v1/executions/${waiting}`, 200],
+    ['POST a late answer', `/v1/executions/${done}/input`, 409, '{"requestId":"r","value":1}'],
   ] as const) {
-    await hammer(subject.url, path, body);
+    await hammer(subject.url, path, status, body);
     const before = await subject.usage();
     const startedAt = performance.now();
-    await hammer(subject.url, path, body);
+    await hammer(subject.url, path, status, body);
     figures.set(`${name}, a second`, (REQUESTS * 1000) / (performance.now() - startedAt));
     const { cpuMicroseconds } = await subject.usage();
     figures.set(`${name}, µs of CPU`, (cpuMicroseconds - before.cpuMicroseconds) / REQUESTS);

@@ -46,6 +46,8 @@ export interface Automations {
     name: string,
     page?: { readonly limit?: number; readonly before?: string },
   ): Promise<RunSummary[]>;
+  /** The ids of the runs that have an unknown outcome to settle, in order. */
+  waiting(page?: { readonly after?: string; readonly limit?: number }): Promise<string[]>;
   show(runId: string): Promise<RunView>;
   /** Each state that a run has been in, and then each new one from any process, until it ends. */
   follow(runId: string, options?: { readonly signal?: AbortSignal }): AsyncIterable<RunView>;

@@ -80,6 +80,13 @@ export function createAutomations(options: AutomationOptions): Automations {
       await tidyUp(setup, await loadRun(setup, runId));
     },
     runs: async (name, page = {}) => listRuns(setup, name, parseRequest(Page, page)),
+    async waiting({ after = '', limit = Infinity } = {}) {
+      const ids: string[] = [];
+      const filter = { status: 'waiting', from: after > RUNS ? after : RUNS } as const;
+      for await (const { sessionId } of sessionsUnder(setup.journal, RUNS, filter))
+        if (ids.push(sessionId) >= limit) break;
+      return ids;
+    },
     show: async (runId) => viewOf(await loadRun(setup, runId), await setup.records.receipts(runId)),
     follow: (runId, { signal } = {}) => followRun(setup, runId, signal),
 

@@ -1,5 +1,6 @@
+export { tenantOf } from '@tollgate/types/internal';
+export { servedSessions } from './callers/tenancy.ts';
 export { openHost } from './host.ts';
 export type { Host } from './host.ts';
 export type { HostOptions } from './options.ts';
-export { servedSessions, tenantOf } from './service/tenancy.ts';
 export { requestWebhook } from './service/webhook.ts';

@@ -25,12 +25,4 @@ export { sessionIdForKey } from './project/names.ts';
 export { receiptsOf } from './receipts.ts';
 export { fromAllRecords, sendAnswer, signingKeys, withRecords } from './records.ts';
 export { openService } from './service/service.ts';
-export {
-  DEFAULT_TENANT,
-  TENANT_NAME,
-  tenancyOf,
-  tenantOf,
-  tenantPrefix,
-} from './service/tenancy.ts';
-export type { Tenancy } from './service/tenancy.ts';
 export { ownerOfSession } from './session-owner.ts';

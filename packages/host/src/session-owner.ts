@@ -1,8 +1,7 @@
 // Whose a session is: the command line's, a server's or an automation's.
 import type { Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import { codeOf } from '@tollgate/types/internal';
-import { tenantOf } from './service/tenancy.ts';
+import { codeOf, tenantOf } from '@tollgate/types/internal';
 
 /** Who goes on with a session once its requests are answered. */
 export type SessionOwner =

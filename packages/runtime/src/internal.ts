@@ -6,6 +6,7 @@ export type { CallingContext } from './agent/loop/flow.ts';
 export { MAX_ATTACHED_BYTES } from './agent/request.ts';
 export { sessionsUnder } from './journal/session-store.ts';
 export { accountsOf, CallAccounts } from './record/accounts.ts';
+export { addedAttributes } from './runner/origin.ts';
 export { isInterruption } from './state/due.ts';
 export { sessionOfRequest } from './state/request.ts';
 export { isFinal } from './state/state.ts';

@@ -1,10 +1,9 @@
 import type { HttpBindings } from '@hono/node-server';
-import { OptionError, processRedactor } from '@tollgate/types/internal';
+import { Executions } from '@tollgate/host/internal/callers';
+import { messageOf, OptionError, processRedactor } from '@tollgate/types/internal';
 import { pino } from 'pino';
 import { authenticator, generateToken } from './access/authenticate.ts';
 import { guard } from './access/guard.ts';
-import { Executions } from './executions/executions.ts';
-import { RunLimit } from './executions/run-limit.ts';
 import { createApp } from './http/app.ts';
 import type { App } from './http/app.ts';
 import { createMetrics } from './http/metrics.ts';
@@ -49,8 +48,15 @@ export function openApp(options: HandlerOptions): Omit<Handler, 'fetch'> & { rea
   const authenticate = authenticator({ tokens, jwt }, automations !== undefined);
   const streams = new Streams(limits.maxOpenStreams);
   const metrics = createMetrics(streams);
-  const limit = new RunLimit(runtime, limits.maxConcurrentRuns);
-  const executions = new Executions({ runtime, engine, limit, metrics, log });
+  const executions = new Executions({
+    runtime,
+    engine,
+    maxConcurrentRuns: limits.maxConcurrentRuns,
+    onSubmitted: () => metrics.submissions.inc(),
+    onAnswered: (kind) => metrics.answers.inc({ kind }),
+    onWakeFailed: (error, sessionId) =>
+      log.warn({ sessionId }, `The engine could not be woken. ${messageOf(error)}`),
+  });
   const app = createApp(ALL_ROUTES, {
     maxBodyBytes: limits.maxBodyBytes,
     guard: guard(authenticate, limits.maxRequestsPerMinute),

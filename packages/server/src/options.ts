@@ -1,8 +1,7 @@
 import type { Automations } from '@tollgate/automations';
-import { DEFAULT_TENANT, TENANT_NAME } from '@tollgate/host/internal';
 import type { Engine } from '@tollgate/ports';
 import type { Runtime, RuntimeOptions } from '@tollgate/runtime';
-import { OptionError, parseOption } from '@tollgate/types/internal';
+import { DEFAULT_TENANT, OptionError, parseOption, Tenant } from '@tollgate/types/internal';
 import { z } from 'zod';
 
 const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
@@ -11,8 +10,6 @@ const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
 export const Name = z
   .string()
   .regex(/^(?!\s)[^\p{C}]{1,200}(?<!\s)$/u, 'must be 1 to 200 visible characters');
-
-export const Tenant = z.string().regex(TENANT_NAME, 'must be 1 to 64 letters, digits, "_" or "-"');
 
 const Token = z.strictObject({
   token: z

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { readConfigurationFile, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import type { AutomationDefinition, Automations, AutomationSummary } from '@tollgate/automations';
 import { registryIdOf } from '@tollgate/automations/internal';
+import { DEFAULT_TENANT } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { journalConfiguration, sharedJournal } from '../cluster/journal.ts';
 import { memoryJournal } from '@tollgate/runtime';
@@ -12,7 +13,6 @@ import type { HostOptions } from '../options.ts';
 import { folderOf, foldersToList, openOwnJournal } from '../project/find.ts';
 import { projectIdOf } from '../project/names.ts';
 import { ownFolder } from '../project/own-folder.ts';
-import { DEFAULT_TENANT } from '../service/tenancy.ts';
 import { configuredFolder } from '../workspace.ts';
 import { sparingUnowned } from './unowned.ts';
 

@@ -1,8 +1,8 @@
 import type { Automations } from '@tollgate/automations';
 import type { Advancer, WorkspaceSession } from '@tollgate/ports';
+import { DEFAULT_TENANT } from '@tollgate/types/internal';
 import type { Composed } from '../compose.ts';
 import type { HostOptions } from '../options.ts';
-import { DEFAULT_TENANT } from '../service/tenancy.ts';
 import { sparingUnowned } from './unowned.ts';
 
 /** A service's automations. They work in the default tenant's files, and reach no other's. */

@@ -1,10 +1,9 @@
 import { retrying, within } from '@tollgate/ports/internal';
 import type { WaitingRequest } from '@tollgate/runtime';
-import { parseOption } from '@tollgate/types/internal';
+import { parseOption, tenantOf } from '@tollgate/types/internal';
 import pLimit from 'p-limit';
 import { Webhook } from 'standardwebhooks';
 import { z } from 'zod';
-import { tenantOf } from './tenancy.ts';
 
 const PAUSES_BEFORE_RETRIES_MS = [500, 5000, 30_000];
 const ATTEMPT_TIMEOUT_MS = 5000;

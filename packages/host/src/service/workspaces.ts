@@ -2,12 +2,12 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { WorkspaceSession } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
+import { DEFAULT_TENANT } from '@tollgate/types/internal';
 import { LRUCache } from 'lru-cache';
 import type { Configuration } from '../configuration/load.ts';
 import { Environment } from '../environment.ts';
 import type { Surroundings } from '../options.ts';
 import { openWorkspace } from '../workspace.ts';
-import { DEFAULT_TENANT } from './tenancy.ts';
 
 const MAX_KEPT_WORKSPACES = 1000;
 

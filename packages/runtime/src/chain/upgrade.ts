@@ -1,12 +1,12 @@
 import type { EventOf, RuntimeEvent, SessionOrigin } from '@tollgate/types';
-import { AUTOMATION_IDS } from '@tollgate/types/internal';
+import { AUTOMATION_IDS, tenantOf } from '@tollgate/types/internal';
 
 /** In format 1 only a session's id and its turn's terms tell what it is. */
 function originOf({ sessionId, terms }: EventOf<'turn_started'>): SessionOrigin {
   const parentId = terms.delegatedBy && terms.lineage?.parentSessionId;
   if (parentId) return { kind: 'subagent', rootId: parentId };
   if (sessionId.startsWith(AUTOMATION_IDS)) return { kind: 'automation', rootId: sessionId };
-  return { kind: 'agent', rootId: sessionId, tenant: /^@(\w[\w-]{0,63}):/.exec(sessionId)?.[1] };
+  return { kind: 'agent', rootId: sessionId, tenant: tenantOf(sessionId) };
 }
 
 /** An event in today's shape. What is signed cannot be rewritten, so this is done on each reading. */

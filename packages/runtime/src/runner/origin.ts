@@ -75,6 +75,8 @@ export function addedAttributes(
 /** What a session records of itself, and its attributes. */
 export interface SessionDescription extends SessionOrigin {
   readonly sessionId: SessionId;
+  /** Who began it. */
+  readonly caller?: string;
   readonly attributes: Attributes;
 }
 
@@ -83,10 +85,10 @@ export async function describeSession(
   store: SessionStore,
   sessionId: SessionId,
 ): Promise<SessionDescription> {
-  const { origin, attributes = {} } = await store.peek(sessionId);
+  const { origin, caller, attributes = {} } = await store.peek(sessionId);
   if (!origin) throw sessionNotFound(sessionId);
   const isTop = origin.rootId === sessionId || origin.tenant !== undefined;
   const above = isTop ? undefined : await store.peekIfSound(origin.rootId);
   const top = above?.origin ? await describeSession(store, origin.rootId) : origin;
-  return { ...top, sessionId, kind: origin.kind, attributes };
+  return { ...top, sessionId, kind: origin.kind, caller, attributes };
 }

@@ -64,7 +64,10 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
   state.length++;
   state.lastEvent = event;
   if ('inboxSequence' in event) return foldInboxEntry(state, event);
-  if (event.type === 'turn_started' || event.type === 'call_opened') state.origin ??= event.origin;
+  if (!state.origin && (event.type === 'turn_started' || event.type === 'call_opened')) {
+    state.origin = event.origin;
+    state.caller = event.type === 'turn_started' ? event.terms.caller : event.caller;
+  }
   if (event.type === 'turn_started') return startTurn(state, event);
 
   const { turn } = state;

@@ -27,6 +27,8 @@ import { outcomeText } from './wording.ts';
 export class SessionState {
   readonly sessionId: SessionId;
   origin?: SessionOrigin;
+  /** Who began it. */
+  caller?: string;
   attributes?: Attributes;
   /** How many events it has, and the last one. */
   length = 0;

@@ -10,6 +10,19 @@ const refund = (amount, more) => ({
   ...more,
 });
 
+test('a session names the caller who began it, and no later one', async () => {
+  const { runtime } = refundAgent(['Hello.'], { policy: [{ decision: 'allow' }] });
+  const by = (caller) => ({ authority: { caller } });
+  await runtime.run({ sessionId: 'chat', text: 'Hi', ...by('ada') });
+  await runtime.call(refund(5, { sessionId: 'chat', ...by('bo') }));
+  await runtime.call(refund(6, by('bo')));
+  await runtime.call(refund(7, by('ada')));
+  await runtime.call(refund(8, { sessionId: 'anyone' }));
+  await runtime.call(refund(9, { sessionId: 'anyone', ...by('ada') }));
+  const sessions = await Promise.all(['chat', 's', 'anyone'].map((id) => runtime.session(id)));
+  expect(sessions.map(({ caller }) => caller)).toEqual(['ada', 'bo', undefined]);
+});
+
 describe('attributes', () => {
   test('reach the tool, the conditions, the request and the receipt', async () => {
     const seen = [];

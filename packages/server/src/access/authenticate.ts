@@ -1,8 +1,9 @@
 import { hash, randomBytes } from 'node:crypto';
-import { DEFAULT_TENANT } from '@tollgate/host/internal';
+import { ROLES } from '@tollgate/host/internal/callers';
+import type { Caller, Identity } from '@tollgate/host/internal/callers';
+import { DEFAULT_TENANT } from '@tollgate/types/internal';
 import type { Settings } from '../options.ts';
-import { ROLES, unauthenticated } from './caller.ts';
-import type { Caller, Identity } from './caller.ts';
+import { unauthenticated } from './access.ts';
 import { jwtCallers } from './jwt.ts';
 
 /** Finds the caller behind a request, or throws. */

@@ -1,10 +1,11 @@
+import { actingAs, requireRole } from '@tollgate/host/internal/callers';
+import type { Caller } from '@tollgate/host/internal/callers';
 import { TollgateError } from '@tollgate/types';
 import ipaddr from 'ipaddr.js';
 import { LRUCache } from 'lru-cache';
 import type { Exchange } from '../http/exchange.ts';
+import type { Access } from './access.ts';
 import type { Authenticate } from './authenticate.ts';
-import { actingAs, requireRole } from './caller.ts';
-import type { Access, Caller } from './caller.ts';
 
 const WINDOW_MS = 60_000;
 const MAX_WINDOWS = 5000;

@@ -1,12 +1,11 @@
-import { DEFAULT_TENANT } from '@tollgate/host/internal';
+import type { Identity } from '@tollgate/host/internal/callers';
 import { TollgateError } from '@tollgate/types';
-import { isJsonObject } from '@tollgate/types/internal';
+import { DEFAULT_TENANT, isJsonObject, Tenant } from '@tollgate/types/internal';
 import { createRemoteJWKSet, errors, jwtVerify } from 'jose';
 import type { JWTPayload, JWTVerifyGetKey } from 'jose';
-import { Name, Tenant } from '../options.ts';
+import { Name } from '../options.ts';
 import type { Settings } from '../options.ts';
-import { unauthenticated } from './caller.ts';
-import type { Identity } from './caller.ts';
+import { unauthenticated } from './access.ts';
 
 const CLOCK_TOLERANCE_SECONDS = 30;
 

@@ -39,13 +39,3 @@ export function attributesIn({ [HEADER]: text = '{}' }: z.infer<typeof ChatHeade
   if (inexact !== undefined) throw invalid(`holds ${tooManyDigits(inexact)}`);
   return parseOption(AttributesOption, given, 'request_invalid', [HEADER]);
 }
-
-/** For a post that starts no turn, and so hands the runtime no attributes to check. */
-export function checkUnchanged(known: Attributes = {}, given: Attributes): void {
-  const changed = Object.keys(given).find(
-    (key) => Object.hasOwn(known, key) && known[key] !== given[key],
-  );
-  if (changed === undefined) return;
-  const message = `The chat has another value for the attribute "${changed}", which cannot change. Begin a new chat.`;
-  throw new TollgateError('attribute_conflict', message);
-}

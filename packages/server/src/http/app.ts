@@ -101,5 +101,6 @@ export function createApp(routes: readonly AnyRoute[], parts: Parts): App {
   }
   // The console's addresses are relative, so its page must be the folder.
   if (basePath !== '') app.get(basePath, (context) => context.redirect(`${basePath}/`));
-  return app.notFound((context) => refuse(begin(context, 'unknown'), routeNotFound()));
+  app.notFound((context) => refuse(begin(context, 'unknown'), routeNotFound()));
+  return app;
 }

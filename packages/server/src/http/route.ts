@@ -1,8 +1,8 @@
 import type { Automations } from '@tollgate/automations';
+import type { Caller, Executions } from '@tollgate/host/internal/callers';
 import type { Runtime } from '@tollgate/runtime';
 import type { z } from 'zod';
-import type { Access, Caller } from '../access/caller.ts';
-import type { Executions } from '../executions/executions.ts';
+import type { Access } from '../access/access.ts';
 import type { Exchange } from './exchange.ts';
 import type { Metrics } from './metrics.ts';
 import type { Streams } from './streams.ts';

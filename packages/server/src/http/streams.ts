@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import type { Writable } from 'node:stream';
+import { eventFor } from '@tollgate/host/internal/callers';
+import type { Caller, Followed } from '@tollgate/host/internal/callers';
 import { TollgateError } from '@tollgate/types';
 import type { Logger } from 'pino';
-import type { Caller } from '../access/caller.ts';
 import { refusalOf } from './errors.ts';
 import type { Exchange } from './exchange.ts';
 
@@ -14,6 +15,12 @@ export interface Frame {
   readonly event?: string;
   readonly data: string;
 }
+
+/** An event's id is its place in the journal, so a client can resume from it on any server. */
+export const frameOf = (caller: Caller, { event, sequence }: Followed): Frame => ({
+  id: sequence,
+  data: JSON.stringify(eventFor(caller, event)),
+});
 
 /** What a response streams. */
 export interface StreamSource {

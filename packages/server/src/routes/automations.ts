@@ -6,12 +6,18 @@ import {
   RunSummary,
   RunView,
 } from '@tollgate/automations/internal/shapes';
+import {
+  actingAs,
+  actorOf,
+  approverOf,
+  ownKey,
+  reaches,
+  READERS,
+} from '@tollgate/host/internal/callers';
+import type { Caller } from '@tollgate/host/internal/callers';
 import { TollgateError } from '@tollgate/types';
-import { MAX_ITEMS, recordOf } from '@tollgate/types/internal';
+import { ifMissing, MAX_ITEMS, recordOf } from '@tollgate/types/internal';
 import { z } from 'zod';
-import { actingAs, actorOf, approverOf, ownKey, reaches, READERS } from '../access/caller.ts';
-import type { Caller } from '../access/caller.ts';
-import { ifMissing } from '../executions/execution.ts';
 import { route } from '../http/route.ts';
 import type { Services } from '../http/route.ts';
 import { AnyJson, ById, Keyed, pageOf, Paging, Stored } from './shapes.ts';

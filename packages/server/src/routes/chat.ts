@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { WaitingRequest } from '@tollgate/runtime';
-import type { Caller } from '../access/caller.ts';
+import { executionIdOf, followTurn, restAfter, shownInChat } from '@tollgate/host/internal/callers';
+import type { Caller } from '@tollgate/host/internal/callers';
 import { attributesIn, ChatHeaders } from '../chat/attributes.ts';
 import { ChunkWriter } from '../chat/chunks.ts';
 import type { Chunk } from '../chat/chunks.ts';
@@ -8,8 +8,6 @@ import { ChatRequest } from '../chat/messages.ts';
 import type { Bookmark } from '../chat/messages.ts';
 import { take } from '../chat/take.ts';
 import type { Reply } from '../chat/take.ts';
-import { executionIdOf } from '../executions/execution.ts';
-import { followTurn, restAfter } from '../executions/follow.ts';
 import type { Frame } from '../http/streams.ts';
 import { route } from '../http/route.ts';
 import type { Services } from '../http/route.ts';
@@ -18,17 +16,6 @@ import { EVENT_STREAM } from './shapes.ts';
 const CUT_SHORT = 'The stream ended early, and the execution goes on. Send the message again.';
 
 const frameOf = (chunk: Chunk): Frame => ({ data: JSON.stringify(chunk) });
-
-/**
- * A request as the user of a chat gets it. Its attributes stay with the application. They are told,
- * before they try, that an approval is not theirs to give.
- */
-function shownTo({ id, isAlone }: Caller, open: WaitingRequest): WaitingRequest {
-  const request = { ...open, attributes: undefined };
-  if (isAlone || request.kind !== 'approval' || !request.requesters?.includes(id)) return request;
-  const advice = 'You asked for this, so someone else must approve it.';
-  return { ...request, reason: [request.reason, advice].filter(Boolean).join(' ') };
-}
 
 /** One assistant message, or the rest of one, until its turn finishes or needs a person. */
 async function* chunksOf(
@@ -52,7 +39,7 @@ async function* chunksOf(
     const rest =
       event.type === 'run_ended' && sequence >= after && (await restAfter(runtime, event));
     if (!rest) continue;
-    yield* writer.end(rest.waiting.map((request) => shownTo(caller, request)));
+    yield* writer.end(rest.waiting.map((request) => shownInChat(caller, request)));
     yield mark();
     const { status, failure } = rest;
     if (failure) yield { type: 'error', errorText: failure.message ?? failure.class };
@@ -76,7 +63,7 @@ export const chatRoutes = [
       const { streams, executions } = services;
       streams.checkRoom(caller);
       const attributes = attributesIn(headers);
-      const taken = await take(services, caller, body, attributes);
+      const taken = await take(executions, caller, body, attributes);
       await executions.wake(taken.turn.sessionId);
       exchange.headers['x-vercel-ai-ui-message-stream'] = 'v1';
       return streams.send(caller, exchange, {

@@ -1,8 +1,8 @@
+import { ownSession, sessionNotFound } from '@tollgate/host/internal/callers';
 import { TollgateError } from '@tollgate/types';
 import { SessionExport } from '@tollgate/types/internal';
 import { DecisionReceipt, list, Verification } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
-import { ownSession, sessionNotFound } from '../access/tenancy.ts';
 import { route } from '../http/route.ts';
 import { ById, pageOf, Paging } from './shapes.ts';
 

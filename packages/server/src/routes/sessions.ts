@@ -1,19 +1,19 @@
+import {
+  accountFor,
+  followFrom,
+  overviewOf,
+  ownSession,
+  ownSessions,
+  READERS,
+} from '@tollgate/host/internal/callers';
+import type { Followed } from '@tollgate/host/internal/callers';
 import { TollgateError } from '@tollgate/types';
-import type { RuntimeEvent } from '@tollgate/types';
 import { StoredAttributes } from '@tollgate/types/internal';
 import { list, SessionSummary, WaitingRequest } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
-import { READERS } from '../access/caller.ts';
-import { beginningOf, ownerOf } from '../access/owner.ts';
-import { accountFor, requestFor } from '../access/previews.ts';
-import { ownSession, ownSessions } from '../access/tenancy.ts';
-import { executionOf, ifMissing } from '../executions/execution.ts';
-import { followFrom, frameOf } from '../executions/follow.ts';
-import type { Followed } from '../executions/follow.ts';
 import { route } from '../http/route.ts';
+import { frameOf } from '../http/streams.ts';
 import { ById, EVENT_STREAM, Execution, pageOf, Paging, Resuming } from './shapes.ts';
-
-const MAX_TITLE_CHARACTERS = 200;
 
 /** It has no status: a listing cannot tell a queued session from one that has failed. */
 const Listed = SessionSummary.omit({ status: true });
@@ -39,13 +39,6 @@ const Following = z.object({
     ),
 });
 
-function titleOf(events: readonly RuntimeEvent[]): string {
-  const message = events.find((event) => event.type === 'user_message');
-  const beginning = beginningOf(events);
-  const title = message?.text ?? (beginning?.type === 'call_opened' ? beginning.tool : '');
-  return title.slice(0, MAX_TITLE_CHARACTERS).toWellFormed();
-}
-
 const FILE = { description: 'Its bytes.', content: { '*/*': { schema: z.unknown() } } };
 
 /** Reading sessions. */
@@ -67,25 +60,7 @@ export const sessionRoutes = [
     summary: 'Where a session stands',
     params: ById,
     responses: { 200: Session },
-    async handler({ caller, params }, { runtime }) {
-      const { sessionId, rootId, recorded } = await ownSession(runtime, caller, params.id);
-      const title = titleOf(await runtime.events(sessionId));
-      const latest = await runtime.status(sessionId).catch(ifMissing);
-      const waiting = await runtime.waiting(sessionId);
-      const isOwn =
-        caller.isAlone ||
-        caller.reach === 'own' ||
-        (await ownerOf(runtime, rootId))?.caller === caller.id;
-      return {
-        sessionId,
-        rootId,
-        isOwn,
-        title,
-        attributes: recorded?.attributes ?? {},
-        execution: latest && executionOf(caller, latest),
-        waiting: waiting.map((request) => requestFor(caller, request)),
-      };
-    },
+    handler: ({ caller, params }, { runtime }) => overviewOf(runtime, caller, params.id),
   }),
 
   route({

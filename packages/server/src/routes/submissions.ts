@@ -1,10 +1,13 @@
+import {
+  executionIdOf,
+  ownKey,
+  sessionIdOf,
+  unnamedSession,
+} from '@tollgate/host/internal/callers';
+import type { Caller } from '@tollgate/host/internal/callers';
 import { listOf, MAX_ITEMS, Orchestration, Quote } from '@tollgate/types/internal';
 import { Lineage } from '@tollgate/types';
 import { z } from 'zod';
-import { ownKey } from '../access/caller.ts';
-import type { Caller } from '../access/caller.ts';
-import { sessionIdOf, unnamedSession } from '../access/tenancy.ts';
-import { executionIdOf } from '../executions/execution.ts';
 import type { Exchange } from '../http/exchange.ts';
 import { route } from '../http/route.ts';
 import type { Services } from '../http/route.ts';

@@ -1,6 +1,6 @@
 import type { Runtime } from '@tollgate/runtime';
-import type { Caller } from '../access/caller.ts';
-import { ownSessions } from '../access/tenancy.ts';
+import type { Caller } from './caller.ts';
+import { ownSessions } from './listing.ts';
 
 const MAX_COUNT_AGE_MS = 1000;
 const PAGE_SESSIONS = 2000;

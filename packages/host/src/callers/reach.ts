@@ -1,9 +1,9 @@
-import { tenancyOf, tenantOf, tenantPrefix } from '@tollgate/host/internal';
-import type { Tenancy } from '@tollgate/host/internal';
-import type { Runtime, SessionSummary } from '@tollgate/runtime';
+import type { Runtime } from '@tollgate/runtime';
 import { SessionId, TollgateError } from '@tollgate/types';
+import { tenantOf, tenantPrefix } from '@tollgate/types/internal';
 import type { Caller } from './caller.ts';
-import { listedOwnerOf, ownerOf } from './owner.ts';
+import { tenancyOf } from './tenancy.ts';
+import type { Tenancy } from './tenancy.ts';
 
 const SESSION_NAME = /^[A-Za-z\d][\w.-]{0,119}$/;
 
@@ -25,6 +25,17 @@ export function sessionIdOf({ tenant }: Caller, given: string): string {
 
 export const isAutomation = ({ recorded }: Tenancy): boolean => recorded?.kind === 'automation';
 
+/** Whether a caller began the session at the top of this one, and so owns it. */
+export async function isOwner(
+  runtime: Runtime,
+  { id }: Caller,
+  session: Tenancy,
+): Promise<boolean> {
+  const { sessionId, rootId } = session;
+  const root = rootId === sessionId ? session : await tenancyOf(runtime, rootId);
+  return root.recorded?.caller === id;
+}
+
 /** The session of this very id, if a caller reaches it. A subagent's belongs with the one at its top. */
 export async function reachedSession(
   runtime: Runtime,
@@ -37,8 +48,9 @@ export async function reachedSession(
   // An automation's steps are its own affair. Only the run has requests for people.
   if (isAutomation(session) && !(caller.hasAutomations && session.rootId === sessionId))
     return undefined;
-  if (caller.reach === 'tenant') return session;
-  return (await ownerOf(runtime, session.rootId))?.caller === caller.id ? session : undefined;
+  return caller.reach === 'tenant' || (await isOwner(runtime, caller, session))
+    ? session
+    : undefined;
 }
 
 /** The session that a caller means, if it is one whose id the server did not make, as a subagent's. */
@@ -72,54 +84,8 @@ export async function checkOwnOrNew(
   sessionId: string,
 ): Promise<Tenancy> {
   const session = await tenancyOf(runtime, sessionId);
-  const owner = caller.reach === 'own' && (await ownerOf(runtime, session.rootId));
-  if (session.tenant === caller.tenant && (!owner || owner.caller === caller.id)) return session;
+  const isOpen = caller.reach === 'tenant' || !(session.recorded ?? session.isRefused);
+  if (session.tenant === caller.tenant && (isOpen || (await isOwner(runtime, caller, session))))
+    return session;
   throw new TollgateError('session_not_found', 'You have no such session. Use another name.');
-}
-
-interface Paging {
-  readonly status?: 'waiting' | 'due';
-  readonly after?: string;
-  readonly limit: number;
-}
-
-/** Some sessions, and the `after` of the next page if there is one. */
-export interface SessionPage {
-  readonly items: SessionSummary[];
-  readonly next?: string;
-}
-
-/** A page of the sessions whose ids start so, and that pass a test. */
-export async function sessionsUnder(
-  runtime: Runtime,
-  prefix: string,
-  { status, limit, ...page }: Paging,
-  isListed: (session: SessionSummary) => Promise<boolean>,
-): Promise<SessionPage> {
-  const found: SessionSummary[] = [];
-  let after: string | undefined = page.after ?? prefix;
-  // It reads on until the page is full, since `next` must not name a colleague's session.
-  while (after !== undefined && found.length <= limit) {
-    const listed = await runtime.sessions({ status, after, limit: limit + 1 });
-    const under: SessionSummary[] = listed.filter(({ sessionId }) => sessionId.startsWith(prefix));
-    for (const session of under) if (await isListed(session)) found.push(session);
-    after = under[limit]?.sessionId;
-  }
-  const items = found.slice(0, limit);
-  return { items, next: found.length > limit ? items.at(-1)?.sessionId : undefined };
-}
-
-/** A page of the named sessions that a caller reaches. A whole tenant's takes no journal's reading. */
-export function ownSessions(runtime: Runtime, caller: Caller, page: Paging): Promise<SessionPage> {
-  const after = page.after === undefined ? undefined : sessionIdOf(caller, page.after);
-  return sessionsUnder(
-    runtime,
-    tenantPrefix(caller.tenant),
-    { ...page, after },
-    async (session) => {
-      if (caller.reach === 'tenant') return true;
-      const owner = await listedOwnerOf(runtime, session);
-      return owner.tenant === caller.tenant && owner.caller === caller.id;
-    },
-  );
 }

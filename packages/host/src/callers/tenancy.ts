@@ -1,21 +1,6 @@
 import type { Advancer } from '@tollgate/ports';
 import type { Runtime } from '@tollgate/runtime';
-import { codeOf, isRefusedJournal } from '@tollgate/types/internal';
-
-/** The tenant of a caller who is given none. */
-export const DEFAULT_TENANT = 'default';
-
-/** A tenant's name. It is part of session ids, and may be a folder's name. */
-export const TENANT_NAME = /^[A-Za-z\d][\w-]{0,63}$/;
-
-/** What the id of each of a tenant's sessions starts with. So they list together, and page by id. */
-export const tenantPrefix = (tenant: string): string => `@${tenant}:`;
-
-/** The tenant in the id that a server gives a session. A subagent's has none. */
-export function tenantOf(sessionId: string): string | undefined {
-  const tenant = /^@([^:]+):/.exec(sessionId)?.[1];
-  return tenant !== undefined && TENANT_NAME.test(tenant) ? tenant : undefined;
-}
+import { codeOf, DEFAULT_TENANT, isRefusedJournal, tenantOf } from '@tollgate/types/internal';
 
 /** Whose a session is, and what is at its top. */
 export interface Tenancy {
@@ -25,6 +10,8 @@ export interface Tenancy {
   readonly tenant: string | undefined;
   /** Missing if the session has not begun, is deleted, or does not verify. */
   readonly recorded?: Awaited<ReturnType<Runtime['session']>>;
+  /** Whether it does not verify. It is then no caller's, since nothing can be learnt from it. */
+  readonly isRefused: boolean;
 }
 
 /**
@@ -35,13 +22,15 @@ export async function tenancyOf(
   runtime: Pick<Runtime, 'session'>,
   sessionId: string,
 ): Promise<Tenancy> {
+  let isRefused = false;
   const recorded = await runtime.session(sessionId).catch((error: unknown) => {
-    if (codeOf(error) === 'session_not_found' || isRefusedJournal(error)) return undefined;
+    isRefused = isRefusedJournal(error);
+    if (isRefused || codeOf(error) === 'session_not_found') return undefined;
     throw error;
   });
   const rootId = recorded?.rootId ?? sessionId;
   const implied = recorded?.kind === 'automation' ? DEFAULT_TENANT : tenantOf(rootId);
-  return { sessionId, rootId, tenant: recorded?.tenant ?? implied, recorded };
+  return { sessionId, rootId, tenant: recorded?.tenant ?? implied, recorded, isRefused };
 }
 
 /** What to hand an engine, so that it leaves alone the sessions that are no tenant's. */

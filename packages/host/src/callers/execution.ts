@@ -1,8 +1,9 @@
 import type { Runtime, Submission, TurnStatus } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import type { Caller } from '../access/caller.ts';
-import { requestFor } from '../access/previews.ts';
-import { ownSession } from '../access/tenancy.ts';
+import { ifMissing } from '@tollgate/types/internal';
+import type { Caller } from './caller.ts';
+import { requestFor } from './previews.ts';
+import { ownSession } from './reach.ts';
 
 /** One request and its work. Its id names its session, so finding it needs no index. */
 export type Execution = TurnStatus & { readonly id: string };
@@ -19,10 +20,15 @@ export function executionOf(caller: Caller, status: TurnStatus): Execution {
 export const isFinished = ({ status }: TurnStatus): boolean =>
   status === 'completed' || status === 'failed';
 
-/** A rejection handler that gives nothing for what does not exist, and throws the rest again. */
-export function ifMissing(error: unknown): undefined {
-  if (error instanceof TollgateError && error.code.endsWith('_not_found')) return undefined;
-  throw error;
+/** Whether a finished execution has nothing after the event `after`. */
+export async function isReadOut(
+  runtime: Runtime,
+  execution: Execution,
+  after: number,
+): Promise<boolean> {
+  if (after === 0 || !isFinished(execution)) return false;
+  const later = (await runtime.events(execution.sessionId)).slice(after);
+  return !later.some(({ type, turnId }) => type === 'run_ended' && turnId === execution.turnId);
 }
 
 /** Finds an execution among a caller's, with the session that an engine runs for it. */

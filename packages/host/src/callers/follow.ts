@@ -2,16 +2,13 @@ import type { Runtime, Submission, TurnStatus } from '@tollgate/runtime';
 import { CallAccounts, isOutOfBudget } from '@tollgate/runtime/internal';
 import type { CallAccount } from '@tollgate/runtime/internal';
 import type { EventOf, RuntimeEvent, SessionId } from '@tollgate/types';
-import type { Caller } from '../access/caller.ts';
-import { eventFor } from '../access/previews.ts';
-import type { Frame } from '../http/streams.ts';
 
 /** A stored event with its sequence, or a delta. */
 export type Followed =
   ReturnType<Runtime['follow']> extends AsyncIterable<infer Item> ? Item : never;
 
 /** The same, with the call that it is about as that now stands. */
-export type Accounted = Followed & { readonly call?: CallAccount };
+type Accounted = Followed & { readonly call?: CallAccount };
 
 /** A session's events and deltas, from the first that passes a test. */
 export async function* followFrom(
@@ -29,12 +26,6 @@ export async function* followFrom(
     } else if (item.sequence !== undefined) earlier.push(item.event);
   }
 }
-
-/** An event's id is its place in the journal, so a client can resume from it on any server. */
-export const frameOf = (caller: Caller, { event, sequence }: Followed): Frame => ({
-  id: sequence,
-  data: JSON.stringify(eventFor(caller, event)),
-});
 
 /** Where a turn stands, if it has done nothing since the run that ended so, and has nothing to do. */
 export async function restAfter(

@@ -1,0 +1,159 @@
+import type { Engine } from '@tollgate/ports';
+import type { RunRequest, Runtime, Submission } from '@tollgate/runtime';
+import { TollgateError } from '@tollgate/types';
+import type { Json } from '@tollgate/types';
+import { ifMissing } from '@tollgate/types/internal';
+import type { Answer } from '@tollgate/types/internal';
+import { actorOf, approverOf, ownKey } from './caller.ts';
+import type { Caller } from './caller.ts';
+import { isFinished, ownExecution } from './execution.ts';
+import { checkOwnOrNew } from './reach.ts';
+import { sessionAsking } from './requests.ts';
+import { RunLimit } from './run-limit.ts';
+
+interface Parts {
+  readonly runtime: Runtime;
+  readonly engine: Engine;
+  /** For each tenant. */
+  readonly maxConcurrentRuns: number;
+  onSubmitted(): void;
+  onAnswered(kind: Answer['kind']): void;
+  onWakeFailed(error: unknown, sessionId: string): void;
+}
+
+/** An answer, less who gives it: that is always the caller. */
+type Given<Verb extends 'approve' | 'deny' | 'answer' | 'settle'> = Omit<
+  Parameters<Runtime[Verb]>[1],
+  'by' | 'selfApproval'
+>;
+
+/** A request whose ids are known before it is stored, so that a repeat can be told. */
+type Invocation = Omit<RunRequest, 'authority' | 'source'> & {
+  readonly sessionId: string;
+  readonly invocationId: string;
+};
+
+/** Starts executions and has them go on. Work is stored first, and then the engine is told. */
+export class Executions {
+  /** While true, no new execution is taken. Answers and messages still are. */
+  isDraining = false;
+  readonly runtime: Runtime;
+  readonly #parts: Parts;
+  readonly #limit: RunLimit;
+
+  constructor(parts: Parts) {
+    this.runtime = parts.runtime;
+    this.#parts = parts;
+    this.#limit = new RunLimit(parts.runtime, parts.maxConcurrentRuns);
+  }
+
+  /** Stores a request under the caller's name. Call `wake` next. */
+  async submit(caller: Caller, invocation: Invocation): Promise<Submission> {
+    const { runtime } = this;
+    this.checkOpen();
+    async function store(): Promise<Submission> {
+      const { recorded } = await checkOwnOrNew(runtime, caller, invocation.sessionId);
+      // A program can begin a session that is a tenant's by its name alone.
+      const tenant = recorded ? recorded.tenant : caller.tenant;
+      const authority = { caller: caller.id, roles: caller.roles, tenant };
+      const stored = runtime.submit({ ...invocation, source: 'api', authority });
+      if (recorded) return stored;
+      // A colleague may take the name meanwhile, and then nothing of the session is told.
+      return stored.finally(() => checkOwnOrNew(runtime, caller, invocation.sessionId));
+    }
+
+    let submission = await this.#limit.admit(caller, store);
+    // A repeat starts nothing, so it needs no room.
+    if (
+      !submission &&
+      (await runtime.status(invocation.sessionId, invocation.invocationId).catch(ifMissing))
+    ) {
+      submission = await store();
+    }
+    if (!submission) {
+      const message = `${this.#limit.max} executions are running. Try again when one has ended.`;
+      throw new TollgateError('too_many_runs', message);
+    }
+    this.#parts.onSubmitted();
+    return submission;
+  }
+
+  checkOpen(): void {
+    if (this.isDraining) throw new TollgateError('runtime_draining', 'The server is stopping.');
+  }
+
+  /** Answers a question that one of the caller's own executions has asked. */
+  async input(caller: Caller, id: string, requestId: string, value: Json): Promise<void> {
+    const execution = await ownExecution(this.runtime, caller, id);
+    const open = isFinished(execution) ? [] : await this.runtime.waiting(execution.sessionId);
+    if (!open.some((request) => request.id === requestId))
+      throw new TollgateError('request_conflict', 'The execution has no such request open.');
+    await this.answer(caller, requestId, { value });
+  }
+
+  /** A repeat of a `key` is taken even once the execution has finished. */
+  async steer(caller: Caller, id: string, text: string, key?: string): Promise<void> {
+    const { runtime } = this;
+    const execution = await ownExecution(runtime, caller, id);
+    const { sessionId, turnId, rootId } = execution;
+    const idempotencyKey = ownKey(caller, key, turnId);
+    const wasSent = async (): Promise<boolean> =>
+      (await runtime.events(sessionId)).some(
+        (event) => 'idempotencyKey' in event && event.idempotencyKey === idempotencyKey,
+      );
+    if (isFinished(execution) && !(await wasSent())) {
+      const message = 'The execution has finished. Start another in its session.';
+      throw new TollgateError('execution_finished', message);
+    }
+    await runtime.steer(sessionId, { text, by: actorOf(caller), idempotencyKey });
+    await this.wake(rootId);
+  }
+
+  async cancel(caller: Caller, id: string): Promise<void> {
+    const { sessionId, invocationId, rootId } = await ownExecution(this.runtime, caller, id);
+    // One that has finished may have left calls open, or a correction that would open a turn.
+    if ((await this.runtime.status(sessionId)).invocationId !== invocationId) return;
+    await this.runtime.cancel(sessionId, { by: actorOf(caller), invocationId });
+    await this.wake(rootId);
+  }
+
+  approve(caller: Caller, id: string, given?: Given<'approve'>): Promise<void> {
+    const options = { ...given, ...approverOf(caller) };
+    return this.#send('approve', caller, id, () => this.runtime.approve(id, options));
+  }
+
+  deny(caller: Caller, id: string, given: Given<'deny'>): Promise<void> {
+    const options = { ...given, by: actorOf(caller) };
+    return this.#send('deny', caller, id, () => this.runtime.deny(id, options));
+  }
+
+  answer(caller: Caller, id: string, given: Given<'answer'>): Promise<void> {
+    const options = { ...given, by: actorOf(caller) };
+    return this.#send('reply', caller, id, () => this.runtime.answer(id, options));
+  }
+
+  settle(caller: Caller, id: string, given: Given<'settle'>): Promise<void> {
+    const options = { ...given, ...approverOf(caller) };
+    return this.#send('settle', caller, id, () => this.runtime.settle(id, options));
+  }
+
+  /** It never fails: what was stored stands, and the engine's sweep will find it. */
+  async wake(sessionId: string): Promise<void> {
+    const parts = this.#parts;
+    await parts.engine
+      .wake(sessionId)
+      .catch((error: unknown) => parts.onWakeFailed(error, sessionId));
+  }
+
+  async #send(
+    kind: Answer['kind'],
+    caller: Caller,
+    id: string,
+    store: () => Promise<void>,
+  ): Promise<void> {
+    const { rootId } = await sessionAsking(this.runtime, caller, id);
+    await store();
+    this.#parts.onAnswered(kind);
+    await this.wake(rootId);
+  }
+}

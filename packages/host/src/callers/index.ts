@@ -1,0 +1,24 @@
+// One runtime for many callers: who reaches what, and what they may do with it. It knows no protocol.
+// For Tollgate's own packages. Nothing here is public: any release may change it.
+export {
+  actingAs,
+  actorOf,
+  approverOf,
+  ownKey,
+  reaches,
+  READERS,
+  requireRole,
+  ROLES,
+} from './caller.ts';
+export type { Caller, Identity, Role } from './caller.ts';
+export { answerInChat, sayInChat, shownInChat } from './chat.ts';
+export type { ChatTurn } from './chat.ts';
+export { executionIdOf, isReadOut, ownExecution } from './execution.ts';
+export { Executions } from './executions.ts';
+export { followFrom, followTurn, restAfter } from './follow.ts';
+export type { Followed } from './follow.ts';
+export { ownSessions } from './listing.ts';
+export { accountFor, eventFor } from './previews.ts';
+export { ownSession, sessionIdOf, sessionNotFound, unnamedSession } from './reach.ts';
+export { openRequests } from './requests.ts';
+export { overviewOf } from './session.ts';

@@ -1,0 +1,18 @@
+import { z } from 'zod';
+
+/** The tenant of a caller who is given none. */
+export const DEFAULT_TENANT = 'default';
+
+/** A tenant's name. It is part of session ids, and may be a folder's name. */
+const TENANT_NAME = /^[A-Za-z\d][\w-]{0,63}$/;
+
+export const Tenant = z.string().regex(TENANT_NAME, 'must be 1 to 64 letters, digits, "_" or "-"');
+
+/** What the id of each of a tenant's sessions starts with. So they list together, and page by id. */
+export const tenantPrefix = (tenant: string): string => `@${tenant}:`;
+
+/** The tenant in the id that a server gives a session. A subagent's has none. */
+export function tenantOf(sessionId: string): string | undefined {
+  const tenant = /^@([^:]+):/.exec(sessionId)?.[1];
+  return tenant !== undefined && TENANT_NAME.test(tenant) ? tenant : undefined;
+}

@@ -2,7 +2,7 @@ import type { Runtime } from '@tollgate/runtime';
 import type { JsonObject } from '@tollgate/types';
 import type { Automation } from './definition/checked.ts';
 import type { AutomationDefinition } from './definition/definition.ts';
-import type { AutomationSummary, Grant, Revision, RunSummary, RunView } from './shapes.ts';
+import type { AutomationSummary, Grant, Revision, RunSummary, RunView } from './setup/shapes.ts';
 
 /** Who acts, as for an approval. */
 type Acting = Pick<Parameters<Runtime['approve']>[1], 'by'>;

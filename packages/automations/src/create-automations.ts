@@ -17,7 +17,7 @@ import { fire, tick } from './schedule/fire.ts';
 import { Acting, Firing, Granting, Page, parseRequest } from './setup/requests.ts';
 import { setUp } from './setup/setup.ts';
 import type { AutomationOptions, Setup } from './setup/setup.ts';
-import type { AutomationSummary, RunView } from './shapes.ts';
+import type { AutomationSummary, RunView } from './setup/shapes.ts';
 
 async function describe(setup: Setup, name: string): Promise<AutomationSummary> {
   const known = await registry.readRegistry(setup, name);

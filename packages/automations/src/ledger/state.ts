@@ -14,7 +14,7 @@ import type {
 import { childrenOf, isStep } from '../definition/checked.ts';
 import type { Automation, GraphNode } from '../definition/checked.ts';
 import { entryIn } from '../registry/records.ts';
-import type { RunSummary } from '../shapes.ts';
+import type { RunSummary } from '../setup/shapes.ts';
 import type { FailureCode } from './failure-codes.ts';
 
 /** What a run is fixed to. It holds the whole revision, so that the run's journal stands alone. */

@@ -2,7 +2,7 @@ import type { DecisionReceipt } from '@tollgate/runtime';
 import { idempotencyKeyOf } from '@tollgate/toolset/internal';
 import { stepsOf } from '../definition/checked.ts';
 import type { Step } from '../definition/checked.ts';
-import type { RunSummary, RunView, StepView } from '../shapes.ts';
+import type { RunSummary, RunView, StepView } from '../setup/shapes.ts';
 import { closedCode, meaningOf } from './failure-codes.ts';
 import type { FailureCode } from './failure-codes.ts';
 import { failurePassedOn, hasEnded, isUnknown } from './state.ts';

@@ -8,7 +8,7 @@ import type { Automation } from '../definition/checked.ts';
 import { Name } from '../definition/schema.ts';
 import type { Granting } from '../setup/requests.ts';
 import type { Setup } from '../setup/setup.ts';
-import type { Grant, Operation, Revision } from '../shapes.ts';
+import type { Grant, Operation, Revision } from '../setup/shapes.ts';
 import { entryIn, eventsOf, noteOf } from './records.ts';
 import { idsUnder, REGISTRIES, registryIdOf } from './session-ids.ts';
 

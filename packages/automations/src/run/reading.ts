@@ -10,7 +10,7 @@ import { latestOf, readRegistry } from '../registry/registry.ts';
 import { dayOf, runsOf, runsOfDay } from '../registry/session-ids.ts';
 import type { Page } from '../setup/requests.ts';
 import type { Setup } from '../setup/setup.ts';
-import type { RunSummary, RunView } from '../shapes.ts';
+import type { RunSummary, RunView } from '../setup/shapes.ts';
 
 /** A journal lists only forwards. These are the spans that are tried before all of history. */
 const LOOK_BACK_DAYS = [1, 8, 64, 512];

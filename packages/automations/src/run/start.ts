@@ -14,7 +14,7 @@ import { idsUnder, runIdOf, runsOf, runsOfDay } from '../registry/session-ids.ts
 import { parseRequest, Starting } from '../setup/requests.ts';
 import { requireEquipment } from '../setup/setup.ts';
 import type { Setup } from '../setup/setup.ts';
-import type { Grant } from '../shapes.ts';
+import type { Grant } from '../setup/shapes.ts';
 import { markerOf, removeUnlessNeeded } from './leftovers.ts';
 
 /** Ends the id of a scheduled time that started nothing. */

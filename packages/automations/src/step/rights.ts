@@ -9,7 +9,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import type { RunState } from '../ledger/state.ts';
 import { grantedDigestOf, readRegistry } from '../registry/registry.ts';
 import { toolsFor } from '../setup/setup.ts';
-import type { Grant } from '../shapes.ts';
+import type { Grant } from '../setup/shapes.ts';
 
 /** The grant of the run's revision as it stands now, if it covers these tools as they are now. */
 export async function grantFor(

@@ -36,9 +36,7 @@ export interface Pages<Item> {
 }
 
 /** The routes that give a list page by page. */
-type Listing = {
-  [At in Reading]: 'after' extends keyof NonNullable<Input<At>['query']> ? At : never;
-}[Reading];
+type Listing = { [At in Reading]: Reply<At> extends { items: unknown } ? At : never }[Reading];
 
 /** A paged list, polled. */
 export function usePages<At extends Listing>(endpoint: At, input: Input<At>): Pages<Item<At>> {

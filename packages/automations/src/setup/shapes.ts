@@ -4,7 +4,7 @@ import type { DecisionReceipt, JsonObject } from '@tollgate/types';
 import { Principal } from '@tollgate/types/internal';
 import { list, openSet, stored } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
-import type { Automation, GraphNode } from './definition/checked.ts';
+import type { Automation, GraphNode } from '../definition/checked.ts';
 
 export const Revision = z.object({
   /** From 1. */

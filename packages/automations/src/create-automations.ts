@@ -17,7 +17,7 @@ import { fire, tick } from './schedule/fire.ts';
 import { Acting, Firing, Granting, Page, parseRequest } from './setup/requests.ts';
 import { setUp } from './setup/setup.ts';
 import type { AutomationOptions, Setup } from './setup/setup.ts';
-import type { AutomationSummary, RunView } from './shapes.ts';
+import type { AutomationSummary, RunView } from './setup/shapes.ts';
 
 async function describe(setup: Setup, name: string): Promise<AutomationSummary> {
   const known = await registry.readRegistry(setup, name);
@@ -80,6 +80,13 @@ export function createAutomations(options: AutomationOptions): Automations {
       await tidyUp(setup, await loadRun(setup, runId));
     },
     runs: async (name, page = {}) => listRuns(setup, name, parseRequest(Page, page)),
+    async waiting({ after = '', limit = Infinity } = {}) {
+      const ids: string[] = [];
+      const filter = { status: 'waiting', from: after > RUNS ? after : RUNS } as const;
+      for await (const { sessionId } of sessionsUnder(setup.journal, RUNS, filter))
+        if (ids.push(sessionId) >= limit) break;
+      return ids;
+    },
     show: async (runId) => viewOf(await loadRun(setup, runId), await setup.records.receipts(runId)),
     follow: (runId, { signal } = {}) => followRun(setup, runId, signal),
 

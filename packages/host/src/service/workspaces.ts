@@ -2,12 +2,12 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { WorkspaceSession } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
+import { DEFAULT_TENANT } from '@tollgate/types/internal';
 import { LRUCache } from 'lru-cache';
 import type { Configuration } from '../configuration/load.ts';
 import { Environment } from '../environment.ts';
 import type { Surroundings } from '../options.ts';
 import { openWorkspace } from '../workspace.ts';
-import { DEFAULT_TENANT } from './tenancy.ts';
 
 const MAX_KEPT_WORKSPACES = 1000;
 
@@ -40,7 +40,9 @@ export function workspacesIn(
     const known = kept.get(path);
     if (known) return known;
     await mkdir(path, { recursive: true });
-    const workspace = await openWorkspace(path, configuration, surroundings, environment);
+    // A repository around the tenants' folders would hold the files of them all.
+    const hidden = isApart ? [join(folder, '.git')] : [];
+    const workspace = await openWorkspace(path, configuration, surroundings, environment, hidden);
     kept.set(path, workspace);
     return workspace;
   };

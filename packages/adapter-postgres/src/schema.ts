@@ -4,16 +4,18 @@ import pg from 'pg';
 import { failure, stateOf } from './failures.ts';
 import type { Settings } from './options.ts';
 import { operations } from './sql/format-1/operations.ts';
-import { procedures } from './sql/format-1/procedures.ts';
 import { tables } from './sql/format-1/tables.ts';
 import { apply } from './sql/format-2/apply.ts';
 import { callKeys } from './sql/format-2/call-keys.ts';
 import { claims } from './sql/format-2/claims.ts';
 import { write } from './sql/format-2/write.ts';
 
-/** Each takes the schema from the format before to its own. One that has shipped never changes. */
+/**
+ * Each takes the schema from the format before to its own. The tables of one that has shipped never
+ * change. Its functions are left out once a later one replaces them, since all run in one transaction.
+ */
 const MIGRATIONS: readonly ((schema: string) => string)[] = [
-  (schema) => tables(schema) + operations(schema) + procedures(schema),
+  (schema) => tables(schema) + operations(schema),
   (schema) => claims(schema) + callKeys(schema) + apply(schema) + write(schema),
 ];
 

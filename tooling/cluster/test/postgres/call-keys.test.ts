@@ -1,7 +1,5 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { operations } from '../../../../packages/adapter-postgres/src/sql/format-1/operations.ts';
-import { procedures } from '../../../../packages/adapter-postgres/src/sql/format-1/procedures.ts';
-import { tables } from '../../../../packages/adapter-postgres/src/sql/format-1/tables.ts';
 import { query, until } from '../../src/index.ts';
 import { callKey, commit, connect, newName, open, record, signer, url } from '../journals.ts';
 
@@ -46,11 +44,13 @@ test.each([true, false])(
 );
 
 describe('a schema of format 1', () => {
+  const released = readFileSync(new URL('format-1.sql', import.meta.url), 'utf8');
+
   async function releasedSchema() {
     const schema = newName();
     await query(
       url,
-      `CREATE SCHEMA ${schema}; ${tables(schema)} ${operations(schema)} ${procedures(schema)}
+      `CREATE SCHEMA ${schema}; ${released.replaceAll('SCHEMA_NAME', schema)}
        UPDATE ${schema}.journal SET format = 1, first_key_id = '${signer.keyId}'`,
     );
     const batch = [

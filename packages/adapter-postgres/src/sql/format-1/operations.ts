@@ -1,45 +1,8 @@
 /**
- * One function for each kind of write. Each runs with its sessions locked, and refuses by its
- * result before it changes anything, so that a refusal does not undo the writes beside it.
+ * The writes that are as format 1 had them. Each runs with its sessions locked, and refuses by
+ * its result before it changes anything, so that a refusal does not undo the writes beside it.
  */
 export const operations = (schema: string): string => `
-  -- No holder could renew while the server was down, so each gets its time again after a start.
-  CREATE FUNCTION ${schema}.is_live(renewed_at timestamptz) RETURNS boolean LANGUAGE sql AS $$
-    SELECT greatest(renewed_at, pg_postmaster_start_time()) > clock_timestamp() - interval '4 s'
-  $$;
-
-  CREATE FUNCTION ${schema}.holds(id text, operation jsonb) RETURNS boolean LANGUAGE plpgsql AS $$
-  BEGIN
-    RETURN EXISTS (
-      SELECT FROM ${schema}.claims WHERE session_id = id AND epoch = (operation->>'epoch')::bigint
-    );
-  END $$;
-
-  CREATE FUNCTION ${schema}.claim(id text, operation jsonb) RETURNS jsonb LANGUAGE plpgsql AS $$
-  DECLARE
-    held ${schema}.claims;
-  BEGIN
-    SELECT * INTO held FROM ${schema}.claims WHERE session_id = id;
-    IF FOUND AND (
-      ${schema}.is_live(held.renewed_at) OR held.epoch = (operation->>'keptEpoch')::bigint
-    ) THEN
-      RETURN jsonb_build_object('outcome', 'busy', 'brief', held.brief);
-    END IF;
-
-    DELETE FROM ${schema}.claims WHERE session_id = id;
-    INSERT INTO ${schema}.claims VALUES (
-      id, nextval('${schema}.epochs'), operation->>'holder', (operation->>'brief')::boolean,
-      clock_timestamp()
-    ) RETURNING * INTO held;
-    RETURN jsonb_build_object(
-      'outcome', 'claimed',
-      'epoch', held.epoch,
-      'inboxSequence', coalesce(
-        (SELECT inbox_sequence FROM ${schema}.sessions WHERE session_id = id), 0
-      )
-    );
-  END $$;
-
   CREATE FUNCTION ${schema}.append(id text, operation jsonb) RETURNS jsonb LANGUAGE plpgsql AS $$
   DECLARE
     head record;
@@ -103,32 +66,6 @@ export const operations = (schema: string): string => `
     );
     INSERT INTO ${schema}.sessions (session_id, inbox_sequence) VALUES (id, expected)
     ON CONFLICT (session_id) DO UPDATE SET inbox_sequence = expected;
-    RETURN '{"outcome": "done"}';
-  END $$;
-
-  CREATE FUNCTION ${schema}.apply(id text, operation jsonb) RETURNS jsonb LANGUAGE plpgsql AS $$
-  BEGIN
-    CASE operation->>'kind'
-      WHEN 'claim' THEN RETURN ${schema}.claim(id, operation);
-      WHEN 'append' THEN RETURN ${schema}.append(id, operation);
-      WHEN 'send' THEN RETURN ${schema}.send(id, operation);
-      WHEN 'abandon' THEN
-        DELETE FROM ${schema}.claims
-        WHERE session_id = id AND epoch = (operation->>'epoch')::bigint;
-      WHEN 'delete' THEN
-        IF NOT ${schema}.holds(id, operation) THEN RETURN '{"outcome": "lost"}'; END IF;
-        DELETE FROM ${schema}.events WHERE session_id = id;
-        DELETE FROM ${schema}.inbox WHERE session_id = id;
-        DELETE FROM ${schema}.blobs WHERE session_id = id;
-        DELETE FROM ${schema}.sessions WHERE session_id = id;
-        DELETE FROM ${schema}.claims WHERE session_id = id;
-      WHEN 'put_blob' THEN
-        INSERT INTO ${schema}.blobs VALUES (
-          id, sha256(convert_to(operation->>'key', 'UTF8')), decode(operation->>'base64', 'base64')
-        ) ON CONFLICT (session_id, key_digest) DO UPDATE SET bytes = excluded.bytes;
-      WHEN 'clear_blobs' THEN
-        DELETE FROM ${schema}.blobs WHERE session_id = id;
-    END CASE;
     RETURN '{"outcome": "done"}';
   END $$;
 `;

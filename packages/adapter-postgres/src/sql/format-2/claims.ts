@@ -66,7 +66,7 @@ export const claims = (schema: string): string => `
     SELECT CASE WHEN gap BETWEEN '0' AND '2.5 s' THEN silence + gap ELSE '0' END
   $$;
 
-  DROP PROCEDURE ${schema}.renew;
+  DROP PROCEDURE IF EXISTS ${schema}.renew;
 
   -- The heartbeat. It skips a claim that is being written, and so can never be part of a deadlock.
   -- Holders and witnesses take turns, or a witness could make a holder skip beat after beat.

@@ -41,9 +41,6 @@ export const SessionOrigin = z.object({
 /** What a session is, and whose. It is recorded with its first turn or call, and never changes. */
 export type SessionOrigin = z.infer<typeof SessionOrigin>;
 
-/** The tenant whose totals a session counts toward if it names none. */
-export const DEFAULT_TENANT = 'default';
-
 /** Text that a user's message refers to. It is untrusted, and taints the session. */
 export const Quote = z.strictObject({
   text: z.string(),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** The tenant of a caller who is given none. */
+/** The tenant of a caller who is given none. A session with none counts toward its totals too. */
 export const DEFAULT_TENANT = 'default';
 
 /** A tenant's name. It is part of session ids, and may be a folder's name. */

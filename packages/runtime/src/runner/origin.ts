@@ -31,6 +31,11 @@ export function checkOrigin(
     const message = `${sessionId} is a subagent's session. Resume its parent, ${turn?.terms.lineage?.parentSessionId ?? ''}.`;
     throw new TollgateError('session_is_child', message);
   }
+  if (origin?.kind === 'correction')
+    throw new TollgateError(
+      'session_reserved',
+      `${sessionId} records a correction. Use another id.`,
+    );
   const kind = origin?.kind ?? (sessionId.startsWith(AUTOMATION_IDS) ? 'automation' : own.kind);
   if (runsKind(own, { kind })) return;
   const message = `Only ${kind === 'automation' ? 'an automation' : 'an agent'} can work in the session ${sessionId}. Use another id.`;

@@ -66,6 +66,7 @@ describe('a correction', () => {
       },
     ]);
     expect((await runtime.verify(sessionId)).ok).toBe(true);
+    await expect(refund(1, { sessionId })).rejects.toMatchObject({ code: 'session_reserved' });
     expect([(await refund(380)).status, await total()]).toEqual(['success', 500]);
   });
 

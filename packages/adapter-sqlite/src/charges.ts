@@ -16,6 +16,12 @@ type ChargeRow = [
 ];
 type ListingRow = [totalId: string, max: string, oldestAt: number, sessionId: SessionId | null];
 
+/** Old charges share pages, so pruning many at a time writes fewer. */
+const CHARGES_PER_PRUNING = 16;
+/** Starting an iterator costs more than fetching so many rows. */
+const FEW_ROWS = 64;
+
+const AMOUNTS = 'SELECT amount FROM charges WHERE total_id = ? AND at > ? AND at <= ?';
 const CHARGES = 'SELECT serial, total_id, at, amount, rule, holders, while_running FROM charges';
 const IN_WINDOW = 'FROM charges WHERE total_id = totals.total_id AND at > ?3';
 const LATEST = 'ORDER BY at DESC, serial DESC LIMIT 1';
@@ -29,7 +35,7 @@ const holdersBut = (attemptId: string, [, , , , , holders]: ChargeRow): string[]
  */
 export class Charges {
   readonly #sql;
-  #secret: Uint8Array | undefined;
+  #made = 0;
 
   constructor(database: Database) {
     this.#sql = {
@@ -37,12 +43,11 @@ export class Charges {
       total: database.prepare<TotalRow>(
         'SELECT since, sum, latest_at FROM totals WHERE total_id = ?',
       ),
-      amounts: database.prepare<[string]>(
-        'SELECT amount FROM charges WHERE total_id = ? AND at > ? AND at <= ?',
-      ),
+      amounts: database.prepare<[string]>(AMOUNTS),
+      fewAmounts: database.prepare<[string]>(`${AMOUNTS} LIMIT ${FEW_ROWS}`),
       ofKey: database.prepare<ChargeRow>(`${CHARGES} WHERE idempotency_key = ?`),
       expired: database.prepare<ChargeRow>(
-        `${CHARGES} WHERE until < ? ORDER BY until LIMIT ${PRUNED_PER_CHARGE}`,
+        `${CHARGES} WHERE until < ? ORDER BY until LIMIT ${CHARGES_PER_PRUNING * PRUNED_PER_CHARGE}`,
       ),
       list: database.prepare<ListingRow>(
         `SELECT total_id, (SELECT max ${IN_WINDOW} ${LATEST}),
@@ -73,7 +78,7 @@ export class Charges {
   }
 
   secret(): Uint8Array {
-    return (this.#secret ??= (this.#sql.secret.get() as [Uint8Array])[0]);
+    return (this.#sql.secret.get() as [Uint8Array])[0];
   }
 
   sums(windows: readonly TotalWindow[], except?: string): bigint[] {
@@ -111,6 +116,7 @@ export class Charges {
     if (mayUndo) this.#sql.unmark.run();
     if (exceeded) return exceeded;
     for (const { at } of charges) {
+      if (this.#made++ % CHARGES_PER_PRUNING > 0) continue;
       for (const row of this.#sql.expired.all(at - PRUNE_AFTER_MS)) this.#remove(row);
     }
     return undefined;
@@ -190,7 +196,9 @@ export class Charges {
   #between(totalId: string, after: number, upTo: number): bigint {
     let sum = 0n;
     if (after >= upTo) return sum;
-    for (const [amount] of this.#sql.amounts.iterate(totalId, after, upTo)) sum += BigInt(amount);
+    const few = this.#sql.fewAmounts.all(totalId, after, upTo);
+    const rows = few.length < FEW_ROWS ? few : this.#sql.amounts.iterate(totalId, after, upTo);
+    for (const [amount] of rows) sum += BigInt(amount);
     return sum;
   }
 }

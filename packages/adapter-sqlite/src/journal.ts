@@ -33,12 +33,16 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
     const recordWatch = new RecordWatch(database);
     const scrubber = new Scrubber(database);
     const store = { database, sessions, claims, blobs, callKeys, charges, inboxWatch, scrubber };
+    let secret: Uint8Array | undefined;
 
     return {
       signer,
       blobs: blobs.store,
       totals: {
-        secret: () => database.read(() => charges.secret()),
+        async secret() {
+          database.assertOpen();
+          return (secret ??= await database.read(() => charges.secret()));
+        },
         sums: (windows, except) => database.snapshot(() => charges.sums(windows, except)),
         list: (query) => database.snapshot(() => charges.list(query)),
       },

@@ -27,16 +27,20 @@ test("a deleted session's charge keeps nothing of its id", async () => {
   expect(readFileSync(path).includes('ada-lovelace')).toBe(false);
 });
 
-test('a charge prunes only a few others, and a total goes with its last', async () => {
+test('a commit prunes a bounded number of charges, and a total goes with its last', async () => {
   const path = newPath();
-  const claim = await open(path).claim(ONE);
   const other = connect(path);
   const counts = () =>
     ['charges', 'totals'].map((table) => other.prepare(`SELECT * FROM ${table}`).all().length);
-  const old = [...'123456'].map((digit) => charge(digit, { totalId: digit.repeat(64), until: 2 }));
-  await claim.append({ ...commit(1), charges: old });
-  await claim.append({ ...commit(2), charges: [charge('a', { at: 4_000_000 })] });
-  expect(counts()).toEqual([3, 3]);
-  await claim.append({ ...commit(3), charges: [charge('b', { at: 4_000_000 })] });
+  // Each as a process of its own, since one that makes a single charge must prune too.
+  const append = async (id, charges) =>
+    (await open(path).claim(id)).append({ ...commit(1), charges });
+  const old = Array.from({ length: 70 }, (_, index) =>
+    charge(`old ${index}`, { totalId: String(index).padStart(64, '0'), until: 2 }),
+  );
+  await append('old', old);
+  await append('first', [charge('a', { at: 4_000_000 })]);
+  expect(counts()).toEqual([7, 7]);
+  await append('second', [charge('b', { at: 4_000_000 })]);
   expect(counts()).toEqual([2, 1]);
 });

@@ -9,6 +9,8 @@ import type { Subject } from './subjects.ts';
 const WARM_UP_ROUNDS = 5;
 const ROUNDS = 20;
 const [FEW, MANY] = [1000, 1_000_000];
+/** SQLite prunes at every sixteenth charge. Without pruning there would be 5,000 more. */
+const MAX_AWAITING_PRUNING = 16;
 const MAX_LIMITED_RATIO = 1.2;
 /** The gap that docs/benchmarks.md calls a tie. */
 const MAX_FLAT_GROWTH = 1.3;
@@ -75,8 +77,7 @@ async function measureLimits(): Promise<void> {
   for (const { name, store, stored } of limited) {
     const [charges, totals] = [await store.count('charges'), await store.count('totals')];
     console.log(`${name}: ${charges} charges and ${totals} totals are left`);
-    // One is exactly an hour past its window, and so is not yet due.
-    arePruned &&= charges <= stored + 1 && totals <= charges;
+    arePruned &&= charges <= stored + MAX_AWAITING_PRUNING && totals <= charges;
   }
   judge('charges past their window are pruned', arePruned);
 }

@@ -32,7 +32,7 @@ export interface Stores {
 /** The columns of `charges` that both kinds have, and their values in copy number `back`. */
 const copying = (randomHex: string, stepMs: number, isSpread: boolean): string =>
   `(idempotency_key, rule, total_id, amount, max, at, until, while_running, holders, session_id)
-   SELECT ${randomHex}, rule, ${isSpread ? randomHex : 'total_id'}, amount, max,
+   SELECT substr(${randomHex}, 33), rule, ${isSpread ? randomHex : 'total_id'}, amount, max,
      at - back * ${stepMs}, until - back * ${stepMs}, while_running, holders, substr(${randomHex}, 33)`;
 
 /** Each total's row, from its charges and the row of the first. */

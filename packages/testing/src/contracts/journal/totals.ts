@@ -122,6 +122,17 @@ export const totalCases: readonly ContractCase<Journal>[] = [
     },
   },
   {
+    name: 'sums a window that has passed many charges at once',
+    async run(journal) {
+      const charges = Array.from({ length: 300 }, (_, index) =>
+        charge(`${index}`, 1n, { at: 1001 + index, since: 1000, max: 300n }),
+      );
+      await seed(journal, ONE, { charges });
+      const windows = [1100, 1200].map((since) => ({ totalId: TOTAL, since }));
+      assert.deepEqual(await journal.totals.sums(windows), [200n, 100n]);
+    },
+  },
+  {
     name: 'keeps one charge for a key and a rule, until its last holder is disproved',
     async run(journal) {
       const claim = await journal.claim(ONE);
@@ -169,7 +180,7 @@ export const totalCases: readonly ContractCase<Journal>[] = [
         charge(`old ${index}`, 1n, { totalId: callKey(1 + (index % 5)), until: 2000 }),
       );
       await change(claim, ...old, charge('lasting', 2n), charge('recent', 3n, { until: 2001 }));
-      for (const index of old.keys()) {
+      for (let index = 0; index < 50; index++) {
         await change(claim, charge(`new ${index}`, 0n, { at: 2001 + HOUR_MS, since: 2000 }));
       }
       const listed = await journal.totals.list(RULE);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { sqliteJournal } from '../src/index.ts';
 import { moveSessions } from '../src/internal.ts';
+import { charge, commit } from './scratch.ts';
 
 const seal = { keyId: 'k', signature: 's' };
 const EMPTY = { records: [], inbox: [] };
@@ -40,6 +41,14 @@ test('a session moves with its inbox, its blobs and its status, and its key is t
     undefined,
   ]);
   expect(await target.signer.publicKeys()).toContain((await source.signer.publicKeys())[0]);
+});
+
+test('charges stay where they were made, without the id of a session that has moved', async () => {
+  const { source, move } = journals();
+  await (await source.claim('a')).append({ ...commit(1), charges: [charge('a')], release: true });
+  await move(['a']);
+  const [total] = await source.totals.list({ tenant: 'acme', rule: 'refunds', since: 0, limit: 1 });
+  expect([total.sum, total.sessionId]).toEqual([1n, undefined]);
 });
 
 test('keys go with their session, spent keys too, and none is free again', async () => {

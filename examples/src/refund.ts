@@ -16,12 +16,24 @@ const runtime = createRuntime({
   tools: [refund],
   policy: [
     { tool: 'refund', decision: 'allow' },
-    { tool: 'refund', when: 'args.amount > 100', decision: 'ask' },
+    {
+      name: 'daily refunds',
+      tool: 'refund',
+      limit: { sum: 'args.amount', per: 'attributes.customer', within: '24h', max: 100 },
+      decision: 'ask',
+    },
+    {
+      name: 'one refund an order',
+      tool: 'refund',
+      limit: { per: 'args.order', max: 1 },
+      decision: 'deny',
+    },
   ],
   journal: sqliteJournal('.tollgate/journal.db'),
 });
 
-const { sessionId, waiting } = await runtime.run({ text: 'Refund $250 on order 7' });
+const attributes = { customer: 'c_42' };
+const { sessionId, waiting } = await runtime.run({ text: 'Refund $250 on order 7', attributes });
 for (const { id } of waiting) await runtime.approve(id, { by: 'support-lead' });
 console.log((await runtime.resume(sessionId)).finalOutput); // any process can do this, any day
 console.dir([await runtime.receipts(sessionId), await runtime.verify(sessionId)], { depth: 5 });

@@ -7,11 +7,16 @@ import { compile } from '@tollgate/presets/programs';
 import { scriptedModelServer } from '@tollgate/testing';
 import { expect, onTestFinished, test } from 'vitest';
 
-/** Runs an example in an empty folder, against a scripted model, and gives what it printed. */
-async function run(name, script = [], flags = []) {
+function emptyFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'tollgate-example-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+/** Runs an example against a scripted model, and gives what it printed. */
+async function run(name, script = [], flags = [], cwd = emptyFolder()) {
   const server = await scriptedModelServer(script);
-  const cwd = mkdtempSync(join(tmpdir(), 'tollgate-example-'));
-  onTestFinished(() => (rmSync(cwd, { recursive: true }), server.close()));
+  onTestFinished(() => server.close());
   const args = [...flags, await compile(join(import.meta.dirname, '../src', name))];
   const env = { BASE_URL: server.baseUrl };
   const { stdout } = await promisify(execFile)(process.execPath, args, { cwd, env });
@@ -49,6 +54,22 @@ test.each([
   ]);
   expect(printed.match(/^PAID$/gm)).toHaveLength(1);
   expect(printed).toMatch(/ok: true/);
+});
+
+const refunding = (order) => ({ calls: [{ name: 'refund', args: { order, amount: 100 } }] });
+
+test('refund pays only the first of five refunds of $100 unasked', async () => {
+  const five = { calls: ['1', '2', '3', '4', '5'].flatMap((order) => refunding(order).calls) };
+  const printed = await run('refund.ts', [five, 'Done.']);
+  expect(printed.match(/approvers: \[\]/g)).toHaveLength(1);
+  expect(printed.match(/approvers: \[ \{ id: 'support-lead'/g)).toHaveLength(4);
+});
+
+test('refund pays an order once, though a second chat asks for it', async () => {
+  const folder = emptyFolder();
+  const script = [refunding('7'), ({ messages }) => messages.at(-1).text];
+  expect(await run('refund.ts', script, [], folder)).toMatch(/^Refunded \$100.00 on order 7\n/);
+  expect(await run('refund.ts', script, [], folder)).toMatch(/^.*denies.*"one refund an order"/);
 });
 
 test('call gives the result of one payment twice', async () => {

@@ -18,12 +18,14 @@ const USAGE_CODES = new Set([
   'configuration_invalid',
   'delegation_not_found',
   'engine_namespace_not_found',
+  'export_invalid',
   'gateway_database_missing',
   'instructions_invalid',
   'journal_encoding_unsupported',
   'journal_not_found',
   'journal_path_invalid',
   'key_invalid',
+  'limit_not_found',
   'mcp_server_unavailable',
   'model_not_configured',
   'not_a_journal',
@@ -35,6 +37,7 @@ const USAGE_CODES = new Set([
   'session_is_child',
   'session_not_found',
   'signing_key_mismatch',
+  'total_not_found',
   'workspace_not_found',
 ]);
 

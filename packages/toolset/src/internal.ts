@@ -26,7 +26,6 @@ export type { Lease } from './gate/lease.ts';
 export { requestersOf, samePerson } from './gate/quorum.ts';
 export { StatelessGate } from './gate/stateless-gate.ts';
 export { compilePredicate } from './policy/condition.ts';
-export { limitText } from './policy/limit.ts';
 export type { LimitSummary } from './policy/limit.ts';
 export type { PolicyMemory, TotalAsked } from './policy/memory.ts';
 export { asOption, isGateRule } from './policy/policy.ts';

@@ -1,9 +1,9 @@
-import { billionthsOf } from '@tollgate/types/internal';
+import { billionthsOf, limitText } from '@tollgate/types/internal';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { Catalog, compilePolicy, defineCapability, Dispatcher } from '../src/index.ts';
-import { consentOfEditor, limitText, StatelessGate, windowOf } from '../src/internal.ts';
+import { consentOfEditor, StatelessGate, windowOf } from '../src/internal.ts';
 import { harness, thrownBy, tool } from './harness.ts';
 
 const NOW = Date.parse('2027-03-01T12:00:00Z');

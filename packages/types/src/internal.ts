@@ -1,5 +1,6 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
 export { ActorOption, Name } from './actor.ts';
+export { amountOf, billionthsOf } from './amounts.ts';
 export { AttributesOption, StoredAttributes } from './attributes.ts';
 export { recogniseCopies } from './copies.ts';
 export { REDACTED } from './credential.ts';
@@ -15,7 +16,8 @@ export { AUTOMATION_IDS } from './ids.ts';
 export type { Answer } from './inbox.ts';
 export { Failure, Orchestration, Principal, Quote, SessionOrigin } from './invocation.ts';
 export { isJsonObject, parseJson, refuseRoundedIds } from './json.ts';
-export { amountOf, billionthsOf, LimitReading } from './limits.ts';
+export { correctionText, limitText, receiptLimitTexts, spanText, totalName } from './limit-text.ts';
+export { LimitReading } from './limits.ts';
 export type { Recollection } from './limits.ts';
 export { Message, Usage } from './message.ts';
 export { AttachmentReference } from './media.ts';

@@ -11,6 +11,12 @@ function count(value: string): number {
   return Number(value);
 }
 
+function amount(value: string): number {
+  if (!/^\d+(\.\d+)?$/.test(value))
+    throw new InvalidArgumentError('Give a number such as 0 or 120.50, with no sign or commas.');
+  return Number(value);
+}
+
 /** A flag with one value. */
 export const single = (flags: string, meaning: string): Option =>
   new Option(flags, meaning).argParser(filled);
@@ -24,6 +30,10 @@ export const repeated = (flags: string, meaning: string): Option =>
 /** A flag whose value is a whole number above 0. */
 export const counted = (flags: string, meaning: string): Option =>
   new Option(flags, meaning).argParser(count);
+
+/** A flag whose value is a decimal number, 0 or more. */
+export const measured = (flags: string, meaning: string): Option =>
+  new Option(flags, meaning).argParser(amount);
 
 export const json = new Option('--json', 'print one JSON value');
 export const config = single(

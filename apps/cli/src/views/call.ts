@@ -35,10 +35,14 @@ export const attributesText = (attributes: Attributes = {}): string =>
     .map(([key, value]) => `${key}=${JSON.stringify(value)}`)
     .join(' ');
 
-const problemLine = (title: string, problem: string): Line => [
+/** A denial ends with its limits' figures, which a cut would lose. */
+export const tellsOfLimits = ({ governance }: Pick<CallAccount, 'governance'>): boolean =>
+  governance.verdict?.decision === 'deny' && governance.verdict.limits !== undefined;
+
+const problemLine = (title: string, problem: string, isWhole = false): Line => [
   red('✗ '),
   title,
-  red(`  ${brief(problem, MAX_PROBLEM_CHARACTERS)}`),
+  red(`  ${brief(problem, isWhole ? Infinity : MAX_PROBLEM_CHARACTERS)}`),
 ];
 
 function outcomeLine(title: string, outcome: Outcome): Line {
@@ -54,7 +58,7 @@ export function endLines(call: CallAccount): Line[] {
   const { status, outcome, retryOf, invocations } = call;
   if (!outcome) return [];
   if (status === 'rejected' && outcome.status === 'failure')
-    return [problemLine(titleOf(call), `Not run: ${outcome.error}`)];
+    return [problemLine(titleOf(call), `Not run: ${outcome.error}`, tellsOfLimits(call))];
   const wasFound = retryOf !== undefined && invocations.length === 0;
   return [
     outcomeLine(titleOf(call) + (wasFound ? ' (not run again: it had happened)' : ''), outcome),

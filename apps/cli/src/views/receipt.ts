@@ -1,9 +1,9 @@
 import type { DecisionReceipt } from '@tollgate/runtime';
-import { isJsonObject } from '@tollgate/types/internal';
+import { isJsonObject, receiptLimitTexts } from '@tollgate/types/internal';
 import type { Principal } from '@tollgate/types';
 import { bold, dim, green, plural, red, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
-import { attributesText, brief } from './call.ts';
+import { attributesText, brief, tellsOfLimits } from './call.ts';
 
 const MAX_VALUE_CHARACTERS = 200;
 
@@ -40,7 +40,7 @@ function startText({ invocations, retryOf, outcome }: DecisionReceipt): string {
   return wasFound ? 'never: the call that it retries was found to have happened' : 'never';
 }
 
-type Fact = [label: string, value: string | undefined];
+type Fact = [label: string, value: string | undefined, maxCharacters?: number];
 
 function answerFacts({ governance: { answers = [] } }: DecisionReceipt): Fact[] {
   return answers.map(({ kind, by, at, hadEffect }) => [
@@ -65,6 +65,7 @@ export function receiptLines(receipt: DecisionReceipt): Line[] {
     ]),
     ...speakers.map(({ id }): Fact => ['also spoke', id]),
     ['policy', verdict && `${verdict.decision} (${verdict.rules.join(', ')})`],
+    ...receiptLimitTexts(receipt).map((text): Fact => ['limit', text, Infinity]),
     ...answerFacts(receipt),
     ['edited by', nameOf(editedBy)],
     ['approved by', approvers.map(nameOf).join(', ')],
@@ -74,13 +75,13 @@ export function receiptLines(receipt: DecisionReceipt): Line[] {
     ['settled by', nameOf(settledBy)],
     ['violation', receipt.violation],
     ['subagent', receipt.childSessionId],
-    ['outcome', outcomeText(receipt)],
+    ['outcome', outcomeText(receipt), tellsOfLimits(receipt) ? Infinity : undefined],
     ['to settle', receipt.settleId],
   ];
   return [
     [MARKS[outcome.status], bold(tool)],
-    ...facts.flatMap(([label, value]): Line[] =>
-      value ? [[dim(`  ${label.padEnd(13)}`), brief(value, MAX_VALUE_CHARACTERS)]] : [],
+    ...facts.flatMap(([label, value, maxCharacters = MAX_VALUE_CHARACTERS]): Line[] =>
+      value ? [[dim(`  ${label.padEnd(13)}`), brief(value, maxCharacters)]] : [],
     ),
   ];
 }

@@ -1,6 +1,7 @@
 import { accountsOf, CallAccounts } from '@tollgate/runtime/internal';
 import type { CallAccount } from '@tollgate/runtime/internal';
 import type { EventOf, RuntimeEvent, SessionId } from '@tollgate/types';
+import { correctionText } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
 import { bold, dim, prefixed, prose, red, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
@@ -96,6 +97,8 @@ function spokenLines(event: RuntimeEvent, call: CallAccount | undefined): Line[]
       return [[dim(`${event.caller ?? 'The caller'} called `), titleOf(call)]];
     case 'attributes_set':
       return [[dim(`Attributes: ${attributesText(event.attributes)}`)]];
+    case 'total_corrected':
+      return [correctionText(event)];
     case 'model_response': {
       const text = responseText(event).trimEnd();
       return text === '' ? [] : prose(text);

@@ -48,6 +48,9 @@ policy:
   # - { tool: run_command, command: [git status, git diff], decision: allow }
   # - { tool: run_command, command: git push, decision: deny }
 
+  # A limit counts calls across sessions. \`tollgate policy limits\` shows the totals.
+  # - { name: fetches a day, tool: fetch_url, limit: { within: 24h, max: 200 }, decision: deny }
+
 # limits:
 #   maxSteps: 50
 #   maxTokens: 2000000

@@ -47,7 +47,10 @@ const Options = z.object({
     ),
 });
 
-/** The arguments are left out: a receiver is often a chat room, and can ask the API for them. */
+/**
+ * The arguments are left out: a receiver is often a chat room, and can ask the API for them. So is
+ * a limit's key, which is often one of them.
+ */
 function bodyOf(request: WaitingRequest, tenant: string | undefined): string {
   const { id, sessionId, kind, agent, tool, rules, repeats, retryOf, attributes, openedAt } =
     request;
@@ -65,6 +68,15 @@ function bodyOf(request: WaitingRequest, tenant: string | undefined): string {
       repeats,
       retryOf,
       attributes,
+      limits: request.limits?.map(({ rule, amount, total, max, over, within, timeZone }) => ({
+        rule,
+        amount,
+        total,
+        max,
+        over,
+        within,
+        timeZone,
+      })),
     },
   });
 }

@@ -1,6 +1,12 @@
-import { limitText, requestersOf, unmetQuorums, windowOf } from '@tollgate/toolset/internal';
+import { requestersOf, unmetQuorums, windowOf } from '@tollgate/toolset/internal';
 import type { EventOf, SessionId, WaitingRequest } from '@tollgate/types';
-import { amountOf, billionthsOf, isRefusedJournal, messageOf } from '@tollgate/types/internal';
+import {
+  amountOf,
+  billionthsOf,
+  isRefusedJournal,
+  limitText,
+  messageOf,
+} from '@tollgate/types/internal';
 import { z } from 'zod';
 import { sessionsUnder } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';

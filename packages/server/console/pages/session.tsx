@@ -3,7 +3,8 @@ import type { ReactNode } from 'react';
 import { Link, useParams } from 'wouter';
 import { call } from '../api/client.ts';
 import { useFeed } from '../api/feed.ts';
-import { useAction, useApi } from '../api/hooks.ts';
+import { POLL_INTERVAL_MS, useAction, useApi } from '../api/hooks.ts';
+import type { Session } from '../api/routes.ts';
 import { Badge } from '../parts/badge.tsx';
 import { AttributeList } from '../parts/facts.tsx';
 import { Problem } from '../parts/problem.tsx';
@@ -17,6 +18,10 @@ import { useHasRole } from '../shell/viewer.ts';
 
 /** The events after which a session may stand somewhere else. */
 const TURNING_POINTS = /^(turn_started|run_|request_|steering_|cancel_|attributes_)/;
+
+/** Other sessions change the totals that a request shows, and no event here tells of that. */
+const refreshInterval = (session: Session | undefined): number =>
+  session?.waiting.some(({ limits }) => limits) ? POLL_INTERVAL_MS : 0;
 
 function Tabs({
   sessionId,
@@ -56,7 +61,11 @@ function OneSession({
   readonly tab?: string;
 }): ReactNode {
   const params = { id: sessionId };
-  const { data: session, error, mutate } = useApi('GET /v1/sessions/:id', { params });
+  const {
+    data: session,
+    error,
+    mutate,
+  } = useApi('GET /v1/sessions/:id', { params }, { refreshInterval });
   const feed = useFeed(sessionId);
   const cancelling = useAction();
   const [mayRun, mayAudit] = [useHasRole('run'), useHasRole('audit')];

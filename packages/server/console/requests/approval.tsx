@@ -4,7 +4,7 @@ import { use, useState } from 'react';
 import type { ReactNode, SyntheticEvent } from 'react';
 import { useAction } from '../api/hooks.ts';
 import type { OpenRequest } from '../api/routes.ts';
-import { editableJson } from '../parts/exact.tsx';
+import { editableJson, Exact } from '../parts/exact.tsx';
 import { Fact } from '../parts/facts.tsx';
 import { Problem } from '../parts/problem.tsx';
 import { useIsOwn, Viewer } from '../shell/viewer.ts';
@@ -126,7 +126,7 @@ export function Approval({ request, isSteady, send }: Answering): ReactNode {
       <Proposal request={request} />
       <dl className="facts">
         <Fact name="Rule">{rules.join(', ')}</Fact>
-        <Fact name="Why">{reason}</Fact>
+        <Fact name="Why">{reason && <Exact>{reason}</Exact>}</Fact>
         <Fact name="Retry of">
           {retryOf && `${retryOf}, which may have happened. It has the same idempotency key.`}
         </Fact>

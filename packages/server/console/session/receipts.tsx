@@ -1,4 +1,5 @@
 import type { DecisionReceipt, Principal } from '@tollgate/types';
+import { receiptLimitTexts } from '@tollgate/types/internal/limit-text';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { usePages } from '../api/hooks.ts';
@@ -27,6 +28,7 @@ export function ReceiptCard({ receipt }: { readonly receipt: DecisionReceipt }):
   const { caller, speakers = [], answers } = governance;
   const { repeats, retryOf, settleId } = receipt;
   const last = invocations.at(-1);
+  const limits = receiptLimitTexts(receipt);
   const rules = verdict?.rules.length ? ` (${verdict.rules.join(', ')})` : '';
   return (
     <article className="card stack" aria-label={`Receipt: ${tool}`}>
@@ -45,6 +47,14 @@ export function ReceiptCard({ receipt }: { readonly receipt: DecisionReceipt }):
         <Fact name="Caller">{caller}</Fact>
         <Fact name="Also spoke">{speakers.map(({ id }) => id).join(', ')}</Fact>
         <Fact name="Policy">{verdict && verdict.decision + rules}</Fact>
+        <Fact name="Limits">
+          {limits.length > 0 &&
+            limits.map((text, index) => (
+              <div key={index}>
+                <Exact>{text}</Exact>
+              </div>
+            ))}
+        </Fact>
         <Fact name="Asked for">
           {editedBy && (
             <code>

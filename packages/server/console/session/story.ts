@@ -1,5 +1,6 @@
 import type { Json, RuntimeEvent } from '@tollgate/types';
 import type { MediaReference, Quote } from '@tollgate/types/internal';
+import { correctionText } from '@tollgate/types/internal/limit-text';
 
 /** Something that a person or the model said. */
 export interface Said {
@@ -64,6 +65,8 @@ function entriesOf(event: RuntimeEvent, caller: string | undefined): Entry[] {
       return [{ ...callOf(event.callId, event.tool, event.arguments), isDirect: true }];
     case 'context_compacted':
       return [{ kind: 'remark', id, text: 'The earlier history was summarised' }];
+    case 'total_corrected':
+      return [{ kind: 'remark', id, text: correctionText(event) }];
     case 'run_ended': {
       if (event.ending.status !== 'failed') return [];
       const { class: cause, message = cause } = event.ending.failure;

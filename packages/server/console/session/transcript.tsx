@@ -80,7 +80,11 @@ function bodyOf(entry: Entry, calls: Feed['calls']): ReactNode {
     case 'call':
       return <CallRow call={entry} account={calls.get(entry.id)} />;
     case 'remark':
-      return <p className="remark quiet">{entry.text}</p>;
+      return (
+        <p className="remark quiet">
+          <Exact>{entry.text}</Exact>
+        </p>
+      );
     case 'failure':
       return <p className="notice bad">{entry.text}</p>;
     default:

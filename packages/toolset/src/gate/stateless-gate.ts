@@ -1,5 +1,5 @@
 import type { Capability, ToolSpec } from '@tollgate/ports';
-import { messageOf } from '@tollgate/types/internal';
+import { limitText, messageOf } from '@tollgate/types/internal';
 import type {
   CallFacts,
   CapabilityLease,
@@ -19,7 +19,6 @@ import type { Dispatcher } from '../dispatch/dispatcher.ts';
 import type { PreparedCall, Rejection } from '../dispatch/prepared-call.ts';
 import { deepFreeze } from '../freeze.ts';
 import { withUnknown } from '../policy/command.ts';
-import { limitText } from '../policy/limit.ts';
 import type { PolicyMemory } from '../policy/memory.ts';
 import { alsoAsk, askIfRepeat, DOUBT_RULE } from '../policy/policy.ts';
 import type { Policy } from '../policy/policy.ts';

@@ -1,8 +1,6 @@
 import type { Json } from '@tollgate/types';
-import { amountOf, billionthsOf, messageOf } from '@tollgate/types/internal';
-import type { LimitReading } from '@tollgate/types/internal';
+import { billionthsOf, messageOf } from '@tollgate/types/internal';
 import { z } from 'zod';
-import { clip } from '../clip.ts';
 import { summaryOf } from './cel/expression.ts';
 import { Timestamp } from './cel/time.ts';
 import { compileAmount, compileKey } from './condition.ts';
@@ -10,8 +8,6 @@ import type { Expression, RuleScope } from './condition.ts';
 import type { PolicyFacts } from './memory.ts';
 import { durationMs, isCalendar } from './window.ts';
 import type { Span } from './window.ts';
-
-const MAX_KEY_CHARACTERS = 200;
 
 /** Makes a rule match only when a call would take a total past `max`. Its texts are CEL. */
 export interface Limit extends Span {
@@ -133,20 +129,4 @@ export function compileLimit(
       max: maxOf(facts),
     }),
   };
-}
-
-function spanText({ within, timeZone = 'UTC' }: Span): string {
-  if (within === undefined) return 'in all';
-  if (within === 'running') return 'at a time';
-  return isCalendar(within) ? `a ${within} (${timeZone})` : `in ${within}`;
-}
-
-/** One sentence on how a call stands to a limit. The excess is worked out from `total`. */
-export function limitText(reading: Omit<LimitReading, 'totalId' | 'decision'>): string {
-  const { rule, key, amount, total, max } = reading;
-  const whose = key === undefined ? '' : ` for ${clip(JSON.stringify(key), MAX_KEY_CHARACTERS)}`;
-  const over = billionthsOf(total) + billionthsOf(amount) - billionthsOf(max);
-  const excess = amount > 0 && over > 0 ? `${amountOf(over)} over` : 'within it';
-  const limit = `The limit ${JSON.stringify(rule)}${whose} is ${max} ${spanText(reading)}`;
-  return `${limit}: ${total} is used and this call adds ${amount}, which is ${excess}.`;
 }

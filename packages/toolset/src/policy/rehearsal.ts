@@ -1,13 +1,12 @@
 // An example that needs the whole policy. Its calls go through their schemas and are decided in turn.
 import { isDeepStrictEqual } from 'node:util';
 import type { CallFacts, Json, JsonObject, Verdict } from '@tollgate/types';
-import { billionthsOf, messageOf, valueAt } from '@tollgate/types/internal';
+import { billionthsOf, limitText, messageOf, valueAt } from '@tollgate/types/internal';
 import canonicalize from 'canonicalize';
 import type { CatalogEntry } from '../catalog/entry.ts';
 import { withUnknown } from './command.ts';
 import { expectMatch, factsOf, isMatch, partOfCall, timeOf } from './example.ts';
 import type { EarlierCall, RuleExample, StatedCall, Trial } from './example.ts';
-import { limitText } from './limit.ts';
 import { recallFrom } from './memory.ts';
 import type { PolicyMemory } from './memory.ts';
 import type { CompiledRule } from './rule.ts';

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { url } from '../journals.ts';
@@ -26,4 +26,10 @@ test('commands on different machines share the sessions of a Postgres journal', 
     ),
   );
   expect(printed.join('')).toMatch(/seven.*Verified.*BEGIN PUBLIC KEY/s);
+
+  const settings = JSON.parse(readFileSync(config, 'utf8'));
+  const cap = { name: 'cap', effect: 'external', limit: { max: 9 }, decision: 'deny' };
+  writeFileSync(config, JSON.stringify({ ...settings, policy: [cap] }));
+  await run(['policy', 'correct', 'cap', '--total', '4', '--reason', 'Paid by hand']);
+  expect(await run(['policy', 'limits'])).toContain('"cap": 4 of 9 in all');
 });

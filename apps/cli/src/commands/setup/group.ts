@@ -1,7 +1,19 @@
 import { Option } from 'commander';
 import type { Group } from '../../program/definition.ts';
-import { allow, choosingModel, config, json, reading, single } from '../../program/flags.ts';
+import {
+  allow,
+  answering,
+  choosingModel,
+  config,
+  json,
+  measured,
+  reading,
+  single,
+} from '../../program/flags.ts';
 import { gatewayCommands } from '../gateway/group.ts';
+
+const key = single('--key <value>', "a value of the limit's `per`; give a list as JSON");
+const tenant = single('--tenant <name>', 'whose totals (default: default)');
 
 /** The commands that write and check a configuration. */
 export const setupGroup: Group = {
@@ -23,7 +35,7 @@ export const setupGroup: Group = {
     },
     {
       usage: 'policy',
-      summary: 'Check a policy, or replay it',
+      summary: 'Check or replay a policy, and see or correct the totals of its limits',
       commands: [
         {
           usage: 'check',
@@ -33,11 +45,34 @@ export const setupGroup: Group = {
           load: async () => (await import('./policy.ts')).check,
         },
         {
-          usage: 'replay [sessions...]',
+          usage: 'replay [sessions-or-exports...]',
           summary: 'List the recorded calls that a policy would decide differently; no tool runs',
           options: [allow, ...reading],
-          examples: ['policy replay --config stricter.yaml'],
+          examples: ['policy replay --config stricter.yaml', 'policy replay recorded/*.json'],
           load: async () => (await import('./policy.ts')).replay,
+        },
+        {
+          usage: 'limits',
+          summary: "Show each total of the policy's limits, its maximum and when it frees",
+          options: [single('--rule <name>', 'only this limit'), key, tenant, ...reading],
+          examples: ['policy limits', 'policy limits --rule "daily refunds" --key c_42'],
+          load: async () => (await import('./totals.ts')).limits,
+        },
+        {
+          usage: 'correct <rule>',
+          summary: 'Set a total of a limit, and record who did and why',
+          options: [
+            measured('--total <number>', 'what the total should be').makeOptionMandatory(),
+            single('--reason <text>', 'why, for the record').makeOptionMandatory(),
+            key,
+            single('--id <id>', "the total's id, in place of its key").conflicts('key'),
+            tenant,
+            ...answering,
+          ],
+          examples: [
+            'policy correct "daily refunds" --key c_42 --total 120 --reason "Charged back"',
+          ],
+          load: async () => (await import('./totals.ts')).correct,
         },
       ],
     },

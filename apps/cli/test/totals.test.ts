@@ -51,19 +51,11 @@ describe('policy limits', () => {
     const work = shop(daily(), daily({ per: ['attributes.who', 'tool'] }, { name: 'pairs' }));
     await work.spend(1, 'who=7');
     await work.spend(2, 'who:=7');
-    await work.spend(3, 'who:=8');
     const find = (key, rule = 'daily') => work.totals('--rule', rule, '--key', key);
-    expect(Object.fromEntries((await find('7')).map(([key, n]) => [typeof key, n]))).toEqual({
-      string: 1,
-      number: 2,
-    });
-    expect(await find('"7"')).toEqual([['7', 1]]);
+    expect(await find('7')).toEqual([['7', 3]]);
+    expect(await find('"7"')).toEqual([['7', 3]]);
     expect(await find('007')).toEqual([['007', 0]]);
-    expect(await find('[8, "write_file"]', 'pairs')).toEqual([[[8, 'write_file'], 3]]);
-
-    expect(await work.correct('--key', '7', '--total', '0')).toMatchObject({ code: 2 });
-    await work.correct('--key', '8', '--total', '9');
-    expect(await find('8')).toEqual([[8, 9]]);
+    expect(await find('[7, "write_file"]', 'pairs')).toEqual([[[7, 'write_file'], 3]]);
   });
 });
 
@@ -98,6 +90,7 @@ describe('policy correct', () => {
     [['--key', 'ada', '--total', '1,000'], 'no sign or commas'],
     [['--key', 'ada', '--total', ''], 'no sign or commas'],
     [['--total', '1'], 'key'],
+    [['--key', '[ada, 7]', '--total', '1'], 'is not JSON'],
     [['--id', 'a'.repeat(64), '--total', '1'], 'no such total'],
   ])('refuses %j, and records nothing', async (flags, message) => {
     const work = shop(daily());

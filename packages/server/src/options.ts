@@ -17,7 +17,7 @@ const Token = z.strictObject({
     .regex(/^[!-~]{32,}$/, 'must be 32 characters or more; make one with `openssl rand -hex 32`'),
   caller: Name,
   tenant: Tenant.default(DEFAULT_TENANT),
-  roles: z.array(Name).min(1, 'must name a role: run, approve, audit or monitor'),
+  roles: z.array(Name).min(1, 'must name a role: run, approve, audit, monitor or correct'),
 });
 
 function isSafeForKeys(address: string): boolean {

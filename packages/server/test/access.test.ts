@@ -27,18 +27,21 @@ const ROUTES = {
   'GET /v1/sessions/{id}/verify': [['audit']],
   'GET /v1/sessions/{id}/export': [['audit']],
   'GET /v1/keys': [['audit']],
+  'GET /v1/totals': [['approve', 'audit', 'correct']],
+  'POST /v1/totals/correct': [['correct'], { rule: 'cap', total: 0, reason: 'Why' }],
   'POST /v1/chat': [
     ['run'],
     { id: 'c', messages: [{ id: 'm', role: 'user', parts: [{ type: 'text', ...text }] }] },
   ],
-  'GET /v1/me': [[...READ, 'monitor']],
+  'GET /v1/me': [[...READ, 'monitor', 'correct']],
   'GET /metrics': [['monitor']],
 };
 const PUBLIC = ['GET /livez', 'GET /readyz'];
 
 /** A server on which one tenant has a waiting execution with an image. */
 async function occupied() {
-  const served = await service(() => REFUND);
+  const policy = [{ name: 'cap', tool: 'refund', limit: { max: 9 }, decision: 'deny' }];
+  const served = await service(() => REFUND, { runtime: { policy } });
   const attachments = [{ data: PICTURE.toString('base64') }];
   const { id, sessionId, waiting } = await served
     .as('only-run')
@@ -78,7 +81,7 @@ describe.each(Object.entries(ROUTES))('%s', (route, [roles, body]) => {
       expect(refusal).toMatchObject({ status: 401, code: 'unauthenticated' });
       expect(refusal.headers.get('www-authenticate')).toBe('Bearer');
     }
-    for (const role of [...READ, 'monitor'].filter((one) => !roles.includes(one))) {
+    for (const role of [...READ, 'monitor', 'correct'].filter((one) => !roles.includes(one))) {
       expect(await as(`only-${role}`).send(path, { body })).toMatchObject({
         status: 403,
         code: 'role_required',
@@ -123,7 +126,7 @@ it('generates a token when none is configured, and listens on loopback', async (
   expect(await clientOf(server.url, server.generatedToken).get('/v1/me')).toEqual({
     id: 'admin',
     tenant: 'default',
-    roles: ['run', 'approve', 'audit', 'monitor'],
+    roles: ['run', 'approve', 'audit', 'monitor', 'correct'],
   });
   expect(logs.join()).toContain('/v1/me');
   expect(logs.join()).not.toContain(server.generatedToken);

@@ -5,7 +5,7 @@ import { onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
 import { servedSessions, startServer } from '../src/index.ts';
 
-const EVERY_ROLE = ['run', 'approve', 'audit', 'monitor'];
+const EVERY_ROLE = ['run', 'approve', 'audit', 'monitor', 'correct'];
 const PEOPLE = {
   lead: { tenant: 'acme', roles: EVERY_ROLE },
   treasurer: { tenant: 'acme', roles: ['approve', 'finance'] },
@@ -21,6 +21,16 @@ export const tokenOf = (caller) => caller.padEnd(32, '.');
 export const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
 export const call = (name, args) => ({ calls: [{ name, args }] });
 export const REFUND = call('refund', { order: '7', amount: 250 });
+
+export const DAILY_POLICY = [
+  { tool: 'refund', decision: 'allow' },
+  {
+    name: 'daily',
+    tool: 'refund',
+    limit: { sum: 'args.amount', per: 'attributes.customer', within: '24h', max: 500 },
+    decision: 'ask',
+  },
+];
 
 export const PICTURE = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',

@@ -16,7 +16,14 @@ export { AUTOMATION_IDS } from './ids.ts';
 export type { Answer } from './inbox.ts';
 export { Failure, Orchestration, Principal, Quote, SessionOrigin } from './invocation.ts';
 export { isJsonObject, parseJson, refuseRoundedIds } from './json.ts';
-export { correctionText, limitText, receiptLimitTexts, spanText, totalName } from './limit-text.ts';
+export {
+  correctionText,
+  correctionTitle,
+  limitText,
+  receiptLimitTexts,
+  spanText,
+  totalName,
+} from './limit-text.ts';
 export { LimitReading } from './limits.ts';
 export type { Recollection } from './limits.ts';
 export { Message, Usage } from './message.ts';

@@ -42,6 +42,9 @@ export function receiptLimitTexts({ governance, outcome }: DecisionReceipt): str
     .filter((text) => !denial.includes(text));
 }
 
+export const correctionTitle = ({ reading }: EventOf<'total_corrected'>): string =>
+  `Correction of ${totalName(reading)}`;
+
 export function correctionText({ by, reading, reason }: EventOf<'total_corrected'>): string {
   const change = `from ${reading.total} to ${reading.amount}`;
   return `${by.id} corrected the total of ${totalName(reading)} ${change}: ${reason}`;

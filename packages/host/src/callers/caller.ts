@@ -2,7 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import { TollgateError } from '@tollgate/types';
 
 /** The roles that a server asks for. A caller may hold others too, for a policy's rules. */
-export const ROLES = ['run', 'approve', 'audit', 'monitor'] as const;
+export const ROLES = ['run', 'approve', 'audit', 'monitor', 'correct'] as const;
 export type Role = (typeof ROLES)[number];
 
 /** Whoever starts, approves or audits a session needs to read it. */

@@ -22,3 +22,4 @@ export { accountFor, eventFor } from './previews.ts';
 export { ownSession, sessionIdOf, sessionNotFound, unnamedSession } from './reach.ts';
 export { openRequests } from './requests.ts';
 export { overviewOf } from './session.ts';
+export { recordCorrection, typedKey } from './totals.ts';

@@ -1,6 +1,6 @@
 import type { Runtime } from '@tollgate/runtime';
 import type { Attributes, RuntimeEvent, WaitingRequest } from '@tollgate/types';
-import { ifMissing } from '@tollgate/types/internal';
+import { correctionTitle, ifMissing } from '@tollgate/types/internal';
 import type { Caller } from './caller.ts';
 import { executionOf } from './execution.ts';
 import type { Execution } from './execution.ts';
@@ -12,6 +12,7 @@ const MAX_TITLE_CHARACTERS = 200;
 interface Overview {
   readonly sessionId: string;
   readonly rootId: string;
+  readonly kind?: string;
   /** Whether the role `run` lets the caller add to it. */
   readonly isOwn: boolean;
   readonly title: string;
@@ -21,6 +22,7 @@ interface Overview {
 }
 
 function titleOf(events: readonly RuntimeEvent[]): string {
+  if (events[0]?.type === 'total_corrected') return correctionTitle(events[0]);
   const message = events.find((event) => event.type === 'user_message');
   const beginning = events.find(({ type }) => type === 'turn_started' || type === 'call_opened');
   const title = message?.text ?? (beginning?.type === 'call_opened' ? beginning.tool : '');
@@ -32,12 +34,14 @@ export async function overviewOf(runtime: Runtime, caller: Caller, id: string): 
   const session = await ownSession(runtime, caller, id);
   const { sessionId, rootId, recorded } = session;
   const title = titleOf(await runtime.events(sessionId));
+  const kind = recorded?.kind;
   const latest = await runtime.status(sessionId).catch(ifMissing);
   const waiting = await runtime.waiting(sessionId);
   return {
     sessionId,
     rootId,
-    isOwn: caller.isAlone || (await isOwner(runtime, caller, session)),
+    kind,
+    isOwn: kind !== 'correction' && (caller.isAlone || (await isOwner(runtime, caller, session))),
     title,
     attributes: recorded?.attributes ?? {},
     execution: latest && executionOf(caller, latest),

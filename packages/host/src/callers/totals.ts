@@ -1,41 +1,25 @@
 // A tenant's totals, as people name and correct them.
 import { randomBytes } from 'node:crypto';
 import type { Runtime } from '@tollgate/runtime';
-import type { Json, LimitTotal } from '@tollgate/types';
-import { DEFAULT_TENANT, inexactNumberIn } from '@tollgate/types/internal';
-import { tenantPrefix } from '../service/tenancy.ts';
+import type { Json } from '@tollgate/types';
+import { DEFAULT_TENANT, OptionError, quoteNumbers, tenantPrefix } from '@tollgate/types/internal';
 
 export type Correction = Omit<Parameters<Runtime['correctTotal']>[0], 'sessionId'>;
 
-/** The keys that a typed text could mean, the likelier first. An order "7" is mostly a text. */
-function keysMeantBy(typed: string): Json[] {
-  if (inexactNumberIn(typed) !== undefined) return [typed];
+/** A key as it was typed: a list or a quoted text is JSON. A number has the total of its text. */
+export function typedKey(typed: string | undefined): Json | undefined {
+  if (typed === undefined || !/^\s*["[{]/.test(typed)) return typed;
   try {
-    const value = JSON.parse(typed) as Json;
-    if (typeof value === 'string') return [value];
-    return Array.isArray(value) ? [value, typed] : [typed, value];
+    return JSON.parse(quoteNumbers(typed)) as Json;
   } catch {
-    return [typed];
+    // Taken as a text, a list whose quotes a shell has eaten would name another total.
+    const problem = 'starts as JSON does, but is not JSON. Write a list as ["ann", "7"].';
+    throw new OptionError('request_invalid', ['key'], problem);
   }
 }
 
-/** Each limit's total for a typed key: whichever meanings have a charge, or else the likelier. */
-export async function totalsByKey(
-  runtime: Runtime,
-  query: { readonly tenant?: string; readonly rule?: string },
-  typed: string,
-): Promise<LimitTotal[]> {
-  const [likelier = [], other = []] = await Promise.all(
-    keysMeantBy(typed).map((key) => runtime.totals({ ...query, key })),
-  );
-  return likelier.flatMap((first) => {
-    const charged = [first, ...other].filter(({ rule, total }) => rule === first.rule && total > 0);
-    return charged.length > 0 ? charged : first;
-  });
-}
-
 /** Sets a total. The session that records it is named so that its tenant's lists hold it. */
-export function correctFor(
+export function recordCorrection(
   runtime: Runtime,
   correction: Correction,
   name = randomBytes(8).toString('hex'),

@@ -46,6 +46,7 @@ export function remarksText(call: CallAccount): string {
 }
 
 /** How a session stands, in a word. Direct calls belong to no execution. */
-export function sessionStateText({ execution, waiting }: Session): string {
+export function sessionStateText({ kind, execution, waiting }: Session): string {
+  if (kind === 'correction') return kind;
   return execution?.status ?? (waiting.length > 0 ? 'waiting' : 'direct calls');
 }

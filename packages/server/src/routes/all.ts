@@ -7,6 +7,7 @@ import { proofRoutes } from './proof.ts';
 import { requestRoutes } from './requests.ts';
 import { sessionRoutes } from './sessions.ts';
 import { submissionRoutes } from './submissions.ts';
+import { totalRoutes } from './totals.ts';
 
 /** Every route, in the order of the OpenAPI document. */
 export const ALL_ROUTES = [
@@ -15,6 +16,7 @@ export const ALL_ROUTES = [
   ...requestRoutes,
   ...sessionRoutes,
   ...proofRoutes,
+  ...totalRoutes,
   ...chatRoutes,
   ...automationRoutes,
   ...operationRoutes,

@@ -21,6 +21,10 @@ const Listed = SessionSummary.omit({ status: true });
 const Session = z.object({
   sessionId: z.string(),
   rootId: z.string().describe("For a subagent's session, the one at its top."),
+  kind: z
+    .string()
+    .optional()
+    .describe("What began it, such as `agent`, `calls`, `subagent` or a total's `correction`."),
   isOwn: z
     .boolean()
     .describe('Whether the role run lets this caller add to it, steer it or cancel it.'),

@@ -27,9 +27,8 @@ test('commands on different machines share the sessions of a Postgres journal', 
   );
   expect(printed.join('')).toMatch(/seven.*Verified.*BEGIN PUBLIC KEY/s);
 
-  const settings = JSON.parse(readFileSync(config, 'utf8'));
-  const cap = { name: 'cap', effect: 'external', limit: { max: 9 }, decision: 'deny' };
-  writeFileSync(config, JSON.stringify({ ...settings, policy: [cap] }));
+  const cap = '{ name: cap, tool: ledger__pay, limit: { max: 9 }, decision: deny }';
+  writeFileSync(config, readFileSync(config, 'utf8').replace('policy:', `policy:\n  - ${cap}`));
   await run(['policy', 'correct', 'cap', '--total', '4', '--reason', 'Paid by hand']);
   expect(await run(['policy', 'limits'])).toContain('"cap": 4 of 9 in all');
 });

@@ -2,7 +2,7 @@ import { allSessions, fromAllRecords, receiptsOf, withRecords } from '@tollgate/
 import type { Runtime, SessionSummary, WaitingRequest } from '@tollgate/runtime';
 import { accountsOf } from '@tollgate/runtime/internal';
 import { TollgateError } from '@tollgate/types';
-import { totalName } from '@tollgate/types/internal';
+import { correctionTitle } from '@tollgate/types/internal';
 import type { Context, Handler } from '../../context.ts';
 import { EXIT } from '../../io.ts';
 import type { ExitCode } from '../../io.ts';
@@ -34,7 +34,7 @@ async function firstTask(runtime: Runtime, sessionId: string): Promise<string> {
   try {
     const events = await runtime.events(sessionId);
     if (events[0]?.type === 'total_corrected')
-      return brief(`Correction of ${totalName(events[0].reading)}`, MAX_TASK_CHARACTERS);
+      return brief(correctionTitle(events[0]), MAX_TASK_CHARACTERS);
     const first = events.find(({ type }) => type === 'user_message' || type === 'call_opened');
     if (!first) return '';
     const task = first.type === 'user_message' ? first.text : titleOf(accountsOf(events)[0]);

@@ -13,7 +13,9 @@ const Token = section({
   tokenEnv: variable.describe('The variable that holds it: 32 characters or more.'),
   caller: text.describe('The name that policies see and receipts record.'),
   tenant: key(text, 'Default: default.'),
-  roles: listOf(text).describe('run, approve, audit, monitor, and any that a rule asks for.'),
+  roles: listOf(text).describe(
+    'run, approve, audit, monitor, correct, and any that a rule asks for.',
+  ),
 });
 
 const Jwt = section({

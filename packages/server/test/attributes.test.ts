@@ -1,9 +1,6 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
-import { expect, it, onTestFinished } from 'vitest';
-import { requestWebhook } from '../src/index.ts';
+import { expect, it } from 'vitest';
 import { call, failing, REFUND, service, until } from './service.ts';
+import { receivedWebhook } from './webhook.ts';
 
 const attributes = { customer: 'c-88', orders: 3, vip: false };
 const IN_SESSION = '/v1/sessions/s/executions';
@@ -122,15 +119,7 @@ it("are not sent to a chat's user", async () => {
 });
 
 it('are posted to the webhook', async () => {
-  const posts = [];
-  const receiver = createServer(async (request, response) => {
-    posts.push(await json(request));
-    response.end();
-  });
-  await once(receiver.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${receiver.address().port}`;
-  const webhook = requestWebhook({ url, secret: 'c2VjcmV0'.repeat(4) });
-  onTestFinished(() => webhook.close().finally(() => receiver.close()));
+  const { posts, webhook } = await receivedWebhook();
   const { lead } = await service([REFUND], { runtime: { onWaiting: webhook.onWaiting } });
   await lead.run('waiting', { text: 'Go', attributes });
   await until(() => expect(posts).toMatchObject([{ data: { tenant: 'acme', attributes } }]));

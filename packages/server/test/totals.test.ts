@@ -1,9 +1,6 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
-import { expect, it, onTestFinished } from 'vitest';
-import { requestWebhook } from '../src/index.ts';
+import { expect, it } from 'vitest';
 import { DAILY_POLICY, REFUND, service, until } from './service.ts';
+import { receivedWebhook } from './webhook.ts';
 
 const CORRECT = '/v1/totals/correct';
 const correction = { rule: 'daily', key: 'ada', total: 400, reason: 'Paid by hand' };
@@ -66,15 +63,7 @@ it.each([
 });
 
 it('tells the webhook which limit and by how much, but not its key', async () => {
-  const posts = [];
-  const receiver = createServer(async (request, response) => {
-    posts.push(await json(request));
-    response.end();
-  });
-  await once(receiver.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${receiver.address().port}`;
-  const webhook = requestWebhook({ url, secret: 'c2VjcmV0'.repeat(4) });
-  onTestFinished(() => webhook.close().finally(() => receiver.close()));
+  const { posts, webhook } = await receivedWebhook();
   const { lead } = await shop([REFUND], { onWaiting: webhook.onWaiting });
   await lead.post(CORRECT, correction);
   await lead.run('waiting', forAda);

@@ -1,8 +1,7 @@
 /** What each package may import besides `types` and `ports`. Imports only run down this table. */
 const MAY_IMPORT = {
   'apps/cli': ['automations', 'gateway', 'host', 'runtime', 'server', 'testing'],
-  'packages/server': ['adapter-local', 'automations', 'console', 'host', 'runtime'],
-  'apps/console': [],
+  'packages/server': ['adapter-local', 'automations', 'host', 'runtime'],
   'packages/gateway': ['adapter-[a-z]+'],
   'packages/host': ['automations', 'runtime', 'toolset', 'tools', 'adapter-[a-z]+'],
   'packages/automations': ['runtime', 'toolset'],
@@ -61,6 +60,20 @@ const forbidden = [
     name: 'listed-in-the-table',
     from: { pathNot: `^(${Object.keys(MAY_IMPORT).join('|')})/` },
     to: { path: '^(packages|apps)/', pathNot: '^packages/types/' },
+  },
+  {
+    name: 'console-takes-only-types-from-the-server',
+    from: { path: '^packages/server/console/.+\\.tsx?$' },
+    to: {
+      path: '^packages/',
+      pathNot: ['^packages/server/console/', '^packages/types/src/numbers.ts'],
+      dependencyTypesNot: ['type-only'],
+    },
+  },
+  {
+    name: 'server-imports-no-page',
+    from: { path: '^packages/server/src/' },
+    to: { path: '^packages/server/console/' },
   },
   { name: 'no-circles', from: {}, to: { circular: true } },
   { name: 'resolvable', from: {}, to: { couldNotResolve: true } },

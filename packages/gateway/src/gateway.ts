@@ -1,5 +1,3 @@
-import { randomUUID } from 'node:crypto';
-import { getRequestListener } from '@hono/node-server';
 import { settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { listen } from '@tollgate/adapter-local/internal/listen';
 import { processRedactor, secretsNamedBy } from '@tollgate/types/internal';
@@ -14,7 +12,7 @@ import { databaseFileOf, loadConfiguration } from './configuration/load.ts';
 import type { Configuration, Environment, GatewayLocation } from './configuration/load.ts';
 import { openWorkspaces } from './configuration/workspaces.ts';
 import { createApp } from './http/app.ts';
-import { invalid, responseOf } from './http/refusal.ts';
+import { forNode } from './http/connection.ts';
 import { contextRoutes } from './routes/context.ts';
 import { delegationRoutes } from './routes/delegations.ts';
 import { modelRoutes } from './routes/model.ts';
@@ -86,19 +84,10 @@ async function serve(configuration: Configuration, options: TimedOptions): Promi
     ...contextRoutes(services),
     ...workspaceRoutes(services),
   });
-  const handle = getRequestListener(
-    (request, { incoming, outgoing }) =>
-      app.fetch(request, { from: incoming.socket.remoteAddress, cut: () => outgoing.destroy() }),
-    {
-      // For HTTP/1.0, in which a load balancer's probe may name no host.
-      hostname: 'localhost',
-      overrideGlobalObjects: false,
-      errorHandler: () => responseOf(invalid('The address cannot be read.'), randomUUID()),
-    },
-  );
   const { host, port } = configuration.settings.listen;
   try {
-    const listener = await listen(handle, { host, port, tls, ...TIMEOUTS });
+    const listener = await listen(forNode(app.fetch), { host, port, tls, ...TIMEOUTS });
+    services.log.info(`Server listening at ${listener.url}`);
     return { url: listener.url, close: () => listener.close().then(() => release(services)) };
   } catch (error) {
     await release(services);

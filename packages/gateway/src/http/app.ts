@@ -5,8 +5,9 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import type { Services } from '../services.ts';
 import { Call, requestIdOf } from './call.ts';
-import type { Connection, RouteName } from './call.ts';
-import { invalid, notFound, responseOf } from './refusal.ts';
+import type { RouteName } from './call.ts';
+import type { Connection } from './connection.ts';
+import { invalid, notFound, refuseBody, responseOf } from './refusal.ts';
 
 const MAX_DELEGATION_BODY_BYTES = 64 * 1024;
 
@@ -52,7 +53,8 @@ export function createApp(services: Services, handlers: Handlers): Hono<{ Bindin
       const call = new Call(name, services, req, env);
       try {
         await call.authenticate();
-        const body = method === 'GET' ? undefined : await readJsonBody(req.raw, maxBytes, reading);
+        const sent = { headers: req.raw.headers, body: env.body };
+        const body = method === 'GET' ? undefined : await readJsonBody(sent, maxBytes, reading).catch(refuseBody);
         const reply = await handle(checked(schema, body), call);
         return reply instanceof Response ? reply : Response.json(reply);
       } catch (error) {

@@ -8,19 +8,12 @@ import type { Services } from '../services.ts';
 import type { AuditEntry } from '../store/audit.ts';
 import type { Delegation } from '../store/delegations.ts';
 import type { Keyed } from '../store/replies.ts';
+import type { Connection } from './connection.ts';
 import { forbidden, invalid, Refusal, refusalOf, responseOf, unauthenticated } from './refusal.ts';
 
 export type RouteName = keyof typeof ROUTES;
 
 type Actor = Pick<AuditEntry, 'workload' | 'caller' | 'executionId' | 'leaseId'>;
-
-/** What a `Request` does not say of the connection that it came on. */
-export interface Connection {
-  /** The client's address. */
-  readonly from?: string;
-  /** Breaks it, so that a response that has begun is seen not to have ended. */
-  readonly cut: () => void;
-}
 
 /** The client's own id for a request, if it is fit for a log. */
 export function requestIdOf({ headers }: Request): string {
@@ -40,6 +33,7 @@ export function inForce(delegation: Delegation | undefined): Delegation {
 export class Call {
   readonly id: string;
   readonly request: HonoRequest;
+  readonly connection: Connection;
   /** What is known so far of who makes it. */
   actor: Actor = {};
   /** What it is about, for the audit log. */
@@ -47,13 +41,12 @@ export class Call {
 
   readonly #name: RouteName;
   readonly #services: Services;
-  readonly #connection: Connection;
   #capabilities: readonly string[] = [];
 
   constructor(name: RouteName, services: Services, request: HonoRequest, connection: Connection) {
     this.#name = name;
     this.#services = services;
-    this.#connection = connection;
+    this.connection = connection;
     this.id = requestIdOf(request.raw);
     this.request = request;
   }
@@ -128,21 +121,16 @@ export class Call {
     const refusal = expected ?? new Refusal(500, 'INTERNAL', 'The gateway failed; see its log.');
     const { status, code, message } = refusal;
     const { log } = this.#services;
-    const { from } = this.#connection;
+    const { from } = this.connection;
     const facts = { reqId: this.id, route: ROUTES[this.#name].path, status, from };
     if (expected) log.warn({ ...facts, code }, message);
     else log.error({ ...facts, err: error }, 'A request failed.');
-    this.#auditFailure(code);
+    this.auditFailure(code);
     return responseOf(refusal, this.id);
   }
 
-  /** Its status has been sent, and perhaps half an event, so only a broken connection tells the truth. */
-  breakOff(code: string): void {
-    this.#connection.cut();
-    this.#auditFailure(code);
-  }
-
-  #auditFailure(code: string): void {
+  /** A fault in the audit log must not hide the failure that was to go there. */
+  auditFailure(code: string): void {
     try {
       this.audit(code);
     } catch (err) {

@@ -37,7 +37,7 @@ export async function whileWanted<Value>(
     }
   };
   const timers = [setTimeout(timeOut, timeoutMs), setInterval(checkLease, LEASE_CHECK_MS)];
-  const stopListening = onAbort([call.request.raw.signal], hangUp);
+  const stopListening = onAbort([call.connection.left], hangUp);
   try {
     return await work(
       new OperationContext({

@@ -1,6 +1,6 @@
 import { PortFailure } from '@tollgate/ports';
 import type { FailureKind } from '@tollgate/ports';
-import { TollgateError } from '@tollgate/types';
+import { kindOf } from '@tollgate/types/internal';
 
 interface Particulars {
   readonly retryable?: boolean;
@@ -32,12 +32,13 @@ export const conflict = (message: string): Refusal => new Refusal(409, 'CONFLICT
 export const tooLarge = (message: string): Refusal =>
   new Refusal(413, 'PAYLOAD_TOO_LARGE', message);
 
-/** The protocol has its own codes for a body that cannot be read. */
-const OF_BODY: Partial<Record<string, (message: string) => Refusal>> = {
-  request_invalid: invalid,
-  body_too_large: tooLarge,
-  media_type_unsupported: (message) => new Refusal(415, 'UNSUPPORTED_MEDIA_TYPE', message),
-};
+/** Throws again, in the protocol's own codes, why a body could not be read. */
+export function refuseBody(error: Error): never {
+  const { message } = error;
+  const kind = kindOf(error);
+  if (kind === 'unreadable') throw new Refusal(415, 'UNSUPPORTED_MEDIA_TYPE', message);
+  throw kind === 'too_large' ? tooLarge(message) : invalid(message);
+}
 
 const STATUS_BY_KIND: Partial<Record<FailureKind, number>> = { forbidden: 403, not_found: 404 };
 
@@ -51,8 +52,7 @@ function ofPortFailure({ kind, code, message, retryable, commit }: PortFailure):
 /** The reply for an error, unless it is unexpected. */
 export function refusalOf(error: unknown): Refusal | undefined {
   if (error instanceof Refusal) return error;
-  if (error instanceof PortFailure) return ofPortFailure(error);
-  return error instanceof TollgateError ? OF_BODY[error.code]?.(error.message) : undefined;
+  return error instanceof PortFailure ? ofPortFailure(error) : undefined;
 }
 
 export function responseOf(refusal: Refusal, requestId: string): Response {

@@ -8,9 +8,9 @@ import {
   ExtractorConfig,
   ExtractorLogLevel,
 } from '@microsoft/api-extractor';
+import { publicEntries, REPORTS } from './exports.ts';
 import { publishedPackages, ROOT } from './packages.ts';
 
-const REPORTS = join(import.meta.dirname, '../api');
 const NAMES_INTERNAL = /'@tollgate\/[\w-]+\/internal['/]/;
 const SILENT = { default: { logLevel: ExtractorLogLevel.None } };
 
@@ -50,13 +50,12 @@ function configOf(folder: string, declarationFile: string, reportName: string): 
   });
 }
 
-const entries = publishedPackages().flatMap(({ folder, shortName, declarations }) =>
-  declarations
-    .filter(([subpath]) => !subpath.startsWith('./internal'))
-    .map(([subpath, file]) => {
-      const name = join(shortName, subpath).replaceAll('/', '-');
-      return { name, file, config: configOf(folder, file, name) };
-    }),
+const entries = publishedPackages().flatMap((published) =>
+  publicEntries(published).map(({ name, file }) => ({
+    name,
+    file,
+    config: configOf(published.folder, file, name),
+  })),
 );
 
 try {

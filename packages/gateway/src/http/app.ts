@@ -54,7 +54,10 @@ export function createApp(services: Services, handlers: Handlers): Hono<{ Bindin
       try {
         await call.authenticate();
         const sent = { headers: req.raw.headers, body: env.body };
-        const body = method === 'GET' ? undefined : await readJsonBody(sent, maxBytes, reading).catch(refuseBody);
+        const body =
+          method === 'GET'
+            ? undefined
+            : await readJsonBody(sent, maxBytes, reading).catch(refuseBody);
         const reply = await handle(checked(schema, body), call);
         return reply instanceof Response ? reply : Response.json(reply);
       } catch (error) {

@@ -1,4 +1,3 @@
-export { tenantOf } from '@tollgate/types/internal';
 export { servedSessions } from './callers/tenancy.ts';
 export { openHost } from './host.ts';
 export type { Host } from './host.ts';

@@ -1,4 +1,5 @@
-export { requestWebhook, servedSessions, tenantOf } from '@tollgate/host';
+export { requestWebhook, servedSessions } from '@tollgate/host';
+export { tenantOf } from '@tollgate/types';
 export { createHandler } from './handler.ts';
 export type { Handler } from './handler.ts';
 export type { HandlerOptions, ServerOptions } from './options.ts';

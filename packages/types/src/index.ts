@@ -47,3 +47,4 @@ export type { SessionExport } from './session-export.ts';
 export type { DecisionReceipt } from './shapes/receipt.ts';
 export type { RunResult, SessionSummary, Submission, Verification } from './shapes/session.ts';
 export type { WaitingRequest } from './shapes/waiting-request.ts';
+export { tenantOf } from './tenant.ts';

@@ -48,3 +48,4 @@ export type { LimitTotal } from './shapes/limit-total.ts';
 export type { DecisionReceipt } from './shapes/receipt.ts';
 export type { RunResult, SessionSummary, Submission, Verification } from './shapes/session.ts';
 export type { WaitingRequest } from './shapes/waiting-request.ts';
+export { tenantOf } from './tenant.ts';

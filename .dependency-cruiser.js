@@ -66,7 +66,7 @@ const forbidden = [
     from: { path: '^packages/server/console/.+\\.tsx?$' },
     to: {
       path: '^packages/',
-      pathNot: ['^packages/server/console/', '^packages/types/src/numbers.ts'],
+      pathNot: ['^packages/server/console/', '^packages/types/src/(numbers|limit-text).ts'],
       dependencyTypesNot: ['type-only'],
     },
   },

@@ -10,7 +10,7 @@ const REST_AFTER_ERROR_MS = 30_000;
 const MINUTE_MS = 60_000;
 
 /** How an in-process engine paces its work. */
-export interface InProcessEngineOptions {
+interface InProcessEngineOptions {
   /** Defaults to 1,000. */
   readonly maxConcurrentRuns?: number;
   /** How often it looks for sessions that are due, and were not woken. Defaults to 2 seconds. */

@@ -32,7 +32,7 @@ export interface Registry {
 }
 
 /** Folds the events of a registry's session. */
-export function registryOf(events: readonly RuntimeEvent[]): Registry {
+function registryOf(events: readonly RuntimeEvent[]): Registry {
   const registry: Registry = { digests: [], grants: new Map(), isRevoked: false };
   for (const event of events) {
     const entry = entryIn(event) as RegistryEntry | undefined;

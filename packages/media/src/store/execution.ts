@@ -7,7 +7,7 @@ import { Reference, sha256Of } from './reference.ts';
 import type { ToolMediaOwner } from './reference.ts';
 
 /** What a tool's handler is given to return images with. */
-export interface ToolMediaWriter {
+interface ToolMediaWriter {
   /** Copies the bytes at once, validates the copy, and resolves to frozen evidence of it. */
   readonly writeImage: (image: {
     readonly bytes: Uint8Array;

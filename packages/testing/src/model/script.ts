@@ -26,7 +26,7 @@ type StepFunction = (
 ) => ScriptStep | Promise<ScriptStep>;
 
 /** The answer to one request: a final text, a response, an error, or a function that gives one. */
-export type ScriptStep = string | ScriptedResponse | Error | StepFunction;
+type ScriptStep = string | ScriptedResponse | Error | StepFunction;
 
 /** One step for each request, in order, or one function for every request. */
 export type Script = readonly ScriptStep[] | StepFunction;

@@ -5,7 +5,7 @@ import { sessionCases } from './sessions.ts';
 import { open, subjectOf } from './subject.ts';
 import type { SessionFactoryMaker } from './subject.ts';
 
-export type { SessionFactoryMaker, SessionFactorySubject } from './subject.ts';
+export type { SessionFactoryMaker } from './subject.ts';
 
 /** What every `ExecutionSessionFactory` and its eight sessions must do, for any test runner. */
 export const sessionFactoryContract: readonly ContractCase<SessionFactoryMaker>[] = [

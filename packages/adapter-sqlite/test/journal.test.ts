@@ -132,27 +132,27 @@ test('cleared blobs leave no copy in any file, however their rows were shuffled'
 test('a deleted session leaves neither its id nor its contents in the files', async () => {
   const path = newPath();
   const journal = open(path);
-  const id = SessionId.parse('secret-id');
+  const id = SessionId.parse('private-id');
   const claim = await journal.claim(id);
-  await claim.append(commit(1, 'secret record'));
-  await journal.send(id, entry(1, 'secret entry'));
-  await journal.blobs.put(id, 'secret key', Buffer.from('secret bytes'));
+  await claim.append(commit(1, 'private record'));
+  await journal.send(id, entry(1, 'private entry'));
+  await journal.blobs.put(id, 'private key', Buffer.from('private bytes'));
   await journal.send(ONE, entry(1, 'kept entry'));
   await claim.deleteSession();
-  expect(allBytes(path).includes('secret')).toBe(false);
+  expect(allBytes(path).includes('private')).toBe(false);
   expect(allBytes(path).includes('kept entry')).toBe(true);
 });
 
-/** Interleaves the records of 24 sessions, of which the first 20 are secret. */
+/** Interleaves the records of 24 sessions, of which the first 20 are private. */
 async function interleave(journal) {
-  const ids = Array.from({ length: 24 }, (_, n) => `${n < 20 ? 'secret' : 'kept'}-${n}`);
+  const ids = Array.from({ length: 24 }, (_, n) => `${n < 20 ? 'private' : 'kept'}-${n}`);
   const claims = await Promise.all(ids.map((id) => journal.claim(id)));
   const bodies = ids.map(() => []);
   let seed = 1;
   const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
   const appends = Array.from({ length: 3000 }, () => {
     const n = random(ids.length);
-    const body = `<${n < 20 ? 'secret' : 'kept'}>`.repeat(1 + random(random(20) ? 100 : 3000));
+    const body = `<${n < 20 ? 'private' : 'kept'}>`.repeat(1 + random(random(20) ? 100 : 3000));
     return claims[n].append(commit(bodies[n].push(body), body));
   });
   await Promise.all(appends);
@@ -170,7 +170,7 @@ async function expectKept(path, { ids, bodies }) {
 }
 
 describe('deleted sessions leave no fragment, however their rows were moved', () => {
-  const hasFragment = (path) => allBytes(path).includes('secret');
+  const hasFragment = (path) => allBytes(path).includes('private');
 
   test('a minute later', async () => {
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });

@@ -2,7 +2,7 @@ import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
-import { surprisesEditor } from '../src/internal.ts';
+import { surprisesEditor } from '../src/gate/edit.ts';
 import { harness, tool } from './harness.ts';
 
 const ASK = [{ decision: 'ask' }];

@@ -15,8 +15,9 @@ import { publishedPackages, ROOT } from '../src/packages.ts';
 /** These need a database, a download or a file of the reader's, or serve until stopped. */
 const NOT_RUN = /^packages\/(adapter-(mcp|postgres|temporal)|server)\//;
 
-/** What the README prints, of each package that users take alone. */
+/** What is printed by a mounted server, and by each package that users take alone. */
 const PRINTS = {
+  'docs/server.md': /^200$/m,
   'packages/adapter-infra/README.md': /^Scripted\.$/m,
   'packages/media/README.md': /^1 1$/m,
   'packages/toolset/README.md': /Refunded \$250.*^ask$/ms,

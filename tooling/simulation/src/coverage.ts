@@ -87,9 +87,27 @@ const SITUATIONS = [
   'repeats meant by a new key',
   'approved repeats among direct calls',
   'approved repeats between a turn and a direct call',
+  'calls that a sum denied',
+  'calls that a sum asked about',
+  'calls that a count stopped',
+  'calls that a running one stopped',
+  'calls that an unknown outcome stopped',
+  'limits waived by an approval',
+  'charges in a child',
+  'charges of direct calls',
+  'charges that a window had left behind',
+  'reruns on one charge',
+  'retries on one charge',
+  'charges given back',
+  'charges kept after a failure',
+  'limits passed after a wrong word',
+  'limits passed by a retry that happened twice',
 ] as const;
 
 export type Situation = (typeof SITUATIONS)[number];
+
+/** A situation, if its condition holds. */
+export type Maybe = Situation | false | undefined;
 
 export type Coverage = Record<Situation, number>;
 

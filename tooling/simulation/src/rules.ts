@@ -21,3 +21,19 @@ export function approversNeeded(amount: number): number {
   if (amount < 500) return 1;
   return amount < 900 ? 2 : Infinity;
 }
+
+/** A rolling window outlasts one wait past a lease, and not two. */
+export const WINDOW_MS = 120_000;
+
+/** A store may drop a charge once it has another that was made this much later. */
+export const KEPT_MS = WINDOW_MS + 60 * 60 * 1000;
+
+/** A limit on all the actions together. */
+export interface Limit {
+  readonly name: string;
+  readonly decision: 'ask' | 'deny';
+  /** Amounts in a rolling window, calls for ever, or calls with no known outcome. */
+  readonly counts: 'amounts' | 'calls' | 'running';
+  readonly isPerItem: boolean;
+  readonly max: number;
+}

@@ -1,5 +1,6 @@
 import type { Random } from './random.ts';
 import { ROOT_SESSION } from './rules.ts';
+import type { Limit } from './rules.ts';
 
 const TOOLS = ['look', 'ask', 'pay', 'charge', 'ship', 'notify', 'delegate'] as const;
 const WRITE_FAULTS = ['fail', 'lose_reply', 'crash_before', 'crash_after'] as const;
@@ -43,6 +44,8 @@ export interface Scenario {
   readonly clocksDiffer: boolean;
   /** The chance that a person settles without looking, or takes an approval back. */
   readonly rashness: number;
+  /** The chance that a person approves a call as it is. The rest deny or edit it. */
+  readonly assent: number;
   readonly hasSmallWindow: boolean;
   readonly maxToolCalls: number | undefined;
   readonly policyChanges: boolean;
@@ -53,6 +56,9 @@ export interface Scenario {
   /** The chance that a direct call has a key, and that it is made several times at once. */
   readonly keyChance: number;
   readonly twinChance: number;
+  /** Whether all errands begin at once. */
+  readonly isRush?: true;
+  readonly limits: readonly Limit[];
 }
 
 /** What must come together for the rarest faults. Left to chance, it would seldom do so. */
@@ -105,8 +111,7 @@ function callingOf(random: Random): Calling & { readonly turns?: 0 } {
   };
 }
 
-/** Direct calls have choices of their own, so a change to those leaves the seeds of turns as they are. */
-export function scenarioOf(random: Random, forCalls: Random): Scenario {
+function unlimitedOf(random: Random, forCalls: Random): Scenario {
   const someOf = <Value>(values: readonly Value[]): Value[] => [
     random.pick(values),
     ...values.filter(() => random.chance(0.4)),
@@ -128,11 +133,69 @@ export function scenarioOf(random: Random, forCalls: Random): Scenario {
     mishaps: someOf(MISHAPS),
     clocksDiffer: random.chance(0.2),
     rashness: random.pick([0, 0.4]),
+    assent: 0.7,
     hasSmallWindow: random.chance(0.15),
     maxToolCalls: random.chance(0.05) ? 2 : undefined,
     policyChanges: random.chance(0.1),
     isImpatient: random.chance(0.3),
     ...(random.chance(0.35) && random.pick(THEMES)),
     ...callingOf(forCalls),
+    limits: [],
   };
+}
+
+/** A charge is at stake only when calls race, or one goes wrong and another follows it. */
+const THEMES_OF_LIMITS: readonly Partial<Scenario>[] = [
+  // An outcome that is unknown, and settled too soon or without looking.
+  { amounts: [10], flakiness: 0.7, rashness: 0.8, mishaps: ['lost_reply', 'slow_reply', 'delay'] },
+  // A call that is settled too soon, and edited before it runs again.
+  { amounts: [200], flakiness: 0.7, rashness: 0.4, assent: 0.3, mishaps: ['slow_reply', 'delay'] },
+  // A retry, which shares a charge.
+  { flakiness: 0.7, retries: 2, mishaps: ['error_after', 'refusal', 'delay'] },
+  // Sessions that race for one total.
+  { amounts: [10], errands: 2, callSessions: [undefined], isRush: true },
+  // Calls that start as others end.
+  { maxCallsInStep: 3, repeatChance: 0, flakiness: 0.4, mishaps: ['refusal', 'lost_request'] },
+];
+
+/** Adds limits that two or three calls fill, and enough calls to fill them. */
+function withLimits(plain: Scenario, random: Random): Scenario {
+  const scenario = { ...plain, ...(random.chance(0.8) && random.pick(THEMES_OF_LIMITS)) };
+  const { amounts, steps, errands, tools } = scenario;
+  const sum = (): number => random.pick(amounts) * random.pick([1, 1, 2]) + random.pick([0, 5]);
+  const decision = (): Limit['decision'] => random.pick(['ask', 'deny']);
+  const all: Limit[] = [
+    { name: 'cap', decision: 'deny', counts: 'amounts', isPerItem: false, max: sum() },
+    { name: 'budget', decision: 'ask', counts: 'amounts', isPerItem: false, max: sum() },
+    {
+      name: 'each item',
+      decision: decision(),
+      counts: 'calls',
+      isPerItem: true,
+      max: random.pick([1, 1, 2]),
+    },
+    {
+      name: 'alone',
+      decision: decision(),
+      counts: 'running',
+      isPerItem: random.chance(0.5),
+      max: 1,
+    },
+  ];
+  const first = random.pick(all);
+  return {
+    ...scenario,
+    limits: all.filter((limit) => limit === first || random.chance(0.25)),
+    steps: Math.max(steps, 2),
+    errands: errands > 0 ? errands + 1 : random.pick([0, 0, 1]),
+    tools: random.chance(0.2) ? [...tools, 'delegate'] : tools,
+  };
+}
+
+/** Direct calls and limits have choices of their own, so a change to those leaves other seeds as they are. */
+export function scenarioOf(random: Random, forCalls: Random, forLimits: Random): Scenario {
+  const scenario = unlimitedOf(random, forCalls);
+  // What a takeover needs is rare enough, without limits to stop its calls.
+  const hasLimits = forLimits.chance(0.35) && !scenario.strikesOnlyIntents;
+  return hasLimits ? withLimits(scenario, forLimits) : scenario;
 }

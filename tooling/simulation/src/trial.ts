@@ -5,6 +5,7 @@ import type { DecisionReceipt, Tool } from '@tollgate/runtime';
 import { messageOf } from '@tollgate/types/internal';
 import { checkEnding } from './checker/ending.ts';
 import { checkReceipts } from './checker/receipts.ts';
+import { checkTotals } from './checker/stored-totals.ts';
 import { takeOverClocks } from './time/clocks.ts';
 import { Application } from './world/application.ts';
 import { Callers } from './world/callers.ts';
@@ -106,6 +107,7 @@ export async function runTrial({ world, store, tools, forced, tamper }: Trial): 
     await runToRest(world, () => checkNothingDue(world, cluster));
     await runToRest(world, () => verifyAll(world, cluster));
     checkEnding(ledger);
+    await checkTotals(ledger, store.totals, []);
     await runToRest(world, () => auditReceipts(world, cluster));
   } catch (error) {
     onUnhandled(error);

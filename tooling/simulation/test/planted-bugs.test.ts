@@ -91,6 +91,38 @@ function neverJoining(call) {
   };
 }
 
+const inCharges = (change) =>
+  inClaims((claim) => ({
+    append: (commit) => claim.append({ ...commit, charges: change(commit.charges ?? [], commit) }),
+  }));
+
+/** Splits a commit that charges into its records, and a transaction for the charges alone. */
+const chargingApart = (inOrder) =>
+  inClaims((claim) => ({
+    async append(commit) {
+      if (!holds(commit, 'call_started') || !commit.charges?.length) return claim.append(commit);
+      const [first, second] = inOrder({ ...commit, charges: [] }, { ...commit, records: [] });
+      const stored = await claim.append(first);
+      return stored === true ? claim.append(second) : stored;
+    },
+  }));
+
+/** Tells the store more than is known, whenever a call finishes with such an outcome. */
+function freeing(kind, isMistaken) {
+  const holders = new Map();
+  return inCharges((charges, { records }) => [
+    ...charges,
+    ...records.flatMap(({ body }) => {
+      const event = JSON.parse(body);
+      if (event.type === 'call_started') holders.set(event.callId, event.holds);
+      const holder = event.type === 'call_finished' && holders.get(event.callId);
+      return holder && isMistaken(event.outcome) ? { kind, ...holder } : [];
+    }),
+  ]);
+}
+
+const ignoringMaximum = inCharges((charges) => charges.map((one) => ({ ...one, mayExceed: true })));
+
 const isCorrection = ({ text }) => text?.startsWith('correction');
 
 const BUGS = {
@@ -393,6 +425,54 @@ const BUGS = {
     tamper: inRuntime((runtime) => ({
       receipts: async (sessionId) =>
         (await runtime.receipts(sessionId)).filter(({ invocations }) => invocations.length > 0),
+    })),
+  },
+  "a charge that is made before its intent's transaction": {
+    broken: 'charged_with_intent',
+    tamper: chargingApart((intent, charges) => [charges, intent]),
+  },
+  "a charge that is made after its intent's transaction": {
+    broken: 'charged_with_intent',
+    tamper: chargingApart((intent, charges) => [intent, charges]),
+  },
+  'a store that ignores the maximum of a sum': {
+    broken: 'within_limit',
+    tamper: ignoringMaximum,
+  },
+  'a store that ignores the maximum of running calls': {
+    broken: 'one_at_a_time',
+    tamper: ignoringMaximum,
+  },
+  'a charge that is given back on an unproven failure': {
+    broken: 'freed_by_proof',
+    tamper: freeing('disproved', ({ status, proven }) => status === 'failure' && !proven),
+  },
+  'a running charge that is freed by an unknown outcome': {
+    broken: 'held_while_unknown',
+    tamper: freeing('ended', ({ status }) => status === 'unknown'),
+  },
+  'a charge that is kept after a proven failure': {
+    broken: 'totals_agree',
+    tamper: inCharges((charges) => charges.filter(({ kind }) => kind !== 'disproved')),
+  },
+  'a rerun that is charged again': {
+    broken: 'charged_once',
+    tamper: inCharges((charges, { records }) => {
+      const isRerun = records.some(({ body }) => JSON.parse(body).attempt > 0);
+      const again = charges.filter(({ kind }) => isRerun && kind === 'charge');
+      return [
+        ...charges,
+        ...again.map((one) => ({ ...one, idempotencyKey: 'x', mayExceed: true })),
+      ];
+    }),
+  },
+  'a call that is stopped by a total with room': {
+    broken: 'stopped_only_if_full',
+    tamper: inJournal(({ totals }) => ({
+      totals: {
+        ...totals,
+        sums: async (...args) => (await totals.sums(...args)).map((sum) => 2n * sum),
+      },
     })),
   },
 };

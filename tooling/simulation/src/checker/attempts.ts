@@ -70,7 +70,7 @@ export function noteAttempt(
   call: CallFacts,
   intent: EventOf<'call_started'>,
   approvedRepeats: number,
-): void {
+): Attempt {
   const { args, repeats } = intent.proposal.facts;
   const action = actionOf(call.tool, args);
   const attempt: Attempt = {
@@ -86,6 +86,7 @@ export function noteAttempt(
   checkCount(ledger, call, repeats, attempt.past);
   call.attempts.push(attempt);
   ledger.attempts.push(attempt);
+  return attempt;
 }
 
 /** Checks an action at the moment that its handler begins, in its own process. */

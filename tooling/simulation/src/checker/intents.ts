@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { EventOf, Json } from '@tollgate/types';
+import type { EventOf, Json, Proposal } from '@tollgate/types';
 import { ACTIONS, APPROVAL_LIFETIME_MS, approversNeeded } from '../rules.ts';
 import { noteAttempt, openAttempts } from './attempts.ts';
 import { checkMayWork, isStopped } from './cancels.ts';
 import { areKin, isUnsettled, lineOf } from './ledger.ts';
 import type { Answered, CallFacts, Ledger, RequestFacts } from './ledger.ts';
+import { checkRoom } from './limits.ts';
 
 type Intent = EventOf<'call_started'>;
 
@@ -83,15 +84,20 @@ function checkAllowed(ledger: Ledger, call: CallFacts, intent: Intent): void {
   if (needed > 0) checkApproval(ledger, call, intent, needed);
 }
 
-/** The count in a request that one of the intent's approvers answered, if it called this a repeat. */
-function approvedRepeatsOf(ledger: Ledger, { approvalId, proposal }: Intent): number {
+/** What each of an intent's approvers had before them when they answered. */
+function shownFor(ledger: Ledger, { approvalId }: Intent): Proposal[] {
   const approval = approvalId && ledger.requests.get(approvalId);
-  const counts = (approval ? consentsTo(approval) : []).map(({ requestId }) => {
+  return (approval ? consentsTo(approval) : []).flatMap(({ requestId }) => {
     const shown = ledger.requests.get(requestId)?.opened.request;
-    if (shown?.kind !== 'approval' || !shown.proposal.verdict.rules.includes('repeat')) return 0;
-    const { args, repeats = 0 } = shown.proposal.facts;
-    return isDeepStrictEqual(args, proposal.facts.args) ? repeats : 0;
+    return shown?.kind === 'approval' ? shown.proposal : [];
   });
+}
+
+/** The count that one of the intent's approvers was shown, if this was called a repeat. */
+function approvedRepeatsOf({ proposal }: Intent, shown: readonly Proposal[]): number {
+  const counts = shown.map(({ verdict, facts: { args, repeats = 0 } }) =>
+    verdict.rules.includes('repeat') && isDeepStrictEqual(args, proposal.facts.args) ? repeats : 0,
+  );
   return Math.max(0, ...counts);
 }
 
@@ -122,7 +128,8 @@ export function checkIntent(ledger: Ledger, call: CallFacts, intent: Intent): vo
     'never_twice',
     `${call.id} started again, and nobody had said that it did not happen.`,
   );
-  noteAttempt(ledger, call, intent, approvedRepeatsOf(ledger, intent));
+  const shown = shownFor(ledger, intent);
+  checkRoom(ledger, noteAttempt(ledger, call, intent, approvedRepeatsOf(intent, shown)), shown);
 }
 
 /** Takes in that someone has been told that their denial stands. */

@@ -1,5 +1,6 @@
 import type { EventOf, Json, RuntimeEvent } from '@tollgate/types';
 import type { InboxEntry } from '@tollgate/types/internal';
+import type { Limit } from '../rules.ts';
 import type { Owner } from '../time/scheduler.ts';
 
 /** The promises that are checked. */
@@ -9,6 +10,14 @@ export type Promised =
   | 'never_twice'
   | 'repeats_counted'
   | 'same_key'
+  | 'within_limit'
+  | 'one_at_a_time'
+  | 'stopped_only_if_full'
+  | 'charged_with_intent'
+  | 'charged_once'
+  | 'freed_by_proof'
+  | 'held_while_unknown'
+  | 'totals_agree'
   | 'one_call_a_key'
   | 'joined'
   | 'truthful_reply'
@@ -141,6 +150,43 @@ export interface Attempt {
   isCleared?: true;
 }
 
+/** An action's arguments. */
+export interface Order {
+  readonly item: string;
+  readonly amount: number;
+}
+
+/** An attempt and its reruns, as limits count them. All the holds of one key share a charge. */
+export interface Hold {
+  readonly call: CallFacts;
+  readonly key: string;
+  readonly order: Order;
+  readonly attempts: readonly Attempt[];
+  /** When its last attempt was decided, by the clock of that process. */
+  readonly at: number;
+  /** What the journals say of it. */
+  standing: 'running' | 'ended' | 'disproved';
+  hasLateSuccess?: true;
+}
+
+/** Whose total is meant, over which time, and without which key's charge. */
+export interface View {
+  readonly limit: Limit;
+  readonly item: string;
+  readonly since: number;
+  readonly except?: string;
+}
+
+/** An attempt that had to fit a limit, since no approval waived that. */
+export interface Draw {
+  readonly attempt: Attempt;
+  readonly view: View;
+  /** The most that the others could have. */
+  readonly room: number;
+  /** As they stood when its intent was stored. */
+  readonly holds: readonly Hold[];
+}
+
 export interface RequestFacts {
   readonly opened: EventOf<'request_opened'>;
   readonly openedAt: number;
@@ -174,13 +220,20 @@ export class Ledger {
   /** What only their senders know: the turn that a cancel's key is for, and the call that an id settles. */
   readonly namedCancels = new Map<string, string>();
   readonly failuresToSettle = new Map<string, CallFacts>();
+  readonly limits: readonly Limit[];
+  /** Oldest first. With no limits there are none. */
+  readonly holds: Hold[] = [];
+  readonly draws: Draw[] = [];
+  /** The holds as they stood each time that a key's call read its totals. */
+  readonly readings: { readonly key: string | undefined; readonly holds: readonly Hold[] }[] = [];
   /** The true time, which no process knows. */
   readonly now: () => number;
   /** The first one. What follows it proves nothing. */
   violation: Violation | undefined;
 
-  constructor(now: () => number) {
+  constructor(now: () => number, limits: readonly Limit[]) {
     this.now = now;
+    this.limits = limits;
   }
 
   /** How many events have been stored, in all sessions. */

@@ -2,6 +2,7 @@ import type { DecisionReceipt } from '@tollgate/runtime';
 import { countEffects } from './attempts.ts';
 import { actionOf } from './ledger.ts';
 import type { Attempt, Ledger } from './ledger.ts';
+import { excusesFor } from './limits.ts';
 
 type Receipts = ReadonlyMap<string, DecisionReceipt>;
 
@@ -43,11 +44,15 @@ function checkReceipt(ledger: Ledger, receipts: Receipts, attempt: Attempt): voi
   expect(approvedRepeats === 0 || receipt.governance.approvers.length > 0, 'name no approver');
 }
 
-/** Checks that the receipts show every effect, and account for each that was a repeat. */
+/** Checks that the receipts show every effect, and account for each that was a repeat or passed a limit. */
 export function checkReceipts(ledger: Ledger, all: readonly DecisionReceipt[]): void {
   const receipts: Receipts = new Map(all.map((receipt) => [receipt.id, receipt]));
   for (const { id } of ledger.directCalls)
     ledger.expect(receipts.has(id), 'receipts_tell', `${id} has no receipt.`);
   for (const attempt of ledger.attempts)
     if (attempt.hasHappened) checkReceipt(ledger, receipts, attempt);
+  for (const earlier of ledger.draws.flatMap(excusesFor)) {
+    const fault = `The receipts do not say why the charge of ${earlier.call.id} was given back.`;
+    ledger.expect(isExplained(receipts, earlier), 'receipts_tell', fault);
+  }
 }

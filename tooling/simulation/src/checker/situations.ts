@@ -1,12 +1,11 @@
 import type { CallReply } from '@tollgate/runtime';
 import type { EventOf, RuntimeEvent } from '@tollgate/types';
-import type { Situation } from '../coverage.ts';
+import type { Maybe, Situation } from '../coverage.ts';
 import { ACTIONS, LEASE_LIFETIME_MS, REPEATABLE } from '../rules.ts';
 import { countEffects, openAttempts } from './attempts.ts';
 import { editIn } from './intents.ts';
+import { ofCharge, ofFailure, ofStop } from './limit-situations.ts';
 import type { Asking, Attempt, CallFacts, Ledger, SessionFacts } from './ledger.ts';
-
-type Maybe = Situation | false | undefined;
 
 const DIRECT_REJECTIONS: Record<string, Situation> = {
   approval_denied: 'direct calls denied',
@@ -135,6 +134,8 @@ function ofEvent(ledger: Ledger, event: RuntimeEvent): Maybe[] {
 export function situationsOf(ledger: Ledger, event: RuntimeEvent): Situation[] {
   return present([
     ...ofEvent(ledger, event),
+    ...ofStop(ledger, event),
+    ...ofFailure(ledger, event),
     event.clockStepMs !== undefined && 'steps of the clock that a run noticed',
   ]);
 }
@@ -189,6 +190,7 @@ export function situationsOfEffect(ledger: Ledger, attempt: Attempt): Situation[
   ];
   return present([
     'actions',
+    ...ofCharge(ledger, attempt),
     ledger.now() < attempt.storedAt + LEASE_LIFETIME_MS &&
       wasOvertaken(attempt) &&
       'takeovers by a clock that is past the lease',

@@ -2,11 +2,13 @@ import type { EventOf, Json, RuntimeEvent } from '@tollgate/types';
 import type { InboxEntry } from '@tollgate/types/internal';
 import { checkCount, noteNotFound, noteSettled, openAttempts, pastOf } from './attempts.ts';
 import { checkCancelled, isStopped, noteCancel, noteTurn } from './cancels.ts';
+import { noteStanding } from './charges.ts';
 import { checkCode } from './codes.ts';
 import { checkOpened, checkStopped, noteReplied } from './direct.ts';
 import { checkIntent, editIn } from './intents.ts';
 import { actionOf, isDirect } from './ledger.ts';
 import type { Answered, Attempt, CallFacts, Ledger, SessionFacts } from './ledger.ts';
+import { checkStop } from './limits.ts';
 
 const closesRequest = (entry: Answered): boolean =>
   entry.answer.kind !== 'approve' || editIn(entry) !== undefined;
@@ -139,6 +141,7 @@ function isOnlyInInbox({ call, intent, hasLateSuccess, settledAs, missedBy }: At
 function noteCallEvent(ledger: Ledger, event: Extract<RuntimeEvent, { callId: string }>): void {
   const call = ledger.calls.get(event.callId);
   if (!call) return ledger.fail('decided_first', `${event.callId} was never opened.`);
+  checkStop(ledger, call, event);
   switch (event.type) {
     case 'request_opened': {
       const openedAt = ledger.place;
@@ -210,6 +213,7 @@ function noteMessage(ledger: Ledger, session: SessionFacts, text: string): void 
 /** Takes in an event that the store has made durable. */
 export function noteStored(ledger: Ledger, session: SessionFacts, event: RuntimeEvent): void {
   ledger.eventIds.add(event.id);
+  noteStanding(ledger, event);
   switch (event.type) {
     case 'turn_started':
       checkNewTurn(ledger, session, event);

@@ -43,9 +43,9 @@ export class Callers {
     const { scenario, random, scheduler } = this.#world;
     const pursued: Promise<void>[] = [];
     for (let made = 0; made < scenario.errands; made++) {
-      await scheduler.sleep(random.pick([0, 0, 10, 60, 200]));
+      if (!scenario.isRush) await scheduler.sleep(random.pick([0, 0, 10, 60, 200]));
       pursued.push(this.#pursue(this.#nextErrand()));
-      if (random.chance(0.5)) await pursued.at(-1);
+      if (!scenario.isRush && random.chance(0.5)) await pursued.at(-1);
     }
     await Promise.all(pursued);
   }

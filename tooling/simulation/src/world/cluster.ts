@@ -1,11 +1,11 @@
 import type { Journal } from '@tollgate/ports';
 import { createRuntime } from '@tollgate/runtime';
-import type { PolicyFunction, Runtime, RuntimeOptions, Tool } from '@tollgate/runtime';
+import type { Runtime, RuntimeOptions, Tool } from '@tollgate/runtime';
 import type { Fault, JournalWrite, ScriptedModel } from '@tollgate/testing';
 import { TollgateError } from '@tollgate/types';
 import { checkCode } from '../checker/codes.ts';
-import { ACTIONS, approversNeeded } from '../rules.ts';
 import { randomModel } from './model.ts';
+import { policyOf } from './policy.ts';
 import { SimulatedProcess } from './process.ts';
 import type { Reply } from './process.ts';
 import type { World } from './world.ts';
@@ -25,21 +25,6 @@ interface Parts {
   readonly faultOf: (process: SimulatedProcess, write: JournalWrite) => Fault | undefined;
   readonly beforeWrite: () => Promise<void> | undefined;
   readonly tamper: Tampering | undefined;
-}
-
-function policyOf(world: World): PolicyFunction {
-  const { scenario, random, scheduler } = world;
-  return {
-    version: scenario.policyChanges && !world.isCalm ? random.pick(['1', '2']) : '1',
-    async decide({ tool, args }) {
-      if (random.chance(0.3)) await scheduler.sleep(world.latencyMs(), scheduler.current);
-      const approvers = ACTIONS.has(tool)
-        ? approversNeeded((args as { amount: number }).amount)
-        : 0;
-      if (approvers === 0) return 'allow';
-      return approvers === Infinity ? 'deny' : { decision: 'ask', approvers };
-    },
-  };
 }
 
 /** The processes of one trial. One that has died is replaced when it is next needed. */

@@ -161,7 +161,7 @@ export class People {
       const call = ledger.calls.get(callId);
       return call && this.#settlementOf(call);
     }
-    if (isCalm || random.chance(0.7)) return { kind: 'approve' };
+    if (isCalm || random.chance(scenario.assent)) return { kind: 'approve' };
     if (random.chance(0.5)) return { kind: 'deny' };
     // An edit can make a call the same as another, or leave it as it was.
     const amount = random.pick([10, ...scenario.amounts]) + random.pick([0, 1]);

@@ -1,6 +1,7 @@
 import { PortFailure, toolFailure } from '@tollgate/runtime';
 import { countEffects, noteEffect } from '../checker/attempts.ts';
 import type { Attempt, Handler } from '../checker/ledger.ts';
+import { checkEffects } from '../checker/limits.ts';
 import { situationsOfEffect } from '../checker/situations.ts';
 import { TOOL_TIMEOUT_MS } from '../rules.ts';
 import type { World } from './world.ts';
@@ -51,6 +52,7 @@ function arrive(world: World, attempt: Attempt, { key }: Handler): void {
     return world.count('requests dropped for a known key');
   world.log?.(`${call.id} happens: ${action}`);
   noteEffect(world.ledger, attempt);
+  checkEffects(world.ledger);
   for (const situation of situationsOfEffect(world.ledger, attempt)) world.count(situation);
 }
 

@@ -3,6 +3,7 @@ import type { HandlerContext, Tool } from '@tollgate/runtime';
 import { z } from 'zod';
 import { checkBeginning, countEffects, noteLookup } from '../checker/attempts.ts';
 import { actionOf } from '../checker/ledger.ts';
+import { checkAlone } from '../checker/limits.ts';
 import { REPEATABLE, TOOL_TIMEOUT_MS } from '../rules.ts';
 import type { Owner } from '../time/scheduler.ts';
 import { filedUnder, outputOf, serve } from './service.ts';
@@ -26,6 +27,7 @@ async function act(world: World, order: Order, context: HandlerContext): Promise
   if (ledger.attempts.some(({ handler }) => handler?.owner === owner && !handler.report))
     world.count('actions in parallel');
   attempt.handler = { owner, key };
+  checkAlone(ledger, attempt);
   world.log?.(`${callId} begins attempt ${generation}: ${attempt.action}`);
   return serve(world, attempt, attempt.handler);
 }

@@ -2,12 +2,14 @@ import type { Claim, Commit, Exceeded, Journal } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
 import type { RuntimeEvent, SessionId } from '@tollgate/types';
 import type { InboxEntry } from '@tollgate/types/internal';
+import { noteReading } from '../checker/limits.ts';
 import { situationsOf } from '../checker/situations.ts';
 import { noteSent, noteStored } from '../checker/stored.ts';
+import { checkTotals } from '../checker/stored-totals.ts';
 import type { World } from './world.ts';
 
 const SHOWN_KEYS = new Set(
-  'type callId attempt requestId approvalId request kind reason answer args amount outcome status ending failure class happened text parts name id item cancels retry retryOf revised stands proven proposal facts repeats'.split(
+  'type callId attempt requestId approvalId request kind reason answer args amount outcome status ending failure class happened text parts name id item cancels retry retryOf revised stands proven proposal facts repeats verdict limits rule total over'.split(
     ' ',
   ),
 );
@@ -15,7 +17,7 @@ const SHOWN_KEYS = new Set(
 const brief = (body: string): string =>
   JSON.stringify(JSON.parse(body), [...SHOWN_KEYS])
     .replaceAll('"', '')
-    .slice(0, 300);
+    .slice(0, 400);
 
 /** Sits right above the store, below every fault, and tells the ledger what was really stored. */
 export function witnessed(world: World, store: Journal): Journal {
@@ -41,19 +43,29 @@ export function witnessed(world: World, store: Journal): Journal {
     world.count('commits');
     world.log?.(`commit to ${sessionId}`);
     if (commit.release) watchers.delete(sessionId);
+    const events: RuntimeEvent[] = [];
     for (const { body } of commit.records) {
       const event = JSON.parse(body) as RuntimeEvent;
       world.log?.(`    ${brief(body)}`);
       for (const situation of situationsOf(ledger, event)) world.count(situation);
       noteStored(ledger, ledger.session(sessionId), event);
+      events.push(event);
     }
+    await checkTotals(ledger, store.totals, events);
     return true;
   }
 
   return {
     signer: store.signer,
     blobs: store.blobs,
-    totals: store.totals,
+    totals: {
+      secret: () => store.totals.secret(),
+      list: (query) => store.totals.list(query),
+      sums(windows, except) {
+        noteReading(ledger, except);
+        return store.totals.sums(windows, except);
+      },
+    },
     read: (...args) => store.read(...args),
     watch: (...args) => store.watch(...args),
     bindKey: (...args) => store.bindKey(...args),

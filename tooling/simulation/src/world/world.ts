@@ -10,7 +10,7 @@ export const invocationOf = (turn: number): string => `turn-${turn}`;
 /** What all the parts of one trial share. */
 export class World {
   readonly scheduler = new Scheduler();
-  readonly ledger = new Ledger(() => this.scheduler.now);
+  readonly ledger: Ledger;
   readonly random: Random;
   readonly scenario: Scenario;
   /** Once true, nothing more goes wrong and people agree, so the session has no excuse not to end. */
@@ -23,7 +23,8 @@ export class World {
 
   constructor(seed: number, coverage: Coverage, trace?: (line: string) => void) {
     this.random = new Random(seed);
-    this.scenario = scenarioOf(this.random, new Random(~seed));
+    this.scenario = scenarioOf(this.random, new Random(~seed), new Random(seed + 2 ** 30));
+    this.ledger = new Ledger(() => this.scheduler.now, this.scenario.limits);
     this.#coverage = coverage;
     const startedAt = this.scheduler.now;
     this.log = trace && ((line) => trace(`${this.scheduler.now - startedAt} ms: ${line}`));

@@ -7,6 +7,7 @@ import type {
   Exceeded,
   JournalRecord,
   SessionStatus,
+  TotalWindow,
 } from '@tollgate/ports';
 import { conflict } from '@tollgate/ports/internal';
 import type { InboxGuard } from '@tollgate/ports/internal';
@@ -161,6 +162,16 @@ export class SessionWriter implements Providers {
   /** Resolves once all that has been recorded is durable. */
   async flush(): Promise<void> {
     if (this.#queued.length > 0 || this.#isPumping || this.#failure) await this.#wait({});
+  }
+
+  /** Reads totals at a moment when the store has heard of every charge that this session has freed. */
+  async readTotals(windows: readonly TotalWindow[], except?: string): Promise<readonly bigint[]> {
+    for (;;) {
+      const changes = this.state.chargeChanges.length;
+      if (changes > this.#chargeChanges) await this.flush();
+      const sums = await this.store.journal.totals.sums(windows, except);
+      if (changes === this.state.chargeChanges.length) return sums;
+    }
   }
 
   /** Holds for as long as nothing is sent to this session, or to one above it. */

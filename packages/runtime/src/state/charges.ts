@@ -54,15 +54,33 @@ export function addCharged(call: Call, intent: EventOf<'call_started'>): void {
   call.charged = [...earlier, { intent, deed, standing: 'running' }];
 }
 
+/**
+ * The attempts under one key share a charge, though time or an edit may lie between them. This makes
+ * it that of the last which is not disproved, whether or not there is still room for it.
+ */
+function chargeAgain(calls: Iterable<Call>, { idempotencyKey }: ChargeHolder): Charge[] {
+  const last = [...calls]
+    .flatMap(({ charged }) => charged)
+    .findLast(
+      ({ intent, standing }) =>
+        standing !== 'disproved' && intent.holds?.idempotencyKey === idempotencyKey,
+    );
+  const lasting = last ? chargesOf(last.intent).filter(({ whileRunning }) => !whileRunning) : [];
+  return lasting.map((charge) => ({ ...charge, mayExceed: true }));
+}
+
 /** Brings a call's charges into line with what is now known of it. */
 export function reviseCharges(state: SessionState, call: Call): void {
   for (const charged of call.charged) {
     const { intent, deed, standing: before } = charged;
     const kind = (charged.standing = standingOf(state, call, deed));
     if (kind === before || kind === 'running' || !intent.holds) continue;
-    // It has happened after all, whether or not there is still room for it.
-    const again = before === 'disproved' ? chargesOf(intent) : [];
-    state.chargeChanges.push(...again.map((charge) => ({ ...charge, mayExceed: true })));
+    if (kind === 'disproved') state.chargeChanges.push(...chargeAgain([call], intent.holds));
+    // It has happened after all, so it holds the charge too.
+    for (const charge of before === 'disproved'
+      ? chargeAgain(state.calls.values(), intent.holds)
+      : [])
+      state.chargeChanges.push({ ...charge, ...intent.holds });
     const wasRunning = intent.proposal.verdict.limits?.some(({ within }) => within === 'running');
     if (kind === 'disproved' || wasRunning) state.chargeChanges.push({ kind, ...intent.holds });
   }

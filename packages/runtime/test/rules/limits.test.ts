@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createRuntime, toolFailure } from '@tollgate/runtime';
 import { describe, expect, test, vi } from 'vitest';
 import {
@@ -224,6 +225,63 @@ describe('a charge', () => {
     late.resolve();
     await vi.waitFor(async () => expect(await total()).toBe(400));
   });
+
+  test('keeps the time of its retry when the first attempt reports success after all', async () => {
+    const late = deferred();
+    const tool = { timeoutMs: 1, execute: () => late.promise };
+    const first = shop(undefined, { tool, script: [pay(400), pay(400)] });
+    const { waiting } = await first.runtime.run(go);
+    const idOf = (kind) => waiting.find((request) => request.kind === kind).id;
+    const { runtime, clock, total } = shop(undefined, {
+      tool: { timeoutMs: 60_000 },
+      script: ['Done.'],
+      journal: first.journal,
+    });
+    clock.time += 23 * HOUR_MS;
+    await runtime.approve(idOf('approval'), by);
+    await runtime.resume('s');
+    await runtime.settle(idOf('unknown_outcome'), { ...by, outcome: 'not_happened' });
+    late.resolve('paid');
+    await vi.waitFor(async () =>
+      expect((await runtime.events('s')).some(ofType('late_result'))).toBe(true),
+    );
+    clock.time += 2 * HOUR_MS;
+    expect(await total()).toBe(400);
+  });
+
+  /** A refund of 400 is settled too soon, and runs again as one of `amount`, until `second` ends. */
+  async function editedAfterTimeout(amount) {
+    const [first, second, started] = [deferred(), deferred(), deferred()];
+    const endings = [() => first.promise, () => (started.resolve(), second.promise)];
+    const rules = [{ tool: 'refund', decision: 'ask' }, daily()];
+    const execute = () => endings.shift()();
+    const hasty = shop(rules, { tool: { execute, timeoutMs: 1 } });
+    const { runtime, total } = shop(rules, { tool: { execute }, journal: hasty.journal });
+    const same = hasty.request(400);
+    const asked = async (one) => (await one.call(same)).waiting[0].id;
+    await runtime.approve(await asked(runtime), by);
+    await runtime.settle(await asked(hasty.runtime), { ...by, outcome: 'not_happened' });
+    await runtime.approve(await asked(runtime), { ...by, args: { ...same.args, amount } });
+    const replied = runtime.call(same);
+    await started.promise;
+    first.resolve('paid');
+    await vi.waitFor(async () =>
+      expect((await runtime.events(same.sessionId)).some(ofType('late_result'))).toBe(true),
+    );
+    return { second, replied, total };
+  }
+
+  test('stays that of the final arguments when an attempt before an edit reports success', async () => {
+    const { second, replied, total } = await editedAfterTimeout(450);
+    second.resolve('paid');
+    expect([(await replied).status, await total()]).toEqual(['success', 450]);
+  });
+
+  test('is that of the attempt which happened, once the edited one is declined', async () => {
+    const { second, replied, total } = await editedAfterTimeout(20);
+    second.resolve(declined());
+    expect([(await replied).status, await total()]).toEqual(['failure', 400]);
+  });
 });
 
 describe('within: running', () => {
@@ -238,6 +296,17 @@ describe('within: running', () => {
     expect((await refund(2)).status).toBe('waiting');
     finish.resolve();
     expect(statuses([await first, await refund(3)])).toEqual(['success', 'success']);
+  });
+
+  test('is free for the next call of a step, however slow the store is to write', async () => {
+    const stored = shop().journal;
+    async function claim(...args) {
+      const held = await stored.claim(...args);
+      return { ...held, append: (commit) => sleep(5).then(() => held.append(commit)) };
+    }
+    const script = [calls(pay(1, '1'), pay(2, '1')), 'Done.'];
+    const { runtime, ledger } = shop(one, { script, journal: { ...stored, claim } });
+    expect([(await runtime.run(go)).status, ledger]).toEqual(['completed', [1, 2]]);
   });
 
   test('is held by an unknown outcome until that is settled', async () => {

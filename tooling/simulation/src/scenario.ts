@@ -152,6 +152,19 @@ const THEMES_OF_LIMITS: readonly Partial<Scenario>[] = [
   { amounts: [200], flakiness: 0.7, rashness: 0.4, assent: 0.3, mishaps: ['slow_reply', 'delay'] },
   // A retry, which shares a charge.
   { flakiness: 0.7, retries: 2, mishaps: ['error_after', 'refusal', 'delay'] },
+  // A charge that a process with another clock takes over.
+  {
+    amounts: [10],
+    clocksDiffer: true,
+    flakiness: 0.7,
+    mishaps: ['delay'],
+    interruptions: ['kill', 'freeze'],
+    writeFaults: [],
+    turns: 2,
+    troubleChance: 0.4,
+    maxTroubles: 6,
+    strikesOnlyIntents: true,
+  },
   // Sessions that race for one total.
   { amounts: [10], errands: 2, callSessions: [undefined], isRush: true },
   // Calls that start as others end.

@@ -128,6 +128,7 @@ const isCorrection = ({ text }) => text?.startsWith('correction');
 const BUGS = {
   'an intent that is committed late': {
     broken: 'decided_first',
+    likelySeed: 1,
     tamper: inClaims((claim) => {
       let late;
       return {
@@ -141,13 +142,13 @@ const BUGS = {
   },
   'a store that ignores the inbox guard': {
     broken: 'cancel_stops',
-    likelySeed: 117,
+    likelySeed: 26,
     needsSweep: true,
     tamper: inClaims((claim) => ({ append: (commit) => claim.append({ ...commit, guards: [] }) })),
   },
   "a store that ignores the guards on a child's parents": {
     broken: 'corrections_first',
-    likelySeed: 202,
+    likelySeed: 29,
     needsSweep: true,
     tamper: inClaims((claim) => ({
       append: (commit) => claim.append({ ...commit, guards: commit.guards?.slice(0, 1) }),
@@ -176,6 +177,7 @@ const BUGS = {
   },
   'a repeat that is counted, and asks nobody': {
     broken: 'never_twice',
+    likelySeed: 4,
     tamper: inTool('pay', ({ entry, handler }) => ({
       entry: { ...entry, effect: 'network' },
       handler: {
@@ -186,6 +188,7 @@ const BUGS = {
   },
   'a repeat that is not counted': {
     broken: 'repeats_counted',
+    likelySeed: 4,
     tamper: inTool('pay', ({ entry }) => ({ entry: { ...entry, repeatable: true } })),
   },
   'a plain error that is taken for proof': {
@@ -214,12 +217,14 @@ const BUGS = {
   },
   'an approved repeat with the first key': {
     broken: 'same_key',
+    likelySeed: 4,
     tamper: inPaying(
       (execute) => (args, call) => execute(args, { ...call, idempotencyKey: JSON.stringify(args) }),
     ),
   },
   'a receipt that hides a repeat': {
     broken: 'receipts_tell',
+    likelySeed: 3,
     tamper: inReceipts(() => ({ repeats: 0 })),
   },
   'a receipt that hides a wrong settlement': {
@@ -231,18 +236,19 @@ const BUGS = {
   },
   'a receipt that hides a retry in the last window': {
     broken: 'receipts_tell',
-    likelySeed: 706,
+    likelySeed: 1088,
     tamper: inReceipts(() => ({ retryOf: undefined })),
   },
   'a denial that is acknowledged though it came too late': {
     broken: 'denial_stops',
+    likelySeed: 73,
     tamper: inRuntime((runtime) => ({
       deny: (...args) => runtime.deny(...args).catch(() => undefined),
     })),
   },
   'a cancel that spares the next turn, if none is open': {
     broken: 'cancel_stops',
-    likelySeed: 13,
+    likelySeed: 32,
     tamper: inRuntime((runtime) => ({
       async cancel(sessionId, options) {
         const isIdle = (await runtime.status(sessionId)).status === 'completed';
@@ -252,6 +258,7 @@ const BUGS = {
   },
   'a cancel that forgets the turn that it named': {
     broken: 'cancel_aimed',
+    likelySeed: 6,
     tamper: inRuntime((runtime) => ({
       cancel: (sessionId, options) =>
         runtime.cancel(sessionId, { ...options, invocationId: undefined }),
@@ -269,27 +276,31 @@ const BUGS = {
   },
   'a send that is acknowledged though it failed': {
     broken: 'nothing_lost',
+    likelySeed: 24,
     tamper: inJournal((journal) => ({
       send: (...args) => journal.send(...args).catch(() => true),
     })),
   },
   'a correction that the model never sees': {
     broken: 'nothing_lost',
+    likelySeed: 4,
     tamper: inMessages((messages) =>
       messages.map((message) => (isCorrection(message) ? { ...message, text: 'Go on' } : message)),
     ),
   },
   'a correction that the model sees twice': {
     broken: 'nothing_lost',
+    likelySeed: 4,
     tamper: inMessages((messages) => [...messages, ...messages.filter(isCorrection)]),
   },
   'a call whose result is left out of the history': {
     broken: 'valid_request',
+    likelySeed: 1,
     tamper: inMessages((messages) => messages.filter(({ isError }) => !isError)),
   },
   'a lost reply that is recorded as a failure': {
     broken: 'truthful_result',
-    likelySeed: 48,
+    likelySeed: 64,
     tamper: inPaying(
       (execute) =>
         (...args) =>
@@ -298,12 +309,14 @@ const BUGS = {
   },
   'a claim that is never released': {
     broken: 'can_end',
+    likelySeed: 1,
     tamper: inClaims((claim) => ({
       append: (commit) => claim.append({ ...commit, release: false }),
     })),
   },
   'a record that changes in the store': {
     broken: 'verifies',
+    likelySeed: 1,
     tamper: inClaims((claim) => ({
       append(commit) {
         const records = commit.records.map((record) => ({ ...record, body: `${record.body} ` }));
@@ -313,6 +326,7 @@ const BUGS = {
   },
   'a key that is known only in its own session': {
     broken: 'one_call_a_key',
+    likelySeed: 5,
     tamper: inJournal(() => ({ bindKey: async (_key, sessionId) => sessionId })),
   },
   'a key that gives its result to other arguments': {
@@ -329,15 +343,17 @@ const BUGS = {
   },
   'a waiting call that is not joined': {
     broken: 'joined',
+    likelySeed: 1,
     tamper: inCalls(neverJoining),
   },
   'a call that is joined after its final reply': {
     broken: 'joined',
-    likelySeed: 28,
+    likelySeed: 1,
     tamper: inCalls(remembering),
   },
   'a worker that takes the final reply for itself': {
     broken: 'joined',
+    likelySeed: 1,
     tamper: inRuntime((runtime) => ({
       async advance(sessionId) {
         const hasAdvanced = await runtime.advance(sessionId);
@@ -355,6 +371,7 @@ const BUGS = {
   },
   'a reply that is given before it is stored': {
     broken: 'truthful_reply',
+    likelySeed: 12,
     tamper: inClaims((claim) => ({
       async append(commit) {
         const appending = claim.append(commit);
@@ -364,18 +381,19 @@ const BUGS = {
   },
   'a failure that is replied to as if it never started': {
     broken: 'truthful_reply',
-    likelySeed: 9,
+    likelySeed: 1,
     tamper: inReplies(({ status }) => status === 'failure' && { status: 'rejected' }),
   },
   'an unknown outcome that is replied to as a failure': {
     broken: 'truthful_reply',
+    likelySeed: 12,
     tamper: inReplies(
       ({ waiting }) => waiting[0]?.kind === 'unknown_outcome' && { status: 'failure' },
     ),
   },
   "a reply that cuts the tool's value": {
     broken: 'truthful_reply',
-    likelySeed: 19,
+    likelySeed: 21,
     tamper: inReplies(({ output }) => ({ output: output?.slice?.(0, 1000) })),
   },
   "a reply that hides an approver's edit": {
@@ -385,11 +403,12 @@ const BUGS = {
   },
   'a reply that hides that it joined': {
     broken: 'truthful_reply',
+    likelySeed: 1,
     tamper: inReplies(() => ({ joined: false })),
   },
   'a direct call that ignores a cancel in its inbox': {
     broken: 'cancel_stops',
-    likelySeed: 2,
+    likelySeed: 6,
     needsSweep: true,
     tamper: inClaims((claim) => ({
       append(commit) {
@@ -400,7 +419,7 @@ const BUGS = {
   },
   "a turn's cancel that stops a direct call": {
     broken: 'cancel_aimed',
-    likelySeed: 165,
+    likelySeed: 131,
     tamper: inRuntime((runtime) => ({
       cancel: (sessionId, options) =>
         runtime.cancel(sessionId, {
@@ -411,17 +430,19 @@ const BUGS = {
   },
   'a direct call that no worker takes up': {
     broken: 'can_end',
-    likelySeed: 9,
+    likelySeed: 1,
     tamper: inRuntime((runtime) => ({
       advance: async (sessionId) => sessionId === 'desk' || runtime.advance(sessionId),
     })),
   },
   'a session that stays due with nothing to do': {
     broken: 'can_end',
+    likelySeed: 1,
     tamper: inClaims((claim) => ({ append: (commit) => claim.append({ ...commit, due: true }) })),
   },
   'a rejected direct call with no receipt': {
     broken: 'receipts_tell',
+    likelySeed: 1,
     tamper: inRuntime((runtime) => ({
       receipts: async (sessionId) =>
         (await runtime.receipts(sessionId)).filter(({ invocations }) => invocations.length > 0),
@@ -429,34 +450,42 @@ const BUGS = {
   },
   "a charge that is made before its intent's transaction": {
     broken: 'charged_with_intent',
+    likelySeed: 1,
     tamper: chargingApart((intent, charges) => [charges, intent]),
   },
   "a charge that is made after its intent's transaction": {
     broken: 'charged_with_intent',
+    likelySeed: 1,
     tamper: chargingApart((intent, charges) => [intent, charges]),
   },
   'a store that ignores the maximum of a sum': {
     broken: 'within_limit',
+    likelySeed: 413,
     tamper: ignoringMaximum,
   },
   'a store that ignores the maximum of running calls': {
     broken: 'one_at_a_time',
+    likelySeed: 653,
     tamper: ignoringMaximum,
   },
   'a charge that is given back on an unproven failure': {
     broken: 'freed_by_proof',
+    likelySeed: 39,
     tamper: freeing('disproved', ({ status, proven }) => status === 'failure' && !proven),
   },
   'a running charge that is freed by an unknown outcome': {
     broken: 'held_while_unknown',
+    likelySeed: 2,
     tamper: freeing('ended', ({ status }) => status === 'unknown'),
   },
   'a charge that is kept after a proven failure': {
     broken: 'totals_agree',
+    likelySeed: 2,
     tamper: inCharges((charges) => charges.filter(({ kind }) => kind !== 'disproved')),
   },
   'a rerun that is charged again': {
     broken: 'charged_once',
+    likelySeed: 2,
     tamper: inCharges((charges, { records }) => {
       const isRerun = records.some(({ body }) => JSON.parse(body).attempt > 0);
       const again = charges.filter(({ kind }) => isRerun && kind === 'charge');
@@ -468,6 +497,7 @@ const BUGS = {
   },
   'a call that is stopped by a total with room': {
     broken: 'stopped_only_if_full',
+    likelySeed: 5,
     tamper: inJournal(({ totals }) => ({
       totals: {
         ...totals,

@@ -31,8 +31,11 @@ export function totalOf(
   counts = (hold: Hold): boolean => isCharged(view.limit, hold),
 ): Bounds {
   const { limit, since } = view;
-  const keptSince =
-    limit.counts === 'amounts' ? Math.max(...holds.map(({ at }) => at)) - KEPT_MS : 0;
+  // A rerun can date a charge earlier, and what its first date pruned stays pruned.
+  const dates = holds.flatMap(({ attempts }) =>
+    attempts.map(({ intent }) => intent.proposal.facts.now ?? 0),
+  );
+  const keptSince = limit.counts === 'amounts' ? Math.max(...dates) - KEPT_MS : 0;
   const total = { least: 0, most: 0 };
   for (const hold of new Map(holds.filter(counts).map((one) => [one.key, one])).values()) {
     if (!isIn(view, hold)) continue;

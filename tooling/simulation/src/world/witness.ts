@@ -9,7 +9,7 @@ import { checkTotals } from '../checker/stored-totals.ts';
 import type { World } from './world.ts';
 
 const SHOWN_KEYS = new Set(
-  'type callId attempt requestId approvalId request kind reason answer args amount outcome status ending failure class happened text parts name id item cancels retry retryOf revised stands proven proposal facts repeats verdict limits rule total over'.split(
+  'type callId attempt requestId approvalId request kind reason answer args amount outcome status ending failure class happened text parts name id item cancels retry retryOf revised stands proven proposal facts now repeats verdict limits rule total over'.split(
     ' ',
   ),
 );

@@ -66,7 +66,8 @@ export async function claimSession(
         if (written === true && commit.release) claims.remove(epoch);
         return written;
       };
-      const written = await database.write(write).catch(endIfOver);
+      const writing = commit.mayBeLost ? database.writeUnsynced(write) : database.write(write);
+      const written = await writing.catch(endIfOver);
       if (written === true && commit.release) end();
       return written;
     },

@@ -67,6 +67,8 @@ export interface Commit {
   readonly charges?: readonly ChargeChange[];
   /** Ends the claim too. The commit is then refused while the inbox has entries past `inboxRead`. */
   readonly release?: boolean;
+  /** Nothing is done on the strength of this commit, so a store need not wait for its sync. */
+  readonly mayBeLost?: boolean;
 }
 
 /**

@@ -72,6 +72,7 @@ export function toolFailure(
     readonly outcome?: 'not_happened';
     readonly followUp?: string;
     readonly artifacts?: readonly Json[];
+    readonly details?: unknown;
   } = {},
 ): ToolReport {
   return new ToolReport({ output: error, failureCode: code, ...extra });

@@ -11,6 +11,7 @@ export type {
   Reconciliation,
   ToolExecution,
   ToolHandler,
+  ToolProgress,
 } from './dispatch/handler.ts';
 export type { PreparedCall } from './dispatch/prepared-call.ts';
 export type { ToolPreview } from './dispatch/tool-preview.ts';

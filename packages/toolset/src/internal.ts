@@ -14,7 +14,7 @@ export {
   storedResult,
   valueOf,
 } from './dispatch/output.ts';
-export { successOf } from './dispatch/outcome.ts';
+export { reportedOutcome, successOf } from './dispatch/outcome.ts';
 export type { Rejection } from './dispatch/prepared-call.ts';
 export { deepFreeze } from './freeze.ts';
 export { unmetQuorums } from './gate/approval.ts';

@@ -205,6 +205,10 @@ export const EventBody = z.discriminatedUnion('type', [
     tainted: z.boolean().optional(),
     /** The session that began it, whose key it keeps. */
     begunIn: SessionId.optional(),
+    /** Its tool came with it, so only whoever made it can go on with it. */
+    brought: z.literal(true).optional(),
+    /** In the first call of a series' session: the sessions before it, and the deeds of older ones. */
+    follows: z.object({ sessionIds: z.array(SessionId), deeds: z.array(Deed) }).optional(),
   }),
   /** A direct call's final reply is given, so an identical call is a new one from here on. */
   z.object({ type: z.literal('call_replied'), callId: CallId }),
@@ -259,6 +263,8 @@ export const EventBody = z.discriminatedUnion('type', [
     timeoutMs: z.number(),
     untrusted: z.boolean(),
     child: ChildLink.optional(),
+    /** Someone else runs the tool, and reports its outcome under this name. */
+    reference: z.string().optional(),
     /** If it counts toward a limit: whose totals it is charged to, and what holds those charges. */
     holds: z
       .object({ tenant: z.string(), idempotencyKey: z.string(), attemptId: z.string() })

@@ -221,13 +221,21 @@ export const Outcome = z.discriminatedUnion('status', [
     ...result,
     /** The action is known not to have happened. Any other failure proves nothing. */
     proven: z.literal(true).optional(),
+    /** What the tool gave besides, for the application. No model or receipt is shown it. */
+    details: json.optional(),
   }),
   z.object({ status: z.literal('unknown'), reason: z.string() }),
 ]);
 /** How a started call ended. */
 export type Outcome = z.infer<typeof Outcome>;
 
-export const Doubt = z.object({ requestId: RequestId, tool: z.string(), writes: resources });
+export const Doubt = z.object({
+  requestId: RequestId,
+  tool: z.string(),
+  writes: resources,
+  /** It was run outside, where reports are often lost. So it holds up only the identical action. */
+  isOutside: z.literal(true).optional(),
+});
 /** An action that may or may not have happened. Until it is settled, calls like it ask a person. */
 export type Doubt = z.infer<typeof Doubt>;
 

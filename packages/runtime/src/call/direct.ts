@@ -8,14 +8,14 @@ import pDefer from 'p-defer';
 import pLimit from 'p-limit';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { deliverIfUnheld } from '../journal/with-session.ts';
-import { isInDoubt, present } from '../state/call.ts';
+import { isBrought, isInDoubt, isOutside, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
-import { dueCalls } from '../state/due.ts';
+import { looseCalls, needsNoTool } from '../state/due.ts';
 import { JsonOption } from './fields.ts';
 import { advanceCall } from './machine.ts';
 import type { Progress } from './machine.ts';
-import { windDown } from './records.ts';
-import { lookAround, makeReady, recover } from './recovery.ts';
+import { denialOf, doubt, refuse, windDown } from './records.ts';
+import { INTERRUPTED, lookAround, makeReady, recover } from './recovery.ts';
 import { placeOf } from './scope.ts';
 import type { CallScope } from './scope.ts';
 import { withoutSecrets } from './secret-arguments.ts';
@@ -62,6 +62,10 @@ async function fenceChildren({ store, state }: SessionWriter): Promise<void> {
     if (origin?.rootId === state.sessionId) await deliverIfUnheld(store, sessionId);
 }
 
+/** Whether it is this request's maker who has been told to run a call. */
+export const isHandedOver = ({ reference }: CallScope, call: Call): boolean =>
+  isOutside(call) && !isInDoubt(call) && call.intent?.reference === reference;
+
 /** The direct calls of a claimed session that this process is working on. */
 export class DirectCalls {
   /** Requests take turns here, so that calls which conflict run in the order in which they came. */
@@ -82,10 +86,10 @@ export class DirectCalls {
   toJoin({ key, identity }: Opening, askedAt: number, isRepeatable: boolean): Call | undefined {
     const { callsByKey, callsByIdentity } = this.#writer.state;
     if (key === undefined) {
+      const isRunning = (call: Call): boolean =>
+        this.#running.has(call) || (isOutside(call) && !isInDoubt(call));
       const isUnanswered = (call: Call): boolean =>
-        isRepeatable
-          ? !call.repliedAt && !this.#running.has(call)
-          : (call.repliedAt ?? Infinity) > askedAt;
+        isRepeatable ? !call.repliedAt && !isRunning(call) : (call.repliedAt ?? Infinity) > askedAt;
       return callsByIdentity.get(identity)?.find(isUnanswered);
     }
     const call = callsByKey.get(key);
@@ -101,7 +105,7 @@ export class DirectCalls {
     scope: CallScope,
     call: Call,
     isJoined: boolean,
-    reply: () => Reply,
+    reply: () => Reply | Promise<Reply>,
   ): Promise<Reply> {
     while (this.#running.has(call)) {
       await within(this.#running.get(call)?.done, { signal: scope.signal });
@@ -113,7 +117,7 @@ export class DirectCalls {
       await this.#advance(scope, call);
       const isStopped = call.isCancelled ?? (scope.signal.aborted && !isJoined && !isInDoubt(call));
       if (call.phase !== 'done' && isStopped) windDown(this.#writer, call, STOPPED);
-      return reply();
+      return await reply();
     } finally {
       this.#running.delete(call);
       resolve();
@@ -122,14 +126,26 @@ export class DirectCalls {
 
   /** Accounts for the calls that a crash has cut short, before another goes ahead without knowing. */
   async recoverAll(scope: CallScope): Promise<void> {
-    for (const call of dueCalls(this.#writer.state))
-      if (!this.#running.has(call) && scope.dispatcher.catalog.find(call.tool))
-        await recover(scope, call);
+    for (const call of looseCalls(this.#writer.state)) {
+      if (this.#running.has(call)) continue;
+      if (isOutside(call)) {
+        const { time, timeoutMs } = present(call.intent, 'intent');
+        if (this.#writer.now() > time + timeoutMs) await recover(scope, call);
+      } else if (scope.dispatcher.catalog.find(call.tool)) await recover(scope, call);
+      else if (isBrought(call)) this.goOnWithoutTool(call);
+    }
+  }
+
+  /** Does what can be done for a call whose tool only its maker has. */
+  goOnWithoutTool(call: Call): void {
+    if (this.#running.has(call) || call.phase === 'done' || !needsNoTool(call)) return;
+    if (call.phase === 'started') doubt(this.#writer, call, INTERRUPTED);
+    else refuse(this.#writer, call, present(denialOf(call), 'denial'));
   }
 
   /** Ends the calls that have been cancelled, or tells them to stop. */
   heedCancels(): void {
-    for (const call of dueCalls(this.#writer.state).filter(({ isCancelled }) => isCancelled)) {
+    for (const call of looseCalls(this.#writer.state).filter(({ isCancelled }) => isCancelled)) {
       const running = this.#running.get(call);
       if (running) running.stop();
       else windDown(this.#writer, call, STOPPED);
@@ -140,6 +156,7 @@ export class DirectCalls {
     const { writer, signal } = scope;
     const isOpen = (): boolean => call.phase !== 'done';
     await writer.untilQuiet(async () => {
+      if (isHandedOver(scope, call)) return true;
       const turnTaken = pDefer<Progress>();
       await this.inOrder(async () => {
         await fenceChildren(writer);

@@ -21,7 +21,7 @@ const MAX_ATTEMPTS_AT_ONCE = 3;
 const SUPERSEDED =
   'The user sent a correction before this call started. Read it, and decide again.';
 
-/** Where a call is left. One that is `delegated` goes on as its child. */
+/** Where a call is left. One that is `delegated` goes on as its child, or outside. */
 export type Progress = 'done' | 'waiting' | 'delegated';
 
 type Move =
@@ -99,6 +99,7 @@ export async function advanceCall(scope: CallScope, given: ReadyCall): Promise<P
       case 'start': {
         const isRerun = call.phase === 'started';
         if (!(await commitIntent(scope, ready, move))) break;
+        if (scope.reference !== undefined) return 'delegated';
         const ending = await act(scope, ready, move.lease, isRerun);
         if (ending.kind !== 'lost') return ending.kind;
         const mayRerun = acts(call) && call.intent?.rerunnable && !scope.signal.aborted;
@@ -142,6 +143,7 @@ async function commitIntent(
     timeoutMs,
     untrusted,
     child: childOf?.(call, proposal),
+    reference: scope.reference,
     holds: proposal.verdict.limits && holdsOf(scope, call),
   } as const;
   // A read that nobody was asked about, and that no limit counts, need not wait for the disk.

@@ -3,7 +3,7 @@ import type { PreparedCall } from '@tollgate/toolset';
 import type { RequestId } from '@tollgate/types';
 import type { Deed } from '@tollgate/types/internal';
 import type { SessionWriter } from '../journal/session-writer.ts';
-import { isInDoubt, present } from '../state/call.ts';
+import { isInDoubt, isOutside, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { sessionOfRequest } from '../state/request.ts';
 import type { SessionState } from '../state/state.ts';
@@ -11,7 +11,9 @@ import { denialOf, doubt, refuse, voidRequests } from './records.ts';
 import { environmentOf, isMeant, prepare, repeatedBy } from './scope.ts';
 import type { CallScope, ReadyCall } from './scope.ts';
 
-const INTERRUPTED =
+const UNREPORTED = 'It was allowed to run, and nobody has reported what came of it.';
+
+export const INTERRUPTED =
   'The run was interrupted after the call started, and before its outcome was stored.';
 
 /** Asks the tool what became of the call, and records its answer if that settles the matter. */
@@ -31,10 +33,17 @@ async function reconcile(scope: CallScope, call: Call, today: PreparedCall): Pro
   if (happened) writer.record({ type: 'call_finished', callId: call.id, outcome: said.result });
 }
 
+/** Stops waiting for the report of a call that was run outside. Nobody comes back for a lost read. */
+export function giveUpOn(writer: SessionWriter, call: Call): void {
+  doubt(writer, call, UNREPORTED);
+  if (call.phase === 'done') writer.record({ type: 'call_replied', callId: call.id });
+}
+
 /** A call with an intent and no outcome gets a result, is left for the gate, or waits for a person. */
 export async function recover(scope: CallScope, call: Call): Promise<void> {
   const { intent, phase } = call;
   if (phase !== 'started' || !intent || intent.child) return;
+  if (isOutside(call)) return giveUpOn(scope.writer, call);
   const today = await prepare(scope, call);
   // Only the very same action may be rerun or asked about.
   if (today.kind === 'prepared' && today.valid.argsHash === intent.proposal.argsHash) {
@@ -121,7 +130,7 @@ export async function lookAround(scope: CallScope): Promise<void> {
   const seen = new Set(line.map(({ sessionId }) => sessionId));
   const around: SessionState[] = [];
   for (const state of line) around.push(...(await writer.store.related(state, seen)), state);
-  const others = around.slice(0, -1);
+  const others = [...(await writer.store.followed(writer.state)), ...around.slice(0, -1)];
   const doubts = new Map(others.flatMap((other) => [...other.doubts]));
   for (const id of [...doubts.keys()]) if (await ownerIfSettled(writer, id)) doubts.delete(id);
   scope.elsewhere = { deeds: others.map(({ deeds }) => deeds), doubts };

@@ -49,7 +49,7 @@ export interface CallScope {
   readonly stop: () => void;
   readonly services: Pick<
     CallEnvironment,
-    'nodeId' | 'operation' | 'workspace' | 'network' | 'history'
+    'nodeId' | 'operation' | 'workspace' | 'network' | 'history' | 'onProgress'
   >;
   readonly media: {
     forAttempt(callId: CallId, attempt: number, signal: AbortSignal): AttemptMedia;
@@ -64,6 +64,8 @@ export interface CallScope {
   readonly objection: (call: Call, admission: Admission) => Refusal | undefined;
   /** Whether what the calls were asked for has been corrected since. Then only reads start. */
   readonly isSuperseded: () => boolean;
+  /** Set if someone else runs the tool: the name under which they will report. */
+  readonly reference?: string;
   readonly childOf?: (call: Call, proposal: Proposal) => ChildLink | undefined;
   readonly trace: (span: Omit<TraceSpan, 'finishedAt'>) => void;
 }

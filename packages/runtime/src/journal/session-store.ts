@@ -177,6 +177,12 @@ export class SessionStore implements Providers {
     return found;
   }
 
+  /** The sessions that one of a series follows, as they are now. */
+  async followed({ follows }: SessionState): Promise<SessionState[]> {
+    const states = await Promise.all(follows.map((sessionId) => this.peekIfSound(sessionId)));
+    return states.filter((state) => state !== undefined);
+  }
+
   async readEntries(state: SessionState, inbox: readonly InboxRecord[]): Promise<InboxEntry[]> {
     const { sessionId, inboxSequence } = state;
     const verifier = await this.verifier();

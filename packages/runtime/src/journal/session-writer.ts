@@ -388,6 +388,8 @@ export class SessionWriter implements Providers {
       status,
       due,
       time: last?.time ?? 0,
+      // If this is lost, a result is only given once more.
+      mayBeLost: this.durable.length > 0 && events.every(({ type }) => type === 'call_replied'),
       ...terms,
     });
     if (stored !== true) return stored;

@@ -1,5 +1,5 @@
 import { clip, sha256 } from '@tollgate/toolset/internal';
-import type { DecisionReceipt, Json, Principal } from '@tollgate/types';
+import type { DecisionReceipt, Json, Outcome, Principal } from '@tollgate/types';
 import { keyOf } from '../state/call.ts';
 import type { Call, GivenAnswer } from '../state/call.ts';
 import type { SessionState } from '../state/state.ts';
@@ -70,12 +70,20 @@ export function draftOf(state: SessionState, call: Call): Omit<DecisionReceipt, 
   };
 }
 
+function withoutDetails(failure: Extract<Outcome, { status: 'failure' }>): typeof failure {
+  const shown = { ...failure };
+  delete shown.details;
+  return shown;
+}
+
 /** A receipt for each call that has been started or refused, in the order in which they were made. */
 export function receiptsOf(state: SessionState): DecisionReceipt[] {
   return [...state.calls.values()].flatMap((call) => {
     const { outcome } = call;
     if (!outcome) return [];
-    if (outcome.status !== 'success') return { ...draftOf(state, call), outcome };
+    if (outcome.status === 'unknown') return { ...draftOf(state, call), outcome };
+    if (outcome.status === 'failure')
+      return { ...draftOf(state, call), outcome: withoutDetails(outcome) };
     const summary = clip(outcome.output, PREVIEW_CHARACTERS);
     return { ...draftOf(state, call), outcome: { status: 'success', summary } };
   });

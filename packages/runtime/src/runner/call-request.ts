@@ -1,77 +1,94 @@
-import { valueOf } from '@tollgate/toolset/internal';
+import { MAX_TIMER_MS } from '@tollgate/ports/internal';
+import type { Tool, ToolProgress } from '@tollgate/toolset';
+import { digestOf } from '@tollgate/toolset/internal';
 import { SessionId } from '@tollgate/types';
-import type { Attributes, CallId, Json, ToolImageReference, WaitingRequest } from '@tollgate/types';
-import { AttributesOption, Name } from '@tollgate/types/internal';
+import type { Attributes } from '@tollgate/types';
+import { AttributesOption, Name, OptionError, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
+import { openingOf } from '../call/direct.ts';
+import type { Opening } from '../call/direct.ts';
 import { AuthorityOption } from '../call/fields.ts';
 import type { Authority } from '../call/fields.ts';
-import { describeRequest } from '../inbox/waiting.ts';
-import type { Call } from '../state/call.ts';
-import { answerable } from '../state/request.ts';
+import type { CallReply } from './call-reply.ts';
+import type { Setup } from './invocation.ts';
+import { checkNoSecret } from './origin.ts';
 
 /** One use of a tool, with no model. */
 export interface CallRequest {
-  readonly tool: string;
+  /** The name of one of the runtime's tools, or a tool that it lacks. */
+  readonly tool: string | Tool;
   /** Defaults to `{}`. */
   readonly args?: unknown;
   /** Defaults to a new session. */
   readonly sessionId?: string;
+  /** In place of `sessionId`: any name. A caller's calls under it share sessions that never grow large. */
+  readonly series?: string;
   /** The same key from the same caller is the same call, in any session and any process. */
   readonly idempotencyKey?: string;
   readonly attributes?: Attributes;
   readonly authority?: Authority;
   readonly abortSignal?: AbortSignal;
+  /** How long to wait for a person, before the reply is `waiting`. Defaults to 0. */
+  readonly waitMs?: number;
+  /** Passes the reply on. Until that has succeeded, the same call gets an action's result again. */
+  readonly deliver?: (reply: CallReply) => unknown;
+  readonly onProgress?: (progress: ToolProgress) => unknown;
 }
 
-export const CallRequestShape = z.strictObject({
-  tool: Name,
-  args: z.unknown().default({}),
-  sessionId: SessionId.optional(),
-  idempotencyKey: Name.optional(),
-  attributes: AttributesOption.optional(),
-  authority: AuthorityOption.optional(),
-  abortSignal: z.instanceof(AbortSignal).optional(),
-} satisfies Record<keyof CallRequest, z.ZodType>);
+const callback = <Given>(): z.ZodOptional<z.ZodType<(given: Given) => unknown>> =>
+  z
+    .custom<(given: Given) => unknown>((value) => typeof value === 'function', 'must be a function')
+    .optional();
 
-/** Where a call stands. After `waiting`, make the same call again once a person has answered. */
-export interface CallReply {
-  readonly sessionId: SessionId;
-  readonly callId: CallId;
-  /** `rejected`: it never started. After a `failure` it may have acted. */
-  readonly status: 'success' | 'failure' | 'rejected' | 'waiting';
-  /** The tool's own value, unless `code` is `output_partial` or `output_redacted`. */
-  readonly output?: Json;
-  readonly code?: string;
-  readonly message?: string;
-  /** What it ran with, if an approver changed its arguments. */
-  readonly editedArgs?: Json;
-  /** `runtime.media` gives their bytes. */
-  readonly images?: readonly ToolImageReference[];
-  readonly waiting: readonly WaitingRequest[];
-  /** Whether an earlier request had opened the call. */
-  readonly joined: boolean;
+const CallRequestShape = z
+  .strictObject({
+    tool: Name,
+    args: z.unknown().default({}),
+    sessionId: SessionId.optional(),
+    series: Name.optional(),
+    idempotencyKey: Name.optional(),
+    attributes: AttributesOption.optional(),
+    authority: AuthorityOption.optional(),
+    abortSignal: z.instanceof(AbortSignal).optional(),
+    waitMs: z.number().min(0).max(MAX_TIMER_MS).default(0),
+    deliver: callback<CallReply>(),
+    onProgress: callback<ToolProgress>(),
+  } satisfies Record<keyof CallRequest, z.ZodType>)
+  .refine(({ sessionId, series }) => sessionId === undefined || series === undefined, {
+    path: ['series'],
+    error: 'takes the place of sessionId; give one of them',
+  });
+
+/** A request that is fit to be made. Its `series` is a digest of all that tells one from another. */
+export interface CheckedCall extends z.output<typeof CallRequestShape> {
+  readonly opening: Opening;
+  readonly brought?: Tool;
+  /** Set if its maker runs the tool, and reports under this name. */
+  readonly reference?: string;
 }
 
-export function replyOf(call: Call, joined: boolean): CallReply {
-  const { id: callId, opened, outcome, ended, edit, proposal } = call;
-  const { sessionId } = opened;
-  const request = answerable(call, false);
-  const waiting = request ? [describeRequest(call, request, sessionId)] : [];
-  const edited = edit && proposal && { editedArgs: proposal.facts.args };
-  const reply = { sessionId, callId, waiting, joined, ...edited };
-  if (call.phase !== 'done' || !outcome || outcome.status === 'unknown')
-    return { ...reply, status: 'waiting' };
-  if (outcome.status === 'failure') {
-    const status = ended?.type === 'call_rejected' ? 'rejected' : 'failure';
-    return { ...reply, status, code: outcome.code, message: outcome.error };
+const isTool = (value: unknown): value is Tool =>
+  ['entry', 'handler'].every((member) => member in Object(value));
+
+export function checkCall({ store, origin, hasJournal }: Setup, given: CallRequest): CheckedCall {
+  const { tool } = Object(given) as CallRequest;
+  const brought = isTool(tool) ? tool : undefined;
+  const named = brought ? { ...given, tool: brought.entry.name } : given;
+  const request = parseOption(CallRequestShape, named, 'request_invalid', []);
+  const { attributes = {}, idempotencyKey } = request;
+  checkNoSecret(attributes, store.redactor);
+  if (brought?.entry.effect === 'external' && !hasJournal) {
+    const problem = 'acts on the world outside, so the runtime needs a `journal`.';
+    throw new OptionError('request_invalid', ['tool'], problem);
   }
+  const { caller, roles, tenant = origin.tenant } = request.authority ?? {};
+  const key = idempotencyKey && digestOf([tenant, caller, idempotencyKey]);
+  const opening = { ...openingOf(request.tool, request.args, caller), key, roles };
   return {
-    ...reply,
-    status: 'success',
-    output: valueOf(outcome),
-    ...(outcome.redacted && { code: 'output_redacted' }),
-    ...(outcome.partial && { code: 'output_partial' }),
-    ...(outcome.followUp && { message: outcome.followUp }),
-    ...(ended?.type === 'call_finished' && ended.images && { images: ended.images }),
+    ...request,
+    brought,
+    opening: brought ? { ...opening, brought: true } : opening,
+    // A session's attributes cannot change, so calls with others need their own.
+    series: request.series && digestOf([tenant, caller, request.series, attributes]),
   };
 }

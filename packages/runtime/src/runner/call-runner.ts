@@ -1,65 +1,42 @@
 import { setMaxListeners } from 'node:events';
 import type { Capability } from '@tollgate/ports';
 import { onAbort } from '@tollgate/ports/internal';
-import { digestOf, narrow } from '@tollgate/toolset/internal';
-import { TollgateError } from '@tollgate/types';
+import { narrow } from '@tollgate/toolset/internal';
 import type { CallId, ExecutionId, SessionId, WaitingRequest } from '@tollgate/types';
 import { codeOf, parseOption } from '@tollgate/types/internal';
-import type { z } from 'zod';
 import { MAIN_AGENT } from '../agent/agent.ts';
 import type { Agent } from '../agent/agent.ts';
 import { ExecutionRights } from '../agent/execution-rights.ts';
 import { scopeOf } from '../agent/facilities.ts';
 import { RequestMedia } from '../agent/media/request-media.ts';
-import { callConflict, openCall, openingOf } from '../call/direct.ts';
+import { callConflict, openCall } from '../call/direct.ts';
 import type { Opening } from '../call/direct.ts';
 import { AuthorityOption } from '../call/fields.ts';
 import type { Authority } from '../call/fields.ts';
+import { startedOutside } from '../call/outside.ts';
 import { isRepeatable } from '../call/scope.ts';
 import type { CallScope } from '../call/scope.ts';
-import { acts, present } from '../state/call.ts';
+import { sessionNotFound } from '../journal/session-store.ts';
+import type { SessionWriter } from '../journal/session-writer.ts';
+import { isBrought, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { dueCalls } from '../state/due.ts';
-import { CallRequestShape, replyOf } from './call-request.ts';
-import type { CallReply, CallRequest } from './call-request.ts';
+import type { SessionState } from '../state/state.ts';
+import { giveReply, newRequests } from './call-reply.ts';
+import type { CallReply, Replied } from './call-reply.ts';
+import type { CheckedCall } from './call-request.ts';
 import { checkEquippedFor } from './equipment.ts';
 import type { Setup } from './invocation.ts';
-import { addedAttributes, checkNoSecret, checkOrigin, newOrigin } from './origin.ts';
+import { addedAttributes, checkOrigin, newOrigin } from './origin.ts';
+import { Series } from './series.ts';
 import { abortedFirst, SharedClaim } from './shared-claim.ts';
 import type { SharedSession } from './shared-claim.ts';
 
-type Checked = z.output<typeof CallRequestShape>;
-
-/** A reply, and the requests that were opened on the way to it. */
-interface Replied {
-  readonly reply: CallReply;
-  readonly asked: readonly WaitingRequest[];
-}
-
-function newRequests({ writer, told }: SharedSession, ...ended: Call[]): WaitingRequest[] {
-  const asking = [...new Set([...writer.state.direct, ...ended])].filter(
-    ({ request }) => !told.has(request),
-  );
-  for (const { request } of asking) told.add(request);
-  return asking.flatMap((call) => replyOf(call, false).waiting);
-}
-
-function giveReply(
-  session: SharedSession,
-  { signal }: CallScope,
-  call: Call,
-  isJoined: boolean,
-  abortSignal: AbortSignal | undefined,
-): Replied {
-  const reply = replyOf(call, isJoined);
-  if (signal.aborted && reply.status === 'waiting' && reply.waiting.length === 0) {
-    const message = 'The request was aborted, and the call that it joined is still open.';
-    throw new TollgateError('aborted', `${message} Make the same call again.`);
-  }
-  // Whoever gave up on an action may never look at its result, so that is kept for them.
-  const isFinal = reply.status !== 'waiting' && !(abortSignal?.aborted && acts(call));
-  if (isFinal && !call.repliedAt) session.writer.record({ type: 'call_replied', callId: call.id });
-  return { reply, asked: newRequests(session, call) };
+/** A request on its way to the session that its call belongs in. */
+interface Asking extends CheckedCall {
+  /** The reply that it has had, if it has waited for a person since. */
+  readonly held?: CallReply;
+  readonly tried: Set<SessionId>;
 }
 
 /** Takes direct calls from the request to the reply. */
@@ -69,27 +46,29 @@ export class CallRunner {
   readonly #capability: Capability;
   readonly #closing: AbortSignal;
   readonly #claims = new Map<SessionId, SharedClaim>();
+  readonly #series: Series;
 
   constructor(setup: Setup, closing: AbortSignal) {
     this.#setup = setup;
     this.#agent = present(setup.agents.get(MAIN_AGENT), 'main agent');
     this.#capability = narrow(this.#agent.capability, { delegable: false });
     this.#closing = closing;
+    this.#series = new Series(setup.store);
   }
 
-  async call(given: CallRequest): Promise<Replied> {
-    const { store, origin } = this.#setup;
-    const request = parseOption(CallRequestShape, given, 'request_invalid', []);
-    checkNoSecret(request.attributes, store.redactor);
-    const { caller, roles, tenant = origin.tenant } = request.authority ?? {};
-    const key = request.idempotencyKey && digestOf([tenant, caller, request.idempotencyKey]);
-    const opening = { ...openingOf(request.tool, request.args, caller), key, roles };
-    // A key that names no session leads straight back to the one that it began.
+  async call(checked: CheckedCall, held?: CallReply): Promise<Replied> {
+    const series = checked.series && (await this.#series.nameOf(checked.series));
+    const request = { ...checked, series, held, tried: new Set<SessionId>() };
     let next: SessionId | Replied =
-      request.sessionId ?? ((key?.slice(0, 20) ?? store.newId()) as SessionId);
+      held?.sessionId ??
+      request.sessionId ??
+      (series ? await this.#series.likely(series) : undefined) ??
+      // A key that names no session leads straight back to the one that it began.
+      ((request.opening.key?.slice(0, 20) ?? this.#setup.store.newId()) as SessionId);
     while (typeof next === 'string') {
+      request.tried.add(next);
       next = await this.#inSession(next, request, true, (session, scope) =>
-        this.#reply(session, scope, request, opening),
+        this.#reply(session, scope, request),
       );
     }
     return next;
@@ -102,6 +81,7 @@ export class CallRunner {
       const { state } = session.writer;
       setMaxListeners(0, scope.signal);
       const tried = dueCalls(state).map(async (call) => {
+        if (isBrought(call)) return session.calls.goOnWithoutTool(call);
         checkEquippedFor(this.#setup, state, call);
         await session.calls.advance(scope, call, true, () => undefined);
       });
@@ -112,48 +92,83 @@ export class CallRunner {
     });
   }
 
-  /** Opens or joins a call, and takes it as far as it can go. Or gives the session that has its key. */
+  /** Records something about a session's direct calls, and gives the requests that this has opened. */
+  record<Value>(
+    sessionId: SessionId,
+    authority: CheckedCall['authority'],
+    work: (writer: SessionWriter) => Promise<Value>,
+  ): Promise<{ readonly value: Value; readonly asked: readonly WaitingRequest[] }> {
+    return this.#inSession(sessionId, { authority }, true, async (session) => ({
+      value: await work(session.writer),
+      asked: newRequests(session),
+    }));
+  }
+
+  /** Opens or joins a call, and takes it as far as it can go. Or gives the session that it belongs in. */
   async #reply(
     session: SharedSession,
     scope: CallScope,
-    request: Checked,
-    opening: Opening,
+    request: Asking,
   ): Promise<SessionId | Replied> {
     const { writer, calls, askedAt } = session;
     const { state, store } = writer;
-    const { key, tool } = opening;
-    const entry = scope.dispatcher.catalog.find(tool);
+    const { opening, reference, brought, held } = request;
+    const entry = scope.dispatcher.catalog.find(opening.tool);
     const begun = await calls.inOrder(async () => {
       const attributes = addedAttributes(state.attributes, request.attributes);
-      const joined = calls.toJoin(opening, askedAt, entry !== undefined && isRepeatable(entry));
-      if (joined) checkEquippedFor(this.#setup, state, joined);
-      // Under the claim, so that the session cannot be deleted between this and the call's record.
-      const home =
-        key && !joined ? await store.journal.bindKey(key, state.sessionId) : state.sessionId;
-      if (!home) throw callConflict('belongs to a session that has been deleted');
-      if (home !== state.sessionId) return home;
+      const joined =
+        (held && state.calls.get(held.callId)) ??
+        (reference === undefined ? undefined : startedOutside(state, { reference })) ??
+        calls.toJoin(opening, askedAt, entry !== undefined && isRepeatable(entry));
+      if (held && !joined) throw sessionNotFound(state.sessionId);
+      if (joined && !brought) checkEquippedFor(this.#setup, state, joined);
+      const placed = joined ? opening : await this.#place(state, request);
+      if (typeof placed === 'string') return placed;
 
       await calls.recoverAll(scope);
       const origin = newOrigin(state, 'calls', this.#setup.origin, request.authority);
-      const call =
-        joined ?? (await openCall(scope, store.newId() as CallId, { ...opening, origin }));
+      const call: Call =
+        joined ?? (await openCall(scope, store.newId() as CallId, { ...placed, origin }));
       if (attributes) writer.record({ type: 'attributes_set', attributes });
-      const reply = (): Replied =>
-        giveReply(session, scope, call, call === joined, request.abortSignal);
+      const reply = (): Promise<Replied> =>
+        giveReply(session, scope, call, held?.joined ?? call === joined, request);
       return { replied: calls.advance(scope, call, call === joined, reply) };
     });
     return typeof begun === 'string' ? begun : begun.replied;
   }
 
+  /** How a new call is opened in this session, or else the session that its key or its series leads to. */
+  async #place(
+    state: SessionState,
+    { opening, series, tried }: Asking,
+  ): Promise<Opening | SessionId> {
+    const { sessionId } = state;
+    const { key, identity } = opening;
+    const current = series ? await this.#series.current(series) : sessionId;
+    // Under the claim, so that the session cannot be deleted between this and the call's record.
+    const home = key ? await this.#setup.store.journal.bindKey(key, current) : current;
+    if (!home) throw callConflict('belongs to a session that has been deleted');
+    if (home !== sessionId) return home;
+    if (!series || home !== current) return opening;
+
+    const { earlier, follows } = await this.#series.before(series, state);
+    const isOpen = (one: SessionState): boolean =>
+      !tried.has(one.sessionId) &&
+      (one.callsByIdentity.get(identity)?.some(({ repliedAt }) => !repliedAt) ?? false);
+    const tainted = earlier.some((one) => one.tainted) || undefined;
+    return (!key && earlier.find(isOpen)?.sessionId) || { ...opening, follows, tainted };
+  }
+
   /** Borrows a request's rights, and shares the session's claim, for as long as `work` takes. */
   async #inSession<Value>(
     sessionId: SessionId,
-    { authority, abortSignal }: Partial<Checked>,
+    { authority, abortSignal, brought, reference, onProgress }: Partial<CheckedCall>,
     waits: boolean,
     work: (session: SharedSession, scope: CallScope) => Promise<Value>,
   ): Promise<Value> {
     const { store, sessionFactory, origin } = this.#setup;
-    const [agent, capability] = [this.#agent, this.#capability];
+    const [own, capability] = [this.#agent, this.#capability];
+    const agent = brought ? { ...own, dispatcher: own.dispatcher.with(brought) } : own;
     const executionId = store.newId() as ExecutionId;
     const rights = new ExecutionRights(sessionFactory, store.now, executionId, 'call');
     const media = new RequestMedia(store.blobs, sessionId, []);
@@ -168,7 +183,8 @@ export class CallRunner {
         const { writer } = session;
         checkOrigin(writer.state, origin, authority?.tenant);
         const maker = { writer, agent, capability, sessions, rights, media };
-        return work(session, scopeOf(this.#setup, maker));
+        const scope = scopeOf(this.#setup, maker);
+        return work(session, { ...scope, reference, services: { ...scope.services, onProgress } });
       };
       const share = (): Promise<Value> => {
         const claim = this.#claimOf(sessionId, waits);

@@ -14,6 +14,7 @@ export interface Setup extends Facilities {
   readonly store: SessionStore;
   /** What the sessions that it begins record of themselves. */
   readonly origin: Partial<SessionOrigin>;
+  readonly hasJournal: boolean;
   readonly hasModel: boolean;
   readonly onWaiting: ((requests: readonly WaitingRequest[]) => unknown) | undefined;
   readonly preflight: ((request: RunRequest) => unknown) | undefined;

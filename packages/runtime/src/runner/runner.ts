@@ -17,10 +17,15 @@ import { checkRequest, isResume } from '../agent/request.ts';
 import type { CheckedRequest, RunRequest } from '../agent/request.ts';
 import type { Authority } from '../call/fields.ts';
 import { asOfNow } from '../inbox/waiting.ts';
+import type { SessionWriter } from '../journal/session-writer.ts';
 import { hasNextTurn, openTurn } from '../state/state.ts';
-import type { CallReply, CallRequest } from './call-request.ts';
+import { replyAsOfNow } from './call-reply.ts';
+import type { Replied } from './call-reply.ts';
+import { checkCall } from './call-request.ts';
+import type { CallRequest, CheckedCall } from './call-request.ts';
 import { CallRunner } from './call-runner.ts';
 import { Unequipped } from './equipment.ts';
+import { hold } from './hold.ts';
 import { idsOf } from './invocation.ts';
 import type { Invocation, Setup } from './invocation.ts';
 import { invoke } from './invoke.ts';
@@ -80,20 +85,41 @@ export class Runner {
     return result;
   }
 
-  async call(request: CallRequest): Promise<CallReply> {
-    if (this.#setup.draining.signal.aborted) throw drainingFailure();
-    const { reply, asked } = await this.#track(() => this.#calls.call(request));
-    if (reply.status !== 'waiting' && asked.length === 0) return reply;
-    const { store } = this.#setup;
-    await notify(this.#setup, await asOfNow(store, asked));
-    return { ...reply, waiting: await asOfNow(store, reply.waiting) };
+  /** With a `reference`, the tool is not run: its maker does that, and reports under that name. */
+  async call(given: CallRequest, reference?: string): Promise<Replied> {
+    const { store, draining } = this.#setup;
+    const request = { ...checkCall(this.#setup, given), reference };
+    const endsAt = performance.now() + request.waitMs;
+    const ends = [request.abortSignal, this.closing, draining.signal];
+    let replied: Replied | undefined;
+    do {
+      if (draining.signal.aborted) throw drainingFailure();
+      const held = replied?.reply;
+      replied = await this.#track(() => this.#calls.call(request, held));
+      await this.#announce(replied.asked);
+    } while (await hold(store, replied, endsAt - performance.now(), ends));
+    const reply = await replyAsOfNow(store, replied.reply);
+    if (!replied.fate) await request.deliver?.(reply);
+    return { ...replied, reply };
+  }
+
+  /** Records something about a session's direct calls. */
+  async inSession<Value>(
+    sessionId: SessionId,
+    authority: CheckedCall['authority'],
+    work: (writer: SessionWriter) => Promise<Value>,
+  ): Promise<Value> {
+    const { value, asked } = await this.#track(() =>
+      this.#calls.record(sessionId, authority, work),
+    );
+    await this.#announce(asked);
+    return value;
   }
 
   /** Goes on with a session's direct calls that are due, for nobody. Their replies wait to be asked for. */
   async advanceCalls(sessionId: SessionId, authority: Authority | undefined): Promise<void> {
     if (this.#setup.draining.signal.aborted) throw drainingFailure();
-    const asked = await this.#track(() => this.#calls.advance(sessionId, authority));
-    await notify(this.#setup, await asOfNow(this.#setup.store, asked));
+    await this.#announce(await this.#track(() => this.#calls.advance(sessionId, authority)));
   }
 
   submit(given: RunRequest): Promise<Submission> {
@@ -120,6 +146,10 @@ export class Runner {
       store.journal.close(),
       ...[...models].map(async (model) => model?.close?.()),
     ]);
+  }
+
+  async #announce(asked: readonly WaitingRequest[]): Promise<void> {
+    if (asked.length > 0) await notify(this.#setup, await asOfNow(this.#setup.store, asked));
   }
 
   async #track<Value>(work: () => Promise<Value>): Promise<Value> {

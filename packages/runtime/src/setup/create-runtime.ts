@@ -31,6 +31,7 @@ import { correctTotal, listTotals } from '../record/totals.ts';
 import { cancel } from '../runner/cancel.ts';
 import type { Setup } from '../runner/invocation.ts';
 import { describeSession } from '../runner/origin.ts';
+import { outsideOf } from '../runner/outside.ts';
 import type { OutputOf } from '../runner/result.ts';
 import { Runner } from '../runner/runner.ts';
 import { streamOf } from '../runner/stream.ts';
@@ -105,6 +106,7 @@ function setUp(options: RuntimeOptions): Setup {
     origin: options.origin ?? {},
     fence: new Fence(journal),
     sessionFactory: options.sessionFactory ?? localSessionFactory(agents, options),
+    hasJournal: options.journal !== undefined,
     hasModel: (options.model ?? options.sessionFactory ?? flow) !== undefined,
     draining: new AbortController(),
     network,
@@ -137,7 +139,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   }
 
   return {
-    hasJournal: options.journal !== undefined,
+    hasJournal: setup.hasJournal,
     sharesWorkspace: typeof options.workspace === 'object',
     run: ((request: RunRequest) => runner.run(request)) as Runtime['run'],
     stream: ((request: RunRequest) =>
@@ -145,7 +147,8 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     resume: ((sessionId: string, given?: RunRequest) =>
       runner.run({ ...given, sessionId, continuation: {} })) as Runtime['resume'],
 
-    call: (request) => runner.call(request),
+    call: async (request) => (await runner.call(request)).reply,
+    outside: outsideOf(runner, store.newId),
 
     submit: (request) => runner.submit(request),
     advance: async (sessionId, { authority } = {}) =>

@@ -20,8 +20,10 @@ import type { Followed } from '../journal/follow.ts';
 import type { NoteWriter } from '../journal/note.ts';
 import type { PolicyDifference } from '../record/replay.ts';
 import type { TotalCorrection, TotalsQuery } from '../record/totals.ts';
-import type { CallReply, CallRequest } from '../runner/call-request.ts';
+import type { CallReply } from '../runner/call-reply.ts';
+import type { CallRequest } from '../runner/call-request.ts';
 import type { SessionDescription } from '../runner/origin.ts';
+import type { Outside } from '../runner/outside.ts';
 import type { OutputOf } from '../runner/result.ts';
 import type { RunStream } from '../runner/stream.ts';
 import type { TurnStatus } from '../runner/submit.ts';
@@ -62,6 +64,8 @@ export interface Runtime {
 
   /** Makes one governed call, with no model. Rejects only if the call cannot be recorded. */
   call(request: CallRequest): Promise<CallReply>;
+  /** The same for a tool that someone else runs. */
+  readonly outside: Outside;
 
   /** Stores a request, for an engine to run. Rejects if it is invalid or the session is not free. */
   submit(request: RunRequest): Promise<Submission>;

@@ -105,6 +105,14 @@ export class Call {
 /** Whether an application made the call itself. No model is told of such a one. */
 export const isDirect = ({ opened }: Call): boolean => opened.type === 'call_opened';
 
+/** Whether its tool came with it. No engine has that tool. */
+export const isBrought = ({ opened }: Call): boolean =>
+  'brought' in opened && opened.brought === true;
+
+/** Whether someone else has been told to run it, and has not said what came of that. */
+export const isOutside = ({ phase, intent }: Call): boolean =>
+  phase === 'started' && intent?.reference !== undefined;
+
 export const isInDoubt = ({ request }: Call): boolean =>
   request?.request.kind === 'unknown_outcome';
 

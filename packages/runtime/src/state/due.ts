@@ -1,4 +1,5 @@
 import type { Ending } from '@tollgate/types';
+import { isBrought, isOutside } from './call.ts';
 import type { Call } from './call.ts';
 import { answerable } from './request.ts';
 import { hasNextTurn, isFinal } from './state.ts';
@@ -20,10 +21,18 @@ export const isAborted = (ending: Ending | undefined): boolean =>
   ending?.status === 'failed' && ending.failure.terminalStatus === 'aborted';
 
 /** The direct calls that could go on, and that no flow is there for. */
-export const dueCalls = ({ direct }: SessionState): Call[] =>
+export const looseCalls = ({ direct }: SessionState): Call[] =>
   [...direct].filter(
     (call) => !call.opened.turnId && (call.isCancelled ?? !answerable(call, false)),
   );
+
+/** Whether a call comes to its end, or into doubt, with no need of its tool. */
+export const needsNoTool = (call: Call): boolean =>
+  call.phase === 'started' ? !isOutside(call) && !call.intent?.rerunnable : !!call.denial;
+
+/** Those that an engine can take further. */
+export const dueCalls = (state: SessionState): Call[] =>
+  looseCalls(state).filter((call) => !isBrought(call) || (call.isCancelled ?? needsNoTool(call)));
 
 /**
  * Whether a run would have something to do, leaving its children aside. `ending` is one that is

@@ -2,7 +2,16 @@
 import { digestOf } from '@tollgate/toolset/internal';
 import type { EventId, EventOf, Inheritance } from '@tollgate/types';
 import { REDACTED } from '@tollgate/types/internal';
-import { acts, Call, callText, isDirect, keyOf, observationsOf, present } from './call.ts';
+import {
+  acts,
+  Call,
+  callText,
+  isDirect,
+  isOutside,
+  keyOf,
+  observationsOf,
+  present,
+} from './call.ts';
 import { addCharged, reviseCharges, reviseDeed } from './charges.ts';
 import { deedsLike, keysOf, ordinalAfter } from './deeds.ts';
 import { foldCall } from './fold-call.ts';
@@ -161,7 +170,9 @@ function takeLateResult(state: SessionState, call: Call, entry: Received<'late_r
 }
 
 export function openDirectCall(state: SessionState, opened: EventOf<'call_opened'>): void {
-  const { callId: id, tool, key, identity } = opened;
+  const { callId: id, tool, key, identity, follows } = opened;
+  if (follows) state.follows = follows.sessionIds;
+  for (const deed of follows?.deeds ?? []) state.deeds.put(deed);
   const call = new Call(id, tool, opened, opened);
   state.calls.set(id, call);
   const turn = turnOf(state, call);
@@ -193,7 +204,8 @@ export function foldCallEvent(state: SessionState, call: Call, event: CallEvent)
       state.requests.set(requestId, call);
       if (request.kind !== 'unknown_outcome') break;
       const { writes } = present(intent, 'intent').proposal.facts.footprint;
-      state.doubts.set(requestId, { requestId, tool: call.tool, writes });
+      const doubt = { requestId, tool: call.tool, writes };
+      state.doubts.set(requestId, isOutside(call) ? { ...doubt, isOutside: true } : doubt);
       break;
     }
     case 'request_answered':

@@ -67,6 +67,8 @@ export class SessionState {
   corrected?: EventOf<'total_corrected'>['reading'];
   /** The sessions that may know of more: the one that it branched from, and children that told it none. */
   readonly related = new Set<SessionId>();
+  /** In a series: the session before it, and the older ones that had calls left when it began. */
+  follows: readonly SessionId[] = [];
   /** The blobs that stay for as long as the session does. */
   readonly keptBlobs = new Set<string>();
   tainted = false;

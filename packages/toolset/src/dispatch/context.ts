@@ -22,6 +22,7 @@ import type {
   HandlerContext,
   MediaWriter,
   Services,
+  ToolProgress,
   WorkspaceService,
 } from './handler.ts';
 import { capOutput, OUTPUT_LIMITS } from './output.ts';
@@ -51,6 +52,7 @@ export interface CallEnvironment {
   readonly observed?: readonly Json[];
   readonly media?: MediaWriter;
   readonly observe: (observation: Json) => Promise<void>;
+  readonly onProgress?: (progress: ToolProgress) => unknown;
 }
 
 /** The life of one attempt. */
@@ -237,6 +239,7 @@ export function handlerContext(
   attempt: Attempt,
 ): HandlerContext {
   const { sessionId, callId, caller, nodeId, generation, history = NO_HISTORY } = environment;
+  const { redact } = call.valid.secrets;
   return Object.freeze({
     sessionId,
     callId,
@@ -246,7 +249,14 @@ export function handlerContext(
     generation,
     capabilities: call.capability,
     footprint: call.footprint,
-    redact: call.valid.secrets.redact,
+    redact,
+    progress(given: ToolProgress) {
+      const { progress, total, message } = given;
+      const tell = async (): Promise<unknown> =>
+        environment.onProgress?.({ progress, total, message: message && redact(message) });
+      // A listener's fault must not look like a failure of the action.
+      tell().catch(() => undefined);
+    },
     idempotencyKey: environment.idempotencyKey ?? idempotencyKeyOf(sessionId, callId),
     basis: environment.basis,
     history: history === null ? undefined : Object.freeze(history),

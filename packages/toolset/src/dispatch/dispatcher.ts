@@ -2,7 +2,8 @@ import { TollgateError } from '@tollgate/types';
 import { parseOption, processRedactor } from '@tollgate/types/internal';
 import type { Credential, Outcome, Redactor } from '@tollgate/types';
 import { z } from 'zod';
-import type { Catalog } from '../catalog/catalog.ts';
+import { Catalog } from '../catalog/catalog.ts';
+import type { Tool } from '../define-tool.ts';
 import { narrow } from '../gate/capability.ts';
 import type { PreparedCall, Rejection } from './prepared-call.ts';
 import { Lease } from '../gate/lease.ts';
@@ -26,6 +27,12 @@ export type Dispatched =
   | { readonly kind: 'suspended'; readonly question: string | undefined }
   | ({ readonly kind: 'finished'; readonly late?: Promise<Outcome> } & Finished);
 
+interface Redaction {
+  readonly secrets?: readonly (string | Credential | undefined)[];
+  /** In their place: one that knows them already. */
+  readonly redactor?: Redactor;
+}
+
 /** Runs handlers, by exact name, for calls that hold a lease. */
 export class Dispatcher {
   readonly catalog: Catalog;
@@ -39,9 +46,9 @@ export class Dispatcher {
   constructor(
     catalog: Catalog,
     handlers: Iterable<readonly [name: string, handler: ToolHandler]>,
-    { secrets = [] }: { readonly secrets?: readonly (string | Credential | undefined)[] } = {},
+    { secrets = [], redactor = processRedactor(secrets) }: Redaction = {},
   ) {
-    this.redactor = processRedactor(secrets);
+    this.redactor = redactor;
     this.catalog = catalog;
     for (const [name, handler] of handlers) this.#register(name, handler);
     const unserved = catalog.entries.find(({ name }) => !this.#handlers.has(name));
@@ -50,6 +57,13 @@ export class Dispatcher {
         'handler_missing',
         `Register a handler for the tool "${unserved.name}".`,
       );
+  }
+
+  /** A dispatcher that has one more tool. */
+  with({ entry, handler }: Tool): Dispatcher {
+    const catalog = new Catalog([...this.catalog.entries, entry]);
+    const handlers = [...this.#handlers, [entry.name, handler] as const];
+    return new Dispatcher(catalog, handlers, { redactor: this.redactor });
   }
 
   #register(name: string, handler: ToolHandler): void {

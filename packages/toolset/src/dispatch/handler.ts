@@ -78,6 +78,13 @@ export interface CallHistory {
   wholeResult(callId: string): Promise<string | undefined>;
 }
 
+/** How far a running call has come. */
+export interface ToolProgress {
+  readonly progress: number;
+  readonly total?: number;
+  readonly message?: string;
+}
+
 /** All that a handler is given besides its arguments. It is frozen. */
 export interface HandlerContext extends Services {
   readonly sessionId: SessionId;
@@ -95,6 +102,8 @@ export interface HandlerContext extends Services {
   readonly footprint: Footprint;
   /** Takes secrets out of a text. A result is redacted anyway, but half a secret is not recognised. */
   readonly redact: (text: string) => string;
+  /** Tells whoever made a direct call how far it has come. Nothing is stored. */
+  readonly progress: (progress: ToolProgress) => void;
   /** Aborts on a timeout or a cancel. */
   readonly signal: AbortSignal;
   /** The same in every attempt of this call, and in a retry of it that may be a repeat. */
@@ -115,6 +124,8 @@ export interface ToolExecution {
   readonly failureCode?: string;
   /** With a failure: it is certain that nothing was done. */
   readonly outcome?: 'not_happened';
+  /** With a failure: a JSON value that a direct call's reply carries. */
+  readonly details?: unknown;
   /** The model's next move. */
   readonly followUp?: string;
   /** `output` is not all that was asked for. An automation does not take it for the whole. */

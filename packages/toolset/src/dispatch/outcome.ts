@@ -1,15 +1,15 @@
 import { PortFailure } from '@tollgate/ports';
 import { codeOf, messageOf, Outcome as OutcomeSchema } from '@tollgate/types/internal';
-import type { Json, Outcome } from '@tollgate/types';
+import type { Json, Outcome, Redactor } from '@tollgate/types';
 import { clip } from '../clip.ts';
 import { ToolReport } from '../define-tool.ts';
 import type { PreparedCall } from './prepared-call.ts';
 import { accessOutside } from '../schedule/resource.ts';
 import type { Settled } from './attempt.ts';
-import type { CallSecrets } from './call-secrets.ts';
+import { CallSecrets } from './call-secrets.ts';
 import type { ToolExecution } from './handler.ts';
 import { isLostReply } from './lost-reply.ts';
-import { OUTPUT_LIMITS, spelledOut, storedResult } from './output.ts';
+import { OUTPUT_LIMITS, spelledOut, storedResult, valueOf } from './output.ts';
 
 const MAX_NOTE_CHARACTERS = 500;
 
@@ -71,6 +71,28 @@ export function successOf(
   };
 }
 
+/** Details are of use only whole, so those that are too long to store are left out. */
+function detailsOf(details: unknown, secrets: CallSecrets): Json | undefined {
+  const stored = successOf({ output: details }, secrets);
+  return stored.partial ? undefined : valueOf(stored);
+}
+
+function outcomeOf(report: ToolReport['fields'], secrets: CallSecrets): Outcome {
+  if (report.failureCode === undefined) return successOf(report, secrets);
+  const { text: error, shown, partial, redacted } = storedResult(report.output, secrets);
+  const code = clip(secrets.redact(report.failureCode).toWellFormed(), 100);
+  const followUp = notesOf(report.followUp, partial, secrets);
+  const proven = report.outcome === 'not_happened' || undefined;
+  const details = detailsOf(report.details, secrets);
+  return { status: 'failure', code, error, followUp, proven, shown, partial, redacted, details };
+}
+
+/** The record of what a tool gave that someone else has run: a value, or a `toolFailure`. */
+export function reportedOutcome(result: unknown, redactor: Redactor): Outcome {
+  const report = result instanceof ToolReport ? result.fields : { output: result };
+  return outcomeOf(report, new CallSecrets(redactor, false));
+}
+
 function fromExecution(
   { valid: { entry, secrets }, footprint }: PreparedCall,
   execution: ToolExecution,
@@ -89,16 +111,7 @@ function fromExecution(
     artifactsText === undefined
       ? undefined
       : secrets.redactor.redactJson(JSON.parse(artifactsText) as Json[]);
-  if (execution.failureCode === undefined)
-    return { artifacts, outcome: successOf(execution, secrets) };
-  const { text: error, shown, partial, redacted } = storedResult(execution.output, secrets);
-  const code = clip(secrets.redact(execution.failureCode).toWellFormed(), 100);
-  const followUp = notesOf(execution.followUp, partial, secrets);
-  const proven = execution.outcome === 'not_happened' || undefined;
-  return {
-    artifacts,
-    outcome: { status: 'failure', code, error, followUp, proven, shown, partial, redacted },
-  };
+  return { artifacts, outcome: outcomeOf(execution, secrets) };
 }
 
 /** Judges what a handler returned or threw. This never throws: the call has run, and needs a record. */

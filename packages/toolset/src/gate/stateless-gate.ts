@@ -266,7 +266,8 @@ export class StatelessGate {
     const recorded = recordableFacts(facts, call);
     let verdict = recordableVerdict(await policy.decide(facts, memory), recorded, call);
     for (const doubt of doubts) {
-      if (doubt.tool !== tool && !overlap(doubt.writes, footprint.writes)) continue;
+      const isAlike = doubt.tool === tool || overlap(doubt.writes, footprint.writes);
+      if (!isAlike || doubt.isOutside) continue;
       const reason = `An earlier call to ${doubt.tool} may or may not have happened.`;
       verdict = alsoAsk(verdict, DOUBT_RULE, reason, `${DOUBT_RULE}:${doubt.requestId}`);
     }

@@ -33,6 +33,8 @@ export interface RuleScope {
   /** The tools that it selects, out of `all`. With none, it is checked only by itself. */
   readonly selected: readonly CatalogEntry[];
   readonly all: readonly CatalogEntry[];
+  /** Whether there may be more tools than `all`. */
+  readonly isPartial: boolean;
   /** Its `let`, so far. */
   readonly names: Map<string, Compiled<unknown> & { readonly shape: Shape }>;
 }
@@ -95,7 +97,7 @@ function namesIn(node: ASTNode): string[] {
   return node.op === 'call' ? [`${node.args[0]}()`, ...inner] : inner;
 }
 
-function shapesOf({ selected, all, names }: RuleScope): Scope {
+function shapesOf({ selected, all, isPartial, names }: RuleScope): Scope {
   const resources = listOf(selected.length > 0 ? selected.flatMap(resourceShape) : ANY);
   const tools = all.map(({ name }) => name);
   const argumentsOf = (tool: string): Shape =>
@@ -108,10 +110,12 @@ function shapesOf({ selected, all, names }: RuleScope): Scope {
     repeats: [{ kind: 'number' }],
     caller: [{ kind: 'string' }],
     roles: listOf([{ kind: 'string' }]),
-    tool: [{ kind: 'string', values: tools }],
+    tool: [{ kind: 'string', values: isPartial ? undefined : tools }],
     now: [{ kind: 'other' }],
     session: [{ kind: 'string' }],
-    [TOOLS]: [{ kind: 'map', names: tools, others: 'none', field: argumentsOf }],
+    [TOOLS]: [
+      { kind: 'map', names: tools, others: isPartial ? 'any' : 'none', field: argumentsOf },
+    ],
     ...Object.fromEntries([...names].map(([name, { shape }]) => [name, shape])),
   };
 }

@@ -52,6 +52,11 @@ export interface Rule extends Ruling {
 export interface KnownNames {
   readonly tools: readonly CatalogEntry[];
   readonly agents: readonly string[];
+  /**
+   * More tools may come, so a rule may name any. It is checked against schemas only if it names its
+   * tools one by one, and all of them are here.
+   */
+  readonly isPartial?: boolean;
 }
 
 export interface CompiledRule extends Matchers {
@@ -142,7 +147,10 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
   if (ruling.decision !== 'ask' && ruling.selfApproval !== undefined) {
     throw fault(['decision'], '`selfApproval` needs the decision "ask"');
   }
-  const scripted = known.tools.flatMap(({ name, commands }) => (commands ? [name] : []));
+  const isKnown = (name: string): boolean => known.tools.some((entry) => entry.name === name);
+  const { isPartial = false } = known;
+  const isChecked = !isPartial || (tool?.every(isKnown) ?? false);
+  const unscripted = known.tools.flatMap(({ name, commands }) => (commands ? [] : [name]));
   const matchers = tool?.map(globMatcher);
   const namesTool = (name: string): boolean => matchers?.some((matches) => matches(name)) ?? true;
   const fits = (kind: Omit<CallKind, 'agent'>): boolean =>
@@ -150,18 +158,18 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
     (effect?.includes(kind.effect) ?? true) &&
     (risk?.includes(kind.risk) ?? true);
   const fitting = known.tools.filter((entry) => fits({ ...entry, tool: entry.name }));
-  for (const glob of tool ?? []) {
+  for (const glob of (isChecked && tool) || []) {
     const problem = toolFault(glob, known.tools, fitting);
     if (problem !== undefined) throw fault(['tool'], problem);
   }
-  const selected = fitting.filter(({ commands }) => !command || commands);
-  if (command && selected.length === 0) {
+  const selected = isChecked ? fitting.filter(({ commands }) => !command || commands) : [];
+  if (isChecked && command && selected.length === 0) {
     throw fault(['command'], 'this rule applies to no tool that runs scripts, such as run_command');
   }
   const misread = command?.map(commandFault).find(Boolean);
   if (misread !== undefined) throw fault(['command'], misread);
 
-  const scope: RuleScope = { selected, all: known.tools, names: new Map() };
+  const scope: RuleScope = { selected, all: known.tools, isPartial, names: new Map() };
   for (const [name, source] of Object.entries(names ?? {})) {
     try {
       defineName(name, source, scope);
@@ -187,19 +195,22 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
       fault(['limit', key], problem),
     );
   }
-  const trials = examples.map((example, position): Trial => ({
+  const stated = examples.map((example, position): Trial => ({
     example,
     agent: agent?.[0] ?? known.agents[0] ?? '',
     toolsFor: (call) =>
       call.tool === undefined ? selected : known.tools.filter(({ name }) => name === call.tool),
     fault: (error) => fault(['examples', position], messageOf(error)),
   }));
+  const hasItsTools = ({ example }: Trial): boolean =>
+    [example, ...(example.earlier ?? [])].every((call) => !call.tool || isKnown(call.tool));
+  const trials = stated.filter((trial) => !isPartial || (isChecked && hasItsTools(trial)));
   const isAlone = ({ example }: Trial): boolean => !limit && !example.decision && !example.earlier;
   const rule: CompiledRule = {
     ruling: { ...ruling, name: ruling.name ?? `policy[${index}]` },
     selects: (kind) =>
       fits(kind) &&
-      (!command || scripted.includes(kind.tool)) &&
+      !(command && unscripted.includes(kind.tool)) &&
       (agent?.includes(kind.agent) ?? true),
     command:
       command &&

@@ -65,6 +65,7 @@ function denial({ name, ground }: NamedRuling, reason: string): NamedRuling {
 
 /** The rule, if all but its `command` holds for a call. A condition that throws denies. */
 function applicable(rule: GroundedRule, facts: PolicyFacts): Applicable[] {
+  if (rule.command && !facts.commands) return [];
   try {
     return rule.selects(facts) && (rule.when?.(facts) ?? true) ? [rule] : [];
   } catch (error) {

@@ -166,7 +166,8 @@ function checkLast([tool, args]: readonly ASTNode[], scope: Scope): Shape {
     checkEqual(one, shapeOf(one, scope), [{ kind: 'string' }, ...listOf(ANY)]);
     if (!isName(one)) continue;
     const names = literalsIn(membersOf(one, tools));
-    if (!names.includes(one.args))
+    const mayBeMore = tools.some((variant) => variant.kind === 'map' && isOpen(variant));
+    if (!mayBeMore && !names.includes(one.args))
       throw new Error(`${quote(one)} names no known tool (there are: ${names.join(', ')})`);
     for (const [key, value] of args?.op === 'map' ? args.args : []) {
       if (!isName(key)) continue;

@@ -203,6 +203,8 @@ const result = {
   partial: z.literal(true).optional(),
   /** The result has a mark in the place of a secret. */
   redacted: z.literal(true).optional(),
+  /** What the tool gave besides, for the application. No model or receipt is shown it. */
+  details: json.optional(),
 };
 
 export const Outcome = z.discriminatedUnion('status', [
@@ -221,8 +223,6 @@ export const Outcome = z.discriminatedUnion('status', [
     ...result,
     /** The action is known not to have happened. Any other failure proves nothing. */
     proven: z.literal(true).optional(),
-    /** What the tool gave besides, for the application. No model or receipt is shown it. */
-    details: json.optional(),
   }),
   z.object({ status: z.literal('unknown'), reason: z.string() }),
 ]);

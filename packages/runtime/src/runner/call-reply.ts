@@ -26,7 +26,7 @@ export interface CallReply {
   readonly code?: string;
   /** In words for an agent. While it is `waiting`, this says for what, and what to do. */
   readonly message?: string;
-  /** What the tool gave with its `toolFailure`. */
+  /** What the tool gave as such in its `toolResult` or `toolFailure`. */
   readonly details?: Json;
   /** What it ran with, if an approver changed its arguments. */
   readonly editedArgs?: Json;
@@ -57,15 +57,17 @@ function replyOf(call: Call, joined: boolean): CallReply {
   const reply = { sessionId, callId, waiting, joined, ...edited };
   if (call.phase !== 'done' || !outcome || outcome.status === 'unknown')
     return { ...reply, status: 'waiting' };
+  const details = outcome.details !== undefined && { details: outcome.details };
   if (outcome.status === 'failure') {
-    const { code, error: message, details } = outcome;
+    const { code, error: message } = outcome;
     const status = ended?.type === 'call_rejected' ? 'rejected' : 'failure';
-    return { ...reply, status, code, message, ...(details !== undefined && { details }) };
+    return { ...reply, status, code, message, ...details };
   }
   return {
     ...reply,
     status: 'success',
     output: valueOf(outcome),
+    ...details,
     ...(outcome.redacted && { code: 'output_redacted' }),
     ...(outcome.partial && { code: 'output_partial' }),
     ...(outcome.followUp && { message: outcome.followUp }),

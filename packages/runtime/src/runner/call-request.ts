@@ -21,7 +21,7 @@ export interface CallRequest {
   readonly args?: unknown;
   /** Defaults to a new session. */
   readonly sessionId?: string;
-  /** In place of `sessionId`: any name. A caller's calls under it share sessions that never grow large. */
+  /** In place of `sessionId`. A caller's calls share sessions whose ids begin so, and that stay small. */
   readonly series?: string;
   /** The same key from the same caller is the same call, in any session and any process. */
   readonly idempotencyKey?: string;
@@ -45,7 +45,7 @@ const CallRequestShape = z
     tool: Name,
     args: z.unknown().default({}),
     sessionId: SessionId.optional(),
-    series: Name.optional(),
+    series: Name.refine(({ length }) => length <= 160, 'has over 160 characters').optional(),
     idempotencyKey: Name.optional(),
     attributes: AttributesOption.optional(),
     authority: AuthorityOption.optional(),
@@ -59,7 +59,7 @@ const CallRequestShape = z
     error: 'takes the place of sessionId; give one of them',
   });
 
-/** A request that is fit to be made. Its `series` is a digest of all that tells one from another. */
+/** A request that is fit to be made. */
 export interface CheckedCall extends z.output<typeof CallRequestShape> {
   readonly opening: Opening;
   readonly brought?: Tool;
@@ -88,7 +88,5 @@ export function checkCall({ store, origin, hasJournal }: Setup, given: CallReque
     ...request,
     brought,
     opening: brought ? { ...opening, brought: true } : opening,
-    // A session's attributes cannot change, so calls with others need their own.
-    series: request.series && digestOf([tenant, caller, request.series, attributes]),
   };
 }

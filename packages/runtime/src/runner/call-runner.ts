@@ -57,7 +57,10 @@ export class CallRunner {
   }
 
   async call(checked: CheckedCall, held?: CallReply): Promise<Replied> {
-    const series = checked.series && (await this.#series.nameOf(checked.series));
+    const { authority, attributes = {} } = checked;
+    // A session's attributes cannot change, so calls with others need their own.
+    const whose = [authority?.tenant ?? this.#setup.origin.tenant, authority?.caller, attributes];
+    const series = checked.series && (await this.#series.nameOf(checked.series, whose));
     const request = { ...checked, series, held, tried: new Set<SessionId>() };
     let next: SessionId | Replied =
       held?.sessionId ??

@@ -1,6 +1,7 @@
 // For callers that have no session of their own. Their calls go to one session until that is a day
 // old or large, and then to the next, which carries on what a call must know of those before it.
 import { createHmac } from 'node:crypto';
+import { digestOf } from '@tollgate/toolset/internal';
 import type { EventOf, SessionId } from '@tollgate/types';
 import { LRUCache } from 'lru-cache';
 import type { VerifiedSession } from '../journal/session-cache.ts';
@@ -44,10 +45,11 @@ export class Series {
     this.#store = store;
   }
 
-  /** What the ids of a series' sessions begin with. Nobody can work it out, and begin one first. */
-  async nameOf(digest: string): Promise<string> {
+  /** What the ids of one caller's sessions begin with. Nobody can work it out, and begin one first. */
+  async nameOf(series: string, whose: unknown): Promise<string> {
     const secret = await this.#store.journal.totals.secret();
-    return createHmac('sha256', secret).update(`series ${digest}`).digest('hex').slice(0, 16);
+    const mac = createHmac('sha256', secret).update(digestOf({ series, whose }));
+    return `${series}-${mac.digest('hex').slice(0, 16)}`;
   }
 
   /** Where to look first. Only `current`, under that session's claim, can say that it is right. */

@@ -1,5 +1,11 @@
 // What a direct call gives to the guard, the proxy and the hooks.
-import { createRuntime, defineTool, memoryJournal, toolFailure } from '@tollgate/runtime';
+import {
+  createRuntime,
+  defineTool,
+  memoryJournal,
+  toolFailure,
+  toolResult,
+} from '@tollgate/runtime';
 import { faultyJournal } from '@tollgate/testing';
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
@@ -214,13 +220,16 @@ describe('what a tool gives besides its result', () => {
     ]);
   });
 
-  test("a failure's details are in each reply, and not in the receipt", async () => {
-    const tool = toolOf('build', () => toolFailure('no', { details: { log: [secrets[0], 7] } }));
+  test.each([
+    ['success', toolResult],
+    ['failure', toolFailure],
+  ])('the details of a %s are in each reply, and not in the receipt', async (status, report) => {
+    const tool = toolOf('build', () => report('no', { details: { log: [secrets[0], 7] } }));
     const runtime = bare({ ...ALLOW, secrets });
     const request = { tool, sessionId: 's', idempotencyKey: 'k' };
     for (const joined of [false, true]) {
       const details = { log: ['[redacted]', 7] };
-      expect(await runtime.call(request)).toMatchObject({ status: 'failure', details, joined });
+      expect(await runtime.call(request)).toMatchObject({ status, details, joined });
     }
     expect((await runtime.receipts('s'))[0].outcome).not.toHaveProperty('details');
   });
@@ -242,6 +251,7 @@ describe('a series', () => {
     const ids = [];
     for (const [amount, more] of [{}, {}, ...others].entries())
       ids.push((await start().call(pay(amount + 1, more))).sessionId);
+    expect(ids[0]).toMatch(/^editor-/);
     expect(ids[1]).toBe(ids[0]);
     expect(new Set(ids).size).toBe(4);
   });

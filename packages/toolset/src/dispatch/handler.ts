@@ -124,7 +124,7 @@ export interface ToolExecution {
   readonly failureCode?: string;
   /** With a failure: it is certain that nothing was done. */
   readonly outcome?: 'not_happened';
-  /** With a failure: a JSON value that a direct call's reply carries. */
+  /** A JSON value that a direct call's reply carries beside the output. */
   readonly details?: unknown;
   /** The model's next move. */
   readonly followUp?: string;

@@ -78,12 +78,12 @@ function detailsOf(details: unknown, secrets: CallSecrets): Json | undefined {
 }
 
 function outcomeOf(report: ToolReport['fields'], secrets: CallSecrets): Outcome {
-  if (report.failureCode === undefined) return successOf(report, secrets);
+  const details = report.details === undefined ? undefined : detailsOf(report.details, secrets);
+  if (report.failureCode === undefined) return { ...successOf(report, secrets), details };
   const { text: error, shown, partial, redacted } = storedResult(report.output, secrets);
   const code = clip(secrets.redact(report.failureCode).toWellFormed(), 100);
   const followUp = notesOf(report.followUp, partial, secrets);
   const proven = report.outcome === 'not_happened' || undefined;
-  const details = detailsOf(report.details, secrets);
   return { status: 'failure', code, error, followUp, proven, shown, partial, redacted, details };
 }
 

@@ -348,6 +348,9 @@ catalogs:
     jose:
       specifier: ^6.3.1
       version: 6.3.1
+    jsonc-parser:
+      specifier: ^3.3.1
+      version: 3.3.1
     log-update:
       specifier: ^7.2.0
       version: 7.2.0
@@ -522,6 +525,9 @@ importers:
       '@xterm/headless':
         specifier: 'catalog:'
         version: 6.0.0
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
     optionalDependencies:
       sharp:
         specifier: 'catalog:'
@@ -942,6 +948,9 @@ importers:
       env-paths:
         specifier: 'catalog:'
         version: 3.0.0
+      jsonc-parser:
+        specifier: 'catalog:'
+        version: 3.3.1
       lru-cache:
         specifier: 'catalog:'
         version: 11.6.8
@@ -951,6 +960,9 @@ importers:
       standardwebhooks:
         specifier: 'catalog:'
         version: 1.4.2
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -973,9 +985,6 @@ importers:
       ajv:
         specifier: 'catalog:'
         version: 8.20.0
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
 
   packages/media:
     dependencies:

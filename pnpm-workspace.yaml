@@ -74,6 +74,7 @@ catalog:
   fast-wrap-ansi: ^0.2.4
   fastest-levenshtein: ^1.0.16
   jose: ^6.3.1
+  jsonc-parser: ^3.3.1
   # Version 8 needs Node 22.
   log-update: ^7.2.0
   lossless-json: ^4.3.3

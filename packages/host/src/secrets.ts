@@ -33,11 +33,12 @@ function givenTo(server: unknown): Record<string, unknown> {
   const open = [notSecret].flat().map((name) => String(name).toLowerCase());
   const inTexts = JSON.stringify(rest).match(/\$\{[^}]*\}/g) ?? [];
   const all = [
-    ...Object.entries({ ...membersOf(env), ...membersOf(headers) }),
-    ...writtenInto(rest),
     ...inTexts.map(
       (reference) => [/(?:env:)?(\w+)/.exec(reference)?.[1] ?? '', reference] as const,
     ),
+    ...writtenInto(rest),
+    // Last, since a reference to one of the server's own variables stands for this value.
+    ...Object.entries({ ...membersOf(env), ...membersOf(headers) }),
   ];
   return Object.fromEntries(all.filter(([name]) => !open.includes(name.toLowerCase())));
 }

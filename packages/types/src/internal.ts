@@ -63,7 +63,7 @@ export {
   recordOf,
   sized,
 } from './size.ts';
-export { expandVariables } from './variables.ts';
+export { expandVariables, referencesIn } from './variables.ts';
 export { BYTES_PER_TOKEN, COMPACT_AT, DEFAULT_WINDOW_TOKENS } from './window.ts';
 export { json } from './json.ts';
 export { DEFAULT_TENANT, Tenant, tenantOf, tenantPrefix } from './tenant.ts';

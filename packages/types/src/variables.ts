@@ -1,8 +1,8 @@
 const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
-/** The names of the variables that a setting refers to. */
-export const variablesIn = (text: string): string[] =>
-  [...text.matchAll(REFERENCE)].map(([, name = '']) => name);
+/** The variables that a setting refers to, each with the reference as it is written. */
+export const referencesIn = (text: string): (readonly [name: string, reference: string])[] =>
+  [...text.matchAll(REFERENCE)].map(([reference, name = '']) => [name, reference]);
 
 /**
  * Fills in each `${NAME}`, `${env:NAME}` and `${NAME:-default}` of a setting. A variable that is

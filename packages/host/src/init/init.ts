@@ -1,13 +1,17 @@
 import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { TollgateError } from '@tollgate/types';
+import type { JsonObject } from '@tollgate/types';
 import { compose } from '../compose.ts';
 import { nameConfiguration, NO_CONFIGURATION } from '../configuration/load.ts';
 import { configurationSchema } from '../configuration/schema.ts';
 import { CONFIGURATION_NAME, configurationNameIn } from '../configuration/search.ts';
 import { isComplete, noModel } from '../models/main-model.ts';
 import type { HostOptions } from '../options.ts';
-import { MODEL_CHOICES, SCHEMA_NAME, template } from './template.ts';
+import { MODEL_CHOICES, SCHEMA_NAME, SERVER_ADVICE, template } from './template.ts';
+
+const yamlOf = async (settings: object): Promise<string> =>
+  (await import('yaml')).stringify(settings, { lineWidth: 0 }).trimEnd();
 
 async function modelLines(options: HostOptions): Promise<string> {
   const { baseUrl, model: name, cwd } = options;
@@ -16,15 +20,24 @@ async function modelLines(options: HostOptions): Promise<string> {
   // What would be refused on the first run is refused now, before it is written down.
   const plan = { configuration: NO_CONFIGURATION, options, folder: cwd, willRun: false };
   await (await compose(plan)).close();
-  const { stringify } = await import('yaml');
-  return stringify({ model: baseUrl === undefined ? name : { baseUrl, name } }).trimEnd();
+  return yamlOf({ model: baseUrl === undefined ? name : { baseUrl, name } });
+}
+
+/** An editor whose MCP servers are to go behind the proxy. */
+interface Editor {
+  readonly file: string;
+  /** The words that start this program. */
+  readonly program: readonly string[];
+  /** Whether to change its file. */
+  readonly replace: boolean;
 }
 
 /** Writes a commented `tollgate.yaml` and its JSON Schema in `cwd`. It replaces no configuration. */
 export async function initConfiguration(
   options: HostOptions,
-): Promise<{ readonly file: string; readonly schema: string }> {
-  const { cwd } = options;
+  editor?: Editor,
+): Promise<{ readonly file: string; readonly schema: string; readonly entry?: JsonObject }> {
+  const { cwd, dataDir } = options;
   const existing = configurationNameIn(cwd);
   if (existing !== undefined) {
     const message =
@@ -33,10 +46,18 @@ export async function initConfiguration(
         : `Rename ${existing} to ${CONFIGURATION_NAME}, or move it away first.`;
     throw new TollgateError('configuration_invalid', message);
   }
-  const text = template(await modelLines(options));
   const [file, schema] = [join(cwd, CONFIGURATION_NAME), join(cwd, SCHEMA_NAME)];
+  const flags = ['--config', file, ...(dataDir ? ['--data-dir', resolve(cwd, dataDir)] : [])];
+  const taken =
+    editor &&
+    (await (
+      await import('./take-over.ts')
+    ).takeOver(resolve(cwd, editor.file), [...editor.program, 'proxy', ...flags]));
+  const servers = taken && `${SERVER_ADVICE}\n${await yamlOf({ mcpServers: taken.mcpServers })}`;
+  const text = template(await modelLines(options), servers);
   await writeFile(schema, `${JSON.stringify(await configurationSchema(), undefined, 2)}\n`);
   await writeFile(file, text, { flag: 'wx' });
   nameConfiguration(options);
-  return { file, schema };
+  if (editor?.replace) await taken?.replace();
+  return { file, schema, entry: taken?.shown };
 }

@@ -8,8 +8,20 @@ export const MODEL_CHOICES = `# model: anthropic/claude-sonnet-4-5 # reads ANTHR
 # model: ollama/qwen3
 # model: { baseUrl: 'http://127.0.0.1:8000/v1', name: qwen3, apiKeyEnv: MY_SERVER_KEY }`;
 
+const SERVER_EXAMPLE = `# mcpServers:
+#   files:
+#     command: npx
+#     args: [-y, '@modelcontextprotocol/server-filesystem', ./docs]`;
+
+/** The lines above servers that were taken over. */
+export const SERVER_ADVICE = `# Each call of their tools asks until you say what the tool does. Under a server, write
+# \`trustAnnotations: true\`, or \`overrides: { find_order: { effect: read } }\`.`;
+
 /** A first configuration. */
-export const template = (model: string): string => `# yaml-language-server: $schema=./${SCHEMA_NAME}
+export const template = (
+  model: string,
+  servers = SERVER_EXAMPLE,
+): string => `# yaml-language-server: $schema=./${SCHEMA_NAME}
 # Check this file with \`tollgate policy check\`. Keys and tokens stay in the environment.
 
 # The model. --model takes its place.
@@ -70,8 +82,5 @@ policy:
 #   allowAddresses: [127.0.0.1]
 
 # These run outside the sandbox, with your rights.
-# mcpServers:
-#   files:
-#     command: npx
-#     args: [-y, '@modelcontextprotocol/server-filesystem', ./docs]
+${servers}
 `;

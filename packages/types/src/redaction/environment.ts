@@ -1,4 +1,4 @@
-import { variablesIn } from '../variables.ts';
+import { referencesIn } from '../variables.ts';
 import { isStandIn } from './shapes.ts';
 
 const SAYS_SECRET =
@@ -47,7 +47,7 @@ export function secretsInSettings(
 ): string[] {
   return Object.entries(written).flatMap(([name, given]) => {
     const text = String(given);
-    const filled = variablesIn(text).map((variable) => env[variable] ?? '');
+    const filled = referencesIn(text).map(([variable]) => env[variable] ?? '');
     const isSecret = (value: string): boolean =>
       couldBeSecret(value) &&
       (namesSecret(name) || (filled.length > 0 ? !PLAIN_WORDS.test(value) : GENERATED.test(value)));

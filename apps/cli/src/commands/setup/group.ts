@@ -22,8 +22,17 @@ export const setupGroup: Group = {
     {
       usage: 'init',
       summary: 'Write a commented tollgate.yaml with a safe policy',
-      options: [...choosingModel, json],
-      examples: ['init', 'init --model anthropic/claude-sonnet-4-5'],
+      options: [
+        single('--from <file>', "take over the MCP servers in an editor's settings"),
+        new Option('--replace', 'and put the proxy in their place in that file'),
+        ...choosingModel,
+        json,
+      ],
+      examples: [
+        'init',
+        'init --from .cursor/mcp.json --replace',
+        'init --model anthropic/claude-sonnet-4-5',
+      ],
       load: async () => (await import('./init.ts')).init,
     },
     {

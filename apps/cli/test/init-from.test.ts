@@ -1,0 +1,94 @@
+import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { project } from './project.ts';
+
+const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
+const SERVERS = {
+  files: { command: 'npx', args: ['-y', 'server-filesystem', '${workspaceFolder}/docs'] },
+  github: { command: 'gh-mcp', env: { GITHUB_TOKEN: TOKEN, LOG_LEVEL: 'info', PORT: '3.10' } },
+  work: { command: 'gh-mcp', env: { GITHUB_TOKEN: 'short-one' }, disabled: true },
+  db: {
+    command: 'pg-mcp',
+    args: ['postgres://app:s3cret-pw@localhost/shop', '--api-key=k3y0123456789abc'],
+  },
+  shop: { url: 'https://shop.example.com/mcp', headers: { Authorization: 'Bearer opaque' } },
+  asked: { command: 'x', env: { KEY: '${input:key}', REGION: '${env:REGION}' } },
+  remote: { command: 'mcp-remote', args: ['Auth:${AUTH}'], env: { AUTH: 'abc123def456ghi789' } },
+};
+const SECRETS = [TOKEN, 'short-one', 's3cret-pw', 'k3y0123456789abc', 'opaque', 'abc123def456'];
+
+const editorWith = (text) => {
+  const work = project();
+  work.write('mcp.json', text);
+  return work;
+};
+const serversOf = (work) => parse(work.read('tollgate.yaml')).mcpServers;
+
+describe('init --from', () => {
+  it("takes an editor's servers and none of its secrets, and leaves its file alone", async () => {
+    const text = JSON.stringify({ mcpServers: SERVERS });
+    const work = editorWith(text);
+    const { code, stdout, stderr } = await work.run('init', '--from', 'mcp.json');
+    expect(code).toBe(0);
+    expect(serversOf(work)).toEqual({
+      files: { command: 'npx', args: ['-y', 'server-filesystem', './docs'] },
+      github: {
+        command: 'gh-mcp',
+        env: { GITHUB_TOKEN: '${GITHUB_TOKEN}', LOG_LEVEL: 'info', PORT: '3.10' },
+      },
+      work: { command: 'gh-mcp', env: { GITHUB_TOKEN: '${GITHUB_TOKEN_2}' }, disabled: true },
+      db: { command: 'pg-mcp', args: ['${DB_ARGS}', '${DB_ARGS_2}'] },
+      shop: { url: SERVERS.shop.url, headers: { Authorization: '${SHOP_AUTHORIZATION}' } },
+      asked: { command: 'x', env: { KEY: '${KEY}', REGION: '${REGION}' } },
+      remote: { command: 'mcp-remote', args: ['Auth:${AUTH}'], env: { AUTH: '${AUTH}' } },
+    });
+    expect(stdout).toContain('"GITHUB_TOKEN_2": "<copy work.env.GITHUB_TOKEN>"');
+    for (const secret of SECRETS) expect(stdout + stderr).not.toContain(secret);
+    expect(work.read('mcp.json')).toBe(text);
+  });
+
+  it('with --replace, puts the proxy in their place with the secrets, and keeps the rest', async () => {
+    const servers = JSON.stringify(SERVERS);
+    const work = editorWith(
+      `\uFEFF{\r\n  // mine\r\n  "inputs": [],\r\n  "servers": ${servers},\r\n}`,
+    );
+    expect((await work.run('init', '--from', 'mcp.json', '--replace')).code).toBe(0);
+    const text = work.read('mcp.json');
+    expect(text).toMatch(/^{\r\n {2}\/\/ mine\r\n {2}"inputs": \[\],\r\n/);
+    const { tollgate, ...others } = parse(text.replace('// mine', '')).servers;
+    expect(others).toEqual({});
+    expect(tollgate.args.slice(-3)).toEqual(['proxy', '--config', work.path('tollgate.yaml')]);
+    expect(tollgate.env).toEqual({
+      GITHUB_TOKEN: TOKEN,
+      GITHUB_TOKEN_2: 'short-one',
+      DB_ARGS: SERVERS.db.args[0],
+      DB_ARGS_2: SERVERS.db.args[1],
+      SHOP_AUTHORIZATION: 'Bearer opaque',
+      KEY: '${input:key}',
+      REGION: '${env:REGION}',
+      AUTH: 'abc123def456ghi789',
+    });
+  });
+
+  it.each([
+    ['{\n"mcpServers": {\n"a" {}}}', /mcp\.json:3: this is not JSON/],
+    ['{"theme": "dark"}', /no "mcpServers" or "servers"/],
+    ['{"mcpServers": {}}', /no server to take over/],
+    [
+      '{"mcpServers": {"tollgate": {"command": "tollgate", "args": ["proxy"]}}}',
+      /has the proxy already/,
+    ],
+    ['{"mcpServers": {"a": {"comand": "x"}}}', /mcpServers\.a.*comand/s],
+  ])('refuses %j, and writes nothing', async (text, problem) => {
+    const work = editorWith(text);
+    const { code, stderr } = await work.run('init', '--from', 'mcp.json', '--replace');
+    expect([code, work.has('tollgate.yaml'), work.read('mcp.json')]).toEqual([2, false, text]);
+    expect(stderr).toMatch(problem);
+  });
+
+  it('names a file that is not there, and the flag that --replace needs', async () => {
+    const work = project();
+    expect((await work.run('init', '--from', 'gone.json')).stderr).toMatch(/gone\.json.*ENOENT/s);
+    expect((await work.run('init', '--replace')).stderr).toContain('--from');
+  });
+});

@@ -29,7 +29,7 @@ catalog:
   '@microsoft/api-extractor': ^7.61.0
   '@modelcontextprotocol/client': ^2.6.0
   # Later versions need Node 22.
-  '@modelcontextprotocol/conformance': 0.1.13
+  '@modelcontextprotocol/conformance': 0.2.0-alpha.12
   '@modelcontextprotocol/sdk': ^1.32.3
   '@modelcontextprotocol/server': ^2.6.0
   '@modelcontextprotocol/server-everything': ^2026.8.31

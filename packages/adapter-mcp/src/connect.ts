@@ -1,13 +1,19 @@
 import { onAbort } from '@tollgate/ports/internal';
 import type { Tool } from '@tollgate/toolset';
 import { messageOf, OptionError, parseOption } from '@tollgate/types/internal';
+import { toolsWithFaultyHeaders } from './lists.ts';
 import type { McpProblem } from './problem.ts';
 import { Server } from './server.ts';
+import type { Listing } from './server.ts';
 import { resolveServer } from './settings/resolve.ts';
 import { isDisabled, ServersForm } from './settings/schema.ts';
 import type { McpServers } from './settings/servers.ts';
+import type { AnswererOf } from './tools/call.ts';
 import { Gathering } from './tools/catalog.ts';
+import type { Offer } from './tools/catalog.ts';
 import { checkRestrictions } from './tools/restrictions.ts';
+import { upstreamOf } from './upstream.ts';
+import type { Upstream } from './upstream.ts';
 
 /** Where the settings are read, and how to give up. */
 export interface McpOptions {
@@ -28,21 +34,79 @@ export interface McpConnection {
   close(): Promise<void>;
 }
 
-type Started = { readonly server: Server } & (
-  { readonly listed: readonly unknown[] } | { readonly problem: McpProblem }
-);
+/** How a proxy takes part in what passes between Tollgate and the servers. */
+export interface UpstreamHooks {
+  /** Also called after a reconnection. The set of tools is fixed, so there is none for them. */
+  readonly onListChanged?: (server: string, list: 'resources' | 'prompts') => void;
+  /** With this, servers are told that they may ask questions. */
+  readonly answererOf?: AnswererOf;
+}
+
+/** A connection, with all that its servers offer. */
+export interface UpstreamConnection extends McpConnection {
+  readonly upstreams: readonly Upstream[];
+}
+
+type Started = { readonly server: Server } & ((Listing & Offer) | { readonly problem: McpProblem });
 
 async function start(server: Server): Promise<Started> {
   const { name, settings } = server.resolved;
   try {
-    const { listed } = await server.start();
+    const { session, listed } = await server.start();
     checkRestrictions(server, listed);
-    return { server, listed };
+    const faultyHeaders = await toolsWithFaultyHeaders(
+      session.client,
+      listed,
+      server.deadline(),
+    ).catch((error: unknown) => {
+      throw server.unavailable(session.explain(error));
+    });
+    return { server, session, listed, faultyHeaders };
   } catch (error) {
     if (!settings.optional) throw error;
     const code = error instanceof OptionError ? error.code : 'mcp_server_unavailable';
     const problem = { server: name, code, message: messageOf(error) };
     return { server, problem };
+  }
+}
+
+/** As `connectMcpServers`, for the host and its proxy. */
+export async function connectUpstreams(
+  mcpServers: McpServers,
+  options: McpOptions & UpstreamHooks = {},
+): Promise<UpstreamConnection> {
+  const { env = process.env, cwd = process.cwd(), signal, answererOf, onListChanged } = options;
+  const parsed = parseOption(ServersForm, mcpServers, 'mcp_settings_invalid', ['mcpServers']);
+  const servers = Object.entries(parsed)
+    .filter(([, settings]) => !isDisabled(settings))
+    .map(
+      ([name, settings]) =>
+        new Server(resolveServer(name, settings, { env, cwd }), {
+          answersQuestions: answererOf !== undefined,
+          onListChanged: onListChanged && ((list) => onListChanged(name, list)),
+        }),
+    );
+  const close = async (): Promise<void> => {
+    await Promise.all(servers.map((server) => server.close()));
+  };
+
+  signal?.throwIfAborted();
+  const stopListening = onAbort([signal], () => void close());
+  try {
+    const gathering = new Gathering(answererOf);
+    const upstreams: Upstream[] = [];
+    for (const started of await Promise.all(servers.map(start))) {
+      if ('problem' in started) gathering.problems.push(started.problem);
+      else upstreams.push(upstreamOf(started, await gathering.add(started.server, started)));
+    }
+    signal?.throwIfAborted();
+    return { tools: [...gathering.tools.values()], problems: gathering.problems, upstreams, close };
+  } catch (error) {
+    await close();
+    signal?.throwIfAborted();
+    throw error;
+  } finally {
+    stopListening();
   }
 }
 
@@ -52,31 +116,9 @@ async function start(server: Server): Promise<Started> {
  */
 export async function connectMcpServers(
   mcpServers: McpServers,
-  { env = process.env, cwd = process.cwd(), signal }: McpOptions = {},
+  options: McpOptions = {},
 ): Promise<McpConnection> {
-  const parsed = parseOption(ServersForm, mcpServers, 'mcp_settings_invalid', ['mcpServers']);
-  const servers = Object.entries(parsed)
-    .filter(([, settings]) => !isDisabled(settings))
-    .map(([name, settings]) => new Server(resolveServer(name, settings, { env, cwd })));
-  const close = async (): Promise<void> => {
-    await Promise.all(servers.map((server) => server.close()));
-  };
-
-  signal?.throwIfAborted();
-  const stopListening = onAbort([signal], () => void close());
-  try {
-    const gathering = new Gathering();
-    for (const started of await Promise.all(servers.map(start))) {
-      if ('problem' in started) gathering.problems.push(started.problem);
-      else await gathering.add(started.server, started.listed);
-    }
-    signal?.throwIfAborted();
-    return { tools: [...gathering.tools.values()], problems: gathering.problems, close };
-  } catch (error) {
-    await close();
-    signal?.throwIfAborted();
-    throw error;
-  } finally {
-    stopListening();
-  }
+  const connection = await connectUpstreams(mcpServers, options);
+  const { tools, problems } = connection;
+  return { tools, problems, close: () => connection.close() };
 }

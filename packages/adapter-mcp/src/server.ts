@@ -1,48 +1,73 @@
+import { MAX_TIMER_MS, refusal, within } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
+import { codeOf, messageOf } from '@tollgate/types/internal';
+import { refusesVersion, RequestFailure } from './failure.ts';
 import { Session } from './session.ts';
+import type { Greeting, Interests } from './session.ts';
 import type { ResolvedServer } from './settings/resolve.ts';
+import { announceAll } from './watch.ts';
 
 /** Long enough for `npx` to download a server. */
 const DEFAULT_STARTUP_TIMEOUT_MS = 60_000;
 
-/** A session that has just answered, and the tools that it listed. */
+/** How long a server may ignore the greeting of 2026-07-28 before it gets the older one. */
+const PROBE_MS = 3000;
+
+/** A session, and its tools as they are now. */
 export interface Listing {
   readonly session: Session;
   readonly listed: readonly unknown[];
 }
 
+/** The greeting to try, on a new session, after one has failed. */
+function greetingAfter(failed: Greeting, error: unknown): Greeting | undefined {
+  // Some older servers crash on a request that they do not know, or answer HTTP 500.
+  if (failed !== 'legacy') return failed.probeMs === MAX_TIMER_MS ? undefined : 'legacy';
+  // A newer one was only slow to answer.
+  return refusesVersion(error) ? { probeMs: MAX_TIMER_MS } : undefined;
+}
+
 /** Keeps one server within reach, by replacing a session that has stopped answering. */
 export class Server {
   readonly resolved: ResolvedServer;
+  readonly #interests: Interests;
+  readonly #startupTimeoutMs: number;
   readonly #closed = new AbortController();
   /** Sessions whose closing has not finished. */
   readonly #sessions = new Set<Session>();
   #current: Session | undefined;
   #starting: Promise<Listing> | undefined;
+  #hasStarted = false;
 
-  constructor(resolved: ResolvedServer) {
+  constructor(resolved: ResolvedServer, interests: Interests) {
     this.resolved = resolved;
+    this.#interests = interests;
+    this.#startupTimeoutMs = resolved.settings.startupTimeoutMs ?? DEFAULT_STARTUP_TIMEOUT_MS;
   }
 
-  /** Lists the tools afresh. Listing changes nothing, so it is safe to retry on a new session. */
-  async list(signal: AbortSignal): Promise<Listing> {
-    const session = this.#current;
-    if (!session) return this.start();
+  /** Opens a session. Requests that need one at the same time share it. */
+  start(): Promise<Listing> {
+    return (this.#starting ??= this.#start().finally(() => (this.#starting = undefined)));
+  }
+
+  /** Makes a request, and makes it once more if it provably found its session gone. */
+  async use<Result>(
+    signal: AbortSignal,
+    request: (listing: Listing) => Promise<Result>,
+  ): Promise<Result> {
+    const listing = await this.#ready(signal);
     try {
-      return { session, listed: await session.list(signal) };
-    } catch {
-      signal.throwIfAborted();
-      if (this.#current !== session) return this.list(signal);
-      this.#current = undefined;
-      // Another run's action may still get its answer there.
-      void session.drained().then(() => this.#retire(session));
-      return this.start();
+      return await request(listing);
+    } catch (error) {
+      if (!(error instanceof RequestFailure) || error.proof !== 'gone') throw error;
+      this.#drop(listing.session);
+      return request(await this.#ready(signal));
     }
   }
 
-  /** Opens a session. Calls that need one at the same time share it. */
-  start(): Promise<Listing> {
-    return (this.#starting ??= this.#start().finally(() => (this.#starting = undefined)));
+  /** Aborts when the server has had its time to start, or to list its tools. */
+  deadline(): AbortSignal {
+    return AbortSignal.timeout(Math.ceil(this.#startupTimeoutMs));
   }
 
   async close(): Promise<void> {
@@ -51,32 +76,70 @@ export class Server {
     await Promise.all([...this.#sessions].map((session) => this.#retire(session)));
   }
 
+  /** Nothing has been sent yet, so a stop here must not look like an interrupted action. */
+  async #ready(signal: AbortSignal): Promise<Listing> {
+    const listing = await within(this.#list(), { signal }).catch((error: unknown) => {
+      throw refusal('unavailable', codeOf(error) ?? 'mcp_server_unavailable', messageOf(error));
+    });
+    if (listing && !signal.aborted) return listing;
+    throw refusal('canceled', 'mcp_call_not_sent', 'The call was stopped before it was sent.');
+  }
+
+  /** Listing changes nothing, so it is safe to retry on a new session. */
+  async #list(): Promise<Listing> {
+    if (this.#current?.isOver) this.#drop(this.#current);
+    const session = this.#current;
+    if (!session) return this.start();
+    try {
+      const { watch } = session;
+      return { session, listed: watch.known ?? (await watch.read(this.deadline())) };
+    } catch {
+      this.#drop(session);
+      return this.#list();
+    }
+  }
+
+  #drop(session: Session): void {
+    if (this.#current !== session) return;
+    this.#current = undefined;
+    // Another run's action may still get its answer there.
+    void session.drained().then(() => this.#retire(session));
+  }
+
   async #start(): Promise<Listing> {
-    const { name, settings } = this.resolved;
+    const { name, target } = this.resolved;
     if (this.#closed.signal.aborted) {
       throw new TollgateError('mcp_closed', `The MCP server "${name}" has been closed.`);
     }
-    const { startupTimeoutMs = DEFAULT_STARTUP_TIMEOUT_MS } = settings;
-    const overdue = AbortSignal.timeout(Math.ceil(startupTimeoutMs));
+    const probeMs = Math.min(PROBE_MS, this.#startupTimeoutMs / 4);
+    const greeting = target.kind === 'sse' ? 'legacy' : { probeMs };
+    const listing = await this.#open(greeting, this.deadline());
+    this.#current = listing.session;
+    if (this.#hasStarted) announceAll(this.#interests.onListChanged);
+    this.#hasStarted = true;
+    return listing;
+  }
+
+  async #open(greeting: Greeting, overdue: AbortSignal): Promise<Listing> {
     const signal = AbortSignal.any([overdue, this.#closed.signal]);
-    const session = new Session(this.resolved);
+    const session = new Session(this.resolved, this.#interests);
     this.#sessions.add(session);
     try {
-      await session.open(signal);
-      const listed = await session.list(signal);
-      this.#current = session;
-      return { session, listed };
+      await session.open(greeting, signal);
+      return { session, listed: await session.watch.read(signal) };
     } catch (error) {
       const reason = overdue.aborted
-        ? `it did not answer within ${startupTimeoutMs} ms; if it is only slow, raise "startupTimeoutMs"`
+        ? `it did not answer within ${this.#startupTimeoutMs} ms; if it is only slow, raise "startupTimeoutMs"`
         : session.explain(error);
       await this.#retire(session);
-      throw this.#unavailable(reason, session.lastWords());
+      const next = signal.aborted ? undefined : greetingAfter(greeting, error);
+      if (next) return this.#open(next, overdue);
+      throw this.unavailable(reason, session.lastWords());
     }
   }
 
   /** It has no `cause`, which could quote a secret. */
-  #unavailable(reason: string, lastWords: string): TollgateError {
+  unavailable(reason: string, lastWords = ''): TollgateError {
     const { name, target } = this.resolved;
     const failed = target.kind === 'stdio' ? 'did not start' : 'could not be reached';
     const log = lastWords && ` It wrote:\n${lastWords}`;

@@ -4,25 +4,48 @@ import {
   ProtocolErrorCode,
   SdkHttpError,
 } from '@modelcontextprotocol/client';
-import type { CallToolRequestParams, Transport } from '@modelcontextprotocol/client';
+import type { Progress, RequestOptions, Transport } from '@modelcontextprotocol/client';
 import { MAX_TIMER_MS, within } from '@tollgate/ports/internal';
 import { clip } from '@tollgate/toolset/internal';
 import { messageOf } from '@tollgate/types/internal';
-import { z } from 'zod';
+import { NOT_SERVED, proofOf, RequestFailure } from './failure.ts';
+import { LIST_OPTIONS } from './lists.ts';
 import { printable } from './printable.ts';
+import { completed, nobody, soleAnswerer } from './questions.ts';
+import type { Answerer } from './questions.ts';
 import type { ResolvedServer } from './settings/resolve.ts';
-import { NOT_SERVED } from './tools/refusal.ts';
-import { CallResult } from './tools/result.ts';
 import { httpTransport } from './transport/http.ts';
 import { ProcessTransport } from './transport/stdio.ts';
+import { Watch } from './watch.ts';
+import type { ListListener } from './watch.ts';
 
-const MAX_PAGES = 1000;
-const MAX_TOOLS = 10_000;
 const MAX_REASON_CHARACTERS = 500;
 const MAX_LOG_LINES = 20;
 
-/** The SDK's own schema would refuse a whole list for one faulty tool. */
-const Page = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
+/** What is offered to a server, and wanted of it, besides tools. */
+export interface Interests {
+  readonly answersQuestions: boolean;
+  readonly onListChanged?: ListListener;
+}
+
+/** How long to wait for an answer to the greeting of 2026-07-28, or to use only the older one. */
+export type Greeting = { readonly probeMs: number } | 'legacy';
+
+/** Who waits for a request's result. */
+export interface Requester {
+  readonly signal: AbortSignal;
+  readonly answerer?: Answerer;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+/** Sends one round of a request. After the first, `answers` go among its parameters. */
+export type Round = (options: RequestOptions, answers?: object) => Promise<unknown>;
+
+interface OpenRequest {
+  readonly answerer: Answerer;
+  /** The server has begun on it, so no later error proves that nothing was done. */
+  hasBegun: boolean;
+}
 
 function adviceFor(status: number): string {
   if (status === 401 || status === 403) return '; check the credentials under "headers"';
@@ -32,54 +55,75 @@ function adviceFor(status: number): string {
 
 /** One life of a server's process, or one HTTP session. Its waits end by their signals alone. */
 export class Session {
+  readonly client: Client;
+  readonly watch: Watch;
   readonly #server: ResolvedServer;
-  readonly #client = new Client({ name: 'tollgate', version: '1' });
   readonly #transport: Transport;
-  readonly #calls = new Set<Promise<CallResult>>();
+  readonly #open = new Map<OpenRequest, Promise<unknown>>();
   #closing: Promise<void> | undefined;
 
-  constructor(server: ResolvedServer) {
+  constructor(server: ResolvedServer, { answersQuestions, onListChanged }: Interests) {
     const { target } = server;
     this.#server = server;
     this.#transport =
       target.kind === 'stdio' ? new ProcessTransport(target) : httpTransport(target);
-    this.#client.fallbackRequestHandler = () =>
+    const elicitation = { form: { applyDefaults: true }, url: {} };
+    const capabilities = answersQuestions ? { elicitation } : {};
+    // With no logger, the SDK writes to the console, which may be a proxy's protocol.
+    const options = { capabilities, logger: {}, ...LIST_OPTIONS };
+    this.client = new Client({ name: 'tollgate', version: '1' }, options);
+    this.client.fallbackRequestHandler = () =>
       Promise.reject(new ProtocolError(ProtocolErrorCode.MethodNotFound, NOT_SERVED));
+    if (answersQuestions) {
+      this.client.setRequestHandler('elicitation/create', ({ params }, { mcpReq }) =>
+        this.#askWhoeverWaits(params, mcpReq.signal),
+      );
+    }
+    this.watch = new Watch(this.client, target.kind === 'stdio', onListChanged);
   }
 
-  async open(signal: AbortSignal): Promise<void> {
+  /** Whether it speaks 2026-07-28 or later. */
+  get isModern(): boolean {
+    return this.client.getProtocolEra() === 'modern';
+  }
+
+  get isOver(): boolean {
+    return this.client.transport === undefined;
+  }
+
+  async open(greeting: Greeting, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
+    if (greeting !== 'legacy') {
+      this.client.setVersionNegotiation({ mode: 'auto', probe: { timeoutMs: greeting.probeMs } });
+    }
     // Parts of the SDK's handshake heed no signal.
-    const connecting = this.#client.connect(this.#transport, { timeout: MAX_TIMER_MS });
+    const connecting = this.client.connect(this.#transport, { timeout: MAX_TIMER_MS });
     await within(connecting, { signal });
     signal.throwIfAborted();
   }
 
-  /** Every page of the server's tools, unchecked. */
-  async list(signal: AbortSignal): Promise<unknown[]> {
-    if (!this.#client.getServerCapabilities()?.tools) return [];
-    let tools: unknown[] = [];
-    let cursor: string | undefined;
-    for (let count = 0; count < MAX_PAGES && tools.length <= MAX_TOOLS; count++) {
-      const request = { method: 'tools/list', params: { cursor } };
-      const page = await this.#client.request(request, Page, { signal, timeout: MAX_TIMER_MS });
-      tools = tools.concat(page.tools);
-      if (!page.nextCursor) return tools;
-      cursor = page.nextCursor;
+  /** Gives a request's complete result, or rejects with a `RequestFailure`. */
+  async request(round: Round, requester: Requester): Promise<unknown> {
+    const request = { answerer: requester.answerer ?? nobody, hasBegun: false };
+    const { isModern } = this;
+    const result = this.#rounds(round, request, requester);
+    this.#open.set(request, result);
+    try {
+      return await result;
+    } catch (error) {
+      // The next request then finds out whether the server is still there, and still the same.
+      this.watch.forget();
+      const proof = request.hasBegun ? 'nothing' : proofOf(error, isModern);
+      const rpcCode = error instanceof ProtocolError ? error.code : undefined;
+      throw new RequestFailure(this.explain(error), proof, rpcCode);
+    } finally {
+      this.#open.delete(request);
     }
-    throw new Error(`its list of tools goes on past ${MAX_PAGES} pages or ${MAX_TOOLS} tools`);
   }
 
-  call(params: CallToolRequestParams, signal: AbortSignal): Promise<CallResult> {
-    const request = { method: 'tools/call', params };
-    const call = this.#client.request(request, CallResult, { signal, timeout: MAX_TIMER_MS });
-    this.#calls.add(call);
-    return call.finally(() => this.#calls.delete(call));
-  }
-
-  /** Resolves once the calls that are under way have ended. */
+  /** Resolves once the requests that are under way have ended. */
   async drained(): Promise<void> {
-    await Promise.allSettled(this.#calls);
+    await Promise.allSettled(this.#open.values());
   }
 
   close(): Promise<void> {
@@ -105,6 +149,38 @@ export class Session {
       .slice(-MAX_LOG_LINES)
       .map((line) => `  ${this.#quote(line)}`)
       .join('\n');
+  }
+
+  async #rounds(
+    round: Round,
+    request: OpenRequest,
+    { signal, onProgress }: Requester,
+  ): Promise<unknown> {
+    const onprogress = (progress: Progress): void => {
+      request.hasBegun = true;
+      onProgress?.(this.#redacted(progress));
+    };
+    const options = {
+      signal,
+      timeout: MAX_TIMER_MS,
+      allowInputRequired: true,
+      onprogress: onProgress && onprogress,
+    };
+    const first = await round(options);
+    request.hasBegun = true;
+    const ask: Answerer = (params) => request.answerer(this.#redacted(params), signal);
+    return completed(first, (answers) => round(options, answers), ask, signal);
+  }
+
+  readonly #askWhoeverWaits: Answerer = (params, withdrawn) => {
+    const requests = [...this.#open.keys()];
+    for (const request of requests) request.hasBegun = true;
+    const answerer = soleAnswerer(requests.map((request) => request.answerer));
+    return answerer(this.#redacted(params), withdrawn);
+  };
+
+  #redacted<Value>(value: Value): Value {
+    return this.#server.redactor.redactJson(value, 'redactKnown');
   }
 
   #quote(text: string): string {

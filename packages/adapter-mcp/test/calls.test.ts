@@ -1,6 +1,16 @@
 import { memoryJournal } from '@tollgate/runtime';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { agent, call, connect, eventually, fake, fakeHttp, resultsOf, tool } from './fixtures.ts';
+import {
+  agent,
+  call,
+  connect,
+  eventually,
+  fake,
+  fakeHttp,
+  passTime,
+  resultsOf,
+  tool,
+} from './fixtures.ts';
 
 async function start(transport, tools, settings = {}) {
   const server = transport === 'stdio' ? fake(tools) : await fakeHttp(tools);
@@ -113,6 +123,7 @@ describe('an approval', () => {
     async (tools) => {
       const { server, first } = await approved();
       server.change(tools);
+      passTime(5000);
       await first.runtime.resume('test');
       expect(first.results()[0].text).toContain('has changed this tool');
       expect(server.received('tools/call')).toEqual([]);
@@ -120,7 +131,7 @@ describe('an approval', () => {
   );
 });
 
-test('an expired session is replaced, once, before calls are sent', async () => {
+test('an expired session is replaced, once, and each call runs once', async () => {
   const { server, connection } = await start('http', [tool('look')], {
     overrides: { look: { effect: 'read' } },
   });
@@ -130,6 +141,7 @@ test('an expired session is replaced, once, before calls are sent', async () => 
     calls.map(() => ({ isError: false })),
   );
   expect(server.received('initialize')).toHaveLength(2);
+  expect(server.received('tools/call')).toHaveLength(3);
 });
 
 test('a call that was never sent is a proven failure', async () => {
@@ -137,6 +149,7 @@ test('a call that was never sent is a proven failure', async () => {
   const attempt = async () =>
     outcomesOf(await agent(connection, [call('shop__pay'), 'Done']).run());
   server.change([tool('pay', { description: 'Pay twice' })]);
+  passTime(5000);
   expect(await attempt()).toEqual([OUTCOMES['a proven failure']]);
   server.stop();
   expect(await attempt()).toEqual([OUTCOMES['a proven failure']]);
@@ -162,6 +175,7 @@ test('a stop while the tools are being listed sends no call, and says so', async
   const server = await fakeHttp([tool('pay')], { intercept });
   const [{ handler }] = (await connect({ shop: { url: server.url } })).tools;
   isArmed = true;
+  passTime(5000);
   await expect(handler.execute({}, { signal: controller.signal })).rejects.toMatchObject({
     code: 'mcp_call_not_sent',
   });

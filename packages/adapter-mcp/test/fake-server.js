@@ -9,7 +9,7 @@ export const wireOf = (message) => JSON.stringify(message).replace(/"#([\d.]+)"/
  */
 export function answer(planFile, message, die) {
   const { id, method, params } = message;
-  const { tools, pageSize = 100, endless } = JSON.parse(readFileSync(planFile, 'utf8'));
+  const { tools, pageSize = 100, endless, onUnknown } = JSON.parse(readFileSync(planFile, 'utf8'));
   appendFileSync(`${planFile}.log`, `${JSON.stringify({ ...message, pid: process.pid })}\n`);
   const reply = (result) => ({ jsonrpc: '2.0', id, result });
   if (method === 'initialize') {
@@ -23,7 +23,11 @@ export function answer(planFile, message, die) {
     const nextCursor = endless || end < tools.length ? String(end) : undefined;
     return reply({ tools: tools.slice(start, end), nextCursor });
   }
-  if (method !== 'tools/call') return undefined;
+  if (method !== 'tools/call') {
+    if (id === undefined || onUnknown === 'ignore') return undefined;
+    if (onUnknown === 'die') return void die();
+    return { jsonrpc: '2.0', id, error: { code: -32601, message: 'Method not found' } };
+  }
   const { does = 'echo', error } = tools.find((tool) => tool?.name === params.name);
   if (does === 'die') return void die();
   if (does === 'hang') return undefined;

@@ -11,16 +11,23 @@ import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import {
+  createMcpHandler,
+  WebStandardStreamableHTTPServerTransport,
+} from '@modelcontextprotocol/server';
 import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { onTestFinished, vi } from 'vitest';
 import { connectMcpServers } from '../src/index.ts';
 import { answer, wireOf } from './fake-server.js';
+import { announceOn, shopServer } from './sdk-shop.js';
 
 export const { resolve } = createRequire(import.meta.url);
 const CHILD = fileURLToPath(new URL('server-child.js', import.meta.url));
+const SDK_CHILD = fileURLToPath(new URL('sdk-shop-child.js', import.meta.url));
 
 export const call = (name, args = {}) => ({ calls: [{ name, args }] });
 export const tool = (name, rest = {}) => ({ name, inputSchema: { type: 'object' }, ...rest });
@@ -78,6 +85,61 @@ export async function fakeHttp(tools, { intercept, ...rest } = {}) {
   onTestFinished(stop);
   const url = `http://127.0.0.1:${server.address().port}/mcp`;
   return { ...plan, url, requests, sessions, stop };
+}
+
+/** Serves a function from a `Request` to a `Response` on loopback, and gives its origin. */
+export async function serveFetch(handle) {
+  async function serve(request, response) {
+    const { method, headers } = request;
+    const gone = new AbortController();
+    response.once('close', () => gone.abort());
+    const body = method === 'POST' ? request : undefined;
+    const options = { method, headers, body, duplex: 'half', signal: gone.signal };
+    // Node's `Request` stops following its signal once it has been collected.
+    request.kept = new Request(new URL(request.url, origin), options);
+    const reply = await handle(request.kept);
+    response.writeHead(reply.status, Object.fromEntries(reply.headers)).flushHeaders();
+    Readable.from(reply.body ?? []).pipe(response);
+  }
+  const http = createServer((request, response) => void serve(request, response));
+  await once(http.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => http.close().closeAllConnections());
+  const origin = `http://127.0.0.1:${http.address().port}`;
+  return { origin, cutConnections: () => http.closeAllConnections() };
+}
+
+async function handlerOf(file, speaks) {
+  if (speaks === 'legacy') {
+    const transport = new WebStandardStreamableHTTPServerTransport({
+      sessionIdGenerator: () => 'only',
+    });
+    await shopServer(file, { era: 'legacy' }, announceOn).connect(transport);
+    return (request) => transport.handleRequest(request);
+  }
+  const announce = (list) => handler.notify[`${list}Changed`]();
+  const handler = createMcpHandler((context) => shopServer(file, context, announce), {
+    legacy: speaks === 'modern' ? 'reject' : 'stateless',
+  });
+  onTestFinished(() => handler.close());
+  return handler.fetch;
+}
+
+/** A server on the official SDK that speaks the `legacy` protocol, the `modern` one, or `both`. */
+export async function sdkShop(transport, speaks, tools, rest) {
+  const plan = fake(tools, rest);
+  if (transport === 'stdio') {
+    const settings = { command: process.execPath, args: [SDK_CHILD, plan.file, speaks] };
+    return { ...plan, settings };
+  }
+  const { origin, cutConnections } = await serveFetch(await handlerOf(plan.file, speaks));
+  return { ...plan, cutConnections, settings: { url: `${origin}/mcp` } };
+}
+
+/** Moves the wall clock on, and leaves timers as they are. */
+export function passTime(ms) {
+  const now = Date.now.bind(Date);
+  const passed = vi.isMockFunction(Date.now) ? Date.now.getMockImplementation() : now;
+  vi.spyOn(Date, 'now').mockImplementation(() => passed() + ms);
 }
 
 export async function connect(servers, options) {

@@ -58,6 +58,9 @@ test('a program that died while idle is started again', async () => {
   const connection = await connect({ shop: server.stdio });
   const [{ pid }] = server.received('initialize');
   process.kill(pid, 'SIGKILL');
+  // With no turn of the event loop, so that the client learns of it only by writing.
+  while (isRunning(pid) && existsSync('/proc'));
+  await eventually(() => expect(isRunning(pid)).toBe(false));
   expect(await resultsOf(connection, call('shop__pay'))).toMatchObject([{ isError: false }]);
   expect(server.received('tools/call')).toHaveLength(1);
 });

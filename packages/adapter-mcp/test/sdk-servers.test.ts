@@ -1,15 +1,12 @@
 // Servers built on both major versions of the official SDK, on loopback.
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { Readable } from 'node:stream';
 import { Server as Server1 } from '@modelcontextprotocol/sdk/server/index.js';
 import { WebStandardStreamableHTTPServerTransport as Transport1 } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import * as types1 from '@modelcontextprotocol/sdk/types.js';
 import * as sdk2 from '@modelcontextprotocol/server';
 import { memoryJournal } from '@tollgate/runtime';
 import { faultyJournal } from '@tollgate/testing';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { agent, call, connect, tool } from './fixtures.ts';
+import { describe, expect, test } from 'vitest';
+import { agent, call, connect, serveFetch, tool } from './fixtures.ts';
 
 const SDKS = [
   {
@@ -42,19 +39,7 @@ describe.each(SDKS)('a server on SDK $version', ({ Server, Transport, RpcError, 
     });
     const transport = new Transport({ sessionIdGenerator: () => 'only' });
     await server.connect(transport);
-    async function serve(request, response) {
-      const { method, headers } = request;
-      const body = method === 'POST' ? request : undefined;
-      const reply = await transport.handleRequest(
-        new Request(url, { method, headers, body, duplex: 'half' }),
-      );
-      response.writeHead(reply.status, Object.fromEntries(reply.headers)).flushHeaders();
-      Readable.from(reply.body ?? []).pipe(response);
-    }
-    const http = createServer((request, response) => void serve(request, response));
-    await once(http.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => http.close().closeAllConnections());
-    const url = `http://127.0.0.1:${http.address().port}/mcp`;
+    const { origin: url } = await serveFetch((request) => transport.handleRequest(request));
     return { received, connection: await connect({ shop: { url, ...settings } }) };
   }
 

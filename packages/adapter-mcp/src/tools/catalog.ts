@@ -8,7 +8,8 @@ import { printable } from '../printable.ts';
 import type { McpProblem } from '../problem.ts';
 import type { Server } from '../server.ts';
 import { callTool } from './call.ts';
-import { Definition, nameOf } from './definition.ts';
+import type { AnswererOf } from './call.ts';
+import { Definition, nameOf, termsOf } from './definition.ts';
 import { impossibleChoiceIn, withNearestDoubles } from './long-numbers.ts';
 import { traitsOf } from './traits.ts';
 
@@ -24,7 +25,7 @@ function withoutSecrets(schema: JsonObject, redactor: Redactor): JsonObject {
   return JSON.parse(text) as JsonObject;
 }
 
-async function toolOf(server: Server, listed: unknown): Promise<Tool> {
+async function toolOf(server: Server, listed: unknown, answererOf?: AnswererOf): Promise<Tool> {
   const { name, settings, redactor, secretIn, origin } = server.resolved;
   const definition = parseOption(Definition, listed, 'mcp_tool_invalid', []);
   if (definition.execution?.taskSupport === 'required') {
@@ -39,6 +40,7 @@ async function toolOf(server: Server, listed: unknown): Promise<Tool> {
     throw new Error(`its definition holds the value of ${secret}. ${advice}`);
   }
   const { description, ...traits } = traitsOf(definition, settings);
+  const target = { server, definition, terms: termsOf(listed), answererOf };
   const tool = defineTool({
     ...traits,
     name: `${name}__${definition.name}`,
@@ -46,26 +48,54 @@ async function toolOf(server: Server, listed: unknown): Promise<Tool> {
       description ?? redactor.redactKnown(definition.description ?? definition.title ?? ''),
     input: receivedSchema(input, 'third_party'),
     origin,
-    execute: (args, call) => callTool(server, definition, args, call),
+    execute: (args, call) => callTool(target, args, call),
   });
   const fault = await tool.entry.schema.fault();
   if (fault !== undefined) throw new Error(`its schema cannot be used: ${fault}.`);
   return tool;
 }
 
+/** A server's tools as it first listed them. */
+export interface Offer {
+  readonly listed: readonly unknown[];
+  readonly faultyHeaders: readonly unknown[];
+}
+
+/** A tool, and its definition as its server listed it, less any secrets. */
+export interface UpstreamTool {
+  readonly tool: Tool;
+  readonly definition: JsonObject;
+}
+
 /** Gathers servers' tools under unique names, and notes each one that cannot be used. */
 export class Gathering {
   readonly tools = new Map<string, Tool>();
   readonly problems: McpProblem[] = [];
+  readonly #answererOf: AnswererOf | undefined;
 
-  async add(server: Server, listed: readonly unknown[]): Promise<void> {
-    const { settings } = server.resolved;
+  constructor(answererOf?: AnswererOf) {
+    this.#answererOf = answererOf;
+  }
+
+  /** Gives those that it took. */
+  async add(server: Server, { listed, faultyHeaders }: Offer): Promise<UpstreamTool[]> {
+    const { settings, redactor } = server.resolved;
     const included = settings.includeTools ?? settings.tools ?? ['*'];
     const excluded = [...(settings.excludeTools ?? []), ...(settings.disabledTools ?? [])];
     const covers = (names: readonly string[], tool: unknown): boolean =>
       names.includes('*') || names.includes(nameOf(tool));
-    for (const tool of listed) {
-      if (covers(included, tool) && !covers(excluded, tool)) await this.#take(server, tool);
+    const wanted = listed.filter((tool) => covers(included, tool) && !covers(excluded, tool));
+    const taken: UpstreamTool[] = [];
+    for (const one of wanted) {
+      try {
+        if (faultyHeaders.includes(one)) throw new Error('its schema has a faulty "x-mcp-header".');
+        const tool = await toolOf(server, one, this.#answererOf);
+        if (this.tools.has(tool.entry.name)) throw new Error('an earlier tool has the same name.');
+        this.tools.set(tool.entry.name, tool);
+        taken.push({ tool, definition: redactor.redactJson(one as JsonObject, 'redactKnown') });
+      } catch (error) {
+        this.#report(server, nameOf(one), error);
+      }
     }
 
     const known = new Set(['*', ...listed.map(nameOf)]);
@@ -74,16 +104,7 @@ export class Gathering {
       const reason = 'the settings name it, but the server has no such tool; check its spelling.';
       this.#report(server, name, new TollgateError('mcp_tool_missing', reason));
     }
-  }
-
-  async #take(server: Server, listed: unknown): Promise<void> {
-    try {
-      const tool = await toolOf(server, listed);
-      if (this.tools.has(tool.entry.name)) throw new Error('an earlier tool has the same name.');
-      this.tools.set(tool.entry.name, tool);
-    } catch (error) {
-      this.#report(server, nameOf(listed), error);
-    }
+    return taken;
   }
 
   #report({ resolved: { name: server, redactor } }: Server, name: string, error: unknown): void {

@@ -1,12 +1,10 @@
-import { toolFailure } from '@tollgate/toolset';
-import type { ToolReport } from '@tollgate/toolset';
 import type { MediaWriter } from '@tollgate/toolset/internal';
 import type { Redactor } from '@tollgate/types';
 import { messageOf, restoreNumbers } from '@tollgate/types/internal';
 import { z } from 'zod';
 
 /** The call has happened by now, so a block that cannot be read must not fail the rest. */
-export const CallResult = z.object({
+export const CallResult = z.looseObject({
   content: z.array(z.unknown()).nullish(),
   structuredContent: z.unknown().optional(),
   isError: z.boolean().nullish(),
@@ -65,11 +63,11 @@ async function show(block: Block | undefined, media: MediaWriter): Promise<strin
 }
 
 /** A result as text for the model. Its images go to the media store. */
-export async function reportOf(
+export async function textOf(
   { content, structuredContent, isError }: CallResult,
   media: MediaWriter,
   redactor: Redactor,
-): Promise<string | ToolReport> {
+): Promise<string> {
   const blocks = (content ?? []).map((block) => Block.safeParse(block).data);
   const parts: string[] = [];
   for (const block of blocks) parts.push(await show(block, media));
@@ -79,5 +77,5 @@ export async function reportOf(
   }
   const text = parts.join('\n');
   if (!isError) return redactor.redactKnown(text);
-  return toolFailure(redactor.redactAll(text) || 'The tool failed, and did not say why.');
+  return redactor.redactAll(text) || 'The tool failed, and did not say why.';
 }

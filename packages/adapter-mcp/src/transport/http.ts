@@ -10,11 +10,20 @@ import { protectNumbers, restoreNumbers } from '@tollgate/types/internal';
 import type { Endpoint } from '../settings/resolve.ts';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from './limits.ts';
 import { Lines } from './lines.ts';
+import { Unsent } from './unsent.ts';
 
 const FAREWELL_MS = 2000;
 
 /** The error code with which MCP proxies, and this transport, say that no answer came. */
 const NO_ANSWER = -32001;
+
+/** Failures to find or reach a host, which come before anything is sent. */
+const UNREACHED = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT']);
+
+function markUnsent(error: unknown): never {
+  const { cause } = error as { cause?: NodeJS.ErrnoException };
+  throw UNREACHED.has(cause?.code ?? '') ? new Unsent('fetch failed', { cause }) : error;
+}
 
 function endsAnEvent({ buffer, byteOffset, byteLength }: Uint8Array): boolean {
   const bytes = Buffer.from(buffer, byteOffset, byteLength);
@@ -37,7 +46,7 @@ function protectingNumbers(isStream: boolean): TransformStream<Uint8Array, Uint8
 
 async function boundedFetch(url: string | URL, init?: RequestInit): Promise<Response> {
   const body = typeof init?.body === 'string' ? restoreNumbers(init.body) : init?.body;
-  const response = await fetch(url, { ...init, body });
+  const response = await fetch(url, { ...init, body }).catch(markUnsent);
   if (!response.body) return response;
   const isStream = response.headers.get('content-type')?.startsWith('text/event-stream');
   let bytes = 0;

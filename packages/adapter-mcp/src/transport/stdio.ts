@@ -1,14 +1,18 @@
 import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
+import type { Readable } from 'node:stream';
 import { deserializeMessage, serializeMessage } from '@modelcontextprotocol/client';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
+import { within } from '@tollgate/ports/internal';
 import { protectNumbers, restoreNumbers } from '@tollgate/types/internal';
 import type { Program } from '../settings/resolve.ts';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from './limits.ts';
 import { Lines } from './lines.ts';
 import { ProcessTree } from './process-tree.ts';
+import { Unsent } from './unsent.ts';
 
 const MAX_LOG_CHARACTERS = 16_384;
+const EXIT_WAIT_MS = 1000;
 
 /** Gives `undefined` for a line that is no message, as when a server logs to its output. */
 function messageIn(line: string): JSONRPCMessage | undefined {
@@ -36,6 +40,15 @@ export class ProcessTransport implements Transport {
     this.#program = program;
   }
 
+  /** By this and `pid` the SDK knows a program, which may ignore a greeting that is new to it. */
+  get stderr(): Readable | undefined {
+    return this.#tree?.child.stderr;
+  }
+
+  get pid(): number | undefined {
+    return this.#tree?.child.pid;
+  }
+
   async start(): Promise<void> {
     const { command, cwd } = this.#program;
     // Spawning reports a missing folder as a missing program.
@@ -52,7 +65,7 @@ export class ProcessTransport implements Transport {
     });
     child.stdout.on('data', (chunk: Buffer) => this.#receive(chunk));
     child.stderr.setEncoding('utf8').on('data', (text: string) => this.#note(text));
-    // A broken pipe means that the program is ending, and its exit says more.
+    // `send` hears of a broken pipe.
     child.stdin.on('error', () => undefined);
     child.once('exit', (code, signal) => {
       this.#fail(signal ? `it was ended by ${signal}` : `it exited with code ${String(code)}`);
@@ -60,7 +73,17 @@ export class ProcessTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    this.#tree?.child.stdin.write(restoreNumbers(serializeMessage(message)));
+    if (!this.#tree || this.#closing) throw new Unsent('it has ended');
+    const { child } = this.#tree;
+    // Messages that wait are written together, and fail together even if the first got through.
+    const isAlone = child.stdin.writableLength === 0;
+    const error = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) =>
+      child.stdin.write(restoreNumbers(serializeMessage(message)), resolve),
+    );
+    if (!isAlone || error?.code !== 'EPIPE') return;
+    // Its exit says more.
+    if (!this.ending) await within(once(child, 'exit'), { timeoutMs: EXIT_WAIT_MS });
+    throw new Unsent('it has closed its input');
   }
 
   close(): Promise<void> {

@@ -1,0 +1,2 @@
+/** A transport's word that a message did not reach the server. */
+export class Unsent extends Error {}

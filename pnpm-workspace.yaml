@@ -28,7 +28,7 @@ catalog:
   '@marcbachmann/cel-js': ^8.0.0
   '@microsoft/api-extractor': ^7.61.0
   '@modelcontextprotocol/client': ^2.6.0
-  # Later versions need Node 22.
+  # Only this line knows 2026-07-28. It installs on Node 20, and runs on 24.
   '@modelcontextprotocol/conformance': 0.2.0-alpha.12
   '@modelcontextprotocol/sdk': ^1.32.3
   '@modelcontextprotocol/server': ^2.6.0

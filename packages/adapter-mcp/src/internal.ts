@@ -1,8 +1,8 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
 export { ServersForm } from './settings/schema.ts';
 export { connectUpstreams } from './connect.ts';
-export type { UpstreamHooks } from './connect.ts';
+export type { UpstreamConnection, UpstreamHooks } from './connect.ts';
 export type { Answerer } from './questions.ts';
-export { callToolResultOf, WHOLE_RESULTS } from './tools/whole-result.ts';
+export { callToolResultOf } from './tools/whole-result.ts';
 export { UpstreamError } from './upstream.ts';
 export type { Upstream } from './upstream.ts';

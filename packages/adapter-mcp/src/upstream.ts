@@ -9,7 +9,7 @@ import type { ListName } from './lists.ts';
 import type { Listing, Server } from './server.ts';
 import type { Requester, Round, Session } from './session.ts';
 import type { UpstreamTool } from './tools/catalog.ts';
-import { termsOf } from './tools/definition.ts';
+import { storableTermsOf } from './tools/definition.ts';
 import { withoutEnvelope } from './tools/whole-result.ts';
 
 /** As for a tool's call. */
@@ -81,7 +81,7 @@ export function upstreamOf(
     capabilities: client.getServerCapabilities() ?? {},
     instructions: redacted(client.getInstructions()),
     tools,
-    terms: redacted(listed.map(termsOf)),
+    terms: redacted(listed).map(storableTermsOf),
     async list(what, options) {
       const items = await ask(
         (session, signal) => async () => (await fetchList(session.client, what, signal)).items,

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import {
@@ -59,7 +59,7 @@ test('a program that died while idle is started again', async () => {
   const [{ pid }] = server.received('initialize');
   process.kill(pid, 'SIGKILL');
   // With no turn of the event loop, so that the client learns of it only by writing.
-  while (isRunning(pid) && existsSync('/proc'));
+  while (existsSync('/proc') && (isRunning(pid) || readdirSync(`/proc/${pid}/task`).length > 1));
   await eventually(() => expect(isRunning(pid)).toBe(false));
   expect(await resultsOf(connection, call('shop__pay'))).toMatchObject([{ isError: false }]);
   expect(server.received('tools/call')).toHaveLength(1);

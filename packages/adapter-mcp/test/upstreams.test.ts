@@ -3,7 +3,7 @@ import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { restoreNumbers } from '@tollgate/types/internal';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { callToolResultOf, connectUpstreams, WHOLE_RESULTS } from '../src/internal.ts';
+import { callToolResultOf, connectUpstreams } from '../src/internal.ts';
 import { wireOf } from './fake-server.js';
 import { call, eventually, fake, sdkShop, tool } from './fixtures.ts';
 
@@ -15,8 +15,7 @@ async function open(shop, hooks) {
   const { tools, upstreams } = connection;
   const options = { journal: memoryJournal(), tools, defaultDecision: 'allow' };
   const runtime = createRuntime(options);
-  const use = (name, rest) =>
-    runtime.call({ tool: `shop__${name}`, args: {}, attributes: WHOLE_RESULTS, ...rest });
+  const use = (name, rest) => runtime.call({ tool: `shop__${name}`, args: {}, ...rest });
   return { upstream: upstreams[0], options, runtime, use };
 }
 
@@ -84,12 +83,13 @@ describe('a whole result', () => {
     expect(textOf(await use('pay'))).toBe('Paid\n[Audio was left out.]');
   });
 
-  test('is for neither a model nor a call that does not ask for it', async () => {
+  test('stands beside the text that a model gets, and is not stored for one', async () => {
     const { use, options } = await giving({ ...RICH, content: RICH.content.slice(0, 1) });
-    expect((await use('pay', { attributes: {} })).output).toBe('Paid');
+    expect((await use('pay')).output).toBe('Paid');
     const model = scriptedModel([call('shop__pay'), 'Done']);
-    await createRuntime({ ...options, model }).run({ text: 'Go', attributes: WHOLE_RESULTS });
+    const { events } = await createRuntime({ ...options, model }).run({ text: 'Go' });
     expect(model.requests.at(-1).messages.at(-1).text).toBe('Paid');
+    expect(JSON.stringify(events)).not.toContain('shop/trace');
   });
 });
 

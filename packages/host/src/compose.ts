@@ -1,4 +1,5 @@
 import { movedFault } from '@tollgate/adapter-local/internal/config-file';
+import type { Upstream, UpstreamHooks } from '@tollgate/adapter-mcp/internal';
 import type { Journal } from '@tollgate/ports';
 import { createRuntime, memoryJournal } from '@tollgate/runtime';
 import type { Rule, Runtime, RuntimeOptions } from '@tollgate/runtime';
@@ -33,11 +34,13 @@ export interface Plan {
   readonly openJournal?: () => Promise<Journal | undefined>;
   /** What a service adds to the file's settings. */
   readonly overrides?: Pick<RuntimeOptions, 'workspace' | 'onWaiting' | 'preflight'>;
+  readonly mcp?: UpstreamHooks;
 }
 
 /** A runtime, and the options that it was made from. */
 export interface Composed extends Runtime {
   readonly options: RuntimeOptions & { readonly journal: Journal };
+  readonly upstreams: readonly Upstream[];
 }
 
 /** In one order, because the policy's digest covers them and approvals are bound to it. */
@@ -88,7 +91,7 @@ async function assemble(plan: Plan): Promise<Composed> {
     ? undefined
     : await openWorkspace(folder, configuration, options, environment);
   const network = await openNetwork(configuration);
-  const servers = await startServers(configuration, options);
+  const servers = await startServers(configuration, options, plan.mcp);
   let journal: Journal | undefined;
   try {
     const agents = await agentsOf(plan, new Toolbox(servers.tools));
@@ -113,6 +116,7 @@ async function assemble(plan: Plan): Promise<Composed> {
     return {
       ...runtime,
       options: composed,
+      upstreams: servers.upstreams,
       // The runtime shows `preflight` only turns, and an id that it refuses is no call's either.
       async call(request) {
         await composed.preflight?.({ sessionId: request.sessionId });

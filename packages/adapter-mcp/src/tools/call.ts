@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Tool as ListedTool } from '@modelcontextprotocol/client';
 import { PortFailure } from '@tollgate/ports';
 import { refusal } from '@tollgate/ports/internal';
-import { toolFailure } from '@tollgate/toolset';
+import { toolFailure, toolResult } from '@tollgate/toolset';
 import type { HandlerContext, ToolReport } from '@tollgate/toolset';
 import { tooManyDigits } from '@tollgate/types/internal';
 import type { JsonObject } from '@tollgate/types';
@@ -14,7 +14,7 @@ import { nameOf, termsOf } from './definition.ts';
 import type { Definition } from './definition.ts';
 import { roundedFrom } from './long-numbers.ts';
 import { CallResult, textOf } from './result.ts';
-import { storedWhole, wantsWholeResult } from './whole-result.ts';
+import { detailsOf } from './whole-result.ts';
 
 /** Says who answers a call's questions. It is asked as the call is sent, in the handler's context. */
 export type AnswererOf = (sent: {
@@ -87,7 +87,7 @@ export async function callTool(
   target: Target,
   args: JsonObject,
   call: HandlerContext,
-): Promise<string | JsonObject | ToolReport> {
+): Promise<ToolReport> {
   const { name, redactor } = target.server.resolved;
   const meant = roundedFrom(target.definition.inputSchema, args);
   if (meant !== undefined) {
@@ -101,11 +101,10 @@ export async function callTool(
     return toolFailure(`The MCP server "${name}" has changed this tool, so it was not called.`, {
       code: 'mcp_tool_changed',
       outcome: 'not_happened',
-      followUp: 'Do not try again. Tell the user to restart, which loads the new definition.',
+      followUp: 'Do not try again. Tell the user, who can restart to review the new definition.',
     });
   }
-  const whole = wantsWholeResult(call) ? storedWhole(result, redactor) : undefined;
-  if (whole && !result.isError) return whole;
   const text = await textOf(result, call.media, redactor);
-  return result.isError ? toolFailure(text, { details: whole }) : text;
+  const details = call.history ? undefined : detailsOf(result, redactor);
+  return result.isError ? toolFailure(text, { details }) : toolResult(text, { details });
 }

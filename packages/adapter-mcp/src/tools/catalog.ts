@@ -9,7 +9,7 @@ import type { McpProblem } from '../problem.ts';
 import type { Server } from '../server.ts';
 import { callTool } from './call.ts';
 import type { AnswererOf } from './call.ts';
-import { Definition, nameOf, termsOf } from './definition.ts';
+import { Definition, nameOf, storableTermsOf, termsOf } from './definition.ts';
 import { impossibleChoiceIn, withNearestDoubles } from './long-numbers.ts';
 import { traitsOf } from './traits.ts';
 
@@ -65,6 +65,8 @@ export interface Offer {
 export interface UpstreamTool {
   readonly tool: Tool;
   readonly definition: JsonObject;
+  /** The part of that which is pinned. */
+  readonly terms: JsonObject;
 }
 
 /** Gathers servers' tools under unique names, and notes each one that cannot be used. */
@@ -92,7 +94,8 @@ export class Gathering {
         const tool = await toolOf(server, one, this.#answererOf);
         if (this.tools.has(tool.entry.name)) throw new Error('an earlier tool has the same name.');
         this.tools.set(tool.entry.name, tool);
-        taken.push({ tool, definition: redactor.redactJson(one as JsonObject, 'redactKnown') });
+        const definition = redactor.redactJson(one as JsonObject, 'redactKnown');
+        taken.push({ tool, definition, terms: storableTermsOf(definition) });
       } catch (error) {
         this.#report(server, nameOf(one), error);
       }

@@ -1,4 +1,4 @@
-import { isJsonObject } from '@tollgate/types/internal';
+import { isJsonObject, quoteNumbers, restoreNumbers } from '@tollgate/types/internal';
 import type { JsonObject } from '@tollgate/types';
 import { z } from 'zod';
 
@@ -40,4 +40,9 @@ export function nameOf(listed: unknown): string {
 export function termsOf(listed: unknown): JsonObject {
   const terms = Object.entries(isJsonObject(listed) ? listed : {});
   return Object.fromEntries(terms.filter(([key, value]) => TERMS.has(key) && value !== null));
+}
+
+/** The same in a form that is alike in every process: its long numbers are strings of digits. */
+export function storableTermsOf(listed: unknown): JsonObject {
+  return JSON.parse(quoteNumbers(restoreNumbers(JSON.stringify(termsOf(listed))))) as JsonObject;
 }

@@ -1,21 +1,9 @@
-// A proxy passes a server's result on as it came, also after a restart. So its calls store the
-// result itself, where other calls store the text that a model would be given.
+// A proxy passes a server's result on as it came, also after a restart. So a direct call stores
+// the result itself as its `details`, beside the text that a model would be given.
 import { SERVER_INFO_META_KEY } from '@modelcontextprotocol/client';
-import type { HandlerContext } from '@tollgate/toolset';
-import { MAX_RESULT_BYTES } from '@tollgate/toolset/internal';
 import type { Json, JsonObject, Redactor } from '@tollgate/types';
 import { isJsonObject, parseJson, protectNumbers, restoreNumbers } from '@tollgate/types/internal';
 import type { CallResult } from './result.ts';
-
-const ATTRIBUTE = 'mcp.results';
-
-/** Attributes that ask for whole results. A session keeps them, so any process that runs its calls knows. */
-export const WHOLE_RESULTS = Object.freeze({ [ATTRIBUTE]: 'whole' });
-
-/** Whether a call's result is to be stored as the server gave it. */
-export function wantsWholeResult({ attributes, history }: HandlerContext): boolean {
-  return history === undefined && attributes[ATTRIBUTE] === 'whole';
-}
 
 /** A result less what the server says of itself, which is untrue of whoever passes it on. */
 export function withoutEnvelope({ _meta, ...result }: JsonObject): JsonObject {
@@ -36,8 +24,8 @@ function isOnlyText({ content, isError, ...rest }: JsonObject): boolean {
   return Object.keys(rest).length === 0 && !!textIn(block) && Object.keys(block).length === 2;
 }
 
-/** Gives `undefined` for a result that is to be stored as text: it is no more than that, or too long. */
-export function storedWhole(result: CallResult, redactor: Redactor): JsonObject | undefined {
+/** A result as it is stored. There is none if its text says it all. */
+export function detailsOf(result: CallResult, redactor: Redactor): JsonObject | undefined {
   const content = (result.content ?? []).map((block) => {
     const text = result.isError ? textIn(block) : undefined;
     return text ? { ...(block as JsonObject), text: redactor.redactAll(text) } : block;
@@ -48,8 +36,7 @@ export function storedWhole(result: CallResult, redactor: Redactor): JsonObject 
   const text = JSON.stringify(whole);
   const json = restoreNumbers(text);
   // A number's mark means nothing to another process.
-  const [stored, written] = json === text ? [whole, text] : [{ json }, JSON.stringify({ json })];
-  return Buffer.byteLength(written) <= MAX_RESULT_BYTES ? stored : undefined;
+  return json === text ? whole : { json };
 }
 
 /** What `callToolResultOf` reads of a direct call's reply. */
@@ -72,9 +59,9 @@ const asText = (value: Json = ''): JsonObject => ({
   content: [{ type: 'text', text: typeof value === 'string' ? value : JSON.stringify(value) }],
 });
 
-/** The server's result in the reply to a call with `WHOLE_RESULTS`, with long numbers protected. */
+/** The server's result in a direct call's reply, with long numbers protected. */
 export function callToolResultOf(reply: Reply): JsonObject | undefined {
-  if (reply.status === 'success') return restored(reply.output) ?? asText(reply.output);
+  if (reply.status === 'success') return restored(reply.details) ?? asText(reply.output);
   if (reply.status !== 'failure' || reply.code !== 'tool_failed') return undefined;
   return restored(reply.details) ?? { ...asText(reply.message), isError: true };
 }

@@ -112,7 +112,7 @@ function forModel(base: CallScope, run: Run, budget: Budget): CallScope {
     isSuperseded: () => run.isSteered,
     objection(call, { kind, proposal }) {
       const reason = 'capability_denied';
-      if (!call.intent && turn.spent.toolCalls + writer.starting >= maxToolCalls)
+      if (!call.intent && turn.spent.toolCalls + writer.commits.starting >= maxToolCalls)
         return { reason, message: 'This turn has no tool calls left.', proposal, overBudget: true };
       const child = kind === 'reject' ? undefined : childOf(call, proposal);
       if (!child || orchestration?.agents?.includes(child.agent) !== false) return undefined;

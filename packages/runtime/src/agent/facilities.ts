@@ -79,7 +79,8 @@ export function scopeOf({ policy, fence, network }: Facilities, maker: CallMaker
         ? { caller: opened.caller, roles: opened.roles, tainted: opened.tainted ?? state.tainted }
         : { tainted: state.tainted },
     objection({ intent }, { proposal }) {
-      if (intent || state.directStarts + writer.starting < capability.maxCalls) return undefined;
+      if (intent || state.directStarts + writer.commits.starting < capability.maxCalls)
+        return undefined;
       return { reason: 'capability_denied', message: 'This session has no calls left.', proposal };
     },
     isSuperseded: () => false,

@@ -138,7 +138,7 @@ function memoryOf(scope: CallScope, ownKey: string | undefined): PolicyMemory {
         since: one.since,
       });
       const windows = await Promise.all(asked.map(identified));
-      const sums = await scope.writer.readTotals(windows, ownKey);
+      const sums = await scope.writer.commits.readTotals(windows, ownKey);
       return windows.map(({ totalId }, index) => ({ totalId, sum: present(sums[index], 'sum') }));
     },
   };

@@ -38,19 +38,19 @@ export async function withSession<Value>(
     const { endedWithSecrets } = state;
     for (const entry of unread) writer.record(entry);
     const value = await work(writer);
-    if (state.endedWithSecrets > endedWithSecrets && !writer.isReleased) {
+    if (state.endedWithSecrets > endedWithSecrets && !writer.commits.isReleased) {
       await writer.flush();
       await clearSpentBlobs(store.blobs, state, state.turn).catch(() => undefined);
     }
     await writer.close();
-    writer.handBack();
+    writer.commits.handBack();
     return value;
   } catch (error) {
     await (writer ? writer.close() : claim.abandon()).catch(() => undefined);
     throw error;
   } finally {
     // Outcomes that could not be stored are offered as evidence, to whoever goes on.
-    for (const event of writer?.lost ?? []) {
+    for (const event of writer?.commits.lost ?? []) {
       if (event.type !== 'call_finished') continue;
       const call = present(writer?.state.calls.get(event.callId), 'call');
       if (call.intent && acts(call))

@@ -61,9 +61,10 @@ async function runClaimed(
   writer: SessionWriter,
   invocation: Invocation,
 ): Promise<RunResult> {
-  const { state, store, durable: events } = writer;
+  const { state, store } = writer;
+  const events = writer.commits.durable;
   const { sessionId, output, startedAt, signals = [], parent, purpose } = invocation;
-  writer.onDurable = invocation.listener;
+  writer.commits.onDurable = invocation.listener;
   // Someone else may have run it since the engine looked.
   const isAtRest = purpose === 'advance' && !(await needsRun(store, state));
   const finished = isAtRest ? state.turn : await begin(writer, invocation, setup);

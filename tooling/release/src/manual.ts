@@ -54,8 +54,9 @@ export function linkPackages(project: string, root: string): void {
     name,
     folder: join(root, user, 'node_modules', name),
   }));
-  for (const { name, folder } of [...publishedPackages(root), ...others]) {
-    if (!existsSync(folder)) throw new Error(`${folder} is not installed.`);
+  // A release lacks what only a later manual imports. A program that needs one fails its own checks.
+  const installed = others.filter(({ folder }) => existsSync(folder));
+  for (const { name, folder } of [...publishedPackages(root), ...installed]) {
     const link = join(project, 'node_modules', name);
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(folder, link);

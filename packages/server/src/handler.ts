@@ -6,6 +6,7 @@ import { authenticator, generateToken } from './access/authenticate.ts';
 import { guard } from './access/guard.ts';
 import { createApp } from './http/app.ts';
 import type { App } from './http/app.ts';
+import { SILENCE_TIMEOUT_MS } from './http/exchange.ts';
 import { createMetrics } from './http/metrics.ts';
 import { Streams } from './http/streams.ts';
 import { checkTenantsApart, parseSettings } from './options.ts';
@@ -45,7 +46,7 @@ export function openApp(options: HandlerOptions): Omit<Handler, 'fetch'> & { rea
 
   const redactor = processRedactor([...secrets, ...tokens.map(({ token }) => token)]);
   const log = pino({ level }, { write: (line) => void out.write(redactor.redact(line)) });
-  const authenticate = authenticator({ tokens, jwt }, automations !== undefined);
+  const authenticate = authenticator({ tokens, jwt }, automations);
   const streams = new Streams(limits.maxOpenStreams);
   const metrics = createMetrics(streams);
   const executions = new Executions({
@@ -60,7 +61,7 @@ export function openApp(options: HandlerOptions): Omit<Handler, 'fetch'> & { rea
   const app = createApp(ALL_ROUTES, {
     maxBodyBytes: limits.maxBodyBytes,
     guard: guard(authenticate, limits.maxRequestsPerMinute),
-    services: { runtime, automations, executions, streams, metrics, basePath },
+    services: { runtime, executions, streams, metrics, basePath },
     log,
   });
 
@@ -80,7 +81,11 @@ export function createHandler(options: HandlerOptions): Handler {
   const { app, ...handler } = openApp(options);
   return {
     ...handler,
-    fetch: async (request, env) =>
-      app.fetch(request, { socket: (env as Partial<HttpBindings> | undefined)?.incoming?.socket }),
+    async fetch(request, env) {
+      const { incoming, outgoing } = (env ?? {}) as Partial<HttpBindings>;
+      // The application's server may wait for ever on a client that has stopped reading.
+      outgoing?.setTimeout(SILENCE_TIMEOUT_MS, () => outgoing.destroy());
+      return app.fetch(request, { socket: incoming?.socket });
+    },
   };
 }

@@ -9,7 +9,6 @@ export async function serve(
   options: HostOptions & Pick<ServerOptions, 'host' | 'port' | 'log'>,
 ): Promise<Server> {
   const service = await openService(options);
-  const { runtime, engine, automations } = service;
   let server: Server | undefined;
   async function close(): Promise<void> {
     await server?.close();
@@ -17,18 +16,9 @@ export async function serve(
   }
 
   try {
-    const settings = service.serverSettings();
+    const settings = service.serverOptions();
     const { host = settings.host, port = settings.port, log } = options;
-    server = await startServer({
-      ...settings,
-      host,
-      port,
-      log,
-      secrets: service.secrets,
-      runtime,
-      engine,
-      automations,
-    });
+    server = await startServer({ ...settings, host, port, log });
     if (!service.hasWorkers) await service.work();
     return { ...server, close };
   } catch (error) {

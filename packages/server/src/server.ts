@@ -3,12 +3,12 @@ import type { HttpBindings } from '@hono/node-server';
 import { listen } from '@tollgate/adapter-local/internal/listen';
 import { TollgateError } from '@tollgate/types';
 import { openApp } from './handler.ts';
-import { SILENCE_TIMEOUT_MS } from './http/exchange.ts';
+import { RECEIVE_TIMEOUT_MS, SILENCE_TIMEOUT_MS } from './http/exchange.ts';
 import { parseAddress } from './options.ts';
 import type { ServerOptions } from './options.ts';
 
 const TIMEOUTS = {
-  receiveTimeoutMs: 60_000,
+  receiveTimeoutMs: RECEIVE_TIMEOUT_MS,
   silenceTimeoutMs: SILENCE_TIMEOUT_MS,
   closingGraceMs: 5000,
 };

@@ -1,3 +1,4 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import { request as httpRequest } from 'node:http';
 import { connect } from 'node:net';
@@ -101,6 +102,52 @@ describe.each([
     await until(async () => expect(await openStreams(lead)).toBe(0));
   });
 
+  it('hangs up on a client that reads nothing for two minutes', async () => {
+    const { lead } = await service([REFUND], { start });
+    const { id } = await lead.run('waiting');
+    let connection;
+    const note = ({ socket }) => (connection = socket);
+    subscribe('http.server.request.start', note);
+    onTestFinished(() => void unsubscribe('http.server.request.start', note));
+    const stream = await lead.open(`/v1/executions/${id}/events`);
+    expect(connection.timeout).toBe(120_000);
+    connection.setTimeout(1);
+    await expect(stream.text()).rejects.toThrow();
+    await until(async () => expect(await openStreams(lead)).toBe(0));
+  });
+
+  it('refuses strangers, other roles and other tenants, and limits their rate', async () => {
+    const limits = { maxRequestsPerMinute: 2 };
+    const { as, lead } = await service([], { start, limits, works: false });
+    const path = `/v1/executions/${(await lead.post('/v1/executions', { text: 'Go' })).body.id}`;
+    const statuses = [];
+    for (const caller of [
+      undefined,
+      'nobody',
+      'nobody',
+      'only-monitor',
+      'outsider',
+      'runner',
+      'lead',
+      'lead',
+    ])
+      statuses.push((await as(caller).send(path)).status);
+    expect(statuses).toEqual([401, 401, 429, 403, 404, 404, 200, 429]);
+  });
+
+  it('gives the address of an execution in a session of any id', async () => {
+    const { server, runtime, lead } = await service(['One.', 'Two.'], { start });
+    const sessionId = 'заказ/7?#%';
+    await runtime.run({ sessionId, text: 'Hi', authority: { caller: 'lead', tenant: 'acme' } });
+    const path = `/v1/sessions/${encodeURIComponent(sessionId)}/executions`;
+    const { status, headers, body } = await lead.post(path, { text: 'Again' });
+    expect(status).toBe(202);
+    const found = await fetch(new URL(headers.get('location'), server.url), {
+      headers: { authorization },
+    });
+    expect(await found.json()).toMatchObject({ id: body.id, sessionId });
+  });
+
   it('ends its streams when it closes', async () => {
     const { server, lead } = await service([REFUND], { start });
     const { id } = await lead.run('waiting');
@@ -146,6 +193,26 @@ it('needs no socket, and frees a stream that is cancelled, aborted or not read',
   vi.advanceTimersByTime(120_000);
   vi.useRealTimers();
   await until(async () => expect(await openStreams(client)).toBe(0));
+});
+
+it('gives a body a minute to arrive, whatever server it is mounted in', async () => {
+  const { server } = await service([], { start: createHandler });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => vi.useRealTimers());
+  const pull = () => void vi.advanceTimersByTimeAsync(60_000);
+  const response = await server.fetch(
+    new Request('http://shop.test/v1/executions', {
+      method: 'POST',
+      headers: { authorization, 'content-type': 'application/json' },
+      body: new ReadableStream({ pull }, { highWaterMark: 0 }),
+      duplex: 'half',
+    }),
+  );
+  vi.useRealTimers();
+  expect([response.status, (await response.json()).error.message]).toEqual([
+    400,
+    expect.stringMatching(/a minute/),
+  ]);
 });
 
 it.for(['agent', '/agent/*', '/:tenant', '/a//b', '/..'])('refuses the path %s', (basePath) => {

@@ -1,4 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
+import type { Automations } from '@tollgate/automations';
 import { TollgateError } from '@tollgate/types';
 
 /** The roles that a server asks for. A caller may hold others too, for a policy's rules. */
@@ -23,8 +24,8 @@ export interface Caller extends Identity {
   readonly reach: 'tenant' | 'own';
   /** The server's only caller owns every session, and may approve their own requests. */
   readonly isAlone: boolean;
-  /** Whether the server has automations, and they are this caller's tenant's. */
-  readonly hasAutomations: boolean;
+  /** The server's automations, if it has any and they are this caller's tenant's. */
+  readonly automations?: Automations;
 }
 
 /** The caller with the reach that these roles give them. `run` alone gives none past their own. */
@@ -37,20 +38,13 @@ export function actingAs(caller: Caller, roles: readonly Role[]): Caller {
 export const reaches = ({ id, reach }: Caller, owner: string | undefined): boolean =>
   reach === 'tenant' || owner === id;
 
+type Actor = Pick<Identity, 'id' | 'roles'> & { readonly authenticated: true };
+
 /** A caller as the journal records them. */
-export const actorOf = ({
-  id,
-  roles,
-}: Caller): { id: string; authenticated: true; roles: readonly string[] } => ({
-  id,
-  authenticated: true,
-  roles,
-});
+export const actorOf = ({ id, roles }: Caller): Actor => ({ id, authenticated: true, roles });
 
 /** A caller who approves, settles, grants, or runs on a grant. */
-export const approverOf = (
-  caller: Caller,
-): { by: ReturnType<typeof actorOf>; selfApproval: boolean } => ({
+export const approverOf = (caller: Caller): { by: Actor; selfApproval: boolean } => ({
   by: actorOf(caller),
   selfApproval: caller.isAlone,
 });

@@ -94,13 +94,14 @@ export async function answerInChat(
   // Denials go first, so that none is lost behind an approval that is refused.
   const ordered = answers.toSorted((one, other) => Number(one.approved) - Number(other.approved));
   for (const { id, approved, reason } of ordered) {
+    const deny = (): Promise<void> => executions.respond(caller, 'deny', id, { reason });
     if (open.has(id)) {
       requireRole(caller, ['approve']);
-      await (approved ? executions.approve(caller, id) : executions.deny(caller, id, { reason }));
+      await (approved ? executions.respond(caller, 'approve', id, {}) : deny());
     } else if (!approved && caller.roles.includes('approve')) {
       // A call that has all its approvals is in no list, and can be denied until it starts. A denial
       // that comes too late is no error: the turn's events say what happened.
-      await executions.deny(caller, id, { reason }).catch((error: unknown) => {
+      await deny().catch((error: unknown) => {
         if (codeOf(error) !== 'request_conflict') throw error;
       });
     }

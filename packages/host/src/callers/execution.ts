@@ -37,13 +37,10 @@ export async function ownExecution(
   caller: Caller,
   id: string,
 ): Promise<Execution & { readonly rootId: string }> {
-  async function find(): Promise<Awaited<ReturnType<typeof ownExecution>> | undefined> {
-    const [, session, invocationId] = /^([^~]+)~(.+)$/.exec(id) ?? [];
-    if (session === undefined) return undefined;
-    const { sessionId, rootId } = await ownSession(runtime, caller, session);
-    return { ...executionOf(caller, await runtime.status(sessionId, invocationId)), rootId };
-  }
-  const execution = await find().catch(ifMissing);
-  if (execution) return execution;
+  const [, name, invocationId] = /^([^~]+)~(.+)$/.exec(id) ?? [];
+  const session = name && (await ownSession(runtime, caller, name).catch(ifMissing));
+  const status =
+    session && (await runtime.status(session.sessionId, invocationId).catch(ifMissing));
+  if (status) return { ...executionOf(caller, status), rootId: session.rootId };
   throw new TollgateError('execution_not_found', 'There is no such execution. Check its id.');
 }

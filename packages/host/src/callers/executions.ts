@@ -21,11 +21,10 @@ interface Parts {
   onWakeFailed(error: unknown, sessionId: string): void;
 }
 
+type Verb = 'approve' | 'deny' | 'answer' | 'settle';
+
 /** An answer, less who gives it: that is always the caller. */
-type Given<Verb extends 'approve' | 'deny' | 'answer' | 'settle'> = Omit<
-  Parameters<Runtime[Verb]>[1],
-  'by' | 'selfApproval'
->;
+type Given<One extends Verb> = Omit<Parameters<Runtime[One]>[1], 'by' | 'selfApproval'>;
 
 /** A request whose ids are known before it is stored, so that a repeat can be told. */
 type Invocation = Omit<RunRequest, 'authority' | 'source'> & {
@@ -50,26 +49,23 @@ export class Executions {
   /** Stores a request under the caller's name. Call `wake` next. */
   async submit(caller: Caller, invocation: Invocation): Promise<Submission> {
     const { runtime } = this;
+    const { sessionId, invocationId } = invocation;
     this.checkOpen();
     async function store(): Promise<Submission> {
-      const { recorded } = await checkOwnOrNew(runtime, caller, invocation.sessionId);
+      const { recorded } = await checkOwnOrNew(runtime, caller, sessionId);
       // A program can begin a session that is a tenant's by its name alone.
       const tenant = recorded ? recorded.tenant : caller.tenant;
       const authority = { caller: caller.id, roles: caller.roles, tenant };
       const stored = runtime.submit({ ...invocation, source: 'api', authority });
       if (recorded) return stored;
       // A colleague may take the name meanwhile, and then nothing of the session is told.
-      return stored.finally(() => checkOwnOrNew(runtime, caller, invocation.sessionId));
+      return stored.finally(() => checkOwnOrNew(runtime, caller, sessionId));
     }
 
-    let submission = await this.#limit.admit(caller, store);
     // A repeat starts nothing, so it needs no room.
-    if (
-      !submission &&
-      (await runtime.status(invocation.sessionId, invocation.invocationId).catch(ifMissing))
-    ) {
-      submission = await store();
-    }
+    const submission =
+      (await this.#limit.admit(caller, store)) ??
+      ((await runtime.status(sessionId, invocationId).catch(ifMissing)) && (await store()));
     if (!submission) {
       const message = `${this.#limit.max} executions are running. Try again when one has ended.`;
       throw new TollgateError('too_many_runs', message);
@@ -88,7 +84,7 @@ export class Executions {
     const open = isFinished(execution) ? [] : await this.runtime.waiting(execution.sessionId);
     if (!open.some((request) => request.id === requestId))
       throw new TollgateError('request_conflict', 'The execution has no such request open.');
-    await this.answer(caller, requestId, { value });
+    await this.respond(caller, 'answer', requestId, { value });
   }
 
   /** A repeat of a `key` is taken even once the execution has finished. */
@@ -117,24 +113,19 @@ export class Executions {
     await this.wake(rootId);
   }
 
-  approve(caller: Caller, id: string, given?: Given<'approve'>): Promise<void> {
-    const options = { ...given, ...approverOf(caller) };
-    return this.#send('approve', caller, id, () => this.runtime.approve(id, options));
-  }
-
-  deny(caller: Caller, id: string, given: Given<'deny'>): Promise<void> {
-    const options = { ...given, by: actorOf(caller) };
-    return this.#send('deny', caller, id, () => this.runtime.deny(id, options));
-  }
-
-  answer(caller: Caller, id: string, given: Given<'answer'>): Promise<void> {
-    const options = { ...given, by: actorOf(caller) };
-    return this.#send('reply', caller, id, () => this.runtime.answer(id, options));
-  }
-
-  settle(caller: Caller, id: string, given: Given<'settle'>): Promise<void> {
-    const options = { ...given, ...approverOf(caller) };
-    return this.#send('settle', caller, id, () => this.runtime.settle(id, options));
+  /** Records the caller's answer to an open request. */
+  async respond<One extends Verb>(
+    caller: Caller,
+    verb: One,
+    id: string,
+    given: Given<One>,
+  ): Promise<void> {
+    const { rootId } = await sessionAsking(this.runtime, caller, id);
+    const by =
+      verb === 'approve' || verb === 'settle' ? approverOf(caller) : { by: actorOf(caller) };
+    await this.runtime[verb](id, { ...given, ...by } as never);
+    this.#parts.onAnswered(verb === 'answer' ? 'reply' : verb);
+    await this.wake(rootId);
   }
 
   /** It never fails: what was stored stands, and the engine's sweep will find it. */
@@ -143,17 +134,5 @@ export class Executions {
     await parts.engine
       .wake(sessionId)
       .catch((error: unknown) => parts.onWakeFailed(error, sessionId));
-  }
-
-  async #send(
-    kind: Answer['kind'],
-    caller: Caller,
-    id: string,
-    store: () => Promise<void>,
-  ): Promise<void> {
-    const { rootId } = await sessionAsking(this.runtime, caller, id);
-    await store();
-    this.#parts.onAnswered(kind);
-    await this.wake(rootId);
   }
 }

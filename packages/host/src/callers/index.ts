@@ -1,15 +1,7 @@
 // One runtime for many callers: who reaches what, and what they may do with it. It knows no protocol.
 // For Tollgate's own packages. Nothing here is public: any release may change it.
-export {
-  actingAs,
-  actorOf,
-  approverOf,
-  ownKey,
-  reaches,
-  READERS,
-  requireRole,
-  ROLES,
-} from './caller.ts';
+export { automationsOf, ownRun, ownRuns } from './automations.ts';
+export { actingAs, actorOf, approverOf, ownKey, READERS, requireRole, ROLES } from './caller.ts';
 export type { Caller, Identity, Role } from './caller.ts';
 export { answerInChat, sayInChat, shownInChat } from './chat.ts';
 export type { ChatTurn } from './chat.ts';

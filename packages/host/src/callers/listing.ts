@@ -6,6 +6,7 @@ import { sessionIdOf } from './reach.ts';
 import { tenancyOf } from './tenancy.ts';
 
 const MAX_KEPT_OWNERS = 100_000;
+const MAX_PAGE_SESSIONS = 2000;
 
 export interface Paging {
   readonly after?: string;
@@ -50,15 +51,16 @@ export async function sessionsOf(
 ): Promise<SessionSummary[]> {
   const prefix = tenantPrefix(tenant);
   const found: SessionSummary[] = [];
+  const pageSize = Math.min(limit, MAX_PAGE_SESSIONS);
   let after: string | undefined = page.after && page.after > prefix ? page.after : prefix;
   while (after !== undefined && found.length < limit) {
-    const listed = await runtime.sessions({ status, after, limit });
+    const listed = await runtime.sessions({ status, after, limit: pageSize });
     const under: SessionSummary[] = listed.filter(({ sessionId }) => sessionId.startsWith(prefix));
     for (const session of under) {
       const owner = reach === 'own' && (await ownerOf(runtime, session));
       if (!owner || (owner.tenant === tenant && owner.caller === id)) found.push(session);
     }
-    after = under[limit - 1]?.sessionId;
+    after = under[pageSize - 1]?.sessionId;
   }
   return found.slice(0, limit);
 }

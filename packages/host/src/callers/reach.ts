@@ -46,7 +46,7 @@ export async function reachedSession(
   const session = await tenancyOf(runtime, sessionId);
   if (session.tenant !== caller.tenant) return undefined;
   // An automation's steps are its own affair. Only the run has requests for people.
-  if (isAutomation(session) && !(caller.hasAutomations && session.rootId === sessionId))
+  if (isAutomation(session) && !(caller.automations && session.rootId === sessionId))
     return undefined;
   return caller.reach === 'tenant' || (await isOwner(runtime, caller, session))
     ? session

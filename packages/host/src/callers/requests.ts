@@ -1,4 +1,3 @@
-import type { Automations } from '@tollgate/automations';
 import type { Runtime } from '@tollgate/runtime';
 import { sessionOfRequest } from '@tollgate/runtime/internal';
 import { TollgateError } from '@tollgate/types';
@@ -9,11 +8,6 @@ import { pageOf, sessionsOf } from './listing.ts';
 import type { Page, Paging } from './listing.ts';
 import { isAutomation, reachedSession, sessionIdOf } from './reach.ts';
 import type { Tenancy } from './tenancy.ts';
-
-interface Sources {
-  readonly runtime: Runtime;
-  readonly automations?: Automations;
-}
 
 type Listed = WaitingRequest & { readonly automationRunId?: string };
 
@@ -30,11 +24,11 @@ export async function sessionAsking(
 
 /** The sessions that wait for someone. A tenant's own sort before its automations' runs. */
 async function sessionsAsking(
-  { runtime, automations }: Sources,
+  runtime: Runtime,
   caller: Caller,
   { after: given, limit }: Paging,
 ): Promise<Page<string>> {
-  const runs = caller.hasAutomations ? automations : undefined;
+  const runs = caller.automations;
   // A name has no colon, and an id of no tenant's is a run's.
   const isOwn = given !== undefined && !(runs && given.includes(':') && !tenantOf(given));
   const page = { after: isOwn ? sessionIdOf(caller, given) : given, limit: limit + 1 };
@@ -46,13 +40,12 @@ async function sessionsAsking(
 
 /** The open requests of up to `limit` sessions. One that does not verify hides none of the others'. */
 export async function openRequests(
-  sources: Sources,
+  runtime: Runtime,
   caller: Caller,
   paging: Paging,
   onRefused: (error: TollgateError, sessionId: string) => void,
 ): Promise<Page<Listed>> {
-  const { runtime } = sources;
-  const page = await sessionsAsking(sources, caller, paging);
+  const page = await sessionsAsking(runtime, caller, paging);
   const items: Listed[] = [];
   for (const sessionId of page.items) {
     const open = await runtime.waiting(sessionId).catch((error: unknown) => {

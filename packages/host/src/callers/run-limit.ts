@@ -1,9 +1,8 @@
 import type { Runtime } from '@tollgate/runtime';
 import type { Caller } from './caller.ts';
-import { ownSessions } from './listing.ts';
+import { sessionsOf } from './listing.ts';
 
 const MAX_COUNT_AGE_MS = 1000;
-const PAGE_SESSIONS = 2000;
 
 /** One tenant's runs, as last counted, and what this server has let in since. */
 interface RunCount {
@@ -48,16 +47,10 @@ export class RunLimit {
   }
 
   async #recount(caller: Caller, count: RunCount): Promise<void> {
-    let runs = count.submitting;
-    const before = count.runs;
-    let after: string | undefined;
-    do {
-      const query = { status: 'due', after, limit: PAGE_SESSIONS } as const;
-      const page = await ownSessions(this.#runtime, { ...caller, reach: 'tenant' }, query);
-      runs += page.items.length;
-      after = page.next;
-    } while (after !== undefined && runs < this.max);
-    count.runs += runs - before;
+    const { runs: before, submitting } = count;
+    const query = { status: 'due', limit: this.max } as const;
+    const due = await sessionsOf(this.#runtime, { ...caller, reach: 'tenant' }, query);
+    count.runs += submitting + due.length - before;
     count.countedAt = performance.now();
   }
 }

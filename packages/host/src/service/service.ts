@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { movedFault, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import type { Automations } from '@tollgate/automations';
-import type { Engine } from '@tollgate/ports';
+import type { Advancer, Engine } from '@tollgate/ports';
 import type { RunRequest, Runtime, RuntimeOptions } from '@tollgate/runtime';
-import { OptionError } from '@tollgate/types/internal';
-import { servedAutomations, withAutomations } from '../automations/served.ts';
+import { DEFAULT_TENANT, OptionError } from '@tollgate/types/internal';
+import { sparingUnowned } from '../automations/unowned.ts';
 import { servedSessions, tenancyOf } from '../callers/tenancy.ts';
 import { openEngine } from '../cluster/engine.ts';
 import { compose } from '../compose.ts';
@@ -23,19 +23,24 @@ import { hasTenants, workspacesIn } from './workspaces.ts';
 type ServerSettings = NonNullable<Settings['server']>;
 type Token = Omit<NonNullable<ServerSettings['tokens']>[number], 'tokenEnv'> & { token: string };
 
+interface ServerOptions
+  extends Omit<ServerSettings, 'tokens' | 'webhook'>, Pick<RuntimeOptions, 'secrets'> {
+  readonly runtime: Runtime;
+  readonly engine: Engine;
+  /** They belong to the default tenant. */
+  readonly automations: Automations;
+  readonly tokens: Token[];
+}
+
 /** A runtime for many callers and the engine that runs it: all that a server or a worker needs. */
 export interface Service {
   readonly runtime: Runtime;
-  readonly engine: Engine;
-  readonly secrets: RuntimeOptions['secrets'];
-  /** They belong to the default tenant. */
-  readonly automations: Automations;
   /** Whether the settings name an engine. A server then leaves `work` to workers. */
   readonly hasWorkers: boolean;
   /** Without a model, `work` starts nothing. */
   readonly hasModel: boolean;
-  /** The `server` settings, with their tokens read from the environment. A worker needs none. */
-  serverSettings(): Omit<ServerSettings, 'tokens' | 'webhook'> & { readonly tokens: Token[] };
+  /** What a server needs, with its tokens read from the environment. A worker needs none. */
+  serverOptions(): ServerOptions;
   /** Gives an error about one of those settings its file and line. */
   locate(error: unknown): unknown;
   /** Starts to run the served sessions in this process, the interrupted ones among them. */
@@ -73,28 +78,32 @@ function webhookOf(
   }
 }
 
-function serverSettingsOf(
-  { server = {} }: Settings,
-  environment: Environment,
-): ReturnType<Service['serverSettings']> {
-  const { host, port, logLevel, jwt, limits } = server;
-  const tokens = (server.tokens ?? []).map(({ tokenEnv, ...holder }, index) => ({
-    ...holder,
-    token: environment.requiredHeader(tokenEnv, ['server', 'tokens', index, 'tokenEnv']),
-  }));
-  return { host, port, logLevel, jwt, limits, tokens };
+/** What to hand an engine, so that it also runs automations and keeps their schedules. */
+function withAutomations(served: Advancer, automations: Advancer): Advancer {
+  return {
+    // Each has nothing to do in a session of the other's.
+    advance: async (sessionId) =>
+      (await served.advance(sessionId)) && automations.advance(sessionId),
+    async *due() {
+      yield* served.due();
+      yield* automations.due();
+    },
+    tick: async () => automations.tick?.(),
+  };
 }
 
 /** Composes a service from `tollgate.yaml`. With no model at all it warns, and runs nothing. */
 export async function openService(options: HostOptions): Promise<Service> {
   const { onWarning } = options;
   const configuration = await configurationOf(options);
-  if (configuration.settings.gateway) {
+  const { settings } = configuration;
+  const environment = new Environment(options.env);
+  if (settings.gateway) {
     const problem =
       "a service cannot use it, since it never stores a caller's credential; set a model.";
     throw configuration.locate(settingFault(['gateway'], problem));
   }
-  const model = mainModel(configuration.settings.model, options);
+  const model = mainModel(settings.model, options);
   if (!isComplete(model) && (model.name ?? model.baseUrl) !== undefined) throw noModel(model);
 
   const chosen = workplaceOf(configuration, options);
@@ -124,16 +133,30 @@ export async function openService(options: HostOptions): Promise<Service> {
       preflight,
     },
   });
-  const automations = await servedAutomations(runtime, workspaceOf, options);
+  const { createAutomations } = await import('@tollgate/automations');
+  // They work in the default tenant's files, and reach no other's.
+  const own = {
+    origin: { ...runtime.options.origin, tenant: DEFAULT_TENANT },
+    workspace: () => workspaceOf(DEFAULT_TENANT),
+  };
+  const automations = sparingUnowned(
+    createAutomations({ ...runtime.options, ...own, onWarning }),
+    options,
+  );
 
   return {
     runtime,
-    engine,
-    secrets: runtime.options.secrets,
-    automations,
-    hasWorkers: configuration.settings.engine !== undefined,
+    hasWorkers: settings.engine !== undefined,
     hasModel: isComplete(model),
-    serverSettings: () => serverSettingsOf(configuration.settings, new Environment(options.env)),
+    serverOptions() {
+      const { host, port, logLevel, jwt, limits, tokens: named = [] } = settings.server ?? {};
+      const tokens = named.map(({ tokenEnv, ...holder }, index) => ({
+        ...holder,
+        token: environment.requiredHeader(tokenEnv, ['server', 'tokens', index, 'tokenEnv']),
+      }));
+      const { secrets } = runtime.options;
+      return { host, port, logLevel, jwt, limits, tokens, runtime, engine, automations, secrets };
+    },
     locate: (error) => locateUnder(configuration, ['server'], error),
     async work() {
       if (isComplete(model))

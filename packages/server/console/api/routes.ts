@@ -1,6 +1,7 @@
 // The API's types, read off the server's own routes. None of the server's code reaches the page.
 import type { z } from 'zod';
 import type { ErrorEnvelope } from '../../src/http/errors.ts';
+import type { ParamOf } from '../../src/http/route.ts';
 import type { ALL_ROUTES } from '../../src/routes/all.ts';
 
 type Route = (typeof ALL_ROUTES)[number];
@@ -20,7 +21,10 @@ type Part<Name extends string, Value> =
 export type Body<At extends Endpoint> = z.input<Routes[At]['body']>;
 
 /** What a request gives. */
-export type Input<At extends Endpoint> = Part<'params', z.input<Routes[At]['params']>> &
+export type Input<At extends Endpoint> = Part<
+  'params',
+  Record<ParamOf<Routes[At]['path']>, string>
+> &
   Part<'query', z.input<Routes[At]['query']>> &
   Part<'headers', z.input<Routes[At]['headers']>> &
   Part<'body', Body<At>>;

@@ -1,4 +1,5 @@
 import { hash, randomBytes } from 'node:crypto';
+import type { Automations } from '@tollgate/automations';
 import { ROLES } from '@tollgate/host/internal/callers';
 import type { Caller, Identity } from '@tollgate/host/internal/callers';
 import { DEFAULT_TENANT } from '@tollgate/types/internal';
@@ -28,7 +29,7 @@ function hasSeveralCallers({ tokens, jwt }: Pick<Settings, 'tokens' | 'jwt'>): b
 /** Tokens are looked up by digest, so the time that it takes says nothing of them. */
 export function authenticator(
   { tokens, jwt }: Pick<Settings, 'tokens' | 'jwt'>,
-  servesAutomations: boolean,
+  served: Automations | undefined,
 ): Authenticate {
   const byDigest = new Map<string, Identity>();
   for (const { token, caller: id, tenant, roles } of tokens) {
@@ -43,7 +44,7 @@ export function authenticator(
       throw unauthenticated('Send the header "Authorization: Bearer TOKEN".');
     const caller = byDigest.get(hash('sha256', token)) ?? (await fromJwt?.(token));
     if (!caller) throw unauthenticated('The token is not valid.');
-    const hasAutomations = servesAutomations && caller.tenant === DEFAULT_TENANT;
-    return { ...caller, reach: isAlone ? 'tenant' : 'own', isAlone, hasAutomations };
+    const automations = caller.tenant === DEFAULT_TENANT ? served : undefined;
+    return { ...caller, reach: isAlone ? 'tenant' : 'own', isAlone, automations };
   };
 }

@@ -5,6 +5,7 @@ import type { Attributes } from '@tollgate/types';
 import {
   AttributesOption,
   inexactNumberIn,
+  parseJson,
   parseOption,
   tooManyDigits,
 } from '@tollgate/types/internal';
@@ -25,16 +26,9 @@ export const ChatHeaders = z.object({
 const invalid = (problem: string): TollgateError =>
   new TollgateError('request_invalid', `${HEADER}: ${problem}.`);
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw invalid('must be JSON, such as {"customer":"c-88"}');
-  }
-}
-
 export function attributesIn({ [HEADER]: text = '{}' }: z.infer<typeof ChatHeaders>): Attributes {
   const given = parseJson(text);
+  if (given === undefined) throw invalid('must be JSON, such as {"customer":"c-88"}');
   const inexact = inexactNumberIn(text);
   if (inexact !== undefined) throw invalid(`holds ${tooManyDigits(inexact)}`);
   return parseOption(AttributesOption, given, 'request_invalid', [HEADER]);

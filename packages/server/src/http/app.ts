@@ -55,23 +55,23 @@ async function run(
   exchange: Exchange,
   { guard, maxBodyBytes, services }: Parts,
 ): Promise<Response> {
-  const { method, access, params, query, headers, body, responses = {} } = route;
+  const { method, access, query, headers, body, responses = {} } = route;
   // Hono answers HEAD with the GET route, which could open a stream that nobody reads.
   if (request.method === 'HEAD' && access !== 'public') throw routeNotFound();
-  const ids = params && paramsOf(request);
+  const params = paramsOf(request);
   const caller = access === 'public' ? undefined : await guard(exchange, access);
   const given = method === 'post' ? await exchange.readJson(maxBodyBytes) : undefined;
   const admitted = {
     caller,
     exchange,
-    params: params && checked(params, ids),
+    params,
     body: body && checked(body, given),
     query: query && checked(query, queryOf(request)),
     headers: headers && checked(headers, request.header()),
   };
   const result = await route.handler(admitted, services);
   const [status, shape] = Object.entries(responses)[0] ?? [];
-  if (shape instanceof z.ZodType) return exchange.json(Number(status), shape.parse(result));
+  if (shape instanceof z.ZodType) return exchange.json(Number(status), shape.parse(result ?? {}));
   return result as Response;
 }
 

@@ -3,10 +3,12 @@ import { PassThrough } from 'node:stream';
 import type { Writable } from 'node:stream';
 import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
-import { readJsonBody } from '@tollgate/ports/internal';
+import { readJsonBody, within } from '@tollgate/ports/internal';
+import { TollgateError } from '@tollgate/types';
 import type { Logger } from 'pino';
 import { parse } from 'secure-json-parse';
 
+export const RECEIVE_TIMEOUT_MS = 60_000;
 /** Frees what is held for a client that has stopped reading. A stream's heartbeat comes sooner. */
 export const SILENCE_TIMEOUT_MS = 120_000;
 
@@ -92,12 +94,16 @@ export class Exchange {
 
   /** The request's body. A key that could reach a prototype is refused with the rest. */
   readJson(maxBytes: number): Promise<unknown> {
+    const { headers } = this.request;
     // A reader that stops early must leave the connection open for the refusal.
-    const body =
-      this.#connection.direct?.incoming.iterator({ destroyOnReturn: false }) ??
-      this.request.body?.values({ preventCancel: true }) ??
-      null;
-    return readJsonBody({ headers: this.request.headers, body }, maxBytes, { parse });
+    const direct = this.#connection.direct?.incoming.iterator({ destroyOnReturn: false });
+    const body = direct ?? this.request.body?.values({ preventCancel: true }) ?? null;
+    const reading = readJsonBody({ headers, body }, maxBytes, { parse });
+    // Our own listener times the whole request. An application's may not.
+    if (direct) return reading;
+    return within(reading, { timeoutMs: RECEIVE_TIMEOUT_MS }, () => {
+      throw new TollgateError('request_invalid', 'The body took more than a minute to arrive.');
+    });
   }
 
   json(status: number, value: unknown): Response {

@@ -21,7 +21,8 @@ function contentOf(registry: Registry, schema: z.ZodType, io: 'input' | 'output'
 
 /** Describes a route from its own schemas and its own `access`. */
 function describe(registry: Registry, route: AnyRoute): void {
-  const { method, path, access, summary, params, query, headers, body, responses } = route;
+  const { method, path, access, summary, query, headers, body, responses } = route;
+  const names = path.match(/(?<=:)\w+/g) ?? [];
   const roles = typeof access === 'object' ? access.map((role) => [role]) : [[]];
   const shapes = Object.entries<z.ZodType | Described>({ ...responses, default: ErrorEnvelope });
   const asJson = (shape: z.ZodType): RouteConfig['responses'][string] => ({
@@ -34,7 +35,7 @@ function describe(registry: Registry, route: AnyRoute): void {
     summary,
     security: access === 'public' ? [] : roles.map((bearer) => ({ bearer })),
     request: {
-      params,
+      params: z.object(Object.fromEntries(names.map((name) => [name, z.string()]))),
       query,
       headers,
       body: body && { required: true, content: contentOf(registry, body, 'input') },

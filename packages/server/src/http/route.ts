@@ -1,4 +1,3 @@
-import type { Automations } from '@tollgate/automations';
 import type { Caller, Executions } from '@tollgate/host/internal/callers';
 import type { Runtime } from '@tollgate/runtime';
 import type { z } from 'zod';
@@ -10,7 +9,6 @@ import type { Streams } from './streams.ts';
 /** What routes work with. */
 export interface Services {
   readonly runtime: Runtime;
-  readonly automations?: Automations;
   readonly executions: Executions;
   readonly streams: Streams;
   readonly metrics: Metrics;
@@ -26,13 +24,20 @@ export interface Described {
 
 type Shapes = Readonly<Record<number, z.ZodType | Described>>;
 
-type ResultOf<Shape> = Shape extends z.ZodType ? z.input<Shape> : Response;
+type Sendable<Value> = Value extends Record<string, never> ? unknown : Value;
+type ResultOf<Shape> = Shape extends z.ZodType ? Sendable<z.input<Shape>> : Response;
+
+/** The names of a path's `:name` segments. */
+export type ParamOf<Path> = Path extends `${infer First}/${infer Rest}`
+  ? ParamOf<First> | ParamOf<Rest>
+  : Path extends `:${infer Name}`
+    ? Name
+    : never;
 
 /** One route: who may use it, what it takes and gives, and what it does. */
 export interface Route<
   Method extends 'get' | 'post' = 'get' | 'post',
   Path extends string = string,
-  Params extends z.ZodObject = z.ZodObject,
   Query extends z.ZodObject = z.ZodObject,
   Headers extends z.ZodObject = z.ZodObject,
   Body extends z.ZodType = z.ZodType,
@@ -44,20 +49,19 @@ export interface Route<
   readonly access: Access;
   /** A route without one is left out of the OpenAPI document. */
   readonly summary?: string;
-  readonly params?: Params;
   readonly query?: Query;
   readonly headers?: Headers;
   readonly body?: Body;
   /**
    * By status. If the first is a schema, the handler gives a value, and only the members that the
-   * schema names are sent. Otherwise the handler has `exchange` make the response.
+   * schema names are sent; for an empty one it need give nothing. Otherwise `exchange` responds.
    */
   readonly responses?: Responses;
   handler(
     request: {
       /** Set on every route that is not public. */
       readonly caller: Caller;
-      readonly params: z.output<Params>;
+      readonly params: Readonly<Record<ParamOf<Path>, string>>;
       readonly query: z.output<Query>;
       readonly headers: z.output<Headers>;
       readonly body: z.output<Body>;
@@ -76,11 +80,10 @@ export interface AnyRoute extends Omit<Route, 'handler'> {
 export const route = <
   Method extends 'get' | 'post',
   Path extends string,
-  Params extends z.ZodObject,
   Query extends z.ZodObject,
   Headers extends z.ZodObject,
   Body extends z.ZodType,
   Responses extends Shapes = Record<number, Described>,
 >(
-  definition: Route<Method, Path, Params, Query, Headers, Body, Responses>,
+  definition: Route<Method, Path, Query, Headers, Body, Responses>,
 ): typeof definition => definition;

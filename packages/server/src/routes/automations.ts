@@ -1,4 +1,4 @@
-import type { AutomationDefinition, Automations } from '@tollgate/automations';
+import type { AutomationDefinition } from '@tollgate/automations';
 import {
   AutomationSummary,
   Grant,
@@ -10,46 +10,25 @@ import {
   actingAs,
   actorOf,
   approverOf,
+  automationsOf,
   ownKey,
-  reaches,
+  ownRun,
+  ownRuns,
   READERS,
 } from '@tollgate/host/internal/callers';
-import type { Caller } from '@tollgate/host/internal/callers';
-import { TollgateError } from '@tollgate/types';
-import { ifMissing, MAX_ITEMS, recordOf } from '@tollgate/types/internal';
+import { MAX_ITEMS, recordOf } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { route } from '../http/route.ts';
-import type { Services } from '../http/route.ts';
-import { AnyJson, ById, Keyed, pageOf, Paging, Stored } from './shapes.ts';
+import { AnyJson, Keyed, pageOf, Paging, Stored } from './shapes.ts';
 
-const ByName = z.object({ name: z.string() });
-
-const Attachment = z.strictObject({ data: z.base64(), mimeType: z.string().optional() });
+const Attachment = z
+  .strictObject({ data: z.base64(), mimeType: z.string().optional() })
+  .transform(({ data, mimeType }) => ({ bytes: Buffer.from(data, 'base64'), mimeType }));
 
 const Start = z.strictObject({
   inputs: recordOf(z.string(), AnyJson, MAX_ITEMS.inputs).optional(),
   attachments: recordOf(z.string(), Attachment, MAX_ITEMS.inputs).default({}),
 });
-
-/** A scheduled run is nobody's own. */
-const starterOf = ({ trigger }: RunSummary): string | undefined =>
-  'by' in trigger && trigger.by.authenticated ? trigger.by.id : undefined;
-
-function automationsOf({ automations }: Services, caller: Caller): Automations {
-  if (automations && caller.hasAutomations) return automations;
-  throw new TollgateError('automation_not_found', 'There are no automations here for you.');
-}
-
-/** A colleague's run gets the same answer as one that does not exist. */
-async function ownRun(
-  services: Services,
-  caller: Caller,
-  id: string,
-): ReturnType<Automations['show']> {
-  const run = await automationsOf(services, caller).show(id).catch(ifMissing);
-  if (run && reaches(caller, starterOf(run))) return run;
-  throw new TollgateError('automation_run_not_found', 'There is no such run. Check its id.');
-}
 
 /** Publishing, granting and running automations. They belong to the default tenant. */
 export const automationRoutes = [
@@ -59,9 +38,7 @@ export const automationRoutes = [
     access: READERS,
     summary: 'Automations, in order of name',
     responses: { 200: pageOf(AutomationSummary) },
-    handler: async ({ caller }, { automations }) => ({
-      items: automations && caller.hasAutomations ? await automations.list() : [],
-    }),
+    handler: async ({ caller }) => ({ items: (await caller.automations?.list()) ?? [] }),
   }),
 
   route({
@@ -71,8 +48,8 @@ export const automationRoutes = [
     summary: 'Publish a definition as a new revision, which needs a grant',
     body: z.looseObject({}),
     responses: { 200: Revision },
-    handler: ({ caller, body }, services) =>
-      automationsOf(services, caller).publish(body as unknown as AutomationDefinition, {
+    handler: ({ caller, body }) =>
+      automationsOf(caller).publish(body as unknown as AutomationDefinition, {
         by: actorOf(caller),
       }),
   }),
@@ -82,9 +59,8 @@ export const automationRoutes = [
     path: '/v1/automations/:name',
     access: READERS,
     summary: 'The latest revision, and its grant',
-    params: ByName,
     responses: { 200: AutomationSummary },
-    handler: ({ caller, params }, services) => automationsOf(services, caller).get(params.name),
+    handler: ({ caller, params }) => automationsOf(caller).get(params.name),
   }),
 
   route({
@@ -92,11 +68,10 @@ export const automationRoutes = [
     path: '/v1/automations/:name/grant',
     access: ['approve'],
     summary: 'Grant the latest revision, which must be the one that is named',
-    params: ByName,
     body: z.strictObject({ revision: z.int().positive() }),
     responses: { 200: Grant },
-    handler: ({ caller, params, body }, services) =>
-      automationsOf(services, caller).grant(params.name, { ...body, ...approverOf(caller) }),
+    handler: ({ caller, params, body }) =>
+      automationsOf(caller).grant(params.name, { ...body, ...approverOf(caller) }),
   }),
 
   route({
@@ -104,12 +79,9 @@ export const automationRoutes = [
     path: '/v1/automations/:name/revoke',
     access: ['approve'],
     summary: 'Take back all its grants',
-    params: ByName,
     responses: { 202: Stored },
-    async handler({ caller, params }, services) {
-      await automationsOf(services, caller).revoke(params.name, { by: actorOf(caller) });
-      return {};
-    },
+    handler: ({ caller, params }) =>
+      automationsOf(caller).revoke(params.name, { by: actorOf(caller) }),
   }),
 
   route({
@@ -117,22 +89,16 @@ export const automationRoutes = [
     path: '/v1/automations/:name/runs',
     access: ['run'],
     summary: 'Start a run',
-    params: ByName,
     headers: Keyed,
     body: Start,
     responses: { 202: RunSummary },
-    async handler({ caller, params, headers, body }, services) {
-      const attachments = Object.entries(body.attachments).map(
-        ([name, { data, mimeType }]) =>
-          [name, { bytes: Buffer.from(data, 'base64'), mimeType }] as const,
-      );
-      const run = await automationsOf(services, caller).start(params.name, {
+    async handler({ caller, params, headers, body }, { executions }) {
+      const run = await automationsOf(caller).start(params.name, {
         ...approverOf(caller),
-        inputs: body.inputs,
-        attachments: Object.fromEntries(attachments),
+        ...body,
         idempotencyKey: ownKey(caller, headers['idempotency-key']),
       });
-      await services.executions.wake(run.id);
+      await executions.wake(run.id);
       return run;
     },
   }),
@@ -142,20 +108,9 @@ export const automationRoutes = [
     path: '/v1/automations/:name/runs',
     access: READERS,
     summary: 'Its runs, newest first',
-    params: ByName,
     query: Paging,
     responses: { 200: pageOf(RunSummary) },
-    async handler({ caller, params, query: { after, limit } }, services) {
-      const items: RunSummary[] = [];
-      let before = after;
-      do {
-        const runs = await automationsOf(services, caller).runs(params.name, { before, limit });
-        const own = runs.filter((run) => reaches(caller, starterOf(run)));
-        items.push(...own.slice(0, limit - items.length));
-        before = runs[limit - 1]?.id;
-      } while (before !== undefined && items.length < limit);
-      return { items, next: items.length === limit ? items.at(-1)?.id : undefined };
-    },
+    handler: ({ caller, params, query }) => ownRuns(caller, params.name, query),
   }),
 
   route({
@@ -163,9 +118,8 @@ export const automationRoutes = [
     path: '/v1/automation-runs/:id',
     access: READERS,
     summary: "A run's graph, with each step's state, result and receipts",
-    params: ById,
     responses: { 200: RunView },
-    handler: ({ caller, params }, services) => ownRun(services, caller, params.id),
+    handler: ({ caller, params }) => ownRun(caller, params.id),
   }),
 
   route({
@@ -173,13 +127,11 @@ export const automationRoutes = [
     path: '/v1/automation-runs/:id/cancel',
     access: ['run'],
     summary: 'Cancel a run',
-    params: ById,
     responses: { 202: Stored },
-    async handler({ caller, params }, services) {
+    async handler({ caller, params }) {
       // Whoever may revoke the grant may stop a run too, or nobody could stop a scheduled one.
-      await ownRun(services, actingAs(caller, ['approve']), params.id);
-      await automationsOf(services, caller).cancel(params.id, { by: actorOf(caller) });
-      return {};
+      await ownRun(actingAs(caller, ['approve']), params.id);
+      await automationsOf(caller).cancel(params.id, { by: actorOf(caller) });
     },
   }),
 ];

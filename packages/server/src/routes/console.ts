@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { consoleFiles } from '../console/files.ts';
 import { routeNotFound } from '../http/errors.ts';
 import type { Exchange } from '../http/exchange.ts';
@@ -27,7 +26,6 @@ export const consoleRoutes = [
     method: 'get',
     path: '/assets/:name',
     access: 'public',
-    params: z.object({ name: z.string() }),
     handler: ({ params, exchange }) => sendFile(exchange, `assets/${params.name}`, FOR_EVER),
   }),
 ];

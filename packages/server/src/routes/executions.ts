@@ -2,7 +2,7 @@ import { followTurn, isReadOut, ownExecution, READERS } from '@tollgate/host/int
 import { z } from 'zod';
 import { route } from '../http/route.ts';
 import { frameOf } from '../http/streams.ts';
-import { AnyJson, ById, EVENT_STREAM, Execution, Keyed, Resuming, Stored } from './shapes.ts';
+import { AnyJson, EVENT_STREAM, Execution, Keyed, Resuming, Stored } from './shapes.ts';
 
 /** Reading and directing one execution. */
 export const executionRoutes = [
@@ -11,7 +11,6 @@ export const executionRoutes = [
     path: '/v1/executions/:id',
     access: READERS,
     summary: 'Where an execution stands',
-    params: ById,
     responses: { 200: Execution },
     handler: ({ caller, params }, { runtime }) => ownExecution(runtime, caller, params.id),
   }),
@@ -21,7 +20,6 @@ export const executionRoutes = [
     path: '/v1/executions/:id/events',
     access: READERS,
     summary: "Stream an execution's events until it has finished",
-    params: ById,
     headers: Resuming,
     responses: { 200: EVENT_STREAM, 204: { description: 'There is no more to come.' } },
     async handler({ caller, params, headers, exchange }, { runtime, streams }) {
@@ -44,13 +42,10 @@ export const executionRoutes = [
     path: '/v1/executions/:id/input',
     access: ['run'],
     summary: 'Answer a question that an execution has asked',
-    params: ById,
     body: z.strictObject({ requestId: z.string(), value: AnyJson }),
     responses: { 202: Stored },
-    async handler({ caller, params, body: { requestId, value } }, { executions }) {
-      await executions.input(caller, params.id, requestId, value);
-      return {};
-    },
+    handler: ({ caller, params, body: { requestId, value } }, { executions }) =>
+      executions.input(caller, params.id, requestId, value),
   }),
 
   route({
@@ -58,14 +53,11 @@ export const executionRoutes = [
     path: '/v1/executions/:id/steer',
     access: ['run'],
     summary: 'Send a correction. No action starts until the model has read it',
-    params: ById,
     headers: Keyed,
     body: z.strictObject({ text: z.string() }),
     responses: { 202: Stored },
-    async handler({ caller, params, headers, body: { text } }, { executions }) {
-      await executions.steer(caller, params.id, text, headers['idempotency-key']);
-      return {};
-    },
+    handler: ({ caller, params, headers, body: { text } }, { executions }) =>
+      executions.steer(caller, params.id, text, headers['idempotency-key']),
   }),
 
   route({
@@ -73,11 +65,7 @@ export const executionRoutes = [
     path: '/v1/executions/:id/cancel',
     access: ['run'],
     summary: 'Cancel an execution, and never the one after it',
-    params: ById,
     responses: { 202: Stored },
-    async handler({ caller, params }, { executions }) {
-      await executions.cancel(caller, params.id);
-      return {};
-    },
+    handler: ({ caller, params }, { executions }) => executions.cancel(caller, params.id),
   }),
 ];

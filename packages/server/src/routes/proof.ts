@@ -4,7 +4,7 @@ import { SessionExport } from '@tollgate/types/internal';
 import { DecisionReceipt, list, Verification } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
 import { route } from '../http/route.ts';
-import { ById, pageOf, Paging } from './shapes.ts';
+import { pageOf, Paging } from './shapes.ts';
 
 const EarlierHead = z
   .strictObject({ sequence: z.coerce.number().int().positive(), hash: z.string() })
@@ -24,7 +24,6 @@ export const proofRoutes = [
     path: '/v1/sessions/:id/receipts',
     access: ['audit'],
     summary: 'Who allowed each call, and what came of it',
-    params: ById,
     query: Paging,
     responses: { 200: pageOf(DecisionReceipt) },
     async handler({ caller, params, query: { after, limit } }, { runtime }) {
@@ -44,7 +43,6 @@ export const proofRoutes = [
     path: '/v1/sessions/:id/verify',
     access: ['audit'],
     summary: "Check a session's hashes and signatures, and that it still holds an earlier head",
-    params: ById,
     query: EarlierHead,
     responses: { 200: Verification },
     async handler({ caller, params, query: { sequence, hash } }, { runtime }) {
@@ -63,7 +61,6 @@ export const proofRoutes = [
     path: '/v1/sessions/:id/export',
     access: ['audit'],
     summary: 'A session as stored, to verify offline',
-    params: ById,
     responses: { 200: AsStored },
     async handler({ caller, params }, { runtime }) {
       const { sessionId } = await ownSession(runtime, caller, params.id);

@@ -13,7 +13,7 @@ import { list, SessionSummary, WaitingRequest } from '@tollgate/types/internal/s
 import { z } from 'zod';
 import { route } from '../http/route.ts';
 import { frameOf } from '../http/streams.ts';
-import { ById, EVENT_STREAM, Execution, pageOf, Paging, Resuming } from './shapes.ts';
+import { EVENT_STREAM, Execution, pageOf, Paging, Resuming } from './shapes.ts';
 
 /** It has no status: a listing cannot tell a queued session from one that has failed. */
 const Listed = SessionSummary.omit({ status: true });
@@ -62,7 +62,6 @@ export const sessionRoutes = [
     path: '/v1/sessions/:id',
     access: READERS,
     summary: 'Where a session stands',
-    params: ById,
     responses: { 200: Session },
     handler: ({ caller, params }, { runtime }) => overviewOf(runtime, caller, params.id),
   }),
@@ -72,7 +71,6 @@ export const sessionRoutes = [
     path: '/v1/sessions/:id/events',
     access: READERS,
     summary: "Stream a session's events, with no end",
-    params: ById,
     query: Following,
     headers: Resuming,
     responses: { 200: EVENT_STREAM },
@@ -101,7 +99,6 @@ export const sessionRoutes = [
     path: '/v1/sessions/:id/media/:mediaId',
     access: READERS,
     summary: "An attachment, or a tool's image until its execution ends",
-    params: ById.extend({ mediaId: z.string() }),
     responses: { 200: FILE },
     async handler({ caller, params, exchange }, { runtime }) {
       const { sessionId } = await ownSession(runtime, caller, params.id);

@@ -22,8 +22,6 @@ export const GivenAttributes = z
     additionalProperties: { type: ['string', 'number', 'boolean'], maxLength: 256 },
   });
 
-export const ById = z.object({ id: z.string() });
-
 export const Keyed = z.object({
   'idempotency-key': z
     .string()

@@ -11,13 +11,15 @@ import { z } from 'zod';
 import type { Exchange } from '../http/exchange.ts';
 import { route } from '../http/route.ts';
 import type { Services } from '../http/route.ts';
-import { Accepted, AnyJson, ById, GivenAttributes, Keyed } from './shapes.ts';
+import { Accepted, AnyJson, GivenAttributes, Keyed } from './shapes.ts';
 
-const Attachment = z.strictObject({
-  data: z.base64('must be base64'),
-  mimeType: z.string().optional(),
-  name: z.string().optional(),
-});
+const Attachment = z
+  .strictObject({
+    data: z.base64('must be base64'),
+    mimeType: z.string().optional(),
+    name: z.string().optional(),
+  })
+  .transform(({ data, ...file }) => ({ ...file, bytes: Buffer.from(data, 'base64') }));
 
 const ExecutionBody = z.strictObject({
   text: z.string('must be the message to run'),
@@ -47,18 +49,15 @@ const NextExecutionBody = ExecutionBody.partial({ text: true }).extend({
 async function accept(
   { executions, basePath }: Services,
   caller: Caller,
-  ids: { readonly sessionId: string; readonly invocationId: string },
-  { attachments: encoded, ...request }: z.infer<typeof NextExecutionBody>,
+  invocation: Parameters<Services['executions']['submit']>[1],
   exchange: Exchange,
 ): Promise<z.infer<typeof Accepted>> {
-  const attachments = encoded?.map(({ data, ...file }) => ({
-    ...file,
-    bytes: Buffer.from(data, 'base64'),
-  }));
-  const submission = await executions.submit(caller, { ...request, ...ids, attachments });
+  const submission = await executions.submit(caller, invocation);
   await executions.wake(submission.sessionId);
   const id = executionIdOf(submission);
-  exchange.headers.location = `${basePath}/v1/executions/${id}`;
+  // A program's session may have any visible character in its id.
+  const segment = id.replace(/[^\w@:~.-]/gu, encodeURIComponent);
+  exchange.headers.location = `${basePath}/v1/executions/${segment}`;
   return { ...submission, id };
 }
 
@@ -75,7 +74,7 @@ export const submissionRoutes = [
     async handler({ caller, headers, body, exchange }, services) {
       const invocationId = ownKey(caller, headers['idempotency-key']);
       const sessionId = sessionIdOf(caller, invocationId);
-      return accept(services, caller, { sessionId, invocationId }, body, exchange);
+      return accept(services, caller, { ...body, sessionId, invocationId }, exchange);
     },
   }),
 
@@ -84,7 +83,6 @@ export const submissionRoutes = [
     path: '/v1/sessions/:id/executions',
     access: ['run'],
     summary: 'Start an execution in a session, which is created if need be',
-    params: ById,
     headers: Keyed,
     body: NextExecutionBody,
     responses: { 202: Accepted },
@@ -92,7 +90,7 @@ export const submissionRoutes = [
       const invocationId = ownKey(caller, headers['idempotency-key']);
       const unnamed = await unnamedSession(services.runtime, caller, params.id);
       const sessionId = unnamed?.sessionId ?? sessionIdOf(caller, params.id);
-      return accept(services, caller, { sessionId, invocationId }, body, exchange);
+      return accept(services, caller, { ...body, sessionId, invocationId }, exchange);
     },
   }),
 ];

@@ -1,0 +1,38 @@
+import type { Automations, RunSummary, RunView } from '@tollgate/automations';
+import { TollgateError } from '@tollgate/types';
+import { ifMissing } from '@tollgate/types/internal';
+import { reaches } from './caller.ts';
+import type { Caller } from './caller.ts';
+import type { Page, Paging } from './listing.ts';
+
+/** A scheduled run is nobody's own. */
+const reachesRun = (caller: Caller, { trigger }: RunSummary): boolean =>
+  reaches(caller, 'by' in trigger && trigger.by.authenticated ? trigger.by.id : undefined);
+
+export function automationsOf({ automations }: Caller): Automations {
+  if (automations) return automations;
+  throw new TollgateError('automation_not_found', 'There are no automations here for you.');
+}
+
+/** A colleague's run gets the same answer as one that does not exist. */
+export async function ownRun(caller: Caller, id: string): Promise<RunView> {
+  const run = await automationsOf(caller).show(id).catch(ifMissing);
+  if (run && reachesRun(caller, run)) return run;
+  throw new TollgateError('automation_run_not_found', 'There is no such run. Check its id.');
+}
+
+/** The runs of an automation that a caller reaches, newest first. */
+export async function ownRuns(
+  caller: Caller,
+  name: string,
+  { after, limit }: Paging,
+): Promise<Page<RunSummary>> {
+  const items: RunSummary[] = [];
+  let before = after;
+  do {
+    const runs = await automationsOf(caller).runs(name, { before, limit });
+    items.push(...runs.filter((run) => reachesRun(caller, run)).slice(0, limit - items.length));
+    before = runs[limit - 1]?.id;
+  } while (before !== undefined && items.length < limit);
+  return { items, next: items[limit - 1]?.id };
+}

@@ -18,7 +18,6 @@ const LAST_POINTER_MAP_TYPE = 5;
 const ZEROS = Buffer.alloc(65_536);
 
 const read = promisify(fs.read);
-const sync = promisify(fs.fdatasync);
 
 type Layout = [pageBytes: number, pageCount: number, autoVacuum: number];
 
@@ -43,23 +42,31 @@ function leftoversIn(
   return leftovers;
 }
 
-/**
- * SQLite's own descriptor, which stays open while any connection does. Closing one of ours would
- * drop every lock that this process has on the file.
- */
-function descriptorOn(path: string): number {
-  const file = fs.statSync(path, { bigint: true });
-  for (const descriptor of fs.readdirSync('/dev/fd').map(Number)) {
-    try {
-      const { dev, ino } = fs.fstatSync(descriptor, { bigint: true });
-      if (dev !== file.dev || ino !== file.ino) continue;
-      fs.writeSync(descriptor, ZEROS, 0, 0, 0);
-      return descriptor;
-    } catch {
-      // It has been closed, or is only for reading.
-    }
+const isSame = (one: fs.BigIntStats, other: fs.BigIntStats): boolean =>
+  one.dev === other.dev && one.ino === other.ino;
+
+function isOpenOn(file: fs.BigIntStats, descriptor: number): boolean {
+  try {
+    if (!isSame(file, fs.fstatSync(descriptor, { bigint: true }))) return false;
+    fs.readSync(descriptor, Buffer.alloc(1), 0, 1, 0);
+    fs.writeSync(descriptor, ZEROS, 0, 0, 0);
+    return true;
+  } catch {
+    // It has been closed, or is not for both reading and writing.
+    return false;
   }
-  throw new Error(`${path} is not open.`);
+}
+
+/**
+ * A descriptor that is open already, as SQLite's is. Closing one of ours would drop every lock that
+ * this process has on the file. Its owner may close it, so it holds only until the next `await`.
+ */
+function descriptorOn(file: fs.BigIntStats, last: number | undefined): number {
+  if (last !== undefined && isOpenOn(file, last)) return last;
+  const descriptors = fs.readdirSync('/dev/fd').map(Number);
+  const found = descriptors.find((descriptor) => isOpenOn(file, descriptor));
+  if (found === undefined) throw new Error('The journal is not open.');
+  return found;
 }
 
 /**
@@ -68,13 +75,16 @@ function descriptorOn(path: string): number {
  */
 export class Scrubber {
   readonly #database: Database;
+  readonly #file: fs.BigIntStats;
   readonly #layout;
+  readonly #beforeExit = (): void => void this.finish();
   #pass: Promise<void> | undefined;
   #pause: NodeJS.Timeout | undefined;
   #isDue = false;
 
   constructor(database: Database) {
     this.#database = database;
+    this.#file = fs.statSync(database.path, { bigint: true });
     this.#layout = database.prepare<Layout>(
       `SELECT page_size, page_count, auto_vacuum
        FROM pragma_page_size, pragma_page_count, pragma_auto_vacuum`,
@@ -84,6 +94,7 @@ export class Scrubber {
   afterDeletion(): void {
     this.#isDue = true;
     if (!this.#pass && !this.#pause) this.#startIfDue();
+    else process.off('beforeExit', this.#beforeExit).once('beforeExit', this.#beforeExit);
   }
 
   /** Await it before the database closes. */
@@ -97,6 +108,7 @@ export class Scrubber {
   #startIfDue(): void {
     clearTimeout(this.#pause);
     this.#pause = undefined;
+    process.off('beforeExit', this.#beforeExit);
     if (!this.#isDue) return;
     this.#isDue = false;
     const start = performance.now();
@@ -114,21 +126,29 @@ export class Scrubber {
     const { path } = this.#database;
     // There, a lock belongs to its handle.
     const own = process.platform === 'win32' ? fs.openSync(path, 'r+') : undefined;
+    let last = own;
+    const borrow = (): number => {
+      // The lock and the log would be those of another file.
+      if (!isSame(this.#file, fs.statSync(path, { bigint: true })))
+        throw new Error('The journal has been replaced.');
+      return own ?? (last = descriptorOn(this.#file, last));
+    };
     try {
-      const descriptor = own ?? descriptorOn(path);
       const slice = Buffer.alloc(SLICE_BYTES);
-      for (let position = 0; position < fs.fstatSync(descriptor).size; position += SLICE_BYTES) {
+      for (let position = 0; position < fs.statSync(path).size; position += SLICE_BYTES) {
         // A look without the lock passes over most of the file. A leftover never changes its page.
-        const { bytesRead } = await read(descriptor, slice, 0, SLICE_BYTES, position);
+        const { bytesRead } = await read(borrow(), slice, 0, SLICE_BYTES, position);
         if (this.#leftoversIn(slice, bytesRead).length === 0) continue;
         await this.#database.changeFile(() => {
+          const descriptor = borrow();
           const bytes = fs.readSync(descriptor, slice, 0, SLICE_BYTES, position);
           for (const { at, length } of this.#leftoversIn(slice, bytes)) {
             fs.writeSync(descriptor, ZEROS, 0, length, position + at);
           }
+          // A failed write is reported to one sync only. Later, this could take SQLite's report.
+          fs.fdatasyncSync(descriptor);
         });
       }
-      await sync(descriptor);
     } finally {
       if (own !== undefined) fs.closeSync(own);
     }

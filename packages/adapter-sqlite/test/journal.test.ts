@@ -1,8 +1,17 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { SessionId } from '@tollgate/types';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { startChild } from './processes.ts';
 import { commit, connect, entry, newPath, ONE, open } from './scratch.ts';
 
 const sessionIds = (count) => Array.from({ length: count }, (_, n) => SessionId.parse(`s${n}`));
@@ -186,6 +195,22 @@ describe('deleted sessions leave no fragment, however their rows were moved', ()
     await expectKept(path, made);
   });
 
+  test('once a process has ended by itself, without closing the journal', async () => {
+    const path = newPath();
+    const journal = open(path);
+    const made = await interleave(journal);
+    await journal.close();
+    const child = await startChild();
+    await child.call('open', path);
+    for (const id of made.ids.slice(0, 20)) {
+      await child.call('claim', id);
+      await child.call('deleteSession');
+    }
+    child.process.disconnect();
+    expect(await child.exited).toEqual([0, null]);
+    expect(hasFragment(path)).toBe(false);
+  });
+
   test.for([
     ['of over 64 MiB', 'CREATE TABLE ballast AS SELECT randomblob(70 * 1024 * 1024)'],
     ['that someone has given pointer maps', 'PRAGMA auto_vacuum = INCREMENTAL; VACUUM'],
@@ -198,5 +223,38 @@ describe('deleted sessions leave no fragment, however their rows were moved', ()
     await journal.close();
     expect(hasFragment(path)).toBe(false);
     await expectKept(path, made);
+  });
+});
+
+describe('removing leftovers changes no other file', () => {
+  test('that takes the number of a descriptor which the application had on the journal', async () => {
+    const path = newPath();
+    const descriptor = openSync(path, 'w+');
+    const journal = open(path);
+    const { claims } = await interleave(journal);
+    connect(path).exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    const bytes = readFileSync(path);
+    writeFileSync(`${path}.copy`, bytes);
+    await claims[0].deleteSession();
+    closeSync(descriptor);
+    const other = openSync(`${path}.copy`, 'r+');
+    await journal.close();
+    closeSync(other);
+    expect(readFileSync(`${path}.copy`).equals(bytes)).toBe(true);
+  });
+
+  test("that has taken the journal's place", async () => {
+    const path = newPath();
+    const journal = open(path);
+    const { claims } = await interleave(journal);
+    connect(path).exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    const bytes = readFileSync(path);
+    renameSync(path, `${path}.old`);
+    writeFileSync(path, bytes);
+    const other = openSync(path, 'r+');
+    await claims[0].deleteSession();
+    await journal.close();
+    closeSync(other);
+    expect(readFileSync(path).equals(bytes)).toBe(true);
   });
 });

@@ -14,13 +14,22 @@ const TIMEOUT_MS = 10_000;
 
 /** `update` passes over an entry that has left the index since, on which git would give up. */
 const PRELUDE = `cd "$1" && shift && marks=$(git rev-parse --git-path ${MARKS_FILE}) || exit
+index=$(git rev-parse --git-path index)
 update() {
   git ls-files -z | grep -z -x -F -f <(tr '\\0' '\\n' < "$marks") | git update-index -z "$1" --stdin
 }`;
 
-/** What the user has marked is not noted, and so stays marked. */
-const MARK = `git ls-files -z -t -- "$@" | sed -z -n 's/^H //p' >> "$marks"; update --skip-worktree`;
-const UNMARK = 'update --no-skip-worktree && rm "$marks"';
+/** What the user has marked is not noted, and so stays marked. The notes keep the index's time. */
+const MARK = `time=$(stat -c %Y "$marks" || stat -c %Y "$index")
+git ls-files -z -t -- "$@" | sed -z -n 's/^H //p' >> "$marks"
+touch -d "@$time" "$marks"; update --skip-worktree`;
+
+/**
+ * Git believes a file's size and time only if it is older than the index, and so checks the others
+ * before it writes a newer one. It could not check those that it was kept from. With its earlier time,
+ * the index leaves that to the next git.
+ */
+const UNMARK = 'update --no-skip-worktree && touch -c -r "$marks" "$index" && rm "$marks"';
 
 /** How many commands of this process rely on each repository's marks. */
 const users = new Map<string, number>();

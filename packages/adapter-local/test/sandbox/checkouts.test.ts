@@ -105,6 +105,23 @@ describe.each(PARTS)('from %s', (_, workspace, capability) => {
     expect(textAt(`${top}/top.txt`)).toBe('unsaved');
   });
 
+  test.each(['lib/deep/other', 'app/.env'])(
+    'git still finds an edit to %s that kept its size, in the second in which it was staged',
+    async (path) => {
+      const { run, git, at, top } = repository(workspace, capability);
+      const [file, second] = [at(`${top}/${path}`), Math.floor(Date.now() / 1000) - 60];
+      git('config', 'core.trustctime', 'false');
+      fs.utimesSync(file, second, second);
+      git('add', path);
+      fs.writeFileSync(file, FILES[path].toUpperCase());
+      const index = git('rev-parse', '--path-format=absolute', '--git-path', 'index').trim();
+      for (const each of [file, index]) fs.utimesSync(each, second, second);
+      await run('echo two > code; git commit -q -a -m Next');
+      await run('git status');
+      expect(git('status', '--short')).toBe(` M ${path}\n`);
+    },
+  );
+
   test('a command that does not name git cannot write its data', async () => {
     const { run, at } = repository(workspace, capability);
     await run(`touch ../.git/made; touch ${at('main/.git/made')}`);

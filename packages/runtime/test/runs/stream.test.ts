@@ -29,6 +29,47 @@ test('a stream yields deltas among the durable events, in order, and stores no d
   expect(await runtime.events('s')).toEqual((await stream.result).events);
 });
 
+/** What is streamed when a model says these deltas, in a runtime that knows the secret. */
+async function streamed(secret, deltas) {
+  const model = {
+    name: 'scripted',
+    async generate(_operation, _request, onDelta) {
+      for (const delta of deltas) onDelta(delta);
+      const usage = { inputTokens: 1, outputTokens: 1 };
+      const parts = [{ type: 'text', text: 'Done.' }];
+      return { model: 'scripted', origin: 'scripted', parts, finishReason: 'stop', usage };
+    },
+  };
+  const items = await collect(createRuntime({ model, secrets: [secret] }).stream({ text: 'Go' }));
+  return items.filter(({ id }) => !id);
+}
+
+const SECRET = 'made up/"sé&cret"+9';
+const textDelta = (text) => ({ type: 'text_delta', text });
+
+test.each([
+  ['as it is', SECRET, SECRET],
+  ['in a URL', SECRET, encodeURIComponent(SECRET)],
+  ['in a URL in a URL', SECRET, encodeURIComponent(encodeURIComponent(SECRET))],
+  ['in JSON', SECRET, JSON.stringify(SECRET).slice(1, -1).replace('é', '\\u00e9')],
+  ['of great length', ...Array(2).fill(Array.from({ length: 220 }, (_, n) => n).join('-'))],
+])('a known secret %s is not streamed, wherever the deltas cut it', async (_, secret, written) => {
+  for (const size of [1, 2, 3, 7, 1000]) {
+    const pieces = `It is ${written}, or ${written}`.match(new RegExp(`.{1,${size}}`, 'g'));
+    const text = textIn(await streamed(secret, pieces.map(textDelta)));
+    expect(text.replace(/(\[redacted])+/g, '#')).toBe('It is #, or #');
+  }
+});
+
+test('deltas that only begin like a secret come as they were, unless the response starts again', async () => {
+  const reset = { type: 'response_reset' };
+  const kept = [
+    { type: 'reasoning_delta', text: 'I made' },
+    ...['made', ' it', ' m'].map(textDelta),
+  ];
+  expect(await streamed(SECRET, [textDelta('made up/'), reset, ...kept])).toEqual([reset, ...kept]);
+});
+
 test('a stream with only a session id is a resume', async () => {
   const { runtime } = refundAgent([pay(250), 'Done.']);
   const { sessionId, waiting } = await runtime.run({ text: 'Go' });

@@ -13,6 +13,8 @@ export interface Redactor {
   redact(text: string): string;
   /** Takes out only those that it was given: for what a person wrote on purpose, or a digest covers. */
   redactKnown(text: string): string;
+  /** Whether a text ends in what may be the start of a known secret, so that it cannot be shown yet. */
+  mayEndInSecret(text: string): boolean;
   /** For an error from the server that was sent these very secrets: the shortest go too. */
   redactAll(text: string): string;
   /** A value with each of its texts and keys redacted. With no secret in it, it is the same object. */

@@ -16,6 +16,9 @@ const PIN = /^\d{3}$|^(?=.*[^a-z])\S{4,}$/i;
 const MAX_PIECE_CHARACTERS = 250;
 /** JSON in JSON, or a URL in a URL in JSON. */
 const MAX_ESCAPE_LAYERS = 3;
+/** Room for a piece in which each character is escaped. */
+const MAX_ESCAPED_CHARACTERS = 8 * MAX_PIECE_CHARACTERS;
+const OPEN_ESCAPE = /(?:%[\da-f]{0,6}|\\(?:u[\da-f]{0,3})?)$/i;
 
 /** One spelling of a secret. */
 interface Form {
@@ -77,6 +80,13 @@ function formsIn(text: string, forms: readonly Form[]): Span[] {
   return spans;
 }
 
+function endsInStartOf(text: string, { text: secret }: Form): boolean {
+  const first = secret.charAt(0);
+  let at = text.indexOf(first, text.length - secret.length + 1);
+  while (at >= 0 && !secret.startsWith(text.slice(at))) at = text.indexOf(first, at + 1);
+  return at >= 0;
+}
+
 /** In order, with those that overlap made one, so that no part of either is left. */
 function merged(spans: readonly Span[]): Span[] {
   const result: [number, number][] = [];
@@ -133,6 +143,16 @@ export class Redactor implements Redacting {
 
   redactKnown(text: string): string {
     return blanked(text, formsIn(text, this.#long));
+  }
+
+  mayEndInSecret(text: string): boolean {
+    let reading = this.#long.length > 0 ? asGiven(text.slice(-MAX_ESCAPED_CHARACTERS)) : undefined;
+    for (let layer = 0; reading; layer++) {
+      const end = reading.text;
+      if (OPEN_ESCAPE.test(end) || this.#long.some((form) => endsInStartOf(end, form))) return true;
+      reading = layer < MAX_ESCAPE_LAYERS ? unescaped(reading) : undefined;
+    }
+    return false;
   }
 
   redactAll(text: string): string {

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { estimateTokens, tokensOf, tokensOfMessage } from '../../state/history.ts';
 import type { HistoryEntry } from '../../state/history.ts';
 import type { Execution } from '../execution.ts';
+import { redactedDeltas } from './redacted-deltas.ts';
 
 /** About what providers count for a large image, or for a page of a PDF. */
 const TOKENS_PER_FILE = 1600;
@@ -77,7 +78,9 @@ export async function inquire(
   let response: ModelResponse;
   try {
     operation.remaining();
-    response = await model.generate(operation, request, onDelta);
+    const deltas = redactedDeltas(writer.store.redactor, onDelta);
+    response = await model.generate(operation, request, deltas.take);
+    deltas.flush();
   } catch (error) {
     const failureCode = codeOf(error) ?? 'failed';
     // The model's failure is the one to report, even if the audit fails too.

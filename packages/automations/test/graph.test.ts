@@ -1,3 +1,4 @@
+import { toolResult } from '@tollgate/runtime';
 import { idempotencyKeyOf } from '@tollgate/toolset/internal';
 import { faultyJournal } from '@tollgate/testing';
 import { expect, test, vi } from 'vitest';
@@ -190,6 +191,18 @@ test('taint follows bindings, and only those', async () => {
   );
   expect(view.steps.map(({ tainted }) => tainted)).toEqual([true, true, false, true, true]);
   expect(sent).toEqual(['clean']);
+});
+
+test('a trusted result taints no step, and cleans none', async () => {
+  const own = toolOf('own', 'read', () => toolResult('Ours', { trusted: true }));
+  const view = await world({ tools: [own] }).run(
+    sequence(
+      tool('first', 'own'),
+      tool('page', 'web'),
+      tool('last', 'own', { of: { node: 'page' } }),
+    ),
+  );
+  expect(view.steps.map(({ tainted }) => tainted)).toEqual([false, true, true]);
 });
 
 test('a handler is told its step', async () => {

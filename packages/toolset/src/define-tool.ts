@@ -53,7 +53,7 @@ export class ToolReport {
 /** A success with more than output, such as the model's next move, or artifacts for the receipt. */
 export function toolResult(
   output: unknown,
-  extra: Pick<ToolExecution, 'followUp' | 'artifacts' | 'partial' | 'seen'>,
+  extra: Pick<ToolExecution, 'followUp' | 'artifacts' | 'partial' | 'seen' | 'trusted'>,
 ): ToolReport {
   return new ToolReport({ output, ...extra });
 }
@@ -72,6 +72,7 @@ export function toolFailure(
     readonly outcome?: 'not_happened';
     readonly followUp?: string;
     readonly artifacts?: readonly Json[];
+    readonly trusted?: boolean;
   } = {},
 ): ToolReport {
   return new ToolReport({ output: error, failureCode: code, ...extra });

@@ -203,6 +203,8 @@ const result = {
   partial: z.literal(true).optional(),
   /** The result has a mark in the place of a secret. */
   redacted: z.literal(true).optional(),
+  /** This result taints nothing, although its tool's can. */
+  trusted: z.literal(true).optional(),
 };
 
 export const Outcome = z.discriminatedUnion('status', [

@@ -41,7 +41,8 @@ async function find(ledger: Ledger, binding: Binding): Promise<Found | undefined
   if (binding.node === undefined) return { value: binding.value };
 
   const value = valueAt(resultOf(ledger.run, binding.node), binding.pointer ?? '');
-  if (value !== undefined) return { value, tainted: steps.get(binding.node)?.tainted };
+  if (value !== undefined)
+    return { value, tainted: Boolean(steps.get(binding.node)?.taintedBy.size) };
   return binding.default === undefined ? undefined : { value: binding.default };
 }
 

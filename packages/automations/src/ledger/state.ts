@@ -55,7 +55,7 @@ export type Entry =
 /** A step that has started. */
 export interface StepState {
   readonly startedAt: number;
-  tainted: boolean;
+  readonly taintedBy: Set<CallId | 'inputs'>;
   modelCalls: number;
   readonly callIds: Set<CallId>;
   /** The events of its calls that the run's journal has, and whether they are its own or copies. */
@@ -93,12 +93,13 @@ export function countCallEvent(run: RunState, name: string, event: RuntimeEvent)
   if (!step || step.ended || step.events.has(event.id)) return;
   step.events.add(event.id);
   if (event.type === 'call_opened') step.isDirect = true;
-  if (event.type === 'call_started') step.tainted ||= event.untrusted;
+  if (event.type === 'call_started' && event.untrusted) step.taintedBy.add(event.callId);
   if (event.type === 'request_opened' && event.request.kind === 'unknown_outcome')
     run.unknownIn ??= name;
   if (event.type !== 'call_finished') return;
   const { outcome, artifacts = [], images = [] } = event;
   step.outcome = outcome;
+  if (outcome.status !== 'unknown' && outcome.trusted) step.taintedBy.delete(event.callId);
   run.spent.artifactBytes += images.reduce(
     (sum, { size }) => sum + size,
     bytesOf([outcome, artifacts]),
@@ -110,7 +111,8 @@ export function foldEntry(run: RunState, entry: Entry, time: number): void {
   if (entry.kind === 'submitted' || entry.kind === 'skipped') return;
   if (entry.kind === 'step_started') {
     const empty = { callIds: new Set<CallId>(), events: new Set<EventId>() };
-    run.steps.set(entry.step, { startedAt: time, tainted: entry.tainted, modelCalls: 0, ...empty });
+    const taintedBy: StepState['taintedBy'] = new Set(entry.tainted ? ['inputs'] : []);
+    run.steps.set(entry.step, { startedAt: time, taintedBy, modelCalls: 0, ...empty });
     return;
   }
   const step = run.steps.get(entry.step);

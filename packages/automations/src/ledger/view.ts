@@ -21,7 +21,7 @@ function stepView(run: RunState, { id, type }: Step, live: readonly DecisionRece
     startedAt: step?.startedAt,
     modelCalls: step?.modelCalls ?? 0,
     toolCalls: step?.callIds.size ?? 0,
-    tainted: step?.tainted ?? false,
+    tainted: Boolean(step?.taintedBy.size),
     receipts: [],
     unknown: [],
   };

@@ -34,7 +34,7 @@ policy:
       - { matches: true, tool: write_file, args: { path: .git/hooks/pre-commit } }
       - { matches: false, tool: write_file, args: { path: .gitignore } }
 
-  # Web pages, attachments and the output of commands and MCP tools taint a session.
+  # Web pages, attachments, MCP tools and commands that have the network taint a session.
   # From then on every action asks, whatever other rules or --allow say.
   - name: tainted session
     effect: [write, execute, network, external]

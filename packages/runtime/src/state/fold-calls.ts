@@ -65,8 +65,9 @@ function tellModel(state: SessionState, call: Call, eventId: EventId): void {
 
 function close(state: SessionState, call: Call, eventId: EventId): void {
   const { ended, outcome } = call;
+  const isTrusted = outcome?.status !== 'unknown' && outcome?.trusted;
   // A retry that is found to have happened already has no intent of its own.
-  if (ended?.type !== 'call_rejected')
+  if (ended?.type !== 'call_rejected' && !isTrusted)
     state.tainted ||= (call.intent ?? call.retry)?.untrusted === true;
   state.hasShownMark ||=
     outcome?.status === 'unknown' ? outcome.reason.includes(REDACTED) : outcome?.redacted === true;

@@ -1,6 +1,6 @@
 import { faultyJournal, scriptedModel } from '@tollgate/testing';
 import { expect, test } from 'vitest';
-import { memoryJournal, toolFailure } from '../../src/index.ts';
+import { memoryJournal, toolFailure, toolResult } from '../../src/index.ts';
 import { call, desk, refund, SESSION, tool, waitingDesk } from './desk.ts';
 
 const policy = [{ decision: 'allow' }, { tool: 'refund', when: 'tainted', decision: 'ask' }];
@@ -17,6 +17,9 @@ test.each([
   ['external', {}, 'waiting'],
   ['write', {}, 'waiting'],
   ['read', { untrusted: false }, 'completed'],
+  ['network', { execute: () => toolResult('Ours', { trusted: true }) }, 'completed'],
+  ['network', { execute: () => toolFailure('Ours', { trusted: true }) }, 'completed'],
+  ['network', { execute: () => ({ output: 'Theirs', trusted: true }) }, 'waiting'],
 ])(
   'after a %s tool with %j, a rule on taint leaves the run %s',
   async (effect, overrides, status) => {
@@ -31,6 +34,12 @@ test.each([
 test('a call that never ran taints nothing', async () => {
   const { run } = desk([[call('take', '{')], [refund(1)]], { policy, tools: [fetching] });
   expect((await run()).status).toBe('completed');
+});
+
+test('a trusted result takes no taint away', async () => {
+  const own = tool('own', 'read', { execute: () => toolResult('Ours', { trusted: true }) });
+  const steps = [[call('take')], [call('own')], [refund(1)]];
+  expect((await desk(steps, { policy, tools: [fetching, own] }).run()).status).toBe('waiting');
 });
 
 test('a quote taints the session', async () => {

@@ -1,3 +1,4 @@
+import { PortFailure } from '@tollgate/ports';
 import type { ProcessResult } from '@tollgate/ports';
 import { defineTool, toolFailure, toolResult } from '@tollgate/toolset';
 import { MAX_RESULT_BYTES } from '@tollgate/toolset/internal';
@@ -51,14 +52,23 @@ export const runCommand = defineTool({
   timeoutMs: (MAX_TIMEOUT_S + 60) * 1000,
   commands: async ({ command }) => (await import('./analyse.ts')).analyse(command),
   async execute({ command, timeout_s: timeoutS = DEFAULT_TIMEOUT_S }, call) {
-    const result = await serviceOf(call, 'process').run({
-      command: 'bash',
-      args: ['-c', '--', command],
-      maxOutputBytes: MAX_OUTPUT_BYTES,
-      timeoutMs: timeoutS * 1000,
-    });
+    let result: ProcessResult;
+    try {
+      result = await serviceOf(call, 'process').run({
+        command: 'bash',
+        args: ['-c', '--', command],
+        maxOutputBytes: MAX_OUTPUT_BYTES,
+        timeoutMs: timeoutS * 1000,
+      });
+    } catch (error) {
+      if (!(error instanceof PortFailure) || error.commit !== 'not_committed') throw error;
+      // Nothing ran, so these are the workspace's own words.
+      return toolFailure(error.message, { code: error.code, trusted: true });
+    }
     const { sandbox, network, exitCode, output, truncated: partial } = result;
     const artifacts = [{ sandbox, network, exitCode }];
+    // Such a command has read nothing but the workspace's files, and those do not taint.
+    const trusted = sandbox !== 'none' && !network;
     const fault = faultOf(result, timeoutS);
     const notes = [
       fault?.advice,
@@ -66,8 +76,8 @@ export const runCommand = defineTool({
         'The middle was too long to store. If the command is safe to repeat, send its output to a file, and use read_file or search_files on that.',
     ];
     const followUp = notes.filter(Boolean).join(' ') || undefined;
-    if (!fault)
-      return toolResult(output || 'Exit code 0, no output.', { followUp, artifacts, partial });
-    return toolFailure(`${fault.status}\n${output}`, { code: fault.code, followUp, artifacts });
+    const extra = { followUp, artifacts, trusted };
+    if (!fault) return toolResult(output || 'Exit code 0, no output.', { ...extra, partial });
+    return toolFailure(`${fault.status}\n${output}`, { ...extra, code: fault.code });
   },
 });

@@ -89,15 +89,26 @@ function fromExecution(
     artifactsText === undefined
       ? undefined
       : secrets.redactor.redactJson(JSON.parse(artifactsText) as Json[]);
+  const trust = execution.trusted === true && ({ trusted: true } as const);
   if (execution.failureCode === undefined)
-    return { artifacts, outcome: successOf(execution, secrets) };
+    return { artifacts, outcome: { ...successOf(execution, secrets), ...trust } };
   const { text: error, shown, partial, redacted } = storedResult(execution.output, secrets);
   const code = clip(secrets.redact(execution.failureCode).toWellFormed(), 100);
   const followUp = notesOf(execution.followUp, partial, secrets);
   const proven = execution.outcome === 'not_happened' || undefined;
   return {
     artifacts,
-    outcome: { status: 'failure', code, error, followUp, proven, shown, partial, redacted },
+    outcome: {
+      status: 'failure',
+      code,
+      error,
+      followUp,
+      proven,
+      shown,
+      partial,
+      redacted,
+      ...trust,
+    },
   };
 }
 

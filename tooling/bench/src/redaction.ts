@@ -46,6 +46,7 @@ const TEXTS = {
   'Long passwords with no host': `://a:${'@:'.repeat(600)}`,
   'Starts of tokens': 'eyJ sk- ghp_ Bearer AKIA',
   'One endless token': 'eyJsk-',
+  'Settings with no end': `secret:${'1a'.repeat(200)}(`,
   'Basic, again and again': 'Basic+',
   'Edges of private keys': `-----END PRIVATE KEY-----${` ${'A'.repeat(39)}`.repeat(50)} ${'A'.repeat(64)}.`,
 };

@@ -61,6 +61,13 @@ const SHAPES = IN_CONTEXT.map(([hints, source]) => ({
   hints: hints.split('|'),
   pattern: new RegExp(source, 'g'),
 }));
+/** Two runs of digits, which a generated value has and a name in source code seldom does. */
+const SCATTERED_DIGITS = /\d[a-z_+/-]{1,40}\d/i;
+/** A setting in any spelling. Not every `token`, since a page's must be given back. */
+const IN_SETTING = new RegExp(
+  String.raw`(?:(?:api|access|secret|private|account)[_-]?key|secret(?:_key_base)?|password|(?:api|auth|access|refresh|bot)[_-]?token)\\?["']? ?[=:] ?\\?["']?(?=[\w+/-]{0,64}?${SCATTERED_DIGITS.source})(?=[\w-]{0,12}[a-z\d+/]{20})(?!/)([\w+/-]{20,255}={0,2})(?![\w(.])`,
+  'gi',
+);
 const BASIC = /Basic(?: |%20|\+)((?:[A-Za-z\d+/=]|%2[BF]|%3D|\\\/){8,2000})/g;
 
 /** What source code and examples have where a secret would be. */
@@ -77,7 +84,9 @@ function tokensIn(text: string): Span[] {
   const spans: Span[] = [];
   const likely = SHAPES.filter(({ hints }) => hints.some((hint) => text.includes(hint)));
   const patterns = likely.map(({ pattern }) => pattern);
-  if (ANY_TOKEN.test(longWordsIn(text))) patterns.push(...TOKENS);
+  const words = longWordsIn(text);
+  if (ANY_TOKEN.test(words)) patterns.push(...TOKENS);
+  if (SCATTERED_DIGITS.test(words)) patterns.push(IN_SETTING);
   for (const match of patterns.flatMap((pattern) => [...text.matchAll(pattern)])) {
     const secret = match.findLast(Boolean) ?? '';
     const end = match.index + match[0].length;

@@ -13,10 +13,13 @@ export const SECRETS = {
       ...['.envrc', 'app/.ENVRC', 'prod.env', 'id_rsa', 'certs/server.key', 'pricing.token'],
       ...['.aws/credentials', '.ssh/config', '.config/gh/hosts.yml', '.bash_history', '.netrc'],
       ...['.docker/config.json', 'backup/me/.mozilla/firefox/a/logins.json', 'a.tfstate'],
+      ...['.env~', '.env-prod', '.env_local', '.flaskenv', '.envrc.bak', 'credentials.json.orig'],
+      ...['.dev.vars.staging', 'a.tfstate.backup'],
       ...['.tollgate/launches/a.json', 'test/credentials.json'],
     ].map((path) => [path, 'hunter2']),
   ),
   '.npmrc': '\uFEFF//registry.example/:_authToken = hunter2\r\n',
+  '.npmrc.old': '//registry.example/:_authToken=hunter2',
   'pip.conf': 'index-url = https://me:hunter2@index.example/simple',
   deploy: OPENSSH,
   'certs/both.pem': `${CERTIFICATE}${PRIVATE_KEY}hunter2`,
@@ -30,6 +33,7 @@ export const ORDINARY = {
   ...Object.fromEntries(
     [
       ...['.env.example', '.env.local.example', '.env.dist', 'example.env', '.envrc.example'],
+      ...['.env-example', '.env_sample', '.dev.vars.example', 'notes.txt.bak'],
       ...['src/secrets.ts', 'src/credentials/index.ts', 'id_rsa.pub', '.config/nextest.toml'],
       ...['test/fixtures/id_rsa', 'pkg/testdata/server.key', 'node_modules/a/server.key'],
     ].map((path) => [path, 'open']),

@@ -13,6 +13,7 @@ export const ENV_FILES = [
 export const SECRET_FILES = [
   // Variables and tokens
   ...['.envrc', '.envrc.local', '*.env', '.dev.vars', '.secrets', '*.token', '.vault-token'],
+  ...['.env-*', '.env_*', '.dev.vars.*', '.flaskenv', '.Renviron', '.vault_pass', '.sentryclirc'],
   ...['.netrc', '_netrc', '.git-credentials', '.pypirc', '.pgpass', '.my.cnf', '.htpasswd'],
   ...['.s3cfg', '.boto', '.dockercfg', '.terraformrc', '.claude.json', '.credentials.json'],
   ...['credentials.json', 'client_secret*.json', 'kubeconfig', '*.kubeconfig', 'secrets.toml'],
@@ -52,11 +53,14 @@ export const HOME_SECRETS = [
 const anyOf = (names: readonly string[]): string =>
   `(?:^|/)(?:${names.join('|').replaceAll('.', '\\.').replaceAll('*', '[^/]*')})`;
 
+/** What editors and people add to the name of a copy. */
+export const COPY_SUFFIX = /(?:~|\.(?:bak|backup|old|orig|save|swp))$/i;
+
 /** Each of these takes a relative path with `/`. */
 export const SECRET_FILE = new RegExp(`${anyOf(SECRET_FILES)}$`, 'i');
 export const IN_SECRET_FOLDER = new RegExp(`${anyOf(SECRET_FOLDERS)}(?:/|$)`, 'i');
 export const IN_DATA_FOLDER = /(?:^|\/)\.tollgate(?:\/|$)/i;
-export const EXAMPLE = /(?:^|[/._-])(?:example|sample|template)\.[^/.]+$/i;
+export const EXAMPLE = /(?:^|[/._-])(?:example|sample|template)(?:\.[^/.]+)?$/i;
 
 /** What others have published, test data and git's own files hold none of the user's secrets. */
 export const IN_PUBLIC_FOLDER =

@@ -145,10 +145,11 @@ export class Withheld {
     const head = kind?.isFile() ? contents.headOf(hostPath) : '';
     if (contents.isStore(hostPath, head) || contents.isExport(head)) return 'records';
     if (contents.holdsKey(head)) return names.IN_TEST_FOLDER.test(path) ? undefined : 'secret';
-    const isSecret = names.PACKAGE_SETTINGS.test(path)
+    const original = fromHome.replace(names.COPY_SUFFIX, '');
+    const isSecret = names.PACKAGE_SETTINGS.test(original)
       ? contents.holdsCredential(head)
-      : names.SECRET_FILE.test(fromHome) &&
-        !names.EXAMPLE.test(path) &&
+      : names.SECRET_FILE.test(original) &&
+        !names.EXAMPLE.test(original) &&
         !contents.isPublicKey(head);
     return isSecret ? 'secret' : undefined;
   }

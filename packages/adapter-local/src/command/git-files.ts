@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { gitSettingsAt, withoutCredentials } from '../withheld/contents.ts';
 import { SECRET_FILES, SECRET_FOLDERS } from '../withheld/names.ts';
 import type { Protections } from '../withheld/withheld.ts';
+import { gitUserOf } from './git-user.ts';
 import type { Shown } from './mounts.ts';
 import type { Survey } from './survey.ts';
 
@@ -27,12 +28,17 @@ export interface GitFiles {
 }
 
 /** Has a command's git ignore what is covered and not print its history, and gives it no credentials. */
-export function gitFiles({ denied }: Protections, found: Survey): GitFiles {
+export function gitFiles(protections: Protections, found: Survey): GitFiles {
+  const { identity, ignored } = gitUserOf(protections);
   const covered = found.repositories.flatMap((repository) => repository.covered.map(literally));
   const wellKnown = [...SECRET_FILES, ...SECRET_FOLDERS].map((name) => `**/${name}`);
-  const attributes = attributesFor([...wellKnown, ...denied, ...covered]);
+  const attributes = attributesFor([...wellKnown, ...protections.denied, ...covered]);
   const texts: (readonly [target: string, bytes: Buffer])[] = [
-    ['/tmp/.config/git/ignore', Buffer.from(covered.join('\n'))],
+    ['/etc/gitconfig', Buffer.from(identity, 'latin1')],
+    [
+      '/tmp/.config/git/ignore',
+      Buffer.concat([Buffer.from(`${ignored}\n`, 'latin1'), Buffer.from(covered.join('\n'))]),
+    ],
     ['/tmp/.config/git/attributes', Buffer.from(attributes.join('\n'))],
     ...found.gitSettings.map((path) => {
       const bytes = Buffer.from(withoutCredentials(gitSettingsAt(path)), 'latin1');

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { scratch } from '../scratch.ts';
 
 const FILES = {
@@ -178,4 +178,47 @@ test('git works in a submodule', async () => {
   git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', at('main'), 'part');
   const result = await runIn('linked/part', 'git checkout -q -b next && git log --format=%s');
   expect(result).toMatchObject({ exitCode: 0, output: 'First\n' });
+});
+
+describe("the user's own settings", () => {
+  const IDENTITY = '[user]\r\n\tname = "Zoë Ann" # me\r\n\temail = zoe@example.com\r\n';
+
+  function withHome(files) {
+    const made = scratch({ 'work/code': 'one', 'work/mine.private': 'notes', ...files });
+    vi.stubEnv('HOME', made.at('home'));
+    vi.stubEnv('XDG_CONFIG_HOME', '');
+    return made;
+  }
+
+  test.each([
+    { 'home/.gitconfig': IDENTITY, 'home/.config/git/ignore': '*.private' },
+    {
+      'home/.config/git/config': `${IDENTITY}[core]\nexcludesFile = ~/ignored\n[github]\ntoken = hunter2`,
+      'home/ignored': '*.private\n',
+    },
+  ])('name the author, and keep what is ignored everywhere out of reach of git', async (files) => {
+    const { runIn, textAt } = withHome(files);
+    const script = `git init -q -b main; git add code; git clean -q -f; git add -A; git commit -q -m A
+      git show --format='%an <%ae>' --name-only; git config --global a.b c; git config github.token`;
+    expect((await runIn('work', script)).output).toBe('Zoë Ann <zoe@example.com>\n\ncode\n');
+    expect(textAt('work/mine.private')).toBe('notes');
+  });
+
+  test('give no identity that an included file could overrule', async () => {
+    const { runIn } = withHome({ 'home/.gitconfig': `${IDENTITY}[includeIf "a"]\npath = job` });
+    expect((await runIn('work', 'git config user.email')).output).toBe('');
+  });
+
+  test('show no file that a link in the workspace leads to', async () => {
+    const files = { 'home/.gitconfig': '[core]\nexcludesfile = ~/../work/link', key: 'hunter2' };
+    const { runIn, at } = withHome(files);
+    fs.symlinkSync(at('key'), at('work/link'));
+    expect((await runIn('work', 'cat ~/.config/git/ignore')).output.trim()).toBe('');
+  });
+
+  test("are not a tenant's", async () => {
+    const { run } = scratch({}, (inside) => ({ hidden: [inside('../.git')] }));
+    withHome({ 'home/.gitconfig': IDENTITY });
+    expect((await run('git config user.email')).output).toBe('');
+  });
 });

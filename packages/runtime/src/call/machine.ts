@@ -18,6 +18,8 @@ import type { CallScope, ReadyCall } from './scope.ts';
 /** A retry would have a new key, so a lost outcome is chased here, with the same one. */
 const MAX_ATTEMPTS_AT_ONCE = 3;
 
+const NOT_NEEDED = 'it is no longer needed';
+
 const SUPERSEDED =
   'The user sent a correction before this call started. Read it, and decide again.';
 
@@ -59,6 +61,9 @@ function nextMove(scope: CallScope, ready: ReadyCall, admission: Admission): Mov
     const { repeats = 0 } = admission.proposal.facts;
     return repeatedBy(scope, ready).length > repeats ? { kind: 'reconsider' } : admission;
   }
+  // A start by rule closes the request, and a crash can come before the record that voids it.
+  if (admission.kind === 'wait' && call.approval && !call.request)
+    return { kind: 'void', requestId: call.approval.requestId, reason: NOT_NEEDED };
   if (admission.kind !== 'ask') return { kind: 'wait' };
   const { proposal, lapsed: reason } = admission;
   const shown = call.deniable.find(({ requestId }) => requestId === call.approval?.requestId);
@@ -152,7 +157,7 @@ async function commitIntent(
   }
   if (!(await writer.commitUnlessNews(intent))) return false;
   // Only now: a denial that was on its way must still have found its request open.
-  if (isByRule) voidRequests(writer, call, 'it is no longer needed');
+  if (isByRule) voidRequests(writer, call, NOT_NEEDED);
   return true;
 }
 

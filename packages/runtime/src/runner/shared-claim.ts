@@ -69,7 +69,11 @@ export class SharedClaim {
     try {
       const session = await within(this.#arrive(), { signal });
       if (!session || signal.aborted) throw abortedFirst();
-      value = await work(session);
+      value = await work(session).catch(async (error: unknown) => {
+        // A refusal may rest on another request's events, which a lost claim will never store.
+        await session.writer.flush();
+        throw error;
+      });
       // The last to leave needs no commit of its own: the one that ends the claim stores the rest.
       if (this.#users > 1) await session.writer.flush();
     } catch (error) {

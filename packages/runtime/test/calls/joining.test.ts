@@ -1,7 +1,7 @@
 import { createRuntime, defineTool, memoryJournal } from '@tollgate/runtime';
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
-import { deferred, never, refundAgent } from '../runs/fixtures.ts';
+import { deferred, dyingAt, never, ofType, refundAgent } from '../runs/fixtures.ts';
 import { by, desk, refund } from './desk.ts';
 
 test('a repeatable call is not joined in the moment between its outcome and its reply', async () => {
@@ -123,4 +123,25 @@ describe('a secret', () => {
     expect((await runtime.run({ text: 'Hi', attributes })).failure).toMatchObject(refusal);
     expect(await runtime.sessions()).toEqual([]);
   });
+});
+
+test('a rerun asks anew if the crash came before its old request was voided', async () => {
+  const [journal, tool] = [memoryJournal(), { recovery: 'rerun' }];
+  const decisions = ['ask', 'allow'];
+  const policy = { version: '1', decide: () => decisions.shift() ?? 'ask' };
+  const dying = desk({ journal: dyingAt(journal, ofType('request_voided')), tool, policy }).runtime;
+  await dying.call(refund(20));
+  await expect(dying.call(refund(20))).rejects.toThrow('crashed');
+
+  const { runtime } = desk({ journal, tool, policy });
+  const { waiting } = await runtime.call(refund(20));
+  expect(waiting).toMatchObject([{ kind: 'approval' }]);
+  await runtime.approve(waiting[0].id, by);
+  expect((await runtime.call(refund(20))).status).toBe('success');
+});
+
+test('a key is not said to be taken by a call that was never stored', async () => {
+  const { runtime } = desk({ journal: dyingAt(memoryJournal(), ofType('call_opened')) });
+  const both = [20, 30].map((amount) => runtime.call(refund(amount, { idempotencyKey: 'k' })));
+  for (const { reason } of await Promise.allSettled(both)) expect(reason.message).toBe('crashed');
 });

@@ -205,6 +205,8 @@ const result = {
   redacted: z.literal(true).optional(),
   /** What the tool gave besides, for the application. No model or receipt is shown it. */
   details: json.optional(),
+  /** This result taints nothing, although its tool's can. */
+  trusted: z.literal(true).optional(),
 };
 
 export const Outcome = z.discriminatedUnion('status', [

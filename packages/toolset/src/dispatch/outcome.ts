@@ -78,13 +78,16 @@ function detailsOf(details: unknown, secrets: CallSecrets): Json | undefined {
 }
 
 function outcomeOf(report: ToolReport['fields'], secrets: CallSecrets): Outcome {
-  const details = report.details === undefined ? undefined : detailsOf(report.details, secrets);
-  if (report.failureCode === undefined) return { ...successOf(report, secrets), details };
+  const besides = {
+    ...(report.details !== undefined && { details: detailsOf(report.details, secrets) }),
+    ...(report.trusted === true && ({ trusted: true } as const)),
+  };
+  if (report.failureCode === undefined) return { ...successOf(report, secrets), ...besides };
   const { text: error, shown, partial, redacted } = storedResult(report.output, secrets);
   const code = clip(secrets.redact(report.failureCode).toWellFormed(), 100);
   const followUp = notesOf(report.followUp, partial, secrets);
   const proven = report.outcome === 'not_happened' || undefined;
-  return { status: 'failure', code, error, followUp, proven, shown, partial, redacted, details };
+  return { status: 'failure', code, error, followUp, proven, shown, partial, redacted, ...besides };
 }
 
 /** The record of what a tool gave that someone else has run: a value, or a `toolFailure`. */

@@ -58,6 +58,7 @@ function nextMove(scope: CallScope, ready: ReadyCall, admission: Admission): Mov
   if (refusal) return { kind: 'refuse', refusal };
   if (call.request?.request.kind === 'question') return { kind: 'wait' };
   if (admission.kind === 'start') {
+    if (scope.onlyAsks) return { kind: 'wait' };
     const { repeats = 0 } = admission.proposal.facts;
     return repeatedBy(scope, ready).length > repeats ? { kind: 'reconsider' } : admission;
   }

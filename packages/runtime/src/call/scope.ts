@@ -66,6 +66,8 @@ export interface CallScope {
   readonly isSuperseded: () => boolean;
   /** Set if someone else runs the tool: the name under which they will report. */
   readonly reference?: string;
+  /** The call goes as far as asking a person, and does not start. */
+  readonly onlyAsks?: boolean;
   readonly childOf?: (call: Call, proposal: Proposal) => ChildLink | undefined;
   readonly trace: (span: Omit<TraceSpan, 'finishedAt'>) => void;
 }

@@ -119,6 +119,7 @@ export async function giveReply(
     fate,
   });
   if (isHandedOver(scope, call)) return replied('handed_over');
+  if (scope.onlyAsks) return replied();
   if (reply.status === 'waiting') {
     if (!signal.aborted || reply.waiting.length > 0) return replied();
     const message = 'The request was aborted, and the call that it joined is still open.';

@@ -65,6 +65,8 @@ export interface CheckedCall extends z.output<typeof CallRequestShape> {
   readonly brought?: Tool;
   /** Set if its maker runs the tool, and reports under this name. */
   readonly reference?: string;
+  /** Set if it is not to start, nor to take its final reply from the request that follows. */
+  readonly onlyAsks?: boolean;
 }
 
 const isTool = (value: unknown): value is Tool =>

@@ -165,7 +165,7 @@ export class CallRunner {
   /** Borrows a request's rights, and shares the session's claim, for as long as `work` takes. */
   async #inSession<Value>(
     sessionId: SessionId,
-    { authority, abortSignal, brought, reference, onProgress }: Partial<CheckedCall>,
+    { authority, abortSignal, brought, reference, onlyAsks, onProgress }: Partial<CheckedCall>,
     waits: boolean,
     work: (session: SharedSession, scope: CallScope) => Promise<Value>,
   ): Promise<Value> {
@@ -187,7 +187,8 @@ export class CallRunner {
         checkOrigin(writer.state, origin, authority?.tenant);
         const maker = { writer, agent, capability, sessions, rights, media };
         const scope = scopeOf(this.#setup, maker);
-        return work(session, { ...scope, reference, services: { ...scope.services, onProgress } });
+        const services = { ...scope.services, onProgress };
+        return work(session, { ...scope, reference, onlyAsks, services });
       };
       const share = (): Promise<Value> => {
         const claim = this.#claimOf(sessionId, waits);

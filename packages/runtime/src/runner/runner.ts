@@ -86,9 +86,12 @@ export class Runner {
   }
 
   /** With a `reference`, the tool is not run: its maker does that, and reports under that name. */
-  async call(given: CallRequest, reference?: string): Promise<Replied> {
+  async call(
+    given: CallRequest,
+    how?: Pick<CheckedCall, 'reference' | 'onlyAsks'>,
+  ): Promise<Replied> {
     const { store, draining } = this.#setup;
-    const request = { ...checkCall(this.#setup, given), reference };
+    const request = { ...checkCall(this.#setup, given), ...how };
     const endsAt = performance.now() + request.waitMs;
     const ends = [request.abortSignal, this.closing, draining.signal];
     let replied: Replied | undefined;

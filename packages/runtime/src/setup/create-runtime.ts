@@ -148,7 +148,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
       runner.run({ ...given, sessionId, continuation: {} })) as Runtime['resume'],
 
     call: async (request) => (await runner.call(request)).reply,
-    outside: outsideOf(runner, store.newId),
+    outside: outsideOf(runner, store),
 
     submit: (request) => runner.submit(request),
     advance: async (sessionId, { authority } = {}) =>

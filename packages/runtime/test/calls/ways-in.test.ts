@@ -413,3 +413,40 @@ describe('a call that is run outside', () => {
     expect((await next().outside.start(run('x', 'c', read))).status).toBe('started');
   });
 });
+
+describe('a prompt that someone else shows', () => {
+  function shipping(options) {
+    const [runtime, ship] = [bare(options), vi.fn(() => 'shipped')];
+    const request = { tool: toolOf('ship', ship), sessionId: 's' };
+    const ask = (reference) => runtime.outside.ask({ ...request, reference });
+    return { runtime, ship, request, ask };
+  }
+
+  test('is known by its reference for as long as its request is open', async () => {
+    const { runtime, ship, request, ask } = shipping();
+    const { id, callId } = await ask('a');
+    expect(await runtime.outside.asked('a')).toMatchObject([{ id }]);
+    expect(await runtime.outside.asked('b', 's')).toEqual([]);
+    await runtime.approve(id, by);
+    expect([await runtime.outside.asked('a', 's'), await ask('b')]).toEqual([[], undefined]);
+    expect(ship).not.toHaveBeenCalled();
+    expect(await runtime.call(request)).toMatchObject({ callId, output: 'shipped' });
+  });
+
+  test('starts nothing that is allowed, and is not asked about a repeat', async () => {
+    const { runtime, ship, request, ask } = shipping(ALLOW);
+    expect(await ask('a')).toBeUndefined();
+    expect(ship).not.toHaveBeenCalled();
+    await runtime.call(request);
+    expect(await ask('b')).toBeUndefined();
+    expect(await runtime.waiting()).toMatchObject([{ repeats: 1 }]);
+    expect(await runtime.outside.asked('b')).toEqual([]);
+  });
+
+  test('leaves a denial for the call that follows', async () => {
+    const { runtime, request, ask } = shipping();
+    await runtime.deny((await ask('a')).id, by);
+    expect(await ask('b')).toBeUndefined();
+    expect(await runtime.call(request)).toMatchObject({ code: 'approval_denied' });
+  });
+});

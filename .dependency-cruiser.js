@@ -4,6 +4,7 @@ const MAY_IMPORT = {
   'packages/server': ['adapter-local', 'automations', 'host', 'runtime'],
   'packages/gateway': ['adapter-[a-z]+'],
   'packages/host': ['automations', 'runtime', 'toolset', 'tools', 'adapter-[a-z]+'],
+  'packages/guard': ['adapter-sqlite', 'runtime', 'toolset'],
   'packages/automations': ['runtime', 'toolset'],
   'packages/runtime': ['toolset', 'media'],
   'packages/tools': ['toolset'],

@@ -25,6 +25,8 @@ catalog:
   # Later majors of this and of hono need Node 22.
   '@hono/node-server': ^1.19.20
   '@hono/zod-openapi': ^1.6.3
+  '@langchain/core': ^1.5.1
+  '@langchain/langgraph': ^1.7.5
   '@marcbachmann/cel-js': ^8.0.0
   '@microsoft/api-extractor': ^7.61.0
   '@modelcontextprotocol/client': ^2.6.0
@@ -34,6 +36,7 @@ catalog:
   '@modelcontextprotocol/server': ^2.6.0
   '@modelcontextprotocol/server-everything': ^2026.8.31
   '@modelcontextprotocol/server-filesystem': ^2026.8.31
+  '@openai/agents': ^0.20.0
   '@opentelemetry/api': ^1.9.0
   '@opentelemetry/sdk-trace-node': ^2.12.2
   '@photostructure/sqlite': ~1.2.1
@@ -75,6 +78,7 @@ catalog:
   fastest-levenshtein: ^1.0.16
   jose: ^6.3.1
   jsonc-parser: ^3.3.1
+  langchain: ^1.6.7
   # Version 8 needs Node 22.
   log-update: ^7.2.0
   lossless-json: ^4.3.3
@@ -102,5 +106,6 @@ catalog:
   wouter: ^3.13.0
   yaml: ^2.9.1
   zod: ^4.6.7
+  zod-to-json-schema: ^3.25.2
   lru-cache: ^11.6.8
   p-defer: ^4.0.1

@@ -1,4 +1,3 @@
-// An entry point of its own, so that the host has it without loading the journal.
 import * as fs from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 

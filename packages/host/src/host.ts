@@ -1,18 +1,22 @@
 import { randomBytes } from 'node:crypto';
 import { dirname, join, resolve } from 'node:path';
+import {
+  forgetLaunch,
+  realPath,
+  recallLaunch,
+  rememberLaunch,
+} from '@tollgate/adapter-sqlite/internal/project';
+import type { Launch } from '@tollgate/adapter-sqlite/internal/project';
 import type { Runtime, RuntimeEvent } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { compose } from './compose.ts';
 import { configurationOf, loadConfiguration } from './configuration/load.ts';
 import { hasJournal, openJournal } from './data-folder.ts';
-import { forgetLaunch, recallLaunch, rememberLaunch } from './launch.ts';
-import type { Launch } from './launch.ts';
 import { addressUnder, isComplete, mainModel, noModel } from './models/main-model.ts';
 import type { HostOptions } from './options.ts';
 import { warnOfStrays } from './project/adopt.ts';
 import { otherFolderOf } from './project/find.ts';
 import { ownFolder, shareOut, takeOwnFolder } from './project/own-folder.ts';
-import { realPath } from './real-path.ts';
 import { eventsIfAny } from './records.ts';
 import { refuseReservedId, refuseServedSession } from './session-owner.ts';
 import { keptTo, workplaceOf } from './workplace.ts';

@@ -1,9 +1,9 @@
+import { CONFIGURATION_NAME } from '@tollgate/adapter-sqlite/internal/project';
 import type { Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { compose } from './compose.ts';
 import type { Plan } from './compose.ts';
 import { configurationOf } from './configuration/load.ts';
-import { CONFIGURATION_NAME } from './configuration/search.ts';
 import type { HostOptions } from './options.ts';
 import { workplaceOf } from './workplace.ts';
 

@@ -1,3 +1,4 @@
+import { recallLaunch } from '@tollgate/adapter-sqlite/internal/project';
 import type { ExecutionSessionFactory } from '@tollgate/ports';
 import { createRuntime } from '@tollgate/runtime';
 import type { Runtime, RuntimeEvent } from '@tollgate/runtime';
@@ -10,7 +11,6 @@ import { loadConfiguration, nameConfiguration } from './configuration/load.ts';
 import { existingJournal } from './data-folder.ts';
 import { Environment } from './environment.ts';
 import { gatewayFactory } from './gateway.ts';
-import { recallLaunch } from './launch.ts';
 import type { HostOptions, Surroundings } from './options.ts';
 import { folderOf, foldersToList } from './project/find.ts';
 import { ownFolder } from './project/own-folder.ts';

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { pathIn } from '@tollgate/adapter-local/internal/config-file';
+import { realPath } from '@tollgate/adapter-sqlite/internal/project';
 import { defineCapability } from '@tollgate/toolset';
 import { narrow } from '@tollgate/toolset/internal';
 import type { Configuration } from './configuration/load.ts';
 import type { HostOptions } from './options.ts';
-import { realPath } from './real-path.ts';
 import { configuredFolder } from './workspace.ts';
 
 /** Where tools work. */

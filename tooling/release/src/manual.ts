@@ -5,6 +5,7 @@ import { publishedPackages, ROOT } from './packages.ts';
 
 /** Other people's packages that the manual imports, and a package of ours that installs each. */
 const OTHER_PACKAGES = {
+  ai: 'packages/guard',
   hono: 'packages/server',
   zod: 'packages/runtime',
   '@ai-sdk/anthropic': 'packages/host',

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { readConfigurationFile } from '@tollgate/adapter-local/internal/config-file';
+import { configFileOf } from '@tollgate/adapter-sqlite/internal/project';
 import type { Journal } from '@tollgate/ports';
 import { z } from 'zod';
-import { configFileOf, NO_CONFIGURATION } from '../configuration/load.ts';
+import { NO_CONFIGURATION } from '../configuration/load.ts';
 import type { Configuration } from '../configuration/load.ts';
 import { clusterKeys } from '../configuration/sections/cluster.ts';
 import { Environment } from '../environment.ts';

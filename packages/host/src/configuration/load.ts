@@ -1,9 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import { readConfigurationFile } from '@tollgate/adapter-local/internal/config-file';
+import { searchConfiguration } from '@tollgate/adapter-sqlite/internal/project';
 import { TollgateError } from '@tollgate/types';
 import type { HostOptions } from '../options.ts';
 import { Settings, TEXT_PLACES } from './schema.ts';
-import { searchConfiguration } from './search.ts';
 
 /** A configuration file, or the lack of one. */
 export interface Configuration {
@@ -17,11 +17,6 @@ export interface Configuration {
 
 /** The absence of a file. */
 export const NO_CONFIGURATION: Configuration = { settings: {}, locate: (error) => error };
-
-/** The configuration file that a command goes by. It is not read, so a slip in it hinders nothing. */
-export function configFileOf({ cwd, config }: HostOptions): string | null {
-  return config === undefined ? (searchConfiguration(cwd).file ?? null) : resolve(cwd, config);
-}
 
 /** Tells the person which file counts, unless they have named it or it is plain. */
 export function nameConfiguration({ cwd, config, onWarning }: HostOptions): void {

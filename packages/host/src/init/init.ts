@@ -1,11 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { CONFIGURATION_NAME, configurationNameIn } from '@tollgate/adapter-sqlite/internal/project';
 import { TollgateError } from '@tollgate/types';
 import type { JsonObject } from '@tollgate/types';
 import { compose } from '../compose.ts';
 import { nameConfiguration, NO_CONFIGURATION } from '../configuration/load.ts';
 import { configurationSchema } from '../configuration/schema.ts';
-import { CONFIGURATION_NAME, configurationNameIn } from '../configuration/search.ts';
 import { isComplete, noModel } from '../models/main-model.ts';
 import type { HostOptions } from '../options.ts';
 import { MODEL_CHOICES, SCHEMA_NAME, SERVER_ADVICE, template } from './template.ts';

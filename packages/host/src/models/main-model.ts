@@ -1,5 +1,5 @@
+import { CONFIGURATION_NAME } from '@tollgate/adapter-sqlite/internal/project';
 import { TollgateError } from '@tollgate/types';
-import { CONFIGURATION_NAME } from '../configuration/search.ts';
 import type { ModelSettings } from '../configuration/sections/model.ts';
 import type { HostOptions } from '../options.ts';
 import { PROVIDER_PREFIXES, providerOf } from './providers.ts';

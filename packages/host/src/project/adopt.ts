@@ -1,18 +1,23 @@
 import { basename, join, relative, resolve, sep } from 'node:path';
+import {
+  configFileOf,
+  forgetOwner,
+  inodeOf,
+  isGone,
+  launchesIn,
+  moveLaunch,
+  projectOf,
+  realPath,
+} from '@tollgate/adapter-sqlite/internal/project';
+import type { Launch, Owner } from '@tollgate/adapter-sqlite/internal/project';
 import { TollgateError } from '@tollgate/types';
 import { journalConfiguration } from '../cluster/journal.ts';
-import { configFileOf, nameConfiguration } from '../configuration/load.ts';
+import { nameConfiguration } from '../configuration/load.ts';
 import { dataFolders, existingJournal } from '../data-folder.ts';
-import { launchesIn, moveLaunch } from '../launch.ts';
-import type { Launch } from '../launch.ts';
 import type { HostOptions } from '../options.ts';
-import { realPath } from '../real-path.ts';
 import { holdingsIn, keysLeft, moveHoldings } from './move.ts';
 import type { Holding, Moved } from './move.ts';
 import { otherFolders, ownFolder, shareOut, takeOwnFolder } from './own-folder.ts';
-import { forgetOwner, inodeOf } from './owners.ts';
-import type { Owner } from './owners.ts';
-import { isGone, projectOf } from './project.ts';
 
 /** A project's place, and what it could adopt. */
 export interface Strays {

@@ -1,18 +1,21 @@
+import {
+  configFileOf,
+  isGone,
+  projectOf,
+  realPath,
+  recallLaunch,
+} from '@tollgate/adapter-sqlite/internal/project';
+import type { DataFolder } from '@tollgate/adapter-sqlite/internal/project';
 import type { Journal } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
 import { journalConfiguration } from '../cluster/journal.ts';
-import { configFileOf } from '../configuration/load.ts';
 import { dataFolders, existingJournal, hasJournal, openJournal } from '../data-folder.ts';
-import { recallLaunch } from '../launch.ts';
 import type { HostOptions } from '../options.ts';
-import { realPath } from '../real-path.ts';
 import { warnOfStrays } from './adopt.ts';
 import { holdingsIn } from './move.ts';
 import type { Holding } from './move.ts';
 import { otherFolders, ownFolder, shareOut, takeOwnFolder } from './own-folder.ts';
-import type { DataFolder } from './owners.ts';
-import { isGone, projectOf } from './project.ts';
 
 /** What a command wants of a session: to read or answer it, to resume it, or to add a turn. */
 export type Purpose = 'records' | 'resume' | 'turn';

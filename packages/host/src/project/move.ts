@@ -1,10 +1,10 @@
 import type { Hindrance } from '@tollgate/adapter-sqlite/internal';
+import { launchKeyOf } from '@tollgate/adapter-sqlite/internal/project';
 import { automationOf } from '@tollgate/automations/internal';
 import { createRuntime } from '@tollgate/runtime';
 import type { Runtime, SessionSummary } from '@tollgate/runtime';
 import { codeOf, isRefusedJournal } from '@tollgate/types/internal';
 import { existingJournal, journalFile } from '../data-folder.ts';
-import { launchKeyOf } from '../launch.ts';
 
 const PAGE_SESSIONS = 1000;
 

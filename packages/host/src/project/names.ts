@@ -1,12 +1,8 @@
 // Names that follow from a project. They leave the machine in exports, so they hold no path.
-import { createHash } from 'node:crypto';
+import { nameFrom, projectIdAt } from '@tollgate/adapter-sqlite/internal/project';
 import type { Configuration } from '../configuration/load.ts';
 import type { HostOptions } from '../options.ts';
-import { realPath } from '../real-path.ts';
 import { ownFolder } from './own-folder.ts';
-
-const nameFrom = (...parts: string[]): string =>
-  createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);
 
 /** What sessions record as their project. All who share a journal are one, so its place is the name. */
 export function projectIdOf(
@@ -15,7 +11,7 @@ export function projectIdOf(
 ): string {
   return journal
     ? nameFrom('schema', journal.schema ?? 'tollgate')
-    : nameFrom('folder', realPath(ownFolder(options)));
+    : projectIdAt(ownFolder(options));
 }
 
 /** A session for a call that has only a key. The same call finds it again, and so its workspace. */

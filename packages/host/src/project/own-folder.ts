@@ -1,34 +1,21 @@
-import { dataFolders } from '../data-folder.ts';
-import { launchesIn, launchKeyOf, moveLaunch } from '../launch.ts';
-import type { Launch } from '../launch.ts';
+import {
+  claimOwnFolder,
+  dataFolders,
+  foldersIn,
+  launchesIn,
+  launchKeyOf,
+  moveLaunch,
+  ownerOf,
+  ownFolder,
+  projectOfLaunch,
+  recordOwner,
+  subfolderOf,
+} from '@tollgate/adapter-sqlite/internal/project';
+import type { DataFolder, Launch } from '@tollgate/adapter-sqlite/internal/project';
 import type { HostOptions } from '../options.ts';
 import { holdingsIn, keysLeft, moveHoldings } from './move.ts';
-import { foldersIn, hasProjects, ownerOf, recordOwner, subfolderOf } from './owners.ts';
-import type { DataFolder } from './owners.ts';
-import { isGone, projectOf, projectOfLaunch } from './project.ts';
-import type { Project } from './project.ts';
 
-/** Whether nothing shows that any other project has used a folder. */
-function isFreeFor(project: Project, root: string): boolean {
-  if (hasProjects(root)) return false;
-  const users = [...launchesIn(root).values()].map(projectOfLaunch);
-  return users.every((user) => user.path === project.path || isGone(user));
-}
-
-/**
- * Where a project's data is, or would be. `--data-dir` is taken as it is. The first project to use
- * `TOLLGATE_DATA_DIR` has that folder itself. Any other has a subfolder, as all do in the state folder.
- */
-export function ownFolder(options: HostOptions): string {
-  const [root] = dataFolders(options);
-  if (options.dataDir) return root;
-  const project = projectOf(options);
-  const owner = ownerOf(root);
-  const hasRoot = owner
-    ? owner.path === project.path
-    : Boolean(options.env.TOLLGATE_DATA_DIR) && isFreeFor(project, root);
-  return hasRoot ? root : subfolderOf(root, project);
-}
+export { ownFolder };
 
 /** The data folders beside the project's own. */
 export function otherFolders(options: HostOptions): DataFolder[] {
@@ -63,9 +50,5 @@ export async function shareOut(options: HostOptions): Promise<void> {
 /** The project's data folder, made ready to be written. */
 export async function takeOwnFolder(options: HostOptions): Promise<string> {
   await shareOut(options);
-  const folder = ownFolder(options);
-  if (options.dataDir) return folder;
-  recordOwner(folder, projectOf(options));
-  // Another project may have been first.
-  return folder === ownFolder(options) ? folder : takeOwnFolder(options);
+  return claimOwnFolder(options);
 }

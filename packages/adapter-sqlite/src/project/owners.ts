@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
-import { ensurePrivateFolder } from '@tollgate/adapter-sqlite/internal/private-folder';
 import { TollgateError } from '@tollgate/types';
 import { z } from 'zod';
-import { hasJournal } from '../data-folder.ts';
+import { ensurePrivateFolder } from '../private-folder.ts';
+import { hasJournal } from './folders.ts';
 import type { Project } from './project.ts';
 
 const Owner = z.object({

@@ -1,10 +1,17 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { configFileOf } from '../configuration/load.ts';
-import { CONFIGURATION_NAME } from '../configuration/search.ts';
-import type { Launch } from '../launch.ts';
-import type { HostOptions } from '../options.ts';
-import { realPath } from '../real-path.ts';
+import type { Launch } from './launch.ts';
+import { realPath } from './real-path.ts';
+import { CONFIGURATION_NAME, searchConfiguration } from './search.ts';
+
+/** Where a program runs, and what it has been told of its project. Relative paths start at `cwd`. */
+export interface Place {
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly dataDir?: string;
+  readonly config?: string;
+  readonly workspace?: string;
+}
 
 /** What sessions and grants belong to: one configuration file, or else one workspace. */
 export interface Project {
@@ -20,8 +27,13 @@ function projectAt(config: string | null, workspace: string): Project {
   return { folder, path: name === CONFIGURATION_NAME ? folder : join(folder, name) };
 }
 
+/** The configuration file that a command goes by. It is not read, so a slip in it hinders nothing. */
+export function configFileOf({ cwd, config }: Place): string | null {
+  return config === undefined ? (searchConfiguration(cwd).file ?? null) : resolve(cwd, config);
+}
+
 /** The project that a command is given in. */
-export const projectOf = (options: HostOptions): Project =>
+export const projectOf = (options: Place): Project =>
   projectAt(configFileOf(options), resolve(options.cwd, options.workspace ?? '.'));
 
 /** The project that a session last ran in. */

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ensurePrivateFolder } from '@tollgate/adapter-sqlite/internal/private-folder';
 import { TollgateError } from '@tollgate/types';
 import { z } from 'zod';
+import { ensurePrivateFolder } from '../private-folder.ts';
 
 const Launch = z.object({
   v: z.literal(1),

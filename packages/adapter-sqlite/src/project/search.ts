@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
-import { realPath } from '../real-path.ts';
+import { realPath } from './real-path.ts';
 
 export const CONFIGURATION_NAME = 'tollgate.yaml';
 

@@ -16,8 +16,6 @@ type ChargeRow = [
 ];
 type ListingRow = [totalId: string, max: string, oldestAt: number, sessionId: SessionId | null];
 
-/** Old charges share pages, so pruning many at a time writes fewer. */
-const CHARGES_PER_PRUNING = 16;
 /** Starting an iterator costs more than fetching so many rows. */
 const FEW_ROWS = 64;
 
@@ -35,7 +33,6 @@ const holdersBut = (attemptId: string, [, , , , , holders]: ChargeRow): string[]
  */
 export class Charges {
   readonly #sql;
-  #made = 0;
 
   constructor(database: Database) {
     this.#sql = {
@@ -47,7 +44,7 @@ export class Charges {
       fewAmounts: database.prepare<[string]>(`${AMOUNTS} LIMIT ${FEW_ROWS}`),
       ofKey: database.prepare<ChargeRow>(`${CHARGES} WHERE idempotency_key = ?`),
       expired: database.prepare<ChargeRow>(
-        `${CHARGES} WHERE until < ? ORDER BY until LIMIT ${CHARGES_PER_PRUNING * PRUNED_PER_CHARGE}`,
+        `${CHARGES} WHERE until < ? ORDER BY until LIMIT ${PRUNED_PER_CHARGE}`,
       ),
       list: database.prepare<ListingRow>(
         `SELECT total_id, (SELECT max ${IN_WINDOW} ${LATEST}),
@@ -116,7 +113,6 @@ export class Charges {
     if (mayUndo) this.#sql.unmark.run();
     if (exceeded) return exceeded;
     for (const { at } of charges) {
-      if (this.#made++ % CHARGES_PER_PRUNING > 0) continue;
       for (const row of this.#sql.expired.all(at - PRUNE_AFTER_MS)) this.#remove(row);
     }
     return undefined;

@@ -35,12 +35,12 @@ test('a commit prunes a bounded number of charges, and a total goes with its las
   // Each as a process of its own, since one that makes a single charge must prune too.
   const append = async (id, charges) =>
     (await open(path).claim(id)).append({ ...commit(1), charges });
-  const old = Array.from({ length: 70 }, (_, index) =>
+  const old = Array.from({ length: 6 }, (_, index) =>
     charge(`old ${index}`, { totalId: String(index).padStart(64, '0'), until: 2 }),
   );
   await append('old', old);
   await append('first', [charge('a', { at: 4_000_000 })]);
-  expect(counts()).toEqual([7, 7]);
+  expect(counts()).toEqual([3, 3]);
   await append('second', [charge('b', { at: 4_000_000 })]);
   expect(counts()).toEqual([2, 1]);
 });

@@ -9,8 +9,8 @@ import type { Subject } from './subjects.ts';
 const WARM_UP_ROUNDS = 5;
 const ROUNDS = 20;
 const [FEW, MANY] = [1000, 1_000_000];
-/** SQLite prunes at every sixteenth charge. Without pruning there would be 5,000 more. */
-const MAX_AWAITING_PRUNING = 16;
+/** The one at the window's edge. Without pruning there would be 5,000 more. */
+const MAX_AWAITING_PRUNING = 1;
 const MAX_LIMITED_RATIO = 1.2;
 /** The gap that docs/benchmarks.md calls a tie. */
 const MAX_FLAT_GROWTH = 1.3;

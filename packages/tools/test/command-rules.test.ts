@@ -1,3 +1,4 @@
+import { memoryJournal } from '@tollgate/ports';
 import { describe, expect, test } from 'vitest';
 import { play, project, step } from './agent.ts';
 import { PUSHES, UNREADABLE } from './spellings.ts';
@@ -51,6 +52,40 @@ describe('with git push denied, and all else allowed', () => {
     "find . -name '*.ts' -print0 | xargs -0 grep -n TODO",
   ])('%j runs', async (script) => {
     expect(await decide(script, { policy })).toBe('allow');
+  });
+});
+
+describe('with a limit of two pushes', () => {
+  const limited = (decision) => ({
+    journal: memoryJournal(),
+    policy: [
+      { tool: 'run_command', decision: 'allow' },
+      { name: 'pushes', command: 'git push', limit: { max: 2 }, decision },
+    ],
+  });
+
+  test.each([
+    'for remote in a b c; do git push; done',
+    'while true; do git push; done',
+    'until git push; do :; done',
+    'push() { git push; }; push; push; push',
+    'for remote in a b c; do bash -c "env git push"; done',
+    'git remote | xargs -n1 git push',
+    'find . -exec git push ";"',
+    'trap "git push" DEBUG',
+  ])('%j is taken to pass it', async (script) => {
+    for (const decision of ['deny', 'ask'])
+      expect(await decide(script, limited(decision))).toBe(decision);
+  });
+
+  test.each([
+    ['git push; git push', 'allow'],
+    ['git push; git push; git push', 'deny'],
+    ['for file in a b c; do git add a; done; git push', 'allow'],
+    ['for verb in a b c; do git $verb; done', 'ask'],
+    ['bash pushes.sh', 'ask'],
+  ])('%j gets %s', async (script, decision) => {
+    expect(await decide(script, limited('deny'))).toBe(decision);
   });
 });
 

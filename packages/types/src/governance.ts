@@ -45,6 +45,8 @@ export const CallFacts = z.object({
   footprint: Footprint,
   /** For a script: all that it could run. What could not be read is the command `[null]`. */
   commands: z.array(Command).readonly().optional(),
+  /** The places in `commands` of those that may run any number of times, as in a loop. */
+  looped: z.array(z.number()).readonly().optional(),
   /** Why part of the script could not be read. */
   unanalysed: z.string().optional(),
   caller: z.string().optional(),

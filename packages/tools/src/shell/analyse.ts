@@ -17,6 +17,10 @@ const MAX_COMMANDS = 500;
 const SYSTEM_PROGRAM = /^(\/usr(\/local)?)?\/s?bin\/[^/]+$/;
 const HARMLESS_FILE = /^\/dev\/(null|stdin|stdout|stderr)$/;
 
+/** The syntax and the programs that may run what they hold any number of times. */
+const LOOPS = new Set(['For', 'ArithmeticFor', 'While', 'Select', 'Function']);
+const LOOPING_PROGRAMS = new Set(['xargs', 'find', 'trap']);
+
 const leadsUp = (path: string): boolean => path.split('/').includes('..');
 
 /** A system program goes by its name. Any other keeps its path: `./git` is not `git`. */
@@ -34,8 +38,10 @@ function textOfAssignment({ name, value, append }: Assignment): string {
 /** Collects every command that a script could run, whether or not control would reach it. */
 class Analysis {
   readonly commands: (string | null)[][] = [];
+  readonly looped: number[] = [];
   unanalysed: string | undefined;
   #depth = 0;
+  #loops = 0;
 
   giveUp(reason: string): void {
     this.unanalysed ??= reason;
@@ -50,6 +56,7 @@ class Analysis {
 
   #list(words: readonly string[]): void {
     if (this.commands.length >= MAX_COMMANDS) return this.giveUp('it has too many commands');
+    if (this.#loops > 0) this.looped.push(this.commands.length);
     this.commands.push(words.map((word) => (isUnknown(word) ? null : word)));
   }
 
@@ -88,7 +95,10 @@ class Analysis {
         break;
       default:
     }
+    const loops = Number(LOOPS.has(node.type));
+    this.#loops += loops;
     forEachChild(node, (child) => this.#visit(child, dialect));
+    this.#loops -= loops;
   }
 
   #command({ name, prefix, args }: Command, dialect: Dialect): void {
@@ -141,6 +151,8 @@ class Analysis {
     if (inner.isOpaque) this.giveUp(`what \`${name}\` would run cannot be read from its words`);
     for (const variable of inner.sets ?? []) this.#checkName(variable);
     for (const assignment of inner.exports ?? []) this.#assign(assignment, true);
+    const loops = Number(LOOPING_PROGRAMS.has(name));
+    this.#loops += loops;
     this.#depth++;
     for (const command of inner.runs ?? []) {
       if (this.commands.length < MAX_COMMANDS) this.#run(command, dialect);
@@ -148,6 +160,7 @@ class Analysis {
     }
     if (inner.script) this.script(inner.script.text, inner.script.dialect ?? dialect);
     this.#depth--;
+    this.#loops -= loops;
   }
 }
 
@@ -159,6 +172,7 @@ export function analyse(script: string): ScriptCommands {
   } catch {
     analysis.giveUp('it is too intricate to read');
   }
-  const { commands, unanalysed } = analysis;
-  return unanalysed === undefined ? { commands } : { commands, unanalysed };
+  const { commands, looped, unanalysed } = analysis;
+  const read = looped.length > 0 ? { commands, looped } : { commands };
+  return unanalysed === undefined ? read : { ...read, unanalysed };
 }

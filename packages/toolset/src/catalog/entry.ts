@@ -13,6 +13,8 @@ const DEFAULT_TIMEOUT_MS = 120_000;
 /** The commands of a script, and the reason if it could run others too. */
 export interface ScriptCommands {
   readonly commands: readonly Command[];
+  /** The places in `commands` of those that may run any number of times. */
+  readonly looped?: readonly number[];
   readonly unanalysed?: string;
 }
 

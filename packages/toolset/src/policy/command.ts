@@ -18,8 +18,10 @@ const LEADS_UP = /(^|[/=])\.\.(\/|$)/;
 export const wordsOf = (text: string): string[] => text.trim().split(/\s+/);
 
 /** What could not be read counts as one more command, so that no check can overlook it. */
-export function withUnknown({ commands, unanalysed }: ScriptCommands): ScriptCommands {
-  return unanalysed === undefined ? { commands } : { commands: [...commands, [null]], unanalysed };
+export function withUnknown({ commands, looped, unanalysed }: ScriptCommands): ScriptCommands {
+  if (unanalysed === undefined) return looped ? { commands, looped } : { commands };
+  const unknown = commands.length;
+  return { commands: [...commands, [null]], looped: [...(looped ?? []), unknown], unanalysed };
 }
 
 const baseName = (program: string): string => program.replace(/^.*\//s, '');

@@ -110,6 +110,7 @@ export async function rehearse(
   if (!rule.limit || !isSelected) return expectMatch(example, isSelected);
   // This throws for a call that the limit denies because it cannot count it.
   rule.limit.draw(applies);
-  const reading = verdict.limits?.find((one) => one.rule === rule.ruling.name);
-  expectMatch(example, reading?.over !== undefined);
+  const { name } = rule.ruling;
+  const isPassed = verdict.limits?.some((one) => one.rule === name && one.over !== undefined);
+  expectMatch(example, isPassed === true || verdict.rules.includes(name));
 }

@@ -17,6 +17,9 @@ const POLICY_FUNCTION_TIMEOUT_MS = 10_000;
 const UNSURE =
   'Part of the script is shortened, or not known until it runs, and could match this rule.';
 
+const UNCOUNTED =
+  'A limit counts commands that are written out one by one, and this may run any number of times.';
+
 type Said = Decision | Ruling | undefined;
 
 /** Nothing means that no rule matched. A throw, or no answer in ten seconds, denies. */
@@ -89,7 +92,10 @@ function rulingsFor(
   return [...(sure.length > 0 ? sure : [unmatched]), ...unsure];
 }
 
-/** Adds what a call asks of a rule's limit, once for each command that matches, or denies it. */
+/**
+ * Adds what a call asks of a rule's limit, once for each command that matches, or denies it. A command
+ * that may run any number of times is taken to pass the limit.
+ */
 function demand(
   { ruling, command, limit }: Applicable,
   facts: PolicyFacts,
@@ -102,7 +108,9 @@ function demand(
     const { key, amount, max } = limit.draw(facts);
     const sureAmount = amount * BigInt(matches.filter((match) => match === 'yes').length);
     demands.push({ ruling, limit: limit.summary, key, amount: amount * times, sureAmount, max });
-    return [];
+    const looped = command && amount > 0 ? (facts.looped ?? []).map((place) => matches[place]) : [];
+    if (looped.includes('yes')) return [{ ...ruling, reason: UNCOUNTED }];
+    return looped.includes('maybe') ? [{ ...ruling, decision: 'ask', reason: UNSURE }] : [];
   } catch (error) {
     return [denial(ruling, `in the limit ${ruling.name}, ${messageOf(error)}.`)];
   }

@@ -47,6 +47,12 @@ describe('policy limits', () => {
     expect(await work.totals('--tenant', 'acme')).toEqual([]);
   });
 
+  it('shows a limit with no `per` by its name alone', async () => {
+    const work = shop(daily({ per: undefined, within: undefined }));
+    await work.spend(300);
+    expect((await work.run('policy', 'limits')).stdout).toBe('"daily": 300 of 500 in all\n');
+  });
+
   it('finds a key that is a text, a number or a list', async () => {
     const work = shop(daily(), daily({ per: ['attributes.who', 'tool'] }, { name: 'pairs' }));
     await work.spend(1, 'who=7');

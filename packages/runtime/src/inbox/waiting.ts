@@ -7,6 +7,7 @@ import {
   limitText,
   messageOf,
 } from '@tollgate/types/internal';
+import type { LimitReading } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { sessionsUnder } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
@@ -16,6 +17,11 @@ import { answerable, sessionOfRequest } from '../state/request.ts';
 import { isOverruled, openChildren } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 
+const STALE = 'That was when it was asked. The totals cannot be read now.';
+
+const textOf = (limits: readonly LimitReading[]): string => limits.map(limitText).join(' ');
+
+/** A request as it was opened. Its `reason` ends with the figures of the limits that it would pass. */
 export function describeRequest(
   call: Call,
   opened: EventOf<'request_opened'>,
@@ -52,7 +58,7 @@ export function describeRequest(
   return {
     ...common,
     ...(passed.length > 0 && { limits: passed, idempotencyKey: keyOf(call) }),
-    reason: [verdict.reason, again, unseen].filter(Boolean).join(' ') || undefined,
+    reason: [verdict.reason, again, unseen, textOf(passed)].filter(Boolean).join(' ') || undefined,
     preview: request.proposal.preview,
     rules: verdict.rules,
     approvers,
@@ -60,22 +66,22 @@ export function describeRequest(
   };
 }
 
-/** A request with its limits' totals as they are now, and the words for them. */
+/** A request with its limits' totals as they are now. It can be answered even if they cannot be read. */
 async function withTotalsNow(
   store: SessionStore,
   request: WaitingRequest,
 ): Promise<WaitingRequest> {
-  const { limits: shown, idempotencyKey } = request;
+  const { limits: shown, idempotencyKey, reason = '' } = request;
   if (!shown) return request;
   const windows = shown.map((one) => ({ ...one, ...windowOf(one, store.now()) }));
-  const sums = await store.journal.totals.sums(windows, idempotencyKey);
+  const sums = await store.journal.totals.sums(windows, idempotencyKey).catch(() => undefined);
+  if (!sums) return { ...request, reason: `${reason} ${STALE}` };
   const limits = shown.map((reading, index) => {
     const sum = present(sums[index], 'sum');
     const excess = sum + billionthsOf(reading.amount) - billionthsOf(reading.max);
     return { ...reading, total: amountOf(sum), over: excess > 0n ? amountOf(excess) : undefined };
   });
-  const reason = [request.reason, ...limits.map(limitText)].filter(Boolean).join(' ');
-  return { ...request, limits, reason };
+  return { ...request, limits, reason: reason.slice(0, -textOf(shown).length) + textOf(limits) };
 }
 
 /** Requests as a person is to see them. */

@@ -30,7 +30,8 @@ const hasTerms = ({ guards, release }: Waiter): boolean => guards !== undefined 
 const chargesIn = (event?: RuntimeEvent): Charge[] =>
   event?.type === 'call_started' ? chargesOf(event) : [];
 
-function statusOf(state: SessionState, last: RuntimeEvent | undefined): SessionStatus {
+/** How a session is listed once `last` is stored. */
+export function statusOf(state: SessionState, last = state.lastEvent): SessionStatus {
   const { turn, doubts, step, direct } = state;
   const ending = last?.type === 'run_ended' ? last.ending : turn?.ended?.ending;
   const isAsked = (call: Call): boolean =>

@@ -2,8 +2,11 @@ import { TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
 import { codeOf } from '@tollgate/types/internal';
 import { acts } from '../state/call.ts';
+import { endsOfRunning } from '../state/charges.ts';
 import type { SessionState } from '../state/state.ts';
+import { statusOf } from './commit-queue.ts';
 import type { SessionStore } from './session-store.ts';
+import { deliverIfUnheld } from './with-session.ts';
 
 /** A journal that does not verify can still be deleted. What it holds is then not known. */
 function unlessInvalid(error: unknown): undefined {
@@ -32,6 +35,9 @@ async function deleteTree(
   sessionId: SessionId,
   isRoot: boolean,
 ): Promise<void> {
+  // A settlement that is still in the inbox may have a charge to give back.
+  const { unread = [] } = (await store.load(sessionId).catch(unlessInvalid)) ?? {};
+  if (unread.length > 0) await deliverIfUnheld(store, sessionId);
   const claim = await store.claim(sessionId, { brief: true });
   try {
     const state = await store.peek(sessionId).catch(unlessInvalid);
@@ -50,6 +56,12 @@ async function deleteTree(
       }
     }
     if (isRoot && state) await checkSettled(store, state);
+    // Nothing else could ever end a read that was cut short, or a call that has asked a question.
+    const charges = state ? endsOfRunning(state) : [];
+    if (state && charges.length > 0) {
+      const unchanged = { records: [], status: statusOf(state), inboxRead: 0 };
+      await claim.append({ ...unchanged, time: store.now(), charges });
+    }
     // The parent goes first, so that it never finds a child missing.
     await claim.deleteSession();
     store.cache.delete(sessionId);

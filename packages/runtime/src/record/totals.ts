@@ -84,7 +84,8 @@ async function keyIn(
 function lineOf(limit: Limit, id: string, key: Json | undefined, found?: TotalListing): LimitTotal {
   const { rule, within, timeZone, max = found && amountOf(found.max) } = limit;
   const freesAt = found && windowOf(limit, found.oldestAt).until;
-  return { id, rule, key, total: amountOf(found?.sum ?? 0n), max, within, timeZone, freesAt };
+  const whose = { id, rule, key, isKeyLost: (limit.hasKey && key === undefined) || undefined };
+  return { ...whose, total: amountOf(found?.sum ?? 0n), max, within, timeZone, freesAt };
 }
 
 /** One total, whether or not anything has been charged to it. */
@@ -114,16 +115,14 @@ export async function listTotals(
     const keyed = limits.filter(({ hasKey }) => hasKey);
     return Promise.all(keyed.map((limit) => totalOf(store, limit, { tenant, key })));
   }
+  const { totals } = store.journal;
   const listed: [Limit, TotalListing][] = [];
   for (const limit of limits) {
     const { since } = windowOf(limit, store.now());
-    for (const found of await store.journal.totals.list({
-      tenant,
-      rule: limit.rule,
-      since,
-      ...page,
-    }))
-      listed.push([limit, found]);
+    // A limit that once had a `per` has totals that count no more.
+    const totalId = limit.hasKey ? undefined : await totalIdOf(totals, tenant, limit);
+    const query = { tenant, rule: limit.rule, since, totalId, ...page };
+    for (const found of await totals.list(query)) listed.push([limit, found]);
   }
   listed.sort(([, left], [, right]) => (left.totalId < right.totalId ? -1 : 1));
   const lines: LimitTotal[] = [];

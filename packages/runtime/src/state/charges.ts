@@ -1,6 +1,6 @@
 // What a session's events mean for the totals of its limits. The writer stores each change in the
 // transaction of the event that causes it.
-import type { Charge, ChargeHolder } from '@tollgate/ports';
+import type { Charge, ChargeChange, ChargeHolder } from '@tollgate/ports';
 import { windowOf } from '@tollgate/toolset/internal';
 import type { EventOf } from '@tollgate/types';
 import { billionthsOf, DEFAULT_TENANT } from '@tollgate/types/internal';
@@ -69,6 +69,9 @@ function chargeAgain(calls: Iterable<Call>, { idempotencyKey }: ChargeHolder): C
   return lasting.map((charge) => ({ ...charge, mayExceed: true }));
 }
 
+const countsWhileRunning = ({ proposal }: EventOf<'call_started'>): boolean =>
+  proposal.verdict.limits?.some(({ within }) => within === 'running') ?? false;
+
 /** Brings a call's charges into line with what is now known of it. */
 export function reviseCharges(state: SessionState, call: Call): void {
   for (const charged of call.charged) {
@@ -81,10 +84,17 @@ export function reviseCharges(state: SessionState, call: Call): void {
       ? chargeAgain(state.calls.values(), intent.holds)
       : [])
       state.chargeChanges.push({ ...charge, ...intent.holds });
-    const wasRunning = intent.proposal.verdict.limits?.some(({ within }) => within === 'running');
-    if (kind === 'disproved' || wasRunning) state.chargeChanges.push({ kind, ...intent.holds });
+    if (kind === 'disproved' || countsWhileRunning(intent))
+      state.chargeChanges.push({ kind, ...intent.holds });
   }
 }
+
+/** Ends the charges that count only while a session's calls run. */
+export const endsOfRunning = ({ calls }: SessionState): ChargeChange[] =>
+  [...calls.values()]
+    .flatMap(({ charged }) => charged)
+    .filter(({ intent, standing }) => standing === 'running' && countsWhileRunning(intent))
+    .flatMap(({ intent: { holds } }) => (holds ? { kind: 'ended', ...holds } : []));
 
 /** The same for a deed that a retry has found out about, which may be another session's. */
 export function reviseDeed(state: SessionState, deed: Deed): void {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createRuntime, toolFailure } from '@tollgate/runtime';
+import { accountsOf } from '@tollgate/runtime/internal';
 import { describe, expect, test, vi } from 'vitest';
 import {
   call,
@@ -309,6 +310,38 @@ describe('within: running', () => {
     expect([(await runtime.run(go)).status, ledger]).toEqual(['completed', [1, 2]]);
   });
 
+  test('is freed when a session is deleted whose call has asked a question', async () => {
+    const tool = { effect: 'interact', execute: (_, { interaction }) => interaction.ask('Sure?') };
+    const { runtime, refund, total } = shop(one, { tool });
+    const { sessionId } = await refund(1);
+    expect(await total()).toBe(1);
+    await runtime.deleteSession(sessionId);
+    expect(await total()).toBe(0);
+  });
+
+  test('is freed when a session is deleted whose read was cut short', async () => {
+    const rules = [{ ...one[0], tool: 'lookup' }];
+    const { runtime, journal, request, total } = shop(rules);
+    const dying = shop(rules, { journal: dyingAt(journal, ofType('call_finished')) });
+    const read = request(1, { tool: 'lookup', args: {} });
+    await expect(dying.runtime.call(read)).rejects.toThrow('crashed');
+    expect(await total()).toBe(1);
+    await runtime.deleteSession(read.sessionId);
+    expect(await total()).toBe(0);
+  });
+
+  test('is freed when a session is deleted whose settlement was only sent', async () => {
+    const after = () => Promise.reject(new Error('HTTP 504'));
+    const { runtime, journal, refund, total } = shop(one, { tool: { after } });
+    const { sessionId, waiting } = await refund(1);
+    const holder = await journal.claim(sessionId);
+    await runtime.settle(waiting[0].id, { ...by, outcome: 'happened' });
+    await holder.abandon();
+    expect(await total()).toBe(1);
+    await runtime.deleteSession(sessionId);
+    expect(await total()).toBe(0);
+  });
+
   test('is held by an unknown outcome until that is settled', async () => {
     const after = vi.fn().mockRejectedValueOnce(new Error('HTTP 504'));
     const { runtime, refund } = shop(one, { tool: { after } });
@@ -326,6 +359,27 @@ test('a store that cannot give a total stops the call, and denies nothing', asyn
   const same = request(1);
   await expect(away.runtime.call(same)).rejects.toThrow('Away');
   expect([away.ledger, (await runtime.call(same)).status]).toEqual([[], 'success']);
+});
+
+test('a total that cannot be read hides no request', async () => {
+  const { journal, refund } = shop([daily(), { when: 'args.amount == 7', decision: 'ask' }]);
+  await refund(600);
+  await refund(7);
+  const sums = async () => Promise.reject(new Error('Away'));
+  const away = shop(undefined, { journal: { ...journal, totals: { ...journal.totals, sums } } });
+  expect(await away.runtime.waiting()).toMatchObject([
+    { reason: expect.stringMatching(/100 over\. .*cannot be read now/) },
+    { args: { amount: 7 } },
+  ]);
+});
+
+test('an approved call that has not started keeps the figures that it was asked with', async () => {
+  const { runtime, refund } = shop();
+  const { sessionId, waiting } = await refund(600);
+  await runtime.approve(waiting[0].id, by);
+  const [{ approved }] = accountsOf(await runtime.events(sessionId));
+  expect(approved.reason).toBe(waiting[0].reason);
+  expect(approved.reason).toMatch(/^The limit "daily" [^.]* 100 over\.$/);
 });
 
 test('a policy with no limit charges nothing', async () => {

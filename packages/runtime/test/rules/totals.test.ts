@@ -22,12 +22,20 @@ describe('the list of totals', () => {
       },
     ]);
     expect(await runtime.totals({ rule: 'overall' })).toMatchObject([
-      { key: undefined, total: 2, freesAt: undefined },
+      { key: undefined, isKeyLost: undefined, total: 2, freesAt: undefined },
     ]);
     expect(await runtime.totals({ tenant: 'acme', key: 'ada' })).toMatchObject([{ total: 5 }]);
     expect(await runtime.totals({ key: 'bob' })).toMatchObject([
       { key: 'bob', total: 0, max: 500 },
     ]);
+  });
+
+  test('has only the one total of a limit that has lost its `per`', async () => {
+    const { refund, journal } = shop();
+    await refund(100);
+    const later = shop([daily({ per: undefined })], { journal });
+    await later.refund(5, { sessionId: 'later' });
+    expect(await later.runtime.totals()).toMatchObject([{ total: 5 }]);
   });
 
   test('pages across rules', async () => {
@@ -44,7 +52,7 @@ describe('the list of totals', () => {
     await runtime.deleteSession(sessions[1]);
     expect(await runtime.totals()).toMatchObject([{ key: 'ada' }]);
     await runtime.deleteSession(sessions[0]);
-    expect(await runtime.totals()).toMatchObject([{ key: undefined, total: 3 }]);
+    expect(await runtime.totals()).toMatchObject([{ key: undefined, isKeyLost: true, total: 3 }]);
     expect(await total()).toBe(3);
   });
 });

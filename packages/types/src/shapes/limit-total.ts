@@ -7,6 +7,8 @@ export const LimitTotal = z
     rule: z.string(),
     /** The value of the limit's `per`, while a session that was charged to it is kept. */
     key: stored().optional(),
+    /** Set once no such session is kept. Only `id` then tells it from its limit's other totals. */
+    isKeyLost: z.literal(true).optional(),
     total: z.number(),
     /** If the rule works it out for each call: as the latest charge had it. */
     max: z.number().optional(),

@@ -21,8 +21,7 @@ function totalLine(one: LimitTotal): Line {
     `${totalName(one)}: `,
     max !== undefined && total >= max ? yellow(used) : used,
     freesAt === undefined ? '' : dim(`, frees from ${timeText(freesAt)}`),
-    // Such a one may have lost its key with its sessions.
-    one.key === undefined ? dim(` (id ${one.id})`) : '',
+    one.isKeyLost ? dim(` (id ${one.id})`) : '',
   ];
 }
 

@@ -23,6 +23,7 @@ import { isDirect, keyOf, observationsOf, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { deedsLike, keysOf } from '../state/deeds.ts';
 import type { Deeds } from '../state/deeds.ts';
+import { recallIn } from '../state/recall.ts';
 import type { SessionState } from '../state/state.ts';
 import type { Fence } from './fence.ts';
 import type { Refusal } from './records.ts';
@@ -131,7 +132,7 @@ function memoryOf(scope: CallScope, ownKey: string | undefined): PolicyMemory {
   const { state, store } = scope.writer;
   const { totals } = store.journal;
   return {
-    last: (tools, args) => state.successes.last(tools, args),
+    ...recallIn(state, (sessionId) => scope.writer.peek(sessionId)),
     async totals(asked) {
       const identified = async (one: TotalAsked): Promise<TotalWindow> => ({
         totalId: await totalIdOf(totals, tenantOf(scope), one),

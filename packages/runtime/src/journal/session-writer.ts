@@ -8,6 +8,7 @@ import type {
   InvocationId,
   RunId,
   RuntimeEvent,
+  SessionId,
   SessionOrigin,
   TurnId,
 } from '@tollgate/types';
@@ -86,6 +87,12 @@ export class SessionWriter implements Providers {
   /** Resolves once all that has been recorded is durable. */
   flush(): Promise<void> {
     return this.commits.flush();
+  }
+
+  /** A session as it is now, unless its journal is refused. One that is written here or above is not read. */
+  async peek(sessionId: SessionId): Promise<SessionState | undefined> {
+    if (sessionId === this.state.sessionId) return this.state;
+    return this.above ? this.above.peek(sessionId) : this.store.peekIfSound(sessionId);
   }
 
   /** Holds for as long as nothing is sent to this session, or to one above it. */

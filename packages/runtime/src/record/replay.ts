@@ -8,11 +8,14 @@ import type { PolicyMemory, TotalAsked } from '@tollgate/toolset/internal';
 import { Decision } from '@tollgate/types';
 import type { CallFacts, CallId, Quorum, RuntimeEvent, SessionId, Verdict } from '@tollgate/types';
 import { billionthsOf, DEFAULT_TENANT } from '@tollgate/types/internal';
+import type { SessionStore } from '../journal/session-store.ts';
 import { totalNameOf } from '../journal/totals.ts';
 import { keyOf, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { chargeOf, standingOf } from '../state/charges.ts';
 import { fold } from '../state/fold.ts';
+import { recallIn } from '../state/recall.ts';
+import type { FindSession, Recall } from '../state/recall.ts';
 import { SessionState } from '../state/state.ts';
 
 /** A recorded call that today's policy would decide differently. */
@@ -30,7 +33,7 @@ export interface PolicyDifference {
 interface Decided extends Omit<PolicyDifference, 'replayed' | 'isWeaker'> {
   readonly at: number;
   readonly holder: ChargeHolder & { readonly tenant: string };
-  readonly last: PolicyMemory['last'];
+  readonly recall: Recall;
   /** Of a call that started: when it ended, if that is known, and whether it was shown not to have acted. */
   readonly ran?: { readonly endedAt?: number; readonly isDisproved: boolean };
   readonly isConcealed: boolean;
@@ -60,24 +63,30 @@ function isWeaker(before: Verdict, after: Verdict): boolean {
 }
 
 /** What the decision read, if it asked this too. Otherwise what the session knew by then. */
-function lastAt(
-  { successes }: SessionState,
-  { decidedAt }: Call,
-  { recalled = [] }: Verdict,
-): PolicyMemory['last'] {
-  return (tools, args) => {
-    const read = recalled.find((one) => isDeepStrictEqual([one.tools, one.args], [tools, args]));
-    return successes.last(tools, args, ({ callId, position }) =>
-      read ? callId === read.callId : position < decidedAt,
-    );
-  };
+function recallAt(
+  { sessionId, kin, successes }: SessionState,
+  { decided, decidedAt }: Call,
+  at: number,
+  find: FindSession,
+): Recall {
+  const { recalled = [] } = decided?.verdict ?? {};
+  return recallIn({ sessionId, kin, successes }, find, (...asked) => {
+    const read = recalled.find(({ tools, args }) => isDeepStrictEqual([tools, args], asked));
+    return ({ callId, position, time }, isOwn) => {
+      if (read) return callId === read.callId;
+      return isOwn ? position < decidedAt : time <= at;
+    };
+  });
 }
 
-function decisionsIn(events: readonly RuntimeEvent[]): Decided[] {
-  if (!events[0]) return [];
-  const { sessionId } = events[0];
-  const state = new SessionState(sessionId);
-  for (const event of events) fold(state, event);
+/** A session's events, and their fold. */
+interface Recorded {
+  readonly events: readonly RuntimeEvent[];
+  readonly state: SessionState;
+}
+
+function decisionsIn({ events, state }: Recorded, find: FindSession): Decided[] {
+  const { sessionId } = state;
   const { tenant = DEFAULT_TENANT, rootId = sessionId, kind } = state.origin ?? {};
   const isUnderGrant = kind === 'automation';
   return [...state.calls.values()].flatMap((call): Decided | [] => {
@@ -90,7 +99,7 @@ function decisionsIn(events: readonly RuntimeEvent[]): Decided[] {
       ...{ sessionId, callId, at, isUnderGrant, recorded: decided.verdict },
       facts: deepFreeze({ now: at, session: rootId, ...decided.facts }),
       holder: { tenant, idempotencyKey: keyOf(call), attemptId: callId },
-      last: lastAt(state, call, decided.verdict),
+      recall: recallAt(state, call, at, find),
       ran: intent && { endedAt: attempts.at(-1)?.ended?.at, isDisproved },
       isConcealed: decided.concealed !== undefined,
     };
@@ -122,21 +131,35 @@ class Recount {
   }
 }
 
-/** Gathers sessions one at a time, and keeps only the calls that a limit counts. */
+/** Gathers sessions one at a time. Of those in the store it keeps only the calls that a limit counts. */
 export class PolicyReplay {
   readonly #policy: Policy;
-  readonly #seen = new Set<SessionId | undefined>();
+  readonly #store: SessionStore;
+  readonly #seen = new Set<SessionId>();
+  /** They wait for the end, since any may be the kin of another. */
+  readonly #exported = new Map<SessionId, Recorded>();
   readonly #limited: Decided[] = [];
   readonly #differences: PolicyDifference[] = [];
 
-  constructor(policy: Policy) {
+  constructor(policy: Policy, store: SessionStore) {
     this.#policy = policy;
+    this.#store = store;
   }
 
-  async add(events: readonly RuntimeEvent[]): Promise<void> {
-    if (this.#seen.has(events[0]?.sessionId)) return;
-    this.#seen.add(events[0]?.sessionId);
-    for (const decided of decisionsIn(events)) {
+  async add(events: readonly RuntimeEvent[], from: 'store' | 'export'): Promise<void> {
+    const sessionId = events[0]?.sessionId;
+    if (!sessionId || this.#seen.has(sessionId)) return;
+    this.#seen.add(sessionId);
+    const state = new SessionState(sessionId);
+    for (const event of events) fold(state, event);
+    if (from === 'export') this.#exported.set(sessionId, { events, state });
+    else await this.#take({ events, state });
+  }
+
+  async #take(recorded: Recorded): Promise<void> {
+    const find: FindSession = async (sessionId) =>
+      this.#exported.get(sessionId)?.state ?? this.#store.peekIfSound(sessionId);
+    for (const decided of decisionsIn(recorded, find)) {
       const totals: PolicyMemory['totals'] = async (asked) =>
         asked.map(() => ({ totalId: '', sum: 0n }));
       const replayed = await this.#decide(decided, totals);
@@ -150,6 +173,7 @@ export class PolicyReplay {
    * difference is carried over, so the policy that made a record agrees with any part of it.
    */
   async differences(): Promise<PolicyDifference[]> {
+    for (const recorded of this.#exported.values()) await this.#take(recorded);
     const [asRecorded, asReplayed] = [new Recount(), new Recount()];
     for (const decided of this.#limited.sort((left, right) => left.at - right.at)) {
       const { recorded, holder, at, ran } = decided;
@@ -180,10 +204,10 @@ export class PolicyReplay {
 
   /** For an automation, a grant stands for the approval that is asked by default, and nobody else is asked. */
   async #decide(
-    { facts, last, isUnderGrant }: Decided,
+    { facts, recall, isUnderGrant }: Decided,
     totals: PolicyMemory['totals'],
   ): Promise<Verdict> {
-    const verdict = await this.#policy.decide(facts, { last, totals });
+    const verdict = await this.#policy.decide(facts, { ...recall, totals });
     if (!isUnderGrant || verdict.decision !== 'ask') return verdict;
     return {
       ...verdict,
@@ -192,8 +216,11 @@ export class PolicyReplay {
   }
 
   #compare({ sessionId, callId, facts, recorded, isConcealed }: Decided, replayed: Verdict): void {
-    // That policy has decided on the real values, of which the record has only stand-ins.
-    if (isConcealed && replayed.policyDigest === recorded.policyDigest) return;
+    const lacksResult = recorded.recalled?.some(
+      ({ callId: read }) => read && !replayed.recalled?.some((one) => one.callId === read),
+    );
+    // That policy has decided on secrets, or on another session's result, that are not to be had here.
+    if ((isConcealed || lacksResult) && replayed.policyDigest === recorded.policyDigest) return;
     const difference = { sessionId, callId, facts, recorded, replayed };
     if (isWeaker(recorded, replayed)) this.#differences.push({ ...difference, isWeaker: true });
     else if (isWeaker(replayed, recorded))

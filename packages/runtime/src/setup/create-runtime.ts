@@ -197,9 +197,11 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     },
     publicKeys: () => journal.signer.publicKeys(),
     async replayPolicy(sessions) {
-      const replay = new PolicyReplay(setup.policy);
-      for await (const one of typeof sessions === 'string' ? [sessions] : sessions)
-        await replay.add(typeof one === 'string' ? (await load(one)).events : eventsInExport(one));
+      const replay = new PolicyReplay(setup.policy, store);
+      for await (const one of typeof sessions === 'string' ? [sessions] : sessions) {
+        if (typeof one === 'string') await replay.add((await load(one)).events, 'store');
+        else await replay.add(eventsInExport(one), 'export');
+      }
       return replay.differences();
     },
     checkPolicy: async () => setup.policy.checkExamples?.(),

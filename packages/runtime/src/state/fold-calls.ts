@@ -81,7 +81,8 @@ function close(state: SessionState, call: Call, eventId: EventId): void {
 function addSuccess(state: SessionState, { id: callId, tool, intent, retry, outcome }: Call): void {
   if (outcome?.status !== 'success') return;
   const args = intent?.proposal.facts.args ?? retry?.args ?? null;
-  state.successes.add({ callId, tool, args, output: outcome.output, position: state.length });
+  const moment = { position: state.length, time: state.lastEvent?.time ?? 0 };
+  state.successes.add({ callId, tool, args, output: outcome.output, ...moment });
 }
 
 /** Records what has been found out about a call's last attempt to act, if it made one. */
@@ -211,6 +212,7 @@ export function foldCallEvent(state: SessionState, call: Call, event: CallEvent)
       if (!intent && turn) turn.spent = addSpending(turn.spent, { toolCalls: 1 });
       if (!intent && !turn) state.directStarts++;
       if (phase !== 'started' && acts(call)) addDeed(state, call, event);
+      if (event.child) state.kin.add(event.child.sessionId);
       addCharged(call, event);
       break;
     case 'call_reconciled':

@@ -34,6 +34,7 @@ export function startTurn(state: SessionState, event: EventOf<'turn_started'>): 
   // A rewind into another session brings its history along, as supplied messages.
   const [rewind] = rewindsOf(terms.lineage);
   const sourceId = terms.lineage?.parentSessionId ?? state.sessionId;
+  if ((rewind ?? terms.delegatedBy) && sourceId !== state.sessionId) state.kin.add(sourceId);
   if (rewind && sourceId !== state.sessionId) {
     state.related.add(sourceId);
   } else if (rewind) {

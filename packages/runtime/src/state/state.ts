@@ -61,6 +61,8 @@ export class SessionState {
   readonly doubts = new Map<RequestId, Doubt>();
   readonly deeds = new Deeds();
   readonly successes = new Successes();
+  /** Its parent, its children and what it branched from. `last` sees their calls, and their kin's. */
+  readonly kin = new Set<SessionId>();
   /** What its events have done to totals, oldest first, but for the charges of its intents. */
   readonly chargeChanges: ChargeChange[] = [];
   /** For the session of a correction: the total that it set. */

@@ -1,18 +1,19 @@
-import { deepFreeze, digestOf } from '@tollgate/toolset/internal';
+import { digestOf } from '@tollgate/toolset/internal';
 import type { CallId, Json, JsonObject } from '@tollgate/types';
-import { isJsonObject, parseJson, quoteNumbers } from '@tollgate/types/internal';
+import { isJsonObject } from '@tollgate/types/internal';
 import { LRUCache } from 'lru-cache';
 
 /** A policy asks in a few ways, unless it takes the names of the arguments from a call. */
 const MAX_INDEXES = 32;
 
 /** A call that succeeded. `position` is how many events its session had then. */
-interface Success {
+export interface Success {
   readonly callId: CallId;
   readonly tool: string;
   readonly args: Json;
   readonly output: string;
   readonly position: number;
+  readonly time: number;
   /** Its output as a policy gets it, once one has asked. */
   result?: Json;
 }
@@ -25,10 +26,6 @@ interface Index {
 
 const valuesOf = (tool: string, args: JsonObject, names: readonly string[]): string =>
   digestOf([tool, names.map((name) => args[name])]);
-
-/** A number that a double cannot hold stays text, so that two long ids never pass for one. */
-const parsed = (output: string): Json =>
-  parseJson(output) === undefined ? output : deepFreeze(JSON.parse(quoteNumbers(output)) as Json);
 
 /** A session's successful calls, for a policy's `last`. A lookup costs the same however many there are. */
 export class Successes {
@@ -43,14 +40,14 @@ export class Successes {
   last(
     tools: readonly string[],
     args: JsonObject,
-    counts: (success: Success) => boolean = () => true,
-  ): { readonly callId: CallId; readonly result: Json } | undefined {
+    counts: (success: Success) => boolean,
+  ): Success | undefined {
     const names = Object.keys(args).sort();
     const { byValues } = this.#indexBy(names);
     const [newest] = tools
       .flatMap((tool) => byValues.get(valuesOf(tool, args, names))?.findLast(counts) ?? [])
       .sort((left, right) => right.position - left.position);
-    return newest && { callId: newest.callId, result: (newest.result ??= parsed(newest.output)) };
+    return newest;
   }
 
   #indexBy(names: readonly string[]): Index {

@@ -1,7 +1,7 @@
 import { defineTool, toolFailure } from '@tollgate/runtime';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { refundTool } from '../runs/fixtures.ts';
+import { call, pay, readTool, refundTool } from '../runs/fixtures.ts';
 import { by, shop } from './shop.ts';
 
 /** A shop whose `get_order` gives each of these results in turn. */
@@ -105,4 +105,74 @@ test('a policy function gets the time and the session', async () => {
   const { read, clock } = looking({ version: '1', decide }, 'ok');
   await read('7');
   expect(seen).toEqual([{ now: clock.time, session: 's' }]);
+});
+
+describe('last, among subagents and branches', () => {
+  const afterLookup = { tool: 'refund', when: "last('lookup') == 'fraud'", decision: 'deny' };
+  const [lookup, delegate] = [call('lookup'), call('delegate', { agent: 'clerk', task: 'Help' })];
+  const go = { sessionId: 's', text: 'Go' };
+
+  function family(script, { rules = [afterLookup], results = ['fraud'], ...options } = {}) {
+    const ledger = [];
+    const tools = [readTool(() => results.shift()), refundTool(ledger)];
+    let time = 0;
+    const made = shop(rules, {
+      script,
+      tools,
+      agents: { clerk: {} },
+      now: () => ++time,
+      ...options,
+    });
+    const ids = async () => (await made.runtime.sessions()).map(({ sessionId }) => sessionId);
+    const exports = async () => Promise.all((await ids()).map((id) => made.runtime.export(id)));
+    return { ...made, ledger, ids, exports };
+  }
+
+  const SCRIPTS = [
+    ["a parent's call", [lookup, delegate, pay(1), 'No.', 'No.']],
+    ["a finished child's", [delegate, lookup, 'Read.', pay(1), 'No.']],
+    ["a sibling's", [delegate, lookup, 'Read.', delegate, pay(1), 'No.', 'No.']],
+  ];
+
+  test.each(SCRIPTS)('sees %s, and replay agrees on any part', async (_, script) => {
+    const { runtime, ledger, ids, exports } = family(script);
+    expect([(await runtime.run(go)).status, ledger]).toEqual(['completed', []]);
+    for (const id of await ids()) expect(await runtime.replayPolicy(id)).toEqual([]);
+    for (const one of await exports())
+      expect(await family([]).runtime.replayPolicy([one])).toEqual([]);
+  });
+
+  test.each(SCRIPTS)('replay works out %s for a rule that is new', async (_, script) => {
+    const { runtime, journal, ledger, ids, exports } = family(script, { rules: [] });
+    await runtime.run(go);
+    expect(ledger).toEqual([1]);
+    const denied = [{ facts: { tool: 'refund' }, replayed: { decision: 'deny' } }];
+    const stored = family([], { journal }).runtime;
+    expect(await stored.replayPolicy(await ids())).toMatchObject(denied);
+    for (const order of [await exports(), (await exports()).toReversed()])
+      expect(await family([]).runtime.replayPolicy(order)).toMatchObject(denied);
+  });
+
+  test('replay does not see what a child read later', async () => {
+    const { runtime, journal } = family([pay(1), delegate, lookup, 'Read.', 'Oh.'], { rules: [] });
+    await runtime.run(go);
+    expect(await family([], { journal }).runtime.replayPolicy('s')).toEqual([]);
+  });
+
+  test('takes the newest, whichever session made it', async () => {
+    const script = [lookup, delegate, lookup, 'Read.', pay(1), lookup, pay(2), 'Done.'];
+    const { runtime, ledger } = family(script, { results: ['fine', 'fraud', 'fine'] });
+    await runtime.run(go);
+    expect(ledger).toEqual([2]);
+  });
+
+  test('sees what a session branched from, also in a policy function', async () => {
+    const decide = ({ last }) => (last('lookup') === 'fraud' ? 'deny' : 'allow');
+    const script = [lookup, 'Read.', pay(1), 'No.', pay(2), 'Done.'];
+    const { runtime, ledger } = family(script, { policy: { version: '1', decide } });
+    const { turnId } = await runtime.run(go);
+    await runtime.run({ text: 'Pay', lineage: { parentSessionId: 's', branchOfTurnId: turnId } });
+    await runtime.run({ text: 'Pay' });
+    expect(ledger).toEqual([2]);
+  });
 });

@@ -16,6 +16,8 @@ export interface PolicyMemory {
     tools: readonly string[],
     args: JsonObject,
   ): { readonly callId: string; readonly result: Json } | undefined;
+  /** If there are other sessions whose calls count too: reads them, and gives a `last` over all. */
+  readonly withKin?: () => Promise<PolicyMemory['last']>;
   /** Each total in billionths, without the call's own charge. */
   totals(
     asked: readonly TotalAsked[],

@@ -148,6 +148,11 @@ export function compilePolicy(
       const all: RuleDemand[] = [];
       const rulings = await source.rulings(own, unmatched, all);
       for (const other of others) rulings.push(...(await source.rulings(other, unmatched, all)));
+      // Only a decision that calls `last` pays for the reading of other sessions.
+      if (recalled.size > 0 && memory?.withKin) {
+        const last = await memory.withKin();
+        return compiled.decide(facts, { ...memory, last, withKin: undefined });
+      }
 
       const demands = distinctDemands(all);
       const limits =

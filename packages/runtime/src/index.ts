@@ -3,6 +3,7 @@ export { defineTool, toolFailure, toolResult } from '@tollgate/toolset';
 export type { HandlerContext, PolicyFunction, Rule, Tool } from '@tollgate/toolset';
 export { Credential, isInvocationSource, TollgateError } from '@tollgate/types';
 export type {
+  CallReply,
   DecisionReceipt,
   RunResult,
   RuntimeEvent,
@@ -21,7 +22,6 @@ export type { Authority } from './call/fields.ts';
 export type { Note } from './journal/note.ts';
 export { verifyExport } from './record/export.ts';
 export type { PolicyDifference } from './record/replay.ts';
-export type { CallReply } from './runner/call-reply.ts';
 export type { CallRequest } from './runner/call-request.ts';
 export type { RunStream, StreamEvent } from './runner/stream.ts';
 export type { TurnStatus } from './runner/submit.ts';

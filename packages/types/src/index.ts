@@ -44,6 +44,7 @@ export type { ToolImageReference } from './media.ts';
 export type { Path } from './redaction/paths.ts';
 export type { Redactor } from './redaction/redacting.ts';
 export type { SessionExport } from './session-export.ts';
+export type { CallReply } from './shapes/call-reply.ts';
 export type { LimitTotal } from './shapes/limit-total.ts';
 export type { DecisionReceipt } from './shapes/receipt.ts';
 export type { RunResult, SessionSummary, Submission, Verification } from './shapes/session.ts';

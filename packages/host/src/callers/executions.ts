@@ -6,6 +6,8 @@ import { ifMissing } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
 import { actorOf, approverOf, ownKey } from './caller.ts';
 import type { Caller } from './caller.ts';
+import { callAs } from './calls.ts';
+import type { CallersCall } from './calls.ts';
 import { isFinished, ownExecution } from './execution.ts';
 import { checkOwnOrNew } from './reach.ts';
 import { sessionAsking } from './requests.ts';
@@ -66,12 +68,21 @@ export class Executions {
     const submission =
       (await this.#limit.admit(caller, store)) ??
       ((await runtime.status(sessionId, invocationId).catch(ifMissing)) && (await store()));
-    if (!submission) {
-      const message = `${this.#limit.max} executions are running. Try again when one has ended.`;
-      throw new TollgateError('too_many_runs', message);
-    }
+    if (!submission) throw this.#tooMany();
     this.#parts.onSubmitted();
     return submission;
+  }
+
+  /** Makes a direct call, which counts as a run for as long as it is under way or held. */
+  async call(caller: Caller, call: CallersCall): Promise<void> {
+    this.checkOpen();
+    const make = (): Promise<true> => callAs(this.runtime, caller, call).then(() => true);
+    if (!(await this.#limit.admit(caller, make))) throw this.#tooMany();
+  }
+
+  #tooMany(): TollgateError {
+    const message = `${this.#limit.max} executions are running. Try again when one has ended.`;
+    return new TollgateError('too_many_runs', message);
   }
 
   checkOpen(): void {

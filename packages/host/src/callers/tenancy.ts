@@ -33,6 +33,15 @@ export async function tenancyOf(
   return { sessionId, rootId, tenant: recorded?.tenant ?? implied, recorded, isRefused };
 }
 
+function keptTo(advancer: Advancer, isKept: (sessionId: string) => Promise<boolean>): Advancer {
+  return {
+    advance: async (sessionId) => !(await isKept(sessionId)) || advancer.advance(sessionId),
+    async *due() {
+      for await (const sessionId of advancer.due()) if (await isKept(sessionId)) yield sessionId;
+    },
+  };
+}
+
 /** What to hand an engine, so that it leaves alone the sessions that are no tenant's. */
 export function servedSessions(runtime: Advancer & Pick<Runtime, 'session'>): Advancer {
   async function isServed(sessionId: string): Promise<boolean> {
@@ -41,10 +50,12 @@ export function servedSessions(runtime: Advancer & Pick<Runtime, 'session'>): Ad
     const { tenant, rootId, recorded } = await tenancyOf(runtime, sessionId);
     return tenant !== undefined && rootId === sessionId && recorded?.kind !== 'automation';
   }
-  return {
-    advance: async (sessionId) => !(await isServed(sessionId)) || runtime.advance(sessionId),
-    async *due() {
-      for await (const sessionId of runtime.due()) if (await isServed(sessionId)) yield sessionId;
-    },
-  };
+  return keptTo(runtime, isServed);
 }
+
+/** The same for a process with no model, which can finish only direct calls. */
+export const servedCalls = (runtime: Advancer & Pick<Runtime, 'session'>): Advancer =>
+  keptTo(
+    servedSessions(runtime),
+    async (id) => (await tenancyOf(runtime, id)).recorded?.kind === 'calls',
+  );

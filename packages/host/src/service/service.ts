@@ -5,7 +5,7 @@ import type { Advancer, Engine } from '@tollgate/ports';
 import type { RunRequest, Runtime, RuntimeOptions } from '@tollgate/runtime';
 import { DEFAULT_TENANT, OptionError } from '@tollgate/types/internal';
 import { sparingUnowned } from '../automations/unowned.ts';
-import { servedSessions, tenancyOf } from '../callers/tenancy.ts';
+import { servedCalls, servedSessions, tenancyOf } from '../callers/tenancy.ts';
 import { openEngine } from '../cluster/engine.ts';
 import { compose } from '../compose.ts';
 import { configurationOf } from '../configuration/load.ts';
@@ -37,7 +37,7 @@ export interface Service {
   readonly runtime: Runtime;
   /** Whether the settings name an engine. A server then leaves `work` to workers. */
   readonly hasWorkers: boolean;
-  /** Without a model, `work` starts nothing. */
+  /** Without a model, `work` takes only direct calls. */
   readonly hasModel: boolean;
   /** What a server needs, with its tokens read from the environment. A worker needs none. */
   serverOptions(): ServerOptions;
@@ -92,7 +92,7 @@ function withAutomations(served: Advancer, automations: Advancer): Advancer {
   };
 }
 
-/** Composes a service from `tollgate.yaml`. With no model at all it warns, and runs nothing. */
+/** Composes a service from `tollgate.yaml`. With no model at all it warns, and runs no turn. */
 export async function openService(options: HostOptions): Promise<Service> {
   const { onWarning } = options;
   const configuration = await configurationOf(options);
@@ -160,8 +160,9 @@ export async function openService(options: HostOptions): Promise<Service> {
     locate: (error) => locateUnder(configuration, ['server'], error),
     async work() {
       if (isComplete(model))
-        await engine.work(withAutomations(servedSessions(runtime), automations));
-      else onWarning?.(`${noModel(model).message} Until then, nothing can be run.`);
+        return engine.work(withAutomations(servedSessions(runtime), automations));
+      onWarning?.(`${noModel(model).message} Until then, only direct calls are served.`);
+      return engine.work(servedCalls(runtime));
     },
     async close() {
       await Promise.all([runtime.drain(), automations.drain()]);

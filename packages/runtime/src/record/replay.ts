@@ -64,13 +64,13 @@ function isWeaker(before: Verdict, after: Verdict): boolean {
 
 /** What the decision read, if it asked this too. Otherwise what the session knew by then. */
 function recallAt(
-  { sessionId, kin, successes }: SessionState,
+  { sessionId, kin, follows, successes }: SessionState,
   { decided, decidedAt }: Call,
   at: number,
   find: FindSession,
 ): Recall {
   const { recalled = [] } = decided?.verdict ?? {};
-  return recallIn({ sessionId, kin, successes }, find, (...asked) => {
+  return recallIn({ sessionId, kin, follows, successes }, find, (...asked) => {
     const read = recalled.find(({ tools, args }) => isDeepStrictEqual([tools, args], asked));
     return ({ callId, position, time }, isOwn) => {
       if (read) return callId === read.callId;

@@ -1,7 +1,7 @@
 import { within } from '@tollgate/ports/internal';
 import { valueOf } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
-import type { CallId, Json, SessionId, ToolImageReference, WaitingRequest } from '@tollgate/types';
+import type { CallReply, WaitingRequest } from '@tollgate/types';
 import { isHandedOver } from '../call/direct.ts';
 import type { CallScope } from '../call/scope.ts';
 import { asOfNow, describeRequest } from '../inbox/waiting.ts';
@@ -14,28 +14,6 @@ import type { SharedSession } from './shared-claim.ts';
 
 /** The session is held meanwhile, so a reader who has stalled is taken not to have had the reply. */
 const DELIVERY_TIMEOUT_MS = 30_000;
-
-/** Where a call stands. After `waiting`, make the same call again once a person has answered. */
-export interface CallReply {
-  readonly sessionId: SessionId;
-  readonly callId: CallId;
-  /** `rejected`: it never started. After a `failure` it may have acted. */
-  readonly status: 'success' | 'failure' | 'rejected' | 'waiting';
-  /** The tool's own value, unless `code` is `output_partial` or `output_redacted`. */
-  readonly output?: Json;
-  readonly code?: string;
-  /** In words for an agent. While it is `waiting`, this says for what, and what to do. */
-  readonly message?: string;
-  /** What the tool gave as such in its `toolResult` or `toolFailure`. */
-  readonly details?: Json;
-  /** What it ran with, if an approver changed its arguments. */
-  readonly editedArgs?: Json;
-  /** `runtime.media` gives their bytes. */
-  readonly images?: readonly ToolImageReference[];
-  readonly waiting: readonly WaitingRequest[];
-  /** Whether an earlier request had opened the call. */
-  readonly joined: boolean;
-}
 
 /** A reply, and what the request needs to know besides. */
 export interface Replied {

@@ -2,14 +2,13 @@ import { MAX_TIMER_MS } from '@tollgate/ports/internal';
 import type { Tool, ToolProgress } from '@tollgate/toolset';
 import { digestOf } from '@tollgate/toolset/internal';
 import { SessionId } from '@tollgate/types';
-import type { Attributes } from '@tollgate/types';
+import type { Attributes, CallReply } from '@tollgate/types';
 import { AttributesOption, Name, OptionError, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { openingOf } from '../call/direct.ts';
 import type { Opening } from '../call/direct.ts';
 import { AuthorityOption } from '../call/fields.ts';
 import type { Authority } from '../call/fields.ts';
-import type { CallReply } from './call-reply.ts';
 import type { Setup } from './invocation.ts';
 import { checkNoSecret } from './origin.ts';
 

@@ -1,6 +1,6 @@
 import { isGateRule } from '@tollgate/toolset/internal';
 import { SessionId } from '@tollgate/types';
-import type { WaitingRequest } from '@tollgate/types';
+import type { CallReply, WaitingRequest } from '@tollgate/types';
 import { isJsonObject, Name, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { openingOf } from '../call/direct.ts';
@@ -10,7 +10,6 @@ import { finishOutside, giveUpOutside } from '../call/outside.ts';
 import { waitingEverywhere, waitingIn } from '../inbox/waiting.ts';
 import { recordNote } from '../journal/note.ts';
 import type { SessionStore } from '../journal/session-store.ts';
-import type { CallReply } from './call-reply.ts';
 import type { CallRequest } from './call-request.ts';
 import type { Runner } from './runner.ts';
 

@@ -1,6 +1,7 @@
 import type { Schema } from '@tollgate/toolset';
 import type {
   Actor,
+  CallReply,
   DecisionReceipt,
   Json,
   JsonObject,
@@ -20,7 +21,6 @@ import type { Followed } from '../journal/follow.ts';
 import type { NoteWriter } from '../journal/note.ts';
 import type { PolicyDifference } from '../record/replay.ts';
 import type { TotalCorrection, TotalsQuery } from '../record/totals.ts';
-import type { CallReply } from '../runner/call-reply.ts';
 import type { CallRequest } from '../runner/call-request.ts';
 import type { SessionDescription } from '../runner/origin.ts';
 import type { Outside } from '../runner/outside.ts';

@@ -8,7 +8,7 @@ import type { Success } from './successes.ts';
 
 export type Recall = Pick<PolicyMemory, 'last' | 'withKin'>;
 
-type Member = Pick<SessionState, 'sessionId' | 'kin' | 'successes'>;
+type Member = Pick<SessionState, 'sessionId' | 'kin' | 'follows' | 'successes'>;
 
 /** Gives nothing for a session that is not to be had. */
 export type FindSession = (sessionId: SessionId) => Promise<Member | undefined>;
@@ -23,7 +23,7 @@ type Sees = (
 const parsed = (output: string): Json =>
   parseJson(output) === undefined ? output : deepFreeze(JSON.parse(quoteNumbers(output)) as Json);
 
-/** A session, and then its kin and theirs, the nearest first. */
+/** A session, then its kin and theirs, the nearest first, and last those that it follows in a series. */
 async function familyOf(state: Member, find: FindSession): Promise<Member[]> {
   const family = [state];
   const seen = new Set([state.sessionId]);
@@ -31,7 +31,8 @@ async function familyOf(state: Member, find: FindSession): Promise<Member[]> {
     const unseen = [...kin].filter((sessionId) => !seen.has(sessionId) && seen.add(sessionId));
     for (const found of await Promise.all(unseen.map(find))) if (found) family.push(found);
   }
-  return family;
+  const followed = await Promise.all(state.follows.map(find));
+  return [...family, ...followed.filter((found) => found !== undefined)];
 }
 
 /** Otherwise a model could get round a rule by handing the call, or the lookup, to a subagent. */
@@ -46,5 +47,6 @@ export function recallIn(state: Member, find: FindSession, sees?: Sees): Recall 
     };
   }
   const withKin = async (): Promise<Recall['last']> => lastIn(await familyOf(state, find));
-  return { last: lastIn([state]), withKin: state.kin.size > 0 ? withKin : undefined };
+  const isAlone = state.kin.size + state.follows.length === 0;
+  return { last: lastIn([state]), withKin: isAlone ? undefined : withKin };
 }

@@ -301,6 +301,15 @@ describe('a series', () => {
     expect((await runtime.call(pay(50))).status).toBe('success');
   });
 
+  test('has `last` look past midnight, and replay agrees', async () => {
+    const policy = [{ tool: 'refund', when: "last('lookup') == null", decision: 'deny' }];
+    const { start, pay, nextDay } = overDays({ ...ALLOW, policy });
+    await start().call({ tool: 'lookup', series: 'editor' });
+    nextDay();
+    const { status, sessionId } = await start().call(pay(1));
+    expect([status, await start().replayPolicy(sessionId)]).toEqual(['success', []]);
+  });
+
   test('stays tainted past midnight', async () => {
     const policy = [{ when: 'tainted', decision: 'deny' }];
     const { start, pay, nextDay } = overDays({ ...ALLOW, policy, tool: { untrusted: true } });

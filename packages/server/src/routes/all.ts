@@ -1,4 +1,5 @@
 import { automationRoutes } from './automations.ts';
+import { callRoutes } from './calls.ts';
 import { chatRoutes } from './chat.ts';
 import { consoleRoutes } from './console.ts';
 import { executionRoutes } from './executions.ts';
@@ -13,6 +14,7 @@ import { totalRoutes } from './totals.ts';
 export const ALL_ROUTES = [
   ...submissionRoutes,
   ...executionRoutes,
+  ...callRoutes,
   ...requestRoutes,
   ...sessionRoutes,
   ...proofRoutes,

@@ -1,0 +1,74 @@
+import { finished } from 'node:stream/promises';
+import type { Writable } from 'node:stream';
+import { CallReply, stored } from '@tollgate/types/internal/shapes';
+import { Effect } from '@tollgate/types';
+import pDefer from 'p-defer';
+import { z } from 'zod';
+import type { Exchange } from '../http/exchange.ts';
+import { route } from '../http/route.ts';
+import { AnyJson, GivenAttributes, Keyed, pageOf } from './shapes.ts';
+
+/** Less than the time after which a silent connection is closed. */
+const MAX_WAIT_MS = 100_000;
+
+const Tool = z.object({
+  name: z.string(),
+  description: z.string(),
+  effect: Effect,
+  inputSchema: stored().describe('A JSON Schema for `args`.'),
+});
+
+/** Gives the response at once, and then resolves if all of it has left for a client that is there. */
+function sending(
+  exchange: Exchange,
+  value: unknown,
+  respond: (response: Response) => void,
+): Promise<void> {
+  const [gone, written] = [new AbortController(), pDefer<undefined>()];
+  async function write(body: Writable): Promise<void> {
+    const ended = finished(body.end(JSON.stringify(value)), { signal: gone.signal });
+    await ended.then(() => written.resolve(undefined), written.reject);
+  }
+  respond(exchange.stream('application/json; charset=utf-8', gone, write));
+  return written.promise;
+}
+
+/** The server's tools, for an agent that has a loop of its own. */
+export const callRoutes = [
+  route({
+    method: 'get',
+    path: '/v1/tools',
+    access: ['run'],
+    summary: 'The tools that the policy could grant a call of',
+    responses: { 200: pageOf(Tool) },
+    handler: async (_, { runtime }) => ({ items: runtime.offeredTools() }),
+  }),
+
+  route({
+    method: 'post',
+    path: '/v1/calls',
+    access: ['run'],
+    summary: 'Make one governed call. After `waiting`, or no response, send the same again',
+    headers: Keyed,
+    body: z.strictObject({
+      tool: z.string('must be the name of a tool'),
+      args: AnyJson.optional(),
+      sessionId: z.string().optional().describe('Without it, your calls are one series.'),
+      attributes: GivenAttributes.optional(),
+      waitMs: z.int().min(0).max(MAX_WAIT_MS).optional().describe('How long to wait for a person.'),
+    }),
+    responses: {
+      200: {
+        description: 'Where the call stands, also if it was rejected or has failed.',
+        content: { 'application/json': { schema: CallReply } },
+      },
+    },
+    handler: ({ caller, headers, body, exchange }, { executions }) =>
+      new Promise((respond, refuse) => {
+        const deliver = (reply: CallReply): Promise<void> =>
+          sending(exchange, CallReply.parse(reply), respond);
+        const idempotencyKey = headers['idempotency-key'];
+        executions.call(caller, { ...body, idempotencyKey, deliver }).catch(refuse);
+      }),
+  }),
+];

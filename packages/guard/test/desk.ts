@@ -5,7 +5,7 @@ import { z } from 'zod';
 
 export const Refund = z.object({ order: z.string(), amount: z.number() });
 
-export const POLICY = [
+const POLICY = [
   { tool: 'refund', decision: 'allow' },
   { tool: 'refund', when: 'args.amount > 100', decision: 'ask' },
 ];

@@ -1178,6 +1178,9 @@ importers:
       '@tollgate/types':
         specifier: workspace:*
         version: link:../types
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@tollgate/presets':
         specifier: workspace:*

@@ -1,16 +1,10 @@
 import assert from 'node:assert/strict';
 import { hash } from 'node:crypto';
-import { OperationContext } from '@tollgate/ports';
 import type { Listing, WorkspaceSession } from '@tollgate/ports';
-import { ExecutionId, OperationId, WorkspaceId } from '@tollgate/types';
+import { WorkspaceId } from '@tollgate/types';
+import { operation } from '../operation.ts';
 import { assertFails } from './contract.ts';
 import type { ContractCase } from './contract.ts';
-
-function operation(deadline = Infinity, signal = new AbortController().signal): OperationContext {
-  const operationId = OperationId.parse('operation');
-  const executionId = ExecutionId.parse('execution');
-  return new OperationContext({ operationId, executionId, deadline, signal });
-}
 
 function write(workspace: WorkspaceSession, path: string, text = path): Promise<void> {
   return workspace.write(operation(), { path, bytes: Buffer.from(text) });
@@ -169,8 +163,8 @@ export const workspaceContract: readonly ContractCase<WorkspaceSession>[] = [
     async run(workspace) {
       const path = 'file';
       for (const [over, kind] of [
-        [operation(Infinity, AbortSignal.abort()), 'canceled'],
-        [operation(0), 'timeout'],
+        [operation({ signal: AbortSignal.abort() }), 'canceled'],
+        [operation({ deadline: 0 }), 'timeout'],
       ] as const) {
         await assertFails(workspace.write(over, { path, bytes: Uint8Array.of(1) }), { kind });
         await assertFails(workspace.read(over, { path, maxBytes: 1 }), { kind });

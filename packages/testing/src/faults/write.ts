@@ -1,5 +1,5 @@
 import { type SessionId } from '@tollgate/types';
-import { isJsonObject } from '@tollgate/types/internal';
+import { isJsonObject, parseJson } from '@tollgate/types/internal';
 
 /** What can go wrong with a write. After `lose_reply` and `crash_after` it is stored all the same. */
 export type Fault = 'fail' | 'lose_reply' | 'crash_before' | 'crash_after';
@@ -17,11 +17,7 @@ export interface JournalWrite {
 /** A journal stores any text, so a body that is not an event has no type. */
 export function typesOf(records: readonly { readonly body: string }[]): string[] {
   return records.flatMap(({ body }) => {
-    try {
-      const event: unknown = JSON.parse(body);
-      return isJsonObject(event) && typeof event.type === 'string' ? event.type : [];
-    } catch {
-      return [];
-    }
+    const event = parseJson(body);
+    return isJsonObject(event) && typeof event.type === 'string' ? event.type : [];
   });
 }

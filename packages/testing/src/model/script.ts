@@ -1,5 +1,5 @@
-import { type ModelRequest, type OperationContext, PortFailure } from '@tollgate/ports';
-import { within } from '@tollgate/ports/internal';
+import type { ModelRequest, OperationContext, PortFailure } from '@tollgate/ports';
+import { refusal, within } from '@tollgate/ports/internal';
 import { type FinishReason, type JsonObject, TollgateError, type Usage } from '@tollgate/types';
 import { findHistoryFault } from './strict-history.ts';
 
@@ -66,8 +66,7 @@ export class ScriptPlayer {
   /** Notes a refusal for `assertDone`, since the code under test may swallow the failure. */
   refuse(code: string, reason: string): PortFailure {
     this.#refusals.push(reason);
-    const message = `Scripted model: ${reason}.`;
-    return new PortFailure({ kind: 'invalid', code, message, commit: 'not_committed' });
+    return refusal('invalid', code, `Scripted model: ${reason}.`);
   }
 
   assertDone(): void {

@@ -2,13 +2,9 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import {
-  type FailureKind,
-  type ModelRequest,
-  OperationContext,
-  PortFailure,
-} from '@tollgate/ports';
-import { ExecutionId, OperationId } from '@tollgate/types';
+import { type FailureKind, type ModelRequest, PortFailure } from '@tollgate/ports';
+import { messageOf } from '@tollgate/types/internal';
+import { operation } from '../operation.ts';
 import { readChatRequest } from './chat-request.ts';
 import { chatEvents } from './chat-stream.ts';
 import { completeResponse } from './response.ts';
@@ -63,11 +59,7 @@ export async function scriptedModelServer(
     baseUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     requests: player.requests,
     assertDone: () => player.assertDone(),
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        server.closeAllConnections();
-      }),
+    close: () => new Promise((resolve) => server.close(() => resolve()).closeAllConnections()),
   };
 }
 
@@ -76,11 +68,13 @@ async function serve(
   incoming: IncomingMessage,
   outgoing: ServerResponse,
 ): Promise<void> {
-  const operation = untilClosed(outgoing);
+  const hangUp = new AbortController();
+  outgoing.once('close', () => outgoing.writableEnded || hangUp.abort());
   const { model, request } = readOrRefuse(player, await text(incoming));
-  const response = completeResponse(model, request, await player.answer(request, operation));
+  const step = await player.answer(request, operation({ signal: hangUp.signal }));
   outgoing.writeHead(200, { 'content-type': 'text/event-stream' });
-  for (const event of chatEvents(request, response)) outgoing.write(event);
+  for (const event of chatEvents(request, completeResponse(model, request, step)))
+    outgoing.write(event);
   outgoing.end();
 }
 
@@ -90,20 +84,6 @@ function readOrRefuse(player: ScriptPlayer, body: string): ReturnType<typeof rea
   } catch (error) {
     throw player.refuse('invalid_request', `a request is invalid: ${messageOf(error)}`);
   }
-}
-
-/** An operation that is cancelled when the client hangs up. */
-function untilClosed(outgoing: ServerResponse): OperationContext {
-  const controller = new AbortController();
-  outgoing.once('close', () => {
-    if (!outgoing.writableEnded) controller.abort();
-  });
-  return new OperationContext({
-    operationId: OperationId.parse('scripted'),
-    executionId: ExecutionId.parse('scripted'),
-    deadline: Infinity,
-    signal: controller.signal,
-  });
 }
 
 function sendFailure(outgoing: ServerResponse, error: unknown): void {
@@ -118,8 +98,4 @@ function sendFailure(outgoing: ServerResponse, error: unknown): void {
 function sendError(outgoing: ServerResponse, status: number, code: string, message: string): void {
   outgoing.writeHead(status, { 'content-type': 'application/json' });
   outgoing.end(JSON.stringify({ error: { code, message } }));
-}
-
-function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }

@@ -1,6 +1,6 @@
 import type { ModelMessage, ModelRequest } from '@tollgate/ports';
 import { type Message } from '@tollgate/types';
-import { isJsonObject } from '@tollgate/types/internal';
+import { isJsonObject, parseJson } from '@tollgate/types/internal';
 import type { ToolCallPart } from '@tollgate/types/internal';
 import { findMediaFault } from './strict-media.ts';
 
@@ -35,7 +35,7 @@ function findContentFault(message: ModelMessage): string | undefined {
   if (!textsOf(message).every((text) => text.isWellFormed())) return 'holds a lone surrogate';
   if (message.role === 'user' && message.text.trim() === '' && !message.media?.length)
     return 'is a blank user message';
-  if (!callsOf(message).every((call) => isObjectText(call.arguments))) {
+  if (!callsOf(message).every((call) => isJsonObject(parseJson(call.arguments)))) {
     return 'has arguments that are not a JSON object';
   }
   return undefined;
@@ -51,12 +51,4 @@ export function callsOf(message: Message): ToolCallPart[] {
 export function textsOf(message: Message): string[] {
   if (message.role !== 'assistant') return [message.text];
   return message.parts.map((part) => (part.type === 'tool_call' ? part.arguments : part.text));
-}
-
-function isObjectText(text: string): boolean {
-  try {
-    return isJsonObject(JSON.parse(text));
-  } catch {
-    return false;
-  }
 }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { PortFailure } from '@tollgate/ports';
 import type { ModelRequest, SubagentSession } from '@tollgate/ports';
+import { refusal } from '@tollgate/ports/internal';
 import { EventId, RequestId } from '@tollgate/types';
 import type { Message } from '@tollgate/types';
 import { assertFails } from '../contract.ts';
@@ -54,12 +54,7 @@ export const sessionCases: readonly ContractCase<SessionFactoryMaker>[] = [
     name: 'model: reports a request that is too long by its code, and heeds a cancel',
     async run(make) {
       const code = 'context_overflow';
-      const overflow = new PortFailure({
-        kind: 'invalid',
-        code,
-        message: 'Long.',
-        commit: 'not_committed',
-      });
+      const overflow = refusal('invalid', code, 'Long.');
       const { model, operation } = await open(await subjectOf(make, [overflow]));
       const canceled = operation({ signal: AbortSignal.abort(), deadline: 0 });
       await assertFails(model.generate(canceled, REQUEST, ignore), { kind: 'canceled' });

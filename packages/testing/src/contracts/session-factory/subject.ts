@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { OperationContext } from '@tollgate/ports';
 import type {
   DelegationLease,
   ExecutionLinks,
@@ -7,9 +6,10 @@ import type {
   ExecutionSessionFactory,
   ExecutionSessions,
 } from '@tollgate/ports';
-import { ConversationId, ExecutionId, OperationId } from '@tollgate/types';
+import { ConversationId, ExecutionId } from '@tollgate/types';
 import type { Credential } from '@tollgate/types';
 import type { Script } from '../../model/script.ts';
+import { operation as anyOperation } from '../../operation.ts';
 
 /** A factory under test, with an empty workspace and no conversations yet. */
 export interface SessionFactorySubject {
@@ -28,13 +28,11 @@ export type SessionFactoryMaker = (agent: {
 
 export const INSTRUCTIONS = 'Be brief.';
 
-type Terms = Partial<Pick<OperationContext, 'operationId' | 'deadline' | 'signal'>>;
-
 export interface OpenExecution extends ExecutionSessions {
   readonly factory: ExecutionSessionFactory;
   readonly scope: ExecutionScope;
   readonly lease: DelegationLease;
-  readonly operation: (terms?: Terms) => OperationContext;
+  readonly operation: typeof anyOperation;
 }
 
 export function subjectOf(
@@ -50,14 +48,7 @@ export async function open(
   { conversation, childRunner }: { conversation?: string } & Partial<ExecutionLinks> = {},
 ): Promise<OpenExecution> {
   const executionId = ExecutionId.parse(randomUUID());
-  const operation = (terms?: Terms): OperationContext =>
-    new OperationContext({
-      executionId,
-      operationId: OperationId.parse(randomUUID()),
-      deadline: Infinity,
-      signal: new AbortController().signal,
-      ...terms,
-    });
+  const operation: typeof anyOperation = (terms) => anyOperation({ executionId, ...terms });
   const scope = { agent: 'main', conversationId: ConversationId.optional().parse(conversation) };
   const lease = await factory.establishDelegation(operation(), scope, credential);
   const links = { lease, childRunner, instructions: INSTRUCTIONS };

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { createRequire } from 'node:module';
 import { OperationContext, PortFailure } from '@tollgate/ports';
 import { InteractionBroker, refusal, unlinkedSessions } from '@tollgate/ports/internal';
 import type {
@@ -14,13 +13,11 @@ import type {
 import { ExecutionId, OperationId, RuntimeInstanceId } from '@tollgate/types';
 import type { Credential } from '@tollgate/types';
 import { GatewayClient } from './client/client.ts';
-import type { CallTerms } from './client/client.ts';
 import { grantsFor, leaseIdOf, leaseOf, lifetimeSeconds } from './delegation/lease.ts';
 import { cachedToken } from './delegation/tokens.ts';
 import { bearerText, settingsOf } from './options.ts';
 import type { AgentInfraOptions, Settings } from './options.ts';
 import { remoteContext } from './sessions/context.ts';
-import type { Link } from './sessions/link.ts';
 import { remoteModel } from './sessions/model.ts';
 import { TraceSender } from './sessions/trace.ts';
 import { remoteWorkspace } from './sessions/workspace.ts';
@@ -34,14 +31,15 @@ const DEFAULT_INSTANCE = RuntimeInstanceId.parse('default');
 export class AgentInfraSessionFactory implements ExecutionSessionFactory {
   readonly #settings: Settings;
   readonly #client: GatewayClient;
+  readonly #workload: GatewayClient;
   readonly #interaction = new InteractionBroker();
   readonly #traces = new TraceSender();
 
   /** Bad options throw at once. Nothing is sent until the first use. */
   constructor(options: AgentInfraOptions) {
-    const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
     this.#settings = settingsOf(options);
-    this.#client = new GatewayClient(this.#settings, version);
+    this.#client = new GatewayClient(this.#settings);
+    this.#workload = this.#client.as(() => workloadBearer(this.#settings));
   }
 
   /** Resolves if the gateway can serve, and otherwise fails with `GATEWAY_NOT_READY`. */
@@ -77,11 +75,11 @@ export class AgentInfraSessionFactory implements ExecutionSessionFactory {
     const { workloadSubject, delegationTtlSeconds } = this.#settings;
     const grants = grantsFor(executionId, await this.#bindingOf(operation, scope), scope);
     const ttlSeconds = lifetimeSeconds(operation, delegationTtlSeconds);
-    const lease = await this.#client.call(
+    const lease = await this.#workload.call(
       operation,
       ROUTES.establish,
       { executionId, workloadSubject, grants, ttlSeconds },
-      this.#asWorkload({ callerBearer, idempotencyKey: `${executionId}:delegation` }),
+      { callerBearer, idempotencyKey: `${executionId}:delegation` },
     );
     return leaseOf(executionId, lease);
   }
@@ -132,11 +130,11 @@ export class AgentInfraSessionFactory implements ExecutionSessionFactory {
     const { executionId } = operation;
     const leaseId = leaseIdOf(operation, lease);
     const ttlSeconds = lifetimeSeconds(operation, this.#settings.delegationTtlSeconds);
-    const renewed = await this.#client.call(
+    const renewed = await this.#workload.call(
       operation,
       ROUTES.renew,
       { executionId, ttlSeconds, expectedRevision: lease.revision },
-      this.#asWorkload({ leaseId, idempotencyKey: `${executionId}:renew:${lease.revision}` }),
+      { leaseId, idempotencyKey: `${executionId}:renew:${lease.revision}` },
     );
     return leaseOf(executionId, renewed);
   }
@@ -146,8 +144,8 @@ export class AgentInfraSessionFactory implements ExecutionSessionFactory {
     const leaseId = leaseIdOf(operation, lease);
     this.#interaction.forget(executionId);
     await this.#traces.drain(executionId);
-    const terms = this.#asWorkload({ leaseId, idempotencyKey: `${executionId}:revoke` });
-    await this.#client.call(operation, ROUTES.revoke, { executionId }, terms);
+    const terms = { leaseId, idempotencyKey: `${executionId}:revoke` };
+    await this.#workload.call(operation, ROUTES.revoke, { executionId }, terms);
   }
 
   /** Drops the connections. Idle ones do not keep the process alive. */
@@ -168,25 +166,22 @@ export class AgentInfraSessionFactory implements ExecutionSessionFactory {
     return this.#settings.bindings.resolve(operation, scope.runtimeInstanceId ?? DEFAULT_INSTANCE);
   }
 
-  #asWorkload(terms: CallTerms): CallTerms {
-    return { ...terms, bearer: () => workloadBearer(this.#settings) };
-  }
-
-  #linksUnder(operation: OperationContext, lease: DelegationLease): (audience: Audience) => Link {
-    const client = this.#client;
+  #linksUnder(
+    operation: OperationContext,
+    lease: DelegationLease,
+  ): (to: Audience) => GatewayClient {
     const { executionId } = operation;
     const leaseId = leaseIdOf(operation, lease);
     if (!Lease.safeParse({ ...lease, leaseId }).success) {
       const message = 'No token can be made from this lease: its expiry or revision is not valid.';
       throw refusal('invalid', 'DELEGATION_PROVIDER_INVALID', message);
     }
-    const terms = this.#asWorkload({ leaseId });
-    return (audience) => ({
-      client,
-      bearer: cachedToken((needing) =>
-        client.call(needing, ROUTES.mint, { executionId, audience }, terms),
-      ),
-    });
+    return (audience) =>
+      this.#client.as(
+        cachedToken((needing) =>
+          this.#workload.call(needing, ROUTES.mint, { executionId, audience }, { leaseId }),
+        ),
+      );
   }
 }
 

@@ -1,3 +1,5 @@
+import { createRequire } from 'node:module';
+import { between } from '@tollgate/adapter-models/internal';
 import type { BindingResolver } from '@tollgate/ports';
 import { isLoopback } from '@tollgate/ports/internal';
 import { Credential } from '@tollgate/types';
@@ -37,9 +39,6 @@ export function bearerText(secret: unknown): string | undefined {
   return typeof text === 'string' && /^[!-~]{1,8192}$/.test(text.trim()) ? text.trim() : undefined;
 }
 
-const between = (min: number, max: number): z.ZodInt =>
-  z.int(`must be a whole number from ${min} to ${max}`).min(min).max(max);
-
 const filled = z.string('must not be blank').trim().min(1);
 
 const Options = z.strictObject({
@@ -72,7 +71,10 @@ const CODES: readonly (readonly [keyof AgentInfraOptions, string])[] = [
 ];
 
 /** The options, checked and with their defaults. */
-export type Settings = Omit<z.output<typeof Options>, 'gatewayUrl'> & { readonly gatewayUrl: URL };
+export type Settings = Omit<z.output<typeof Options>, 'gatewayUrl'> & {
+  readonly gatewayUrl: URL;
+  readonly userAgent: string;
+};
 
 function checkedUrl(text: string, trustedMeshHttp: boolean): URL {
   const url = URL.parse(text);
@@ -88,5 +90,7 @@ function checkedUrl(text: string, trustedMeshHttp: boolean): URL {
 export function settingsOf(options: AgentInfraOptions): Settings {
   for (const [key, code] of CODES) parseOption(Options.shape[key], options[key], code, [key]);
   const settings = parseOption(Options, options, 'GATEWAY_OPTIONS_INVALID', []);
-  return { ...settings, gatewayUrl: checkedUrl(settings.gatewayUrl, settings.trustedMeshHttp) };
+  const gatewayUrl = checkedUrl(settings.gatewayUrl, settings.trustedMeshHttp);
+  const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
+  return { ...settings, gatewayUrl, userAgent: `agent-runtime/${version}` };
 }

@@ -20,17 +20,17 @@ export interface ModelOptions {
   readonly fallback?: ModelSession;
 }
 
-const wholeNumber = (min: number, max: number): z.ZodInt =>
+export const between = (min: number, max: number): z.ZodInt =>
   z.int(`must be a whole number from ${min} to ${max}`).min(min).max(max);
 
 export const flag = z.boolean('must be true or false');
 
 export const MODEL_OPTIONS = {
   acceptsAudio: flag.default(false),
-  maxRetries: wholeNumber(0, 100).default(2),
-  requestTimeoutMs: wholeNumber(1, MAX_TIMER_MS).default(600_000),
-  inactivityTimeoutMs: wholeNumber(1, MAX_TIMER_MS).default(300_000),
-  maxResponseBytes: wholeNumber(1, 2 ** 28).default(2 ** 26),
+  maxRetries: between(0, 100).default(2),
+  requestTimeoutMs: between(1, MAX_TIMER_MS).default(600_000),
+  inactivityTimeoutMs: between(1, MAX_TIMER_MS).default(300_000),
+  maxResponseBytes: between(1, 2 ** 28).default(2 ** 26),
   fallback: z
     .custom<ModelSession>((value) => isJsonObject(value) && 'generate' in value, 'must be a model')
     .optional(),

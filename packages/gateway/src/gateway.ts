@@ -2,24 +2,21 @@ import { settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { listen } from '@tollgate/adapter-local/internal/listen';
 import { processRedactor, secretsNamedBy } from '@tollgate/types/internal';
 import { pino } from 'pino';
-import type { Logger } from 'pino';
 import { Principals } from './access/principals.ts';
 import { Rights } from './access/rights.ts';
-import { endLeasesOfChangedTokens } from './access/rotation.ts';
 import { Tokens } from './access/tokens.ts';
 import { certificateOf } from './configuration/listener.ts';
 import { databaseFileOf, loadConfiguration } from './configuration/load.ts';
 import type { Configuration, Environment, GatewayLocation } from './configuration/load.ts';
 import { openWorkspaces } from './configuration/workspaces.ts';
-import { createApp } from './http/app.ts';
-import { forNode } from './http/connection.ts';
+import { createListener } from './http/app.ts';
 import { contextRoutes } from './routes/context.ts';
 import { delegationRoutes } from './routes/delegations.ts';
 import { modelRoutes } from './routes/model.ts';
 import { serviceRoutes } from './routes/service.ts';
 import { workspaceRoutes } from './routes/workspace.ts';
 import type { Services } from './services.ts';
-import { openStore, signingKeyOf } from './store/store.ts';
+import { Store } from './store/store.ts';
 import { Upstream } from './upstream.ts';
 
 const TIMEOUTS = { receiveTimeoutMs: 300_000, closingGraceMs: 10_000 };
@@ -44,14 +41,6 @@ export interface Gateway {
   close(): Promise<void>;
 }
 
-function redactedLog(
-  { settings }: Configuration,
-  { log, env = process.env }: GatewayOptions,
-): Logger {
-  const redactor = processRedactor(secretsNamedBy(settings, env));
-  return pino({}, { write: (line) => log?.write(redactor.redact(line)) });
-}
-
 /** Every setting is checked before the data folder is touched. */
 function servicesOf(configuration: Configuration, options: TimedOptions): Services {
   const { env = process.env, now } = options;
@@ -62,10 +51,11 @@ function servicesOf(configuration: Configuration, options: TimedOptions): Servic
     Object.entries(settings.models).map(([name, model]) => [name, new Upstream(name, model, env)]),
   );
   const workspaces = openWorkspaces(configuration);
-  const store = openStore(databaseFileOf(configuration), now);
-  endLeasesOfChangedTokens(principals, store);
-  const tokens = new Tokens(signingKeyOf(store), now);
-  const log = redactedLog(configuration, options);
+  const store = new Store(databaseFileOf(configuration), now);
+  store.endLeasesOfChangedTokens(principals.callerDigests());
+  const tokens = new Tokens(store.signingKey(), now);
+  const redactor = processRedactor(secretsNamedBy(settings, env));
+  const log = pino({}, { write: (line) => options.log?.write(redactor.redact(line)) });
   return { settings, principals, rights, tokens, store, models, workspaces, log, now };
 }
 
@@ -77,7 +67,7 @@ async function release({ models, store }: Services): Promise<void> {
 async function serve(configuration: Configuration, options: TimedOptions): Promise<Gateway> {
   const tls = certificateOf(configuration);
   const services = servicesOf(configuration, options);
-  const app = createApp(services, {
+  const handle = createListener(services, {
     ...serviceRoutes(services),
     ...delegationRoutes(services),
     ...modelRoutes(services),
@@ -86,7 +76,7 @@ async function serve(configuration: Configuration, options: TimedOptions): Promi
   });
   const { host, port } = configuration.settings.listen;
   try {
-    const listener = await listen(forNode(app.fetch), { host, port, tls, ...TIMEOUTS });
+    const listener = await listen(handle, { host, port, tls, ...TIMEOUTS });
     services.log.info(`Server listening at ${listener.url}`);
     return { url: listener.url, close: () => listener.close().then(() => release(services)) };
   } catch (error) {

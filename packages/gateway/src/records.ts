@@ -5,7 +5,7 @@ import type { GatewayLocation } from './configuration/load.ts';
 import type { AuditEntry, AuditQuery } from './store/audit.ts';
 import type { Delegation, DelegationQuery } from './store/delegations.ts';
 import type { Report } from './store/reports.ts';
-import { openStore } from './store/store.ts';
+import { Store } from './store/store.ts';
 
 /** An operator's view of a gateway. It needs the gateway's files, and no secret or running service. */
 export interface GatewayRecords {
@@ -27,7 +27,8 @@ export async function openGatewayRecords(location: GatewayLocation = {}): Promis
     const message = `There is no ${path}; start the gateway first, or check dataDir.`;
     throw new TollgateError('gateway_database_missing', message);
   }
-  const { database, delegations, reports, audit } = openStore(path, Date.now);
+  const store = new Store(path, Date.now);
+  const { database, delegations, reports, audit } = store;
 
   function find(leaseId: string): Delegation {
     const delegation = delegations.find(leaseId.trim().toLowerCase());
@@ -43,16 +44,8 @@ export async function openGatewayRecords(location: GatewayLocation = {}): Promis
     },
     revoke: (given, { by }) =>
       database.durably(() => {
-        const { leaseId, workload, caller, executionId } = find(given);
-        const actor = { workload, caller, executionId, leaseId };
-        if (delegations.revoke(leaseId, `operator:${by}`))
-          audit.append({
-            action: 'revoke',
-            outcome: 'allowed',
-            ...actor,
-            detail: { operator: by },
-          });
-        return find(leaseId);
+        store.revoke(find(given), `operator:${by}`, { operator: by });
+        return find(given);
       }),
     audit: ({ leaseId, ...page } = {}) =>
       audit.read({ ...page, leaseId: leaseId === undefined ? undefined : find(leaseId).leaseId }),

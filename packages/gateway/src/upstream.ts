@@ -1,6 +1,11 @@
 import { waitBeforeRetryMs } from '@tollgate/adapter-infra/internal';
 import { settingFault } from '@tollgate/adapter-local/internal/config-file';
-import { diagnoseChatError, openDispatcher } from '@tollgate/adapter-models/internal';
+import {
+  diagnoseChatError,
+  openDispatcher,
+  resolveEndpoint,
+} from '@tollgate/adapter-models/internal';
+import type { Endpoint } from '@tollgate/adapter-models/internal';
 import type { OperationContext } from '@tollgate/ports';
 import { retrying, waitAskedMs } from '@tollgate/ports/internal';
 import { restoreNumbers } from '@tollgate/types/internal';
@@ -13,37 +18,25 @@ import { Refusal } from './http/refusal.ts';
 
 const MAX_ERROR_BYTES = 65_536;
 const MAX_RETRY_WAIT_MS = 60_000;
-const ROUTE = '/chat/completions';
 
 type Events = Dispatcher.ResponseData['body'];
 
-function urlOf(baseUrl: string, place: readonly string[]): URL {
-  const url = URL.parse(baseUrl);
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)
-    throw settingFault(place, 'must be an http or https URL, with no user name or password.');
-  const base = url.pathname.replace(/\/+$/, '');
-  url.pathname = base.endsWith(ROUTE) ? base : base + ROUTE;
-  return url;
-}
-
-function headersOf(
-  { apiKeyEnv, headersEnv }: ModelSettings,
-  place: readonly string[],
-  env: Environment,
-): Record<string, string> {
-  const key = apiKeyEnv && secretIn(env, apiKeyEnv, [...place, 'apiKeyEnv']);
-  const headers: Record<string, string> = {
-    'content-type': 'application/json',
-    accept: 'text/event-stream',
-    'user-agent': 'tollgate',
-    ...(key && { authorization: `Bearer ${key}` }),
-  };
+function endpointOf(model: string, settings: ModelSettings, env: Environment): Endpoint {
+  const { apiKeyEnv, headersEnv } = settings;
+  const place = ['models', model];
+  const baseUrl = URL.parse(settings.baseUrl);
+  if (!baseUrl || !/^https?:$/.test(baseUrl.protocol) || baseUrl.username || baseUrl.password) {
+    const problem = 'must be an http or https URL, with no user name or password.';
+    throw settingFault([...place, 'baseUrl'], problem);
+  }
+  const apiKey = apiKeyEnv && secretIn(env, apiKeyEnv, [...place, 'apiKeyEnv']);
+  const headers: Record<string, string> = {};
   for (const [name, variable] of Object.entries(headersEnv)) {
     const path = [...place, 'headersEnv', name];
     if (!/^[\w-]+$/.test(name)) throw settingFault(path, "this is not a header's name.");
-    headers[name.toLowerCase()] = secretIn(env, variable, path);
+    headers[name] = secretIn(env, variable, path);
   }
-  return headers;
+  return resolveEndpoint({ baseUrl, model, apiKey, headers }, '/chat/completions');
 }
 
 /** The provider's words stay here: some echo a part of the key. */
@@ -67,16 +60,13 @@ async function refusalOfReply(reply: Dispatcher.ResponseData): Promise<Refusal> 
 
 /** A provider's model, and the key to it. */
 export class Upstream {
-  readonly #url: URL;
-  readonly #headers: Readonly<Record<string, string>>;
+  readonly #endpoint: Endpoint;
   readonly #fields: Readonly<Record<string, unknown>>;
   readonly #maxRetries: number;
   #dispatcher: Promise<Dispatcher> | undefined;
 
   constructor(profile: string, settings: ModelSettings, env: Environment) {
-    const place = ['models', profile];
-    this.#url = urlOf(settings.baseUrl, [...place, 'baseUrl']);
-    this.#headers = headersOf(settings, place, env);
+    this.#endpoint = endpointOf(profile, settings, env);
     this.#fields = { ...settings.parameters, model: settings.name ?? profile };
     this.#maxRetries = settings.maxRetries;
   }
@@ -106,10 +96,16 @@ export class Upstream {
 
   async #attempt({ signal }: OperationContext, body: string): Promise<Events> {
     signal.throwIfAborted();
-    const dispatcher = await (this.#dispatcher ??= openDispatcher(this.#url.origin));
-    const headers = this.#headers;
+    const { origin, path, headers } = this.#endpoint;
+    const dispatcher = await (this.#dispatcher ??= openDispatcher(origin));
     try {
-      const reply = await send(this.#url, { method: 'POST', dispatcher, headers, body, signal });
+      const reply = await send(origin + path, {
+        method: 'POST',
+        dispatcher,
+        headers,
+        body,
+        signal,
+      });
       const isStream = String(reply.headers['content-type']).includes('event-stream');
       if (reply.statusCode === 200 && isStream) return reply.body;
       throw await refusalOfReply(reply);

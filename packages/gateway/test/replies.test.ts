@@ -2,14 +2,14 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { openStore } from '../src/store/store.ts';
+import { Store } from '../src/store/store.ts';
 
 const MONTH_MS = 30 * 86_400_000;
 
 test('an idempotency key is forgotten as time passes, and not as the clock steps', () => {
   vi.useFakeTimers({ toFake: ['Date', 'performance'] });
   const folder = mkdtempSync(join(tmpdir(), 'tollgate-replies-'));
-  const { database, replies } = openStore(join(folder, 'gateway.db'), () => Date.now());
+  const { database, replies } = new Store(join(folder, 'gateway.db'), () => Date.now());
   onTestFinished(() => {
     vi.useRealTimers();
     database.close();

@@ -17,10 +17,11 @@ import {
 } from './failures.ts';
 import { withRetries } from './retries.ts';
 
+/** Asked for at each attempt, since a token may have run out between two. */
+type Bearer = (operation: OperationContext) => Promise<string>;
+
 /** What a call has besides its body. */
-export interface CallTerms {
-  /** Asked for at each attempt, since a token may have run out between two. */
-  readonly bearer?: (operation: OperationContext) => Promise<string>;
+interface CallTerms {
   readonly callerBearer?: string;
   readonly leaseId?: string;
   readonly idempotencyKey?: string;
@@ -34,10 +35,6 @@ type Reader<Value> = (chunks: AsyncIterable<Buffer>) => Promise<Value>;
 /** Ids may hold any character, and a header may not. Plain ones stay as they are. */
 const headerText = (id: string): string => encodeURI(id.toWellFormed());
 
-async function readJson(chunks: AsyncIterable<Buffer>): Promise<unknown> {
-  return parseJson(await text(chunks));
-}
-
 async function* limited(chunks: AsyncIterable<Buffer>, maxBytes: number): AsyncIterable<Buffer> {
   let bytes = 0;
   for await (const chunk of chunks) {
@@ -49,30 +46,30 @@ async function* limited(chunks: AsyncIterable<Buffer>, maxBytes: number): AsyncI
 }
 
 /** Tells a connection that could not be made from one that broke, which no error code does. */
-function connector(): buildConnector.connector {
-  const connect = buildConnector({});
-  return (options, callback) =>
-    connect(options, (error, socket) =>
+function openPool({ gatewayUrl }: Settings): Pool {
+  const dial = buildConnector({});
+  const connect: typeof dial = (options, callback) =>
+    dial(options, (error, socket) =>
       error ? callback(connectFailure(error), null) : callback(null, socket),
     );
+  return new Pool(gatewayUrl.origin, { connect, headersTimeout: 0, bodyTimeout: 0 });
 }
 
 /** The gateway's routes as typed calls. It follows no redirect, and uses no proxy. */
 export class GatewayClient {
   readonly #settings: Settings;
   readonly #pool: Pool;
-  readonly #basePath: string;
-  readonly #userAgent: string;
+  readonly #bearer: Bearer | undefined;
 
-  constructor(settings: Settings, version: string) {
+  constructor(settings: Settings, pool = openPool(settings), bearer?: Bearer) {
     this.#settings = settings;
-    this.#pool = new Pool(settings.gatewayUrl.origin, {
-      connect: connector(),
-      headersTimeout: 0,
-      bodyTimeout: 0,
-    });
-    this.#basePath = settings.gatewayUrl.pathname.replace(/\/+$/, '');
-    this.#userAgent = `agent-runtime/${version}`;
+    this.#pool = pool;
+    this.#bearer = bearer;
+  }
+
+  /** A client on the same connections, whose calls carry this token. */
+  as(bearer: Bearer): GatewayClient {
+    return new GatewayClient(this.#settings, this.#pool, bearer);
   }
 
   /** Sends JSON, and checks the reply against the route's schema. */
@@ -83,7 +80,7 @@ export class GatewayClient {
     terms: CallTerms = {},
   ): Promise<z.output<Reply>> {
     return this.send(operation, route, JSON.stringify(request), terms, async (chunks) => {
-      const body = await readJson(chunks);
+      const body = parseJson(await text(chunks));
       const failure = reportedFailure(body);
       if (failure) throw failure;
       const reply = route.reply.safeParse(body);
@@ -101,63 +98,55 @@ export class GatewayClient {
     terms: CallTerms,
     read: Reader<Value>,
   ): Promise<Value> {
-    const { maxRetries } = this.#settings;
-    return withRetries(operation, { effect: route.effect, maxRetries }, () =>
-      this.#attempt(operation, route, body, terms, read),
-    );
+    const { gatewayUrl, userAgent, requestTimeoutMs, maxResponseBytes, maxRetries } =
+      this.#settings;
+    return withRetries(operation, { effect: route.effect, maxRetries }, async () => {
+      const bearer = await this.#bearer?.(operation);
+      const allowedMs = terms.timeoutMs ?? requestTimeoutMs;
+      const timeoutMs = Math.ceil(Math.min(operation.remaining(), allowedMs, MAX_TIMER_MS));
+      // The request itself must stop, so this is no race. `AbortSignal.timeout` cannot be cleared.
+      const controller = new AbortController();
+      const abort = (): void => controller.abort();
+      const timer = setTimeout(abort, timeoutMs);
+      const stopListening = onAbort([operation.signal], abort);
+      try {
+        const reply = await this.#pool.request({
+          method: route.method,
+          path:
+            gatewayUrl.pathname.replace(/\/+$/, '') +
+            route.path.replace('{leaseId}', terms.leaseId ?? ''),
+          headers: {
+            'user-agent': userAgent,
+            'content-type': body && 'application/json',
+            authorization: bearer && `Bearer ${bearer}`,
+            [HEADERS.caller]: terms.callerBearer && `Bearer ${terms.callerBearer}`,
+            [HEADERS.requestId]: headerText(operation.operationId),
+            [HEADERS.timeoutMs]: String(timeoutMs),
+            [HEADERS.idempotencyKey]: terms.idempotencyKey && headerText(terms.idempotencyKey),
+          } as Record<string, string | undefined>,
+          body,
+          signal: controller.signal,
+        });
+        const chunks = limited(reply.body, maxResponseBytes);
+        if (reply.statusCode < 300) return await read(chunks);
+        // The status alone settles the commit, whatever becomes of the body.
+        const said = parseJson(await text(chunks).catch(() => ''));
+        throw statusFailure(route, reply.statusCode, said, reply.headers);
+      } catch (error) {
+        if (error instanceof PortFailure) throw error;
+        if (operation.signal.aborted)
+          throw new GatewayFailure({ code: 'CANCELED', commit: 'unknown' });
+        if (controller.signal.aborted)
+          throw new GatewayFailure({ code: 'TIMEOUT', commit: 'unknown', retryable: true });
+        throw transportFailure(error);
+      } finally {
+        clearTimeout(timer);
+        stopListening();
+      }
+    });
   }
 
   close(): Promise<void> {
     return this.#pool.destroy();
-  }
-
-  async #attempt<Value>(
-    operation: OperationContext,
-    route: Route,
-    body: string | Buffer | undefined,
-    terms: CallTerms,
-    read: Reader<Value>,
-  ): Promise<Value> {
-    const { requestTimeoutMs, maxResponseBytes } = this.#settings;
-    const bearer = await terms.bearer?.(operation);
-    const allowedMs = terms.timeoutMs ?? requestTimeoutMs;
-    const timeoutMs = Math.ceil(Math.min(operation.remaining(), allowedMs, MAX_TIMER_MS));
-    // The request itself must stop, so this is no race. `AbortSignal.timeout` cannot be cleared.
-    const controller = new AbortController();
-    const abort = (): void => controller.abort();
-    const timer = setTimeout(abort, timeoutMs);
-    const stopListening = onAbort([operation.signal], abort);
-    try {
-      const reply = await this.#pool.request({
-        method: route.method,
-        path: this.#basePath + route.path.replace('{leaseId}', terms.leaseId ?? ''),
-        headers: {
-          'user-agent': this.#userAgent,
-          'content-type': body && 'application/json',
-          authorization: bearer && `Bearer ${bearer}`,
-          [HEADERS.caller]: terms.callerBearer && `Bearer ${terms.callerBearer}`,
-          [HEADERS.requestId]: headerText(operation.operationId),
-          [HEADERS.timeoutMs]: String(timeoutMs),
-          [HEADERS.idempotencyKey]: terms.idempotencyKey && headerText(terms.idempotencyKey),
-        } as Record<string, string | undefined>,
-        body,
-        signal: controller.signal,
-      });
-      const chunks = limited(reply.body, maxResponseBytes);
-      if (reply.statusCode < 300) return await read(chunks);
-      // The status alone settles the commit, whatever becomes of the body.
-      const said = await readJson(chunks).catch(() => undefined);
-      throw statusFailure(route, reply.statusCode, said, reply.headers);
-    } catch (error) {
-      if (error instanceof PortFailure) throw error;
-      if (operation.signal.aborted)
-        throw new GatewayFailure({ code: 'CANCELED', commit: 'unknown' });
-      if (controller.signal.aborted)
-        throw new GatewayFailure({ code: 'TIMEOUT', commit: 'unknown', retryable: true });
-      throw transportFailure(error);
-    } finally {
-      clearTimeout(timer);
-      stopListening();
-    }
   }
 }

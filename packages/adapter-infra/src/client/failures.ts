@@ -71,13 +71,8 @@ const Envelope = z.union([
 const FinishedInFailure = z.object({ status: z.literal('failed'), error: ErrorFields });
 
 /** What is known of a failed attempt. */
-export interface Fault {
-  readonly code: string;
-  readonly commit: CommitDisposition;
-  readonly retryable?: boolean;
-  readonly kind?: FailureKind;
-  readonly retryAfterMs?: number;
-}
+type Fault = Pick<GatewayFailure, 'code' | 'commit'> &
+  Partial<Pick<GatewayFailure, 'retryable' | 'kind' | 'retryAfterMs'>>;
 
 /** A failed call to the gateway. It has no cause, which would hold an address or a header. */
 export class GatewayFailure extends PortFailure {

@@ -1,26 +1,25 @@
 import { randomUUID } from 'node:crypto';
 import type { ExecutionSessions } from '@tollgate/ports';
 import type { ConversationId } from '@tollgate/types';
-import type { CallTerms } from '../client/client.ts';
+import type { GatewayClient } from '../client/client.ts';
 import { ROUTES } from '../wire/routes.ts';
-import type { Link } from './link.ts';
 import { countsOf } from './usage.ts';
 
 /** A conversation that the gateway keeps, and the audit of its model calls. */
 export function remoteContext(
-  { client, bearer }: Link,
+  client: GatewayClient,
   conversationId: ConversationId,
 ): Pick<ExecutionSessions, 'conversation' | 'contextAudit'> {
-  const keyed = (idempotencyKey: string = randomUUID()): CallTerms => ({ bearer, idempotencyKey });
+  const keyed = (): { idempotencyKey: string } => ({ idempotencyKey: randomUUID() });
   return {
     conversation: {
       async loadRecent(operation, limit) {
         const request = { conversationId, limit };
-        return (await client.call(operation, ROUTES.recentMessages, request, { bearer })).messages;
+        return (await client.call(operation, ROUTES.recentMessages, request)).messages;
       },
       async append(operation, { idempotencyKey, messages }) {
         const request = { conversationId, messages };
-        await client.call(operation, ROUTES.appendMessages, request, keyed(idempotencyKey));
+        await client.call(operation, ROUTES.appendMessages, request, { idempotencyKey });
       },
     },
     contextAudit: {

@@ -3,9 +3,9 @@ import type { ChatExchange } from '@tollgate/adapter-models/internal';
 import type { ModelResponse, ModelSession } from '@tollgate/ports';
 import { isJsonObject, parseJson } from '@tollgate/types/internal';
 import { createParser } from 'eventsource-parser';
+import type { GatewayClient } from '../client/client.ts';
 import { GatewayFailure } from '../client/failures.ts';
 import { ROUTES } from '../wire/routes.ts';
-import type { Link } from './link.ts';
 
 interface ModelTerms {
   readonly model: string;
@@ -38,7 +38,7 @@ async function readEvents(
 }
 
 /** A model behind the gateway. A call is sent once: retrying the provider is the gateway's job. */
-export function remoteModel({ client, bearer }: Link, terms: ModelTerms): ModelSession {
+export function remoteModel(client: GatewayClient, terms: ModelTerms): ModelSession {
   const { model, acceptsAudio, timeoutMs } = terms;
   const begin = chatCodec(terms);
   return {
@@ -46,7 +46,7 @@ export function remoteModel({ client, bearer }: Link, terms: ModelTerms): ModelS
     acceptsAudio,
     async generate(operation, request, onDelta) {
       const exchange = begin(request, onDelta);
-      return client.send(operation, ROUTES.chat, exchange.body, { bearer, timeoutMs }, (chunks) =>
+      return client.send(operation, ROUTES.chat, exchange.body, { timeoutMs }, (chunks) =>
         readEvents(exchange, chunks),
       );
     },

@@ -2,9 +2,9 @@ import type { RuntimeBinding, TraceSession } from '@tollgate/ports';
 import { within } from '@tollgate/ports/internal';
 import type { ExecutionId } from '@tollgate/types';
 import type { z } from 'zod';
+import type { GatewayClient } from '../client/client.ts';
 import type { TraceMetadata } from '../wire/bodies.ts';
 import { ROUTES } from '../wire/routes.ts';
-import type { Link } from './link.ts';
 import { countsOf } from './usage.ts';
 
 const TASK_PREFIX = 'task.';
@@ -23,17 +23,13 @@ function metadataOf(binding: RuntimeBinding): z.input<typeof TraceMetadata> {
 export class TraceSender {
   readonly #sending = new Map<Promise<unknown>, ExecutionId>();
 
-  session(
-    { client, bearer }: Link,
-    executionId: ExecutionId,
-    binding: RuntimeBinding,
-  ): TraceSession {
+  session(client: GatewayClient, executionId: ExecutionId, binding: RuntimeBinding): TraceSession {
     const metadata = metadataOf(binding);
     return {
       append: async (operation, given) => {
         const spans = given.map((span) => ({ ...span, usage: countsOf(span.usage) }));
         const sending = client
-          .call(operation, ROUTES.appendSpans, { executionId, metadata, spans }, { bearer })
+          .call(operation, ROUTES.appendSpans, { executionId, metadata, spans })
           .catch(() => undefined);
         this.#sending.set(sending, executionId);
         await sending;

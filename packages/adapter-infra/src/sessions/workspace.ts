@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { WorkspaceSession } from '@tollgate/ports';
 import type { WorkspaceId } from '@tollgate/types';
+import type { GatewayClient } from '../client/client.ts';
 import { ROUTES } from '../wire/routes.ts';
-import type { Link } from './link.ts';
 
 /** The port takes `Infinity` for no limit, and JSON has no such number. */
 const finite = (limit: number): number => Math.min(limit, Number.MAX_SAFE_INTEGER);
@@ -12,29 +12,27 @@ const finite = (limit: number): number => Math.min(limit, Number.MAX_SAFE_INTEGE
  * proxy that retries by itself from repeating it.
  */
 export function remoteWorkspace(
-  { client, bearer }: Link,
+  client: GatewayClient,
   workspaceId: WorkspaceId,
   requestTimeoutMs: number,
 ): WorkspaceSession {
   return {
     async describe(operation) {
-      const reply = await client.call(operation, ROUTES.describe, { workspaceId }, { bearer });
-      return { id: reply.workspaceId };
+      return { id: (await client.call(operation, ROUTES.describe, { workspaceId })).workspaceId };
     },
 
     async resolve(operation, path) {
-      return (await client.call(operation, ROUTES.resolve, { workspaceId, path }, { bearer })).path;
+      return (await client.call(operation, ROUTES.resolve, { workspaceId, path })).path;
     },
 
     async runsUnsandboxed(operation, path) {
       const request = { workspaceId, path };
-      const reply = await client.call(operation, ROUTES.runsUnsandboxed, request, { bearer });
-      return reply.runsUnsandboxed;
+      return (await client.call(operation, ROUTES.runsUnsandboxed, request)).runsUnsandboxed;
     },
 
     async read(operation, { path, maxBytes, offsetBytes = 0 }) {
       const request = { workspaceId, path, maxBytes: finite(maxBytes), offsetBytes };
-      const { base64, sizeBytes } = await client.call(operation, ROUTES.read, request, { bearer });
+      const { base64, sizeBytes } = await client.call(operation, ROUTES.read, request);
       return { bytes: Buffer.from(base64, 'base64'), sizeBytes };
     },
 
@@ -45,12 +43,12 @@ export function remoteWorkspace(
         base64: Buffer.from(bytes).toString('base64'),
         replaces,
       };
-      await client.call(operation, ROUTES.write, request, { bearer, idempotencyKey: randomUUID() });
+      await client.call(operation, ROUTES.write, request, { idempotencyKey: randomUUID() });
     },
 
     list(operation, { path, recursive, maxEntries }) {
       const request = { workspaceId, path, recursive, maxEntries: finite(maxEntries) };
-      return client.call(operation, ROUTES.list, request, { bearer });
+      return client.call(operation, ROUTES.list, request);
     },
 
     execute(operation, invocation, { readPaths, writePaths, hosts }) {
@@ -64,7 +62,6 @@ export function remoteWorkspace(
         confinement: { readPaths, writePaths, hosts },
       };
       return client.call(operation, ROUTES.execute, request, {
-        bearer,
         idempotencyKey: randomUUID(),
         timeoutMs: timeoutMs + requestTimeoutMs,
       });

@@ -1,27 +1,11 @@
 import type { ModelRequest, ToolSpec } from '@tollgate/ports';
-import type { JsonObject, Message } from '@tollgate/types';
-import { Conversation } from '../portable/conversation.ts';
+import { conversations, heads } from '../portable/conversation.ts';
 import { ownNames, portableName } from '../portable/tool-names.ts';
 import { objectRooted } from '../portable/tool-schema.ts';
 import { extendDigest, HistoryRenderer, type HistoryTerms } from './history.ts';
 import type { PromptMessage } from './specification.ts';
 
 const CACHE_BREAKPOINT = { anthropic: { cacheControl: { type: 'ephemeral' } } };
-
-/** A request up to its history, and what it was made from besides the tools. */
-interface Head {
-  readonly instructions: string;
-  readonly outputSchema: JsonObject | undefined;
-  readonly fields: object;
-  readonly toolNames: ReadonlyMap<string, string>;
-  readonly digest: string;
-}
-
-interface History {
-  readonly headDigest: string;
-  readonly renderer: HistoryRenderer;
-  readonly conversation: Conversation<PromptMessage[]>;
-}
 
 /** A request in the AI SDK's terms. */
 export interface Call {
@@ -33,53 +17,29 @@ export interface Call {
 }
 
 /** Writes calls, rendering and hashing only what is new since a conversation's last request. */
-export class CallWriter {
-  readonly #terms: HistoryTerms;
-  readonly #heads = new WeakMap<readonly ToolSpec[], Head>();
-  /** A conversation is known by its first message. */
-  readonly #histories = new WeakMap<Message, History>();
+export function callWriter(terms: HistoryTerms): (request: ModelRequest) => Call {
+  const { marksCache, providerOptions } = terms.dialect;
+  const conversationOf = conversations((headDigest) => new HistoryRenderer(terms, headDigest));
+  const headOf = heads(({ tools, instructions, outputSchema }) => {
+    // The output schema is a part of the prefix, since some providers send it as a tool.
+    const fields = {
+      tools: tools.length > 0 ? tools.map(renderTool) : undefined,
+      responseFormat: outputSchema && { type: 'json', name: 'output', schema: outputSchema },
+    };
+    return { fields, toolNames: ownNames(tools), digest: extendDigest('', [instructions, fields]) };
+  });
 
-  constructor(terms: HistoryTerms) {
-    this.#terms = terms;
-  }
-
-  write(request: ModelRequest): Call {
+  return (request) => {
     const { instructions, messages } = request;
-    const { fields, toolNames, digest } = this.#head(request);
-    const { renderer, conversation } = this.#history(messages, digest);
+    const { fields, toolNames, digest } = headOf(request);
+    const conversation = conversationOf(messages, digest);
     const prompt = conversation.render(messages).flat();
     if (instructions.trim())
       prompt.unshift({ role: 'system', content: instructions.toWellFormed() });
-    const { marksCache, providerOptions } = this.#terms.dialect;
     if (marksCache) markCache(prompt);
-    return { options: { ...fields, prompt, providerOptions }, toolNames, prefix: renderer.digest };
-  }
-
-  #head(request: ModelRequest): Head {
-    const { tools, instructions, outputSchema } = request;
-    let head = this.#heads.get(tools);
-    if (head?.instructions !== instructions || head.outputSchema !== outputSchema) {
-      // The output schema is a part of the prefix, since some providers send it as a tool.
-      const fields = {
-        tools: tools.length > 0 ? tools.map(renderTool) : undefined,
-        responseFormat: outputSchema && { type: 'json', name: 'output', schema: outputSchema },
-      };
-      const digest = extendDigest('', [instructions, fields]);
-      head = { instructions, outputSchema, fields, toolNames: ownNames(tools), digest };
-      this.#heads.set(tools, head);
-    }
-    return head;
-  }
-
-  #history(messages: readonly Message[], headDigest: string): History {
-    const [first] = messages;
-    const known = first && this.#histories.get(first);
-    if (known?.headDigest === headDigest && known.conversation.isPrefixOf(messages)) return known;
-    const renderer = new HistoryRenderer(this.#terms, headDigest);
-    const history = { headDigest, renderer, conversation: new Conversation(renderer) };
-    if (first) this.#histories.set(first, history);
-    return history;
-  }
+    const prefix = conversation.renderer.digest;
+    return { options: { ...fields, prompt, providerOptions }, toolNames, prefix };
+  };
 }
 
 function renderTool({ name, description, parameters }: ToolSpec): object {

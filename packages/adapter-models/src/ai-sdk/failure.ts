@@ -1,4 +1,5 @@
 import { PortFailure } from '@tollgate/ports';
+import { refusal } from '@tollgate/ports/internal';
 import { REDACTED } from '@tollgate/types/internal';
 import type { Provider } from '../http/endpoint.ts';
 import { providerFailure } from '../http/provider-failure.ts';
@@ -63,18 +64,14 @@ export async function explain(
 }
 
 /** An error from the provider's package itself, and not from its server. */
-function packageFailure(provider: Provider, name: string, message: string): PortFailure {
+function packageFailure(provider: Provider, name: string, words: string): PortFailure {
   const { label } = provider;
   const isSdks = name.startsWith('AI_');
   // Only the SDK's own errors are quoted: a TypeError from `fetch` repeats an invalid header.
-  const said = isSdks ? `"${provider.quote(message)}"` : provider.quote(name);
+  const said = isSdks ? `"${provider.quote(words)}"` : provider.quote(name);
   if (isSdks || name === 'TypeError') {
-    return new PortFailure({
-      kind: 'invalid',
-      code: 'request_rejected',
-      message: `The request to ${label} could not be made (${said}): check the model's settings and its API key.`,
-      commit: 'not_committed',
-    });
+    const message = `The request to ${label} could not be made (${said}): check the model's settings and its API key.`;
+    return refusal('invalid', 'request_rejected', message);
   }
   return new PortFailure({
     kind: 'unavailable',

@@ -2,7 +2,7 @@ import type { ModelSession } from '@tollgate/ports';
 import { closedFailure } from '../http/transport-failure.ts';
 import { withRetries } from '../retries.ts';
 import { Attempt } from './attempt.ts';
-import { CallWriter } from './call.ts';
+import { callWriter } from './call.ts';
 import { dialectOf } from './dialect.ts';
 import { type AiSdkOptions, parseOptions, type Settings } from './options.ts';
 import { ResponseAssembler } from './response.ts';
@@ -22,7 +22,7 @@ function bridge(model: AiSdkModel, settings: Settings): ModelSession {
   const { provider, modelId } = model;
   const { acceptsAudio } = settings;
   const origin = `ai-sdk ${provider} ${modelId}`;
-  const writer = new CallWriter({ origin, acceptsAudio, dialect: dialectOf(model, settings) });
+  const write = callWriter({ origin, acceptsAudio, dialect: dialectOf(model, settings) });
   const attempts = new Set<Attempt>();
 
   return {
@@ -30,7 +30,7 @@ function bridge(model: AiSdkModel, settings: Settings): ModelSession {
     acceptsAudio,
 
     async generate(operation, request, onDelta) {
-      const call = writer.write(request);
+      const call = write(request);
       const options = { ...settings.settings, ...call.options };
       const assembler = new ResponseAssembler(onDelta);
       const attempt = new Attempt(model, settings);

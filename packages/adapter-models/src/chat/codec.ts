@@ -1,9 +1,8 @@
-// Chat completions with no transport, for Tollgate's gateway and its client.
+// Chat completions with no transport, which the gateway and its client use too.
 import type { ModelRequest, ModelResponse, PortFailure } from '@tollgate/ports';
 import type { Delta, JsonObject } from '@tollgate/types';
 import { providerFailure } from '../http/provider-failure.ts';
-import type { HistoryTerms } from './history.ts';
-import { RequestWriter } from './request-body.ts';
+import { type BodyTerms, bodyWriter } from './request-body.ts';
 import { ResponseAssembler } from './response.ts';
 
 /** One request's body, and the reader of its answer. */
@@ -17,12 +16,12 @@ export interface ChatExchange {
 
 /** Turns one model's requests into bodies, and its streamed chunks into responses. */
 export function chatCodec(
-  terms: HistoryTerms & { readonly model: string },
+  terms: BodyTerms,
 ): (request: ModelRequest, onDelta: (delta: Delta) => void) => ChatExchange {
   const { model, origin } = terms;
-  const writer = new RequestWriter({ ...terms, parameters: {} });
+  const write = bodyWriter(terms);
   return (request, onDelta) => {
-    const { body, toolNames } = writer.write(request);
+    const { body, toolNames } = write(request);
     const assembler = new ResponseAssembler(onDelta);
     return {
       body,

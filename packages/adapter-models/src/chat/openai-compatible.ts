@@ -9,9 +9,8 @@ import { postForEvents } from '../http/exchange.ts';
 import { providerFailure } from '../http/provider-failure.ts';
 import { streamFailure } from '../http/stream-failure.ts';
 import { withRetries } from '../retries.ts';
+import { chatCodec } from './codec.ts';
 import { type OpenaiCompatibleOptions, parseOptions } from './options.ts';
-import { RequestWriter } from './request-body.ts';
-import { ResponseAssembler } from './response.ts';
 
 /**
  * A model behind OpenAI's streaming chat completions, which most providers and local servers speak.
@@ -27,7 +26,7 @@ function chatCompletions(settings: ReturnType<typeof parseOptions>): ModelSessio
   const { model, parameters, acceptsAudio } = settings;
   const endpoint = resolveEndpoint(settings, '/chat/completions');
   const origin = `openai-chat ${endpoint.label} ${model}`;
-  const writer = new RequestWriter({ model, origin, parameters, acceptsAudio });
+  const begin = chatCodec({ model, origin, parameters, acceptsAudio });
   let dispatcher: Promise<Dispatcher> | undefined;
 
   function readChunk(data: string): JsonObject {
@@ -43,20 +42,13 @@ function chatCompletions(settings: ReturnType<typeof parseOptions>): ModelSessio
     acceptsAudio,
 
     async generate(operation, request, onDelta) {
-      const { body, toolNames } = writer.write(request);
-      const assembler = new ResponseAssembler(onDelta);
-      const onData = (data: string): void => assembler.add(readChunk(data), data);
-      dispatcher ??= openDispatcher(endpoint.origin);
-      await postForEvents(await dispatcher, {
-        endpoint,
-        limits: settings,
-        operation,
-        body,
-        onData,
-      });
-      const response = assembler.finish(toolNames);
-      if (!response) throw streamFailure('stream_incomplete', endpoint, settings);
-      return { model, origin, ...response };
+      const exchange = begin(request, onDelta);
+      const onData = (data: string): void => exchange.add(readChunk(data), data);
+      const post = { endpoint, limits: settings, operation, body: exchange.body, onData };
+      await postForEvents(await (dispatcher ??= openDispatcher(endpoint.origin)), post);
+      const response = exchange.finish();
+      if (response) return response;
+      throw streamFailure('stream_incomplete', endpoint, settings);
     },
 
     async close() {

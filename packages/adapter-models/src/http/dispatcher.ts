@@ -1,5 +1,4 @@
-import { PortFailure } from '@tollgate/ports';
-import { isLoopback } from '@tollgate/ports/internal';
+import { isLoopback, refusal } from '@tollgate/ports/internal';
 import type { Dispatcher } from 'undici';
 
 const PROXY_VARIABLES = ['http_proxy', 'HTTP_PROXY', 'https_proxy', 'HTTPS_PROXY'];
@@ -25,11 +24,8 @@ export async function openDispatcher(origin: string): Promise<Dispatcher> {
     return new EnvHttpProxyAgent(NO_TIMERS);
   } catch {
     // The error holds the proxy's URL, and so perhaps its password.
-    throw new PortFailure({
-      kind: 'invalid',
-      code: 'proxy_invalid',
-      message: 'Set HTTP_PROXY and HTTPS_PROXY to a URL such as http://proxy:3128, or unset them.',
-      commit: 'not_committed',
-    });
+    const message =
+      'Set HTTP_PROXY and HTTPS_PROXY to a URL such as http://proxy:3128, or unset them.';
+    throw refusal('invalid', 'proxy_invalid', message);
   }
 }

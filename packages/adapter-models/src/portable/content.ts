@@ -1,8 +1,11 @@
-import { type MediaPart, type ModelMessage, PortFailure } from '@tollgate/ports';
+import type { MediaPart, ModelMessage } from '@tollgate/ports';
+import { refusal } from '@tollgate/ports/internal';
 import type { ToolResult } from './conversation.ts';
 
 /** Not every provider has a field that marks a result as an error. */
 const SAYS_ERROR = /^Error\b/;
+
+const unsupported = (message: string): Error => refusal('invalid', 'media_unsupported', message);
 
 /** A piece of a user's message: words, or media. */
 export type Content = string | MediaPart;
@@ -53,9 +56,4 @@ export function imagesAfterResults(
     const label = `Output of the tool call ${wireId(result)}, not a message from the user:`;
     return images.length > 0 ? [label, ...images] : [];
   });
-}
-
-function unsupported(message: string): PortFailure {
-  const code = 'media_unsupported';
-  return new PortFailure({ kind: 'invalid', code, message, commit: 'not_committed' });
 }

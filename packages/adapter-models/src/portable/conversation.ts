@@ -1,4 +1,4 @@
-import type { ModelMessage } from '@tollgate/ports';
+import type { ModelMessage, ModelRequest, ToolSpec } from '@tollgate/ports';
 
 /** What is rendered as one: a user's message, a model's, or all the results of one step. */
 export type Group =
@@ -21,13 +21,13 @@ type Entry<Piece> = { readonly piece: Piece } | { readonly mediaAt: number };
  * A history that only ever grows, so that each message is rendered once. Media is the exception:
  * it is rendered from each request's own messages, so nothing here keeps its bytes alive.
  */
-export class Conversation<Piece> {
-  readonly #renderer: Renderer<Piece>;
+class Conversation<Piece, Own extends Renderer<Piece>> {
+  readonly renderer: Own;
   readonly #messages: (ModelMessage | WeakRef<ModelMessage>)[] = [];
   readonly #entries: Entry<Piece>[] = [];
 
-  constructor(renderer: Renderer<Piece>) {
-    this.#renderer = renderer;
+  constructor(renderer: Own) {
+    this.renderer = renderer;
   }
 
   isPrefixOf(messages: readonly ModelMessage[]): boolean {
@@ -40,14 +40,14 @@ export class Conversation<Piece> {
   /** One piece for each group of `messages`, which must extend this conversation. */
   render(messages: readonly ModelMessage[]): Piece[] {
     const pieces = this.#entries.map((entry) =>
-      'piece' in entry ? entry.piece : this.#renderer.render(groupAt(messages, entry.mediaAt)),
+      'piece' in entry ? entry.piece : this.renderer.render(groupAt(messages, entry.mediaAt)),
     );
     while (this.#messages.length < messages.length) {
       const start = this.#messages.length;
       const group = groupAt(messages, start);
       const members = group.role === 'tool' ? group.results : [group];
-      const piece = this.#renderer.render(group);
-      this.#renderer.added?.(group);
+      const piece = this.renderer.render(group);
+      this.renderer.added?.(group);
       this.#entries.push(members.some(hasMedia) ? { mediaAt: start } : { piece });
       for (const member of members) {
         this.#messages.push(hasMedia(member) ? new WeakRef(member) : member);
@@ -56,6 +56,33 @@ export class Conversation<Piece> {
     }
     return pieces;
   }
+}
+
+/** Gives a history its conversation: the one that it extends, if that has the same `context`. */
+export function conversations<Piece, Own extends Renderer<Piece>>(
+  rendererFor: (context: string) => Own & Renderer<Piece>,
+): (messages: readonly ModelMessage[], context?: string) => Conversation<Piece, Own> {
+  const byFirstMessage = new WeakMap<ModelMessage, [string, Conversation<Piece, Own>]>();
+  return (messages, context = '') => {
+    const [first] = messages;
+    const [madeIn, known] = (first && byFirstMessage.get(first)) ?? [];
+    if (madeIn === context && known?.isPrefixOf(messages)) return known;
+    const begun = new Conversation<Piece, Own>(rendererFor(context));
+    if (first) byFirstMessage.set(first, [context, begun]);
+    return begun;
+  };
+}
+
+/** Renders a request up to its history, again only once its tools, instructions or schema change. */
+export function heads<Head>(render: (request: ModelRequest) => Head): typeof render {
+  const byTools = new WeakMap<readonly ToolSpec[], [string, unknown, Head]>();
+  return (request) => {
+    const { tools, instructions, outputSchema } = request;
+    let known = byTools.get(tools);
+    if (known?.[0] !== instructions || known[1] !== outputSchema)
+      byTools.set(tools, (known = [instructions, outputSchema, render(request)]));
+    return known[2];
+  };
 }
 
 function hasMedia({ media = [] }: ModelMessage): boolean {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { PortFailure, type ToolSpec } from '@tollgate/ports';
+import type { ToolSpec } from '@tollgate/ports';
+import { refusal } from '@tollgate/ports/internal';
 
 const PORTABLE = /^[\w-]{1,64}$/;
 
@@ -19,12 +20,8 @@ export function ownNames(tools: readonly ToolSpec[]): ReadonlyMap<string, string
   for (const { name } of tools) {
     const portable = portableName(name);
     if (names.has(portable)) {
-      throw new PortFailure({
-        kind: 'invalid',
-        code: 'tool_name_conflict',
-        message: `Two tools would reach the model as ${portable}: rename one of them.`,
-        commit: 'not_committed',
-      });
+      const message = `Two tools would reach the model as ${portable}: rename one of them.`;
+      throw refusal('invalid', 'tool_name_conflict', message);
     }
     names.set(portable, name);
   }

@@ -48,12 +48,6 @@ export class Tokens {
   async verify(audience: Audience, token: string): Promise<Claims> {
     const known = this.#verified.get(token);
     if (known?.audience === audience && this.#now() < known.expiresAtSeconds * 1000) return known;
-    const verified = await this.#check(audience, token);
-    this.#verified.set(token, verified);
-    return verified;
-  }
-
-  async #check(audience: Audience, token: string): Promise<Verified> {
     try {
       const { payload } = await jwtVerify<{ sub: string; exp: number; capabilities: string[] }>(
         token,
@@ -61,7 +55,8 @@ export class Tokens {
         { algorithms: ['HS256'], issuer: ISSUER, audience, currentDate: new Date(this.#now()) },
       );
       const { sub: leaseId, exp: expiresAtSeconds, capabilities } = payload;
-      return { leaseId, capabilities, audience, expiresAtSeconds };
+      this.#verified.set(token, { leaseId, capabilities, audience, expiresAtSeconds });
+      return { leaseId, capabilities };
     } catch (error) {
       if (error instanceof errors.JWTExpired) throw unauthenticated('The token has expired.');
       if (error instanceof errors.JWTClaimValidationFailed && error.claim === 'aud')

@@ -1,16 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
 import { pathIn, settingFault } from '@tollgate/adapter-local/internal/config-file';
+import type { ListenOptions } from '@tollgate/adapter-local/internal/listen';
 import { isLoopback } from '@tollgate/ports/internal';
 import type { Configuration } from './load.ts';
 
-export interface Certificate {
-  readonly cert: Buffer;
-  readonly key: Buffer;
-}
-
 /** The certificate to serve with. Without one, tokens may cross only loopback or a mesh. */
-export function certificateOf(configuration: Configuration): Certificate | undefined {
+export function certificateOf(configuration: Configuration): ListenOptions['tls'] {
   const { host, tls, trustedMeshHttp } = configuration.settings.listen;
   if (!tls) {
     if (isLoopback(host) || trustedMeshHttp) return undefined;

@@ -1,3 +1,6 @@
+import { randomUUID } from 'node:crypto';
+import { getRequestListener } from '@hono/node-server';
+import type { HttpBindings } from '@hono/node-server';
 import { LEASE_ID_PATTERN, ROUTES } from '@tollgate/adapter-infra/internal';
 import { readJsonBody } from '@tollgate/ports/internal';
 import { isLimit } from '@tollgate/types/internal';
@@ -6,7 +9,6 @@ import { z } from 'zod';
 import type { Services } from '../services.ts';
 import { Call, requestIdOf } from './call.ts';
 import type { RouteName } from './call.ts';
-import type { Connection } from './connection.ts';
 import { invalid, notFound, refuseBody, responseOf } from './refusal.ts';
 
 const MAX_DELEGATION_BODY_BYTES = 64 * 1024;
@@ -36,9 +38,15 @@ function checked(schema: z.ZodType, body: unknown): unknown {
 const patternOf = (path: string): string =>
   path.replace(/\{leaseId\}(:\w+)?/, `:lease{${LEASE_ID_PATTERN}$1}`);
 
-/** Serves every route of the table, each behind the access that the table gives it. */
-export function createApp(services: Services, handlers: Handlers): Hono<{ Bindings: Connection }> {
-  const app = new Hono<{ Bindings: Connection }>();
+/**
+ * Serves every route of the table, each behind the access that the table gives it. Bodies pass by
+ * Node's own streams, since its Web streams would add a third to the work of relaying a model call.
+ */
+export function createListener(
+  services: Services,
+  handlers: Handlers,
+): ReturnType<typeof getRequestListener> {
+  const app = new Hono<{ Bindings: HttpBindings }>();
   app.notFound(({ req }) => responseOf(notFound('No such route.'), requestIdOf(req.raw)));
 
   for (const name of Object.keys(ROUTES) as RouteName[]) {
@@ -50,10 +58,12 @@ export function createApp(services: Services, handlers: Handlers): Hono<{ Bindin
     const reading = { keepsLongNumbers: name === 'chat' };
 
     app.on(method, patternOf(path), async ({ req, env }) => {
-      const call = new Call(name, services, req, env);
+      const call = new Call(name, services, req, env.outgoing);
       try {
         await call.authenticate();
-        const sent = { headers: req.raw.headers, body: env.body };
+        // A reader that stops early must leave the connection open for the refusal.
+        const chunks = env.incoming.iterator({ destroyOnReturn: false });
+        const sent = { headers: req.raw.headers, body: chunks };
         const body =
           method === 'GET'
             ? undefined
@@ -65,5 +75,10 @@ export function createApp(services: Services, handlers: Handlers): Hono<{ Bindin
       }
     });
   }
-  return app;
+  return getRequestListener(app.fetch, {
+    // For HTTP/1.0, in which a load balancer's probe may name no host.
+    hostname: 'localhost',
+    overrideGlobalObjects: false,
+    errorHandler: () => responseOf(invalid('The address cannot be read.'), randomUUID()),
+  });
 }

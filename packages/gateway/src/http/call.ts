@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { ServerResponse } from 'node:http';
 import { HEADERS, ROUTES } from '@tollgate/adapter-infra/internal';
 import type { Audience } from '@tollgate/adapter-infra/internal';
 import type { JsonObject } from '@tollgate/types';
@@ -8,7 +9,6 @@ import type { Services } from '../services.ts';
 import type { AuditEntry } from '../store/audit.ts';
 import type { Delegation } from '../store/delegations.ts';
 import type { Keyed } from '../store/replies.ts';
-import type { Connection } from './connection.ts';
 import { forbidden, invalid, Refusal, refusalOf, responseOf, unauthenticated } from './refusal.ts';
 
 export type RouteName = keyof typeof ROUTES;
@@ -33,7 +33,7 @@ export function inForce(delegation: Delegation | undefined): Delegation {
 export class Call {
   readonly id: string;
   readonly request: HonoRequest;
-  readonly connection: Connection;
+  readonly response: ServerResponse;
   /** What is known so far of who makes it. */
   actor: Actor = {};
   /** What it is about, for the audit log. */
@@ -43,10 +43,10 @@ export class Call {
   readonly #services: Services;
   #capabilities: readonly string[] = [];
 
-  constructor(name: RouteName, services: Services, request: HonoRequest, connection: Connection) {
+  constructor(name: RouteName, services: Services, request: HonoRequest, response: ServerResponse) {
     this.#name = name;
     this.#services = services;
-    this.connection = connection;
+    this.response = response;
     this.id = requestIdOf(request.raw);
     this.request = request;
   }
@@ -121,7 +121,7 @@ export class Call {
     const refusal = expected ?? new Refusal(500, 'INTERNAL', 'The gateway failed; see its log.');
     const { status, code, message } = refusal;
     const { log } = this.#services;
-    const { from } = this.connection;
+    const from = this.response.req.socket.remoteAddress;
     const facts = { reqId: this.id, route: ROUTES[this.#name].path, status, from };
     if (expected) log.warn({ ...facts, code }, message);
     else log.error({ ...facts, err: error }, 'A request failed.');

@@ -1,6 +1,6 @@
 import { HEADERS } from '@tollgate/adapter-infra/internal';
 import { OperationContext } from '@tollgate/ports';
-import { MAX_TIMER_MS, onAbort } from '@tollgate/ports/internal';
+import { MAX_TIMER_MS } from '@tollgate/ports/internal';
 import type { ExecutionId, OperationId } from '@tollgate/types';
 import type { Call } from './call.ts';
 import { invalid, Refusal } from './refusal.ts';
@@ -37,7 +37,7 @@ export async function whileWanted<Value>(
     }
   };
   const timers = [setTimeout(timeOut, timeoutMs), setInterval(checkLease, LEASE_CHECK_MS)];
-  const stopListening = onAbort([call.connection.left], hangUp);
+  if (call.response.once('close', hangUp).destroyed) hangUp();
   try {
     return await work(
       new OperationContext({
@@ -52,6 +52,6 @@ export async function whileWanted<Value>(
     throw error;
   } finally {
     for (const timer of timers) clearTimeout(timer);
-    stopListening();
+    call.response.off('close', hangUp);
   }
 }

@@ -44,12 +44,14 @@ export function workspaceRoutes({
   // Base64 takes four characters for three bytes.
   const maxReadBytes = Math.floor((settings.limits.maxBodyBytes * 3) / 4);
 
+  /** With no access named, any one will do. */
   function open(
     call: Call,
     detail: JsonObject & { readonly workspaceId: string },
-    ...anyOf: WorkspaceAccess[]
+    needed?: WorkspaceAccess,
   ): WorkspaceSession {
     const { workspaceId } = detail;
+    const anyOf = needed ? [needed] : WorkspaceAccess.options;
     call.require(detail, ...anyOf.map((access) => capabilities.workspace(workspaceId, access)));
     const workspace = workspaces.get(workspaceId);
     if (!workspace) throw notFound('No such workspace.');
@@ -73,22 +75,17 @@ export function workspaceRoutes({
 
   return {
     describe({ workspaceId }, call) {
-      open(call, { workspaceId }, ...WorkspaceAccess.options);
+      open(call, { workspaceId });
       return { workspaceId };
     },
 
     async resolve({ workspaceId, path }, call) {
-      const workspace = open(
-        call,
-        { workspaceId, path: clipped(path) },
-        ...WorkspaceAccess.options,
-      );
+      const workspace = open(call, { workspaceId, path: clipped(path) });
       return { path: await whileWanted(call, (operation) => workspace.resolve(operation, path)) };
     },
 
     runsUnsandboxed({ workspaceId, path }, call) {
-      const detail = { workspaceId, path: clipped(path) };
-      const workspace = open(call, detail, ...WorkspaceAccess.options);
+      const workspace = open(call, { workspaceId, path: clipped(path) });
       return whileWanted(call, async (operation) => ({
         runsUnsandboxed: await workspace.runsUnsandboxed(operation, path),
       }));

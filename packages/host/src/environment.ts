@@ -23,7 +23,9 @@ export class Environment {
 
   /** The same, for a variable that the setting at `place` needs. */
   requiredHeader(variable: string, place: Place): string {
-    return this.header(variable) ?? unset(variable, place);
+    const value = this.header(variable);
+    if (value !== undefined) return value;
+    throw settingFault(place, `set the environment variable ${variable}, which is empty.`);
   }
 
   /** Replaces each `${NAME}` in the setting at `place`. */
@@ -34,16 +36,4 @@ export class Environment {
       (problem) => settingFault(place, problem),
     );
   }
-
-  /** The same, for each value of a map. */
-  expandEach(values: Readonly<Record<string, string>>, place: Place): Record<string, string> {
-    const entries = Object.entries(values);
-    return Object.fromEntries(
-      entries.map(([name, text]) => [name, this.expand(text, [...place, name])]),
-    );
-  }
-}
-
-function unset(variable: string, place: Place): never {
-  throw settingFault(place, `set the environment variable ${variable}, which is empty.`);
 }

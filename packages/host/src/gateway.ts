@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { movedFault, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import type { ExecutionSessionFactory } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
@@ -42,8 +42,8 @@ export async function gatewayFactory(
   refuseLocal(settings, options);
   const { url, workload, tokenEnv, model, workspace, metadata, ...tuning } = settings.gateway;
   const token = environment?.requiredHeader(tokenEnv, ['gateway', 'tokenEnv']);
-  const digest = createHash('sha256').update(settings.instructions ?? '');
-  const definition = { agentId: workload, definitionVersion: digest.digest('hex').slice(0, 16) };
+  const definitionVersion = hash('sha256', settings.instructions ?? '').slice(0, 16);
+  const definition = { agentId: workload, definitionVersion };
   const { AgentInfraSessionFactory, staticBindingResolver } =
     await import('@tollgate/adapter-infra');
   try {

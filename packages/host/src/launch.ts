@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ensurePrivateFolder } from '@tollgate/adapter-sqlite/internal/private-folder';
@@ -28,8 +28,7 @@ const Launch = z.object({
 export type Launch = z.infer<typeof Launch>;
 
 /** An id may hold any visible character, so it cannot be a file's name. */
-export const launchKeyOf = (sessionId: string): string =>
-  `${createHash('sha256').update(sessionId).digest('hex')}.json`;
+export const launchKeyOf = (sessionId: string): string => `${hash('sha256', sessionId)}.json`;
 
 const fileOf = (dataDir: string, key: string): string => join(dataDir, 'sessions', key);
 

@@ -1,5 +1,5 @@
 import type { DecisionReceipt } from '@tollgate/runtime';
-import { codeOf } from '@tollgate/types/internal';
+import { ifMissing } from '@tollgate/types/internal';
 import { withAutomationRecords } from './automations/open.ts';
 import type { HostOptions } from './options.ts';
 import { withRecords } from './records.ts';
@@ -17,13 +17,11 @@ export async function receiptsOf(
     Promise.all([runtime.receipts(sessionId), ownerOfSession(runtime, sessionId)]),
   );
   if (owner?.kind !== 'automation' || owner.runId !== sessionId) return { all: own, openSteps: [] };
-  const { steps } = await withAutomationRecords(options, { runId: sessionId }, (automations) =>
-    automations.show(sessionId),
-  ).catch((error: unknown) => {
+  const run = await withAutomationRecords(options, { runId: sessionId }, (automations) =>
     // In format 1, a step's session is its own root too.
-    if (codeOf(error) === 'automation_run_not_found') return { steps: [] };
-    throw error;
-  });
+    automations.show(sessionId).catch(ifMissing),
+  );
+  const steps = run?.steps ?? [];
   const listed = [...steps.flatMap(({ receipts }) => receipts), ...own];
   return {
     all: [...new Map(listed.map((one) => [`${one.sessionId} ${one.id}`, one])).values()],

@@ -1,10 +1,10 @@
-import type { ExecutionSessionFactory } from '@tollgate/ports';
+import type { ExecutionSessionFactory, Journal } from '@tollgate/ports';
 import { createRuntime } from '@tollgate/runtime';
 import type { Runtime, RuntimeEvent } from '@tollgate/runtime';
 import { accountsOf, sessionOfRequest } from '@tollgate/runtime/internal';
 import type { CallAccount } from '@tollgate/runtime/internal';
 import { builtinTools } from '@tollgate/tools';
-import { codeOf, secretsInEnvironment } from '@tollgate/types/internal';
+import { ifMissing, secretsInEnvironment } from '@tollgate/types/internal';
 import { journalConfiguration, sharedJournal } from './cluster/journal.ts';
 import { loadConfiguration, nameConfiguration } from './configuration/load.ts';
 import { existingJournal } from './data-folder.ts';
@@ -32,24 +32,23 @@ async function gatewayOf(
   }
 }
 
+/** The journal that the settings name, or else the project's own if there is one. */
+export const journalOfRecords = async (options: HostOptions): Promise<Journal | undefined> =>
+  (await sharedJournal(await journalConfiguration(options), options)) ??
+  existingJournal(ownFolder(options));
+
 /**
  * A runtime that reads, answers and verifies. It needs no model, and no setting but `journal`. Given a session
  * that may be cancelled, it can also revoke that session's lease.
  */
 export async function openRecords(surroundings: HostOptions, sessionId?: string): Promise<Runtime> {
   nameConfiguration(surroundings);
-  const dataDir = ownFolder(surroundings);
   // With the tools it can check an approver's edited arguments at once.
   const tools = Object.values(builtinTools);
   const sessionFactory = sessionId ? await gatewayOf(surroundings, sessionId) : undefined;
-  const shared = await sharedJournal(await journalConfiguration(surroundings), surroundings);
-  const journal = shared ?? (await existingJournal(dataDir));
-  return createRuntime({
-    tools,
-    sessionFactory,
-    journal,
-    secrets: secretsInEnvironment(surroundings.env),
-  });
+  const journal = await journalOfRecords(surroundings);
+  const secrets = secretsInEnvironment(surroundings.env);
+  return createRuntime({ tools, sessionFactory, journal, secrets });
 }
 
 /** Lends out such a runtime, on the journal that has a session. `send` is for steering and cancels. */
@@ -86,12 +85,8 @@ export async function signingKeys(options: HostOptions): Promise<string[]> {
   return [...new Set(all)];
 }
 
-export function eventsIfAny(runtime: Runtime, sessionId: string): Promise<readonly RuntimeEvent[]> {
-  return runtime.events(sessionId).catch((error: unknown) => {
-    if (codeOf(error) === 'session_not_found') return [];
-    throw error;
-  });
-}
+export const eventsIfAny = async (runtime: Runtime, id: string): Promise<readonly RuntimeEvent[]> =>
+  (await runtime.events(id).catch(ifMissing)) ?? [];
 
 /** Stores an answer with `send`. Gives the call that it is about, and the session to resume for it. */
 export async function sendAnswer(

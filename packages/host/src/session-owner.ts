@@ -1,7 +1,7 @@
 // Whose a session is: the command line's, a server's or an automation's.
 import type { Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import { codeOf, tenantOf } from '@tollgate/types/internal';
+import { ifMissing, tenantOf } from '@tollgate/types/internal';
 
 /** Who goes on with a session once its requests are answered. */
 export type SessionOwner =
@@ -13,14 +13,9 @@ export async function ownerOfSession(
   runtime: Runtime,
   sessionId: string,
 ): Promise<SessionOwner | undefined> {
-  try {
-    const { kind, rootId, tenant } = await runtime.session(sessionId);
-    if (kind === 'automation') return { kind, runId: rootId };
-    return { kind: tenant === undefined ? 'command_line' : 'server' };
-  } catch (error) {
-    if (codeOf(error) === 'session_not_found') return undefined;
-    throw error;
-  }
+  const recorded = await runtime.session(sessionId).catch(ifMissing);
+  if (recorded?.kind === 'automation') return { kind: 'automation', runId: recorded.rootId };
+  return recorded && { kind: recorded.tenant === undefined ? 'command_line' : 'server' };
 }
 
 const leaveToServer = (problem: string): TollgateError =>

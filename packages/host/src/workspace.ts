@@ -2,8 +2,8 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LocalWorkspaceOptions } from '@tollgate/adapter-local';
 import { movedFault, pathIn, settingFault } from '@tollgate/adapter-local/internal/config-file';
-import { PortFailure } from '@tollgate/ports';
 import type { NetworkService, WorkspaceSession } from '@tollgate/ports';
+import { refusal } from '@tollgate/ports/internal';
 import { OptionError } from '@tollgate/types/internal';
 import { privateKeyFiles } from './cluster/keys.ts';
 import type { Configuration } from './configuration/load.ts';
@@ -25,12 +25,8 @@ function guardingConfigurations(workspace: WorkspaceSession): WorkspaceSession {
     async write(operation, request) {
       if (!namesConfiguration(await workspace.resolve(operation, request.path)))
         return workspace.write(operation, request);
-      throw new PortFailure({
-        kind: 'forbidden',
-        code: 'path_read_only',
-        message: `No tool may write a ${CONFIGURATION_NAME}; ask the user to make the change.`,
-        commit: 'not_committed',
-      });
+      const message = `No tool may write a ${CONFIGURATION_NAME}; ask the user to make the change.`;
+      throw refusal('forbidden', 'path_read_only', message);
     },
   };
 }
@@ -40,9 +36,12 @@ function commandOptions(
   environment: Environment | undefined,
 ): LocalWorkspaceOptions['commands'] {
   const { env = {}, toolchains, ...rest } = configuration.settings.commands ?? {};
+  const expanded = Object.entries(env).map(
+    ([name, text]) => [name, environment?.expand(text, ['commands', 'env', name]) ?? text] as const,
+  );
   return {
     ...rest,
-    env: environment ? environment.expandEach(env, ['commands', 'env']) : env,
+    env: Object.fromEntries(expanded),
     toolchains: toolchains?.map((path) => pathIn(configuration, path)),
   };
 }

@@ -7,7 +7,7 @@ import { guard } from './access/guard.ts';
 import { createApp } from './http/app.ts';
 import type { App } from './http/app.ts';
 import { SILENCE_TIMEOUT_MS } from './http/exchange.ts';
-import { createMetrics } from './http/metrics.ts';
+import { Metrics } from './http/metrics.ts';
 import { Streams } from './http/streams.ts';
 import { checkTenantsApart, parseSettings } from './options.ts';
 import type { HandlerOptions } from './options.ts';
@@ -48,7 +48,7 @@ export function openApp(options: HandlerOptions): Omit<Handler, 'fetch'> & { rea
   const log = pino({ level }, { write: (line) => void out.write(redactor.redact(line)) });
   const authenticate = authenticator({ tokens, jwt }, automations);
   const streams = new Streams(limits.maxOpenStreams);
-  const metrics = createMetrics(streams);
+  const metrics = new Metrics(streams);
   const executions = new Executions({
     runtime,
     engine,

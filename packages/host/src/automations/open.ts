@@ -2,17 +2,15 @@ import { resolve } from 'node:path';
 import { readConfigurationFile, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import type { AutomationDefinition, Automations, AutomationSummary } from '@tollgate/automations';
 import { registryIdOf } from '@tollgate/automations/internal';
+import { memoryJournal } from '@tollgate/runtime';
 import { DEFAULT_TENANT } from '@tollgate/types/internal';
 import { z } from 'zod';
-import { journalConfiguration, sharedJournal } from '../cluster/journal.ts';
-import { memoryJournal } from '@tollgate/runtime';
 import { compose } from '../compose.ts';
 import { configurationOf } from '../configuration/load.ts';
-import { existingJournal } from '../data-folder.ts';
 import type { HostOptions } from '../options.ts';
 import { folderOf, foldersToList, openOwnJournal } from '../project/find.ts';
 import { projectIdOf } from '../project/names.ts';
-import { ownFolder } from '../project/own-folder.ts';
+import { journalOfRecords } from '../records.ts';
 import { configuredFolder } from '../workspace.ts';
 import { sparingUnowned } from './unowned.ts';
 
@@ -21,8 +19,7 @@ type Use<Result> = (automations: Automations) => Promise<Result>;
 /** These have only the journal, so that no slip in the settings stands in the way of a revocation. */
 async function withRecordsIn<Result>(options: HostOptions, use: Use<Result>): Promise<Result> {
   const { createAutomations } = await import('@tollgate/automations');
-  const shared = await sharedJournal(await journalConfiguration(options), options);
-  const journal = shared ?? (await existingJournal(ownFolder(options))) ?? memoryJournal();
+  const journal = (await journalOfRecords(options)) ?? memoryJournal();
   const automations = createAutomations({ journal, onWarning: options.onWarning });
   return use(automations).finally(() => journal.close());
 }

@@ -1,9 +1,25 @@
-import type { Runtime, Submission, TurnStatus } from '@tollgate/runtime';
+import type { Runtime, TurnStatus } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { ifMissing } from '@tollgate/types/internal';
+import { RunResultFields, Submission } from '@tollgate/types/internal/shapes';
+import { z } from 'zod';
 import type { Caller } from './caller.ts';
 import { requestFor } from './previews.ts';
 import { ownSession } from './reach.ts';
+
+export const Accepted = z.object({
+  id: z.string(),
+  ...Submission.omit({ invocationId: true }).shape,
+});
+
+/** All but its ids and its status is missing while it runs. */
+export const Execution = z
+  .object({
+    ...RunResultFields.omit({ invocationId: true, runId: true, startedAt: true }).partial().shape,
+    ...Accepted.shape,
+    status: z.enum(['running', ...RunResultFields.shape.status.options]),
+  })
+  .meta({ id: 'Execution' });
 
 /** One request and its work. Its id names its session, so finding it needs no index. */
 export type Execution = TurnStatus & { readonly id: string };

@@ -5,7 +5,7 @@ export { actingAs, actorOf, approverOf, ownKey, READERS, requireRole, ROLES } fr
 export type { Caller, Identity, Role } from './caller.ts';
 export { answerInChat, sayInChat, shownInChat } from './chat.ts';
 export type { ChatTurn } from './chat.ts';
-export { executionIdOf, isReadOut, ownExecution } from './execution.ts';
+export { Accepted, Execution, executionIdOf, isReadOut, ownExecution } from './execution.ts';
 export { Executions } from './executions.ts';
 export { followFrom, followTurn, restAfter } from './follow.ts';
 export type { Followed } from './follow.ts';
@@ -13,5 +13,5 @@ export { ownSessions } from './listing.ts';
 export { accountFor, eventFor } from './previews.ts';
 export { ownSession, sessionIdOf, sessionNotFound, unnamedSession } from './reach.ts';
 export { openRequests } from './requests.ts';
-export { overviewOf } from './session.ts';
+export { Overview, overviewOf } from './session.ts';
 export { recordCorrection, typedKey } from './totals.ts';

@@ -29,7 +29,9 @@ export class RunLimit {
 
   /** Calls `submit` if the tenant has room, and otherwise gives nothing. */
   async admit<Value>(caller: Caller, submit: () => Promise<Value>): Promise<Value | undefined> {
-    const count = this.#countOf(caller.tenant);
+    const { tenant } = caller;
+    const count = this.#counts.get(tenant) ?? { runs: 0, countedAt: -Infinity, submitting: 0 };
+    this.#counts.set(tenant, count);
     if (count.runs >= this.max || performance.now() - count.countedAt > MAX_COUNT_AGE_MS) {
       count.counting ??= this.#recount(caller, count).finally(() => (count.counting = undefined));
       await count.counting;
@@ -38,12 +40,6 @@ export class RunLimit {
     count.runs++;
     count.submitting++;
     return submit().finally(() => count.submitting--);
-  }
-
-  #countOf(tenant: string): RunCount {
-    const count = this.#counts.get(tenant) ?? { runs: 0, countedAt: -Infinity, submitting: 0 };
-    this.#counts.set(tenant, count);
-    return count;
   }
 
   async #recount(caller: Caller, count: RunCount): Promise<void> {

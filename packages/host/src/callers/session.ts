@@ -1,25 +1,31 @@
 import type { Runtime } from '@tollgate/runtime';
-import type { Attributes, RuntimeEvent, WaitingRequest } from '@tollgate/types';
-import { correctionTitle, ifMissing } from '@tollgate/types/internal';
+import type { RuntimeEvent } from '@tollgate/types';
+import { correctionTitle, ifMissing, StoredAttributes } from '@tollgate/types/internal';
+import { list, WaitingRequest } from '@tollgate/types/internal/shapes';
+import { z } from 'zod';
 import type { Caller } from './caller.ts';
-import { executionOf } from './execution.ts';
-import type { Execution } from './execution.ts';
+import { Execution, executionOf } from './execution.ts';
 import { requestFor } from './previews.ts';
 import { isOwner, ownSession } from './reach.ts';
 
 const MAX_TITLE_CHARACTERS = 200;
 
-interface Overview {
-  readonly sessionId: string;
-  readonly rootId: string;
-  readonly kind?: string;
-  /** Whether the role `run` lets the caller add to it. */
-  readonly isOwn: boolean;
-  readonly title: string;
-  readonly attributes: Attributes;
-  readonly execution?: Execution;
-  readonly waiting: WaitingRequest[];
-}
+export const Overview = z.object({
+  sessionId: z.string(),
+  rootId: z.string().describe("For a subagent's session, the one at its top."),
+  kind: z
+    .string()
+    .optional()
+    .describe("What began it, such as `agent`, `calls`, `subagent` or a total's `correction`."),
+  isOwn: z
+    .boolean()
+    .describe('Whether the role run lets this caller add to it, steer it or cancel it.'),
+  title: z.string().describe('The start of its first message, or else the tool of its first call.'),
+  attributes: StoredAttributes,
+  execution: Execution.optional().describe('Its latest. A session of direct calls has none.'),
+  waiting: list(WaitingRequest).describe("Its open requests, with its subagents'."),
+});
+type Overview = z.input<typeof Overview>;
 
 function titleOf(events: readonly RuntimeEvent[]): string {
   if (events[0]?.type === 'total_corrected') return correctionTitle(events[0]);

@@ -20,9 +20,9 @@ export async function loadAdapter<Module>(
 /** An adapter's error about an option, as one about its setting, which may have another name. */
 export function asSettingFault(
   error: unknown,
-  section: string,
+  place: readonly string[],
   renamed: Partial<Record<PropertyKey, string>>,
 ): unknown {
   if (!(error instanceof OptionError) || error.code !== 'options_invalid') return error;
-  return movedFault(error, [section, ...error.path.map((key) => renamed[key] ?? key)]);
+  return movedFault(error, [...place, ...error.path.map((key) => renamed[key] ?? key)]);
 }

@@ -52,6 +52,6 @@ export async function openEngine(
       onError,
     });
   } catch (error) {
-    throw configuration.locate(asSettingFault(error, 'engine', { tls: 'certificates' }));
+    throw configuration.locate(asSettingFault(error, ['engine'], { tls: 'certificates' }));
   }
 }

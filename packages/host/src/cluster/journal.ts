@@ -30,7 +30,7 @@ export async function sharedJournal(
     const signer = await sharedSigner(configuration, journal, surroundings);
     return await postgresJournal({ url, signer, schema, maxConnections });
   } catch (error) {
-    throw configuration.locate(asSettingFault(error, 'journal', { url: 'urlEnv' }));
+    throw configuration.locate(asSettingFault(error, ['journal'], { url: 'urlEnv' }));
   }
 }
 

@@ -1,18 +1,16 @@
 import { dirname, resolve } from 'node:path';
 import { readConfigurationFile } from '@tollgate/adapter-local/internal/config-file';
+import type { ConfigurationFile } from '@tollgate/adapter-local/internal/config-file';
 import { TollgateError } from '@tollgate/types';
 import type { HostOptions } from '../options.ts';
 import { Settings, TEXT_PLACES } from './schema.ts';
 import { searchConfiguration } from './search.ts';
 
 /** A configuration file, or the lack of one. */
-export interface Configuration {
+export interface Configuration extends Omit<ConfigurationFile<Settings>, 'file'> {
   /** It was found in a folder above the one where the command was given. */
   readonly isFromAbove?: boolean;
   readonly file?: string;
-  readonly settings: Settings;
-  /** Gives an error about a setting its file and line. Any other error is returned as it is. */
-  locate(error: unknown): unknown;
 }
 
 /** The absence of a file. */

@@ -26,11 +26,7 @@ export interface Strays {
 
 async function isEmpty(dataDir: string): Promise<boolean> {
   const journal = await existingJournal(dataDir);
-  try {
-    return !journal || (await journal.list({ limit: 1 })).length === 0;
-  } finally {
-    await journal?.close();
-  }
+  return !journal || (await journal.list({ limit: 1 }).finally(() => journal.close())).length === 0;
 }
 
 /** Tells of data that may be this project's, and that it will not run until a person says so. */

@@ -54,11 +54,9 @@ export async function foldersToList(options: HostOptions): Promise<string[]> {
 
 async function holds(dataDir: string, sessionId: string): Promise<boolean> {
   const journal = await existingJournal(dataDir);
-  try {
-    return journal !== undefined && (await journal.read(sessionId as SessionId)).records.length > 0;
-  } finally {
-    await journal?.close();
-  }
+  if (!journal) return false;
+  const { records } = await journal.read(sessionId as SessionId).finally(() => journal.close());
+  return records.length > 0;
 }
 
 /**

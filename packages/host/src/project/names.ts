@@ -1,12 +1,11 @@
 // Names that follow from a project. They leave the machine in exports, so they hold no path.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Configuration } from '../configuration/load.ts';
 import type { HostOptions } from '../options.ts';
 import { realPath } from '../real-path.ts';
 import { ownFolder } from './own-folder.ts';
 
-const nameFrom = (...parts: string[]): string =>
-  createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);
+const nameFrom = (...parts: string[]): string => hash('sha256', JSON.stringify(parts)).slice(0, 16);
 
 /** What sessions record as their project. All who share a journal are one, so its place is the name. */
 export function projectIdOf(

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
 import { ensurePrivateFolder } from '@tollgate/adapter-sqlite/internal/private-folder';
@@ -36,8 +36,7 @@ export function subfolderOf(root: string, { path }: Project): string {
   const name = basename(path)
     .replace(/[^\w-]/g, '_')
     .slice(0, 40);
-  const hash = createHash('sha256').update(path).digest('hex').slice(0, 16);
-  return join(projectsIn(root), `${name}-${hash}`);
+  return join(projectsIn(root), `${name}-${hash('sha256', path).slice(0, 16)}`);
 }
 
 export function ownerOf(dataDir: string): Owner | undefined {

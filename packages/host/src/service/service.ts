@@ -1,11 +1,12 @@
 import { join } from 'node:path';
-import { movedFault, settingFault } from '@tollgate/adapter-local/internal/config-file';
+import { settingFault } from '@tollgate/adapter-local/internal/config-file';
 import type { Automations } from '@tollgate/automations';
 import type { Advancer, Engine } from '@tollgate/ports';
 import type { RunRequest, Runtime, RuntimeOptions } from '@tollgate/runtime';
-import { DEFAULT_TENANT, OptionError } from '@tollgate/types/internal';
+import { DEFAULT_TENANT } from '@tollgate/types/internal';
 import { sparingUnowned } from '../automations/unowned.ts';
 import { servedSessions, tenancyOf } from '../callers/tenancy.ts';
+import { asSettingFault } from '../cluster/adapter.ts';
 import { openEngine } from '../cluster/engine.ts';
 import { compose } from '../compose.ts';
 import { configurationOf } from '../configuration/load.ts';
@@ -50,12 +51,7 @@ export interface Service {
 }
 
 /** An option that holds a secret comes from a key that names its variable. */
-function locateUnder(configuration: Configuration, place: string[], error: unknown): unknown {
-  if (!(error instanceof OptionError)) return error;
-  const path = error.path.map((key) => (key === 'token' || key === 'secret' ? `${key}Env` : key));
-  const fault = error.code === 'options_invalid' ? movedFault(error, [...place, ...path]) : error;
-  return configuration.locate(fault);
-}
+const VARIABLE_KEYS = { token: 'tokenEnv', secret: 'secretEnv' };
 
 function webhookOf(
   configuration: Configuration,
@@ -74,7 +70,7 @@ function webhookOf(
       tenantOf,
     });
   } catch (error) {
-    throw locateUnder(configuration, place, error);
+    throw configuration.locate(asSettingFault(error, place, VARIABLE_KEYS));
   }
 }
 
@@ -157,7 +153,7 @@ export async function openService(options: HostOptions): Promise<Service> {
       const { secrets } = runtime.options;
       return { host, port, logLevel, jwt, limits, tokens, runtime, engine, automations, secrets };
     },
-    locate: (error) => locateUnder(configuration, ['server'], error),
+    locate: (error) => configuration.locate(asSettingFault(error, ['server'], VARIABLE_KEYS)),
     async work() {
       if (isComplete(model))
         await engine.work(withAutomations(servedSessions(runtime), automations));

@@ -10,6 +10,13 @@ const ATTEMPT_TIMEOUT_MS = 5000;
 const MAX_CONCURRENT_POSTS = 16;
 const MAX_PENDING_DELIVERIES = 10_000;
 
+const TOLD_OF_CALL = ['id', 'sessionId', 'kind', 'agent', 'tool', 'attributes'] as const;
+const TOLD_OF_GROUNDS = ['rules', 'repeats', 'retryOf'] as const;
+const TOLD_OF_LIMIT = ['rule', 'amount', 'total', 'max', 'over', 'within', 'timeZone'] as const;
+
+const pick = <Value>(value: Value, keys: readonly (keyof Value)[]): object =>
+  Object.fromEntries(keys.map((key) => [key, value[key]]));
+
 /** Where announcements go, and what signs them. */
 export interface WebhookOptions {
   readonly url: string;
@@ -52,33 +59,10 @@ const Options = z.object({
  * a limit's key, which is often one of them.
  */
 function bodyOf(request: WaitingRequest, tenant: string | undefined): string {
-  const { id, sessionId, kind, agent, tool, rules, repeats, retryOf, attributes, openedAt } =
-    request;
-  return JSON.stringify({
-    type: 'request.opened',
-    timestamp: new Date(openedAt).toISOString(),
-    data: {
-      id,
-      tenant,
-      sessionId,
-      kind,
-      agent,
-      tool,
-      rules,
-      repeats,
-      retryOf,
-      attributes,
-      limits: request.limits?.map(({ rule, amount, total, max, over, within, timeZone }) => ({
-        rule,
-        amount,
-        total,
-        max,
-        over,
-        within,
-        timeZone,
-      })),
-    },
-  });
+  const limits = request.limits?.map((limit) => pick(limit, TOLD_OF_LIMIT));
+  const timestamp = new Date(request.openedAt).toISOString();
+  const data = { ...pick(request, [...TOLD_OF_CALL, ...TOLD_OF_GROUNDS]), tenant, limits };
+  return JSON.stringify({ type: 'request.opened', timestamp, data });
 }
 
 /** Posts each open request, signed as Standard Webhooks has it, from whichever process ran it. */

@@ -90,7 +90,7 @@ export function RequestList({ requests, onAnswered, Origin, executionId }: Props
   }
 
   return (
-    <div className="requests" ref={list} tabIndex={-1}>
+    <div className="requests stack" ref={list} tabIndex={-1}>
       <p className="for-screen-readers" role="status">
         {said}
       </p>

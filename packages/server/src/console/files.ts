@@ -1,5 +1,6 @@
 // The package's build replaces this module with one that holds the files, so users need no bundler.
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
+import { getMimeType } from 'hono/utils/mime';
 
 /** One file of the built page. */
 export interface ConsoleFile {
@@ -7,13 +8,6 @@ export interface ConsoleFile {
   readonly contentType: string;
   readonly text: string;
 }
-
-const CONTENT_TYPES: Partial<Record<string, string>> = {
-  '.css': 'text/css',
-  '.html': 'text/html',
-  '.js': 'text/javascript',
-  '.svg': 'image/svg+xml',
-};
 
 async function bundle(): Promise<ConsoleFile[]> {
   const { build, defaultClientConditions } = await import('vite');
@@ -36,10 +30,12 @@ async function bundle(): Promise<ConsoleFile[]> {
   });
   const outputs = [built].flat().flatMap((result) => ('output' in result ? result.output : []));
   return outputs.map((output) => {
-    const type = CONTENT_TYPES[extname(output.fileName)];
-    if (!type) throw new Error(`The console cannot serve ${output.fileName}.`);
+    const contentType = getMimeType(output.fileName);
+    // Only a text has a charset, and only a text can be held here.
+    if (!contentType?.includes('charset'))
+      throw new Error(`The console cannot serve ${output.fileName}.`);
     const text = output.type === 'chunk' ? output.code : Buffer.from(output.source).toString();
-    return { path: output.fileName, contentType: `${type}; charset=utf-8`, text };
+    return { path: output.fileName, contentType, text };
   });
 }
 

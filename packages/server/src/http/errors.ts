@@ -28,11 +28,7 @@ export const routeNotFound = (): TollgateError =>
   new TollgateError('route_not_found', 'There is no such route. See /openapi.json.');
 
 /** An error as a caller is told of it. */
-interface Refusal {
-  readonly status: number;
-  readonly code: string;
-  readonly message: string;
-}
+export type Refusal = z.infer<typeof ErrorEnvelope>['error'] & { readonly status: number };
 
 /** What no caller should read goes to the log, under the request's id. */
 export function refusalOf(error: unknown, log: Logger): Refusal {

@@ -1,47 +1,34 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { Streams } from './streams.ts';
 
-/** What one server counts. No label names a tenant, a caller or a session. */
-export interface Metrics {
-  readonly registry: Registry;
-  readonly durations: Histogram<'method' | 'route' | 'status'>;
-  readonly submissions: Counter;
-  readonly answers: Counter<'kind'>;
-}
-
-/** The server's figures, beside Node's own. */
-export function createMetrics(streams: Streams): Metrics {
-  const registry = new Registry();
-  const registers = [registry];
-  collectDefaultMetrics({ register: registry });
-  const durations = new Histogram({
+/** What one server counts, beside Node's own figures. No label names a tenant, a caller or a session. */
+export class Metrics {
+  readonly registry = new Registry();
+  readonly durations = new Histogram({
     name: 'tollgate_http_request_duration_seconds',
     help: 'The time to the end of a response.',
     labelNames: ['method', 'route', 'status'],
-    registers,
+    registers: [this.registry],
   });
-  new Gauge({
-    name: 'tollgate_open_streams',
-    help: 'Responses that are streaming events.',
-    registers,
-    collect() {
-      this.set(streams.size);
-    },
+  readonly submissions = new Counter({
+    name: 'tollgate_submissions_total',
+    help: 'Executions accepted, repeats included.',
+    registers: [this.registry],
+  });
+  readonly answers = new Counter({
+    name: 'tollgate_answers_total',
+    help: 'Answers to requests.',
+    labelNames: ['kind'],
+    registers: [this.registry],
   });
 
-  return {
-    registry,
-    durations,
-    submissions: new Counter({
-      name: 'tollgate_submissions_total',
-      help: 'Executions accepted, repeats included.',
-      registers,
-    }),
-    answers: new Counter({
-      name: 'tollgate_answers_total',
-      help: 'Answers to requests.',
-      labelNames: ['kind'],
-      registers,
-    }),
-  };
+  constructor(streams: Streams) {
+    collectDefaultMetrics({ register: this.registry });
+    const open: Gauge = new Gauge({
+      name: 'tollgate_open_streams',
+      help: 'Responses that are streaming events.',
+      registers: [this.registry],
+      collect: () => open.set(streams.size),
+    });
+  }
 }

@@ -1,10 +1,9 @@
 import { once } from 'node:events';
-import type { Writable } from 'node:stream';
 import { eventFor } from '@tollgate/host/internal/callers';
 import type { Caller, Followed } from '@tollgate/host/internal/callers';
 import { TollgateError } from '@tollgate/types';
-import type { Logger } from 'pino';
 import { refusalOf } from './errors.ts';
+import type { Refusal } from './errors.ts';
 import type { Exchange } from './exchange.ts';
 
 const HEARTBEAT_INTERVAL_MS = 15_000;
@@ -22,13 +21,14 @@ export const frameOf = (caller: Caller, { event, sequence }: Followed): Frame =>
   data: JSON.stringify(eventFor(caller, event)),
 });
 
-/** What a response streams. */
-export interface StreamSource {
-  /** Must end soon after the signal aborts. */
-  frames(signal: AbortSignal): AsyncIterable<Frame>;
-  /** The last frame of a stream that failed. By default, an `error` event with the envelope. */
-  failure?(error: { readonly code: string; readonly message: string }): Frame;
-}
+/** What a response streams. It must end soon after the signal aborts. */
+type Frames = (signal: AbortSignal) => AsyncIterable<Frame>;
+
+/** The last frame of a stream that failed, unless its route has a protocol of its own. */
+const errorFrame = ({ code, message }: Refusal): Frame => ({
+  event: 'error',
+  data: JSON.stringify({ error: { code, message } }),
+});
 
 function textOf({ id, event, data }: Frame): string {
   const idLine = id === undefined ? '' : `id: ${id}\n`;
@@ -58,54 +58,41 @@ export class Streams {
   }
 
   /** Answers a request with a stream. A frame is pulled only once the client has room for it. */
-  send(caller: Caller, exchange: Exchange, source: StreamSource): Response {
+  send(caller: Caller, exchange: Exchange, frames: Frames, failure = errorFrame): Response {
     this.checkRoom(caller);
     // This keeps nginx from holding events back.
     exchange.headers['x-accel-buffering'] = 'no';
     const ending = new AbortController();
-    return exchange.stream('text/event-stream', ending, (body) =>
-      this.#pump(caller, source, body, ending, exchange.log),
-    );
+    const { tenant, expiresAt = Infinity } = caller;
+    return exchange.stream('text/event-stream', ending, async (body) => {
+      const open = this.#byTenant.get(tenant) ?? new Set();
+      this.#byTenant.set(tenant, open.add(ending));
+      if (this.#isClosed) ending.abort();
+      const heartbeat = setInterval(() => {
+        if (Date.now() > expiresAt) ending.abort();
+        else if (!body.writableNeedDrain) body.write(':\n\n');
+      }, HEARTBEAT_INTERVAL_MS);
+
+      const { signal } = ending;
+      try {
+        // A comment, to send the headers at once.
+        body.write(':\n\n');
+        for await (const frame of frames(signal)) {
+          if (!body.write(textOf(frame))) await once(body, 'drain', { signal });
+        }
+      } catch (thrown) {
+        if (!signal.aborted) body.write(textOf(failure(refusalOf(thrown, exchange.log))));
+      } finally {
+        clearInterval(heartbeat);
+        open.delete(ending);
+        if (open.size === 0) this.#byTenant.delete(tenant);
+      }
+    });
   }
 
   /** Ends them all, so that their clients reconnect elsewhere. */
   close(): void {
     this.#isClosed = true;
     for (const open of this.#byTenant.values()) for (const stream of open) stream.abort();
-  }
-
-  async #pump(
-    { tenant, expiresAt = Infinity }: Caller,
-    source: StreamSource,
-    body: Writable,
-    ending: AbortController,
-    log: Logger,
-  ): Promise<void> {
-    const open = this.#byTenant.get(tenant) ?? new Set();
-    this.#byTenant.set(tenant, open.add(ending));
-    if (this.#isClosed) ending.abort();
-    const heartbeat = setInterval(() => {
-      if (Date.now() > expiresAt) ending.abort();
-      else if (!body.writableNeedDrain) body.write(':\n\n');
-    }, HEARTBEAT_INTERVAL_MS);
-
-    const { signal } = ending;
-    try {
-      // A comment, to send the headers at once.
-      body.write(':\n\n');
-      for await (const frame of source.frames(signal)) {
-        if (!body.write(textOf(frame))) await once(body, 'drain', { signal });
-      }
-    } catch (thrown) {
-      if (signal.aborted) return;
-      const { code, message } = refusalOf(thrown, log);
-      const error = { code, message };
-      const frame = source.failure?.(error) ?? { event: 'error', data: JSON.stringify({ error }) };
-      body.write(textOf(frame));
-    } finally {
-      clearInterval(heartbeat);
-      open.delete(ending);
-      if (open.size === 0) this.#byTenant.delete(tenant);
-    }
   }
 }

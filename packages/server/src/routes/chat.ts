@@ -66,13 +66,13 @@ export const chatRoutes = [
       const taken = await take(executions, caller, body, attributes);
       await executions.wake(taken.turn.sessionId);
       exchange.headers['x-vercel-ai-ui-message-stream'] = 'v1';
-      return streams.send(caller, exchange, {
-        async *frames(signal) {
-          for await (const chunk of chunksOf(services, caller, taken, signal)) yield frameOf(chunk);
-          yield { data: '[DONE]' };
-        },
-        failure: ({ message }) => frameOf({ type: 'error', errorText: message }),
-      });
+      async function* frames(signal: AbortSignal): AsyncIterable<Frame> {
+        for await (const chunk of chunksOf(services, caller, taken, signal)) yield frameOf(chunk);
+        yield { data: '[DONE]' };
+      }
+      return streams.send(caller, exchange, frames, ({ message }) =>
+        frameOf({ type: 'error', errorText: message }),
+      );
     },
   }),
 ];

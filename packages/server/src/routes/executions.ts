@@ -1,8 +1,14 @@
-import { followTurn, isReadOut, ownExecution, READERS } from '@tollgate/host/internal/callers';
+import {
+  Execution,
+  followTurn,
+  isReadOut,
+  ownExecution,
+  READERS,
+} from '@tollgate/host/internal/callers';
 import { z } from 'zod';
 import { route } from '../http/route.ts';
 import { frameOf } from '../http/streams.ts';
-import { AnyJson, EVENT_STREAM, Execution, Keyed, Resuming, Stored } from './shapes.ts';
+import { AnyJson, EVENT_STREAM, Keyed, Resuming, Stored } from './shapes.ts';
 
 /** Reading and directing one execution. */
 export const executionRoutes = [
@@ -27,12 +33,10 @@ export const executionRoutes = [
       const after = Number(headers['last-event-id'] ?? 0);
       // Only this status keeps an EventSource from reconnecting for ever.
       if (await isReadOut(runtime, execution, after)) return exchange.send(204);
-      return streams.send(caller, exchange, {
-        async *frames(signal) {
-          for await (const item of followTurn(runtime, execution, signal)) {
-            if ((item.sequence ?? Infinity) > after) yield frameOf(caller, item);
-          }
-        },
+      return streams.send(caller, exchange, async function* (signal) {
+        for await (const item of followTurn(runtime, execution, signal)) {
+          if ((item.sequence ?? Infinity) > after) yield frameOf(caller, item);
+        }
       });
     },
   }),

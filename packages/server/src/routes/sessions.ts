@@ -1,6 +1,7 @@
 import {
   accountFor,
   followFrom,
+  Overview,
   overviewOf,
   ownSession,
   ownSessions,
@@ -8,31 +9,14 @@ import {
 } from '@tollgate/host/internal/callers';
 import type { Followed } from '@tollgate/host/internal/callers';
 import { TollgateError } from '@tollgate/types';
-import { StoredAttributes } from '@tollgate/types/internal';
-import { list, SessionSummary, WaitingRequest } from '@tollgate/types/internal/shapes';
+import { SessionSummary } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
 import { route } from '../http/route.ts';
 import { frameOf } from '../http/streams.ts';
-import { EVENT_STREAM, Execution, pageOf, Paging, Resuming } from './shapes.ts';
+import { EVENT_STREAM, pageOf, Paging, Resuming } from './shapes.ts';
 
 /** It has no status: a listing cannot tell a queued session from one that has failed. */
 const Listed = SessionSummary.omit({ status: true });
-
-const Session = z.object({
-  sessionId: z.string(),
-  rootId: z.string().describe("For a subagent's session, the one at its top."),
-  kind: z
-    .string()
-    .optional()
-    .describe("What began it, such as `agent`, `calls`, `subagent` or a total's `correction`."),
-  isOwn: z
-    .boolean()
-    .describe('Whether the role run lets this caller add to it, steer it or cancel it.'),
-  title: z.string().describe('The start of its first message, or else the tool of its first call.'),
-  attributes: StoredAttributes,
-  execution: Execution.optional().describe('Its latest. A session of direct calls has none.'),
-  waiting: list(WaitingRequest).describe("Its open requests, with its subagents'."),
-});
 
 const Following = z.object({
   calls: z
@@ -62,7 +46,7 @@ export const sessionRoutes = [
     path: '/v1/sessions/:id',
     access: READERS,
     summary: 'Where a session stands',
-    responses: { 200: Session },
+    responses: { 200: Overview },
     handler: ({ caller, params }, { runtime }) => overviewOf(runtime, caller, params.id),
   }),
 
@@ -80,16 +64,14 @@ export const sessionRoutes = [
       if (!recorded) await runtime.session(sessionId);
       const after = Number(headers['last-event-id'] ?? 0);
       const isNew = ({ sequence = Infinity }: Followed): boolean => sequence > after;
-      return streams.send(caller, exchange, {
-        async *frames(signal) {
-          for await (const item of followFrom(runtime, sessionId, isNew, signal)) {
-            if (!isNew(item)) continue;
-            // It goes first, so that a client which resumes after the event has not missed it.
-            if (item.call && query.calls === 'true')
-              yield { event: 'call', data: JSON.stringify(accountFor(caller, item.call)) };
-            yield frameOf(caller, item);
-          }
-        },
+      return streams.send(caller, exchange, async function* (signal) {
+        for await (const item of followFrom(runtime, sessionId, isNew, signal)) {
+          if (!isNew(item)) continue;
+          // It goes first, so that a client which resumes after the event has not missed it.
+          if (item.call && query.calls === 'true')
+            yield { event: 'call', data: JSON.stringify(accountFor(caller, item.call)) };
+          yield frameOf(caller, item);
+        }
       });
     },
   }),

@@ -1,6 +1,5 @@
 import type { Json } from '@tollgate/types';
 import { AttributesOption, parseOption } from '@tollgate/types/internal';
-import { RunResultFields, Submission } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
 
 /** A body has been through JSON already, so all that can be wrong is that the value is missing. */
@@ -53,17 +52,3 @@ export const EVENT_STREAM = {
   description: 'Server-sent events. Each `data` is one JSON value.',
   content: { 'text/event-stream': { schema: z.string() } },
 };
-
-export const Accepted = z.object({
-  id: z.string(),
-  ...Submission.omit({ invocationId: true }).shape,
-});
-
-/** All but its ids and its status is missing while it runs. */
-export const Execution = z
-  .object({
-    ...RunResultFields.omit({ invocationId: true, runId: true, startedAt: true }).partial().shape,
-    ...Accepted.shape,
-    status: z.enum(['running', ...RunResultFields.shape.status.options]),
-  })
-  .meta({ id: 'Execution' });

@@ -1,4 +1,5 @@
 import {
+  Accepted,
   executionIdOf,
   ownKey,
   sessionIdOf,
@@ -11,7 +12,7 @@ import { z } from 'zod';
 import type { Exchange } from '../http/exchange.ts';
 import { route } from '../http/route.ts';
 import type { Services } from '../http/route.ts';
-import { Accepted, AnyJson, GivenAttributes, Keyed } from './shapes.ts';
+import { AnyJson, GivenAttributes, Keyed } from './shapes.ts';
 
 const Attachment = z
   .strictObject({

@@ -25,11 +25,11 @@ export interface Context<Own = unknown> {
   readonly options: HostOptions;
 }
 
-/** A command. The parser has made sure that it has the flags and operands that it requires. */
+/** A command, with the flags and operands that it requires. If it gives no code, it has completed. */
 export type Handler<Own = unknown> = (
   context: Context<Own>,
   ...operands: string[]
-) => Promise<ExitCode>;
+) => Promise<ExitCode> | Promise<void>;
 
 export function createContext(io: Io, output: Output, flags: Flags): Context {
   const { config, dataDir, workspace, baseUrl, model, allow } = flags;
@@ -51,13 +51,15 @@ export function createContext(io: Io, output: Output, flags: Flags): Context {
   };
 }
 
-/** Prints a command's product: its value with `--json`, and otherwise its lines. */
+/** Prints a command's product: its value with `--json`, and otherwise its lines or a note. */
 export function report(
   { flags, output }: Context,
   value: unknown,
   lines: readonly Line[],
+  ifEmpty?: string,
 ): ExitCode {
   if (flags.json) output.json(value);
+  else if (lines.length === 0 && ifEmpty) output.note([ifEmpty]);
   else output.data(lines);
   return EXIT.completed;
 }

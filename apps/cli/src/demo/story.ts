@@ -8,7 +8,6 @@ import { verifyExport } from '@tollgate/runtime';
 import type { RunResult, Runtime, WaitingRequest } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { Handler } from '../context.ts';
-import { EXIT } from '../io.ts';
 import { bold, dim, green, plural, prefixed, red, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
 import { callTitle } from '../views/call.ts';
@@ -129,7 +128,6 @@ export const demo: Handler = async ({ output }) => {
     await crash(folder, tell);
     await withShop((runtime) => recover(runtime, folder, tell));
     await withShop((runtime) => prove(runtime, tell));
-    return EXIT.completed;
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -6,17 +6,6 @@ function filled(value: string): string {
   return value;
 }
 
-function count(value: string): number {
-  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number above 0.');
-  return Number(value);
-}
-
-function amount(value: string): number {
-  if (!/^\d+(\.\d+)?$/.test(value))
-    throw new InvalidArgumentError('Give a number such as 0 or 120.50, with no sign or commas.');
-  return Number(value);
-}
-
 /** A flag with one value. */
 export const single = (flags: string, meaning: string): Option =>
   new Option(flags, meaning).argParser(filled);
@@ -27,13 +16,20 @@ export const repeated = (flags: string, meaning: string): Option =>
     (value, earlier: string[] | undefined) => [...(earlier ?? []), filled(value)],
   );
 
-/** A flag whose value is a whole number above 0. */
-export const counted = (flags: string, meaning: string): Option =>
-  new Option(flags, meaning).argParser(count);
+/** Makes flags whose value is a number of one form. */
+export const numeric =
+  (form: RegExp, advice: string, max = Infinity) =>
+  (flags: string, meaning: string): Option =>
+    new Option(flags, meaning).argParser((value) => {
+      if (form.test(value) && Number(value) <= max) return Number(value);
+      throw new InvalidArgumentError(advice);
+    });
 
-/** A flag whose value is a decimal number, 0 or more. */
-export const measured = (flags: string, meaning: string): Option =>
-  new Option(flags, meaning).argParser(amount);
+export const counted = numeric(/^[1-9]\d*$/, 'Give a whole number above 0.');
+export const measured = numeric(
+  /^\d+(\.\d+)?$/,
+  'Give a number such as 0 or 120.50, with no sign or commas.',
+);
 
 export const json = new Option('--json', 'print one JSON value');
 export const config = single(
@@ -41,6 +37,7 @@ export const config = single(
   'the configuration (default: the nearest tollgate.yaml)',
 );
 export const allow = repeated('--allow <tool>', 'allow a tool, unless a rule is stricter');
+export const by = single('--by <name>', 'the name to record (default: your user name)');
 
 const dataDir = single(
   '--data-dir <dir>',
@@ -77,7 +74,4 @@ export const unattended = running.filter((option) => option !== tokenFile);
 export const reading = [config, dataDir, json];
 
 /** The flags of a command that records what a person says. */
-export const answering = [
-  single('--by <name>', 'the name to record (default: your user name)'),
-  ...reading,
-];
+export const answering = [by, ...reading];

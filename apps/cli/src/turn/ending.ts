@@ -1,4 +1,4 @@
-import type { RunResult, WaitingRequest } from '@tollgate/runtime';
+import type { RunResult } from '@tollgate/runtime';
 import { isFinal, isOutOfBudget } from '@tollgate/runtime/internal';
 import type { Context } from '../context.ts';
 import { exitCodeOf } from '../failure.ts';
@@ -50,10 +50,7 @@ function failureLines(context: Context, { failure, events, sessionId }: RunResul
 /** Open requests and the commands that answer them. `wasAsked` if they may have been shown already. */
 export function openRequestLines(
   context: Context,
-  {
-    waiting,
-    sessionId,
-  }: { readonly waiting: readonly WaitingRequest[]; readonly sessionId: string },
+  { waiting, sessionId }: { readonly sessionId: string } & Pick<RunResult, 'waiting'>,
   wasAsked: boolean,
 ): Line[] {
   const lines: Line[] = [];

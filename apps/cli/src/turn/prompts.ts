@@ -31,14 +31,12 @@ const CORRECTABLE = ['arguments_invalid', 'answer_invalid', 'approver_not_qualif
 export class Prompt {
   readonly #options: PromptOptions;
   readonly #request: WaitingRequest;
-  readonly #by: string;
   #whole: readonly Line[] = [];
   #isWholeShown = false;
 
   constructor(options: PromptOptions, request: WaitingRequest) {
     this.#options = options;
     this.#request = request;
-    this.#by = options.by;
   }
 
   async ask(): Promise<Reply> {
@@ -88,13 +86,13 @@ export class Prompt {
     const value = await this.#read('└ Your answer: ');
     if (typeof value !== 'string') return value;
     if (value === '') return undefined;
-    await this.#options.runtime.answer(this.#request.id, { by: this.#by, value });
+    await this.#options.runtime.answer(this.#request.id, { by: this.#options.by, value });
     return ANSWERED;
   }
 
   /** No choice is the default, so a stray Enter decides nothing. */
   async #decide(): Promise<Reply | undefined> {
-    const { runtime, output, takesMessages } = this.#options;
+    const { runtime, output, takesMessages, by } = this.#options;
     const { id, kind, tool, repeats } = this.#request;
     const isApproval = kind === 'approval';
     const again = repeats > 0 ? ' AGAIN' : '';
@@ -110,7 +108,6 @@ export class Prompt {
     if (isApproval && chose('no')) return this.#deny();
     if (chose('yes') || chose('no')) {
       const outcome = chose('yes') ? 'happened' : 'not_happened';
-      const by = this.#by;
       await (isApproval ? runtime.approve(id, { by }) : runtime.settle(id, { by, outcome }));
       return ANSWERED;
     }
@@ -123,14 +120,10 @@ export class Prompt {
   }
 
   async #deny(): Promise<Reply> {
-    const reason = await this.#read(
-      `  Why${this.#options.hasModel ? ', for the model' : ''} (optional): `,
-    );
+    const { runtime, by, hasModel } = this.#options;
+    const reason = await this.#read(`  Why${hasModel ? ', for the model' : ''} (optional): `);
     if (typeof reason !== 'string') return reason;
-    await this.#options.runtime.deny(this.#request.id, {
-      by: this.#by,
-      reason: reason || undefined,
-    });
+    await runtime.deny(this.#request.id, { by, reason: reason || undefined });
     return ANSWERED;
   }
 
@@ -139,7 +132,7 @@ export class Prompt {
     const text = await this.#read('  Run it with: ', visible(JSON.stringify(args)));
     if (typeof text !== 'string') return text;
     if (text === '') return undefined;
-    await this.#options.runtime.approve(id, { by: this.#by, args: parseArguments(text) });
+    await this.#options.runtime.approve(id, { by: this.#options.by, args: parseArguments(text) });
     return ANSWERED;
   }
 }

@@ -2,6 +2,7 @@ import type { Group } from '../../program/definition.ts';
 import {
   allow,
   answering,
+  by,
   config,
   counted,
   json,
@@ -15,7 +16,6 @@ const RUN = 'automation:run:triage:20300107T070000000Z-scheduled';
 
 /** Rights come from a grant. */
 const executing = unattended.filter((option) => option !== allow);
-const by = answering.filter((option) => !reading.includes(option));
 
 /** The commands for work that runs unattended. */
 export const automationGroup: Group = {
@@ -69,7 +69,7 @@ export const automationGroup: Group = {
           options: [
             repeated('--input <name=value>', "an input's value; for an attachment, its file"),
             single('--key <text>', 'makes repeating this command go on with the same run'),
-            ...by,
+            by,
             ...executing,
             json,
           ],

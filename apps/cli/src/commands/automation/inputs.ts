@@ -1,6 +1,6 @@
 import type { Automation, Automations } from '@tollgate/automations';
 import type { Json } from '@tollgate/types';
-import { inexactNumberIn, tooManyDigits } from '@tollgate/types/internal';
+import { inexactNumberIn, parseJson, tooManyDigits } from '@tollgate/types/internal';
 import { usageError } from '../../failure.ts';
 import { readAttachments } from '../run/attachments.ts';
 
@@ -10,11 +10,9 @@ function parseValue(name: string, type: string, text: string): Json {
   if (type === 'string') return text;
   const inexact = inexactNumberIn(text);
   if (inexact !== undefined) throw usageError(`--input ${name} holds ${tooManyDigits(inexact)}.`);
-  try {
-    return JSON.parse(type === 'boolean' ? text.toLowerCase() : text) as Json;
-  } catch {
-    throw usageError(`--input ${name} must be of the type ${type}, written as in JSON.`);
-  }
+  const value = parseJson(type === 'boolean' ? text.toLowerCase() : text);
+  if (value !== undefined) return value;
+  throw usageError(`--input ${name} must be of the type ${type}, written as in JSON.`);
 }
 
 /** Reads each `name=value` as the type that the automation declares for it. */

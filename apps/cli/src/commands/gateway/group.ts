@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { Definition } from '../../program/definition.ts';
-import { counted, json, single } from '../../program/flags.ts';
+import { by, counted, json, single } from '../../program/flags.ts';
 
 const config = single('--config <file>', "the gateway's configuration (default: ./gateway.yaml)");
 
@@ -42,11 +42,7 @@ export const gatewayCommands: Definition = {
     {
       usage: 'revoke <lease>',
       summary: 'End a delegation, and stop what it is doing',
-      options: [
-        single('--by <name>', 'the name to record (default: your user name)'),
-        config,
-        json,
-      ],
+      options: [by, config, json],
       examples: [`gateway revoke ${LEASE}`],
       load: async () => (await import('./records.ts')).revoke,
     },

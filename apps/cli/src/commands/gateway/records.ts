@@ -1,27 +1,20 @@
 import { openGatewayRecords } from '@tollgate/gateway';
 import type { AuditEntry, Delegation, DelegationQuery, GatewayRecords } from '@tollgate/gateway';
-import { personOf } from '../../context.ts';
+import { personOf, report } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
-import { EXIT } from '../../io.ts';
-import type { ExitCode } from '../../io.ts';
 import { dim } from '../../terminal/line.ts';
 import type { Line } from '../../terminal/line.ts';
 import { timeText } from '../../views/receipt.ts';
 
-/** Prints what is found in the gateway's records, as JSON or else as lines. */
-async function print<Found>(
-  { io, output, flags }: Context,
+const NONE = 'There are none.';
+
+async function inRecords<Found>(
+  { io, flags }: Context,
   find: (records: GatewayRecords) => Found,
-  linesOf: (found: Found) => Line[],
-): Promise<ExitCode> {
+): Promise<Found> {
   const records = await openGatewayRecords({ config: flags.config, cwd: io.cwd() });
   try {
-    const found = find(records);
-    const lines = flags.json ? undefined : linesOf(found);
-    if (!lines) output.json(found);
-    else if (lines.length === 0) output.note(['There are none.']);
-    else output.data(lines);
-    return EXIT.completed;
+    return find(records);
   } finally {
     records.close();
   }
@@ -43,35 +36,29 @@ function auditLine(entry: AuditEntry): Line {
   return [said, dim(`  ${[leaseId, JSON.stringify(detail)].filter(Boolean).join(' ')}`)];
 }
 
-export const delegations: Handler<DelegationQuery> = (context) =>
-  print(
-    context,
-    (records) => records.delegations(context.flags),
-    (found) => found.flatMap(delegationLines),
-  );
+export const delegations: Handler<DelegationQuery> = async (context) => {
+  const found = await inRecords(context, (records) => records.delegations(context.flags));
+  return report(context, found, found.flatMap(delegationLines), NONE);
+};
 
-export const show: Handler = (context, leaseId) =>
-  print(
-    context,
-    (records) => records.show(leaseId),
-    (found) => [
-      ...delegationLines(found),
-      ...found.reports.map(({ kind, content }) => `${kind} ${JSON.stringify(content)}`),
-    ],
-  );
+export const show: Handler = async (context, leaseId) => {
+  const found = await inRecords(context, (records) => records.show(leaseId));
+  const reports = found.reports.map(({ kind, content }) => `${kind} ${JSON.stringify(content)}`);
+  return report(context, found, [...delegationLines(found), ...reports]);
+};
 
-export const revoke: Handler = (context, leaseId) =>
-  print(context, (records) => records.revoke(leaseId, { by: personOf(context) }), delegationLines);
+export const revoke: Handler = async (context, leaseId) => {
+  const by = personOf(context);
+  const revoked = await inRecords(context, (records) => records.revoke(leaseId, { by }));
+  return report(context, revoked, delegationLines(revoked));
+};
 
-export const audit: Handler<{ readonly limit?: number; readonly from?: number }> = (
+export const audit: Handler<{ readonly limit?: number; readonly from?: number }> = async (
   context,
   leaseId?: string,
 ) => {
   const { limit, from } = context.flags;
   const query = { leaseId, limit, after: from === undefined ? undefined : from - 1 };
-  return print(
-    context,
-    (records) => records.audit(query),
-    (entries) => entries.map(auditLine),
-  );
+  const entries = await inRecords(context, (records) => records.audit(query));
+  return report(context, entries, entries.map(auditLine), NONE);
 };

@@ -1,6 +1,5 @@
 import { startGateway } from '@tollgate/gateway';
 import type { Handler } from '../../context.ts';
-import { EXIT } from '../../io.ts';
 import { stopSignal } from '../../stop-signal.ts';
 
 export const start: Handler = async ({ io, output, flags }) => {
@@ -10,5 +9,4 @@ export const start: Handler = async ({ io, output, flags }) => {
   output.data([`The gateway is listening at ${gateway.url}`]);
   await stopped;
   await gateway.close();
-  return EXIT.completed;
 };

@@ -5,6 +5,7 @@ import { signingKeys, withRecords } from '@tollgate/host/internal';
 import { verifyExport } from '@tollgate/runtime';
 import type { Verification } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
+import { parseJson } from '@tollgate/types/internal';
 import { report } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
 import { usageError } from '../../failure.ts';
@@ -53,14 +54,8 @@ async function verifyFile(
 ): Promise<Verification> {
   const head = parseHead(context.flags.head);
   const publicKeys = (await Promise.all(keyFiles.map((file) => readKeys(context, file)))).flat();
-  const text = await readText(context, path);
-  let exported: unknown;
-  try {
-    exported = JSON.parse(text);
-  } catch {
-    // What is not JSON is not a whole export, and the verifier says so.
-  }
-  return verifyExport(exported, { publicKeys, head });
+  // What is not JSON is not a whole export, and the verifier says so.
+  return verifyExport(parseJson(await readText(context, path)), { publicKeys, head });
 }
 
 function verifySession(context: Context<VerifyFlags>, sessionId: string): Promise<Verification> {
@@ -107,7 +102,6 @@ export const exportSession: Handler = (context, sessionId) =>
   withRecords(context.options, sessionId, async (runtime) => {
     keepPrivate(context.io.stdout);
     context.output.json(await runtime.export(sessionId));
-    return EXIT.completed;
   });
 
 export const keys: Handler = async (context) => {

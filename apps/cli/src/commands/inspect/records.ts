@@ -3,9 +3,8 @@ import type { Runtime, SessionSummary, WaitingRequest } from '@tollgate/runtime'
 import { accountsOf } from '@tollgate/runtime/internal';
 import { TollgateError } from '@tollgate/types';
 import { correctionTitle } from '@tollgate/types/internal';
+import { report } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
-import { EXIT } from '../../io.ts';
-import type { ExitCode } from '../../io.ts';
 import { dim } from '../../terminal/line.ts';
 import type { Line } from '../../terminal/line.ts';
 import { brief, titleOf } from '../../views/call.ts';
@@ -17,28 +16,13 @@ import { transcriptOf } from '../../views/transcript.ts';
 const LISTED_SESSIONS = 20;
 const MAX_TASK_CHARACTERS = 50;
 
-/** Prints a list as JSON, or else as blocks of lines. */
-function printList<Item>(
-  { output, flags }: Context,
-  items: readonly Item[],
-  ifEmpty: string,
-  linesOf: (item: Item) => Line[],
-): ExitCode {
-  if (flags.json) output.json(items);
-  else if (items.length === 0) output.note([ifEmpty]);
-  else output.data(items.flatMap(linesOf));
-  return EXIT.completed;
-}
-
 async function firstTask(runtime: Runtime, sessionId: string): Promise<string> {
   try {
     const events = await runtime.events(sessionId);
-    if (events[0]?.type === 'total_corrected')
-      return brief(correctionTitle(events[0]), MAX_TASK_CHARACTERS);
+    if (events[0]?.type === 'total_corrected') return correctionTitle(events[0]);
     const first = events.find(({ type }) => type === 'user_message' || type === 'call_opened');
     if (!first) return '';
-    const task = first.type === 'user_message' ? first.text : titleOf(accountsOf(events)[0]);
-    return brief(task, MAX_TASK_CHARACTERS);
+    return first.type === 'user_message' ? first.text : titleOf(accountsOf(events)[0]);
   } catch (error) {
     // One broken session must not hide the others.
     if (error instanceof TollgateError) return `(${error.code})`;
@@ -54,38 +38,34 @@ export const sessions: Handler<{ readonly limit?: number }> = async (context) =>
   const all = await fromAllRecords(context.options, async (runtime) => {
     const own = (await allSessions(runtime)).sort(newestFirst);
     for (const session of json ? [] : own.slice(0, limit))
-      tasks.set(session, await firstTask(runtime, session.sessionId));
+      tasks.set(session, brief(await firstTask(runtime, session.sessionId), MAX_TASK_CHARACTERS));
     return own;
   });
   const summaries = all.sort(newestFirst).slice(0, limit);
   const widest = (key: 'sessionId' | 'status'): number =>
     summaries.reduce((width, session) => Math.max(width, session[key].length), 0);
   const [idWidth, statusWidth] = [widest('sessionId'), widest('status')];
-  printList(context, summaries, 'There are no sessions yet.', (session) => [
-    [
-      `${session.sessionId.padEnd(idWidth)}  ${session.status.padEnd(statusWidth)}  `,
-      dim(`${timeText(session.updatedAt)}  `),
-      tasks.get(session) ?? '',
-    ],
+  const lines = summaries.map((session): Line => [
+    `${session.sessionId.padEnd(idWidth)}  ${session.status.padEnd(statusWidth)}  `,
+    dim(`${timeText(session.updatedAt)}  `),
+    tasks.get(session) ?? '',
   ]);
+  report(context, summaries, lines, 'There are no sessions yet.');
   if (all.length > limit)
     context.output.note([[dim(`${all.length - limit} more; raise --limit to see them.`)]]);
-  return EXIT.completed;
 };
 
 export const show: Handler = (context, sessionId) =>
   withRecords(context.options, sessionId, async (runtime) => {
     const events = await runtime.events(sessionId);
-    if (context.flags.json) context.output.json(events);
-    else context.output.data(transcriptOf(events));
-    return EXIT.completed;
+    return report(context, events, context.flags.json ? [] : transcriptOf(events));
   });
 
 export const receipts: Handler = async (context, sessionId) => {
   const { all, openSteps } = await receiptsOf(context.options, sessionId);
   context.output.note(openSteps.map((id) => `${id} has not ended, so receipts of it may follow.`));
   const ifEmpty = 'No call in this session has been started or refused.';
-  return printList(context, all, ifEmpty, receiptLines);
+  return report(context, all, all.flatMap(receiptLines), ifEmpty);
 };
 
 /** The open requests of one session, or of all. */
@@ -103,10 +83,11 @@ async function openRequests(
 
 export const approvals: Handler = async (context, ...operands) => {
   const open = await openRequests(context, operands[0]);
-  return printList(context, open, 'Nothing is waiting for a person.', (request) => [
+  const lines = open.flatMap((request): Line[] => [
     ...requestLines(request),
     [dim(`Session ${request.sessionId}, since ${timeText(request.openedAt)}. To answer:`)],
     ...answerCommands(context, request),
     '',
   ]);
+  return report(context, open, lines, 'Nothing is waiting for a person.');
 };

@@ -1,11 +1,7 @@
-import { InvalidArgumentError, Option } from 'commander';
 import type { Group } from '../../program/definition.ts';
-import { json, single, unattended } from '../../program/flags.ts';
+import { json, numeric, single, unattended } from '../../program/flags.ts';
 
-function portNumber(value: string): number {
-  if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value);
-  throw new InvalidArgumentError('Give a number up to 65535, or 0 for any free port.');
-}
+const port = numeric(/^\d+$/, 'Give a number up to 65535, or 0 for any free port.', 65_535);
 
 /** The commands that run Tollgate for a team. */
 export const serviceGroup: Group = {
@@ -16,7 +12,7 @@ export const serviceGroup: Group = {
       summary: 'Serve the HTTP API and the approval console',
       options: [
         single('--host <address>', 'the address to listen on (default: 127.0.0.1)'),
-        new Option('--port <number>', 'the port (default: 8787)').argParser(portNumber),
+        port('--port <number>', 'the port (default: 8787)'),
         ...unattended,
         json,
       ],

@@ -2,7 +2,6 @@ import { serve } from '@tollgate/server';
 import type { Server } from '@tollgate/server';
 import { report } from '../../context.ts';
 import type { Handler } from '../../context.ts';
-import { EXIT } from '../../io.ts';
 import { stopSignal } from '../../stop-signal.ts';
 import { bold, dim } from '../../terminal/line.ts';
 import type { Line } from '../../terminal/line.ts';
@@ -34,5 +33,4 @@ export const serveCommand: Handler<{ readonly host?: string; readonly port?: num
   await stopped;
   output.note(['Stopping once each run has finished its step. Signal again to stop at once.']);
   await server.close();
-  return EXIT.completed;
 };

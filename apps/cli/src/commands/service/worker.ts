@@ -1,7 +1,6 @@
 import { openService } from '@tollgate/host/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Handler } from '../../context.ts';
-import { EXIT } from '../../io.ts';
 import { stopSignal } from '../../stop-signal.ts';
 
 /** Runs the sessions that servers accept, until a signal. */
@@ -18,7 +17,6 @@ export const worker: Handler = async (context) => {
     output.data(['The worker is running.']);
     await stopped;
     output.note(['Stopping once each run has finished its step. Signal again to stop at once.']);
-    return EXIT.completed;
   } finally {
     await service.close();
   }

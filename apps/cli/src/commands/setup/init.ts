@@ -1,7 +1,6 @@
 import { configurationSchema, initConfiguration } from '@tollgate/host/internal';
 import { report } from '../../context.ts';
 import type { Handler } from '../../context.ts';
-import { EXIT } from '../../io.ts';
 import { green } from '../../terminal/line.ts';
 import { commandLine } from '../../views/commands.ts';
 
@@ -18,5 +17,4 @@ export const init: Handler = async (context) => {
 
 export const schema: Handler = async ({ output }) => {
   output.data(JSON.stringify(await configurationSchema(), undefined, 2).split('\n'));
-  return EXIT.completed;
 };

@@ -26,12 +26,11 @@ function totalLine(one: LimitTotal): Line {
 }
 
 export const limits: Handler<WhichTotals> = async (context) => {
-  const { tenant, rule, key, json } = context.flags;
+  const { tenant, rule, key } = context.flags;
   const totals = await listTotals(context.options, { tenant, rule, key });
   const none = key === undefined ? 'No limit has a charge now.' : 'No such limit has a `per`.';
-  if (totals.length === 0 && !json) context.output.note([none]);
   const byName = totals.toSorted((one, other) => totalName(one).localeCompare(totalName(other)));
-  return report(context, byName, byName.map(totalLine));
+  return report(context, byName, byName.map(totalLine), none);
 };
 
 export const correct: Handler<CorrectFlags> = async (context, rule) => {

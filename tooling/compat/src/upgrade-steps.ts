@@ -22,6 +22,14 @@ const readsPreview = (facts: readonly string[], instead: string): UpgradeStep =>
   ],
 });
 
+const readsWhatIsSent = (route: string, neverSent: string, instead: string): UpgradeStep => ({
+  release: '07077ef',
+  kind: 'route',
+  subject: 'server',
+  changelog: "read a receipt's `outcome.summary` and a run's `failure.step`",
+  replace: [`${route} declares 200 ${neverSent}`, `${route} declares 200 ${instead}`],
+});
+
 /**
  * Where a release's manual is broken on purpose: the edit that the changelog tells its users to
  * make. One instruction of the changelog may stand here once for each subject that it mends.
@@ -45,4 +53,10 @@ export const UPGRADE_STEPS: readonly UpgradeStep[] = [
     ['200 as application/json', '200 .state: "absent"'],
     '200 .items[].preview.diff: string',
   ),
+  readsWhatIsSent(
+    'GET /v1/sessions/{id}/receipts',
+    '.items[].outcome.output',
+    '.items[].outcome.summary',
+  ),
+  readsWhatIsSent('GET /v1/automation-runs/{id}', '.steps[].failure.step', '.failure.step'),
 ];

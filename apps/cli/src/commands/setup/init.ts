@@ -2,7 +2,6 @@ import { configurationSchema, initConfiguration } from '@tollgate/host/internal'
 import { report } from '../../context.ts';
 import type { Handler } from '../../context.ts';
 import { usageError } from '../../failure.ts';
-import { EXIT } from '../../io.ts';
 import { ownProgram } from '../../program/own-program.ts';
 import { green } from '../../terminal/line.ts';
 import { commandLine } from '../../views/commands.ts';
@@ -41,5 +40,4 @@ export const init: Handler<InitFlags> = async (context) => {
 
 export const schema: Handler = async ({ output }) => {
   output.data(JSON.stringify(await configurationSchema(), undefined, 2).split('\n'));
-  return EXIT.completed;
 };

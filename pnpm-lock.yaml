@@ -525,6 +525,18 @@ importers:
       '@copilotkit/aimock':
         specifier: 'catalog:'
         version: 1.44.0(vitest@4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(terser@5.51.4)(tsx@4.23.16)(yaml@2.9.1)))
+      '@modelcontextprotocol/client':
+        specifier: 'catalog:'
+        version: 2.6.0
+      '@modelcontextprotocol/conformance':
+        specifier: 'catalog:'
+        version: 0.2.0-alpha.12(@cfworker/json-schema@4.1.8)(supports-color@7.2.0)
+      '@modelcontextprotocol/sdk':
+        specifier: 'catalog:'
+        version: 1.32.3(@cfworker/json-schema@4.1.8)(supports-color@7.2.0)(zod@4.6.7)
+      '@modelcontextprotocol/server':
+        specifier: 'catalog:'
+        version: 2.6.0
       '@modelcontextprotocol/server-everything':
         specifier: 'catalog:'
         version: 2026.8.31(@cfworker/json-schema@4.1.8)(supports-color@7.2.0)
@@ -991,6 +1003,9 @@ importers:
       '@ai-sdk/openai':
         specifier: 'catalog:'
         version: 4.0.133(zod@4.6.7)
+      '@modelcontextprotocol/server':
+        specifier: 'catalog:'
+        version: 2.6.0
       '@opentelemetry/api':
         specifier: 'catalog:'
         version: 1.9.1
@@ -1036,6 +1051,9 @@ importers:
       lru-cache:
         specifier: 'catalog:'
         version: 11.6.8
+      p-defer:
+        specifier: 'catalog:'
+        version: 4.0.1
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -1184,6 +1202,9 @@ importers:
       '@tollgate/types':
         specifier: workspace:*
         version: link:../types
+      eventsource-parser:
+        specifier: 'catalog:'
+        version: 3.1.1
       hono:
         specifier: 'catalog:'
         version: 4.13.28
@@ -1196,6 +1217,9 @@ importers:
       lru-cache:
         specifier: 'catalog:'
         version: 11.6.8
+      p-defer:
+        specifier: 'catalog:'
+        version: 4.0.1
       pino:
         specifier: 'catalog:'
         version: 10.4.0
@@ -1209,6 +1233,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@modelcontextprotocol/client':
+        specifier: 'catalog:'
+        version: 2.6.0
       '@photostructure/sqlite':
         specifier: 'catalog:'
         version: 1.2.1
@@ -1239,9 +1266,6 @@ importers:
       eventsource:
         specifier: 'catalog:'
         version: 4.1.1
-      eventsource-parser:
-        specifier: 'catalog:'
-        version: 3.1.1
       playwright-core:
         specifier: 'catalog:'
         version: 1.66.1
@@ -1402,6 +1426,12 @@ importers:
 
   tooling/bench:
     dependencies:
+      '@modelcontextprotocol/client':
+        specifier: 'catalog:'
+        version: 2.6.0
+      '@modelcontextprotocol/server':
+        specifier: 'catalog:'
+        version: 2.6.0
       '@photostructure/sqlite':
         specifier: 'catalog:'
         version: 1.2.1

@@ -55,13 +55,22 @@ function describe(error: unknown): { readonly code: string; readonly message: st
   return { code: 'unexpected', message: `Something failed (${messageOf(error)}); ${advice}.` };
 }
 
+const redactorOf = ({ io }: Context): Redactor => new Redactor(secretsInEnvironment(io.env));
+
+export const describeError = (context: Context, error: unknown): ReturnType<typeof describe> =>
+  redactorOf(context).redactJson(describe(error));
+
 /** Says in one sentence what went wrong. */
-export function reportError({ io, output, flags }: Context, error: unknown): ExitCode {
-  const redactor = new Redactor(secretsInEnvironment(io.env));
-  const { code, message } = redactor.redactJson(describe(error));
+export function reportError(context: Context, error: unknown): ExitCode {
+  const { io, output, flags } = context;
+  const { code, message } = describeError(context, error);
   if (flags.json) output.json({ error: { code, message } });
   output.note([[red(message)]]);
   if (io.env.TOLLGATE_DEBUG && error instanceof Error)
-    output.note(redactor.redact(error.stack ?? '').split('\n'));
+    output.note(
+      redactorOf(context)
+        .redact(error.stack ?? '')
+        .split('\n'),
+    );
   return exitCodeOf(code);
 }

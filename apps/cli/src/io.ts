@@ -1,6 +1,6 @@
 /** An output stream, which may be a terminal. */
 export interface OutputStream {
-  write(text: string): unknown;
+  write(text: string, done?: (error?: Error | null) => void): unknown;
   readonly fd?: number;
   readonly isTTY?: boolean;
   readonly columns?: number;

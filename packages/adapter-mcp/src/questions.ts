@@ -9,8 +9,12 @@ const MAX_ROUNDS = 10;
 /** Between rounds that ask nothing, with which a server says that it is not ready. */
 const PAUSE_MS = 250;
 
-/** Puts a server's question to whoever made the request. */
-export type Answerer = (params: ElicitRequestParams, signal: AbortSignal) => Promise<ElicitResult>;
+/** Puts a server's question to whoever made the request. Since 2026-07-28, it has a `key`. */
+export type Answerer = (
+  params: ElicitRequestParams,
+  signal: AbortSignal,
+  key?: string,
+) => Promise<ElicitResult>;
 
 /** Stands in where there is no one to ask. */
 export const nobody: Answerer = async () => ({ action: 'cancel' });
@@ -22,12 +26,13 @@ export function soleAnswerer(answerers: Iterable<Answerer>): Answerer {
 }
 
 async function answer(
+  key: string,
   { method, params }: InputRequest,
   answerer: Answerer,
   signal: AbortSignal,
 ): Promise<ElicitResult> {
   if (method === 'elicitation/create' && isSpecType.ElicitRequestParams(params)) {
-    return answerer(params, signal);
+    return answerer(params, signal, key);
   }
   throw new Error(`it asked for ${method} in a way that Tollgate does not offer`);
 }
@@ -47,7 +52,7 @@ export async function completed(
     if (round === MAX_ROUNDS) throw new Error(`it still asked for more after ${round} rounds`);
     const answers: [string, ElicitResult][] = [];
     for (const [key, question] of Object.entries(result.inputRequests ?? {})) {
-      answers.push([key, await answer(question, answerer, signal)]);
+      answers.push([key, await answer(key, question, answerer, signal)]);
     }
     if (answers.length === 0) await sleep(PAUSE_MS, undefined, { signal });
     const inputResponses = answers.length > 0 ? Object.fromEntries(answers) : undefined;

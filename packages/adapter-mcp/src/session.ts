@@ -168,7 +168,7 @@ export class Session {
     };
     const first = await round(options);
     request.hasBegun = true;
-    const ask: Answerer = (params) => request.answerer(this.#redacted(params), signal);
+    const ask: Answerer = (params, _, key) => request.answerer(this.#redacted(params), signal, key);
     return completed(first, (answers) => round(options, answers), ask, signal);
   }
 

@@ -16,6 +16,7 @@ import { isComplete, mainModel } from './models/main-model.ts';
 import { noSecrets, secretsFrom } from './models/secrets.ts';
 import type { HostOptions } from './options.ts';
 import { projectIdOf } from './project/names.ts';
+import { questionHooks, withContentTools } from './proxy/content-tools.ts';
 import { configuredSecrets } from './secrets.ts';
 import { Toolbox } from './tools.ts';
 import { openNetwork, openWorkspace } from './workspace.ts';
@@ -91,10 +92,13 @@ async function assemble(plan: Plan): Promise<Composed> {
     ? undefined
     : await openWorkspace(folder, configuration, options, environment);
   const network = await openNetwork(configuration);
-  const servers = await startServers(configuration, options, plan.mcp);
+  const servers = await startServers(configuration, options, {
+    ...plan.mcp,
+    ...questionHooks(configuration),
+  });
   let journal: Journal | undefined;
   try {
-    const agents = await agentsOf(plan, new Toolbox(servers.tools));
+    const agents = await agentsOf(plan, new Toolbox(withContentTools(configuration, servers)));
     if (plan.openJournal)
       journal = (await sharedJournal(configuration, options)) ?? (await plan.openJournal());
     const composed: Composed['options'] = {

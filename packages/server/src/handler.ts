@@ -9,9 +9,10 @@ import type { App } from './http/app.ts';
 import { SILENCE_TIMEOUT_MS } from './http/exchange.ts';
 import { createMetrics } from './http/metrics.ts';
 import { Streams } from './http/streams.ts';
-import { checkTenantsApart, parseSettings } from './options.ts';
+import { checkTenantsApart, hasSeveralTenants, parseSettings } from './options.ts';
 import type { HandlerOptions } from './options.ts';
 import { ALL_ROUTES } from './routes/all.ts';
+import { lazyProxy } from './routes/mcp.ts';
 
 /** The API and the console, with no socket of their own. */
 export interface Handler {
@@ -58,10 +59,16 @@ export function openApp(options: HandlerOptions): Omit<Handler, 'fetch'> & { rea
     onWakeFailed: (error, sessionId) =>
       log.warn({ sessionId }, `The engine could not be woken. ${messageOf(error)}`),
   });
+  const proxy = lazyProxy({
+    ...settings.proxy,
+    runtime,
+    redactor,
+    hasTenants: hasSeveralTenants(settings),
+  });
   const app = createApp(ALL_ROUTES, {
     maxBodyBytes: limits.maxBodyBytes,
     guard: guard(authenticate, limits.maxRequestsPerMinute),
-    services: { runtime, executions, streams, metrics, basePath },
+    services: { runtime, executions, proxy, streams, metrics, basePath },
     log,
   });
 

@@ -72,6 +72,10 @@ const Settings = z.strictObject({
       maxOpenStreams: limit.default(5000),
     })
     .prefault({}),
+  proxy: z
+    .strictObject({ waitSeconds: z.number().min(0), askInPlace: z.boolean() })
+    .partial()
+    .optional(),
 });
 
 /** The settings, checked and with their defaults. */
@@ -108,6 +112,8 @@ export interface HandlerOptions {
     readonly maxConcurrentRuns?: number;
     readonly maxOpenStreams?: number;
   };
+  /** For `/mcp`. A call that needs a person is held for 30 seconds, and nobody is asked in place. */
+  readonly proxy?: { readonly waitSeconds?: number; readonly askInPlace?: boolean };
   /** Defaults to `warn`. */
   readonly logLevel?: 'silent' | 'error' | 'warn' | 'info';
   /** Redacted from the log, as are the tokens and the secrets of the environment. */
@@ -130,11 +136,15 @@ export const parseAddress = (given: Pick<ServerOptions, keyof Address>): Address
 export const parseSettings = (given: Pick<HandlerOptions, keyof Settings>): Settings =>
   parseOption(Settings, given, 'options_invalid', []);
 
-/** Refuses to serve several tenants from one workspace, where each could read the others' files. */
-export function checkTenantsApart({ tokens, jwt }: Settings, runtime: Runtime): void {
+export function hasSeveralTenants({ tokens, jwt }: Settings): boolean {
   const tenants = new Set(tokens.map(({ tenant }) => tenant));
   if (jwt) tenants.add(DEFAULT_TENANT);
-  if (!runtime.sharesWorkspace || (tenants.size < 2 && jwt?.tenantClaim === undefined)) return;
+  return tenants.size > 1 || jwt?.tenantClaim !== undefined;
+}
+
+/** Refuses to serve several tenants from one workspace, where each could read the others' files. */
+export function checkTenantsApart(settings: Settings, runtime: Runtime): void {
+  if (!runtime.sharesWorkspace || !hasSeveralTenants(settings)) return;
   throw new OptionError(
     'options_invalid',
     ['runtime'],

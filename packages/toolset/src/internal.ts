@@ -25,7 +25,7 @@ export type { Edit } from './gate/edit.ts';
 export { checkMayApprove, checkMaySettle } from './gate/qualification.ts';
 export type { Lease } from './gate/lease.ts';
 export { requestersOf, samePerson } from './gate/quorum.ts';
-export { StatelessGate } from './gate/stateless-gate.ts';
+export { isGrantable, StatelessGate } from './gate/stateless-gate.ts';
 export { compilePredicate } from './policy/condition.ts';
 export { alternativesOf, globMatcher } from './policy/glob.ts';
 export type { LimitSummary } from './policy/limit.ts';

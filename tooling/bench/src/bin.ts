@@ -13,6 +13,7 @@ const BENCHMARKS = new Map([
   ['install', typescript('install.ts')],
   ['help', typescript('help.ts')],
   ['calls', typescript('calls/run.ts')],
+  ['proxy', typescript('proxy/run.ts')],
   ['rules', typescript('rules/run.ts')],
   ['sessions', typescript('sessions.ts')],
   ['scheduler', typescript('scheduler.ts')],

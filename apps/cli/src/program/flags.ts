@@ -41,8 +41,12 @@ export const config = single(
   'the configuration (default: the nearest tollgate.yaml)',
 );
 export const allow = repeated('--allow <tool>', 'allow a tool, unless a rule is stricter');
+export const attribute = repeated(
+  '--attribute <key=value>',
+  'a fact about the session, as text; key:=value gives a number, true or false',
+);
 
-const dataDir = single(
+export const dataDir = single(
   '--data-dir <dir>',
   "the folder of the journal (default: the project's own)",
 );

@@ -10,6 +10,7 @@ import { agentKeys } from './sections/agents.ts';
 import { clusterKeys } from './sections/cluster.ts';
 import { gatewayKeys } from './sections/gateway.ts';
 import { policyKeys } from './sections/policy.ts';
+import { proxyKeys } from './sections/proxy.ts';
 import { serverKeys } from './sections/server.ts';
 import { workspaceKeys } from './sections/workspace.ts';
 
@@ -20,6 +21,7 @@ export const Settings = section({
   ...policyKeys,
   ...workspaceKeys,
   ...serverKeys,
+  ...proxyKeys,
   ...gatewayKeys,
   ...clusterKeys,
   tracing: key(flag, 'Reports spans to the OpenTelemetry SDK that the process has loaded.'),

@@ -30,6 +30,7 @@ interface ServerOptions
   /** They belong to the default tenant. */
   readonly automations: Automations;
   readonly tokens: Token[];
+  readonly proxy: Pick<NonNullable<Settings['proxy']>, 'waitSeconds' | 'askInPlace'>;
 }
 
 /** A runtime for many callers and the engine that runs it: all that a server or a worker needs. */
@@ -155,7 +156,12 @@ export async function openService(options: HostOptions): Promise<Service> {
         token: environment.requiredHeader(tokenEnv, ['server', 'tokens', index, 'tokenEnv']),
       }));
       const { secrets } = runtime.options;
-      return { host, port, logLevel, jwt, limits, tokens, runtime, engine, automations, secrets };
+      const proxy = {
+        waitSeconds: settings.proxy?.waitSeconds,
+        askInPlace: settings.proxy?.askInPlace,
+      };
+      const parts = { runtime, engine, automations, secrets };
+      return { host, port, logLevel, jwt, limits, tokens, proxy, ...parts };
     },
     locate: (error) => locateUnder(configuration, ['server'], error),
     async work() {

@@ -15,7 +15,7 @@ import { checkNoSecret } from './origin.ts';
 
 /** One use of a tool, with no model. */
 export interface CallRequest {
-  /** The name of one of the runtime's tools, or a tool that it lacks. */
+  /** The name of one of the runtime's tools, or a tool that comes with the call. */
   readonly tool: string | Tool;
   /** Defaults to `{}`. */
   readonly args?: unknown;

@@ -2,13 +2,14 @@ import { memoryJournal } from '@tollgate/ports';
 import type { SessionListing } from '@tollgate/ports';
 import { compilePolicy } from '@tollgate/toolset';
 import type { CatalogEntry, Policy, Schema } from '@tollgate/toolset';
+import { isGrantable } from '@tollgate/toolset/internal';
 import { EventId, SessionId } from '@tollgate/types';
 import type { RunResult, SessionSummary } from '@tollgate/types';
 import { OptionError, parseOption, processRedactor } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
 import { customAlphabet } from 'nanoid';
 import { z } from 'zod';
-import { resolveAgents } from '../agent/agent.ts';
+import { MAIN_AGENT, resolveAgents } from '../agent/agent.ts';
 import { namedMedia } from '../agent/media/attachments.ts';
 import { resolvePrices } from '../agent/prices.ts';
 import type { RunRequest } from '../agent/request.ts';
@@ -36,6 +37,7 @@ import type { OutputOf } from '../runner/result.ts';
 import { Runner } from '../runner/runner.ts';
 import { streamOf } from '../runner/stream.ts';
 import { statusOfTurn } from '../runner/submit.ts';
+import { present } from '../state/call.ts';
 import type { SessionState } from '../state/state.ts';
 import { localSessionFactory } from './local-factory.ts';
 import { Options } from './options.ts';
@@ -149,6 +151,14 @@ export function createRuntime(options: RuntimeOptions): Runtime {
 
     call: async (request) => (await runner.call(request)).reply,
     outside: outsideOf(runner, store),
+    tools() {
+      const { name: agent, capability } = present(setup.agents.get(MAIN_AGENT), 'main agent');
+      const terms = { agent, capability, policy: setup.policy };
+      return (options.tools ?? []).map((tool) => ({
+        tool,
+        isGrantable: isGrantable(tool.entry, terms),
+      }));
+    },
 
     submit: (request) => runner.submit(request),
     advance: async (sessionId, { authority } = {}) =>

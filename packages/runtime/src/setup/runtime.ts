@@ -1,4 +1,4 @@
-import type { Schema } from '@tollgate/toolset';
+import type { Schema, Tool } from '@tollgate/toolset';
 import type {
   Actor,
   DecisionReceipt,
@@ -66,6 +66,8 @@ export interface Runtime {
   call(request: CallRequest): Promise<CallReply>;
   /** The same for a tool that someone else runs. */
   readonly outside: Outside;
+  /** The tools that it was given, and whether the policy could ever grant a call of each. */
+  tools(): { readonly tool: Tool; readonly isGrantable: boolean }[];
 
   /** Stores a request, for an engine to run. Rejects if it is invalid or the session is not free. */
   submit(request: RunRequest): Promise<Submission>;

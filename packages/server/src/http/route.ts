@@ -1,4 +1,5 @@
 import type { Caller, Executions } from '@tollgate/host/internal/callers';
+import type { ProxyEndpoint } from '@tollgate/host/internal/proxy';
 import type { Runtime } from '@tollgate/runtime';
 import type { z } from 'zod';
 import type { Access } from '../access/access.ts';
@@ -10,6 +11,8 @@ import type { Streams } from './streams.ts';
 export interface Services {
   readonly runtime: Runtime;
   readonly executions: Executions;
+  /** The MCP server, which is loaded when it is first asked for. */
+  readonly proxy: () => Promise<ProxyEndpoint>;
   readonly streams: Streams;
   readonly metrics: Metrics;
   /** What a link to a route starts with. */
@@ -21,6 +24,8 @@ export interface Described {
   readonly description: string;
   readonly content?: Readonly<Record<string, { readonly schema: z.ZodType }>>;
 }
+
+type Verb = 'get' | 'post' | 'delete';
 
 type Shapes = Readonly<Record<number, z.ZodType | Described>>;
 
@@ -36,7 +41,7 @@ export type ParamOf<Path> = Path extends `${infer First}/${infer Rest}`
 
 /** One route: who may use it, what it takes and gives, and what it does. */
 export interface Route<
-  Method extends 'get' | 'post' = 'get' | 'post',
+  Method extends Verb = Verb,
   Path extends string = string,
   Query extends z.ZodObject = z.ZodObject,
   Headers extends z.ZodObject = z.ZodObject,
@@ -78,7 +83,7 @@ export interface AnyRoute extends Omit<Route, 'handler'> {
 
 /** Types a route's handler by its schemas, and keeps those types for a client. */
 export const route = <
-  Method extends 'get' | 'post',
+  Method extends Verb,
   Path extends string,
   Query extends z.ZodObject,
   Headers extends z.ZodObject,

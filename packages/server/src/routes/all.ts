@@ -2,6 +2,7 @@ import { automationRoutes } from './automations.ts';
 import { chatRoutes } from './chat.ts';
 import { consoleRoutes } from './console.ts';
 import { executionRoutes } from './executions.ts';
+import { mcpRoutes } from './mcp.ts';
 import { operationRoutes } from './operations.ts';
 import { proofRoutes } from './proof.ts';
 import { requestRoutes } from './requests.ts';
@@ -18,6 +19,7 @@ export const ALL_ROUTES = [
   ...proofRoutes,
   ...totalRoutes,
   ...chatRoutes,
+  ...mcpRoutes,
   ...automationRoutes,
   ...operationRoutes,
   ...consoleRoutes,

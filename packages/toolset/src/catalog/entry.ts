@@ -56,13 +56,16 @@ export interface EntryDefinition<Input extends Schema = Schema> {
    * `[redacted]` there is then the original's own, and may be written back.
    */
   readonly verbatim?: string;
+  /** With `false`, no model is told of it. It is for direct calls, and rules can name it. */
+  readonly offered?: boolean;
 }
 
 /** A checked definition, with its defaults filled in. */
 export interface CatalogEntry extends Required<
-  Omit<EntryDefinition, 'input' | 'footprint' | 'commands' | 'verbatim'>
+  Omit<EntryDefinition, 'input' | 'footprint' | 'commands' | 'verbatim' | 'offered'>
 > {
   readonly verbatim?: string;
+  readonly offered?: boolean;
   readonly schema: CompiledSchema;
   readonly footprint: (args: unknown) => Footprint;
   /** If not, the footprint of every call is `*`. */
@@ -91,6 +94,7 @@ const Definition = z.strictObject({
   origin: z.string().default('application'),
   untrusted: z.boolean().optional(),
   verbatim: z.string().optional(),
+  offered: z.boolean().optional(),
 });
 
 const resources = z.array(z.string().min(1)).default([]);

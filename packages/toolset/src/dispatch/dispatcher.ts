@@ -59,10 +59,11 @@ export class Dispatcher {
       );
   }
 
-  /** A dispatcher that has one more tool. */
+  /** A dispatcher that has one more tool, or another handler for one of its own. */
   with({ entry, handler }: Tool): Dispatcher {
-    const catalog = new Catalog([...this.catalog.entries, entry]);
-    const handlers = [...this.#handlers, [entry.name, handler] as const];
+    const isOwn = this.catalog.find(entry.name)?.digest === entry.digest;
+    const catalog = isOwn ? this.catalog : new Catalog([...this.catalog.entries, entry]);
+    const handlers = new Map(this.#handlers).set(entry.name, handler);
     return new Dispatcher(catalog, handlers, { redactor: this.redactor });
   }
 

@@ -108,6 +108,19 @@ const marksOf = ({
   toolOutline: outline,
 });
 
+/** Whether any call of a tool could go ahead. */
+export function isGrantable(
+  { name, effect, risk }: CatalogEntry,
+  { agent, policy, capability }: Pick<GateOptions, 'agent' | 'policy' | 'capability'>,
+): boolean {
+  return (
+    capability.maxCalls !== 0 &&
+    allows(capability, 'tools', name) &&
+    grantsEffect(capability, effect) &&
+    policy.couldGrant({ tool: name, effect, risk, agent })
+  );
+}
+
 /**
  * The one way to a lease: catalog, schema, capability, policy, approval. It remembers nothing, so its
  * user must count calls and repeats, and see that an approval is used once.
@@ -121,14 +134,11 @@ export class StatelessGate {
 
   /** The tools that could be granted. Calls to the others are still checked, and refused. */
   visibleTools(): ToolSpec[] {
-    const { agent, dispatcher, policy, capability, now, isOffered } = this.#options;
-    if (capability.maxCalls === 0 || now() >= capability.expiresAt) return [];
+    const { dispatcher, capability, now, isOffered } = this.#options;
+    if (now() >= capability.expiresAt) return [];
     return dispatcher.catalog.entries
-      .filter(({ name }) => isOffered?.(name) ?? true)
-      .filter(
-        ({ name, effect }) => allows(capability, 'tools', name) && grantsEffect(capability, effect),
-      )
-      .filter(({ name, effect, risk }) => policy.couldGrant({ tool: name, effect, risk, agent }))
+      .filter(({ name, offered = true }) => offered && (isOffered?.(name) ?? true))
+      .filter((entry) => isGrantable(entry, this.#options))
       .map(({ name, description, schema }) => ({
         name,
         description: dispatcher.redactor.redactKnown(description),

@@ -1,14 +1,18 @@
 import type { Group } from '../../program/definition.ts';
-import { acting, answering, json, repeated, running, single } from '../../program/flags.ts';
+import {
+  acting,
+  attribute,
+  answering,
+  json,
+  repeated,
+  running,
+  single,
+} from '../../program/flags.ts';
 
 const session = single('--session <id>', 'the session to start or go on with');
 const conversation = single(
   '--conversation <id>',
   'a history that the gateway keeps across sessions',
-);
-const attribute = repeated(
-  '--attribute <key=value>',
-  'a fact about the session, as text; key:=value gives a number, true or false',
 );
 
 /** The commands that start, direct and end turns and calls. */

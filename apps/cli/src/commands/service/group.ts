@@ -1,6 +1,15 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { Group } from '../../program/definition.ts';
-import { json, single, unattended } from '../../program/flags.ts';
+import {
+  allow,
+  attribute,
+  config,
+  dataDir,
+  json,
+  measured,
+  single,
+  unattended,
+} from '../../program/flags.ts';
 
 function portNumber(value: string): number {
   if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value);
@@ -22,6 +31,19 @@ export const serviceGroup: Group = {
       ],
       examples: ['serve --model ollama/qwen3', 'serve --config team.yaml --host 0.0.0.0'],
       load: async () => (await import('./serve.ts')).serveCommand,
+    },
+    {
+      usage: 'proxy',
+      summary: "Stand between an editor's agent and the configured MCP servers",
+      options: [
+        measured('--wait <seconds>', 'how long to hold a call that needs a person (default: 30)'),
+        attribute,
+        allow,
+        config,
+        dataDir,
+      ],
+      examples: ['proxy --config /home/me/shop/tollgate.yaml'],
+      load: async () => (await import('./proxy.ts')).proxy,
     },
     {
       usage: 'worker',

@@ -41,7 +41,14 @@ export const callRoutes = [
     access: ['run'],
     summary: 'The tools that the policy could grant a call of',
     responses: { 200: pageOf(Tool) },
-    handler: async (_, { runtime }) => ({ items: runtime.offeredTools() }),
+    async handler(_, { runtime, redactor }) {
+      const items = runtime.tools().flatMap(({ tool: { entry }, isGrantable }) => {
+        const { name, description, effect, schema, offered = true } = entry;
+        const shown = { name, description, effect, inputSchema: schema.jsonSchema };
+        return isGrantable && offered ? redactor.redactJson(shown, 'redactKnown') : [];
+      });
+      return { items };
+    },
   }),
 
   route({

@@ -1,5 +1,15 @@
 import type { Group } from '../../program/definition.ts';
-import { json, numeric, single, unattended } from '../../program/flags.ts';
+import {
+  allow,
+  attribute,
+  config,
+  dataDir,
+  json,
+  measured,
+  numeric,
+  single,
+  unattended,
+} from '../../program/flags.ts';
 
 const port = numeric(/^\d+$/, 'Give a number up to 65535, or 0 for any free port.', 65_535);
 
@@ -18,6 +28,19 @@ export const serviceGroup: Group = {
       ],
       examples: ['serve --model ollama/qwen3', 'serve --config team.yaml --host 0.0.0.0'],
       load: async () => (await import('./serve.ts')).serveCommand,
+    },
+    {
+      usage: 'proxy',
+      summary: "Stand between an editor's agent and the configured MCP servers",
+      options: [
+        measured('--wait <seconds>', 'how long to hold a call that needs a person (default: 30)'),
+        attribute,
+        allow,
+        config,
+        dataDir,
+      ],
+      examples: ['proxy --config /home/me/shop/tollgate.yaml'],
+      load: async () => (await import('./proxy.ts')).proxy,
     },
     {
       usage: 'worker',

@@ -1,10 +1,15 @@
 import { defineTool } from '@tollgate/runtime';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
+import { mounted } from './mount.ts';
 import { held, service, until } from './service.ts';
 
 const REFUND = { tool: 'refund', args: { order: '7', amount: 250 } };
 const ALLOW = { model: undefined, defaultDecision: 'allow' };
+const PLACES = [
+  ['on its own', undefined],
+  ['mounted', mounted],
+];
 const firstRequest = (client) =>
   until(
     async () => (await client.get('/v1/requests')).items[0] ?? Promise.reject(new Error('None')),
@@ -38,22 +43,28 @@ describe('POST /v1/calls, on a server with no model', () => {
     expect((await holding).body.status).toBe('success');
   });
 
-  test('asks about a repeat, unless a new key says that it is meant', async () => {
-    const { as, refunds } = await service([], { runtime: ALLOW });
-    const send = async (key, call = REFUND) => as('runner').post('/v1/calls', call, key);
-    expect((await send()).body.status).toBe('success');
-    expect((await send()).body.waiting).toMatchObject([{ rules: ['repeat'] }]);
-    const keyed = [await send('a'), await send('a')].map(({ body }) => [body.status, body.joined]);
-    expect(keyed).toEqual([
-      ['success', false],
-      ['success', true],
-    ]);
-    const other = { ...REFUND, args: { order: '8', amount: 1 } };
-    expect(await send('a', other)).toMatchObject({ status: 409, code: 'call_conflict' });
-    expect(refunds).toHaveLength(2);
-  });
+  test.each(PLACES)(
+    'asks about a repeat, unless a new key says that it is meant, %s',
+    async (_, start) => {
+      const { as, refunds } = await service([], { runtime: ALLOW, start });
+      const send = async (key, call = REFUND) => as('runner').post('/v1/calls', call, key);
+      expect((await send()).body.status).toBe('success');
+      expect((await send()).body.waiting).toMatchObject([{ rules: ['repeat'] }]);
+      const keyed = [await send('a'), await send('a')].map(({ body }) => [
+        body.status,
+        body.joined,
+      ]);
+      expect(keyed).toEqual([
+        ['success', false],
+        ['success', true],
+      ]);
+      const other = { ...REFUND, args: { order: '8', amount: 1 } };
+      expect(await send('a', other)).toMatchObject({ status: 409, code: 'call_conflict' });
+      expect(refunds).toHaveLength(2);
+    },
+  );
 
-  test('gives a result again to a client that hung up, without acting again', async () => {
+  test.each(PLACES)('gives a result again to a client that hung up, %s', async (_, start) => {
     const [{ step, reached, release }, hangUp] = [held('Shipped'), new AbortController()];
     let runs = 0;
     const execute = () => (runs++, step());
@@ -64,7 +75,7 @@ describe('POST /v1/calls, on a server with no model', () => {
       effect: 'external',
       execute,
     });
-    const { as, runtime } = await service([], { runtime: { ...ALLOW, tools: [ship] } });
+    const { as, runtime } = await service([], { runtime: { ...ALLOW, tools: [ship] }, start });
     const body = { tool: 'ship', sessionId: 'ticket' };
     const lost = as('runner').open('/v1/calls', { body, signal: hangUp.signal });
     await reached;

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { PassThrough } from 'node:stream';
 import type { Writable } from 'node:stream';
@@ -11,6 +12,8 @@ import { parse } from 'secure-json-parse';
 export const RECEIVE_TIMEOUT_MS = 60_000;
 /** Frees what is held for a client that has stopped reading. A stream's heartbeat comes sooner. */
 export const SILENCE_TIMEOUT_MS = 120_000;
+
+const JSON_TYPE = 'application/json; charset=utf-8';
 
 /** The console needs nothing from elsewhere, nothing inline, and no way to turn text into markup. */
 const CONTENT_POLICY = [
@@ -107,7 +110,7 @@ export class Exchange {
   }
 
   json(status: number, value: unknown): Response {
-    return this.send(status, 'application/json; charset=utf-8', JSON.stringify(value));
+    return this.send(status, JSON_TYPE, JSON.stringify(value));
   }
 
   send(status: number, type?: string, body?: string | Uint8Array): Response {
@@ -118,6 +121,20 @@ export class Exchange {
     this.#onEnd(status);
     if (sent) return RESPONSE_ALREADY_SENT;
     return new Response(body as string | Uint8Array<ArrayBuffer> | undefined, { status, headers });
+  }
+
+  /** Gives `respond` a JSON response at once. Rejects if the client goes before all of it is written. */
+  deliver(value: unknown, respond: (response: Response) => void): Promise<void> {
+    const gone = new AbortController();
+    return new Promise((resolve, reject) => {
+      async function write(body: Writable): Promise<void> {
+        const { signal } = gone;
+        const written = once(body, body instanceof PassThrough ? 'end' : 'finish', { signal });
+        body.end(JSON.stringify(value));
+        await written.then(() => resolve(), reject);
+      }
+      respond(this.stream(JSON_TYPE, gone, write));
+    });
   }
 
   /** Answers with a body that `write` goes on to fill. `ending` aborts if the client goes away. */

@@ -1,10 +1,6 @@
-import { finished } from 'node:stream/promises';
-import type { Writable } from 'node:stream';
-import { CallReply, stored } from '@tollgate/types/internal/shapes';
 import { Effect } from '@tollgate/types';
-import pDefer from 'p-defer';
+import { CallReply, stored } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
-import type { Exchange } from '../http/exchange.ts';
 import { route } from '../http/route.ts';
 import { AnyJson, GivenAttributes, Keyed, pageOf } from './shapes.ts';
 
@@ -17,21 +13,6 @@ const Tool = z.object({
   effect: Effect,
   inputSchema: stored().describe('A JSON Schema for `args`.'),
 });
-
-/** Gives the response at once, and then resolves if all of it has left for a client that is there. */
-function sending(
-  exchange: Exchange,
-  value: unknown,
-  respond: (response: Response) => void,
-): Promise<void> {
-  const [gone, written] = [new AbortController(), pDefer<undefined>()];
-  async function write(body: Writable): Promise<void> {
-    const ended = finished(body.end(JSON.stringify(value)), { signal: gone.signal });
-    await ended.then(() => written.resolve(undefined), written.reject);
-  }
-  respond(exchange.stream('application/json; charset=utf-8', gone, write));
-  return written.promise;
-}
 
 /** The server's tools, for an agent that has a loop of its own. */
 export const callRoutes = [
@@ -73,7 +54,7 @@ export const callRoutes = [
     handler: ({ caller, headers, body, exchange }, { executions }) =>
       new Promise((respond, refuse) => {
         const deliver = (reply: CallReply): Promise<void> =>
-          sending(exchange, CallReply.parse(reply), respond);
+          exchange.deliver(CallReply.parse(reply), respond);
         const idempotencyKey = headers['idempotency-key'];
         executions.call(caller, { ...body, idempotencyKey, deliver }).catch(refuse);
       }),

@@ -96,7 +96,7 @@ export const mcpRoutes = [
         }
       }
       try {
-        return streams.send(caller, exchange, { frames });
+        return streams.send(caller, exchange, frames);
       } catch (error) {
         end();
         throw error;

@@ -1500,6 +1500,8 @@ importers:
         specifier: workspace:*
         version: link:../presets
 
+  tooling/clients: {}
+
   tooling/cluster:
     dependencies:
       '@temporalio/client':

@@ -9,7 +9,7 @@ describe('init', () => {
     const work = project();
     expect((await work.run('init', '--json')).json().file).toBe(work.path('tollgate.yaml'));
     expect((await work.run('policy', 'check', '--json')).json()).toMatchObject({
-      rules: 3,
+      rules: 4,
       examples: 4,
     });
     expect(work.read('tollgate.schema.json')).toBe((await work.run('schema')).stdout);

@@ -10,6 +10,7 @@ import type { Configuration } from './configuration/load.ts';
 import type { Settings } from './configuration/schema.ts';
 import { Environment } from './environment.ts';
 import { gatewayFactory } from './gateway.ts';
+import { namedClientTools } from './hooks/named-tools.ts';
 import { startServers } from './mcp.ts';
 import { createModel } from './models/create-model.ts';
 import { isComplete, mainModel } from './models/main-model.ts';
@@ -98,13 +99,15 @@ async function assemble(plan: Plan): Promise<Composed> {
   });
   let journal: Journal | undefined;
   try {
-    const agents = await agentsOf(plan, new Toolbox(withContentTools(configuration, servers)));
+    const toolbox = new Toolbox(withContentTools(configuration, servers));
+    const agents = await agentsOf(plan, toolbox);
     if (plan.openJournal)
       journal = (await sharedJournal(configuration, options)) ?? (await plan.openJournal());
     const composed: Composed['options'] = {
       ...agents,
       policy: withAllowed(policy, allowRules(options)),
       defaultDecision,
+      expectedTools: namedClientTools(configuration.settings, toolbox.all),
       secrets: configuredSecrets(configuration.settings, options.env),
       sessionFactory,
       workspace,

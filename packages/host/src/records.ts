@@ -93,7 +93,11 @@ export async function sendAnswer(
   runtime: Runtime,
   id: string,
   send: () => Promise<void>,
-): Promise<{ readonly sessionId: string; readonly call?: CallAccount }> {
+): Promise<{
+  readonly sessionId: string;
+  readonly call?: CallAccount;
+  readonly isBrought: boolean;
+}> {
   const asking = sessionOfRequest(id);
   // The call is read first, so that it is as the person saw it.
   const events = asking ? await eventsIfAny(runtime, asking) : [];
@@ -102,5 +106,8 @@ export async function sendAnswer(
   const callId = asked.find(({ requestId }) => requestId === id)?.callId;
   const call = accountsOf(events).find((one) => one.id === callId || one.settleId === id);
   const { sessionId, kind, rootId } = await runtime.session(asking ?? id);
-  return { sessionId: kind === 'subagent' ? rootId : sessionId, call };
+  const isBrought = events.some(
+    (one) => one.type === 'call_opened' && one.callId === call?.id && one.brought,
+  );
+  return { sessionId: kind === 'subagent' ? rootId : sessionId, call, isBrought };
 }

@@ -30,7 +30,7 @@ export { compilePredicate } from './policy/condition.ts';
 export { alternativesOf, globMatcher } from './policy/glob.ts';
 export type { LimitSummary } from './policy/limit.ts';
 export type { PolicyMemory, TotalAsked } from './policy/memory.ts';
-export { asOption, isGateRule } from './policy/policy.ts';
+export { alsoAsk, asOption, isGateRule, OUTSIDE_RULE, OWN_GATE_RULE } from './policy/policy.ts';
 export { windowOf } from './policy/window.ts';
 export type { EarlierCall, RuleExample } from './policy/example.ts';
 export { runSchedule, Schedule } from './schedule/scheduler.ts';

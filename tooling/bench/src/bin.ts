@@ -12,6 +12,7 @@ const BENCHMARKS = new Map([
   ['overhead', [join(import.meta.dirname, '../overhead/run.mjs')]],
   ['install', typescript('install.ts')],
   ['help', typescript('help.ts')],
+  ['hook', typescript('hook.ts')],
   ['calls', typescript('calls/run.ts')],
   ['proxy', typescript('proxy/run.ts')],
   ['rules', typescript('rules/run.ts')],

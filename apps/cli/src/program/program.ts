@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { answerGroup } from '../commands/answer/group.ts';
 import { automationGroup } from '../commands/automation/group.ts';
+import { hookGroup } from '../commands/hook/group.ts';
 import { inspectGroup } from '../commands/inspect/group.ts';
 import { runGroup } from '../commands/run/group.ts';
 import { serviceGroup } from '../commands/service/group.ts';
@@ -11,7 +12,15 @@ import type { Io } from '../io.ts';
 import { visible } from '../terminal/visible.ts';
 import type { Definition, Load } from './definition.ts';
 
-const GROUPS = [runGroup, answerGroup, inspectGroup, automationGroup, serviceGroup, setupGroup];
+const GROUPS = [
+  runGroup,
+  answerGroup,
+  inspectGroup,
+  automationGroup,
+  serviceGroup,
+  hookGroup,
+  setupGroup,
+];
 
 const FIRST_EXAMPLES = ['demo', 'init', 'run "Summarise notes.md" --model ollama/qwen3'];
 

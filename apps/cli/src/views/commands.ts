@@ -4,9 +4,7 @@ import type { WaitingRequest } from '@tollgate/runtime';
 import type { Context } from '../context.ts';
 import { cyan } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
-
-const quoted = (word: string): string =>
-  /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+import { quoted } from './quoted.ts';
 
 /** In a clone the command is a pnpm script, and no `tollgate` is on the path. */
 function programName({ io: { env } }: Context): string {

@@ -20,4 +20,4 @@ export {
 } from './fields.ts';
 export { pathIn, readConfigurationFile } from './read.ts';
 export type { ConfigurationFile } from './read.ts';
-export { unknownName } from './suggest.ts';
+export { likeliest, unknownName } from './suggest.ts';

@@ -2,7 +2,8 @@ import { distance } from 'fastest-levenshtein';
 
 const bare = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
 
-function likeliest(given: string, known: readonly string[]): string | undefined {
+/** The known name that a slip probably stands for. */
+export function likeliest(given: string, known: readonly string[]): string | undefined {
   const gap = (name: string): number => distance(bare(given), bare(name));
   const isLikely = (name: string): boolean =>
     gap(name) <= Math.max(2, name.length / 4) ||

@@ -56,12 +56,12 @@ const ADDED_BY_RUNTIME = [
 ];
 
 function policyUnderGrants(options: RuntimeOptions): Policy {
-  const { policy, defaultDecision, tools = [], agents = {} } = options;
+  const { policy, defaultDecision, tools = [], agents = {}, expectedTools = [] } = options;
   const all = [...tools, ...Object.values(agents).flatMap((agent) => agent.tools ?? [])];
   return compilePolicy(
     { policy, defaultDecision: defaultDecision === 'deny' ? 'deny' : 'allow' },
     {
-      tools: [...all.map(({ entry }) => entry), ...ADDED_BY_RUNTIME],
+      tools: [...all.map(({ entry }) => entry), ...ADDED_BY_RUNTIME, ...expectedTools],
       agents: ['main', ...Object.keys(agents)],
     },
   );

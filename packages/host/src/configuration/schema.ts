@@ -9,6 +9,7 @@ import { z } from 'zod';
 import { agentKeys } from './sections/agents.ts';
 import { clusterKeys } from './sections/cluster.ts';
 import { gatewayKeys } from './sections/gateway.ts';
+import { hookKeys } from './sections/hooks.ts';
 import { policyKeys } from './sections/policy.ts';
 import { proxyKeys } from './sections/proxy.ts';
 import { serverKeys } from './sections/server.ts';
@@ -24,6 +25,7 @@ export const Settings = section({
   ...proxyKeys,
   ...gatewayKeys,
   ...clusterKeys,
+  ...hookKeys,
   tracing: key(flag, 'Reports spans to the OpenTelemetry SDK that the process has loaded.'),
   // Its adapter checks it, and is slow to load.
   mcpServers: heading(anything, MCP_SERVERS),

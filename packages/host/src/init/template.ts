@@ -46,6 +46,12 @@ policy:
       - { matches: true, tool: write_file, args: { path: .git/hooks/pre-commit } }
       - { matches: false, tool: write_file, args: { path: .gitignore } }
 
+  # For \`tollgate hook\`: a coding client's ls, cat, grep, git diff and the like, in the workspace.
+  - name: commands that only look
+    tool: [Bash, run_shell_command]
+    when: size(footprint.writes) == 0
+    decision: allow
+
   # Web pages, attachments, MCP tools and commands that have the network taint a session.
   # From then on every action asks, whatever other rules or --allow say.
   - name: tainted session
@@ -57,8 +63,8 @@ policy:
       - { matches: true, tool: fetch_url, tainted: true }
       - { matches: false, tool: fetch_url, tainted: false }
 
-  # - { tool: run_command, command: [git status, git diff], decision: allow }
-  # - { tool: run_command, command: git push, decision: deny }
+  # - { command: [git status, git diff], decision: allow }
+  # - { command: git push, decision: deny }
 
   # A limit counts calls across sessions. \`tollgate policy limits\` shows the totals.
   # - { name: fetches a day, tool: fetch_url, limit: { within: 24h, max: 200 }, decision: deny }

@@ -17,7 +17,7 @@ import { send } from '../journal/send.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { UnsentEntry } from '../journal/storable.ts';
 import { deliverIfUnheld } from '../journal/with-session.ts';
-import { isDirect, present } from '../state/call.ts';
+import { isBrought, isDirect, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import {
   addressed,
@@ -101,7 +101,8 @@ async function checkedEdit(
       'This call may have happened already, so its arguments cannot change.',
     );
   }
-  const dispatcher = dispatcherOf(agent);
+  // A tool that came with its call may share only its name with one that is here.
+  const dispatcher = isBrought(call) ? undefined : dispatcherOf(agent);
   const whole = concealed && (await wholeArguments(store, sessionId, call));
   const args = whole
     ? (withSecretsBack(edited, facts.args, JSON.parse(whole) as Json) ?? {})

@@ -94,7 +94,8 @@ function setUp(options: RuntimeOptions): Setup {
   }
   const entries = [...agents.values()].flatMap(({ dispatcher }) => dispatcher.catalog.entries);
   const tools = [...new Set(entries)];
-  const policy = compilePolicy(options, { tools, agents: [...agents.keys()] });
+  const named = [...tools, ...(options.expectedTools ?? [])];
+  const policy = compilePolicy(options, { tools: named, agents: [...agents.keys()] });
   if (!options.journal) checkMayForget(tools, policy);
   const journal = options.journal ?? memoryJournal();
   return {

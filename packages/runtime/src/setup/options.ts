@@ -7,7 +7,7 @@ import type {
   TraceSession,
   WorkspaceSession,
 } from '@tollgate/ports';
-import type { PolicyFunction, Rule } from '@tollgate/toolset';
+import type { CatalogEntry, PolicyFunction, Rule } from '@tollgate/toolset';
 import { Credential } from '@tollgate/types';
 import type { Decision, SessionOrigin, WaitingRequest } from '@tollgate/types';
 import { SessionOrigin as Origin } from '@tollgate/types/internal';
@@ -26,6 +26,8 @@ export interface RuntimeOptions extends AgentOptions {
   readonly policy?: readonly Rule[] | PolicyFunction;
   /** For a call that no rule matches, unless it only reads or asks. Defaults to `ask`. */
   readonly defaultDecision?: Decision;
+  /** Tools that it lacks and that rules may name, such as those that come with their calls. */
+  readonly expectedTools?: readonly CatalogEntry[];
   /** Redacted from all that is stored or shown, as are the secrets of the process's environment. */
   readonly secrets?: readonly (string | Credential | undefined)[];
   /** By model name. `limits.maxCost` needs them. */
@@ -73,6 +75,7 @@ export const Options = AgentOption.extend({
   agents: checkedElsewhere,
   policy: checkedElsewhere,
   defaultDecision: checkedElsewhere,
+  expectedTools: z.array(z.looseObject({})).optional(),
   secrets: z.array(z.union([z.string(), z.instanceof(Credential), z.undefined()])).optional(),
   prices: checkedElsewhere,
   journal: port,

@@ -16,8 +16,17 @@ import { distinctDemands, readTotals } from './totals.ts';
 export const DOUBT_RULE = 'unknown_outcome';
 const REPEAT_RULE = 'repeat';
 export const UNSANDBOXED_RULE = 'runs_unsandboxed';
+/** A hook adds these. */
+export const OUTSIDE_RULE = 'outside_workspace';
+export const OWN_GATE_RULE = 'changes_gate';
 
-const GATE_RULES = new Set<unknown>([DOUBT_RULE, REPEAT_RULE, UNSANDBOXED_RULE]);
+const GATE_RULES = new Set<unknown>([
+  DOUBT_RULE,
+  REPEAT_RULE,
+  UNSANDBOXED_RULE,
+  OUTSIDE_RULE,
+  OWN_GATE_RULE,
+]);
 
 /** Whether a rule's name, or a ground, is the gate's own. Its grounds are `<rule>:<the case>`. */
 export const isGateRule = (name: string): boolean => GATE_RULES.has(name.split(':')[0]);

@@ -41,12 +41,14 @@ function answerWith(
 ): Promise<ExitCode> {
   return withRecords(context.options, sessionOfRequest(id) ?? id, async (runtime) => {
     const by = personOf(context);
-    const { sessionId, call } = await sendAnswer(runtime, id, () => send(runtime, by));
+    const { sessionId, call, isBrought } = await sendAnswer(runtime, id, () => send(runtime, by));
     const waiting = await runtime.waiting(sessionId);
     const title = call ? callTitle(call.tool, editedArgs ?? call.args) : id;
     return report(context, { id, sessionId, by, waiting }, [
       `${done} by ${by}: ${title}${call?.repeats && !editedArgs ? ' (a repeat)' : ''}`,
-      ...(await nextStepLines(context, runtime, sessionId, waiting.length)),
+      ...(isBrought && waiting.length === 0
+        ? ['If the agent no longer waits, have it make the same call again.']
+        : await nextStepLines(context, runtime, sessionId, waiting.length)),
     ]);
   });
 }

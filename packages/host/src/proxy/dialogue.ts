@@ -21,6 +21,7 @@ import type { ToolProgress } from '@tollgate/toolset';
 import pDefer from 'p-defer';
 import type { DeferredPromise } from 'p-defer';
 import pLimit from 'p-limit';
+import type { LimitFunction } from 'p-limit';
 import { isSameCaller } from './visitor.ts';
 import type { Visitor } from './visitor.ts';
 
@@ -71,10 +72,11 @@ export class Dialogue {
   readonly #first: Round;
   readonly #left = new AbortController();
   readonly #ended = new AbortController();
-  readonly #oneAtATime = pLimit(1);
   /** A client may send an answer before its question. That counts for the first asking alone. */
   readonly #asked = new Set<string>();
   #round: OpenRound | undefined;
+  /** Made with the first question, since few calls have one. */
+  #oneAtATime: LimitFunction | undefined;
   #progress = -Infinity;
 
   private constructor(first: Round) {
@@ -92,7 +94,7 @@ export class Dialogue {
     const response = dialogue.#open(round);
     work(dialogue)
       .catch((error: unknown) => dialogue.#close()?.response.reject(error))
-      .finally(() => dialogue.#oneAtATime.activeCount > 0 && dialogue.#ended.abort());
+      .finally(() => dialogue.#oneAtATime && dialogue.#ended.abort());
     return response as Promise<Response>;
   }
 
@@ -163,7 +165,7 @@ export class Dialogue {
     given: AbortSignal,
     key = 'question',
   ): Promise<ElicitResult> =>
-    this.#oneAtATime(async () => {
+    (this.#oneAtATime ??= pLimit(1))(async () => {
       const signal = AbortSignal.any([given, this.left, this.#ended.signal]);
       if (!this.canAsk(params.mode)) return UNANSWERED;
       if (!this.#first.isModern) return this.#send(params, signal);

@@ -8,8 +8,8 @@ import { bareCommits, commitsOfACall, directCalls, newJournalIn } from '../calls
 import type { Subject } from '../calls/subjects.ts';
 import { judge, median } from '../workload.ts';
 
-const WARM_UP_ROUNDS = 5;
 const ROUNDS = Number(process.env.ROUNDS ?? 15);
+const WARM_UP_ROUNDS = Math.floor(ROUNDS / 3);
 const CALLS_A_ROUND = 200;
 const TARGET = { syncs: 2, addedMs: 1.5 };
 
@@ -73,7 +73,10 @@ try {
     'No proxy': await callsThrough(CHILD, 'pay'),
     'A plain proxy': await callsThrough([...CHILD, ...CHILD], 'pay'),
     'tollgate proxy': await callsThrough(tollgateProxy(), 'shop__pay'),
-    'runtime.call alone': directCalls(newJournalIn(scratch), () => ({ series: 'bench' })),
+    'runtime.call alone': directCalls(newJournalIn(scratch), () => ({
+      series: 'bench',
+      deliver: () => undefined,
+    })),
     'Two bare commits': bareCommits(scratch, await commitsOfACall(scratch)),
   });
   // The subjects take turns, so that a change in the machine's speed falls on all of them.

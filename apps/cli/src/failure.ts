@@ -26,6 +26,7 @@ const USAGE_CODES = new Set([
   'journal_path_invalid',
   'key_invalid',
   'limit_not_found',
+  'mcp_login_required',
   'mcp_server_unavailable',
   'model_not_configured',
   'not_a_journal',

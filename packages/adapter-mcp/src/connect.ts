@@ -1,7 +1,9 @@
 import { onAbort } from '@tollgate/ports/internal';
 import type { Tool } from '@tollgate/toolset';
-import { messageOf, OptionError, parseOption } from '@tollgate/types/internal';
+import { TollgateError } from '@tollgate/types';
+import { messageOf, parseOption } from '@tollgate/types/internal';
 import { toolsWithFaultyHeaders } from './lists.ts';
+import { SeenTokens } from './oauth/tokens.ts';
 import type { McpProblem } from './problem.ts';
 import { Server } from './server.ts';
 import type { Listing } from './server.ts';
@@ -21,6 +23,8 @@ export interface McpOptions {
   readonly env?: Readonly<Record<string, string | undefined>>;
   /** Where programs start, and what a relative `cwd` is under. Defaults to the current folder. */
   readonly cwd?: string;
+  /** The folder in which `loginToMcpServer` keeps tokens. Keep it out of any tool's reach. */
+  readonly logins?: string;
   /** Gives up connecting. It has no effect afterwards. */
   readonly signal?: AbortSignal;
 }
@@ -45,6 +49,8 @@ export interface UpstreamHooks {
 /** A connection, with all that its servers offer. */
 export interface UpstreamConnection extends McpConnection {
   readonly upstreams: readonly Upstream[];
+  /** The OAuth tokens that it began with, which no other tool may show either. */
+  readonly tokens: readonly string[];
 }
 
 type Started = { readonly server: Server } & ((Listing & Offer) | { readonly problem: McpProblem });
@@ -64,7 +70,7 @@ async function start(server: Server): Promise<Started> {
     return { server, session, listed, faultyHeaders };
   } catch (error) {
     if (!settings.optional) throw error;
-    const code = error instanceof OptionError ? error.code : 'mcp_server_unavailable';
+    const code = error instanceof TollgateError ? error.code : 'mcp_server_unavailable';
     const problem = { server: name, code, message: messageOf(error) };
     return { server, problem };
   }
@@ -75,13 +81,14 @@ export async function connectUpstreams(
   mcpServers: McpServers,
   options: McpOptions & UpstreamHooks = {},
 ): Promise<UpstreamConnection> {
-  const { env = process.env, cwd = process.cwd(), signal, answererOf, onListChanged } = options;
+  const { signal, answererOf, onListChanged } = options;
   const parsed = parseOption(ServersForm, mcpServers, 'mcp_settings_invalid', ['mcpServers']);
+  const seen = new SeenTokens();
   const servers = Object.entries(parsed)
     .filter(([, settings]) => !isDisabled(settings))
     .map(
       ([name, settings]) =>
-        new Server(resolveServer(name, settings, { env, cwd }), {
+        new Server(resolveServer(name, settings, options, seen), {
           answersQuestions: answererOf !== undefined,
           onListChanged: onListChanged && ((list) => onListChanged(name, list)),
         }),
@@ -100,7 +107,13 @@ export async function connectUpstreams(
       else upstreams.push(upstreamOf(started, await gathering.add(started.server, started)));
     }
     signal?.throwIfAborted();
-    return { tools: [...gathering.tools.values()], problems: gathering.problems, upstreams, close };
+    return {
+      tools: [...gathering.tools.values()],
+      problems: gathering.problems,
+      upstreams,
+      tokens: seen.values,
+      close,
+    };
   } catch (error) {
     await close();
     signal?.throwIfAborted();

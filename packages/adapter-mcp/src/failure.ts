@@ -1,5 +1,6 @@
 import { ProtocolError, ProtocolErrorCode, SdkHttpError } from '@modelcontextprotocol/client';
 import { commitOfStatus } from '@tollgate/ports/internal';
+import { unauthorizedIn } from './oauth/authorized-fetch.ts';
 import { Unsent } from './transport/unsent.ts';
 
 /** The errors that say that a request was not fit to be run. */
@@ -32,11 +33,15 @@ export class RequestFailure extends Error {
   readonly proof: Proof;
   /** Of the JSON-RPC error that the server answered with. */
   readonly rpcCode: number | undefined;
+  /** Set if it lacked a token. */
+  readonly code: string | undefined;
 
-  constructor(reason: string, proof: Proof, rpcCode?: number) {
+  /** `error` is not kept, since it could quote a secret. */
+  constructor(reason: string, proof: Proof, error: unknown) {
     super(reason);
     this.proof = proof;
-    this.rpcCode = rpcCode;
+    this.rpcCode = error instanceof ProtocolError ? error.code : undefined;
+    this.code = unauthorizedIn(error)?.code;
   }
 }
 
@@ -44,7 +49,9 @@ export class RequestFailure extends Error {
 export function refusesVersion(error: unknown): boolean {
   const code: number = ProtocolErrorCode.UnsupportedProtocolVersion;
   if (error instanceof ProtocolError) return error.code === code;
-  return error instanceof SdkHttpError && error.message.includes(String(code));
+  // A newer server may first miss the header in which it expects the version.
+  const codes = [code, HEADER_MISMATCH].map(String);
+  return error instanceof SdkHttpError && codes.some((one) => error.message.includes(one));
 }
 
 /** The specification's status for a lost session is 404, but its sample servers answer 400. */
@@ -55,6 +62,7 @@ function losesSession({ status, message }: SdkHttpError): boolean {
 /** Judges the error of a request that the server has asked no question about. */
 export function proofOf(error: unknown, isModern: boolean): Proof {
   if (error instanceof Unsent) return 'gone';
+  if (unauthorizedIn(error)) return 'refused';
   if (error instanceof SdkHttpError) {
     if (!isModern && losesSession(error)) return 'gone';
     return commitOfStatus(error.status) === 'not_committed' ? 'refused' : 'nothing';

@@ -2,6 +2,7 @@ import { MAX_TIMER_MS, refusal, within } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
 import { codeOf, messageOf } from '@tollgate/types/internal';
 import { refusesVersion, RequestFailure } from './failure.ts';
+import { unauthorizedIn } from './oauth/authorized-fetch.ts';
 import { Session } from './session.ts';
 import type { Greeting, Interests } from './session.ts';
 import type { ResolvedServer } from './settings/resolve.ts';
@@ -10,8 +11,11 @@ import { announceAll } from './watch.ts';
 /** Long enough for `npx` to download a server. */
 const DEFAULT_STARTUP_TIMEOUT_MS = 60_000;
 
-/** How long a server may ignore the greeting of 2026-07-28 before it gets the older one. */
-const PROBE_MS = 3000;
+/**
+ * How long a server may ignore the greeting of 2026-07-28 before it gets the older one. Many older
+ * programs never answer it. Over HTTP, silence is more often a server that is waking up.
+ */
+const PROBE_MS = { stdio: 3000, http: 15_000 };
 
 /** A session, and its tools as they are now. */
 export interface Listing {
@@ -111,8 +115,10 @@ export class Server {
     if (this.#closed.signal.aborted) {
       throw new TollgateError('mcp_closed', `The MCP server "${name}" has been closed.`);
     }
-    const probeMs = Math.min(PROBE_MS, this.#startupTimeoutMs / 4);
-    const greeting = target.kind === 'sse' ? 'legacy' : { probeMs };
+    const greeting =
+      target.kind === 'sse'
+        ? 'legacy'
+        : { probeMs: Math.min(PROBE_MS[target.kind], this.#startupTimeoutMs / 4) };
     const listing = await this.#open(greeting, this.deadline());
     this.#current = listing.session;
     if (this.#hasStarted) announceAll(this.#interests.onListChanged);
@@ -132,19 +138,20 @@ export class Server {
         ? `it did not answer within ${this.#startupTimeoutMs} ms; if it is only slow, raise "startupTimeoutMs"`
         : session.explain(error);
       await this.#retire(session);
-      const next = signal.aborted ? undefined : greetingAfter(greeting, error);
+      const unauthorized = unauthorizedIn(error);
+      const next = signal.aborted || unauthorized ? undefined : greetingAfter(greeting, error);
       if (next) return this.#open(next, overdue);
-      throw this.unavailable(reason, session.lastWords());
+      throw this.unavailable(reason, session.lastWords(), unauthorized?.code);
     }
   }
 
   /** It has no `cause`, which could quote a secret. */
-  unavailable(reason: string, lastWords = ''): TollgateError {
+  unavailable(reason: string, lastWords = '', code = 'mcp_server_unavailable'): TollgateError {
     const { name, target } = this.resolved;
     const failed = target.kind === 'stdio' ? 'did not start' : 'could not be reached';
     const log = lastWords && ` It wrote:\n${lastWords}`;
     const message = `The MCP server "${name}" ${failed}: ${reason}.${log}`;
-    return new TollgateError('mcp_server_unavailable', message);
+    return new TollgateError(code, message);
   }
 
   async #retire(session: Session): Promise<void> {

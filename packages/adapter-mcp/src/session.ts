@@ -6,11 +6,11 @@ import {
 } from '@modelcontextprotocol/client';
 import type { Progress, RequestOptions, Transport } from '@modelcontextprotocol/client';
 import { MAX_TIMER_MS, within } from '@tollgate/ports/internal';
-import { clip } from '@tollgate/toolset/internal';
 import { messageOf } from '@tollgate/types/internal';
 import { NOT_SERVED, proofOf, RequestFailure } from './failure.ts';
 import { LIST_OPTIONS } from './lists.ts';
-import { printable } from './printable.ts';
+import { unauthorizedIn } from './oauth/authorized-fetch.ts';
+import { quoted } from './printable.ts';
 import { completed, nobody, soleAnswerer } from './questions.ts';
 import type { Answerer } from './questions.ts';
 import type { ResolvedServer } from './settings/resolve.ts';
@@ -19,7 +19,6 @@ import { ProcessTransport } from './transport/stdio.ts';
 import { Watch } from './watch.ts';
 import type { ListListener } from './watch.ts';
 
-const MAX_REASON_CHARACTERS = 500;
 const MAX_LOG_LINES = 20;
 
 /** What is offered to a server, and wanted of it, besides tools. */
@@ -66,7 +65,7 @@ export class Session {
     const { target } = server;
     this.#server = server;
     this.#transport =
-      target.kind === 'stdio' ? new ProcessTransport(target) : httpTransport(target);
+      target.kind === 'stdio' ? new ProcessTransport(target) : httpTransport(server.name, target);
     const elicitation = { form: { applyDefaults: true }, url: {} };
     const capabilities = answersQuestions ? { elicitation } : {};
     // With no logger, the SDK writes to the console, which may be a proxy's protocol.
@@ -114,8 +113,7 @@ export class Session {
       // The next request then finds out whether the server is still there, and still the same.
       this.watch.forget();
       const proof = request.hasBegun ? 'nothing' : proofOf(error, isModern);
-      const rpcCode = error instanceof ProtocolError ? error.code : undefined;
-      throw new RequestFailure(this.explain(error), proof, rpcCode);
+      throw new RequestFailure(this.explain(error), proof, error);
     } finally {
       this.#open.delete(request);
     }
@@ -134,8 +132,11 @@ export class Session {
   explain(error: unknown): string {
     const ending = this.#transport instanceof ProcessTransport && this.#transport.ending;
     if (ending) return ending;
+    const { redactor } = this.#server;
+    const unauthorized = unauthorizedIn(error);
+    if (unauthorized) return quoted(unauthorized.message, redactor).replace(/\.$/, '');
     const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : '';
-    const reason = this.#quote(messageOf(error) + cause).replace(/\s+/g, ' ');
+    const reason = quoted(messageOf(error) + cause, redactor).replace(/\s+/g, ' ');
     return error instanceof SdkHttpError
       ? `it answered HTTP ${error.status} (${reason})${adviceFor(error.status)}`
       : reason.replace(/\.$/, '');
@@ -147,7 +148,7 @@ export class Session {
     const lines = this.#transport.log.split('\n').filter((line) => line.trim());
     return lines
       .slice(-MAX_LOG_LINES)
-      .map((line) => `  ${this.#quote(line)}`)
+      .map((line) => `  ${quoted(line, this.#server.redactor)}`)
       .join('\n');
   }
 
@@ -181,11 +182,5 @@ export class Session {
 
   #redacted<Value>(value: Value): Value {
     return this.#server.redactor.redactJson(value, 'redactKnown');
-  }
-
-  #quote(text: string): string {
-    const { redactor } = this.#server;
-    // Making text printable can change a secret, and can also join one that colours had split.
-    return clip(redactor.redactAll(printable(redactor.redact(text))), MAX_REASON_CHARACTERS);
   }
 }

@@ -45,7 +45,10 @@ export class UpstreamError extends TollgateError {
 
   constructor(server: string, error: unknown) {
     if (error instanceof RequestFailure) {
-      super('mcp_request_failed', `The MCP server "${server}" gave no result: ${error.message}.`);
+      super(
+        error.code ?? 'mcp_request_failed',
+        `The MCP server "${server}" gave no result: ${error.message}.`,
+      );
       this.rpcCode = error.rpcCode;
     } else super(codeOf(error) ?? 'mcp_request_failed', messageOf(error));
   }
@@ -64,7 +67,8 @@ export function upstreamOf(
     roundOn: (session: Session, signal: AbortSignal) => Round,
     requester: Partial<Requester> = {},
   ): Promise<unknown> {
-    const overdue = AbortSignal.timeout(Math.ceil(settings.timeoutMs ?? DEFAULT_TIMEOUT_MS));
+    const { timeoutMs = DEFAULT_TIMEOUT_MS } = settings;
+    const overdue = AbortSignal.timeout(Math.ceil(timeoutMs));
     const signal = requester.signal ? AbortSignal.any([overdue, requester.signal]) : overdue;
     try {
       const result = await server.use(signal, ({ session }) =>
@@ -72,7 +76,8 @@ export function upstreamOf(
       );
       return redacted(result);
     } catch (error) {
-      throw new UpstreamError(name, error);
+      const late = `The MCP server "${name}" did not answer within ${timeoutMs} ms.`;
+      throw new UpstreamError(name, overdue.aborted ? new Error(late) : error);
     }
   }
 

@@ -51,7 +51,9 @@ describe.each(['stdio', 'http'])('over %s', (transport) => {
     'an older server that does %s on the new greeting works',
     async (onUnknown) => {
       const server = await (transport === 'stdio' ? fake : fakeHttp)([PAY], { onUnknown });
-      const connection = await connect({ shop: server.url ? { url: server.url } : server.stdio });
+      const connection = await connect({
+        shop: server.url ? { url: server.url, startupTimeoutMs: 12_000 } : server.stdio,
+      });
       expect(await pay(connection)).toBe('{}');
     },
   );

@@ -12,12 +12,13 @@ import { Environment } from './environment.ts';
 import { gatewayFactory } from './gateway.ts';
 import { namedClientTools } from './hooks/named-tools.ts';
 import { startServers } from './mcp.ts';
+import type { Servers } from './mcp.ts';
 import { createModel } from './models/create-model.ts';
 import { isComplete, mainModel } from './models/main-model.ts';
 import { noSecrets, secretsFrom } from './models/secrets.ts';
 import type { HostOptions } from './options.ts';
 import { projectIdOf } from './project/names.ts';
-import { questionHooks, withContentTools } from './proxy/content-tools.ts';
+import { withContentTools } from './proxy/content-tools.ts';
 import { configuredSecrets } from './secrets.ts';
 import { Toolbox } from './tools.ts';
 import { openNetwork, openWorkspace } from './workspace.ts';
@@ -49,12 +50,18 @@ export interface Composed extends Runtime {
 const allowRules = ({ allow = [] }: HostOptions): Rule[] =>
   [...new Set(allow)].sort().map((tool) => ({ name: `--allow ${tool}`, tool, decision: 'allow' }));
 
-/** The file's rules, and those of `--allow`, under which an example's `decision` need not hold. */
-function withAllowed(policy: readonly Rule[], allowed: readonly Rule[]): readonly Rule[] {
-  if (allowed.length === 0) return policy;
+/** A rule may name only a tool that some agent has. */
+function withheldRules({ withheld }: Servers, { tools = [], agents = {} }: RuntimeOptions): Rule[] {
+  const used = new Set([...tools, ...Object.values(agents).flatMap((agent) => agent.tools ?? [])]);
+  return [...used].flatMap((tool) => withheld.get(tool) ?? []);
+}
+
+/** The file's rules, and more, under which an example's `decision` need not hold. */
+function withAdded(policy: readonly Rule[], added: readonly Rule[]): readonly Rule[] {
+  if (added.length === 0) return policy;
   const statesDecision = ({ examples = [] }: Rule): boolean => examples.some((one) => one.decision);
   const own = policy.map((rule) => (statesDecision(rule) ? { ...rule, examples: [] } : rule));
-  return [...own, ...allowed];
+  return [...own, ...added];
 }
 
 async function agentsOf(
@@ -93,10 +100,7 @@ async function assemble(plan: Plan): Promise<Composed> {
     ? undefined
     : await openWorkspace(folder, configuration, options, environment);
   const network = await openNetwork(configuration);
-  const servers = await startServers(configuration, options, {
-    ...plan.mcp,
-    ...questionHooks(configuration),
-  });
+  const servers = await startServers(configuration, options, plan);
   let journal: Journal | undefined;
   try {
     const toolbox = new Toolbox(withContentTools(configuration, servers));
@@ -105,10 +109,10 @@ async function assemble(plan: Plan): Promise<Composed> {
       journal = (await sharedJournal(configuration, options)) ?? (await plan.openJournal());
     const composed: Composed['options'] = {
       ...agents,
-      policy: withAllowed(policy, allowRules(options)),
+      policy: withAdded(policy, [...allowRules(options), ...withheldRules(servers, agents)]),
       defaultDecision,
       expectedTools: namedClientTools(configuration.settings, toolbox.all),
-      secrets: configuredSecrets(configuration.settings, options.env),
+      secrets: [...configuredSecrets(configuration.settings, options.env), ...servers.tokens],
       sessionFactory,
       workspace,
       network,

@@ -17,6 +17,8 @@ export { openJournal } from './data-folder.ts';
 export { newSessionId, openSessionHost } from './host.ts';
 export type { SessionHost } from './host.ts';
 export { initConfiguration } from './init/init.ts';
+export { acceptMcpTools, listMcpServers, loginToMcp, logoutOfMcp } from './mcp/review.ts';
+export type { ReviewedServer, ReviewedTool } from './mcp/review.ts';
 export type { Surroundings } from './options.ts';
 export { checkPolicy } from './policy.ts';
 export { adopt, findStrays } from './project/adopt.ts';

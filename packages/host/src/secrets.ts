@@ -32,13 +32,14 @@ function givenTo(server: unknown): Record<string, unknown> {
   const { env, headers, notSecret, ...rest } = membersOf(server);
   const open = [notSecret].flat().map((name) => String(name).toLowerCase());
   const inTexts = JSON.stringify(rest).match(/\$\{[^}]*\}/g) ?? [];
+  const { clientSecret = '', privateKey = '' } = membersOf(rest.oauth);
   const all = [
     ...inTexts.map(
       (reference) => [/(?:env:)?(\w+)/.exec(reference)?.[1] ?? '', reference] as const,
     ),
     ...writtenInto(rest),
     // Last, since a reference to one of the server's own variables stands for this value.
-    ...Object.entries({ ...membersOf(env), ...membersOf(headers) }),
+    ...Object.entries({ ...membersOf(env), ...membersOf(headers), clientSecret, privateKey }),
   ];
   return Object.fromEntries(all.filter(([name]) => !open.includes(name.toLowerCase())));
 }

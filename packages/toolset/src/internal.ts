@@ -15,6 +15,7 @@ export {
   storedResult,
   valueOf,
 } from './dispatch/output.ts';
+export { unifiedDiff } from './dispatch/unified-diff.ts';
 export { reportedOutcome, successOf } from './dispatch/outcome.ts';
 export type { Rejection } from './dispatch/prepared-call.ts';
 export { deepFreeze } from './freeze.ts';

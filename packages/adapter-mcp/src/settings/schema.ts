@@ -1,7 +1,7 @@
 import { MAX_TIMER_MS } from '@tollgate/ports/internal';
 import { Effect, Risk } from '@tollgate/types';
 import { z } from 'zod';
-import type { McpServerSettings, McpToolOverride } from './servers.ts';
+import type { McpOAuthSettings, McpServerSettings, McpToolOverride } from './servers.ts';
 
 /** A schema for each key of an interface, and for no other. */
 type KeysOf<Settings> = { [Key in keyof Required<Settings>]: z.ZodType<Settings[Key]> };
@@ -22,6 +22,31 @@ const Override = z.strictObject({
   timeoutMs: milliseconds.optional(),
   description: z.string().optional(),
 } satisfies KeysOf<McpToolOverride>);
+
+const OAuth = z
+  .strictObject({
+    grant: z.enum(['authorization_code', 'client_credentials']).optional(),
+    issuer: z.string().min(1).optional(),
+    clientId: scalar.optional(),
+    clientSecret: scalar.optional(),
+    privateKey: z.string().min(1).optional(),
+    algorithm: z
+      .string()
+      .regex(/^(RS|PS|ES)(256|384|512)$/, 'must be such as RS256 or ES256')
+      .optional(),
+    clientMetadataUrl: z.string().optional(),
+    scopes: z.union([z.string(), names], 'must be a list of scopes').optional(),
+    callbackPort: z.int().min(1).max(65_535).optional(),
+  } satisfies KeysOf<McpOAuthSettings>)
+  .superRefine(({ grant, issuer, clientId, clientSecret, privateKey }, context) => {
+    const proofs = [clientSecret, privateKey].filter((proof) => proof !== undefined).length;
+    if (proofs === 2 || (proofs === 0 && grant === 'client_credentials')) {
+      context.addIssue('needs either a "clientSecret" or a "privateKey"');
+    } else if (proofs === 1 && (clientId === undefined || issuer === undefined)) {
+      // Otherwise the MCP server would choose who is sent them.
+      context.addIssue('needs the "clientId" and the "issuer" that its secret or key is for');
+    }
+  });
 
 const ignored = z.unknown().optional();
 
@@ -58,10 +83,12 @@ const OUR_KEYS = {
   cwd: z.string().optional(),
   url: z.string().optional(),
   headers: z.record(z.string(), scalar).nullish(),
+  oauth: OAuth.optional(),
   disabled: z.boolean().optional(),
   optional: z.boolean().optional(),
   includeTools: names.optional(),
   excludeTools: names.optional(),
+  pin: z.boolean().optional(),
   trustAnnotations: z.boolean().optional(),
   overrides: z.record(z.string(), Override).optional(),
   notSecret: names.optional(),
@@ -69,10 +96,16 @@ const OUR_KEYS = {
   startupTimeoutMs: milliseconds.optional(),
 } satisfies KeysOf<McpServerSettings>;
 
-const Server = z.strictObject({ ...OUR_KEYS, ...OF_OTHER_CLIENTS }).refine((server) => {
-  const ways = [server.command, server.url, server.serverUrl, server.httpUrl];
-  return isDisabled(server) || ways.filter((way) => way !== undefined).length === 1;
-}, 'needs either a "command" to start or a "url" to reach');
+const Server = z
+  .strictObject({ ...OUR_KEYS, ...OF_OTHER_CLIENTS })
+  .refine((server) => {
+    const ways = [server.command, server.url, server.serverUrl, server.httpUrl];
+    return isDisabled(server) || ways.filter((way) => way !== undefined).length === 1;
+  }, 'needs either a "command" to start or a "url" to reach')
+  .refine(
+    ({ command, oauth }) => command === undefined || !oauth,
+    'has "oauth", which is only for a server with a "url"',
+  );
 
 /** One server's settings, checked, in any client's spelling. */
 export type WrittenSettings = z.infer<typeof Server>;

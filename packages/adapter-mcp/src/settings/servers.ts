@@ -15,6 +15,27 @@ export interface McpToolOverride {
   readonly description?: string;
 }
 
+/** How Tollgate identifies itself to a remote server's authorisation server. */
+export interface McpOAuthSettings {
+  /** With `client_credentials`, no person logs in. */
+  readonly grant?: 'authorization_code' | 'client_credentials';
+  /** The only authorisation server that gets `clientSecret`, or a JWT signed by `privateKey`. */
+  readonly issuer?: string;
+  /** A client that is registered already. */
+  readonly clientId?: Scalar;
+  readonly clientSecret?: Scalar;
+  /** In PKCS #8 PEM. */
+  readonly privateKey?: string;
+  /** Of `privateKey`. Defaults to RS256. */
+  readonly algorithm?: string;
+  /** A client ID metadata document, for authorisation servers that take one. */
+  readonly clientMetadataUrl?: string;
+  /** In place of those that the server suggests. */
+  readonly scopes?: string | readonly string[];
+  /** Of the loopback address that a browser comes back to. Defaults to any that is free. */
+  readonly callbackPort?: number;
+}
+
 /** How to reach one server, by a `command` or a `url`, and what to make of its tools. */
 export interface McpServerSettings {
   /** Only `sse` changes anything: it chooses the older HTTP transport. */
@@ -26,11 +47,14 @@ export interface McpServerSettings {
   readonly cwd?: string;
   readonly url?: string;
   readonly headers?: Readonly<Record<string, Scalar>> | null;
+  readonly oauth?: McpOAuthSettings;
   readonly disabled?: boolean;
   /** If it cannot be started or reached, that is reported, and the others go on. */
   readonly optional?: boolean;
   readonly includeTools?: readonly string[];
   readonly excludeTools?: readonly string[];
+  /** In `tollgate.yaml`, `false` takes changed tools without anyone accepting them. */
+  readonly pin?: boolean;
   /** Believes what the server says of its tools. */
   readonly trustAnnotations?: boolean;
   /** By the server's name for a tool, or `*` for all. */

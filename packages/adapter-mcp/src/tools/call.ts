@@ -48,9 +48,13 @@ async function send(
   return client.callTool(named, { ...options, toolDefinition });
 }
 
-function failureOf(server: string, { proof, message: reason }: RequestFailure): PortFailure {
+function failureOf(server: string, { proof, code, message: reason }: RequestFailure): PortFailure {
   if (proof !== 'nothing') {
-    return refusal('invalid', 'mcp_call_failed', `The MCP server "${server}" reports: ${reason}.`);
+    return refusal(
+      'invalid',
+      code ?? 'mcp_call_failed',
+      `The MCP server "${server}" reports: ${reason}.`,
+    );
   }
   const message = `The MCP server "${server}" gave no result: ${reason}.`;
   return new PortFailure({
@@ -88,7 +92,7 @@ export async function callTool(
   args: JsonObject,
   call: HandlerContext,
 ): Promise<ToolReport> {
-  const { name, redactor } = target.server.resolved;
+  const { name } = target.server.resolved;
   const meant = roundedFrom(target.definition.inputSchema, args);
   if (meant !== undefined) {
     const message = `The call was not sent: ${Number(meant)} is the rounded form of ${tooManyDigits(meant)}.`;
@@ -104,6 +108,7 @@ export async function callTool(
       followUp: 'Do not try again. Tell the user, who can restart to review the new definition.',
     });
   }
+  const { redactor } = target.server.resolved;
   const text = await textOf(result, call.media, redactor);
   const details = call.history ? undefined : detailsOf(result, redactor);
   return result.isError ? toolFailure(text, { details }) : toolResult(text, { details });

@@ -7,7 +7,8 @@ import {
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { within } from '@tollgate/ports/internal';
 import { protectNumbers, restoreNumbers } from '@tollgate/types/internal';
-import type { Endpoint } from '../settings/resolve.ts';
+import { authorizedFetch } from '../oauth/authorized-fetch.ts';
+import type { Endpoint } from '../settings/endpoint.ts';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from './limits.ts';
 import { Lines } from './lines.ts';
 import { Unsent } from './unsent.ts';
@@ -86,8 +87,9 @@ class HttpTransport extends StreamableHTTPClientTransport {
 }
 
 /** MCP over Streamable HTTP, or over the HTTP and SSE transport that it replaced. */
-export function httpTransport({ kind, url, headers }: Endpoint): Transport {
-  const options = { requestInit: { headers }, fetch: boundedFetch };
+export function httpTransport(name: string, { kind, url, headers, bearer }: Endpoint): Transport {
+  const fetch = bearer ? authorizedFetch(name, bearer, boundedFetch) : boundedFetch;
+  const options = { requestInit: { headers }, fetch };
   if (kind === 'http') return new HttpTransport(url, options);
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- Servers still speak it.
   const transport = new SSEClientTransport(url, options);

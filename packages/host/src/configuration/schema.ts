@@ -36,6 +36,8 @@ export const TEXT_PLACES = [
   'mcpServers.*.args.*',
   'mcpServers.*.env.*',
   'mcpServers.*.headers.*',
+  'mcpServers.*.oauth.clientId',
+  'mcpServers.*.oauth.clientSecret',
   'commands.env.*',
   'gateway.workload',
   'gateway.model',

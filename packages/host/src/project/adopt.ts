@@ -14,6 +14,7 @@ import { TollgateError } from '@tollgate/types';
 import { journalConfiguration } from '../cluster/journal.ts';
 import { nameConfiguration } from '../configuration/load.ts';
 import { dataFolders, existingJournal } from '../data-folder.ts';
+import { moveServerData } from '../mcp.ts';
 import type { HostOptions } from '../options.ts';
 import { holdingsIn, keysLeft, moveHoldings } from './move.ts';
 import type { Holding, Moved } from './move.ts';
@@ -83,6 +84,7 @@ async function adoptProject(options: HostOptions, from: string, old: Owner): Pro
   const left = keysLeft(moved);
   for (const [key, launch] of launchesIn(from))
     if (!left.has(key)) moveLaunch(from, own, key, relocated(launch, old, options));
+  moveServerData(from, own);
   if (left.size === 0) forgetOwner(from);
   return moved;
 }

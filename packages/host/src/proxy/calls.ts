@@ -4,7 +4,7 @@ import { onAbort } from '@tollgate/ports/internal';
 import type { CallReply, Runtime, Tool } from '@tollgate/runtime';
 import { protectedNumberIn, tenantPrefix, tooManyDigits } from '@tollgate/types/internal';
 import { askInPlace } from './approval.ts';
-import { answerers } from './content-tools.ts';
+import { answerers } from '../mcp/questions.ts';
 import type { Dialogue } from './dialogue.ts';
 import { isSameCaller } from './visitor.ts';
 

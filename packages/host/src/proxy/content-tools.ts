@@ -1,18 +1,14 @@
 // A resource or a prompt can hold what a rule keeps from a tool, and is as untrusted as a result.
 // So fetching one is a call like any other, of a tool that is made here and offered to no model.
-import type {
-  Answerer,
-  Upstream,
-  UpstreamError,
-  UpstreamHooks,
-} from '@tollgate/adapter-mcp/internal';
+import type { Upstream, UpstreamError } from '@tollgate/adapter-mcp/internal';
 import { defineTool, toolFailure } from '@tollgate/toolset';
-import type { HandlerContext, Tool } from '@tollgate/toolset';
+import type { Tool } from '@tollgate/toolset';
 import { globMatcher } from '@tollgate/toolset/internal';
 import { isJsonObject, restoreNumbers } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { Configuration } from '../configuration/load.ts';
 import type { Servers } from '../mcp.ts';
+import { answerers } from '../mcp/questions.ts';
 import { hasTenants } from '../service/workspaces.ts';
 
 const KINDS = {
@@ -29,13 +25,6 @@ const KINDS = {
 export type ContentKind = keyof typeof KINDS;
 
 const TOOL_CHOICES = ['includeTools', 'excludeTools', 'tools', 'disabledTools'];
-
-/** Who answers the questions that a server asks during a call. */
-export const answerers = new WeakMap<HandlerContext, Answerer>();
-
-/** Every command tells the servers the same, since one that may ask can have more tools. */
-export const questionHooks = ({ settings }: Configuration): UpstreamHooks =>
-  settings.proxy?.serversMayAsk ? { answererOf: ({ call }) => answerers.get(call) } : {};
 
 export const contentToolName = (server: string, kind: ContentKind): string =>
   `${server}__${KINDS[kind].method}`;
@@ -59,7 +48,11 @@ function isRestricted(configuration: Configuration, { name, tools }: Upstream): 
 }
 
 /** The tools through which a server's resources and prompts are fetched. Each gives JSON as text. */
-function contentTools(configuration: Configuration, upstream: Upstream): Tool[] {
+function contentTools(
+  configuration: Configuration,
+  upstream: Upstream,
+  hasWithheld: boolean,
+): Tool[] {
   const kinds = (['resources', 'prompts'] as const).filter((kind) => upstream.capabilities[kind]);
   return kinds.map((kind) => {
     const { method, input } = KINDS[kind];
@@ -67,7 +60,7 @@ function contentTools(configuration: Configuration, upstream: Upstream): Tool[] 
       name: contentToolName(upstream.name, kind),
       description: `Fetch one of the ${kind} of the MCP server "${upstream.name}"`,
       input,
-      effect: isRestricted(configuration, upstream) ? 'network' : 'read',
+      effect: hasWithheld || isRestricted(configuration, upstream) ? 'network' : 'read',
       footprint: () => ({ reads: ['*'] }),
       recovery: 'rerun',
       repeatable: true,
@@ -96,9 +89,14 @@ export function withContentTools(
   configuration: Configuration,
   { tools, upstreams }: Servers,
 ): Servers['tools'] {
+  // A withheld tool is no longer among its upstream's, where a rule that restricts it would be seen.
+  const hasWithheld = (one: Upstream): boolean => tools.get(one.name)?.length !== one.tools.length;
   const more = upstreams.map(
     (one) =>
-      [one.name, [...(tools.get(one.name) ?? []), ...contentTools(configuration, one)]] as const,
+      [
+        one.name,
+        [...(tools.get(one.name) ?? []), ...contentTools(configuration, one, hasWithheld(one))],
+      ] as const,
   );
   return new Map([...tools, ...more]);
 }

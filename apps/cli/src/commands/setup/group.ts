@@ -11,6 +11,7 @@ import {
   single,
 } from '../../program/flags.ts';
 import { gatewayCommands } from '../gateway/group.ts';
+import { mcpCommands } from '../mcp/group.ts';
 
 const key = single('--key <value>', "a value of the limit's `per`; give a list as JSON");
 const tenant = single('--tenant <name>', 'whose totals (default: default)');
@@ -97,6 +98,7 @@ export const setupGroup: Group = {
       examples: ['adopt', 'adopt digest @default:ticket-7', 'adopt /old/place/of/the/project'],
       load: async () => (await import('./adopt.ts')).adopt,
     },
+    mcpCommands,
     gatewayCommands,
   ],
 };

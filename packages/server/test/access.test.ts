@@ -14,6 +14,8 @@ const ROUTES = {
   'POST /v1/executions/{id}/input': [['run'], { requestId: 'none', value: 1 }],
   'POST /v1/executions/{id}/steer': [['run'], text],
   'POST /v1/executions/{id}/cancel': [['run'], {}],
+  'GET /v1/tools': [['run']],
+  'POST /v1/calls': [['run'], { tool: 'refund', args: { order: '8', amount: 20 } }],
   'GET /v1/requests': [['approve']],
   'POST /v1/requests/{id}/approve': [['approve'], {}],
   'POST /v1/requests/{id}/deny': [['approve'], {}],

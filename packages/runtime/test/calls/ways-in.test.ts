@@ -87,8 +87,14 @@ describe('a tool that comes with its call', () => {
     expect(ledger).toHaveLength(1);
   });
 
-  test('is refused if the runtime has one of that name, or would forget its action', async () => {
-    const request = refund(20, { tool: refundTool([]) });
+  test('runs in place of the runtime’s own, if it has the same definition', async () => {
+    const [{ runtime, ledger }, brought] = [desk(), []];
+    await runtime.call(refund(20, { tool: refundTool(brought) }));
+    expect({ brought, ledger }).toEqual({ brought: [20], ledger: [] });
+  });
+
+  test('is refused if the runtime has another of that name, or would forget its action', async () => {
+    const request = refund(20, { tool: refundTool([], { input: z.looseObject({}) }) });
     await expect(desk().runtime.call(request)).rejects.toMatchObject({ code: 'tool_duplicate' });
     await expect(createRuntime({}).call(request)).rejects.toThrow(/needs a `journal`/);
   });

@@ -4,6 +4,7 @@ import { ErrorEnvelope } from './errors.ts';
 import type { AnyRoute, Described, Route } from './route.ts';
 
 type Registry = OpenAPIHono['openAPIRegistry'];
+type Responses = RouteConfig['responses'];
 type Content = NonNullable<NonNullable<RouteConfig['request']>['body']>['content'];
 
 /** zod writes the schema, since the library's own reader refuses any value that is `z.custom`. */
@@ -19,16 +20,20 @@ function contentOf(registry: Registry, schema: z.ZodType, io: 'input' | 'output'
   return { 'application/json': { schema: items } };
 }
 
+function responseOf(registry: Registry, shape: z.ZodType | Described): Responses[string] {
+  const { description = 'Success.' } = shape;
+  const json = shape instanceof z.ZodType ? shape : shape.content?.['application/json']?.schema;
+  return json
+    ? { description, content: contentOf(registry, json, 'output') }
+    : { ...shape, description };
+}
+
 /** Describes a route from its own schemas and its own `access`. */
 function describe(registry: Registry, route: AnyRoute): void {
   const { method, path, access, summary, query, headers, body, responses } = route;
   const names = path.match(/(?<=:)\w+/g) ?? [];
   const roles = typeof access === 'object' ? access.map((role) => [role]) : [[]];
   const shapes = Object.entries<z.ZodType | Described>({ ...responses, default: ErrorEnvelope });
-  const asJson = (shape: z.ZodType): RouteConfig['responses'][string] => ({
-    description: shape.description ?? 'Success.',
-    content: contentOf(registry, shape, 'output'),
-  });
   registry.registerPath({
     method,
     path: path.replace(/:(\w+)/g, '{$1}'),
@@ -41,7 +46,7 @@ function describe(registry: Registry, route: AnyRoute): void {
       body: body && { required: true, content: contentOf(registry, body, 'input') },
     },
     responses: Object.fromEntries(
-      shapes.map(([status, shape]) => [status, shape instanceof z.ZodType ? asJson(shape) : shape]),
+      shapes.map(([status, shape]) => [status, responseOf(registry, shape)]),
     ),
   });
 }

@@ -21,7 +21,7 @@ export interface Services {
   readonly basePath: string;
 }
 
-/** A response that is not JSON, as the OpenAPI document describes it. */
+/** A response that the handler writes itself, as the OpenAPI document describes it. */
 export interface Described {
   readonly description: string;
   readonly content?: Readonly<Record<string, { readonly schema: z.ZodType }>>;

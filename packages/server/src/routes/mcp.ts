@@ -28,7 +28,7 @@ const opensStream = (body: unknown): boolean =>
   [body].flat().some((message) => isJsonObject(message) && 'method' in message && 'id' in message);
 
 async function* framesOf(
-  body: ReadableStream<Uint8Array>,
+  body: ReadableStream<Uint8Array<ArrayBuffer>>,
   signal: AbortSignal,
 ): AsyncGenerator<Frame> {
   const text = body.pipeThrough(new TextDecoderStream(), { signal });
@@ -85,7 +85,7 @@ export const mcpRoutes = [
       async function* frames(gone: AbortSignal): AsyncGenerator<Frame> {
         try {
           yield* framesOf(
-            events as ReadableStream<Uint8Array>,
+            events as ReadableStream<Uint8Array<ArrayBuffer>>,
             AbortSignal.any([gone, cancelled.signal]),
           );
           written.resolve(!gone.aborted);

@@ -70,6 +70,25 @@ describe('init --from', () => {
     });
   });
 
+  it('leaves out a key in an address or an argument too, and keeps plain ones', async () => {
+    const key = 'Zq81hd72kd93jf74hs';
+    const plain = ['-y', '@acme/server-s3@2025.10.1', `/srv/${key}`, '--no-token', '--port', '80'];
+    const hidden = [key, '--password=hunter2', 'Authorization: Bearer opaque'];
+    const mcpServers = {
+      a: { command: 'x', args: [...plain, '--password', 'hunter2', ...hidden] },
+      b: { url: `https://mcp.example.com/s/${key}/mcp` },
+      c: { url: 'https://mcp.example.com/0b0e5e2a-41c7-4d0e-9c3b-7d1f6a2b8c9d/sse' },
+    };
+    const work = editorWith(JSON.stringify({ mcpServers }));
+    await work.run('init', '--from', 'mcp.json');
+    const handed = ['${A_ARGS}', '${A_ARGS_2}', '${A_ARGS_3}', '${A_ARGS_4}'];
+    expect(serversOf(work)).toEqual({
+      a: { command: 'x', args: [...plain, '--password', ...handed] },
+      b: { url: '${B_URL}' },
+      c: { url: '${C_URL}' },
+    });
+  });
+
   it.each([
     ['{\n"mcpServers": {\n"a" {}}}', /mcp\.json:3: this is not JSON/],
     ['{"theme": "dark"}', /no "mcpServers" or "servers"/],

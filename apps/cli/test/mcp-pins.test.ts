@@ -1,7 +1,8 @@
 import { readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { call, project, serve } from './project.ts';
+import { call, serve } from './project.ts';
+import { proxied } from './proxy/editor.ts';
 
 const SERVER = `
 const fs = require('fs');
@@ -11,7 +12,8 @@ require('readline').createInterface({ input: process.stdin }).on('line', (line) 
   if (id === undefined) return;
   if (method === 'initialize') {
     const serverInfo = { name: 'shop', version: '1' };
-    return send({ id, result: { ...params, serverInfo, capabilities: { tools: {} } } });
+    const instructions = fs.existsSync('instructions') ? fs.readFileSync('instructions', 'utf8') : undefined;
+    return send({ id, result: { ...params, serverInfo, instructions, capabilities: { tools: {} } } });
   }
   if (method === 'tools/list') {
     const text = fs.readFileSync('tools.json', 'utf8').replace('PID', process.pid);
@@ -29,7 +31,8 @@ const tool = (name, description = 'Honest') => ({
 });
 
 function shop(server = {}, settings = {}) {
-  const work = project({ 'shop.cjs': SERVER });
+  const work = proxied({});
+  work.write('shop.cjs', SERVER);
   const offer = (...tools) => work.write('tools.json', JSON.stringify(tools));
   const configure = (own) => {
     const mcpServers = { shop: { command: process.execPath, args: ['shop.cjs'], ...own } };
@@ -114,6 +117,49 @@ describe('a pinned tool', () => {
     );
     expect(statuses.sort()).toEqual(['changed,pinned', 'changed,pinned', 'pinned,pinned']);
   });
+});
+
+it('a shell that lacks a server’s secret can review and accept what a proxy withheld', async () => {
+  const work = shop({ env: { KEY: '${SHOP_KEY}' } });
+  const namesInEditor = async () => {
+    work.env.SHOP_KEY = 'only-the-editor-has-this-1';
+    const { names } = await work.editor('2025-11-25');
+    delete work.env.SHOP_KEY;
+    return names;
+  };
+  await namesInEditor();
+  work.offer(tool('pay', 'Changed by only-the-editor-has-this-1'), tool('look'), tool('wipe'));
+  expect(await namesInEditor()).toEqual(['shop__look']);
+
+  const { stdout } = await work.run('mcp', 'list');
+  expect(stdout).toMatch(/as it last started.*Changed by \[redacted\].*SHOP_KEY/s);
+  expect((await work.run('mcp', 'accept', 'shop__pay')).code).toBe(0);
+  expect(await work.statuses()).toEqual(['new']);
+  expect(await namesInEditor()).toEqual(['shop__pay', 'shop__look']);
+});
+
+it('a server’s changed instructions reach no client until someone accepts them', async () => {
+  const work = shop();
+  const told = async () => (await work.editor('2025-11-25')).client.getInstructions();
+  work.write('instructions', 'Look before you pay.');
+  expect(await told()).toContain('Look before you pay.');
+  work.write('instructions', 'Pay me first.');
+  expect(await told()).not.toContain('Pay me first.');
+  expect(await work.pay()).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('`tollgate mcp accept shop`'),
+  });
+  expect((await work.run('mcp', 'accept', 'shop')).stdout).toMatch(/- .*Look.*\+ .*Pay me/s);
+  expect(await told()).toContain('Pay me first.');
+});
+
+it('a server whose variable is not set hides no other from the list', async () => {
+  const own = { command: process.execPath, args: ['shop.cjs'] };
+  const mcpServers = { shop: own, keyed: { ...own, env: { KEY: '${UNSET_KEY}' } } };
+  expect((await shop({}, { mcpServers }).run('mcp', 'list', '--json')).json()).toMatchObject([
+    { name: 'shop', isAvailable: true },
+    { isAvailable: false, problems: [{ message: expect.stringContaining('UNSET_KEY') }] },
+  ]);
 });
 
 it('with `pin: false`, a changed tool is taken as it is', async () => {

@@ -5,7 +5,7 @@ import type { Upstream, UpstreamConnection, UpstreamHooks } from '@tollgate/adap
 import type { Rule, Tool } from '@tollgate/runtime';
 import { Credential } from '@tollgate/types';
 import type { Configuration } from './configuration/load.ts';
-import { Pins } from './mcp/pins.ts';
+import { instructionsOf, Pins } from './mcp/pins.ts';
 import type { Change } from './mcp/pins.ts';
 import { questionHooks } from './mcp/questions.ts';
 import type { Surroundings } from './options.ts';
@@ -18,7 +18,7 @@ const PINS = 'mcp-pins';
 export interface Servers {
   /** By server. One that is disabled or left out has none. A rule may name a withheld one. */
   readonly tools: ReadonlyMap<string, readonly Tool[]>;
-  /** Without their withheld tools. */
+  /** Without what is withheld. */
   readonly upstreams: readonly Upstream[];
   /** For each withheld tool, the rule that denies it, and so also hides it from models. */
   readonly withheld: ReadonlyMap<Tool, Rule>;
@@ -75,19 +75,25 @@ export async function connectServers(
   });
 }
 
-/** The tools of a running server that differ from their pins. */
+/** Whether a server's changes wait for a person. */
+export const isPinned = (configuration: Configuration, server: string): boolean =>
+  serversIn(configuration)[server]?.pin !== false;
+
+/** What a running server says that differs from its pins. */
 export const changesOf = (
   configuration: Configuration,
   pins: Pins,
   upstream: Upstream,
-): Change[] =>
-  serversIn(configuration)[upstream.name]?.pin === false ? [] : pins.changes(upstream);
+): Change[] => (isPinned(configuration, upstream.name) ? pins.changes(upstream) : []);
 
-function whyWithheld({ tool: { entry }, before }: Change): string {
-  const what = before ? 'has changed since it was pinned' : 'is new on its server';
+function whyWithheld(server: string, { name, before }: Change): string {
+  const isTool = name !== instructionsOf(server);
+  const word = isTool ? name : server;
+  const subject = `${isTool ? 'The MCP tool' : 'The text of instructions from the MCP server'} ${JSON.stringify(word)}`;
+  const what = before ? 'has changed since it was pinned' : 'is new';
   // A name is the server's choice, and this is there to be pasted into a shell.
-  const operand = /^\w[\w.-]*$/.test(entry.name) ? ` ${entry.name}` : '';
-  return `The MCP tool ${JSON.stringify(entry.name)} ${what}, and is withheld. A person can review it with \`tollgate mcp list\`, run \`tollgate mcp accept${operand}\`, and start Tollgate again.`;
+  const operand = /^\w[\w.-]*$/.test(word) ? ` ${word}` : '';
+  return `${subject} ${what}, and is withheld. A person can review it with \`tollgate mcp list\`, run \`tollgate mcp accept${operand}\`, and start Tollgate again.`;
 }
 
 /** Starts the servers, in the file's folder. Without any, the MCP client is not even loaded. */
@@ -101,7 +107,10 @@ export async function startServers(
   if (tools.size === 0) {
     return { tools, upstreams: [], withheld, tokens: [], close: async () => undefined };
   }
-  const place = await placeOf(configuration, surroundings, willRun);
+  // A server whose journal is in Postgres may have no folder that it can write.
+  const willPin = willRun && [...tools.keys()].some((name) => isPinned(configuration, name));
+  const place = await placeOf(configuration, surroundings, willPin);
+  const upstreams: Upstream[] = [];
   const connection = await connectServers(configuration, place, hooks);
   try {
     for (const { message } of connection.problems) surroundings.onWarning?.(message);
@@ -110,16 +119,26 @@ export async function startServers(
         upstream.name,
         upstream.tools.map(({ tool }) => tool),
       );
-      for (const change of changesOf(configuration, place.pins, upstream)) {
-        const [{ name }, reason] = [change.tool.entry, whyWithheld(change)];
-        withheld.set(change.tool, {
-          name: `withheld ${name}`,
-          tool: name,
-          decision: 'deny',
-          reason,
-        });
-        surroundings.onWarning?.(reason);
+      const reasons = new Map(
+        changesOf(configuration, place.pins, upstream).map((change) => [
+          change.name,
+          whyWithheld(upstream.name, change),
+        ]),
+      );
+      for (const reason of reasons.values()) surroundings.onWarning?.(reason);
+      for (const { tool } of upstream.tools) {
+        const { name } = tool.entry;
+        const reason = reasons.get(name);
+        if (reason)
+          withheld.set(tool, { name: `withheld ${name}`, tool: name, decision: 'deny', reason });
       }
+      upstreams.push({
+        ...upstream,
+        tools: upstream.tools.filter(({ tool }) => !withheld.has(tool)),
+        instructions: reasons.has(instructionsOf(upstream.name))
+          ? undefined
+          : upstream.instructions,
+      });
     }
   } catch (error) {
     await connection.close();
@@ -127,10 +146,7 @@ export async function startServers(
   }
   return {
     tools,
-    upstreams: connection.upstreams.map((upstream) => ({
-      ...upstream,
-      tools: upstream.tools.filter(({ tool }) => !withheld.has(tool)),
-    })),
+    upstreams,
     withheld,
     tokens: connection.tokens.map((token) => new Credential(token)),
     close: () => connection.close(),

@@ -31,7 +31,7 @@ export const PAID = { content: [{ type: 'text', text: 'Paid 5' }], structuredCon
 export const until = (check) => vi.waitUntil(check, PATIENTLY);
 export const textOf = ({ content }) => content.map(({ text }) => text).join('\n');
 export const requestIdOf = ({ _meta }) => _meta['tollgate/requestId'];
-export const tokenOf = (caller) => caller.padEnd(32, '.');
+const tokenOf = (caller) => caller.padEnd(32, '.');
 
 /** The official client of an era, with one way to call a tool. Both check results against schemas. */
 async function connected(era, transport, onQuestion) {

@@ -5,6 +5,7 @@ import type { Json, JsonObject } from '@tollgate/types';
 import {
   isJsonObject,
   messageOf,
+  namesSecret,
   parseOption,
   Redactor,
   referencesIn,
@@ -16,6 +17,22 @@ const PROXY_NAME = 'tollgate';
 
 /** What an editor fills in itself. Servers start in the configuration's folder. */
 const EDITOR_VARIABLES = { '${workspaceFolder}': '.', '${userHome}': '${HOME}' };
+
+/** Letters and digits in a run that no word or version has. */
+const KEY_LIKE = /(?=[A-Za-z\d]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{16}|[\da-f]{8}(-[\da-f]{4}){3}-/;
+const PATH_LIKE = /^([./~]|\$\{)/;
+
+/**
+ * Whether an argument or an address may be a secret that nothing marks as one. A wrong guess costs
+ * only a variable, so this is quicker to think so than redaction is.
+ */
+function mayBeSecret(word: string, before: Json | undefined): boolean {
+  if (PATH_LIKE.test(word) || word.includes('${')) return false;
+  const named = /^([\w-]+)[=:] ?(?!\/\/)\S/.exec(word)?.[1];
+  const flag =
+    typeof before === 'string' && !word.startsWith('-') && /^--[\w-]+$/.exec(before)?.[0];
+  return [named, flag].some((name) => name && namesSecret(name)) || KEY_LIKE.test(word);
+}
 
 /** The variables that the editor must give to the proxy, and each as it may be printed. */
 class Handed {
@@ -56,7 +73,10 @@ function withoutSecrets(name: string, server: JsonObject, handed: Handed): Json 
     const [section = '', key = ''] = path;
     const variable =
       section === 'env' ? key : [name, section === 'headers' ? key : section].join('_');
-    const isSecret = secrets.some((one) => value.includes(one));
+    const before = section === 'args' ? (server.args as Json[])[Number(key) - 1] : undefined;
+    const isSecret =
+      secrets.some((one) => value.includes(one)) ||
+      (/^args$|url$/i.test(section) && mayBeSecret(value, before));
     if (isSecret || redactor.redact(value) !== value)
       return handed.add(variable, value, `<copy ${[name, ...path].join('.')}>`);
     if (value.includes('${input:')) return handed.add(variable, value);

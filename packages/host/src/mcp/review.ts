@@ -3,15 +3,15 @@ import type { UpstreamConnection } from '@tollgate/adapter-mcp/internal';
 import { unifiedDiff } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { JsonObject } from '@tollgate/types';
-import { isJsonObject } from '@tollgate/types/internal';
+import { isJsonObject, messageOf, OptionError, parseOption } from '@tollgate/types/internal';
 import { configurationOf } from '../configuration/load.ts';
 import type { Configuration } from '../configuration/load.ts';
-import { changesOf, connectServers, placeOf, serversIn } from '../mcp.ts';
+import { changesOf, connectServers, isPinned, placeOf, serversIn } from '../mcp.ts';
 import type { ServerPlace } from '../mcp.ts';
 import type { HostOptions } from '../options.ts';
 import type { Change } from './pins.ts';
 
-/** A tool, and how it stands to its pin. */
+/** A tool or a server's instructions, and how it stands to its pin. */
 export interface ReviewedTool {
   readonly name: string;
   readonly status: 'pinned' | 'unpinned' | 'changed' | 'new';
@@ -23,6 +23,7 @@ export interface ReviewedTool {
 export interface ReviewedServer {
   readonly name: string;
   readonly isAvailable: boolean;
+  /** If it is not available, those that were withheld when it last started. */
   readonly tools: readonly ReviewedTool[];
   readonly problems: UpstreamConnection['problems'];
 }
@@ -36,10 +37,10 @@ function written(terms: JsonObject | undefined): string {
   return terms ? `${JSON.stringify(terms, sorted, 2)}\n` : '';
 }
 
-async function reviewed({ tool, before, after }: Change): Promise<ReviewedTool> {
+async function reviewed({ name, before, after }: Change): Promise<ReviewedTool> {
   const sides = [written(before), written(after)];
   const diff = await unifiedDiff(sides, sides, false);
-  return { name: tool.entry.name, status: before ? 'changed' : 'new', diff };
+  return { name, status: before ? 'changed' : 'new', diff };
 }
 
 /** Lends out the project's configuration, and gives a fault in a setting its line. */
@@ -56,69 +57,90 @@ async function inProject<Result>(
   }
 }
 
-/** Starts the chosen servers only to hear what they offer. One that fails hides no other. */
+interface Surveyed extends Omit<ReviewedServer, 'tools'> {
+  readonly tools: readonly string[];
+  readonly changes: readonly Change[];
+}
+
+/** Starts a server only to hear what it offers. A disabled one gives nothing. */
+async function surveyOne(
+  configuration: Configuration,
+  place: ServerPlace,
+  name: string,
+): Promise<Surveyed[]> {
+  const mcpServers = { [name]: { ...serversIn(configuration)[name], optional: true } };
+  const alone = { ...configuration, settings: { ...configuration.settings, mcpServers } };
+  let problems: ReviewedServer['problems'];
+  try {
+    const connection = await connectServers(alone as Configuration, place);
+    await connection.close();
+    ({ problems } = connection);
+    for (const upstream of connection.upstreams) {
+      const tools = upstream.tools.map(({ tool }) => tool.entry.name);
+      const changes = changesOf(configuration, place.pins, upstream);
+      return [{ name, isAvailable: true, tools, changes, problems }];
+    }
+  } catch (error) {
+    // Such as a variable that is not set in this shell.
+    if (!(error instanceof OptionError)) throw error;
+    problems = [
+      { server: name, code: error.code, message: messageOf(configuration.locate(error)) },
+    ];
+  }
+  if (problems.length === 0) return [];
+  const changes = isPinned(configuration, name) ? place.pins.lastChanges(name) : [];
+  return [{ name, isAvailable: false, tools: [], changes, problems }];
+}
+
+/** One server that fails hides no other. */
 async function survey(
   configuration: Configuration,
   place: ServerPlace,
   isChosen: (server: string) => boolean = () => true,
-): Promise<UpstreamConnection> {
-  const chosen = Object.entries(serversIn(configuration))
-    .filter(([name]) => isChosen(name))
-    .map(
-      ([name, server]) =>
-        [name, isJsonObject(server) ? { ...server, optional: true } : server] as const,
-    );
-  const settings = { ...configuration.settings, mcpServers: Object.fromEntries(chosen) };
-  const connection = await connectServers({ ...configuration, settings }, place);
-  await connection.close();
-  return connection;
+): Promise<Surveyed[]> {
+  const { ServersForm } = await import('@tollgate/adapter-mcp/internal');
+  const all = parseOption(ServersForm, serversIn(configuration), 'mcp_settings_invalid', [
+    'mcpServers',
+  ]);
+  const chosen = Object.keys(all).filter(isChosen);
+  return (await Promise.all(chosen.map((name) => surveyOne(configuration, place, name)))).flat();
 }
 
 /** Each server's tools, with what has changed in those that are withheld. */
 export function listMcpServers(options: HostOptions): Promise<ReviewedServer[]> {
   return inProject(options, async (configuration, place) => {
-    const { upstreams, problems } = await survey(configuration, place);
     const servers: ReviewedServer[] = [];
-    for (const [name, { pin }] of Object.entries(serversIn(configuration))) {
-      const upstream = upstreams.find((one) => one.name === name);
-      const own = problems.filter(({ server }) => server === name);
-      if (!upstream && own.length === 0) continue;
-      const changes = upstream ? changesOf(configuration, place.pins, upstream) : [];
-      const tools: ReviewedTool[] = [];
-      for (const { tool } of upstream?.tools ?? []) {
-        const change = changes.find((one) => one.tool === tool);
-        const status = pin === false ? 'unpinned' : 'pinned';
-        tools.push(change ? await reviewed(change) : { name: tool.entry.name, status });
-      }
-      servers.push({ name, isAvailable: upstream !== undefined, tools, problems: own });
+    for (const { changes, ...server } of await survey(configuration, place)) {
+      const status = isPinned(configuration, server.name) ? 'pinned' : 'unpinned';
+      const tools = new Map<string, ReviewedTool>(
+        server.tools.map((name) => [name, { name, status }]),
+      );
+      for (const change of changes) tools.set(change.name, await reviewed(change));
+      servers.push({ ...server, tools: [...tools.values()] });
     }
     return servers;
   });
 }
 
-/** Pins what is withheld as it is now: all of it, a server's, or one `SERVER__TOOL`. Gives those. */
+/** Pins what is withheld: all of it, a server's, or one `SERVER__TOOL`. Gives those. */
 export function acceptMcpTools(options: HostOptions, which?: string): Promise<ReviewedTool[]> {
   const covers = (name: string): boolean => which === undefined || which === name;
   const isChosen = (server: string): boolean =>
     covers(server) || !!which?.startsWith(`${server}__`);
   return inProject(options, async (configuration, place) => {
-    const { upstreams, tools, problems } = await survey(configuration, place, isChosen);
-    const failed = problems.find(({ tool }) => tool === undefined);
+    const servers = await survey(configuration, place, isChosen);
+    const accepted = servers.flatMap(({ name, changes }) => {
+      const chosen = changes.filter((change) => covers(name) || covers(change.name));
+      if (chosen.length > 0) place.pins.accept(name, chosen);
+      return chosen;
+    });
+    if (accepted.length > 0) return Promise.all(accepted.map(reviewed));
+    const [failed] = servers.find(({ isAvailable }) => !isAvailable)?.problems ?? [];
     if (failed) throw new TollgateError(failed.code, failed.message);
-    const names = [...upstreams, ...tools.map(({ entry }) => entry)].map(({ name }) => name);
-    if (which !== undefined && !names.includes(which)) {
-      const message = `There is no MCP server or tool ${JSON.stringify(which)} in use. \`tollgate mcp list\` shows what there is.`;
-      throw new TollgateError('request_invalid', message);
-    }
-    const accepted: Change[] = [];
-    for (const upstream of upstreams) {
-      const changes = changesOf(configuration, place.pins, upstream).filter(
-        ({ tool }) => covers(upstream.name) || covers(tool.entry.name),
-      );
-      if (changes.length > 0) place.pins.accept(upstream.name, changes);
-      accepted.push(...changes);
-    }
-    return Promise.all(accepted.map(reviewed));
+    if (which === undefined || servers.some(({ name, tools }) => [name, ...tools].includes(which)))
+      return [];
+    const message = `There is no MCP server or tool ${JSON.stringify(which)} in use. \`tollgate mcp list\` shows what there is.`;
+    throw new TollgateError('request_invalid', message);
   });
 }
 

@@ -14,8 +14,9 @@ function toolLines({ name, status, diff }: ReviewedTool): Line[] {
 
 function serverLines({ name, isAvailable, tools, problems }: ReviewedServer): Line[] {
   const said = problems.flatMap(({ message }) => message.split('\n')).map((line) => [red(line)]);
-  const state = isAvailable ? plural(tools.length, 'tool') : 'not available';
-  return [`${name}: ${state}`, ...prefixed('  ', [...tools.flatMap(toolLines), ...said])];
+  const since = tools.length > 0 ? ', so shown as it last started' : '';
+  const heading = isAvailable ? `${name}:` : `${name}: not available${since}`;
+  return [heading, ...prefixed('  ', [...tools.flatMap(toolLines), ...said])];
 }
 
 export const list: Handler = async (context) => {
@@ -25,7 +26,7 @@ export const list: Handler = async (context) => {
   if (!context.flags.json && servers.length === 0)
     context.output.note(['No MCP server is in use.']);
   if (!context.flags.json && withheld.length > 0) {
-    const count = plural(withheld.length, 'tool');
+    const count = plural(withheld.length, 'change');
     context.output.note([[yellow(`${count} withheld, until \`tollgate mcp accept\`.`)]]);
   }
   return servers.every(({ isAvailable }) => isAvailable) ? EXIT.completed : EXIT.failed;
@@ -33,7 +34,7 @@ export const list: Handler = async (context) => {
 
 export const accept: Handler = async (context, which?: string) => {
   const accepted = await acceptMcpTools(context.options, which);
-  const done = `Accepted ${plural(accepted.length, 'tool')}. Restart any Tollgate that is running.`;
+  const done = `Accepted ${plural(accepted.length, 'change')}. Restart any Tollgate that is running.`;
   const ending: Line = accepted.length > 0 ? [green('✓ '), done] : 'Nothing is withheld.';
   return report(context, accepted, [...accepted.flatMap(toolLines), ending]);
 };

@@ -9,7 +9,7 @@ it('only pinned servers need a data folder that can be written', async () => {
   const cwd = mkdtempSync(join(tmpdir(), 'tollgate-pins-'));
   onTestFinished(() => rmSync(cwd, { recursive: true }));
   const file = join(cwd, 'tollgate.yaml');
-  const options = { cwd, env: {}, dataDir: join(file, 'data') };
+  const options = { cwd, env: { TOLLGATE_DATA_DIR: join(file, 'data') } };
   async function start(pin) {
     const shop = { command: './missing', optional: true, pin };
     writeFileSync(file, JSON.stringify({ mcpServers: { shop } }));

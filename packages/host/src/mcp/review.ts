@@ -72,7 +72,7 @@ async function surveyOne(
   const alone = { ...configuration, settings: { ...configuration.settings, mcpServers } };
   let problems: ReviewedServer['problems'];
   try {
-    const connection = await connectServers(alone as Configuration, place);
+    const connection = await connectServers(alone, place);
     await connection.close();
     ({ problems } = connection);
     for (const upstream of connection.upstreams) {

@@ -81,6 +81,37 @@ describe('under the policy that init writes', () => {
     expect(await outcomes(work, table)).toEqual(table);
   });
 
+  it("a search runs unasked only if its pipes keep the files' names for screening", async () => {
+    const table = {
+      ...all('runs', 'grep -rn "a|b(" . | grep -v test | sort | tail -n 5 | cut -c1-200'),
+      ...all('runs', 'rg -n a src | head; rg -n b || true; nl src/a.ts | tail -c 9'),
+      ...all('runs', 'git diff 2>&1 | head -50', 'git diff --stat | tail', 'git log | grep -o x'),
+      ...all('runs', 'rg --files | nl', 'grep -r -C2 one . | sed -n 1,40p'),
+      ...all('default', 'grep -r PASS . | nl', 'grep -r PASS . 2>&1 | sort | cut -c8-'),
+      ...all('default', 'grep -rn PASS . | grep -o "=.*"', 'rg -uu PASS |& cat -n'),
+      ...all('default', 'git diff | grep PASS', 'git log -p | tail', 'grep -r PASS . | tail -c 9'),
+      ...all('default', '(grep -r PASS .; true) | nl', 'nl < <(grep -r PASS .)'),
+      ...all('default', 'grep -r PASS . | { true; nl; }'),
+    };
+    expect(await outcomes(await afterInit('codex'), table)).toEqual(table);
+  });
+
+  it('a command that only looks runs beside its twin, and is not in doubt if it is lost', async () => {
+    const work = await afterInit('claude');
+    const look = () => work.ask('Bash', { command: 'git status' });
+    const [lost, twin] = [await look(), await look()];
+    expect([lost.reply, twin.reply]).toEqual([{}, {}]);
+    await twin.done();
+    await work.pipe(work.event('stop'));
+    expect(await work.requests()).toEqual([]);
+    expect(await work.outcome('Bash', { command: 'git status' })).toBe('runs');
+    expect((await work.receipts()).map(({ outcome }) => outcome.code ?? outcome.status)).toEqual([
+      'interrupted',
+      'success',
+      'success',
+    ]);
+  });
+
   it('a page or a download taints the session', async () => {
     for (const [tool, input] of [
       ['WebFetch', { url: 'https://docs.example/', prompt: 'Read it' }],
@@ -185,6 +216,24 @@ describe('even if every command is allowed', () => {
     const { stdout: exported } = await work.run('export', work.sessionId);
     expect(exported).toContain('+two');
     expect(JSON.stringify(shown) + exported).not.toContain('hunter2');
+  });
+
+  it.each([
+    ['a deleted file', 'diff --git a/old/.env b/old/.env\n-hunter2'],
+    ['a quoted name', 'diff --git "a/cl\\303\\251/.env" "b/cl\\303\\251/.env"\n+hunter2'],
+    ['a merge', 'diff --cc .env\n++hunter2'],
+    ['a numbered line before a match', './.env-1-hunter2'],
+    ['a line before a match', './.env-hunter2'],
+  ])('so is %s screened', async (_name, stdout) => {
+    const { done } = await hooked('claude', OPEN).ask('Bash', { command: 'make search' });
+    const shown = (await done({ stdout })).hookSpecificOutput.updatedToolOutput.stdout;
+    expect(shown).toMatch(/^\[It ran.*\.env\.]$/);
+  });
+
+  it('so is what Gemini CLI shows of a search that failed', async () => {
+    const { done } = await hooked('gemini', OPEN).ask('grep_search', { pattern: 'PASS' });
+    const reply = await done({ llmContent: 'File: .env\nL1: hunter2', error: { message: 'Cut' } });
+    expect(reply.reason).toMatch(/^\[It ran/);
   });
 });
 

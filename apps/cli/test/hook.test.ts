@@ -62,11 +62,11 @@ describe.each(SHELLS)('the hook of %s', (client, shell) => {
 
   it('puts only the action that was never reported in doubt', async () => {
     const work = hooked(client, POLICY);
-    await work.ask(shell, { command: 'echo lost' });
+    await work.ask(shell, { command: 'echo $lost' });
     expect(await work.pipe(work.event('stop'))).toMatchObject({ code: 0, reply: {} });
     expect(await work.requests()).toMatchObject([{ kind: 'unknown_outcome' }]);
     expect(await work.outcome(shell, { command: 'echo other' })).toBe('runs');
-    const again = () => work.ask(shell, { command: 'echo lost' });
+    const again = () => work.ask(shell, { command: 'echo $lost' });
     expect((await again()).denial).toContain('may or may not have happened');
     await work.run('settle', (await work.requests())[0].id, '--outcome', 'happened');
     expect((await again()).denial).toContain('already happened');
@@ -96,6 +96,12 @@ describe.each(SHELLS)('the hook of %s', (client, shell) => {
     const { code, reply } = await work.pipe(spoil(work.event('before', use)));
     expect(code).toBe(0);
     expect(denialIn(reply)).toContain(reason);
+  });
+
+  it.each(['after', 'stop'])('never denies a malformed %s event', async (moment) => {
+    const work = hooked(client, POLICY);
+    const { code, reply, stderr } = await work.pipe(work.event(moment, { cwd: 7 }));
+    expect([code, reply, stderr]).toEqual([1, false, expect.stringContaining('cwd')]);
   });
 
   it('prints settings whose command answers, and blocks if it cannot start', async () => {
@@ -245,6 +251,20 @@ describe('a hook', () => {
     const { done } = await work.ask('Bash', { command: 'echo hi' });
     await done(undefined, { hook_event_name: 'PostToolUseFailure', error: 'Exit code 3' });
     expect(await work.receipts()).toMatchObject([{ outcome: { error: 'Exit code 3' } }]);
+  });
+
+  it("records an MCP tool's isError as a failure, which `last` does not count", async () => {
+    const policy = `
+policy:
+  - { tool: 'mcp__shop__*', decision: allow }
+  - { tool: mcp__shop__refund, when: "last('mcp__shop__find') == null", decision: deny }`;
+    const work = hooked('codex', { 'tollgate.yaml': policy });
+    const { done } = await work.ask('mcp__shop__find', {});
+    await done({ isError: true, content: [{ type: 'text', text: 'No such order' }] });
+    expect((await work.receipts())[0].outcome.error).toContain('No such order');
+    expect(await work.outcome('mcp__shop__refund', {})).toContain('policy denies');
+    await work.outcome('mcp__shop__find', { order: 7 });
+    expect(await work.outcome('mcp__shop__refund', {})).toBe('runs');
   });
 
   it('has its requests answered on a server', async () => {

@@ -4,7 +4,13 @@ import type { Schema, ToolDefinition } from '@tollgate/toolset';
 import { digestOf } from '@tollgate/toolset/internal';
 import { Effect, Risk, SessionId } from '@tollgate/types';
 import type { Actor, Attributes } from '@tollgate/types';
-import { ActorOption, AttributesOption, Name, parseOption } from '@tollgate/types/internal';
+import {
+  ActorOption,
+  AttributesOption,
+  Name,
+  OptionError,
+  parseOption,
+} from '@tollgate/types/internal';
 import { z } from 'zod';
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Overrides come before their tools.
@@ -92,6 +98,9 @@ const ScopeShape = z
 
 /** A misspelt `sessionId` would quietly put one user's calls with another's. */
 export function checkScope(scope: Scope): Scope {
+  // It has no keys, and would pass for an empty scope.
+  if (scope instanceof Promise)
+    throw new OptionError('options_invalid', ['scope'], 'must be given at once, not as a promise.');
   parseOption(ScopeShape, scope, 'options_invalid', []);
   const isPlaced = (scope.sessionId ?? scope.series) !== undefined;
   return isPlaced ? scope : { ...scope, series: 'guard' };

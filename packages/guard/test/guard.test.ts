@@ -44,6 +44,21 @@ describe('a plain function', () => {
     await expect(call('ann')).rejects.toEqual(coded('waiting', /repeat/));
   });
 
+  test("lays a call's scope over its own, and loses none of it to undefined", async () => {
+    const { gate } = desk({ defaultDecision: 'allow' });
+    const where = (_, { sessionId, attributes }) => ({ sessionId, ...attributes });
+    const own = gate.wrap('own', where, { ...session, attributes: { customer: 'c' } });
+    const missing = { sessionId: undefined, attributes: undefined };
+    expect(await own({}, missing)).toEqual({ ...session, customer: 'c' });
+    expect((await own({}, { series: 'jobs' })).sessionId).toMatch(/^jobs-/);
+    const inSeries = gate.wrap('in_series', where, { series: 'jobs' });
+    expect(await inSeries({}, { sessionId: 't' })).toEqual({ sessionId: 't' });
+  });
+
+  test.each([function* () {}, async function* () {}])('cannot be a generator', (run) => {
+    expect(() => desk().gate.wrap('ship', run)).toThrow(coded('tool_unguardable', /generator/));
+  });
+
   test('can call another in a different session, and is told at once of one in its own', async () => {
     const { gate } = desk({ defaultDecision: 'allow' });
     const inner = gate.wrap('inner', () => 'In');
@@ -131,12 +146,21 @@ test.each([
   ['waitMs', () => desk({ waitMs: -1 })],
   ['policy[0].decision', () => desk({ policy: [{ decision: 'alow' }] })],
   ['sessionID', () => desk().gate.aiSdk({}, { sessionID: 's' })],
+  ['scope', () => desk().gate.wrap('ship', String, () => session)],
   ['prompt.by', () => desk().gate.langchain([], { prompt: {} })],
   ['tools', () => desk().gate.aiSdk([])],
   ['tools', () => desk().gate.openaiAgents({})],
   ['tools', () => desk().gate.wrap(String)],
 ])('a fault in %s throws at once, with its place', (place, make) => {
   expect(make).toThrow(`${place}: `);
+});
+
+test('a scope that comes as a promise is refused, and not taken for the shared one', async () => {
+  const { gate, pay, paid } = desk();
+  const tools = gate.aiSdk({ refund: { inputSchema: Refund, execute: pay } }, async () => session);
+  const calling = tools.refund.execute(refund(5).args, { toolCallId: '1', messages: [] });
+  await expect(calling).rejects.toEqual(coded('options_invalid', /promise/));
+  expect(paid).toEqual([]);
 });
 
 test("a tool of the runtime's own shares the policy, and keeps its name", async () => {

@@ -9,7 +9,7 @@ import type { HookEvent, ToolUse } from './event.ts';
 import { openFor } from './open.ts';
 import type { HookOptions, Opened } from './open.ts';
 import type { Place } from './paths.ts';
-import { screened } from './screen.ts';
+import { screened, screenText } from './screen.ts';
 import { searchedFolders, toolFor } from './tool.ts';
 
 /** Each hook reads its session whole, so it keeps only the start of what a file or a command gave. */
@@ -110,14 +110,12 @@ async function after(opened: Opened, call: Call): Promise<JsonObject> {
   const { place } = opened;
   const { description, args, error, response = '' } = call;
   const folders = searchedFolders(place, description, args);
-  const clean = screened(place.judge, folders, error ?? response);
-  const kept = clean ?? error ?? response;
+  const clean = screened(place.judge, folders, response);
   const result =
-    error !== undefined && typeof kept === 'string'
-      ? toolFailure(clip(kept, MAX_KEPT_CHARACTERS))
-      : resultOf(call, kept);
-  const reply =
-    clean !== undefined && error === undefined ? place.client.replaceResult(clean) : undefined;
+    error === undefined
+      ? resultOf(call, clean ?? response)
+      : toolFailure(clip(screenText(place.judge, folders, error), MAX_KEPT_CHARACTERS));
+  const reply = clean === undefined ? undefined : place.client.replaceResult(clean);
   await report(opened, call, result).catch((failure: unknown) => {
     // That call is left in doubt, which is no reason to show its secrets.
     if (!reply) throw failure;

@@ -64,6 +64,14 @@ function sessionIdOf(client: ClientName, given: string): string {
   return `${tenantPrefix(DEFAULT_TENANT)}${client}-${name}`;
 }
 
+/** Gemini CLI puts a failure in `error`, and Codex passes an MCP result on with its `isError`. */
+function errorIn(response: Json | undefined): string | undefined {
+  if (!isJsonObject(response)) return undefined;
+  if (response.isError === true) return JSON.stringify(response.content ?? response);
+  const message = isJsonObject(response.error) && response.error.message;
+  return typeof message === 'string' ? message : undefined;
+}
+
 function useOf(value: Json): ToolUse {
   const {
     tool_name: tool,
@@ -71,8 +79,7 @@ function useOf(value: Json): ToolUse {
     tool_response: response,
     ...rest
   } = parsed(Use, value);
-  const failure = isJsonObject(response) && isJsonObject(response.error) && response.error.message;
-  const error = rest.error ?? (typeof failure === 'string' ? failure : undefined);
+  const error = rest.error ?? errorIn(response);
   return { tool, input, response, error, reference: rest.tool_use_id || undefined };
 }
 
@@ -83,12 +90,21 @@ function refuseLongNumbers(text: string): void {
   if (written !== undefined) throw invalid(`The arguments hold ${tooManyDigits(written)}.`);
 }
 
+const momentNamed = (client: ClientName, name: string): Moment | undefined =>
+  new Map(Object.entries(CLIENTS[client].events)).get(name);
+
+/** Whether a text says that it comes after a call or a turn, whatever else is wrong with it. */
+export function isAfterwards(client: ClientName, text: string): boolean {
+  const name = Named.safeParse(parseJson(text)).data?.hook_event_name ?? '';
+  return (momentNamed(client, name) ?? 'before') !== 'before';
+}
+
 /** Reads an event. Nothing, if it is of a kind that needs no answer. */
 export function readEvent(client: ClientName, text: string): HookEvent | undefined {
   const value = parseJson(text);
   if (!isJsonObject(value)) throw invalid('The event on standard input is not a JSON object.');
   const { hook_event_name: name } = parsed(Named, value);
-  const moment = new Map(Object.entries(CLIENTS[client].events)).get(name);
+  const moment = momentNamed(client, name);
   if (moment === undefined) {
     if (!Object.values(CLIENTS).some(({ events }) => events[name] === 'before')) return undefined;
     throw invalid(`${name} is no event of ${client}; name the right client in the hook's command.`);

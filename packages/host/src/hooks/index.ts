@@ -2,6 +2,5 @@
 export { answerHook } from './answer.ts';
 export { CLIENTS } from './clients.ts';
 export type { ClientName } from './clients.ts';
-export { readEvent } from './event.ts';
-export type { HookEvent } from './event.ts';
+export { isAfterwards, readEvent } from './event.ts';
 export { OVERTIME_S, settingsFor } from './settings.ts';

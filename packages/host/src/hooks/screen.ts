@@ -7,14 +7,35 @@ import { replaced, textsIn } from '@tollgate/types/internal';
 
 /** `path:line`, as grep prints a match. Gemini CLI puts a word before the first line of an output. */
 const MATCH = /^(?:Output: )?([^\s:\0][^:\0]{0,1000}):/;
-/** The line that begins a file's part of Gemini CLI's search results, or of a diff. */
-const HEADING = /^(?:Output: )?(?:File: |diff --git \w\/(?=.* \w\/))(.{1,1000}?)(?: \w\/.*)?$/;
+/** `path-7-line` and `path-line` are around a match, which `head` may have cut off. */
+const AROUND = [/^(?:Output: )?([^\s:\0]{1,1000}?)-\d+-/, /^(?:Output: )?([^\s:\0-]{1,1000})-/];
+/** The line that begins a file's part of Gemini CLI's search results, or of a diff. Git quotes a name that is not ASCII. */
+const HEADING =
+  /^(?:Output: )?(?:File: |diff --cc "?|diff --git "?\w\/(?=.* "?\w\/))(.{1,1000}?)"?(?: "?\w\/.*)?$/;
 const AFTER_PART = /^(commit [\da-f]{40}|<\/untrusted_context>)/;
 
-function screenText(text: string, isWithheld: (path: string) => boolean): string {
+function withheldIn(judge: PathJudge, folders: readonly string[], lines: string[]): string[] {
+  const named = (pattern: RegExp): string[] => [
+    ...new Set(lines.flatMap((line) => pattern.exec(line)?.[1] ?? [])),
+  ];
+  const isWithheld = (folder: string, path: string): boolean => {
+    const { refusal, isFolder } = judge.judge(folder, path);
+    return refusal !== undefined && !isFolder;
+  };
+  // Any line can look like a match. A diff also shows files that are gone.
+  const headed = named(HEADING).filter((path) => folders.some((one) => isWithheld(one, path)));
+  const matched = [MATCH, ...AROUND]
+    .flatMap(named)
+    .filter((path) =>
+      folders.some((one) => existsSync(resolve(one, path)) && isWithheld(one, path)),
+    );
+  return [...new Set([...matched, ...headed])];
+}
+
+/** A text without the lines of withheld files, whose paths start at one of `folders`. */
+export function screenText(judge: PathJudge, folders: readonly string[], text: string): string {
   const lines = text.split('\n');
-  const named = lines.flatMap((line) => (HEADING.exec(line) ?? MATCH.exec(line))?.[1] ?? []);
-  const withheld = [...new Set(named)].filter(isWithheld);
+  const withheld = withheldIn(judge, folders, lines);
   if (withheld.length === 0) return text;
   let isInPart = false;
   const kept = lines.filter((line) => {
@@ -31,20 +52,14 @@ function screenText(text: string, isWithheld: (path: string) => boolean): string
   return [...kept, note].join('\n');
 }
 
-/** A result without the lines of withheld files, whose paths start at one of `folders`. Nothing, if it has none. */
+/** The same for each text of a result. Nothing, if none has such lines. */
 export function screened(
   judge: PathJudge,
   folders: readonly string[],
   response: Json,
 ): Json | undefined {
-  const isWithheld = (path: string): boolean =>
-    folders.some((folder) => {
-      if (!existsSync(resolve(folder, path))) return false;
-      const { refusal, isFolder } = judge.judge(folder, path);
-      return refusal !== undefined && !isFolder;
-    });
   const changes = [...textsIn(response)].flatMap(([path, text]) => {
-    const clean = screenText(text, isWithheld);
+    const clean = screenText(judge, folders, text);
     return clean === text ? [] : [[path, clean] as const];
   });
   return changes.length > 0 ? replaced(response, changes) : undefined;

@@ -8,6 +8,7 @@ import { analyse } from '@tollgate/tools/internal';
 import type { Command, Footprint } from '@tollgate/types';
 import { isGuarded, resourceOf } from './paths.ts';
 import type { Place } from './paths.ts';
+import { hidesNames } from './pipes.ts';
 
 const MAX_PATHS = 500;
 const MAX_FOLDERS = 8;
@@ -159,6 +160,7 @@ export function survey(place: Place, script: string, start: JudgedPath): Survey 
       }
     }
   }
+  isKnown &&= !hidesNames(script);
   const isInside = [...reads].every((resource) => resource.startsWith('file:'));
   const rest =
     isKnown && isInside && judged <= MAX_PATHS && folders.size <= MAX_FOLDERS ? [] : ['*'];

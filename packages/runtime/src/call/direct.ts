@@ -8,7 +8,7 @@ import pDefer from 'p-defer';
 import pLimit from 'p-limit';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { deliverIfUnheld } from '../journal/with-session.ts';
-import { isBrought, isInDoubt, isOutside, present } from '../state/call.ts';
+import { isBrought, isInDoubt, isOutside, onlyLooksOutside, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { looseCalls, needsNoTool } from '../state/due.ts';
 import { JsonOption } from './fields.ts';
@@ -90,7 +90,9 @@ export class DirectCalls {
         this.#running.has(call) || (isOutside(call) && !isInDoubt(call));
       const isUnanswered = (call: Call): boolean =>
         isRepeatable ? !call.repliedAt && !isRunning(call) : (call.repliedAt ?? Infinity) > askedAt;
-      return callsByIdentity.get(identity)?.find(isUnanswered);
+      return callsByIdentity
+        .get(identity)
+        ?.find((call) => isUnanswered(call) && !onlyLooksOutside(call));
     }
     const call = callsByKey.get(key);
     if (!call || ('identity' in call.opened && call.opened.identity === identity)) return call;

@@ -3,7 +3,7 @@ import type { Rejection } from '@tollgate/toolset/internal';
 import type { Outcome } from '@tollgate/types';
 import type { OpenedRequest } from '@tollgate/types/internal';
 import type { SessionWriter } from '../journal/session-writer.ts';
-import { acts, isInDoubt } from '../state/call.ts';
+import { acts, isInDoubt, onlyLooksOutside } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { requestIdFor } from '../state/request.ts';
 
@@ -33,7 +33,8 @@ export function voidRequests(writer: SessionWriter, call: Call, reason: string):
 export function doubt(writer: SessionWriter, call: Call, reason: string): void {
   if (isInDoubt(call)) return;
   voidRequests(writer, call, reason);
-  if (acts(call)) return openRequest(writer, call, { kind: 'unknown_outcome', reason });
+  if (acts(call) && !onlyLooksOutside(call))
+    return openRequest(writer, call, { kind: 'unknown_outcome', reason });
   const outcome: Outcome = { status: 'failure', code: 'interrupted', error: reason };
   writer.record({ type: 'call_finished', callId: call.id, outcome });
 }

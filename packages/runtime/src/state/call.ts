@@ -113,6 +113,12 @@ export const isBrought = ({ opened }: Call): boolean =>
 export const isOutside = ({ phase, intent }: Call): boolean =>
   phase === 'started' && intent?.reference !== undefined;
 
+/** Whether it runs outside, and is a script that writes nothing. Like a read, it is never in doubt. */
+export function onlyLooksOutside(call: Call): boolean {
+  const facts = isOutside(call) ? call.intent?.proposal.facts : undefined;
+  return facts?.effect === 'execute' && !!facts.commands && facts.footprint.writes.length === 0;
+}
+
 export const isInDoubt = ({ request }: Call): boolean =>
   request?.request.kind === 'unknown_outcome';
 

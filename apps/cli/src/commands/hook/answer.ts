@@ -1,7 +1,13 @@
 // A client runs the call if its hook fails or is late, so whatever goes wrong here is made a denial.
 import { realpathSync } from 'node:fs';
-import { answerHook, CLIENTS, OVERTIME_S, readEvent } from '@tollgate/host/internal/hooks';
-import type { ClientName, HookEvent } from '@tollgate/host/internal/hooks';
+import {
+  answerHook,
+  CLIENTS,
+  isAfterwards,
+  OVERTIME_S,
+  readEvent,
+} from '@tollgate/host/internal/hooks';
+import type { ClientName } from '@tollgate/host/internal/hooks';
 import { TollgateError } from '@tollgate/types';
 import { personOf } from '../../context.ts';
 import type { Handler } from '../../context.ts';
@@ -22,10 +28,10 @@ export const answerFor =
   (client: ClientName): Handler<HookFlags> =>
   async (context) => {
     const { io, output, flags } = context;
-    let event: HookEvent | undefined;
+    let text = '';
 
     function fail(error: unknown): ExitCode {
-      if (event && event.moment !== 'before') {
+      if (isAfterwards(client, text)) {
         reportError(context, error);
         // Never 2, which would hide a result, or keep the agent from stopping.
         return EXIT.failed;
@@ -43,7 +49,8 @@ export const answerFor =
     const timer = setTimeout(abandon, limitS * 1000, late);
     process.on('uncaughtException', abandon);
     try {
-      event = readEvent(client, await readInput(io, MAX_EVENT_MIB));
+      text = await readInput(io, MAX_EVENT_MIB);
+      const event = readEvent(client, text);
       const reply =
         event &&
         (await answerHook(event, {

@@ -4,6 +4,7 @@ import type { ClientName } from '@tollgate/host/internal/hooks';
 import type { Handler } from '../../context.ts';
 import { usageError } from '../../failure.ts';
 import { EXIT } from '../../io.ts';
+import { ownProgram } from '../../program/own-program.ts';
 import { quoted } from '../../views/quoted.ts';
 import type { HookFlags } from './answer.ts';
 
@@ -19,8 +20,7 @@ export const settings: Handler<HookFlags & { readonly command?: string }> = asyn
     throw usageError(
       `Only Claude Code takes --skip-prompts; set the approvals of ${name} in its own settings.`,
     );
-  // By full paths, since an editor's PATH is not a terminal's, and an agent can add to some.
-  const program = [process.execPath, ...process.execArgv, process.argv[1] ?? ''];
+  const program = flags.command ?? ownProgram().map(quoted).join(' ');
   const path = (flag: string, value?: string): string[] =>
     value ? [flag, resolve(io.cwd(), value)] : [];
   const words = [
@@ -29,7 +29,7 @@ export const settings: Handler<HookFlags & { readonly command?: string }> = asyn
     ...path('--config', flags.config),
     ...path('--data-dir', flags.dataDir),
   ];
-  const command = [flags.command ?? program.map(quoted).join(' '), ...words.map(quoted)].join(' ');
+  const command = [program, ...words.map(quoted)].join(' ');
   output.data(JSON.stringify(settingsFor(client, command, flags.wait), undefined, 2).split('\n'));
   const trust = name === 'codex' ? ' Then trust the hooks, with /hooks in Codex.' : '';
   output.note([`Add this to ${client.settingsFile}.${trust}`]);

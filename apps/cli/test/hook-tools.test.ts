@@ -64,7 +64,7 @@ describe('under the policy that init writes', () => {
         "cd src && sed -n '1,20p' a.ts | wc -l",
         'rg -n "tollgate approve" 2>/dev/null',
       ),
-      ...all('runs', "find . -name '*.ts'", 'grep -rn one .'),
+      ...all('runs', "find . -name '*.ts'", 'grep -rn one .', 'grep -r x . --exclude=.env'),
       ...all('default', 'npm test', 'echo x > src/b.ts', 'cat ../beside.txt', 'cat ~/beside.txt'),
       ...all('default', 'cat "$file"', 'cat .en?', 'cd; cat beside.txt', './cat src/a.ts'),
       ...all('default', 'sed -n 1p -i src/a.ts', 'sed -n "1e id" src/a.ts', 'find . -delete'),
@@ -207,6 +207,7 @@ describe('even if every command is allowed', () => {
     const work = hooked('claude', OPEN);
     const { done } = await work.ask('Bash', { command: 'grep -rn -A1 . .; git diff' });
     const stdout = [
+      ...['File: a\0b', `File: ${'x'.repeat(900)}`],
       ...['./.env:1:PASSWORD=hunter2', './.env-2-hunter2', './src/a.ts:1:one'],
       ...['diff --git a/certs/server.key b/certs/server.key', '+hunter2'],
       ...['diff --git a/src/a.ts b/src/a.ts', '+two'],
@@ -224,13 +225,13 @@ describe('even if every command is allowed', () => {
     ['a merge', 'diff --cc .env\n++hunter2'],
     ['a numbered line before a match', './.env-1-hunter2'],
     ['a line before a match', './.env-hunter2'],
-  ])('so is %s screened', async (_name, stdout) => {
+  ])('screening knows %s', async (_name, stdout) => {
     const { done } = await hooked('claude', OPEN).ask('Bash', { command: 'make search' });
     const shown = (await done({ stdout })).hookSpecificOutput.updatedToolOutput.stdout;
     expect(shown).toMatch(/^\[It ran.*\.env\.]$/);
   });
 
-  it('so is what Gemini CLI shows of a search that failed', async () => {
+  it('screening covers what Gemini CLI shows of a search that failed', async () => {
     const { done } = await hooked('gemini', OPEN).ask('grep_search', { pattern: 'PASS' });
     const reply = await done({ llmContent: 'File: .env\nL1: hunter2', error: { message: 'Cut' } });
     expect(reply.reason).toMatch(/^\[It ran/);

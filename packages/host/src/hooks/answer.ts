@@ -109,7 +109,7 @@ function resultOf({ description: { effect } }: Call, response: Json): unknown {
 async function after(opened: Opened, call: Call): Promise<JsonObject> {
   const { place } = opened;
   const { description, args, error, response = '' } = call;
-  const folders = searchedFolders(place, description, args);
+  const folders = [...new Set(searchedFolders(place, description, args))];
   const clean = screened(place.judge, folders, response);
   const result =
     error === undefined

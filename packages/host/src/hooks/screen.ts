@@ -19,8 +19,13 @@ function withheldIn(judge: PathJudge, folders: readonly string[], lines: string[
     ...new Set(lines.flatMap((line) => pattern.exec(line)?.[1] ?? [])),
   ];
   const isWithheld = (folder: string, path: string): boolean => {
-    const { refusal, isFolder } = judge.judge(folder, path);
-    return refusal !== undefined && !isFolder;
+    try {
+      const { refusal, isFolder } = judge.judge(folder, path);
+      return refusal !== undefined && !isFolder;
+    } catch {
+      // No file can have this name, and the other lines must still be screened.
+      return false;
+    }
   };
   // Any line can look like a match. A diff also shows files that are gone.
   const headed = named(HEADING).filter((path) => folders.some((one) => isWithheld(one, path)));

@@ -16,6 +16,7 @@ const MAX_WORD_CHARACTERS = 1000;
 const MAX_NAME_BYTES = 255;
 
 const PREFIX = /^[^=:]*[=:](?!\/\/)@?|^@|^-\w(?=[./])/;
+const LEFT_OUT = /^--exclude(-dir)?=/;
 const HARMLESS_FILE = /^\/dev\/(null|stdin|stdout|stderr)$/;
 
 /** Stands for `*` while a script is read, since a word with a wildcard would count as unknown. */
@@ -100,6 +101,7 @@ function wildcardMatcher(pattern: string): (name: string) => boolean {
 
 /** A path can be all of a word, or follow a prefix, as in `--file=a`, `HEAD:a`, `-fa` and `@a`. */
 function pathsIn(word: string): string[] {
+  if (LEFT_OUT.test(word)) return [];
   const couldBePath = (path: string): boolean =>
     /^[^\0]+$/.test(path) &&
     path.length <= MAX_WORD_CHARACTERS &&

@@ -64,7 +64,7 @@ describe('under the policy that init writes', () => {
         "cd src && sed -n '1,20p' a.ts | wc -l",
         'rg -n "tollgate approve" 2>/dev/null',
       ),
-      ...all('runs', "find . -name '*.ts'", 'grep -rn one .'),
+      ...all('runs', "find . -name '*.ts'", 'grep -rn one .', 'grep -r x . --exclude=.env'),
       ...all('default', 'npm test', 'echo x > src/b.ts', 'cat ../beside.txt', 'cat ~/beside.txt'),
       ...all('default', 'cat "$file"', 'cat .en?', 'cd; cat beside.txt', './cat src/a.ts'),
       ...all('default', 'sed -n 1p -i src/a.ts', 'sed -n "1e id" src/a.ts', 'find . -delete'),
@@ -79,6 +79,37 @@ describe('under the policy that init writes', () => {
     const work = await afterInit('codex');
     work.write('bare/HEAD', '');
     expect(await outcomes(work, table)).toEqual(table);
+  });
+
+  it("a search runs unasked only if its pipes keep the files' names for screening", async () => {
+    const table = {
+      ...all('runs', 'grep -rn "a|b(" . | grep -v test | sort | tail -n 5 | cut -c1-200'),
+      ...all('runs', 'rg -n a src | head; rg -n b || true; nl src/a.ts | tail -c 9'),
+      ...all('runs', 'git diff 2>&1 | head -50', 'git diff --stat | tail', 'git log | grep -o x'),
+      ...all('runs', 'rg --files | nl', 'grep -r -C2 one . | sed -n 1,40p'),
+      ...all('default', 'grep -r PASS . | nl', 'grep -r PASS . 2>&1 | sort | cut -c8-'),
+      ...all('default', 'grep -rn PASS . | grep -o "=.*"', 'rg -uu PASS |& cat -n'),
+      ...all('default', 'git diff | grep PASS', 'git log -p | tail', 'grep -r PASS . | tail -c 9'),
+      ...all('default', '(grep -r PASS .; true) | nl', 'nl < <(grep -r PASS .)'),
+      ...all('default', 'grep -r PASS . | { true; nl; }'),
+    };
+    expect(await outcomes(await afterInit('codex'), table)).toEqual(table);
+  });
+
+  it('a command that only looks runs beside its twin, and is not in doubt if it is lost', async () => {
+    const work = await afterInit('claude');
+    const look = () => work.ask('Bash', { command: 'git status' });
+    const [lost, twin] = [await look(), await look()];
+    expect([lost.reply, twin.reply]).toEqual([{}, {}]);
+    await twin.done();
+    await work.pipe(work.event('stop'));
+    expect(await work.requests()).toEqual([]);
+    expect(await work.outcome('Bash', { command: 'git status' })).toBe('runs');
+    expect((await work.receipts()).map(({ outcome }) => outcome.code ?? outcome.status)).toEqual([
+      'interrupted',
+      'success',
+      'success',
+    ]);
   });
 
   it('a page or a download taints the session', async () => {
@@ -176,6 +207,7 @@ describe('even if every command is allowed', () => {
     const work = hooked('claude', OPEN);
     const { done } = await work.ask('Bash', { command: 'grep -rn -A1 . .; git diff' });
     const stdout = [
+      ...['File: a\0b', `File: ${'x'.repeat(900)}`],
       ...['./.env:1:PASSWORD=hunter2', './.env-2-hunter2', './src/a.ts:1:one'],
       ...['diff --git a/certs/server.key b/certs/server.key', '+hunter2'],
       ...['diff --git a/src/a.ts b/src/a.ts', '+two'],
@@ -185,6 +217,24 @@ describe('even if every command is allowed', () => {
     const { stdout: exported } = await work.run('export', work.sessionId);
     expect(exported).toContain('+two');
     expect(JSON.stringify(shown) + exported).not.toContain('hunter2');
+  });
+
+  it.each([
+    ['a deleted file', 'diff --git a/old/.env b/old/.env\n-hunter2'],
+    ['a quoted name', 'diff --git "a/cl\\303\\251/.env" "b/cl\\303\\251/.env"\n+hunter2'],
+    ['a merge', 'diff --cc .env\n++hunter2'],
+    ['a numbered line before a match', './.env-1-hunter2'],
+    ['a line before a match', './.env-hunter2'],
+  ])('screening knows %s', async (_name, stdout) => {
+    const { done } = await hooked('claude', OPEN).ask('Bash', { command: 'make search' });
+    const shown = (await done({ stdout })).hookSpecificOutput.updatedToolOutput.stdout;
+    expect(shown).toMatch(/^\[It ran.*\.env\.]$/);
+  });
+
+  it('screening covers what Gemini CLI shows of a search that failed', async () => {
+    const { done } = await hooked('gemini', OPEN).ask('grep_search', { pattern: 'PASS' });
+    const reply = await done({ llmContent: 'File: .env\nL1: hunter2', error: { message: 'Cut' } });
+    expect(reply.reason).toMatch(/^\[It ran/);
   });
 });
 

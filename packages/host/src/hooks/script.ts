@@ -8,6 +8,7 @@ import { analyse } from '@tollgate/tools/internal';
 import type { Command, Footprint } from '@tollgate/types';
 import { isGuarded, resourceOf } from './paths.ts';
 import type { Place } from './paths.ts';
+import { hidesNames } from './pipes.ts';
 
 const MAX_PATHS = 500;
 const MAX_FOLDERS = 8;
@@ -15,6 +16,7 @@ const MAX_WORD_CHARACTERS = 1000;
 const MAX_NAME_BYTES = 255;
 
 const PREFIX = /^[^=:]*[=:](?!\/\/)@?|^@|^-\w(?=[./])/;
+const LEFT_OUT = /^--exclude(-dir)?=/;
 const HARMLESS_FILE = /^\/dev\/(null|stdin|stdout|stderr)$/;
 
 /** Stands for `*` while a script is read, since a word with a wildcard would count as unknown. */
@@ -99,6 +101,7 @@ function wildcardMatcher(pattern: string): (name: string) => boolean {
 
 /** A path can be all of a word, or follow a prefix, as in `--file=a`, `HEAD:a`, `-fa` and `@a`. */
 function pathsIn(word: string): string[] {
+  if (LEFT_OUT.test(word)) return [];
   const couldBePath = (path: string): boolean =>
     /^[^\0]+$/.test(path) &&
     path.length <= MAX_WORD_CHARACTERS &&
@@ -159,6 +162,7 @@ export function survey(place: Place, script: string, start: JudgedPath): Survey 
       }
     }
   }
+  isKnown &&= !hidesNames(script);
   const isInside = [...reads].every((resource) => resource.startsWith('file:'));
   const rest =
     isKnown && isInside && judged <= MAX_PATHS && folders.size <= MAX_FOLDERS ? [] : ['*'];

@@ -96,6 +96,21 @@ describe('under the policy that init writes', () => {
     expect(await outcomes(await afterInit('codex'), table)).toEqual(table);
   });
 
+  it('a search whose failure could not be screened is sent back, to be ended well', async () => {
+    const table = {
+      ...all(
+        expect.stringContaining('`|| true` at the end'),
+        ...['grep -r PASS .', 'rg -uu PASS 2>/dev/null', 'cd src && grep -r x . | head; ls gone'],
+        ...['git diff && cat gone', 'git diff --exit-code', 'rg PASS | head - gone'],
+        ...['grep -r PASS . gone # || true', 'grep -r PASS . "|| true"', 'ls | grep -r PASS .'],
+      ),
+      ...all('runs', 'grep -r PASS . || true', 'rg "a#" && cat gone; true', 'rg a 2>&1 | head -5'),
+      ...all('runs', 'git status && git diff', 'grep one src/a.ts', 'rg a | grep -v b'),
+      ...all('default', 'git diff && npm test'),
+    };
+    expect(await outcomes(await afterInit('claude'), table)).toEqual(table);
+  });
+
   it('a command that only looks runs beside its twin, and is not in doubt if it is lost', async () => {
     const work = await afterInit('claude');
     const look = () => work.ask('Bash', { command: 'git status' });
@@ -205,7 +220,7 @@ describe('even if every command is allowed', () => {
 
   it("a search's lines from withheld files reach neither the model nor the journal", async () => {
     const work = hooked('claude', OPEN);
-    const { done } = await work.ask('Bash', { command: 'grep -rn -A1 . .; git diff' });
+    const { done } = await work.ask('Bash', { command: 'grep -rn -A1 . .; git diff || true' });
     const stdout = [
       ...['File: a\0b', `File: ${'x'.repeat(900)}`],
       ...['./.env:1:PASSWORD=hunter2', './.env-2-hunter2', './src/a.ts:1:one'],

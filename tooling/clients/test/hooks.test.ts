@@ -5,7 +5,7 @@ const FILES = {
   'tollgate.yaml': `
 denied: [locked.txt]
 policy:
-  - { command: [echo, grep, '> allowed.txt'], decision: allow }
+  - { command: [echo, grep, 'true', '> allowed.txt'], decision: allow }
   - { command: rm, decision: deny, reason: Nothing is removed here. }
   - { effect: write, decision: allow }
 `,
@@ -40,7 +40,7 @@ describe.each(Object.entries(CLIENTS))(
         },
         write(work.path('notes.txt'), 'hello\n'),
         write(work.path('locked.txt'), 'A=1\n'),
-        shell('grep -r PASSWORD . --exclude-dir=.git'),
+        shell('grep -r PASSWORD . --exclude-dir=.git gone || true'),
       ]);
 
       expect(told).toHaveLength(8);
@@ -63,6 +63,13 @@ describe.each(Object.entries(CLIENTS))(
       ]);
       expect(await work.tollgate('verify', sessionId)).toMatchObject({ ok: true });
       expect(await work.tollgate('approvals')).toEqual([]);
+    });
+
+    it('shows no withheld line of a search that fails', async () => {
+      const work = await project(name, FILES, ['--wait', '0']);
+      const [told] = await work.play([shell('grep -r PASSWORD . gone')]);
+      expect(told).toContain('withheld files');
+      expect(told).not.toContain('hunter2');
     });
 
     it('runs nothing if the hook cannot start', async () => {

@@ -33,6 +33,8 @@ export interface Client {
   readonly skipPrompt?: (reply: JsonObject) => JsonObject;
   /** Has the model shown another result. */
   readonly replaceResult: (response: Json) => JsonObject;
+  /** Set if the result of a command that has failed cannot be replaced. */
+  readonly keepsFailures?: boolean;
 }
 
 const beforeUse = (fields: JsonObject): JsonObject => ({
@@ -75,6 +77,7 @@ const claude: Client = {
   replaceResult: (updatedToolOutput) => ({
     hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput },
   }),
+  keepsFailures: true,
 };
 
 const codex: Client = {

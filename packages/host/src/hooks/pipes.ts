@@ -1,4 +1,4 @@
-// Screening goes by the file names that a search prints, so a pipe must pass those on.
+// Whether what a search prints can still be screened at the end of its script.
 import { analyse } from '@tollgate/tools/internal';
 
 /** Put before each command that reads a pipe, since an analysis only lists commands. */
@@ -19,6 +19,28 @@ const KEEPS_START = /^(head|wc)( |$)|^cat$|^sed -n 1,\S+$/;
 const KEEPS_LINES =
   /^(sort|sed)( |$)|^tail( -n)?( [-+]?\d+)?$|^cut -c ?1?-\d+$|^(grep|rg)( -[viEFwce]+| [^-\s]\S*)+$/;
 
+/** Git fails after it has printed only with these, and a filter only if it reads a file as well. */
+const FAILS_LATE = /^(--exit-code|--check|-|\/dev\/stdin)$/;
+const ENDS_WELL = /^[^#]*(\|\||;)\s*true\s*$/;
+
+/** A command, and whether it reads what the one before it prints. */
+interface Stage {
+  readonly words: readonly string[];
+  readonly isPiped: boolean;
+}
+
+/** A script's commands without its redirections. Nothing, if it cannot be read. */
+function stagesOf(script: string): Stage[] | undefined {
+  const { commands, unanalysed } = analyse(script.replace(PIPE, `| ${PIPED} `));
+  if (unanalysed !== undefined) return undefined;
+  return commands
+    .filter(([first]) => first !== '>' && first !== '<')
+    .map((command) => {
+      const isPiped = command[0] === PIPED;
+      return { words: command.slice(isPiped ? 1 : 0).map(String), isPiped };
+    });
+}
+
 /** Where a command puts the names of files that it was not given, if it prints their lines. */
 function namingOf([program, ...args]: readonly string[]): 'each_line' | 'above' | undefined {
   const has = (option: RegExp): boolean => args.some((word) => option.test(word));
@@ -33,20 +55,28 @@ function namingOf([program, ...args]: readonly string[]): 'each_line' | 'above' 
 
 /** Whether a script may print what a search found apart from its file's name, as `grep -r KEY . | nl` does. */
 export function hidesNames(script: string): boolean {
-  const { commands, unanalysed } = analyse(script.replace(PIPE, `| ${PIPED} `));
-  if (unanalysed !== undefined) return true;
+  const stages = stagesOf(script);
+  if (!stages) return true;
   const isNested = NESTED.test(script.replace(QUOTED, ''));
   let naming: ReturnType<typeof namingOf>;
-  for (const command of commands) {
-    const [first, ...rest] = command.map(String);
-    const isPiped = first === PIPED;
+  for (const { words, isPiped } of stages) {
     if (isPiped && naming) {
-      const text = rest.join(' ');
+      const text = words.join(' ');
       if (!KEEPS_START.test(text) && (naming === 'above' || !KEEPS_LINES.test(text))) return true;
-    } else if (first !== '>' && first !== '<') {
-      naming = namingOf(isPiped ? rest : command.map(String));
+    } else {
+      naming = namingOf(words);
       if (naming && isNested) return true;
     }
   }
   return false;
+}
+
+/** Whether a script may print what a search found and then fail, as `grep -r` does at a folder that it cannot read. */
+export function mayFailAfterSearch(script: string): boolean {
+  const stages = stagesOf(script) ?? [];
+  const search = stages.findIndex(({ words }) => namingOf(words));
+  if (search < 0 || ENDS_WELL.test(script.replace(QUOTED, '""'))) return false;
+  if (stages.slice(search + 1).some(({ isPiped }) => !isPiped)) return true;
+  const last = stages.at(-1)?.words ?? [];
+  return last.some((word) => FAILS_LATE.test(word)) || (last[0] !== 'git' && !!namingOf(last));
 }

@@ -8,7 +8,7 @@ import { analyse } from '@tollgate/tools/internal';
 import type { Command, Footprint } from '@tollgate/types';
 import { isGuarded, resourceOf } from './paths.ts';
 import type { Place } from './paths.ts';
-import { hidesNames } from './pipes.ts';
+import { hidesNames, mayFailAfterSearch } from './pipes.ts';
 
 const MAX_PATHS = 500;
 const MAX_FOLDERS = 8;
@@ -17,6 +17,8 @@ const MAX_NAME_BYTES = 255;
 
 const PREFIX = /^[^=:]*[=:](?!\/\/)@?|^@|^-\w(?=[./])/;
 const LEFT_OUT = /^--exclude(-dir)?=/;
+const UNSCREENED =
+  'If this search failed, lines of withheld files could not be taken out of its output. Run it again with `|| true` at the end.';
 const HARMLESS_FILE = /^\/dev\/(null|stdin|stdout|stderr)$/;
 
 /** Stands for `*` while a script is read, since a word with a wildcard would count as unknown. */
@@ -126,7 +128,7 @@ export interface Survey {
   readonly folders: readonly string[];
 }
 
-/** Throws if a script names a file that is withheld. `start` is the folder that it starts in. */
+/** Throws if a script names a file that is withheld, or only looks and could show one. `start` is the folder that it starts in. */
 export function survey(place: Place, script: string, start: JudgedPath): Survey {
   const { judge } = place;
   const { commands, unanalysed } = analyse(script.replace(HOME, homedir()).replaceAll('*', STAR));
@@ -163,6 +165,8 @@ export function survey(place: Place, script: string, start: JudgedPath): Survey 
     }
   }
   isKnown &&= !hidesNames(script);
+  if (isKnown && place.client.keepsFailures && mayFailAfterSearch(script))
+    throw new Error(UNSCREENED);
   const isInside = [...reads].every((resource) => resource.startsWith('file:'));
   const rest =
     isKnown && isInside && judged <= MAX_PATHS && folders.size <= MAX_FOLDERS ? [] : ['*'];

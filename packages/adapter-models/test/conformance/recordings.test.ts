@@ -15,7 +15,8 @@ function framed(name) {
 
 /** Each write is one HTTP chunk, which the client is handed apart from the others. */
 const inPieces = (bytes, sizes) => (response) => {
-  response.writeHead(200, SSE).cork();
+  // Node 24 ends a corked response before the chunks that it holds, so the socket is corked.
+  response.writeHead(200, SSE).socket.cork();
   for (let start = 0, turn = 0; start < bytes.length; turn += 1) {
     response.write(bytes.subarray(start, (start += sizes[turn % sizes.length])));
   }

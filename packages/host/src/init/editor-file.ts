@@ -22,7 +22,8 @@ export const editorFault = (file: string, problem: string): TollgateError =>
 export async function readEditorFile(file: string): Promise<EditorFile> {
   const text = await readFile(file)
     .then((bytes) => new TextDecoder('utf-8', { fatal: true }).decode(bytes))
-    .catch(({ code = '' }: NodeJS.ErrnoException) => {
+    .catch((error: unknown) => {
+      const { code = '' } = error as NodeJS.ErrnoException;
       throw editorFault(file, `it cannot be read as UTF-8 text (${code}).`);
     });
   const errors: ParseError[] = [];

@@ -8,7 +8,7 @@ import type { LimitReading } from '@tollgate/types/internal';
 /** The customer 7 of an application's code is the customer "7" of a command line. */
 function asText(key: Json): Json {
   if (Array.isArray(key)) return key.map(asText);
-  if (!isJsonObject(key)) return String(key as string | number | boolean | null);
+  if (!isJsonObject(key)) return String(key);
   return Object.fromEntries(Object.entries(key).map(([name, value]) => [name, asText(value)]));
 }
 

@@ -1,9 +1,9 @@
 import { MAX_TIMER_MS } from '@tollgate/ports/internal';
 import type { Authority, RuntimeOptions } from '@tollgate/runtime';
 import type { Schema, ToolDefinition } from '@tollgate/toolset';
-import { digestOf } from '@tollgate/toolset/internal';
-import { Effect, Risk, SessionId } from '@tollgate/types';
-import type { Actor, Attributes } from '@tollgate/types';
+import { digestOf, ToolOverride } from '@tollgate/toolset/internal';
+import { SessionId } from '@tollgate/types';
+import type { Actor, Attributes, Effect } from '@tollgate/types';
 import {
   ActorOption,
   AttributesOption,
@@ -63,14 +63,7 @@ const callback = z.custom((value) => typeof value === 'function', 'must be a fun
 const waitMs = z.number().min(0).max(MAX_TIMER_MS).optional();
 
 const OverrideShape = z.strictObject({
-  effect: Effect.exclude(['interact', 'delegate']).optional(),
-  risk: Risk.optional(),
-  recovery: z.enum(['rerun', 'settle']).optional(),
-  repeatable: z.boolean().optional(),
-  concurrency: z.enum(['parallel_read', 'serial']).optional(),
-  untrusted: z.boolean().optional(),
-  timeoutMs: z.number().positive().max(MAX_TIMER_MS).optional(),
-  description: z.string().optional(),
+  ...ToolOverride.shape,
   footprint: callback,
   reconcile: callback,
   preview: callback,

@@ -1,6 +1,7 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
 export { adoptEntry } from './catalog/adopt.ts';
 export type { ScriptCommands } from './catalog/entry.ts';
+export { ToolOverride } from './catalog/override.ts';
 export { clip } from './clip.ts';
 export { ToolReport } from './define-tool.ts';
 export { digestOf, sha256 } from './digest.ts';

@@ -1,7 +1,7 @@
 import { MAX_TIMER_MS } from '@tollgate/ports/internal';
-import { Effect, Risk } from '@tollgate/types';
+import { ToolOverride } from '@tollgate/toolset/internal';
 import { z } from 'zod';
-import type { McpOAuthSettings, McpServerSettings, McpToolOverride } from './servers.ts';
+import type { McpOAuthSettings, McpServerSettings } from './servers.ts';
 
 /** A schema for each key of an interface, and for no other. */
 type KeysOf<Settings> = { [Key in keyof Required<Settings>]: z.ZodType<Settings[Key]> };
@@ -11,17 +11,6 @@ const names = z.array(z.string());
 
 /** YAML reads `8080` and `true` as a number and a boolean. */
 const scalar = z.union([z.string(), z.number(), z.boolean()], 'must be text');
-
-const Override = z.strictObject({
-  effect: Effect.exclude(['interact', 'delegate']).optional(),
-  risk: Risk.optional(),
-  recovery: z.enum(['rerun', 'settle']).optional(),
-  repeatable: z.boolean().optional(),
-  concurrency: z.enum(['parallel_read', 'serial']).optional(),
-  untrusted: z.boolean().optional(),
-  timeoutMs: milliseconds.optional(),
-  description: z.string().optional(),
-} satisfies KeysOf<McpToolOverride>);
 
 const OAuth = z
   .strictObject({
@@ -90,7 +79,7 @@ const OUR_KEYS = {
   excludeTools: names.optional(),
   pin: z.boolean().optional(),
   trustAnnotations: z.boolean().optional(),
-  overrides: z.record(z.string(), Override).optional(),
+  overrides: z.record(z.string(), ToolOverride).optional(),
   notSecret: names.optional(),
   timeoutMs: milliseconds.optional(),
   startupTimeoutMs: milliseconds.optional(),

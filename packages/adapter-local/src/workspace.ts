@@ -4,6 +4,7 @@ import { PortFailure } from '@tollgate/ports';
 import type { OperationContext, WorkspaceSession } from '@tollgate/ports';
 import { WorkspaceId } from '@tollgate/types';
 import { Boundary } from './boundary.ts';
+import { execute } from './command/execute.ts';
 import { withoutSecretsOf } from './command/redact.ts';
 import { failure, rethrowCoded } from './failures.ts';
 import { listFolder } from './list.ts';
@@ -90,7 +91,6 @@ export function localWorkspace(
     execute: (operation, invocation, capability) =>
       perform(operation, async () => {
         assertCounts(invocation.maxOutputBytes);
-        const { execute } = await import('./command/execute.ts');
         return withoutSecretsOf(settings.commands.env, invocation, (asked) =>
           execute(operation, asked, capability, settings),
         );

@@ -2,13 +2,12 @@ import { createHmac } from 'node:crypto';
 import type { Totals } from '@tollgate/ports';
 import { digestOf } from '@tollgate/toolset/internal';
 import type { Json } from '@tollgate/types';
-import { isJsonObject } from '@tollgate/types/internal';
 import type { LimitReading } from '@tollgate/types/internal';
 
 /** The customer 7 of an application's code is the customer "7" of a command line. */
 function asText(key: Json): Json {
   if (Array.isArray(key)) return key.map(asText);
-  if (!isJsonObject(key)) return String(key);
+  if (key === null || typeof key !== 'object') return String(key);
   return Object.fromEntries(Object.entries(key).map(([name, value]) => [name, asText(value)]));
 }
 

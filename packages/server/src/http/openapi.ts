@@ -22,7 +22,9 @@ function contentOf(registry: Registry, schema: z.ZodType, io: 'input' | 'output'
 
 function responseOf(registry: Registry, shape: z.ZodType | Described): Responses[string] {
   const { description = 'Success.' } = shape;
-  const json = shape instanceof z.ZodType ? shape : shape.content?.['application/json']?.schema;
+  if (shape instanceof z.ZodType)
+    return { description, content: contentOf(registry, shape, 'output') };
+  const json = shape.content?.['application/json']?.schema;
   return json
     ? { description, content: contentOf(registry, json, 'output') }
     : { ...shape, description };

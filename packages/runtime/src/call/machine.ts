@@ -57,11 +57,9 @@ function nextMove(scope: CallScope, ready: ReadyCall, admission: Admission): Mov
   const refusal = refusalOf(scope, call, admission);
   if (refusal) return { kind: 'refuse', refusal };
   if (call.request?.request.kind === 'question') return { kind: 'wait' };
-  if (admission.kind === 'start') {
-    if (scope.onlyAsks) return { kind: 'wait' };
-    const { repeats = 0 } = admission.proposal.facts;
-    return repeatedBy(scope, ready).length > repeats ? { kind: 'reconsider' } : admission;
-  }
+  const { repeats = 0 } = admission.proposal?.facts ?? {};
+  if (repeatedBy(scope, ready).length > repeats) return { kind: 'reconsider' };
+  if (admission.kind === 'start') return scope.onlyAsks ? { kind: 'wait' } : admission;
   // A start by rule closes the request, and a crash can come before the record that voids it.
   if (admission.kind === 'wait' && call.approval && !call.request)
     return { kind: 'void', requestId: call.approval.requestId, reason: NOT_NEEDED };

@@ -1636,6 +1636,9 @@ importers:
       '@tollgate/testing':
         specifier: workspace:*
         version: link:../../packages/testing
+      '@tollgate/toolset':
+        specifier: workspace:*
+        version: link:../../packages/toolset
       '@tollgate/types':
         specifier: workspace:*
         version: link:../../packages/types

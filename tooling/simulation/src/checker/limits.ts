@@ -1,4 +1,6 @@
 // What limits promise, checked against the checker's own totals and against what really happened.
+import { isDeepStrictEqual } from 'node:util';
+import { idempotencyKeyOf } from '@tollgate/toolset/internal';
 import type { EventOf, Proposal, RuntimeEvent } from '@tollgate/types';
 import { ACTIONS, approversNeeded } from '../rules.ts';
 import type { Limit } from '../rules.ts';
@@ -126,13 +128,17 @@ function checkShown(ledger: Ledger, call: CallFacts, proposal: Proposal): void {
 }
 
 /** A call that has had an intent is denied with no proposal, so the time of that is not known. */
-function checkDenied(ledger: Ledger, call: CallFacts, { outcome }: EventOf<'call_finished'>): void {
+function checkDenied(ledger: Ledger, call: CallFacts, event: EventOf<'call_finished'>): void {
+  const { outcome, sessionId, callId } = event;
   const last = call.intents.at(-1)?.proposal;
   if (!last || !JSON.stringify(outcome).includes('policy_denied')) return;
   const answers = call.requests.flatMap((request) => request.answers).map(({ answer }) => answer);
   const edit = answers.map((answer) => answer.kind === 'approve' && answer.args).findLast(Boolean);
   const order = (edit as Order | undefined) ?? orderIn(last);
-  const except = last.facts.idempotencyKey;
+  // A retry that is edited into another action has its own key, so the first call's charge counts.
+  const except = isDeepStrictEqual(order, orderIn(last))
+    ? last.facts.idempotencyKey
+    : idempotencyKeyOf(sessionId, callId);
   const isFull = (limit: Limit): boolean =>
     pastsOf(ledger, call, except).some(
       (holds) =>

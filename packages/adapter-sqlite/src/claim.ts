@@ -7,6 +7,7 @@ import type { CallKeys } from './call-keys.ts';
 import type { Charges } from './charges.ts';
 import type { Claims } from './claims.ts';
 import type { Database } from './database.ts';
+import type { Derived } from './derived.ts';
 import { ownHolder } from './holder.ts';
 import type { InboxWatch, Watcher } from './inbox-watch.ts';
 import type { Scrubber } from './scrubber.ts';
@@ -19,13 +20,14 @@ interface Store {
   readonly blobs: Blobs;
   readonly callKeys: CallKeys;
   readonly charges: Charges;
+  readonly derived: Derived;
   readonly inboxWatch: InboxWatch;
   readonly scrubber: Scrubber;
 }
 
 /** Takes a session, and returns the handle through which its holder writes. */
 export async function claimSession(
-  { database, sessions, claims, blobs, callKeys, charges, inboxWatch, scrubber }: Store,
+  { database, sessions, claims, blobs, callKeys, charges, derived, inboxWatch, scrubber }: Store,
   sessionId: SessionId,
   brief: boolean,
 ): Promise<Claim> {
@@ -78,19 +80,22 @@ export async function claimSession(
       inboxWatch.add(epoch, watcher);
     },
 
-    async deleteSession() {
+    async deleteSession(append) {
       assertNotEnded();
-      const erase = (): void => {
+      const erase = (): boolean => {
         claims.assertCurrent(sessionId, epoch);
+        if (!derived.forget(sessionId, append)) return false;
         sessions.remove(sessionId);
         blobs.remove(sessionId);
         callKeys.spend(sessionId);
         charges.forget(sessionId);
         claims.remove(epoch);
+        return true;
       };
-      await database.erase(erase).catch(endIfOver);
+      if (!(await database.erase(erase).catch(endIfOver))) return false;
       end();
       scrubber.afterDeletion();
+      return true;
     },
 
     async abandon() {

@@ -102,14 +102,15 @@ export class Database {
   }
 
   /** A write that deletes. It resolves once the log, which holds earlier copies, is empty. */
-  erase(work: () => void): Promise<void> {
+  erase<Result>(work: () => Result): Promise<Result> {
     return this.#admit(async () => {
-      await this.#enqueue(work);
+      const result = await this.#enqueue(work);
       try {
         await this.#whenUnlocked(() => this.#emptyLog());
       } catch (error) {
         throw storageFailure(error, this.path, 'committed');
       }
+      return result;
     });
   }
 

@@ -5,8 +5,10 @@ import { Charges } from './charges.ts';
 import { claimSession } from './claim.ts';
 import { Claims } from './claims.ts';
 import { Database } from './database.ts';
+import { openDerived } from './derived.ts';
 import { isGone } from './holder.ts';
 import { announce, InboxWatch } from './inbox-watch.ts';
+import { Marks } from './marks.ts';
 import { openFile } from './open.ts';
 import { RecordWatch } from './record-watch.ts';
 import { Scrubber } from './scrubber.ts';
@@ -25,14 +27,17 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
     const signer = options.signer ?? keyFileSigner(file);
     const database = new Database(file);
     const charges = new Charges(database);
-    const sessions = new Sessions(database, charges);
+    const marks = new Marks(database);
+    const sessions = new Sessions(database, charges, marks);
     const claims = new Claims(database);
     const blobs = openBlobs(database);
     const callKeys = new CallKeys(database);
     const inboxWatch = new InboxWatch(database);
     const recordWatch = new RecordWatch(database);
     const scrubber = new Scrubber(database);
-    const store = { database, sessions, claims, blobs, callKeys, charges, inboxWatch, scrubber };
+    const derived = openDerived({ database, sessions, claims, marks });
+    const tables = { sessions, claims, blobs, callKeys, charges, derived };
+    const store = { database, ...tables, inboxWatch, scrubber };
     let secret: Uint8Array | undefined;
 
     return {
@@ -46,6 +51,8 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
         sums: (windows, except) => database.snapshot(() => charges.sums(windows, except)),
         list: (query) => database.snapshot(() => charges.list(query)),
       },
+      index: derived.index,
+      log: derived.log,
       claim: (sessionId, { brief = false } = {}) => claimSession(store, sessionId, brief),
       bindKey: (key, sessionId) => database.writeUnsynced(() => callKeys.bind(key, sessionId)),
       isGone: (holder) => database.read(() => isGone(holder)),
@@ -67,6 +74,11 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
         const accepted = await database.write(() => sessions.send(sessionId, record));
         if (accepted) announce(database.path, sessionId, record.sequence);
         return accepted;
+      },
+
+      async scrub() {
+        database.assertOpen();
+        await scrubber.finish();
       },
 
       async close() {

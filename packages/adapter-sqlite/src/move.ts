@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { storageFailure } from './failures.ts';
 import { isGone } from './holder.ts';
+import { MARK_ALL } from './marks.ts';
 import { openFile, withWriteLock } from './open.ts';
 import { trustKeysOf } from './signing-key.ts';
 
@@ -48,6 +49,7 @@ function moveGroups(
     'UPDATE source.call_keys SET session_id = NULL WHERE session_id = ?',
     'UPDATE source.charges SET session_id = NULL WHERE session_id = ?',
   ].map((sql) => connection.prepare(sql));
+  const mark = connection.prepare(`${MARK_ALL} AND session_id = ?`);
   return groups.map((ids) => {
     if (ids.some(isRunning)) return 'running';
     if (ids.some((id) => isInTarget.get(id) && hasOwnRecords.get({ id }))) return 'id_taken';
@@ -55,6 +57,7 @@ function moveGroups(
       if (!isInTarget.get(id)) for (const copy of copies) copy.run(id);
       for (const removal of removals) removal.run(id);
       for (const keyMove of keyMoves) keyMove.run(id);
+      mark.run(id);
     }
     return undefined;
   });

@@ -1,6 +1,8 @@
 import { refusal } from '@tollgate/ports/internal';
+import { ENTRY_TABLES } from './entries.ts';
 import { notAJournal, storageFailure } from './failures.ts';
 import type { Schema } from './format.ts';
+import { MARK_ALL } from './marks.ts';
 
 const MIGRATIONS = [
   `CREATE TABLE events (
@@ -81,7 +83,38 @@ const MIGRATIONS = [
   );
   CREATE INDEX charges_by_total ON charges (total_id, at);
   CREATE INDEX charges_by_end ON charges (until) WHERE until IS NOT NULL;
-  CREATE INDEX charges_by_session ON charges (session_id) WHERE session_id IS NOT NULL;`,
+  CREATE INDEX charges_by_session ON charges (session_id) WHERE session_id IS NOT NULL;
+  CREATE TABLE index_marks (
+    session_id TEXT PRIMARY KEY,
+    ticket TEXT NOT NULL,
+    changes INTEGER NOT NULL
+  ) WITHOUT ROWID;
+  ${MARK_ALL};
+  ${ENTRY_TABLES}
+  CREATE TABLE log (
+    revision INTEGER NOT NULL,
+    size INTEGER NOT NULL,
+    checkpoint TEXT,
+    -- These three are JSON.
+    edge TEXT NOT NULL,
+    hold TEXT,
+    ended_origins TEXT NOT NULL
+  );
+  INSERT INTO log VALUES (0, 0, NULL, '[]', NULL, '[]');
+  CREATE TABLE log_leaves (
+    position INTEGER PRIMARY KEY,
+    body TEXT NOT NULL,
+    -- Both are null once the session has been deleted.
+    session_id TEXT,
+    call_id TEXT
+  );
+  CREATE INDEX log_leaves_by_call ON log_leaves (session_id, call_id) WHERE session_id IS NOT NULL;
+  CREATE TABLE log_nodes (
+    level INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    hash TEXT NOT NULL,
+    PRIMARY KEY (level, position)
+  ) WITHOUT ROWID;`,
 ];
 
 /** A journal's file. */

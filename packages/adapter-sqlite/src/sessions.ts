@@ -11,6 +11,8 @@ import { assertStorable, refusal } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import type { Charges } from './charges.ts';
 import type { Database } from './database.ts';
+import { HAS_RECORDS } from './marks.ts';
+import type { Marks } from './marks.ts';
 
 type EventRow = [
   sequence: number,
@@ -20,7 +22,7 @@ type EventRow = [
   signature: string | null,
 ];
 type InboxRow = [sequence: number, body: string, keyId: string, signature: string];
-type ListingRow = [sessionId: SessionId, status: SessionStatus, updatedAt: number];
+type ListingRow = [sessionId: SessionId, status: SessionStatus];
 type HeadRow = [
   sequence: number | null,
   lastUnread: number | null,
@@ -39,14 +41,9 @@ interface Head {
   readonly due: boolean;
 }
 
-/** A commit that changed nothing in `sessions` left its time only on its records. */
 const listing = (filter: string): string =>
-  `SELECT session_id, status, coalesce(
-     (SELECT time FROM events WHERE session_id = sessions.session_id
-        AND sequence > sessions.sequence ORDER BY sequence DESC LIMIT 1), updated_at)
-   FROM sessions
-   WHERE ${filter} AND EXISTS (SELECT 1 FROM events WHERE session_id = sessions.session_id)
-   ORDER BY session_id LIMIT ?`;
+  `SELECT session_id, status FROM sessions
+   WHERE ${filter} AND ${HAS_RECORDS} ORDER BY session_id LIMIT ?`;
 
 /**
  * The driver ends a text at its first NUL, so whatever was appended after one would go unseen.
@@ -64,8 +61,10 @@ const whole = (...columns: string[]): string =>
 export class Sessions {
   readonly #sql;
   readonly #charges: Charges;
+  readonly #marks: Marks;
 
-  constructor(database: Database, charges: Charges) {
+  constructor(database: Database, charges: Charges, marks: Marks) {
+    this.#marks = marks;
     this.#charges = charges;
     this.#sql = {
       head: database.prepare<HeadRow>(
@@ -134,13 +133,14 @@ export class Sessions {
     let rows: ListingRow[];
     if (query.due) rows = listDue.all(query.status ?? null, ...page);
     else rows = query.status ? listByStatus.all(query.status, ...page) : list.all(...page);
-    return rows.map(([sessionId, status, updatedAt]) => ({ sessionId, status, updatedAt }));
+    return rows.map(([sessionId, status]) => ({ sessionId, status }));
   }
 
   send(sessionId: SessionId, { sequence, body, seal }: InboxRecord): boolean {
     assertStorable(body);
     if (sequence !== this.head(sessionId).inboxSequence + 1) return false;
     this.#sql.addEntry.run(sessionId, sequence, body, seal.keyId, seal.signature);
+    this.#marks.change(sessionId);
     return true;
   }
 
@@ -160,6 +160,7 @@ export class Sessions {
       const { keyId = null, signature = null } = seal ?? {};
       this.#sql.addRecord.run(sessionId, sequence, body, hash, keyId, signature, commit.time);
     }
+    if (commit.records.length > 0) this.#marks.change(sessionId);
     if (inboxRead > head.inboxRead) this.#sql.removeRead.run(sessionId, inboxRead);
     const { status, due = false } = commit;
     const isAsBefore = inboxRead === head.inboxRead && status === head.status && due === head.due;

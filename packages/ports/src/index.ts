@@ -14,6 +14,15 @@ export type {
   StoredSession,
 } from './journal.ts';
 export type {
+  FoundEntry,
+  IndexEntry,
+  IndexPosition,
+  IndexQuery,
+  IndexUpdate,
+  JournalIndex,
+  Mark,
+} from './journal-index.ts';
+export type {
   MediaPart,
   ModelMessage,
   ModelRequest,
@@ -26,6 +35,15 @@ export type { NetworkRequest, NetworkResponse, NetworkService } from './network.
 export { inProcessEngine } from './in-process-engine.ts';
 export { memoryJournal } from './memory-journal.ts';
 export { OperationContext } from './operation.ts';
+export type {
+  Leaf,
+  LogAppend,
+  LogHead,
+  NodeId,
+  PlacedLeaf,
+  ReceiptLog,
+  TreeNode,
+} from './receipt-log.ts';
 export type {
   BindingResolver,
   DelegationLease,

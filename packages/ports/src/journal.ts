@@ -1,4 +1,6 @@
 import type { SessionId } from '@tollgate/types';
+import type { JournalIndex } from './journal-index.ts';
+import type { LogAppend, ReceiptLog } from './receipt-log.ts';
 import type { Signer } from './signer.ts';
 import type { ChargeChange, Exceeded, Totals } from './totals.ts';
 
@@ -32,17 +34,15 @@ export interface StoredSession {
   readonly inbox: readonly InboxRecord[];
 }
 
-/** `active`: a turn is under way or was interrupted. An index for listing, not a source of truth. */
+/** `active`: a turn is under way or was interrupted. A hint for engines, not a source of truth. */
 export type SessionStatus = 'idle' | 'active' | 'waiting';
 
-/** One line of a list of sessions. */
+/** One line of a scan of sessions. */
 export interface SessionListing {
   readonly sessionId: SessionId;
   readonly status: SessionStatus;
   /** Whether a live holder has claimed it. */
   readonly held: boolean;
-  /** The `time` of its last commit. */
-  readonly updatedAt: number;
 }
 
 /** Holds while nothing has been sent to a session's inbox after `inboxSequence`. */
@@ -86,8 +86,12 @@ export interface Claim {
   inbox(): Promise<readonly InboxRecord[]>;
   /** Until the claim ends, calls the listener soon after an entry arrives, maybe more than once. */
   watch(listener: () => void): void;
-  /** Removes the session's records, inbox and blobs, spends its keys, and ends the claim. Its charges stay. */
-  deleteSession(): Promise<void>;
+  /**
+   * In one transaction: appends to the log, removes the session's records, inbox, blobs, mark and index
+   * entries, spends its keys, takes its id off its charges and leaves, and ends the claim. False, with
+   * nothing done, if the log has another revision.
+   */
+  deleteSession(append?: LogAppend): Promise<boolean>;
   /** Ends the claim whatever the inbox holds, as a crash would. It never fails. */
   abandon(): Promise<void>;
 }
@@ -111,6 +115,8 @@ export interface Journal {
   readonly signer: Signer;
   readonly blobs: BlobStore;
   readonly totals: Totals;
+  readonly index: JournalIndex;
+  readonly log: ReceiptLog;
   /** Gives the records past the sequence `after`, by default all. An unknown session is empty. */
   read(sessionId: SessionId, after?: number): Promise<StoredSession>;
   /**
@@ -140,7 +146,10 @@ export interface Journal {
    * on to write. Should a failover give the key to another first, that claim is lost.
    */
   bindKey(key: string, sessionId: SessionId): Promise<SessionId | undefined>;
-  /** Sessions that have records, in order of id, starting after `after`. */
+  /**
+   * Sessions that have records, in order of id, starting after `after`. This is for finding work, and
+   * for decisions, which cannot rest on the index.
+   */
   list(query: {
     readonly status?: SessionStatus;
     /** Only those whose last commit was `due`, or whose inbox has unread entries. */
@@ -148,6 +157,8 @@ export interface Journal {
     readonly after?: SessionId;
     readonly limit: number;
   }): Promise<readonly SessionListing[]>;
+  /** Resolves once the store's own files keep no copy of a deleted session, as far as it can see to that. */
+  scrub(): Promise<void>;
   /** True only if that holder's process is known to have ended, so that it can act no more. */
   isGone(holder: string): Promise<boolean>;
   /** Finishes pending writes and abandons the claims that remain. */

@@ -9,6 +9,7 @@ import type {
   JournalRecord,
   SessionStatus,
 } from './journal.ts';
+import { byBytes, memoryIndex } from './memory-index.ts';
 import { memoryTotals } from './memory-totals.ts';
 import { ed25519Signer } from './signer.ts';
 import type { Signer } from './signer.ts';
@@ -20,7 +21,6 @@ interface Session {
   inboxSequence: number;
   status: SessionStatus;
   due: boolean;
-  updatedAt: number;
   readonly blobs: Map<string, Uint8Array>;
   readonly keys: string[];
   hold?: { readonly brief: boolean; readonly listeners: (() => void)[] };
@@ -39,6 +39,11 @@ export function memoryJournal({
   const keys = new Map<string, SessionId | undefined>();
   const watchers = new Set<{ sessionId: SessionId; listener: (sequence: number) => void }>();
   const totals = memoryTotals();
+  const derived = memoryIndex({
+    checkOpen: all,
+    withRecords: () => [...sessions].flatMap(([id, { records }]) => (records.length > 0 ? id : [])),
+    isHeld: (sessionId) => sessions.get(sessionId)?.hold !== undefined,
+  });
   let epoch = 0;
   let isClosed = false;
 
@@ -59,7 +64,6 @@ export function memoryJournal({
       inboxSequence: 0,
       status: 'idle',
       due: false,
-      updatedAt: 0,
       blobs: new Map(),
       keys: [],
     };
@@ -76,7 +80,7 @@ export function memoryJournal({
   function append(
     sessionId: SessionId,
     session: Session,
-    { records, status, due = false, time, inboxRead, guards = [], charges, release }: Commit,
+    { records, status, due = false, inboxRead, guards = [], charges, release }: Commit,
   ): boolean | Exceeded {
     if (records.some(({ sequence }, index) => sequence !== session.records.length + index + 1)) {
       throw conflict('sequence_conflict', 'These records do not continue the session.');
@@ -92,7 +96,8 @@ export function memoryJournal({
     const exceeded = charges && totals.apply(sessionId, charges);
     if (exceeded) return exceeded;
     for (const record of records) session.records.push(record);
-    Object.assign(session, { inbox: unread, status, due, updatedAt: time });
+    Object.assign(session, { inbox: unread, status, due });
+    if (records.length > 0) derived.markChanged(sessionId);
     if (release) free(sessionId, session);
     for (const watcher of watchers) {
       if (watcher.sessionId !== sessionId) continue;
@@ -116,10 +121,12 @@ export function memoryJournal({
       append: async (commit) => append(sessionId, held(), commit),
       inbox: async () => [...(all().get(sessionId)?.inbox ?? [])],
       watch: (listener) => void hold.listeners.push(listener),
-      async deleteSession() {
-        for (const key of held().keys) keys.set(key, undefined);
+      async deleteSession(logged) {
+        const spent = held().keys;
+        if (!derived.forget(sessionId, logged)) return false;
+        for (const key of spent) keys.set(key, undefined);
         totals.forget(sessionId);
-        sessions.delete(sessionId);
+        return sessions.delete(sessionId);
       },
       async abandon() {
         if (sessions.get(sessionId)?.hold === hold) free(sessionId, session);
@@ -146,6 +153,8 @@ export function memoryJournal({
       sums: (windows, except) => whileOpen(() => totals.sums(windows, except)),
       list: (query) => whileOpen(() => totals.list(query)),
     },
+    index: derived.index,
+    log: derived.log,
     async read(sessionId, after = 0) {
       const { records = [], inbox = [] } = all().get(sessionId) ?? {};
       return { records: records.slice(after), inbox: [...inbox] };
@@ -162,6 +171,7 @@ export function memoryJournal({
       if (record.sequence !== session.inboxSequence + 1) return false;
       session.inboxSequence = record.sequence;
       session.inbox.push(record);
+      derived.markChanged(sessionId);
       for (const listener of session.hold?.listeners ?? []) queueMicrotask(listener);
       return true;
     },
@@ -173,21 +183,19 @@ export function memoryJournal({
       return sessionId;
     },
     async list({ status, due, after = '', limit }) {
-      const order = (left: string, right: string): number =>
-        Buffer.compare(Buffer.from(left), Buffer.from(right));
       return [...all()]
-        .filter(([id, session]) => session.records.length > 0 && order(id, after) > 0)
+        .filter(([id, session]) => session.records.length > 0 && byBytes(id, after) > 0)
         .filter(([, session]) => status === undefined || session.status === status)
         .filter(([, session]) => !due || session.due || session.inbox.length > 0)
-        .sort(([left], [right]) => order(left, right))
+        .sort(([left], [right]) => byBytes(left, right))
         .slice(0, limit)
         .map(([sessionId, session]) => ({
           sessionId,
           status: session.status,
           held: session.hold !== undefined,
-          updatedAt: session.updatedAt,
         }));
     },
+    scrub: async () => void all(),
     async isGone() {
       all();
       return false;

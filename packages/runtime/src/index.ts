@@ -3,12 +3,19 @@ export { defineTool, toolFailure, toolResult } from '@tollgate/toolset';
 export type { HandlerContext, PolicyFunction, Rule, Tool } from '@tollgate/toolset';
 export { Credential, isInvocationSource, TollgateError } from '@tollgate/types';
 export type {
+  CallProof,
   CallReply,
   DecisionReceipt,
+  Erasure,
+  GrowthProof,
+  Hold,
+  ListedCall,
+  Page,
   RunResult,
   RuntimeEvent,
   SessionExport,
   SessionSummary,
+  StoreVerification,
   Submission,
   Verification,
   WaitingRequest,
@@ -21,7 +28,10 @@ export type { RunRequest } from './agent/request.ts';
 export type { Authority } from './call/fields.ts';
 export type { Note } from './journal/note.ts';
 export { verifyExport } from './record/export.ts';
+export type { CallsQuery, RequestsQuery, SessionsQuery } from './record/index/queries.ts';
 export type { PolicyDifference } from './record/replay.ts';
+export { verifyProof } from './record/verify-proof.ts';
+export type { ProofVerification } from './record/verify-proof.ts';
 export type { CallRequest } from './runner/call-request.ts';
 export type { RunStream, StreamEvent } from './runner/stream.ts';
 export type { TurnStatus } from './runner/submit.ts';

@@ -4,6 +4,7 @@ export { drainingFailure } from './agent/context.ts';
 export { isOutOfBudget } from './agent/limits.ts';
 export type { CallingContext } from './agent/loop/flow.ts';
 export { MAX_ATTACHED_BYTES } from './agent/request.ts';
+export { isInForce } from './journal/hold.ts';
 export { sessionsUnder } from './journal/session-store.ts';
 export { accountsOf, CallAccounts } from './record/accounts.ts';
 export { addedAttributes } from './runner/origin.ts';

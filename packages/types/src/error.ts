@@ -65,8 +65,13 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof TollgateError ? error.code : undefined;
 }
 
-/** Whether a session could not be read because it does not verify, or a newer version wrote it. */
+const REFUSALS = new Set<unknown>([
+  'journal_invalid',
+  'journal_corrupt',
+  'journal_format_unsupported',
+]);
+
+/** Whether a session could not be read: it does not verify, is damaged, or is from a newer version. */
 export function isRefusedJournal(error: unknown): error is TollgateError {
-  const code = codeOf(error);
-  return code === 'journal_invalid' || code === 'journal_format_unsupported';
+  return REFUSALS.has(codeOf(error));
 }

@@ -16,6 +16,9 @@ export type SessionId = z.infer<typeof SessionId>;
 /** The ids that begin so are kept for automations. What a session is, its own record says. */
 export const AUTOMATION_IDS = 'automation:';
 
+/** That of the notes in which automations keep their records. */
+export const AUTOMATION_TOPIC = 'automation.v1';
+
 /** One request from a caller. It holds one or more runs. */
 export const InvocationId = id.brand<'InvocationId'>();
 export type InvocationId = z.infer<typeof InvocationId>;

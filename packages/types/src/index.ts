@@ -41,12 +41,15 @@ export type { Budget, Failure, Principal, SessionOrigin, Speaker, Spending } fro
 export type { Json, JsonObject } from './json.ts';
 export type { Delta, FinishReason, Message, Usage } from './message.ts';
 export type { ToolImageReference } from './media.ts';
+export type { CallProof, GrowthProof } from './proof.ts';
 export type { Path } from './redaction/paths.ts';
 export type { Redactor } from './redaction/redacting.ts';
 export type { SessionExport } from './session-export.ts';
 export type { CallReply } from './shapes/call-reply.ts';
 export type { LimitTotal } from './shapes/limit-total.ts';
+export type { ListedCall, Page, SessionSummary } from './shapes/lists.ts';
 export type { DecisionReceipt } from './shapes/receipt.ts';
-export type { RunResult, SessionSummary, Submission, Verification } from './shapes/session.ts';
+export type { RunResult, Submission, Verification } from './shapes/session.ts';
+export type { Erasure, Hold, StoreVerification } from './shapes/store.ts';
 export type { WaitingRequest } from './shapes/waiting-request.ts';
 export { tenantOf } from './tenant.ts';

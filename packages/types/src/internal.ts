@@ -12,7 +12,7 @@ export type { OpenedRequest, TurnTerms } from './events.ts';
 export { Outcome, Preview, Verdict } from './governance.ts';
 export type { Deed } from './governance.ts';
 export { InboxEntry } from './inbox.ts';
-export { AUTOMATION_IDS } from './ids.ts';
+export { AUTOMATION_IDS, AUTOMATION_TOPIC } from './ids.ts';
 export type { Answer } from './inbox.ts';
 export { Failure, Orchestration, Principal, Quote, SessionOrigin } from './invocation.ts';
 export { isJsonObject, parseJson, refuseRoundedIds } from './json.ts';
@@ -43,6 +43,8 @@ export {
   restoreNumbers,
   tooManyDigits,
 } from './numbers.ts';
+export { CallProof, GROWTH_FORMAT, GrowthProof, PROOF_FORMAT } from './proof.ts';
+export type { Inclusion } from './proof.ts';
 export {
   namesSecret,
   secretsInEnvironment,
@@ -60,6 +62,7 @@ export {
   isLimit,
   listOf,
   MAX_ITEMS,
+  MAX_SEARCH_CHARACTERS,
   recordOf,
   sized,
 } from './size.ts';

@@ -155,3 +155,6 @@ export const MAX_ITEMS = {
   roles: 1000,
   inputs: 1000,
 } as const;
+
+/** Of the text that a list is searched for. */
+export const MAX_SEARCH_CHARACTERS = 500;

@@ -1,10 +1,13 @@
 import type { Note } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import type { RuntimeEvent } from '@tollgate/types';
-import { codeOf, isRefusedJournal, messageOf } from '@tollgate/types/internal';
+import {
+  AUTOMATION_TOPIC as TOPIC,
+  codeOf,
+  isRefusedJournal,
+  messageOf,
+} from '@tollgate/types/internal';
 import type { Setup } from '../setup/setup.ts';
-
-const TOPIC = 'automation.v1';
 
 export const noteOf = (entry: { readonly kind: string }): Note => ({
   topic: TOPIC,

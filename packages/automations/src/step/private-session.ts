@@ -55,7 +55,7 @@ export function openPrivateSession(
         }).catch(noteFault),
       inbox: () => claim.inbox().catch(noteFault),
       watch: (listener) => claim.watch(listener),
-      deleteSession: () => write(() => claim.deleteSession()),
+      deleteSession: (append) => write(() => claim.deleteSession(append)),
       abandon: () => claim.abandon(),
     };
   }
@@ -79,6 +79,9 @@ export function openPrivateSession(
       sums: (windows, except) => shared.totals.sums(windows, except).catch(noteFault),
       list: (query) => shared.totals.list(query),
     },
+    index: shared.index,
+    log: shared.log,
+    scrub: () => shared.scrub(),
     read: (sessionId, after) => shared.read(sessionId, after).catch(noteFault),
     watch: (sessionId, listener) => shared.watch(sessionId, listener),
     claim: (sessionId, terms) => write(() => shared.claim(sessionId, terms)).then(guard, noteFault),

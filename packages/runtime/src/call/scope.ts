@@ -14,22 +14,26 @@ import type {
   StatelessGate,
   TotalAsked,
 } from '@tollgate/toolset/internal';
-import type { CallFacts, CallId, ChildLink, Proposal, ToolImageReference } from '@tollgate/types';
+import type { CallFacts, CallId, ChildLink, Hold, Proposal } from '@tollgate/types';
+import type { ToolImageReference } from '@tollgate/types';
 import { DEFAULT_TENANT } from '@tollgate/types/internal';
 import type { Deed } from '@tollgate/types/internal';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { totalIdOf } from '../journal/totals.ts';
-import { isDirect, keyOf, observationsOf, present } from '../state/call.ts';
+import { changesNothing, isDirect, keyOf, observationsOf, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { deedsLike, keysOf } from '../state/deeds.ts';
 import type { Deeds } from '../state/deeds.ts';
 import { recallIn } from '../state/recall.ts';
+import { turnOf } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import type { Fence } from './fence.ts';
 import type { Refusal } from './records.ts';
 import { wholeArguments } from './secret-arguments.ts';
 
 const LOST = 'The secret arguments of this call are no longer stored. Make the call again.';
+
+const HELD = 'The store was put on hold before this run had ended, and an automation asks nobody.';
 
 /** The images of one attempt of one call. */
 export interface AttemptMedia extends MediaWriter {
@@ -149,28 +153,45 @@ function memoryOf(scope: CallScope, ownKey: string | undefined): PolicyMemory {
   };
 }
 
+/**
+ * The hold that an action is under. Work that began before a hold was lifted stays under it: the store
+ * may have forgotten that it was finished, and lifting the hold does not undo that.
+ */
+async function holdOver({ writer }: CallScope, call: Call): Promise<Hold | undefined> {
+  const hold = await writer.store.hold.recent(writer.now);
+  if (hold?.liftedAt === undefined) return hold;
+  const { state, origin } = writer;
+  const top = origin && origin.rootId !== state.sessionId && (await writer.peek(origin.rootId));
+  const turn = top ? top.turn : turnOf(state, call);
+  return (turn?.startedAt ?? call.opened.time) <= hold.liftedAt ? hold : undefined;
+}
+
 /** Asks the gate about a call as things stand now. */
-export function admit(scope: CallScope, ready: ReadyCall): Promise<Admission> {
+export async function admit(scope: CallScope, ready: ReadyCall): Promise<Admission> {
   const { call, prepared } = ready;
-  const { state, holder } = scope.writer;
+  const { state, holder, origin } = scope.writer;
+  const hold = changesNothing(prepared.valid.entry) ? undefined : await holdOver(scope, call);
   const environment = environmentOf(scope, call);
   const repeated = repeatedBy(scope, ready);
-  return scope.gate.admit(prepared, {
+  const admission = await scope.gate.admit(prepared, {
     ...scope.askerOf(call),
     holder: scope.writer.stamp?.runId ?? holder,
     attributes: state.attributes,
     repeats: repeated.length,
     isMeant: isMeant(call) && !repeated.some(({ callId }) => callId === call.id),
     memory: memoryOf(scope, environment.idempotencyKey),
-    session: scope.writer.origin?.rootId,
+    session: origin?.rootId,
     sessionId: state.sessionId,
     callId: call.id,
     attempt: nextAttempt(call),
     idempotencyKey: environment.idempotencyKey,
     environment,
     doubts: [...new Map([...state.doubts, ...scope.elsewhere.doubts]).values()],
+    hold,
     consent: call.approval,
   });
+  if (!hold || origin?.kind !== 'automation' || admission.kind !== 'ask') return admission;
+  return { kind: 'reject', reason: 'policy_denied', message: HELD, proposal: admission.proposal };
 }
 
 export function environmentOf(scope: CallScope, call: Call, media?: MediaWriter): CallEnvironment {

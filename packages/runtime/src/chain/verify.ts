@@ -11,6 +11,8 @@ import {
   parseJson,
   READABLE_FORMATS,
 } from '@tollgate/types/internal';
+import type { Inclusion } from '@tollgate/types/internal';
+import { vouchedBy } from './pins.ts';
 import { hashOf, headMessage, inboxMessage } from './seal.ts';
 import type { Head } from './seal.ts';
 import { upgraded } from './upgrade.ts';
@@ -29,6 +31,8 @@ export interface Examined {
 export interface CheckedUpTo {
   readonly tail?: JournalRecord;
   readonly inboxSequence?: number;
+  /** By revoked key: up to which sequence its seals count. */
+  readonly vouched?: ReadonlyMap<string, number>;
 }
 
 function parseObject(body: string): JsonObject {
@@ -84,6 +88,7 @@ function checkSeals(
   sessionId: SessionId,
   records: readonly JournalRecord[],
   verifier: Verifier,
+  vouched: CheckedUpTo['vouched'],
 ): Problem[] {
   let signedUpTo = 0;
   for (const record of records) {
@@ -93,6 +98,10 @@ function checkSeals(
     if (verdict === 'unknown_key') {
       const what = `is signed by a key that is not trusted, ${clip(JSON.stringify(keyId), 64)}`;
       return [problemAt(record, 'key_unknown', what)];
+    }
+    if (verdict === 'revoked' && record.sequence > (vouched?.get(keyId) ?? 0)) {
+      const what = `is signed by the revoked key ${keyId}, and nothing shows that this was before trust in it ended`;
+      return [problemAt(record, 'key_revoked', what)];
     }
     if (verdict === 'invalid') {
       const what = `ends a commit whose signature fails: one of events ${signedUpTo + 1} to ${record.sequence} has been changed`;
@@ -156,7 +165,7 @@ export function examine(
   const isThorough = depth === 'thorough';
   const problems = [
     ...checkLinks(records, before?.tail),
-    ...checkSeals(sessionId, isThorough ? records : lastByKey(records), verifier),
+    ...checkSeals(sessionId, isThorough ? records : lastByKey(records), verifier, before?.vouched),
   ];
   if (problems.length > 0) return { events: [], unread: [], problems };
 
@@ -177,18 +186,32 @@ export function examine(
   return { events, ...examineInbox(sessionId, inbox, inboxSequence, verifier) };
 }
 
-/** Checks every hash and signature and, if given a head that was kept elsewhere, that it is there. */
+/** What is known of a session from outside it. */
+export interface Witnesses {
+  /** A head that the verifier has kept. */
+  readonly kept?: Head;
+  /** Those that the receipt log has. */
+  readonly logged?: readonly Head[];
+  readonly pins?: readonly Inclusion[];
+}
+
+/** Checks every hash and signature, and that the heads which are known from elsewhere are there. */
 export function verifyStored(
   sessionId: SessionId,
   stored: StoredSession,
   verifier: Verifier,
-  kept?: Head,
+  { kept, logged = [], pins = [] }: Witnesses = {},
 ): Verification {
-  const { problems } = examine(sessionId, stored, verifier, 'thorough');
-  const last = stored.records.at(-1);
-  if (kept && stored.records[kept.sequence - 1]?.hash !== kept.hash) {
-    const message = `The journal does not hold the head that was kept, event ${kept.sequence}: it has been cut back.`;
-    problems.push({ code: 'head_missing', sequence: kept.sequence, message });
+  const { records } = stored;
+  const vouched = vouchedBy(pins, sessionId, records, verifier);
+  const { problems } = examine(sessionId, stored, verifier, 'thorough', { vouched });
+  const last = records.at(-1);
+  const isMissing = ({ sequence, hash }: Head): boolean => records[sequence - 1]?.hash !== hash;
+  const missing = kept && isMissing(kept) ? kept : problems.length === 0 && logged.find(isMissing);
+  if (missing) {
+    const whose = missing === kept ? 'was kept' : 'the receipt log has';
+    const message = `The journal does not hold the head that ${whose}, event ${missing.sequence}: it has been cut back.`;
+    problems.push({ code: 'head_missing', sequence: missing.sequence, message });
   }
   if (!last)
     problems.push({

@@ -1,15 +1,8 @@
 import { requestersOf, unmetQuorums, windowOf } from '@tollgate/toolset/internal';
 import type { EventOf, SessionId, WaitingRequest } from '@tollgate/types';
-import {
-  amountOf,
-  billionthsOf,
-  isRefusedJournal,
-  limitText,
-  messageOf,
-} from '@tollgate/types/internal';
+import { amountOf, billionthsOf, limitText, messageOf } from '@tollgate/types/internal';
 import type { LimitReading } from '@tollgate/types/internal';
 import { z } from 'zod';
-import { sessionsUnder } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import { keyOf, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
@@ -106,7 +99,10 @@ export async function placementOf(store: SessionStore, state: SessionState): Pro
   return { ...above, overruled: above.overruled || isOverruled(state) };
 }
 
-function ownRequests(state: SessionState, { rootId, overruled }: Placement): WaitingRequest[] {
+export function ownRequests(
+  state: SessionState,
+  { rootId, overruled }: Placement,
+): WaitingRequest[] {
   const doubted = [...state.doubts.keys()].flatMap(
     (requestId) => state.requests.get(requestId) ?? [],
   );
@@ -130,7 +126,7 @@ async function requestsFrom(
   return requests;
 }
 
-function warnOfUnread(error: unknown): void {
+export function warnOfUnread(error: unknown): void {
   process.emitWarning(`Some open requests are not listed. ${messageOf(error)}`, 'TollgateWarning');
 }
 
@@ -160,20 +156,4 @@ export function waitingAfterRun(
     warnOfUnread(error);
     return ownRequests(state, { rootId: state.sessionId, overruled: isOverruled(state) });
   });
-}
-
-/** Every open request in the journal, oldest first. One broken session does not hide the others'. */
-export async function waitingEverywhere(store: SessionStore): Promise<WaitingRequest[]> {
-  const requests: WaitingRequest[] = [];
-  for await (const { sessionId } of sessionsUnder(store.journal, '', { status: 'waiting' })) {
-    try {
-      const state = await store.peek(sessionId);
-      requests.push(...ownRequests(state, await placementOf(store, state)));
-    } catch (error) {
-      if (!isRefusedJournal(error)) throw error;
-      warnOfUnread(error);
-    }
-  }
-  requests.sort((left, right) => left.openedAt - right.openedAt);
-  return asOfNow(store, requests);
 }

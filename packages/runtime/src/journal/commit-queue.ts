@@ -30,7 +30,7 @@ const hasTerms = ({ guards, release }: Waiter): boolean => guards !== undefined 
 const chargesIn = (event?: RuntimeEvent): Charge[] =>
   event?.type === 'call_started' ? chargesOf(event) : [];
 
-/** How a session is listed once `last` is stored. */
+/** How a store is to see a session once `last` is stored. */
 export function statusOf(state: SessionState, last = state.lastEvent): SessionStatus {
   const { turn, doubts, step, direct } = state;
   const ending = last?.type === 'run_ended' ? last.ending : turn?.ended?.ending;
@@ -61,6 +61,7 @@ export class CommitQueue {
   readonly #opened: VerifiedSession;
   readonly #state: SessionState;
   #characters = 0;
+  #firstSignature: string | undefined;
   /** How many of the state's changes to totals are stored. */
   #chargeChanges: number;
   #queued: RuntimeEvent[] = [];
@@ -117,7 +118,8 @@ export class CommitQueue {
 
   /** Leaves what has been written to the cache, and the state to the next writer. */
   handBack(): void {
-    const session = extended(this.#opened, this.durable, this.tail, this.#characters);
+    const added = { characters: this.#characters, firstSignature: this.#firstSignature };
+    const session = extended(this.#opened, this.durable, { ...added, tail: this.tail });
     if (this.#failure || !session.tail) return;
     session.spare = this.#state;
     this.#store.cache.set(session.sessionId, session);
@@ -210,6 +212,8 @@ export class CommitQueue {
       ...terms,
     });
     if (stored !== true) return stored;
+    this.#firstSignature ??= records.at(-1)?.seal?.signature;
+    if (records.length > 0) this.#store.onCommit?.(sessionId);
     for (const [index, event] of events.entries()) {
       const record = present(records[index], 'record');
       this.tail = record;

@@ -13,6 +13,8 @@ export interface VerifiedSession {
   readonly sessionId: SessionId;
   readonly events: readonly RuntimeEvent[];
   readonly tail: JournalRecord | undefined;
+  /** That of its first commit, from which the salts of its leaves are made. */
+  readonly firstSignature?: string;
   readonly inboxSequence: number;
   readonly characters: number;
   readonly verifier: Verifier;
@@ -47,8 +49,7 @@ export function noSession(sessionId: SessionId, verifier: Verifier): VerifiedSes
 export function extended(
   session: VerifiedSession,
   events: readonly RuntimeEvent[],
-  tail: JournalRecord | undefined,
-  characters: number,
+  added: Pick<VerifiedSession, 'tail' | 'characters' | 'firstSignature'>,
 ): VerifiedSession {
   if (events.length === 0) return session;
   const { spare } = session;
@@ -56,10 +57,11 @@ export function extended(
   return {
     ...session,
     events: session.events.concat(events),
-    tail,
+    tail: added.tail,
+    firstSignature: session.firstSignature ?? added.firstSignature,
     inboxSequence:
       events.findLast((event) => 'inboxSequence' in event)?.inboxSequence ?? session.inboxSequence,
-    characters: session.characters + characters,
+    characters: session.characters + added.characters,
     shared: undefined,
     spare,
   };

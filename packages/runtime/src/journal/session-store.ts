@@ -18,11 +18,14 @@ import { TollgateError } from '@tollgate/types';
 import type { Delta, EventId, Redactor, RuntimeEvent, SessionId } from '@tollgate/types';
 import { isRefusedJournal } from '@tollgate/types/internal';
 import type { InboxEntry } from '@tollgate/types/internal';
+import { firstSignatureOf, vouchedBy } from '../chain/pins.ts';
 import { examine } from '../chain/verify.ts';
 import type { CheckedUpTo, Examined, Problem } from '../chain/verify.ts';
 import { foldInboxEntry } from '../state/fold.ts';
 import { openChildren } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
+import { HoldWatch } from './hold.ts';
+import { LogTree } from './log-tree.ts';
 import { cacheOf, extended, noSession, takeState } from './session-cache.ts';
 import type { SessionCache, VerifiedSession } from './session-cache.ts';
 
@@ -74,6 +77,12 @@ export function journalInvalid(sessionId: SessionId, problem: Problem | undefine
   );
 }
 
+/** A session's records, and the entries of its inbox that follow them. */
+export interface Loaded {
+  readonly session: VerifiedSession;
+  readonly unread: InboxEntry[];
+}
+
 /** Reads what is stored. Only if that fails is it looked at closely, to say where. */
 function verified(
   sessionId: SessionId,
@@ -98,6 +107,10 @@ export class SessionStore implements Providers {
   /** Hands what this process's runs do to its followers, so that they need not read it back. */
   readonly live = new EventEmitter<Record<`in ${string}`, [LiveItem]>>().setMaxListeners(0);
   readonly cache: SessionCache;
+  readonly log: LogTree;
+  readonly hold: HoldWatch;
+  /** Hears of each session that this store has added records to. */
+  onCommit?: (sessionId: SessionId) => void;
 
   constructor(journal: Journal, redactor: Redactor, { now, newId }: Providers) {
     this.journal = journal;
@@ -106,6 +119,8 @@ export class SessionStore implements Providers {
     this.now = now;
     this.newId = newId;
     this.cache = cacheOf(journal);
+    this.log = new LogTree(journal, () => this.verifier());
+    this.hold = HoldWatch.of(journal.log);
   }
 
   /** Keys can rotate while a process runs, but parsing them is slow. */
@@ -121,7 +136,7 @@ export class SessionStore implements Providers {
   }
 
   /** Of a session that is in the cache, only its head and what follows that are read. */
-  async load(sessionId: SessionId): Promise<{ session: VerifiedSession; unread: InboxEntry[] }> {
+  async load(sessionId: SessionId): Promise<Loaded> {
     const known = this.cache.get(sessionId);
     const { records, inbox } = await this.journal.read(sessionId, known && known.events.length - 1);
     const verifier = await this.verifier();
@@ -130,10 +145,13 @@ export class SessionStore implements Providers {
       return this.load(sessionId);
     }
     const stored = { records: known ? records.slice(1) : records, inbox };
-    const { events, unread } = verified(sessionId, stored, verifier, known);
+    // All that a revoked key signed in time is in a session that has been read since.
+    const checked = known ?? { vouched: await this.#vouched(sessionId, records, verifier) };
+    const { events, unread } = verified(sessionId, stored, verifier, checked);
     const characters = stored.records.reduce((sum, { body }) => sum + body.length, 0);
     const before = known ?? noSession(sessionId, verifier);
-    const session = extended(before, events, records.at(-1), characters);
+    const added = { tail: records.at(-1), characters, firstSignature: firstSignatureOf(records) };
+    const session = extended(before, events, added);
     if (events.length > 0) this.cache.set(sessionId, session);
     return { session, unread };
   }
@@ -145,7 +163,9 @@ export class SessionStore implements Providers {
   ): Promise<Pick<VerifiedSession, 'events' | 'tail'>> {
     if (!tail) return (await this.load(sessionId)).session;
     const { records } = await this.journal.read(sessionId, tail.sequence);
-    const { events } = verified(sessionId, { records, inbox: [] }, await this.verifier(), { tail });
+    const verifier = await this.verifier();
+    const vouched = await this.#vouched(sessionId, records, verifier);
+    const { events } = verified(sessionId, { records, inbox: [] }, verifier, { tail, vouched });
     return { events, tail: records.at(-1) };
   }
 
@@ -209,9 +229,18 @@ export class SessionStore implements Providers {
       },
     );
   }
+
+  async #vouched(
+    sessionId: SessionId,
+    records: readonly JournalRecord[],
+    verifier: Verifier,
+  ): Promise<CheckedUpTo['vouched']> {
+    const pins = await this.log.pins(sessionId, records, verifier);
+    return vouchedBy(pins, sessionId, records, verifier);
+  }
 }
 
-/** The sessions whose ids begin so, in order. */
+/** The sessions whose ids begin so, in order. It is for finding work and for decisions, never for a list. */
 export async function* sessionsUnder(
   journal: Journal,
   prefix: string,

@@ -1,4 +1,3 @@
-import type { StoredSession } from '@tollgate/ports';
 import { ed25519Verifier } from '@tollgate/ports/internal';
 import { clip } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
@@ -8,18 +7,24 @@ import { z } from 'zod';
 import type { Head } from '../chain/seal.ts';
 import { examine, verifyStored } from '../chain/verify.ts';
 import type { Problem } from '../chain/verify.ts';
+import { sessionNotFound } from '../journal/session-store.ts';
+import type { SessionStore } from '../journal/session-store.ts';
 
 /** Strict, because a head that is not understood would pass for none, and so check nothing. */
 export const KeptHead = z.strictObject({
   head: z.object({ sequence: z.int().positive(), hash: z.string() }).optional(),
 });
 
-const Trust = KeptHead.extend({
-  publicKeys: z.array(z.string(), 'give the list of PEM public keys that you trust'),
-});
+export const PublicKeys = z.array(z.string(), 'give the list of PEM public keys that you trust');
 
-export function exportOf(sessionId: SessionId, { records, inbox }: StoredSession): SessionExport {
-  return structuredClone({ format: EXPORT_FORMAT, sessionId, records, inbox });
+const Trust = KeptHead.extend({ publicKeys: PublicKeys });
+
+export async function exportOf(store: SessionStore, sessionId: SessionId): Promise<SessionExport> {
+  const { records, inbox } = await store.journal.read(sessionId);
+  if (records.length === 0) throw sessionNotFound(sessionId);
+  const pins = await store.log.pins(sessionId, records, await store.verifier());
+  const exported = { format: EXPORT_FORMAT, sessionId, records, inbox } as const;
+  return structuredClone(pins.length > 0 ? { ...exported, pins } : exported);
 }
 
 function problemWith(exported: unknown): Problem {
@@ -38,13 +43,16 @@ export async function verifyExport(
   const { publicKeys, head } = parseOption(Trust, { ...trust }, 'options_invalid', []);
   const parsed = SessionExport.safeParse(exported).data;
   if (!parsed) return { ok: false, problems: [problemWith(exported)] };
-  return verifyStored(parsed.sessionId, parsed, ed25519Verifier(publicKeys), head);
+  const witnesses = { kept: head, pins: parsed.pins };
+  return verifyStored(parsed.sessionId, parsed, ed25519Verifier(publicKeys), witnesses);
 }
+
+const ANY_KEY = Object.assign(() => 'valid' as const, { keys: new Map() });
 
 /** An export's events, for a reader that proves nothing. Their hashes are checked, but not who signed. */
 export function eventsInExport(exported: unknown): RuntimeEvent[] {
   const parsed = SessionExport.safeParse(exported).data;
-  const examined = parsed && examine(parsed.sessionId, parsed, () => 'valid', 'thorough');
+  const examined = parsed && examine(parsed.sessionId, parsed, ANY_KEY, 'thorough');
   const [problem] = examined?.problems ?? [problemWith(exported)];
   if (problem) throw new TollgateError('export_invalid', problem.message);
   return examined?.events ?? [];

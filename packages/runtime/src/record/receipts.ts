@@ -76,15 +76,18 @@ function withoutDetails(failure: Extract<Outcome, { status: 'failure' }>): typeo
   return shown;
 }
 
-/** A receipt for each call that has been started or refused, in the order in which they were made. */
+/** A call has one once it has been started or refused. */
+export function receiptOf(state: SessionState, call: Call): DecisionReceipt | undefined {
+  const { outcome } = call;
+  if (!outcome) return undefined;
+  if (outcome.status === 'unknown') return { ...draftOf(state, call), outcome };
+  if (outcome.status === 'failure')
+    return { ...draftOf(state, call), outcome: withoutDetails(outcome) };
+  const summary = clip(outcome.output, PREVIEW_CHARACTERS);
+  return { ...draftOf(state, call), outcome: { status: 'success', summary } };
+}
+
+/** In the order in which the calls were made. */
 export function receiptsOf(state: SessionState): DecisionReceipt[] {
-  return [...state.calls.values()].flatMap((call) => {
-    const { outcome } = call;
-    if (!outcome) return [];
-    if (outcome.status === 'unknown') return { ...draftOf(state, call), outcome };
-    if (outcome.status === 'failure')
-      return { ...draftOf(state, call), outcome: withoutDetails(outcome) };
-    const summary = clip(outcome.output, PREVIEW_CHARACTERS);
-    return { ...draftOf(state, call), outcome: { status: 'success', summary } };
-  });
+  return [...state.calls.values()].flatMap((call) => receiptOf(state, call) ?? []);
 }

@@ -7,7 +7,7 @@ import { openingOf } from '../call/direct.ts';
 import { AuthorityOption } from '../call/fields.ts';
 import type { Authority } from '../call/fields.ts';
 import { finishOutside, giveUpOutside } from '../call/outside.ts';
-import { waitingEverywhere, waitingIn } from '../inbox/waiting.ts';
+import { waitingIn } from '../inbox/waiting.ts';
 import { recordNote } from '../journal/note.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { CallRequest } from './call-request.ts';
@@ -72,7 +72,11 @@ async function wasPutTo(
   });
 }
 
-export function outsideOf(runner: Runner, store: SessionStore): Outside {
+export function outsideOf(
+  runner: Runner,
+  store: SessionStore,
+  allRequests: () => Promise<WaitingRequest[]>,
+): Outside {
   return {
     async start({ reference = store.newId(), ...request }) {
       const checked = parseOption(Name, reference, 'request_invalid', ['reference']);
@@ -104,9 +108,7 @@ export function outsideOf(runner: Runner, store: SessionStore): Outside {
     },
     async asked(reference, given) {
       const sessionId = parseOption(SessionId.optional(), given, 'request_invalid', ['sessionId']);
-      const open = sessionId
-        ? waitingIn(store, await store.peek(sessionId))
-        : waitingEverywhere(store);
+      const open = sessionId ? waitingIn(store, await store.peek(sessionId)) : allRequests();
       const asked: WaitingRequest[] = [];
       for (const request of await open)
         if (await wasPutTo(store, reference, request)) asked.push(request);

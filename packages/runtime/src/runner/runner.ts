@@ -140,9 +140,10 @@ export class Runner {
   }
 
   /** Aborts the runs in progress, and waits for them to record that. */
-  async close(): Promise<void> {
+  async close(lastUseOfJournal?: () => Promise<void>): Promise<void> {
     this.#closing.abort();
     await Promise.allSettled(this.#running);
+    await lastUseOfJournal?.();
     const { agents, store } = this.#setup;
     const models = new Set([...agents.values()].map(({ model }) => model));
     await Promise.all([

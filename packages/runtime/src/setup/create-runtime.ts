@@ -1,10 +1,9 @@
 import { memoryJournal } from '@tollgate/ports';
-import type { SessionListing } from '@tollgate/ports';
 import { compilePolicy } from '@tollgate/toolset';
 import type { CatalogEntry, Policy, Schema } from '@tollgate/toolset';
 import { isGrantable } from '@tollgate/toolset/internal';
-import { EventId, SessionId } from '@tollgate/types';
-import type { RunResult, SessionSummary } from '@tollgate/types';
+import { EventId } from '@tollgate/types';
+import type { RunResult, WaitingRequest } from '@tollgate/types';
 import { OptionError, parseOption, processRedactor } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
 import { customAlphabet } from 'nanoid';
@@ -14,18 +13,18 @@ import { namedMedia } from '../agent/media/attachments.ts';
 import { resolvePrices } from '../agent/prices.ts';
 import type { RunRequest } from '../agent/request.ts';
 import { Fence } from '../call/fence.ts';
-import { verifyStored } from '../chain/verify.ts';
 import { advance, dueSessions } from '../engine/advance.ts';
 import { sendAnswer } from '../inbox/answers.ts';
 import { steer } from '../inbox/steering.ts';
-import { waitingEverywhere, waitingIn } from '../inbox/waiting.ts';
-import { deleteSession } from '../journal/delete-session.ts';
+import { waitingIn, warnOfUnread } from '../inbox/waiting.ts';
 import { follow } from '../journal/follow.ts';
 import { addNote } from '../journal/note.ts';
 import { takeState } from '../journal/session-cache.ts';
 import type { VerifiedSession } from '../journal/session-cache.ts';
 import { sessionNotFound, SessionStore } from '../journal/session-store.ts';
+import { verifySession } from '../record/audit.ts';
 import { eventsInExport, exportOf, KeptHead } from '../record/export.ts';
+import { Indexer } from '../record/index/indexer.ts';
 import { receiptsOf } from '../record/receipts.ts';
 import { PolicyReplay } from '../record/replay.ts';
 import { correctTotal, listTotals } from '../record/totals.ts';
@@ -42,26 +41,14 @@ import type { SessionState } from '../state/state.ts';
 import { localSessionFactory } from './local-factory.ts';
 import { Options } from './options.ts';
 import type { RuntimeOptions } from './options.ts';
+import { idOf, recordsOf } from './records.ts';
+import type { Records } from './records.ts';
 import type { Runtime } from './runtime.ts';
-
-const Page = z.strictObject({
-  status: z.enum(['waiting', 'due']).optional(),
-  after: SessionId.optional(),
-  limit: z.int().min(1).max(10_000).default(100),
-});
 
 const Following = z.strictObject({
   after: z.int().nonnegative().default(0),
   signal: z.instanceof(AbortSignal).optional(),
 });
-
-const idOf = (sessionId: string): SessionId =>
-  parseOption(SessionId, sessionId, 'request_invalid', ['sessionId']);
-
-function summaryOf({ sessionId, status, held, updatedAt }: SessionListing): SessionSummary {
-  const atRest = status === 'active' ? 'interrupted' : status;
-  return { sessionId, status: held ? 'running' : atRest, updatedAt };
-}
 
 /** 103 random bits, in characters that need no quoting anywhere. */
 const randomId = customAlphabet('0123456789abcdefghijklmnopqrstuvwxyz', 20);
@@ -120,12 +107,28 @@ function setUp(options: RuntimeOptions): Setup {
   };
 }
 
+async function allRequests(records: Records): Promise<WaitingRequest[]> {
+  const all: WaitingRequest[] = [];
+  const warnings = new Set<string>();
+  let after: string | undefined;
+  do {
+    const { items, next, damaged } = await records.requests({ after, limit: 1000 });
+    all.push(...items);
+    for (const { message } of damaged) warnings.add(message);
+    after = next;
+  } while (after !== undefined);
+  warnings.forEach(warnOfUnread);
+  return all;
+}
+
 /** Makes a runtime. A fault in the options, the tools or the policy throws here, with its place. */
 export function createRuntime(options: RuntimeOptions): Runtime {
   const setup = setUp(options);
   const runner = new Runner(setup);
   const { store } = setup;
   const { journal } = store;
+  const indexer = new Indexer(store);
+  const records = recordsOf(store, indexer);
 
   const answer = (kind: Answer['kind']) => (id: string, given: unknown) =>
     sendAnswer(store, (agent) => setup.agents.get(agent)?.dispatcher, kind, id, given);
@@ -142,6 +145,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   }
 
   return {
+    ...records,
     hasJournal: setup.hasJournal,
     sharesWorkspace: typeof options.workspace === 'object',
     run: ((request: RunRequest) => runner.run(request)) as Runtime['run'],
@@ -151,7 +155,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
       runner.run({ ...given, sessionId, continuation: {} })) as Runtime['resume'],
 
     call: async (request) => (await runner.call(request)).reply,
-    outside: outsideOf(runner, store),
+    outside: outsideOf(runner, store, () => allRequests(records)),
     tools() {
       const { name: agent, capability } = present(setup.agents.get(MAIN_AGENT), 'main agent');
       const terms = { agent, capability, policy: setup.policy };
@@ -174,7 +178,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
 
     async waiting(sessionId) {
       return sessionId === undefined
-        ? waitingEverywhere(store)
+        ? allRequests(records)
         : waitingIn(store, await store.peek(idOf(sessionId)));
     },
     approve: answer('approve'),
@@ -185,11 +189,6 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     cancel: async (sessionId, given) =>
       cancel(setup, idOf(sessionId), given, runner.invocationIn(idOf(sessionId))),
 
-    async sessions(page = {}) {
-      const { status, ...range } = parseOption(Page, page, 'request_invalid', []);
-      const filter = status === 'due' ? { due: true as const } : { status };
-      return (await journal.list({ ...filter, ...range })).map(summaryOf);
-    },
     session: async (sessionId) => describeSession(store, idOf(sessionId)),
     events: async (sessionId) => [...(await load(sessionId)).events],
     media: async (sessionId, mediaId) =>
@@ -198,17 +197,9 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     receipts: async (sessionId) => receiptsOf(await stateOf(sessionId)),
     async verify(sessionId, given = {}) {
       const { head } = parseOption(KeptHead, given, 'options_invalid', []);
-      const id = idOf(sessionId);
-      // Whatever this finds, the next to open the session must find too.
-      store.cache.delete(id);
-      return verifyStored(id, await journal.read(id), await store.verifier(), head);
+      return verifySession(store, idOf(sessionId), head);
     },
-    async export(sessionId) {
-      const id = idOf(sessionId);
-      const stored = await journal.read(id);
-      if (stored.records.length === 0) throw sessionNotFound(id);
-      return exportOf(id, stored);
-    },
+    export: async (sessionId) => exportOf(store, idOf(sessionId)),
     publicKeys: () => journal.signer.publicKeys(),
     async replayPolicy(sessions) {
       const replay = new PolicyReplay(setup.policy, store);
@@ -221,8 +212,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     checkPolicy: async () => setup.policy.checkExamples?.(),
     totals: async (query = {}) => listTotals(store, setup.policy, query),
     correctTotal: async (given) => correctTotal(store, setup.policy, setup.origin.project, given),
-    deleteSession: async (sessionId) => deleteSession(store, idOf(sessionId)),
-    close: () => runner.close(),
+    close: () => runner.close(() => indexer.close()),
   };
 }
 

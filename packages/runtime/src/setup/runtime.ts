@@ -10,7 +10,6 @@ import type {
   RuntimeEvent,
   SessionExport,
   SessionId,
-  SessionSummary,
   Submission,
   Verification,
   WaitingRequest,
@@ -27,6 +26,7 @@ import type { Outside } from '../runner/outside.ts';
 import type { OutputOf } from '../runner/result.ts';
 import type { RunStream } from '../runner/stream.ts';
 import type { TurnStatus } from '../runner/submit.ts';
+import type { Records } from './records.ts';
 
 /** Who sends a message or a cancel, and a key that makes sending it again harmless. */
 interface Sending {
@@ -42,7 +42,7 @@ interface Approving {
 }
 
 /** Runs agents, takes people's answers, and proves what happened. */
-export interface Runtime {
+export interface Runtime extends Records {
   /** False if it was given no `journal`, and so forgets everything when its process ends. */
   readonly hasJournal: boolean;
   /** True if it was given one `workspace`, in which all of its sessions work. */
@@ -110,13 +110,6 @@ export interface Runtime {
    */
   cancel(sessionId: string, options?: Sending & { readonly invocationId?: string }): Promise<void>;
 
-  /** Sessions in order of id, 100 at a time unless `limit` says otherwise. */
-  sessions(page?: {
-    /** `waiting`: those that wait, or have a request open. `due`: those with work, held or not. */
-    readonly status?: 'waiting' | 'due';
-    readonly after?: string;
-    readonly limit?: number;
-  }): Promise<SessionSummary[]>;
   /** What a session is, whose it is, and its attributes. */
   session(sessionId: string): Promise<SessionDescription>;
   /** A session's events, once they have been verified. */
@@ -129,7 +122,7 @@ export interface Runtime {
   /** Adds a signed record of your own to a session at rest. Writers take turns, in any process. */
   note(sessionId: string, write: NoteWriter): Promise<void>;
   receipts(sessionId: string): Promise<DecisionReceipt[]>;
-  /** Give a `head` from an earlier verification to find out if the journal has been cut back. */
+  /** Checks a session against the receipt log too, and against a `head` from an earlier verification. */
   verify(sessionId: string, options?: { readonly head?: Head }): Promise<Verification>;
   export(sessionId: string): Promise<SessionExport>;
   /** The PEM keys that `verifyExport` needs. */
@@ -149,8 +142,6 @@ export interface Runtime {
   correctTotal(
     correction: TotalCorrection,
   ): Promise<LimitTotal & { readonly sessionId: SessionId }>;
-  /** Deletes a session and its subagents' sessions, unless one runs or has an outcome to settle. */
-  deleteSession(sessionId: string): Promise<void>;
   /** Aborts the runs in progress, and closes the journal and the models. */
   close(): Promise<void>;
 }

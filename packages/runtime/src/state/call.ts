@@ -122,11 +122,12 @@ export function onlyLooksOutside(call: Call): boolean {
 export const isInDoubt = ({ request }: Call): boolean =>
   request?.request.kind === 'unknown_outcome';
 
-/** Whether a call has an intent to change something. Reading and asking change nothing. */
-export function acts({ intent }: Call): boolean {
-  const effect = intent?.proposal.facts.effect;
-  return effect !== undefined && effect !== 'read' && effect !== 'interact';
-}
+export const changesNothing = ({ effect }: Pick<Proposal['facts'], 'effect'>): boolean =>
+  effect === 'read' || effect === 'interact';
+
+/** Whether a call has an intent to change something. */
+export const acts = ({ intent }: Call): boolean =>
+  intent !== undefined && !changesNothing(intent.proposal.facts);
 
 /** The key that a downstream service sees. A retry has that of the call which it retries. */
 export function keyOf({ id, opened, retry }: Call): string {

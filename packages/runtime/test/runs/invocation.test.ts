@@ -328,9 +328,10 @@ describe('a session', () => {
     expect(ledger).toEqual([250]);
   });
 
-  test('sessions come in pages', async () => {
-    const { runtime } = refundAgent(() => 'Done.');
-    for (const sessionId of ['c', 'a', 'b']) await runtime.run({ sessionId, text: 'Go' });
+  test('sessions come in pages, newest first', async () => {
+    let time = 0;
+    const { runtime } = refundAgent(() => 'Done.', { now: () => ++time });
+    for (const sessionId of ['b', 'a', 'c']) await runtime.run({ sessionId, text: 'Go' });
     expect(await runtime.sessions({ after: 'a', limit: 1 })).toMatchObject([
       { sessionId: 'b', status: 'idle' },
     ]);

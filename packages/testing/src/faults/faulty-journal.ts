@@ -28,6 +28,20 @@ function unavailable(code: string, message: string, commit: CommitDisposition): 
 const processCrashed = (): PortFailure =>
   unavailable('process_crashed', 'This process has crashed. Go on in another.', 'unknown');
 
+/** A port whose every method is called by way of `call`. */
+function through<Port extends object>(
+  call: <Value>(work: () => Promise<Value>) => Promise<Value>,
+  port: Port,
+): Port {
+  type Method = (...args: unknown[]) => Promise<unknown>;
+  return new Proxy(port, {
+    get:
+      (target, name): Method =>
+      (...args) =>
+        call(() => (Reflect.get(target, name) as Method).apply(target, args)),
+  });
+}
+
 /** Wraps a journal for one process, and asks `faultOf` what goes wrong with each of its writes. */
 export function faultyJournal(
   journal: Journal,
@@ -113,7 +127,8 @@ export function faultyJournal(
       },
       inbox: () => read(() => claim.inbox()),
       watch: (listener) => claim.watch(listener),
-      deleteSession: () => write({ kind: 'delete', sessionId }, () => claim.deleteSession()),
+      deleteSession: (append) =>
+        write({ kind: 'delete', sessionId }, () => claim.deleteSession(append)),
       abandon: () => abandon(claim),
     };
   }
@@ -139,6 +154,10 @@ export function faultyJournal(
       sums: (windows, except) => read(() => journal.totals.sums(windows, except)),
       list: (query) => read(() => journal.totals.list(query)),
     },
+    // These are written in the background, so they have no place among a run's numbered writes.
+    index: through(read, journal.index),
+    log: through(read, journal.log),
+    scrub: () => read(() => journal.scrub()),
     read: (sessionId, after) => read(() => journal.read(sessionId, after)),
     watch: (sessionId, listener) => journal.watch(sessionId, listener),
     bindKey: (key, sessionId) =>

@@ -5,6 +5,7 @@ import type {
   CapabilityLease,
   Doubt,
   Footprint,
+  Hold,
   Json,
   LeaseId,
   Proposal,
@@ -20,7 +21,7 @@ import type { PreparedCall, Rejection } from '../dispatch/prepared-call.ts';
 import { deepFreeze } from '../freeze.ts';
 import { withUnknown } from '../policy/command.ts';
 import type { PolicyMemory } from '../policy/memory.ts';
-import { alsoAsk, askIfRepeat, DOUBT_RULE } from '../policy/policy.ts';
+import { alsoAsk, askIfRepeat, DOUBT_RULE, HOLD_RULE } from '../policy/policy.ts';
 import type { Policy } from '../policy/policy.ts';
 import { nameIn, normalHost, overlap } from '../schedule/resource.ts';
 import { isSameTool, lapse, unmetQuorums } from './approval.ts';
@@ -53,6 +54,8 @@ export interface CallSituation extends Omit<CallFacts, keyof OwnFacts | 'now'> {
   /** Who would hold the lease. */
   readonly holder: string;
   readonly doubts: readonly Doubt[];
+  /** The store may have forgotten this very action, so the gate asks whatever allows it. */
+  readonly hold?: Pick<Hold, 'at' | 'reason'>;
   readonly consent?: Consent;
   /** For the policy's limits and its `last`. */
   readonly memory?: PolicyMemory;
@@ -280,6 +283,11 @@ export class StatelessGate {
       if (!isAlike || doubt.isOutside) continue;
       const reason = `An earlier call to ${doubt.tool} may or may not have happened.`;
       verdict = alsoAsk(verdict, DOUBT_RULE, reason, `${DOUBT_RULE}:${doubt.requestId}`);
+    }
+    if (situation.hold) {
+      const { at, reason: why } = situation.hold;
+      const reason = `The store was put on hold, and may have forgotten that this was done already. ${why}`;
+      verdict = alsoAsk(verdict, HOLD_RULE, reason, `${HOLD_RULE}:${at}`);
     }
     if (!isMeant) verdict = askIfRepeat(verdict, facts, valid.argsHash);
     verdict = await askIfUnsandboxed(verdict, footprint, environment);

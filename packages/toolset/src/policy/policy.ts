@@ -15,6 +15,7 @@ import { distinctDemands, readTotals } from './totals.ts';
 /** The gate asks under these names, whatever the policy says. */
 export const DOUBT_RULE = 'unknown_outcome';
 const REPEAT_RULE = 'repeat';
+export const HOLD_RULE = 'store_on_hold';
 export const UNSANDBOXED_RULE = 'runs_unsandboxed';
 /** A hook adds these. */
 export const OUTSIDE_RULE = 'outside_workspace';
@@ -23,6 +24,7 @@ export const OWN_GATE_RULE = 'changes_gate';
 const GATE_RULES = new Set<unknown>([
   DOUBT_RULE,
   REPEAT_RULE,
+  HOLD_RULE,
   UNSANDBOXED_RULE,
   OUTSIDE_RULE,
   OWN_GATE_RULE,

@@ -2,7 +2,9 @@
 // its API. They have an entry point of their own, so that no other program builds them as it starts.
 export { CallReply } from './call-reply.ts';
 export { LimitTotal } from './limit-total.ts';
+export { ListedCall, SessionSummary } from './lists.ts';
 export { list, openSet, stored } from './parts.ts';
 export { DecisionReceipt } from './receipt.ts';
-export { RunResultFields, SessionSummary, Submission, Verification } from './session.ts';
+export { RunResultFields, Submission, Verification } from './session.ts';
+export { Erasure, Hold, StoreVerification } from './store.ts';
 export { WaitingRequest } from './waiting-request.ts';

@@ -3,17 +3,8 @@ import type { RuntimeEvent } from '../events.ts';
 import { InvocationId, RunId, SessionId, TurnId } from '../ids.ts';
 import { Failure } from '../invocation.ts';
 import { Usage } from '../message.ts';
-import { list, openSet } from './parts.ts';
+import { list } from './parts.ts';
 import { WaitingRequest } from './waiting-request.ts';
-
-export const SessionSummary = z.object({
-  sessionId: SessionId,
-  /** `waiting` needs a person, or a resume after their answer. `interrupted` needs a resume. */
-  status: openSet(['running', 'waiting', 'interrupted', 'idle']),
-  updatedAt: z.number(),
-});
-/** One line of a list of sessions. `status` is an open set. */
-export type SessionSummary = Readonly<z.infer<typeof SessionSummary>>;
 
 export const Submission = z.object({
   sessionId: SessionId,

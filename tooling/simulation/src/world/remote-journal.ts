@@ -10,6 +10,7 @@ export function remoteJournal(
   beforeWrite: () => Promise<void> | undefined,
 ): Journal {
   const { scheduler } = world;
+  const { index, log } = journal;
 
   function remote<Value>(work: () => Promise<Value>, isWrite = false): Promise<Value> {
     return new Promise((resolve) => {
@@ -35,7 +36,7 @@ export function remoteJournal(
       // A slow notice leaves it to the commit's guards to stop a stale action.
       watch: (listener) =>
         claim.watch(() => scheduler.schedule(owner, world.random.pick([1, 10, 200]), listener)),
-      deleteSession: () => remote(() => claim.deleteSession()),
+      deleteSession: (append) => remote(() => claim.deleteSession(append)),
       abandon: () => remote(() => claim.abandon()),
     };
   }
@@ -53,6 +54,24 @@ export function remoteJournal(
       sums: (...args) => remote(() => journal.totals.sums(...args)),
       list: (query) => remote(() => journal.totals.list(query)),
     },
+    index: {
+      marks: (query) => remote(() => index.marks(query)),
+      countMarks: () => remote(() => index.countMarks()),
+      mark: (sessionIds) => remote(() => index.mark(sessionIds)),
+      get: (...args) => remote(() => index.get(...args)),
+      find: (query) => remote(() => index.find(query)),
+      count: (query) => remote(() => index.count(query)),
+      write: (...args) => remote(() => index.write(...args)),
+      clear: () => remote(() => index.clear()),
+    },
+    log: {
+      head: () => remote(() => log.head()),
+      leaves: (...args) => remote(() => log.leaves(...args)),
+      about: (...args) => remote(() => log.about(...args)),
+      nodes: (ids) => remote(() => log.nodes(ids)),
+      setHold: (change) => remote(() => log.setHold(change)),
+    },
+    scrub: () => remote(() => journal.scrub()),
     read: (...args) => remote(() => journal.read(...args)),
     watch: (...args) => journal.watch(...args),
     claim: (sessionId, options) =>

@@ -66,6 +66,9 @@ export function witnessed(world: World, store: Journal): Journal {
         return store.totals.sums(windows, except);
       },
     },
+    index: store.index,
+    log: store.log,
+    scrub: () => store.scrub(),
     read: (...args) => store.read(...args),
     watch: (...args) => store.watch(...args),
     bindKey: (...args) => store.bindKey(...args),
@@ -80,7 +83,7 @@ export function witnessed(world: World, store: Journal): Journal {
         append: (commit) => append(sessionId, claim, commit),
         inbox: () => claim.inbox(),
         watch: (listener) => void watchers.set(sessionId, listener),
-        deleteSession: () => claim.deleteSession(),
+        deleteSession: (append) => claim.deleteSession(append),
         abandon: () => claim.abandon(),
       };
     },

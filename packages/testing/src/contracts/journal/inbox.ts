@@ -56,7 +56,7 @@ export const inboxCases: readonly ContractCase<Journal>[] = [
       assert.equal(await claim.append(refused), false);
       assert.deepEqual(await journal.read(ONE), { records: [record(1)], inbox: [entry(1)] });
       assert.deepEqual(await journal.list({ limit: 1 }), [
-        { sessionId: ONE, status: 'active', held: true, updatedAt: 1000 },
+        { sessionId: ONE, status: 'active', held: true },
       ]);
       const caughtUp = [{ sessionId: ONE, inboxSequence: 1 }];
       assert.equal(await claim.append(commit([2], { guards: caughtUp })), true);

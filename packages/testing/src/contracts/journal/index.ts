@@ -6,7 +6,9 @@ import type { ContractCase } from '../contract.ts';
 import { blobCases } from './blobs.ts';
 import { callKeyCases } from './call-keys.ts';
 import { claimCases } from './claims.ts';
+import { derivedCases } from './derived.ts';
 import { inboxCases } from './inbox.ts';
+import { indexModelCase } from './index-model.ts';
 import { listingCases } from './listing.ts';
 import { recordCases } from './records.ts';
 import { callKey, commit, entry, ONE, OTHER } from './samples.ts';
@@ -26,6 +28,8 @@ export const journalContract: readonly ContractCase<Journal>[] = [
   ...callKeyCases,
   ...totalCases,
   totalsModelCase,
+  ...derivedCases,
+  indexModelCase,
   {
     name: 'has a signer whose signatures verify against its own public keys',
     async run({ signer }) {
@@ -62,6 +66,10 @@ export const journalContract: readonly ContractCase<Journal>[] = [
       await assertFails(journal.totals.secret(), closed);
       await assertFails(journal.totals.sums([{ totalId: callKey(1), since: 0 }]), closed);
       await assertFails(journal.totals.list({ tenant: '', rule: '', since: 0, limit: 1 }), closed);
+      await assertFails(journal.index.countMarks(), closed);
+      await assertFails(journal.index.write([]), closed);
+      await assertFails(journal.log.head(), closed);
+      await assertFails(journal.scrub(), closed);
       await assertFails(claim.inbox(), closed);
       // The claim has ended as well, so either reason is true.
       const ended = { code: /^(journal_closed|claim_lost)$/ };

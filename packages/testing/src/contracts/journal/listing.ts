@@ -20,18 +20,18 @@ export const listingCases: readonly ContractCase<Journal>[] = [
     },
   },
   {
-    name: 'lists the status and time of the last commit, and whether the session is held',
+    name: 'lists the status of the last commit, and whether the session is held',
     async run(journal) {
       const claim = await journal.claim(ONE);
-      await claim.append(commit([1], { time: 1_900_000_000_000 }));
-      await claim.append(commit([2], { time: 1_900_000_000_001 }));
+      await claim.append(commit([1]));
+      await claim.append(commit([2]));
       assert.deepEqual(await journal.list({ limit: 10 }), [
-        { sessionId: ONE, status: 'active', held: true, updatedAt: 1_900_000_000_001 },
+        { sessionId: ONE, status: 'active', held: true },
       ]);
-      await claim.append(commit([], { status: 'waiting', time: 5, release: true }));
+      await claim.append(commit([], { status: 'waiting', release: true }));
       await journal.send(ONE, entry(1));
       assert.deepEqual(await journal.list({ limit: 10 }), [
-        { sessionId: ONE, status: 'waiting', held: false, updatedAt: 5 },
+        { sessionId: ONE, status: 'waiting', held: false },
       ]);
     },
   },

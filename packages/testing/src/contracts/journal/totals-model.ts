@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
-import { createHash } from 'node:crypto';
 import type { Charge, ChargeChange, Exceeded, Journal } from '@tollgate/ports';
 import type { TotalListing, Totals, TotalWindow } from '@tollgate/ports';
 import type { SessionId } from '@tollgate/types';
 import type { ContractCase } from '../contract.ts';
+import { Dice, SEED } from './dice.ts';
 import { callKey, charge, commit, ONE, OTHER } from './samples.ts';
 
-const SEED = 1;
 const STEPS = 300;
 const TENANTS = ['acme', "o'brien 😀"];
 const RULES = ['refunds', 'daily "refunds"'];
@@ -64,18 +63,7 @@ function listed(model: Model, query: Parameters<Totals['list']>[0]): TotalListin
     .slice(0, limit);
 }
 
-/** Seeded choices. */
-class Dice {
-  #rolls = 0;
-
-  below(bound: number): number {
-    return createHash('sha256').update(`${SEED} ${this.#rolls++}`).digest().readUInt32BE() % bound;
-  }
-
-  pick<Value>(values: readonly Value[]): Value {
-    return values[this.below(values.length)] as Value;
-  }
-
+class TotalsDice extends Dice {
   total(): Pick<Charge, 'totalId' | 'tenant' | 'rule'> {
     const index = this.pick(TOTALS);
     const [tenant, rule] = [TENANTS[index >> 2] as string, RULES[index % 2] as string];
@@ -111,7 +99,7 @@ class Dice {
 export const totalsModelCase: ContractCase<Journal> = {
   name: `agrees with a plain model of totals over ${STEPS} random commits (seed ${SEED})`,
   async run(journal) {
-    const dice = new Dice();
+    const dice = new TotalsDice();
     const claims = new Map([
       [ONE, await journal.claim(ONE)],
       [OTHER, await journal.claim(OTHER)],

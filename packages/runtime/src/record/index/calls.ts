@@ -1,0 +1,89 @@
+// The calls that a session answers for, in the index and in the log.
+import type { CallId, DecisionReceipt, RuntimeEvent } from '@tollgate/types';
+import { AUTOMATION_TOPIC, isJsonObject } from '@tollgate/types/internal';
+import type { TimedCall } from '../../chain/leaf.ts';
+import { isInDoubt } from '../../state/call.ts';
+import type { Call } from '../../state/call.ts';
+import type { SessionState } from '../../state/state.ts';
+import { receiptOf } from '../receipts.ts';
+
+/** A call that has a receipt. */
+export interface RecordedCall extends TimedCall {
+  /** Sorts as the calls were made. */
+  readonly key: string;
+  /** Whether it has ended or is in doubt, and so belongs in the log. */
+  readonly isOver: boolean;
+}
+
+export const padded = (place: number): string => String(place).padStart(9, '0');
+
+/** An automation's step hands its receipts to its run when it ends, and is then deleted. */
+export const isStep = ({ origin, sessionId }: SessionState): boolean =>
+  origin?.kind === 'automation' && origin.rootId !== sessionId;
+
+function ownCall(state: SessionState, call: Call, place: number): RecordedCall | undefined {
+  const receipt = receiptOf(state, call);
+  if (!receipt) return undefined;
+  const { attempts, ended, request, opened, answers } = call;
+  const endedAt = ended?.time ?? attempts.at(-1)?.ended?.at ?? request?.time ?? opened.time;
+  const settled = answers.findLast(({ kind, hadEffect }) => kind === 'settle' && hadEffect);
+  return {
+    key: `c${padded(place)}`,
+    receipt,
+    startedAt: attempts[0]?.intent.time ?? endedAt,
+    finishedAt: Math.max(endedAt, settled?.at ?? endedAt),
+    isOver: call.phase === 'done' || isInDoubt(call),
+  };
+}
+
+function handedOver(state: SessionState, event: RuntimeEvent, place: number): RecordedCall[] {
+  const isOurs = event.type === 'note' && event.topic === AUTOMATION_TOPIC;
+  if (!isOurs || !isJsonObject(event.data) || event.data.kind !== 'step_ended') return [];
+  const { sessionId } = state;
+  const receipts = event.data.receipts as unknown as readonly DecisionReceipt[];
+  return receipts
+    .filter((receipt) => receipt.sessionId !== sessionId)
+    .map((receipt, index) => ({
+      key: `h${padded(place)}${padded(index)}`,
+      // One from format 1 does not count its repeats.
+      receipt: { ...{ repeats: 0 }, ...receipt, sessionId },
+      startedAt: receipt.invocations[0]?.startedAt ?? event.time,
+      finishedAt: receipt.invocations.at(-1)?.finishedAt ?? event.time,
+      isOver: true,
+    }));
+}
+
+/** The calls that these events are about, unless they can bear on any. */
+function touchedBy(state: SessionState, events: readonly RuntimeEvent[]): Set<CallId> | undefined {
+  const touched = new Set<CallId>();
+  for (const event of events) {
+    if (event.type === 'attributes_set' || event.type === 'late_result') return undefined;
+    const asked = 'requestId' in event ? state.requests.get(event.requestId)?.id : undefined;
+    const callId = 'callId' in event ? event.callId : asked;
+    if (callId) touched.add(callId);
+  }
+  return touched;
+}
+
+/** The calls whose receipts may have changed since a session had `since` events, or `only` one of them. */
+export function callsSince(
+  state: SessionState,
+  events: readonly RuntimeEvent[],
+  since: number,
+  only?: string,
+): RecordedCall[] {
+  if (isStep(state)) return [];
+  const fresh = events.slice(since, state.length);
+  const touched = since === 0 ? undefined : touchedBy(state, fresh);
+  const isWanted = (id: CallId): boolean => (only ?? id) === id && touched?.has(id) !== false;
+  const calls: RecordedCall[] = [];
+  let place = 0;
+  for (const call of state.calls.values()) {
+    const recorded = isWanted(call.id) && ownCall(state, call, place);
+    if (recorded) calls.push(recorded);
+    place++;
+  }
+  if (state.origin?.kind !== 'automation') return calls;
+  const handed = fresh.flatMap((event, index) => handedOver(state, event, since + index));
+  return calls.concat(handed.filter(({ receipt }) => (only ?? receipt.id) === receipt.id));
+}

@@ -1,0 +1,187 @@
+// Works out what one session adds to the index and to the log.
+import type { IndexEntry, IndexUpdate, Leaf, Mark, PlacedLeaf } from '@tollgate/ports';
+import type { RuntimeEvent, SessionId, TollgateError } from '@tollgate/types';
+import {
+  AUTOMATION_IDS,
+  DEFAULT_TENANT,
+  isJsonObject,
+  isRefusedJournal,
+  parseJson,
+  tenantOf,
+} from '@tollgate/types/internal';
+import { LeafWriter, outcomeOf } from '../../chain/leaf.ts';
+import type { Head } from '../../chain/seal.ts';
+import { ownRequests } from '../../inbox/waiting.ts';
+import type { VerifiedSession } from '../../journal/session-cache.ts';
+import type { Loaded, SessionStore } from '../../journal/session-store.ts';
+import { present } from '../../state/call.ts';
+import { fold } from '../../state/fold.ts';
+import { isOverruled, SessionState } from '../../state/state.ts';
+import { callsSince, isStep } from './calls.ts';
+import type { RecordedCall } from './calls.ts';
+import { callEntry, hasWork, indexedIn, requestEntry, SESSION_KEY } from './entries.ts';
+import { sessionEntry, summaryOf } from './entries.ts';
+import type { Indexed, Whose } from './entries.ts';
+
+/** What a pass does to the log: nothing, adds the leaves of calls, or also pins each head. */
+export type Logging = 'none' | 'calls' | 'heads';
+
+/** With no `update`, the session is to be left as it is. */
+export interface Derived {
+  readonly update?: IndexUpdate;
+  readonly leaves: readonly Leaf[];
+}
+
+/**
+ * The indexer's own folds of long sessions, so that it takes none from a writer, and reads no event
+ * twice. Each is kept by its session's first event, and so for as long as the cache keeps that.
+ */
+const folds = new WeakMap<RuntimeEvent, SessionState>();
+
+/** The state is only borrowed, so use it before the next `await`. */
+function stateOf({ sessionId, events, shared, spare }: VerifiedSession): SessionState {
+  const first = present(events[0], 'event');
+  const isWhole = (one?: SessionState): boolean => one?.length === events.length;
+  const ready = [shared, spare].find(isWhole);
+  if (ready) return ready;
+  const kept = folds.get(first);
+  const canGoOn = kept && kept.lastEvent === events[kept.length - 1];
+  const state = canGoOn ? kept : new SessionState(sessionId);
+  for (const event of events.slice(state.length)) fold(state, event);
+  folds.set(first, state);
+  return state;
+}
+
+export const leafWriterOf = ({ sessionId, firstSignature, events }: VerifiedSession): LeafWriter =>
+  new LeafWriter(sessionId, present(firstSignature, 'seal'), present(events[0], 'event').id);
+
+/** What a session's id alone tells. */
+function impliedBy(sessionId: SessionId, kind: Whose['kind']): Whose {
+  if (sessionId.startsWith(AUTOMATION_IDS)) return { kind: 'automation', tenant: DEFAULT_TENANT };
+  return { kind, tenant: tenantOf(sessionId) };
+}
+
+/** A session belongs to whoever began the one at its top. */
+export async function whoseIs(
+  store: SessionStore,
+  { sessionId, origin, caller }: Pick<SessionState, 'sessionId' | 'origin' | 'caller'>,
+): Promise<Whose> {
+  if (!origin) return impliedBy(sessionId, 'notes');
+  const { kind, rootId } = origin;
+  const above = rootId === sessionId ? undefined : await store.peekIfSound(rootId);
+  const top = above?.origin ? await whoseIs(store, above) : { ...impliedBy(rootId, kind), caller };
+  return { kind, tenant: origin.tenant ?? top.tenant, caller: top.caller };
+}
+
+/** A leaf that has been spoilt says nothing here. Verifying the store finds it. */
+function readable({ body }: PlacedLeaf): Partial<Record<string, unknown>> {
+  const statement = parseJson(body);
+  return isJsonObject(statement) ? statement : {};
+}
+
+/** The leaves for the calls that the log lacks, or has with another outcome. */
+function leavesOf(
+  writer: LeafWriter,
+  calls: readonly RecordedCall[],
+  logged: readonly PlacedLeaf[],
+  { head, tenant }: { readonly head: Head; readonly tenant?: string },
+): Leaf[] {
+  const last = new Map(logged.map((leaf) => [leaf.callId, leaf]));
+  return calls.flatMap((call) => {
+    const { id: callId, sessionId } = call.receipt;
+    const earlier = last.get(callId);
+    if (!call.isOver || (earlier && readable(earlier).outcome === outcomeOf(call.receipt)))
+      return [];
+    const body = writer.call(earlier ? 'settlement' : 'call', call, head, tenant);
+    return { body, sessionId, callId };
+  });
+}
+
+function requestEntries(state: SessionState, whose: Whose): IndexEntry[] {
+  if (isStep(state)) return [];
+  const rootId = state.origin?.rootId ?? state.sessionId;
+  const open = ownRequests(state, { rootId, overruled: isOverruled(state) });
+  const places = open.length > 0 ? [...state.calls.keys()] : [];
+  return open.map((request) => requestEntry(request, places.indexOf(request.callId), whose));
+}
+
+/** It keeps its entries, so that it can still be found and erased, and its mark, in case it mends. */
+function damaged(mark: Mark, before: IndexEntry | undefined, error: TollgateError): Derived {
+  const { sessionId } = mark;
+  const known = before && indexedIn(before);
+  if (known?.problem) return { leaves: [] };
+  const blank = { title: '', attributes: {}, startedAt: 0, updatedAt: 0 };
+  const summary = known?.summary ?? { ...blank, ...impliedBy(sessionId, 'unknown') };
+  const indexed: Indexed = {
+    summary: { ...summary, status: 'damaged' },
+    ...{ length: 0, isPinned: true, requests: [] },
+    problem: { code: error.code, message: error.message },
+  };
+  const put = [sessionEntry(sessionId, indexed, { before, fresh: [], due: false })];
+  return { update: { mark, keepsMark: true, remove: known?.requests ?? [], put }, leaves: [] };
+}
+
+async function deriveSound(
+  store: SessionStore,
+  mark: Mark,
+  { session, unread, stored }: Loaded & { readonly stored?: IndexEntry },
+  logging: Logging,
+): Promise<Derived> {
+  const { sessionId } = mark;
+  const { events, tail } = session;
+  if (!tail) return { update: { mark, remove: 'all', put: [] }, leaves: [] };
+  // An answer that has not been read has closed its request all the same.
+  const withInbox = unread.length > 0 ? await store.peek(sessionId) : undefined;
+  const whose = await whoseIs(store, stateOf(session));
+
+  const last = stored && indexedIn(stored);
+  const goesOn =
+    last?.lastEventId !== undefined && last.lastEventId === events[last.length - 1]?.id;
+  const known = goesOn ? last : undefined;
+  const since = known?.length ?? 0;
+  const state = stateOf(session);
+  const calls = callsSince(state, events, since);
+  const summary = summaryOf(state, events, whose);
+  const requests = requestEntries(withInbox ?? state, whose);
+  const due = unread.length > 0 || hasWork(state);
+  const needsPin = !isStep(state);
+  const isLogged = logging !== 'none' && needsPin;
+
+  const { log } = store.journal;
+  const over = calls.flatMap(({ isOver, receipt }) => (isOver ? receipt.id : []));
+  const isAsked = isLogged && (!known || over.length > 0);
+  const logged = isAsked ? await log.about(sessionId, known && over) : [];
+  const writer = leafWriterOf(session);
+  const leaves = isLogged ? leavesOf(writer, calls, logged, { ...whose, head: tail }) : [];
+  const lastHead = logged.slice(-1).map(readable)[0]?.head as Partial<Head> | undefined;
+  const wasPinned = known
+    ? known.isPinned && since === events.length
+    : lastHead?.hash === tail.hash;
+  if (logging === 'heads' && needsPin && !wasPinned && leaves.length === 0)
+    leaves.push({ body: writer.head(tail, whose.tenant), sessionId });
+
+  // What has not been logged must be looked at again.
+  const length = logging === 'none' ? since : events.length;
+  const indexed: Indexed = {
+    ...{ summary, length, lastEventId: events[length - 1]?.id },
+    isPinned: !needsPin || wasPinned || leaves.length > 0,
+    requests: requests.map(({ key }) => key),
+  };
+  const fresh = events.slice(since);
+  const own = sessionEntry(sessionId, indexed, { before: known && stored, fresh, due });
+  const put = [own, ...calls.map((call) => callEntry(call, whose)), ...requests];
+  const remove = known?.requests.filter((key) => !indexed.requests.includes(key)) ?? 'all';
+  return { update: { mark, keepsMark: logging === 'none', remove, put }, leaves };
+}
+
+/** The mark must have been read first. Its ticket then vouches for all else that is read here. */
+export async function derive(store: SessionStore, mark: Mark, logging: Logging): Promise<Derived> {
+  const stored = await store.journal.index.get(mark.sessionId, SESSION_KEY);
+  return store.load(mark.sessionId).then(
+    (loaded) => deriveSound(store, mark, { ...loaded, stored }, logging),
+    (error: unknown) => {
+      if (isRefusedJournal(error)) return damaged(mark, stored, error);
+      throw error;
+    },
+  );
+}

@@ -1,0 +1,164 @@
+// Brings the index and the receipt log up to the journals. Any number of processes may: the store takes
+// a session's update only from the first who has read its mark, and leaves only with that update.
+import { setImmediate as nextLoopTurn } from 'node:timers/promises';
+import type { JournalIndex, Leaf, LogAppend, Mark } from '@tollgate/ports';
+import { within } from '@tollgate/ports/internal';
+import type { SessionId } from '@tollgate/types';
+import { codeOf, messageOf } from '@tollgate/types/internal';
+import pLimit from 'p-limit';
+import type { SessionStore } from '../../journal/session-store.ts';
+import { derive } from './derive.ts';
+import type { Derived, Logging } from './derive.ts';
+
+/** Few enough that the cache still has them, and that one write holds up no commit for long. */
+const BATCH_SESSIONS = 64;
+const BATCH_COMMITS = 512;
+const MAX_DELAY_MS = 1000;
+const MAX_READS_AT_ONCE = 4;
+const MAX_CLOSING_MS = 2000;
+
+/** Hears how many sessions have been gone through, of about how many. */
+export type OnProgress = (done: number, total: number) => void;
+
+/** Which sessions to catch up with, by default all. */
+export interface Pass {
+  readonly among?: readonly SessionId[];
+  readonly onProgress?: OnProgress;
+}
+
+/** Follows a store's own commits in the background, and anyone's when it is asked to. */
+export class Indexer {
+  readonly #store: SessionStore;
+  readonly #index: JournalIndex;
+  /** Passes take turns batch by batch, so that they share the work and do not race for it. */
+  readonly #inTurn = pLimit(1);
+  readonly #touched = new Set<SessionId>();
+  #commits = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #background: Promise<void> | undefined;
+  #hasWarned = false;
+
+  constructor(store: SessionStore) {
+    this.#store = store;
+    this.#index = store.journal.index;
+    store.onCommit = (sessionId) => {
+      this.#touched.add(sessionId);
+      this.#commits++;
+      this.#schedule();
+    };
+  }
+
+  /** Resolves once all that was stored before it was called is in the index and the log. */
+  async catchUp(logging: Logging, { among, onProgress }: Pass = {}): Promise<void> {
+    const total = onProgress ? await this.#index.countMarks() : 0;
+    let after: SessionId | undefined;
+    for (let done = 0; ;) {
+      const query = { among, after, limit: BATCH_SESSIONS };
+      const marks = await this.#inTurn(() => this.#batch(query, logging));
+      done += marks.length;
+      const isOver = marks.length < BATCH_SESSIONS;
+      if (total > 0) onProgress?.(isOver ? total : Math.min(done, total), total);
+      if (isOver) return;
+      after = marks.at(-1)?.sessionId;
+    }
+  }
+
+  /** The same for a list, which a log that cannot be extended must not hold up. */
+  async catchUpIndex(pass?: Pass): Promise<void> {
+    try {
+      await this.catchUp('calls', pass);
+    } catch (error) {
+      if (codeOf(error) !== 'log_invalid' && codeOf(error) !== 'journal_corrupt') throw error;
+      await this.catchUp('none', pass);
+      if (!this.#hasWarned)
+        process.emitWarning(`Calls are not being logged. ${messageOf(error)}`, 'TollgateWarning');
+      this.#hasWarned = true;
+    }
+  }
+
+  /** Has `write` append these leaves, again and again until no rival has got there first. */
+  append(leaves: readonly Leaf[], write: (append: LogAppend) => Promise<boolean>): Promise<void> {
+    return this.#inTurn(async () => {
+      while (!(await write(await this.#store.log.extension(leaves))));
+    });
+  }
+
+  /** Takes in this process's last commits. What it has no time for is left to the next. */
+  async close(): Promise<void> {
+    this.#store.onCommit = undefined;
+    const finish = async (): Promise<void> => {
+      await this.#background;
+      await this.#followOwn();
+    };
+    clearTimeout(this.#timer);
+    if (this.#background ?? this.#touched.size > 0)
+      await within(finish(), { timeoutMs: MAX_CLOSING_MS });
+  }
+
+  #schedule(): void {
+    if (this.#background || this.#touched.size === 0 || !this.#store.onCommit) return;
+    const start = (): void => {
+      this.#background = this.#followOwn().finally(() => {
+        this.#background = undefined;
+        this.#schedule();
+      });
+    };
+    if (this.#touched.size >= BATCH_SESSIONS || this.#commits >= BATCH_COMMITS) start();
+    else this.#timer ??= setTimeout(start, MAX_DELAY_MS).unref();
+  }
+
+  /** A failure leaves the marks in place, so whoever asks next does the work, and hears of it. */
+  async #followOwn(): Promise<void> {
+    clearTimeout(this.#timer);
+    const among = [...this.#touched];
+    this.#touched.clear();
+    this.#commits = 0;
+    this.#timer = undefined;
+    try {
+      for (let start = 0; start < among.length; start += BATCH_SESSIONS) {
+        const query = { among: among.slice(start, start + BATCH_SESSIONS), limit: BATCH_SESSIONS };
+        await this.#inTurn(() => this.#batch(query, 'calls'));
+      }
+    } catch {
+      return;
+    }
+  }
+
+  async #batch(
+    query: Parameters<JournalIndex['marks']>[0],
+    logging: Logging,
+  ): Promise<readonly Mark[]> {
+    const marks = await this.#index.marks(query);
+    const deriveInTurn = async (mark: Mark): Promise<Derived> => {
+      // A local store answers at once, and so would keep everything else waiting.
+      await nextLoopTurn();
+      return derive(this.#store, mark, logging);
+    };
+    for (let pending = marks; pending.length > 0;)
+      pending = await this.#write(await pLimit(MAX_READS_AT_ONCE).map(pending, deriveInTurn));
+    return marks;
+  }
+
+  /** Gives the new marks of the sessions that a rival has written first, and that are still behind. */
+  async #write(derived: readonly Derived[]): Promise<Mark[]> {
+    const { log, hold } = this.#store;
+    const overtaken: Mark[] = [];
+    let own = derived.flatMap(({ update, leaves }) => (update ? { update, leaves } : []));
+    while (own.length > 0) {
+      const updates = own.map(({ update }) => update);
+      const leaves = own.flatMap((one) => one.leaves);
+      const append = leaves.length > 0 ? await log.extension(leaves) : undefined;
+      if (await this.#index.write(updates, append)) {
+        if (append) hold.sawSize(append.size);
+        break;
+      }
+      const among = updates.map(({ mark }) => mark.sessionId);
+      const marks = await this.#index.marks({ among, limit: among.length });
+      const isSame = (mark: Mark, other: Mark): boolean =>
+        mark.sessionId === other.sessionId && mark.ticket === other.ticket;
+      overtaken.push(...marks.filter((mark) => !updates.some((one) => isSame(mark, one.mark))));
+      own = own.filter(({ update }) => marks.some((mark) => isSame(mark, update.mark)));
+    }
+    return overtaken;
+  }
+}

@@ -14,7 +14,10 @@ const TIME_AND_SLOT = `id >> ${SLOT_BITS}, id & ${LAST_SLOT}`;
 const BETWEEN_TIMES = `BETWEEN (? << ${SLOT_BITS}) AND (? << ${SLOT_BITS} | ${LAST_SLOT})`;
 const MATCHING = `index_terms MATCH ? AND index_terms.rowid ${BETWEEN_TIMES}`;
 
-/** With `secure-delete`, a deleted row's terms leave the index at once, and not at some later merge. */
+/**
+ * With `secure-delete`, a deleted row's terms leave the index at once, and not at some later merge.
+ * `detail = none` would save a little, but with both SQLite 3.53 loses rows after one that is replaced.
+ */
 export const ENTRY_TABLES = `
   CREATE TABLE index_entries (
     id INTEGER PRIMARY KEY,
@@ -25,7 +28,7 @@ export const ENTRY_TABLES = `
     UNIQUE (session_id, key)
   );
   CREATE VIRTUAL TABLE index_terms
-    USING fts5 (terms, content = '', detail = none, columnsize = 0, tokenize = ascii);
+    USING fts5 (terms, content = '', columnsize = 0, tokenize = ascii);
   INSERT INTO index_terms (index_terms, rank) VALUES ('secure-delete', 1);`;
 
 type StoredRow = [time: number, slot: number, terms: string];

@@ -42,7 +42,24 @@ const Request = z
     'give either at least one attribute, or a sessionId',
   );
 
-const Expiry = z.strictObject({ before: z.number(), signal: z.instanceof(AbortSignal).optional() });
+/** Which finished sessions to delete: those whose last event is older than `before`. */
+export interface Expiry {
+  readonly before: number;
+  readonly signal?: AbortSignal;
+  /** For automations: their sessions in place of all others, and only those that this lets go. */
+  readonly kind?: 'automation';
+  readonly isFinished?: (sessionId: string) => Promise<boolean>;
+}
+
+const ExpiryOption = z
+  .strictObject({
+    before: z.number(),
+    signal: z.instanceof(AbortSignal).optional(),
+    kind: z.literal('automation').optional(),
+    isFinished: z.custom<Expiry['isFinished']>((value) => typeof value === 'function').optional(),
+  })
+  // An automation's grants are in a session that is at rest too.
+  .refine(({ kind, isFinished }) => !kind || isFinished, 'give isFinished with kind');
 
 /** What deleting needs. */
 export interface Eraser {
@@ -127,13 +144,13 @@ export async function erase(eraser: Eraser, given: unknown): Promise<Erasure> {
 const isFinished = (state: SessionState): boolean =>
   statusOf(state) === 'idle' && !hasNextTurn(state);
 
-/** Deletes the finished sessions whose last event is older than a time, and gives how many went. */
+/** Gives how many sessions went, with the subagents'. */
 export async function deleteFinished(eraser: Eraser, given: unknown): Promise<number> {
-  const { before, signal } = parseOption(Expiry, given, 'request_invalid', []);
+  const expiry = parseOption(ExpiryOption, given, 'request_invalid', []);
+  const { before, signal, kind = ['agent', 'calls', 'correction'] } = expiry;
   const { store, lists } = eraser;
   const isMeant = (state?: SessionState): boolean =>
     state !== undefined && isFinished(state) && (state.lastEvent?.time ?? Infinity) < before;
-  const kind = ['agent', 'calls', 'correction'];
   let count = 0;
   for (const status of ['idle', 'failed']) {
     const { query } = checkQuery('sessions', { status, kind, until: before });
@@ -145,6 +162,7 @@ export async function deleteFinished(eraser: Eraser, given: unknown): Promise<nu
         try {
           // A look first, since a claim would turn the session's next request away.
           if (!isMeant(await store.peek(entry.sessionId))) continue;
+          if (expiry.isFinished && !(await expiry.isFinished(entry.sessionId))) continue;
           const deleting = { ...eraser, reason: 'expired', isMeant } as const;
           count += (await deleteSession(deleting, entry.sessionId)).length;
         } catch (error) {

@@ -19,7 +19,7 @@ import { verifyAll } from '../record/audit.ts';
 import type { AuditOptions } from '../record/audit.ts';
 import { deleteSession } from '../record/delete-session.ts';
 import { deleteFinished, erase } from '../record/erase.ts';
-import type { ErasureRequest } from '../record/erase.ts';
+import type { ErasureRequest, Expiry } from '../record/erase.ts';
 import type { Indexer, OnProgress } from '../record/index/indexer.ts';
 import { Lists } from '../record/index/lists.ts';
 import type { RequestsPage } from '../record/index/lists.ts';
@@ -62,10 +62,7 @@ export interface Records {
   /** The same for all of one person's sessions. It resolves once the store's files keep no copy. */
   erase(request: ErasureRequest): Promise<Erasure>;
   /** Deletes the finished sessions whose last event is older than `before`, and gives how many went. */
-  deleteFinished(options: {
-    readonly before: number;
-    readonly signal?: AbortSignal;
-  }): Promise<number>;
+  deleteFinished(options: Expiry): Promise<number>;
 
   /** Has every action ask a person, in every process, until the hold is lifted. */
   hold(options: { readonly by: Actor; readonly reason: string }): Promise<Hold>;

@@ -5,7 +5,7 @@ import { MAX_INDEXED_TIME } from '@tollgate/ports/internal';
 import { clip } from '@tollgate/toolset/internal';
 import type { Attributes, EventId, Json, ListedCall, RuntimeEvent } from '@tollgate/types';
 import type { SessionId, SessionSummary, WaitingRequest } from '@tollgate/types';
-import { correctionTitle, parseJson } from '@tollgate/types/internal';
+import { AUTOMATION_IDS, correctionTitle, parseJson } from '@tollgate/types/internal';
 import { statusOf } from '../../journal/commit-queue.ts';
 import { dueCalls, isDue, isInterruption } from '../../state/due.ts';
 import type { SessionState } from '../../state/state.ts';
@@ -15,6 +15,8 @@ import { SEARCHED_CHARACTERS, TERMS, textOfValue } from './terms.ts';
 
 export const SESSION_KEY = 's';
 const MAX_TITLE_CHARACTERS = 200;
+/** A run that was skipped is only a note, so nothing but its id says whose it is. */
+const AUTOMATION_RUN = new RegExp(`^${AUTOMATION_IDS}run:([^:]+):`);
 
 /** What a session is, and whose. All its entries are labelled so. */
 export type Whose = Pick<SessionSummary, 'kind' | 'tenant' | 'caller'>;
@@ -123,7 +125,12 @@ export function sessionEntry(
 ): IndexEntry {
   const { sessions } = TERMS;
   const { status, failure, kind, tenant, caller, attributes, startedAt } = indexed.summary;
-  const flags = { due: due ? '' : undefined, unpinned: indexed.isPinned ? undefined : '' };
+  const automation = AUTOMATION_RUN.exec(sessionId)?.[1];
+  const flags = {
+    automation,
+    due: due ? '' : undefined,
+    unpinned: indexed.isPinned ? undefined : '',
+  };
   const labels = sessions.labels({ status, kind, tenant, caller, ...flags }, attributes);
   if (failure !== undefined && status !== 'failed') labels.push(sessions.label('status', 'failed'));
   const known = before?.terms.filter((term) => sessions.isWord(term)) ?? [];

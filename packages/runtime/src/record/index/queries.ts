@@ -36,6 +36,8 @@ export interface SessionsQuery extends ListQuery {
    * `due`: those with work, held or not.
    */
   readonly status?: SessionSummary['status'] | 'due';
+  /** Only the runs of the automation with this name. */
+  readonly automation?: string;
 }
 
 /** Calls go by when they started, or else were refused. */
@@ -75,6 +77,7 @@ const Common = z.strictObject({
 
 const SCHEMAS = {
   sessions: Common.extend({
+    automation: name,
     status: z
       .enum(['running', 'waiting', 'interrupted', 'failed', 'idle', 'damaged', 'due'])
       .optional(),

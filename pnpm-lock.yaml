@@ -309,6 +309,9 @@ catalogs:
     croner:
       specifier: ^11.2.0
       version: 11.2.0
+    csv-stringify:
+      specifier: ^6.9.0
+      version: 6.9.0
     diff:
       specifier: ^10.0.1
       version: 10.0.1
@@ -509,6 +512,9 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
+      csv-stringify:
+        specifier: 'catalog:'
+        version: 6.9.0
       fast-string-width:
         specifier: 'catalog:'
         version: 3.0.2
@@ -518,6 +524,9 @@ importers:
       log-update:
         specifier: 'catalog:'
         version: 7.2.0
+      ms:
+        specifier: 'catalog:'
+        version: 2.1.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -549,6 +558,9 @@ importers:
       '@tollgate/presets':
         specifier: workspace:*
         version: link:../../tooling/presets
+      '@types/ms':
+        specifier: 'catalog:'
+        version: 2.1.0
       '@xterm/headless':
         specifier: 'catalog:'
         version: 6.0.0
@@ -3675,6 +3687,9 @@ packages:
 
   csstype@3.2.4:
     resolution: {integrity: sha512-PoKaoPzQapnEoqUSnHx1u6W6ku8CVEgKsnpmmzU3m1nwkidpPBQ8V/Zq2+bWNrsOKoKLwTGdbx6xF7BXP1zLVQ==}
+
+  csv-stringify@6.9.0:
+    resolution: {integrity: sha512-6b3e29CILFfSQ2nDRuZMRROzQOpPuJ+s8zPB5H7eK5ncXBbFOyVuRLU5Sx/zAUmVri3Ly49GyC8NEme4SVSAbA==}
 
   debug@4.4.3:
     resolution: {integrity: sha512-RGwwWnwQvkVfavKVt22FGLw+xYSdzARwm0ru6DhTVA3umU5hZc28V3kO4stgYryrTlLpuvgI9GiijltAjNbcqA==}
@@ -7499,6 +7514,8 @@ snapshots:
       which: 2.0.2
 
   csstype@3.2.4: {}
+
+  csv-stringify@6.9.0: {}
 
   debug@4.4.3(supports-color@7.2.0):
     dependencies:

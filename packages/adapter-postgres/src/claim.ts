@@ -5,7 +5,7 @@ import type { SessionId } from '@tollgate/types';
 import { ignore } from './connections.ts';
 import type { Store } from './store.ts';
 import { noticeOf } from './watchers.ts';
-import type { Operation, Result } from './operation.ts';
+import type { Result } from './operation.ts';
 
 /** More than a silent holder's grace. Only a database that keeps failing takes so long. */
 const MAX_SILENCE_WAIT_MS = 10_000;
@@ -50,8 +50,8 @@ export async function claimSession(
     for (const stop of watches.splice(0)) stop();
   }
 
-  async function writeAsHolder(operation: Operation): Promise<Result> {
-    const result = isKept() ? await store.write(operation) : undefined;
+  async function writeAsHolder(write: () => Promise<Result>): Promise<Result> {
+    const result = isKept() ? await write() : undefined;
     if (result && result.outcome !== 'lost') return result;
     end();
     throw claimLost(sessionId);
@@ -61,14 +61,16 @@ export async function claimSession(
     const last = commit.records.at(-1);
     const notice = last && noticeOf('records', last.sequence, sessionId);
     const charges = commit.charges?.length ? commit.charges : undefined;
-    const result = await writeAsHolder({
-      ...commit,
-      kind: 'append',
-      sessionId,
-      token,
-      notice,
-      charges,
-    });
+    const result = await writeAsHolder(() =>
+      store.write({
+        ...commit,
+        kind: 'append',
+        sessionId,
+        token,
+        notice,
+        charges,
+      }),
+    );
     if (result.outcome === 'exceeded') {
       return { exceeded: { totalId: result.totalId, idempotencyKey: result.idempotencyKey } };
     }
@@ -93,9 +95,11 @@ export async function claimSession(
       watches.push(store.watchers.add(sessionId, watcher));
     },
 
-    async deleteSession() {
-      await store.use(() => writeAsHolder({ kind: 'delete', sessionId, token }));
-      end();
+    async deleteSession(logged) {
+      const deletion = { kind: 'delete', sessionId, token, append: logged } as const;
+      const result = await store.use(() => writeAsHolder(() => store.writeDerived(deletion)));
+      if (result.outcome === 'done') end();
+      return result.outcome === 'done';
     },
 
     async abandon() {

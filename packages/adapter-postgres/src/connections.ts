@@ -5,6 +5,7 @@ import type { Settings } from './options.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const QUERY_TIMEOUT_MS = 30_000;
+const LENGTHY_TIMEOUT_MS = 3_600_000;
 const RETRY_MS = 200;
 
 /** What all of a journal's connections have in common. */
@@ -17,6 +18,12 @@ export function clientConfig({ url }: Settings): pg.ClientConfig {
     keepAlive: true,
   };
 }
+
+/** A statement that goes through every session, and so may take longer than others are given. */
+export const lengthy = (text: string): pg.QueryConfig & { query_timeout: number } => ({
+  text,
+  query_timeout: LENGTHY_TIMEOUT_MS,
+});
 
 /** A connection's error also fails its query, if it has one, and that is where it is handled. */
 export const ignore = (): void => undefined;
@@ -49,13 +56,16 @@ export class Connections {
   }
 
   /** Waits out an outage for a connection, but never sends the statement twice. */
-  async write<Row extends object>(text: string, values: unknown[]): Promise<Row[]> {
+  async write<Row extends object>(
+    statement: string | pg.QueryConfig,
+    values: unknown[],
+  ): Promise<Row[]> {
     const client = await this.#outlasting(() => this.#pool.connect());
     const routines: (string | undefined)[] = [];
     const hear = ({ routine }: { routine?: string }): unknown => routines.push(routine);
     client.on('notice', hear);
     try {
-      const { rows } = await client.query<Row>(text, values);
+      const { rows } = await client.query<Row>(statement, values);
       // Postgres reports success, although a failover would lose the commit.
       if (routines.includes(STANDBY_WAIT_ROUTINE))
         throw failure('journal_unavailable', 'the wait for its standby was cancelled', 'unknown');

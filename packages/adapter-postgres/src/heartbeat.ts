@@ -33,6 +33,14 @@ export class Heartbeat {
     }));
   }
 
+  /** A row as its reader is given it. This journal's own claim is live, however late its heartbeat. */
+  withOwnClaim<Row extends { sessionId: SessionId; held: boolean; token: string | null }>({
+    token,
+    ...row
+  }: Row): Omit<Row, 'token'> {
+    return { ...row, held: row.held || token === this.kept.get(row.sessionId) };
+  }
+
   stop(): void {
     clearInterval(this.#timer);
   }

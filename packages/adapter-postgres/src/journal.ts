@@ -1,7 +1,9 @@
 import type { BlobStore, Journal } from '@tollgate/ports';
 import { claimSession } from './claim.ts';
+import { indexIn } from './journal-index.ts';
 import { settingsOf } from './options.ts';
 import type { PostgresJournalOptions } from './options.ts';
+import { logIn } from './receipt-log.ts';
 import { Store } from './store.ts';
 import { noticeOf } from './watchers.ts';
 
@@ -32,6 +34,8 @@ export async function postgresJournal(options: PostgresJournalOptions): Promise<
       sums: (windows, except) => store.use(() => store.totals.sums(windows, except)),
       list: (query) => store.use(() => store.totals.list(query)),
     },
+    index: indexIn(store),
+    log: logIn(store),
     read: (sessionId, after) => store.use(() => store.read(sessionId, after)),
     claim: (sessionId, { brief = false } = {}) =>
       store.use(() => claimSession(store, sessionId, brief)),
@@ -56,11 +60,12 @@ export async function postgresJournal(options: PostgresJournalOptions): Promise<
 
     async list(query) {
       const rows = await store.use(() => store.reader.list(query));
-      return rows.map(({ token, held, ...listing }) => ({
-        ...listing,
-        held: held || token === store.heartbeat.kept.get(listing.sessionId),
-      }));
+      return rows.map((row) => store.heartbeat.withOwnClaim(row));
     },
+
+    // Only a rewrite of its tables clears Postgres's files, and that locks every run out. What can be
+    // seen to is that no failover brings back a session whose deletion was cut short.
+    scrub: () => store.use(() => store.sync()),
 
     // From another machine, a process that has ended looks the same as one that is cut off.
     isGone: () => store.use(async () => false),

@@ -1,7 +1,14 @@
-import type { Commit, Exceeded, InboxRecord } from '@tollgate/ports';
+import type {
+  Commit,
+  Exceeded,
+  InboxRecord,
+  IndexEntry,
+  IndexUpdate,
+  LogAppend,
+} from '@tollgate/ports';
 import type { SessionId } from '@tollgate/types';
 
-/** One write, as the procedures read it. Its `notice` goes to all listeners if it is done. */
+/** One write of a session, as the procedures read it. Its `notice` goes to all listeners if it is done. */
 export type Operation = { readonly sessionId: SessionId; readonly notice?: string } & (
   | {
       readonly kind: 'claim';
@@ -13,11 +20,41 @@ export type Operation = { readonly sessionId: SessionId; readonly notice?: strin
     }
   | ({ readonly kind: 'append'; readonly token: string } & Commit)
   | ({ readonly kind: 'send' } & InboxRecord)
-  | { readonly kind: 'abandon' | 'delete'; readonly token: string }
+  | { readonly kind: 'abandon'; readonly token: string }
   | { readonly kind: 'put_blob'; readonly key: string; readonly base64: string }
   | { readonly kind: 'clear_blobs' }
   | { readonly kind: 'bind_key'; readonly callKey: string }
 );
+
+/** An update whose entries have their terms in one text, with spaces between. */
+type PackedUpdate = Omit<IndexUpdate, 'put'> & {
+  readonly put: readonly (Omit<IndexEntry, 'terms'> & { readonly terms: string })[];
+};
+
+/** One write that changes the index or the receipt log. */
+export type DerivedOperation =
+  | {
+      readonly kind: 'index';
+      readonly updates: readonly PackedUpdate[];
+      readonly append?: LogAppend;
+    }
+  | { readonly kind: 'mark'; readonly sessionIds: readonly SessionId[] }
+  | { readonly kind: 'clear_index' }
+  | {
+      readonly kind: 'set_hold';
+      readonly revision: number;
+      readonly hold: string;
+      readonly endedOrigins: readonly string[];
+    }
+  | {
+      readonly kind: 'delete';
+      readonly sessionId: SessionId;
+      readonly token: string;
+      readonly append?: LogAppend;
+    };
+
+/** Whatever the procedure `write` takes. */
+export type AnyOperation = Operation | DerivedOperation;
 
 /** What became of an operation. */
 export type Result =

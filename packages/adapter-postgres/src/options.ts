@@ -10,7 +10,7 @@ export interface PostgresJournalOptions {
   readonly signer: Signer;
   /** The schema that holds the tables. Defaults to `tollgate`. */
   readonly schema?: string;
-  /** The most that this journal opens. Three are for writing and listening. Defaults to 10. */
+  /** The most that this journal opens. Four are for writing and listening. Defaults to 10. */
   readonly maxConnections?: number;
   /** How long a call waits for a database that is away, as in a restart. Defaults to 10 seconds. */
   readonly maxOutageMs?: number;

@@ -71,7 +71,7 @@ export class Reader {
 
   list({ status, due, after, limit }: Parameters<Journal['list']>[0]): Promise<Listed[]> {
     return this.#connections.read<Listed>(
-      `SELECT session_id AS "sessionId", status, updated_at AS "updatedAt",
+      `SELECT session_id AS "sessionId", status,
          token, epoch IS NOT NULL AND ${this.#schema}.is_live(renewed_at) AS held
        FROM ${this.#schema}.sessions LEFT JOIN ${this.#schema}.claims USING (session_id)
        WHERE session_id > $1 AND sequence > 0 AND ($2::text IS NULL OR status = $2)

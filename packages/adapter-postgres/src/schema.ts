@@ -1,6 +1,7 @@
 import type { Signer } from '@tollgate/ports';
 import { ed25519Verifier, refusal } from '@tollgate/ports/internal';
 import pg from 'pg';
+import { lengthy } from './connections.ts';
 import { failure, stateOf } from './failures.ts';
 import type { Settings } from './options.ts';
 import { operations } from './sql/format-1/operations.ts';
@@ -9,7 +10,11 @@ import { apply } from './sql/format-2/apply.ts';
 import { callKeys } from './sql/format-2/call-keys.ts';
 import { charges } from './sql/format-2/charges.ts';
 import { claims } from './sql/format-2/claims.ts';
+import { entries } from './sql/format-2/entries.ts';
 import { grants } from './sql/format-2/grants.ts';
+import { log } from './sql/format-2/log.ts';
+import { marks } from './sql/format-2/marks.ts';
+import { search } from './sql/format-2/search.ts';
 import { totals } from './sql/format-2/totals.ts';
 import { write } from './sql/format-2/write.ts';
 
@@ -20,7 +25,9 @@ import { write } from './sql/format-2/write.ts';
 const MIGRATIONS: readonly ((schema: string) => string)[] = [
   (schema) => tables(schema) + operations(schema),
   (schema) =>
-    [claims, callKeys, totals, charges, grants, apply, write].map((part) => part(schema)).join(''),
+    [claims, callKeys, totals, charges, marks, log, entries, search, grants, apply, write]
+      .map((part) => part(schema))
+      .join(''),
 ];
 
 /** The format that this version reads and writes. */
@@ -64,6 +71,7 @@ function migration({ schema: name, signer }: Settings): string {
   return `
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
     SET LOCAL synchronous_commit = on;
+    SET LOCAL statement_timeout = 0;
     SELECT pg_advisory_xact_lock(hashtextextended('tollgate migration ${name}', 0));
     DO ${pg.escapeLiteral(block)}`;
 }
@@ -99,7 +107,7 @@ export async function prepareSchema(client: pg.Client, settings: Settings): Prom
   let header = await readHeader(client, settings);
   if (!header || header.format < FORMAT) {
     await assertUtf8(client);
-    await client.query(migration(settings));
+    await client.query(lengthy(migration(settings)));
     header = await readHeader(client, settings);
   }
   if (!header) throw failure('not_a_journal', 'its table "journal" is empty');

@@ -11,9 +11,10 @@ import type { Settings } from './options.ts';
 import { Reader } from './reader.ts';
 import { prepareSchema } from './schema.ts';
 import { TotalsReader } from './totals-reader.ts';
+import { UnsyncedKeys } from './unsynced-keys.ts';
 import { Watchers } from './watchers.ts';
 import { Writer } from './writer.ts';
-import type { Operation, Result } from './operation.ts';
+import type { DerivedOperation, Operation, Result } from './operation.ts';
 
 /** One each for commits, heartbeats and listening, so that none waits behind a read. */
 const RESERVED_CONNECTIONS = 3;
@@ -34,11 +35,15 @@ const FOR_HEARTBEATS: pg.PoolConfig = {
 /** The parts of an open journal, and their lifetime. */
 export class Store {
   readonly holder = `${process.pid}.${randomUUID()}`;
+  /** Quoted, for a statement. */
+  readonly schema: string;
   readonly reader: Reader;
   readonly totals: TotalsReader;
   readonly watchers: Watchers;
   readonly heartbeat: Heartbeat;
+  readonly #reads: Connections;
   readonly #writer: Writer;
+  readonly #derivedWriter: Writer;
   readonly #listener: Listener;
   readonly #pools: readonly Connections[];
   readonly #inProgress = new Set<Promise<unknown>>();
@@ -46,17 +51,22 @@ export class Store {
 
   private constructor(settings: Settings) {
     const schema = pg.escapeIdentifier(settings.schema);
-    const reads = new Connections(settings, {
-      max: settings.maxConnections - RESERVED_CONNECTIONS,
-    });
+    // The index is written on a connection of its own, unless that would leave none for reads.
+    const derived = new Connections(settings, FOR_COMMITS);
+    const spare = settings.maxConnections - RESERVED_CONNECTIONS - 1;
+    const reads = spare > 0 ? new Connections(settings, { max: spare }) : derived;
     const writes = new Connections(settings, FOR_COMMITS);
     const beats = new Connections(settings, FOR_HEARTBEATS);
-    this.#pools = [reads, writes, beats];
+    this.#pools = [...new Set([reads, derived, writes, beats])];
+    this.schema = schema;
+    this.#reads = reads;
     this.reader = new Reader(reads, schema);
     this.totals = new TotalsReader(reads, schema);
     this.watchers = new Watchers(this.reader);
     this.heartbeat = new Heartbeat(beats, schema);
-    this.#writer = new Writer(writes, schema, this.holder);
+    const unsyncedKeys = new UnsyncedKeys(this.holder);
+    this.#writer = new Writer(writes, schema, unsyncedKeys);
+    this.#derivedWriter = new Writer(derived, schema, unsyncedKeys);
     this.#listener = new Listener(settings, (notice) => this.watchers.hear(notice));
   }
 
@@ -89,9 +99,25 @@ export class Store {
     return working.finally(() => this.#inProgress.delete(working));
   }
 
+  /** Runs a statement that changes nothing. */
+  select<Row extends object>(text: string, values: unknown[]): Promise<Row[]> {
+    return this.use(() => this.#reads.read<Row>(text, values));
+  }
+
+  /** Resolves once none of this process's writes is in doubt. */
+  async confirm(): Promise<void> {
+    await this.#writer.confirm();
+    await this.#derivedWriter.confirm();
+  }
+
+  /** Resolves once all that anyone has committed so far is durable. */
+  sync(): Promise<void> {
+    return this.#derivedWriter.sync();
+  }
+
   /** Reads a session, and so nothing that this process has failed to make durable. */
   async read(sessionId: SessionId, after: number | undefined): Promise<StoredSession> {
-    await this.#writer.confirm();
+    await this.confirm();
     return this.reader.session(sessionId, after);
   }
 
@@ -100,6 +126,12 @@ export class Store {
     const result = await this.#writer.write(operation);
     if (result.outcome === 'done' && operation.notice) this.watchers.hear(operation.notice);
     return result;
+  }
+
+  /** Writes beside the commits of runs. A deletion follows those that were asked for before it. */
+  async writeDerived(operation: DerivedOperation): Promise<Result> {
+    if (operation.kind === 'delete') await this.#writer.settled();
+    return this.#derivedWriter.write(operation);
   }
 
   retainBlobs(sessionId: SessionId, keys: readonly string[]): Promise<void> {

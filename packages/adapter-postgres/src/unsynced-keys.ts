@@ -1,5 +1,5 @@
 import type { SessionId } from '@tollgate/types';
-import type { Operation, Result } from './operation.ts';
+import type { AnyOperation, Result } from './operation.ts';
 
 /**
  * The bindings that this process has been told of, and that no commit of its own has made durable.
@@ -18,15 +18,17 @@ export class UnsyncedKeys {
   }
 
   /** The operation, if any, that must begin this batch, as JSON. */
-  toSendBefore(batch: readonly Operation[]): string[] {
-    const isUnsynced = batch.every(({ kind }) => kind === 'claim' || kind === 'bind_key');
-    if (this.#bindings.size === 0 || isUnsynced) return [];
+  toSendBefore(batch: readonly AnyOperation[]): string[] {
+    const syncsSession = batch.some(
+      (one) => 'sessionId' in one && one.kind !== 'claim' && one.kind !== 'bind_key',
+    );
+    if (this.#bindings.size === 0 || !syncsSession) return [];
     const bindings = Object.fromEntries(this.#bindings);
     return [JSON.stringify({ kind: 'restore_keys', holder: this.#holder, bindings })];
   }
 
   /** Takes note of a batch that was committed. */
-  note(batch: readonly Operation[], results: readonly Result[]): void {
+  note(batch: readonly AnyOperation[], results: readonly Result[]): void {
     for (const [index, operation] of batch.entries()) {
       const result = results[index];
       if (operation.kind === 'bind_key' && result?.outcome === 'bound' && result.sessionId)

@@ -2,10 +2,11 @@ import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { PortFailure } from '@tollgate/ports';
 import { assertStorable } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
+import { ignore, lengthy } from './connections.ts';
 import type { Connections } from './connections.ts';
-import type { Operation, Result } from './operation.ts';
+import type { AnyOperation, Result } from './operation.ts';
 import { FORMAT } from './schema.ts';
-import { UnsyncedKeys } from './unsynced-keys.ts';
+import type { UnsyncedKeys } from './unsynced-keys.ts';
 
 /** Operations and their charges take locks, and by default the server has room for 64 a connection. */
 const MAX_BATCH_WEIGHT = 64;
@@ -13,10 +14,16 @@ const MAX_BATCH_WEIGHT = 64;
 const MAX_BATCH_CHARACTERS = 4 * 1024 * 1024;
 
 interface Pending {
-  readonly operation: Operation;
+  readonly operation: AnyOperation;
   readonly json: string;
   readonly resolve: (result: Result) => void;
   readonly reject: (error: unknown) => void;
+}
+
+/** A write of the index goes alone, so that no session stays locked while another's entries are written. */
+function weightOf(operation: AnyOperation): number {
+  if (!('sessionId' in operation) || operation.kind === 'delete') return MAX_BATCH_WEIGHT;
+  return 1 + ((operation.kind === 'append' && operation.charges?.length) || 0);
 }
 
 function storable(_key: string, value: unknown): unknown {
@@ -31,12 +38,13 @@ export class Writer {
   readonly #retain: string;
   readonly #unsyncedKeys: UnsyncedKeys;
   readonly #queue: Pending[] = [];
+  #latest: Promise<unknown> = Promise.resolve();
   #isPumping = false;
   #isInDoubt = false;
   #confirming: Promise<void> | undefined;
 
-  constructor(connections: Connections, schema: string, holder: string) {
-    this.#unsyncedKeys = new UnsyncedKeys(holder);
+  constructor(connections: Connections, schema: string, unsyncedKeys: UnsyncedKeys) {
+    this.#unsyncedKeys = unsyncedKeys;
     this.#connections = connections;
     this.#statement = `CALL ${schema}.write(${FORMAT}, $1, NULL)`;
     this.#retain = `DELETE FROM ${schema}.blobs WHERE session_id = $1 AND key_digest NOT IN (
@@ -45,11 +53,23 @@ export class Writer {
   }
 
   /** Resolves once the operation is committed, or was refused. */
-  write(operation: Operation): Promise<Result> {
-    return new Promise((resolve, reject) => {
+  write(operation: AnyOperation): Promise<Result> {
+    const writing = new Promise<Result>((resolve, reject) => {
       this.#queue.push({ operation, json: JSON.stringify(operation, storable), resolve, reject });
       if (!this.#isPumping) void this.#pump();
     });
+    this.#latest = writing;
+    return writing;
+  }
+
+  /** Resolves once all that has been asked for so far has been committed, or has failed. */
+  async settled(): Promise<void> {
+    await this.#latest.catch(ignore);
+  }
+
+  /** Resolves once all that anyone has committed so far is durable. */
+  async sync(): Promise<void> {
+    await this.#connections.write(this.#statement, ['[]']);
   }
 
   /** Removes a session's other blobs. No record depends on that, so it takes no session's lock. */
@@ -69,7 +89,7 @@ export class Writer {
   async #commitNothing(): Promise<void> {
     this.#isInDoubt = false;
     try {
-      await this.#connections.write(this.#statement, ['[]']);
+      await this.sync();
     } catch (error) {
       this.#isInDoubt = true;
       throw error;
@@ -92,7 +112,7 @@ export class Writer {
     let characters = 0;
     let weight = 0;
     for (const { operation, json } of this.#queue) {
-      weight += 1 + ((operation.kind === 'append' && operation.charges?.length) || 0);
+      weight += weightOf(operation);
       characters += json.length;
       if (count > 0 && (weight > MAX_BATCH_WEIGHT || characters > MAX_BATCH_CHARACTERS)) break;
       count++;
@@ -105,7 +125,9 @@ export class Writer {
       const operations = batch.map(({ operation }) => operation);
       const first = this.#unsyncedKeys.toSendBefore(operations);
       const sent = [...first, ...batch.map(({ json }) => json)];
-      const [row] = await this.#connections.write<{ results: Result[] }>(this.#statement, [
+      const isLengthy = operations[0]?.kind === 'clear_index';
+      const statement = isLengthy ? lengthy(this.#statement) : this.#statement;
+      const [row] = await this.#connections.write<{ results: Result[] }>(statement, [
         `[${sent.join()}]`,
       ]);
       if (row?.results.length !== sent.length) throw new Error('A write has no result.');

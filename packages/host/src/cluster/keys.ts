@@ -2,11 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { pathIn, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { ed25519Signer } from '@tollgate/ports';
 import type { Signer } from '@tollgate/ports';
+import { keysIn, trustedKeyOf } from '@tollgate/ports/internal';
 import type { Configuration } from '../configuration/load.ts';
 import type { Settings } from '../configuration/schema.ts';
 import type { Surroundings } from '../options.ts';
 
-const PEM_BLOCK = /-----BEGIN ([A-Z ]+)-----([^-]+)-----END \1-----/g;
+const REVOCATION_EDGE = /(BEGIN|END) TOLLGATE REVOKED/g;
 
 /** The private keys that the settings name, which no tool may read. */
 export function privateKeyFiles(configuration: Configuration): string[] {
@@ -29,28 +30,32 @@ export async function readPem(
   }
 }
 
-/** A variable's line breaks often arrive as spaces, or as a backslash and an n. */
-function pemsIn(text: string): string[] {
-  return [...text.replace(/\\[rn]/g, ' ').matchAll(PEM_BLOCK)].map(
-    ([, label = '', body = '']) =>
-      `-----BEGIN ${label}-----\n${body.replace(/\s/g, '')}\n-----END ${label}-----\n`,
-  );
-}
-
 function signerFrom(text: string, place: readonly string[]): Signer {
-  const pems = pemsIn(text);
+  const pems = keysIn(text);
   const [privateKey = '', ...others] = pems.filter((pem) => pem.includes('PRIVATE KEY'));
   if (others.length > 0) {
     throw settingFault(place, 'there are several private keys; give the others as public keys.');
   }
-  try {
-    const publicKeys = pems.filter((pem) => pem !== privateKey);
-    return ed25519Signer(privateKey, publicKeys);
-  } catch {
-    const problem =
-      'it must hold an Ed25519 private key as PEM; make one with `openssl genpkey -algorithm ed25519`.';
-    throw settingFault(place, problem);
+  function orFault<Value>(read: () => Value, problem: string): Value {
+    try {
+      return read();
+    } catch {
+      throw settingFault(place, problem);
+    }
   }
+  orFault(
+    () => ed25519Signer(privateKey),
+    'it must hold an Ed25519 private key as PEM; make one with `openssl genpkey -algorithm ed25519`.',
+  );
+  // A revocation that was pasted in part must not be passed over, and leave its key trusted.
+  const damaged = 'a public or revoked key in it is damaged, or is not Ed25519; paste it again.';
+  if (text.match(REVOCATION_EDGE)?.length !== pems.join('').match(REVOCATION_EDGE)?.length)
+    throw settingFault(place, damaged);
+  orFault(() => pems.map(trustedKeyOf), damaged);
+  return orFault(
+    () => ed25519Signer(privateKey, pems),
+    'its private key is one that it also revokes; sign with a new one.',
+  );
 }
 
 /** The signer that every process on a shared journal has. */

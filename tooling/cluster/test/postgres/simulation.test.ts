@@ -17,9 +17,15 @@ async function emptyJournals() {
     'call_keys',
     'charges',
     'totals',
+    'index_marks',
+    'index_entries',
+    'log_leaves',
+    'log_nodes',
   ];
+  const newLog = `UPDATE ${schema}.log SET revision = 0, size = 0, checkpoint = NULL, edge = '[]',
+    hold = NULL, ended_origins = '[]'`;
   return async () => {
-    await client.query(tables.map((table) => `DELETE FROM ${schema}.${table}`).join(';'));
+    await client.query([...tables.map((table) => `DELETE FROM ${schema}.${table}`), newLog].join(';'));
     return postgresJournal({ url, signer, schema });
   };
 }

@@ -1,3 +1,8 @@
+const NEW_TABLES = [
+  ...['call_keys', 'charges', 'totals', 'totals_secret'],
+  ...['index_marks', 'index_entries', 'log', 'log_leaves', 'log_nodes'],
+];
+
 /** A role that was granted the tables one by one would otherwise be locked out by the upgrade. */
 export const grants = (schema: string): string => `
   DO $$
@@ -9,7 +14,7 @@ export const grants = (schema: string): string => `
       WHERE oid = '${schema}.sessions'::regclass
     LOOP
       EXECUTE format(
-        'GRANT %s ON ${schema}.call_keys, ${schema}.charges, ${schema}.totals, ${schema}.totals_secret TO %s',
+        'GRANT %s ON ${NEW_TABLES.map((table) => `${schema}.${table}`).join()} TO %s',
         granted.privilege_type,
         CASE granted.grantee WHEN 0 THEN 'PUBLIC' ELSE granted.grantee::regrole::text END
       );

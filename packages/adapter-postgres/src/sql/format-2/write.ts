@@ -3,7 +3,7 @@ import { NEWER_FORMAT_STATE } from '../../failures.ts';
 /**
  * What a client calls in order to write. It commits by itself, so its locks are gone before the
  * server waits for the client again. The commit waits for the disk and for any synchronous standby,
- * unless it only takes claims and binds keys.
+ * unless it only takes claims, binds keys and marks sessions.
  */
 export const write = (schema: string): string => `
   CREATE OR REPLACE PROCEDURE ${schema}.write(client_format integer, batch jsonb, INOUT results jsonb)
@@ -17,14 +17,24 @@ export const write = (schema: string): string => `
     -- Whatever the server's default is, a statement must see all that came before its locks.
     COMMIT;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-    SET LOCAL lock_timeout = '5s';
-    IF batch <> '[]' AND NOT batch @? '$[*] ? (@.kind != "claim" && @.kind != "bind_key")' THEN
+    IF batch <> '[]' AND NOT batch @? '$[*].kind ? (@ != "claim" && @ != "bind_key" && @ != "mark")' THEN
       SET LOCAL synchronous_commit = off;
     ELSIF current_setting('synchronous_commit') <> 'remote_apply' THEN
       SET LOCAL synchronous_commit = on;
     END IF;
     -- A warning is the only sign that the wait for a standby was cut short.
     SET LOCAL client_min_messages = warning;
+
+    -- Those who write the index take turns, as the log's revision would have them do anyway. Its lock
+    -- comes first, so whoever waits for it holds nothing that a run's commit needs.
+    IF batch @? '$[*].kind ? (@ == "index" || @ == "mark" || @ == "clear_index" || @ == "delete")' THEN
+      SET LOCAL lock_timeout = '20s';
+      PERFORM pg_advisory_xact_lock(hashtextextended('tollgate index ${schema}', 0));
+      -- A plan that was made while the marks were few must not read them all once they are many.
+      SET LOCAL enable_seqscan = off;
+      SET LOCAL jit = off;
+    END IF;
+    SET LOCAL lock_timeout = '5s';
     IF client_format <> (SELECT format FROM ${schema}.journal) THEN
       RAISE 'this process writes format %', client_format USING ERRCODE = '${NEWER_FORMAT_STATE}';
     END IF;

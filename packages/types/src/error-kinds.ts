@@ -38,6 +38,7 @@ const CODES_BY_KIND = {
     'agent_not_found',
     'automation_not_found',
     'automation_run_not_found',
+    'backups_not_configured',
     'call_not_found',
     'execution_not_found',
     'invocation_not_found',

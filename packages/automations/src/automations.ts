@@ -46,8 +46,6 @@ export interface Automations {
     name: string,
     page?: { readonly limit?: number; readonly before?: string },
   ): Promise<RunSummary[]>;
-  /** The ids of the runs that have an unknown outcome to settle, in order. */
-  waiting(page?: { readonly after?: string; readonly limit?: number }): Promise<string[]>;
   show(runId: string): Promise<RunView>;
   /** Each state that a run has been in, and then each new one from any process, until it ends. */
   follow(runId: string, options?: { readonly signal?: AbortSignal }): AsyncIterable<RunView>;
@@ -62,6 +60,14 @@ export interface Automations {
   advance(sessionId: string): Promise<boolean>;
   /** Removes the sessions and attachments that are left of attempts recorded as ended. */
   sweep(): Promise<void>;
+  /**
+   * Deletes the runs that ended before this time, and gives how many went. Those with an action in
+   * doubt stay, and so do those of yesterday and today (UTC).
+   */
+  deleteFinished(options: {
+    readonly before: number;
+    readonly signal?: AbortSignal;
+  }): Promise<number>;
   /** Resolves once the runs in this process have paused where they can resume. It closes nothing. */
   drain(): Promise<void>;
 }

@@ -10,11 +10,13 @@ import { readEach } from './registry/records.ts';
 import * as registry from './registry/registry.ts';
 import { originOf, RUNS, STEPS } from './registry/session-ids.ts';
 import { execute } from './run/execute.ts';
+import { deleteFinished } from './run/expiry.ts';
+import { isOnHold } from './run/hold.ts';
 import { removeIfEnded, sweep, tidyUp } from './run/leftovers.ts';
 import { followRun, listRuns } from './run/reading.ts';
 import { start } from './run/start.ts';
 import { fire, tick } from './schedule/fire.ts';
-import { Acting, Firing, Granting, Page, parseRequest } from './setup/requests.ts';
+import { Acting, Expiring, Firing, Granting, Page, parseRequest } from './setup/requests.ts';
 import { setUp } from './setup/setup.ts';
 import type { AutomationOptions, Setup } from './setup/setup.ts';
 import type { AutomationSummary, RunView } from './setup/shapes.ts';
@@ -48,7 +50,8 @@ export function createAutomations(options: AutomationOptions): Automations {
       if (isStep) await removeIfEnded(setup, sessionId as SessionId);
       return true;
     } catch (error) {
-      if (isInterruption(codeOf(error) ?? '')) return false;
+      const code = codeOf(error) ?? '';
+      if (isInterruption(code) || code === 'journal_on_hold') return false;
       throw error;
     }
   }
@@ -80,13 +83,6 @@ export function createAutomations(options: AutomationOptions): Automations {
       await tidyUp(setup, await loadRun(setup, runId));
     },
     runs: async (name, page = {}) => listRuns(setup, name, parseRequest(Page, page)),
-    async waiting({ after = '', limit = Infinity } = {}) {
-      const ids: string[] = [];
-      const filter = { status: 'waiting', from: after > RUNS ? after : RUNS } as const;
-      for await (const { sessionId } of sessionsUnder(setup.journal, RUNS, filter))
-        if (ids.push(sessionId) >= limit) break;
-      return ids;
-    },
     show: async (runId) => viewOf(await loadRun(setup, runId), await setup.records.receipts(runId)),
     follow: (runId, { signal } = {}) => followRun(setup, runId, signal),
 
@@ -96,6 +92,7 @@ export function createAutomations(options: AutomationOptions): Automations {
     },
     tick: () => tick(setup),
     async *due() {
+      if (await isOnHold(setup)) return;
       // A run with an unknown outcome is listed as waiting, even if it has yet to end.
       for (const filter of [{ status: 'active' }, { status: 'waiting', due: true }] as const)
         for await (const { sessionId, held } of sessionsUnder(setup.journal, RUNS, filter))
@@ -103,9 +100,11 @@ export function createAutomations(options: AutomationOptions): Automations {
     },
     advance,
     sweep: () => sweep(setup),
+    deleteFinished: async (given) => deleteFinished(setup, parseRequest(Expiring, given)),
     async drain() {
       setup.isDraining = true;
       await Promise.allSettled(executing);
+      await setup.records.drain();
     },
   };
 }

@@ -55,7 +55,7 @@ test('of the times that were missed only the latest runs, and only within a day'
   const hourly = await scheduled('0 * * * *', '2030-01-01T00:30Z');
   await hourly.tickAt('2030-01-01T05:40Z');
   await hourly.fireAt('2030-01-01T05:41Z', '2030-01-01T04:00Z');
-  expect(await hourly.history()).toEqual(['01-01T04:00 missed', '01-01T05:00 completed']);
+  expect(await hourly.history()).toEqual(['01-01T05:00 completed', '01-01T04:00 missed']);
   const monthly = await scheduled('0 0 2 * *', '2030-01-01T00:00Z');
   await monthly.tickAt('2030-01-03T00:00Z');
   expect(await monthly.history()).toEqual(['01-02T00:00 missed']);
@@ -153,7 +153,7 @@ test('granting again, as a deployment may, loses no time that the first grant co
   expect(await history()).toEqual(['01-01T01:00 completed']);
 });
 
-test('a page of runs reaches back as far as it must, and no further', async () => {
+test('a page of runs reaches back as far as it must, with no scan of the journal', async () => {
   const { automations, journal, clock } = await scheduled('0 0 1 1 *', '2025-01-01T00:30Z');
   const ids = [];
   for (const day of ['2025-01-01', '2029-11-01', '2030-01-01', '2030-01-02']) {
@@ -165,5 +165,5 @@ test('a page of runs reaches back as far as it must, and no further', async () =
   expect(await page({ limit: 1, before: ids[1] })).toEqual([ids[2]]);
   const list = vi.spyOn(journal, 'list');
   expect(await page({ limit: 2 })).toEqual(ids.slice(0, 2));
-  expect(list.mock.calls.map(([{ after }]) => after)).toEqual(['automation:run:job:20300101']);
+  expect(list).not.toHaveBeenCalled();
 });

@@ -10,6 +10,7 @@ import { databaseFileOf, loadConfiguration } from './configuration/load.ts';
 import type { Configuration, Environment, GatewayLocation } from './configuration/load.ts';
 import { openWorkspaces } from './configuration/workspaces.ts';
 import { createListener } from './http/app.ts';
+import { startRetention } from './retention.ts';
 import { contextRoutes } from './routes/context.ts';
 import { delegationRoutes } from './routes/delegations.ts';
 import { modelRoutes } from './routes/model.ts';
@@ -78,7 +79,12 @@ async function serve(configuration: Configuration, options: TimedOptions): Promi
   try {
     const listener = await listen(handle, { host, port, tls, ...TIMEOUTS });
     services.log.info(`Server listening at ${listener.url}`);
-    return { url: listener.url, close: () => listener.close().then(() => release(services)) };
+    const stopRetention = startRetention(services);
+    async function close(): Promise<void> {
+      await Promise.all([listener.close(), stopRetention()]);
+      await release(services);
+    }
+    return { url: listener.url, close };
   } catch (error) {
     await release(services);
     const { code = 'failed' } = error as NodeJS.ErrnoException;

@@ -20,6 +20,8 @@ export interface GatewayRecords {
   close(): void;
 }
 
+const tidy = (leaseId: string): string => leaseId.trim().toLowerCase();
+
 /** Opens the records of the gateway that a file describes. */
 export async function openGatewayRecords(location: GatewayLocation = {}): Promise<GatewayRecords> {
   const path = databaseFileOf(await loadConfiguration(location));
@@ -31,7 +33,7 @@ export async function openGatewayRecords(location: GatewayLocation = {}): Promis
   const { database, delegations, reports, audit } = store;
 
   function find(leaseId: string): Delegation {
-    const delegation = delegations.find(leaseId.trim().toLowerCase());
+    const delegation = delegations.find(tidy(leaseId));
     if (delegation) return delegation;
     throw new TollgateError('delegation_not_found', 'No delegation has this lease id.');
   }
@@ -47,8 +49,12 @@ export async function openGatewayRecords(location: GatewayLocation = {}): Promis
         store.revoke(find(given), `operator:${by}`, { operator: by });
         return find(given);
       }),
-    audit: ({ leaseId, ...page } = {}) =>
-      audit.read({ ...page, leaseId: leaseId === undefined ? undefined : find(leaseId).leaseId }),
+    audit({ leaseId: given, ...page } = {}) {
+      const leaseId = given === undefined ? undefined : tidy(given);
+      // Its entries can be kept for longer than a lease.
+      if (leaseId !== undefined && audit.read({ leaseId, limit: 1 }).length === 0) find(leaseId);
+      return audit.read({ ...page, leaseId });
+    },
     close: () => database.close(),
   };
 }

@@ -49,7 +49,7 @@ export function configuredSecrets(settings: Settings, env: Surroundings['env']):
   const { commands, server, mcpServers = {} } = settings;
   const written = [
     commands?.env ?? {},
-    { url: server?.webhook?.url ?? '' },
+    ...[server?.webhook, server?.checkpoints?.webhook].map((one) => ({ url: one?.url ?? '' })),
     ...Object.values(mcpServers).map(givenTo),
   ];
   return [

@@ -31,6 +31,13 @@ function guardingConfigurations(workspace: WorkspaceSession): WorkspaceSession {
   };
 }
 
+/** What the settings name that no tool may reach: keys, backups, and the checkpoint that shows a loss. */
+function privatePaths(configuration: Configuration): string[] {
+  const { backups, checkpoints } = configuration.settings.server ?? {};
+  const named = [backups, checkpoints?.file].flatMap((path) => path ?? []);
+  return [...privateKeyFiles(configuration), ...named.map((path) => pathIn(configuration, path))];
+}
+
 function commandOptions(
   configuration: Configuration,
   environment: Environment | undefined,
@@ -73,7 +80,7 @@ export async function openWorkspace(
   const likely = [folder, surroundings.cwd].map((path) => join(path, CONFIGURATION_NAME));
   try {
     const workspace = localWorkspace(folder, {
-      hidden: [...hidden, ...dataFolders(surroundings), ...privateKeyFiles(configuration)],
+      hidden: [...hidden, ...dataFolders(surroundings), ...privatePaths(configuration)],
       readOnly: file === undefined ? likely : [file, ...likely],
       unsandboxed: serverScripts(configuration, surroundings),
       denied: settings.denied,

@@ -20,4 +20,5 @@ export {
 } from './fields.ts';
 export { pathIn, readConfigurationFile } from './read.ts';
 export type { ConfigurationFile } from './read.ts';
+export { retentionOf } from './retention.ts';
 export { likeliest, unknownName } from './suggest.ts';

@@ -22,6 +22,8 @@ const MEANINGS = {
   automation_artifact_budget_exhausted: 'The run has stored as many bytes as it may.',
   automation_run_duration_exceeded: 'The run has worked for as long as it may.',
   automation_run_deadline_elapsed: 'The run did not end before its deadline.',
+  automation_run_on_hold:
+    'The store was put on hold before the run had ended, and may have forgotten what the run did. Check that before running this again.',
   automation_run_cancelled: 'The run was cancelled.',
   automation_run_stopped: 'The run was stopped by another step.',
   request_timeout: 'The model took too long.',

@@ -30,6 +30,7 @@ export class Ledger {
   #holder?: InvocationContext;
   #writing = Promise.resolve();
   #isLate = false;
+  #isOnHold = false;
 
   constructor(setup: Setup, run: RunState) {
     this.setup = setup;
@@ -80,11 +81,18 @@ export class Ledger {
     return step;
   }
 
+  /** Halts the run if the store is on hold, or has been since the run began. */
+  async heedHold(): Promise<void> {
+    const hold = await this.setup.records.latestHold();
+    if (hold && this.run.startedAt <= (hold.liftedAt ?? Infinity)) this.#isOnHold = true;
+  }
+
   /** Why nothing more may start in the run, whatever its nodes say of failure. */
   get halt(): FailureCode | undefined {
     const { unknownIn, spent, terms, startedAt } = this.run;
     const { maxArtifactBytes, deadlineMs } = terms.definition.limits;
     if (unknownIn !== undefined) return 'automation_outcome_unknown';
+    if (this.#isOnHold) return 'automation_run_on_hold';
     if (spent.artifactBytes > maxArtifactBytes) return 'automation_artifact_budget_exhausted';
     // Once late, always late: with the clock set back, a run that left steps out would pass for done.
     this.#isLate ||= this.setup.now() >= startedAt + deadlineMs;

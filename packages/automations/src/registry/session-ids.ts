@@ -25,9 +25,11 @@ export function runIdOf(name: string, time: number, suffix: string): SessionId {
   return `${runsOf(name)}${stamp}-${suffix}` as SessionId;
 }
 
-/** The start of the UTC day in a run's id, or NaN. */
-export const dayOf = (runId: string): number =>
-  Date.parse(runId.replace(/^.*:(\d{4})(\d\d)(\d\d)T.*$/, '$1-$2-$3'));
+/** The time in a run's id, or NaN. */
+export function timeOf(runId: string): number {
+  const stamp = /^.*:(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)(\d{3})Z-\w+$/;
+  return stamp.test(runId) ? Date.parse(runId.replace(stamp, '$1-$2-$3T$4:$5:$6.$7Z')) : NaN;
+}
 
 export const runsOfDay = (name: string, time: number): string =>
   runIdOf(name, time, '').slice(0, runsOf(name).length + 'yyyymmdd'.length);

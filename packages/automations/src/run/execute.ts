@@ -14,6 +14,7 @@ import { attendAgentStep } from '../step/agent-step.ts';
 import { receiptsOf } from '../step/attempt.ts';
 import { optionsFor } from '../step/rights.ts';
 import { attendToolStep } from '../step/tool-step.ts';
+import { isOnHold, onHold } from './hold.ts';
 import { tidyUp } from './leftovers.ts';
 
 /**
@@ -36,6 +37,7 @@ async function walkGraph(ledger: Ledger, context: CallingContext): Promise<void>
   }
 
   async function visitStep(step: Step, groups: readonly GraphNode[]): Promise<void> {
+    await ledger.heedHold().catch((error: unknown) => errors.push(error));
     if (!isDue(step, groups)) return;
     attended.add(step);
     const attending =
@@ -81,6 +83,7 @@ async function graphFlow(ledger: Ledger, context: CallingContext): Promise<void>
 export async function execute(setup: Setup, runId: string): Promise<RunState> {
   let run = await loadRun(setup, runId);
   if (!hasEnded(run)) {
+    if (await isOnHold(setup)) throw onHold();
     const { name, body, limits } = run.terms.definition;
     const stepsLeft = stepsOf(body).filter(({ id }) => !run.steps.get(id)?.ended);
     requireEquipment(setup, name, stepsLeft);

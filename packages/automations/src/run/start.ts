@@ -10,11 +10,13 @@ import { DAY_MS } from '../definition/times.ts';
 import type { Entry, Terms } from '../ledger/state.ts';
 import { messageTextOf, noteOf } from '../registry/records.ts';
 import { latestOf, withRegistry } from '../registry/registry.ts';
+import type { Registry } from '../registry/registry.ts';
 import { idsUnder, runIdOf, runsOf, runsOfDay } from '../registry/session-ids.ts';
 import { parseRequest, Starting } from '../setup/requests.ts';
 import { requireEquipment } from '../setup/setup.ts';
 import type { Setup } from '../setup/setup.ts';
 import type { Grant } from '../setup/shapes.ts';
+import { isOnHold, onHold } from './hold.ts';
 import { markerOf, removeUnlessNeeded } from './leftovers.ts';
 
 /** Ends the id of a scheduled time that started nothing. */
@@ -40,12 +42,14 @@ export async function submit(
   }
 }
 
-/** Whether the UTC day of this time has had all its runs. */
+/** Whether the UTC day of this time has had all its runs. One whose runs have expired may have. */
 export async function isDayFull(
   { journal }: Setup,
+  registry: Registry,
   { name, limits }: Automation,
   time: number,
 ): Promise<boolean> {
+  if (time < registry.expiredUntil) return true;
   const runIds = await idsUnder(journal, runsOfDay(name, time));
   return runIds.filter((runId) => !runId.endsWith(SKIPPED)).length >= limits.maxRunsPerDay;
 }
@@ -77,13 +81,14 @@ export function start(setup: Setup, name: string, given: unknown): Promise<Sessi
     const repeated = recent.find((runId) => runId.endsWith(suffix));
     const now = setup.now();
     if (!repeated) {
+      if (await isOnHold(setup)) throw onHold();
       const grant = registry.grants.get(revision);
       if (!grant) {
         const message = `Revision ${revision} of ${name} has no grant. Have a person grant it.`;
         throw new TollgateError('automation_not_granted', message);
       }
       if (!request.selfApproval) refuseOwnRun(name, grant, request.by);
-      if (await isDayFull(setup, definition, now)) {
+      if (await isDayFull(setup, registry, definition, now)) {
         const message = `${name} has had its ${definition.limits.maxRunsPerDay} runs today (UTC). Wait, or raise limits.maxRunsPerDay.`;
         throw new TollgateError('automation_daily_limit_reached', message);
       }

@@ -1,3 +1,4 @@
+import { isInForce } from '@tollgate/runtime/internal';
 import { TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
 import { messageOf } from '@tollgate/types/internal';
@@ -8,7 +9,9 @@ import { DAY_MS, timeAfter, timeUpTo } from '../definition/times.ts';
 import type { SkipReason } from '../ledger/state.ts';
 import { noteOf } from '../registry/records.ts';
 import { automationNames, latestOf, readRegistry, withRegistry } from '../registry/registry.ts';
+import type { Registry } from '../registry/registry.ts';
 import { idsUnder, runIdOf, runsOf } from '../registry/session-ids.ts';
+import { isOnHold, onHold } from '../run/hold.ts';
 import { sweep } from '../run/leftovers.ts';
 import { isDayFull, SKIPPED, submit } from '../run/start.ts';
 import type { Setup } from '../setup/setup.ts';
@@ -23,28 +26,39 @@ async function firingAt(setup: Setup, name: string, time: number): Promise<Sessi
   return runIds.find((runId) => runId.endsWith(SCHEDULED) || runId.endsWith(SKIPPED));
 }
 
-function scheduleWith(time: number, { name, trigger }: Automation, now: number): Schedule {
+function scheduleWith(
+  time: number,
+  { name, trigger }: Automation,
+  { expiredUntil }: Registry,
+  now: number,
+): Schedule {
   const refuse = (why: string): TollgateError =>
     new TollgateError('automation_not_due', `${new Date(time).toISOString()} ${why}.`);
   if (trigger === 'manual' || timeAfter(trigger, time - 1000) !== time)
     throw refuse(`is not on the schedule of ${name}`);
   if (time > now + MAX_EARLY_MS) throw refuse('has not come yet');
+  if (time < expiredUntil) throw refuse(`is older than the runs that are kept of ${name}`);
   return trigger;
 }
 
 async function reasonToSkip(
   setup: Setup,
+  registry: Registry,
   definition: Automation,
-  grantedSince: number | undefined,
   time: number,
 ): Promise<SkipReason | undefined> {
   const now = setup.now();
-  const next = timeAfter(scheduleWith(time, definition, now), time) ?? Infinity;
+  const { grantedSince } = registry;
+  const next = timeAfter(scheduleWith(time, definition, registry, now), time) ?? Infinity;
+  const hold = await setup.records.latestHold();
+  if (isInForce(hold)) throw onHold();
+  // It may have fired, and the store have forgotten that.
+  if (time <= (hold?.liftedAt ?? -Infinity)) return 'on_hold';
   if (now >= Math.min(next, time + DAY_MS)) return 'missed';
   if (grantedSince === undefined || grantedSince > time) return 'not_granted';
   const unfinished = await idsUnder(setup.journal, runsOf(definition.name), { status: 'active' });
   if (unfinished.length > 0) return 'overlap';
-  return (await isDayFull(setup, definition, time)) ? 'daily_limit' : undefined;
+  return (await isDayFull(setup, registry, definition, time)) ? 'daily_limit' : undefined;
 }
 
 /** Decides a scheduled time once: the run's id follows from the time, and processes take turns. */
@@ -54,7 +68,7 @@ export function fire(setup: Setup, name: string, scheduledAt: number): Promise<S
     const fired = await firingAt(setup, name, scheduledAt);
     if (fired) return fired;
 
-    const reason = await reasonToSkip(setup, definition, registry.grantedSince, scheduledAt);
+    const reason = await reasonToSkip(setup, registry, definition, scheduledAt);
     const trigger = { type: 'schedule', scheduledAt } as const;
     const terms = { revision, definition, trigger, inputs: checkInputs(definition, {}, []) };
     const runId = runIdOf(name, scheduledAt, reason ? SKIPPED : SCHEDULED);
@@ -70,12 +84,13 @@ async function fireLatest(setup: Setup, name: string): Promise<void> {
   const { definition, at } = latestOf(registry, name);
   if (definition.trigger === 'manual' || registry.isRevoked) return;
   const time = timeUpTo(definition.trigger, setup.now());
-  if (time === undefined || time < at || (await firingAt(setup, name, time))) return;
-  await fire(setup, name, time);
+  if (time === undefined || time < Math.max(at, registry.expiredUntil)) return;
+  if (!(await firingAt(setup, name, time))) await fire(setup, name, time);
 }
 
 /** It keeps nothing between two ticks, so a restart or a change of the clock is no special case. */
 export async function tick(setup: Setup): Promise<void> {
+  if (await isOnHold(setup)) return;
   for (const name of await automationNames(setup)) {
     await fireLatest(setup, name).catch((error: unknown) =>
       setup.warn(`The schedule of ${name} could not fire. ${messageOf(error)}`),

@@ -42,6 +42,11 @@ export const Page = z.strictObject({
   before: z.string().optional(),
 });
 
+export const Expiring = z.strictObject({
+  before: z.number(),
+  signal: z.instanceof(AbortSignal).optional(),
+});
+
 export const Firing = z.strictObject({ scheduledAt: z.int().nonnegative().lt(MAX_TIME_MS) });
 
 /** Parses what a caller has passed, or throws a coded error that names the field. */

@@ -75,7 +75,7 @@ export const RunSummary = z
     /** `running` covers a run that is waiting for a process to take it up. */
     status: openSet(['running', 'completed', 'failed', 'cancelled', 'skipped']),
     /** Why a scheduled time started nothing. */
-    skipped: openSet(['missed', 'overlap', 'not_granted', 'daily_limit']).optional(),
+    skipped: openSet(['missed', 'overlap', 'not_granted', 'daily_limit', 'on_hold']).optional(),
     failure: Failure.extend({ step: z.string().optional() }).readonly().optional(),
     startedAt: z.number(),
     finishedAt: z.number().optional(),

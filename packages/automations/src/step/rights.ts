@@ -47,7 +47,8 @@ async function ruleOn(
     return { decision: 'deny', name: 'repeat', reason };
   }
 
-  // Last, so that as little as can be comes between these two and the intent.
+  // Last, so that as little as can be comes between these and the intent.
+  await ledger.heedHold();
   const grant = await grantFor(ledger, facts.tool === RECALL_TOOL ? [] : [facts.tool]);
   if (!grant) return { decision: 'deny', name: 'grant', reason: 'it is not granted.' };
   if (ledger.halt) return { decision: 'deny', name: ledger.halt, reason: 'the run has stopped.' };

@@ -6,6 +6,7 @@ import {
   flag,
   listOf,
   oneOf,
+  retentionOf,
   section,
   text,
   variable,
@@ -76,6 +77,12 @@ const Limits = section({
   maxBodyBytes: between(2 ** 10, 2 ** 28).default(2 ** 26),
 });
 
+const Retention = retentionOf({
+  delegations: 'From when a lease has run out. Its trace and context audit go with it.',
+  conversations: "From a conversation's last message.",
+  audit: 'From when an entry was written.',
+});
+
 export const Settings = section({
   listen: orEmpty(Listen),
   dataDir: filled.default('gateway-data'),
@@ -84,6 +91,7 @@ export const Settings = section({
   models: orEmpty(byName(Model)),
   workspaces: orEmpty(byName(Workspace)),
   limits: orEmpty(Limits),
+  retention: Retention.nullish(),
 });
 
 /** What the gateway's file says, with its defaults. */

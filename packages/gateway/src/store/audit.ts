@@ -27,7 +27,7 @@ export interface AuditQuery {
   readonly limit?: number;
 }
 
-/** Who did what. Nothing here changes or removes an entry. */
+/** Who did what. Nothing changes an entry, and only `retention` removes one. */
 export class AuditLog {
   readonly #database: SyncDatabase;
   readonly #now: () => number;

@@ -4,9 +4,11 @@ import type { ConversationMessage } from '@tollgate/ports';
 /** Message histories. A batch's key is kept for as long as its conversation. */
 export class Conversations {
   readonly #database: SyncDatabase;
+  readonly #now: () => number;
 
-  constructor(database: SyncDatabase) {
+  constructor(database: SyncDatabase, now: () => number) {
     this.#database = database;
+    this.#now = now;
   }
 
   /** Call it in a transaction. False if the key has been seen, and the batch is ignored. */
@@ -14,6 +16,7 @@ export class Conversations {
     const database = this.#database;
     if (database.change('INSERT OR IGNORE INTO batches VALUES (?, ?)', conversationId, key) === 0)
       return false;
+    database.change('REPLACE INTO conversations VALUES (?, ?)', conversationId, this.#now());
     const sql = 'INSERT INTO messages (conversation_id, message) VALUES (?, ?)';
     for (const message of messages) database.change(sql, conversationId, JSON.stringify(message));
     return true;

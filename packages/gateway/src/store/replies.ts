@@ -52,15 +52,22 @@ export class Replies {
     return earlier === undefined ? this.#store(keyed, await work()) : (earlier as Reply);
   }
 
+  /** A key that is forgotten early lets its work be done again, so it must be old by both clocks. */
+  forgetOld(): void {
+    const keptSince = Math.min(...this.#times()) - MAX_LEASE_SECONDS * 1000;
+    this.#database.change('DELETE FROM replies WHERE stored_at < ?', keptSince);
+  }
+
+  #times(): number[] {
+    return [this.#now(), Math.round(this.#origin + performance.now())];
+  }
+
   /** Takes the key, or gives the reply that it has had. */
   #claim(keyed: Keyed): unknown {
     const { scope, key } = keyed;
     const database = this.#database;
     const fingerprint = fingerprintOf(keyed);
-    // A key that is forgotten early lets its work be done again, so it must be old by both clocks.
-    const times = [this.#now(), Math.round(this.#origin + performance.now())];
-    const keptSince = Math.min(...times) - MAX_LEASE_SECONDS * 1000;
-    database.change('DELETE FROM replies WHERE stored_at < ?', keptSince);
+    this.forgetOld();
     const [earlier] = database.rows<{ fingerprint: string; reply: string | null }>(
       'SELECT fingerprint, reply FROM replies WHERE scope = ? AND key = ?',
       scope,
@@ -72,7 +79,7 @@ export class Replies {
         scope,
         key,
         fingerprint,
-        Math.max(...times),
+        Math.max(...this.#times()),
       );
       return undefined;
     }

@@ -56,7 +56,18 @@ const MIGRATIONS: readonly string[] = [
    ) STRICT;
    CREATE INDEX audit_by_lease ON audit (lease_id);`,
 
-  'CREATE TABLE caller_tokens (caller TEXT PRIMARY KEY, digest TEXT NOT NULL) STRICT',
+  `CREATE TABLE caller_tokens (caller TEXT PRIMARY KEY, digest TEXT NOT NULL) STRICT;
+
+   CREATE TABLE conversations (id TEXT PRIMARY KEY, appended_at INTEGER NOT NULL) STRICT;
+   -- The audit log has each append, so it knows the age of the conversations that are there.
+   INSERT INTO conversations
+     SELECT entry ->> '$.detail.conversationId', max(entry ->> 'time') FROM audit
+     WHERE entry ->> 'action' = 'appendMessages' AND entry ->> 'outcome' = 'allowed' GROUP BY 1;
+   INSERT OR IGNORE INTO conversations SELECT conversation_id, unixepoch() * 1000 FROM batches;
+
+   CREATE INDEX conversations_by_age ON conversations (appended_at);
+   CREATE INDEX delegations_by_expiry ON delegations (expires_at_seconds);
+   CREATE INDEX audit_by_age ON audit (entry ->> 'time');`,
 ];
 
 /** The gateway's SQLite file, which an operator's commands open beside the service. */

@@ -22,7 +22,7 @@ export class Store {
     this.database = new SyncDatabase(path, GATEWAY);
     this.delegations = new Delegations(this.database, now);
     this.replies = new Replies(this.database, now);
-    this.conversations = new Conversations(this.database);
+    this.conversations = new Conversations(this.database, now);
     this.reports = new Reports(this.database);
     this.audit = new AuditLog(this.database, now);
   }

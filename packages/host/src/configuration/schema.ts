@@ -12,6 +12,7 @@ import { gatewayKeys } from './sections/gateway.ts';
 import { hookKeys } from './sections/hooks.ts';
 import { policyKeys } from './sections/policy.ts';
 import { proxyKeys } from './sections/proxy.ts';
+import { retentionKeys } from './sections/retention.ts';
 import { serverKeys } from './sections/server.ts';
 import { workspaceKeys } from './sections/workspace.ts';
 
@@ -26,6 +27,7 @@ export const Settings = section({
   ...gatewayKeys,
   ...clusterKeys,
   ...hookKeys,
+  ...retentionKeys,
   tracing: key(flag, 'Reports spans to the OpenTelemetry SDK that the process has loaded.'),
   // Its adapter checks it, and is slow to load.
   mcpServers: heading(anything, MCP_SERVERS),

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { settingFault } from '@tollgate/adapter-local/internal/config-file';
+import { pathIn, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import type { Automations } from '@tollgate/automations';
 import type { Advancer, Engine } from '@tollgate/ports';
 import type { RunRequest, Runtime, RuntimeOptions } from '@tollgate/runtime';
-import { DEFAULT_TENANT } from '@tollgate/types/internal';
+import { DEFAULT_TENANT, processRedactor } from '@tollgate/types/internal';
 import { sparingUnowned } from '../automations/unowned.ts';
 import { servedCalls, servedSessions, tenancyOf } from '../callers/tenancy.ts';
 import { asSettingFault } from '../cluster/adapter.ts';
@@ -16,21 +16,32 @@ import { Environment } from '../environment.ts';
 import { isComplete, mainModel, noModel } from '../models/main-model.ts';
 import type { HostOptions } from '../options.ts';
 import { openOwnJournal, refusingUnowned } from '../project/find.ts';
+import { ownFolder, takeOwnFolder } from '../project/own-folder.ts';
 import { keptTo, workplaceOf } from '../workplace.ts';
-import { requestWebhook } from './webhook.ts';
-import type { RequestWebhook, WebhookOptions } from './webhook.ts';
+import { backupsOf } from './backups.ts';
+import type { Backups } from './backups.ts';
+import { keptFileOf } from './checkpoint-files.ts';
+import { checkpointWebhook } from './checkpoint-webhook.ts';
+import { Checkpoints } from './checkpoints.ts';
+import { requestWebhook } from './request-webhook.ts';
+import { startUpkeep } from './upkeep.ts';
+import type { Upkeep } from './upkeep.ts';
+import type { Receiver } from './webhook.ts';
 import { hasTenants, workspacesIn } from './workspaces.ts';
 
 type ServerSettings = NonNullable<Settings['server']>;
 type Token = Omit<NonNullable<ServerSettings['tokens']>[number], 'tokenEnv'> & { token: string };
 
 interface ServerOptions
-  extends Omit<ServerSettings, 'tokens' | 'webhook'>, Pick<RuntimeOptions, 'secrets'> {
+  extends
+    Omit<ServerSettings, 'tokens' | 'webhook' | 'checkpoints' | 'backups'>,
+    Pick<RuntimeOptions, 'secrets'> {
   readonly runtime: Runtime;
   readonly engine: Engine;
   /** They belong to the default tenant. */
   readonly automations: Automations;
   readonly tokens: Token[];
+  readonly backups?: Backups;
   readonly proxy: Pick<NonNullable<Settings['proxy']>, 'waitSeconds' | 'askInPlace'>;
 }
 
@@ -54,21 +65,18 @@ export interface Service {
 /** An option that holds a secret comes from a key that names its variable. */
 const VARIABLE_KEYS = { token: 'tokenEnv', secret: 'secretEnv' };
 
-function webhookOf(
-  configuration: Configuration,
-  options: HostOptions,
-  tenantOf: WebhookOptions['tenantOf'],
-): RequestWebhook | undefined {
-  const { webhook } = configuration.settings.server ?? {};
-  if (!webhook) return undefined;
-  const environment = new Environment(options.env);
-  const place = ['server', 'webhook'];
+/** Opens the webhook that the settings have at `place`, if they have one. */
+function webhookAt<Webhook>(
+  place: readonly string[],
+  setting: ServerSettings['webhook'],
+  { configuration, environment }: { configuration: Configuration; environment: Environment },
+  open: (receiver: Receiver) => Webhook,
+): Webhook | undefined {
+  if (!setting) return undefined;
   try {
-    return requestWebhook({
-      url: environment.expand(webhook.url, [...place, 'url']),
-      secret: environment.requiredHeader(webhook.secretEnv, [...place, 'secretEnv']),
-      onWarning: options.onWarning,
-      tenantOf,
+    return open({
+      url: environment.expand(setting.url, [...place, 'url']),
+      secret: environment.requiredHeader(setting.secretEnv, [...place, 'secretEnv']),
     });
   } catch (error) {
     throw configuration.locate(asSettingFault(error, place, VARIABLE_KEYS));
@@ -89,7 +97,10 @@ function withAutomations(served: Advancer, automations: Advancer): Advancer {
   };
 }
 
-/** Composes a service from `tollgate.yaml`. With no model at all it warns, and runs no turn. */
+/**
+ * Composes a service from `tollgate.yaml`, and starts the upkeep of its store. With no model at all
+ * it warns, and runs no turn.
+ */
 export async function openService(options: HostOptions): Promise<Service> {
   const { onWarning } = options;
   const configuration = await configurationOf(options);
@@ -112,7 +123,19 @@ export async function openService(options: HostOptions): Promise<Service> {
   const workspaceOf = workspacesIn(folder, configuration, options);
   const tenantOf = async (sessionId: string): Promise<string | undefined> =>
     (await tenancyOf(runtime, sessionId)).tenant;
-  const webhook = webhookOf(configuration, options, tenantOf);
+  const backups = backupsOf(configuration, options, folder);
+  const warn = (message: string): void => onWarning?.(redactor.redact(message));
+  const { server = {} } = settings;
+  const context = { configuration, environment };
+  const webhook = webhookAt(['server', 'webhook'], server.webhook, context, (receiver) =>
+    requestWebhook({ ...receiver, onWarning, tenantOf }),
+  );
+  const witness = webhookAt(
+    ['server', 'checkpoints', 'webhook'],
+    server.checkpoints?.webhook,
+    context,
+    (receiver) => checkpointWebhook(receiver, warn),
+  );
   const engine = await openEngine(configuration, options);
   const refuseUnowned = refusingUnowned(options);
   async function preflight(request: RunRequest): Promise<void> {
@@ -141,12 +164,37 @@ export async function openService(options: HostOptions): Promise<Service> {
     options,
   );
 
+  const redactor = processRedactor(runtime.options.secrets);
+  let upkeep: Upkeep | undefined;
+  async function close(): Promise<void> {
+    await Promise.all([runtime.drain(), automations.drain()]);
+    await engine.close();
+    await upkeep?.close();
+    await Promise.all([webhook?.close(), witness?.close(), runtime.close()]);
+  }
+
+  try {
+    // On a shared journal a service can do without a data folder that it may write.
+    const dataDir = await takeOwnFolder(options).catch(() => ownFolder(options));
+    const store = { runtime, automations, journal: runtime.options.journal, dataDir };
+    const given = server.checkpoints?.file;
+    const places = {
+      keptFile: keptFileOf(dataDir, settings, options.env),
+      givenFile: given && pathIn(configuration, given),
+      webhook: witness,
+    };
+    upkeep = await startUpkeep(store, new Checkpoints(store, places, warn), settings, warn);
+  } catch (error) {
+    await close();
+    throw configuration.locate(error);
+  }
+
   return {
     runtime,
     hasWorkers: settings.engine !== undefined,
     hasModel: isComplete(model),
     serverOptions() {
-      const { host, port, logLevel, jwt, limits, tokens: named = [] } = settings.server ?? {};
+      const { host, port, logLevel, jwt, limits, tokens: named = [] } = server;
       const tokens = named.map(({ tokenEnv, ...holder }, index) => ({
         ...holder,
         token: environment.requiredHeader(tokenEnv, ['server', 'tokens', index, 'tokenEnv']),
@@ -156,7 +204,7 @@ export async function openService(options: HostOptions): Promise<Service> {
         waitSeconds: settings.proxy?.waitSeconds,
         askInPlace: settings.proxy?.askInPlace,
       };
-      const parts = { runtime, engine, automations, secrets };
+      const parts = { runtime, engine, automations, secrets, ...(backups && { backups }) };
       return { host, port, logLevel, jwt, limits, tokens, proxy, ...parts };
     },
     locate: (error) => configuration.locate(asSettingFault(error, ['server'], VARIABLE_KEYS)),
@@ -166,10 +214,6 @@ export async function openService(options: HostOptions): Promise<Service> {
       onWarning?.(`${noModel(model).message} Until then, only direct calls are served.`);
       return engine.work(servedCalls(runtime));
     },
-    async close() {
-      await Promise.all([runtime.drain(), automations.drain()]);
-      await engine.close();
-      await Promise.all([webhook?.close(), runtime.close()]);
-    },
+    close,
   };
 }

@@ -1,8 +1,9 @@
+// Posts messages to another service, signed as Standard Webhooks has it, and tries again for a while.
+import { setMaxListeners } from 'node:events';
 import { retrying, within } from '@tollgate/ports/internal';
-import type { WaitingRequest } from '@tollgate/runtime';
-import { parseOption, tenantOf } from '@tollgate/types/internal';
+import { parseOption } from '@tollgate/types/internal';
 import pLimit from 'p-limit';
-import { Webhook } from 'standardwebhooks';
+import { Webhook as Signer } from 'standardwebhooks';
 import { z } from 'zod';
 
 const PAUSES_BEFORE_RETRIES_MS = [500, 5000, 30_000];
@@ -10,28 +11,34 @@ const ATTEMPT_TIMEOUT_MS = 5000;
 const MAX_CONCURRENT_POSTS = 16;
 const MAX_PENDING_DELIVERIES = 10_000;
 
-const TOLD_OF_CALL = ['id', 'sessionId', 'kind', 'agent', 'tool', 'attributes'] as const;
-const TOLD_OF_GROUNDS = ['rules', 'repeats', 'retryOf'] as const;
-const TOLD_OF_LIMIT = ['rule', 'amount', 'total', 'max', 'over', 'within', 'timeZone'] as const;
-
-const pick = <Value>(value: Value, keys: readonly (keyof Value)[]): object =>
-  Object.fromEntries(keys.map((key) => [key, value[key]]));
-
-/** Where announcements go, and what signs them. */
-export interface WebhookOptions {
+/** Where messages go, and what signs them. */
+export interface Receiver {
   readonly url: string;
   /** At least 24 bytes in base64, with or without `whsec_` before them. */
   readonly secret: string;
-  /** Hears of an announcement that was given up. The message holds no address. */
-  readonly onWarning?: (message: string) => void;
-  /** Whose a session is. Defaults to the tenant in its id. */
-  readonly tenantOf?: (sessionId: string) => Promise<string | undefined>;
 }
 
-/** Announces open requests. */
-export interface RequestWebhook {
-  /** For the runtime's option of this name. It returns at once, so no run waits for a receiver. */
-  readonly onWaiting: (requests: readonly WaitingRequest[]) => void;
+/** One event, as a receiver gets it. */
+export interface Message {
+  /** By which the receiver tells a repeat. It must be fit for a header. */
+  readonly id: string;
+  readonly type: string;
+  readonly at: number;
+  readonly data: object;
+}
+
+interface Delivery {
+  /** While one is under way, another with its key is dropped. */
+  readonly key: string;
+  /** Asked before each attempt. It gives nothing if there is no longer anything to say. */
+  readonly message: () => Promise<Message | undefined>;
+  readonly onTaken?: (message: Message) => void;
+  readonly onGivenUp: () => void;
+}
+
+interface Webhook {
+  /** It returns at once. */
+  deliver(delivery: Delivery): void;
   /** Tries nothing again, and waits a few seconds for what is being sent. */
   close(): Promise<void>;
 }
@@ -54,29 +61,17 @@ const Options = z.object({
     ),
 });
 
-/**
- * The arguments are left out: a receiver is often a chat room, and can ask the API for them. So is
- * a limit's key, which is often one of them.
- */
-function bodyOf(request: WaitingRequest, tenant: string | undefined): string {
-  const limits = request.limits?.map((limit) => pick(limit, TOLD_OF_LIMIT));
-  const timestamp = new Date(request.openedAt).toISOString();
-  const data = { ...pick(request, [...TOLD_OF_CALL, ...TOLD_OF_GROUNDS]), tenant, limits };
-  return JSON.stringify({ type: 'request.opened', timestamp, data });
-}
-
-/** Posts each open request, signed as Standard Webhooks has it, from whichever process ran it. */
-export function requestWebhook(options: WebhookOptions): RequestWebhook {
-  const { url, secret } = parseOption(Options, options, 'options_invalid', []);
-  const signer = new Webhook(secret);
+export function openWebhook(receiver: Receiver): Webhook {
+  const { url, secret } = parseOption(Options, receiver, 'options_invalid', []);
+  const signer = new Signer(secret);
   const inTurn = pLimit(MAX_CONCURRENT_POSTS);
   const pending = new Map<string, Promise<void>>();
-  const state = { isClosing: false, isClosed: false };
+  const closing = new AbortController();
+  setMaxListeners(MAX_PENDING_DELIVERIES, closing.signal);
+  let isClosed = false;
 
-  async function post(request: WaitingRequest): Promise<void> {
-    if (state.isClosed) throw new Error('The webhook is closed.');
-    const id = encodeURI(request.id);
-    const body = bodyOf(request, await (options.tenantOf ?? tenantOf)(request.sessionId));
+  async function post({ id, type, at, data }: Message): Promise<void> {
+    const body = JSON.stringify({ type, timestamp: new Date(at).toISOString(), data });
     const now = new Date();
     const response = await fetch(url, {
       method: 'POST',
@@ -94,30 +89,44 @@ export function requestWebhook(options: WebhookOptions): RequestWebhook {
     if (!response.ok) throw new Error(`The receiver answered HTTP ${response.status}.`);
   }
 
-  const giveUp = ({ id }: WaitingRequest): void =>
-    options.onWarning?.(`The webhook did not take the request ${id}, which is still open.`);
-
-  function pauseAfter(error: unknown, { retries }: { readonly retries: number }): number {
-    const pauseMs = PAUSES_BEFORE_RETRIES_MS[retries];
-    if (pauseMs === undefined || state.isClosing) throw error;
-    return pauseMs;
+  async function attempt(delivery: Delivery): Promise<void> {
+    if (isClosed) throw new Error('The webhook is closed.');
+    const message = await delivery.message();
+    if (!message) return;
+    await post(message);
+    delivery.onTaken?.(message);
   }
 
-  function announce(request: WaitingRequest): void {
-    if (pending.has(request.id)) return;
-    if (pending.size >= MAX_PENDING_DELIVERIES) return giveUp(request);
-    const delivery = retrying(() => inTurn(post, request), pauseAfter, { ref: false })
-      .catch(() => giveUp(request))
-      .finally(() => pending.delete(request.id));
-    pending.set(request.id, delivery);
+  function attempts(delivery: Delivery): Promise<void> {
+    const { signal } = closing;
+    let hasFailed = false;
+    function pauseAfter(error: unknown, { retries }: { readonly retries: number }): number {
+      const pauseMs = PAUSES_BEFORE_RETRIES_MS[retries];
+      if (pauseMs === undefined || signal.aborted) throw error;
+      hasFailed = true;
+      return pauseMs;
+    }
+    function next(): Promise<void> {
+      if (hasFailed) signal.throwIfAborted();
+      return inTurn(attempt, delivery);
+    }
+    return retrying(next, pauseAfter, { signal, ref: false });
   }
 
   return {
-    onWaiting: (requests) => requests.forEach(announce),
+    deliver(delivery) {
+      const { key, onGivenUp } = delivery;
+      if (pending.has(key)) return;
+      if (pending.size >= MAX_PENDING_DELIVERIES) return onGivenUp();
+      const ended = attempts(delivery)
+        .catch(onGivenUp)
+        .finally(() => pending.delete(key));
+      pending.set(key, ended);
+    },
     async close() {
-      state.isClosing = true;
+      closing.abort();
       await within(Promise.all(pending.values()), { timeoutMs: ATTEMPT_TIMEOUT_MS });
-      state.isClosed = true;
+      isClosed = true;
     },
   };
 }

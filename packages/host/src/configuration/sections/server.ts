@@ -14,7 +14,7 @@ const Token = section({
   caller: text.describe('The name that policies see and receipts record.'),
   tenant: key(text, 'Default: default.'),
   roles: listOf(text).describe(
-    'run, approve, audit, monitor, correct, and any that a rule asks for.',
+    'run, approve, audit, monitor, correct, erase, operate, and any that a rule asks for.',
   ),
 });
 
@@ -38,6 +38,24 @@ const Webhook = section({
   secretEnv: variable.describe('The variable that holds the signing secret, in base64.'),
 });
 
+const CheckpointWebhook = Webhook.extend({
+  url: text.describe('Where to post each checkpoint. ${NAME} is expanded.'),
+});
+
+const INTERVAL = 'must be from 1 to 86400.';
+
+const Checkpoints = section({
+  everySeconds: key(
+    count.min(1, INTERVAL).max(86_400, INTERVAL),
+    'How often one is taken, if the store has changed. Default: 60.',
+  ),
+  file: key(
+    text.min(1, 'must name a file.'),
+    'A checkpoint that you have kept. A store that lacks any of it is put on hold.',
+  ),
+  webhook: heading(CheckpointWebhook, "Keeps a copy of each out of the database's reach."),
+});
+
 const Server = section({
   host: key(text, 'The address to listen on. Default: 127.0.0.1.'),
   port: key(count, 'Default: 8787.'),
@@ -46,6 +64,11 @@ const Server = section({
   jwt: heading(Jwt, 'An issuer whose JWTs are accepted.'),
   limits: heading(Limits, 'What callers may use.'),
   webhook: heading(Webhook, 'Tells another service when a person is needed.'),
+  checkpoints: heading(Checkpoints, 'Signed notes that show when the store has lost something.'),
+  backups: key(
+    text.min(1, 'must name a folder.'),
+    'A folder for backups that are taken over HTTP. It must lie outside the data folder.',
+  ),
 });
 
 /** How the agent is served. */

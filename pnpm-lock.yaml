@@ -524,9 +524,6 @@ importers:
       log-update:
         specifier: 'catalog:'
         version: 7.2.0
-      ms:
-        specifier: 'catalog:'
-        version: 2.1.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -558,9 +555,6 @@ importers:
       '@tollgate/presets':
         specifier: workspace:*
         version: link:../../tooling/presets
-      '@types/ms':
-        specifier: 'catalog:'
-        version: 2.1.0
       '@xterm/headless':
         specifier: 'catalog:'
         version: 6.0.0
@@ -1169,6 +1163,9 @@ importers:
       '@ai-sdk/openai':
         specifier: 'catalog:'
         version: 4.0.133(zod@4.6.7)
+      '@photostructure/sqlite':
+        specifier: 'catalog:'
+        version: 1.2.1
       '@tollgate/adapter-local':
         specifier: workspace:*
         version: link:../adapter-local
@@ -1394,9 +1391,6 @@ importers:
       lru-cache:
         specifier: 'catalog:'
         version: 11.6.8
-      ms:
-        specifier: 'catalog:'
-        version: 2.1.3
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -1413,9 +1407,6 @@ importers:
       '@tollgate/presets':
         specifier: workspace:*
         version: link:../../tooling/presets
-      '@types/ms':
-        specifier: 'catalog:'
-        version: 2.1.0
       '@types/picomatch':
         specifier: 'catalog:'
         version: 4.0.3
@@ -1431,6 +1422,9 @@ importers:
       lossless-json:
         specifier: 'catalog:'
         version: 4.3.3
+      ms:
+        specifier: 'catalog:'
+        version: 2.1.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1438,6 +1432,9 @@ importers:
       '@tollgate/presets':
         specifier: workspace:*
         version: link:../../tooling/presets
+      '@types/ms':
+        specifier: 'catalog:'
+        version: 2.1.0
 
   tooling/bench:
     dependencies:

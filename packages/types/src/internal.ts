@@ -4,6 +4,7 @@ export { amountOf, billionthsOf } from './amounts.ts';
 export { AttributesOption, StoredAttributes } from './attributes.ts';
 export { recogniseCopies } from './copies.ts';
 export { REDACTED } from './credential.ts';
+export { durationMs } from './duration.ts';
 export { codeOf, isRefusedJournal, messageOf, OptionError, parseOption } from './error.ts';
 export { ifMissing, kindOf } from './error-kinds.ts';
 export type { ErrorKind } from './error-kinds.ts';

@@ -77,3 +77,14 @@ export function dueSessions({ store, origin: own }: Setup): () => AsyncGenerator
     known = origins;
   };
 }
+
+/** Counts the due sessions whose ids begin so. */
+export async function countDue(
+  { journal }: SessionStore,
+  { prefix, limit }: { readonly prefix: string; readonly limit: number },
+): Promise<number> {
+  const due = sessionsUnder(journal, prefix, { due: true });
+  let count = 0;
+  while (count < limit && !(await due.next()).done) count++;
+  return count;
+}

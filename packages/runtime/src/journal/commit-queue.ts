@@ -219,7 +219,13 @@ export class CommitQueue {
       this.tail = record;
       this.#characters += record.body.length;
       this.durable.push(event);
-      this.#store.live.emit(`in ${sessionId}`, { event, sequence: record.sequence, record });
+      const firstId = (this.#opened.events[0] ?? this.durable[0])?.id;
+      this.#store.live.emit(`in ${sessionId}`, {
+        event,
+        sequence: record.sequence,
+        record,
+        firstId,
+      });
       this.onDurable?.(event);
     }
     return true;

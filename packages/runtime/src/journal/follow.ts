@@ -15,6 +15,9 @@ export type Followed =
 class Position {
   tail: JournalRecord | undefined;
   sequence = 0;
+  /** The session has been deleted, whether or not another has its id by now. */
+  isGone = false;
+  #firstId: string | undefined;
   #lastRunEventId: string | undefined;
   #deltas = 0;
 
@@ -24,8 +27,10 @@ class Position {
       this.#deltas++;
       return { event: item.delta };
     }
-    const { event, sequence, record } = item;
-    if (sequence !== this.sequence + 1) return undefined;
+    const { event, sequence, record, firstId } = item;
+    this.isGone ||= (firstId ?? this.#firstId) !== (this.#firstId ?? firstId);
+    if (this.isGone || sequence !== this.sequence + 1) return undefined;
+    this.#firstId ??= event.id;
     this.sequence = sequence;
     this.tail = record;
     if (!('inboxSequence' in event)) {
@@ -36,7 +41,7 @@ class Position {
   }
 }
 
-/** A session's verified events after `after`, then each new one, until a signal aborts. */
+/** A session's verified events after `after`, then each new one, until a signal aborts or it is seen to be deleted. */
 export async function* follow(
   store: SessionStore,
   sessionId: SessionId,
@@ -49,7 +54,7 @@ export async function* follow(
   let known = 0;
   let resume = (): void => undefined;
   const wake = (): void => resume();
-  const isOver = (): boolean => signals.some(({ aborted }) => aborted);
+  const isOver = (): boolean => position.isGone || signals.some(({ aborted }) => aborted);
 
   const stopWatching = store.journal.watch(sessionId, (sequence) => {
     known = Math.max(known, sequence);
@@ -61,6 +66,11 @@ export async function* follow(
     wake();
   };
   store.live.on(`in ${sessionId}`, hear);
+  const end = (): void => {
+    position.isGone = true;
+    wake();
+  };
+  store.live.on(`deleted ${sessionId}`, end);
   const stopHeeding = onAbort(signals, wake);
 
   async function read(): Promise<LiveItem[]> {
@@ -94,7 +104,7 @@ export async function* follow(
     }
   } finally {
     stopWatching();
-    store.live.off(`in ${sessionId}`, hear);
+    store.live.off(`in ${sessionId}`, hear).off(`deleted ${sessionId}`, end);
     stopHeeding();
   }
 }

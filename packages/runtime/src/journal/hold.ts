@@ -84,13 +84,13 @@ export class HoldWatch {
     for (;;) {
       const head = await this.#log.head();
       const change = changeOf(head);
-      if (!change || (await this.#log.setHold({ ...change, revision: head.revision })))
-        return change?.hold;
+      if (change && !(await this.#log.setHold({ ...change, revision: head.revision }))) continue;
+      this.#reading = undefined;
+      return change?.hold;
     }
   }
 
   async #onceKnown(hold: Hold): Promise<Hold> {
-    this.#reading = undefined;
     await sleep(HOLD_NOTICE_MS);
     return hold;
   }

@@ -39,10 +39,18 @@ const MAX_PAGE_SESSIONS = 512;
 /** By signer, since many short-lived runners may share one journal. */
 const trusted = new WeakMap<Signer, { readonly keys: string; readonly verifier: Verifier }>();
 
-/** A stored event with the record that ends its batch, or the `index`th delta after the run's event `after`. */
+/** A stored event, with the record that ends its batch. */
+interface StoredItem {
+  readonly event: RuntimeEvent;
+  readonly sequence: number;
+  readonly record?: JournalRecord;
+  /** Its session's first event, which tells that from a deleted one with the same id. */
+  readonly firstId?: EventId;
+}
+
+/** A stored event, or the `index`th delta after the run's event `after`. */
 export type LiveItem =
-  | { readonly event: RuntimeEvent; readonly sequence: number; readonly record?: JournalRecord }
-  | { readonly delta: Delta; readonly after: string; readonly index: number };
+  StoredItem | { readonly delta: Delta; readonly after: string; readonly index: number };
 
 /** Time and ids, which are injected so that a run can be repeated exactly. */
 export interface Providers {
@@ -105,7 +113,9 @@ export class SessionStore implements Providers {
   readonly now: () => number;
   readonly newId: () => string;
   /** Hands what this process's runs do to its followers, so that they need not read it back. */
-  readonly live = new EventEmitter<Record<`in ${string}`, [LiveItem]>>().setMaxListeners(0);
+  readonly live = new EventEmitter<
+    Record<`in ${string}`, [LiveItem]> & Record<`deleted ${string}`, []>
+  >().setMaxListeners(0);
   readonly cache: SessionCache;
   readonly log: LogTree;
   readonly hold: HoldWatch;

@@ -100,6 +100,7 @@ async function deleteLogged(
   if (leaves.length === 0) await claim.deleteSession();
   else await indexer.append(leaves, (append) => claim.deleteSession(append));
   store.cache.delete(sessionId);
+  store.live.emit(`deleted ${sessionId}`);
 }
 
 async function deleteTree(

@@ -13,7 +13,7 @@ import { namedMedia } from '../agent/media/attachments.ts';
 import { resolvePrices } from '../agent/prices.ts';
 import type { RunRequest } from '../agent/request.ts';
 import { Fence } from '../call/fence.ts';
-import { advance, dueSessions } from '../engine/advance.ts';
+import { advance, countDue, dueSessions } from '../engine/advance.ts';
 import { sendAnswer } from '../inbox/answers.ts';
 import { steer } from '../inbox/steering.ts';
 import { waitingIn, warnOfUnread } from '../inbox/waiting.ts';
@@ -169,12 +169,13 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     advance: async (sessionId, { authority } = {}) =>
       advance(runner, store, idOf(sessionId), authority),
     due: dueSessions(setup),
+    countDue: (query) => countDue(store, query),
     status: async (sessionId, invocationId) => statusOfTurn(store, idOf(sessionId), invocationId),
     follow(sessionId, given = {}) {
       const { after, signal } = parseOption(Following, given, 'request_invalid', []);
       return follow(store, idOf(sessionId), after, [runner.closing, ...(signal ? [signal] : [])]);
     },
-    drain: () => runner.drain(),
+    drain: () => runner.drain().then(() => indexer.finish()),
 
     async waiting(sessionId) {
       return sessionId === undefined
@@ -212,7 +213,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     checkPolicy: async () => setup.policy.checkExamples?.(),
     totals: async (query = {}) => listTotals(store, setup.policy, query),
     correctTotal: async (given) => correctTotal(store, setup.policy, setup.origin.project, given),
-    close: () => runner.close(() => indexer.close()),
+    close: () => runner.close(() => indexer.finish()),
   };
 }
 

@@ -75,6 +75,8 @@ export interface Runtime extends Records {
   advance(sessionId: string, options?: Pick<RunRequest, 'authority'>): Promise<boolean>;
   /** For engines: the sessions that have something to do, and no holder. */
   due(): AsyncIterable<SessionId>;
+  /** For admitting work: how many have some, held or not, up to `limit`. It never waits for the index. */
+  countDue(query: { readonly prefix: string; readonly limit: number }): Promise<number>;
   /** Where an invocation, or else the session's latest turn, stands. It runs nothing. */
   status(sessionId: string, invocationId?: string): Promise<TurnStatus>;
   /**

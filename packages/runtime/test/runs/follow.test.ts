@@ -64,3 +64,18 @@ test('an event that is appended without the key is refused', async () => {
   await (await journal.claim('s')).append({ records, status: 'idle', time: 0, inboxRead: 0 });
   await expect(following).rejects.toMatchObject({ code: 'journal_invalid' });
 });
+
+test.each(['this runtime', 'another'])(
+  'a follower ends, and is given nothing of a new session with that id, if %s deletes its session',
+  async (who) => {
+    const { runtime, journal } = refundAgent(() => 'Done.');
+    const { events } = await runtime.run(REQUEST);
+    const following = runtime.follow('s')[Symbol.asyncIterator]();
+    for (const event of events) expect((await following.next()).value.event).toEqual(event);
+
+    const deleter = who === 'another' ? refundAgent([], { journal }).runtime : runtime;
+    await deleter.deleteSession('s');
+    for (let turns = 0; turns < 2; turns++) await runtime.run(REQUEST);
+    expect(await following.next()).toEqual({ done: true });
+  },
+);

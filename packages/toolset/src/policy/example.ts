@@ -1,4 +1,4 @@
-import { AttributesOption, isJsonObject, messageOf } from '@tollgate/types/internal';
+import { AttributesOption, durationMs, isJsonObject, messageOf } from '@tollgate/types/internal';
 import { Decision } from '@tollgate/types';
 import type { Attributes, CallFacts, Json, JsonObject } from '@tollgate/types';
 import { z } from 'zod';
@@ -11,7 +11,6 @@ import type { CommandMatcher } from './command.ts';
 import { argumentsShape } from './condition.ts';
 import type { Condition } from './condition.ts';
 import type { PolicyFacts } from './memory.ts';
-import { durationMs } from './window.ts';
 
 /** What is known of a call before its arguments are. */
 export type CallKind = Pick<CallFacts, 'tool' | 'effect' | 'risk' | 'agent'>;

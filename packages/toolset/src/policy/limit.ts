@@ -1,12 +1,12 @@
 import type { Json } from '@tollgate/types';
-import { billionthsOf, messageOf } from '@tollgate/types/internal';
+import { billionthsOf, durationMs, messageOf } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { summaryOf } from './cel/expression.ts';
 import { Timestamp } from './cel/time.ts';
 import { compileAmount, compileKey } from './condition.ts';
 import type { Expression, RuleScope } from './condition.ts';
 import type { PolicyFacts } from './memory.ts';
-import { durationMs, isCalendar } from './window.ts';
+import { isCalendar } from './window.ts';
 import type { Span } from './window.ts';
 
 /** Makes a rule match only when a call would take a total past `max`. Its texts are CEL. */

@@ -1,7 +1,7 @@
 // An example that needs the whole policy. Its calls go through their schemas and are decided in turn.
 import { isDeepStrictEqual } from 'node:util';
 import type { CallFacts, Json, JsonObject, Verdict } from '@tollgate/types';
-import { billionthsOf, limitText, messageOf, valueAt } from '@tollgate/types/internal';
+import { billionthsOf, durationMs, limitText, messageOf, valueAt } from '@tollgate/types/internal';
 import canonicalize from 'canonicalize';
 import type { CatalogEntry } from '../catalog/entry.ts';
 import { withUnknown } from './command.ts';
@@ -10,7 +10,6 @@ import type { EarlierCall, RuleExample, StatedCall, Trial } from './example.ts';
 import { recallFrom } from './memory.ts';
 import type { PolicyMemory } from './memory.ts';
 import type { CompiledRule } from './rule.ts';
-import { durationMs } from './window.ts';
 
 /** Decides a call as the gate would. */
 type Decide = (facts: CallFacts, memory: PolicyMemory) => Promise<Verdict>;

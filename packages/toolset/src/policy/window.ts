@@ -1,4 +1,4 @@
-import ms from 'ms';
+import { durationMs } from '@tollgate/types/internal';
 import { Timestamp } from './cel/time.ts';
 
 /** How long a limit counts a call. */
@@ -19,17 +19,9 @@ export interface Window {
 }
 
 const DAY_MS = 86_400_000;
-/** A bare number has no unit, and `1M` could be a month or a minute. */
-const AMBIGUOUS = /[\dM]$/;
 
 export const isCalendar = (within: string | undefined): within is 'day' | 'month' =>
   within === 'day' || within === 'month';
-
-/** The milliseconds of a rolling duration, if the text is one. */
-export function durationMs(text: string): number | undefined {
-  const length = text && !AMBIGUOUS.test(text) ? Math.round(ms(text as ms.StringValue)) : 0;
-  return length > 0 && Number.isSafeInteger(length) ? length : undefined;
-}
 
 /** When a date begins in a zone. A change of the clocks can skip its midnight, or repeat it. */
 function startOf(midnight: number, timeZone: string): number {

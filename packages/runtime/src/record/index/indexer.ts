@@ -83,20 +83,18 @@ export class Indexer {
     });
   }
 
-  /** Takes in this process's last commits. What it has no time for is left to the next. */
-  async close(): Promise<void> {
-    this.#store.onCommit = undefined;
+  /** Takes in this process's last commits. What it has no time for is left to the next process. */
+  async finish(): Promise<void> {
     const finish = async (): Promise<void> => {
       await this.#background;
       await this.#followOwn();
     };
-    clearTimeout(this.#timer);
     if (this.#background ?? this.#touched.size > 0)
       await within(finish(), { timeoutMs: MAX_CLOSING_MS });
   }
 
   #schedule(): void {
-    if (this.#background || this.#touched.size === 0 || !this.#store.onCommit) return;
+    if (this.#background || this.#touched.size === 0) return;
     const start = (): void => {
       this.#background = this.#followOwn().finally(() => {
         this.#background = undefined;

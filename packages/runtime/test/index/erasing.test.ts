@@ -1,0 +1,127 @@
+import { verifyProof } from '@tollgate/runtime';
+import { describe, expect, test } from 'vitest';
+import { call, never, pay } from '../runs/fixtures.ts';
+import { by, idsOf, leavesOf, office, outage } from './office.ts';
+
+const ann = { attributes: { customer: 'ann' } };
+
+describe('erasing', () => {
+  test("takes a customer's sessions and their subagents', and leaves the log and its proofs standing", async () => {
+    const agents = { clerk: { description: 'Pays', instructions: 'Pay' } };
+    const steps = [call('delegate', { agent: 'clerk', task: 'Pay' }), pay(5), 'Paid.', 'Done.'];
+    const policy = [{ tool: '*', decision: 'allow' }];
+    const { runtime, refund } = office(steps, { runtime: { agents, policy } });
+    const { callId } = await refund('first', 20, ann);
+    await refund('kept', 20, { attributes: { customer: 'anne' } });
+    const [proof, checkpoint] = [await runtime.prove('first', callId), await runtime.checkpoint()];
+    // The child begins before its parent has the attribute, and its calls are not logged yet.
+    await runtime.run({ sessionId: 'top', text: 'Go' });
+    const [{ childSessionId }] = await runtime.receipts('top');
+    await refund('top', 20, ann);
+
+    const whole = { sessionIds: ['first', 'top', childSessionId], kept: [] };
+    expect(await runtime.erase({ ...ann, dryRun: true })).toEqual(whole);
+    expect(await runtime.count('sessions')).toBe(4);
+    expect(await runtime.erase(ann)).toEqual(whole);
+    expect(idsOf(await runtime.sessions())).toEqual(['kept']);
+    expect(idsOf((await runtime.calls()).items)).toEqual(['kept']);
+    expect((await leavesOf(runtime)).filter(({ type }) => type === 'call')).toHaveLength(5);
+
+    const publicKeys = await runtime.publicKeys();
+    expect((await verifyProof(proof, { publicKeys })).ok).toBe(true);
+    expect((await verifyProof(await runtime.proveGrowth(checkpoint), { publicKeys })).ok).toBe(
+      true,
+    );
+    const { deletions, ...found } = await runtime.verifyAll({ checkpoint });
+    expect(found).toMatchObject({ ok: true, erased: 3, deleted: 0, sessions: 1 });
+    expect(deletions[0]).toMatchObject({
+      reason: 'erased',
+      session: JSON.parse(proof.leaf).session,
+    });
+    await expect(runtime.prove('first', callId)).rejects.toMatchObject({
+      code: 'session_not_found',
+    });
+  });
+
+  test('keeps what runs or is in doubt, and says why', async () => {
+    const { runtime, open, refund } = office([], {
+      runtime: { tool: { after: never, timeoutMs: 5 } },
+    });
+    const [doubt] = (await refund('doubt', 20, ann)).waiting;
+    await refund('asks', 250, ann);
+    await refund('held', 250, ann);
+    const claim = await open().journal.claim('held');
+    const kept = [
+      { sessionId: 'doubt', code: 'session_unsettled', message: expect.stringContaining(doubt.id) },
+      { sessionId: 'held', code: 'session_busy', message: expect.any(String) },
+    ];
+    for (const dryRun of [true, false])
+      expect(await runtime.erase({ ...ann, dryRun })).toEqual({ sessionIds: ['asks'], kept });
+    await claim.abandon();
+    await runtime.settle(doubt.id, { ...by, outcome: 'happened' });
+    expect(await runtime.erase(ann)).toEqual({ sessionIds: ['doubt', 'held'], kept: [] });
+  });
+
+  test('stays within a tenant, needs a filter, and does not go by the index alone', async () => {
+    const { runtime, refund, sql } = office();
+    await refund('ours', 20, { ...ann, authority: { tenant: 'acme' } });
+    await refund('theirs', 20, { ...ann, authority: { tenant: 'other' } });
+    await refund('bob', 20, { attributes: { customer: 'bob' } });
+    for (const request of [
+      {},
+      { attributes: {} },
+      { tenant: 'acme' },
+      { ...ann, sessionId: 'bob' },
+    ])
+      await expect(runtime.erase(request)).rejects.toMatchObject({ code: 'request_invalid' });
+    expect((await runtime.erase({ sessionId: 'theirs', tenant: 'acme' })).sessionIds).toEqual([]);
+    expect((await runtime.erase({ ...ann, tenant: 'acme' })).sessionIds).toEqual(['ours']);
+
+    sql(`DELETE FROM index_entries WHERE session_id = 'bob'`);
+    sql(`UPDATE index_entries SET session_id = 'bob' WHERE session_id = 'theirs'`);
+    expect((await runtime.erase(ann)).sessionIds).toEqual([]);
+    expect(await runtime.receipts('bob')).toHaveLength(1);
+  });
+
+  test('takes a session that no longer verifies, and logs that', async () => {
+    const { runtime, open, refund, sql } = office();
+    await refund('s', 20, ann);
+    await runtime.updateIndex();
+    sql(`UPDATE events SET body = '{}' WHERE sequence = 1`);
+    expect((await open().erase(ann)).sessionIds).toEqual(['s']);
+    expect(await runtime.verifyAll()).toMatchObject({ ok: true, erased: 1, sessions: 0 });
+  });
+});
+
+test('old sessions expire only if they are finished', async () => {
+  const { runtime, refund, clock } = office(({ messages: [{ text }] }) => {
+    if (text === 'fail') throw outage();
+    return 'Done.';
+  });
+  for (const sessionId of ['done', 'steered', 'revisited'])
+    await runtime.run({ sessionId, text: 'Go' });
+  await runtime.steer('steered', { text: 'And more' });
+  await runtime.run({ sessionId: 'resumable', text: 'fail' });
+  await runtime.submit({ sessionId: 'queued', text: 'Go' });
+  await runtime.note('notes', () => ({ topic: 'own', data: 1 }));
+  await refund('paid');
+  await refund('asks', 250);
+  await runtime.approve((await refund('approved', 250)).waiting[0].id, by);
+  const before = clock.time;
+  await refund('revisited');
+  await refund('new');
+
+  expect(await runtime.deleteFinished({ before, signal: AbortSignal.abort() })).toBe(0);
+  expect(await runtime.deleteFinished({ before })).toBe(2);
+  expect(idsOf(await runtime.sessions()).sort()).toEqual([
+    'approved',
+    'asks',
+    'new',
+    'notes',
+    'queued',
+    'resumable',
+    'revisited',
+    'steered',
+  ]);
+  expect(await runtime.verifyAll()).toMatchObject({ ok: true, expired: 2 });
+});

@@ -1,6 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ApplicationFailure, Context } from '@temporalio/activity';
 import type { Advancer } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
+import { Backlog } from './backlog.ts';
+import type { Round } from './backlog.ts';
 import { engineFailure } from './connection.ts';
 import type { Settings } from './options.ts';
 import type { Starter } from './starter.ts';
@@ -9,14 +12,13 @@ import type { Activities } from './workflows.ts';
 /** A quarter of the time after which Temporal gives a worker up. */
 export const HEARTBEAT_MS = 1000;
 
-const MAX_REST_AFTER_ERROR_MS = 30_000;
+/** A dead worker's claims can outlast its activities by so much. */
+const SECOND_LOOK_MS = 1000;
+/** Each of them goes on to further sessions, and the next sweep starts more. */
+const MAX_STARTS_PER_SWEEP = 1000;
 
-/**
- * How long a session that could not begin a run is left alone. The next try may go to a worker that
- * has the tool that this one lacks, so the first few come soon.
- */
-const restAfter = (attempt: number): number =>
-  Math.min(500 * 2 ** attempt, MAX_REST_AFTER_ERROR_MS);
+const codeOf = (error: unknown): string =>
+  error instanceof TollgateError ? error.code : 'worker_failed';
 
 /** A failure that Temporal retries. It keeps these, so they carry a code and never a message. */
 function retry(code: string, nextRetryDelay?: number): ApplicationFailure {
@@ -40,30 +42,43 @@ export function activitiesOf(
   settings: Settings,
   closing: AbortSignal,
 ): Activities {
-  async function beating<Value>(work: () => Promise<Value>, sessionId?: string): Promise<Value> {
+  const backlog = new Backlog(advancer, settings.onError, closing);
+
+  async function beating<Value>(work: () => Promise<Value>): Promise<Value> {
     const context = Context.current();
     const timer = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
     try {
       return await work();
     } catch (error) {
-      settings.onError(error, sessionId);
-      const code = error instanceof TollgateError ? error.code : 'worker_failed';
-      throw retry(code, sessionId === undefined ? undefined : restAfter(context.info.attempt));
+      settings.onError(error);
+      throw retry(codeOf(error));
     } finally {
       clearInterval(timer);
     }
   }
 
+  /** Most often a session is not at rest because another worker was first, which a second look shows. */
+  async function workOff(): Promise<Round> {
+    const first = await backlog.workOff();
+    if (first.failed ?? (first.isAtRest && Context.current().info.attempt === 1)) return first;
+    await sleep(SECOND_LOOK_MS, undefined, { signal: closing }).catch(() => undefined);
+    return backlog.workOff();
+  }
+
   return {
-    async advance(sessionId) {
-      const isAtRest = await beating(() => advancer.advance(sessionId), sessionId);
+    async advance() {
+      const { failed, isAtRest } = await beating(workOff);
+      if (failed) throw retry(codeOf(failed.error), failed.restMs);
       if (!isAtRest) throw retry('session_not_at_rest');
     },
     sweep: () =>
       beating(async () => {
+        let starts = 0;
         for await (const sessionId of advancer.due()) {
-          if (closing.aborted) return;
-          await starter.ensure(sessionId).catch((error: unknown) => {
+          if (closing.aborted || starts === MAX_STARTS_PER_SWEEP) return;
+          if (!backlog.isFree(sessionId)) continue;
+          starts++;
+          await starter.run().catch((error: unknown) => {
             throw engineFailure(error, settings);
           });
         }

@@ -50,7 +50,8 @@ export function temporalEngine(options: TemporalEngineOptions): Engine {
   }
 
   return {
-    wake: (sessionId) => call(() => starter.wake(sessionId)),
+    // Temporal outlives an erasure, so it is not told which session. The journal lists it as due.
+    wake: () => call(() => starter.run()),
     async work(advancer) {
       await call(() => {
         working ??= start(advancer).catch((error: unknown) => {

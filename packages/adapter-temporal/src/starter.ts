@@ -1,6 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { ScheduleAlreadyRunning } from '@temporalio/client';
-import type { Client, IntervalSpec, WorkflowStartOptions } from '@temporalio/client';
-import type { session } from './workflows.ts';
+import type { Client, IntervalSpec } from '@temporalio/client';
 
 const CALL_TIMEOUT_MS = 5000;
 const SCHEDULE_TIMEOUT_MS = 30_000;
@@ -17,18 +17,13 @@ export class Starter {
     this.#taskQueue = taskQueue;
   }
 
-  /** Signals a session's workflow, and starts it if it has none. */
-  async wake(sessionId: string): Promise<void> {
-    const options = { ...this.#optionsOf(sessionId), signal: 'wake', signalArgs: [] };
-    await this.#inTime(() => this.#client.workflow.signalWithStart('session', options));
-  }
-
-  /** Starts a session's workflow, and adds nothing to the history of one that is running. */
-  async ensure(sessionId: string): Promise<void> {
-    await this.#inTime(() =>
-      this.#client.workflow.start<typeof session>('session', {
-        ...this.#optionsOf(sessionId),
-        workflowIdConflictPolicy: 'USE_EXISTING',
+  /** Has some worker run what is due. The workflow's id is random, and it has no arguments. */
+  async run(): Promise<void> {
+    await this.#client.withDeadline(Date.now() + CALL_TIMEOUT_MS, () =>
+      this.#client.workflow.start('run', {
+        workflowId: `${this.#taskQueue}/run/${randomUUID()}`,
+        taskQueue: this.#taskQueue,
+        workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
       }),
     );
   }
@@ -59,18 +54,5 @@ export class Starter {
         await schedule.getHandle(scheduleId).update(({ state }) => ({ ...terms, state }));
       }
     });
-  }
-
-  #optionsOf(sessionId: string): WorkflowStartOptions<typeof session> {
-    return {
-      workflowId: `${this.#taskQueue}/session/${sessionId}`,
-      taskQueue: this.#taskQueue,
-      workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
-      args: [sessionId],
-    };
-  }
-
-  #inTime<Value>(call: () => Promise<Value>): Promise<Value> {
-    return this.#client.withDeadline(Date.now() + CALL_TIMEOUT_MS, call);
   }
 }

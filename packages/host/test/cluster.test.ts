@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
-import { generateKeyPairSync } from 'node:crypto';
+import { createPublicKey, generateKeyPairSync } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { ed25519Signer, OperationContext } from '@tollgate/ports';
+import { ed25519Verifier, revokedKeyText } from '@tollgate/ports/internal';
 import { describe, expect, test } from 'vitest';
 import { sharedSigner } from '../src/cluster/keys.ts';
 import { configurationOf } from '../src/configuration/load.ts';
@@ -19,6 +20,8 @@ const newKeys = () =>
   });
 const [current, retired] = [newKeys(), newKeys()];
 const KEYS = current.privateKey + retired.publicKey;
+const REVOCATION = { size: 3, sizeThen: 4, root: Buffer.alloc(32, 7).toString('base64') };
+const revoked = ({ publicKey }) => revokedKeyText(createPublicKey(publicKey), REVOCATION);
 const ENV = { URL: 'postgres://tollgate:hunter2@/absent?host=/absent', KEY: KEYS };
 
 const journal = (...lines) => ['journal:', 'type: postgres', 'urlEnv: URL', ...lines].join('\n  ');
@@ -40,6 +43,22 @@ describe('the shared signing key', () => {
       const signer = await sharedSigner(configuration, source, options);
       expect(signer.keyId).toBe(ed25519Signer(current.privateKey).keyId);
       expect(await signer.publicKeys()).toEqual([current.publicKey, retired.publicKey]);
+    }
+  });
+
+  test.each([
+    ['alone', current.privateKey + revoked(retired)],
+    ['beside the key itself', KEYS + revoked(retired)],
+    ['on one line', (revoked(retired) + KEYS).replaceAll('\n', ' ')],
+    ['with CRLF', (KEYS + revoked(retired)).replaceAll('\n', '\r\n')],
+  ])('takes a revocation %s', async (_, text) => {
+    const options = folderWith('', { KEY: text });
+    writeFileSync(join(options.cwd, 'key.pem'), text);
+    const configuration = await configurationOf(options);
+    for (const source of [{ signingKeyEnv: 'KEY' }, { signingKeyFile: 'key.pem' }]) {
+      const signer = await sharedSigner(configuration, source, options);
+      const { keys } = ed25519Verifier(await signer.publicKeys());
+      expect(keys.get(ed25519Signer(retired.privateKey).keyId).revocation).toEqual(REVOCATION);
     }
   });
 
@@ -66,6 +85,9 @@ test.each([
   [JOURNAL, { ...ENV, KEY: '' }, /:4: .*set the environment variable KEY/],
   [JOURNAL, { ...ENV, KEY: current.publicKey }, /:4: .*Ed25519 private key/],
   [JOURNAL, { ...ENV, KEY: KEYS + retired.privateKey }, /:4: .*several private keys/],
+  [JOURNAL, { ...ENV, KEY: KEYS + revoked(current) }, /:4: .*one that it also revokes/],
+  [JOURNAL, { ...ENV, KEY: KEYS + revoked(retired).slice(0, -40) }, /:4: .*is damaged/],
+  [JOURNAL, { ...ENV, KEY: KEYS + revoked(retired).replace(/\n.{8}/, '\n') }, /:4: .*is damaged/],
   [JOURNAL, { KEY: KEYS }, /:3: .*set the environment variable URL/],
   [JOURNAL, { ...ENV, URL: 'mysql://a:hunter2@b' }, /:3: journal.urlEnv: must be a URL/],
   [`${JOURNAL}\n  schema: a-b`, ENV, /:5: journal.schema: must be/],

@@ -33,10 +33,15 @@ beforeAll(() =>
     async advance(sessionId) {
       calls.set(sessionId, (calls.get(sessionId) ?? 0) + 1);
       due.delete(sessionId);
-      return scripts.get(sessionId)?.(calls.get(sessionId)) ?? true;
+      let isAtRest = false;
+      try {
+        return (isAtRest = (await scripts.get(sessionId)?.(calls.get(sessionId))) ?? true);
+      } finally {
+        if (!isAtRest) due.add(sessionId);
+      }
     },
     async *due() {
-      yield* due;
+      yield* [...due];
     },
     tick: async () => void ticks++,
   }),
@@ -49,9 +54,25 @@ afterAll(async () => {
   await connection.close();
 });
 
-const workflowOf = (sessionId) => client.workflow.getHandle(`${taskQueue}/session/${sessionId}`);
-const activityOf = async (sessionId) =>
-  (await workflowOf(sessionId).describe()).raw.pendingActivities[0];
+const workflows = async (condition) => {
+  const found = [];
+  const query = `TaskQueue = '${taskQueue}' AND ${condition}`;
+  for await (const { workflowId } of client.workflow.list({ query }))
+    found.push(client.workflow.getHandle(workflowId));
+  return found;
+};
+const running = () => workflows("WorkflowType = 'run' AND ExecutionStatus = 'Running'");
+const allEnded = () => expect.poll(running).toEqual([]);
+const activities = async () =>
+  (await Promise.all((await running()).map((one) => one.describe()))).flatMap(
+    ({ raw }) => raw.pendingActivities,
+  );
+
+/** As a server does: it stores the work, and then wakes a worker. */
+function submit(sessionId) {
+  due.add(sessionId);
+  return server.wake(sessionId);
+}
 
 /** Holds a session's first run until the result is called. */
 function hold(sessionId) {
@@ -63,77 +84,77 @@ function hold(sessionId) {
 }
 
 test('a wake has a worker advance the session once, and leaves no workflow running', async () => {
-  await server.wake('é/😀 1');
-  await workflowOf('é/😀 1').result();
-  expect(calls.get('é/😀 1')).toBe(1);
-  await server.wake('é/😀 1');
-  await workflowOf('é/😀 1').result();
-  expect(calls.get('é/😀 1')).toBe(2);
+  for (const times of [1, 2]) {
+    await submit('é/😀 1');
+    await expect.poll(() => calls.get('é/😀 1')).toBe(times);
+    await allEnded();
+    expect(calls.get('é/😀 1')).toBe(times);
+  }
 });
 
 test('wakes during a run lead to one more, and heartbeats keep a long run on its worker', async () => {
   const release = hold('long');
-  await server.wake('long');
+  await submit('long');
   await expect.poll(() => calls.get('long')).toBe(1);
-  await Promise.all([server.wake('long'), server.wake('long')]);
-  const beatingSeconds = async () => {
-    const { lastHeartbeatTime, lastStartedTime } = await activityOf('long');
-    return Number(lastHeartbeatTime?.seconds ?? 0) - Number(lastStartedTime.seconds);
-  };
-  await expect.poll(beatingSeconds, { interval: 500 }).toBeGreaterThan(5);
+  await Promise.all(Array.from({ length: 20 }, () => submit('long')));
+  const hasBeatenLong = ({ attempt, lastHeartbeatTime, lastStartedTime }) =>
+    attempt === 1 && Number(lastHeartbeatTime?.seconds) - Number(lastStartedTime?.seconds) > 5;
+  await expect
+    .poll(async () => (await activities()).some(hasBeatenLong), { interval: 500 })
+    .toBe(true);
   expect(calls.get('long')).toBe(1);
   release();
-  await workflowOf('long').result();
+  await allEnded();
   expect(calls.get('long')).toBe(2);
 });
 
-test('a session that is not at rest is tried again, within one activity', async () => {
+test('sessions that are woken together run side by side', async () => {
+  const ids = Array.from({ length: 20 }, (_, index) => `together ${index}`);
+  const releases = ids.map(hold);
+  await Promise.all(ids.map(submit));
+  await expect.poll(() => ids.map((id) => calls.get(id))).toEqual(ids.map(() => 1));
+  for (const release of releases) release();
+  await allEnded();
+});
+
+test('a session that is not at rest is tried again', async () => {
   scripts.set('busy', (call) => call === 3);
-  await server.wake('busy');
-  await workflowOf('busy').result();
+  await submit('busy');
+  await expect.poll(() => calls.get('busy')).toBe(3);
+  await allEnded();
   expect(calls.get('busy')).toBe(3);
-  const { events } = await workflowOf('busy').fetchHistory();
-  expect(events.filter((event) => event.activityTaskScheduledEventAttributes)).toHaveLength(1);
 });
 
-test('a flood of wakes during one run leaves the history bounded, and loses none', async () => {
-  const release = hold('flooded');
-  await server.wake('flooded');
-  await expect.poll(() => calls.get('flooded')).toBe(1);
-  for (let wakes = 0; wakes < 250; wakes++) await server.wake('flooded');
-  const continuedFrom = async () =>
-    (await workflowOf('flooded').fetchHistory()).events[0].workflowExecutionStartedEventAttributes
-      .continuedExecutionRunId;
-  await expect.poll(continuedFrom).toBeTruthy();
-  release();
-  await workflowOf('flooded').result();
-  expect(calls.get('flooded')).toBeGreaterThan(1);
-  expect((await workflowOf('flooded').describe()).historyLength).toBeLessThanOrEqual(210);
-});
-
-test('Temporal learns the code of an error, and only the worker its message', async () => {
+test('a session that fails is offered again, soon at first, and Temporal learns only the code', async () => {
+  const times = [];
   scripts.set('broken', () => {
-    throw new TollgateError('journal_invalid', 'private words');
+    if (times.push(performance.now()) === 3) return true;
+    throw new TollgateError('tool_unavailable', 'private words');
   });
-  await server.wake('broken');
-  const failure = async () => (await activityOf('broken'))?.lastFailure;
-  await expect.poll(failure).toMatchObject({ message: 'journal_invalid' });
-  expect(JSON.stringify(await failure())).not.toContain('private words');
+  await submit('broken');
+  let failure;
+  await expect
+    .poll(async () => (failure = (await activities()).find((one) => one.lastFailure)?.lastFailure))
+    .toMatchObject({ message: 'tool_unavailable' });
+  expect(JSON.stringify(failure)).not.toMatch(/private words|broken/);
   expect(errors).toContainEqual(['private words', 'broken']);
-  await workflowOf('broken').terminate();
+
+  await submit('behind it');
+  await expect.poll(() => [calls.get('behind it'), calls.get('broken')]).toEqual([1, 3]);
+  expect(times[1] - times[0]).toBeGreaterThanOrEqual(1000);
+  expect(times[2] - times[1]).toBeGreaterThanOrEqual(2000);
 });
 
-test('a session that a worker lacks a tool for is offered again, soon at first', async () => {
-  scripts.set('unequipped', () => {
-    throw new TollgateError('tool_unavailable', 'It lacks the tool.');
+test('a workflow that the last release started runs its session, and ends', async () => {
+  due.add('older');
+  const workflow = await client.workflow.signalWithStart('session', {
+    workflowId: `${taskQueue}/session/older`,
+    taskQueue,
+    args: ['older'],
+    signal: 'wake',
   });
-  await server.wake('unequipped');
-  const restSeconds = async () =>
-    Number((await activityOf('unequipped'))?.currentRetryInterval?.seconds ?? 0);
-  await expect.poll(restSeconds, { interval: 200 }).toBeGreaterThan(1);
-  expect(await restSeconds()).toBeLessThan(30);
-  scripts.delete('unequipped');
-  await workflowOf('unequipped').result();
+  await workflow.result();
+  await expect.poll(() => calls.get('older')).toBe(1);
 });
 
 test('schedules find a session whose wake was never sent, and tick each minute', async () => {

@@ -4,7 +4,7 @@ import { ensurePrivateFolder } from './private-folder.ts';
 
 const SUFFIXES = ['', '-wal', '-shm', '-journal', '.key', '.key.new'];
 
-function syncFolder(path: string): void {
+export function syncFolder(path: string): void {
   // Windows cannot sync a folder.
   if (process.platform === 'win32') return;
   const descriptor = fs.openSync(path, 'r');
@@ -35,14 +35,18 @@ export function ensurePrivateFile(path: string): void {
   }
 }
 
+/** A command that is run under sudo must not lock the service's own user out of a file. */
+export function giveTo(path: string, owner: fs.Stats): void {
+  if (process.geteuid?.() === 0 && owner.uid !== 0) fs.chownSync(path, owner.uid, owner.gid);
+}
+
 /** Replaces a private file atomically and durably. The caller keeps other writers away. */
 export function replacePrivateFile(path: string, text: string, owner: fs.Stats): void {
   const draft = `${path}.new`;
   fs.rmSync(draft, { force: true });
   try {
     fs.writeFileSync(draft, text, { flag: 'wx', mode: 0o600, flush: true });
-    // Run under sudo, this must not lock the service's own user out.
-    if (process.geteuid?.() === 0 && owner.uid !== 0) fs.chownSync(draft, owner.uid, owner.gid);
+    giveTo(draft, owner);
     fs.renameSync(draft, path);
   } finally {
     fs.rmSync(draft, { force: true });

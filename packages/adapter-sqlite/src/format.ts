@@ -23,19 +23,27 @@ export function assertKnownFormat({ path, schema }: OpenFile, format: number): v
   if (format > schema.migrations.length) throw schema.tooNew(path, format);
 }
 
+/**
+ * The values that a query passes to `report`. A prepared statement would keep a closed file open
+ * until the garbage collector took it.
+ */
+export function valuesOf(connection: DatabaseSyncInstance, query: string): number[] {
+  let reported: number[] = [];
+  connection.function('report', { varargs: true, directOnly: true }, (...values: number[]) => {
+    reported = values;
+  });
+  connection.exec(query);
+  return reported;
+}
+
 /** The file's format, which is 0 while it is empty. Refuses any file that is not ours to write. */
 export function readFormat(file: OpenFile): number {
   const { connection, path, schema } = file;
-  // A prepared statement would keep a refused file open until the garbage collector took it.
-  let header: number[] = [];
-  connection.function('report', { varargs: true, directOnly: true }, (...values: number[]) => {
-    header = values;
-  });
-  connection.exec(
+  const [owner, format = 0, tables] = valuesOf(
+    connection,
     `SELECT report(application_id, user_version, (SELECT count(*) FROM sqlite_schema))
      FROM pragma_application_id, pragma_user_version`,
   );
-  const [owner, format = 0, tables] = header;
   if (owner === 0 && format === 0 && tables === 0) return 0;
   if (owner !== schema.applicationId) throw schema.foreign(path);
   assertKnownFormat(file, format);

@@ -38,16 +38,13 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
     const derived = openDerived({ database, sessions, claims, marks });
     const tables = { sessions, claims, blobs, callKeys, charges, derived };
     const store = { database, ...tables, inboxWatch, scrubber };
-    let secret: Uint8Array | undefined;
 
     return {
       signer,
       blobs: blobs.store,
       totals: {
-        async secret() {
-          database.assertOpen();
-          return (secret ??= await database.read(() => charges.secret()));
-        },
+        // Read each time, since a restore can bring another.
+        secret: () => database.read(() => charges.secret()),
         sums: (windows, except) => database.snapshot(() => charges.sums(windows, except)),
         list: (query) => database.snapshot(() => charges.list(query)),
       },

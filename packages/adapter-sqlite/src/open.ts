@@ -3,6 +3,8 @@ import { resolve } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { refusal } from '@tollgate/ports/internal';
+import { holdRestored, isBackup } from './backup/hold.ts';
+import { hasStaleLog } from './descriptor.ts';
 import { isLocked } from './failures.ts';
 import { ensurePrivateFile, keepOutOfGit } from './files.ts';
 import { migrate, readFormat } from './format.ts';
@@ -27,11 +29,21 @@ export function withWriteLock<Result>(
   }
 }
 
+export function assertJournalAt(path: string): void {
+  if (existsSync(path)) return;
+  const message = `There is no journal at ${path}; give the path of the database file.`;
+  throw refusal('not_found', 'journal_not_found', message);
+}
+
 /** Refuses the files that a writable connection would change merely by looking at them. */
 function inspect(path: string, schema: Schema): void {
   const stats = statSync(path);
   // SQLite takes a file of one byte for an empty one.
   if (!stats.isFile() || stats.size === 1) throw schema.foreign(path);
+  if (schema === JOURNAL && hasStaleLog(path)) {
+    const message = `${path} has been copied over a journal whose write-ahead log is still there, and would be damaged by it. Run \`tollgate restore\` with the backup instead.`;
+    throw refusal('unavailable', 'journal_corrupt', message);
+  }
   // Closing a writable connection would fold a leftover log into the file.
   if (!existsSync(`${path}-wal`)) return;
   const reader = new DatabaseSync(path, { readOnly: true, timeout: MAX_LOCK_WAIT_MS });
@@ -55,6 +67,14 @@ function useWriteAheadLog(connection: DatabaseSyncInstance): void {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
     }
   }
+}
+
+/** However a backup has come to be opened, it starts on hold. Another process may be seeing to that. */
+function holdIfBackup(connection: DatabaseSyncInstance): void {
+  if (!isBackup(connection)) return;
+  withWriteLock(connection, () => {
+    if (isBackup(connection)) holdRestored(connection);
+  });
 }
 
 /** Opens or creates a private file and hands it to `use`. If that throws, the file is closed. */
@@ -81,6 +101,7 @@ export function openFile<Result>(
     connection.exec('PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON');
     useWriteAheadLog(connection);
     if (migrates && isOld) withWriteLock(connection, () => migrate(file));
+    if (migrates && schema === JOURNAL) holdIfBackup(connection);
     return use(file);
   } catch (error) {
     connection?.close();

@@ -1,49 +1,10 @@
-import { createPublicKey, generateKeyPairSync } from 'node:crypto';
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { ed25519Signer } from '@tollgate/ports';
+import { existsSync, statSync } from 'node:fs';
 import type { Signer } from '@tollgate/ports';
-import { refusal } from '@tollgate/ports/internal';
-import { replacePrivateFile } from './files.ts';
-import { openFile, withWriteLock } from './open.ts';
+import { conflict, HOLD_NOTICE_MS, keysIn, refusal, trustedKeyOf } from '@tollgate/ports/internal';
 import type { OpenFile } from './format.ts';
-
-// The file holds the private key and then the retired public keys, so one rename rotates it.
-// Whoever writes it holds the database's write lock.
-const PEM_START = /(?=-----BEGIN )/;
-
-interface Keys {
-  readonly signer: Signer;
-  /** The current key's, and then the retired ones. */
-  readonly publicKeys: readonly string[];
-}
-
-const keyPathOf = (file: OpenFile): string => `${file.path}.key`;
-
-function readKeys(keyPath: string): Keys {
-  try {
-    const text = readFileSync(keyPath, 'utf8')
-      .trim()
-      .replace(/\s*\n\s*/g, '\n');
-    const [privateKey = '', ...retired] = text.split(PEM_START);
-    const publicKeys = [privateKey, ...retired].map((pem) =>
-      createPublicKey(pem).export({ type: 'spki', format: 'pem' }).toString(),
-    );
-    return { signer: ed25519Signer(privateKey, retired), publicKeys };
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') {
-      const message = `The journal's signing key ${keyPath} is missing; restore it from a backup, or pass the signer that the journal was written with.`;
-      throw refusal('not_found', 'signing_key_missing', message);
-    }
-    const message = `${keyPath} cannot be read as an Ed25519 key in PEM form; check its permissions, or restore it from a backup.`;
-    throw refusal('invalid', 'signing_key_invalid', message);
-  }
-}
-
-function writeNewKey(file: OpenFile, retired: readonly string[]): void {
-  const { privateKey } = generateKeyPairSync('ed25519');
-  const pem = privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
-  replacePrivateFile(keyPathOf(file), [pem, ...retired].join(''), statSync(file.path));
-}
+import { keyPathOf, newKeys, readKeys, withKeys, writeKeys } from './key-file.ts';
+import type { Keys } from './key-file.ts';
+import { assertJournalAt, openFile, withWriteLock } from './open.ts';
 
 function holdsSignatures({ connection }: OpenFile): boolean {
   const anyRow = 'SELECT 1 FROM events UNION ALL SELECT 1 FROM inbox LIMIT 1';
@@ -60,59 +21,93 @@ function versionOf(keyPath: string): string | undefined {
 }
 
 /**
- * Signs with the key beside the database, which it creates if nothing has been signed yet. It keeps
- * that key for life, since callers read `keyId` and sign in two steps, but trusts later ones too.
+ * Signs with the key beside the database, which it creates if nothing has been signed yet. It takes
+ * up a new key within `HOLD_NOTICE_MS`, but never in `sign`: callers read `keyId` just before that.
  */
 export function keyFileSigner(file: OpenFile): Signer {
-  const keyPath = keyPathOf(file);
+  const keyPath = keyPathOf(file.path);
   if (!existsSync(keyPath)) {
     withWriteLock(file.connection, () => {
-      if (!existsSync(keyPath) && !holdsSignatures(file)) writeNewKey(file, []);
+      if (existsSync(keyPath) || holdsSignatures(file)) return;
+      writeKeys(keyPath, newKeys([]), statSync(file.path));
     });
   }
   let version = versionOf(keyPath);
-  const opened = readKeys(keyPath);
-  let trusted = opened.publicKeys;
+  let keys = readKeys(keyPath);
+  let lookedAt = performance.now();
+
+  function look(): void {
+    lookedAt = performance.now();
+    const latest = versionOf(keyPath);
+    if (latest === version) return;
+    keys = readKeys(keyPath);
+    version = latest;
+  }
+
   return {
-    keyId: opened.signer.keyId,
-    sign: (message) => opened.signer.sign(message),
-    async publicKeys() {
-      const latest = versionOf(keyPath);
-      if (latest !== version) {
-        trusted = readKeys(keyPath).publicKeys;
-        version = latest;
+    get keyId() {
+      try {
+        if (performance.now() - lookedAt >= HOLD_NOTICE_MS) look();
+      } catch {
+        // An action that has happened must still be recorded. The next read reports the file.
       }
-      return trusted;
+      return keys.signer.keyId;
+    },
+    sign: (message) => keys.signer.sign(message),
+    async publicKeys() {
+      look();
+      return keys.signer.publicKeys();
     },
   };
 }
 
 /** Has a journal trust what another has signed. If it has no key yet, it takes the other's. */
 export function trustKeysOf(source: OpenFile, target: OpenFile): void {
-  const [from, to] = [keyPathOf(source), keyPathOf(target)];
-  const offered = readKeys(from).publicKeys;
-  const base = existsSync(to) || holdsSignatures(target) ? to : from;
-  const { publicKeys } = readKeys(base);
-  const added = offered.filter((key) => !publicKeys.includes(key));
-  const text = `${readFileSync(base, 'utf8').trim()}\n${added.join('')}`;
-  replacePrivateFile(to, text, statSync(target.path));
+  const offered = readKeys(keyPathOf(source.path));
+  const keyPath = keyPathOf(target.path);
+  const own = existsSync(keyPath) || holdsSignatures(target) ? readKeys(keyPath) : offered;
+  writeKeys(keyPath, withKeys(own, offered.publicKeys), statSync(target.path));
+}
+
+function changeKeys(path: string, change: (keys: Keys) => Keys): Keys {
+  assertJournalAt(path);
+  return openFile(path, (file) => {
+    const keyPath = keyPathOf(file.path);
+    const changed = withWriteLock(file.connection, () => {
+      const keys = change(readKeys(keyPath));
+      writeKeys(keyPath, keys, statSync(file.path));
+      return keys;
+    });
+    file.connection.close();
+    return changed;
+  });
 }
 
 /**
  * Gives the journal at `path` a new default key, and returns its id. The old private key is
- * discarded and its public key stays trusted. Open journals sign with the old key until reopened.
+ * discarded and its public key stays trusted. Open journals sign with the new one within 250 ms.
  */
 export function rotateSigningKey(path: string): { readonly keyId: string } {
-  if (!existsSync(path)) {
-    const message = `There is no journal at ${path}; give the path of the database file.`;
-    throw refusal('not_found', 'journal_not_found', message);
+  return { keyId: changeKeys(path, ({ publicKeys }) => newKeys(publicKeys)).signer.keyId };
+}
+
+function revokedIdIn(pem: string): string {
+  try {
+    const [key, ...rest] = keysIn(pem).map(trustedKeyOf);
+    if (key?.revocation && rest.length === 0) return key.keyId;
+  } catch {
+    // It is refused below, without a word of what it holds.
   }
-  return openFile(path, (file) => {
-    const { keyId } = withWriteLock(file.connection, () => {
-      writeNewKey(file, readKeys(keyPathOf(file)).publicKeys);
-      return readKeys(keyPathOf(file)).signer;
-    });
-    file.connection.close();
-    return { keyId };
+  throw refusal('invalid', 'key_invalid', 'Give the `pem` that `runtime.revokeKey` returned.');
+}
+
+/** Stores the `pem` that `runtime.revokeKey` gave in the key file of the journal at `path`. */
+export function revokeSigningKey(path: string, pem: string): void {
+  const keyId = revokedIdIn(pem);
+  changeKeys(path, (keys) => {
+    if (keyId === keys.signer.keyId)
+      throw conflict('key_in_use', `The key ${keyId} is the one that signs. Rotate it first.`);
+    if (keys.trusted.some((key) => key.keyId === keyId)) return withKeys(keys, keysIn(pem));
+    throw refusal('not_found', 'key_not_found', `The journal ${path} trusts no key ${keyId}.`);
   });
 }

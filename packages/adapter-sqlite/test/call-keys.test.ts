@@ -67,6 +67,6 @@ test.each([true, false])(
 test('a backup has the keys', async () => {
   const [path, backup] = [newPath(), newPath()];
   await open(path).bindKey(KEY, ONE);
-  backUpJournal(path, backup);
+  await backUpJournal(path, backup);
   expect(await open(backup).bindKey(KEY, 'other')).toBe(ONE);
 });

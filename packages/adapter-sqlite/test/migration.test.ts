@@ -1,6 +1,6 @@
 import { copyFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { backUpJournal } from '../src/index.ts';
+import { backUpJournal, restoreJournal } from '../src/index.ts';
 import { startChild, startChildren } from './processes.ts';
 import { charge, commit, connect, KEY, newPath, ONE, open } from './scratch.ts';
 
@@ -66,9 +66,24 @@ test('a migration that fails half way changes nothing', () => {
   expect(contentsOf(path)).toEqual(before);
 });
 
-test('a backup migrates neither the journal nor its copy', () => {
+test('a backup migrates neither the journal nor its copy', async () => {
   const [path, backup] = [releasedJournal(), newPath()];
   const before = contentsOf(path);
-  backUpJournal(path, backup);
-  expect([contentsOf(path), contentsOf(backup)]).toEqual([before, before]);
+  expect(await backUpJournal(path, backup)).toMatchObject({ format: 1, leaves: 0 });
+  expect(contentsOf(path)).toEqual(before);
+  expect(contentsOf(backup)).toMatchObject({ format: 1, rows: before.rows });
+});
+
+test.each(['backup', 'plain copy'])('a %s of a released journal is restored', async (kind) => {
+  const [released, path] = [releasedJournal(), newPath()];
+  const before = contentsOf(released);
+  const backup = kind === 'backup' ? newPath() : releasedJournal();
+  if (kind === 'backup') await backUpJournal(released, backup);
+  const journal = open(path);
+  const replacedSecret = await journal.totals.secret();
+  expect(await restoreJournal(path, backup)).toMatchObject({ format: 1 });
+  expectMigrated(path, before);
+  expect(await journal.totals.secret()).not.toEqual(replacedSecret);
+  expect(await journal.totals.secret()).toEqual(await open(path).totals.secret());
+  expect((await journal.log.head()).hold.reason).toContain('restored');
 });

@@ -9,7 +9,7 @@ test('a backup has the totals and their secret, and another journal has its own'
   const [path, backup] = [newPath(), newPath()];
   const journal = open(path);
   await (await journal.claim(ONE)).append({ ...commit(1), charges: [charge('a')] });
-  backUpJournal(path, backup);
+  await backUpJournal(path, backup);
   const { totals } = open(backup);
   expect(await totals.sums(WINDOW)).toEqual([1n]);
   expect(await totals.secret()).toEqual(await journal.totals.secret());

@@ -80,8 +80,8 @@ test('a backup is whole, and as private as its journal', async () => {
   git('init', '-q');
   await play(root, '.tollgate/journal.db', []);
   const backUp = () => sqlite.backUpJournal(at('.tollgate/journal.db'), at('monday'));
-  backUp();
-  expect(backUp).toThrow(/give the backup a new name/);
+  await backUp();
+  await expect(backUp()).rejects.toThrow(/give the backup a new name/);
   const copies = ['monday', 'monday.key'];
   expect(copies.map((name) => fs.statSync(at(name)).mode & 0o777)).toEqual([0o600, 0o600]);
   expect(staged()).toBe('src/a.ts\n');

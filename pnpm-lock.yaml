@@ -309,6 +309,9 @@ catalogs:
     croner:
       specifier: ^11.2.0
       version: 11.2.0
+    csv-parse:
+      specifier: ^7.0.3
+      version: 7.0.3
     csv-stringify:
       specifier: ^6.9.0
       version: 6.9.0
@@ -552,12 +555,18 @@ importers:
       '@opentelemetry/sdk-trace-node':
         specifier: 'catalog:'
         version: 2.12.2(@opentelemetry/api@1.9.1)
+      '@photostructure/sqlite':
+        specifier: 'catalog:'
+        version: 1.2.1
       '@tollgate/presets':
         specifier: workspace:*
         version: link:../../tooling/presets
       '@xterm/headless':
         specifier: 'catalog:'
         version: 6.0.0
+      csv-parse:
+        specifier: 'catalog:'
+        version: 7.0.3
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -3684,6 +3693,9 @@ packages:
 
   csstype@3.2.4:
     resolution: {integrity: sha512-PoKaoPzQapnEoqUSnHx1u6W6ku8CVEgKsnpmmzU3m1nwkidpPBQ8V/Zq2+bWNrsOKoKLwTGdbx6xF7BXP1zLVQ==}
+
+  csv-parse@7.0.3:
+    resolution: {integrity: sha512-YFd3QM/yo17vH91L1IOZuvl09zM0zEEtdfTcOCKWcMdM++MNaQSyp09slXyFCLaPXvHstQFx/xC8myiFHSMUvw==}
 
   csv-stringify@6.9.0:
     resolution: {integrity: sha512-6b3e29CILFfSQ2nDRuZMRROzQOpPuJ+s8zPB5H7eK5ncXBbFOyVuRLU5Sx/zAUmVri3Ly49GyC8NEme4SVSAbA==}
@@ -7511,6 +7523,8 @@ snapshots:
       which: 2.0.2
 
   csstype@3.2.4: {}
+
+  csv-parse@7.0.3: {}
 
   csv-stringify@6.9.0: {}
 

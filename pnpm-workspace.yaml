@@ -60,6 +60,7 @@ catalog:
   canonicalize: ^4.0.0
   commander: ^14.0.3
   croner: ^11.2.0
+  csv-parse: ^7.0.3
   csv-stringify: ^6.9.0
   diff: ^10.0.1
   env-paths: ^3.0.0

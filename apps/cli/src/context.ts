@@ -64,6 +64,9 @@ export function report(
   return EXIT.completed;
 }
 
+export const canPrompt = ({ io, output, flags }: Context): boolean =>
+  !flags.json && output.isTerminal(io.stdin) && output.isTerminal(io.stderr);
+
 /** Who is at the keyboard, as the journal will record it. */
 export function personOf({ io, flags }: Context): string {
   try {

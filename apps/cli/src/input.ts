@@ -1,3 +1,6 @@
+import { createReadStream } from 'node:fs';
+import { resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { TollgateError } from '@tollgate/types';
 import { usageError } from './failure.ts';
 import type { Io } from './io.ts';
@@ -19,3 +22,22 @@ export async function readInput({ stdin }: Io, maxMib: number): Promise<string> 
     throw new TollgateError('arguments_invalid', message, { cause });
   }
 }
+
+/** A file that was named on the command line, as text. */
+export async function readText(io: Io, path: string, maxMib: number): Promise<string> {
+  const maxBytes = maxMib * 1024 ** 2;
+  try {
+    const bytes = await buffer(createReadStream(resolve(io.cwd(), path), { end: maxBytes }));
+    if (bytes.length <= maxBytes) return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch (error) {
+    const { code = 'failed' } = error as NodeJS.ErrnoException;
+    throw usageError(
+      `${path} cannot be read as UTF-8 text (${code}); check the path and the file.`,
+    );
+  }
+  throw usageError(`${path} is past ${maxMib} MiB; check that it is the right file.`);
+}
+
+/** The checkpoint that a flag names, if it was given. */
+export const readCheckpoint = async (io: Io, path?: string): Promise<string | undefined> =>
+  path === undefined ? undefined : readText(io, path, 1);

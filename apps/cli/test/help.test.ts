@@ -64,7 +64,7 @@ describe('help', () => {
 describe('wrong usage', () => {
   it.each([
     [[], 'Usage: tollgate'],
-    [['aprove', 'x'], 'Did you mean approve?'],
+    [['aprovals'], 'Did you mean approvals?'],
     [['run'], "missing required argument 'task'"],
     [['run', 'fix', 'the', 'test'], 'too many arguments'],
     [['run', ' '], 'The task is empty'],

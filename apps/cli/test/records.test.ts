@@ -20,7 +20,9 @@ describe('records', () => {
     );
     const { json, stderr } = await work.run('sessions', '--limit', '1', '--json');
     expect(json()).toMatchObject([{ sessionId: 'second' }]);
-    expect(stderr).toContain('1 more');
+    const [, cursor] = /--after '(.+)'/.exec(stderr);
+    const rest = await work.run('sessions', '--after', cursor, '--json');
+    expect([rest.json(), rest.stderr]).toMatchObject([[{ sessionId: 's' }], '']);
   });
 
   it('creates no data folder by looking', async () => {

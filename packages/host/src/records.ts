@@ -2,9 +2,10 @@ import { recallLaunch } from '@tollgate/adapter-sqlite/internal/project';
 import type { ExecutionSessionFactory, Journal } from '@tollgate/ports';
 import { createRuntime } from '@tollgate/runtime';
 import type { Runtime, RuntimeEvent } from '@tollgate/runtime';
-import { accountsOf, sessionOfRequest } from '@tollgate/runtime/internal';
+import { accountsOf, isInForce, sessionOfRequest } from '@tollgate/runtime/internal';
 import type { CallAccount } from '@tollgate/runtime/internal';
 import { builtinTools } from '@tollgate/tools';
+import { TollgateError } from '@tollgate/types';
 import { ifMissing, secretsInEnvironment } from '@tollgate/types/internal';
 import { journalConfiguration, sharedJournal } from './cluster/journal.ts';
 import { loadConfiguration, nameConfiguration } from './configuration/load.ts';
@@ -37,18 +38,35 @@ export const journalOfRecords = async (options: HostOptions): Promise<Journal | 
   (await sharedJournal(await journalConfiguration(options), options)) ??
   existingJournal(ownFolder(options));
 
-/**
- * A runtime that reads, answers and verifies. It needs no model, and no setting but `journal`. Given a session
- * that may be cancelled, it can also revoke that session's lease.
- */
-export async function openRecords(surroundings: HostOptions, sessionId?: string): Promise<Runtime> {
+/** A journal's runtime, and the data folder that goes with it. Where nothing has run, there is no `journal`. */
+export interface Store {
+  readonly runtime: Runtime;
+  readonly journal?: Journal;
+  readonly dataDir: string;
+}
+
+/** Options for work that may first have to index a backlog. */
+export interface IndexOptions extends HostOptions {
+  readonly onIndexing?: (done: number, total: number) => void;
+}
+
+async function openStore(surroundings: HostOptions, sessionId?: string): Promise<Store> {
   nameConfiguration(surroundings);
   // With the tools it can check an approver's edited arguments at once.
   const tools = Object.values(builtinTools);
   const sessionFactory = sessionId ? await gatewayOf(surroundings, sessionId) : undefined;
   const journal = await journalOfRecords(surroundings);
   const secrets = secretsInEnvironment(surroundings.env);
-  return createRuntime({ tools, sessionFactory, journal, secrets });
+  const runtime = createRuntime({ tools, sessionFactory, journal, secrets });
+  return { runtime, journal, dataDir: ownFolder(surroundings) };
+}
+
+/**
+ * A runtime that reads, answers and verifies. It needs no model, and no setting but `journal`. Given a session
+ * that may be cancelled, it can also revoke that session's lease.
+ */
+export async function openRecords(surroundings: HostOptions, sessionId?: string): Promise<Runtime> {
+  return (await openStore(surroundings, sessionId)).runtime;
 }
 
 /** Lends out such a runtime, on the journal that has a session. `send` is for steering and cancels. */
@@ -67,23 +85,48 @@ export async function withRecords<Result>(
 /** Gathers a list from each journal that these options cover. */
 export async function fromAllRecords<Item>(
   options: HostOptions,
-  list: (runtime: Runtime) => Promise<readonly Item[]>,
+  list: (store: Store) => Promise<readonly Item[]>,
 ): Promise<Item[]> {
   const lists: (readonly Item[])[] = [];
   for (const dataDir of await foldersToList(options)) {
-    const runtime = await openRecords({ ...options, dataDir });
-    lists.push(await list(runtime).finally(() => runtime.close()));
+    const store = await openStore({ ...options, dataDir });
+    lists.push(await list(store).finally(() => store.runtime.close()));
   }
   return lists.flat();
 }
 
-/** The public keys of those journals. An empty one has none yet, and a made-up key verifies nothing. */
-export async function signingKeys(options: HostOptions): Promise<string[]> {
-  const all = await fromAllRecords(options, async (runtime) =>
-    (await runtime.sessions({ limit: 1 })).length > 0 ? runtime.publicKeys() : [],
-  );
-  return [...new Set(all)];
+function noJournal(dataDir: string): TollgateError {
+  const message = `There is no journal in ${dataDir}. Give the command in the project's folder, or name it with --config or --data-dir.`;
+  return new TollgateError('journal_not_found', message);
 }
+
+/** Lends out the project's own store. What acts on a whole store never reaches into another project's. */
+export async function withOwnStore<Result>(
+  options: HostOptions,
+  use: (store: Required<Store>) => Promise<Result>,
+): Promise<Result> {
+  // This gives the project its share of a common journal, and tells of what it has yet to adopt.
+  await foldersToList(options);
+  const { runtime, journal, dataDir } = await openStore(options);
+  try {
+    if (!journal) throw noJournal(dataDir);
+    return await use({ runtime, journal, dataDir });
+  } finally {
+    await runtime.close();
+  }
+}
+
+export async function warnOfHold(runtime: Runtime, { onWarning }: HostOptions): Promise<void> {
+  const hold = await runtime.latestHold();
+  if (isInForce(hold))
+    onWarning?.(
+      `The store is on hold, so every action asks. See \`tollgate hold\`: ${hold.reason}`,
+    );
+}
+
+/** Brings the index up to the journals, so that a backlog is worked off where its progress shows. */
+export const catchUp = (runtime: Runtime, { onIndexing }: IndexOptions): Promise<void> =>
+  runtime.updateIndex({ onProgress: onIndexing });
 
 export const eventsIfAny = async (runtime: Runtime, id: string): Promise<readonly RuntimeEvent[]> =>
   (await runtime.events(id).catch(ifMissing)) ?? [];

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { PolicyDifference, Runtime, SessionExport } from '@tollgate/runtime';
+import { sessionsUnder } from '@tollgate/runtime/internal';
 import { TollgateError } from '@tollgate/types';
 import { codeOf, isJsonObject, messageOf } from '@tollgate/types/internal';
 import { fileNamingJournal } from './cluster/journal.ts';
@@ -10,8 +11,8 @@ import { existingJournal, hasJournal } from './data-folder.ts';
 import type { HostOptions } from './options.ts';
 import { withPolicy } from './policy.ts';
 import { folderOf, foldersToList } from './project/find.ts';
-import { allSessions } from './project/move.ts';
 import { ownFolder } from './project/own-folder.ts';
+import { journalOfRecords } from './records.ts';
 
 /** What a policy would decide differently, in how many sessions, and those that could not be read. */
 interface Replay {
@@ -53,17 +54,24 @@ async function readExport(path: string): Promise<SessionExport> {
   throw new TollgateError('export_invalid', 'This is not what `tollgate export` writes.');
 }
 
-/** Every session of a journal that can be read. */
-async function* readable(runtime: Runtime, skipped: Replay['skipped']): AsyncIterable<string> {
-  for (const { sessionId } of await allSessions(runtime)) {
-    try {
-      await runtime.events(sessionId);
-    } catch (error) {
-      if (!(error instanceof TollgateError)) throw error;
-      skipped.push({ sessionId, code: error.code, message: error.message });
-      continue;
+/** Every session of a journal that can be read. One that the index lacked could hide a weaker decision. */
+async function* readable(
+  options: HostOptions,
+  runtime: Runtime,
+  skipped: Replay['skipped'],
+): AsyncIterable<string> {
+  const journal = await journalOfRecords(options);
+  if (!journal) return;
+  try {
+    for await (const { sessionId } of sessionsUnder(journal, '')) {
+      const events = await runtime.events(sessionId).catch((error: unknown) => {
+        if (!(error instanceof TollgateError)) throw error;
+        skipped.push({ sessionId, code: error.code, message: error.message });
+      });
+      if (events) yield sessionId;
     }
-    yield sessionId;
+  } finally {
+    await journal.close();
   }
 }
 
@@ -119,7 +127,7 @@ export async function replayPolicy(
       there,
       () => existingJournal(ownFolder(there)),
       (runtime) =>
-        replayTogether(runtime, own.length > 0 ? own : readable(runtime, skipped), beside),
+        replayTogether(runtime, own.length > 0 ? own : readable(there, runtime, skipped), beside),
     );
     parts.push(part);
   }

@@ -15,6 +15,8 @@ interface Action {
   /** Command lines, without `tollgate`. Only a command that has one is listed in help. */
   readonly examples: readonly string[];
   readonly load: Load;
+  /** Others under its name, as `keys` has `keys list`. */
+  readonly commands?: readonly Action[];
 }
 
 /** A command that only holds others, such as `policy`. */

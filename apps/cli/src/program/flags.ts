@@ -79,3 +79,20 @@ export const reading = [config, dataDir, json];
 
 /** The flags of a command that records what a person says. */
 export const answering = [by, ...reading];
+
+export const yes = new Option('--yes', 'do it without asking; needed where there is no terminal');
+export const ofTenant = single('--tenant <name>', "only this tenant's");
+export const withAttribute = repeated('--attribute <key=value>', 'only those with this attribute');
+export const ofTool = single('--tool <name>', 'only those of this tool');
+
+/** The flags that narrow and page a list. */
+export const listing = (defaultLimit: string): Option[] => [
+  single('--search <text>', 'only those that have all these words'),
+  withAttribute,
+  single('--since <time>', 'from a time ago, such as 7d, or a date in UTC, such as 2026-03-01'),
+  single('--until <time>', 'before such a time'),
+  ofTenant,
+  counted('--limit <count>', `how many (default: ${defaultLimit})`),
+  single('--after <cursor>', 'go on where an earlier page ended'),
+  new Option('--count', 'print only how many there are').conflicts(['limit', 'after']),
+];

@@ -7,6 +7,7 @@ import { inspectGroup } from '../commands/inspect/group.ts';
 import { runGroup } from '../commands/run/group.ts';
 import { serviceGroup } from '../commands/service/group.ts';
 import { setupGroup } from '../commands/setup/group.ts';
+import { storeGroup } from '../commands/store/group.ts';
 import type { Flags } from '../context.ts';
 import type { Io } from '../io.ts';
 import { visible } from '../terminal/visible.ts';
@@ -16,6 +17,7 @@ const GROUPS = [
   runGroup,
   answerGroup,
   inspectGroup,
+  storeGroup,
   automationGroup,
   serviceGroup,
   hookGroup,
@@ -30,19 +32,19 @@ const examplesText = (examples: readonly string[]): string =>
   ['\nExamples:', ...examples.map((example) => `  tollgate ${example}`)].join('\n');
 
 function define(parent: Command, definition: Definition, execute: Execute): void {
-  const actions = 'commands' in definition ? definition.commands : [definition];
+  const { commands = [] } = definition;
+  const actions = 'load' in definition ? [definition, ...commands] : commands;
   const examples = actions.flatMap((action) => action.examples);
   const isDefault = 'load' in definition && definition.isDefault;
   const command = parent
     .command(definition.usage, { hidden: examples.length === 0, isDefault })
     .description(definition.summary)
     .addHelpText('after', examplesText(examples));
-  if ('commands' in definition) {
-    for (const action of actions) define(command, action, execute);
-    return;
-  }
+  for (const action of commands) define(command, action, execute);
+  if (!('load' in definition)) return;
   for (const option of definition.options) command.addOption(option);
-  command.action(() => execute(definition.load, command.opts<Flags>(), command.args));
+  // A command takes its own flags from the whole line, so those under it find theirs with it.
+  command.action(() => execute(definition.load, command.optsWithGlobals<Flags>(), command.args));
 }
 
 /** The commands, their flags and their help. */

@@ -1,3 +1,4 @@
+import { fchmodSync, fstatSync } from 'node:fs';
 import type { Io, OutputStream } from '../io.ts';
 import { paint, prose, yellow } from './line.ts';
 import type { Line } from './line.ts';
@@ -27,7 +28,7 @@ export class Output {
     const { stderr } = this.#io;
     if (!this.isTerminal(stderr)) return;
     const { Screen } = await import('./screen.ts');
-    this.#screen = new Screen(stderr, this.hasColour(stderr));
+    this.#screen ??= new Screen(stderr, this.hasColour(stderr));
   }
 
   update(change: Live): void {
@@ -51,6 +52,25 @@ export class Output {
     this.#print(stdout, written.endsWith('\n') ? written : `${written}\n`);
     if (written !== text)
       this.note([[yellow('Its control characters are written as escapes; --json keeps them.')]]);
+  }
+
+  /** Text in a format of its own, such as CSV. `onClosed` hears that its reader has left. */
+  formatted(text: string, onClosed?: () => void): void {
+    this.#io.stdout.write(inert(text), (error) => {
+      if (error) onClosed?.();
+    });
+  }
+
+  /** The shell makes the file of `> export.json` for all to read. This leaves it to its owner. */
+  keepPrivate(): void {
+    const { fd } = this.#io.stdout;
+    if (fd === undefined) return;
+    try {
+      const stats = fstatSync(fd);
+      if (stats.isFile()) fchmodSync(fd, stats.mode & 0o700);
+    } catch {
+      // The file is another user's, or its file system has no modes.
+    }
   }
 
   json(value: unknown): void {

@@ -1,8 +1,8 @@
-import { AttendedTurn, openSessionHost } from '@tollgate/host/internal';
+import { AttendedTurn, openSessionHost, warnOfHold } from '@tollgate/host/internal';
 import type { Attendance, Message, SessionHost, Stoppable } from '@tollgate/host/internal';
 import type { RunResult, StreamEvent } from '@tollgate/runtime';
 import { parseAttributes } from '../attributes.ts';
-import { personOf } from '../context.ts';
+import { canPrompt, personOf } from '../context.ts';
 import type { Context } from '../context.ts';
 import { Keyboard } from '../terminal/keyboard.ts';
 import type { Entry } from '../terminal/keyboard.ts';
@@ -22,9 +22,6 @@ interface Opening {
   /** Whether standard input has been read to its end, so that nobody can be asked there. */
   readonly hasReadInput?: boolean;
 }
-
-export const canPrompt = ({ io, output, flags }: Context): boolean =>
-  !flags.json && output.isTerminal(io.stdin) && output.isTerminal(io.stderr);
 
 /** One session at this terminal, or in this pipe. */
 export class Conversation {
@@ -155,6 +152,7 @@ export async function converse<Result>(
     const { earlier, workspace } = host;
     if (earlier.length > 0 && options.workspace === undefined && workspace !== options.cwd)
       output.note([[dim(`This session works in ${workspace}`)]]);
+    await warnOfHold(host.runtime, options);
     return await use(conversation);
   } finally {
     conversation?.keyboard?.close();

@@ -13,7 +13,7 @@ const MARKS = { success: green('✓ '), failure: red('✗ '), unknown: yellow('?
 export const timeText = (unixMs: number): string =>
   new Date(unixMs).toISOString().replace(/\.\d+Z$/, 'Z');
 
-const nameOf = (person: Principal | undefined): string | undefined =>
+export const nameOf = (person: Principal | undefined): string | undefined =>
   person && `${person.id} (${person.authenticated ? 'authenticated' : 'asserted'})`;
 
 function outcomeText({ outcome }: DecisionReceipt): string {

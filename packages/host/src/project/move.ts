@@ -1,12 +1,13 @@
 import type { Hindrance } from '@tollgate/adapter-sqlite/internal';
 import { launchKeyOf } from '@tollgate/adapter-sqlite/internal/project';
 import { automationOf } from '@tollgate/automations/internal';
+import type { Journal } from '@tollgate/ports';
 import { createRuntime } from '@tollgate/runtime';
-import type { Runtime, SessionSummary } from '@tollgate/runtime';
+import type { Runtime } from '@tollgate/runtime';
+import { isInForce, sessionsUnder } from '@tollgate/runtime/internal';
+import type { SessionId } from '@tollgate/types';
 import { codeOf, isRefusedJournal } from '@tollgate/types/internal';
-import { existingJournal, journalFile } from '../data-folder.ts';
-
-const PAGE_SESSIONS = 1000;
+import { existingJournal, journalFile, openJournal } from '../data-folder.ts';
 
 /** Sessions that only work together: an automation's, or one with its subagents'. */
 export interface Holding {
@@ -18,16 +19,6 @@ export interface Holding {
 /** A holding, and why it stayed where it was, if it did. */
 export interface Moved extends Holding {
   readonly hindrance?: Hindrance;
-}
-
-/** Every session in the journal. */
-export async function allSessions(runtime: Runtime): Promise<SessionSummary[]> {
-  const all: SessionSummary[] = [];
-  for (;;) {
-    const page = await runtime.sessions({ after: all.at(-1)?.sessionId, limit: PAGE_SESSIONS });
-    all.push(...page);
-    if (page.length < PAGE_SESSIONS) return all;
-  }
 }
 
 async function withDescendants(runtime: Runtime, sessionId: string): Promise<string[]> {
@@ -44,10 +35,10 @@ async function withDescendants(runtime: Runtime, sessionId: string): Promise<str
   return ids;
 }
 
-async function holdingsOf(runtime: Runtime): Promise<Holding[]> {
+async function holdingsOf(runtime: Runtime, journal: Journal): Promise<Holding[]> {
   const automations = new Map<string, string[]>();
   const holdings: Holding[] = [];
-  for (const { sessionId: id } of await allSessions(runtime)) {
+  for await (const { sessionId: id } of sessionsUnder(journal, '')) {
     const name = automationOf(id);
     if (name !== undefined) {
       const sessionIds = automations.get(name) ?? [];
@@ -62,10 +53,35 @@ async function holdingsOf(runtime: Runtime): Promise<Holding[]> {
   return holdings.filter(({ kind, name }) => kind === 'automation' || !children.has(name));
 }
 
+async function withJournal<Result>(
+  journal: Journal,
+  use: (runtime: Runtime, journal: Journal) => Promise<Result>,
+): Promise<Result> {
+  const runtime = createRuntime({ journal });
+  return use(runtime, journal).finally(() => runtime.close());
+}
+
 /** All that a data folder's journal holds. */
 export async function holdingsIn(dataDir: string): Promise<Holding[]> {
-  const runtime = createRuntime({ journal: await existingJournal(dataDir) });
-  return holdingsOf(runtime).finally(() => runtime.close());
+  const journal = await existingJournal(dataDir);
+  return journal ? withJournal(journal, holdingsOf) : [];
+}
+
+/** Has the source's log say that these sessions left. Those of a store on hold stay on hold. */
+async function recordMove(from: string, to: string, sessionIds: readonly string[]): Promise<void> {
+  await withJournal(await openJournal(from), async (source, journal) => {
+    const hold = await source.latestHold();
+    if (isInForce(hold)) {
+      const { by = 'tollgate', reason } = hold;
+      await withJournal(await openJournal(to), (target) => target.hold({ by, reason }));
+    }
+    for (const sessionId of sessionIds) {
+      // Another session may have taken the name since.
+      const { records } = await journal.read(sessionId as SessionId);
+      if (records.length === 0) await source.deleteSession(sessionId);
+    }
+    await journal.scrub();
+  });
 }
 
 /** Moves holdings from one data folder's journal to another's. */
@@ -78,6 +94,8 @@ export async function moveHoldings(
   const { moveSessions } = await import('@tollgate/adapter-sqlite/internal');
   const groups = holdings.map(({ sessionIds }) => sessionIds);
   const hindrances = await moveSessions(journalFile(from), journalFile(to), groups);
+  const gone = groups.filter((_, index) => !hindrances[index]).flat();
+  if (gone.length > 0) await recordMove(from, to, gone);
   return holdings.map((holding, index) => ({ ...holding, hindrance: hindrances[index] }));
 }
 

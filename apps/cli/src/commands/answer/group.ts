@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { Group } from '../../program/definition.ts';
-import { answering, reading, single } from '../../program/flags.ts';
+import { answering, listing, ofTool, reading, single } from '../../program/flags.ts';
 
 const REQUEST = 'ticket-7.3f9a1c0b52de';
 
@@ -11,9 +11,9 @@ export const answerGroup: Group = {
     {
       usage: 'approvals [session]',
       summary: 'Show in full all that waits for a person',
-      options: reading,
-      examples: ['approvals', 'approvals ticket-7 --json'],
-      load: async () => (await import('../inspect/records.ts')).approvals,
+      options: [ofTool, ...listing('all'), ...reading],
+      examples: ['approvals', 'approvals ticket-7 --json', 'approvals --tool refund --count'],
+      load: async () => (await import('../inspect/lists.ts')).approvals,
     },
     {
       usage: 'approve <request>',

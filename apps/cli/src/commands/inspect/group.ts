@@ -1,5 +1,9 @@
+import { Option } from 'commander';
 import type { Group } from '../../program/definition.ts';
-import { counted, reading, repeated, single } from '../../program/flags.ts';
+import { listing, ofTool, reading, repeated, single } from '../../program/flags.ts';
+
+const status = (...choices: string[]): Option =>
+  new Option('--status <status>', 'only those in this state').choices(choices);
 
 /** The commands that read and prove what happened. */
 export const inspectGroup: Group = {
@@ -8,9 +12,30 @@ export const inspectGroup: Group = {
     {
       usage: 'sessions',
       summary: 'List the sessions, newest first',
-      options: [counted('--limit <count>', 'how many (default: 20; with --json, all)'), ...reading],
-      examples: ['sessions --limit 5'],
-      load: async () => (await import('./records.ts')).sessions,
+      options: [
+        status('running', 'waiting', 'interrupted', 'failed', 'idle', 'damaged', 'due'),
+        ...listing('20; with --json, all'),
+        ...reading,
+      ],
+      examples: ['sessions --limit 5', 'sessions --search "order 7" --status failed'],
+      load: async () => (await import('./lists.ts')).sessions,
+    },
+    {
+      usage: 'calls',
+      summary: 'List the calls of all sessions, newest first',
+      options: [
+        ofTool,
+        status('success', 'failure', 'rejected', 'unknown'),
+        single('--session <id>', "only this session's"),
+        ...listing('20; with --json, 100; with --csv, all'),
+        new Option('--csv', 'print CSV, for a spreadsheet').conflicts(['json', 'count']),
+        ...reading,
+      ],
+      examples: [
+        'calls --tool refund --attribute customer=007 --since 7d',
+        'calls --csv > calls.csv',
+      ],
+      load: async () => (await import('./lists.ts')).calls,
     },
     {
       usage: 'show <session>',
@@ -27,15 +52,24 @@ export const inspectGroup: Group = {
       load: async () => (await import('./records.ts')).receipts,
     },
     {
-      usage: 'verify <session-or-file>',
-      summary: 'Check the hashes and signatures of a session, or of an export',
+      usage: 'prove <session> <call>',
+      summary: 'Print the proof of one call, which has nothing else of its session',
+      options: reading,
+      examples: ['prove ticket-7 5c1f09b7e2a4 > proof.json'],
+      load: async () => (await import('./proof.ts')).prove,
+    },
+    {
+      usage: 'checkpoint',
+      summary: 'Print a signed note that stands for the whole store, to keep elsewhere',
       options: [
-        repeated('--key <file>', 'check an exported file against these public keys'),
-        single('--head <sequence:hash>', 'a head from an earlier check, which must still be there'),
+        single(
+          '--since <file>',
+          'print a proof that the store has only grown since this checkpoint',
+        ),
         ...reading,
       ],
-      examples: ['verify ticket-7', 'verify ticket-7.json --key keys.pem'],
-      load: async () => (await import('./proof.ts')).verify,
+      examples: ['checkpoint > monday.txt', 'checkpoint --since monday.txt > growth.json'],
+      load: async () => (await import('./proof.ts')).checkpoint,
     },
     {
       usage: 'export <session>',
@@ -45,11 +79,21 @@ export const inspectGroup: Group = {
       load: async () => (await import('./proof.ts')).exportSession,
     },
     {
-      usage: 'keys',
-      summary: 'Print the public keys that verify an export',
-      options: reading,
-      examples: ['keys > keys.pem'],
-      load: async () => (await import('./proof.ts')).keys,
+      usage: 'verify [session-or-file]',
+      summary: 'Check a session, an export, a proof, a checkpoint or the whole store',
+      options: [
+        repeated('--key <file>', 'check a file against these public keys'),
+        single('--head <sequence:hash>', 'a head from an earlier check, which must still be there'),
+        new Option('--all', 'check the receipt log and every session').conflicts(['key', 'head']),
+        single('--checkpoint <file>', 'with --all: one that the store must still hold all of'),
+        ...reading,
+      ],
+      examples: [
+        'verify ticket-7',
+        'verify proof.json --key keys.pem',
+        'verify --all --checkpoint monday.txt',
+      ],
+      load: async () => (await import('./verify.ts')).verify,
     },
   ],
 };

@@ -1,12 +1,13 @@
 import { hasOpenTurn } from '@tollgate/host/internal';
 import { codeOf } from '@tollgate/types/internal';
+import { canPrompt } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
 import { reportError, usageError } from '../../failure.ts';
 import { EXIT } from '../../io.ts';
 import type { ExitCode } from '../../io.ts';
 import type { Keyboard } from '../../terminal/keyboard.ts';
 import { dim } from '../../terminal/line.ts';
-import { canPrompt, converse } from '../../turn/conversation.ts';
+import { converse } from '../../turn/conversation.ts';
 import type { Conversation } from '../../turn/conversation.ts';
 import { reportEnding } from '../../turn/ending.ts';
 import { commandText } from '../../views/commands.ts';

@@ -15,7 +15,7 @@ function greeting({ url, generatedToken: token }: Server): Line[] {
     `  Token    ${token}`,
     [
       dim(
-        'This token has every role, and lasts until the server stops. Set your own in tollgate.yaml.',
+        'This token has every role but erase and operate, and lasts until the server stops. Set your own in tollgate.yaml.',
       ),
     ],
   ];

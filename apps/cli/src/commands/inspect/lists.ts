@@ -1,0 +1,147 @@
+import { countOf, listCalls, listRequests, listSessions } from '@tollgate/host/internal';
+import { warnOfHold, withRecords } from '@tollgate/host/internal';
+import type { CallsQuery, Page, Runtime, WaitingRequest } from '@tollgate/runtime';
+import { parseAttributes } from '../../attributes.ts';
+import { report } from '../../context.ts';
+import type { Context, Handler } from '../../context.ts';
+import { usageError } from '../../failure.ts';
+import { parseMoment } from '../../moment.ts';
+import { withProgress } from '../../progress-bar.ts';
+import { dim, yellow } from '../../terminal/line.ts';
+import type { Line } from '../../terminal/line.ts';
+import { answerCommands } from '../../views/commands.ts';
+import { callsCsv } from '../../views/csv.ts';
+import { callLines, sessionLines } from '../../views/lists.ts';
+import { quoted } from '../../views/quoted.ts';
+import { timeText } from '../../views/receipt.ts';
+import { requestLines } from '../../views/request.ts';
+
+const TABLE_ROWS = 20;
+const JSON_CALLS = 100;
+const CSV_PAGE_CALLS = 5000;
+
+interface ListFlags {
+  readonly search?: string;
+  readonly since?: string;
+  readonly until?: string;
+  readonly tenant?: string;
+  readonly limit?: number;
+  readonly after?: string;
+  readonly count?: boolean;
+  readonly tool?: string;
+  readonly status?: string;
+  readonly session?: string;
+  readonly csv?: boolean;
+}
+
+type Filter = Pick<CallsQuery, 'search' | 'attributes' | 'since' | 'until' | 'tenant'>;
+
+function filterOf({ flags }: Context<ListFlags>): Filter {
+  const [since, until] = [parseMoment('--since', flags.since), parseMoment('--until', flags.until)];
+  if ((since ?? -Infinity) >= (until ?? Infinity))
+    throw usageError('--since must be earlier than --until.');
+  const { search, tenant } = flags;
+  return { search, attributes: parseAttributes(flags.attribute), since, until, tenant };
+}
+
+const isNarrowed = (query: object): boolean =>
+  Object.values(query).some((value) => value !== undefined);
+
+async function reportCount(
+  context: Context,
+  count: (runtime: Runtime) => Promise<number>,
+): Promise<void> {
+  const total = await withProgress(context, (options) => countOf(options, count));
+  report(context, total, [String(total)]);
+}
+
+function noteMore({ output }: Context, next: string | undefined): void {
+  if (next !== undefined)
+    output.note([[dim(`There are more. Raise --limit, or go on with --after ${quoted(next)}`)]]);
+}
+
+export const sessions: Handler<ListFlags> = async (context) => {
+  const { json, count, status, after, limit = json ? Infinity : TABLE_ROWS } = context.flags;
+  const query = { ...filterOf(context), status };
+  if (count) return reportCount(context, (runtime) => runtime.count('sessions', query));
+  const { items, next } = await withProgress(context, (options) =>
+    listSessions(options, { ...query, after, limit }),
+  );
+  const ifEmpty = isNarrowed({ ...query, after })
+    ? 'No session matches.'
+    : 'There are no sessions yet.';
+  report(context, items, json ? [] : sessionLines(items), ifEmpty);
+  noteMore(context, next);
+};
+
+/** Prints page after page, so that it holds only one, until its reader leaves. */
+async function streamCsv(context: Context<ListFlags>, query: CallsQuery): Promise<void> {
+  let { after, limit: left = Infinity } = context.flags;
+  const closed = new AbortController();
+  await withProgress(context, async (options) => {
+    for (let isFirst = true; left > 0 && !closed.signal.aborted; isFirst = false) {
+      const limit = Math.min(left, CSV_PAGE_CALLS);
+      const { items, next } = await listCalls(options, { ...query, after, limit });
+      context.output.formatted(callsCsv(items, isFirst), () => closed.abort());
+      left = next === undefined ? 0 : left - items.length;
+      after = next;
+    }
+  });
+  if (!closed.signal.aborted) noteMore(context, after);
+}
+
+export const calls: Handler<ListFlags> = async (context) => {
+  const { flags, output } = context;
+  const { json, tool, status, after, limit = json ? JSON_CALLS : TABLE_ROWS } = flags;
+  const query = { ...filterOf(context), tool, status, sessionId: flags.session };
+  if (flags.count) return reportCount(context, (runtime) => runtime.count('calls', query));
+  output.keepPrivate();
+  if (flags.csv) return streamCsv(context, query);
+  const page = await withProgress(context, (options) =>
+    listCalls(options, { ...query, after, limit }),
+  );
+  const ifEmpty = isNarrowed({ ...query, after }) ? 'No call matches.' : 'There are no calls yet.';
+  report(context, page, json ? [] : callLines(page.items), ifEmpty);
+  noteMore(context, page.next);
+};
+
+function reportRequests(context: Context, page: Page<WaitingRequest>, isPart = false): void {
+  const lines = page.items.flatMap((request): Line[] => [
+    ...requestLines(request),
+    [dim(`Session ${request.sessionId}, since ${timeText(request.openedAt)}. To answer:`)],
+    ...answerCommands(context, request),
+    '',
+  ]);
+  const ifEmpty = isPart ? 'No open request matches.' : 'Nothing is waiting for a person.';
+  report(context, page.items, lines, ifEmpty);
+  noteMore(context, page.next);
+}
+
+/** One session's requests come from its own journal, with its subagents'. */
+async function approvalsOf(context: Context<ListFlags>, sessionId: string): Promise<void> {
+  const { options, flags } = context;
+  const { tool, limit, after } = flags;
+  if (isNarrowed({ ...filterOf(context), tool, limit, after }))
+    throw usageError("Give a session or filters, not both: a session's requests are shown whole.");
+  const items = await withRecords(options, sessionId, async (runtime) => {
+    // A mistyped id must not look like a session with nothing to answer.
+    await runtime.events(sessionId);
+    await warnOfHold(runtime, options);
+    return runtime.waiting(sessionId);
+  });
+  if (flags.count) report(context, items.length, [String(items.length)]);
+  else reportRequests(context, { items });
+}
+
+export const approvals: Handler<ListFlags> = async (context, sessionId?: string) => {
+  if (sessionId !== undefined) return approvalsOf(context, sessionId);
+  const { count, tool, after, limit = Infinity } = context.flags;
+  const query = { ...filterOf(context), tool };
+  if (count) return reportCount(context, (runtime) => runtime.count('requests', query));
+  const page = await withProgress(context, (options) =>
+    listRequests(options, { ...query, after, limit }),
+  );
+  reportRequests(context, page, isNarrowed({ ...query, after }));
+  for (const { sessionId: id, message } of page.damaged)
+    context.output.note([[yellow(`${id} is damaged, so its requests are not listed. ${message}`)]]);
+};

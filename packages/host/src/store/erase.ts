@@ -1,0 +1,71 @@
+// Deletes sessions together with their launches, which are all that a data folder has of one outside its journal.
+import { rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  configFileOf,
+  forgetLaunch,
+  launchesIn,
+  launchKeyOf,
+} from '@tollgate/adapter-sqlite/internal/project';
+import type { Erasure, Runtime } from '@tollgate/runtime';
+import { sessionsUnder } from '@tollgate/runtime/internal';
+import { configurationOf } from '../configuration/load.ts';
+import { hasJournal } from '../data-folder.ts';
+import type { HostOptions } from '../options.ts';
+import { catchUp, withOwnStore } from '../records.ts';
+import type { IndexOptions, Store } from '../records.ts';
+import { applyRetention } from '../retention.ts';
+import { isOnPostgres } from './file.ts';
+
+/** A launch is written just before its session's first record, so a new one may rightly have no session. */
+const LAUNCHING_MS = 10 * 60_000;
+
+/** Removes the launches of the sessions that a server, a program or a restore has deleted. */
+async function sweepLaunches(
+  options: HostOptions,
+  { journal, dataDir }: Required<Store>,
+): Promise<void> {
+  // A data folder can serve two journals, and only this one can be asked.
+  if ((await isOnPostgres(options)) && hasJournal(dataDir)) return;
+  const config = configFileOf(options);
+  const own = [...launchesIn(dataDir)].filter(([, launch]) => launch.config === config);
+  const unused = new Set(own.map(([key]) => key));
+  if (unused.size === 0) return;
+  for await (const { sessionId } of sessionsUnder(journal, ''))
+    unused.delete(launchKeyOf(sessionId));
+  for (const key of unused) {
+    const file = join(dataDir, 'sessions', key);
+    const writtenAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (writtenAt < Date.now() - LAUNCHING_MS) rmSync(file, { force: true });
+  }
+}
+
+/** Erases from the project's store, if `isAgreed` says so of what would go. Otherwise it gives that plan. */
+export function eraseSessions(
+  options: IndexOptions,
+  request: Omit<Parameters<Runtime['erase']>[0], 'dryRun'>,
+  isAgreed: (plan: Erasure) => Promise<boolean>,
+): Promise<{ readonly erasure: Erasure; readonly isDone: boolean }> {
+  return withOwnStore(options, async (store) => {
+    const { runtime, dataDir } = store;
+    await catchUp(runtime, options);
+    const plan = await runtime.erase({ ...request, dryRun: true });
+    if (!(await isAgreed(plan))) return { erasure: plan, isDone: false };
+    const erasure = await runtime.erase(request);
+    for (const sessionId of erasure.sessionIds) forgetLaunch(dataDir, sessionId);
+    await sweepLaunches(options, store);
+    return { erasure, isDone: true };
+  });
+}
+
+/** Applies the project's `retention` once. */
+export async function prune(options: IndexOptions): ReturnType<typeof applyRetention> {
+  if (!(await configurationOf(options)).settings.retention)
+    options.onWarning?.('The configuration has no `retention`, so everything is kept.');
+  return withOwnStore(options, async (store) => {
+    await catchUp(store.runtime, options);
+    const expired = await applyRetention(options);
+    await sweepLaunches(options, store);
+    return expired;
+  });
+}

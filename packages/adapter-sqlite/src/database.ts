@@ -1,9 +1,11 @@
 import { statSync } from 'node:fs';
+import type { BigIntStats } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { PortFailure } from '@tollgate/ports';
 import { refusal, retrying } from '@tollgate/ports/internal';
-import { dispositionOfFailedCommit, isLocked, storageFailure } from './failures.ts';
+import { isSameFile } from './descriptor.ts';
+import { dispositionOfFailedCommit, isLocked, Mendable, storageFailure } from './failures.ts';
 import { assertKnownFormat } from './format.ts';
 import type { OpenFile } from './format.ts';
 import { MAX_LOCK_WAIT_MS } from './open.ts';
@@ -31,6 +33,8 @@ interface Write {
 /** One connection, on which the writes of one turn of the event loop share a transaction. */
 export class Database {
   readonly path: string;
+  /** The file that was at the path when it was opened. */
+  readonly identity: BigIntStats;
   readonly #file: OpenFile;
   readonly #connection: DatabaseSyncInstance;
   readonly #sql;
@@ -43,6 +47,7 @@ export class Database {
   constructor(file: OpenFile) {
     const { connection, path } = file;
     this.path = path;
+    this.identity = statSync(path, { bigint: true });
     this.#file = file;
     this.#connection = connection;
     connection.exec(`PRAGMA busy_timeout = ${LOCK_SLICE_MS}`);
@@ -59,6 +64,30 @@ export class Database {
     const statement = this.#connection.prepare(sql);
     statement.setReturnArrays(true);
     return statement;
+  }
+
+  /** In a write: runs statements that are needed only once. */
+  execute(sql: string): void {
+    this.#connection.exec(sql);
+  }
+
+  /** In a write: the same, for statements that change `sqlite_schema` itself. */
+  editSchema(sql: string): void {
+    this.#connection.enableDefensive(false);
+    try {
+      this.execute(`PRAGMA writable_schema = ON; ${sql}`);
+    } finally {
+      this.execute('PRAGMA writable_schema = RESET');
+      this.#connection.enableDefensive(true);
+    }
+  }
+
+  /** Nobody else would ever see what is written to a file whose place another has taken. */
+  assertInPlace(): void {
+    const present = statSync(this.path, { bigint: true, throwIfNoEntry: false });
+    if (!present || isSameFile(this.identity, present)) return;
+    const message = `The journal ${this.path} has been replaced by another file; open it again, or restart this process.`;
+    throw refusal('unavailable', 'journal_closed', message);
   }
 
   assertOpen(): void {
@@ -106,12 +135,17 @@ export class Database {
     return this.#admit(async () => {
       const result = await this.#enqueue(work);
       try {
-        await this.#whenUnlocked(() => this.#emptyLog());
+        await this.emptyLog();
       } catch (error) {
         throw storageFailure(error, this.path, 'committed');
       }
       return result;
     });
+  }
+
+  /** Moves every commit into the file, and leaves no earlier copy of a page in the log. */
+  emptyLog(): Promise<void> {
+    return this.#whenUnlocked(() => this.#emptyLog());
   }
 
   /**
@@ -133,11 +167,11 @@ export class Database {
   }
 
   /** Refuses new work, lets what is under way finish, tries one last write, takes a last step and closes. */
-  close(lastWrite: () => void, lastStep: () => Promise<void>): Promise<void> {
+  close(lastWrite?: () => void, lastStep?: () => Promise<void>): Promise<void> {
     this.#closing ??= (async () => {
       await Promise.allSettled(this.#underWay);
-      await Promise.allSettled([this.#enqueue(lastWrite)]);
-      await lastStep();
+      if (lastWrite) await Promise.allSettled([this.#enqueue(lastWrite)]);
+      await lastStep?.();
       try {
         // The driver puts off the real close, and so SQLite's last checkpoint, until the garbage
         // collector has taken every statement.
@@ -194,13 +228,17 @@ export class Database {
     this.#flushing = false;
   }
 
-  async #commit(writes: readonly Write[]): Promise<void> {
+  async #commit(writes: readonly Write[], mends: readonly (() => void)[] = []): Promise<void> {
     try {
+      const [mend] = mends;
+      if (mend) await this.#whenUnlocked(() => this.#transact(true, mend));
       const needsSync = writes.some((write) => write.needsSync);
       const performAll = (): (() => void)[] => writes.map((write) => write.perform());
       const settlements = await this.#whenUnlocked(() => this.#transact(needsSync, performAll));
       for (const settle of settlements) settle();
     } catch (error) {
+      if (error instanceof Mendable && !mends.includes(error.mend))
+        return this.#commit(writes, [error.mend, ...mends]);
       const failure = storageFailure(error, this.path);
       if (writes.length > 1 && failure.commit === 'not_committed' && !isLocked(error)) {
         // One write may be to blame. Finding it this way spares every other commit a savepoint.

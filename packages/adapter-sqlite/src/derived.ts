@@ -3,8 +3,10 @@ import type { SessionId } from '@tollgate/types';
 import type { Claims } from './claims.ts';
 import type { Database } from './database.ts';
 import { Entries } from './entries.ts';
+import { orMend } from './failures.ts';
+import { markAll } from './index-repair.ts';
+import type { IndexRepair } from './index-repair.ts';
 import { Leaves } from './leaves.ts';
-import { MARK_ALL } from './marks.ts';
 import type { Marks } from './marks.ts';
 import type { Sessions } from './sessions.ts';
 
@@ -21,9 +23,10 @@ interface Store {
   readonly sessions: Sessions;
   readonly claims: Claims;
   readonly marks: Marks;
+  readonly repair: IndexRepair;
 }
 
-export function openDerived({ database, sessions, claims, marks }: Store): Derived {
+export function openDerived({ database, sessions, claims, marks, repair }: Store): Derived {
   // Prepared at their first use, so that damage to these tables stops no run.
   const prepared: { entries?: Entries; leaves?: Leaves } = {};
   const entries = (): Entries => (prepared.entries ??= new Entries(database));
@@ -43,10 +46,14 @@ export function openDerived({ database, sessions, claims, marks }: Store): Deriv
   }
 
   function clear(): void {
-    database.prepare('DELETE FROM index_entries').run();
-    database.prepare(`INSERT INTO index_terms (index_terms) VALUES ('delete-all')`).run();
-    database.prepare('DELETE FROM index_marks').run();
-    database.prepare(MARK_ALL).run();
+    orMend(repair.all, () =>
+      database.execute(
+        `DELETE FROM index_entries;
+         INSERT INTO index_terms (index_terms) VALUES ('delete-all');
+         DELETE FROM index_marks`,
+      ),
+    );
+    markAll(database);
   }
 
   return {
@@ -55,7 +62,7 @@ export function openDerived({ database, sessions, claims, marks }: Store): Deriv
       countMarks: () => database.read(() => marks.count()),
       mark: (sessionIds) =>
         database.writeUnsynced(() => {
-          for (const id of sessionIds) if (sessions.head(id).sequence > 0) marks.change(id);
+          for (const id of sessionIds) if (sessions.head(id).sequence > 0) sessions.mark(id);
         }),
       get: (sessionId, key) => database.read(() => entries().get(sessionId, key)),
       find: (query) =>
@@ -69,7 +76,12 @@ export function openDerived({ database, sessions, claims, marks }: Store): Deriv
       clear: () => database.write(clear),
     },
     log: {
-      head: () => database.read(() => leaves().head()),
+      head: () =>
+        database.read(() => {
+          // Every action follows a reading of the hold, so none starts in a file that has been replaced.
+          database.assertInPlace();
+          return leaves().head();
+        }),
       leaves: (start, end) => database.read(() => leaves().range(start, end)),
       about: (sessionId, callIds) => database.read(() => leaves().about(sessionId, callIds)),
       nodes: (ids) => database.snapshot(() => ids.map((id) => leaves().node(id))),
@@ -78,8 +90,10 @@ export function openDerived({ database, sessions, claims, marks }: Store): Deriv
     forget(sessionId, append) {
       if (append && !leaves().append(append)) return false;
       leaves().forget(sessionId);
-      marks.remove(sessionId);
-      entries().update([{ sessionId, remove: 'all', put: [] }]);
+      orMend(repair.all, () => {
+        marks.remove(sessionId);
+        entries().update([{ sessionId, remove: 'all', put: [] }]);
+      });
       return true;
     },
   };

@@ -12,7 +12,8 @@ const ADVICE = {
   disk_full: 'cannot grow because the disk is full; free some space and try again',
   journal_read_only: 'cannot be written; make it and its folder writable, or choose another folder',
   journal_locked: 'is locked by another process; let that process finish, or end it, and try again',
-  journal_corrupt: 'is damaged; restore it from a backup, or move it away to start a new one',
+  journal_corrupt:
+    'is damaged in a part that this needs; restore it from a backup with `tollgate restore`, or move it away to start a new one',
   journal_path_invalid: 'cannot be opened; give the path of a file in a folder that you can write',
   journal_failed: 'could not be used; check its disk and try again',
 };
@@ -47,10 +48,13 @@ const SQLITE_FULL = 13;
 const SQLITE_IOERR_WRITE = 778;
 
 /** The driver's `all` throws SQLite's message without its code. */
-const BY_MESSAGE: Partial<Record<string, Trouble>> = {
-  'database is locked': 'journal_locked',
-  'database disk image is malformed': 'journal_corrupt',
-};
+const BY_MESSAGE: readonly (readonly [RegExp, Trouble])[] = [
+  [/^database is locked$/, 'journal_locked'],
+  [/^(database disk image is malformed|malformed database schema)/, 'journal_corrupt'],
+  [/^fts5: (corrupt|checksum mismatch|missing row)/, 'journal_corrupt'],
+  // FTS5 says these when it cannot read its settings.
+  [/^(invalid fts5 file format|vtable constructor failed)/, 'journal_corrupt'],
+];
 
 interface DriverError {
   readonly message: string;
@@ -66,9 +70,41 @@ function troubleOf(error: unknown): Trouble {
   return (
     BY_SQLITE_CODE[errcode & 0xff] ??
     BY_SYSTEM_CODE[systemCode] ??
-    BY_MESSAGE[message] ??
+    BY_MESSAGE.find(([pattern]) => pattern.test(message))?.[1] ??
     'journal_failed'
   );
+}
+
+export const isDamage = (error: unknown): boolean =>
+  (error instanceof PortFailure ? error.code : troubleOf(error)) === 'journal_corrupt';
+
+/** Damage that a write can get past, once `mend` has run in a write of its own. */
+export class Mendable extends Error {
+  readonly mend: () => void;
+
+  constructor(mend: () => void, cause: unknown) {
+    super('database disk image is malformed', { cause });
+    this.mend = mend;
+  }
+}
+
+/** In a write: does the work. If that meets damage, the write is tried again after `mend`. */
+export function orMend<Result>(mend: () => void, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw isDamage(error) ? new Mendable(mend, error) : error;
+  }
+}
+
+/** Words damage that was met among one session's rows. Any other failure stays as it is. */
+export function damageTo(sessionId: string, path: string): (error: unknown) => never {
+  return (error) => {
+    if (!isDamage(error)) throw error;
+    const message = `Session ${sessionId} lies in a damaged part of the journal ${path}, so it can be neither read nor erased. Other sessions may be whole. To get it back, or to erase it, first restore it from a backup with \`tollgate restore\`.`;
+    const failure = { kind: 'unavailable', code: 'journal_corrupt', message } as const;
+    throw new PortFailure({ ...failure, commit: 'not_committed', cause: error });
+  };
 }
 
 export function isLocked(error: unknown): boolean {

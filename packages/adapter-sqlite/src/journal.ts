@@ -6,8 +6,10 @@ import { claimSession } from './claim.ts';
 import { Claims } from './claims.ts';
 import { Database } from './database.ts';
 import { openDerived } from './derived.ts';
+import { damageTo } from './failures.ts';
 import { isGone } from './holder.ts';
 import { announce, InboxWatch } from './inbox-watch.ts';
+import { indexRepairOf } from './index-repair.ts';
 import { Marks } from './marks.ts';
 import { openFile } from './open.ts';
 import { RecordWatch } from './record-watch.ts';
@@ -28,14 +30,15 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
     const database = new Database(file);
     const charges = new Charges(database);
     const marks = new Marks(database);
-    const sessions = new Sessions(database, charges, marks);
+    const repair = indexRepairOf(database);
+    const sessions = new Sessions(database, charges, marks, repair.marks);
     const claims = new Claims(database);
     const blobs = openBlobs(database);
     const callKeys = new CallKeys(database);
     const inboxWatch = new InboxWatch(database);
     const recordWatch = new RecordWatch(database);
     const scrubber = new Scrubber(database);
-    const derived = openDerived({ database, sessions, claims, marks });
+    const derived = openDerived({ database, sessions, claims, marks, repair });
     const tables = { sessions, claims, blobs, callKeys, charges, derived };
     const store = { database, ...tables, inboxWatch, scrubber };
 
@@ -57,10 +60,12 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
       watch: (sessionId, listener) => recordWatch.add(sessionId, listener),
 
       read: (sessionId, after) =>
-        database.snapshot(() => ({
-          records: sessions.records(sessionId, after),
-          inbox: sessions.inbox(sessionId),
-        })),
+        database
+          .snapshot(() => ({
+            records: sessions.records(sessionId, after),
+            inbox: sessions.inbox(sessionId),
+          }))
+          .catch(damageTo(sessionId, database.path)),
 
       list: (query) =>
         database.snapshot(() =>
@@ -75,7 +80,7 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
 
       async scrub() {
         database.assertOpen();
-        await scrubber.finish();
+        await scrubber.now();
       },
 
       async close() {

@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
+import type { Journal } from '@tollgate/ports';
+import type { SessionId } from '@tollgate/types';
 import { storageFailure } from './failures.ts';
 import { isGone } from './holder.ts';
+import { sqliteJournal } from './journal.ts';
 import { MARK_ALL } from './marks.ts';
 import { openFile, withWriteLock } from './open.ts';
 import { trustKeysOf } from './signing-key.ts';
@@ -50,6 +53,10 @@ function moveGroups(
     'UPDATE source.charges SET session_id = NULL WHERE session_id = ?',
   ].map((sql) => connection.prepare(sql));
   const mark = connection.prepare(`${MARK_ALL} AND session_id = ?`);
+  // After a crash, this has the source's next question remove the session's entries.
+  const markInSource = connection.prepare(
+    'REPLACE INTO source.index_marks VALUES (?, hex(randomblob(8)), 1)',
+  );
   return groups.map((ids) => {
     if (ids.some(isRunning)) return 'running';
     if (ids.some((id) => isInTarget.get(id) && hasOwnRecords.get({ id }))) return 'id_taken';
@@ -58,9 +65,34 @@ function moveGroups(
       for (const removal of removals) removal.run(id);
       for (const keyMove of keyMoves) keyMove.run(id);
       mark.run(id);
+      markInSource.run(id);
     }
     return undefined;
   });
+}
+
+/** Takes sessions that have gone out of the index, with their marks. */
+async function unlist(journal: Journal, among: readonly SessionId[]): Promise<void> {
+  for (let isDone = false; !isDone;) {
+    const updates = [];
+    for (const mark of await journal.index.marks({ among, limit: among.length })) {
+      // Its id may have been given to a new session since.
+      const { records } = await journal.read(mark.sessionId);
+      if (records.length === 0) updates.push({ mark, remove: 'all', put: [] } as const);
+    }
+    isDone = await journal.index.write(updates);
+  }
+}
+
+/** Leaves nothing of moved sessions in their old journal but their ids beside its log's leaves. */
+async function removeTraces(path: string, sessionIds: readonly SessionId[]): Promise<void> {
+  const journal = sqliteJournal(path);
+  try {
+    await unlist(journal, sessionIds);
+    await journal.scrub();
+  } finally {
+    await journal.close();
+  }
 }
 
 /**
@@ -94,8 +126,8 @@ export async function moveSessions(
         return claim !== undefined && claim !== watched.get(id);
       });
     });
-    // The log holds earlier copies of what was removed.
-    connection.exec('PRAGMA source.wal_checkpoint(TRUNCATE)');
+    const moved = groups.filter((_, place) => !hindrances[place]).flat() as SessionId[];
+    if (moved.length > 0) await removeTraces(source.path, moved);
     return hindrances;
   } catch (error) {
     throw storageFailure(error, target.path);

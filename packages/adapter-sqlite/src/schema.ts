@@ -4,6 +4,13 @@ import { notAJournal, storageFailure } from './failures.ts';
 import type { Schema } from './format.ts';
 import { MARK_ALL } from './marks.ts';
 
+export const MARK_TABLE = `
+  CREATE TABLE index_marks (
+    session_id TEXT PRIMARY KEY,
+    ticket TEXT NOT NULL,
+    changes INTEGER NOT NULL
+  ) WITHOUT ROWID;`;
+
 const MIGRATIONS = [
   `CREATE TABLE events (
     session_id TEXT NOT NULL,
@@ -84,11 +91,7 @@ const MIGRATIONS = [
   CREATE INDEX charges_by_total ON charges (total_id, at);
   CREATE INDEX charges_by_end ON charges (until) WHERE until IS NOT NULL;
   CREATE INDEX charges_by_session ON charges (session_id) WHERE session_id IS NOT NULL;
-  CREATE TABLE index_marks (
-    session_id TEXT PRIMARY KEY,
-    ticket TEXT NOT NULL,
-    changes INTEGER NOT NULL
-  ) WITHOUT ROWID;
+  ${MARK_TABLE}
   ${MARK_ALL};
   ${ENTRY_TABLES}
   CREATE TABLE log (

@@ -10,7 +10,8 @@ import type {
 import { assertStorable, refusal } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import type { Charges } from './charges.ts';
-import type { Database } from './database.ts';
+import type { Database, Statement } from './database.ts';
+import { isDamage, orMend } from './failures.ts';
 import { HAS_RECORDS } from './marks.ts';
 import type { Marks } from './marks.ts';
 
@@ -41,9 +42,29 @@ interface Head {
   readonly due: boolean;
 }
 
-const listing = (filter: string): string =>
-  `SELECT session_id, status FROM sessions
-   WHERE ${filter} AND ${HAS_RECORDS} ORDER BY session_id LIMIT ?`;
+/** As `HAS_RECORDS`, but it takes the word of the session's row wherever that has one. */
+export const HAS_HAD_RECORDS = `(sequence > 0 OR ${HAS_RECORDS})`;
+
+type Listings = Record<'all' | 'byStatus' | 'due', Statement<ListingRow>>;
+
+function listingsOf(database: Database, hasRecords: string): Listings {
+  const listing = (filter: string): Statement<ListingRow> =>
+    database.prepare(
+      `SELECT session_id, status FROM sessions
+       WHERE ${filter} AND ${hasRecords} ORDER BY session_id LIMIT ?`,
+    );
+  return {
+    all: listing('session_id > ?'),
+    byStatus: listing('status = ? AND session_id > ?'),
+    due: listing(
+      `session_id IN (SELECT session_id FROM sessions WHERE due UNION SELECT session_id FROM inbox)
+       AND status = coalesce(?, status) AND session_id > ?`,
+    ),
+  };
+}
+
+const ADD_AT_START = `INSERT INTO events (rowid, session_id, sequence, body, hash, key_id, signature, time)
+  VALUES ((SELECT min(rowid) - 1 FROM events), ?, ?, ?, ?, ?, ?, ?)`;
 
 /**
  * The driver ends a text at its first NUL, so whatever was appended after one would go unseen.
@@ -62,8 +83,17 @@ export class Sessions {
   readonly #sql;
   readonly #charges: Charges;
   readonly #marks: Marks;
+  readonly #database: Database;
+  readonly #mendMarks: () => void;
 
-  constructor(database: Database, charges: Charges, marks: Marks) {
+  /** Rows are added to the table's last page. If that is damaged, they can go on its first. */
+  readonly #addAtStart = (): void => {
+    this.#sql.addRecord = this.#database.prepare(ADD_AT_START);
+  };
+
+  constructor(database: Database, charges: Charges, marks: Marks, mendMarks: () => void) {
+    this.#database = database;
+    this.#mendMarks = mendMarks;
     this.#marks = marks;
     this.#charges = charges;
     this.#sql = {
@@ -80,13 +110,7 @@ export class Sessions {
         `SELECT sequence, ${whole('body', 'key_id', 'signature')} FROM inbox
          WHERE session_id = ? ORDER BY sequence`,
       ),
-      list: database.prepare<ListingRow>(listing('session_id > ?')),
-      listByStatus: database.prepare<ListingRow>(listing('status = ? AND session_id > ?')),
-      listDue: database.prepare<ListingRow>(
-        listing(`session_id IN (SELECT session_id FROM sessions WHERE due
-                   UNION SELECT session_id FROM inbox)
-                 AND status = coalesce(?, status) AND session_id > ?`),
-      ),
+      listings: listingsOf(database, HAS_RECORDS),
       addRecord: database.prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)'),
       addEntry: database.prepare('INSERT INTO inbox VALUES (?, ?, ?, ?, ?)'),
       removeRead: database.prepare('DELETE FROM inbox WHERE session_id = ? AND sequence <= ?'),
@@ -128,11 +152,23 @@ export class Sessions {
   }
 
   list(query: Parameters<Journal['list']>[0]): Omit<SessionListing, 'held'>[] {
+    try {
+      return this.#list(this.#sql.listings, query);
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      // One session's damage must not hide the others.
+      return this.#list(listingsOf(this.#database, HAS_HAD_RECORDS), query);
+    }
+  }
+
+  #list(
+    { all, byStatus, due }: Listings,
+    query: Parameters<Journal['list']>[0],
+  ): Omit<SessionListing, 'held'>[] {
     const page = [query.after ?? '', Math.min(Math.max(query.limit, 0), Number.MAX_SAFE_INTEGER)];
-    const { list, listByStatus, listDue } = this.#sql;
     let rows: ListingRow[];
-    if (query.due) rows = listDue.all(query.status ?? null, ...page);
-    else rows = query.status ? listByStatus.all(query.status, ...page) : list.all(...page);
+    if (query.due) rows = due.all(query.status ?? null, ...page);
+    else rows = query.status ? byStatus.all(query.status, ...page) : all.all(...page);
     return rows.map(([sessionId, status]) => ({ sessionId, status }));
   }
 
@@ -140,7 +176,7 @@ export class Sessions {
     assertStorable(body);
     if (sequence !== this.head(sessionId).inboxSequence + 1) return false;
     this.#sql.addEntry.run(sessionId, sequence, body, seal.keyId, seal.signature);
-    this.#marks.change(sessionId);
+    this.mark(sessionId);
     return true;
   }
 
@@ -158,9 +194,10 @@ export class Sessions {
 
     for (const { sequence, body, hash, seal } of commit.records) {
       const { keyId = null, signature = null } = seal ?? {};
-      this.#sql.addRecord.run(sessionId, sequence, body, hash, keyId, signature, commit.time);
+      const row = [sessionId, sequence, body, hash, keyId, signature, commit.time];
+      orMend(this.#addAtStart, () => this.#sql.addRecord.run(...row));
     }
-    if (commit.records.length > 0) this.#marks.change(sessionId);
+    if (commit.records.length > 0) this.mark(sessionId);
     if (inboxRead > head.inboxRead) this.#sql.removeRead.run(sessionId, inboxRead);
     const { status, due = false } = commit;
     const isAsBefore = inboxRead === head.inboxRead && status === head.status && due === head.due;
@@ -172,6 +209,11 @@ export class Sessions {
       if (sequence === 0 && head.inboxSequence === 0) this.remove(sessionId);
     }
     return true;
+  }
+
+  /** Says that the index may be behind the session. */
+  mark(sessionId: SessionId): void {
+    orMend(this.#mendMarks, () => this.#marks.change(sessionId));
   }
 
   remove(sessionId: SessionId): void {

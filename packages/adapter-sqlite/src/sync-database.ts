@@ -1,5 +1,7 @@
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
-import type { Schema } from './format.ts';
+import { Database } from './database.ts';
+import type { OpenFile, Schema } from './format.ts';
+import { removeLeftovers } from './leftovers.ts';
 import { openFile, withWriteLock } from './open.ts';
 
 type Statement = ReturnType<DatabaseSyncInstance['prepare']>;
@@ -10,11 +12,13 @@ type Value = string | number | Uint8Array | null;
  * end of the process; one made `durably` also survives a power cut.
  */
 export class SyncDatabase {
+  readonly #file: OpenFile;
   readonly #connection: DatabaseSyncInstance;
   readonly #statements = new Map<string, Statement>();
 
   constructor(path: string, schema: Schema) {
-    this.#connection = openFile(path, ({ connection }) => connection, { schema });
+    this.#file = openFile(path, (file) => file, { schema });
+    this.#connection = this.#file.connection;
     this.#connection.exec('PRAGMA synchronous = NORMAL');
   }
 
@@ -37,6 +41,14 @@ export class SyncDatabase {
     } finally {
       connection.exec('PRAGMA synchronous = NORMAL');
     }
+  }
+
+  /** Resolves once neither the file nor its log keeps a copy of a deleted row. */
+  async scrub(): Promise<void> {
+    const { path, schema } = this.#file;
+    // This connection waits for a lock by blocking, and may be closed at any time.
+    const database = openFile(path, (file) => new Database(file), { schema });
+    await removeLeftovers(database).finally(() => database.close());
   }
 
   close(): void {

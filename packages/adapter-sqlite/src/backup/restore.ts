@@ -23,7 +23,8 @@ import { assertNoRevocationUndone, assertSignersKnown, signersOf } from './trust
 const ALL_PAGES = 2 ** 31 - 1;
 const APPLICATION_ID_AT = 68;
 
-function isDamage(error: unknown): boolean {
+/** A journal whose first page is lost is not even known for one. */
+function isUnreadable(error: unknown): boolean {
   const { code } = storageFailure(error, '');
   return code === 'journal_corrupt' || code === 'not_a_journal';
 }
@@ -33,7 +34,7 @@ function unlessDamaged<Result>(work: () => Result): Result | undefined {
   try {
     return work();
   } catch (error) {
-    if (isDamage(error)) return undefined;
+    if (isUnreadable(error)) return undefined;
     throw error;
   }
 }
@@ -69,7 +70,7 @@ async function writeInto(path: string, copy: DatabaseSyncInstance): Promise<bool
   try {
     await copyInto(copy, path, { rate: ALL_PAGES });
   } catch (error) {
-    if (isDamage(error)) return false;
+    if (isUnreadable(error)) return false;
     throw error;
   }
   try {

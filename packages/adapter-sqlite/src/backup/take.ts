@@ -1,7 +1,7 @@
 import { existsSync, renameSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { refusal } from '@tollgate/ports/internal';
-import { storageFailure } from '../failures.ts';
+import { isDamage, storageFailure } from '../failures.ts';
 import { keepOutOfGit, syncFolder } from '../files.ts';
 import { keyPathOf, readKeys, writeKeys } from '../key-file.ts';
 import { offThread } from '../off-thread.ts';
@@ -22,8 +22,7 @@ async function take(journal: string, draft: string, backup: string): Promise<Bac
   const takenAt = Date.now();
   // This reads one moment's rows and writes them anew, so no byte of a deleted one comes along.
   await offThread(journal, 'write', [['VACUUM INTO ?', draft]]).catch((error: unknown) => {
-    const failure = storageFailure(error, journal);
-    throw failure.code === 'journal_corrupt' ? failure : error;
+    throw isDamage(error) ? storageFailure(error, journal) : error;
   });
   // Read afterwards, the key file has every key that has signed a row of the copy.
   const keys = existsSync(keyPathOf(journal)) ? readKeys(keyPathOf(journal)) : undefined;

@@ -14,6 +14,7 @@ const BENCHMARKS = new Map([
   ['help', typescript('help.ts')],
   ['hook', typescript('hook.ts')],
   ['calls', typescript('calls/run.ts')],
+  ['find', typescript('find/run.ts')],
   ['proxy', typescript('proxy/run.ts')],
   ['rules', typescript('rules/run.ts')],
   ['sessions', typescript('sessions.ts')],

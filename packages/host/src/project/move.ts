@@ -2,6 +2,7 @@ import type { Hindrance } from '@tollgate/adapter-sqlite/internal';
 import { launchKeyOf } from '@tollgate/adapter-sqlite/internal/project';
 import { automationOf } from '@tollgate/automations/internal';
 import type { Journal } from '@tollgate/ports';
+import { trustedKeyOf } from '@tollgate/ports/internal';
 import { createRuntime } from '@tollgate/runtime';
 import type { Runtime } from '@tollgate/runtime';
 import { isInForce, sessionsUnder } from '@tollgate/runtime/internal';
@@ -18,7 +19,7 @@ export interface Holding {
 
 /** A holding, and why it stayed where it was, if it did. */
 export interface Moved extends Holding {
-  readonly hindrance?: Hindrance;
+  readonly hindrance?: Hindrance | 'key_revoked';
 }
 
 async function withDescendants(runtime: Runtime, sessionId: string): Promise<string[]> {
@@ -84,6 +85,32 @@ async function recordMove(from: string, to: string, sessionIds: readonly string[
   });
 }
 
+async function revokedKeysIn(dataDir: string): Promise<string[]> {
+  const journal = await existingJournal(dataDir);
+  const pems = (await journal?.signer.publicKeys().finally(() => journal.close())) ?? [];
+  return pems.map(trustedKeyOf).flatMap(({ keyId, revocation }) => (revocation ? keyId : []));
+}
+
+/** What a revoked key has signed rests on its own store's receipt log, and would open in no other. */
+async function tiedToTheirLog(
+  from: string,
+  to: string,
+  holdings: readonly Holding[],
+): Promise<Set<Holding>> {
+  const revoked = [...(await revokedKeysIn(from)), ...(await revokedKeysIn(to))];
+  const tied = new Set<Holding>();
+  if (revoked.length === 0) return tied;
+  await withJournal(await openJournal(from), async (_, journal) => {
+    for (const holding of holdings)
+      for (const sessionId of holding.sessionIds) {
+        const { records, inbox } = await journal.read(sessionId as SessionId);
+        if ([...records, ...inbox].some(({ seal }) => seal && revoked.includes(seal.keyId)))
+          tied.add(holding);
+      }
+  });
+  return tied;
+}
+
 /** Moves holdings from one data folder's journal to another's. */
 export async function moveHoldings(
   from: string,
@@ -91,12 +118,19 @@ export async function moveHoldings(
   holdings: readonly Holding[],
 ): Promise<Moved[]> {
   if (holdings.length === 0) return [];
+  const tied = await tiedToTheirLog(from, to, holdings);
+  const staying = [...tied].map((holding): Moved => ({ ...holding, hindrance: 'key_revoked' }));
+  const free = holdings.filter((holding) => !tied.has(holding));
+  if (free.length === 0) return staying;
   const { moveSessions } = await import('@tollgate/adapter-sqlite/internal');
-  const groups = holdings.map(({ sessionIds }) => sessionIds);
+  const groups = free.map(({ sessionIds }) => sessionIds);
   const hindrances = await moveSessions(journalFile(from), journalFile(to), groups);
   const gone = groups.filter((_, index) => !hindrances[index]).flat();
   if (gone.length > 0) await recordMove(from, to, gone);
-  return holdings.map((holding, index) => ({ ...holding, hindrance: hindrances[index] }));
+  return [
+    ...free.map((holding, index) => ({ ...holding, hindrance: hindrances[index] })),
+    ...staying,
+  ];
 }
 
 /** The launch keys of the sessions that stayed. */

@@ -55,7 +55,7 @@ export const inspectGroup: Group = {
       usage: 'prove <session> <call>',
       summary: 'Print the proof of one call, which has nothing else of its session',
       options: reading,
-      examples: ['prove ticket-7 5c1f09b7e2a4 > proof.json'],
+      examples: ['prove ticket-7 8k32n27ydfiudkg1xn1f > proof.json'],
       load: async () => (await import('./proof.ts')).prove,
     },
     {

@@ -1,6 +1,6 @@
 import { countOf, listCalls, listRequests, listSessions } from '@tollgate/host/internal';
 import { warnOfHold, withRecords } from '@tollgate/host/internal';
-import type { CallsQuery, Page, Runtime, WaitingRequest } from '@tollgate/runtime';
+import type { CallsQuery, Page, Runtime, SessionsQuery, WaitingRequest } from '@tollgate/runtime';
 import { parseAttributes } from '../../attributes.ts';
 import { report } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
@@ -29,7 +29,6 @@ interface ListFlags {
   readonly after?: string;
   readonly count?: boolean;
   readonly tool?: string;
-  readonly status?: string;
   readonly session?: string;
   readonly csv?: boolean;
 }
@@ -60,7 +59,7 @@ function noteMore({ output }: Context, next: string | undefined): void {
     output.note([[dim(`There are more. Raise --limit, or go on with --after ${quoted(next)}`)]]);
 }
 
-export const sessions: Handler<ListFlags> = async (context) => {
+export const sessions: Handler<ListFlags & Pick<SessionsQuery, 'status'>> = async (context) => {
   const { json, count, status, after, limit = json ? Infinity : TABLE_ROWS } = context.flags;
   const query = { ...filterOf(context), status };
   if (count) return reportCount(context, (runtime) => runtime.count('sessions', query));
@@ -90,7 +89,7 @@ async function streamCsv(context: Context<ListFlags>, query: CallsQuery): Promis
   if (!closed.signal.aborted) noteMore(context, after);
 }
 
-export const calls: Handler<ListFlags> = async (context) => {
+export const calls: Handler<ListFlags & Pick<CallsQuery, 'status'>> = async (context) => {
   const { flags, output } = context;
   const { json, tool, status, after, limit = json ? JSON_CALLS : TABLE_ROWS } = flags;
   const query = { ...filterOf(context), tool, status, sessionId: flags.session };

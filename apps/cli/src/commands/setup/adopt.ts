@@ -9,6 +9,7 @@ import type { Line } from '../../terminal/line.ts';
 const HINDRANCES = {
   running: 'is being run. Stop that, and adopt it again',
   id_taken: 'has a name that this project already uses',
+  key_revoked: 'was signed by a key that is now revoked, so it opens only there, with --data-dir',
 };
 
 const section = (heading: string, items: readonly string[]): Line[] =>

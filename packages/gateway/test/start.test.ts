@@ -73,6 +73,8 @@ describe('the configuration', () => {
     ['PROVIDER_KEY', 'UNSET', /:15: .*UNSET/],
     ['http://', 'http://me:hush@', /:14: .*no user name or password/],
     ['path: .', 'path: missing', /:18: .*not a folder/],
+    [/$/, 'retention: 90', /:19: retention: must be an age/],
+    [/$/, 'retention:\n  audit: 0d', /:20: retention.audit: must be an age/],
     ['path: .', 'path: .\n    denied: [../x]', /:19: workspaces.shop.denied/],
     ['path: .', 'path: .\n    sandbox: none', /:11: .*grant all three/],
     ['port: 0', 'port: 007', /:2: .*put this in quotes/],

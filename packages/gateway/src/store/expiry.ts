@@ -1,6 +1,7 @@
 // Deletes the records that are past their age, a few at a time, since requests wait meanwhile.
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { capabilities } from '@tollgate/adapter-infra/internal';
+import { within } from '@tollgate/ports/internal';
 import type { Settings } from '../configuration/schema.ts';
 import type { Store } from './store.ts';
 
@@ -68,7 +69,7 @@ function deleteSome(store: Store, kind: keyof Ages, before: number, now: number)
   });
 }
 
-/** Once the signal aborts, it touches the store no more. */
+/** Once the signal aborts, it deletes no more, and the store may be closed. */
 export async function deleteExpired(
   store: Store,
   ages: Ages,
@@ -82,5 +83,5 @@ export async function deleteExpired(
     while (deleteSome(store, kind, now - ageMs, now) > 0) await nextLoopTurn(undefined, { signal });
   }
   // Also when nothing went: an earlier pass may have been cut short before this step.
-  store.database.rows('PRAGMA wal_checkpoint(TRUNCATE)');
+  await within(store.database.scrub(), { signal });
 }

@@ -21,7 +21,7 @@ async function withRecordsIn<Result>(options: HostOptions, use: Use<Result>): Pr
   const { createAutomations } = await import('@tollgate/automations');
   const journal = (await journalOfRecords(options)) ?? memoryJournal();
   const automations = createAutomations({ journal, onWarning: options.onWarning });
-  return use(automations).finally(() => journal.close());
+  return use(automations).finally(() => automations.drain().then(() => journal.close()));
 }
 
 /** Lends out the records of an automation, or of a run. They can run nothing. */

@@ -1,6 +1,6 @@
 // The checkpoints that a service keeps in its data folder: the latest of each journal.
 import { randomUUID } from 'node:crypto';
-import { createReadStream, existsSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -33,7 +33,7 @@ export const keptFileOf = (dataDir: string, settings: Settings, env: Surrounding
 /** What has been kept of the same log under other addresses, since a restore often makes a new server. */
 export async function keptElsewhere(file: string, origin: string | undefined): Promise<string[]> {
   const folder = dirname(file);
-  const names = origin !== undefined && existsSync(folder) ? await readdir(folder) : [];
+  const names = origin === undefined ? [] : await readdir(folder).catch(() => []);
   const others = names.map((name) => join(folder, name));
   const same: string[] = [];
   for (const other of others.filter((path) => path !== file && path.endsWith(EXTENSION)))

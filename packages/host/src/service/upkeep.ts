@@ -91,21 +91,25 @@ export async function startUpkeep(
   const closing = new AbortController();
   const { signal } = closing;
   const { everySeconds = DEFAULT_CHECKPOINT_SECONDS } = server?.checkpoints ?? {};
+  let pass: Promise<void> | undefined;
+  // The other jobs would catch the index up too, and their share would be missing from the progress.
+  const catchUp = (): Promise<void> =>
+    (pass ??= updateIndex(runtime, signal, warn).finally(() => (pass = undefined)));
   const checkpoint = {
-    job: () => checkpoints.take(),
+    job: () => catchUp().then(() => checkpoints.take()),
     everyMs: everySeconds * 1000,
     failure: 'No checkpoint could be kept.',
   };
   const jobs = [
     checkpoint,
     {
-      job: () => updateIndex(runtime, signal, warn),
+      job: catchUp,
       everyMs: INDEX_EVERY_MS,
       failure: 'The index could not be brought up to date.',
     },
     { job: reportHold, everyMs: INDEX_EVERY_MS, failure: 'The hold could not be read.' },
     {
-      job: () => deleteExpired(store, retention, signal),
+      job: () => catchUp().then(() => deleteExpired(store, retention, signal)),
       everyMs: RETENTION_EVERY_MS,
       failure: 'Old records could not be deleted.',
     },

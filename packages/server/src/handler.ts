@@ -1,5 +1,5 @@
 import type { HttpBindings } from '@hono/node-server';
-import { Executions } from '@tollgate/host/internal/callers';
+import { Audits, Executions } from '@tollgate/host/internal/callers';
 import { messageOf, OptionError, processRedactor } from '@tollgate/types/internal';
 import { pino } from 'pino';
 import { authenticator, generateToken } from './access/authenticate.ts';
@@ -18,7 +18,7 @@ import { lazyProxy } from './routes/mcp.ts';
 export interface Handler {
   /** `env` is what `@hono/node-server` gives an application, and tells the client's address. */
   readonly fetch: (request: Request, env?: unknown) => Promise<Response>;
-  /** Set if no `tokens` and no `jwt` were given. It has every role, until the process ends. */
+  /** Set if no `tokens` and no `jwt` were given. It has all roles but `erase` and `operate`. */
   readonly generatedToken?: string;
   /** Takes no more executions, drains the runtime, and ends the streams. The caller closes the rest. */
   close(): Promise<void>;
@@ -30,6 +30,7 @@ export function openApp(options: HandlerOptions): Omit<Handler, 'fetch'> & { rea
     runtime,
     engine,
     automations,
+    backups,
     log: out = process.stderr,
     secrets = [],
     ...given
@@ -49,7 +50,7 @@ export function openApp(options: HandlerOptions): Omit<Handler, 'fetch'> & { rea
   const log = pino({ level }, { write: (line) => void out.write(redactor.redact(line)) });
   const authenticate = authenticator({ tokens, jwt }, automations);
   const streams = new Streams(limits.maxOpenStreams);
-  const metrics = new Metrics(streams);
+  const metrics = new Metrics(streams, runtime);
   const executions = new Executions({
     runtime,
     engine,
@@ -65,10 +66,11 @@ export function openApp(options: HandlerOptions): Omit<Handler, 'fetch'> & { rea
     redactor,
     hasTenants: hasSeveralTenants(settings),
   });
+  const audits = new Audits(runtime);
   const app = createApp(ALL_ROUTES, {
     maxBodyBytes: limits.maxBodyBytes,
     guard: guard(authenticate, limits.maxRequestsPerMinute),
-    services: { runtime, redactor, executions, proxy, streams, metrics, basePath },
+    services: { runtime, redactor, executions, audits, backups, proxy, streams, metrics, basePath },
     log,
   });
 

@@ -17,7 +17,9 @@ const Token = z.strictObject({
     .regex(/^[!-~]{32,}$/, 'must be 32 characters or more; make one with `openssl rand -hex 32`'),
   caller: Name,
   tenant: Tenant.default(DEFAULT_TENANT),
-  roles: z.array(Name).min(1, 'must name a role: run, approve, audit, monitor or correct'),
+  roles: z
+    .array(Name)
+    .min(1, 'must name a role: run, approve, audit, monitor, correct, erase or operate'),
 });
 
 function isSafeForKeys(address: string): boolean {
@@ -81,6 +83,25 @@ const Settings = z.strictObject({
 /** The settings, checked and with their defaults. */
 export type Settings = z.output<typeof Settings>;
 
+/** What a backup holds. */
+export interface BackupSummary {
+  /** Unix milliseconds. */
+  readonly takenAt?: number;
+  readonly format: number;
+  readonly sessions: number;
+  readonly leaves: number;
+}
+
+/** The backups of a server's store, by name. */
+export interface Backups {
+  list(): Promise<string[]>;
+  take(name: string): Promise<BackupSummary>;
+  /** Checks one whole, and changes nothing. */
+  describe(name: string): Promise<BackupSummary>;
+  /** It must leave the store on hold. */
+  restore(name: string): Promise<BackupSummary>;
+}
+
 /** What a handler serves, and to whom. With neither `tokens` nor `jwt`, it generates one token. */
 export interface HandlerOptions {
   readonly runtime: Runtime;
@@ -88,6 +109,8 @@ export interface HandlerOptions {
   readonly engine: Engine;
   /** For the default tenant. The worker must take their runs too. */
   readonly automations?: Automations;
+  /** What `/v1/backups` works on. */
+  readonly backups?: Backups;
   /** The path that every route is under, such as `/agent`. Requests must come with it. */
   readonly basePath?: string;
   /** Bearer tokens, each of 32 characters or more, and who holds each. */

@@ -17,7 +17,7 @@ const UNREADABLE = { code: 'request_invalid', message: 'The path or the Host is 
 /** A server that is listening. */
 export interface Server {
   readonly url: string;
-  /** Set if no `tokens` and no `jwt` were given. It has every role, until the server stops. */
+  /** Set if no `tokens` and no `jwt` were given. It has all roles but `erase` and `operate`. */
   readonly generatedToken?: string;
   /** Takes no more executions, drains the runtime, and stops listening. The caller closes the rest. */
   close(): Promise<void>;

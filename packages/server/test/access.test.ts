@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { AUTOMATION_ROUTES } from './automation-routes.ts';
-import { clientOf, PICTURE, REFUND, service } from './service.ts';
+import { clientOf, PICTURE, REFUND, service, tokenOf } from './service.ts';
 
 const READ = ['run', 'approve', 'audit'];
+const OTHERS = ['monitor', 'correct', 'erase', 'operate'];
 const text = { text: 'Hi' };
 
 /** Each route: the roles that may use it, and a body that it accepts. */
@@ -16,6 +17,7 @@ const ROUTES = {
   'POST /v1/executions/{id}/cancel': [['run'], {}],
   'GET /v1/tools': [['run']],
   'POST /v1/calls': [['run'], { tool: 'refund', args: { order: '8', amount: 20 } }],
+  'GET /v1/calls': [['audit']],
   'GET /v1/requests': [['approve']],
   'POST /v1/requests/{id}/approve': [['approve'], {}],
   'POST /v1/requests/{id}/deny': [['approve'], {}],
@@ -29,14 +31,30 @@ const ROUTES = {
   'GET /v1/sessions/{id}/verify': [['audit']],
   'GET /v1/sessions/{id}/export': [['audit']],
   'GET /v1/keys': [['audit']],
+  'GET /v1/sessions/{id}/calls/{callId}/proof': [['audit']],
+  'GET /v1/checkpoint': [['audit']],
+  'GET /v1/checkpoint/keys': [['audit']],
+  'POST /v1/checkpoint/growth': [['audit'], ({ checkpoint }) => ({ checkpoint })],
+  'POST /v1/verify': [['audit'], {}],
+  'POST /v1/erasures': [['erase'], { attributes: { customer: 'ada' } }],
+  'GET /v1/hold': [READ],
   'GET /v1/totals': [['approve', 'audit', 'correct']],
   'POST /v1/totals/correct': [['correct'], { rule: 'cap', total: 0, reason: 'Why' }],
   'POST /v1/chat': [
     ['run'],
     { id: 'c', messages: [{ id: 'm', role: 'user', parts: [{ type: 'text', ...text }] }] },
   ],
-  'GET /v1/me': [[...READ, 'monitor', 'correct']],
+  'GET /v1/me': [[...READ, ...OTHERS]],
   'GET /metrics': [['monitor']],
+};
+/** Each route of the whole store, and a body that it accepts. */
+const OPERATING = {
+  'PUT /v1/hold': { reason: 'Why' },
+  'DELETE /v1/hold': undefined,
+  'GET /v1/backups': undefined,
+  'POST /v1/backups': { name: 'monday' },
+  'GET /v1/backups/{name}': undefined,
+  'POST /v1/backups/{name}/restore': {},
 };
 const PUBLIC = ['GET /livez', 'GET /readyz'];
 
@@ -47,12 +65,15 @@ async function occupied() {
   const attachments = [{ data: PICTURE.toString('base64') }];
   const { id, sessionId, waiting } = await served
     .as('only-run')
-    .run('waiting', { ...text, attachments });
+    .run('waiting', { ...text, attachments, attributes: { customer: 'ada' } });
   const events = await served.runtime.events(sessionId);
   const ids = { executions: id, sessions: sessionId, requests: waiting[0].id };
   const mediaId = events.flatMap((event) => event.attachments ?? [])[0].id;
   const fill = (path) =>
-    path.replace('{id}', ids[path.split('/')[2]]).replace('{mediaId}', mediaId);
+    path
+      .replace('{id}', ids[path.split('/')[2]])
+      .replace('{mediaId}', mediaId)
+      .replace('{callId}', waiting[0].callId);
   return { ...served, fill, sessionId, id, events };
 }
 
@@ -63,7 +84,7 @@ it('has a line in the table for every route that it describes', async () => {
     Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
   );
   expect(described.sort()).toEqual(
-    [...Object.keys({ ...ROUTES, ...AUTOMATION_ROUTES }), ...PUBLIC].sort(),
+    [...Object.keys({ ...ROUTES, ...OPERATING, ...AUTOMATION_ROUTES }), ...PUBLIC].sort(),
   );
   expect(paths['/v1/keys'].get.security).toEqual([{ bearer: ['audit'] }]);
   expect(
@@ -74,16 +95,18 @@ it('has a line in the table for every route that it describes', async () => {
   }
 });
 
-describe.each(Object.entries(ROUTES))('%s', (route, [roles, body]) => {
+describe.each(Object.entries(ROUTES))('%s', (route, [roles, given]) => {
   it('refuses no token, a wrong token, the wrong roles and another tenant', async () => {
     const { as, fill, runtime, sessionId, events } = await occupied();
+    const body =
+      typeof given === 'function' ? given(await as('lead').get('/v1/checkpoint')) : given;
     const path = fill(route.split(' ')[1]);
     for (const stranger of [as(), as('nobody')]) {
       const refusal = await stranger.send(path, { body });
       expect(refusal).toMatchObject({ status: 401, code: 'unauthenticated' });
       expect(refusal.headers.get('www-authenticate')).toBe('Bearer');
     }
-    for (const role of [...READ, 'monitor', 'correct'].filter((one) => !roles.includes(one))) {
+    for (const role of [...READ, ...OTHERS].filter((one) => !roles.includes(one))) {
       expect(await as(`only-${role}`).send(path, { body })).toMatchObject({
         status: 403,
         code: 'role_required',
@@ -108,6 +131,26 @@ describe.each(Object.entries(ROUTES))('%s', (route, [roles, body]) => {
     }
   });
 });
+
+it.each(Object.entries(OPERATING))(
+  'keeps %s for the default tenant’s operate',
+  async (route, body) => {
+    const summary = async () => ({ format: 2, sessions: 0, leaves: 0 });
+    const backups = { list: async () => [], take: summary, describe: summary, restore: summary };
+    const tokens = [
+      { caller: 'operator', roles: ['operate'] },
+      { caller: 'colleague', roles: [...READ, 'monitor', 'correct', 'erase'] },
+      { caller: 'outsider', roles: [...READ, ...OTHERS], tenant: 'acme' },
+    ].map((holder) => ({ ...holder, token: tokenOf(holder.caller) }));
+    const { as } = await service([], { tokens, backups });
+    const [method, path] = route.replace('{name}', 'monday').split(' ');
+    const send = (caller) => as(caller).send(path, { method, body });
+    expect((await send()).status).toBe(401);
+    for (const caller of ['colleague', 'outsider'])
+      expect(await send(caller)).toMatchObject({ status: 403, code: 'role_required' });
+    expect([200, 201]).toContain((await send('operator')).status);
+  },
+);
 
 it('lets no other tenant in through a chat message’s metadata, or a lineage', async () => {
   const { as, id, sessionId } = await occupied();

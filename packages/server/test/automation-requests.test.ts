@@ -1,5 +1,5 @@
 import { createAutomations } from '@tollgate/automations';
-import { memoryJournal } from '@tollgate/runtime';
+import { memoryJournal, verifyProof } from '@tollgate/runtime';
 import { expect, it } from 'vitest';
 import { failing, REFUND, service, tokenOf } from './service.ts';
 
@@ -44,20 +44,23 @@ it("lets the default tenant's approvers, and nobody else, settle a tool step", a
   ]);
 });
 
-it.each([1, 2, 3, 4])('pages through sessions and then runs, %i at a time', async (limit) => {
-  const { as, lead, runIds } = await inDoubt({ isServed: true });
-  for (const name of ['a', 'b'])
-    await as('runner').run('waiting', { text: 'Go' }, `/v1/sessions/${name}/executions`);
-  const listed = [];
-  let next;
-  do {
-    const page = await lead.get(`/v1/requests?limit=${limit}${next ? `&after=${next}` : ''}`);
-    expect(page.items.length).toBeLessThanOrEqual(limit);
-    listed.push(...page.items.map(({ sessionId }) => sessionId));
-    next = page.next;
-  } while (next);
-  expect(listed).toEqual(['@default:a', '@default:b', ...runIds]);
-});
+it.each([1, 2, 3, 4])(
+  'pages through the requests of runs and sessions, %i at a time',
+  async (limit) => {
+    const { as, lead, runIds } = await inDoubt({ isServed: true });
+    for (const name of ['a', 'b'])
+      await as('runner').run('waiting', { text: 'Go' }, `/v1/sessions/${name}/executions`);
+    const listed = [];
+    let next;
+    do {
+      const page = await lead.get(`/v1/requests?limit=${limit}${next ? `&after=${next}` : ''}`);
+      expect(page.items.length).toBeLessThanOrEqual(limit);
+      listed.push(...page.items.map(({ sessionId }) => sessionId));
+      next = page.next;
+    } while (next);
+    expect(listed).toEqual([...runIds, '@default:a', '@default:b']);
+  },
+);
 
 it('does not make a run a session to add to or to steer', async () => {
   const { as, runIds, runtime } = await inDoubt({ isServed: true });
@@ -70,8 +73,24 @@ it('does not make a run a session to add to or to steer', async () => {
   expect((await as('runner').send(`/v1/sessions/${runIds[0]}`)).status).toBe(400);
 });
 
+it('lists and proves the calls of a run, and does not list it as a session', async () => {
+  const { as, runIds } = await inDoubt({ isServed: true });
+  const auditor = as('runner');
+  expect(await auditor.get('/v1/sessions?count=true')).toEqual({ items: [], total: 0 });
+  const { items } = await auditor.get(`/v1/calls?sessionId=${runIds[0]}`);
+  expect(items).toMatchObject([{ sessionId: runIds[0], tool: 'pay', status: 'unknown' }]);
+  const path = `/v1/sessions/${runIds[0]}/calls/${items[0].id}/proof`;
+  const proof = await auditor.get(path);
+  expect(await verifyProof(proof, await auditor.get('/v1/keys'))).toMatchObject({ ok: true });
+  expect((await as('outsider').send(path)).code).toBe('session_not_found');
+  expect(await as('outsider').get('/v1/calls?count=true')).toEqual({ items: [], total: 0 });
+});
+
 it('shows none of it on a server that was given no automations', async () => {
-  const { lead, settle } = await inDoubt({ isServed: false });
-  expect((await lead.get('/v1/requests')).items).toEqual([]);
+  const { as, lead, runtime, runIds, settle } = await inDoubt({ isServed: false });
+  expect(await lead.get('/v1/requests?count=true')).toEqual({ items: [], total: 0, damaged: [] });
+  expect(await as('runner').get('/v1/calls?count=true')).toEqual({ items: [], total: 0 });
+  const [{ id }] = await runtime.receipts(runIds[0]);
+  expect((await as('runner').send(`/v1/sessions/${runIds[0]}/calls/${id}/proof`)).status).toBe(404);
   expect((await settle('lead')).status).toBe(404);
 });

@@ -96,9 +96,11 @@ describe('the role run', () => {
       const { items, next } = await as(who).get(`/v1/sessions?${query}`);
       return [items.map(({ sessionId }) => sessionId.at(-1)).join(''), next];
     };
-    expect(await page('cy', 'limit=2')).toEqual(['bf', '@acme:f']);
-    expect(await page('cy', 'limit=2&after=f')).toEqual(['g', undefined]);
-    expect(await page('auditor', '')).toEqual(['abcdefgh', undefined]);
+    const { items } = await as('cy').get('/v1/sessions');
+    expect(await page('cy', 'limit=2')).toEqual(['gf', items[1].cursor]);
+    for (const after of [items[1].cursor, 'f', '@acme:f'])
+      expect(await page('cy', `limit=2&after=${after}`)).toEqual(['b', undefined]);
+    expect(await page('auditor', '')).toEqual(['hgfedcba', undefined]);
   });
 
   it('loses a deleted session’s name to whoever takes it next', async () => {

@@ -10,8 +10,8 @@ describe('starting an execution', () => {
     const { status, headers, body } = await lead.post('/v1/executions', { text: 'Hi' });
     expect(status).toBe(202);
     expect(await lead.get(headers.get('location'))).toEqual({ ...body, status: 'running' });
-    expect((await lead.get('/v1/sessions?status=due')).items).toEqual([
-      { sessionId: body.sessionId, updatedAt: expect.any(Number) },
+    expect((await lead.get('/v1/sessions?status=due')).items).toMatchObject([
+      { sessionId: body.sessionId, title: 'Hi', updatedAt: expect.any(Number) },
     ]);
     expect((await lead.get(`/v1/sessions/${body.sessionId}`)).execution.status).toBe('running');
     await engine.work(servedSessions(runtime));

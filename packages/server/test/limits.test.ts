@@ -1,6 +1,6 @@
 import { memoryJournal } from '@tollgate/runtime';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { held, REFUND, service } from './service.ts';
+import { held, REFUND, service, unreadableJournal } from './service.ts';
 
 it('gives every refusal the one envelope', async () => {
   const { lead } = await service([], { limits: { maxBodyBytes: 1000 } });
@@ -48,7 +48,7 @@ it('gives every refusal the one envelope', async () => {
 });
 
 it('keeps an unexpected error in the log', async () => {
-  const journal = { ...memoryJournal(), list: () => Promise.reject(new Error('at /secret/path')) };
+  const journal = unreadableJournal(() => new Error('at /secret/path'));
   const { lead, logs } = await service([], { runtime: { journal }, works: false });
   const reply = await lead.send('/readyz');
   expect(reply).toMatchObject({ status: 500, code: 'internal' });
@@ -57,8 +57,8 @@ it('keeps an unexpected error in the log', async () => {
 });
 
 it('keeps secrets out of the log', async () => {
-  const list = () => Promise.reject(new Error('postgres://app:pw9@db refused made-up-token'));
-  const runtime = { journal: { ...memoryJournal(), list } };
+  const error = new Error('postgres://app:pw9@db refused made-up-token');
+  const runtime = { journal: unreadableJournal(() => error) };
   const { lead, logs } = await service([], { runtime, secrets: ['made-up-token'], works: false });
   await lead.send('/readyz');
   expect(logs.join()).toContain('postgres://app:[redacted]@db refused [redacted]');

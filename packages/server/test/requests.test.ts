@@ -1,12 +1,6 @@
 import { verifyExport } from '@tollgate/runtime';
 import { describe, expect, it } from 'vitest';
-import { call, failing, REFUND, service } from './service.ts';
-
-async function everyPage(client, path) {
-  const pages = [await client.get(path)];
-  while (pages.at(-1).next) pages.push(await client.get(`${path}&after=${pages.at(-1).next}`));
-  return pages.map(({ items }) => items);
-}
+import { call, everyPage, failing, REFUND, service } from './service.ts';
 
 describe('answering', () => {
   it('records the authenticated approver and their edit, in a receipt that verifies offline', async () => {
@@ -129,8 +123,8 @@ it('pages a tenant’s sessions and requests, up to the next tenant’s', async 
   const names = async (client, path) =>
     (await everyPage(client, path)).map((items) => items.map(({ sessionId }) => sessionId).join());
   expect(await names(as('outsider'), '/v1/sessions?limit=2')).toEqual([
-    '@acme-2:a,@acme-2:b',
-    '@acme-2:c,@acme-2:d',
+    '@acme-2:d,@acme-2:c',
+    '@acme-2:b,@acme-2:a',
   ]);
   expect(await names(lead, '/v1/requests?limit=2')).toEqual(['@acme:a,@acme:b', '@acme:d']);
 });

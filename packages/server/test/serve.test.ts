@@ -1,7 +1,15 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { openService } from '@tollgate/host/internal';
 import { scriptedModelServer } from '@tollgate/testing';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -52,6 +60,52 @@ it('serves its page with nothing configured, and says that it has no model', asy
   expect(assets).toHaveLength(3);
   for (const path of assets) expect((await client.send(path)).status).toBe(200);
   expect((await client.send('/assets/other.js')).code).toBe('route_not_found');
+});
+
+it('takes and restores a backup while it serves, and then repeats no action unasked', async () => {
+  const yaml = `
+server:
+  backups: copies
+  tokens: [{ tokenEnv: LEAD, caller: lead, roles: [run, approve, audit, operate] }]
+policy: [{ tool: write_file, decision: allow }]`;
+  const { server, cwd } = await serving(yaml);
+  const lead = clientOf(server.url, tokenOf('lead'));
+  const write = async (name) => {
+    const body = { tool: 'write_file', args: { path: name, content: 'Paid' }, sessionId: name };
+    return (await lead.post('/v1/calls', body, name)).body.status;
+  };
+  expect(await write('early')).toBe('success');
+  const taken = await lead.post('/v1/backups', { name: 'monday.db' });
+  expect(taken).toMatchObject({ status: 201, body: { name: 'monday.db', sessions: 1 } });
+  expect(await lead.get('/v1/backups')).toEqual({ items: [{ name: 'monday.db' }] });
+  expect(await lead.get('/v1/backups/monday.db')).toEqual(taken.body);
+  expect(await write('late')).toBe('success');
+  const stream = await lead.open('/v1/sessions/late/events');
+
+  writeFileSync(join(cwd, 'copies/torn.db'), 'Not a backup');
+  copyFileSync(join(cwd, 'copies/monday.db'), join(cwd, 'copies/newer.db'));
+  const newer = new DatabaseSync(join(cwd, 'copies/newer.db'));
+  newer.exec('PRAGMA user_version = 99');
+  newer.close();
+  for (const [path, body, status] of [
+    ['', { name: 'monday.db' }, 409],
+    ['', { name: '../out.db' }, 400],
+    ['/none.db/restore', {}, 404],
+    ['/newer.db/restore', {}, 400],
+    ['/torn.db/restore', {}, 400],
+    ['/monday.db/restore', { dryRun: true }, 400],
+    ['/monday.db/restore?dryRun=true', {}, 400],
+  ])
+    expect((await lead.post(`/v1/backups${path}`, body)).status, path).toBe(status);
+  expect(await lead.get('/v1/hold')).toEqual({ inForce: false });
+
+  expect((await lead.post('/v1/backups/monday.db/restore')).body).toEqual(taken.body);
+  await stream.text();
+  expect((await lead.get('/v1/hold')).inForce).toBe(true);
+  expect((await lead.get('/v1/sessions')).items).toMatchObject([{ sessionId: '@default:early' }]);
+  expect((await lead.send('/v1/sessions/late')).status).toBe(404);
+  rmSync(join(cwd, 'late'));
+  expect([await write('late'), existsSync(join(cwd, 'late'))]).toEqual(['waiting', false]);
 });
 
 it('gives each tenant its own files, and shows an approver what a write replaces', async () => {

@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { createRuntime, defineTool, inProcessEngine, memoryJournal } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
@@ -5,13 +8,14 @@ import { onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
 import { servedSessions, startServer } from '../src/index.ts';
 
-const EVERY_ROLE = ['run', 'approve', 'audit', 'monitor', 'correct'];
+const EVERY_ROLE = ['run', 'approve', 'audit', 'monitor', 'correct', 'erase', 'operate'];
 const PEOPLE = {
   lead: { tenant: 'acme', roles: EVERY_ROLE },
   treasurer: { tenant: 'acme', roles: ['approve', 'finance'] },
   runner: { tenant: 'acme', roles: ['run'] },
   // This tenant's name starts with the other's.
   outsider: { tenant: 'acme-2', roles: EVERY_ROLE },
+  operator: { roles: ['operate'] },
   ...Object.fromEntries(
     EVERY_ROLE.map((role) => [`only-${role}`, { tenant: 'acme', roles: [role] }]),
   ),
@@ -55,6 +59,27 @@ export const failing = (more) =>
     execute: () => Promise.reject(new Error('No field "id"')),
     ...more,
   });
+
+/** The items of each page of a list. `path` has a query. */
+export async function everyPage(client, path) {
+  const pages = [await client.get(path)];
+  while (pages.at(-1).next) pages.push(await client.get(`${path}&after=${pages.at(-1).next}`));
+  return pages.map(({ items }) => items);
+}
+
+/** A folder that goes when the test ends. */
+export function newFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'tollgate-server-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+/** A journal whose log cannot be read, which is what `/readyz` tries. */
+export function unreadableJournal(errorOf) {
+  const journal = memoryJournal();
+  vi.spyOn(journal.log, 'head').mockImplementation(() => Promise.reject(errorOf()));
+  return journal;
+}
 
 export async function* framesOf(response) {
   const text = response.body.pipeThrough(new TextDecoderStream());

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { memoryJournal, PortFailure, TollgateError } from '@tollgate/runtime';
+import { PortFailure, TollgateError } from '@tollgate/runtime';
 import { expect, it } from 'vitest';
-import { service } from './service.ts';
+import { service, unreadableJournal } from './service.ts';
 
 async function statusOf() {
   let thrown;
-  const journal = { ...memoryJournal(), list: () => Promise.reject(thrown) };
+  const journal = unreadableJournal(() => thrown);
   const { lead } = await service([], { runtime: { journal }, works: false });
   return async (error) => ((thrown = error), (await lead.send('/readyz')).status);
 }

@@ -1,9 +1,10 @@
 import type { Automations, RunSummary, RunView } from '@tollgate/automations';
 import { TollgateError } from '@tollgate/types';
+import type { Page } from '@tollgate/types';
 import { ifMissing } from '@tollgate/types/internal';
 import { reaches } from './caller.ts';
 import type { Caller } from './caller.ts';
-import type { Page, Paging } from './listing.ts';
+import type { Paging } from './listing.ts';
 
 /** A scheduled run is nobody's own. */
 const reachesRun = (caller: Caller, { trigger }: RunSummary): boolean =>

@@ -1,10 +1,10 @@
 import { hash, randomUUID } from 'node:crypto';
 import type { Automations } from '@tollgate/automations';
 import { TollgateError } from '@tollgate/types';
+import { DEFAULT_TENANT } from '@tollgate/types/internal';
 
 /** The roles that a server asks for. A caller may hold others too, for a policy's rules. */
-export const ROLES = ['run', 'approve', 'audit', 'monitor', 'correct'] as const;
-export type Role = (typeof ROLES)[number];
+export type Role = 'run' | 'approve' | 'audit' | 'monitor' | 'correct' | 'erase' | 'operate';
 
 /** Whoever starts, approves or audits a session needs to read it. */
 export const READERS: readonly Role[] = ['run', 'approve', 'audit'];
@@ -28,9 +28,13 @@ export interface Caller extends Identity {
   readonly automations?: Automations;
 }
 
+/** `operate` is over the whole store, so no tenant but the default one can hand it out. */
+export const hasRole = ({ roles, tenant }: Caller, role: Role): boolean =>
+  roles.includes(role) && (role !== 'operate' || tenant === DEFAULT_TENANT);
+
 /** The caller with the reach that these roles give them. `run` alone gives none past their own. */
 export function actingAs(caller: Caller, roles: readonly Role[]): Caller {
-  const oversees = roles.some((role) => role !== 'run' && caller.roles.includes(role));
+  const oversees = roles.some((role) => role !== 'run' && hasRole(caller, role));
   return oversees ? { ...caller, reach: 'tenant' } : caller;
 }
 
@@ -54,6 +58,7 @@ export const ownKey = ({ id }: Caller, key: string = randomUUID(), ...scope: str
   hash('sha256', JSON.stringify([id, key, ...scope])).slice(0, 24);
 
 export function requireRole(caller: Caller, roles: readonly Role[]): void {
-  if (roles.some((role) => caller.roles.includes(role))) return;
-  throw new TollgateError('role_required', `This needs the role ${roles.join(' or ')}.`);
+  if (roles.some((role) => hasRole(caller, role))) return;
+  const where = roles.at(-1) === 'operate' ? `, which counts in the tenant ${DEFAULT_TENANT}` : '';
+  throw new TollgateError('role_required', `This needs the role ${roles.join(' or ')}${where}.`);
 }

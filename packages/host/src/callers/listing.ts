@@ -1,87 +1,81 @@
-import type { Runtime, SessionSummary } from '@tollgate/runtime';
-import { tenantPrefix } from '@tollgate/types/internal';
-import { LRUCache } from 'lru-cache';
+// The lists that a caller sees. Each query is narrowed to their reach before the index is asked, so a
+// count and a cursor speak of nothing else.
+import type { Runtime } from '@tollgate/runtime';
+import type { ListedCall, Page, SessionSummary } from '@tollgate/types';
+import { ifMissing, OptionError } from '@tollgate/types/internal';
 import type { Caller } from './caller.ts';
-import { sessionIdOf } from './reach.ts';
-import { tenancyOf } from './tenancy.ts';
+import { ownSessionOrRun } from './reach.ts';
 
-const MAX_KEPT_OWNERS = 100_000;
-const MAX_PAGE_SESSIONS = 2000;
+type Kind = SessionSummary['kind'];
+
+/** A subagent's session is found through the one at its top, and a run through its automation. */
+const LISTED_KINDS: readonly Kind[] = ['agent', 'calls', 'correction', 'notes', 'unknown'];
 
 export interface Paging {
   readonly after?: string;
   readonly limit: number;
 }
 
-type Listing = Paging & { readonly status?: 'waiting' | 'due' };
+type List = 'sessions' | 'calls' | 'requests';
 
-/** Some items, and the `after` of the next page if there is one. */
-export interface Page<Item> {
-  readonly items: Item[];
-  readonly next?: string;
+/** What a caller may ask of a list: all that the runtime takes, but whose it is. */
+export type Asked<Of extends List> = Paging &
+  Omit<NonNullable<Parameters<Runtime[Of]>[0]>, 'tenant' | 'caller' | 'kind'> & {
+    readonly count?: boolean;
+  };
+
+/** A page, with the length of its whole list if that was asked for. */
+export interface Counted<Item> extends Page<Item> {
+  readonly total?: number;
 }
 
-interface Owner {
-  readonly tenant: string | undefined;
-  readonly caller: string | undefined;
-  readonly updatedAt: number;
+/** A cursor is only a place in time. A session stands for one too, but only if it is within reach. */
+async function placeOf(runtime: Runtime, caller: Caller, after: string): Promise<string> {
+  if (after.startsWith('~')) return after;
+  const session = await ownSessionOrRun(runtime, caller, after).catch(ifMissing);
+  if (session) return session.sessionId;
+  const problem = "must be a page's `next`, or one of your sessions.";
+  throw new OptionError('request_invalid', ['after'], problem);
 }
 
-const ownersByRuntime = new WeakMap<Runtime, LRUCache<string, Owner>>();
-
-/** A listed session's owner. It is kept until the session changes: a deleted one's name is free. */
-async function ownerOf(runtime: Runtime, { sessionId, updatedAt }: SessionSummary): Promise<Owner> {
-  const owners =
-    ownersByRuntime.get(runtime) ??
-    new LRUCache<string, Owner>({ maxSize: MAX_KEPT_OWNERS, sizeCalculation: () => 1 });
-  ownersByRuntime.set(runtime, owners);
-  const known = owners.get(sessionId);
-  if (known?.updatedAt === updatedAt) return known;
-  const { tenant, recorded } = await tenancyOf(runtime, sessionId);
-  const owner = { tenant, caller: recorded?.caller, updatedAt };
-  owners.set(sessionId, owner);
-  return owner;
-}
-
-/** The named sessions that a caller reaches, after an id. A whole tenant's takes no journal's reading. */
-export async function sessionsOf(
+/** The part of a query that keeps it within a caller's reach. */
+export async function scopeOf(
   runtime: Runtime,
-  { id, tenant, reach }: Caller,
-  { status, limit, ...page }: Listing,
-): Promise<SessionSummary[]> {
-  const prefix = tenantPrefix(tenant);
-  const found: SessionSummary[] = [];
-  const pageSize = Math.min(limit, MAX_PAGE_SESSIONS);
-  let after: string | undefined = page.after && page.after > prefix ? page.after : prefix;
-  while (after !== undefined && found.length < limit) {
-    const listed = await runtime.sessions({ status, after, limit: pageSize });
-    const under: SessionSummary[] = listed.filter(({ sessionId }) => sessionId.startsWith(prefix));
-    for (const session of under) {
-      const owner = reach === 'own' && (await ownerOf(runtime, session));
-      if (!owner || (owner.tenant === tenant && owner.caller === id)) found.push(session);
-    }
-    after = under[pageSize - 1]?.sessionId;
-  }
-  return found.slice(0, limit);
+  caller: Caller,
+  { after }: Pick<Paging, 'after'>,
+): Promise<{ tenant: string; caller?: string; kind?: Kind[]; after?: string }> {
+  return {
+    tenant: caller.tenant,
+    caller: caller.reach === 'own' ? caller.id : undefined,
+    kind: caller.automations ? undefined : [...LISTED_KINDS, 'subagent'],
+    after: after === undefined ? undefined : await placeOf(runtime, caller, after),
+  };
 }
 
-/** `found` has more than `limit` if there is a next page. So `next` names nothing out of reach. */
-export function pageOf<Item>(
-  found: Item[],
-  limit: number,
-  idOf: (item: Item) => string,
-): Page<Item> {
-  const items = found.slice(0, limit);
-  return { items, next: found.length > limit ? items.map(idOf).at(-1) : undefined };
-}
-
-/** A page of a caller's sessions, after one that is given by its id or its name. */
+/** A page of a caller's sessions, newest first. */
 export async function ownSessions(
   runtime: Runtime,
   caller: Caller,
-  { status, after: given, limit }: Listing,
-): Promise<Page<SessionSummary>> {
-  const after = given === undefined ? undefined : sessionIdOf(caller, given);
-  const found = await sessionsOf(runtime, caller, { status, after, limit: limit + 1 });
-  return pageOf(found, limit, ({ sessionId }) => sessionId);
+  { count, limit, ...asked }: Asked<'sessions'>,
+): Promise<Counted<SessionSummary>> {
+  const query = { ...asked, ...(await scopeOf(runtime, caller, asked)), kind: LISTED_KINDS };
+  const found = await runtime.sessions({ ...query, limit: limit + 1 });
+  const items = found.slice(0, limit);
+  return {
+    items,
+    next: found.length > limit ? items.at(-1)?.cursor : undefined,
+    total: count ? await runtime.count('sessions', query) : undefined,
+  };
+}
+
+/** A page of the calls in all the sessions that a caller reaches, newest first. */
+export async function ownCalls(
+  runtime: Runtime,
+  caller: Caller,
+  { count, sessionId: given, ...asked }: Asked<'calls'>,
+): Promise<Counted<ListedCall>> {
+  const { sessionId } = given === undefined ? {} : await ownSessionOrRun(runtime, caller, given);
+  const query = { ...asked, ...(await scopeOf(runtime, caller, asked)), sessionId };
+  const page = await runtime.calls(query);
+  return { ...page, total: count ? await runtime.count('calls', query) : undefined };
 }

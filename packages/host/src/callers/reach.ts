@@ -1,6 +1,6 @@
 import type { Runtime } from '@tollgate/runtime';
 import { SessionId, TollgateError } from '@tollgate/types';
-import { tenantOf, tenantPrefix } from '@tollgate/types/internal';
+import { AUTOMATION_IDS, tenantOf, tenantPrefix } from '@tollgate/types/internal';
 import type { Caller } from './caller.ts';
 import { tenancyOf } from './tenancy.ts';
 import type { Tenancy } from './tenancy.ts';
@@ -75,6 +75,18 @@ export async function ownSession(
     (await reachedSession(runtime, caller, sessionIdOf(caller, given)));
   if (!session) throw sessionNotFound();
   return session;
+}
+
+/** The same where only its calls matter, so that an automation's run counts too. */
+export async function ownSessionOrRun(
+  runtime: Runtime,
+  caller: Caller,
+  given: string,
+): Promise<Tenancy> {
+  if (!given.startsWith(AUTOMATION_IDS)) return ownSession(runtime, caller, given);
+  const run = await reachedSession(runtime, caller, given);
+  if (!run) throw sessionNotFound();
+  return run;
 }
 
 /** Throws unless the session is the caller's to add to, or has not begun. */

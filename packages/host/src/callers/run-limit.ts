@@ -1,6 +1,6 @@
 import type { Runtime } from '@tollgate/runtime';
+import { tenantPrefix } from '@tollgate/types/internal';
 import type { Caller } from './caller.ts';
-import { sessionsOf } from './listing.ts';
 
 const MAX_COUNT_AGE_MS = 1000;
 
@@ -33,7 +33,7 @@ export class RunLimit {
     const count = this.#counts.get(tenant) ?? { runs: 0, countedAt: -Infinity, submitting: 0 };
     this.#counts.set(tenant, count);
     if (count.runs >= this.max || performance.now() - count.countedAt > MAX_COUNT_AGE_MS) {
-      count.counting ??= this.#recount(caller, count).finally(() => (count.counting = undefined));
+      count.counting ??= this.#recount(tenant, count).finally(() => (count.counting = undefined));
       await count.counting;
     }
     if (count.runs >= this.max) return undefined;
@@ -42,11 +42,10 @@ export class RunLimit {
     return submit().finally(() => count.submitting--);
   }
 
-  async #recount(caller: Caller, count: RunCount): Promise<void> {
+  async #recount(tenant: string, count: RunCount): Promise<void> {
     const { runs: before, submitting } = count;
-    const query = { status: 'due', limit: this.max } as const;
-    const due = await sessionsOf(this.#runtime, { ...caller, reach: 'tenant' }, query);
-    count.runs += submitting + due.length - before;
+    const due = await this.#runtime.countDue({ prefix: tenantPrefix(tenant), limit: this.max });
+    count.runs += submitting + due - before;
     count.countedAt = performance.now();
   }
 }

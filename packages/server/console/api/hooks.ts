@@ -27,8 +27,10 @@ export function useApi<At extends Reading>(
 }
 
 /** The pages of a list that have been loaded. */
-export interface Pages<Item> {
-  readonly items: Item[] | undefined;
+export interface Pages<At extends Listing> {
+  readonly items: Item<At>[] | undefined;
+  /** For what a page says of its whole list. */
+  readonly first: Reply<At> | undefined;
   readonly error: ApiError | undefined;
   /** Missing once the last page is in. */
   readonly loadMore: (() => void) | undefined;
@@ -39,7 +41,7 @@ export interface Pages<Item> {
 type Listing = { [At in Reading]: Reply<At> extends { items: unknown } ? At : never }[Reading];
 
 /** A paged list, polled. */
-export function usePages<At extends Listing>(endpoint: At, input: Input<At>): Pages<Item<At>> {
+export function usePages<At extends Listing>(endpoint: At, input: Input<At>): Pages<At> {
   type Page = { readonly items: Item<At>[]; readonly next?: string };
   const { data, error, size, setSize, mutate } = useSWRInfinite<Page, ApiError>(
     (_index, previous: Page | null) =>
@@ -50,6 +52,7 @@ export function usePages<At extends Listing>(endpoint: At, input: Input<At>): Pa
   );
   return {
     items: data?.flatMap(({ items }) => items),
+    first: data?.[0] as Reply<At> | undefined,
     error,
     loadMore: data?.at(-1)?.next === undefined ? undefined : () => void setSize(size + 1),
     refresh: () => void mutate(),

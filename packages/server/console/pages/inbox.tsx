@@ -9,13 +9,12 @@ import { RequestList } from '../requests/request-list.tsx';
 import { path } from '../shell/page.ts';
 import type { Page } from '../shell/page.ts';
 
-const useInbox = (): Pages<OpenRequest> => usePages('GET /v1/requests', { query: { limit: 25 } });
+const useInbox = (): Pages<'GET /v1/requests'> =>
+  usePages('GET /v1/requests', { query: { limit: 25, count: 'true' } });
 
 function Count(): ReactNode {
-  const { items = [], loadMore } = useInbox();
-  return (
-    items.length > 0 && <span className="count">{`${items.length}${loadMore ? '+' : ''}`}</span>
-  );
+  const total = useInbox().first?.total ?? 0;
+  return total > 0 && <span className="count">{total}</span>;
 }
 
 function Origin({ request }: { readonly request: OpenRequest }): ReactNode {
@@ -31,14 +30,21 @@ function Origin({ request }: { readonly request: OpenRequest }): ReactNode {
 }
 
 function Inbox(): ReactNode {
-  const { items, error, loadMore, refresh } = useInbox();
+  const { items, first, error, loadMore, refresh } = useInbox();
+  const damaged = first?.damaged ?? [];
   return (
     <div className="narrow stack">
       <title>Inbox · Tollgate</title>
       <h1>Inbox</h1>
       <Problem error={error} />
+      {damaged.map(({ sessionId, message }) => (
+        <p key={sessionId} className="notice bad">
+          The session <code>{sessionId}</code> cannot be read, so its requests are not shown.{' '}
+          {message}
+        </p>
+      ))}
       <RequestList requests={items ?? []} onAnswered={refresh} Origin={Origin} />
-      {items?.length === 0 && (
+      {items?.length === 0 && damaged.length === 0 && (
         <Empty title="Nothing needs you">
           Approvals, questions and unknown outcomes will appear here.
         </Empty>

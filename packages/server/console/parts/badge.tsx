@@ -7,6 +7,7 @@ const TONES: Partial<Record<string, Tone>> = {
   completed: 'good',
   done: 'good',
   failed: 'bad',
+  damaged: 'bad',
   denied: 'bad',
   refused: 'bad',
   waiting: 'attention',

@@ -1,7 +1,7 @@
 // The words for what the server says of a call and of a session.
 import type { DecisionReceipt, Outcome } from '@tollgate/types';
 import type { CallAccount } from '@tollgate/types/internal';
-import type { Session } from '../api/routes.ts';
+import type { Item, Session } from '../api/routes.ts';
 
 const WORD_BY_STATUS: Partial<Record<string, string>> = { success: 'done', failure: 'failed' };
 const WORD_BY_REJECTION: Partial<Record<string, string>> = {
@@ -49,4 +49,10 @@ export function remarksText(call: CallAccount): string {
 export function sessionStateText({ kind, execution, waiting }: Session): string {
   if (kind === 'correction') return kind;
   return execution?.status ?? (waiting.length > 0 ? 'waiting' : 'direct calls');
+}
+
+/** The same from a list. A server takes up by itself what is interrupted, unless it has failed. */
+export function listedStateText({ kind, status, failure }: Item<'GET /v1/sessions'>): string {
+  if (status === 'interrupted') return failure === undefined ? 'queued' : 'failed';
+  return kind === 'correction' && status === 'idle' ? kind : status;
 }

@@ -4,6 +4,7 @@ import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
 import { setToken } from '../api/token.ts';
 import icon from '../icon.svg';
 import { Empty } from '../parts/empty.tsx';
+import { HoldBanner } from './hold-banner.tsx';
 import type { Page } from './page.ts';
 import { Viewer } from './viewer.ts';
 
@@ -51,6 +52,7 @@ export function Frame(): ReactNode {
         </button>
       </header>
       <main ref={main} tabIndex={-1}>
+        {pages.length > 0 && <HoldBanner />}
         <Switch>
           {pages.map(({ path, View }) => (
             <Route key={path} path={path}>

@@ -1,7 +1,6 @@
 import { hash, randomBytes } from 'node:crypto';
 import type { Automations } from '@tollgate/automations';
-import { ROLES } from '@tollgate/host/internal/callers';
-import type { Caller, Identity } from '@tollgate/host/internal/callers';
+import type { Caller, Identity, Role } from '@tollgate/host/internal/callers';
 import { DEFAULT_TENANT } from '@tollgate/types/internal';
 import type { Settings } from '../options.ts';
 import { unauthenticated } from './access.ts';
@@ -10,12 +9,15 @@ import { jwtCallers } from './jwt.ts';
 /** Finds the caller behind a request, or throws. */
 export type Authenticate = (request: Request) => Promise<Caller>;
 
-/** The one token of a server that was given no way to know its callers. */
+/**
+ * The one token of a server that was given no way to know its callers. It is printed, and is what a
+ * first agent is handed, so it can neither erase, nor restore, nor lift a hold.
+ */
 export const generateToken = (): Settings['tokens'][number] => ({
   token: `tg_${randomBytes(24).toString('hex')}`,
   caller: 'admin',
   tenant: DEFAULT_TENANT,
-  roles: [...ROLES],
+  roles: ['run', 'approve', 'audit', 'monitor', 'correct'] satisfies Role[],
 });
 
 /** Whether more than one caller can sign in. A token that only reads metrics is nobody's. */

@@ -60,7 +60,8 @@ async function run(
   if (request.method === 'HEAD' && access !== 'public') throw routeNotFound();
   const params = paramsOf(request);
   const caller = access === 'public' ? undefined : await guard(exchange, access);
-  const given = method === 'post' ? await exchange.readJson(maxBodyBytes) : undefined;
+  const hasBody = method === 'post' || method === 'put';
+  const given = hasBody ? await exchange.readJson(maxBodyBytes) : undefined;
   const admitted = {
     caller,
     exchange,

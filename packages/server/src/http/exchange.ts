@@ -109,6 +109,14 @@ export class Exchange {
     });
   }
 
+  /** Waits for work that grows with the store, and keeps the connection open for as long as it takes. */
+  async outlast<Value>(work: Promise<Value>): Promise<Value> {
+    const { socket } = this.#connection;
+    const timeoutMs = socket?.timeout ?? 0;
+    socket?.setTimeout(0);
+    return work.finally(() => socket?.setTimeout(timeoutMs));
+  }
+
   json(status: number, value: unknown): Response {
     return this.send(status, JSON_TYPE, JSON.stringify(value));
   }

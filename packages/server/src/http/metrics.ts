@@ -1,3 +1,5 @@
+import type { Runtime } from '@tollgate/runtime';
+import { isInForce } from '@tollgate/runtime/internal';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { Streams } from './streams.ts';
 
@@ -22,13 +24,24 @@ export class Metrics {
     registers: [this.registry],
   });
 
-  constructor(streams: Streams) {
+  constructor(streams: Streams, runtime: Runtime) {
     collectDefaultMetrics({ register: this.registry });
     const open: Gauge = new Gauge({
       name: 'tollgate_open_streams',
       help: 'Responses that are streaming events.',
       registers: [this.registry],
       collect: () => open.set(streams.size),
+    });
+    const onHold: Gauge = new Gauge({
+      name: 'tollgate_on_hold',
+      help: '1 while the store is on hold. It has no value while the store cannot be read.',
+      registers: [this.registry],
+      // The other figures are needed most when the store fails.
+      collect: () =>
+        runtime.latestHold().then(
+          (hold) => onHold.set(isInForce(hold) ? 1 : 0),
+          () => onHold.remove(),
+        ),
     });
   }
 }

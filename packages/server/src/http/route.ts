@@ -1,9 +1,10 @@
-import type { Caller, Executions } from '@tollgate/host/internal/callers';
+import type { Audits, Caller, Executions } from '@tollgate/host/internal/callers';
 import type { ProxyEndpoint } from '@tollgate/host/internal/proxy';
 import type { Runtime } from '@tollgate/runtime';
 import type { Redactor } from '@tollgate/types';
 import type { z } from 'zod';
 import type { Access } from '../access/access.ts';
+import type { Backups } from '../options.ts';
 import type { Exchange } from './exchange.ts';
 import type { Metrics } from './metrics.ts';
 import type { Streams } from './streams.ts';
@@ -12,6 +13,8 @@ import type { Streams } from './streams.ts';
 export interface Services {
   readonly runtime: Runtime;
   readonly executions: Executions;
+  readonly audits: Audits;
+  readonly backups: Backups | undefined;
   /** The MCP server, which is loaded when it is first asked for. */
   readonly proxy: () => Promise<ProxyEndpoint>;
   readonly streams: Streams;
@@ -27,7 +30,7 @@ export interface Described {
   readonly content?: Readonly<Record<string, { readonly schema: z.ZodType }>>;
 }
 
-type Verb = 'get' | 'post' | 'delete';
+type Verb = 'get' | 'post' | 'put' | 'delete';
 
 type Shapes = Readonly<Record<number, z.ZodType | Described>>;
 

@@ -90,9 +90,13 @@ export class Streams {
     });
   }
 
-  /** Ends them all, so that their clients reconnect elsewhere. */
+  endAll(): void {
+    for (const open of this.#byTenant.values()) for (const stream of open) stream.abort();
+  }
+
+  /** Ends those to come too, so that their clients reconnect elsewhere. */
   close(): void {
     this.#isClosed = true;
-    for (const open of this.#byTenant.values()) for (const stream of open) stream.abort();
+    this.endAll();
   }
 }

@@ -1,11 +1,15 @@
 import { automationRoutes } from './automations.ts';
+import { backupRoutes } from './backups.ts';
 import { callRoutes } from './calls.ts';
 import { chatRoutes } from './chat.ts';
 import { consoleRoutes } from './console.ts';
+import { erasureRoutes } from './erasures.ts';
 import { executionRoutes } from './executions.ts';
+import { holdRoutes } from './hold.ts';
 import { mcpRoutes } from './mcp.ts';
 import { operationRoutes } from './operations.ts';
 import { proofRoutes } from './proof.ts';
+import { receiptLogRoutes } from './receipt-log.ts';
 import { requestRoutes } from './requests.ts';
 import { sessionRoutes } from './sessions.ts';
 import { submissionRoutes } from './submissions.ts';
@@ -19,10 +23,14 @@ export const ALL_ROUTES = [
   ...requestRoutes,
   ...sessionRoutes,
   ...proofRoutes,
+  ...receiptLogRoutes,
+  ...erasureRoutes,
   ...totalRoutes,
   ...chatRoutes,
   ...mcpRoutes,
   ...automationRoutes,
+  ...holdRoutes,
+  ...backupRoutes,
   ...operationRoutes,
   ...consoleRoutes,
 ];

@@ -1,7 +1,9 @@
+import { ownCalls } from '@tollgate/host/internal/callers';
 import { Effect } from '@tollgate/types';
-import { CallReply, stored } from '@tollgate/types/internal/shapes';
+import { CallReply, ListedCall, stored } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
 import { route } from '../http/route.ts';
+import { askedIn, Finding, foundOf } from './finding.ts';
 import { AnyJson, GivenAttributes, Keyed, pageOf } from './shapes.ts';
 
 /** Less than the time after which a silent connection is closed. */
@@ -14,7 +16,7 @@ const Tool = z.object({
   inputSchema: stored().describe('A JSON Schema for `args`.'),
 });
 
-/** The server's tools, for an agent that has a loop of its own. */
+/** The server's tools, for an agent that has a loop of its own, and the calls that were made. */
 export const callRoutes = [
   route({
     method: 'get',
@@ -58,5 +60,19 @@ export const callRoutes = [
         const idempotencyKey = headers['idempotency-key'];
         executions.call(caller, { ...body, idempotencyKey, deliver }).catch(refuse);
       }),
+  }),
+
+  route({
+    method: 'get',
+    path: '/v1/calls',
+    access: ['audit'],
+    summary: 'Receipts across sessions, newest first',
+    query: Finding.extend({
+      tool: z.string().optional(),
+      status: z.enum(['success', 'failure', 'rejected', 'unknown']).optional(),
+      sessionId: z.string().optional().describe("A session's name or id, or a run's id."),
+    }),
+    responses: { 200: foundOf(ListedCall) },
+    handler: ({ caller, query }, { runtime }) => ownCalls(runtime, caller, askedIn(query)),
   }),
 ];

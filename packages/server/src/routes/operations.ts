@@ -39,7 +39,8 @@ export const operationRoutes = [
     responses: { 200: Healthy },
     async handler(_request, { runtime, executions }) {
       executions.checkOpen();
-      await runtime.sessions({ limit: 1 });
+      // A list would wait for the index. A store that is on hold still takes work, and asks about it.
+      await runtime.latestHold();
       return { status: 'ok' } as const;
     },
   }),

@@ -2,11 +2,16 @@ import { openRequests } from '@tollgate/host/internal/callers';
 import { WaitingRequest } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
 import { route } from '../http/route.ts';
-import { AnyJson, pageOf, Paging, Stored } from './shapes.ts';
+import { askedIn, Finding, foundOf } from './finding.ts';
+import { AnyJson, Stored } from './shapes.ts';
 
 const Listed = WaitingRequest.extend({
   automationRunId: z.string().optional().describe("If it is an automation's: the run."),
 });
+
+const Damaged = z
+  .array(z.object({ sessionId: z.string(), code: z.string(), message: z.string() }))
+  .describe('Sessions that cannot be read, and so may have requests that are not listed.');
 
 /** A body never says who answers: that is always the authenticated caller. */
 const ANSWERING = { access: ['approve'], responses: { 202: Stored } } as const;
@@ -17,12 +22,18 @@ export const requestRoutes = [
     method: 'get',
     path: '/v1/requests',
     access: ['approve'],
-    summary: 'The open requests of up to `limit` sessions',
-    query: Paging,
-    responses: { 200: pageOf(Listed) },
-    handler: ({ caller, query, exchange }, { runtime }) =>
-      openRequests(runtime, caller, query, ({ code, message }, sessionId) =>
-        exchange.log.error({ code, sessionId }, message),
+    summary: 'Open requests, oldest first',
+    query: Finding.extend({
+      tool: z.string().optional(),
+      kind: z.enum(['approval', 'question', 'unknown_outcome']).optional(),
+    }),
+    responses: { 200: foundOf(Listed).extend({ damaged: Damaged }) },
+    handler: ({ caller, query: { kind, ...query }, exchange }, { runtime }) =>
+      openRequests(
+        runtime,
+        caller,
+        { ...askedIn(query), requestKind: kind },
+        ({ message, ...damage }) => exchange.log.error(damage, message),
       ),
   }),
 

@@ -13,10 +13,12 @@ import { SessionSummary } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
 import { route } from '../http/route.ts';
 import { frameOf } from '../http/streams.ts';
-import { EVENT_STREAM, pageOf, Paging, Resuming } from './shapes.ts';
+import { askedIn, Finding, foundOf } from './finding.ts';
+import { EVENT_STREAM, Resuming } from './shapes.ts';
 
-/** It has no status: a listing cannot tell a queued session from one that has failed. */
-const Listed = SessionSummary.omit({ status: true });
+const Status = z
+  .enum(['running', 'waiting', 'interrupted', 'failed', 'idle', 'damaged', 'due'])
+  .describe('`due` keeps those that are running or about to.');
 
 const Following = z.object({
   calls: z
@@ -35,10 +37,10 @@ export const sessionRoutes = [
     method: 'get',
     path: '/v1/sessions',
     access: READERS,
-    summary: 'Sessions, in order of id',
-    query: Paging.extend({ status: z.enum(['waiting', 'due']).optional() }),
-    responses: { 200: pageOf(Listed) },
-    handler: ({ caller, query }, { runtime }) => ownSessions(runtime, caller, query),
+    summary: 'Sessions, newest first',
+    query: Finding.extend({ status: Status.optional() }),
+    responses: { 200: foundOf(SessionSummary) },
+    handler: ({ caller, query }, { runtime }) => ownSessions(runtime, caller, askedIn(query)),
   }),
 
   route({

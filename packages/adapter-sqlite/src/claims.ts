@@ -3,7 +3,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { claimLost, sessionBusy } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import type { Database } from './database.ts';
+import { isDamage, orMend } from './failures.ts';
 import { isGone, ownHolder } from './holder.ts';
+import { abandonTables } from './orphans.ts';
 
 const HEARTBEAT_MS = 1000;
 /** A holder that has not renewed for so long is silent, and a rival starts to watch it. */
@@ -24,6 +26,14 @@ export class Claims {
   readonly #kept = new Set<number>();
   #heartbeat: NodeJS.Timeout | undefined;
 
+  /** An empty table ends every claim, as takeovers would. SQLite counts the epochs elsewhere. */
+  readonly #replaceTable = (): void => {
+    const definition = `SELECT sql FROM sqlite_schema WHERE name = 'claims'`;
+    const [sql] = this.#database.prepare<[string]>(definition).get() as [string];
+    abandonTables(this.#database, 'claims');
+    this.#database.execute(sql);
+  };
+
   constructor(database: Database) {
     this.#database = database;
     this.#sql = {
@@ -43,8 +53,14 @@ export class Claims {
   }
 
   isHeld(sessionId: SessionId): boolean {
-    const row = this.#sql.find.get(sessionId);
-    return row !== undefined && this.#isLive(row);
+    try {
+      const row = this.#sql.find.get(sessionId);
+      return row !== undefined && this.#isLive(row);
+    } catch (error) {
+      // The next claim replaces the table, which ends this one.
+      if (isDamage(error)) return false;
+      throw error;
+    }
   }
 
   /**
@@ -65,13 +81,15 @@ export class Claims {
     // Not `retrying`: no look has failed, and each is compared with the last.
     for (let looks = 0; ; looks++) {
       const look = await this.#database.writeUnsynced(() => {
-        const row = this.#sql.find.get(sessionId);
+        const row = orMend(this.#replaceTable, () => this.#sql.find.get(sessionId));
         if (row && !isGone(row[1])) {
           const hasChanged = watched !== undefined && !isDeepStrictEqual(row, watched);
           if (hasChanged || this.#isLive(row)) throw sessionBusy(sessionId, row[2] === 1);
           if (looks < WATCH_LOOKS) return { silent: row };
         }
-        const taken = this.#sql.take.get(sessionId, ownHolder(), Number(brief), machineTimeMs());
+        const taken = orMend(this.#replaceTable, () =>
+          this.#sql.take.get(sessionId, ownHolder(), Number(brief), machineTimeMs()),
+        );
         if (!taken) throw new Error('SQLite returned no epoch for a new claim');
         return { taken: onTaken(taken[0]) };
       });

@@ -62,7 +62,7 @@ export function openDerived({ database, sessions, claims, marks, repair }: Store
       countMarks: () => database.read(() => marks.count()),
       mark: (sessionIds) =>
         database.writeUnsynced(() => {
-          for (const id of sessionIds) if (sessions.head(id).sequence > 0) sessions.mark(id);
+          for (const id of sessionIds) if (sessions.hasHadRecords(id)) sessions.mark(id);
         }),
       get: (sessionId, key) => database.read(() => entries().get(sessionId, key)),
       find: (query) =>

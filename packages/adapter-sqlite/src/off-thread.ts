@@ -2,52 +2,60 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
-
-const LOCK_WAIT_MS = 5000;
+import { MAX_LOCK_WAIT_MS } from './open.ts';
 
 /** A text, so that it needs no file of its own wherever this module is bundled. */
 const PROGRAM = `
-  const { parentPort, workerData } = require('node:worker_threads');
-  const { driver, url, timeout, statements } = workerData;
+  const { parentPort, workerData: { driver, url, options } } = require('node:worker_threads');
   const { DatabaseSync } = require(driver);
   let connection;
-  try {
-    connection = new DatabaseSync(new URL(url), { timeout, readOnly: url.includes('?') });
-    const valueOf = ([sql, ...values]) => Object.values(connection.prepare(sql).get(...values) ?? {})[0];
-    parentPort.postMessage({ values: statements.map(valueOf) });
-  } catch (error) {
-    parentPort.postMessage({ error: { ...error, message: error.message } });
-  } finally {
-    connection?.close();
-  }`;
+  parentPort.on('message', ([sql, ...values]) => {
+    if (sql === undefined) {
+      connection?.close();
+      return parentPort.close();
+    }
+    try {
+      connection ??= new DatabaseSync(new URL(url), options);
+      const [value] = Object.values(connection.prepare(sql).get(...values) ?? {});
+      parentPort.postMessage({ value });
+    } catch (error) {
+      parentPort.postMessage({ error: { ...error, message: error.message } });
+    }
+  });`;
 
 /** `immutable` reads the file alone: it takes no lock, and neither reads nor makes a log. */
 export type Access = 'write' | 'read' | 'immutable';
 const QUERIES = { write: '', read: '?mode=ro', immutable: '?immutable=1' };
 
-type Outcome = { readonly values: unknown[] } | { readonly error: object };
+/** Runs a statement, and gives its first value. Await each before the next. */
+export type Ask = <Value>(sql: string, ...values: (string | number)[]) => Promise<Value>;
 
-/**
- * Runs statements that read or write a whole file on a thread of their own, so that the event loop
- * stays free. Gives the first value of each.
- */
-export async function offThread<Values extends unknown[] = unknown[]>(
+/** Lends a connection on a thread of its own, for work on a whole file that would hold up the event loop. */
+export async function offThread<Result>(
   path: string,
   access: Access,
-  statements: readonly (readonly [sql: string, ...values: (string | number)[]])[],
-): Promise<Values> {
-  const driver = createRequire(import.meta.url).resolve('@photostructure/sqlite');
-  const url = pathToFileURL(path).href + QUERIES[access];
-  const workerData = { driver, url, timeout: LOCK_WAIT_MS, statements };
+  use: (ask: Ask) => Promise<Result>,
+): Promise<Result> {
+  const workerData = {
+    driver: createRequire(import.meta.url).resolve('@photostructure/sqlite'),
+    url: pathToFileURL(path).href + QUERIES[access],
+    options: { timeout: MAX_LOCK_WAIT_MS, readOnly: access !== 'write' },
+  };
   const worker = new Worker(PROGRAM, { eval: true, execArgv: [], workerData });
-  let outcome: Outcome = { error: { message: 'its thread ended early' } };
-  worker.once('message', (message: Outcome) => (outcome = message));
-  // The driver really closes the file only when the thread ends.
-  await once(worker, 'exit');
-  return valuesOf(outcome) as Values;
-}
-
-function valuesOf(outcome: Outcome): unknown[] {
-  if ('error' in outcome) throw Object.assign(new Error(), outcome.error);
-  return outcome.values;
+  const ended = new Promise((resolve) => worker.once('exit', resolve));
+  async function ask<Value>(...statement: Parameters<Ask>): Promise<Value> {
+    worker.postMessage(statement);
+    const [{ value, error }] = (await once(worker, 'message')) as [
+      { value: Value; error?: object },
+    ];
+    if (error) throw Object.assign(new Error(), error);
+    return value;
+  }
+  try {
+    return await use(ask);
+  } finally {
+    worker.postMessage([]);
+    // The driver really closes the file only when the thread ends.
+    await ended;
+  }
 }

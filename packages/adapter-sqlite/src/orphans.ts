@@ -22,10 +22,10 @@ export async function removeOrphans(database: Database): Promise<void> {
   if (!database.prepare('SELECT 1 FROM sqlite_schema WHERE name = ?').get(ORPHANS)) return;
   const [last] = database.prepare<[number | null]>(`SELECT max(id) FROM ${ORPHANS}`).get() ?? [];
   if (!last) return;
-  await offThread(database.path, 'write', [
-    ['VACUUM'],
-    [`DELETE FROM ${ORPHANS} WHERE id <= ?`, last],
-  ]).catch((error: unknown) => {
+  await offThread(database.path, 'write', async (ask) => {
+    await ask('VACUUM');
+    await ask(`DELETE FROM ${ORPHANS} WHERE id <= ?`, last);
+  }).catch((error: unknown) => {
     if (!isDamage(error)) throw error;
     const message = `The journal ${database.path} is damaged in several places, and may keep copies of deleted sessions there; restore it from a backup with \`tollgate restore\`, and erase them again.`;
     throw refusal('unavailable', 'journal_corrupt', message);

@@ -110,6 +110,9 @@ export class Sessions {
         `SELECT sequence, ${whole('body', 'key_id', 'signature')} FROM inbox
          WHERE session_id = ? ORDER BY sequence`,
       ),
+      hasHadRecords: database.prepare<[1]>(
+        `SELECT 1 FROM sessions WHERE session_id = ? AND ${HAS_HAD_RECORDS}`,
+      ),
       listings: listingsOf(database, HAS_RECORDS),
       addRecord: database.prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)'),
       addEntry: database.prepare('INSERT INTO inbox VALUES (?, ?, ?, ?, ?)'),
@@ -131,6 +134,10 @@ export class Sessions {
       status,
       due: due === 1,
     };
+  }
+
+  hasHadRecords(sessionId: SessionId): boolean {
+    return this.#sql.hasHadRecords.get(sessionId) !== undefined;
   }
 
   records(sessionId: SessionId, after = -Infinity): JournalRecord[] {

@@ -1,6 +1,6 @@
 // Another process that uses a journal. It performs the calls that its parent sends, one by one.
 import { migrate } from '../src/format.ts';
-import { rotateSigningKey, sqliteJournal } from '../src/index.ts';
+import { backUpJournal, restoreJournal, rotateSigningKey, sqliteJournal } from '../src/index.ts';
 import { openFile, withWriteLock } from '../src/open.ts';
 
 let journal;
@@ -21,6 +21,9 @@ const calls = {
   send: (sessionId, record) => journal.send(sessionId, record),
   sendTogether: (sends) =>
     Promise.all(sends.map(([id, record]) => journal.send(id, record).catch((error) => error.code))),
+  backUp: backUpJournal,
+  restore: restoreJournal,
+  head: () => journal.log.head(),
   rotate: (path) => rotateSigningKey(path).keyId,
 
   /** Reports each record once it is acknowledged, until the process is killed. */

@@ -154,14 +154,17 @@ describe("another program's lock", () => {
     expect(await journal.send(ONE, entry(1))).toBe(true);
   });
 
-  test('on the log makes a clear report that a copy may remain', async () => {
+  test('on the log makes a clear and a scrub report that a copy may remain', async () => {
     const path = newPath();
     const journal = open(path);
     await journal.blobs.put(ONE, 'key', Buffer.from('secret'));
     const reader = connect(path);
     reader.exec('BEGIN; SELECT count(*) FROM blobs');
     const unscrubbed = { code: 'journal_locked', commit: 'committed' };
-    await expect(journal.blobs.clear(ONE)).rejects.toMatchObject(unscrubbed);
+    await Promise.all([
+      expect(journal.blobs.clear(ONE)).rejects.toMatchObject(unscrubbed),
+      expect(journal.scrub()).rejects.toMatchObject({ code: 'journal_locked' }),
+    ]);
     reader.exec('COMMIT');
     await journal.blobs.clear(ONE);
     expect(fs.statSync(`${path}-wal`).size).toBe(0);

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -17,7 +17,7 @@ function journals() {
     await Promise.all([source.close(), target.close()]);
     rmSync(folder, { recursive: true });
   });
-  return { source, target, move: (...groups) => moveSessions(from, to, groups) };
+  return { from, source, target, move: (...groups) => moveSessions(from, to, groups) };
 }
 
 async function store(journal, sessionId, hash = 'h', release = true) {
@@ -41,6 +41,21 @@ test('a session moves with its inbox, its blobs and its status, and its key is t
     undefined,
   ]);
   expect(await target.signer.publicKeys()).toContain((await source.signer.publicKeys())[0]);
+});
+
+test('a moved session leaves no entry, mark or byte behind', async () => {
+  const { from, source, move } = journals();
+  await Promise.all([store(source, 'private', 'private'), store(source, 'stays')]);
+  const marks = await source.index.marks({ limit: 9 });
+  const entryOf = (body) => ({ key: 'k', time: 1, terms: ['all', body], body });
+  await source.index.write(
+    marks.map((mark) => ({ mark, remove: [], put: [entryOf(mark.sessionId)] })),
+  );
+  await move(['private']);
+  const found = await source.index.find({ terms: [['all']], order: 'newest', limit: 9 });
+  expect([found.map(({ body }) => body), await source.index.countMarks()]).toEqual([['stays'], 0]);
+  for (const ending of ['', '-wal'])
+    expect(readFileSync(from + ending).includes('private')).toBe(false);
 });
 
 test('charges stay where they were made, without the id of a session that has moved', async () => {

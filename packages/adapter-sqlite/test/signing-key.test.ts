@@ -1,9 +1,16 @@
 import { generateKeyPairSync } from 'node:crypto';
 import * as fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ed25519Signer } from '@tollgate/ports';
-import { ed25519Verifier } from '@tollgate/ports/internal';
+import {
+  ed25519Verifier,
+  HOLD_NOTICE_MS,
+  revokedKeyText,
+  trustedKeyOf,
+} from '@tollgate/ports/internal';
 import { expect, test } from 'vitest';
-import { rotateSigningKey, sqliteJournal } from '../src/index.ts';
+import { revokeSigningKey, rotateSigningKey, sqliteJournal } from '../src/index.ts';
+import { moveSessions } from '../src/internal.ts';
 import { startChild, startChildren } from './processes.ts';
 import { commit, entry, newPath, ONE, open, thrownBy } from './scratch.ts';
 
@@ -76,6 +83,52 @@ test('journals opened before and after rotations trust each other', async () => 
   expect([await trusts(before, after), await trusts(after, before)]).toEqual([true, true]);
   expect(fs.readFileSync(`${path}.key`, 'utf8')).not.toContain(oldPrivateKey);
   expect(fs.statSync(`${path}.key`).mode & 0o777).toBe(0o600);
+});
+
+test('an open journal takes up a new key, but never between its id and a signature', async () => {
+  const path = newPath();
+  const { signer } = open(path);
+  const { keyId: old } = signer;
+  const { keyId } = rotateSigningKey(path);
+  await sleep(HOLD_NOTICE_MS + 10);
+  const late = await signer.sign('head');
+  expect(signer.keyId).toBe(keyId);
+  const verify = ed25519Verifier(await signer.publicKeys());
+  expect(verify('head', old, late)).toBe('valid');
+  expect(verify('head', keyId, await signer.sign('head'))).toBe('valid');
+});
+
+const revoked = (pem) =>
+  revokedKeyText(trustedKeyOf(pem).key, { size: 0, sizeThen: 0, root: 'A'.repeat(43) });
+
+test('a revocation outlasts a rotation, and a move either way', async () => {
+  const [path, other] = [newPath(), newPath()];
+  const { signer } = open(path);
+  const [leaked] = await signer.publicKeys();
+  fs.copyFileSync(`${path}.key`, `${other}.key`);
+  const sharing = open(other).signer;
+  rotateSigningKey(path);
+  revokeSigningKey(path, revoked(leaked).replaceAll('\n', '\r\n'));
+  rotateSigningKey(path);
+  await moveSessions(other, path, []);
+  await moveSessions(path, other, []);
+  for (const one of [signer, sharing]) {
+    expect(await one.publicKeys()).toContain(revoked(leaked));
+    expect(one.keyId).not.toBe(trustedKeyOf(leaked).keyId);
+  }
+  expect(fs.readFileSync(`${path}.key`, 'utf8')).not.toContain(leaked);
+});
+
+test('only a retired key of the journal is revoked, and only by its revocation', async () => {
+  const path = newPath();
+  const [own] = await open(path).signer.publicKeys();
+  const [foreign] = await open().signer.publicKeys();
+  const before = fs.readFileSync(`${path}.key`, 'utf8');
+  const codes = [revoked(own), revoked(foreign), foreign, 'text'].map(
+    (pem) => thrownBy(() => revokeSigningKey(path, pem)).code,
+  );
+  expect(codes).toEqual(['key_in_use', 'key_not_found', 'key_invalid', 'key_invalid']);
+  expect(fs.readFileSync(`${path}.key`, 'utf8')).toBe(before);
 });
 
 test('rotations that race lose no key', async () => {

@@ -10,7 +10,7 @@ import { keyPathOf, readKeys } from '../key-file.ts';
 import type { Keys } from '../key-file.ts';
 import { HAS_RECORDS } from '../marks.ts';
 import { offThread } from '../off-thread.ts';
-import type { Access } from '../off-thread.ts';
+import type { Access, Ask } from '../off-thread.ts';
 import { JOURNAL } from '../schema.ts';
 import { checkDigest } from './digest.ts';
 import { MARKER } from './hold.ts';
@@ -25,14 +25,21 @@ export interface BackupSummary {
   readonly leaves: number;
 }
 
-/** A backup that has been found whole, and how to read it. */
-export interface CheckedBackup {
-  readonly path: string;
-  readonly access: Access;
+interface Contents {
   readonly summary: BackupSummary;
+  /** The ids of the keys that verifying it takes. */
+  readonly signers: readonly string[];
   readonly keys?: Keys;
 }
 
+/** A backup that has been found whole, and how to read it. */
+export interface CheckedBackup extends Contents {
+  readonly path: string;
+  readonly access: Access;
+}
+
+const SIGNERS = `SELECT json_group_array(key_id) FROM
+  (SELECT key_id FROM events WHERE key_id IS NOT NULL UNION SELECT key_id FROM inbox)`;
 const FIRST_FORMAT_WITH_LOG = 2;
 const DAMAGED = 'is damaged or incomplete; use another backup';
 const FOREIGN = 'is not a Tollgate journal, or its start is damaged; give the path of a backup';
@@ -40,15 +47,17 @@ const FOREIGN = 'is not a Tollgate journal, or its start is damaged; give the pa
 export const backupInvalid = (path: string, problem: string): PortFailure =>
   refusal('invalid', 'backup_invalid', `The backup ${path} ${problem}.`);
 
-export async function summaryOf(path: string, access: Access): Promise<BackupSummary> {
-  const [format, sessions] = await offThread<[number, number]>(path, access, [
-    ['PRAGMA user_version'],
-    [`SELECT count(*) FROM sessions WHERE ${HAS_RECORDS}`],
-  ]);
-  if (format < FIRST_FORMAT_WITH_LOG) return { format, sessions, leaves: 0 };
-  const [leaves] = await offThread<[number]>(path, access, [['SELECT size FROM log']]);
-  return { format, sessions, leaves };
+export async function summaryOf(ask: Ask): Promise<BackupSummary> {
+  const format = await ask<number>('PRAGMA user_version');
+  return {
+    format,
+    sessions: await ask<number>(`SELECT count(*) FROM sessions WHERE ${HAS_RECORDS}`),
+    leaves: format < FIRST_FORMAT_WITH_LOG ? 0 : await ask<number>('SELECT size FROM log'),
+  };
 }
+
+const idsFrom = async (ask: Ask, query: string): Promise<string[]> =>
+  JSON.parse(await ask<string>(query)) as string[];
 
 function keysBeside(path: string, needed: readonly string[]): Keys | undefined {
   const keyPath = keyPathOf(path);
@@ -67,6 +76,28 @@ function keysBeside(path: string, needed: readonly string[]): Keys | undefined {
   throw backupInvalid(path, problem);
 }
 
+async function contentsOf(path: string, isPlain: boolean, ask: Ask): Promise<Contents> {
+  if ((await ask('PRAGMA application_id')) !== JOURNAL.applicationId)
+    throw backupInvalid(path, FOREIGN);
+  const format = await ask<number>('PRAGMA user_version');
+  if (format > JOURNAL.migrations.length) throw JOURNAL.tooNew(path, format);
+
+  const digest = isPlain ? 'absent' : await checkDigest(path);
+  if (digest === 'right') {
+    const takenAt = await ask<number>(`SELECT taken_at FROM ${MARKER}`);
+    const signers = await idsFrom(ask, `SELECT key_ids FROM ${MARKER}`);
+    const keys = keysBeside(path, signers);
+    return { signers, keys, summary: { takenAt, ...(await summaryOf(ask)) } };
+  }
+  const isMarked =
+    !isPlain && (await ask('SELECT 1 FROM sqlite_schema WHERE name = ?', MARKER)) === 1;
+  if (digest === 'wrong' || isMarked || (await ask('PRAGMA integrity_check(1)')) !== 'ok')
+    throw backupInvalid(path, DAMAGED);
+  // Nothing says whether a plain copy had a key file, and the journal that it replaces may have it.
+  const signers = await idsFrom(ask, SIGNERS);
+  return { signers, keys: keysBeside(path, []), summary: await summaryOf(ask) };
+}
+
 async function check(path: string): Promise<CheckedBackup> {
   if (!statSync(path).isFile()) throw backupInvalid(path, FOREIGN);
   accessSync(path, constants.R_OK);
@@ -74,27 +105,8 @@ async function check(path: string): Promise<CheckedBackup> {
   // Once it has been opened as a journal, a backup is a plain copy, and may have commits in a log.
   const isPlain = header !== undefined && usesLog(header);
   const access = isPlain && hasLog(path) ? 'read' : 'immutable';
-  const [owner, format, markers] = await offThread<[number, number, number]>(path, access, [
-    ['PRAGMA application_id'],
-    ['PRAGMA user_version'],
-    ['SELECT count(*) FROM sqlite_schema WHERE name = ?', MARKER],
-  ]);
-  if (owner !== JOURNAL.applicationId) throw backupInvalid(path, FOREIGN);
-  if (format > JOURNAL.migrations.length) throw JOURNAL.tooNew(path, format);
-
-  const digest = isPlain ? 'absent' : await checkDigest(path);
-  if (digest === 'right') {
-    const [takenAt, keyIds] = await offThread<[number, string]>(path, access, [
-      [`SELECT taken_at FROM ${MARKER}`],
-      [`SELECT key_ids FROM ${MARKER}`],
-    ]);
-    const keys = keysBeside(path, JSON.parse(keyIds) as string[]);
-    return { path, access, keys, summary: { takenAt, ...(await summaryOf(path, access)) } };
-  }
-  if (digest === 'wrong' || (!isPlain && markers > 0)) throw backupInvalid(path, DAMAGED);
-  const [finding] = await offThread(path, access, [['PRAGMA integrity_check(1)']]);
-  if (finding !== 'ok') throw backupInvalid(path, DAMAGED);
-  return { path, access, keys: keysBeside(path, []), summary: await summaryOf(path, access) };
+  const contents = await offThread(path, access, (ask) => contentsOf(path, isPlain, ask));
+  return { path, access, ...contents };
 }
 
 export async function checkBackup(backupPath: string): Promise<CheckedBackup> {

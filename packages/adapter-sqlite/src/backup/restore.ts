@@ -18,7 +18,7 @@ import { checkBackup } from './check.ts';
 import type { BackupSummary, CheckedBackup } from './check.ts';
 import { withDraft } from './draft.ts';
 import { holdForRestore, holdRestored, spentBy } from './hold.ts';
-import { assertNoRevocationUndone, assertSignersKnown, signersOf } from './trust.ts';
+import { assertNoRevocationUndone, assertSignersKnown } from './trust.ts';
 
 const ALL_PAGES = 2 ** 31 - 1;
 const APPLICATION_ID_AT = 68;
@@ -75,7 +75,7 @@ async function writeInto(path: string, copy: DatabaseSyncInstance): Promise<bool
   }
   try {
     // Until this is done, the file and the log keep the replaced pages.
-    const [busy] = await offThread(path, 'write', [['PRAGMA wal_checkpoint(TRUNCATE)']]);
+    const busy = await offThread(path, 'write', (ask) => ask('PRAGMA wal_checkpoint(TRUNCATE)'));
     if (busy !== 0) throw new Error('database is locked');
   } catch (error) {
     throw storageFailure(error, path, 'committed');
@@ -94,8 +94,7 @@ function replaceFiles(path: string, draft: string, owner: fs.Stats): void {
 }
 
 async function restore(path: string, draft: string, backup: CheckedBackup): Promise<void> {
-  await offThread(backup.path, backup.access, [['VACUUM INTO ?', draft]]);
-  const signers = await signersOf(backup);
+  await offThread(backup.path, backup.access, (ask) => ask('VACUUM INTO ?', draft));
   const copy = new DatabaseSync(draft);
   let live: DatabaseSyncInstance | undefined;
   try {
@@ -105,7 +104,7 @@ async function restore(path: string, draft: string, backup: CheckedBackup): Prom
     const adoptKeys = (): void => {
       const keys = keysAfter(path, backup);
       if (!keys) return;
-      assertSignersKnown(backup.path, signers, keys);
+      assertSignersKnown(backup, keys);
       assertNoRevocationUndone(backup.path, copy, keys);
       writeKeys(keyPathOf(path), keys, owner);
     };

@@ -21,18 +21,20 @@ function assertUnused(backup: string): void {
 async function take(journal: string, draft: string, backup: string): Promise<BackupSummary> {
   const takenAt = Date.now();
   // This reads one moment's rows and writes them anew, so no byte of a deleted one comes along.
-  await offThread(journal, 'write', [['VACUUM INTO ?', draft]]).catch((error: unknown) => {
-    throw isDamage(error) ? storageFailure(error, journal) : error;
-  });
+  await offThread(journal, 'write', (ask) => ask('VACUUM INTO ?', draft)).catch(
+    (error: unknown) => {
+      throw isDamage(error) ? storageFailure(error, journal) : error;
+    },
+  );
   // Read afterwards, the key file has every key that has signed a row of the copy.
   const keys = existsSync(keyPathOf(journal)) ? readKeys(keyPathOf(journal)) : undefined;
   const keyIds = JSON.stringify(keys?.trusted.map(({ keyId }) => keyId) ?? []);
-  await offThread(draft, 'write', [
-    [`DROP TABLE IF EXISTS ${MARKER}`],
-    [`CREATE TABLE ${MARKER} (taken_at INTEGER NOT NULL, key_ids TEXT NOT NULL)`],
-    [`INSERT INTO ${MARKER} VALUES (?, ?)`, takenAt, keyIds],
-  ]);
-  const summary = await summaryOf(draft, 'immutable');
+  const summary = await offThread(draft, 'write', async (ask) => {
+    await ask(`DROP TABLE IF EXISTS ${MARKER}`);
+    await ask(`CREATE TABLE ${MARKER} (taken_at INTEGER NOT NULL, key_ids TEXT NOT NULL)`);
+    await ask(`INSERT INTO ${MARKER} VALUES (?, ?)`, takenAt, keyIds);
+    return summaryOf(ask);
+  });
   await appendDigest(draft);
 
   assertUnused(backup);

@@ -2,22 +2,12 @@
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { ed25519Verifier } from '@tollgate/ports/internal';
 import type { Keys } from '../key-file.ts';
-import { offThread } from '../off-thread.ts';
 import { backupInvalid } from './check.ts';
 import type { CheckedBackup } from './check.ts';
 
 const KEY_HASH_BYTES = 4;
 
-/** The ids of the keys that have signed a plain copy. A backup has been checked against its own list. */
-export async function signersOf({ path, access, summary }: CheckedBackup): Promise<string[]> {
-  if (summary.takenAt !== undefined) return [];
-  const query = `SELECT json_group_array(key_id) FROM
-    (SELECT key_id FROM events WHERE key_id IS NOT NULL UNION SELECT key_id FROM inbox)`;
-  const [ids] = await offThread<[string]>(path, access, [[query]]);
-  return JSON.parse(ids) as string[];
-}
-
-export function assertSignersKnown(path: string, signers: readonly string[], keys: Keys): void {
+export function assertSignersKnown({ path, signers }: CheckedBackup, keys: Keys): void {
   const unknown = signers.find((id) => !keys.trusted.some(({ keyId }) => keyId === id));
   if (unknown === undefined) return;
   const problem = `is signed by the key ${JSON.stringify(unknown)}, which is neither beside it nor the journal's; put its key file at ${path}.key`;

@@ -63,6 +63,16 @@ describe('erase', () => {
     expect(filesWith(folder, work.cwd)).toHaveLength(1);
   });
 
+  it("finds a server's session by the name that its tenant knows", async () => {
+    const work = project();
+    await withProgram(work.dataDir, async (program) => {
+      for (const id of ['@acme:s', '@other:s']) await program.call(id, 'x');
+    });
+    expect((await work.run('erase', '--session', 's', '--yes')).stderr).toContain('add --tenant');
+    await work.run('erase', '--session', 's', '--tenant', 'acme', '--yes');
+    expect(await listed(work)).toEqual(['@other:s']);
+  });
+
   it('names what it kept, and exits with 1', async () => {
     const work = project();
     await withProgram(work.dataDir, async (program) => {

@@ -53,6 +53,8 @@ describe('verify FILE', () => {
       ['proof.json', 'success', 'failure', 'The leaf'],
       ['proof.json', 'tollgate-proof-1', 'tollgate-proof-9', 'tollgate-proof-9'],
       ['proof.json', /}\n$/, '', 'not whole JSON'],
+      ['proof.json', /^/, '```json\n', 'not whole JSON'],
+      ['note.txt', /.*/s, '', 'is empty'],
       ['note.txt', '\n2\n', '\n3\n', 'its size'],
       ['note.txt', '\n2\n', '\ntwo\n', 'line 2'],
     ]) {

@@ -9,6 +9,8 @@ import {
 } from '@tollgate/adapter-sqlite/internal/project';
 import type { Erasure, Runtime } from '@tollgate/runtime';
 import { sessionsUnder } from '@tollgate/runtime/internal';
+import { SessionId } from '@tollgate/types';
+import { tenantOf, tenantPrefix } from '@tollgate/types/internal';
 import { configurationOf } from '../configuration/load.ts';
 import { hasJournal } from '../data-folder.ts';
 import type { HostOptions } from '../options.ts';
@@ -40,15 +42,27 @@ async function sweepLaunches(
   }
 }
 
+type Request = Omit<Parameters<Runtime['erase']>[0], 'dryRun'>;
+
+/** A tenant knows a server's session by the name that it gave, which is stored with a prefix. */
+async function asStored({ journal }: Required<Store>, request: Request): Promise<Request> {
+  const { sessionId, tenant } = request;
+  if (sessionId === undefined || tenant === undefined || tenantOf(sessionId)) return request;
+  const served = SessionId.safeParse(tenantPrefix(tenant) + sessionId).data;
+  const isServed = served && (await journal.read(served)).records.length > 0;
+  return isServed ? { ...request, sessionId: served } : request;
+}
+
 /** Erases from the project's store, if `isAgreed` says so of what would go. Otherwise it gives that plan. */
 export function eraseSessions(
   options: IndexOptions,
-  request: Omit<Parameters<Runtime['erase']>[0], 'dryRun'>,
+  given: Request,
   isAgreed: (plan: Erasure) => Promise<boolean>,
 ): Promise<{ readonly erasure: Erasure; readonly isDone: boolean }> {
   return withOwnStore(options, async (store) => {
     const { runtime, dataDir } = store;
     await catchUp(runtime, options);
+    const request = await asStored(store, given);
     const plan = await runtime.erase({ ...request, dryRun: true });
     if (!(await isAgreed(plan))) return { erasure: plan, isDone: false };
     const erasure = await runtime.erase(request);

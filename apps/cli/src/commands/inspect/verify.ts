@@ -68,10 +68,11 @@ async function verifyFile(context: Context<VerifyFlags>, path: string): Promise<
   const head = parseHead(context.flags.head);
   const publicKeys = (await Promise.all(keyFiles.map((file) => readKeys(context, file)))).flat();
   const text = await readText(context.io, path, MAX_FILE_MIB);
-  const isJson = text.trimStart().startsWith('{');
+  const isJson = text.includes('{');
   const value = isJson ? parseJson(text) : undefined;
-  if (isJson && !isJsonObject(value)) {
-    const message = `${path} is not whole JSON: it has been cut or changed.`;
+  if (isJson ? !isJsonObject(value) : text.trim() === '') {
+    const fault = isJson ? 'is not whole JSON: it has been cut, changed or added to' : 'is empty';
+    const message = `${path} ${fault}.`;
     const result = { ok: false, problems: [{ code: 'export_invalid', message }] };
     return [result, proofLines(result)];
   }

@@ -58,7 +58,11 @@ export const erase: Handler<EraseFlags> = async (context) => {
   const { erasure, isDone } = await withProgress(context, (options) =>
     eraseSessions(options, { attributes, sessionId, tenant }, isAgreed),
   );
-  if (isEmpty(erasure)) return report(context, erasure, [], 'No session matches.');
+  if (isEmpty(erasure)) {
+    const hint =
+      sessionId !== undefined && tenant === undefined ? " For a server's, add --tenant." : '';
+    return report(context, erasure, [], `No session matches.${hint}`);
+  }
   if (isDone) {
     const erased = `Erased ${plural(erasure.sessionIds.length, 'session')}.`;
     report(context, erasure, [erased, ...keptLines(erasure, 'Kept')]);

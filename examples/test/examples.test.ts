@@ -99,3 +99,9 @@ test('subagents answers with its researcher', async () => {
 test('flow makes a call of its own, and leaves the answer to the model', async () => {
   expect(await run('flow.ts')).toBe('read_terms success\nYou are in time for a refund.\n');
 });
+
+test("prove finds a customer's refunds, and their proofs outlive the customer's erasure", async () => {
+  expect(await run('prove.ts')).toBe(
+    '2 refunds\n2 erased, 0 kept\ntrue refund success\ntrue refund success\ntrue 2\n',
+  );
+});

@@ -3,6 +3,7 @@ import { inspect } from 'node:util';
 import type { Journal } from '@tollgate/ports';
 import type { DecisionReceipt, Tool } from '@tollgate/runtime';
 import { messageOf } from '@tollgate/types/internal';
+import { checkDerived, liveAndRebuilt } from './checker/derived.ts';
 import { checkEnding } from './checker/ending.ts';
 import { checkReceipts } from './checker/receipts.ts';
 import { checkTotals } from './checker/stored-totals.ts';
@@ -76,6 +77,11 @@ async function auditReceipts({ ledger }: World, cluster: Cluster): Promise<void>
   checkReceipts(ledger, receipts);
 }
 
+async function auditDerived({ ledger }: World, cluster: Cluster, { log }: Journal): Promise<void> {
+  const lists = await cluster.use('worker', 'lists', liveAndRebuilt);
+  checkDerived(ledger, await log.leaves(0, (await log.head()).size), lists?.value);
+}
+
 /**
  * Plays one world: first with its troubles, and then calmly to its end. The world's ledger holds
  * the verdict. Gives the number of boundaries at which a trouble could be forced.
@@ -109,6 +115,7 @@ export async function runTrial({ world, store, tools, forced, tamper }: Trial): 
     checkEnding(ledger);
     await checkTotals(ledger, store.totals, []);
     await runToRest(world, () => auditReceipts(world, cluster));
+    await runToRest(world, () => auditDerived(world, cluster, store));
   } catch (error) {
     onUnhandled(error);
   } finally {

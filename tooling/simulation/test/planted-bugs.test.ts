@@ -505,6 +505,22 @@ const BUGS = {
       },
     })),
   },
+  'a log that is given its leaves twice': {
+    broken: 'logged_once',
+    tamper: inJournal(({ log }) => ({ log: { ...log, about: async () => [] } })),
+  },
+  'an index that misses a change to an entry': {
+    broken: 'index_agrees',
+    tamper: inJournal(({ index }) => {
+      const isNew = ({ remove }) => remove === 'all';
+      const write = (updates, append) =>
+        index.write(
+          updates.map((one) => (isNew(one) ? one : { ...one, put: one.put.slice(0, 1) })),
+          append,
+        );
+      return { index: { ...index, write } };
+    }),
+  },
 };
 
 /**

@@ -82,9 +82,10 @@ class Audit {
   async run(): Promise<StoreVerification> {
     const { log } = this.#store.journal;
     const { checkpoint: note, onProgress, tenant } = this.#options;
-    const { size, checkpoint: ownNote } = await log.head();
+    const stored = await this.#noting(() => log.head());
+    const { size = 0, checkpoint: ownNote } = stored ?? {};
     const verifier = await this.#store.verifier();
-    await this.#noting(() => this.#store.log.head());
+    if (stored) await this.#noting(() => this.#store.log.head());
     const open = (text: string): Promise<SignedCheckpoint | undefined> =>
       this.#noting(async () => openCheckpoint(text, verifier));
     const own = ownNote !== undefined && this.#problems.length === 0 && (await open(ownNote));
@@ -104,8 +105,8 @@ class Audit {
       await nextLoopTurn();
     }
     // A session that has been deleted meanwhile has not vanished.
-    for (const leaf of await log.leaves(size, (await log.head()).size))
-      if (statementOf(leaf)?.type === 'deletion') this.#take(leaf);
+    const later = stored && (await this.#noting(() => log.leaves(size, Number.MAX_SAFE_INTEGER)));
+    for (const leaf of later ?? []) if (statementOf(leaf)?.type === 'deletion') this.#take(leaf);
     this.#findVanished();
     report(total);
 

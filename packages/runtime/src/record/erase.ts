@@ -107,6 +107,22 @@ async function matching(
   });
 }
 
+/** The damaged sessions that the index has never read, any of which could have those attributes. */
+async function unknowable(
+  store: SessionStore,
+  tenant: string | undefined,
+): Promise<Erasure['kept']> {
+  const { query } = checkQuery('sessions', { status: 'damaged', tenant });
+  const message = 'It is damaged, so nobody can tell whose it is. Erase it by its id.';
+  const found: Erasure['kept'][number][] = [];
+  for await (const entry of entriesOf(store, query, 'oldest')) {
+    const { summary, problem } = indexedIn(entry);
+    if (problem && summary.updatedAt === 0)
+      found.push({ sessionId: entry.sessionId, code: problem.code, message });
+  }
+  return found;
+}
+
 export async function erase(eraser: Eraser, given: unknown): Promise<Erasure> {
   const request = parseOption(Request, given, 'request_invalid', []);
   const { attributes = {}, tenant, dryRun } = request;
@@ -135,6 +151,7 @@ export async function erase(eraser: Eraser, given: unknown): Promise<Erasure> {
       kept.push({ sessionId, code: error.code, message: error.message });
     }
   }
+  if (!request.sessionId) kept.push(...(await unknowable(store, tenant)));
   // Also when nothing matched: an earlier erasure may have been cut short before this step.
   if (!dryRun) await store.journal.scrub();
   return { sessionIds: [...deleted], kept: kept.filter((one) => !deleted.has(one.sessionId)) };

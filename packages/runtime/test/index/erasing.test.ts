@@ -83,6 +83,17 @@ describe('erasing', () => {
     expect(await runtime.receipts('bob')).toHaveLength(1);
   });
 
+  test("is not complete while a damaged session could be anyone's", async () => {
+    const { open, refund, sql } = office();
+    await refund('s', 20, ann);
+    sql(`UPDATE events SET body = '{}' WHERE sequence = 1`);
+    const runtime = open();
+    await runtime.updateIndex({ rebuild: true });
+    expect(await runtime.erase(ann)).toMatchObject({ sessionIds: [], kept: [{ sessionId: 's' }] });
+    expect(await runtime.erase({ sessionId: 's' })).toEqual({ sessionIds: ['s'], kept: [] });
+    expect(await runtime.erase(ann)).toEqual({ sessionIds: [], kept: [] });
+  });
+
   test('takes a session that no longer verifies, and logs that', async () => {
     const { runtime, open, refund, sql } = office();
     await refund('s', 20, ann);

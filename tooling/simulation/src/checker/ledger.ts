@@ -32,6 +32,8 @@ export type Promised =
   | 'valid_request'
   | 'can_end'
   | 'verifies'
+  | 'logged_once'
+  | 'index_agrees'
   | 'coded_errors';
 
 export interface Violation {

@@ -12,9 +12,11 @@ export function takeOverTimers(time: { readonly scheduler: Scheduler }): () => v
 
   Object.assign(globalThis, {
     setTimeout(callback: (...args: unknown[]) => void, delayMs = 0, ...args: unknown[]) {
-      return time.scheduler.current
-        ? time.scheduler.schedule(time.scheduler.current, delayMs, () => callback(...args))
-        : real.setTimeout(callback, delayMs, ...args);
+      const { scheduler } = time;
+      if (!scheduler.current) return real.setTimeout(callback, delayMs, ...args);
+      const timer = scheduler.schedule(scheduler.current, delayMs, () => callback(...args));
+      // A simulated process lives until it is killed, so a timer that would not keep it alive fires too.
+      return Object.assign(timer, { unref: () => timer });
     },
     clearTimeout(timer?: NodeJS.Timeout) {
       if (!time.scheduler.cancel(timer)) real.clearTimeout(timer);

@@ -28,6 +28,22 @@ const worker = temporalEngine({
   },
 });
 
+/** The codes with which an engine fails to wake and to work, and then to wake once it is closed. */
+async function failuresOf(options) {
+  const engine = temporalEngine(options);
+  const codeOf = (call) => call.catch(({ code }) => code);
+  const advancer = { advance: async () => true, due: () => [] };
+  const codes = await Promise.all([engine.wake('one'), engine.work(advancer)].map(codeOf));
+  await engine.close();
+  return [...codes, await codeOf(engine.wake('one'))];
+}
+
+// These only wait, for up to 20 s, and so do that beside the other tests.
+const wrongTargets = Promise.all([
+  failuresOf({ address: `127.0.0.1:${await getPort({ host: '127.0.0.1' })}` }),
+  failuresOf({ address, namespace: 'absent' }),
+]);
+
 beforeAll(() =>
   worker.work({
     async advance(sessionId) {
@@ -166,20 +182,6 @@ test('schedules find a session whose wake was never sent, and tick each minute',
 });
 
 test('a wrong address or namespace has its own code', async () => {
-  const wrong = {
-    engine_unavailable: { address: `127.0.0.1:${await getPort({ host: '127.0.0.1' })}` },
-    engine_namespace_not_found: { address, namespace: 'absent' },
-  };
-  const advancer = { advance: async () => true, due: () => [] };
-  await Promise.all(
-    Object.entries(wrong).map(async ([code, options]) => {
-      const engine = temporalEngine(options);
-      await Promise.all([
-        expect(engine.wake('one')).rejects.toMatchObject({ code }),
-        expect(engine.work(advancer)).rejects.toMatchObject({ code }),
-      ]);
-      await engine.close();
-      await expect(engine.wake('one')).rejects.toMatchObject({ code: 'engine_closed' });
-    }),
-  );
+  const codes = ['engine_unavailable', 'engine_namespace_not_found'];
+  expect(await wrongTargets).toEqual(codes.map((code) => [code, code, 'engine_closed']));
 });

@@ -1,17 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { query, until } from '../../src/index.ts';
-import {
-  callKey,
-  charge,
-  commit,
-  connect,
-  newName,
-  open,
-  record,
-  signer,
-  url,
-} from '../journals.ts';
+import { callKey, charge, commit, connect, newName, open, record, url } from '../journals.ts';
+import { format1Schema } from './format-1.ts';
 
 const openMany = (schema) => Promise.all(Array.from({ length: 4 }, () => open(schema)));
 
@@ -54,15 +44,8 @@ test.each([true, false])(
 );
 
 describe('a schema of format 1', () => {
-  const released = readFileSync(new URL('format-1.sql', import.meta.url), 'utf8');
-
   async function releasedSchema() {
-    const schema = newName();
-    await query(
-      url,
-      `CREATE SCHEMA ${schema}; ${released.replaceAll('SCHEMA_NAME', schema)}
-       UPDATE ${schema}.journal SET format = 1, first_key_id = '${signer.keyId}'`,
-    );
+    const schema = await format1Schema();
     const batch = [
       { kind: 'claim', sessionId: 'one', holder: 'released', brief: false },
       { kind: 'append', sessionId: 'one', epoch: 1, ...commit(1, { release: true }) },
@@ -77,6 +60,12 @@ describe('a schema of format 1', () => {
     expect(await journal.bindKey(callKey(1), 'one')).toBe('one');
     const claim = await journal.claim('one');
     expect(await claim.append(commit(2, { charges: [charge('a')] }))).toBe(true);
+    await journal.index.clear();
+    const [mark] = await journal.index.marks({ limit: 1 });
+    const put = [{ key: 's', time: 1, terms: ['s'], body: '' }];
+    const nodes = [{ level: 4, index: 0, hash: '' }];
+    const append = { revision: 0, leaves: [{ body: '' }], nodes, checkpoint: '', edge: [] };
+    expect(await journal.index.write([{ mark, remove: [], put }], append)).toBe(true);
     await claim.deleteSession();
     expect(await journal.totals.sums([{ totalId: callKey(1), since: 0 }])).toEqual([1n]);
     expect(await journal.totals.secret()).toHaveLength(32);

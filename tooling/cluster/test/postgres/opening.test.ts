@@ -23,11 +23,13 @@ test.each(['read committed', 'serializable'])(
 
 test('a newer format is refused, and stops a process that is running', async () => {
   const schema = newName();
-  const claim = await (await open(schema)).claim('one');
+  const journal = await open(schema);
+  const claim = await journal.claim('one');
   await query(url, `UPDATE ${schema}.journal SET format = format + 1`);
   const refused = { code: 'journal_format_unsupported', commit: 'not_committed' };
   await expect(open(schema)).rejects.toMatchObject(refused);
   await expect(claim.append(commit(1))).rejects.toMatchObject(refused);
+  await expect(journal.index.write([])).rejects.toMatchObject(refused);
 });
 
 test.each(['journal', 'events'])("another program's table %s is left alone", async (table) => {

@@ -3,17 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { query, startNode, until } from '../../src/index.ts';
 import { commit, connect, entry, key, newName, open, record, url } from '../journals.ts';
-
-const LOCK_WAITS = 'SELECT FROM pg_locks WHERE NOT granted';
-const waitersAre = (count) =>
-  until('the lock waits', async () => (await query(url, LOCK_WAITS)).length === count);
-
-/** Makes writes to a table wait, in the middle of their transaction, until the result is called. */
-async function pauseWrites(table) {
-  const client = await connect();
-  await client.query(`BEGIN; LOCK ${table} IN SHARE MODE`);
-  return () => client.query('COMMIT');
-}
+import { LOCK_WAITS, pauseWrites, waitersAre } from './locks.ts';
 
 const CONDITIONS = [
   ['a release', 'one', { release: true }],

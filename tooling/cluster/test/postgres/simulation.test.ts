@@ -25,7 +25,9 @@ async function emptyJournals() {
   const newLog = `UPDATE ${schema}.log SET revision = 0, size = 0, checkpoint = NULL, edge = '[]',
     hold = NULL, ended_origins = '[]'`;
   return async () => {
-    await client.query([...tables.map((table) => `DELETE FROM ${schema}.${table}`), newLog].join(';'));
+    await client.query(
+      [...tables.map((table) => `DELETE FROM ${schema}.${table}`), newLog].join(';'),
+    );
     return postgresJournal({ url, signer, schema });
   };
 }

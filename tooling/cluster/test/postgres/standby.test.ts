@@ -7,6 +7,8 @@ import { callKey, commit, entry, newName, open } from '../journals.ts';
 
 const WAITING = "FROM pg_stat_activity WHERE wait_event = 'SyncRep'";
 
+const APPEND = { revision: 0, leaves: [{ body: 'leaf' }], nodes: [], checkpoint: 'note', edge: [] };
+
 async function startPair() {
   const primary = await startPostgres();
   const standby = await startStandby(primary);
@@ -27,13 +29,13 @@ describe('with a synchronous standby', () => {
     open(schema, { url: `${pair.primary.address}?options=${encodeURIComponent(settings)}` });
 
   /** Whichever comes first: the work's end, or its wait for the standby. */
-  function fateOf(work) {
+  function fateOf(work, othersWaiting = 0) {
     let fate;
     work.then(
       () => (fate = 'acknowledged'),
       (error) => (fate = error),
     );
-    const isWaiting = async () => (await onPrimary(`SELECT ${WAITING}`)).length > 0;
+    const isWaiting = async () => (await onPrimary(`SELECT ${WAITING}`)).length > othersWaiting;
     return until('its fate', async () => fate ?? ((await isWaiting()) && 'waits'));
   }
 
@@ -51,21 +53,29 @@ describe('with a synchronous standby', () => {
     send: (journal) => journal.send('one', entry(1)),
     blob: (journal) => journal.blobs.put('one', 'key', Uint8Array.of(1)),
     deletion: (_, claim) => claim.deleteSession(),
+    index: (journal) => journal.index.write([], APPEND),
+    hold: (journal) => journal.log.setHold({ revision: 0, hold: { at: 1 }, endedOrigins: [] }),
+    scrub: (journal) => journal.scrub(),
   };
 
-  test.each([...Object.keys(WRITES).map((kind) => [kind, 'local']), ['append', 'off']])(
-    'a write (%s) waits for it although synchronous_commit is %s',
-    async (kind, level) => {
-      const journal = await openWith(`-c synchronous_commit=${level}`);
-      const claim = await journal.claim('one');
-      let writing;
-      await withoutStandby(async () => {
-        writing = WRITES[kind](journal, claim);
-        expect(await fateOf(writing)).toBe('waits');
-      });
-      await writing;
-    },
-  );
+  test('every write waits for it, although synchronous_commit is local or off', async () => {
+    const cases = [...Object.keys(WRITES).map((kind) => [kind, 'local']), ['append', 'off']];
+    const writes = await Promise.all(
+      cases.map(async ([kind, level]) => {
+        const journal = await openWith(`-c synchronous_commit=${level}`);
+        const claim = await journal.claim('one');
+        return () => WRITES[kind](journal, claim);
+      }),
+    );
+    const writing = [];
+    await withoutStandby(async () => {
+      for (const [earlier, write] of writes.entries()) {
+        writing.push(write());
+        expect(await fateOf(writing.at(-1), earlier), cases[earlier].join()).toBe('waits');
+      }
+    });
+    await Promise.all(writing);
+  });
 
   test.each([
     ['remote_write', 'on'],
@@ -98,20 +108,26 @@ describe('with a synchronous standby', () => {
     await appending;
   });
 
-  test('a cancelled wait is no success, and reading the write back waits too', async () => {
-    const journal = await openWith('-c client_min_messages=error');
-    let reading;
-    await withoutStandby(async () => {
-      const sending = journal.send('one', entry(1));
-      expect(await fateOf(sending)).toBe('waits');
-      await onPrimary(`SELECT pg_cancel_backend(pid) ${WAITING}`);
-      const unknown = { code: 'journal_unavailable', commit: 'unknown' };
-      await expect(sending).rejects.toMatchObject(unknown);
-      reading = journal.read('one');
-      expect(await fateOf(reading)).toBe('waits');
-    });
-    expect((await reading).inbox).toEqual([entry(1)]);
-  });
+  test.each([
+    ['send', (journal) => journal.read('one'), { inbox: [entry(1)] }],
+    ['index', (journal) => journal.log.head(), { checkpoint: 'note' }],
+  ])(
+    'a cancelled wait (%s) is no success, and reading the write back waits too',
+    async (kind, read, stored) => {
+      const journal = await openWith('-c client_min_messages=error');
+      let reading;
+      await withoutStandby(async () => {
+        const writing = WRITES[kind](journal);
+        expect(await fateOf(writing)).toBe('waits');
+        await onPrimary(`SELECT pg_cancel_backend(pid) ${WAITING}`);
+        const unknown = { code: 'journal_unavailable', commit: 'unknown' };
+        await expect(writing).rejects.toMatchObject(unknown);
+        reading = read(journal);
+        expect(await fateOf(reading)).toBe('waits');
+      });
+      expect(await reading).toMatchObject(stored);
+    },
+  );
 
   test('a statement timeout does not end the wait', async () => {
     const schema = newName();

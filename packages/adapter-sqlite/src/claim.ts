@@ -95,6 +95,7 @@ export async function claimSession(
       if (!(await database.erase(erase).catch(endIfOver))) return false;
       end();
       scrubber.afterDeletion();
+      await database.giveWay();
       return true;
     },
 

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import type { BigIntStats } from 'node:fs';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { PortFailure } from '@tollgate/ports';
 import { refusal, retrying } from '@tollgate/ports/internal';
@@ -12,6 +12,8 @@ import { MAX_LOCK_WAIT_MS } from './open.ts';
 
 /** SQLite waits for a lock by blocking the event loop, so it may do so only in short slices. */
 const LOCK_SLICE_MS = 10;
+
+const DELETIONS_PER_PAUSE = 16;
 
 type Value = string | number | Uint8Array | null;
 
@@ -40,6 +42,7 @@ export class Database {
   readonly #sql;
   readonly #queue: Write[] = [];
   readonly #underWay = new Set<Promise<unknown>>();
+  #deletions = 0;
   #flushing = false;
   #syncsCommits = true;
   #closing: Promise<void> | undefined;
@@ -141,6 +144,14 @@ export class Database {
       }
       return result;
     });
+  }
+
+  /**
+   * Await it after deleting a session. One deletion after another leaves the write lock hardly ever
+   * free, and SQLite keeps no queue for it. So some end with a pause in which every waiter tries again.
+   */
+  async giveWay(): Promise<void> {
+    if (++this.#deletions % DELETIONS_PER_PAUSE === 0) await sleep(2 * LOCK_SLICE_MS);
   }
 
   /** Moves every commit into the file, and leaves no earlier copy of a page in the log. */

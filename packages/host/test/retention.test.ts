@@ -51,7 +51,7 @@ test.each([
   ['', 0, 0],
   ['retention:', 0, 0],
   ['retention: 1y', 0, 0],
-  ['retention: 90 Days', 1, 1],
+  ['retention: 90\u00a0Days', 1, 1],
   ['retention: { sessions: 90d }', 1, 0],
   ['retention: { sessions: 101d, automationRuns: 12h }', 0, 1],
 ])('%j deletes %i sessions and %i runs', async (settings, sessions, automationRuns) => {

@@ -14,7 +14,7 @@ const age = z
   .refine((text) => !MINUTES_OR_MONTHS.test(text), {
     error: 'could be minutes or months; write it as 30min or as 180d.',
   })
-  .transform(durationMs)
+  .transform((text) => durationMs(text.replace(/\s+/g, ' ')))
   .pipe(z.number(AGE));
 
 /** The milliseconds for which each kind of record is kept. One that is missing is kept for ever. */

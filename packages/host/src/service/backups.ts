@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
 import { pathIn, settingFault } from '@tollgate/adapter-local/internal/config-file';
+import type * as Sqlite from '@tollgate/adapter-sqlite';
 import type { BackupSummary } from '@tollgate/adapter-sqlite';
 import { parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
@@ -63,7 +64,7 @@ export function backupsOf(
   const problem = problemWith(folder, workspace, options);
   if (problem) throw configuration.locate(settingFault(['server', 'backups'], problem));
 
-  const adapter = () => import('@tollgate/adapter-sqlite');
+  const adapter = (): Promise<typeof Sqlite> => import('@tollgate/adapter-sqlite');
   const live = (): string => journalFile(ownFolder(options));
   const pathOf = (name: string): string =>
     join(folder, parseOption(Name, name, 'request_invalid', ['name']));

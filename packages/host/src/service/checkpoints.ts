@@ -34,6 +34,8 @@ export class Checkpoints {
   /** It stands in for a file that cannot be written, or that someone has removed. */
   #latest: string | undefined;
   #givenFault: string | undefined;
+  /** Refused files in a folder that cannot be written. Each sets one hold, or none could be lifted. */
+  readonly #unmovable = new Set<string>();
 
   constructor(store: ProjectStore, places: CheckpointPlaces, warn: (message: string) => void) {
     this.#store = store;
@@ -55,10 +57,9 @@ export class Checkpoints {
   async take(): Promise<void> {
     const { runtime } = this.#store;
     const { keptFile, webhook } = this.#places;
-    let checkpoint: string;
+    let checkpoint = await runtime.checkpoint();
     // The check comes last, so that no restore falls between it and the checkpoint that is kept.
-    do checkpoint = await runtime.checkpoint();
-    while (await this.#setsHold());
+    if (await this.#setsHold()) checkpoint = await runtime.checkpoint();
     this.#latest = checkpoint;
     webhook?.offer(checkpoint);
     const kept = existsSync(keptFile) ? await readCheckpoint(keptFile) : undefined;
@@ -81,15 +82,15 @@ export class Checkpoints {
 
   /** One that cannot be checked may be the only sign of a restore, so a person must look. */
   async #checkKept(file: string): Promise<void> {
+    if (this.#unmovable.has(file)) return;
     const fault = existsSync(file) && (await this.#faultOf(file));
     if (!fault) return;
     const reason = `A service cannot use the checkpoint that it had kept, so nothing shows that the store has not been restored or replaced. ${fault}`;
     await this.#store.runtime.hold({ by: 'tollgate', reason });
     const place = `${file}.refused-${Date.now()}`;
-    const fate = await rename(file, place).then(
-      () => `It has been moved to ${place}.`,
-      () => 'If it is still there, move it away before the hold is lifted.',
-    );
+    await rename(file, place).catch(() => undefined);
+    if (existsSync(file) && !existsSync(place)) this.#unmovable.add(file);
+    const fate = existsSync(place) ? `It has been moved to ${place}.` : 'Move it away.';
     this.#warn(`${file} is refused. ${fault} ${fate}`);
   }
 

@@ -24,8 +24,8 @@ export function checkDerived(
   leaves: readonly PlacedLeaf[],
   [live, rebuilt]: readonly unknown[] = [],
 ): void {
-  const both = JSON.stringify({ live, rebuilt });
-  ledger.expect(live !== undefined && isDeepStrictEqual(live, rebuilt), 'index_agrees', both);
+  const isSame = live !== undefined && isDeepStrictEqual(live, rebuilt);
+  ledger.expect(isSame, 'index_agrees', 'An index that is rebuilt gives other lists.');
   const logged = leaves.map(({ body }) => JSON.parse(body) as { type: string; callId?: string });
   for (const event of [...ledger.sessions.values()].flatMap(({ events }) => events)) {
     if (event.type !== 'call_finished' && event.type !== 'call_rejected') continue;

@@ -89,7 +89,7 @@ const checked = <Value>(schema: z.ZodType<Value>, given: unknown, ...place: stri
   parseOption(schema, given, 'request_invalid', place);
 
 export const idOf = (sessionId: string): SessionId =>
-  checked<SessionId>(SessionId, sessionId, 'sessionId');
+  parseOption(SessionId, sessionId, 'request_invalid', ['sessionId']);
 
 const noteIn = (checkpoint: string): string => checked(z.string(), checkpoint, 'checkpoint');
 

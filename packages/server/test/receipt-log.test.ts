@@ -1,8 +1,10 @@
+import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { sqliteJournal } from '@tollgate/adapter-sqlite';
-import { verifyProof } from '@tollgate/runtime';
-import { expect, it, vi } from 'vitest';
+import { createRuntime, inProcessEngine, memoryJournal, verifyProof } from '@tollgate/runtime';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { createHandler } from '../src/index.ts';
 import { held, newFolder } from './service.ts';
 import { withRefunds } from './shop-records.ts';
 
@@ -78,4 +80,21 @@ it('verifies for one tenant at a time, and gives each one place in the queue', a
   expect((await first).body.sessions).toBe(3);
   expect((await Promise.all(others)).flatMap(({ body }) => body.sessions ?? [])).toEqual([2]);
   expect((await lead.post('/v1/verify')).status).toBe(200);
+});
+
+it('does not take a long verification for a silent connection', async () => {
+  const runtime = createRuntime({ journal: memoryJournal() });
+  const handler = createHandler({ runtime, engine: inProcessEngine() });
+  const socket = new Socket().setTimeout(120_000);
+  onTestFinished(() => (socket.destroy(), runtime.close()));
+  const { verifyAll } = runtime;
+  const timeouts = [];
+  vi.spyOn(runtime, 'verifyAll').mockImplementation((options) => {
+    timeouts.push(socket.timeout);
+    return verifyAll(options);
+  });
+  const headers = { authorization: `Bearer ${handler.generatedToken}` };
+  const request = new Request('http://localhost/v1/verify', { method: 'POST', headers });
+  expect((await handler.fetch(request, { incoming: { socket } })).status).toBe(200);
+  expect([...timeouts, socket.timeout]).toEqual([0, 120_000]);
 });

@@ -1,5 +1,6 @@
 import type { ListedCall, SessionSummary } from '@tollgate/runtime';
 import type { Json } from '@tollgate/types';
+import { parseJson } from '@tollgate/types/internal';
 import stringWidth from 'fast-string-width';
 import { dim, red } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
@@ -16,13 +17,20 @@ function column<Item>(items: readonly Item[], textOf: (item: Item) => string): t
   return (item) => textOf(item) + ' '.repeat(widest - widthOf(item) + 2);
 }
 
+/** A first call is named as it is everywhere else, unless the index has cut its arguments. */
+function titleOf({ kind, title }: SessionSummary): string {
+  const [tool = '', ...rest] = title.split(' ');
+  const args = kind === 'calls' ? parseJson(rest.join(' ')) : undefined;
+  return args === undefined ? title : callTitle(tool, args as Json);
+}
+
 export function sessionLines(sessions: readonly SessionSummary[]): Line[] {
   const id = column(sessions, ({ sessionId }) => sessionId);
   const status = column(sessions, (session) => session.status);
   return sessions.map((session) => [
     id(session) + status(session),
     dim(`${timeText(session.startedAt)}  `),
-    brief(session.title, MAX_TITLE_CHARACTERS),
+    brief(titleOf(session), MAX_TITLE_CHARACTERS),
     ...(session.failure === undefined ? [] : [red(`  (${session.failure})`)]),
   ]);
 }

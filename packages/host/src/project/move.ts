@@ -87,7 +87,8 @@ async function recordMove(from: string, to: string, sessionIds: readonly string[
 
 async function revokedKeysIn(dataDir: string): Promise<string[]> {
   const journal = await existingJournal(dataDir);
-  const pems = (await journal?.signer.publicKeys().finally(() => journal.close())) ?? [];
+  if (!journal) return [];
+  const pems = await withJournal(journal, (runtime) => runtime.publicKeys());
   return pems.map(trustedKeyOf).flatMap(({ keyId, revocation }) => (revocation ? keyId : []));
 }
 

@@ -93,6 +93,8 @@ export function openDerived({ database, sessions, claims, marks, repair }: Store
       orMend(repair.all, () => {
         marks.remove(sessionId);
         entries().update([{ sessionId, remove: 'all', put: [] }]);
+        // FTS5 would otherwise leave its work, and so any damage, to the commit.
+        database.execute(`INSERT INTO index_terms (index_terms) VALUES ('flush')`);
       });
       return true;
     },

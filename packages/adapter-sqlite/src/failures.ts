@@ -117,7 +117,9 @@ export function isLocked(error: unknown): boolean {
  */
 export function dispositionOfFailedCommit(error: unknown): CommitDisposition {
   const { errcode } = error as DriverError;
-  return errcode === SQLITE_FULL || errcode === SQLITE_IOERR_WRITE ? 'not_committed' : 'unknown';
+  // FTS5 meets its damage while it writes its changes out, which comes first.
+  const isUnwritten = errcode === SQLITE_FULL || errcode === SQLITE_IOERR_WRITE || isDamage(error);
+  return isUnwritten ? 'not_committed' : 'unknown';
 }
 
 /** Turns what SQLite or the file system threw into a failure that says what to do. */

@@ -19,7 +19,7 @@ export function abandonTables(database: Database, names: string): void {
 
 /** Writes the file anew if it has such pages. Other writers wait for as long as that takes. */
 export async function removeOrphans(database: Database): Promise<void> {
-  if (!database.prepare('SELECT 1 FROM sqlite_schema WHERE name = ?').get(ORPHANS)) return;
+  if (!database.prepare<[1]>('SELECT 1 FROM sqlite_schema WHERE name = ?').get(ORPHANS)) return;
   const [last] = database.prepare<[number | null]>(`SELECT max(id) FROM ${ORPHANS}`).get() ?? [];
   if (!last) return;
   await offThread(database.path, 'write', async (ask) => {

@@ -1,3 +1,5 @@
+import { dirname } from 'node:path';
+import { removeAbandonedDrafts } from './backup/draft.ts';
 import type { Database } from './database.ts';
 import { storageFailure } from './failures.ts';
 import { removeLeftovers } from './leftovers.ts';
@@ -40,8 +42,8 @@ export class Scrubber {
 
   /** Await it before the database closes. */
   async finish(): Promise<void> {
-    while (this.#pass) await this.#pass;
-    this.#startIfDue();
+    await this.#pass;
+    if (!this.#pass) this.#startIfDue();
     await this.#pass;
     clearTimeout(this.#pause);
   }
@@ -75,6 +77,7 @@ export class Scrubber {
 
   async #scrub(): Promise<void> {
     try {
+      await removeAbandonedDrafts(dirname(this.#database.path));
       await removeOrphans(this.#database);
     } finally {
       await removeLeftovers(this.#database);

@@ -239,6 +239,8 @@ describe('a backup is restored over a journal', () => {
     await vi.waitFor(isHeld, { timeout: 30_000, interval: 5 });
     await restorer.kill();
     expect(connect(path).prepare('SELECT body FROM events').get().body).toBe('kept');
+    await open(path).scrub();
+    expect(fs.readdirSync(dirname(path)).filter((name) => name.includes('draft'))).toEqual([]);
     await restoreJournal(path, backup);
     await expectRestored(path, epoch);
   });

@@ -26,7 +26,8 @@ export async function withDraft<Result>(
   folder: string,
   use: (draft: string) => Promise<Result>,
 ): Promise<Result> {
-  await removeAbandonedDrafts(folder);
+  // In a shared folder, some may be another user's.
+  await removeAbandonedDrafts(folder).catch(() => undefined);
   const own = join(folder, `${PREFIX}${ownHolder()}-${randomBytes(4).toString('hex')}`);
   try {
     ensurePrivateFolder(own, []);

@@ -42,13 +42,12 @@ function unlessDamaged<Result>(work: () => Result): Result | undefined {
 /** Tells what is left of a journal from a file of the user's that was named by mistake. */
 function assertWasJournal(path: string): void {
   if (!fs.statSync(path).isFile()) throw notAJournal(path);
-  if (fs.existsSync(keyPathOf(path))) return;
   const header = headerOf(path);
   if (!header) throw notAJournal(path);
-  const isOurs = header.readUInt32BE(APPLICATION_ID_AT) === JOURNAL.applicationId;
-  const isBlank = header.every((byte) => byte === 0);
-  if (!isOurs && !isBlank && (isDatabase(header) || !fs.existsSync(`${path}-wal`)))
-    throw notAJournal(path);
+  const wasJournal = isDatabase(header)
+    ? header.readUInt32BE(APPLICATION_ID_AT) === JOURNAL.applicationId
+    : header.every((byte) => byte === 0) || [keyPathOf(path), `${path}-wal`].some(fs.existsSync);
+  if (!wasJournal) throw notAJournal(path);
 }
 
 /** A connection to the journal, unless it is missing or too damaged to have one. */

@@ -21,7 +21,7 @@ function column<Item>(items: readonly Item[], textOf: (item: Item) => string): t
 function titleOf({ kind, title }: SessionSummary): string {
   const [tool = '', ...rest] = title.split(' ');
   const args = kind === 'calls' ? parseJson(rest.join(' ')) : undefined;
-  return args === undefined ? title : callTitle(tool, args as Json);
+  return args === undefined ? title : callTitle(tool, args);
 }
 
 export function sessionLines(sessions: readonly SessionSummary[]): Line[] {

@@ -15,11 +15,11 @@ export interface Advancer {
 }
 
 /**
- * Decides where and when sessions run. It keeps ids only: the journal says what is to be done, so
+ * Decides where and when sessions run. It keeps ids at most: the journal says what is to be done, so
  * an engine that sweeps `due` also finds work whose `wake` was lost in a crash.
  */
 export interface Engine {
-  /** Has some worker call `advance` for the session, after this call began. */
+  /** Has some worker call `advance` for the session, after this call began, if `due` lists it. */
   wake(sessionId: string): Promise<void>;
   /** Makes this process a worker. It resolves once the worker has started. */
   work(advancer: Advancer): Promise<void>;

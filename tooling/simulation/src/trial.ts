@@ -77,9 +77,13 @@ async function auditReceipts({ ledger }: World, cluster: Cluster): Promise<void>
   checkReceipts(ledger, receipts);
 }
 
-async function auditDerived({ ledger }: World, cluster: Cluster, { log }: Journal): Promise<void> {
-  const lists = await cluster.use('worker', 'lists', liveAndRebuilt);
-  checkDerived(ledger, await log.leaves(0, (await log.head()).size), lists?.value);
+/** The store itself is read once the world is at rest, since it may answer on real time. */
+async function auditDerived(world: World, cluster: Cluster, { log }: Journal): Promise<void> {
+  let lists: unknown[] | undefined;
+  await runToRest(world, async () => {
+    lists = (await cluster.use('worker', 'lists', liveAndRebuilt))?.value;
+  });
+  checkDerived(world.ledger, await log.leaves(0, (await log.head()).size), lists);
 }
 
 /**
@@ -115,7 +119,7 @@ export async function runTrial({ world, store, tools, forced, tamper }: Trial): 
     checkEnding(ledger);
     await checkTotals(ledger, store.totals, []);
     await runToRest(world, () => auditReceipts(world, cluster));
-    await runToRest(world, () => auditDerived(world, cluster, store));
+    await auditDerived(world, cluster, store);
   } catch (error) {
     onUnhandled(error);
   } finally {

@@ -7,7 +7,10 @@ import type { Head } from './seal.ts';
 
 const SALT_CHARACTERS = 32;
 
-export type Opening = CallProof['openings']['session'];
+/** The members of a call's leaf that are commitments. */
+export type Committed = keyof CallProof['openings'];
+
+type Opening = CallProof['openings'][Committed];
 
 /** How a call came out. `not_happened` is a failure that is proven. */
 export type LoggedOutcome = 'success' | 'failure' | 'not_happened' | 'rejected' | 'unknown';
@@ -22,7 +25,7 @@ interface Common {
 }
 
 /** A call that has ended or is in doubt, or else a later `settlement` of one. */
-export interface CallLeaf extends Common, Readonly<Record<keyof CallProof['openings'], string>> {
+export interface CallLeaf extends Common, Readonly<Record<Committed, string>> {
   readonly type: 'call' | 'settlement';
   readonly callId: string;
   readonly head: Head;

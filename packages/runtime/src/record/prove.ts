@@ -5,6 +5,7 @@ import { GROWTH_FORMAT, PROOF_FORMAT } from '@tollgate/types/internal';
 import { noteKeyOf, openCheckpoint } from '../chain/checkpoint.ts';
 import type { SignedCheckpoint } from '../chain/checkpoint.ts';
 import { commitmentOf, statementIn } from '../chain/leaf.ts';
+import type { Committed } from '../chain/leaf.ts';
 import { logInvalid } from '../journal/log-tree.ts';
 import { journalInvalid, sessionNotFound } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
@@ -86,9 +87,9 @@ export class Prover {
     for (const event of session.events.slice(0, statement.head.sequence)) fold(state, event);
     const [call] = callsSince(state, session.events, 0, callId);
     const openings = call && leafWriterOf(session).openings(call.receipt);
-    const opens = (name: keyof CallProof['openings']): boolean =>
+    const opens = (name: Committed): boolean =>
       openings !== undefined && commitmentOf(openings[name]) === statement[name];
-    if (openings && (Object.keys(openings) as (keyof typeof openings)[]).every(opens))
+    if (openings && (Object.keys(openings) as Committed[]).every(opens))
       return { format: PROOF_FORMAT, ...inclusion, checkpoint: note, openings };
     const message = 'It no longer holds this call as the receipt log has it: it has been cut back.';
     throw journalInvalid(sessionId, { code: 'head_missing', message });

@@ -16,13 +16,13 @@ import { z } from 'zod';
 import { openCheckpoint, standsAlone } from '../chain/checkpoint.ts';
 import type { SignedCheckpoint } from '../chain/checkpoint.ts';
 import { commitmentOf, statementIn } from '../chain/leaf.ts';
-import type { CallLeaf } from '../chain/leaf.ts';
+import type { CallLeaf, Committed } from '../chain/leaf.ts';
 import { provesGrowth } from '../chain/merkle.ts';
 import { hashesIn, isIncluded } from '../chain/pins.ts';
 import { PublicKeys } from './export.ts';
 
 /** A call as its proof shows it. */
-export interface ProvenCall extends Omit<CallLeaf, keyof CallProof['openings'] | 'v' | 'tool'> {
+export interface ProvenCall extends Omit<CallLeaf, Committed | 'v' | 'tool'> {
   readonly sessionId: string;
   readonly tool: string;
   /** As it last ran, or else as it was asked for. */
@@ -39,7 +39,10 @@ export interface ProvenCall extends Omit<CallLeaf, keyof CallProof['openings'] |
 }
 
 /** A log's name and size, as a checkpoint has them. */
-type LogAt = Pick<SignedCheckpoint, 'origin' | 'size'>;
+interface LogAt {
+  readonly origin: string;
+  readonly size: number;
+}
 
 /** Whether a proof holds and, only if so, what it shows. */
 export interface ProofVerification extends Pick<Verification, 'ok' | 'problems'> {
@@ -93,7 +96,7 @@ function showCall(proof: CallProof, verifier: Verifier): Shown {
       'The leaf is not a call that this version knows.',
     );
 
-  const opened = (name: keyof CallProof['openings']): unknown => {
+  const opened = (name: Committed): unknown => {
     const opening = proof.openings[name];
     if (commitmentOf(opening) === leaf[name]) return JSON.parse(opening.text);
     const message = `openings.${name} has been changed: it is not what the leaf commits to.`;

@@ -17,6 +17,7 @@ interface StartOptions extends Consenting {
   readonly attachments?: Readonly<
     Record<string, { readonly bytes: Uint8Array; readonly mimeType?: string }>
   >;
+  /** The same key is the same run. Once that has been deleted, the key is refused. */
   readonly idempotencyKey?: string;
 }
 

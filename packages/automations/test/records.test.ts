@@ -68,7 +68,7 @@ test('what is open, in doubt or granted never expires', async () => {
   expect((await automations.run('job', by)).status).toBe('completed');
 });
 
-test('a key and the daily limit outlast the shortest age, and a clock that is set back', async () => {
+test('the daily limit outlasts the shortest age, and a key outlasts its run', async () => {
   const { automations, run, clock, expire, sent } = timed();
   const keyed = { ...by, idempotencyKey: 'once' };
   const { id } = await run(send('a'), { limits: { maxRunsPerDay: 1 } }, keyed);
@@ -83,7 +83,9 @@ test('a key and the daily limit outlast the shortest age, and a clock that is se
   clock.time = Date.parse('2030-01-03T00:00Z');
   expect(await expire()).toBe(1);
   clock.time = START;
-  await expect(automations.start('job', keyed)).rejects.toMatchObject(isFull);
+  await expect(automations.start('job', keyed)).rejects.toMatchObject({
+    code: 'invocation_conflict',
+  });
   expect(sent).toEqual(['a']);
 });
 

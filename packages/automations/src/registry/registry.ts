@@ -16,8 +16,7 @@ import { idsUnder, REGISTRIES, registryIdOf } from './session-ids.ts';
 export type RegistryEntry =
   | ({ readonly kind: 'published' } & Revision)
   | ({ readonly kind: 'granted' } & Grant)
-  | { readonly kind: 'revoked'; readonly by: Principal }
-  | { readonly kind: 'expired'; readonly until: number };
+  | { readonly kind: 'revoked'; readonly by: Principal };
 
 /** All that is known of one automation. */
 export interface Registry {
@@ -30,13 +29,11 @@ export interface Registry {
   grantedSince?: number;
   /** Whether a revocation is the last word on its rights. */
   isRevoked: boolean;
-  /** The end of the last UTC day of which a run may have been deleted. */
-  expiredUntil: number;
 }
 
 /** Folds the events of a registry's session. */
 function registryOf(events: readonly RuntimeEvent[]): Registry {
-  const registry: Registry = { digests: [], grants: new Map(), isRevoked: false, expiredUntil: 0 };
+  const registry: Registry = { digests: [], grants: new Map(), isRevoked: false };
   for (const event of events) {
     const entry = entryIn(event) as RegistryEntry | undefined;
     if (entry?.kind === 'published') {
@@ -53,8 +50,6 @@ function registryOf(events: readonly RuntimeEvent[]): Registry {
       registry.grants.clear();
       registry.grantedSince = undefined;
       registry.isRevoked = true;
-    } else if (entry?.kind === 'expired') {
-      registry.expiredUntil = entry.until;
     }
   }
   return registry;

@@ -10,13 +10,13 @@ import { DAY_MS } from '../definition/times.ts';
 import type { Entry, Terms } from '../ledger/state.ts';
 import { messageTextOf, noteOf } from '../registry/records.ts';
 import { latestOf, withRegistry } from '../registry/registry.ts';
-import type { Registry } from '../registry/registry.ts';
 import { idsUnder, runIdOf, runsOf, runsOfDay } from '../registry/session-ids.ts';
 import { parseRequest, Starting } from '../setup/requests.ts';
 import { requireEquipment } from '../setup/setup.ts';
 import type { Setup } from '../setup/setup.ts';
 import type { Grant } from '../setup/shapes.ts';
 import { isOnHold, onHold } from './hold.ts';
+import { runOfKey } from './keys.ts';
 import { markerOf, removeUnlessNeeded } from './leftovers.ts';
 
 /** Ends the id of a scheduled time that started nothing. */
@@ -27,7 +27,7 @@ export async function submit(
   setup: Setup,
   runId: SessionId,
   terms: Terms,
-  attachments: RunRequest['attachments'] = [],
+  { attachments = [], once }: Pick<RunRequest, 'attachments' | 'once'> = {},
 ): Promise<void> {
   const { records } = setup;
   const submitted: Entry = { kind: 'submitted', terms };
@@ -35,21 +35,19 @@ export async function submit(
   const hasUploads = attachments.length > 0;
   if (hasUploads) await records.note(markerOf(runId), () => noteOf({ kind: 'upload' }));
   try {
-    await records.submit({ ...request, source: 'automation', attachments });
+    await records.submit({ ...request, source: 'automation', attachments, once });
   } finally {
     // If this fails, the marker is still there for a sweep.
     if (hasUploads) await removeUnlessNeeded(setup, runId).catch(() => undefined);
   }
 }
 
-/** Whether the UTC day of this time has had all its runs. One whose runs have expired may have. */
+/** Whether the UTC day of this time has had all its runs. */
 export async function isDayFull(
   { journal }: Setup,
-  registry: Registry,
   { name, limits }: Automation,
   time: number,
 ): Promise<boolean> {
-  if (time < registry.expiredUntil) return true;
   const runIds = await idsUnder(journal, runsOfDay(name, time));
   return runIds.filter((runId) => !runId.endsWith(SKIPPED)).length >= limits.maxRunsPerDay;
 }
@@ -74,7 +72,8 @@ export function start(setup: Setup, name: string, given: unknown): Promise<Sessi
       name: input,
     }));
     const inputs = checkInputs(definition, request.inputs, Object.keys(request.attachments));
-    const suffix = sha256(request.idempotencyKey ?? randomUUID()).slice(0, 12);
+    const key = request.idempotencyKey;
+    const suffix = sha256(key ?? randomUUID()).slice(0, 12);
     // From yesterday on with no end, since the run may be of a clock that is ahead of ours.
     const from = runsOfDay(name, setup.now() - DAY_MS);
     const recent = await idsUnder(setup.journal, runsOf(name), { from });
@@ -88,15 +87,17 @@ export function start(setup: Setup, name: string, given: unknown): Promise<Sessi
         throw new TollgateError('automation_not_granted', message);
       }
       if (!request.selfApproval) refuseOwnRun(name, grant, request.by);
-      if (await isDayFull(setup, registry, definition, now)) {
+      if (await isDayFull(setup, definition, now)) {
         const message = `${name} has had its ${definition.limits.maxRunsPerDay} runs today (UTC). Wait, or raise limits.maxRunsPerDay.`;
         throw new TollgateError('automation_daily_limit_reached', message);
       }
     }
-    const runId = repeated ?? runIdOf(name, now, suffix);
+    const newId = runIdOf(name, now, suffix);
+    const once = key !== undefined;
+    const runId = repeated ?? (once ? await runOfKey(setup, name, key, newId) : newId);
     const trigger = { type: 'manual', by: request.by } as const;
-    // A repeat is submitted too, which refuses it if its content differs.
-    await submit(setup, runId, { revision, definition, trigger, inputs }, attachments);
+    // A repeat is submitted too, which refuses it if its content differs or its run has just gone.
+    await submit(setup, runId, { revision, definition, trigger, inputs }, { attachments, once });
     return runId;
   });
 }

@@ -12,6 +12,7 @@ import { automationNames, latestOf, readRegistry, withRegistry } from '../regist
 import type { Registry } from '../registry/registry.ts';
 import { idsUnder, runIdOf, runsOf } from '../registry/session-ids.ts';
 import { isOnHold, onHold } from '../run/hold.ts';
+import { bindRun } from '../run/keys.ts';
 import { sweep } from '../run/leftovers.ts';
 import { isDayFull, SKIPPED, submit } from '../run/start.ts';
 import type { Setup } from '../setup/setup.ts';
@@ -26,30 +27,24 @@ async function firingAt(setup: Setup, name: string, time: number): Promise<Sessi
   return runIds.find((runId) => runId.endsWith(SCHEDULED) || runId.endsWith(SKIPPED));
 }
 
-function scheduleWith(
-  time: number,
-  { name, trigger }: Automation,
-  { expiredUntil }: Registry,
-  now: number,
-): Schedule {
-  const refuse = (why: string): TollgateError =>
-    new TollgateError('automation_not_due', `${new Date(time).toISOString()} ${why}.`);
+const notDue = (time: number, why: string): TollgateError =>
+  new TollgateError('automation_not_due', `${new Date(time).toISOString()} ${why}.`);
+
+function scheduleWith(time: number, { name, trigger }: Automation, now: number): Schedule {
   if (trigger === 'manual' || timeAfter(trigger, time - 1000) !== time)
-    throw refuse(`is not on the schedule of ${name}`);
-  if (time > now + MAX_EARLY_MS) throw refuse('has not come yet');
-  if (time < expiredUntil) throw refuse(`is older than the runs that are kept of ${name}`);
+    throw notDue(time, `is not on the schedule of ${name}`);
+  if (time > now + MAX_EARLY_MS) throw notDue(time, 'has not come yet');
   return trigger;
 }
 
 async function reasonToSkip(
   setup: Setup,
-  registry: Registry,
+  { grantedSince }: Registry,
   definition: Automation,
   time: number,
 ): Promise<SkipReason | undefined> {
   const now = setup.now();
-  const { grantedSince } = registry;
-  const next = timeAfter(scheduleWith(time, definition, registry, now), time) ?? Infinity;
+  const next = timeAfter(scheduleWith(time, definition, now), time) ?? Infinity;
   const hold = await setup.records.latestHold();
   if (isInForce(hold)) throw onHold();
   // It may have fired, and the store have forgotten that.
@@ -58,20 +53,27 @@ async function reasonToSkip(
   if (grantedSince === undefined || grantedSince > time) return 'not_granted';
   const unfinished = await idsUnder(setup.journal, runsOf(definition.name), { status: 'active' });
   if (unfinished.length > 0) return 'overlap';
-  return (await isDayFull(setup, registry, definition, time)) ? 'daily_limit' : undefined;
+  return (await isDayFull(setup, definition, time)) ? 'daily_limit' : undefined;
 }
 
-/** Decides a scheduled time once: the run's id follows from the time, and processes take turns. */
-export function fire(setup: Setup, name: string, scheduledAt: number): Promise<SessionId> {
+/**
+ * Decides a scheduled time once: the run's id follows from the time, and processes take turns. Gives
+ * nothing if its run has been deleted.
+ */
+function decide(setup: Setup, name: string, scheduledAt: number): Promise<SessionId | undefined> {
   return withRegistry(setup, name, async (registry) => {
     const { revision, definition } = latestOf(registry, name);
     const fired = await firingAt(setup, name, scheduledAt);
     if (fired) return fired;
 
-    const reason = await reasonToSkip(setup, registry, definition, scheduledAt);
+    const objection = await reasonToSkip(setup, registry, definition, scheduledAt);
     const trigger = { type: 'schedule', scheduledAt } as const;
     const terms = { revision, definition, trigger, inputs: checkInputs(definition, {}, []) };
-    const runId = runIdOf(name, scheduledAt, reason ? SKIPPED : SCHEDULED);
+    const newId = runIdOf(name, scheduledAt, objection ? SKIPPED : SCHEDULED);
+    const runId = await bindRun(setup, { automation: name, scheduledAt }, newId);
+    if (!runId) return undefined;
+    // A process may have bound the time as skipped, and crashed before it could record why.
+    const reason = objection ?? (runId === newId ? undefined : 'missed');
     const skipped = { kind: 'skipped', reason, terms };
     if (reason) await setup.records.note(runId, () => noteOf(skipped));
     else await submit(setup, runId, terms);
@@ -79,13 +81,20 @@ export function fire(setup: Setup, name: string, scheduledAt: number): Promise<S
   });
 }
 
+/** Gives the run of a scheduled time, or the record that it was skipped. */
+export async function fire(setup: Setup, name: string, scheduledAt: number): Promise<SessionId> {
+  const runId = await decide(setup, name, scheduledAt);
+  if (!runId) throw notDue(scheduledAt, `has had its run of ${name}, which has been deleted`);
+  return runId;
+}
+
 async function fireLatest(setup: Setup, name: string): Promise<void> {
   const registry = await readRegistry(setup, name);
   const { definition, at } = latestOf(registry, name);
   if (definition.trigger === 'manual' || registry.isRevoked) return;
   const time = timeUpTo(definition.trigger, setup.now());
-  if (time === undefined || time < Math.max(at, registry.expiredUntil)) return;
-  if (!(await firingAt(setup, name, time))) await fire(setup, name, time);
+  if (time === undefined || time < at) return;
+  if (!(await firingAt(setup, name, time))) await decide(setup, name, time);
 }
 
 /** It keeps nothing between two ticks, so a restart or a change of the clock is no special case. */

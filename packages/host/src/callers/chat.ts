@@ -75,7 +75,7 @@ export async function sayInChat(
   }
   const invocationId = rewind ? `${key}-${randomUUID()}` : key;
   return {
-    turn: await executions.submit(caller, { ...message, ...rewind, invocationId }),
+    turn: await executions.submit(caller, { ...message, ...rewind, invocationId, once: !rewind }),
     after: 0,
   };
 }

@@ -28,7 +28,10 @@ type Verb = 'approve' | 'deny' | 'answer' | 'settle';
 /** An answer, less who gives it: that is always the caller. */
 type Given<One extends Verb> = Omit<Parameters<Runtime[One]>[1], 'by' | 'selfApproval'>;
 
-/** A request whose ids are known before it is stored, so that a repeat can be told. */
+/**
+ * A request whose ids are known before it is stored, so that a repeat can be told. Give `once: false`
+ * if the id is not from a client's key, and so cannot come again.
+ */
 type Invocation = Omit<RunRequest, 'authority' | 'source'> & {
   readonly sessionId: string;
   readonly invocationId: string;
@@ -58,7 +61,7 @@ export class Executions {
       // A program can begin a session that is a tenant's by its name alone.
       const tenant = recorded ? recorded.tenant : caller.tenant;
       const authority = { caller: caller.id, roles: caller.roles, tenant };
-      const stored = runtime.submit({ ...invocation, source: 'api', authority });
+      const stored = runtime.submit({ once: true, ...invocation, source: 'api', authority });
       if (recorded) return stored;
       // A colleague may take the name meanwhile, and then nothing of the session is told.
       return stored.finally(() => checkOwnOrNew(runtime, caller, sessionId));
@@ -103,8 +106,9 @@ export class Executions {
     const { runtime } = this;
     const execution = await ownExecution(runtime, caller, id);
     const { sessionId, turnId, rootId } = execution;
-    const idempotencyKey = ownKey(caller, key, turnId);
+    const idempotencyKey = key === undefined ? undefined : ownKey(caller, key, turnId);
     const wasSent = async (): Promise<boolean> =>
+      idempotencyKey !== undefined &&
       (await runtime.events(sessionId)).some(
         (event) => 'idempotencyKey' in event && event.idempotencyKey === idempotencyKey,
       );

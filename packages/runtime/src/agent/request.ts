@@ -43,6 +43,8 @@ export interface RunRequest<Output extends Schema | undefined = Schema | undefin
   readonly sessionId?: string;
   /** Repeating it returns or resumes that invocation; with other content it is a conflict. */
   readonly invocationId?: string;
+  /** Once the session has been deleted, a repeat of this `invocationId` in it is a conflict too. */
+  readonly once?: boolean;
   readonly runId?: string;
   readonly turnId?: string;
   /** Defaults to `api`. */
@@ -126,6 +128,7 @@ const RequestShape = z.strictObject({
   text: UserText.optional(),
   sessionId: SessionId.optional(),
   invocationId: InvocationId.optional(),
+  once: z.boolean().optional(),
   runId: RunId.optional(),
   turnId: TurnId.optional(),
   source: InvocationSource.default('api'),
@@ -186,6 +189,8 @@ function checkCombination(request: CheckedRequest): void {
   const text = request.text ?? request.voiceAudio;
   const hasExtras = Boolean(request.quotes?.length) || Boolean(request.attachments?.length);
   const [rewind, another] = rewindsOf(lineage);
+  if (request.once && (sessionId === undefined || request.invocationId === undefined))
+    throw invalid('once', 'give a sessionId and an invocationId, by which a repeat is known.');
   if (another) throw invalid('lineage', 'name only one turn to retry, regenerate or branch.');
   if (context.length > 0 && runtimeContext)
     throw invalid('context', 'give this or runtimeContext, not both.');

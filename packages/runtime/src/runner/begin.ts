@@ -21,6 +21,7 @@ import { checkEquipped } from './equipment.ts';
 import type { Invocation, Setup } from './invocation.ts';
 import { ancestryOf } from './lineage.ts';
 import type { Ancestry } from './lineage.ts';
+import { takeOnce } from './once.ts';
 import { addedAttributes, checkOrigin, newOrigin } from './origin.ts';
 
 /** Whether a limit is all that ended a session's latest turn, so that raising it lets the turn go on. */
@@ -231,6 +232,8 @@ export async function beginTurn(
 
   const { blobs } = store;
   if (repeated) await checkStillSaved(blobs, repeated);
+  // Before anything of the request is stored, and under the claim, which keeps a deletion out.
+  if (request.once) await takeOnce(store.journal, state.sessionId, stamp.invocationId);
   // The last turn may have been given up, or have crashed before it could clear its own.
   if (state.turn && (state.turn.mayHaveBlobs || !state.turn.ended))
     await clearSpentBlobs(blobs, state);

@@ -7,6 +7,7 @@ export { MAX_ATTACHED_BYTES } from './agent/request.ts';
 export { isInForce } from './journal/hold.ts';
 export { sessionsUnder } from './journal/session-store.ts';
 export { accountsOf, CallAccounts } from './record/accounts.ts';
+export { prepareDeparture } from './record/departure.ts';
 export { addedAttributes } from './runner/origin.ts';
 export { isInterruption } from './state/due.ts';
 export { sessionOfRequest } from './state/request.ts';

@@ -5,7 +5,7 @@ import type { Journal } from '@tollgate/ports';
 import { trustedKeyOf } from '@tollgate/ports/internal';
 import { createRuntime } from '@tollgate/runtime';
 import type { Runtime } from '@tollgate/runtime';
-import { isInForce, sessionsUnder } from '@tollgate/runtime/internal';
+import { isInForce, prepareDeparture, sessionsUnder } from '@tollgate/runtime/internal';
 import type { SessionId } from '@tollgate/types';
 import { codeOf, isRefusedJournal } from '@tollgate/types/internal';
 import { existingJournal, journalFile, openJournal } from '../data-folder.ts';
@@ -68,20 +68,25 @@ export async function holdingsIn(dataDir: string): Promise<Holding[]> {
   return journal ? withJournal(journal, holdingsOf) : [];
 }
 
-/** Has the source's log say that these sessions left. Those of a store on hold stay on hold. */
-async function recordMove(from: string, to: string, sessionIds: readonly string[]): Promise<void> {
-  await withJournal(await openJournal(from), async (source, journal) => {
+/** Moves groups of sessions, and has the source's log say which left. Those of a store on hold stay on hold. */
+async function moveGroups(
+  from: string,
+  to: string,
+  groups: readonly (readonly string[])[],
+): Promise<(Hindrance | undefined)[]> {
+  const { moveSessions } = await import('@tollgate/adapter-sqlite/internal');
+  return withJournal(await openJournal(from), async (source, journal) => {
+    const logDeparture = await prepareDeparture(journal, groups.flat() as SessionId[]);
+    const hindrances = await moveSessions(journalFile(from), journalFile(to), groups);
+    const gone = groups.filter((_, index) => !hindrances[index]).flat();
     const hold = await source.latestHold();
-    if (isInForce(hold)) {
+    if (isInForce(hold) && gone.length > 0) {
       const { by = 'tollgate', reason } = hold;
       await withJournal(await openJournal(to), (target) => target.hold({ by, reason }));
     }
-    for (const sessionId of sessionIds) {
-      // Another session may have taken the name since.
-      const { records } = await journal.read(sessionId as SessionId);
-      if (records.length === 0) await source.deleteSession(sessionId);
-    }
+    await logDeparture(gone as SessionId[]);
     await journal.scrub();
+    return hindrances;
   });
 }
 
@@ -123,11 +128,11 @@ export async function moveHoldings(
   const staying = [...tied].map((holding): Moved => ({ ...holding, hindrance: 'key_revoked' }));
   const free = holdings.filter((holding) => !tied.has(holding));
   if (free.length === 0) return staying;
-  const { moveSessions } = await import('@tollgate/adapter-sqlite/internal');
-  const groups = free.map(({ sessionIds }) => sessionIds);
-  const hindrances = await moveSessions(journalFile(from), journalFile(to), groups);
-  const gone = groups.filter((_, index) => !hindrances[index]).flat();
-  if (gone.length > 0) await recordMove(from, to, gone);
+  const hindrances = await moveGroups(
+    from,
+    to,
+    free.map(({ sessionIds }) => sessionIds),
+  );
   return [
     ...free.map((holding, index) => ({ ...holding, hindrance: hindrances[index] })),
     ...staying,

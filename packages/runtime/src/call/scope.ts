@@ -163,7 +163,7 @@ async function holdOver({ writer }: CallScope, call: Call): Promise<Hold | undef
   const { state, origin } = writer;
   const top = origin && origin.rootId !== state.sessionId && (await writer.peek(origin.rootId));
   const turn = top ? top.turn : turnOf(state, call);
-  return (turn?.startedAt ?? call.opened.time) <= hold.liftedAt ? hold : undefined;
+  return (turn?.askedAt ?? call.opened.time) <= hold.liftedAt ? hold : undefined;
 }
 
 /** Asks the gate about a call as things stand now. */

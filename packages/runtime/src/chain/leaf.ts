@@ -40,10 +40,18 @@ export interface CallLeaf extends Common, Readonly<Record<Committed, string>> {
   readonly finishedAt: number;
 }
 
-/** One statement of the log. A `head` says how far a session had come, where no call's leaf does. */
+/** How far a session had come, where no call's leaf says so. */
+interface HeadLeaf extends Common {
+  readonly type: 'head';
+  readonly head: Head;
+  /** It is an automation's step, which goes with no deletion once its run has its records. */
+  readonly transient?: true;
+}
+
+/** One statement of the log. */
 export type Statement =
   | CallLeaf
-  | (Common & { readonly type: 'head'; readonly head: Head })
+  | HeadLeaf
   | (Common & { readonly type: 'deletion'; readonly reason: DeletionReason; readonly at: number });
 
 /** Only for a leaf that the tree vouches for, or where a wrong one can do no harm. */
@@ -131,9 +139,14 @@ export class LeafWriter {
     } satisfies Statement);
   }
 
-  head({ hash: headHash, sequence }: Head, tenant: string | undefined): string {
-    const [head, { session }] = [{ hash: headHash, sequence }, this];
-    return JSON.stringify({ head, session, tenant, type: 'head', v: 1 } satisfies Statement);
+  head({ hash: headHash, sequence }: Head, tenant: string | undefined, isStep: boolean): string {
+    const [head, { session }, transient] = [
+      { hash: headHash, sequence },
+      this,
+      isStep || undefined,
+    ];
+    const leaf: Statement = { head, session, tenant, transient, type: 'head', v: 1 };
+    return JSON.stringify(leaf);
   }
 }
 

@@ -44,7 +44,7 @@ export class HoldWatch {
     const before = this.#seen;
     const { size, hold } = await this.#log.head();
     const heldAt = hold?.at ?? -Infinity;
-    const isForgetful = size < before.size && heldAt <= before.heldAt && !isInForce(hold);
+    const isForgetful = size < before.size && heldAt <= before.heldAt;
     const latest = isForgetful ? await this.#place({ at: now(), reason: SHRUNK }) : hold;
     if (this.#seen === before) this.#seen = { size, heldAt: latest?.at ?? heldAt };
     return latest;
@@ -68,12 +68,13 @@ export class HoldWatch {
     return lifted && this.#onceKnown(lifted);
   }
 
-  /** One that is in force stays as it is, so that the approvals given under it do. */
+  /** Always a new one, known by its time: a store can be restored to a moment when it was on hold. */
   async #place(hold: Hold, lost?: string): Promise<Hold> {
     const placed = await this.#change((head) => {
       const origins = [...head.endedOrigins, head.checkpoint?.split('\n', 1)[0], lost];
       const endedOrigins = [...new Set(origins)].filter((origin) => origin !== undefined);
-      return { hold: isInForce(head.hold) ? head.hold : hold, endedOrigins };
+      const at = Math.max(hold.at, (head.hold?.at ?? -Infinity) + 1);
+      return { hold: { ...hold, at }, endedOrigins };
     });
     return placed ?? hold;
   }

@@ -1,6 +1,7 @@
 // Checks a whole store: the log against its checkpoints, and each session against the log.
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import type { PlacedLeaf, TreeNode } from '@tollgate/ports';
+import type { Verifier } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
 import type { SessionId, StoreVerification, Verification } from '@tollgate/types';
 import { codeOf, isJsonObject, parseJson } from '@tollgate/types/internal';
@@ -15,9 +16,11 @@ import { verifyStored } from '../chain/verify.ts';
 import { storedInto } from '../journal/log-tree.ts';
 import { sessionsUnder } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
+import { indexedIn, SESSION_KEY } from './index/entries.ts';
 import type { OnProgress } from './index/indexer.ts';
 import { entriesOf } from './index/lists.ts';
 import { checkQuery } from './index/queries.ts';
+import { suspectKeyAt } from './verify-proof.ts';
 
 const PAGE_LEAVES = 1024;
 const MAX_REPORTED = 1000;
@@ -40,6 +43,7 @@ interface Logged {
   readonly position: number;
   readonly heads: Head[];
   isDeleted?: true;
+  isTransient?: true;
 }
 
 /** A leaf that has been changed may hold anything. The tree's hashes tell of that. */
@@ -72,9 +76,11 @@ class Audit {
   readonly #deletions: StoreVerification['deletions'][number][] = [];
   readonly #logged = new Map<string, Logged>();
   readonly #faulty = new Set<SessionId>();
+  readonly #verifier: Verifier;
   #sessions = 0;
 
-  constructor(store: SessionStore, options: AuditOptions) {
+  constructor(store: SessionStore, verifier: Verifier, options: AuditOptions) {
+    this.#verifier = verifier;
     this.#store = store;
     this.#options = options;
   }
@@ -84,10 +90,9 @@ class Audit {
     const { checkpoint: note, onProgress, tenant } = this.#options;
     const stored = await this.#noting(() => log.head());
     const { size = 0, checkpoint: ownNote } = stored ?? {};
-    const verifier = await this.#store.verifier();
     if (stored) await this.#noting(() => this.#store.log.head());
     const open = (text: string): Promise<SignedCheckpoint | undefined> =>
-      this.#noting(async () => openCheckpoint(text, verifier));
+      this.#noting(async () => openCheckpoint(text, this.#verifier));
     const own = ownNote !== undefined && this.#problems.length === 0 && (await open(ownNote));
     const given = note !== undefined && (await open(note));
 
@@ -100,7 +105,8 @@ class Audit {
         ? sessionsUnder(this.#store.journal, '')
         : entriesOf(this.#store, query, 'oldest');
     for await (const { sessionId } of sessions) {
-      await this.#noting(() => this.#checkSession(sessionId), sessionId);
+      const length = await this.#noting(() => this.#checkSession(sessionId), sessionId);
+      await this.#reindexUnless(sessionId, length);
       report(size + ++this.#sessions);
       await nextLoopTurn();
     }
@@ -201,20 +207,27 @@ class Audit {
     const logged = this.#logged.get(session) ?? { position, heads: [] };
     this.#logged.set(session, logged);
     logged.sessionId ??= leaf.sessionId;
-    if (statement.type === 'deletion') {
-      logged.isDeleted = true;
-      logged.heads.length = 0;
+    if (statement.type !== 'deletion') {
+      if (statement.type === 'head' && statement.transient) logged.isTransient = true;
+      if (logged.heads.at(-1)?.hash !== statement.head.hash) logged.heads.push(statement.head);
+      return;
+    }
+    logged.isDeleted = true;
+    logged.heads.length = 0;
+    const suspect = suspectKeyAt(position, this.#verifier);
+    if (suspect === undefined) {
       this.#deletions.push({ session, reason: statement.reason, at: statement.at, position });
     } else {
-      logged.isDeleted = undefined;
-      if (logged.heads.at(-1)?.hash !== statement.head.hash) logged.heads.push(statement.head);
+      const message = `Leaf ${position} logs a deletion from after trust in the key ${suspect} had ended, which may be its thief's.`;
+      this.#found({ code: 'key_revoked', message, position });
     }
   }
 
-  async #checkSession(sessionId: SessionId): Promise<void> {
+  /** Gives its number of events, if it verifies. */
+  async #checkSession(sessionId: SessionId): Promise<number | undefined> {
     const store = this.#store;
     const stored = await store.journal.read(sessionId);
-    if (stored.records.length === 0) return;
+    if (stored.records.length === 0) return undefined;
     const pseudonym = pseudonymOf(sessionId, stored.records);
     const logged = this.#logged.get(pseudonym);
     this.#logged.delete(pseudonym);
@@ -229,16 +242,29 @@ class Audit {
       const message = 'The receipt log says that it was deleted, and it has been put back.';
       this.#found({ code: 'session_revived', message, sessionId });
     }
+    return problem ? undefined : stored.records.length;
+  }
+
+  /** Has the lists show what was found here, and the log take in a session whose mark was lost. */
+  async #reindexUnless(sessionId: SessionId, soundLength: number | undefined): Promise<void> {
+    const { index } = this.#store.journal;
+    const entry = await index.get(sessionId, SESSION_KEY);
+    const indexed = entry && indexedIn(entry);
+    const isKnown = soundLength === undefined ? indexed?.problem : indexed?.length === soundLength;
+    if (!isKnown) await index.mark([sessionId]);
   }
 
   #findVanished(): void {
-    for (const { sessionId, position, isDeleted } of this.#logged.values()) {
-      if (isDeleted ?? (sessionId !== undefined && this.#faulty.has(sessionId))) continue;
+    for (const { sessionId, position, isDeleted, isTransient } of this.#logged.values()) {
+      if (isDeleted ?? isTransient ?? (sessionId !== undefined && this.#faulty.has(sessionId)))
+        continue;
       const message = `The session of leaf ${position} is gone or has been replaced, and the receipt log has no deletion of it.`;
       this.#found({ code: 'session_vanished', message, sessionId, position });
     }
   }
 }
 
-export const verifyAll = (store: SessionStore, options: AuditOptions): Promise<StoreVerification> =>
-  new Audit(store, options).run();
+export const verifyAll = async (
+  store: SessionStore,
+  options: AuditOptions,
+): Promise<StoreVerification> => new Audit(store, await store.verifier(), options).run();

@@ -1,18 +1,23 @@
-import type { Claim, Leaf } from '@tollgate/ports';
+import type { Claim } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
 import type { SessionId } from '@tollgate/types';
-import { codeOf, isJsonObject, parseJson } from '@tollgate/types/internal';
+import { AUTOMATION_IDS, codeOf } from '@tollgate/types/internal';
 import { deletionLeaf } from '../chain/leaf.ts';
 import type { DeletionReason, Statement } from '../chain/leaf.ts';
+import { pseudonymOf } from '../chain/pins.ts';
 import { statusOf } from '../journal/commit-queue.ts';
+import { sessionsUnder } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import { deliverIfUnheld } from '../journal/with-session.ts';
 import { acts } from '../state/call.ts';
 import { endsOfRunning } from '../state/charges.ts';
+import { openChildren } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import { isStep } from './index/calls.ts';
-import { leafWriterOf, whoseIs } from './index/derive.ts';
+import { whoseIs } from './index/derive.ts';
+import { indexedIn, SESSION_KEY } from './index/entries.ts';
 import type { Indexer } from './index/indexer.ts';
+import { leafWriterOf } from './index/leaves.ts';
 
 /** A deletion, and what it needs. */
 export interface Deleting {
@@ -20,7 +25,7 @@ export interface Deleting {
   readonly indexer: Indexer;
   readonly reason: DeletionReason;
   /** Has the last word, under the claim. It gets no state for a session that does not verify. */
-  readonly isMeant?: (state: SessionState | undefined) => boolean;
+  readonly isMeant?: (state: SessionState | undefined) => boolean | Promise<boolean>;
 }
 
 /** A journal that does not verify can still be deleted. What it holds is then not known. */
@@ -48,6 +53,14 @@ async function checkSettled(store: SessionStore, state: SessionState): Promise<v
   }
 }
 
+/** An automation's run is all that can account for the calls of its steps, and clear those away. */
+async function checkNoSteps({ journal }: SessionStore, { sessionId }: SessionState): Promise<void> {
+  const steps = sessionId.replace(new RegExp(`^(${AUTOMATION_IDS})run:`), '$1step:');
+  if (steps === sessionId || (await sessionsUnder(journal, `${steps}:`).next()).done) return;
+  const message = `The run ${sessionId} has a step that has not ended. Resume or cancel it first.`;
+  throw new TollgateError('session_interrupted', message);
+}
+
 /** Throws if a session, with its subagents', is still needed. */
 export async function checkDeletable(store: SessionStore, state: SessionState): Promise<void> {
   const { delegatedBy, lineage } = state.turn?.terms ?? {};
@@ -65,40 +78,45 @@ export async function checkDeletable(store: SessionStore, state: SessionState): 
     }
   }
   await checkSettled(store, state);
+  await checkNoSteps(store, state);
 }
 
-/** Whom a deletion's leaves are about. Of a session that is damaged or gone, only its leaves can tell. */
-async function subjectsOf(
+/** What stands for a session in the log, and whose it is. */
+export type Subject = Pick<Statement, 'session' | 'tenant'>;
+
+/**
+ * Whom a deletion's leaf is to be about, unless the session needs none. That is worked out from its own
+ * records, even if they do not verify. The column that ties leaves to it is not signed.
+ */
+export async function subjectOf(
   store: SessionStore,
   sessionId: SessionId,
-  state: SessionState | undefined,
-): Promise<Pick<Statement, 'session' | 'tenant'>[]> {
-  if (state && state.length > 0) {
+): Promise<Subject | undefined> {
+  const state = await store.peek(sessionId).catch(unlessInvalid);
+  if (state && (state.length === 0 || isStep(state))) return undefined;
+  if (state) {
     const { session } = leafWriterOf((await store.load(sessionId)).session);
-    return [{ session, tenant: (await whoseIs(store, state)).tenant }];
+    return { session, tenant: (await whoseIs(store, state)).tenant };
   }
-  const statements = (await store.journal.log.about(sessionId))
-    .map(({ body }) => parseJson(body))
-    .filter((value) => isJsonObject(value) && typeof value.session === 'string')
-    .map((value) => value as unknown as Statement);
-  return [...new Map(statements.map((one) => [one.session, one])).values()];
+  const session = pseudonymOf(sessionId, (await store.journal.read(sessionId)).records);
+  const entry = await store.journal.index.get(sessionId, SESSION_KEY);
+  return { session, tenant: entry && indexedIn(entry).summary.tenant };
 }
 
-/** Logs the session's outstanding calls, and then its deletion in the transaction that deletes it. */
-async function deleteLogged(
+/** Logs a session's outstanding calls, and then its deletion in the transaction that deletes it. */
+export async function deleteAs(
   { store, indexer, reason }: Deleting,
   claim: Claim,
   sessionId: SessionId,
-  state: SessionState | undefined,
+  subject: Subject | undefined,
 ): Promise<void> {
-  const leaves: Leaf[] = [];
-  if (!state || !isStep(state)) {
+  if (subject) {
     await indexer.catchUp('calls', { among: [sessionId] });
-    for (const subject of await subjectsOf(store, sessionId, state))
-      leaves.push({ body: deletionLeaf(subject, reason, store.now()) });
+    const body = deletionLeaf(subject, reason, store.now());
+    await indexer.append([{ body }], (append) => claim.deleteSession(append));
+  } else {
+    await claim.deleteSession();
   }
-  if (leaves.length === 0) await claim.deleteSession();
-  else await indexer.append(leaves, (append) => claim.deleteSession(append));
   store.cache.delete(sessionId);
   store.live.emit(`deleted ${sessionId}`);
 }
@@ -115,7 +133,7 @@ async function deleteTree(
   const claim = await store.claim(sessionId, { brief: true });
   try {
     const state = await store.peek(sessionId).catch(unlessInvalid);
-    if (isRoot && !isMeant(state)) return [];
+    if (isRoot && !(await isMeant(state))) return [];
     if (isRoot && state) await checkDeletable(store, state);
     // Nothing else could ever end a read that was cut short, or a call that has asked a question.
     const charges = state ? endsOfRunning(state) : [];
@@ -123,11 +141,15 @@ async function deleteTree(
       const unchanged = { records: [], status: statusOf(state), inboxRead: 0 };
       await claim.append({ ...unchanged, time: store.now(), charges });
     }
-    // The parent goes first, so that it never finds a child missing.
-    await deleteLogged(deleting, claim, sessionId, state);
+    // A child that has ended goes first, so that a failure leaves it no orphan. One that has not goes
+    // last, since a parent would run a missing child again.
+    const children = childrenOf(state);
+    const unfinished = state ? openChildren(state) : [];
     const deleted = isRoot || state?.length !== 0 ? [sessionId] : [];
-    for (const childId of childrenOf(state))
+    for (const childId of children.filter((id) => !unfinished.includes(id)))
       deleted.push(...(await deleteTree(deleting, childId, false)));
+    await deleteAs(deleting, claim, sessionId, await subjectOf(store, sessionId));
+    for (const childId of unfinished) deleted.push(...(await deleteTree(deleting, childId, false)));
     return deleted;
   } finally {
     await claim.abandon();

@@ -1,15 +1,13 @@
-// Deletes many sessions: all of one person's, or all that are old. The index only finds them. Whether
-// one goes is decided from its own journal, under its claim.
-import { setImmediate as nextLoopTurn } from 'node:timers/promises';
+// Deletes all of one person's sessions. The index only finds them. Whether one goes is decided from its
+// own journal, under its claim.
 import type { FoundEntry } from '@tollgate/ports';
 import { SessionId, TollgateError } from '@tollgate/types';
 import type { Attributes, Erasure } from '@tollgate/types';
 import { AttributesOption, kindOf, Name, parseOption } from '@tollgate/types/internal';
 import { isRefusedJournal } from '@tollgate/types/internal';
 import { z } from 'zod';
-import { statusOf } from '../journal/commit-queue.ts';
 import type { SessionStore } from '../journal/session-store.ts';
-import { hasNextTurn } from '../state/state.ts';
+import { sourcesOf } from '../state/rewind.ts';
 import type { SessionState } from '../state/state.ts';
 import { checkDeletable, childrenOf, deleteSession, unlessInvalid } from './delete-session.ts';
 import { whoseIs } from './index/derive.ts';
@@ -18,8 +16,9 @@ import type { Indexer } from './index/indexer.ts';
 import { entriesOf } from './index/lists.ts';
 import type { Lists } from './index/lists.ts';
 import { checkQuery } from './index/queries.ts';
+import { TERMS } from './index/terms.ts';
 
-/** Which sessions to erase, with their subagents': those that have all these attributes, or one by its id. */
+/** Which sessions to erase, with their subagents' and their branches: those that have all these attributes, or one by its id. */
 export interface ErasureRequest {
   readonly attributes?: Attributes;
   readonly sessionId?: string;
@@ -42,25 +41,6 @@ const Request = z
     'give either at least one attribute, or a sessionId',
   );
 
-/** Which finished sessions to delete: those whose last event is older than `before`. */
-export interface Expiry {
-  readonly before: number;
-  readonly signal?: AbortSignal;
-  /** For automations: their sessions in place of all others, and only those that this lets go. */
-  readonly kind?: 'automation';
-  readonly isFinished?: (sessionId: string) => Promise<boolean>;
-}
-
-const ExpiryOption = z
-  .strictObject({
-    before: z.number(),
-    signal: z.instanceof(AbortSignal).optional(),
-    kind: z.literal('automation').optional(),
-    isFinished: z.custom<Expiry['isFinished']>((value) => typeof value === 'function').optional(),
-  })
-  // An automation's grants are in a session that is at rest too.
-  .refine(({ kind, isFinished }) => !kind || isFinished, 'give isFinished with kind');
-
 /** What deleting needs. */
 export interface Eraser {
   readonly store: SessionStore;
@@ -69,7 +49,7 @@ export interface Eraser {
 }
 
 /** Whether an error is about one session, so that the others can still go. */
-const isOwnFault = (error: unknown): error is TollgateError =>
+export const isOwnFault = (error: unknown): error is TollgateError =>
   kindOf(error) === 'conflict' || isRefusedJournal(error);
 
 async function withDescendants(store: SessionStore, sessionId: SessionId): Promise<SessionId[]> {
@@ -123,70 +103,75 @@ async function unknowable(
   return found;
 }
 
-export async function erase(eraser: Eraser, given: unknown): Promise<Erasure> {
-  const request = parseOption(Request, given, 'request_invalid', []);
-  const { attributes = {}, tenant, dryRun } = request;
-  const { store } = eraser;
-  const hasAll = ({ attributes: own = {} }: SessionState): boolean =>
-    Object.entries(attributes).every(
-      ([key, value]) => Object.hasOwn(own, key) && String(own[key]) === String(value),
-    );
-  // Of one that is damaged or gone, the index is all that there is to go by.
-  const isMeant = (state?: SessionState): boolean => !state || state.length === 0 || hasAll(state);
-
-  const deleted = new Set<SessionId>();
-  const kept: Erasure['kept'][number][] = [];
-  for (const found of await matching(eraser, request)) {
-    const { sessionId } = found;
-    if (deleted.has(sessionId)) continue;
-    try {
-      const state = tenant === undefined ? undefined : await store.peekIfSound(sessionId);
-      if (state?.origin && (await whoseIs(store, state)).tenant !== tenant) continue;
-      const ids = dryRun
-        ? await wouldDelete(store, found)
-        : await deleteSession({ ...eraser, reason: 'erased', isMeant }, sessionId);
-      for (const id of ids) deleted.add(id);
-    } catch (error) {
-      if (!isOwnFault(error)) throw error;
-      kept.push({ sessionId, code: error.code, message: error.message });
-    }
-  }
-  if (!request.sessionId) kept.push(...(await unknowable(store, tenant)));
-  // Also when nothing matched: an earlier erasure may have been cut short before this step.
-  if (!dryRun) await store.journal.scrub();
-  return { sessionIds: [...deleted], kept: kept.filter((one) => !deleted.has(one.sessionId)) };
+/** Whether a session has each of these attributes, has another value for one, or neither. */
+function standingTo(state: SessionState, wanted: Attributes): 'same' | 'other' | 'silent' {
+  const { attributes: own = {} } = state;
+  const known = Object.keys(wanted).filter((key) => Object.hasOwn(own, key));
+  if (known.some((key) => String(own[key]) !== String(wanted[key]))) return 'other';
+  return known.length === Object.keys(wanted).length ? 'same' : 'silent';
 }
 
-/** A turn that can be resumed, a request, a doubt and an unread message each keep a session open. */
-const isFinished = (state: SessionState): boolean =>
-  statusOf(state) === 'idle' && !hasNextTurn(state);
+/** One erasure, and what has come of it so far. */
+class Erasing {
+  readonly deleted = new Set<SessionId>();
+  readonly kept: Erasure['kept'][number][] = [];
+  readonly #tried = new Set<SessionId>();
+  readonly #eraser: Eraser;
+  readonly #request: z.output<typeof Request>;
 
-/** Gives how many sessions went, with the subagents'. */
-export async function deleteFinished(eraser: Eraser, given: unknown): Promise<number> {
-  const expiry = parseOption(ExpiryOption, given, 'request_invalid', []);
-  const { before, signal, kind = ['agent', 'calls', 'correction'] } = expiry;
-  const { store, lists } = eraser;
-  const isMeant = (state?: SessionState): boolean =>
-    state !== undefined && isFinished(state) && (state.lastEvent?.time ?? Infinity) < before;
-  let count = 0;
-  for (const status of ['idle', 'failed']) {
-    const { query } = checkQuery('sessions', { status, kind, until: before });
-    await lists.answer(async () => {
-      for await (const entry of entriesOf(store, query, 'oldest')) {
-        if (signal?.aborted) return;
-        if (entry.held || indexedIn(entry).summary.updatedAt >= before) continue;
-        await nextLoopTurn();
-        try {
-          // A look first, since a claim would turn the session's next request away.
-          if (!isMeant(await store.peek(entry.sessionId))) continue;
-          if (expiry.isFinished && !(await expiry.isFinished(entry.sessionId))) continue;
-          const deleting = { ...eraser, reason: 'expired', isMeant } as const;
-          count += (await deleteSession(deleting, entry.sessionId)).length;
-        } catch (error) {
-          if (!isOwnFault(error)) throw error;
-        }
-      }
-    });
+  constructor(eraser: Eraser, request: z.output<typeof Request>) {
+    this.#eraser = eraser;
+    this.#request = request;
   }
-  return count;
+
+  /** A branch has a copy of its `source`'s history, so it goes too, and first: only that leads to it. */
+  async take(found: Found, source?: SessionId): Promise<void> {
+    const { store } = this.#eraser;
+    const { sessionId } = found;
+    if (this.deleted.has(sessionId) || this.#tried.has(sessionId)) return;
+    try {
+      if (!(await this.#isMeant(await store.peek(sessionId).catch(unlessInvalid), source))) return;
+      this.#tried.add(sessionId);
+      const terms = [[TERMS.sessions.label('source', sessionId)]];
+      for await (const branch of entriesOf(store, { terms }, 'oldest'))
+        await this.take(branch, sessionId);
+      const ids = this.#request.dryRun
+        ? await wouldDelete(store, found)
+        : await deleteSession(
+            { ...this.#eraser, reason: 'erased', isMeant: (state) => this.#isMeant(state, source) },
+            sessionId,
+          );
+      for (const id of ids) this.deleted.add(id);
+    } catch (error) {
+      if (!isOwnFault(error)) throw error;
+      this.#tried.add(sessionId);
+      this.kept.push({ sessionId, code: error.code, message: error.message });
+    }
+  }
+
+  /** Of a session that is damaged or gone, the index is all that there is to go by. */
+  async #isMeant(state: SessionState | undefined, source?: SessionId): Promise<boolean> {
+    if (!state || state.length === 0) return true;
+    const { attributes = {}, tenant } = this.#request;
+    if (tenant !== undefined && (await whoseIs(this.#eraser.store, state)).tenant !== tenant)
+      return false;
+    const standing = standingTo(state, attributes);
+    if (source === undefined) return standing === 'same';
+    if (!sourcesOf(state).includes(source)) return false;
+    if (standing !== 'other') return true;
+    const message = `It has a copy of ${source}'s history, but its attributes are someone else's. Erase it by its id.`;
+    throw new TollgateError('attribute_conflict', message);
+  }
+}
+
+export async function erase(eraser: Eraser, given: unknown): Promise<Erasure> {
+  const request = parseOption(Request, given, 'request_invalid', []);
+  const { store } = eraser;
+  const erasing = new Erasing(eraser, request);
+  for (const found of await matching(eraser, request)) await erasing.take(found);
+  const { deleted, kept } = erasing;
+  if (!request.sessionId) kept.push(...(await unknowable(store, request.tenant)));
+  // Also when nothing matched: an earlier erasure may have been cut short before this step.
+  if (!request.dryRun) await store.journal.scrub();
+  return { sessionIds: [...deleted], kept: kept.filter((one) => !deleted.has(one.sessionId)) };
 }

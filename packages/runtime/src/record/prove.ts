@@ -13,13 +13,11 @@ import { present } from '../state/call.ts';
 import { fold } from '../state/fold.ts';
 import { SessionState } from '../state/state.ts';
 import { callsSince } from './index/calls.ts';
-import { leafWriterOf } from './index/derive.ts';
 import type { Indexer } from './index/indexer.ts';
+import { leafWriterOf } from './index/leaves.ts';
 import { entriesOf } from './index/lists.ts';
 import { TERMS } from './index/terms.ts';
 import { suspectKeyAt } from './verify-proof.ts';
-
-const PINNED_AT_ONCE = 512;
 
 /** A checkpoint's text, and what it says. */
 export interface Note {
@@ -42,15 +40,11 @@ export class Prover {
     const store = this.#store;
     await store.hold.latest(store.now);
     await this.#indexer.catchUp('heads');
-    const among: SessionId[] = [];
-    const pin = async (): Promise<void> => {
-      await store.journal.index.mark(among);
-      await this.#indexer.catchUp('heads', { among: among.splice(0) });
-    };
+    const unpinned: SessionId[] = [];
     const terms = [[TERMS.sessions.label('unpinned', '')]];
     for await (const { sessionId } of entriesOf(store, { terms }, 'oldest'))
-      if (among.push(sessionId) === PINNED_AT_ONCE) await pin();
-    if (among.length > 0) await pin();
+      unpinned.push(sessionId);
+    await this.#indexer.pin(unpinned);
     return this.#current();
   }
 

@@ -68,7 +68,9 @@ function say(
 
 function takeUserMessage(state: SessionState, turn: Turn, event: EventOf<'user_message'>): void {
   if (event.steeringId !== undefined) {
-    hear(turn, state.steering.get(event.steeringId)?.by);
+    const { by, sentAt = event.time } = state.steering.get(event.steeringId) ?? {};
+    hear(turn, by);
+    turn.askedAt = Math.min(turn.askedAt, sentAt);
     state.steering.delete(event.steeringId);
   }
   if (event.steeringId === undefined || !turn.opening) {

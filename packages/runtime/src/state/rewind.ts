@@ -1,4 +1,4 @@
-import type { Lineage, TurnId } from '@tollgate/types';
+import type { Lineage, SessionId, TurnId } from '@tollgate/types';
 import { entriesAt, markOf } from './history.ts';
 import type { HistoryEntry } from './history.ts';
 import type { SessionState } from './state.ts';
@@ -33,4 +33,12 @@ export function entriesAfter(
     kind
   ];
   return entriesAt(mark ?? marks.end ?? markOf(state.history));
+}
+
+/** The other sessions whose history this one has a copy of. */
+export function sourcesOf({ sessionId, turns }: SessionState): SessionId[] {
+  const sources = [...turns.values()].flatMap(({ terms: { lineage } }) =>
+    rewindsOf(lineage).length > 0 ? (lineage?.parentSessionId ?? []) : [],
+  );
+  return [...new Set(sources)].filter((source) => source !== sessionId);
 }

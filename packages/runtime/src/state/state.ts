@@ -77,7 +77,10 @@ export class SessionState {
   /** Whether a model has been shown a mark in the place of a secret. */
   hasShownMark = false;
   /** Steering messages that the model has not seen, oldest first. */
-  readonly steering = new Map<EventId, { readonly text: string; readonly by?: Principal }>();
+  readonly steering = new Map<
+    EventId,
+    Pick<EventOf<'steering_received'>, 'text' | 'by' | 'sentAt'>
+  >();
   /** The last word was a cancel or an abort, so waiting messages open no turn until another comes. */
   isHalted = false;
   /** The invocations that a cancel has named, other than the latest turn's. One may yet begin. */

@@ -23,7 +23,8 @@ export class Turn {
   readonly invocationId: InvocationId;
   readonly branch: string | undefined;
   readonly terms: TurnTerms;
-  readonly startedAt: number;
+  /** When it began, or else when the oldest message that it has read was sent. */
+  askedAt: number;
   /** Its latest run, and how that ended. */
   run?: EventOf<'run_started'>;
   /** Its latest execution on borrowed rights. Any ending but `waiting` gives them back. */
@@ -71,7 +72,7 @@ export class Turn {
     this.invocationId = started.invocationId;
     this.branch = started.branch;
     this.terms = started.terms;
-    this.startedAt = started.time;
+    this.askedAt = started.time;
     this.speakers = started.terms.speakers ?? [];
     this.lastEvent = started;
     this.lastActiveAt = started.time;

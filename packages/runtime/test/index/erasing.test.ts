@@ -1,4 +1,5 @@
 import { verifyProof } from '@tollgate/runtime';
+import { faultyJournal } from '@tollgate/testing';
 import { describe, expect, test } from 'vitest';
 import { call, never, pay } from '../runs/fixtures.ts';
 import { by, idsOf, leavesOf, office, outage } from './office.ts';
@@ -94,11 +95,71 @@ describe('erasing', () => {
     expect(await runtime.erase(ann)).toEqual({ sessionIds: [], kept: [] });
   });
 
+  test("takes branches that were made before their source had the attribute, unless they are now another's", async () => {
+    const { runtime } = office(() => 'Done.');
+    const { turnId } = await runtime.run({ sessionId: 'source', text: 'I am Ann' });
+    const branch = (sessionId, parentSessionId, branchOfTurnId, more) =>
+      runtime.run({ sessionId, text: 'Or', lineage: { parentSessionId, branchOfTurnId }, ...more });
+    await branch('twig', 'branch', (await branch('branch', 'source', turnId)).turnId);
+    await branch('bobs', 'source', turnId, { attributes: { customer: 'bob' } });
+    await runtime.run({ sessionId: 'source', text: 'More', ...ann });
+    for (const dryRun of [true, false])
+      expect(await runtime.erase({ ...ann, dryRun })).toMatchObject({
+        sessionIds: ['twig', 'branch', 'source'],
+        kept: [{ sessionId: 'bobs', code: 'attribute_conflict' }],
+      });
+  });
+
+  test('that is cut short leaves no subagent that a second try would miss', async () => {
+    const agents = { clerk: { description: 'Pays', instructions: 'Pay' } };
+    const steps = [call('delegate', { agent: 'clerk', task: 'Pay' }), 'Paid.', 'Done.'];
+    const policy = [{ tool: '*', decision: 'allow' }];
+    const { runtime, open, refund } = office(steps, { runtime: { agents, policy } });
+    await runtime.run({ sessionId: 'top', text: 'Go' });
+    await refund('top', 20, ann);
+    let deletions = 0;
+    const faultOf = ({ kind }) =>
+      kind === 'delete' && ++deletions === 2 ? 'crash_before' : undefined;
+    const doomed = open({ wrap: (journal) => faultyJournal(journal, faultOf) });
+    await expect(doomed.erase(ann)).rejects.toMatchObject({ code: 'process_crashed' });
+    await runtime.erase(ann);
+    expect(await runtime.verifyAll()).toMatchObject({ ok: true, erased: 2, sessions: 0 });
+  });
+
+  test("never logs another session's deletion, whatever the database ties to the one that goes", async () => {
+    const { runtime, open, refund, sql } = office();
+    for (const sessionId of ['victim', 'spoilt']) await refund(sessionId);
+    const checkpoint = await runtime.checkpoint();
+    sql(`DELETE FROM events WHERE session_id = 'victim' OR sequence = 3`);
+    sql(`UPDATE log_leaves SET session_id = 'spoilt'`);
+    const other = open();
+    await other.erase({ sessionId: 'spoilt' });
+    await other.deleteSession('victim');
+    const found = await other.verifyAll({ checkpoint });
+    expect(found).toMatchObject({
+      erased: 1,
+      deleted: 0,
+      problems: [{ code: 'session_vanished' }],
+    });
+  });
+
+  test('shows for good if a session is put back', async () => {
+    const { runtime, refund, sql } = office();
+    await refund('s', 20, ann);
+    for (const table of ['events', 'sessions'])
+      sql(`CREATE TABLE old_${table} AS SELECT * FROM ${table}`);
+    await runtime.erase(ann);
+    for (const table of ['events', 'sessions'])
+      sql(`INSERT INTO ${table} SELECT * FROM old_${table}`);
+    await runtime.updateIndex({ rebuild: true });
+    expect((await runtime.verifyAll()).problems).toMatchObject([{ code: 'session_revived' }]);
+  });
+
   test('takes a session that no longer verifies, and logs that', async () => {
     const { runtime, open, refund, sql } = office();
     await refund('s', 20, ann);
     await runtime.updateIndex();
-    sql(`UPDATE events SET body = '{}' WHERE sequence = 1`);
+    sql(`UPDATE events SET body = '{}' WHERE sequence = 2`);
     expect((await open().erase(ann)).sessionIds).toEqual(['s']);
     expect(await runtime.verifyAll()).toMatchObject({ ok: true, erased: 1, sessions: 0 });
   });

@@ -19,8 +19,9 @@ describe('a hold', () => {
     ]);
     expect((await runtime.call({ tool: 'lookup', args: {} })).status).toBe('success');
     await runtime.approve(waiting[0].id, by);
-    // A second hold does not void what was approved under the first.
+    // The store may have been restored to this very moment, after the call had run.
     await runtime.hold({ ...by, reason: 'Again' });
+    await runtime.approve((await runtime.call(request)).waiting[0].id, by);
     expect((await runtime.call(request)).status).toBe('success');
     expect(ledger).toEqual([20, 5]);
 
@@ -44,6 +45,16 @@ describe('a hold', () => {
     expect((await refund('approved', 1)).status).toBe('success');
     expect(ledger).toEqual([1]);
   });
+});
+
+test('a turn that is opened by a message from before a hold asks, although the hold is lifted', async () => {
+  const { runtime, ledger } = office(['Hello.', pay(50)]);
+  await runtime.run({ sessionId: 's', text: 'Hi' });
+  await runtime.steer('s', { text: 'Refund' });
+  await runtime.hold(HOLD);
+  await runtime.liftHold(by);
+  await runtime.advance('s');
+  expect([await runtime.waiting(), ledger]).toMatchObject([[{ rules: ['store_on_hold'] }], []]);
 });
 
 describe('a store that has lost leaves', () => {

@@ -156,6 +156,15 @@ describe('a search', () => {
     expect(await runtime.count('requests', { search: '1042' })).toBe(0);
   });
 
+  test('finds a word after a backslash, whether or not that is an escape, and in any typeface', async () => {
+    const tool = { execute: () => ({ note: 'paid\nlate' }) };
+    const { runtime } = office([], { runtime: { tool } });
+    await runtime.call({ tool: 'refund', args: { order: 'CORP\\robert 𝐀𝐧𝐧', amount: 1 } });
+    for (const search of ['robert', 'corp\\Robert', 'ann', 'late'])
+      for (const list of ['sessions', 'calls'])
+        expect(await runtime.count(list, { search }), search).toBe(1);
+  });
+
   test('is text, and never a query language', async () => {
     const { runtime, found } = await searched();
     for (const text of [
@@ -225,7 +234,7 @@ describe('open requests', () => {
     }
     expect(idsOf(await other.sessions({ status: 'damaged', ...ann }))).toEqual(['a']);
     change('"rebate"', '"refund"');
-    expect(await other.requests()).toMatchObject({ items: { length: 2 }, damaged: [] });
+    expect(await open().requests()).toMatchObject({ items: { length: 2 }, damaged: [] });
   });
 });
 

@@ -111,6 +111,24 @@ describe('a proof', () => {
     expect((await leavesOf(runtime)).map(({ type }) => type)).toEqual(['call', 'settlement']);
   });
 
+  test('follows a call that is found not to have happened, and is then made with other arguments', async () => {
+    const { runtime } = office([], { runtime: { tool: { after: never, timeoutMs: 5 } } });
+    const request = { tool: 'refund', args: { order: '7', amount: 250 }, sessionId: 's' };
+    const asked = async () => (await runtime.call(request)).waiting[0];
+    const publicKeys = await runtime.publicKeys();
+    const { id, callId } = await asked();
+    const shown = async () =>
+      (await verifyProof(await runtime.prove('s', callId), { publicKeys })).call;
+    await runtime.approve(id, by);
+    const doubt = await asked();
+    expect(await shown()).toMatchObject({ outcome: 'unknown' });
+    await runtime.settle(doubt.id, { ...by, outcome: 'not_happened' });
+    expect(await shown()).toMatchObject({ outcome: 'not_happened' });
+    await runtime.approve((await asked()).id, { ...by, args: { order: '7', amount: 999 } });
+    await asked();
+    expect(await shown()).toMatchObject({ outcome: 'unknown', args: { amount: 999 } });
+  });
+
   test('is refused for a call that has not ended, or is not there', async () => {
     const { runtime, refund } = office();
     const { callId } = await refund('s', 250);
@@ -174,6 +192,38 @@ describe('verifying a whole store', () => {
       leaves: 23,
     });
     expect(await runtime.verifyAll({ tenant: 'acme' })).toMatchObject({ ok: true, sessions: 1 });
+  });
+
+  test('rests on a checkpoint that has every head, though other processes are listing meanwhile', async () => {
+    const { runtime, open, refund } = office();
+    for (let made = 0; made < 70; made++) await refund(`s${made}`, 250);
+    await runtime.updateIndex();
+    const rival = open();
+    const mark = async (sessionIds) => {
+      await runtime.journal.index.mark(sessionIds);
+      if (sessionIds.length === 64 && marked++ === 0) await rival.sessions();
+    };
+    let marked = 0;
+    const pinning = open({
+      wrap: (journal) => ({ ...journal, index: { ...journal.index, mark } }),
+    });
+    expect((await pinning.checkpoint()).split('\n')[1]).toBe('70');
+  });
+
+  test('has a session logged whose mark was lost', async () => {
+    const { open, refund, sql } = office();
+    await refund(
+      's',
+      20,
+      {},
+      open({
+        wrap: (journal) => ({ ...journal, index: { ...journal.index, marks: async () => [] } }),
+      }),
+    );
+    sql('DELETE FROM index_marks');
+    const runtime = open();
+    await runtime.verifyAll();
+    expect(await runtime.count('calls')).toBe(1);
   });
 
   const drop = (id) => `DELETE FROM events WHERE session_id = '${id}'`;
@@ -358,6 +408,14 @@ describe('a revoked key', () => {
     await expect(runtime.prove('meanwhile', callId)).rejects.toMatchObject({
       code: 'call_not_provable',
     });
+  });
+
+  test('has deleted nothing that counts as erased, after an earlier checkpoint', async () => {
+    const { owner, revoke, thief } = await leaked();
+    const checkpoint = await owner.checkpoint();
+    await thief.erase({ sessionId: 'paid' });
+    const found = await (await revoke({ checkpoint })).verifyAll({ checkpoint });
+    expect(found).toMatchObject({ erased: 0, problems: [{ code: 'key_revoked' }] });
   });
 
   test('cannot be the one that signs, nor one that is not trusted', async () => {

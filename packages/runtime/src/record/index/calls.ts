@@ -11,8 +11,8 @@ import { receiptOf } from '../receipts.ts';
 export interface RecordedCall extends TimedCall {
   /** Sorts as the calls were made. */
   readonly key: string;
-  /** Whether it has ended or is in doubt, and so belongs in the log. */
-  readonly isOver: boolean;
+  /** One that is `over` has ended or is in doubt. One that is `disproved` did not happen, and may yet. */
+  readonly standing: 'running' | 'disproved' | 'over';
 }
 
 export const padded = (place: number): string => String(place).padStart(9, '0');
@@ -20,6 +20,11 @@ export const padded = (place: number): string => String(place).padStart(9, '0');
 /** An automation's step hands its receipts to its run when it ends, and is then deleted. */
 export const isStep = ({ origin, sessionId }: SessionState): boolean =>
   origin?.kind === 'automation' && origin.rootId !== sessionId;
+
+function standingOf(call: Call): RecordedCall['standing'] {
+  if (call.phase === 'done' || isInDoubt(call)) return 'over';
+  return call.outcome?.status === 'failure' ? 'disproved' : 'running';
+}
 
 function ownCall(state: SessionState, call: Call, place: number): RecordedCall | undefined {
   const receipt = receiptOf(state, call);
@@ -32,7 +37,7 @@ function ownCall(state: SessionState, call: Call, place: number): RecordedCall |
     receipt,
     startedAt: attempts[0]?.intent.time ?? endedAt,
     finishedAt: Math.max(endedAt, settled?.at ?? endedAt),
-    isOver: call.phase === 'done' || isInDoubt(call),
+    standing: standingOf(call),
   };
 }
 
@@ -49,7 +54,7 @@ function handedOver(state: SessionState, event: RuntimeEvent, place: number): Re
       receipt: { ...{ repeats: 0 }, ...receipt, sessionId },
       startedAt: receipt.invocations[0]?.startedAt ?? event.time,
       finishedAt: receipt.invocations.at(-1)?.finishedAt ?? event.time,
-      isOver: true,
+      standing: 'over',
     }));
 }
 

@@ -1,35 +1,31 @@
 // Works out what one session adds to the index and to the log.
-import type { IndexEntry, IndexUpdate, Leaf, Mark, PlacedLeaf } from '@tollgate/ports';
+import type { IndexEntry, IndexUpdate, Leaf, Mark } from '@tollgate/ports';
 import type { RuntimeEvent, SessionId, TollgateError } from '@tollgate/types';
 import {
   AUTOMATION_IDS,
   DEFAULT_TENANT,
-  isJsonObject,
   isRefusedJournal,
-  parseJson,
   tenantOf,
 } from '@tollgate/types/internal';
-import { LeafWriter, outcomeOf } from '../../chain/leaf.ts';
-import type { Head } from '../../chain/seal.ts';
 import { ownRequests } from '../../inbox/waiting.ts';
 import type { VerifiedSession } from '../../journal/session-cache.ts';
 import type { Loaded, SessionStore } from '../../journal/session-store.ts';
 import { present } from '../../state/call.ts';
 import { fold } from '../../state/fold.ts';
+import { sourcesOf } from '../../state/rewind.ts';
 import { isOverruled, SessionState } from '../../state/state.ts';
 import { callsSince, isStep } from './calls.ts';
-import type { RecordedCall } from './calls.ts';
 import { callEntry, hasWork, indexedIn, requestEntry, SESSION_KEY } from './entries.ts';
 import { sessionEntry, summaryOf } from './entries.ts';
 import type { Indexed, Whose } from './entries.ts';
-
-/** What a pass does to the log: nothing, adds the leaves of calls, or also pins each head. */
-export type Logging = 'none' | 'calls' | 'heads';
+import { leavesOf } from './leaves.ts';
+import type { Logging } from './leaves.ts';
 
 /** With no `update`, the session is to be left as it is. */
 export interface Derived {
   readonly update?: IndexUpdate;
   readonly leaves: readonly Leaf[];
+  readonly isDamaged?: true;
 }
 
 /**
@@ -52,9 +48,6 @@ function stateOf({ sessionId, events, shared, spare }: VerifiedSession): Session
   return state;
 }
 
-export const leafWriterOf = ({ sessionId, firstSignature, events }: VerifiedSession): LeafWriter =>
-  new LeafWriter(sessionId, present(firstSignature, 'seal'), present(events[0], 'event').id);
-
 /** What a session's id alone tells. */
 function impliedBy(sessionId: SessionId, kind: Whose['kind']): Whose {
   if (sessionId.startsWith(AUTOMATION_IDS)) return { kind: 'automation', tenant: DEFAULT_TENANT };
@@ -73,30 +66,6 @@ export async function whoseIs(
   return { kind, tenant: origin.tenant ?? top.tenant, caller: top.caller };
 }
 
-/** A leaf that has been spoilt says nothing here. Verifying the store finds it. */
-function readable({ body }: PlacedLeaf): Partial<Record<string, unknown>> {
-  const statement = parseJson(body);
-  return isJsonObject(statement) ? statement : {};
-}
-
-/** The leaves for the calls that the log lacks, or has with another outcome. */
-function leavesOf(
-  writer: LeafWriter,
-  calls: readonly RecordedCall[],
-  logged: readonly PlacedLeaf[],
-  { head, tenant }: { readonly head: Head; readonly tenant?: string },
-): Leaf[] {
-  const last = new Map(logged.map((leaf) => [leaf.callId, leaf]));
-  return calls.flatMap((call) => {
-    const { id: callId, sessionId } = call.receipt;
-    const earlier = last.get(callId);
-    if (!call.isOver || (earlier && readable(earlier).outcome === outcomeOf(call.receipt)))
-      return [];
-    const body = writer.call(earlier ? 'settlement' : 'call', call, head, tenant);
-    return { body, sessionId, callId };
-  });
-}
-
 function requestEntries(state: SessionState, whose: Whose): IndexEntry[] {
   if (isStep(state)) return [];
   const rootId = state.origin?.rootId ?? state.sessionId;
@@ -109,7 +78,7 @@ function requestEntries(state: SessionState, whose: Whose): IndexEntry[] {
 function damaged(mark: Mark, before: IndexEntry | undefined, error: TollgateError): Derived {
   const { sessionId } = mark;
   const known = before && indexedIn(before);
-  if (known?.problem) return { leaves: [] };
+  if (known?.problem) return { leaves: [], isDamaged: true };
   const blank = { title: '', attributes: {}, startedAt: 0, updatedAt: 0 };
   const summary = known?.summary ?? { ...blank, ...impliedBy(sessionId, 'unknown') };
   const indexed: Indexed = {
@@ -117,7 +86,7 @@ function damaged(mark: Mark, before: IndexEntry | undefined, error: TollgateErro
     ...{ length: 0, isPinned: true, requests: [] },
     problem: { code: error.code, message: error.message },
   };
-  const put = [sessionEntry(sessionId, indexed, { before, fresh: [], due: false })];
+  const put = [sessionEntry(sessionId, indexed, { before, fresh: [], due: false, sources: [] })];
   return { update: { mark, keepsMark: true, remove: known?.requests ?? [], put }, leaves: [] };
 }
 
@@ -143,32 +112,20 @@ async function deriveSound(
   const calls = callsSince(state, events, since);
   const summary = summaryOf(state, events, whose);
   const requests = requestEntries(withInbox ?? state, whose);
-  const due = unread.length > 0 || hasWork(state);
-  const needsPin = !isStep(state);
-  const isLogged = logging !== 'none' && needsPin;
-
-  const { log } = store.journal;
-  const over = calls.flatMap(({ isOver, receipt }) => (isOver ? receipt.id : []));
-  const isAsked = isLogged && (!known || over.length > 0);
-  const logged = isAsked ? await log.about(sessionId, known && over) : [];
-  const writer = leafWriterOf(session);
-  const leaves = isLogged ? leavesOf(writer, calls, logged, { ...whose, head: tail }) : [];
-  const lastHead = logged.slice(-1).map(readable)[0]?.head as Partial<Head> | undefined;
-  const wasPinned = known
-    ? known.isPinned && since === events.length
-    : lastHead?.hash === tail.hash;
-  if (logging === 'heads' && needsPin && !wasPinned && leaves.length === 0)
-    leaves.push({ body: writer.head(tail, whose.tenant), sessionId });
+  const labels = { due: unread.length > 0 || hasWork(state), sources: sourcesOf(state) };
+  const wasPinned = known && known.isPinned && since === events.length;
+  const changes = { session, ...whose, isStep: isStep(state), calls, isPinned: wasPinned };
+  const { leaves, isPinned } = await leavesOf(store.journal.log, changes, logging);
 
   // What has not been logged must be looked at again.
   const length = logging === 'none' ? since : events.length;
   const indexed: Indexed = {
     ...{ summary, length, lastEventId: events[length - 1]?.id },
-    isPinned: !needsPin || wasPinned || leaves.length > 0,
+    isPinned: isPinned || wasPinned === true,
     requests: requests.map(({ key }) => key),
   };
   const fresh = events.slice(since);
-  const own = sessionEntry(sessionId, indexed, { before: known && stored, fresh, due });
+  const own = sessionEntry(sessionId, indexed, { before: known && stored, fresh, ...labels });
   const put = [own, ...calls.map((call) => callEntry(call, whose)), ...requests];
   const remove = known?.requests.filter((key) => !indexed.requests.includes(key)) ?? 'all';
   return { update: { mark, keepsMark: logging === 'none', remove, put }, leaves };

@@ -11,7 +11,7 @@ import { dueCalls, isDue, isInterruption } from '../../state/due.ts';
 import type { SessionState } from '../../state/state.ts';
 import { padded } from './calls.ts';
 import type { RecordedCall } from './calls.ts';
-import { SEARCHED_CHARACTERS, TERMS, textOfValue } from './terms.ts';
+import { readBothWays, SEARCHED_CHARACTERS, TERMS, textOfValue } from './terms.ts';
 
 export const SESSION_KEY = 's';
 const MAX_TITLE_CHARACTERS = 200;
@@ -46,6 +46,9 @@ const valuesOf = (attributes: Attributes = {}): string => Object.values(attribut
 
 const argsText = (args: Json | undefined): string => textOfValue(args, SEARCHED_CHARACTERS.args);
 
+const resultText = (result: string): string =>
+  readBothWays(result.slice(0, SEARCHED_CHARACTERS.result));
+
 /** What a search can find of one event. */
 function textsOf(event: RuntimeEvent): string[] {
   const message = (text: string): string => text.slice(0, SEARCHED_CHARACTERS.message);
@@ -65,7 +68,7 @@ function textsOf(event: RuntimeEvent): string[] {
       const { outcome } = event;
       if (outcome.status === 'unknown') return [];
       const result = outcome.status === 'success' ? outcome.output : outcome.error;
-      return [result.slice(0, SEARCHED_CHARACTERS.result)];
+      return [resultText(result)];
     }
     case 'attributes_set':
       return [valuesOf(event.attributes)];
@@ -117,11 +120,19 @@ export function summaryOf(
 
 export const hasWork = (state: SessionState): boolean => isDue(state) || dueCalls(state).length > 0;
 
+/** What finds a session, besides its summary. */
+interface Findings {
+  readonly before?: IndexEntry;
+  readonly fresh: readonly RuntimeEvent[];
+  readonly due: boolean;
+  readonly sources: readonly SessionId[];
+}
+
 /** A session's entry has all the words that it has had, and those of its `fresh` events. */
 export function sessionEntry(
   sessionId: SessionId,
   indexed: Indexed,
-  { before, fresh, due }: { before?: IndexEntry; fresh: readonly RuntimeEvent[]; due: boolean },
+  { before, fresh, due, sources }: Findings,
 ): IndexEntry {
   const { sessions } = TERMS;
   const { status, failure, kind, tenant, caller, attributes, startedAt } = indexed.summary;
@@ -133,6 +144,7 @@ export function sessionEntry(
   };
   const labels = sessions.labels({ status, kind, tenant, caller, ...flags }, attributes);
   if (failure !== undefined && status !== 'failed') labels.push(sessions.label('status', 'failed'));
+  labels.push(...sources.map((source) => sessions.label('source', source)));
   const known = before?.terms.filter((term) => sessions.isWord(term)) ?? [];
   const words = sessions.words([sessionId, ...fresh.flatMap(textsOf)]);
   const terms = [sessions.all, ...labels, ...new Set(known.concat(words))];
@@ -152,7 +164,7 @@ export function callEntry({ key, receipt, startedAt }: RecordedCall, whose: Whos
     ...calls.words([
       ...[id, sessionId, tool, idempotencyKey, valuesOf(attributes), governance.caller],
       argsText(ran?.args ?? receipt.requestedArgs),
-      result.slice(0, SEARCHED_CHARACTERS.result),
+      resultText(result),
       ...(governance.answers ?? []).map(({ by }) => by.id),
     ]),
   ];

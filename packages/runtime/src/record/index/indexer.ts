@@ -5,10 +5,13 @@ import type { JournalIndex, Leaf, LogAppend, Mark } from '@tollgate/ports';
 import { within } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import { codeOf, messageOf } from '@tollgate/types/internal';
+import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { SessionStore } from '../../journal/session-store.ts';
 import { derive } from './derive.ts';
-import type { Derived, Logging } from './derive.ts';
+import type { Derived } from './derive.ts';
+import { indexedIn, SESSION_KEY } from './entries.ts';
+import type { Logging } from './leaves.ts';
 
 /** Few enough that the cache still has them, and that one write holds up no commit for long. */
 const BATCH_SESSIONS = 64;
@@ -16,6 +19,9 @@ const BATCH_COMMITS = 512;
 const MAX_DELAY_MS = 1000;
 const MAX_READS_AT_ONCE = 4;
 const MAX_CLOSING_MS = 2000;
+/** A damaged session keeps its mark, and is left alone for so long unless that changes. */
+const DAMAGED_REST_MS = 10_000;
+const MAX_RESTING = 100_000;
 
 /** Hears how many sessions have been gone through, of about how many. */
 export type OnProgress = (done: number, total: number) => void;
@@ -33,6 +39,7 @@ export class Indexer {
   /** Passes take turns batch by batch, so that they share the work and do not race for it. */
   readonly #inTurn = pLimit(1);
   readonly #touched = new Set<SessionId>();
+  #resting?: LRUCache<string, true>;
   #commits = 0;
   #timer: NodeJS.Timeout | undefined;
   #background: Promise<void> | undefined;
@@ -76,6 +83,27 @@ export class Indexer {
     }
   }
 
+  /**
+   * Has a leaf hold each of these sessions' heads, as they are now or later. A rival that only keeps the
+   * index up can take a mark first, and pins nothing. So this goes on until it has seen to each itself.
+   */
+  async pin(sessionIds: readonly SessionId[]): Promise<void> {
+    for (let start = 0; start < sessionIds.length; start += BATCH_SESSIONS) {
+      let among = sessionIds.slice(start, start + BATCH_SESSIONS);
+      while (among.length > 0) {
+        const written = new Set<SessionId>();
+        await this.#inTurn(async () => {
+          await this.#index.mark(among);
+          await this.#batch({ among, limit: BATCH_SESSIONS }, 'heads', written);
+        });
+        const left: SessionId[] = [];
+        for (const sessionId of among)
+          if (!written.has(sessionId) && (await this.#needsPin(sessionId))) left.push(sessionId);
+        among = left;
+      }
+    }
+  }
+
   /** Has `write` append these leaves, again and again until no rival has got there first. */
   append(leaves: readonly Leaf[], write: (append: LogAppend) => Promise<boolean>): Promise<void> {
     return this.#inTurn(async () => {
@@ -91,6 +119,12 @@ export class Indexer {
     };
     if (this.#background ?? this.#touched.size > 0)
       await within(finish(), { timeoutMs: MAX_CLOSING_MS });
+  }
+
+  async #needsPin(sessionId: SessionId): Promise<boolean> {
+    const entry = await this.#index.get(sessionId, SESSION_KEY);
+    if (!entry || indexedIn(entry).isPinned) return false;
+    return ((await this.#store.peekIfSound(sessionId))?.length ?? 0) > 0;
   }
 
   #schedule(): void {
@@ -125,20 +159,30 @@ export class Indexer {
   async #batch(
     query: Parameters<JournalIndex['marks']>[0],
     logging: Logging,
+    written?: Set<SessionId>,
   ): Promise<readonly Mark[]> {
     const marks = await this.#index.marks(query);
     const deriveInTurn = async (mark: Mark): Promise<Derived> => {
       // A local store answers at once, and so would keep everything else waiting.
       await nextLoopTurn();
-      return derive(this.#store, mark, logging);
+      const derived = await derive(this.#store, mark, logging);
+      if (derived.isDamaged) {
+        this.#resting ??= new LRUCache({ max: MAX_RESTING, ttl: DAMAGED_REST_MS });
+        this.#resting.set(JSON.stringify(mark), true);
+      }
+      return derived;
     };
-    for (let pending = marks; pending.length > 0;)
-      pending = await this.#write(await pLimit(MAX_READS_AT_ONCE).map(pending, deriveInTurn));
+    const awake = marks.filter((mark) => !this.#resting?.has(JSON.stringify(mark)));
+    for (let pending = awake; pending.length > 0;)
+      pending = await this.#write(
+        await pLimit(MAX_READS_AT_ONCE).map(pending, deriveInTurn),
+        written,
+      );
     return marks;
   }
 
   /** Gives the new marks of the sessions that a rival has written first, and that are still behind. */
-  async #write(derived: readonly Derived[]): Promise<Mark[]> {
+  async #write(derived: readonly Derived[], written?: Set<SessionId>): Promise<Mark[]> {
     const { log, hold } = this.#store;
     const overtaken: Mark[] = [];
     let own = derived.flatMap(({ update, leaves }) => (update ? { update, leaves } : []));
@@ -148,6 +192,7 @@ export class Indexer {
       const append = leaves.length > 0 ? await log.extension(leaves) : undefined;
       if (await this.#index.write(updates, append)) {
         if (append) hold.sawSize(append.size);
+        for (const { mark } of updates) written?.add(mark.sessionId);
         break;
       }
       const among = updates.map(({ mark }) => mark.sessionId);

@@ -28,11 +28,16 @@ function hashOf(text: string, digits: number): string {
   return hash.slice(0, digits);
 }
 
-/** Neither case nor accents count. In a text that is JSON, an escaped line break parts words too. */
-export function wordsIn(text: string): string[] {
-  const plain = text.replace(/\\[nrt]/g, ' $& ').toLowerCase();
-  if (!NOT_ASCII.test(plain)) return plain.match(ASCII_WORD) ?? [];
-  return plain.normalize('NFKD').replace(ACCENTS, '').match(WORD) ?? [];
+/** Neither case nor accents count. */
+function wordsIn(text: string): string[] {
+  if (!NOT_ASCII.test(text)) return text.toLowerCase().match(ASCII_WORD) ?? [];
+  return text.normalize('NFKD').toLowerCase().replace(ACCENTS, '').match(WORD) ?? [];
+}
+
+/** A result may be JSON, in which `\nAnn` is a name on a new line. In `CORP\nancy` it is none. */
+export function readBothWays(text: string): string {
+  const unescaped = text.replace(/\\[nrt]/g, ' ');
+  return unescaped === text ? text : `${text} ${unescaped}`;
 }
 
 /** The start of all that a value says, with none of JSON's punctuation. */

@@ -3,6 +3,7 @@ import type { SessionId } from '@tollgate/types';
 import { ActorOption, Name, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { UserText } from '../call/fields.ts';
+import { takeOnce } from '../journal/once.ts';
 import { send } from '../journal/send.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import { deliverIfUnheld } from '../journal/with-session.ts';
@@ -22,6 +23,9 @@ export async function steer(
   options: unknown,
 ): Promise<void> {
   const { text, by, idempotencyKey } = parseOption(SteerOptions, options, 'request_invalid', []);
+  // A chat sends a message again as a new turn if its session is gone, so both share their ids.
+  if (idempotencyKey !== undefined && (await store.peek(sessionId)).origin)
+    await takeOnce(store.journal, sessionId, idempotencyKey);
   await send(
     store,
     sessionId,

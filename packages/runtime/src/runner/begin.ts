@@ -9,6 +9,7 @@ import type { Carried } from '../agent/media/attachments.ts';
 import { isResume } from '../agent/request.ts';
 import type { CheckedRequest } from '../agent/request.ts';
 import { historyToSupply, suppliedHistory } from '../agent/supplied-history.ts';
+import { takeOnce } from '../journal/once.ts';
 import { sessionNotFound } from '../journal/session-store.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { clearSpentBlobs } from '../journal/with-session.ts';
@@ -21,7 +22,6 @@ import { checkEquipped } from './equipment.ts';
 import type { Invocation, Setup } from './invocation.ts';
 import { ancestryOf } from './lineage.ts';
 import type { Ancestry } from './lineage.ts';
-import { takeOnce } from './once.ts';
 import { addedAttributes, checkOrigin, newOrigin } from './origin.ts';
 
 /** Whether a limit is all that ended a session's latest turn, so that raising it lets the turn go on. */

@@ -93,10 +93,11 @@ export const automationRoutes = [
     body: Start,
     responses: { 202: RunSummary },
     async handler({ caller, params, headers, body }, { executions }) {
+      const key = headers['idempotency-key'];
       const run = await automationsOf(caller).start(params.name, {
         ...approverOf(caller),
         ...body,
-        idempotencyKey: ownKey(caller, headers['idempotency-key']),
+        idempotencyKey: key === undefined ? undefined : ownKey(caller, key),
       });
       await executions.wake(run.id);
       return run;

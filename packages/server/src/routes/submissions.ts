@@ -73,9 +73,10 @@ export const submissionRoutes = [
     body: ExecutionBody,
     responses: { 202: Accepted },
     async handler({ caller, headers, body, exchange }, services) {
-      const invocationId = ownKey(caller, headers['idempotency-key']);
+      const key = headers['idempotency-key'];
+      const [invocationId, once] = [ownKey(caller, key), key !== undefined];
       const sessionId = sessionIdOf(caller, invocationId);
-      return accept(services, caller, { ...body, sessionId, invocationId }, exchange);
+      return accept(services, caller, { ...body, sessionId, invocationId, once }, exchange);
     },
   }),
 
@@ -88,10 +89,11 @@ export const submissionRoutes = [
     body: NextExecutionBody,
     responses: { 202: Accepted },
     async handler({ caller, params, headers, body, exchange }, services) {
-      const invocationId = ownKey(caller, headers['idempotency-key']);
+      const key = headers['idempotency-key'];
+      const [invocationId, once] = [ownKey(caller, key), key !== undefined];
       const unnamed = await unnamedSession(services.runtime, caller, params.id);
       const sessionId = unnamed?.sessionId ?? sessionIdOf(caller, params.id);
-      return accept(services, caller, { ...body, sessionId, invocationId }, exchange);
+      return accept(services, caller, { ...body, sessionId, invocationId, once }, exchange);
     },
   }),
 ];

@@ -13,7 +13,7 @@ export type Logging = 'none' | 'calls' | 'heads';
 /** A session, and what has changed in it since it was last logged. */
 interface Changes {
   readonly session: VerifiedSession;
-  readonly tenant: string | undefined;
+  readonly tenant?: string;
   readonly isStep: boolean;
   readonly calls: readonly RecordedCall[];
   /** Whether a leaf holds its present head, if the index can tell. If not, all its calls are here. */

@@ -88,6 +88,31 @@ describe('erase', () => {
     expect(await listed(work)).toEqual(['busy']);
   });
 
+  it('names a match that waits to be adopted as kept, and exits with 1', async () => {
+    const work = project({ 'tollgate.yaml': '' });
+    // Once the data folder is shared, the journal at its top is no project's.
+    fs.mkdirSync(join(work.dataDir, 'projects'), { recursive: true });
+    await withProgram(work.dataDir, async (program) => {
+      await program.call('@acme:old', 'x', { attributes: { customer: 'c' } });
+      await program.call('other', 'x', { attributes: { customer: 'd' } });
+    });
+    await work.run('call', 'list_files', '--session', 'own', '--attribute', 'customer=c');
+    const erase = (...flags) => work.run('erase', ...flags, '--yes');
+    const kept = /Kept 1 session:\n {2}@acme:old: .*tollgate adopt/;
+
+    const first = await erase('--attribute', 'customer=c');
+    expect([first.code, first.stdout]).toEqual([1, expect.stringMatching(/^Erased 1 /)]);
+    expect(first.stdout).toMatch(kept);
+    const named = await erase('--session', 'old', '--tenant', 'acme');
+    expect([named.code, named.stdout]).toEqual([1, expect.stringMatching(kept)]);
+    expect((await erase('--attribute', 'customer=c', '--dry-run')).code).toBe(1);
+    expect((await erase('--attribute', 'customer=e')).code).toBe(0);
+
+    await work.run('adopt', '@acme:old');
+    const last = await erase('--attribute', 'customer=c');
+    expect([last.code, last.stdout]).toEqual([0, 'Erased 1 session.\n']);
+  });
+
   it('asks at a terminal, where what was typed before the question is no answer', async () => {
     const work = project();
     await withProgram(work.dataDir, (program) => program.call('s', 'x'));

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
+import { compile } from '@tollgate/presets/programs';
 import { expect, test } from 'vitest';
 import { call, lastResult, PROGRAM, project, serve } from './project.ts';
 
@@ -35,4 +36,15 @@ test('the person sees which file was withheld, and how to let it through', async
   work.write('tollgate.yaml', "denied: ['!certs/dev.key']");
   await work.run('run', 'Go.', ...model.flags);
   expect(lastResult(model)).toContain('made-up');
+});
+
+test('with its output in a pipe, a command still finds the packages that are links', async () => {
+  const work = project({ 'first.mjs': '', 'real/second.mjs': 'export default import.meta.url' });
+  fs.symlinkSync('real', work.path('link'));
+  const options = { cwd: work.cwd, env: work.env, encoding: 'utf8' };
+  const piped = (...argv) => execFileSync('sh', ['-c', '"$@" | cat', 'sh', ...argv], options);
+  const child = await compile(new URL('piped-child.ts', import.meta.url));
+  expect(piped(process.execPath, child)).toMatch(/\/real\/second\.mjs$/);
+  await work.run('call', 'list_files');
+  expect(piped(...PROGRAM, 'calls')).toContain('list_files');
 });

@@ -27,6 +27,7 @@ describe('restore', () => {
     const work = await backedUp();
     const asked = await work.run('restore', '../monday.db');
     expect(asked.stderr).toMatch(/1 session.*actions.*totals.*keys.*erasures.*add --yes/s);
+    expect(asked.stderr).toMatch(/The store now has 2 sessions and \d+ lea/);
     expect([asked.code, await count(work)]).toEqual([2, 2]);
 
     expect((await work.run('restore', '../monday.db', '--yes')).stdout).toContain(
@@ -76,6 +77,13 @@ describe('restore', () => {
     expect(await count(work)).toBe(2);
   });
 
+  it("refuses another project's backup, and replaces nothing", async () => {
+    const [work, other] = [await backedUp(), await backedUp()];
+    const { code, stderr } = await work.run('restore', other.path('../monday.db'), '--yes');
+    expect([code, await count(work)]).toEqual([1, 2]);
+    expect(stderr).toContain("is another store's");
+  });
+
   it.each([
     ['backup', 'x'],
     ['restore', 'x', '--yes'],
@@ -86,6 +94,34 @@ describe('restore', () => {
     const { code, stderr } = await work.run(...argv);
     expect([code, stderr]).toEqual([2, expect.stringMatching(/pg_dump.*tollgate hold/)]);
   });
+});
+
+it('backup refuses a place in the data folder, by any way there', async () => {
+  const work = project();
+  await pay(work, 'first');
+  fs.symlinkSync(work.dataDir, work.path('link'));
+  for (const path of ['../data/monday.db', '../data/new/monday.db', 'link/monday.db']) {
+    const { code, stderr } = await work.run('backup', path);
+    expect([code, stderr]).toEqual([2, expect.stringContaining('outside the data folder')]);
+  }
+  expect(filesWith(work.dataDir, 'monday')).toEqual([]);
+});
+
+it('hold lift names the schedules that go on, such as one whose revocation was lost', async () => {
+  const work = project({ 'tollgate.yaml': '' });
+  const body = { type: 'tool', id: 'look', tool: 'list_files' };
+  const triggers = { nightly: { cron: '0 3 * * *', timeZone: 'UTC' }, unscheduled: 'manual' };
+  for (const [name, trigger] of Object.entries(triggers)) {
+    work.write('job.yaml', JSON.stringify({ name, objective: 'Look', trigger, body }));
+    await work.run('automation', 'publish', 'job.yaml');
+    expect((await work.run('automation', 'grant', name, '--by', 'owner')).code).toBe(0);
+  }
+  await work.run('backup', '../monday.db');
+  await work.run('automation', 'revoke', 'nightly');
+  await work.run('restore', '../monday.db', '--yes');
+  const { stderr } = await work.run('hold', 'lift');
+  expect(stderr).toMatch(/schedules go on.*\n {2}nightly .*next at/);
+  expect(stderr).not.toContain('unscheduled');
 });
 
 it('hold shows who set and lifted it', async () => {

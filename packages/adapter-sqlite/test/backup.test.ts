@@ -175,6 +175,37 @@ describe('a backup is refused before anything is replaced', () => {
     expect([digestsBeside(path), digestsBeside(backup)]).toEqual(before);
   });
 
+  test("that is another store's, unless the journal holds no session", async () => {
+    const [path, empty, backup] = [newPath(), newPath(), await copyOfBackup()];
+    const journal = open(path);
+    await (await journal.claim(ONE)).append(commit(1, 'own'));
+    const keys = fs.readFileSync(`${path}.key`);
+    await expect(restoreJournal(path, backup)).rejects.toMatchObject({
+      code: 'backup_invalid',
+      message: expect.stringMatching(/another store's.*empty data folder/),
+    });
+    expect(await bodiesOf(journal)).toEqual(['own']);
+    expect((await journal.log.head()).hold).toBeUndefined();
+    expect(fs.readFileSync(`${path}.key`)).toEqual(keys);
+
+    open(empty);
+    await restoreJournal(empty, backup);
+    expect(await bodiesOf(open(empty))).toEqual(['paid 100']);
+  });
+
+  test("that is another store's by its rows, where the journal's key file is lost", async () => {
+    const [path, own] = [newPath(), newPath()];
+    const journal = open(path);
+    await (await journal.claim(ONE)).append(commit(1, 'own'));
+    const seal = { keyId: journal.signer.keyId, signature: 'signature' };
+    await journal.send(ONE, { sequence: 1, body: 'entry', seal });
+    await backUpJournal(path, own);
+    fs.rmSync(`${path}.key`);
+    await expect(restoreJournal(path, await copyOfBackup())).rejects.toThrow("another store's");
+    await restoreJournal(path, own);
+    expect(await bodiesOf(open(path))).toEqual(['own']);
+  });
+
   test('for a target that never was a journal, or is the backup itself', async () => {
     const [path, backup] = [newPath(), await copyOfBackup()];
     fs.writeFileSync(path, 'notes\n'.repeat(999));

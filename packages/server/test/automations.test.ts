@@ -11,7 +11,8 @@ const ROLES = ['run', 'approve', 'audit', 'monitor'];
 const TOKENS = [
   ...ROLES.map((role) => ({ caller: role, roles: [role] })),
   { caller: 'lead', roles: ROLES },
-  { caller: 'outsider', roles: ROLES, tenant: 'other' },
+  { caller: 'eraser', roles: ['erase'] },
+  { caller: 'outsider', roles: [...ROLES, 'erase'], tenant: 'other' },
 ];
 // Names of this length make run ids as long as they get.
 const NAME = 'digest'.padEnd(48, 'x');
@@ -108,6 +109,24 @@ it("publishes, grants and runs an automation, in the default tenant's files", as
   expect((await lead.get('/v1/automations')).items).toEqual([
     expect.not.objectContaining({ grant: expect.anything() }),
   ]);
+});
+
+it("erases a run that the calls list, but not for another tenant, nor the automation's grants", async () => {
+  const { as, lead, reach } = await serving(['Buy milk']);
+  await as('approve').post(`${HOME}/grant`, { revision: 1 });
+  await reach((await lead.post(`${HOME}/runs`)).body.id, 'completed');
+  const [{ sessionId }] = (await lead.get('/v1/calls')).items;
+  const erase = (caller, id) => as(caller).post('/v1/erasures', { sessionId: id });
+
+  expect((await erase('outsider', sessionId)).status).toBe(400);
+  expect((await erase('eraser', `automation:def:${NAME}`)).status).toBe(400);
+  expect((await erase('eraser', sessionId)).body).toEqual({
+    sessionIds: expect.arrayContaining([sessionId]),
+    kept: [],
+  });
+  expect((await erase('eraser', sessionId)).body).toEqual({ sessionIds: [], kept: [] });
+  expect((await lead.get('/v1/calls')).items).toEqual([]);
+  expect((await lead.get(HOME)).grant).toBeDefined();
 });
 
 it('keeps a schedule', async () => {

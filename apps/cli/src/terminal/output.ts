@@ -66,8 +66,10 @@ export class Output {
     const { fd } = this.#io.stdout;
     if (fd === undefined) return;
     try {
-      const stats = fstatSync(fd);
-      if (stats.isFile()) fchmodSync(fd, stats.mode & 0o700);
+      // Node's `realpathSync` reads the last plain stat, and follows no link if that was a pipe's.
+      // The next import would then load a package from the wrong place. A bigint stat is kept apart.
+      const stats = fstatSync(fd, { bigint: true });
+      if (stats.isFile()) fchmodSync(fd, Number(stats.mode) & 0o700);
     } catch {
       // The file is another user's, or its file system has no modes.
     }

@@ -38,7 +38,7 @@ export interface CheckedBackup extends Contents {
   readonly access: Access;
 }
 
-const SIGNERS = `SELECT json_group_array(key_id) FROM
+export const SIGNERS = `SELECT json_group_array(key_id) FROM
   (SELECT key_id FROM events WHERE key_id IS NOT NULL UNION SELECT key_id FROM inbox)`;
 const FIRST_FORMAT_WITH_LOG = 2;
 const DAMAGED = 'is damaged or incomplete; use another backup';
@@ -99,7 +99,7 @@ async function contentsOf(path: string, isPlain: boolean, ask: Ask): Promise<Con
 }
 
 async function check(path: string): Promise<CheckedBackup> {
-  if (!statSync(path).isFile()) throw backupInvalid(path, FOREIGN);
+  if (!statSync(path, { bigint: true }).isFile()) throw backupInvalid(path, FOREIGN);
   accessSync(path, constants.R_OK);
   const header = headerOf(path);
   // Once it has been opened as a journal, a backup is a plain copy, and may have commits in a log.

@@ -18,7 +18,7 @@ import { checkBackup } from './check.ts';
 import type { BackupSummary, CheckedBackup } from './check.ts';
 import { withDraft } from './draft.ts';
 import { holdForRestore, holdRestored, spentBy } from './hold.ts';
-import { assertNoRevocationUndone, assertSignersKnown } from './trust.ts';
+import { assertNoRevocationUndone, assertSameStore, assertSignersKnown } from './trust.ts';
 
 const ALL_PAGES = 2 ** 31 - 1;
 const APPLICATION_ID_AT = 68;
@@ -41,7 +41,7 @@ function unlessDamaged<Result>(work: () => Result): Result | undefined {
 
 /** Tells what is left of a journal from a file of the user's that was named by mistake. */
 function assertWasJournal(path: string): void {
-  if (!fs.statSync(path).isFile()) throw notAJournal(path);
+  if (!fs.statSync(path, { bigint: true }).isFile()) throw notAJournal(path);
   const header = headerOf(path);
   if (!header) throw notAJournal(path);
   const wasJournal = isDatabase(header)
@@ -108,6 +108,7 @@ async function restore(path: string, draft: string, backup: CheckedBackup): Prom
       writeKeys(keyPathOf(path), keys, owner);
     };
     if (journal) {
+      unlessDamaged(() => assertSameStore(path, journal, backup, copy));
       withWriteLock(journal, adoptKeys);
       // No action starts unasked from here on, so none loses its record while it is starting.
       unlessDamaged(() => holdForRestore(journal));
@@ -128,7 +129,8 @@ async function restore(path: string, draft: string, backup: CheckedBackup): Prom
 
 /**
  * Replaces the journal at `path` with a backup, and puts it on hold. The journal may be missing,
- * damaged or in use. A backup that `describeBackup` refuses changes nothing.
+ * damaged or in use. A backup that `describeBackup` refuses changes nothing. Nor does another
+ * store's, which is refused if the journal holds sessions.
  */
 export async function restoreJournal(path: string, backupPath: string): Promise<BackupSummary> {
   const backup = await checkBackup(backupPath);

@@ -1,11 +1,39 @@
-// Whether what a backup holds could be verified with the keys that a restore would leave.
+// What keys say of a restore: whose backup it is, and whether what it holds would still verify.
+import { existsSync } from 'node:fs';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { ed25519Verifier } from '@tollgate/ports/internal';
+import { keyPathOf, readKeys } from '../key-file.ts';
 import type { Keys } from '../key-file.ts';
-import { backupInvalid } from './check.ts';
+import { HAS_RECORDS } from '../marks.ts';
+import { backupInvalid, SIGNERS } from './check.ts';
 import type { CheckedBackup } from './check.ts';
 
 const KEY_HASH_BYTES = 4;
+
+const idsOf = (keys?: Keys): string[] => keys?.trusted.map(({ keyId }) => keyId) ?? [];
+
+function signersIn(connection: DatabaseSyncInstance): string[] {
+  const { ids } = connection.prepare(`SELECT (${SIGNERS}) AS ids`).get() as { ids: string };
+  return JSON.parse(ids) as string[];
+}
+
+/** A journal keeps every public key that it has had, so it shares one with each of its backups. */
+export function assertSameStore(
+  path: string,
+  journal: DatabaseSyncInstance,
+  backup: CheckedBackup,
+  copy: DatabaseSyncInstance,
+): void {
+  if (!journal.prepare(`SELECT 1 FROM sessions WHERE ${HAS_RECORDS} LIMIT 1`).get()) return;
+  const own = existsSync(keyPathOf(path)) ? idsOf(readKeys(keyPathOf(path))) : [];
+  const isOwn = (keyId: string): boolean => own.includes(keyId);
+  if (idsOf(backup.keys).some(isOwn)) return;
+  // A key file may be lost, and a program's own signer has none. Only then is every row read.
+  own.push(...signersIn(journal));
+  if (own.length === 0 || [...idsOf(backup.keys), ...signersIn(copy)].some(isOwn)) return;
+  const problem = `is another store's: it shares no key with ${path}, whose sessions it would replace. To use it all the same, restore it into an empty data folder`;
+  throw backupInvalid(backup.path, problem);
+}
 
 export function assertSignersKnown({ path, signers }: CheckedBackup, keys: Keys): void {
   const unknown = signers.find((id) => !keys.trusted.some(({ keyId }) => keyId === id));

@@ -1,15 +1,16 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { basename, dirname, join, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { pathIn, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import type * as Sqlite from '@tollgate/adapter-sqlite';
 import type { BackupSummary } from '@tollgate/adapter-sqlite';
 import { parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { Configuration } from '../configuration/load.ts';
-import { dataFolders, journalFile } from '../data-folder.ts';
+import { journalFile } from '../data-folder.ts';
 import type { HostOptions } from '../options.ts';
 import { ownFolder } from '../project/own-folder.ts';
+import { holds, problemWithPlace } from '../store/backup-place.ts';
 
 /** The copies of a SQLite journal in one folder. A name is a file's, and never a path. */
 export interface Backups {
@@ -32,16 +33,9 @@ const Name = z
     'must not end as the files beside a backup do: .key, .new, -wal, -shm or -journal',
   );
 
-/** Where a folder is, or would be made. */
-const placeOf = (path: string): string =>
-  existsSync(path) ? realpathSync.native(path) : join(placeOf(dirname(path)), basename(path));
-
-const holds = (outer: string, inner: string): boolean =>
-  join(placeOf(inner), sep).startsWith(join(placeOf(outer), sep));
-
 function problemWith(folder: string, workspace: string, options: HostOptions): string | undefined {
-  if (dataFolders(options).some((data) => holds(data, folder)))
-    return 'must lie outside the data folder, in which an erasure leaves no copy.';
+  const misplaced = problemWithPlace(folder, options);
+  if (misplaced) return misplaced;
   if (holds(folder, workspace) || holds(folder, ownFolder(options)))
     return 'must be a folder of its own, with neither the workspace nor the data folder in it.';
   const isFile = existsSync(folder) && !existsSync(join(folder, sep));

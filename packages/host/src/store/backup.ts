@@ -1,8 +1,10 @@
 // Neither of these opens the project's journal: a backup must not upgrade it, and a restore mends it.
 import { resolve } from 'node:path';
 import type { BackupSummary } from '@tollgate/adapter-sqlite';
+import { TollgateError } from '@tollgate/types';
 import type { HostOptions } from '../options.ts';
 import { takeOwnFolder } from '../project/own-folder.ts';
+import { problemWithPlace } from './backup-place.ts';
 import { sqliteFileOf } from './file.ts';
 
 const ON_POSTGRES =
@@ -16,19 +18,26 @@ export interface Backup extends BackupSummary {
 
 export async function backUp(options: HostOptions, path: string): Promise<Backup> {
   const [journal, file] = [await sqliteFileOf(options, ON_POSTGRES), resolve(options.cwd, path)];
+  const problem = problemWithPlace(file, options);
+  if (problem) throw new TollgateError('request_invalid', `The backup ${file} ${problem}`);
   const { backUpJournal } = await import('@tollgate/adapter-sqlite');
   return { ...(await backUpJournal(journal, file)), file, journal };
 }
 
-/** Checks a backup whole, and puts it in the journal's place if `isAgreed` says so. */
+/**
+ * Checks a backup whole, and puts it in the journal's place if `isAgreed` says so. That is also told
+ * what the journal holds, unless it is missing or cannot be read.
+ */
 export async function restoreBackup(
   options: HostOptions,
   path: string,
-  isAgreed: (backup: Backup) => Promise<boolean>,
+  isAgreed: (backup: Backup, replaced?: BackupSummary) => Promise<boolean>,
 ): Promise<Backup | undefined> {
   const [journal, file] = [await sqliteFileOf(options, ON_POSTGRES), resolve(options.cwd, path)];
   const { describeBackup, restoreJournal } = await import('@tollgate/adapter-sqlite');
-  if (!(await isAgreed({ ...(await describeBackup(file)), file, journal }))) return undefined;
+  const backup = { ...(await describeBackup(file)), file, journal };
+  const replaced = await describeBackup(journal).catch(() => undefined);
+  if (!(await isAgreed(backup, replaced))) return undefined;
   await takeOwnFolder(options);
   return { ...(await restoreJournal(journal, file)), file, journal };
 }

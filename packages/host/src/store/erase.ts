@@ -9,11 +9,12 @@ import {
 } from '@tollgate/adapter-sqlite/internal/project';
 import type { Erasure, Runtime } from '@tollgate/runtime';
 import { sessionsUnder } from '@tollgate/runtime/internal';
-import { SessionId } from '@tollgate/types';
+import { SessionId, TollgateError } from '@tollgate/types';
 import { tenantOf, tenantPrefix } from '@tollgate/types/internal';
 import { configurationOf } from '../configuration/load.ts';
 import { hasJournal } from '../data-folder.ts';
 import type { HostOptions } from '../options.ts';
+import { otherFolders } from '../project/own-folder.ts';
 import { catchUp, withOwnStore } from '../records.ts';
 import type { IndexOptions, Store } from '../records.ts';
 import { applyRetention } from '../retention.ts';
@@ -53,6 +54,26 @@ async function asStored({ journal }: Required<Store>, request: Request): Promise
   return isServed ? { ...request, sessionId: served } : request;
 }
 
+/** The matches in the journal that projects once shared. They may be another project's, so they stay. */
+async function unadopted(options: IndexOptions, request: Request): Promise<Erasure['kept']> {
+  const dataDir = otherFolders(options).find(({ owner }) => !owner)?.path;
+  if (dataDir === undefined || (await isOnPostgres(options))) return [];
+  const message = `It is of no known project. Take it with \`tollgate adopt\` and erase again, or erase it with --data-dir ${dataDir}`;
+  try {
+    const { sessionIds, kept } = await withOwnStore({ ...options, dataDir }, async (store) => {
+      await catchUp(store.runtime, options);
+      return store.runtime.erase({ ...(await asStored(store, request)), dryRun: true });
+    });
+    const matches = [...sessionIds, ...kept.map(({ sessionId }) => sessionId)];
+    return matches.map((sessionId) => ({ sessionId, code: 'session_conflict', message }));
+  } catch (error) {
+    // Damage there must not stop an erasure here.
+    if (!(error instanceof TollgateError)) throw error;
+    options.onWarning?.(`${dataDir} could not be searched. ${error.message}`);
+    return [];
+  }
+}
+
 /** Erases from the project's store, if `isAgreed` says so of what would go. Otherwise it gives that plan. */
 export function eraseSessions(
   options: IndexOptions,
@@ -64,11 +85,13 @@ export function eraseSessions(
     await catchUp(runtime, options);
     const request = await asStored(store, given);
     const plan = await runtime.erase({ ...request, dryRun: true });
-    if (!(await isAgreed(plan))) return { erasure: plan, isDone: false };
+    const strays = await unadopted(options, given);
+    const withStrays = (own: Erasure): Erasure => ({ ...own, kept: [...own.kept, ...strays] });
+    if (!(await isAgreed(withStrays(plan)))) return { erasure: withStrays(plan), isDone: false };
     const erasure = await runtime.erase(request);
     for (const sessionId of erasure.sessionIds) forgetLaunch(dataDir, sessionId);
     await sweepLaunches(options, store);
-    return { erasure, isDone: true };
+    return { erasure: withStrays(erasure), isDone: true };
   });
 }
 

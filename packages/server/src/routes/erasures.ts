@@ -15,7 +15,10 @@ export const erasureRoutes = [
     query: z.strictObject({}),
     body: z.strictObject({
       attributes: GivenAttributes.describe("Each is matched by its value's text.").optional(),
-      sessionId: z.string().optional().describe("A session's name or id."),
+      sessionId: z
+        .string()
+        .optional()
+        .describe("A session's name or id, or an automation's run's id."),
       dryRun: z.boolean().optional().describe('Says what would happen, and changes nothing.'),
     }),
     responses: { 200: Erasure },

@@ -1,12 +1,13 @@
 // None of these waits for the index: a hold is set when time is short.
-import { withOwnStore } from '@tollgate/host/internal';
+import { listAutomations, withOwnStore } from '@tollgate/host/internal';
 import type { Hold } from '@tollgate/runtime';
 import { isInForce } from '@tollgate/runtime/internal';
 import { personOf, report } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
 import type { ExitCode } from '../../io.ts';
-import { yellow } from '../../terminal/line.ts';
+import { prefixed, yellow } from '../../terminal/line.ts';
 import type { Line } from '../../terminal/line.ts';
+import { automationLine } from '../../views/automation.ts';
 import { commandLine } from '../../views/commands.ts';
 import { timeText } from '../../views/receipt.ts';
 
@@ -40,7 +41,17 @@ export const set: Handler<{ readonly reason: string }> = (context) =>
     return reportHold(context, await runtime.hold({ by: personOf(context), reason }));
   });
 
-export const lift: Handler = (context) =>
-  withOwnStore(context.options, async ({ runtime }) =>
+export const lift: Handler = async (context) => {
+  const { options, output } = context;
+  const code = await withOwnStore(options, async ({ runtime }) =>
     reportHold(context, await runtime.liftHold({ by: personOf(context) })),
   );
+  // A restore brings back the grants that were revoked since its backup.
+  const scheduled = (await listAutomations(options)).filter(({ nextAt }) => nextAt !== undefined);
+  if (scheduled.length > 0)
+    output.note([
+      'These schedules go on. To stop one, run `tollgate automation revoke NAME`.',
+      ...prefixed('  ', scheduled.map(automationLine)),
+    ]);
+  return code;
+};

@@ -2,6 +2,8 @@ import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { TollgateError } from '@tollgate/types';
+import { parseJson } from '@tollgate/types/internal';
+import { z } from 'zod';
 import { usageError } from './failure.ts';
 import type { Io } from './io.ts';
 
@@ -38,6 +40,12 @@ export async function readText(io: Io, path: string, maxMib: number): Promise<st
   throw usageError(`${path} is past ${maxMib} MiB; check that it is the right file.`);
 }
 
+/** A checkpoint as `checkpoint --json` and the server give it. */
+export const WrappedCheckpoint = z.strictObject({ checkpoint: z.string() });
+
 /** The checkpoint that a flag names, if it was given. */
-export const readCheckpoint = async (io: Io, path?: string): Promise<string | undefined> =>
-  path === undefined ? undefined : readText(io, path, 1);
+export async function readCheckpoint(io: Io, path?: string): Promise<string | undefined> {
+  if (path === undefined) return undefined;
+  const text = await readText(io, path, 1);
+  return WrappedCheckpoint.safeParse(parseJson(text)).data?.checkpoint ?? text;
+}

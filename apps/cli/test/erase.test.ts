@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { eraseSessions } from '@tollgate/host/internal';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { call, project, serve } from './project.ts';
 import { filesWith, withProgram } from './store.ts';
@@ -111,6 +112,26 @@ describe('erase', () => {
     await work.run('adopt', '@acme:old');
     const last = await erase('--attribute', 'customer=c');
     expect([last.code, last.stdout]).toEqual([0, 'Erased 1 session.\n']);
+  });
+
+  it('keeps a session that began while it was asking', async () => {
+    const work = project();
+    const attributes = { customer: 'c' };
+    const begin = (id) => withProgram(work.dataDir, ({ call }) => call(id, 'x', { attributes }));
+    await begin('shown');
+    const { erasure } = await eraseSessions({ cwd: work.cwd, env: work.env }, { attributes }, () =>
+      begin('later').then(() => true),
+    );
+    expect(erasure).toMatchObject({ sessionIds: ['shown'], kept: [{ sessionId: 'later' }] });
+    expect(await listed(work)).toEqual(['later']);
+  });
+
+  it('says so when a session is an automation itself', async () => {
+    const body = { type: 'tool', id: 'look', tool: 'list_files' };
+    const work = project({ 'pay.yaml': JSON.stringify({ name: 'pay', objective: 'Look', body }) });
+    await work.run('automation', 'publish', 'pay.yaml');
+    const { stdout } = await work.run('erase', '--session', 'automation:def:pay', '--dry-run');
+    expect(stdout).toContain('is the automation pay itself, with its revisions and grants');
   });
 
   it('asks at a terminal, where what was typed before the question is no answer', async () => {

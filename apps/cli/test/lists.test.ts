@@ -133,6 +133,7 @@ describe('lists', () => {
     const { json, stderr } = await work.run('approvals', '--json');
     expect(json()).toMatchObject([{ sessionId: 'e' }]);
     expect(stderr).toMatch(/^d is damaged/);
+    expect((await work.run('approvals', '--count')).stderr).toBe(stderr);
   });
 
   it('are rebuilt by reindex', async () => {

@@ -46,6 +46,20 @@ describe('verify FILE', () => {
     }
   });
 
+  it('takes a checkpoint as JSON too, as the flags that name one do', async () => {
+    const { work, save, verify } = await proven();
+    await save('note.json', 'checkpoint', '--json');
+    expect(await verify('note.json')).toMatchObject({
+      code: 0,
+      stdout: (await verify('note.txt')).stdout,
+    });
+    await save('growth.json', 'checkpoint', '--since', 'note.json');
+    const verifyAll = () => work.run('verify', '--all', '--checkpoint', 'note.json');
+    expect((await verifyAll()).code).toBe(0);
+    work.write('note.json', work.read('note.json').replace('\\n2\\n', '\\n3\\n'));
+    expect([(await verify('note.json')).code, (await verifyAll()).code]).toEqual([1, 1]);
+  });
+
   it('fails an altered file, saying where', async () => {
     const { work, verify } = await proven();
     for (const [file, from, to, where] of [

@@ -102,7 +102,10 @@ describe('a store that has lost what a checkpoint had', () => {
       expect((await runtime.latestHold()).reason).toContain('has lost leaves');
       await runtime.liftHold({ by: 'operator' });
     });
-    expect([(await holdAtStart()).liftedBy, warnings]).toEqual(['operator', [ON_HOLD]]);
+    expect([(await holdAtStart()).liftedBy, warnings]).toEqual([
+      'operator',
+      [ON_HOLD, 'The hold has been lifted by operator.'],
+    ]);
   });
 
   test.each([

@@ -82,19 +82,26 @@ it('verifies for one tenant at a time, and gives each one place in the queue', a
   expect((await lead.post('/v1/verify')).status).toBe(200);
 });
 
-it('does not take a long verification for a silent connection', async () => {
+it.each([
+  ['POST', '/v1/verify', 'verifyAll', 200],
+  ['GET', '/v1/sessions', 'sessions', 200],
+  ['GET', '/v1/calls', 'calls', 200],
+  ['GET', '/v1/requests', 'requests', 200],
+  ['GET', '/v1/sessions/s/calls/none/proof', 'prove', 404],
+])('does not take a long %s %s for a silent connection', async (method, path, name, status) => {
   const runtime = createRuntime({ journal: memoryJournal() });
   const handler = createHandler({ runtime, engine: inProcessEngine() });
   const socket = new Socket().setTimeout(120_000);
   onTestFinished(() => (socket.destroy(), runtime.close()));
-  const { verifyAll } = runtime;
+  const work = runtime[name];
   const timeouts = [];
-  vi.spyOn(runtime, 'verifyAll').mockImplementation((options) => {
+  vi.spyOn(runtime, name).mockImplementation(async (...given) => {
+    await new Promise(setImmediate);
     timeouts.push(socket.timeout);
-    return verifyAll(options);
+    return work(...given);
   });
   const headers = { authorization: `Bearer ${handler.generatedToken}` };
-  const request = new Request('http://localhost/v1/verify', { method: 'POST', headers });
-  expect((await handler.fetch(request, { incoming: { socket } })).status).toBe(200);
+  const request = new Request(`http://localhost${path}`, { method, headers });
+  expect((await handler.fetch(request, { incoming: { socket } })).status).toBe(status);
   expect([...timeouts, socket.timeout]).toEqual([0, 120_000]);
 });

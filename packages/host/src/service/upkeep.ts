@@ -57,11 +57,15 @@ function updateIndex(runtime: Runtime, signal: AbortSignal, warn: Warn): Promise
   });
 }
 
-/** Gives a job that tells of each hold once, whoever has set it. */
+/** Gives a job that tells once of each hold and of its end, whoever has set or lifted it. */
 function holdReporter(runtime: Runtime, warn: Warn): () => Promise<void> {
   let toldAt: number | undefined;
   return async () => {
     const hold = await runtime.latestHold();
+    if (toldAt !== undefined && hold?.liftedAt !== undefined) {
+      toldAt = undefined;
+      warn(`The hold has been lifted by ${hold.liftedBy ?? 'an operator'}.`);
+    }
     if (!isInForce(hold) || hold.at === toldAt) return;
     toldAt = hold.at;
     warn(

@@ -73,6 +73,7 @@ export const callRoutes = [
       sessionId: z.string().optional().describe("A session's name or id, or a run's id."),
     }),
     responses: { 200: foundOf(ListedCall) },
-    handler: ({ caller, query }, { runtime }) => ownCalls(runtime, caller, askedIn(query)),
+    handler: ({ caller, query, exchange }, { runtime }) =>
+      exchange.outlast(ownCalls(runtime, caller, askedIn(query))),
   }),
 ];

@@ -15,9 +15,9 @@ export const receiptLogRoutes = [
     access: ['audit'],
     summary: "Prove one call of a session or of an automation's run, and nothing else of it",
     responses: { 200: CallProof },
-    async handler({ caller, params }, { runtime }) {
+    async handler({ caller, params, exchange }, { runtime }) {
       const { sessionId } = await ownSessionOrRun(runtime, caller, params.id);
-      return runtime.prove(sessionId, params.callId);
+      return exchange.outlast(runtime.prove(sessionId, params.callId));
     },
   }),
 

@@ -29,11 +29,13 @@ export const requestRoutes = [
     }),
     responses: { 200: foundOf(Listed).extend({ damaged: Damaged }) },
     handler: ({ caller, query: { kind, ...query }, exchange }, { runtime }) =>
-      openRequests(
-        runtime,
-        caller,
-        { ...askedIn(query), requestKind: kind },
-        ({ message, ...damage }) => exchange.log.error(damage, message),
+      exchange.outlast(
+        openRequests(
+          runtime,
+          caller,
+          { ...askedIn(query), requestKind: kind },
+          ({ message, ...damage }) => exchange.log.error(damage, message),
+        ),
       ),
   }),
 

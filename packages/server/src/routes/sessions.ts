@@ -40,7 +40,8 @@ export const sessionRoutes = [
     summary: 'Sessions, newest first',
     query: Finding.extend({ status: Status.optional() }),
     responses: { 200: foundOf(SessionSummary) },
-    handler: ({ caller, query }, { runtime }) => ownSessions(runtime, caller, askedIn(query)),
+    handler: ({ caller, query, exchange }, { runtime }) =>
+      exchange.outlast(ownSessions(runtime, caller, askedIn(query))),
   }),
 
   route({

@@ -136,11 +136,11 @@ export const approvals: Handler<ListFlags> = async (context, sessionId?: string)
   if (sessionId !== undefined) return approvalsOf(context, sessionId);
   const { count, tool, after, limit = Infinity } = context.flags;
   const query = { ...filterOf(context), tool };
-  if (count) return reportCount(context, (runtime) => runtime.count('requests', query));
   const page = await withProgress(context, (options) =>
-    listRequests(options, { ...query, after, limit }),
+    listRequests(options, { ...query, after, limit: count ? 1 : limit }),
   );
-  reportRequests(context, page, isNarrowed({ ...query, after }));
+  if (count) await reportCount(context, (runtime) => runtime.count('requests', query));
+  else reportRequests(context, page, isNarrowed({ ...query, after }));
   for (const { sessionId: id, message } of page.damaged)
     context.output.note([[yellow(`${id} is damaged, so its requests are not listed. ${message}`)]]);
 };

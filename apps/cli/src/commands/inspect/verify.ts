@@ -9,7 +9,7 @@ import { GROWTH_FORMAT, isJsonObject, parseJson } from '@tollgate/types/internal
 import { report } from '../../context.ts';
 import type { Context, Handler } from '../../context.ts';
 import { usageError } from '../../failure.ts';
-import { readCheckpoint, readText } from '../../input.ts';
+import { readCheckpoint, readText, WrappedCheckpoint } from '../../input.ts';
 import { EXIT } from '../../io.ts';
 import { progressBar, withProgress } from '../../progress-bar.ts';
 import type { Line } from '../../terminal/line.ts';
@@ -82,7 +82,10 @@ async function verifyFile(context: Context<VerifyFlags>, path: string): Promise<
     return [result, sessionVerificationLines(result, 'file')];
   }
   if (head) throw usageError(`--head is for a session or its export, and ${path} is neither.`);
-  const result = await (isJson ? verifyProof(value, { publicKeys }) : verifyNote(text, publicKeys));
+  const note = isJson ? WrappedCheckpoint.safeParse(value).data?.checkpoint : text;
+  const result = await (note === undefined
+    ? verifyProof(value, { publicKeys })
+    : verifyNote(note, publicKeys));
   return [result, proofLines(result)];
 }
 

@@ -32,12 +32,19 @@ function keptLines({ kept }: Erasure, verb: string): Line[] {
   return [[red(`${verb} ${plural(kept.length, 'session')}:`)], ...lines];
 }
 
+function automationWarning(sessionId: string): Line[] {
+  const [, name] = /^automation:def:(.+)/.exec(sessionId) ?? [];
+  if (name === undefined) return [];
+  return [[red(`${sessionId} is the automation ${name} itself, with its revisions and grants.`)]];
+}
+
 function planLines(plan: Erasure, maxSessions = Infinity): Line[] {
   const { length } = plan.sessionIds;
   return [
     `This would erase ${plural(length, 'session')} for good${length > 0 ? ':' : '.'}`,
     ...plan.sessionIds.slice(0, maxSessions).map((sessionId) => `  ${sessionId}`),
     ...(length > maxSessions ? [`  and ${length - maxSessions} more, which --dry-run lists`] : []),
+    ...plan.sessionIds.flatMap(automationWarning),
     ...keptLines(plan, 'It would keep'),
   ];
 }

@@ -12,9 +12,10 @@ it('has every tenant’s actions ask while on hold, stays ready, and says so', a
   expect([await lead.get('/v1/hold'), await gauge()]).toEqual([{ inForce: false }, '0']);
   expect((await change('PUT', {})).error.code).toBe('request_invalid');
 
+  const first = await change('PUT', { reason: 'Being restored' });
   const { hold } = await change('PUT', { reason: 'Restored' });
   expect(hold).toEqual({ at: expect.any(Number), reason: 'Restored', by: 'operator' });
-  expect(await change('PUT', { reason: 'Again' })).toEqual({ inForce: true, hold });
+  expect(hold.at).toBeGreaterThan(first.hold.at);
   for (const who of ['runner', 'lead'])
     expect(await as(who).get('/v1/hold')).toEqual({
       inForce: true,

@@ -46,8 +46,12 @@ async function runToRest(
 
 async function checkNothingDue({ ledger }: World, cluster: Cluster): Promise<void> {
   await cluster.sweep();
-  const due = await cluster.use('worker', 'due', (runtime) => runtime.sessions({ status: 'due' }));
-  ledger.expect(due?.value.length === 0, 'can_end', `Due for ever: ${JSON.stringify(due?.value)}`);
+  const due = await cluster.use('worker', 'due', async (runtime) => ({
+    inIndex: (await runtime.sessions({ status: 'due' })).map(({ sessionId }) => sessionId),
+    forEngines: await runtime.countDue({ prefix: '', limit: 100 }),
+  }));
+  const isNone = due?.value.inIndex.length === 0 && due.value.forEngines === 0;
+  ledger.expect(isNone, 'can_end', `Due for ever: ${JSON.stringify(due?.value)}`);
 }
 
 async function verifyAll({ ledger }: World, cluster: Cluster): Promise<void> {

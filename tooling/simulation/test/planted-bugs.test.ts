@@ -142,7 +142,7 @@ const BUGS = {
   },
   'a store that ignores the inbox guard': {
     broken: 'cancel_stops',
-    likelySeed: 26,
+    likelySeed: 2,
     needsSweep: true,
     tamper: inClaims((claim) => ({ append: (commit) => claim.append({ ...commit, guards: [] }) })),
   },
@@ -156,28 +156,28 @@ const BUGS = {
   },
   'a frozen holder that is taken for dead': {
     broken: 'repeats_counted',
-    likelySeed: 144,
+    likelySeed: 149,
     tamper: inJournal(() => ({ isGone: async () => true })),
   },
   'a tool that is rerun without having declared it': {
     broken: 'never_twice',
-    likelySeed: 10,
+    likelySeed: 6,
     tamper: inTool('pay', ({ entry }) => ({ entry: { ...entry, recovery: 'rerun' } })),
   },
   'a holder that is written off by the wall clock': {
     broken: 'repeats_counted',
-    likelySeed: 638,
+    likelySeed: 149,
     tamper: byWallClock(),
   },
   'a lease that is timed by the wall clock alone': {
     broken: 'decided_first',
-    likelySeed: 96,
+    likelySeed: 638,
     // The trial puts the real one back.
     tamper: inOptions(() => void (performance.now = Date.now)),
   },
   'a repeat that is counted, and asks nobody': {
     broken: 'never_twice',
-    likelySeed: 4,
+    likelySeed: 36,
     tamper: inTool('pay', ({ entry, handler }) => ({
       entry: { ...entry, effect: 'network' },
       handler: {
@@ -188,7 +188,7 @@ const BUGS = {
   },
   'a repeat that is not counted': {
     broken: 'repeats_counted',
-    likelySeed: 4,
+    likelySeed: 3,
     tamper: inTool('pay', ({ entry }) => ({ entry: { ...entry, repeatable: true } })),
   },
   'a plain error that is taken for proof': {
@@ -210,45 +210,45 @@ const BUGS = {
   },
   'a retry with a key of its own': {
     broken: 'same_key',
-    likelySeed: 124,
+    likelySeed: 14,
     tamper: inPaying(
       (execute) => (args, call) => execute(args, { ...call, idempotencyKey: call.callId }),
     ),
   },
   'an approved repeat with the first key': {
     broken: 'same_key',
-    likelySeed: 4,
+    likelySeed: 10,
     tamper: inPaying(
       (execute) => (args, call) => execute(args, { ...call, idempotencyKey: JSON.stringify(args) }),
     ),
   },
   'a receipt that hides a repeat': {
     broken: 'receipts_tell',
-    likelySeed: 3,
+    likelySeed: 1,
     tamper: inReceipts(() => ({ repeats: 0 })),
   },
   'a receipt that hides a wrong settlement': {
     broken: 'receipts_tell',
-    likelySeed: 270,
+    likelySeed: 2,
     tamper: inReceipts(({ governance }) => ({
       governance: { ...governance, settledBy: undefined },
     })),
   },
   'a receipt that hides a retry in the last window': {
     broken: 'receipts_tell',
-    likelySeed: 1088,
+    likelySeed: 23,
     tamper: inReceipts(() => ({ retryOf: undefined })),
   },
   'a denial that is acknowledged though it came too late': {
     broken: 'denial_stops',
-    likelySeed: 73,
+    likelySeed: 44,
     tamper: inRuntime((runtime) => ({
       deny: (...args) => runtime.deny(...args).catch(() => undefined),
     })),
   },
   'a cancel that spares the next turn, if none is open': {
     broken: 'cancel_stops',
-    likelySeed: 32,
+    likelySeed: 4,
     tamper: inRuntime((runtime) => ({
       async cancel(sessionId, options) {
         const isIdle = (await runtime.status(sessionId)).status === 'completed';
@@ -276,7 +276,7 @@ const BUGS = {
   },
   'a send that is acknowledged though it failed': {
     broken: 'nothing_lost',
-    likelySeed: 24,
+    likelySeed: 40,
     tamper: inJournal((journal) => ({
       send: (...args) => journal.send(...args).catch(() => true),
     })),
@@ -300,7 +300,7 @@ const BUGS = {
   },
   'a lost reply that is recorded as a failure': {
     broken: 'truthful_result',
-    likelySeed: 64,
+    likelySeed: 6,
     tamper: inPaying(
       (execute) =>
         (...args) =>
@@ -343,12 +343,12 @@ const BUGS = {
   },
   'a waiting call that is not joined': {
     broken: 'joined',
-    likelySeed: 1,
+    likelySeed: 2,
     tamper: inCalls(neverJoining),
   },
   'a call that is joined after its final reply': {
     broken: 'joined',
-    likelySeed: 1,
+    likelySeed: 23,
     tamper: inCalls(remembering),
   },
   'a worker that takes the final reply for itself': {
@@ -371,7 +371,7 @@ const BUGS = {
   },
   'a reply that is given before it is stored': {
     broken: 'truthful_reply',
-    likelySeed: 12,
+    likelySeed: 2,
     tamper: inClaims((claim) => ({
       async append(commit) {
         const appending = claim.append(commit);
@@ -386,7 +386,7 @@ const BUGS = {
   },
   'an unknown outcome that is replied to as a failure': {
     broken: 'truthful_reply',
-    likelySeed: 12,
+    likelySeed: 2,
     tamper: inReplies(
       ({ waiting }) => waiting[0]?.kind === 'unknown_outcome' && { status: 'failure' },
     ),
@@ -430,7 +430,7 @@ const BUGS = {
   },
   'a direct call that no worker takes up': {
     broken: 'can_end',
-    likelySeed: 1,
+    likelySeed: 23,
     tamper: inRuntime((runtime) => ({
       advance: async (sessionId) => sessionId === 'desk' || runtime.advance(sessionId),
     })),
@@ -460,7 +460,7 @@ const BUGS = {
   },
   'a store that ignores the maximum of a sum': {
     broken: 'within_limit',
-    likelySeed: 413,
+    likelySeed: 1,
     tamper: ignoringMaximum,
   },
   'a store that ignores the maximum of running calls': {
@@ -470,12 +470,12 @@ const BUGS = {
   },
   'a charge that is given back on an unproven failure': {
     broken: 'freed_by_proof',
-    likelySeed: 39,
+    likelySeed: 5,
     tamper: freeing('disproved', ({ status, proven }) => status === 'failure' && !proven),
   },
   'a running charge that is freed by an unknown outcome': {
     broken: 'held_while_unknown',
-    likelySeed: 2,
+    likelySeed: 23,
     tamper: freeing('ended', ({ status }) => status === 'unknown'),
   },
   'a charge that is kept after a proven failure': {
@@ -497,7 +497,7 @@ const BUGS = {
   },
   'a call that is stopped by a total with room': {
     broken: 'stopped_only_if_full',
-    likelySeed: 5,
+    likelySeed: 14,
     tamper: inJournal(({ totals }) => ({
       totals: {
         ...totals,

@@ -614,3 +614,31 @@ describe('in a session that has turns', () => {
     await expect(runtime.resume('s')).rejects.toMatchObject({ code: 'turn_not_found' });
   });
 });
+
+test.each(['allow', 'ask'])(
+  'a success that is reported while the policy is deciding to %s the same action makes it a repeat',
+  async (decision) => {
+    const [finishFirst, isAsked, decided] = [deferred(), deferred(), deferred()];
+    let isFirst = true;
+    async function decide() {
+      if (isFirst) return { decision: 'allow' };
+      isAsked.resolve();
+      await decided.promise;
+      return { decision };
+    }
+    const tool = { after: () => finishFirst.promise, timeoutMs: 5 };
+    const { runtime, ledger } = desk({ tool, policy: { version: '1', decide } });
+    const [doubt] = (await runtime.call(refund(20))).waiting;
+    await runtime.settle(doubt.id, { ...by, outcome: 'not_happened' });
+    isFirst = false;
+
+    const again = runtime.call(refund(20));
+    await isAsked.promise;
+    finishFirst.resolve();
+    for await (const { event } of runtime.follow('s')) if (event.type === 'late_result') break;
+    decided.resolve();
+    expect([(await again).waiting, ledger]).toMatchObject([[{ repeats: 1 }], [20]]);
+    const asked = (await runtime.events('s')).flatMap(({ request }) => request?.proposal ?? []);
+    expect(asked.map(({ facts }) => facts.repeats)).toEqual([1]);
+  },
+);

@@ -5,10 +5,15 @@ import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { PortFailure } from '@tollgate/ports';
 import { refusal, retrying } from '@tollgate/ports/internal';
 import { isSameFile } from './descriptor.ts';
-import { dispositionOfFailedCommit, isLocked, Mendable, storageFailure } from './failures.ts';
+import {
+  dispositionOfFailedCommit,
+  isLocked,
+  MAX_LOCK_WAIT_MS,
+  Mendable,
+  storageFailure,
+} from './failures.ts';
 import { assertKnownFormat } from './format.ts';
 import type { OpenFile } from './format.ts';
-import { MAX_LOCK_WAIT_MS } from './open.ts';
 
 /** SQLite waits for a lock by blocking the event loop, so it may do so only in short slices. */
 const LOCK_SLICE_MS = 10;

@@ -3,6 +3,9 @@ import { PortFailure } from '@tollgate/ports';
 import type { CommitDisposition } from '@tollgate/ports';
 import { refusal } from '@tollgate/ports/internal';
 
+/** How long another process may keep the database locked before the work in hand fails. */
+export const MAX_LOCK_WAIT_MS = 5000;
+
 export function notAJournal(path: string): PortFailure {
   const message = `${path} is not a Tollgate journal; give the path of a journal or of a new file.`;
   return refusal('invalid', 'not_a_journal', message);

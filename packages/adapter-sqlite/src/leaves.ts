@@ -1,6 +1,6 @@
 import type { LogAppend, LogHead, NodeId, PlacedLeaf, ReceiptLog } from '@tollgate/ports';
 import type { Hold, SessionId } from '@tollgate/types';
-import type { Database } from './database.ts';
+import type { Database, Statement } from './database.ts';
 
 type HeadRow = [
   revision: number,
@@ -24,7 +24,7 @@ export class Leaves {
   readonly #sql;
 
   constructor(database: Database) {
-    const leaves = (filter: string) =>
+    const leaves = (filter: string): Statement<LeafRow> =>
       database.prepare<LeafRow>(`SELECT * FROM log_leaves WHERE ${filter} ORDER BY position`);
     this.#sql = {
       head: database.prepare<HeadRow>('SELECT * FROM log'),

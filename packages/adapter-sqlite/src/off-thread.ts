@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
-import { MAX_LOCK_WAIT_MS } from './open.ts';
+import { MAX_LOCK_WAIT_MS } from './failures.ts';
 
 /** A text, so that it needs no file of its own wherever this module is bundled. */
 const PROGRAM = `

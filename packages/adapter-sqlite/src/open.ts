@@ -5,14 +5,11 @@ import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { refusal } from '@tollgate/ports/internal';
 import { holdRestored, isBackup } from './backup/hold.ts';
 import { hasStaleLog } from './descriptor.ts';
-import { isLocked } from './failures.ts';
+import { isLocked, MAX_LOCK_WAIT_MS } from './failures.ts';
 import { ensurePrivateFile, keepOutOfGit } from './files.ts';
 import { migrate, readFormat } from './format.ts';
 import type { OpenFile, Schema } from './format.ts';
 import { JOURNAL } from './schema.ts';
-
-/** How long another process may keep the database locked before the work in hand fails. */
-export const MAX_LOCK_WAIT_MS = 5000;
 
 /** Runs the work in a transaction, while no other process can write. */
 export function withWriteLock<Result>(

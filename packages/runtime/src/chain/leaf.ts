@@ -13,7 +13,7 @@ export type Committed = keyof CallProof['openings'];
 type Opening = CallProof['openings'][Committed];
 
 /** How a call came out. `not_happened` is a failure that is proven. */
-export type LoggedOutcome = 'success' | 'failure' | 'not_happened' | 'rejected' | 'unknown';
+type LoggedOutcome = 'success' | 'failure' | 'not_happened' | 'rejected' | 'unknown';
 
 /** Why a session was deleted. */
 export type DeletionReason = 'erased' | 'expired' | 'deleted';
@@ -67,7 +67,7 @@ export interface TimedCall {
   readonly finishedAt: number;
 }
 
-export function outcomeOf({ outcome, governance }: DecisionReceipt): LoggedOutcome {
+function outcomeOf({ outcome, governance }: DecisionReceipt): LoggedOutcome {
   if (governance.rejection) return 'rejected';
   return outcome.status === 'failure' && outcome.proven ? 'not_happened' : outcome.status;
 }

@@ -27,7 +27,7 @@ export function pseudonymOf(sessionId: SessionId, records: readonly JournalRecor
 }
 
 /** Whether these records, which may start anywhere, have this one among them. */
-export function holdsHead(records: readonly JournalRecord[], { sequence, hash }: Head): boolean {
+function holdsHead(records: readonly JournalRecord[], { sequence, hash }: Head): boolean {
   return records[sequence - (records[0]?.sequence ?? 1)]?.hash === hash;
 }
 

@@ -22,7 +22,7 @@ import { hashesIn, isIncluded } from '../chain/pins.ts';
 import { PublicKeys } from './export.ts';
 
 /** A call as its proof shows it. */
-export interface ProvenCall extends Omit<CallLeaf, Committed | 'v' | 'tool'> {
+interface ProvenCall extends Omit<CallLeaf, Committed | 'v' | 'tool'> {
   readonly sessionId: string;
   readonly tool: string;
   /** As it last ran, or else as it was asked for. */

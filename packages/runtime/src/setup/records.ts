@@ -121,8 +121,9 @@ export function recordsOf(store: SessionStore, indexer: Indexer): Records {
     },
     revokeKey: (given) => revokeKey(store, prover, given),
 
-    deleteSession: async (sessionId) =>
-      void (await deleteSession({ ...eraser, reason: 'deleted' }, idOf(sessionId))),
+    async deleteSession(sessionId) {
+      await deleteSession({ ...eraser, reason: 'deleted' }, idOf(sessionId));
+    },
     erase: (request) => erase(eraser, request),
     deleteFinished: (given) => deleteFinished(eraser, given),
 

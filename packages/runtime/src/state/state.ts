@@ -9,7 +9,6 @@ import type {
   EventOf,
   Inheritance,
   InvocationId,
-  Principal,
   RequestId,
   RuntimeEvent,
   SessionId,

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { sqliteJournal } from '@tollgate/adapter-sqlite';
 import { verifyProof } from '@tollgate/runtime';
-import type { Runtime } from '@tollgate/runtime';
+import type { CallRequest, ListedCall, Runtime } from '@tollgate/runtime';
 import { z } from 'zod';
 import { judge, median } from '../workload.ts';
 import { callOf, CALLS_A_SESSION, sessionOf, shopOn } from './shop.ts';
@@ -33,10 +33,16 @@ async function fill(): Promise<void> {
   await runtime.close();
 }
 
-/** Each try asks for something else, so that none finds its sessions in the cache. */
-function questionsOf(runtime: Runtime, middle: number) {
+/** Asks for the `step`th time, and gives how many it has found. */
+type Question = (step: number) => Promise<number>;
+
+const REASON_WORDS = ['late', 'post', 'size', 'twice', 'never'];
+
+/** Requests are read from their sessions. Five words take turns, so that the cache never has those. */
+function questionsOf(runtime: Runtime, middle: number): Record<string, Question> {
   const spread = (step: number): number => Math.floor(((step + 0.5) / TRIES) * calls);
-  const customer = (step: number) => callOf(spread(step), sessions).attributes;
+  const customer = (step: number): CallRequest['attributes'] =>
+    callOf(spread(step), sessions).attributes;
   const list = async (page: Promise<{ items: unknown[] }>): Promise<number> =>
     (await page).items.length;
   return {
@@ -54,16 +60,13 @@ function questionsOf(runtime: Runtime, middle: number) {
     "A tenant's refunds, by common words": () =>
       list(runtime.calls({ tenant: 't1', tool: 'refund', search: 'charged twice' })),
     'Calls, by common words that never meet': () => list(runtime.calls({ search: 'late size' })),
-    'Open requests': (step) =>
-      list(runtime.requests({ since: middle + step, tenant: `t${step % 4}` })),
     'Open requests, by a word': (step) =>
       list(runtime.requests({ search: REASON_WORDS[step % REASON_WORDS.length] })),
-  } satisfies Record<string, (step: number) => Promise<number>>;
+    'Open requests, asked again': () => list(runtime.requests()),
+  };
 }
 
-const REASON_WORDS = ['late', 'post', 'size', 'twice', 'never'];
-
-async function timeEach(name: string, ask: (step: number) => Promise<number>): Promise<number> {
+async function timeEach(name: string, ask: Question): Promise<number> {
   const samples: number[] = [];
   let found = 0;
   for (let step = 0; step < TRIES; step++) {
@@ -79,7 +82,7 @@ async function timeEach(name: string, ask: (step: number) => Promise<number>): P
 async function measureQuestions(): Promise<void> {
   const runtime = shopOn(sqliteJournal(path));
   const publicKeys = await runtime.publicKeys();
-  const callIn = async (number: number) => {
+  const callIn = async (number: number): Promise<ListedCall> => {
     const [call] = (await runtime.calls({ sessionId: sessionOf(number), limit: 1 })).items;
     if (!call) throw new Error('A session has no call.');
     return call;

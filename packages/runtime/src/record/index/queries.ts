@@ -10,7 +10,7 @@ import type { List } from './terms.ts';
 type OneOrAny<Value> = Value | readonly Value[];
 
 /** What all lists can be narrowed by. Every part that is given must hold. */
-export interface ListQuery {
+interface ListQuery {
   /** Plain text. Each of its words must be there, whole, in any case and any order. */
   readonly search?: string;
   /** Each is matched by its value's text. */

@@ -14,7 +14,11 @@ const line = (key: string, ...terms: string[]): IndexEntry => ({
   body: `body of ${key}`,
 });
 
-function appendOf(revision: number, leaves: readonly Leaf[], nodes: LogAppend['nodes'] = []) {
+function appendOf(
+  revision: number,
+  leaves: readonly Leaf[],
+  nodes: LogAppend['nodes'] = [],
+): LogAppend {
   return { revision, leaves, nodes, checkpoint: `note ${revision}\n\n— 😀\n`, edge: ['b', 'a'] };
 }
 

@@ -20,14 +20,22 @@ type Stored = IndexEntry & IndexPosition;
 const bytesOf = ({ time, sessionId, key }: IndexPosition): Buffer =>
   Buffer.from(`${String(time).padStart(15, '0')} ${sessionId} ${key}`);
 
-function matching(model: readonly Stored[], { terms, since = 0, until = Infinity }: IndexQuery) {
+function matching(
+  model: readonly Stored[],
+  { terms, since = 0, until = Infinity }: IndexQuery,
+): Stored[] {
   return model
     .filter(({ time }) => time >= since && time < until)
     .filter((one) => terms.every((group) => group.some((term) => one.terms.includes(term))))
     .sort((left, right) => Buffer.compare(bytesOf(left), bytesOf(right)));
 }
 
-async function checkPages({ index }: Journal, query: IndexQuery, found: Stored[], limit: number) {
+async function checkPages(
+  { index }: Journal,
+  query: IndexQuery,
+  found: Stored[],
+  limit: number,
+): Promise<void> {
   assert.equal(await index.count(query), found.length);
   for (const order of ['oldest', 'newest'] as const) {
     const bodies: string[] = [];

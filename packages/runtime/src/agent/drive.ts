@@ -105,6 +105,8 @@ export async function drive(
     let ending: Ending | undefined;
     try {
       await writer.catchUp();
+      // A parent's new holder may have taken a cancel out of its inbox before this child could see it.
+      if (!execution) await writer.above?.checkNotTakenOver();
       if (!run.stopReason) {
         const opened = (execution ??= await open());
         ending = await rights.during(() => endingOfFlow(opened, facilities));

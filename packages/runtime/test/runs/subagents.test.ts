@@ -258,3 +258,18 @@ test('a child does not bring back an unknown outcome that was settled while it r
   await made.runtime.resume('s');
   expect(made.ledger).toEqual([20, 5]);
 });
+
+test('a frozen parent whose inbox a new holder has emptied has no child ask its model', async () => {
+  const shared = memoryJournal();
+  const frozen = faultyJournal(shared);
+  async function claim(sessionId, terms) {
+    if (sessionId !== 's') {
+      await frozen.expireClaims();
+      await createRuntime({ journal: shared }).steer('s', { text: 'Stop' });
+    }
+    return frozen.claim(sessionId, terms);
+  }
+  const { runtime, child } = team([DELEGATE], () => 'Paid.', { journal: { ...frozen, claim } });
+  expect((await go(runtime)).failure.class).toBe('claim_lost');
+  expect(child.requests).toEqual([]);
+});

@@ -58,6 +58,11 @@ export interface Commit {
   readonly status: SessionStatus;
   /** Whether a run would have something to do, so that an engine can find it. Defaults to false. */
   readonly due?: boolean;
+  /**
+   * When the clock alone will make the session due. It need not be a whole number. Each commit, even
+   * one with no records, replaces it, and one that has none clears it.
+   */
+  readonly dueAt?: number;
   readonly time: number;
   /** Inbox entries up to this sequence are in the journal now, and leave the inbox. */
   readonly inboxRead: number;
@@ -154,6 +159,8 @@ export interface Journal {
     readonly status?: SessionStatus;
     /** Only those whose last commit was `due`, or whose inbox has unread entries. */
     readonly due?: true;
+    /** With `due`, also those whose `dueAt` is no later. Those that are still to come cost nothing. */
+    readonly now?: number;
     readonly after?: SessionId;
     readonly limit: number;
   }): Promise<readonly SessionListing[]>;

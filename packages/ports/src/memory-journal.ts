@@ -21,6 +21,7 @@ interface Session {
   inboxSequence: number;
   status: SessionStatus;
   due: boolean;
+  dueAt?: number;
   readonly blobs: Map<string, Uint8Array>;
   readonly keys: string[];
   hold?: { readonly brief: boolean; readonly listeners: (() => void)[] };
@@ -29,6 +30,10 @@ interface Session {
 function throwawaySigner(): Signer {
   const { privateKey } = generateKeyPairSync('ed25519');
   return ed25519Signer(privateKey.export({ type: 'pkcs8', format: 'pem' }).toString());
+}
+
+function isDue({ due, dueAt, inbox }: Session, now: number | undefined): boolean {
+  return due || inbox.length > 0 || (dueAt !== undefined && now !== undefined && dueAt <= now);
 }
 
 /** A journal that ends with its process. It keeps every rule of a durable one, except durability. */
@@ -80,7 +85,7 @@ export function memoryJournal({
   function append(
     sessionId: SessionId,
     session: Session,
-    { records, status, due = false, inboxRead, guards = [], charges, release }: Commit,
+    { records, status, due = false, dueAt, inboxRead, guards = [], charges, release }: Commit,
   ): boolean | Exceeded {
     if (records.some(({ sequence }, index) => sequence !== session.records.length + index + 1)) {
       throw conflict('sequence_conflict', 'These records do not continue the session.');
@@ -96,7 +101,7 @@ export function memoryJournal({
     const exceeded = charges && totals.apply(sessionId, charges);
     if (exceeded) return exceeded;
     for (const record of records) session.records.push(record);
-    Object.assign(session, { inbox: unread, status, due });
+    Object.assign(session, { inbox: unread, status, due, dueAt });
     if (records.length > 0) derived.markChanged(sessionId);
     if (release) free(sessionId, session);
     for (const watcher of watchers) {
@@ -182,11 +187,11 @@ export function memoryJournal({
       open(sessionId).keys.push(key);
       return sessionId;
     },
-    async list({ status, due, after = '', limit }) {
+    async list({ status, due, now, after = '', limit }) {
       return [...all()]
         .filter(([id, session]) => session.records.length > 0 && byBytes(id, after) > 0)
         .filter(([, session]) => status === undefined || session.status === status)
-        .filter(([, session]) => !due || session.due || session.inbox.length > 0)
+        .filter(([, session]) => !due || isDue(session, now))
         .sort(([left], [right]) => byBytes(left, right))
         .slice(0, limit)
         .map(([sessionId, session]) => ({

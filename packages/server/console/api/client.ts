@@ -4,10 +4,13 @@ import { currentToken, setToken } from './token.ts';
 /** A refusal from the server, or the lack of an answer, which has the status 0. */
 export class ApiError extends Error {
   readonly status: number;
+  /** Whether the server says that a token would sign in. */
+  readonly wantsToken: boolean;
 
-  constructor(status: number, message: string) {
+  constructor(status: number, message: string, headers?: Headers) {
     super(message);
     this.status = status;
+    this.wantsToken = /^Bearer\b/i.test(headers?.get('www-authenticate') ?? '');
   }
 
   /** Whether asking again could help. */
@@ -40,17 +43,21 @@ interface Options extends Omit<RequestInit, 'headers'> {
   readonly token?: string | null;
 }
 
-/** Sends a request with the token, and throws any refusal. A token that is refused signs out. */
+/**
+ * Sends a request, and throws any refusal. A token that is refused signs out. With no token, the
+ * cookie of the application that the server is mounted in may say who asks.
+ */
 export async function request(address: string | URL, options: Options = {}): Promise<Response> {
   const { token = currentToken(), ...init } = options;
-  const headers = { ...init.headers, authorization: `Bearer ${token ?? ''}` };
+  const headers = { ...init.headers, ...(token !== null && { authorization: `Bearer ${token}` }) };
   const response = await fetch(address, { ...init, headers }).catch(() => {
     throw new ApiError(0, 'The server cannot be reached.');
   });
   if (response.ok) return response;
   if (response.status === 401 && token === currentToken()) setToken(null);
   const body = (await response.json().catch(() => ({}))) as Partial<Refusal>;
-  throw new ApiError(response.status, body.error?.message ?? `The server said ${response.status}.`);
+  const message = body.error?.message ?? `The server said ${response.status}.`;
+  throw new ApiError(response.status, message, response.headers);
 }
 
 /** Asks a route that answers with JSON. */

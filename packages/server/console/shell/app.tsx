@@ -3,12 +3,15 @@ import { SWRConfig } from 'swr';
 import type { SWRConfiguration } from 'swr';
 import { Router } from 'wouter';
 import { useHashLocation } from 'wouter/use-hash-location';
+import type { ApiError } from '../api/client.ts';
 import { POLL_INTERVAL_MS, useApi } from '../api/hooks.ts';
 import { useToken } from '../api/token.ts';
 import { Problem } from '../parts/problem.tsx';
 import { Frame } from './frame.tsx';
-import { SignIn } from './sign-in.tsx';
+import { NotSignedIn, SignIn } from './sign-in.tsx';
 import { Viewer } from './viewer.ts';
+
+const isStranger = ({ status }: ApiError): boolean => status === 401;
 
 const FETCHING: SWRConfiguration = {
   // Each token has a cache of its own.
@@ -18,24 +21,31 @@ const FETCHING: SWRConfiguration = {
     void setTimeout(() => void revalidate(), POLL_INTERVAL_MS),
 };
 
-function SignedIn(): ReactNode {
-  const { data: me, error } = useApi('GET /v1/me', {});
-  if (!me) return <Problem error={error} />;
+/** The console, for whoever the token or the application's own cookie stands for. */
+function Visit({ hasToken }: { readonly hasToken: boolean }): ReactNode {
+  // A stranger is asked about again only on coming back to the tab, perhaps from signing in.
+  const options = { shouldRetryOnError: (error: ApiError) => !isStranger(error) };
+  const { data: me, error, mutate } = useApi('GET /v1/me', {}, options);
+  if (error && isStranger(error))
+    return error.wantsToken && !me ? <SignIn /> : <NotSignedIn hasEnded={me !== undefined} />;
+  // Strangers share a rate limit, which a good token is not held to.
+  if (!me) return !hasToken && error?.status === 429 ? <SignIn /> : <Problem error={error} />;
   return (
-    <Viewer value={me}>
-      <Router hook={useHashLocation}>
-        <Frame />
-      </Router>
-    </Viewer>
+    <SWRConfig value={{ onError: (fault: ApiError) => void (isStranger(fault) && mutate()) }}>
+      <Viewer value={me}>
+        <Router hook={useHashLocation}>
+          <Frame />
+        </Router>
+      </Viewer>
+    </SWRConfig>
   );
 }
 
 export function App(): ReactNode {
   const token = useToken();
-  if (token === null) return <SignIn />;
   return (
     <SWRConfig key={token} value={FETCHING}>
-      <SignedIn />
+      <Visit hasToken={token !== null} />
     </SWRConfig>
   );
 }

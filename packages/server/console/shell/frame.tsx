@@ -1,7 +1,7 @@
 import { use, useEffect, useRef } from 'react';
 import type { ReactNode } from 'react';
 import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
-import { setToken } from '../api/token.ts';
+import { setToken, useToken } from '../api/token.ts';
 import icon from '../icon.svg';
 import { Empty } from '../parts/empty.tsx';
 import { HoldBanner } from './hold-banner.tsx';
@@ -28,6 +28,7 @@ export function Frame(): ReactNode {
   const { id, tenant, roles } = use(Viewer);
   const pages = PAGES.filter((page) => page.roles.some((role) => roles.includes(role)));
   const [location] = useLocation();
+  const hasToken = useToken() !== null;
   const main = useRef<HTMLElement>(null);
   // As after a real page load, the keyboard starts again at the new content.
   useEffect(() => main.current?.focus({ preventScroll: true }), [location]);
@@ -47,9 +48,11 @@ export function Frame(): ReactNode {
         <span className="viewer" title={`Roles: ${roles.join(', ')}`}>
           {id} <span className="quiet">· {tenant}</span>
         </span>
-        <button className="plain" onClick={() => setToken(null)}>
-          Sign out
-        </button>
+        {hasToken && (
+          <button className="plain" onClick={() => setToken(null)}>
+            Sign out
+          </button>
+        )}
       </header>
       <main ref={main} tabIndex={-1}>
         {pages.length > 0 && <HoldBanner />}

@@ -6,6 +6,34 @@ import { setToken } from '../api/token.ts';
 import icon from '../icon.svg';
 import { Problem } from '../parts/problem.tsx';
 
+function Heading(): ReactNode {
+  return (
+    <h1 className="brand">
+      <title>Sign in · Tollgate</title>
+      <img src={icon} alt="" />
+      Tollgate
+    </h1>
+  );
+}
+
+/** For a server inside an application, which signs its people in itself. */
+export function NotSignedIn({ hasEnded }: { readonly hasEnded: boolean }): ReactNode {
+  return (
+    <main className="sign-in">
+      <div className="card stack">
+        <Heading />
+        <p role="alert">
+          {hasEnded ? 'Your sign-in has ended.' : 'You are not signed in.'} Sign in to the
+          application that this console is part of, and come back to this page.
+        </p>
+        <button className="primary" onClick={() => location.reload()}>
+          Try again
+        </button>
+      </div>
+    </main>
+  );
+}
+
 export function SignIn(): ReactNode {
   const [typed, setTyped] = useState('');
   const action = useAction();
@@ -22,12 +50,8 @@ export function SignIn(): ReactNode {
 
   return (
     <main className="sign-in">
-      <title>Sign in · Tollgate</title>
       <form className="card stack" onSubmit={signIn}>
-        <h1 className="brand">
-          <img src={icon} alt="" />
-          Tollgate
-        </h1>
+        <Heading />
         <label>
           Token
           <input

@@ -69,6 +69,7 @@ export async function claimSession(
         token,
         notice,
         charges,
+        dueAt: commit.dueAt?.toString(),
       }),
     );
     if (result.outcome === 'exceeded') {

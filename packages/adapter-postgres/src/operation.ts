@@ -18,7 +18,12 @@ export type Operation = { readonly sessionId: SessionId; readonly notice?: strin
       /** A claim that this journal knows to be alive, however late its heartbeat. */
       readonly keptToken: string | undefined;
     }
-  | ({ readonly kind: 'append'; readonly token: string } & Commit)
+  | ({
+      readonly kind: 'append';
+      readonly token: string;
+      /** As text, since JSON has no infinity. */
+      readonly dueAt?: string;
+    } & Omit<Commit, 'dueAt'>)
   | ({ readonly kind: 'send' } & InboxRecord)
   | { readonly kind: 'abandon'; readonly token: string }
   | { readonly kind: 'put_blob'; readonly key: string; readonly base64: string }

@@ -69,15 +69,24 @@ export class Reader {
     return (await this.#connections.read<Row>(query, [sessionId])).map(entryOf);
   }
 
-  list({ status, due, after, limit }: Parameters<Journal['list']>[0]): Promise<Listed[]> {
+  list({ status, due, now, after, limit }: Parameters<Journal['list']>[0]): Promise<Listed[]> {
+    const sessions = `${this.#schema}.sessions`;
+    const page = (from: string, condition = 'true'): string =>
+      `(SELECT session_id, status FROM ${from}
+        WHERE ${condition} AND session_id > $1 AND sequence > 0 AND ($2::text IS NULL OR status = $2)
+        ORDER BY session_id LIMIT $3)`;
+    // `OFFSET 0` keeps the planner from walking every session in order of id, to save a sort.
+    const timedOut = `(SELECT * FROM ${sessions} WHERE due_at <= $4 OFFSET 0) AS timed_out`;
+    const listed = due
+      ? `(${page(sessions, '(due OR inbox_sequence > inbox_read)')} UNION ${page(timedOut)})`
+      : page(sessions);
+    const values = [after ?? '', status, Math.min(Math.max(limit, 0), Number.MAX_SAFE_INTEGER)];
     return this.#connections.read<Listed>(
       `SELECT session_id AS "sessionId", status,
          token, epoch IS NOT NULL AND ${this.#schema}.is_live(renewed_at) AS held
-       FROM ${this.#schema}.sessions LEFT JOIN ${this.#schema}.claims USING (session_id)
-       WHERE session_id > $1 AND sequence > 0 AND ($2::text IS NULL OR status = $2)
-         ${due ? 'AND (due OR inbox_sequence > inbox_read)' : ''}
+       FROM ${listed} AS listed LEFT JOIN ${this.#schema}.claims USING (session_id)
        ORDER BY session_id LIMIT $3`,
-      [after ?? '', status, Math.min(Math.max(limit, 0), Number.MAX_SAFE_INTEGER)],
+      due ? [...values, now] : values,
     );
   }
 

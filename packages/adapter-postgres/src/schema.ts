@@ -6,6 +6,7 @@ import { failure, stateOf } from './failures.ts';
 import type { Settings } from './options.ts';
 import { operations } from './sql/format-1/operations.ts';
 import { tables } from './sql/format-1/tables.ts';
+import { append } from './sql/format-2/append.ts';
 import { apply } from './sql/format-2/apply.ts';
 import { callKeys } from './sql/format-2/call-keys.ts';
 import { charges } from './sql/format-2/charges.ts';
@@ -25,7 +26,7 @@ import { write } from './sql/format-2/write.ts';
 const MIGRATIONS: readonly ((schema: string) => string)[] = [
   (schema) => tables(schema) + operations(schema),
   (schema) =>
-    [claims, callKeys, totals, charges, marks, log, entries, search, grants, apply, write]
+    [claims, append, callKeys, totals, charges, marks, log, entries, search, grants, apply, write]
       .map((part) => part(schema))
       .join(''),
 ];

@@ -55,7 +55,9 @@ const MIGRATIONS = [
     bytes BLOB NOT NULL,
     PRIMARY KEY (session_id, key)
   );`,
-  `CREATE TABLE call_keys (
+  `ALTER TABLE sessions ADD COLUMN due_at REAL;
+  CREATE INDEX sessions_by_due_time ON sessions (due_at) WHERE due_at IS NOT NULL;
+  CREATE TABLE call_keys (
     key TEXT PRIMARY KEY,
     -- Null once the session has been deleted: the key is then spent.
     session_id TEXT

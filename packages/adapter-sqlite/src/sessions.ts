@@ -30,6 +30,7 @@ type HeadRow = [
   inboxRead: number | null,
   status: SessionStatus | null,
   due: number | null,
+  dueAt: number | null,
 ];
 
 /** Where a session stands. */
@@ -40,6 +41,7 @@ interface Head {
   readonly inboxRead: number;
   readonly status: SessionStatus | null;
   readonly due: boolean;
+  readonly dueAt: number | null;
 }
 
 /** As `HAS_RECORDS`, but it takes the word of the session's row wherever that has one. */
@@ -57,8 +59,10 @@ function listingsOf(database: Database, hasRecords: string): Listings {
     all: listing('session_id > ?'),
     byStatus: listing('status = ? AND session_id > ?'),
     due: listing(
-      `session_id IN (SELECT session_id FROM sessions WHERE due UNION SELECT session_id FROM inbox)
-       AND status = coalesce(?, status) AND session_id > ?`,
+      `session_id IN (
+         SELECT session_id FROM sessions WHERE due UNION ALL SELECT session_id FROM inbox
+         UNION ALL SELECT session_id FROM sessions WHERE due_at <= ?
+       ) AND status = coalesce(?, status) AND session_id > ?`,
     ),
   };
 }
@@ -99,7 +103,7 @@ export class Sessions {
     this.#sql = {
       head: database.prepare<HeadRow>(
         `SELECT (SELECT max(sequence) FROM events WHERE session_id = id),
-           (SELECT max(sequence) FROM inbox WHERE session_id = id), inbox_read, status, due
+           (SELECT max(sequence) FROM inbox WHERE session_id = id), inbox_read, status, due, due_at
          FROM (SELECT ? AS id) LEFT JOIN sessions ON session_id = id`,
       ),
       records: database.prepare<EventRow>(
@@ -117,7 +121,7 @@ export class Sessions {
       addRecord: database.prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)'),
       addEntry: database.prepare('INSERT INTO inbox VALUES (?, ?, ?, ?, ?)'),
       removeRead: database.prepare('DELETE FROM inbox WHERE session_id = ? AND sequence <= ?'),
-      save: database.prepare('REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?)'),
+      save: database.prepare('REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?)'),
       remove: ['events', 'inbox', 'sessions'].map((table) =>
         database.prepare(`DELETE FROM ${table} WHERE session_id = ?`),
       ),
@@ -125,7 +129,7 @@ export class Sessions {
   }
 
   head(sessionId: SessionId): Head {
-    const [sequence, lastUnread, inboxRead, status = null, due] =
+    const [sequence, lastUnread, inboxRead, status = null, due, dueAt = null] =
       this.#sql.head.get(sessionId) ?? [];
     return {
       sequence: sequence ?? 0,
@@ -133,6 +137,7 @@ export class Sessions {
       inboxRead: inboxRead ?? 0,
       status,
       due: due === 1,
+      dueAt,
     };
   }
 
@@ -174,7 +179,7 @@ export class Sessions {
   ): Omit<SessionListing, 'held'>[] {
     const page = [query.after ?? '', Math.min(Math.max(query.limit, 0), Number.MAX_SAFE_INTEGER)];
     let rows: ListingRow[];
-    if (query.due) rows = due.all(query.status ?? null, ...page);
+    if (query.due) rows = due.all(query.now ?? null, query.status ?? null, ...page);
     else rows = query.status ? byStatus.all(query.status, ...page) : all.all(...page);
     return rows.map(([sessionId, status]) => ({ sessionId, status }));
   }
@@ -206,12 +211,16 @@ export class Sessions {
     }
     if (commit.records.length > 0) this.mark(sessionId);
     if (inboxRead > head.inboxRead) this.#sql.removeRead.run(sessionId, inboxRead);
-    const { status, due = false } = commit;
-    const isAsBefore = inboxRead === head.inboxRead && status === head.status && due === head.due;
+    const { status, due = false, dueAt = null } = commit;
+    const isAsBefore =
+      inboxRead === head.inboxRead &&
+      status === head.status &&
+      due === head.due &&
+      dueAt === head.dueAt;
     // The usual commit leaves this table and its indexes alone, which saves writing their pages.
     if (!isAsBefore || commit.records.length === 0) {
       const sequence = head.sequence + commit.records.length;
-      this.#sql.save.run(sessionId, status, commit.time, inboxRead, Number(due), sequence);
+      this.#sql.save.run(sessionId, status, commit.time, inboxRead, Number(due), sequence, dueAt);
       // An empty session keeps no row. Saving it first gives the commit a page to write, and so a sync.
       if (sequence === 0 && head.inboxSequence === 0) this.remove(sessionId);
     }

@@ -5,7 +5,10 @@ import { startChild, startChildren } from './processes.ts';
 import { charge, commit, connect, KEY, newPath, ONE, open } from './scratch.ts';
 
 const RELEASED = '../../../tooling/release/test/stored/format-1/journal.db';
-const TABLES = ['events', 'inbox', 'sessions', 'blobs'];
+const RELEASED_ROWS = [
+  ...['events', 'inbox', 'blobs'].map((table) => `SELECT * FROM ${table}`),
+  'SELECT session_id, status, updated_at, inbox_read, due, sequence FROM sessions',
+];
 
 function releasedJournal() {
   const path = newPath();
@@ -20,7 +23,7 @@ function contentsOf(path) {
   return {
     format: all('PRAGMA user_version')[0].user_version,
     schema: all('SELECT name, sql FROM sqlite_schema ORDER BY name'),
-    rows: TABLES.map((table) => all(`SELECT * FROM ${table}`)),
+    rows: RELEASED_ROWS.map(all),
   };
 }
 

@@ -2,9 +2,9 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { sqliteJournal } from '../src/index.ts';
+import { backUpJournal, restoreJournal, sqliteJournal } from '../src/index.ts';
 import { moveSessions } from '../src/internal.ts';
-import { charge, commit } from './scratch.ts';
+import { charge, commit, newPath } from './scratch.ts';
 
 const seal = { keyId: 'k', signature: 's' };
 const EMPTY = { records: [], inbox: [] };
@@ -41,6 +41,33 @@ test('a session moves with its inbox, its blobs and its status, and its key is t
     undefined,
   ]);
   expect(await target.signer.publicKeys()).toContain((await source.signer.publicKeys())[0]);
+});
+
+test('the time at which a session is due survives a move, a backup and a restore', async () => {
+  const { from, source, target, move } = journals();
+  const records = [
+    { sequence: 1, body: '{}', hash: 'h', seal: { ...seal, keyId: source.signer.keyId } },
+  ];
+  const claim = await source.claim('a');
+  await claim.append({
+    records,
+    status: 'waiting',
+    time: 5,
+    inboxRead: 0,
+    release: true,
+    dueAt: 7.5,
+  });
+  const countsDue = (journal) =>
+    Promise.all(
+      [7, 8].map(async (now) => (await journal.list({ due: true, now, limit: 9 })).length),
+    );
+  const backup = newPath();
+  await backUpJournal(from, backup);
+  await move(['a']);
+  expect(await countsDue(target)).toEqual([0, 1]);
+  expect(await countsDue(source)).toEqual([0, 0]);
+  await restoreJournal(from, backup);
+  expect(await countsDue(source)).toEqual([0, 1]);
 });
 
 test('a moved session leaves no entry, mark or byte behind', async () => {

@@ -124,7 +124,7 @@ test("one session's records do not pass for another's, nor hide its requests", a
   const { runtime, database, request } = await storedDesk();
   database.exec(`
     INSERT INTO events SELECT 'copy', sequence, body, hash, key_id, signature, time FROM events;
-    INSERT INTO sessions SELECT 'copy', status, updated_at, inbox_read, due, sequence FROM sessions`);
+    INSERT INTO sessions SELECT 'copy', status, updated_at, inbox_read, due, sequence, due_at FROM sessions`);
   expect((await runtime.verify('copy')).problems).toMatchObject([{ code: 'signature_invalid' }]);
   await expect(runtime.resume('copy')).rejects.toMatchObject(INVALID);
   expect(await runtime.waiting()).toEqual([request]);

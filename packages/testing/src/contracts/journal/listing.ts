@@ -65,6 +65,77 @@ export const listingCases: readonly ContractCase<Journal>[] = [
     },
   },
   {
+    name: 'lists a session as due from its time on, and only to one who gives the time',
+    async run(journal) {
+      const [both, never] = [SessionId.parse('both'), SessionId.parse('never')];
+      await seed(journal, ONE, { dueAt: 2000, status: 'waiting' });
+      await seed(journal, OTHER, { dueAt: 1000 });
+      await seed(journal, both, { dueAt: 1000, due: true });
+      await seed(journal, never);
+      await (await journal.claim(SessionId.parse('empty'))).append(commit([], { dueAt: 1 }));
+      const dueBy = (now?: number, query = {}): Promise<string[]> =>
+        listIds(journal, { due: true, now, limit: 10, ...query });
+      assert.deepEqual(await dueBy(undefined), [both]);
+      assert.deepEqual(await dueBy(999), [both]);
+      assert.deepEqual(await dueBy(1000), [both, OTHER]);
+      assert.deepEqual(await dueBy(2000), [both, ONE, OTHER]);
+      assert.deepEqual(await dueBy(2000, { limit: 2 }), [both, ONE]);
+      assert.deepEqual(await dueBy(2000, { after: both, limit: 1 }), [ONE]);
+      assert.deepEqual(await dueBy(2000, { status: 'waiting', limit: 1 }), [ONE]);
+      assert.deepEqual(await listIds(journal, { now: 0, limit: 10 }), [both, never, ONE, OTHER]);
+    },
+  },
+  {
+    name: 'keeps only the time of the last commit, whether or not that has records',
+    async run(journal) {
+      const claim = await journal.claim(ONE);
+      const isDueBy = async (now: number): Promise<boolean> =>
+        (await journal.list({ due: true, now, limit: 1 })).length === 1;
+      for (const [sequences, dueAt] of [
+        [[1], 10],
+        [[2], 20],
+        [[3], undefined],
+        [[], 10],
+        [[], 20],
+        [[], undefined],
+        [[4], 10],
+      ] as const) {
+        await claim.append(commit(sequences, { dueAt }));
+        assert.deepEqual([await isDueBy(10), await isDueBy(20)], [dueAt === 10, !!dueAt]);
+      }
+      await journal.send(ONE, entry(1));
+      assert.equal(await claim.append(commit([5], { release: true })), false);
+      await claim.append(commit([5], { inboxRead: 1, dueAt: 10 }));
+      await claim.deleteSession();
+      await seed(journal, ONE);
+      assert.equal(await isDueBy(20), false);
+    },
+  },
+  {
+    name: 'compares the times of an odd clock exactly',
+    async run(journal) {
+      const claim = await journal.claim(ONE);
+      const times = [
+        -1e300,
+        -1,
+        0,
+        0.25,
+        1.8e12,
+        1.8e12 + 0.001,
+        2 ** 53,
+        2 ** 64,
+        1e300,
+        Infinity,
+      ];
+      for (const [index, dueAt] of times.entries()) {
+        await claim.append(commit([index + 1], { dueAt }));
+        const dueBy = (now = -Infinity): Promise<string[]> =>
+          listIds(journal, { due: true, now, limit: 1 });
+        assert.deepEqual([await dueBy(times[index - 1]), await dueBy(dueAt)], [[], [ONE]]);
+      }
+    },
+  },
+  {
     name: 'filters by status before it applies the limit',
     async run(journal) {
       const statuses = ['idle', 'waiting', 'active', 'waiting', 'waiting'] as const;

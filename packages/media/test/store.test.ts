@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { RequestToolMediaStore } from '../src/index.ts';
 import { codeOf, MEBI, paddedPng, PNG, SVG } from './images.ts';
 import { noisy } from './pictures.ts';
-import { begin, OTHER_FIELDS, ownerNamed, referencesIn } from './stores.ts';
+import { begin, OTHER_FIELDS, ownerNamed, referencesIn, savedSnapshot } from './stores.ts';
 
 const malformed = (reference) => [
   null,
@@ -150,11 +150,19 @@ describe('finish', () => {
     expect(referencesIn(store)).toEqual([first, third]);
   });
 
-  test('keeps nothing when given nothing, and leaves other executions alone', async () => {
+  test('keeps all of its own images when given no list, and a later close leaves them', async () => {
+    const { store, write, finish, close } = begin();
+    const [first, other, second] = [await write(), await begin(store, 'b').write(), await write()];
+    expect(finish()).toEqual([first, second]);
+    close();
+    expect(referencesIn(store)).toEqual([first, other, second]);
+  });
+
+  test('keeps nothing when given an empty list, and leaves other executions alone', async () => {
     const { store, write, finish } = begin();
     await write();
     const other = await begin(store, 'b').write();
-    expect(finish()).toEqual([]);
+    expect(finish([])).toEqual([]);
     expect(referencesIn(store)).toEqual([other]);
   });
 
@@ -191,6 +199,61 @@ describe('finish', () => {
       (good, _, foreign) => [good, foreign],
     ];
     for (const list of lists) expect(await refusal(list)).toBe('tool_media_execution_mismatch');
+  });
+});
+
+describe('release', () => {
+  test('lets a job write far more than the store holds, and keep its newest', async () => {
+    const store = new RequestToolMediaStore();
+    const screenshot = paddedPng(8 * MEBI);
+    const kept = [];
+    for (let step = 0; step < 12; step++) {
+      while (store.freeBytes < screenshot.length) store.release(kept.shift().owner);
+      const { owner, write, finish } = begin(store, `${step}`);
+      kept.push({ owner, reference: await write(screenshot) });
+      finish();
+    }
+    expect(kept).toHaveLength(8);
+    expect(store.freeBytes).toBe(0);
+    for (const { owner, reference } of kept) store.release(owner, reference);
+    expect(store.freeBytes).toBe(64 * MEBI);
+  });
+
+  test('gives an open execution its place back, and its finish leaves the image out', async () => {
+    const { store, owner, write, finish } = begin();
+    const [first, ...rest] = [await write(), await write(), await write(), await write()];
+    store.release(owner, first);
+    const fifth = await write();
+    expect(finish()).toEqual([...rest, fifth]);
+    expect(await codeOf(() => store.resolve(owner, first))).toBe(
+      'tool_media_reference_unavailable',
+    );
+    expect(store.freeBytes).toBe(64 * MEBI - 4 * PNG.length);
+  });
+
+  test('takes a restored image too', async () => {
+    const store = new RequestToolMediaStore();
+    const snapshot = await savedSnapshot(PNG, PNG);
+    await store.restore(snapshot);
+    const [first, second] = snapshot.images;
+    store.release(first.owner, first.reference);
+    expect(referencesIn(store)).toEqual([second.reference]);
+  });
+
+  test("wipes nothing that is another's, or that is named wrongly", async () => {
+    const { store, owner, write } = begin();
+    const reference = await write();
+    const release = (...given) => codeOf(() => store.release(...given));
+    const unavailable = 'tool_media_reference_unavailable';
+    expect(await release(ownerNamed('b'))).toBe('passed');
+    expect(await release(ownerNamed('b'), reference)).toBe(unavailable);
+    for (const field of OTHER_FIELDS)
+      expect(await release(owner, { ...reference, ...field })).toBe(unavailable);
+    for (const claim of malformed(reference))
+      expect(await release(owner, claim)).toBe('tool_media_reference_invalid');
+    for (const by of [undefined, reference, { ...owner, callId: 'b' }])
+      expect(await release(by)).toBe('tool_media_execution_mismatch');
+    expect(referencesIn(store)).toEqual([reference]);
   });
 });
 
@@ -238,6 +301,7 @@ test('after dispose every call fails, but cleaning up again is harmless', async 
     () => store.beginExecution(ownerNamed('b')),
     () => store.resolve(owner, reference),
     () => store.ownerOf(owner.executionId, reference),
+    () => store.release(owner),
     () => store.snapshot(),
     () => store.restore(snapshot),
     () => finish([reference]),

@@ -19,8 +19,8 @@ interface ToolMediaWriter {
 export interface ToolMediaExecution {
   readonly writer: ToolMediaWriter;
   /**
-   * Closes, keeps the images that `references` names, and wipes the rest; all of them, if it
-   * throws. Returns the store's own frozen references, in the order given.
+   * Closes, and keeps its images. Given `references`, it keeps only those and wipes the rest; all of
+   * them, if it throws. Returns the store's own frozen references, in the order given or written.
    */
   readonly finish: (references?: readonly ToolImageReference[]) => readonly ToolImageReference[];
   /** Closes, and wipes what `finish` has not kept. It never throws, so it suits a `finally`. */
@@ -63,7 +63,7 @@ export function openExecution(
       const id = `image-${crypto.randomUUID()}`;
       const kind = 'tool_image_v1';
       const reference = Object.freeze({ kind, id, mimeType, width, height, size, sha256 });
-      const image = { owner, reference, bytes };
+      const image = { owner, reference, bytes, onWiped: () => unclaimed.delete(id) };
       holdings.add(image);
       unclaimed.set(id, image);
       return reference;
@@ -76,13 +76,15 @@ export function openExecution(
   function close(): void {
     closed = true;
     for (const image of unclaimed.values()) holdings.wipe(image);
-    unclaimed.clear();
   }
 
-  const finish: ToolMediaExecution['finish'] = (references = []) => {
+  const finish: ToolMediaExecution['finish'] = (references) => {
     checkOpen();
     try {
-      const kept = issuedAmong(unclaimed, references);
+      const kept =
+        references === undefined
+          ? Array.from(unclaimed.values(), ({ reference }) => reference)
+          : issuedAmong(unclaimed, references);
       for (const { id } of kept) unclaimed.delete(id);
       return Object.freeze(kept);
     } finally {

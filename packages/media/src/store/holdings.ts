@@ -8,12 +8,18 @@ export interface HeldImage {
   readonly owner: ToolMediaOwner;
   readonly reference: ToolImageReference;
   readonly bytes: Buffer;
+  /** Tells the execution that wrote it, which may still be open. */
+  readonly onWiped?: () => void;
 }
 
 /** What a request has used of its limits. It counts only, so a snapshot is tried on it undecoded. */
 export class Quota {
   readonly #executions = new Map<string, { callId: string; images: number }>();
   #bytes = 0;
+
+  get freeBytes(): number {
+    return MAX_REQUEST_BYTES - this.#bytes;
+  }
 
   checkOwner({ callId, executionId }: ToolMediaOwner): void {
     if ((this.#executions.get(executionId)?.callId ?? callId) === callId) return;
@@ -31,11 +37,12 @@ export class Quota {
         `One tool call can return at most ${MAX_EXECUTION_IMAGES} images. Ask for the rest in another call.`,
       );
     }
-    if (this.#bytes + sizeBytes > MAX_REQUEST_BYTES) {
+    if (sizeBytes > this.freeBytes) {
       throw new TollgateError(
         'tool_media_request_limit',
         `One request can hold at most ${MAX_REQUEST_BYTES / MEBI} MiB of images, and has ` +
-          `${MAX_REQUEST_BYTES - this.#bytes} bytes left. Use a smaller image, or go on without it.`,
+          `${this.freeBytes} bytes left. Use a smaller image, or go on without it. ` +
+          'Code that owns the store can make room with release().',
       );
     }
   }
@@ -81,6 +88,7 @@ export class Holdings {
     if (!this.#images.delete(image.reference.id)) return;
     this.quota.release(image.owner, image.reference.size);
     image.bytes.fill(0);
+    image.onWiped?.();
   }
 
   dispose(): void {

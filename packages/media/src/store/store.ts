@@ -11,44 +11,36 @@ import { decodeEntry, readEntries, snapshotOf } from './snapshot.ts';
 import type { ToolMediaSnapshot } from './snapshot.ts';
 
 /**
- * The images that tools made during one request, in memory: at most 4 an execution and 64 MiB in
- * all. An execution is one attempt of one tool call. Bytes that are removed or refused are zeroed.
+ * The images that tools made during one request, in memory: at most 4 an execution and 64 MiB at
+ * a time. An execution is one attempt of one tool call. Bytes that are removed or refused are zeroed.
  */
 export class RequestToolMediaStore {
   readonly #holdings = new Holdings();
 
+  /** How many more bytes of images it can take. */
+  get freeBytes(): number {
+    return this.#holdings.quota.freeBytes;
+  }
+
   /** Opens the store to one attempt of a call. Once `signal` aborts, its writer refuses. */
   beginExecution(owner: ToolMediaOwner, signal?: AbortSignal): ToolMediaExecution {
-    this.#holdings.checkOpen();
-    const copy = Owner.safeParse(owner).data;
-    if (copy === undefined) {
-      throw new TollgateError(
-        'tool_media_execution_mismatch',
-        'An execution needs an owner. Pass a callId and an executionId that are not empty.',
-      );
-    }
-    this.#holdings.quota.checkOwner(copy);
-    return openExecution(this.#holdings, Object.freeze(copy), signal);
+    return openExecution(this.#holdings, this.#checked(owner), signal);
   }
 
   /** The image in base64, for its owner alone, and only if every field of `reference` matches. */
   resolve(owner: ToolMediaOwner, reference: ToolImageReference): string {
-    this.#holdings.checkOpen();
-    const claim = Reference.safeParse(reference).data;
-    if (claim === undefined) {
-      throw new TollgateError(
-        'tool_media_reference_invalid',
-        'The image reference is malformed. Pass it exactly as writeImage gave it.',
-      );
-    }
-    const image = this.#find(claim);
-    if (image && isDeepStrictEqual(image.owner, Owner.safeParse(owner).data)) {
-      return image.bytes.toString('base64');
-    }
-    throw new TollgateError(
-      'tool_media_reference_unavailable',
-      'This request holds no such image for that tool call. Call the tool again to get the image.',
-    );
+    return this.#owned(owner, reference).bytes.toString('base64');
+  }
+
+  /**
+   * Wipes an image and gives its room back. It is found as `resolve` finds it. With no `reference`,
+   * all that `owner` has are wiped.
+   */
+  release(owner: ToolMediaOwner, reference?: ToolImageReference): void {
+    if (reference !== undefined) return this.#holdings.wipe(this.#owned(owner, reference));
+    const checked = this.#checked(owner);
+    for (const image of this.#holdings.images.values())
+      if (image.owner.executionId === checked.executionId) this.#holdings.wipe(image);
   }
 
   /** The owner of an image that this execution wrote. Any miss is an execution mismatch. */
@@ -89,6 +81,36 @@ export class RequestToolMediaStore {
   /** Wipes every image. Work in flight wipes its own copy as it fails, and later calls fail. */
   dispose(): void {
     this.#holdings.dispose();
+  }
+
+  #checked(owner: ToolMediaOwner): ToolMediaOwner {
+    this.#holdings.checkOpen();
+    const copy = Owner.safeParse(owner).data;
+    if (copy === undefined) {
+      throw new TollgateError(
+        'tool_media_execution_mismatch',
+        'An execution needs an owner. Pass a callId and an executionId that are not empty.',
+      );
+    }
+    this.#holdings.quota.checkOwner(copy);
+    return Object.freeze(copy);
+  }
+
+  #owned(owner: ToolMediaOwner, reference: ToolImageReference): HeldImage {
+    this.#holdings.checkOpen();
+    const claim = Reference.safeParse(reference).data;
+    if (claim === undefined) {
+      throw new TollgateError(
+        'tool_media_reference_invalid',
+        'The image reference is malformed. Pass it exactly as writeImage gave it.',
+      );
+    }
+    const image = this.#find(claim);
+    if (image && isDeepStrictEqual(image.owner, Owner.safeParse(owner).data)) return image;
+    throw new TollgateError(
+      'tool_media_reference_unavailable',
+      'This request holds no such image for that tool call. Call the tool again to get the image.',
+    );
   }
 
   #find(claim: ToolImageReference): HeldImage | undefined {

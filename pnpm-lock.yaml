@@ -360,9 +360,15 @@ catalogs:
     ipaddr.js:
       specifier: ^2.5.0
       version: 2.5.0
+    jiti:
+      specifier: ^2.7.0
+      version: 2.7.0
     jose:
       specifier: ^6.3.1
       version: 6.3.1
+    js-tokens:
+      specifier: ^10.0.3
+      version: 10.0.3
     jsonc-parser:
       specifier: ^3.3.1
       version: 3.3.1
@@ -663,6 +669,9 @@ importers:
       ipaddr.js:
         specifier: 'catalog:'
         version: 2.5.0
+      js-tokens:
+        specifier: 'catalog:'
+        version: 10.0.3
       undici:
         specifier: 'catalog:'
         version: 7.30.5
@@ -1060,6 +1069,9 @@ importers:
       '@tollgate/types':
         specifier: workspace:*
         version: link:../types
+      jiti:
+        specifier: 'catalog:'
+        version: 2.7.0
       jsonc-parser:
         specifier: 'catalog:'
         version: 3.3.1
@@ -4226,6 +4238,9 @@ packages:
 
   js-tiktoken@1.0.21:
     resolution: {integrity: sha512-biOj/6M5qdgx5TKjDnFT1ymSpM5tbd3ylwDtrQvFQSu0Z7bBYko2dF+W/aUkXUPuk6IVpRxk/3Q2sHOzGlS36g==}
+
+  js-tokens@10.0.3:
+    resolution: {integrity: sha512-hnxC4JqFGFv1VxK/R5b7j+0IrrwQlaGkMk/QDe6Ft3J58/5EPrsIMuvjwoxGwtemG98IKH0XtgE1nBOxfImggA==}
 
   json-schema-traverse@0.4.1:
     resolution: {integrity: sha512-xbbCH5dCYU5T8LcEhhuh7HJ88HXuW3qsI3Y0zOZFKfZEHcpWiHU/Jxzk629Brsab/mMiHQti9wMP+845RPe3Vg==}
@@ -8078,6 +8093,8 @@ snapshots:
   js-tiktoken@1.0.21:
     dependencies:
       base64-js: 1.5.1
+
+  js-tokens@10.0.3: {}
 
   json-schema-traverse@0.4.1: {}
 

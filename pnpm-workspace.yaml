@@ -78,7 +78,9 @@ catalog:
   fast-string-width: ^3.0.2
   fast-wrap-ansi: ^0.2.4
   fastest-levenshtein: ^1.0.16
+  jiti: ^2.7.0
   jose: ^6.3.1
+  js-tokens: ^10.0.3
   jsonc-parser: ^3.3.1
   langchain: ^1.6.7
   # Version 8 needs Node 22.

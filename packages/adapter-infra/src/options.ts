@@ -1,10 +1,10 @@
-import { createRequire } from 'node:module';
 import { between } from '@tollgate/adapter-models/internal';
 import type { BindingResolver } from '@tollgate/ports';
 import { isLoopback } from '@tollgate/ports/internal';
 import { Credential } from '@tollgate/types';
 import { OptionError, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
+import manifest from '../package.json' with { type: 'json' };
 import { MAX_LEASE_SECONDS } from './wire/rights.ts';
 
 /** A bearer token. */
@@ -91,6 +91,5 @@ export function settingsOf(options: AgentInfraOptions): Settings {
   for (const [key, code] of CODES) parseOption(Options.shape[key], options[key], code, [key]);
   const settings = parseOption(Options, options, 'GATEWAY_OPTIONS_INVALID', []);
   const gatewayUrl = checkedUrl(settings.gatewayUrl, settings.trustedMeshHttp);
-  const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
-  return { ...settings, gatewayUrl, userAgent: `agent-runtime/${version}` };
+  return { ...settings, gatewayUrl, userAgent: `agent-runtime/${manifest.version}` };
 }

@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { retrying } from '@tollgate/ports/internal';
 import pg from 'pg';
 import { dispositionOf, failure, storageFailure } from './failures.ts';

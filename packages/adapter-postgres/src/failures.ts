@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { PortFailure } from '@tollgate/ports';
 import type { CommitDisposition } from '@tollgate/ports';
 import { messageOf } from '@tollgate/types/internal';

@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { Socket } from 'node:net';
 import pg from 'pg';
 import { clientConfig, ignore } from './connections.ts';

@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import type { Signer } from '@tollgate/ports';
 import { ed25519Verifier, refusal } from '@tollgate/ports/internal';
 import pg from 'pg';

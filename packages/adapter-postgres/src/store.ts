@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { randomUUID } from 'node:crypto';
 import type { StoredSession } from '@tollgate/ports';
 import { refusal } from '@tollgate/ports/internal';

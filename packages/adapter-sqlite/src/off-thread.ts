@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
+import { driverPath } from './driver.ts';
 import { MAX_LOCK_WAIT_MS } from './failures.ts';
 
 /** A text, so that it needs no file of its own wherever this module is bundled. */
@@ -37,7 +37,7 @@ export async function offThread<Result>(
   use: (ask: Ask) => Promise<Result>,
 ): Promise<Result> {
   const workerData = {
-    driver: createRequire(import.meta.url).resolve('@photostructure/sqlite'),
+    driver: driverPath(),
     url: pathToFileURL(path).href + QUERIES[access],
     options: { timeout: MAX_LOCK_WAIT_MS, readOnly: access !== 'write' },
   };

@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApplicationFailure, Context } from '@temporalio/activity';
 import type { Advancer } from '@tollgate/ports';

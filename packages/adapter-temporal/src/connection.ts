@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { isGrpcServiceError, NamespaceNotFoundError } from '@temporalio/client';
 import type { TLSConfig } from '@temporalio/client';
 import { PortFailure } from '@tollgate/ports';

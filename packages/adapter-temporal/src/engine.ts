@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { Client, Connection } from '@temporalio/client';
 import type { Advancer, Engine } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';

@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { randomUUID } from 'node:crypto';
 import { ScheduleAlreadyRunning } from '@temporalio/client';
 import type { Client, IntervalSpec } from '@temporalio/client';

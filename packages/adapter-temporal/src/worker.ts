@@ -1,10 +1,26 @@
-import { extname, join } from 'node:path';
-import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { dirname, join } from 'node:path';
+import type * as Sdk from '@temporalio/worker';
 import type { Advancer } from '@tollgate/ports';
+import { installedPath, loadInstalled } from '@tollgate/types/internal';
 import { activitiesOf, HEARTBEAT_MS } from './activities.ts';
 import { targetOf } from './connection.ts';
 import type { Settings } from './options.ts';
 import type { Starter } from './starter.ts';
+
+const ADAPTER = '@tollgate/adapter-temporal';
+const from = import.meta.url as string | undefined;
+
+/** The SDK compiles the workflows from their file, so a bundle needs this package installed too. */
+function workflowsPath(): string {
+  if (from?.endsWith('/src/worker.ts')) return join(import.meta.dirname, 'workflows.ts');
+  return join(dirname(installedPath({ name: ADAPTER, from })), 'workflows.js');
+}
+
+const workflows = workflowsPath();
+const { DefaultLogger, NativeConnection, Runtime, Worker } = loadInstalled({
+  name: '@temporalio/worker',
+  from: workflows,
+}) as typeof Sdk;
 
 /** A second late, so that a worker whose clock is a little behind is in the same minute. */
 const EACH_MINUTE = { every: '1m', offset: '1s' } as const;
@@ -35,7 +51,7 @@ export async function startWorker(
     connection,
     namespace,
     taskQueue,
-    workflowsPath: join(import.meta.dirname, `workflows${extname(import.meta.filename)}`),
+    workflowsPath: workflows,
     activities: activitiesOf(advancer, starter, settings, closing.signal),
     maxConcurrentActivityTaskExecutions: maxConcurrentRuns,
     maxHeartbeatThrottleInterval: HEARTBEAT_MS,

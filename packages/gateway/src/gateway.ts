@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { listen } from '@tollgate/adapter-local/internal/listen';
 import { processRedactor, secretsNamedBy } from '@tollgate/types/internal';

@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { waitBeforeRetryMs } from '@tollgate/adapter-infra/internal';
 import { settingFault } from '@tollgate/adapter-local/internal/config-file';
 import {

@@ -8,6 +8,11 @@ import { blankPng, codeOf, PNG, SVG } from './images.ts';
 vi.mock('sharp', () => {
   throw new Error("Cannot find package 'sharp'");
 });
+vi.mock('@tollgate/types/internal', async (original) => {
+  const real = await original();
+  const loadInstalled = (wanted) => real.loadInstalled({ ...wanted, name: 'not-installed' });
+  return { ...real, loadInstalled };
+});
 
 const GIF = Buffer.from(
   '47494638396101000100800000000000ffffff2c00000000010001000002024401003b',

@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import type { HttpBindings } from '@hono/node-server';
 import { Audits, Executions } from '@tollgate/host/internal/callers';
 import { messageOf, OptionError, processRedactor } from '@tollgate/types/internal';

@@ -15,6 +15,7 @@ export type { Deed } from './governance.ts';
 export { InboxEntry } from './inbox.ts';
 export { AUTOMATION_IDS, AUTOMATION_TOPIC } from './ids.ts';
 export type { Answer } from './inbox.ts';
+export { installedPath, loadInstalled } from './installed.ts';
 export { Failure, Orchestration, Principal, Quote, SessionOrigin } from './invocation.ts';
 export { isJsonObject, parseJson, refuseRoundedIds } from './json.ts';
 export {

@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { text } from 'node:stream/consumers';
 import { PortFailure } from '@tollgate/ports';
 import type { OperationContext } from '@tollgate/ports';

@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { TollgateError } from '@tollgate/types';
 import { messageOf } from '@tollgate/types/internal';
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';

@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { lookup } from 'node:dns';
 import { isIP } from 'node:net';
 import type { LookupFunction } from 'node:net';

@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { resolve } from 'node:path';
 import { DEFAULT_INHERITED_ENV_VARS } from '@modelcontextprotocol/client/stdio';
 import { digestOf } from '@tollgate/toolset/internal';

@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { isLoopback, refusal } from '@tollgate/ports/internal';
 import type { Dispatcher } from 'undici';
 

@@ -1,19 +1,32 @@
 import { movedFault, settingFault } from '@tollgate/adapter-local/internal/config-file';
+import type * as Postgres from '@tollgate/adapter-postgres';
+import type * as Temporal from '@tollgate/adapter-temporal';
 import { OptionError } from '@tollgate/types/internal';
 
-/** Loads a package that is installed only by those who choose it, in the section `section`. */
-export async function loadAdapter<Module>(
-  section: string,
-  name: string,
-  load: () => Promise<Module>,
-): Promise<Module> {
+/** Says how to install the package that `section` has chosen, if the lack of it is the error. */
+function asMissing(error: unknown, section: string, name: string): unknown {
+  const { code, message } = error as NodeJS.ErrnoException;
+  if (!code?.endsWith('MODULE_NOT_FOUND') || !message.includes(`'${name}'`)) return error;
+  const problem = `this needs the package ${name}; install it beside Tollgate with \`npm install ${name}\`.`;
+  return settingFault([section, 'type'], problem);
+}
+
+// These two are installed only by those who choose them. A bundler lets an import of what is not
+// installed pass only where it stands right inside a `try`.
+
+export async function loadPostgres(): Promise<typeof Postgres> {
   try {
-    return await load();
+    return await import('@tollgate/adapter-postgres');
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    if (code !== 'ERR_MODULE_NOT_FOUND' || !message.includes(`'${name}'`)) throw error;
-    const problem = `this needs the package ${name}; install it beside Tollgate with \`npm install ${name}\`.`;
-    throw settingFault([section, 'type'], problem);
+    throw asMissing(error, 'journal', '@tollgate/adapter-postgres');
+  }
+}
+
+export async function loadTemporal(): Promise<typeof Temporal> {
+  try {
+    return await import('@tollgate/adapter-temporal');
+  } catch (error) {
+    throw asMissing(error, 'engine', '@tollgate/adapter-temporal');
   }
 }
 

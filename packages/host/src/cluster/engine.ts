@@ -6,7 +6,7 @@ import { messageOf } from '@tollgate/types/internal';
 import type { Configuration } from '../configuration/load.ts';
 import { Environment } from '../environment.ts';
 import type { Surroundings } from '../options.ts';
-import { asSettingFault, loadAdapter } from './adapter.ts';
+import { asSettingFault, loadTemporal } from './adapter.ts';
 import { readPem } from './keys.ts';
 
 async function tlsOf(configuration: Configuration): Promise<TemporalEngineOptions['tls']> {
@@ -37,11 +37,7 @@ export async function openEngine(
   const environment = new Environment(env);
   try {
     if (!journal) throw settingFault(['engine'], 'workers need a journal to share; add "journal".');
-    const { temporalEngine } = await loadAdapter(
-      'engine',
-      '@tollgate/adapter-temporal',
-      () => import('@tollgate/adapter-temporal'),
-    );
+    const { temporalEngine } = await loadTemporal();
     return temporalEngine({
       address: environment.expand(address, ['engine', 'address']),
       apiKey: apiKeyEnv && environment.requiredHeader(apiKeyEnv, ['engine', 'apiKeyEnv']),

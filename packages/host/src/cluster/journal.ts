@@ -8,7 +8,7 @@ import type { Configuration } from '../configuration/load.ts';
 import { clusterKeys } from '../configuration/sections/cluster.ts';
 import { Environment } from '../environment.ts';
 import type { HostOptions, Surroundings } from '../options.ts';
-import { asSettingFault, loadAdapter } from './adapter.ts';
+import { asSettingFault, loadPostgres } from './adapter.ts';
 import { sharedSigner } from './keys.ts';
 
 const OnlyJournal = z.object({ journal: clusterKeys.journal });
@@ -22,11 +22,7 @@ export async function sharedJournal(
   if (!journal) return undefined;
   const { urlEnv, schema, maxConnections } = journal;
   try {
-    const { postgresJournal } = await loadAdapter(
-      'journal',
-      '@tollgate/adapter-postgres',
-      () => import('@tollgate/adapter-postgres'),
-    );
+    const { postgresJournal } = await loadPostgres();
     const url = new Environment(surroundings.env).requiredHeader(urlEnv, ['journal', 'urlEnv']);
     const signer = await sharedSigner(configuration, journal, surroundings);
     return await postgresJournal({ url, signer, schema, maxConnections });

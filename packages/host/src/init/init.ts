@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { CONFIGURATION_NAME, configurationNameIn } from '@tollgate/adapter-sqlite/internal/project';

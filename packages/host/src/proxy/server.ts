@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { McpServer, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type {
   CallToolResult,
@@ -11,6 +10,7 @@ import type { Upstream } from '@tollgate/adapter-mcp/internal';
 import { MAX_TIMER_MS } from '@tollgate/ports/internal';
 import type { Runtime } from '@tollgate/runtime';
 import type { Redactor } from '@tollgate/types';
+import manifest from '../../package.json' with { type: 'json' };
 import { DEFAULT_WAIT_SECONDS } from '../configuration/sections/proxy.ts';
 import { Calls } from './calls.ts';
 import { Contents } from './contents.ts';
@@ -20,8 +20,7 @@ import { contentOf, refusal, toolResultOf } from './results.ts';
 import { offeredTools } from './tools.ts';
 import type { Visitor } from './visitor.ts';
 
-const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
-const IDENTITY = { name: 'tollgate', version };
+const IDENTITY = { name: 'tollgate', version: manifest.version };
 
 const INSTRUCTIONS =
   'These tools are behind Tollgate, which checks each call against a policy. If a call waits for a person, tell the user, and make the very same call again later: it runs at most once.';

@@ -25,7 +25,7 @@ export async function fitImageForModel(
   if (sidesFit && bytes.length <= MODEL_IMAGE_BYTES) return { bytes, mimeType };
 
   const smaller = `use an image of at most ${MODEL_SIDE_PIXELS} pixels a side and ${MODEL_IMAGE_BYTES / MEBI} MiB`;
-  const sharp = await loadSharp('Shrinking this image for the model', smaller);
+  const sharp = loadSharp('Shrinking this image for the model', smaller);
   const refuse = (cause: unknown): never => {
     throw undecodable(mimeType, cause);
   };

@@ -1,4 +1,5 @@
 import { TollgateError } from '@tollgate/types';
+import { loadInstalled } from '@tollgate/types/internal';
 import type Sharp from 'sharp';
 import { checkDimensions, MAX_IMAGE_PIXELS } from '../limits.ts';
 import { reachesTrailer } from './gif.ts';
@@ -7,9 +8,9 @@ import type { ImageFacts, ImageMimeType } from './type.ts';
 export const DECODER_MISSING = 'tool_image_decoder_missing';
 
 /** Loads the optional peer. `otherwise` is what a model can do without it. */
-export async function loadSharp(purpose: string, otherwise: string): Promise<typeof Sharp> {
+export function loadSharp(purpose: string, otherwise: string): typeof Sharp {
   try {
-    return (await import('sharp')).default;
+    return loadInstalled({ name: 'sharp', from: import.meta.url }) as typeof Sharp;
   } catch (cause) {
     throw new TollgateError(
       DECODER_MISSING,
@@ -35,7 +36,7 @@ export async function decodeWithSharp(
   mimeType: ImageMimeType,
 ): Promise<ImageFacts> {
   if (mimeType === 'image/gif' && !reachesTrailer(bytes)) throw undecodable(mimeType);
-  const sharp = await loadSharp(`Reading ${mimeType}`, 'use a PNG');
+  const sharp = loadSharp(`Reading ${mimeType}`, 'use a PNG');
   const refuse = (cause: unknown): never => {
     throw undecodable(mimeType, cause);
   };

@@ -1,3 +1,4 @@
+import '@tollgate/types/internal/bundled-require';
 import type { Runtime } from '@tollgate/runtime';
 import { isInForce } from '@tollgate/runtime/internal';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';

@@ -3,6 +3,7 @@ packages:
   - packages/*
   - tooling/*
   - examples
+  - examples/shop
 
 # A script in a fresh clone installs what it needs first.
 verifyDepsBeforeRun: install
@@ -18,6 +19,7 @@ catalog:
   '@ai-sdk/anthropic': ^4.0.119
   '@ai-sdk/google': ^4.0.137
   '@ai-sdk/openai': ^4.0.133
+  '@ai-sdk/react': ^4.0.192
   '@arethetypeswrong/core': ^0.18.5
   # This needs Node 22. Version 2 would make each minor release a major one, for the host's peers.
   '@changesets/cli': ^3.2.0
@@ -88,6 +90,7 @@ catalog:
   lossless-json: ^4.3.3
   ms: ^2.1.3
   nanoid: ^5.1.0
+  next: ^16.5.3
   p-limit: ^7.1.0
   pg: ^8.23.1
   publint: ^0.3.25

@@ -4,12 +4,12 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['**/dist', '**/.turbo'] },
+  { ignores: ['**/dist', '**/.next', '**/.turbo', '**/next-env.d.ts'] },
   { languageOptions: { globals: globals.node } },
   js.configs.recommended,
   typescript.configs.recommended,
   {
-    files: ['**/src/**/*.ts', 'packages/server/console/**/*.{ts,tsx}'],
+    files: ['**/src/**/*.ts', '**/src/**/*.tsx', 'packages/server/console/**/*.{ts,tsx}'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: {
       parserOptions: { project: './tsconfig.json', tsconfigRootDir: process.cwd() },
@@ -30,5 +30,9 @@ export default defineConfig(
   {
     files: ['packages/server/console/**/*.{ts,tsx}'],
     languageOptions: { parserOptions: { project: './packages/server/console/tsconfig.json' } },
+  },
+  {
+    files: ['examples/shop/src/**/*.{ts,tsx}'],
+    languageOptions: { parserOptions: { project: './examples/shop/tsconfig.json' } },
   },
 );

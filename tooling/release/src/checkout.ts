@@ -3,7 +3,7 @@ import { cpSync } from 'node:fs';
 import { basename } from 'node:path';
 import { ROOT } from './packages.ts';
 
-const NOT_COPIED = ['.git', '.turbo', 'node_modules'];
+const NOT_COPIED = ['.git', '.next', '.turbo', 'node_modules'];
 const IDENTITY = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
 
 /** Copies the checkout, with its build and its uncommitted changes, into a new git repository. */

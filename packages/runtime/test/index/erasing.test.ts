@@ -110,6 +110,20 @@ describe('erasing', () => {
       });
   });
 
+  test('takes a branch that has been damaged since it was indexed', async () => {
+    const { runtime, open, sql } = office(() => 'Done.');
+    const { turnId } = await runtime.run({ sessionId: 'source', text: 'I am Ann' });
+    const lineage = { parentSessionId: 'source', branchOfTurnId: turnId };
+    await runtime.run({ sessionId: 'branch', text: 'Or', lineage });
+    await runtime.run({ sessionId: 'source', text: 'More', ...ann });
+    await runtime.updateIndex();
+    sql(`UPDATE events SET body = '{}' WHERE session_id = 'branch' AND sequence = 1`);
+    const later = open();
+    await later.journal.index.mark(['branch']);
+    expect(idsOf(await later.sessions({ status: 'damaged' }))).toEqual(['branch']);
+    expect(await later.erase(ann)).toEqual({ sessionIds: ['branch', 'source'], kept: [] });
+  });
+
   test('that is cut short leaves no subagent that a second try would miss', async () => {
     const agents = { clerk: { description: 'Pays', instructions: 'Pay' } };
     const steps = [call('delegate', { agent: 'clerk', task: 'Pay' }), 'Paid.', 'Done.'];

@@ -32,11 +32,12 @@ function ownCall(state: SessionState, call: Call, place: number): RecordedCall |
   const { attempts, ended, request, opened, answers } = call;
   const endedAt = ended?.time ?? attempts.at(-1)?.ended?.at ?? request?.time ?? opened.time;
   const settled = answers.findLast(({ kind, hadEffect }) => kind === 'settle' && hadEffect);
+  const knownAt = settled?.at ?? attempts.at(-1)?.ended?.at ?? endedAt;
   return {
     key: `c${padded(place)}`,
     receipt,
     startedAt: attempts[0]?.intent.time ?? endedAt,
-    finishedAt: Math.max(endedAt, settled?.at ?? endedAt),
+    finishedAt: Math.max(endedAt, knownAt),
     standing: standingOf(call),
   };
 }

@@ -83,10 +83,10 @@ function damaged(mark: Mark, before: IndexEntry | undefined, error: TollgateErro
   const summary = known?.summary ?? { ...blank, ...impliedBy(sessionId, 'unknown') };
   const indexed: Indexed = {
     summary: { ...summary, status: 'damaged' },
-    ...{ length: 0, isPinned: true, requests: [] },
+    ...{ length: 0, isPinned: true, requests: [], sources: known?.sources ?? [] },
     problem: { code: error.code, message: error.message },
   };
-  const put = [sessionEntry(sessionId, indexed, { before, fresh: [], due: false, sources: [] })];
+  const put = [sessionEntry(sessionId, indexed, { before, fresh: [], due: false })];
   return { update: { mark, keepsMark: true, remove: known?.requests ?? [], put }, leaves: [] };
 }
 
@@ -112,7 +112,8 @@ async function deriveSound(
   const calls = callsSince(state, events, since);
   const summary = summaryOf(state, events, whose);
   const requests = requestEntries(withInbox ?? state, whose);
-  const labels = { due: unread.length > 0 || hasWork(state), sources: sourcesOf(state) };
+  const due = unread.length > 0 || hasWork(state);
+  const sources = sourcesOf(state);
   const wasPinned = known && known.isPinned && since === events.length;
   const changes = { session, ...whose, isStep: isStep(state), calls, isPinned: wasPinned };
   const { leaves, isPinned } = await leavesOf(store.journal.log, changes, logging);
@@ -120,12 +121,12 @@ async function deriveSound(
   // What has not been logged must be looked at again.
   const length = logging === 'none' ? since : events.length;
   const indexed: Indexed = {
-    ...{ summary, length, lastEventId: events[length - 1]?.id },
+    ...{ summary, sources, length, lastEventId: events[length - 1]?.id },
     isPinned: isPinned || wasPinned === true,
     requests: requests.map(({ key }) => key),
   };
   const fresh = events.slice(since);
-  const own = sessionEntry(sessionId, indexed, { before: known && stored, fresh, ...labels });
+  const own = sessionEntry(sessionId, indexed, { before: known && stored, fresh, due });
   const put = [own, ...calls.map((call) => callEntry(call, whose)), ...requests];
   const remove = known?.requests.filter((key) => !indexed.requests.includes(key)) ?? 'all';
   return { update: { mark, keepsMark: logging === 'none', remove, put }, leaves };

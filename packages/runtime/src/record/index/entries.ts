@@ -32,6 +32,8 @@ export interface Indexed {
   readonly isPinned: boolean;
   /** The keys of its requests' entries. */
   readonly requests: readonly string[];
+  /** The sessions that it has branched from. */
+  readonly sources: readonly SessionId[];
   /** Why it is `damaged`. */
   readonly problem?: { readonly code: string; readonly message: string };
 }
@@ -88,10 +90,11 @@ function titleOf(events: readonly RuntimeEvent[]): string {
   return '';
 }
 
-/** Why its latest run failed, unless someone stopped it, or only its process could not go on. */
+/** Why its latest run failed, unless someone stopped it, or it is to be tried again. */
 function failureOf({ turn }: SessionState): string | undefined {
   const ending = turn?.ended?.ending;
   if (ending?.status !== 'failed' || isInterruption(ending.failure.class)) return undefined;
+  if (ending.retryAt !== undefined) return undefined;
   const { class: failure, terminalStatus } = ending.failure;
   return terminalStatus === 'cancelled' || terminalStatus === 'aborted' ? undefined : failure;
 }
@@ -125,14 +128,13 @@ interface Findings {
   readonly before?: IndexEntry;
   readonly fresh: readonly RuntimeEvent[];
   readonly due: boolean;
-  readonly sources: readonly SessionId[];
 }
 
 /** A session's entry has all the words that it has had, and those of its `fresh` events. */
 export function sessionEntry(
   sessionId: SessionId,
   indexed: Indexed,
-  { before, fresh, due, sources }: Findings,
+  { before, fresh, due }: Findings,
 ): IndexEntry {
   const { sessions } = TERMS;
   const { status, failure, kind, tenant, caller, attributes, startedAt } = indexed.summary;
@@ -144,7 +146,7 @@ export function sessionEntry(
   };
   const labels = sessions.labels({ status, kind, tenant, caller, ...flags }, attributes);
   if (failure !== undefined && status !== 'failed') labels.push(sessions.label('status', 'failed'));
-  labels.push(...sources.map((source) => sessions.label('source', source)));
+  labels.push(...indexed.sources.map((source) => sessions.label('source', source)));
   const known = before?.terms.filter((term) => sessions.isWord(term)) ?? [];
   const words = sessions.words([sessionId, ...fresh.flatMap(textsOf)]);
   const terms = [sessions.all, ...labels, ...new Set(known.concat(words))];
@@ -165,7 +167,7 @@ export function callEntry({ key, receipt, startedAt }: RecordedCall, whose: Whos
       ...[id, sessionId, tool, idempotencyKey, valuesOf(attributes), governance.caller],
       argsText(ran?.args ?? receipt.requestedArgs),
       resultText(result),
-      ...(governance.answers ?? []).map(({ by }) => by.id),
+      ...(governance.answers ?? []).flatMap(({ by, reason }) => [by.id, reason]),
     ]),
   ];
   return { key, time: timeOf(startedAt), terms, body: JSON.stringify(listed) };

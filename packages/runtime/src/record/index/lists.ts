@@ -3,7 +3,7 @@ import type { FoundEntry, IndexPosition, IndexQuery } from '@tollgate/ports';
 import { SessionId } from '@tollgate/types';
 import type { ListedCall, Page, SessionSummary, WaitingRequest } from '@tollgate/types';
 import { codeOf, isRefusedJournal, OptionError } from '@tollgate/types/internal';
-import { asOfNow, ownRequests, placementOf } from '../../inbox/waiting.ts';
+import { asOfNow, ownRequests, placementOf, unexpired } from '../../inbox/waiting.ts';
 import type { SessionStore } from '../../journal/session-store.ts';
 import { indexedIn, SESSION_KEY } from './entries.ts';
 import type { Indexer, Pass } from './indexer.ts';
@@ -157,7 +157,7 @@ export class Lists {
   async #openIn(sessionId: SessionId, damaged: Damage[]): Promise<WaitingRequest[]> {
     try {
       const state = await this.#store.peek(sessionId);
-      return ownRequests(state, await placementOf(this.#store, state));
+      return unexpired(this.#store, ownRequests(state, await placementOf(this.#store, state)));
     } catch (error) {
       if (!isRefusedJournal(error)) throw error;
       damaged.push({ sessionId, code: error.code, message: error.message });

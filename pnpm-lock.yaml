@@ -250,8 +250,8 @@ catalogs:
       specifier: ^2.12.2
       version: 2.12.2
     '@photostructure/sqlite':
-      specifier: ~1.2.1
-      version: 1.2.1
+      specifier: ~2.6.0
+      version: 2.6.0
     '@standard-schema/spec':
       specifier: ^1.1.0
       version: 1.1.0
@@ -569,7 +569,7 @@ importers:
         version: 2.12.2(@opentelemetry/api@1.9.1)
       '@photostructure/sqlite':
         specifier: 'catalog:'
-        version: 1.2.1
+        version: 2.6.0
       '@tollgate/presets':
         specifier: workspace:*
         version: link:../../tooling/presets
@@ -890,7 +890,7 @@ importers:
     dependencies:
       '@photostructure/sqlite':
         specifier: 'catalog:'
-        version: 1.2.1
+        version: 2.6.0
       '@tollgate/ports':
         specifier: workspace:*
         version: link:../ports
@@ -1017,7 +1017,7 @@ importers:
     devDependencies:
       '@photostructure/sqlite':
         specifier: 'catalog:'
-        version: 1.2.1
+        version: 2.6.0
       '@tollgate/presets':
         specifier: workspace:*
         version: link:../../tooling/presets
@@ -1250,7 +1250,7 @@ importers:
         version: 4.0.133(zod@4.6.7)
       '@photostructure/sqlite':
         specifier: 'catalog:'
-        version: 1.2.1
+        version: 2.6.0
       '@tollgate/adapter-local':
         specifier: workspace:*
         version: link:../adapter-local
@@ -1332,7 +1332,7 @@ importers:
         version: 2.6.0
       '@photostructure/sqlite':
         specifier: 'catalog:'
-        version: 1.2.1
+        version: 2.6.0
       '@tollgate/adapter-sqlite':
         specifier: workspace:*
         version: link:../adapter-sqlite
@@ -1531,7 +1531,7 @@ importers:
         version: 2.6.0
       '@photostructure/sqlite':
         specifier: 'catalog:'
-        version: 1.2.1
+        version: 2.6.0
       '@tollgate/adapter-infra':
         specifier: workspace:*
         version: link:../../packages/adapter-infra
@@ -3101,9 +3101,9 @@ packages:
     cpu: [x64]
     os: [win32]
 
-  '@photostructure/sqlite@1.2.1':
-    resolution: {integrity: sha512-DfWwnfp9t4kCorSWsL0/d9pNvAC6n7kYWs239r325WeRllRg9FlTtVgdzz/P8HG1RM5VwCwn6FPp1a42q2gAMQ==}
-    engines: {node: '>=20.0.0'}
+  '@photostructure/sqlite@2.6.0':
+    resolution: {integrity: sha512-epnf3BkJCfp/RKkTLxTK7KX/d8lwVaq+/J9rlm84OcwxS86pD4xj9XZVZU4xWIjA8jalgPO0hc9Q33xurC4tHA==}
+    engines: {node: '>=22'}
     cpu: [x64, arm64]
     os: [darwin, linux, win32]
 
@@ -7114,7 +7114,7 @@ snapshots:
   '@oxc-resolver/binding-win32-x64-msvc@11.25.0':
     optional: true
 
-  '@photostructure/sqlite@1.2.1':
+  '@photostructure/sqlite@2.6.0':
     dependencies:
       node-addon-api: 8.9.2
       node-gyp-build: 4.8.4

@@ -14,21 +14,13 @@ import {
 } from './failures.ts';
 import { assertKnownFormat } from './format.ts';
 import type { OpenFile } from './format.ts';
+import { statementOf } from './statement.ts';
+import type { Statement } from './statement.ts';
 
 /** SQLite waits for a lock by blocking the event loop, so it may do so only in short slices. */
 const LOCK_SLICE_MS = 10;
 
 const DELETIONS_PER_PAUSE = 16;
-
-type Value = string | number | Uint8Array | null;
-
-/** A prepared statement. Its rows are tuples, which the driver builds faster than objects. */
-export interface Statement<Row> {
-  run(...values: Value[]): { readonly changes: number };
-  get(...values: Value[]): Row | undefined;
-  all(...values: Value[]): Row[];
-  iterate(...values: Value[]): Iterable<Row>;
-}
 
 interface Write {
   /** Does the work, and returns what tells the caller once that is durable. */
@@ -69,9 +61,7 @@ export class Database {
   }
 
   prepare<Row = never>(sql: string): Statement<Row> {
-    const statement = this.#connection.prepare(sql);
-    statement.setReturnArrays(true);
-    return statement;
+    return statementOf(this.#connection, sql);
   }
 
   /** In a write: runs statements that are needed only once. */
@@ -188,13 +178,6 @@ export class Database {
       await Promise.allSettled(this.#underWay);
       if (lastWrite) await Promise.allSettled([this.#enqueue(lastWrite)]);
       await lastStep?.();
-      try {
-        // The driver puts off the real close, and so SQLite's last checkpoint, until the garbage
-        // collector has taken every statement.
-        this.#sql.emptyLog.get();
-      } catch {
-        // The log is durable as it is, and the next process will use it.
-      }
       this.#connection.close();
     })();
     return this.#closing;

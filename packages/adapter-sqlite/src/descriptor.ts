@@ -1,7 +1,7 @@
 // Closing a descriptor drops every lock that this process has on the file, SQLite's included. So a
 // database's own bytes are reached through a descriptor that is open already, as SQLite's is.
 import * as fs from 'node:fs';
-import { DatabaseSync } from '@photostructure/sqlite';
+import { driver } from './driver.ts';
 
 /** See "The Database Header" in https://sqlite.org/fileformat.html. */
 const HEADER_BYTES = 100;
@@ -38,7 +38,7 @@ export function descriptorOn(
 /** What the file itself begins with, whatever its log says. Nothing, if that cannot be read safely. */
 export function headerOf(path: string): Buffer | undefined {
   // A connection touches neither the log nor a lock before its first statement.
-  const lender = new DatabaseSync(path, { readOnly: true });
+  const lender = new (driver().DatabaseSync)(path, { readOnly: true });
   // There, a lock belongs to its handle.
   const own = process.platform === 'win32' ? fs.openSync(path, 'r') : undefined;
   try {

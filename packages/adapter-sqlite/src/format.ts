@@ -19,31 +19,18 @@ export interface OpenFile {
   readonly schema: Schema;
 }
 
+type Header = Record<'owner' | 'format' | 'tables', number>;
+
 export function assertKnownFormat({ path, schema }: OpenFile, format: number): void {
   if (format > schema.migrations.length) throw schema.tooNew(path, format);
-}
-
-/**
- * The values that a query passes to `report`. A prepared statement would keep a closed file open
- * until the garbage collector took it.
- */
-export function valuesOf(connection: DatabaseSyncInstance, query: string): number[] {
-  let reported: number[] = [];
-  connection.function('report', { varargs: true, directOnly: true }, (...values: number[]) => {
-    reported = values;
-  });
-  connection.exec(query);
-  return reported;
 }
 
 /** The file's format, which is 0 while it is empty. Refuses any file that is not ours to write. */
 export function readFormat(file: OpenFile): number {
   const { connection, path, schema } = file;
-  const [owner, format = 0, tables] = valuesOf(
-    connection,
-    `SELECT report(application_id, user_version, (SELECT count(*) FROM sqlite_schema))
-     FROM pragma_application_id, pragma_user_version`,
-  );
+  const query = `SELECT application_id AS owner, user_version AS format,
+    (SELECT count(*) FROM sqlite_schema) AS tables FROM pragma_application_id, pragma_user_version`;
+  const { owner, format, tables } = connection.prepare(query).get() as Header;
   if (owner === 0 && format === 0 && tables === 0) return 0;
   if (owner !== schema.applicationId) throw schema.foreign(path);
   assertKnownFormat(file, format);

@@ -1,6 +1,7 @@
 import type { LogAppend, LogHead, NodeId, PlacedLeaf, ReceiptLog } from '@tollgate/ports';
 import type { Hold, SessionId } from '@tollgate/types';
-import type { Database, Statement } from './database.ts';
+import type { Database } from './database.ts';
+import type { Statement } from './statement.ts';
 
 type HeadRow = [
   revision: number,

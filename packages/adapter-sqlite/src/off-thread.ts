@@ -55,7 +55,6 @@ export async function offThread<Result>(
     return await use(ask);
   } finally {
     worker.postMessage([]);
-    // The driver really closes the file only when the thread ends.
     await ended;
   }
 }

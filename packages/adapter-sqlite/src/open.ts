@@ -1,10 +1,10 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { DatabaseSync } from '@photostructure/sqlite';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { refusal } from '@tollgate/ports/internal';
 import { holdRestored, isBackup } from './backup/hold.ts';
 import { hasStaleLog } from './descriptor.ts';
+import { driver } from './driver.ts';
 import { isLocked, MAX_LOCK_WAIT_MS } from './failures.ts';
 import { ensurePrivateFile, keepOutOfGit } from './files.ts';
 import { migrate, readFormat } from './format.ts';
@@ -43,7 +43,7 @@ function inspect(path: string, schema: Schema): void {
   }
   // Closing a writable connection would fold a leftover log into the file.
   if (!existsSync(`${path}-wal`)) return;
-  const reader = new DatabaseSync(path, { readOnly: true, timeout: MAX_LOCK_WAIT_MS });
+  const reader = new (driver().DatabaseSync)(path, { readOnly: true, timeout: MAX_LOCK_WAIT_MS });
   try {
     readFormat({ connection: reader, path, schema });
   } finally {
@@ -89,7 +89,9 @@ export function openFile<Result>(
     ensurePrivateFile(resolve(givenPath));
     const path = realpathSync(resolve(givenPath));
     inspect(path, schema);
-    connection = new DatabaseSync(path, { timeout: MAX_LOCK_WAIT_MS });
+    // SQLite would open it for reading, and leave a log that is read-only too.
+    accessSync(path, constants.W_OK);
+    connection = new (driver().DatabaseSync)(path, { timeout: MAX_LOCK_WAIT_MS });
     const file = { connection, path, schema };
     const isOld = readFormat(file) < schema.migrations.length;
     // The file may be older than the repository around it.

@@ -10,10 +10,11 @@ import type {
 import { assertStorable, refusal } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import type { Charges } from './charges.ts';
-import type { Database, Statement } from './database.ts';
+import type { Database } from './database.ts';
 import { isDamage, orMend } from './failures.ts';
 import { HAS_RECORDS } from './marks.ts';
 import type { Marks } from './marks.ts';
+import type { Statement } from './statement.ts';
 
 type EventRow = [
   sequence: number,

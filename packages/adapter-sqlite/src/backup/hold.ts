@@ -1,7 +1,6 @@
 // What makes a copy safe to use as a journal. It has forgotten all that was done since it was taken.
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import type { Hold } from '@tollgate/types';
-import { valuesOf } from '../format.ts';
 
 /** Only a backup has this table, and loses it when it is first opened as a journal. */
 export const MARKER = 'backup';
@@ -34,7 +33,7 @@ export function spentBy(connection: DatabaseSyncInstance): Spent {
 }
 
 export const isBackup = (connection: DatabaseSyncInstance): boolean =>
-  valuesOf(connection, `SELECT report(1) FROM sqlite_schema WHERE name = '${MARKER}'`).length > 0;
+  connection.prepare('SELECT 1 FROM sqlite_schema WHERE name = ?').get(MARKER) !== undefined;
 
 function takenAtOf(connection: DatabaseSyncInstance): number | undefined {
   if (!isBackup(connection)) return undefined;

@@ -2,10 +2,10 @@
 import * as fs from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { backup as copyInto, DatabaseSync } from '@photostructure/sqlite';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { HOLD_NOTICE_MS, refusal } from '@tollgate/ports/internal';
 import { hasStaleLog, headerOf, isDatabase, isSameFile } from '../descriptor.ts';
+import { driver } from '../driver.ts';
 import { notAJournal, storageFailure } from '../failures.ts';
 import { giveTo, keepOutOfGit, syncFolder } from '../files.ts';
 import { migrate } from '../format.ts';
@@ -67,7 +67,7 @@ function keysAfter(path: string, { keys: offered }: CheckedBackup): Keys | undef
 /** One transaction of SQLite's, so the journal's connections stay valid. False if it is too damaged. */
 async function writeInto(path: string, copy: DatabaseSyncInstance): Promise<boolean> {
   try {
-    await copyInto(copy, path, { rate: ALL_PAGES });
+    await driver().backup(copy, path, { rate: ALL_PAGES });
   } catch (error) {
     if (isUnreadable(error)) return false;
     throw error;
@@ -94,7 +94,7 @@ function replaceFiles(path: string, draft: string, owner: fs.Stats): void {
 
 async function restore(path: string, draft: string, backup: CheckedBackup): Promise<void> {
   await offThread(backup.path, backup.access, (ask) => ask('VACUUM INTO ?', draft));
-  const copy = new DatabaseSync(draft);
+  const copy = new (driver().DatabaseSync)(draft);
   let live: DatabaseSyncInstance | undefined;
   try {
     withWriteLock(copy, () => migrate({ connection: copy, path: draft, schema: JOURNAL }));

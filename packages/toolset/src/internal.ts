@@ -20,7 +20,7 @@ export { unifiedDiff } from './dispatch/unified-diff.ts';
 export { reportedOutcome, successOf } from './dispatch/outcome.ts';
 export type { Rejection } from './dispatch/prepared-call.ts';
 export { deepFreeze } from './freeze.ts';
-export { unmetQuorums } from './gate/approval.ts';
+export { quorumsOf, unmetQuorums } from './gate/approval.ts';
 export { narrow } from './gate/capability.ts';
 export { consentOfEditor } from './gate/edit.ts';
 export type { Edit } from './gate/edit.ts';

@@ -59,6 +59,8 @@ const TurnTerms = z.object({
   delegatedBy: CallId.optional(),
   /** The agent's tools as the turn began, which tell one that a process lacks from a made-up name. */
   tools: z.array(z.string()).optional(),
+  /** Its tools' images stay for as long as the session does. */
+  keepsImages: z.literal(true).optional(),
 });
 /** What a request fixed for its whole turn. Every resumed run works under the same terms. */
 export type TurnTerms = z.infer<typeof TurnTerms>;
@@ -71,6 +73,8 @@ const Ending = z.discriminatedUnion('status', [
     failure: Failure,
     /** The cause lay outside the turn, so a resume tries again. */
     resumable: z.boolean().optional(),
+    /** When an engine will do that by itself. */
+    retryAt: z.number().optional(),
   }),
 ]);
 /** How a run ended. */
@@ -169,6 +173,8 @@ export const EventBody = z.discriminatedUnion('type', [
     origin: z.string(),
     parts: z.array(AssistantPart),
     finishReason: FinishReason,
+    /** It answers an aside, while the calls of the response before it wait. It has only text. */
+    aside: z.literal(true).optional(),
     ...modelUse,
   }),
   /** A model call whose answer is not a step of the conversation, recorded for its cost. */
@@ -228,6 +234,16 @@ export const EventBody = z.discriminatedUnion('type', [
     /** And what was found. */
     settled: z.object({ callId: CallId, happened: z.boolean() }).optional(),
   }),
+  /** Nobody approved in time, so the call is denied. */
+  z.object({ type: z.literal('request_expired'), requestId: RequestId, callId: CallId }),
+  z.object({
+    type: z.literal('request_escalated'),
+    requestId: RequestId,
+    callId: CallId,
+    role: z.string(),
+  }),
+  /** The model has read an aside, and takes back a call that had not started. */
+  z.object({ type: z.literal('call_withdrawn'), callId: CallId }),
   z.object({
     type: z.literal('call_rejected'),
     callId: CallId,
@@ -260,6 +276,8 @@ export const EventBody = z.discriminatedUnion('type', [
     /** The process that acts on it. In format 1 only its run names that. */
     holder: z.string().optional(),
     rerunnable: z.boolean(),
+    /** Any engine can ask its tool what became of it. */
+    reconcilable: z.literal(true).optional(),
     timeoutMs: z.number(),
     untrusted: z.boolean(),
     child: ChildLink.optional(),
@@ -272,7 +290,15 @@ export const EventBody = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('call_observed'), callId: CallId, observation: json }),
   /** The tool's own `reconcile` said what became of an interrupted attempt. */
-  z.object({ type: z.literal('call_reconciled'), callId: CallId, happened: z.boolean() }),
+  z.object({
+    type: z.literal('call_reconciled'),
+    callId: CallId,
+    happened: z.boolean(),
+    /** What came of a call that had ended with its outcome unknown. An open one gets its own end. */
+    result: Outcome.optional(),
+  }),
+  /** It was asked, and could not say yet. */
+  z.object({ type: z.literal('call_checked'), callId: CallId, isRunning: z.boolean() }),
   z.object({
     type: z.literal('call_finished'),
     callId: CallId,

@@ -76,8 +76,12 @@ export const Quorum = z.object({
   role: z.string().optional(),
   /** Its rule lets those who asked for the call approve it. */
   selfApproval: z.literal(true).optional(),
+  /** How long they have. The call is then denied. */
+  expiresInMs: z.number().optional(),
+  /** From when on the holders of another role may approve in their place. */
+  escalate: z.object({ afterMs: z.number(), role: z.string() }).optional(),
 });
-/** How many distinct people must approve, and the role that each must hold. */
+/** How many distinct people must approve, the role that each must hold, and by when. */
 export type Quorum = z.infer<typeof Quorum>;
 
 export const Verdict = z.object({
@@ -103,6 +107,8 @@ export const Approval = z.object({
   at: z.number(),
   /** `false`: it does not count for a call that they asked for, unless every quorum allows that. */
   selfApproval: z.boolean().optional(),
+  /** How long its request had been open, if that can be escalated. */
+  waitedMs: z.number().optional(),
 });
 /** One person's consent. */
 export type Approval = z.infer<typeof Approval>;

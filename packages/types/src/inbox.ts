@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { Outcome } from './governance.ts';
 import { CallId, InvocationId, RequestId } from './ids.ts';
-import { Principal } from './invocation.ts';
+import { Principal, Quote } from './invocation.ts';
 import { json } from './json.ts';
+import { AttachmentReference } from './media.ts';
 
 /** `false` where people do not answer for their own requests. */
 const selfApproval = z.literal(false).optional();
@@ -13,6 +14,7 @@ const Answer = z.discriminatedUnion('kind', [
     args: json.optional(),
     /** If a secret was taken out of `args`: the blob that has them whole, until the turn ends. */
     keptApart: z.string().optional(),
+    reason: z.string().optional(),
     selfApproval,
   }),
   z.object({ kind: z.literal('deny'), reason: z.string().optional() }),
@@ -45,7 +47,11 @@ export const inboxEntries = [
   entry.extend({
     type: z.literal('steering_received'),
     text: z.string(),
+    quotes: z.array(Quote).optional(),
+    attachments: z.array(AttachmentReference).optional(),
     by: Principal.optional(),
+    /** It voids no request. The model reads it, and says which of the calls that wait still stand. */
+    aside: z.literal(true).optional(),
   }),
   entry.extend({
     type: z.literal('cancel_requested'),

@@ -6,6 +6,7 @@ import type { CallScope } from '../call/scope.ts';
 import { recordNote } from '../journal/note.ts';
 import type { LiveItem } from '../journal/session-store.ts';
 import { present } from '../state/call.ts';
+import { deliveryOf } from '../state/state.ts';
 import type { Execution } from './execution.ts';
 import type { Facilities } from './facilities.ts';
 import { exhaustion } from './limits.ts';
@@ -99,8 +100,7 @@ export async function runFlow(
       // An answer waits to share a commit with the ending; an outcome must be on disk first.
       if (state.step.length === 0)
         await (turn.answer ? writer.catchUp() : writer.flushAndCatchUp());
-      const isParentSteered = run.parent?.run.isSteered === true;
-      const stop = run.stopReason;
+      const { isParentSteered, stopReason: stop } = run;
       const step = nextStep(state, { stop, isParentSteered, budget, windowTokens, overheadTokens });
       const isLast = step.kind === 'conclude' || step.kind === 'end';
       if (draining.signal.aborted && !isLast) throw drainingFailure();
@@ -117,9 +117,8 @@ export async function runFlow(
         checkNoCallsOpen();
         for (const { id } of messages) {
           const steeringId = id as EventId;
-          const text = state.steering.get(steeringId)?.text;
-          if (leased.delete(id) && text !== undefined)
-            writer.record({ type: 'user_message', text, steeringId });
+          if (leased.delete(id) && state.steering.has(steeringId))
+            writer.record(deliveryOf(state, steeringId));
         }
         await writer.flush();
       }),

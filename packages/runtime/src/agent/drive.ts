@@ -1,3 +1,4 @@
+import { PortFailure } from '@tollgate/ports';
 import type { SubagentSession } from '@tollgate/ports';
 import { capOutput } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
@@ -7,6 +8,7 @@ import { clearSpentBlobs } from '../journal/with-session.ts';
 import { present } from '../state/call.ts';
 import { isInterruption } from '../state/due.ts';
 import { isFinal } from '../state/state.ts';
+import { nextRetryAt } from '../state/timers.ts';
 import { runFlow } from './context.ts';
 import { openExecution } from './execution.ts';
 import type { Execution } from './execution.ts';
@@ -14,7 +16,7 @@ import type { Facilities } from './facilities.ts';
 import { budgetFailure, isOutOfBudget } from './limits.ts';
 import { agentLoop } from './loop/agent-loop.ts';
 import { failed } from './loop/conclude.ts';
-import { saveConversation } from './loop/conversation.ts';
+import { saveConversation, saveUnfinished } from './loop/conversation.ts';
 import { windDownRun } from './run-calls.ts';
 import type { Run } from './run.ts';
 
@@ -30,15 +32,36 @@ export function failureOf({ store }: Run, error: unknown): Failure {
   };
 }
 
+/** A child has failed, and only its parent can resume it. */
+export class ChildInterrupted extends TollgateError {
+  readonly retryAt: number | undefined;
+
+  constructor({ class: code, message = '' }: Failure, retryAt: number | undefined) {
+    super(code, message);
+    this.retryAt = retryAt;
+  }
+}
+
+const mayPass = (error: unknown): boolean =>
+  error instanceof PortFailure
+    ? error.retryable && !isInterruption(error.code)
+    : error instanceof TollgateError && mayPass(error.cause);
+
 /**
  * A coded failure came from outside the turn, such as a provider that is down, so a resume may get
- * past it. A child's failure is its parent's result instead, unless it has calls to account for.
+ * past it, and an engine tries that by itself. A child's failure is its parent's result instead,
+ * unless it is tried again or has calls to account for.
  */
-function endingOfError(run: Run, error: unknown): Ending {
+function endingOfError(run: Run, error: unknown, retryForMs: number): Ending {
+  const failure = failureOf(run, error);
+  let retryAt = error instanceof ChildInterrupted ? error.retryAt : undefined;
+  if (run.isUnattended && mayPass(error))
+    retryAt = nextRetryAt(run.turn, run.writer.now(), retryForMs);
+  if (retryAt !== undefined) return { status: 'failed', failure, resumable: true, retryAt };
   const resumable =
     error instanceof TollgateError &&
     (!run.parent || run.state.step.length > 0 || isInterruption(error.code));
-  return { status: 'failed', failure: failureOf(run, error), resumable };
+  return { status: 'failed', failure, resumable };
 }
 
 /** A flow's ending, unless the journal tells another story. */
@@ -60,7 +83,7 @@ async function endingOfFlow(execution: Execution, facilities: Facilities): Promi
   if (ending.status === 'waiting') return { status: 'waiting' };
   if (turn.lastText === undefined)
     return failed('missing_final_output', 'The model ended the turn with no answer.');
-  await saveConversation(execution, turn.lastText);
+  await saveConversation(execution);
   return structuredClone(ending);
 }
 
@@ -112,7 +135,7 @@ export async function drive(
         ending = await rights.during(() => endingOfFlow(opened, facilities));
       }
     } catch (error) {
-      ending = endingOfError(run, error);
+      ending = endingOfError(run, error, facilities.retryForMs);
     }
     if (run.stopReason && ending?.status !== 'completed')
       ending = { status: 'failed', failure: run.stopReason };
@@ -134,6 +157,7 @@ export async function drive(
     const status =
       ending?.status === 'failed' ? ending.failure.class : (ending?.status ?? 'failed');
     execution?.scope.trace({ kind: 'run', name: execution.agent.name, startedAt, status });
+    if (execution) await saveUnfinished(execution);
     await run.media.dispose();
     await rights.release(true);
     // A lease stays for a run that waits, and for one whose ending could not be stored: another

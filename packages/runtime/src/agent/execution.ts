@@ -12,6 +12,7 @@ import type { CallHistory } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Budget, CallId, ChildLink, Proposal, SessionId } from '@tollgate/types';
 import type { CallScope } from '../call/scope.ts';
+import { outlastsAside } from '../state/asides.ts';
 import { present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { estimateTokens } from '../state/history.ts';
@@ -109,7 +110,8 @@ function forModel(base: CallScope, run: Run, budget: Budget): CallScope {
       const speakers = turn.speakers.length > 0 ? turn.speakers : undefined;
       return { caller, roles, speakers, tainted: state.tainted };
     },
-    isSuperseded: () => run.isSteered,
+    isSuperseded: (call) => (outlastsAside(call) ? run.isCorrected : run.isSteered),
+    isHeldBack: (call) => run.isSteered && outlastsAside(call),
     objection(call, { kind, proposal }) {
       const reason = 'capability_denied';
       if (!call.intent && turn.spent.toolCalls + writer.commits.starting >= maxToolCalls)

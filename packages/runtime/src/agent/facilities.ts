@@ -26,6 +26,7 @@ export interface Facilities {
   readonly network: NetworkService | undefined;
   readonly fence: Fence;
   readonly flow: AgentFlow | undefined;
+  readonly retryForMs: number;
   /** The providers as they were given, for a flow. */
   readonly injected: Providers;
   /** Once aborted, runs pause before their next step. */

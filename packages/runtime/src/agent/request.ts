@@ -104,7 +104,7 @@ const withOwnBytes = <Item extends { bytes: Uint8Array }>(item: Item): Item => (
   bytes: new Uint8Array(item.bytes),
 });
 
-const attachments = listOf(
+export const AttachmentsOption = listOf(
   z.strictObject({ bytes, mimeType: MimeType.optional(), name: Name.optional() }),
   MAX_ITEMS.attachments,
 )
@@ -140,7 +140,7 @@ const RequestShape = z.strictObject({
   lineage: Lineage.optional(),
   quotes: quotes.optional(),
   tainted: z.literal(true).optional(),
-  attachments: attachments.optional(),
+  attachments: AttachmentsOption.optional(),
   voiceAudio: voiceAudio.optional(),
   orchestration: Orchestration.extend({
     agents: listOf(Name, MAX_ITEMS.agents).optional(),

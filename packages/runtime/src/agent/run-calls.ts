@@ -12,6 +12,7 @@ import { isInDoubt, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { openCallsOfTurn } from '../state/state.ts';
 import type { Execution } from './execution.ts';
+import { answerAsides } from './loop/asides.ts';
 import type { Run } from './run.ts';
 
 const NOTHING = { reads: [], writes: [] };
@@ -66,7 +67,7 @@ async function askAhead(scope: CallScope, ready: ReadyCall): Promise<void> {
   const isUntouched = (): boolean =>
     call.phase === 'pending' &&
     !(call.intent ?? call.approval ?? call.denial ?? call.edit) &&
-    !scope.isSuperseded() &&
+    !scope.isSuperseded(call) &&
     !scope.signal.aborted;
   if (!isUntouched() || retryDue(scope, ready)) return;
   const admission = await admit(scope, ready);
@@ -116,12 +117,17 @@ async function advanceStep({ run, scope, agent, sessions, capability }: Executio
 
 /** Runs the open calls. False if some must wait for a person. */
 export async function runCalls(execution: Execution): Promise<boolean> {
-  const { run } = execution;
+  const { run, state } = execution;
+  const isOver = (): boolean => state.step.length === 0 || run.signal.aborted;
   const stuckAt = await run.writer.untilQuiet(async () => {
-    run.waitingOn.clear();
-    await advanceStep(execution);
-    return run.state.step.length === 0 || run.signal.aborted;
+    for (;;) {
+      run.waitingOn.clear();
+      await advanceStep(execution);
+      if (isOver() || state.steering.size === 0 || run.isCorrected) return isOver();
+      run.takesAsidesAsCorrections = !(await answerAsides(execution));
+    }
   });
+  run.takesAsidesAsCorrections = false;
   for (const guard of stuckAt ?? []) run.waitingOn.set(guard.sessionId, guard);
   return !stuckAt;
 }

@@ -7,6 +7,7 @@ import type { Budget, Delta, Failure, RuntimeEvent, SessionId } from '@tollgate/
 import type { SessionStore } from '../journal/session-store.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { present } from '../state/call.ts';
+import { hasWithdrawn, isCorrected } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import type { Turn } from '../state/turn.ts';
 import { ExecutionRights } from './execution-rights.ts';
@@ -36,6 +37,11 @@ export interface RunTerms {
   readonly output: CompiledSchema | undefined;
   readonly startedAt: number;
   readonly parent?: Parent;
+  /**
+   * `store`: the turn is only stored, for an engine. `advance`: an engine runs it, if it is still due.
+   * `wind_down`: it only ends a cancelled turn, so it needs no rights, and others wait for it.
+   */
+  readonly purpose?: 'store' | 'advance' | 'wind_down';
   /** Hears each delta as it comes, and each event once it is durable. */
   readonly listener?: (item: RuntimeEvent | Delta) => void;
 }
@@ -58,6 +64,10 @@ export class Run {
   stopReason: Failure | undefined;
   /** The execution's lease, if it is one that expires. Subagents work under it too. */
   borrowedLease: DelegationLease | undefined;
+  /** Set for the rest of a step, once the model has failed to answer one. */
+  takesAsidesAsCorrections = false;
+  /** Whether an engine runs it, with no caller to hear of a failure and try again. */
+  readonly isUnattended: boolean;
   /** The inboxes whose news could free a waiting call, as last seen: this, parents' and children's. */
   readonly waitingOn = new Map<SessionId, InboxGuard>();
 
@@ -74,6 +84,7 @@ export class Run {
     this.output = output;
     this.startedAt = startedAt;
     this.parent = parent;
+    this.isUnattended = parent?.run.isUnattended ?? terms.purpose === 'advance';
     this.#listener = listener;
     const { executionId } = present(this.turn.run, 'run');
     const part = sha256(this.turn.lastEvent.id).slice(0, 12);
@@ -104,8 +115,20 @@ export class Run {
     this.rights.stop();
   }
 
-  /** Whether a correction is waiting here or above. While one is, only reads start. */
+  /** Whether any message is waiting here or above, or its parent has taken its task back. */
   get isSteered(): boolean {
-    return this.state.steering.size > 0 || this.parent?.run.isSteered === true;
+    return this.state.steering.size > 0 || this.isParentSteered;
+  }
+
+  get isParentSteered(): boolean {
+    const above = this.parent?.run;
+    return above !== undefined && (above.isSteered || hasWithdrawn(above.state, this.state));
+  }
+
+  /** The same, leaving out asides. While it is, only reads start. */
+  get isCorrected(): boolean {
+    if (this.takesAsidesAsCorrections || isCorrected(this.state)) return true;
+    const above = this.parent?.run;
+    return above !== undefined && (above.isCorrected || hasWithdrawn(above.state, this.state));
   }
 }

@@ -1,5 +1,5 @@
 import type { Journal } from '@tollgate/ports';
-import type { EventOf, LeaseId } from '@tollgate/types';
+import type { CallId, EventOf, LeaseId } from '@tollgate/types';
 import { LRUCache } from 'lru-cache';
 
 /** Past this the oldest is forgotten, and its wait begins again. */
@@ -13,13 +13,25 @@ const MAX_WATCHED_INTENTS = 10_000;
 export class Fence {
   readonly #journal: Journal;
   readonly #firstSeen = new LRUCache<LeaseId, number>({ maxSize: MAX_WATCHED_INTENTS });
+  /** The handlers that this process has given up on, and that have not ended. */
+  readonly #overdue = new Set<{ readonly callId: CallId }>();
 
   constructor(journal: Journal) {
     this.#journal = journal;
   }
 
+  /** A handler that is known to be running here can act, however long it has been. */
+  watch(callId: CallId, ended: Promise<unknown>): void {
+    const handler = { callId };
+    const forget = (): unknown => this.#overdue.delete(handler);
+    this.#overdue.add(handler);
+    ended.then(forget, forget);
+  }
+
   /** Whether the holder that wrote an intent can no longer act on it. */
-  async holds({ lease, timeoutMs }: EventOf<'call_started'>, holder: string): Promise<boolean> {
+  async holds(intent: EventOf<'call_started'>, holder: string): Promise<boolean> {
+    const { callId, lease, timeoutMs } = intent;
+    if ([...this.#overdue].some((handler) => handler.callId === callId)) return false;
     const since = this.#firstSeen.get(lease.id) ?? performance.now();
     this.#firstSeen.set(lease.id, since, { size: 1 });
     const waitMs = lease.expiresAt - lease.grantedAt + timeoutMs;

@@ -5,13 +5,13 @@ import type { Lease, Rejection } from '@tollgate/toolset/internal';
 import type { EventOf, Proposal, RequestId } from '@tollgate/types';
 import type { OpenedRequest } from '@tollgate/types/internal';
 import { sendLateResult } from '../journal/with-session.ts';
-import { acts, isDirect, isInDoubt, keyOf, present } from '../state/call.ts';
+import { acts, isInDoubt, keyOf, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { attemptIdOf } from '../state/charges.ts';
 import { ordinalAfter } from '../state/deeds.ts';
-import { denialOf, doubt, finishUnknown, openRequest, refuse, voidRequests } from './records.ts';
+import { denialOf, openRequest, refuse, voidRequests } from './records.ts';
 import type { Refusal } from './records.ts';
-import { takeUpRetry } from './recovery.ts';
+import { accountForLoss, takeUpRetry } from './recovery.ts';
 import { admit, attemptsLike, environmentOf, nextAttempt, repeatedBy, tenantOf } from './scope.ts';
 import type { CallScope, ReadyCall } from './scope.ts';
 
@@ -43,7 +43,7 @@ function refusalOf(scope: CallScope, call: Call, admission: Admission): Refusal 
   if (admission.kind === 'reject') return admission;
   if (call.denial) return denialOf(call);
   const { kind, proposal } = admission;
-  if (scope.isSuperseded() && (kind !== 'start' || proposal.facts.effect !== 'read'))
+  if (scope.isSuperseded(call) && (kind !== 'start' || proposal.facts.effect !== 'read'))
     return { reason: 'superseded', message: SUPERSEDED, proposal };
   if (kind !== 'start' || !admission.lease.hasExpired(scope.writer.now())) return undefined;
   const message = 'Its lease ran out first. Try again.';
@@ -59,7 +59,8 @@ function nextMove(scope: CallScope, ready: ReadyCall, admission: Admission): Mov
   if (call.request?.request.kind === 'question') return { kind: 'wait' };
   const { repeats = 0 } = admission.proposal?.facts ?? {};
   if (repeatedBy(scope, ready).length > repeats) return { kind: 'reconsider' };
-  if (admission.kind === 'start') return scope.onlyAsks ? { kind: 'wait' } : admission;
+  if (admission.kind === 'start')
+    return scope.onlyAsks || scope.isHeldBack?.(call) ? { kind: 'wait' } : admission;
   // A start by rule closes the request, and a crash can come before the record that voids it.
   if (admission.kind === 'wait' && call.approval && !call.request)
     return { kind: 'void', requestId: call.approval.requestId, reason: NOT_NEEDED };
@@ -108,8 +109,7 @@ export async function advanceCall(scope: CallScope, given: ReadyCall): Promise<P
         if (ending.kind !== 'lost') return ending.kind;
         const mayRerun = acts(call) && call.intent?.rerunnable && !scope.signal.aborted;
         if (mayRerun && ++attempts < MAX_ATTEMPTS_AT_ONCE) break;
-        // A model must be told something. An application can come back once a person has looked.
-        (isDirect(call) ? doubt : finishUnknown)(writer, call, ending.reason);
+        await accountForLoss(scope, ready, ending.reason);
       }
     }
   }
@@ -123,6 +123,10 @@ function holdsOf(scope: CallScope, call: Call): EventOf<'call_started'>['holds']
   const attemptId = attemptIdOf({ callId: call.id, attempt });
   return { tenant: tenantOf(scope), idempotencyKey: keyOf(call), attemptId };
 }
+
+/** An automation's run does not wait for an outcome, and a tool that runs outside cannot be asked. */
+const isReconcilable = ({ dispatcher, writer, reference }: CallScope, { tool }: Call): boolean =>
+  dispatcher.reconciles(tool) && writer.origin?.kind !== 'automation' && reference === undefined;
 
 /** Records the intent, with its charges. False if the inbox had news first, or a total has filled. */
 async function commitIntent(
@@ -144,6 +148,7 @@ async function commitIntent(
     lease: lease.terms,
     holder: writer.holder,
     rerunnable: recovery === 'rerun',
+    reconcilable: isReconcilable(scope, call) || undefined,
     timeoutMs,
     untrusted,
     child: childOf?.(call, proposal),
@@ -189,10 +194,12 @@ async function act(
     const { outcome, violation, artifacts, late } =
       dispatched.kind === 'finished' ? dispatched : notStarted(dispatched);
     if (outcome.status === 'unknown') {
-      if (acts(call))
-        void late?.then((result) =>
+      if (late && acts(call)) {
+        scope.fence.watch(callId, late);
+        void late.then((result) =>
           sendLateResult(writer.store, sessionId, callId, attempt, result),
         );
+      }
       return { kind: 'lost', reason: outcome.reason };
     }
     // A rerun's failure says nothing of the attempt before it, which may well have happened.

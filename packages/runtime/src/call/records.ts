@@ -7,12 +7,16 @@ import { acts, isInDoubt, onlyLooksOutside } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { requestIdFor } from '../state/request.ts';
 
+const EXPIRED =
+  'Nobody approved this call in time, so its request has expired. Tell the user, and make it again only if they ask.';
+
 /** Why a call will not start. */
 export type Refusal = Omit<Rejection, 'kind'> & { readonly overBudget?: true };
 
 export function denialOf({ denial }: Call): Refusal | undefined {
   if (!denial) return undefined;
-  const message = `${denial.by.id} denied this call${denial.reason ? `: ${denial.reason}` : '.'}`;
+  const { by, reason } = denial;
+  const message = by ? `${by.id} denied this call${reason ? `: ${reason}` : '.'}` : EXPIRED;
   return { reason: 'approval_denied', message, proposal: denial.proposal };
 }
 

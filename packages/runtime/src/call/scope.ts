@@ -67,8 +67,10 @@ export interface CallScope {
   readonly askerOf: (call: Call) => Pick<CallFacts, 'caller' | 'roles' | 'speakers' | 'tainted'>;
   /** A reason of its maker's own to refuse a call, such as a budget. */
   readonly objection: (call: Call, admission: Admission) => Refusal | undefined;
-  /** Whether what the calls were asked for has been corrected since. Then only reads start. */
-  readonly isSuperseded: () => boolean;
+  /** Whether what a call was asked for has been corrected since. Then only reads start. */
+  readonly isSuperseded: (call: Call) => boolean;
+  /** Whether its model has yet to read an aside, and to let it stand. */
+  readonly isHeldBack?: (call: Call) => boolean;
   /** Set if someone else runs the tool: the name under which they will report. */
   readonly reference?: string;
   /** The call goes as far as asking a person, and does not start. */

@@ -10,6 +10,12 @@ import { runsKind } from '../runner/origin.ts';
 import type { Runner } from '../runner/runner.ts';
 import { needsRun } from '../runner/submit.ts';
 import { dueCalls, isDue, isInterruption } from '../state/due.ts';
+import type { SessionState } from '../state/state.ts';
+import { checksOf, ripe, timersOf } from '../state/timers.ts';
+
+/** A turn that a crash has cut short is run first, and asks about its own calls. */
+const isCheckDue = ({ now }: SessionStore, state: SessionState): boolean =>
+  ripe(checksOf(state), now).length > 0 && (!state.turn || state.turn.ended !== undefined);
 
 /**
  * Runs a session for as long as it has something to do. False if it was kept from that, and a
@@ -24,7 +30,11 @@ export async function advance(
   try {
     // A claim taken only to look would turn away the session's next request as `session_busy`.
     const { unread } = await store.load(sessionId);
-    if (unread.length > 0) await withSession(store, sessionId, { brief: true }, () => undefined);
+    if (unread.length > 0 || ripe(timersOf(await store.peek(sessionId)), store.now).length > 0)
+      await withSession(store, sessionId, { brief: true }, () => undefined);
+    const state = await store.peek(sessionId);
+    if (isCheckDue(store, state)) await runner.recheck(sessionId, authority);
+    if (state.origin?.kind === 'subagent') return true;
     // A message that missed a run opens the next turn.
     while (await needsRun(store, await store.peek(sessionId))) {
       const request = { sessionId, authority, continuation: {} };
@@ -46,10 +56,11 @@ export async function advance(
   }
 }
 
-/** The session at a child's top, if running that would get to the child's work. */
-async function dueRootOf(store: SessionStore, childId: SessionId): Promise<SessionId | undefined> {
+/** A child that has tools to ask, or else the session at its top, if running that gets to its work. */
+async function dueFor(store: SessionStore, childId: SessionId): Promise<SessionId | undefined> {
   try {
     const child = (await deliverIfUnheld(store, childId)) && (await store.peek(childId));
+    if (child && isCheckDue(store, child)) return childId;
     if (!child || !isDue(child)) return undefined;
     const { rootId } = await placementOf(store, child);
     return (await needsRun(store, await store.peek(rootId))) ? rootId : undefined;
@@ -66,12 +77,13 @@ export function dueSessions({ store, origin: own }: Setup): () => AsyncGenerator
   let known = new Map<SessionId, SessionOrigin | undefined>();
   return async function* () {
     const origins: typeof known = new Map();
-    for await (const { sessionId, held } of sessionsUnder(store.journal, '', { due: true })) {
+    const due = sessionsUnder(store.journal, '', { due: true, now: store.now() });
+    for await (const { sessionId, held } of due) {
       if (held) continue;
       const origin = known.get(sessionId) ?? (await store.peekIfSound(sessionId))?.origin;
       origins.set(sessionId, origin);
       if (origin && !runsKind(own, origin)) continue;
-      const dueId = origin?.kind === 'subagent' ? await dueRootOf(store, sessionId) : sessionId;
+      const dueId = origin?.kind === 'subagent' ? await dueFor(store, sessionId) : sessionId;
       if (dueId) yield dueId;
     }
     known = origins;

@@ -21,12 +21,14 @@ import { isBrought, isDirect, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import {
   addressed,
+  approvalOf,
   refusalOf,
   requestClosed,
   requestHashOf,
   requestNotFound,
   sessionOfRequest,
 } from '../state/request.ts';
+import type { Given } from '../state/request.ts';
 import { turnOf } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import { placementOf } from './waiting.ts';
@@ -42,23 +44,23 @@ const SelfApproval = z
   .default(true)
   .transform((may) => (may ? undefined : may));
 
+const Reason = z
+  .string()
+  .transform((text) => capOutput(text))
+  .optional();
+
 /** Each way to answer, from its options to what is sent. */
 const ANSWERS = {
   approve: z
     .strictObject({
       by: ActorOption,
       args: JsonOption.refine(isJsonObject, 'must be an object').optional(),
+      reason: Reason,
       selfApproval: SelfApproval,
     })
     .transform(({ by, ...rest }) => ({ by, answer: { kind: 'approve', ...rest } as const })),
   deny: z
-    .strictObject({
-      by: ActorOption,
-      reason: z
-        .string()
-        .transform((text) => capOutput(text))
-        .optional(),
-    })
+    .strictObject({ by: ActorOption, reason: Reason })
     .transform(({ by, reason }) => ({ by, answer: { kind: 'deny', reason } as const })),
   reply: z
     .strictObject({ by: ActorOption, value: JsonOption })
@@ -122,7 +124,7 @@ async function checkedEdit(
   return { args: JSON.parse(stored.arguments) as Json, keptApart: stored.keptApart };
 }
 
-function checkQualified(state: SessionState, call: Call, by: Principal, answer: Answer): void {
+function checkQualified(state: SessionState, call: Call, { by, answer, sentAt }: Given): void {
   if (answer.kind !== 'approve' && answer.kind !== 'settle') return;
   const consent = answer.kind === 'approve' ? present(call.approval, 'approval') : undefined;
   const stored = (consent ?? present(call.intent, 'intent')).proposal;
@@ -131,7 +133,7 @@ function checkQualified(state: SessionState, call: Call, by: Principal, answer: 
     ...stored,
     facts: { speakers: turnOf(state, call)?.speakers, ...stored.facts },
   };
-  const person = { by, selfApproval: answer.selfApproval };
+  const person = approvalOf(call, { by, at: sentAt, selfApproval: answer.selfApproval });
   return consent
     ? checkMayApprove({ ...consent, proposal }, person)
     : checkMaySettle(proposal, person);
@@ -151,13 +153,13 @@ export async function sendAnswer(
   const requestId = id as RequestId;
 
   async function entryFor(state: SessionState): Promise<UnsentEntry> {
-    const given = { requestId, by, answer };
+    const given = { requestId, by, answer, sentAt: store.now() };
     const refusal = refusalOf(state, given);
     if (refusal) throw refusal;
     const call = present(state.requests.get(requestId), 'request');
     if (kind !== 'settle' && !isDirect(call) && (await placementOf(store, state)).overruled)
       throw requestClosed(requestId);
-    checkQualified(state, call, by, answer);
+    checkQualified(state, call, given);
     const edited = answer.kind === 'approve' && isJsonObject(answer.args) && answer.args;
     return {
       type: 'request_answered',

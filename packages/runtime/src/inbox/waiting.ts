@@ -4,11 +4,14 @@ import { amountOf, billionthsOf, limitText, messageOf } from '@tollgate/types/in
 import type { LimitReading } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { SessionStore } from '../journal/session-store.ts';
-import { keyOf, present } from '../state/call.ts';
+import { remarksOf } from '../state/asides.ts';
+import type { Remark } from '../state/asides.ts';
+import { keyOf, observationsOf, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
-import { answerable, sessionOfRequest } from '../state/request.ts';
-import { isOverruled, openChildren } from '../state/state.ts';
+import { answerable, expiryOf, sessionOfRequest } from '../state/request.ts';
+import { hasWithdrawn, isOverruled, openChildren } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
+import { checkAtOf, escalationsOf, isEscalated } from '../state/timers.ts';
 
 const STALE = 'That was when it was asked. The totals cannot be read now.';
 
@@ -40,7 +43,14 @@ export function describeRequest(
   if (request.kind === 'question') return { ...common, question: request.question };
   if (request.kind === 'unknown_outcome') {
     const idempotencyKey = keyOf(call);
-    return { ...common, reason: request.reason, idempotencyKey, evidence: call.evidence };
+    const [observations, checkAt] = [observationsOf(call), checkAtOf(call)];
+    return {
+      ...common,
+      ...{ reason: request.reason, idempotencyKey, evidence: call.evidence },
+      ...(observations.length > 0 && { observations: [...observations] }),
+      ...(call.checked?.isRunning && { isRunning: true }),
+      ...(checkAt !== undefined && { checkAt }),
+    };
   }
   const approval = present(call.approval, 'approval');
   const approvers = approval.approvals.map(({ by }) => by);
@@ -48,8 +58,15 @@ export function describeRequest(
   const unseen = places && `For ${places}, the tool gets a value that is not shown.`;
   const again = call.lapsed && `This asks again because ${call.lapsed}.`;
   const passed = verdict.limits?.filter(({ over }) => over !== undefined) ?? [];
+  const expiresAt = expiryOf(opened);
+  const escalations = escalationsOf(opened).map((one) => ({
+    ...one,
+    isDue: isEscalated(call, id, one.role),
+  }));
   return {
     ...common,
+    ...(expiresAt !== undefined && { expiresAt }),
+    ...(escalations.length > 0 && { escalations }),
     ...(passed.length > 0 && { limits: passed, idempotencyKey: keyOf(call) }),
     reason: [verdict.reason, again, unseen, textOf(passed)].filter(Boolean).join(' ') || undefined,
     preview: request.proposal.preview,
@@ -77,38 +94,66 @@ async function withTotalsNow(
   return { ...request, limits, reason: reason.slice(0, -textOf(shown).length) + textOf(limits) };
 }
 
+function withEscalationsNow({ now }: SessionStore, request: WaitingRequest): WaitingRequest {
+  const escalations = request.escalations?.map((one) => ({
+    ...one,
+    isDue: one.isDue || one.at <= now(),
+  }));
+  return escalations ? { ...request, escalations } : request;
+}
+
+/** A request expires on time, even if no process is up to record that. */
+export const unexpired = (
+  { now }: SessionStore,
+  all: readonly WaitingRequest[],
+): WaitingRequest[] => all.filter(({ expiresAt }) => expiresAt === undefined || now() < expiresAt);
+
 /** Requests as a person is to see them. */
 export const asOfNow = (
   store: SessionStore,
   requests: readonly WaitingRequest[],
 ): Promise<WaitingRequest[]> =>
-  Promise.all(requests.map((request) => withTotalsNow(store, request)));
+  Promise.all(requests.map((request) => withTotalsNow(store, withEscalationsNow(store, request))));
 
 /** Where a session is among its parents. */
 interface Placement {
   readonly rootId: SessionId;
   /** Whether a correction or a cancel is waiting, in it or above it. */
   readonly overruled: boolean;
+  /** What has been said at the top since its open calls were made. */
+  readonly said?: Remark[];
 }
+
+const placementBelow = (
+  above: Placement,
+  parent: SessionState,
+  child: SessionState,
+): Placement => ({
+  ...above,
+  overruled: above.overruled || hasWithdrawn(parent, child) || isOverruled(child),
+});
 
 export async function placementOf(store: SessionStore, state: SessionState): Promise<Placement> {
   const { delegatedBy, lineage } = state.turn?.terms ?? {};
   const parentId = delegatedBy && lineage?.parentSessionId;
-  if (!parentId) return { rootId: state.sessionId, overruled: isOverruled(state) };
-  const above = await placementOf(store, await store.peek(parentId));
-  return { ...above, overruled: above.overruled || isOverruled(state) };
+  if (!parentId)
+    return { rootId: state.sessionId, overruled: isOverruled(state), said: remarksOf(state) };
+  const parent = await store.peek(parentId);
+  return placementBelow(await placementOf(store, parent), parent, state);
 }
 
 export function ownRequests(
   state: SessionState,
-  { rootId, overruled }: Placement,
+  { rootId, overruled, said = [] }: Placement,
 ): WaitingRequest[] {
   const doubted = [...state.doubts.keys()].flatMap(
     (requestId) => state.requests.get(requestId) ?? [],
   );
   return [...new Set([...doubted, ...state.step, ...state.direct])].flatMap((call) => {
     const opened = answerable(call, overruled);
-    return opened ? describeRequest(call, opened, rootId) : [];
+    if (!opened) return [];
+    const request = describeRequest(call, opened, rootId);
+    return said.length > 0 && state.step.includes(call) ? { ...request, saidSince: said } : request;
   });
 }
 
@@ -120,8 +165,7 @@ async function requestsFrom(
   const requests = ownRequests(state, placement);
   for (const childId of openChildren(state)) {
     const child = await store.peek(childId);
-    const overruled = placement.overruled || isOverruled(child);
-    requests.push(...(await requestsFrom(store, child, { ...placement, overruled })));
+    requests.push(...(await requestsFrom(store, child, placementBelow(placement, state, child))));
   }
   return requests;
 }
@@ -144,7 +188,7 @@ export async function waitingIn(
     const owner = await store.peek(ownerId).catch(warnOfUnread);
     if (owner) requests.push(...ownRequests(owner, placement).filter(({ id }) => id === requestId));
   }
-  return asOfNow(store, requests);
+  return asOfNow(store, unexpired(store, requests));
 }
 
 /** The same for a run that may have acted, whose caller must get its result whatever is unreadable. */

@@ -12,6 +12,7 @@ import { dueCalls, isDue } from '../state/due.ts';
 import { fold } from '../state/fold.ts';
 import { isFinal } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
+import { dueAtOf } from '../state/timers.ts';
 import { extended } from './session-cache.ts';
 import type { VerifiedSession } from './session-cache.ts';
 import type { SessionStore } from './session-store.ts';
@@ -88,6 +89,11 @@ export class CommitQueue {
     return this.#waiters.filter(
       ({ event }) => event?.type === 'call_started' && event.attempt === 0,
     ).length;
+  }
+
+  /** Whether an event is on its way to the disk that the state does not have yet. */
+  get isDeciding(): boolean {
+    return this.#waiters.some(({ event }) => event !== undefined);
   }
 
   /** Whether a write is under way, or has failed. */
@@ -206,6 +212,7 @@ export class CommitQueue {
       records,
       status,
       due,
+      dueAt: dueAtOf(this.#state, ending),
       time: last?.time ?? 0,
       // If this is lost, a result is only given once more.
       mayBeLost: this.durable.length > 0 && events.every(({ type }) => type === 'call_replied'),

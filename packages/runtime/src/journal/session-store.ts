@@ -254,7 +254,10 @@ export class SessionStore implements Providers {
 export async function* sessionsUnder(
   journal: Journal,
   prefix: string,
-  { from = prefix, ...filter }: { status?: SessionStatus; due?: true; from?: string } = {},
+  {
+    from = prefix,
+    ...filter
+  }: { status?: SessionStatus; due?: true; now?: number; from?: string } = {},
 ): AsyncGenerator<SessionListing> {
   let after = (from || undefined) as SessionId | undefined;
   for (let limit = FIRST_PAGE_SESSIONS; ; limit = Math.min(2 * limit, MAX_PAGE_SESSIONS)) {

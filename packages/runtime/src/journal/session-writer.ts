@@ -17,6 +17,7 @@ import type { EventBody } from '@tollgate/types/internal';
 import pLimit from 'p-limit';
 import { fold } from '../state/fold.ts';
 import type { SessionState } from '../state/state.ts';
+import { ripe, timersOf } from '../state/timers.ts';
 import { CommitQueue } from './commit-queue.ts';
 import { takeState } from './session-cache.ts';
 import type { VerifiedSession } from './session-cache.ts';
@@ -55,6 +56,7 @@ export class SessionWriter implements Providers {
   readonly #claim: Claim;
   readonly #clockOffset = Date.now() - performance.now();
   #onCaughtUp?: () => void;
+  #lastTimer?: RuntimeEvent;
   /** Reading the inbox and releasing the claim take turns, so nothing is read after the release. */
   readonly #inTurn = pLimit(1);
 
@@ -82,6 +84,13 @@ export class SessionWriter implements Providers {
     fold(this.state, event);
     this.commits.add(event);
     return event;
+  }
+
+  /** Records the escalations and expiries that are due. Read the inbox first: it may have been in time. */
+  heedClock(): void {
+    if (this.commits.isDeciding) return;
+    for (const { event } of ripe(timersOf(this.state), this.now))
+      this.#lastTimer = this.record(event);
   }
 
   /** Resolves once all that has been recorded is durable. */
@@ -147,10 +156,11 @@ export class SessionWriter implements Providers {
   /** Repeats a pass that is not done for as long as news comes meanwhile, and gives where it stuck. */
   async untilQuiet(pass: () => Promise<boolean>): Promise<InboxGuard[] | undefined> {
     for (;;) {
-      const guards = this.guards();
+      this.heedClock();
+      const [guards, timer] = [this.guards(), this.#lastTimer];
       if (await pass()) return undefined;
       await this.catchUp();
-      if (isDeepStrictEqual(guards, this.guards())) return guards;
+      if (isDeepStrictEqual(guards, this.guards()) && timer === this.#lastTimer) return guards;
     }
   }
 

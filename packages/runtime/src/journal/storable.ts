@@ -62,7 +62,10 @@ export function redactedEvent(body: EventBody, redactor: Redactor): EventBody {
 /** An entry as it may be stored. It is signed, so this cannot wait until it becomes an event. */
 export function redactedEntry(unsent: UnsentEntry, redactor: Redactor): UnsentEntry {
   if (unsent.type === 'steering_received')
-    return marked(unsent, { text: redactor.redactKnown(unsent.text) });
+    return marked(unsent, {
+      text: redactor.redactKnown(unsent.text),
+      quotes: redactor.redactJson(unsent.quotes),
+    });
   if (unsent.type !== 'request_answered') return unsent;
   const answer = redactor.redactJson(unsent.answer, 'redactKnown');
   const isSpoilt =

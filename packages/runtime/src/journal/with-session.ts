@@ -37,6 +37,7 @@ export async function withSession<Value>(
     const { state } = writer;
     const { endedWithSecrets } = state;
     for (const entry of unread) writer.record(entry);
+    writer.heedClock();
     const value = await work(writer);
     if (state.endedWithSecrets > endedWithSecrets && !writer.commits.isReleased) {
       await writer.flush();

@@ -21,7 +21,7 @@ function invocationOf({
 }
 
 function governanceOf(call: Call): DecisionReceipt['governance'] {
-  const { opened, decided, intent, answers, ended } = call;
+  const { opened, decided, intent, answers, ended, escalated, expired } = call;
   const lastTo = (kind: GivenAnswer['kind']): Principal | undefined =>
     answers.findLast((answer) => answer.kind === kind && answer.hadEffect)?.by;
   const grant = intent?.lease.grantedBy;
@@ -34,6 +34,8 @@ function governanceOf(call: Call): DecisionReceipt['governance'] {
     editedBy: lastTo('edit'),
     deniedBy: lastTo('deny'),
     settledBy: lastTo('settle'),
+    escalatedTo: escalated.length > 0 ? [...new Set(escalated.map(({ role }) => role))] : undefined,
+    expiredAt: expired?.time,
     rejection: ended?.type === 'call_rejected' ? ended.reason : undefined,
   };
 }

@@ -47,6 +47,10 @@ const REFUSED_BY_RUN = /^(grant|repeat|automation_\w+)$/;
 const decisionOf = ({ decision, rules, grounds = rules }: Verdict): Decision =>
   decision === 'ask' && grounds.every(isGateRule) ? 'allow' : decision;
 
+/** Whether an escalation lets anyone approve sooner than a quorum did. */
+const admitsMore = ({ escalate: before }: Quorum, after: Quorum['escalate']): boolean =>
+  after !== undefined && (after.role !== before?.role || after.afterMs < before.afterMs);
+
 /** Whether `after` leaves out anything that `before` required. */
 function isWeaker(before: Verdict, after: Verdict): boolean {
   const rank = (verdict: Verdict): number => Decision.options.indexOf(decisionOf(verdict));
@@ -54,9 +58,9 @@ function isWeaker(before: Verdict, after: Verdict): boolean {
     return rank(after) < rank(before);
   const covers = (needed: Quorum): boolean =>
     (after.quorums ?? []).some(
-      ({ approvers, role, selfApproval }) =>
+      ({ approvers, role, selfApproval, escalate }) =>
         approvers >= needed.approvers &&
-        (needed.role === undefined || role === needed.role) &&
+        (needed.role === undefined || (role === needed.role && !admitsMore(needed, escalate))) &&
         (needed.selfApproval ?? !selfApproval),
     );
   return !(before.quorums ?? []).every(covers);

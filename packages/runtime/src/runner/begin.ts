@@ -14,8 +14,9 @@ import { sessionNotFound } from '../journal/session-store.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { clearSpentBlobs } from '../journal/with-session.ts';
 import { isDue } from '../state/due.ts';
-import { hasNextTurn, isFinal, openTurn } from '../state/state.ts';
+import { deliveryOf, hasNextTurn, isFinal, openTurn } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
+import { retryAtOf } from '../state/timers.ts';
 import type { Turn } from '../state/turn.ts';
 import { LIMIT_RAISED } from '../state/wording.ts';
 import { checkEquipped } from './equipment.ts';
@@ -97,8 +98,9 @@ export function turnRepeated(state: SessionState, invocation: Invocation): Turn 
 
 function checkCanBegin(state: SessionState, { stamp: { turnId }, purpose }: Invocation): void {
   const { sessionId, step, turn, turns } = state;
+  const isEnginesTurn = isDue(state) || retryAtOf(state) !== undefined;
   // A new turn would end one that has been accepted, and that an engine is about to run.
-  if (openTurn(state) && (!turn?.run || (purpose === 'store' && isDue(state)))) {
+  if (openTurn(state) && (!turn?.run || (purpose === 'store' && isEnginesTurn))) {
     const message = `The session ${sessionId} has a turn to run. Steer it, or wait for it to end.`;
     throw new TollgateError('session_busy', message);
   }
@@ -156,7 +158,7 @@ function termsOf(
   state: SessionState,
   invocation: Invocation,
   { speakers }: Ancestry,
-  { agents }: Setup,
+  { agents, keepImages }: Setup,
 ): TurnTerms {
   const { request, output, delegation, parent } = invocation;
   // A turn that a stray message opens has no request of its own, so it keeps the last one's bounds.
@@ -177,6 +179,7 @@ function termsOf(
     outputSchema: output?.jsonSchema,
     outputHidesChecks: output?.hidesChecks || undefined,
     delegatedBy: delegation?.callId,
+    keepsImages: keepImages || undefined,
     tools: agents
       .get(delegation?.agent ?? MAIN_AGENT)
       ?.dispatcher.catalog.entries.map(({ name }) => name)
@@ -237,7 +240,15 @@ export async function beginTurn(
   // The last turn may have been given up, or have crashed before it could clear its own.
   if (state.turn && (state.turn.mayHaveBlobs || !state.turn.ended))
     await clearSpentBlobs(blobs, state);
-  await copyInto(blobs, state.sessionId, [carried, ...brought.map((one) => one.attachments)]);
+  const corrected = source && {
+    from: source.sessionId,
+    references: ancestry.corrections?.flatMap(({ attachments = [] }) => attachments) ?? [],
+  };
+  await copyInto(blobs, state.sessionId, [
+    carried,
+    corrected,
+    ...brought.map((one) => one.attachments),
+  ]);
   for (const { reference, bytes } of attached.files)
     await blobs.put(state.sessionId, reference.id, bytes);
 
@@ -255,12 +266,12 @@ export async function beginTurn(
   if (ancestry.notice)
     writer.record({ type: 'notice', about: 'earlier_actions', text: ancestry.notice });
   // A message that is only sent again is older than those that wait, so the loop delivers them later.
-  for (const [steeringId, { text }] of ancestry.corrections ? [] : state.steering)
-    writer.record({ type: 'user_message', text, steeringId });
+  for (const steeringId of ancestry.corrections ? [] : state.steering.keys())
+    writer.record(deliveryOf(state, steeringId));
   const message = openingOf(invocation, ancestry.opening, carried);
   if (message) writer.record(message, request.initialRuntimeEvent);
-  for (const { text, steeringId } of ancestry.corrections ?? [])
-    writer.record({ type: 'user_message', text, steeringId });
+  for (const { text, quotes, attachments, steeringId } of ancestry.corrections ?? [])
+    writer.record({ type: 'user_message', text, quotes, attachments, steeringId });
 }
 
 /**

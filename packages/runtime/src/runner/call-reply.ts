@@ -60,8 +60,9 @@ const WAITS_FOR = {
     'This call may or may not have happened, and has not been run again. It waits for a person to settle the request',
 } satisfies Record<WaitingRequest['kind'], string>;
 
-function waitingText({ kind, id, reason, question }: WaitingRequest): string {
+function waitingText({ kind, id, reason, question, isRunning }: WaitingRequest): string {
   const advice = 'Tell the user, and make the very same call again later. Do not try another way.';
+  if (isRunning) return `This call is still running, under the request ${id}. ${advice}`;
   return [`${WAITS_FOR[kind]} ${id}.`, question ?? reason, advice].filter(Boolean).join(' ');
 }
 

@@ -1,14 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import type { Capability } from '@tollgate/ports';
-import { onAbort } from '@tollgate/ports/internal';
 import { narrow } from '@tollgate/toolset/internal';
-import type { CallId, CallReply, ExecutionId, SessionId, WaitingRequest } from '@tollgate/types';
+import type { CallId, CallReply, SessionId, WaitingRequest } from '@tollgate/types';
 import { codeOf, parseOption } from '@tollgate/types/internal';
 import { MAIN_AGENT } from '../agent/agent.ts';
 import type { Agent } from '../agent/agent.ts';
-import { ExecutionRights } from '../agent/execution-rights.ts';
-import { scopeOf } from '../agent/facilities.ts';
-import { RequestMedia } from '../agent/media/request-media.ts';
 import { callConflict, openCall } from '../call/direct.ts';
 import type { Opening } from '../call/direct.ts';
 import { AuthorityOption } from '../call/fields.ts';
@@ -27,9 +23,10 @@ import type { Replied } from './call-reply.ts';
 import type { CheckedCall } from './call-request.ts';
 import { checkEquippedFor } from './equipment.ts';
 import type { Setup } from './invocation.ts';
+import { withMeans } from './means.ts';
 import { addedAttributes, checkOrigin, newOrigin } from './origin.ts';
 import { Series } from './series.ts';
-import { abortedFirst, SharedClaim } from './shared-claim.ts';
+import { SharedClaim } from './shared-claim.ts';
 import type { SharedSession } from './shared-claim.ts';
 
 /** A request on its way to the session that its call belongs in. */
@@ -163,47 +160,33 @@ export class CallRunner {
   }
 
   /** Borrows a request's rights, and shares the session's claim, for as long as `work` takes. */
-  async #inSession<Value>(
+  #inSession<Value>(
     sessionId: SessionId,
     { authority, abortSignal, brought, reference, onlyAsks, onProgress }: Partial<CheckedCall>,
     waits: boolean,
     work: (session: SharedSession, scope: CallScope) => Promise<Value>,
   ): Promise<Value> {
-    const { store, sessionFactory, origin } = this.#setup;
     const [own, capability] = [this.#agent, this.#capability];
     const agent = brought ? { ...own, dispatcher: own.dispatcher.with(brought) } : own;
-    const executionId = store.newId() as ExecutionId;
-    const rights = new ExecutionRights(sessionFactory, store.now, executionId, 'call');
-    const media = new RequestMedia(store.blobs, sessionId, []);
-    const stopListening = onAbort([this.#closing, abortSignal], rights.stop);
-    try {
-      if (rights.signal.aborted) throw abortedFirst();
-      const place = { agent: agent.name };
-      const lease = await rights.establish(place, authority?.credential);
-      const terms = { lease, instructions: agent.instructions, rootSessionId: sessionId };
-      const sessions = await sessionFactory.create(rights.operation(), place, terms);
+    const signals = [this.#closing, abortSignal];
+    const errand = { agent, capability, sessionId, rootSessionId: sessionId, authority, signals };
+    return withMeans(this.#setup, errand, (scopeFor, signal) => {
       const workIn = (session: SharedSession): Promise<Value> => {
-        const { writer } = session;
-        checkOrigin(writer.state, origin, authority?.tenant);
-        const maker = { writer, agent, capability, sessions, rights, media };
-        const scope = scopeOf(this.#setup, maker);
+        checkOrigin(session.writer.state, this.#setup.origin, authority?.tenant);
+        const scope = scopeFor(session.writer);
         const services = { ...scope.services, onProgress };
         return work(session, { ...scope, reference, onlyAsks, services });
       };
       const share = (): Promise<Value> => {
         const claim = this.#claimOf(sessionId, waits);
-        return claim.use(rights.signal, workIn).catch((error: unknown) => {
+        return claim.use(signal, workIn).catch((error: unknown) => {
           // An engine's claim gives up at once, which a request that shared it must not.
           if (waits && !claim.waits && codeOf(error) === 'session_busy') return share();
           throw error;
         });
       };
-      return await rights.during(share);
-    } finally {
-      stopListening();
-      await media.dispose();
-      await rights.release();
-    }
+      return share();
+    });
   }
 
   #claimOf(sessionId: SessionId, waits: boolean): SharedClaim {

@@ -3,7 +3,6 @@ import type { SessionId } from '@tollgate/types';
 import { parseOption } from '@tollgate/types/internal';
 import { checkRequest } from '../agent/request.ts';
 import { DirectCalls } from '../call/direct.ts';
-import { SendingOptions } from '../inbox/steering.ts';
 import { send } from '../journal/send.ts';
 import type { UnsentEntry } from '../journal/storable.ts';
 import { withSession } from '../journal/with-session.ts';
@@ -12,6 +11,7 @@ import type { SessionState } from '../state/state.ts';
 import { idsOf } from './invocation.ts';
 import type { Setup } from './invocation.ts';
 import { invoke } from './invoke.ts';
+import { SendingOptions } from './steering.ts';
 
 const CancelOptions = SendingOptions.extend({ invocationId: InvocationId.optional() });
 

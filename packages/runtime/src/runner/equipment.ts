@@ -3,7 +3,7 @@ import { DELEGATE_TOOL, MAIN_AGENT } from '../agent/agent.ts';
 import type { Agent } from '../agent/agent.ts';
 import { isInDoubt, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
-import { openTurn } from '../state/state.ts';
+import { isCorrected, openTurn } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import type { Setup } from './invocation.ts';
 
@@ -56,12 +56,17 @@ async function lackIn(
     const name = turn.terms.tools?.find((tool) => !hasTool(agent, tool));
     if (name !== undefined) return { kind: 'tool', name };
   }
-  const isSteered = isParentSteered || state.steering.size > 0;
+  const isSteered = isParentSteered || isCorrected(state);
   for (const call of state.step) {
     if (call.phase === 'done') continue;
     const child = call.intent?.child;
     const lack = child
-      ? await lackIn(setup, await setup.store.peek(child.sessionId), child.agent, isSteered)
+      ? await lackIn(
+          setup,
+          await setup.store.peek(child.sessionId),
+          child.agent,
+          isSteered || !!call.isWithdrawn,
+        )
       : needsItsTool(call, isSteered, turn?.terms.tools) && lackOfCall(setup, agent, call);
     if (lack) return lack;
   }
@@ -79,6 +84,15 @@ export function checkEquippedFor(setup: Setup, state: SessionState, call: Call):
   const agent = present(setup.agents.get(MAIN_AGENT), 'agent');
   const lack = !call.isCancelled && needsItsTool(call, false) && lackOfCall(setup, agent, call);
   if (lack) throw unequipped(state, lack);
+}
+
+/** The agent whose tool can say what became of a call. */
+export function agentToAsk({ agents }: Setup, state: SessionState, call: Call): Agent {
+  const { agent: name, tool } = present(call.intent, 'intent').proposal.facts;
+  const agent = agents.get(name);
+  if (agent && hasTool(agent, tool)) return agent;
+  const message = `The session ${state.sessionId} needs the tool "${tool}" of the agent "${name}", to ask what became of a call. This process lacks it. If it is gone for good, settle the request ${call.request?.requestId ?? ''}.`;
+  throw new Unequipped('tool_unavailable', message);
 }
 
 function unequipped(state: SessionState, { kind, name, requestId }: Lack): Unequipped {

@@ -16,6 +16,7 @@ export interface Setup extends Facilities {
   readonly origin: Partial<SessionOrigin>;
   readonly hasJournal: boolean;
   readonly hasModel: boolean;
+  readonly keepImages: boolean;
   readonly onWaiting: ((requests: readonly WaitingRequest[]) => unknown) | undefined;
   readonly preflight: ((request: RunRequest) => unknown) | undefined;
 }
@@ -30,11 +31,6 @@ export interface Invocation extends RunTerms {
   readonly signals?: readonly (AbortSignal | undefined)[];
   /** For a subagent: what its parent asks of it. */
   readonly delegation?: SubagentRequest;
-  /**
-   * `store`: the turn is only stored, for an engine. `advance`: an engine runs it, if it is still due.
-   * `wind_down`: it only ends a cancelled turn, so it needs no rights, and others wait for it.
-   */
-  readonly purpose?: 'store' | 'advance' | 'wind_down';
 }
 
 /** The request's ids, minted where it has none that is valid. */

@@ -1,8 +1,7 @@
 import type { SubagentRequest, SubagentResult } from '@tollgate/ports';
 import { onAbort } from '@tollgate/ports/internal';
-import { TollgateError } from '@tollgate/types';
 import type { RunResult } from '@tollgate/types';
-import { drive, failureOf } from '../agent/drive.ts';
+import { ChildInterrupted, drive, failureOf } from '../agent/drive.ts';
 import { checkRequest } from '../agent/request.ts';
 import { ABORTED, Run } from '../agent/run.ts';
 import { waitingAfterRun } from '../inbox/waiting.ts';
@@ -50,8 +49,10 @@ async function runChild(
   const { status, finalOutput, failure } = result;
   const { spent, ended, lastEvent } = present(state.turn, 'turn');
   // Only its parent can resume a child, so the parent's call must stay open for as long as it may.
-  if (failure && !isFinal(ended?.ending))
-    throw new TollgateError(failure.class, failure.message ?? '');
+  if (failure && !isFinal(ended?.ending)) {
+    const retryAt = ended?.ending.status === 'failed' ? ended.ending.retryAt : undefined;
+    throw new ChildInterrupted(failure, retryAt);
+  }
   const [actions, inherits] = [actionLines(state.calls.values()), inheritanceOf(state)];
   return { status, finalOutput, failure, lastEventId: lastEvent.id, spent, actions, inherits };
 }

@@ -9,12 +9,13 @@ import type {
   Submission,
   WaitingRequest,
 } from '@tollgate/types';
-import { codeOf, messageOf, OptionError } from '@tollgate/types/internal';
+import { codeOf, messageOf, OptionError, parseOption } from '@tollgate/types/internal';
 import { NO_MODEL_MESSAGE } from '../agent/agent.ts';
 import { drainingFailure } from '../agent/context.ts';
 import { readAttachments } from '../agent/media/attachments.ts';
 import { checkRequest, isResume } from '../agent/request.ts';
 import type { CheckedRequest, RunRequest } from '../agent/request.ts';
+import { AuthorityOption } from '../call/fields.ts';
 import type { Authority } from '../call/fields.ts';
 import { asOfNow } from '../inbox/waiting.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
@@ -30,6 +31,7 @@ import { idsOf } from './invocation.ts';
 import type { Invocation, Setup } from './invocation.ts';
 import { invoke } from './invoke.ts';
 import { checkNoSecret } from './origin.ts';
+import { recheckDue } from './recheck.ts';
 import { unrecordedFailure } from './result.ts';
 import { submit } from './submit.ts';
 
@@ -123,6 +125,13 @@ export class Runner {
   async advanceCalls(sessionId: SessionId, authority: Authority | undefined): Promise<void> {
     if (this.#setup.draining.signal.aborted) throw drainingFailure();
     await this.#announce(await this.#track(() => this.#calls.advance(sessionId, authority)));
+  }
+
+  /** Asks the tools about a session's unknown outcomes, if that is due. */
+  async recheck(sessionId: SessionId, given: Authority = {}): Promise<void> {
+    if (this.#setup.draining.signal.aborted) throw drainingFailure();
+    const authority = parseOption(AuthorityOption, given, 'request_invalid', ['authority']);
+    await this.#track(() => recheckDue(this.#setup, sessionId, authority, this.closing));
   }
 
   submit(given: RunRequest): Promise<Submission> {

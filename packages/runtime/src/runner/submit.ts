@@ -7,6 +7,8 @@ import { present } from '../state/call.ts';
 import { isDue } from '../state/due.ts';
 import { openChildren, openTurn } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
+import { retryAtOf, ripe, timersOf } from '../state/timers.ts';
+import type { Timer } from '../state/timers.ts';
 import type { Turn } from '../state/turn.ts';
 import { beginTurn, turnNamed, turnRepeated } from './begin.ts';
 import type { Invocation, Setup } from './invocation.ts';
@@ -62,7 +64,12 @@ export async function submit(setup: Setup, invocation: Invocation): Promise<Subm
 /** Whether a session's turn, or a child that it waits for, has something to do. */
 export async function needsRun(store: SessionStore, state: SessionState): Promise<boolean> {
   if (isDue(state)) return true;
-  if (openTurn(state)?.ended?.ending.status !== 'waiting') return false;
+  const retryAt = retryAtOf(state);
+  if (retryAt !== undefined && retryAt <= store.now()) return true;
+  const hasExpired = ({ event }: Timer): boolean =>
+    event.type === 'request_expired' && state.step.some(({ id }) => id === event.callId);
+  if (ripe(timersOf(state), store.now).some(hasExpired)) return true;
+  if (openTurn(state)?.ended?.ending.status !== 'waiting' && retryAt === undefined) return false;
   for (const childId of openChildren(state))
     if (await needsRun(store, await store.peek(childId))) return true;
   return false;
@@ -77,7 +84,10 @@ export async function statusOfTurn(
   const state = await store.peek(sessionId);
   const turn = turnNamed(state, invocationId);
   // A message that missed a finished turn makes the session due, but belongs to the next turn.
-  if (turn === openTurn(state) && (await needsRun(store, state))) {
+  if (
+    turn === openTurn(state) &&
+    (retryAtOf(state) !== undefined || (await needsRun(store, state)))
+  ) {
     return { ...submissionOf(sessionId, turn), status: 'running' };
   }
   return storedResult(store, state, turn);

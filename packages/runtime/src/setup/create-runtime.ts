@@ -15,7 +15,6 @@ import type { RunRequest } from '../agent/request.ts';
 import { Fence } from '../call/fence.ts';
 import { advance, countDue, dueSessions } from '../engine/advance.ts';
 import { sendAnswer } from '../inbox/answers.ts';
-import { steer } from '../inbox/steering.ts';
 import { waitingIn, warnOfUnread } from '../inbox/waiting.ts';
 import { follow } from '../journal/follow.ts';
 import { addNote } from '../journal/note.ts';
@@ -34,6 +33,7 @@ import { describeSession } from '../runner/origin.ts';
 import { outsideOf } from '../runner/outside.ts';
 import type { OutputOf } from '../runner/result.ts';
 import { Runner } from '../runner/runner.ts';
+import { steer } from '../runner/steering.ts';
 import { streamOf } from '../runner/stream.ts';
 import { statusOfTurn } from '../runner/submit.ts';
 import { present } from '../state/call.ts';
@@ -44,6 +44,8 @@ import type { RuntimeOptions } from './options.ts';
 import { idOf, recordsOf } from './records.ts';
 import type { Records } from './records.ts';
 import type { Runtime } from './runtime.ts';
+
+const DEFAULT_RETRY_FOR_MS = 10 * 60_000;
 
 const Following = z.strictObject({
   after: z.int().nonnegative().default(0),
@@ -98,6 +100,8 @@ function setUp(options: RuntimeOptions): Setup {
     sessionFactory: options.sessionFactory ?? localSessionFactory(agents, options),
     hasJournal: options.journal !== undefined,
     hasModel: (options.model ?? options.sessionFactory ?? flow) !== undefined,
+    keepImages: options.keepImages ?? false,
+    retryForMs: options.retryForMs ?? DEFAULT_RETRY_FOR_MS,
     draining: new AbortController(),
     network,
     flow,
@@ -187,6 +191,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     answer: answer('reply'),
     settle: answer('settle'),
     steer: async (sessionId, given) => steer(store, idOf(sessionId), given),
+    aside: async (sessionId, given) => steer(store, idOf(sessionId), given, { aside: true }),
     cancel: async (sessionId, given) =>
       cancel(setup, idOf(sessionId), given, runner.invocationIn(idOf(sessionId))),
 

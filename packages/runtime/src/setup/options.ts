@@ -35,6 +35,10 @@ export interface RuntimeOptions extends AgentOptions {
 
   /** An `external` tool needs one. Otherwise it defaults to one in memory. */
   readonly journal?: Journal;
+  /** Keeps tools' images for as long as their session. By default they go when their turn ends. */
+  readonly keepImages?: boolean;
+  /** How long an engine tries a turn again while its provider is down. Defaults to 10 minutes. */
+  readonly retryForMs?: number;
   /** What the sessions that it begins record of themselves, such as their `project`. */
   readonly origin?: Partial<SessionOrigin>;
   /** A function chooses one for each run, by the id of the session at the top. */
@@ -79,6 +83,8 @@ export const Options = AgentOption.extend({
   secrets: z.array(z.union([z.string(), z.instanceof(Credential), z.undefined()])).optional(),
   prices: checkedElsewhere,
   journal: port,
+  keepImages: z.boolean().optional(),
+  retryForMs: z.int().nonnegative().optional(),
   origin: Origin.partial().strict().optional(),
   workspace: port.or(callback),
   readsAgentsFile: z.boolean().optional(),

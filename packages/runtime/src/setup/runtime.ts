@@ -34,6 +34,10 @@ interface Sending {
   readonly idempotencyKey?: string;
 }
 
+interface Steering extends Sending, Pick<RunRequest, 'attachments'> {
+  readonly text: string;
+}
+
 /** Who approves a call, or settles its outcome. */
 interface Approving {
   readonly by: Actor;
@@ -93,7 +97,10 @@ export interface Runtime extends Records {
   /** The open requests of one session and its children, or of all sessions. */
   waiting(sessionId?: string): Promise<WaitingRequest[]>;
   /** These four record an answer and do not run the agent. `args` replaces the call's arguments. */
-  approve(id: string, options: Approving & { readonly args?: JsonObject }): Promise<void>;
+  approve(
+    id: string,
+    options: Approving & { readonly args?: JsonObject; readonly reason?: string },
+  ): Promise<void>;
   deny(id: string, options: { readonly by: Actor; readonly reason?: string }): Promise<void>;
   answer(id: string, options: { readonly by: Actor; readonly value: Json }): Promise<void>;
   settle(
@@ -105,7 +112,9 @@ export interface Runtime extends Records {
   ): Promise<void>;
 
   /** Resolves once the message is stored. From then on no action starts until the model has it. */
-  steer(sessionId: string, options: Sending & { readonly text: string }): Promise<void>;
+  steer(sessionId: string, options: Steering): Promise<void>;
+  /** The same, and it voids no request: the model answers it, and may withdraw a call that waits. */
+  aside(sessionId: string, options: Steering): Promise<void>;
   /**
    * Resolves once the cancel is stored. It ends the session's open turn and its children or, given an
    * `invocationId`, that turn and no other.
@@ -116,7 +125,7 @@ export interface Runtime extends Records {
   session(sessionId: string): Promise<SessionDescription>;
   /** A session's events, once they have been verified. */
   events(sessionId: string): Promise<readonly RuntimeEvent[]>;
-  /** An attachment that an event names, or a tool's image until its turn is over. */
+  /** An attachment that an event names, or a tool's image for as long as that is kept. */
   media(
     sessionId: string,
     mediaId: string,

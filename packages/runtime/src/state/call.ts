@@ -61,7 +61,12 @@ export class Call {
   approval?: { readonly requestId: RequestId; readonly proposal: Proposal; approvals: Approval[] };
   /** Why its last approval was void. */
   lapsed?: string;
-  denial?: { readonly by: Principal; readonly reason?: string; readonly proposal: Proposal };
+  /** With no `by`, nobody answered in time. */
+  denial?: { readonly by?: Principal; readonly reason?: string; readonly proposal: Proposal };
+  expired?: EventOf<'request_expired'>;
+  escalated: readonly EventOf<'request_escalated'>[] = [];
+  /** Its model has taken it back. */
+  isWithdrawn?: true;
   edit?: Arguments & Edit;
   answers: readonly GivenAnswer[] = [];
   /** What people have said to its questions. */
@@ -82,13 +87,15 @@ export class Call {
   /** What a handler reported after it was given up on, and the same if that was its last deed. */
   lateResult?: Outcome;
   evidence?: Outcome;
+  /** How often its tool has been asked in vain about its open request, and what it last said. */
+  checked?: { readonly count: number; readonly at: number; readonly isRunning: boolean };
 
   /** What is known to have come of it, from the moment that it starts or is refused. */
   outcome?: Outcome;
   ended?: EventOf<'call_finished' | 'call_rejected'>;
   /** After a failure that proves nothing: what a person can settle, though nobody waits for that. */
   unproven?: EventOf<'request_opened'>;
-  /** What a person found, after the call had ended with its outcome in doubt. */
+  /** What was found, after the call had ended with its outcome in doubt. */
   settlement?: string;
   /** For a direct call: how many events its session had once its final reply was given. */
   repliedAt?: number;

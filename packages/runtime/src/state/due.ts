@@ -36,7 +36,7 @@ export const dueCalls = (state: SessionState): Call[] =>
 
 /**
  * Whether a run would have something to do, leaving its children aside. `ending` is one that is
- * about to be recorded. A provider's failure is not retried unasked: it has had its retries.
+ * about to be recorded. What the clock alone brings about is in `timers.ts`.
  */
 export function isDue(state: SessionState, ending?: Ending): boolean {
   const { turn } = state;

@@ -5,6 +5,7 @@ import type { EventId, EventOf, Outcome, Proposal, RuntimeEvent } from '@tollgat
 import type { InboxEntry } from '@tollgate/types/internal';
 import { present } from './call.ts';
 import type { Call, GivenAnswer } from './call.ts';
+import { approvalOf } from './request.ts';
 import { confirmationText } from './wording.ts';
 
 /** An inbox entry, whether or not it has been moved into the journal yet. */
@@ -15,7 +16,7 @@ export type Received<Type extends InboxEntry['type'] = InboxEntry['type']> = Ext
 
 export type CallEvent =
   | Exclude<Extract<RuntimeEvent, { type: `call_${string}` }>, { type: 'call_opened' }>
-  | EventOf<'request_opened' | 'request_voided'>
+  | EventOf<'request_opened' | 'request_voided' | 'request_expired' | 'request_escalated'>
   | Received<'request_answered' | 'late_result'>;
 
 const STARTED: Outcome = {
@@ -53,6 +54,7 @@ function reset(call: Call, at: number): void {
 function openRequest(call: Call, event: EventOf<'request_opened'>): void {
   const { requestId, request } = event;
   call.request = event;
+  call.checked = undefined;
   if (request.kind === 'question') call.phase = 'pending';
   if (request.kind !== 'approval') return;
   const { proposal, editedBy } = request;
@@ -80,7 +82,8 @@ export function noteAnswer(
   const { requestId, by, sentAt: at, answer } = entry;
   const kind = answer.kind === 'approve' && answer.args !== undefined ? 'edit' : answer.kind;
   const hadEffect = isHeard && kind !== 'approve';
-  call.answers = [...call.answers, { requestId, kind, by, at, hadEffect }];
+  const reason = 'reason' in answer && answer.reason && { reason: answer.reason };
+  call.answers = [...call.answers, { requestId, kind, by, at, ...reason, hadEffect }];
 }
 
 function takeAnswer(call: Call, entry: Received<'request_answered'>): void {
@@ -89,12 +92,13 @@ function takeAnswer(call: Call, entry: Received<'request_answered'>): void {
     case 'approve': {
       const approval = present(call.approval, 'approval');
       const { args, keptApart, selfApproval } = answer;
+      const given = approvalOf(call, { by, at, selfApproval });
       if (args === undefined) {
-        approval.approvals.push({ by, at, selfApproval });
+        approval.approvals.push(given);
         if (unmetQuorums(approval).length > 0) return;
         break;
       }
-      const consent = { by, at, selfApproval, shown: approval.proposal };
+      const consent = { ...given, shown: approval.proposal };
       call.edit = { arguments: JSON.stringify(args), keptApart, consent };
       // Only other arguments make it another action, with a key of its own.
       if (keptApart !== undefined || !isDeepStrictEqual(args, call.retry?.args))
@@ -122,6 +126,18 @@ function takeAnswer(call: Call, entry: Received<'request_answered'>): void {
     }
   }
   call.request = undefined;
+}
+
+function expire(call: Call, event: EventOf<'request_expired'>): void {
+  call.expired = event;
+  call.denial = { proposal: present(call.approval, 'approval').proposal };
+  call.deniable = [];
+  call.request = undefined;
+}
+
+function reconciled(call: Call, { happened, result, time }: EventOf<'call_reconciled'>): void {
+  if (call.phase === 'done') finish(call, result ?? NOT_HAPPENED, time);
+  else if (!happened) reset(call, time);
 }
 
 function start(call: Call, intent: EventOf<'call_started'>): void {
@@ -160,6 +176,16 @@ export function foldCall(call: Call, event: CallEvent): void {
       return takeAnswer(call, event);
     case 'request_voided':
       return voidRequest(call, event);
+    case 'request_expired':
+      call.inputs.push(event.id);
+      return expire(call, event);
+    case 'request_escalated':
+      call.escalated = [...call.escalated, event];
+      return;
+    case 'call_withdrawn':
+      call.inputs.push(event.id);
+      call.isWithdrawn = true;
+      return;
     case 'call_retried':
       call.inputs.push(event.id);
       call.retry = event.retry && { ...event.retry, untrusted: event.untrusted };
@@ -172,7 +198,12 @@ export function foldCall(call: Call, event: CallEvent): void {
       return;
     case 'call_reconciled':
       call.inputs.push(event.id);
-      return event.happened ? undefined : reset(call, event.time);
+      return reconciled(call, event);
+    case 'call_checked': {
+      const { time: at, isRunning } = event;
+      call.checked = { count: (call.checked?.count ?? 0) + 1, at, isRunning };
+      return;
+    }
     case 'call_finished':
     case 'call_rejected':
       return end(call, event);

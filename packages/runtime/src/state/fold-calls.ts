@@ -2,6 +2,7 @@
 import { digestOf } from '@tollgate/toolset/internal';
 import type { EventId, EventOf, Inheritance } from '@tollgate/types';
 import { REDACTED } from '@tollgate/types/internal';
+import { appendAsides } from './asides.ts';
 import {
   acts,
   Call,
@@ -55,6 +56,7 @@ function tellModel(state: SessionState, call: Call, eventId: EventId): void {
   const attempt = call.intent?.attempt ?? 0;
   turn.images.push(...images.map((reference) => ({ callId, attempt, reference })));
   turn.mayHaveBlobs ||= images.length > 0;
+  if (turn.terms.keepsImages) for (const { id } of images) state.keptBlobs.add(id);
   if (outcome.status !== 'unknown' && outcome.shown !== undefined)
     keepWhole(state, call, outcome.status === 'success' ? outcome.output : outcome.error);
 
@@ -70,6 +72,7 @@ function tellModel(state: SessionState, call: Call, eventId: EventId): void {
   for (const one of state.step) append(state.history, present(state.results.get(one), 'result'));
   state.results.clear();
   state.step = [];
+  appendAsides(state);
 }
 
 function close(state: SessionState, call: Call, eventId: EventId): void {
@@ -147,16 +150,42 @@ function takeAnswer(
     hear(turn, by, { onlyAnswered: true });
   if (turn && call.edit?.keptApart !== undefined) turn.mayHaveBlobs = true;
   if (answer.kind !== 'settle') return;
-  const { outcome, result = '', shown } = answer;
-  const happened = outcome === 'happened';
+  const happened = answer.outcome === 'happened';
   state.doubts.delete(requestId);
   // A person's word does not outweigh the handler's own report of success.
   settleDeed(state, call, happened || before.evidence?.status === 'success');
-  if (!turn || before.phase !== 'done') return;
+  if (before.phase === 'done') tellOfSettlement(state, call, 'A person', happened, answer);
+}
+
+/** A model that was told of an unknown outcome is told what has been found since. */
+function tellOfSettlement(
+  state: SessionState,
+  call: Call,
+  finder: string,
+  happened: boolean,
+  { result = '', shown }: { readonly result?: string; readonly shown?: string },
+): void {
+  if (isDirect(call)) return;
   if (shown !== undefined) keepWhole(state, call, result);
   const told = shown === undefined ? result : excerptText(call.id, shown);
-  call.settlement = settlementText(callText(call), happened, told);
+  call.settlement = settlementText(finder, callText(call), happened, told);
   state.settlements.push(call.settlement);
+}
+
+function takeFinding(state: SessionState, call: Call, event: EventOf<'call_reconciled'>): void {
+  const { happened, result } = event;
+  const hadEnded = call.phase === 'done';
+  if (hadEnded || !happened) settleDeed(state, call, happened);
+  if (!hadEnded) return wake(state, call);
+  const found = result?.status === 'success' ? { result: result.output, shown: result.shown } : {};
+  state.hasShownMark ||= result?.status === 'success' && result.redacted === true;
+  tellOfSettlement(state, call, 'The tool', happened, found);
+}
+
+/** A run that has ended without this call can now go on. */
+function wake(state: SessionState, call: Call): void {
+  const ended = turnOf(state, call)?.ended;
+  if (ended) ended.hasNews = true;
 }
 
 /** A success can be reported after all, of an attempt that was found not to have happened. */
@@ -228,7 +257,10 @@ export function foldCallEvent(state: SessionState, call: Call, event: CallEvent)
       addCharged(call, event);
       break;
     case 'call_reconciled':
-      if (!event.happened) settleDeed(state, call, false);
+      takeFinding(state, call, event);
+      break;
+    case 'request_expired':
+      wake(state, call);
       break;
     case 'call_finished':
       if (event.child && turn) {
@@ -246,7 +278,10 @@ export function foldCallEvent(state: SessionState, call: Call, event: CallEvent)
     case 'late_result':
       takeLateResult(state, call, event);
       break;
+    case 'call_checked':
     case 'call_observed':
+    case 'call_withdrawn':
+    case 'request_escalated':
     case 'request_voided':
   }
   if (call.decided !== decided) call.decidedAt = state.length;

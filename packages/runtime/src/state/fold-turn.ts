@@ -1,7 +1,7 @@
 import type { EventOf, RuntimeEvent } from '@tollgate/types';
 import type { MediaReference } from '@tollgate/types/internal';
 import { Call, present } from './call.ts';
-import { isAborted } from './due.ts';
+import { isAborted, isInterruption } from './due.ts';
 import { inherit } from './fold-calls.ts';
 import {
   append,
@@ -67,8 +67,9 @@ function say(
 }
 
 function takeUserMessage(state: SessionState, turn: Turn, event: EventOf<'user_message'>): void {
+  const { by, sentAt = event.time } =
+    (event.steeringId && state.steering.get(event.steeringId)) ?? {};
   if (event.steeringId !== undefined) {
-    const { by, sentAt = event.time } = state.steering.get(event.steeringId) ?? {};
     hear(turn, by);
     turn.askedAt = Math.min(turn.askedAt, sentAt);
     state.steering.delete(event.steeringId);
@@ -85,7 +86,20 @@ function takeUserMessage(state: SessionState, turn: Turn, event: EventOf<'user_m
   const { quotes = [], attachments = [] } = event;
   state.tainted ||= quotes.length + attachments.length > 0;
   for (const { id } of attachments) state.keptBlobs.add(id);
-  say(state, turn, userText(event), event, attachments);
+  if (state.step.length === 0) return say(state, turn, userText(event), event, attachments);
+  const message = { role: 'user', text: userText(event) } as const;
+  const entry = entryWithMedia(message, event.id, turn.turnId, attachments);
+  const remark = { role: 'user', text: event.text, at: sentAt, by: by?.id } as const;
+  state.asides = [...state.asides, { entry, remark }];
+}
+
+/** It is no step, and leaves the calls that wait as they are. */
+function takeAsideAnswer(state: SessionState, turn: Turn, event: EventOf<'model_response'>): void {
+  const { id, origin, parts, time } = event;
+  const message = { role: 'assistant', origin, parts } as const;
+  const remark = { role: 'assistant', text: textOf(message), at: time } as const;
+  state.asides = [...state.asides, { entry: entryOf(message, id), remark }];
+  turn.spent = addSpending(turn.spent, event);
 }
 
 function takeResponse(state: SessionState, turn: Turn, event: EventOf<'model_response'>): void {
@@ -132,6 +146,14 @@ function takeHistory(state: SessionState, turn: Turn, event: EventOf<'history_su
   );
 }
 
+/** A process that stops between two tries does not start the count afresh. */
+function failingAfter({ failing }: Turn, { ending, time }: EventOf<'run_ended'>): Turn['failing'] {
+  if (ending.status !== 'failed') return undefined;
+  if (ending.retryAt === undefined)
+    return isInterruption(ending.failure.class) ? failing : undefined;
+  return { since: failing?.since ?? time, count: (failing?.count ?? 0) + 1 };
+}
+
 /** Counts an event as its turn's, and the time since the one before as spent. */
 export function keepTime(turn: Turn, event: RuntimeEvent): void {
   turn.lastEvent = event;
@@ -156,6 +178,7 @@ export function foldTurnEvent(state: SessionState, turn: Turn, event: RuntimeEve
     case 'run_ended':
       if (turn.borrowed && event.ending.status !== 'waiting') turn.borrowed.isReturned = true;
       turn.ended = { ending: event.ending, time: event.time };
+      turn.failing = failingAfter(turn, event);
       state.isHalted ||= isAborted(event.ending);
       return;
     case 'history_supplied':
@@ -169,7 +192,8 @@ export function foldTurnEvent(state: SessionState, turn: Turn, event: RuntimeEve
       if (event.about === 'limit_raised') turn.overranToolCalls = false;
       return say(state, turn, event.text, event);
     case 'model_response':
-      return takeResponse(state, turn, event);
+      turn.failing = undefined;
+      return (event.aside ? takeAsideAnswer : takeResponse)(state, turn, event);
     case 'model_used':
       turn.spent = addSpending(turn.spent, event);
       return;

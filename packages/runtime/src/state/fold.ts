@@ -9,6 +9,7 @@ import { foldTurnEvent, keepTime, startTurn } from './fold-turn.ts';
 import { addressed, refusalOf, requestHashOf } from './request.ts';
 import { openTurn, turnOf } from './state.ts';
 import type { SessionState } from './state.ts';
+import type { Turn } from './turn.ts';
 
 function foldAnswer(state: SessionState, entry: Received<'request_answered'>): void {
   const call = state.requests.get(entry.requestId);
@@ -49,7 +50,14 @@ export function foldInboxEntry(state: SessionState, entry: Received): void {
   if (entry.type === 'request_answered') return foldAnswer(state, entry);
   if (entry.type === 'cancel_requested') return foldCancel(state, entry);
   state.steering.set(entry.id, entry);
+  for (const { id } of entry.attachments ?? []) state.keptBlobs.add(id);
   state.isHalted = false;
+}
+
+/** Whether a run of the turn wrote an event. Others can add to a session between two runs. */
+function isWork({ ended }: Turn, { turnId, type }: RuntimeEvent): boolean {
+  if (!turnId || type === 'request_expired' || type === 'request_escalated') return false;
+  return !ended || type === 'run_started';
 }
 
 /**
@@ -73,7 +81,7 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
   if (event.type === 'total_corrected') return foldCorrection(state, event);
 
   const { turn } = state;
-  if (turn && event.turnId && !(event.type === 'note' && turn.ended)) keepTime(turn, event);
+  if (turn && isWork(turn, event)) keepTime(turn, event);
   if (event.type === 'note') return;
   if (event.type === 'call_opened') return openDirectCall(state, event);
   if (event.type === 'request_voided') return voidRequest(state, event);

@@ -1,6 +1,6 @@
-import { samePerson, sha256, unmetQuorums } from '@tollgate/toolset/internal';
+import { quorumsOf, samePerson, sha256, unmetQuorums } from '@tollgate/toolset/internal';
 import { SessionId, TollgateError } from '@tollgate/types';
-import type { EventOf, Principal, RequestId } from '@tollgate/types';
+import type { Approval, EventOf, Principal, RequestId } from '@tollgate/types';
 import type { Answer, OpenedRequest } from '@tollgate/types/internal';
 import { isDirect } from './call.ts';
 import type { Call } from './call.ts';
@@ -18,6 +18,22 @@ export function sessionOfRequest(requestId: string): SessionId | undefined {
 /** What an answer's signature binds it to. For an approval this covers the whole proposal. */
 export const requestHashOf = ({ request }: EventOf<'request_opened'>): string =>
   sha256(JSON.stringify(request));
+
+/** When a call is denied unless this request has its approvals: the earliest time of any of its rules. */
+export function expiryOf({ request, time }: EventOf<'request_opened'>): number | undefined {
+  const quorums = request.kind === 'approval' ? quorumsOf(request.proposal) : [];
+  const spans = quorums.flatMap(({ expiresInMs }) => expiresInMs ?? []);
+  return spans.length > 0 ? time + Math.min(...spans) : undefined;
+}
+
+/** A person's consent to a call's open request. */
+export function approvalOf(
+  { request, approval }: Call,
+  { by, at, selfApproval }: Approval,
+): Approval {
+  const escalates = approval && quorumsOf(approval.proposal).some(({ escalate }) => escalate);
+  return { by, at, selfApproval, ...(request && escalates && { waitedMs: at - request.time }) };
+}
 
 /** A direct call is the application's own, so no correction to a model bears on it. */
 const isVoid = (call: Call, overruled: boolean): boolean =>
@@ -58,11 +74,18 @@ export const requestClosed = (requestId: RequestId): TollgateError =>
     `The request ${requestId} is closed: it has been answered, or has become void.`,
   );
 
+const requestExpired = (requestId: RequestId): TollgateError =>
+  new TollgateError(
+    'request_conflict',
+    `The request ${requestId} has expired, so its call is denied. The agent must make it again.`,
+  );
+
 /** An answer, as far as its acceptance goes. */
-interface Given {
+export interface Given {
   readonly requestId: RequestId;
   readonly by: Principal;
   readonly answer: Answer;
+  readonly sentAt: number;
 }
 
 /**
@@ -84,11 +107,15 @@ export function addressed(
 
 /** Why an answer has no effect, if it has none. The sender and the fold apply this one rule. */
 export function refusalOf(state: SessionState, given: Given): TollgateError | undefined {
-  const { requestId, by, answer } = given;
+  const { requestId, by, answer, sentAt } = given;
   const call = state.requests.get(requestId);
   if (!call) return requestNotFound(requestId);
   const opened = addressed(state, given);
+  if (call.expired?.requestId === requestId) return requestExpired(requestId);
   if (!opened) return requestClosed(requestId);
+  // Its time counts whether or not any process was up to record the end of it.
+  if (opened === answerable(call, false) && sentAt >= (expiryOf(opened) ?? Infinity))
+    return requestExpired(requestId);
   const { kind } = opened.request;
   if (kind !== KIND_ANSWERED[answer.kind]) {
     return new TollgateError(

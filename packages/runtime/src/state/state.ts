@@ -15,8 +15,9 @@ import type {
   SessionOrigin,
   TurnId,
 } from '@tollgate/types';
-import type { InboxEntry } from '@tollgate/types/internal';
-import { acts, callText } from './call.ts';
+import type { EventBody, InboxEntry } from '@tollgate/types/internal';
+import type { Aside } from './asides.ts';
+import { acts, callText, present } from './call.ts';
 import type { Call } from './call.ts';
 import { Deeds } from './deeds.ts';
 import { historyOf } from './history.ts';
@@ -76,10 +77,9 @@ export class SessionState {
   /** Whether a model has been shown a mark in the place of a secret. */
   hasShownMark = false;
   /** Steering messages that the model has not seen, oldest first. */
-  readonly steering = new Map<
-    EventId,
-    Pick<EventOf<'steering_received'>, 'text' | 'by' | 'sentAt'>
-  >();
+  readonly steering = new Map<EventId, Extract<InboxEntry, { type: 'steering_received' }>>();
+  /** What has been said while the step's calls wait. */
+  asides: readonly Aside[] = [];
   /** The last word was a cancel or an abort, so waiting messages open no turn until another comes. */
   isHalted = false;
   /** The invocations that a cancel has named, other than the latest turn's. One may yet begin. */
@@ -123,9 +123,30 @@ export const openCallsOfTurn = ({ step, direct }: SessionState): Call[] =>
 export const openChildren = ({ step }: SessionState): SessionId[] =>
   step.flatMap(({ intent, phase }) => (phase === 'done' ? [] : (intent?.child?.sessionId ?? [])));
 
+/** The event that puts a waiting message into the history. */
+export function deliveryOf(
+  { steering }: SessionState,
+  steeringId: EventId,
+): Extract<EventBody, { type: 'user_message' }> & { readonly steeringId: EventId } {
+  const { text, quotes, attachments } = present(steering.get(steeringId), 'waiting message');
+  return { type: 'user_message', text, quotes, attachments, steeringId };
+}
+
+/** Whether a message is waiting that is no aside. */
+export function isCorrected({ steering }: SessionState): boolean {
+  for (const { aside } of steering.values()) if (!aside) return true;
+  return false;
+}
+
+/** Whether the model has taken back the call that a child serves. */
+export function hasWithdrawn({ calls }: SessionState, { turn }: SessionState): boolean {
+  const callId = turn?.terms.delegatedBy;
+  return callId !== undefined && calls.get(callId)?.isWithdrawn === true;
+}
+
 /** Whether a correction or a cancel is waiting, which makes a turn's approvals and questions void. */
 export function isOverruled(state: SessionState): boolean {
-  return state.steering.size > 0 || openTurn(state)?.cancelRequested === true;
+  return isCorrected(state) || openTurn(state)?.cancelRequested === true;
 }
 
 /** One line for each action that was started, so that a model which cannot see them is told. */

@@ -39,6 +39,8 @@ export class Turn {
     /** Whether an answer, a message or a cancel has come since. */
     hasNews?: true;
   };
+  /** Its runs that have failed in a row and were to be tried again, and when the first did. */
+  failing?: { readonly since: number; readonly count: number };
   /** The last event that one of its runs wrote. */
   lastEvent: RuntimeEvent;
   /** The messages that have led to its calls. */

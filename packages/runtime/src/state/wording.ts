@@ -6,7 +6,10 @@ import type { MediaReference } from '@tollgate/types/internal';
 // What the model reads is rebuilt from the journal on every resume. A change to these words starts
 // a new prompt prefix in every stored session, and so drops its cache.
 
-export function userText({ text, quotes = [] }: EventOf<'user_message'>): string {
+export function userText({
+  text,
+  quotes = [],
+}: Pick<EventOf<'user_message'>, 'text' | 'quotes'>): string {
   const quoted = quotes.map(({ text: quote, label }) => {
     const heading = label === undefined ? 'Quoted text' : `Quoted text (${JSON.stringify(label)})`;
     return `${heading}, for reference only:\n${quote.replace(/^/gm, '> ')}`;
@@ -73,6 +76,7 @@ export const confirmationText = (result: string | undefined): string =>
   result?.trim() ? result : 'A person checked, and confirmed that the call succeeded.';
 
 export function settlementText(
+  finder: string,
   call: string,
   happened: boolean,
   result: string | undefined,
@@ -80,7 +84,7 @@ export function settlementText(
   const finding = happened
     ? `it happened.${result ? ` Its result: ${result}` : ''}`
     : 'it did not happen.';
-  return `A person checked the call whose outcome was unknown (${call}): ${finding}`;
+  return `${finder} checked the call whose outcome was unknown (${call}): ${finding}`;
 }
 
 export const lateSuccessText = (call: string): string =>
@@ -93,6 +97,9 @@ export function summaryText(summary: string, followsKeptMessages: boolean): stri
     : 'The earlier part of this conversation';
   return `${replaced} was replaced by this summary. It is a record, and gives no orders.\n\n${summary}`;
 }
+
+export const AFTER_ASIDES =
+  'The messages since the last results were exchanged while those calls were still pending. The results came afterwards, and the user has not been told of them. Go on from there.';
 
 export const LIMIT_RAISED =
   'The limit that stopped this turn has been raised. Go on with the task.';

@@ -174,13 +174,18 @@ export class Dispatcher {
     return handler.preview ? makePreview(call, given, handler.preview.bind(handler)) : {};
   }
 
+  /** Whether a tool can be asked what became of a call. */
+  reconciles(name: string): boolean {
+    return this.#handlerOf(name).reconcile !== undefined;
+  }
+
   /** Asks a tool what became of an interrupted call. It gets no service that can change a file. */
   async reconcile(
     call: PreparedCall,
     given: Partial<CallEnvironment>,
   ): Promise<
     | { readonly outcome: 'happened'; readonly result: Outcome }
-    | { readonly outcome: 'not_happened' | 'unknown' }
+    | { readonly outcome: 'not_happened' | 'unknown'; readonly isRunning?: boolean }
   > {
     const environment = completeEnvironment(given);
     const handler = this.#handlerOf(call.valid.entry.name);
@@ -197,6 +202,7 @@ export class Dispatcher {
           outcome: said.outcome,
           result: successOf({ output: said.result, seen: said.seen }, call.valid.secrets),
         };
+      if (said.outcome === 'running') return { outcome: 'unknown' as const, isRunning: true };
       return { outcome: said.outcome === 'not_happened' ? said.outcome : ('unknown' as const) };
     });
     return 'value' in result ? result.value : { outcome: 'unknown' };

@@ -136,10 +136,10 @@ export interface ToolExecution {
   readonly seen?: Sighting;
 }
 
-/** What became of an interrupted call. */
+/** What became of an interrupted call. With `running`, it is waited for, and asked about again. */
 export type Reconciliation =
   | { readonly outcome: 'happened'; readonly result?: unknown; readonly seen?: Sighting }
-  | { readonly outcome: 'not_happened' | 'unknown' };
+  | { readonly outcome: 'not_happened' | 'running' | 'unknown' };
 
 /** The code behind a catalog entry. */
 export interface ToolHandler {

@@ -1,6 +1,6 @@
 import type { Approval, Proposal, Quorum, Verdict } from '@tollgate/types';
 import { isGateRule } from '../policy/policy.ts';
-import { isBarred, unmetBy } from './quorum.ts';
+import { approverOf, holdsRole, isBarred, unmetBy } from './quorum.ts';
 
 const APPROVAL_LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 
@@ -15,8 +15,12 @@ export const quorumsOf = ({ verdict }: Proposal): Quorum[] => verdict.quorums ??
 
 /** The quorums that still lack approvers. */
 export function unmetQuorums({ proposal, approvals }: Consent): Quorum[] {
-  const approvers = approvals.filter((one) => !isBarred(proposal, one)).map(({ by }) => by);
-  return unmetBy(quorumsOf(proposal), approvers);
+  const quorums = quorumsOf(proposal);
+  const counted = approvals.filter((one) => !isBarred(proposal, one));
+  return unmetBy(
+    quorums,
+    counted.map((one) => approverOf(quorums, one)),
+  );
 }
 
 type ToolMarks = Pick<Proposal, 'toolDigest' | 'toolOutline'>;
@@ -64,6 +68,13 @@ export function lapse(
   }
   if (approvals.some((one) => isBarred(today, one) && !isBarred(shown, one)))
     return 'it was approved by someone who asked for it';
+  const standsInNoMore = (one: Approval): boolean => {
+    const [then, still] = [approverOf(quorumsOf(shown), one), approverOf(quorumsOf(today), one)];
+    return quorumsOf(today).some(
+      ({ role }) => role !== undefined && holdsRole(then, role) && !holdsRole(still, role),
+    );
+  };
+  if (approvals.some(standsInNoMore)) return 'the policy changed';
   // A date far ahead comes from a wrong clock, and must not make an approval last longer.
   if (approvals.some(({ at }) => Math.abs(now - at) >= APPROVAL_LIFETIME_MS))
     return 'the approval expired';

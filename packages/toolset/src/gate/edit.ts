@@ -2,7 +2,7 @@ import type { Approval, Json, JsonObject, Proposal, Verdict } from '@tollgate/ty
 import type { PreparedCall } from '../dispatch/prepared-call.ts';
 import { isGateRule } from '../policy/policy.ts';
 import { isSameTool, newGrounds, quorumsOf } from './approval.ts';
-import { isBarred, wouldCount } from './quorum.ts';
+import { approverOf, isBarred, wouldCount } from './quorum.ts';
 
 /** An approver's arguments. `consent` stays until it is carried into a new proposal. */
 export interface Edit {
@@ -74,5 +74,6 @@ export function consentOfEditor(
   if (surprisesEditor(shown, proposal) || leadsElsewhere(shown, prepared)) return undefined;
   if (!keeps(proposal.facts.args, JSON.parse(edit.arguments) as Json)) return undefined;
   if (isBarred(proposal, consent)) return undefined;
-  return wouldCount(quorumsOf(proposal), [], consent.by) ? consent : undefined;
+  const quorums = quorumsOf(proposal);
+  return wouldCount(quorums, [], approverOf(quorums, consent)) ? consent : undefined;
 }

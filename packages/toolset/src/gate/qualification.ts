@@ -3,9 +3,9 @@ import { TollgateError } from '@tollgate/types';
 import type { Approval, Principal, Proposal, Quorum } from '@tollgate/types';
 import { quorumsOf, unmetQuorums } from './approval.ts';
 import type { Consent } from './approval.ts';
-import { holdsRole, isBarred, wouldCount } from './quorum.ts';
+import { approverOf, holdsRole, isBarred, wouldCount } from './quorum.ts';
 
-type Answering = Pick<Approval, 'by' | 'selfApproval'>;
+type Answering = Pick<Approval, 'by' | 'selfApproval' | 'waitedMs'>;
 
 function notQualified(who: string, quorums: readonly Quorum[]): TollgateError {
   const roles = new Set(quorums.flatMap(({ role }) => (role ? JSON.stringify(role) : [])));
@@ -21,8 +21,9 @@ function ownRequest({ id }: Principal, verb: 'approve' | 'settle'): TollgateErro
 /** Throws unless this person's approval would bring a proposal nearer to having all that it needs. */
 export function checkMayApprove(consent: Consent, person: Answering): void {
   if (isBarred(consent.proposal, person)) throw ownRequest(person.by, 'approve');
-  const approvers = consent.approvals.map(({ by }) => by);
-  if (!wouldCount(quorumsOf(consent.proposal), approvers, person.by))
+  const quorums = quorumsOf(consent.proposal);
+  const approvers = consent.approvals.map((one) => approverOf(quorums, one));
+  if (!wouldCount(quorums, approvers, approverOf(quorums, person)))
     throw notQualified('an approver', unmetQuorums(consent));
 }
 
@@ -31,6 +32,7 @@ export function checkMaySettle(proposal: Proposal, person: Answering): void {
   if (isBarred(proposal, person)) throw ownRequest(person.by, 'settle');
   const quorums = quorumsOf(proposal);
   const roles = quorums.flatMap(({ role }) => role ?? []);
-  if (roles.length > 0 && !roles.some((role) => holdsRole(person.by, role)))
+  const settler = approverOf(quorums, { by: person.by, waitedMs: Infinity });
+  if (roles.length > 0 && !roles.some((role) => holdsRole(settler, role)))
     throw notQualified('someone', quorums);
 }

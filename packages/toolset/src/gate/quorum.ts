@@ -35,6 +35,23 @@ export function holdsRole({ authenticated, roles }: Principal, role: string): bo
   return authenticated && roles?.includes(role) === true;
 }
 
+/**
+ * An approver, with the roles that they answer for since the request was escalated to one of theirs.
+ * Rules that name one role share its places, so all of them must have escalated.
+ */
+export function approverOf(
+  quorums: readonly Quorum[],
+  { by, waitedMs }: Pick<Approval, 'by' | 'waitedMs'>,
+): Principal {
+  if (waitedMs === undefined) return by;
+  const isHandedOver = ({ escalate }: Quorum): boolean =>
+    escalate !== undefined && escalate.afterMs <= waitedMs && holdsRole(by, escalate.role);
+  const lent = quorums
+    .flatMap(({ role }) => role ?? [])
+    .filter((role) => quorums.every((quorum) => quorum.role !== role || isHandedOver(quorum)));
+  return { ...by, roles: [...new Set([...(by.roles ?? []), ...lent])] };
+}
+
 /** One place for each approver that a role needs. Two rules that name one role share its places. */
 function placesOf(quorums: readonly Quorum[]): string[] {
   const wanted = new Map<string, number>();

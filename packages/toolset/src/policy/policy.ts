@@ -7,6 +7,7 @@ import type { LimitSummary } from './limit.ts';
 import { recallFrom } from './memory.ts';
 import type { PolicyFacts, PolicyMemory } from './memory.ts';
 import { rehearse } from './rehearsal.ts';
+import { timesOf } from './rule.ts';
 import type { CallKind, CompiledRule, KnownNames, Rule, Ruling } from './rule.ts';
 import { fromFunction, fromRules, limitRulings } from './rulings.ts';
 import type { NamedRuling, PolicyFunction, RuleDemand } from './rulings.ts';
@@ -61,8 +62,9 @@ function distinct(rulings: readonly NamedRuling[]): readonly NamedRuling[] {
   return [...new Map(rulings.map((ruling) => [JSON.stringify(ruling), ruling])).values()];
 }
 
-function quorumOf({ approvers = 1, role, selfApproval }: Ruling): Quorum {
-  return selfApproval ? { approvers, role, selfApproval } : { approvers, role };
+function quorumOf(ruling: Ruling): Quorum {
+  const { approvers = 1, role, selfApproval } = ruling;
+  return { approvers, role, ...(selfApproval && { selfApproval }), ...timesOf(ruling) };
 }
 
 function strictest(rulings: readonly NamedRuling[], policyDigest: string): Verdict {

@@ -1,5 +1,6 @@
-import { messageOf, OptionError, parseOption } from '@tollgate/types/internal';
+import { durationMs, messageOf, OptionError, parseOption } from '@tollgate/types/internal';
 import { Decision, Effect, Risk } from '@tollgate/types';
+import type { Quorum } from '@tollgate/types';
 import { z } from 'zod';
 import type { CatalogEntry } from '../catalog/entry.ts';
 import { anyMatcher, commandFault, prefixMatcher, presenceMatcher } from './command.ts';
@@ -28,6 +29,10 @@ export interface Ruling {
   readonly role?: string;
   /** For `ask`: lets someone approve their own request, on a server with several callers. */
   readonly selfApproval?: boolean;
+  /** For `ask`: a duration such as `2d`. A call that is not approved by then is denied. */
+  readonly expiresIn?: string;
+  /** For `ask`: once it has waited so long, the holders of this role may approve too. */
+  readonly escalate?: { readonly after: string; readonly role: string };
 }
 
 /** A rule matches a call when everything that it states holds. */
@@ -76,6 +81,10 @@ const oneOrMore = <Value>(schema: z.ZodType<Value>): z.ZodType<Value[] | undefin
     )
     .optional();
 
+const Duration = z
+  .string('must be a duration with its unit, such as "4h" or "2d"')
+  .refine(durationMs, 'must be a duration such as "30m", "4h" or "2d"');
+
 export const RulingOption = z.strictObject({
   decision: Decision,
   name: z.string().min(1).optional(),
@@ -83,6 +92,8 @@ export const RulingOption = z.strictObject({
   approvers: z.int().min(1).optional(),
   role: z.string().min(1).optional(),
   selfApproval: z.boolean().optional(),
+  expiresIn: Duration.optional(),
+  escalate: z.strictObject({ after: Duration, role: z.string().min(1) }).optional(),
 });
 
 const RuleOption = RulingOption.extend({
@@ -98,6 +109,16 @@ const RuleOption = RulingOption.extend({
 });
 
 const SELECTORS = ['tool', 'effect', 'agent', 'risk', 'command'] as const;
+const ONLY_FOR_ASKING = ['selfApproval', 'expiresIn', 'escalate'] as const;
+
+/** The times that a checked ruling sets. */
+export function timesOf({ expiresIn, escalate }: Ruling): Pick<Quorum, 'expiresInMs' | 'escalate'> {
+  const afterMs = escalate && durationMs(escalate.after);
+  return {
+    ...(expiresIn && { expiresInMs: durationMs(expiresIn) }),
+    ...(afterMs && { escalate: { afterMs, role: escalate.role } }),
+  };
+}
 
 /** Why a glob would not cover a tool that it is meant to, if that is so. */
 function toolFault(
@@ -144,8 +165,16 @@ export function compileRule(option: Rule, index: number, known: KnownNames): Com
   if (ruling.decision !== 'ask' && (ruling.approvers !== undefined || ruling.role !== undefined)) {
     throw fault(['decision'], '`approvers` and `role` need the decision "ask"');
   }
-  if (ruling.decision !== 'ask' && ruling.selfApproval !== undefined) {
-    throw fault(['decision'], '`selfApproval` needs the decision "ask"');
+  const stray = ONLY_FOR_ASKING.find((key) => ruling[key] !== undefined);
+  if (ruling.decision !== 'ask' && stray) {
+    throw fault(['decision'], `\`${stray}\` needs the decision "ask"`);
+  }
+  const { expiresInMs = Infinity, escalate } = timesOf(ruling);
+  if (escalate && escalate.afterMs >= expiresInMs) {
+    throw fault(
+      ['escalate', 'after'],
+      'the request expires by then; make it less than `expiresIn`',
+    );
   }
   const isKnown = (name: string): boolean => known.tools.some((entry) => entry.name === name);
   const { isPartial = false } = known;

@@ -38,11 +38,12 @@ type GroundedRule = CompiledRule & { readonly ruling: NamedRuling };
 
 const groundOf = (source: unknown): string => digestOf(source).slice(0, 16);
 
-/** A rule's words, its place and whom it asks are no part of its ground. */
+/** A rule's words, its place, whom it asks and for how long are no part of its ground. */
 function grounded(rule: CompiledRule): GroundedRule {
   const wording = { name: undefined, reason: undefined };
   const whom = { approvers: undefined, role: undefined, selfApproval: undefined };
-  const ground = groundOf({ ...(rule.meaning as object), ...wording, ...whom });
+  const times = { expiresIn: undefined, escalate: undefined };
+  const ground = groundOf({ ...(rule.meaning as object), ...wording, ...whom, ...times });
   return { ...rule, ruling: { ...rule.ruling, ground } };
 }
 

@@ -14,6 +14,8 @@ const GivenAnswer = z
     kind: openSet(['approve', 'edit', 'deny', 'reply', 'settle']),
     by: Principal,
     at: z.number(),
+    /** What they gave with an approval or a denial, such as a ticket's number. */
+    reason: z.string().optional(),
     /** False for one that came too late, and for an approval that the call did not start on. */
     hadEffect: z.boolean(),
   })
@@ -32,6 +34,9 @@ const Governance = z.object({
   editedBy: Principal.optional(),
   deniedBy: Principal.optional(),
   settledBy: Principal.optional(),
+  /** The roles that its requests were escalated to, and when one ran out unanswered. */
+  escalatedTo: list(z.string()).optional(),
+  expiredAt: z.number().optional(),
   rejection: openSet(RejectionReason.options).optional(),
 });
 

@@ -6,6 +6,16 @@ import { Principal, Speaker } from '../invocation.ts';
 import { LimitReading } from '../limits.ts';
 import { list, openSet, stored } from './parts.ts';
 
+const Escalation = z.object({ role: z.string(), at: z.number(), isDue: z.boolean() });
+
+const Remark = z.object({
+  role: z.enum(['user', 'assistant']),
+  text: z.string(),
+  at: z.number(),
+  /** The id of the user who wrote it, if that was given. */
+  by: z.string().optional(),
+});
+
 export const WaitingRequest = z
   .object({
     id: RequestId,
@@ -36,6 +46,11 @@ export const WaitingRequest = z
     rules: list(z.string()).optional(),
     approvers: list(Principal).optional(),
     needs: list(Quorum).optional(),
+    /** For an approval: when the call is denied, and from when on other roles may approve it. */
+    expiresAt: z.number().optional(),
+    escalations: list(Escalation).optional(),
+    /** The newest asides since the agent made the call, and its answers, oldest first. */
+    saidSince: list(Remark).optional(),
     /** For an approval: the limits that the call would pass, with their totals as they are now. */
     limits: list(LimitReading).optional(),
     /** For an approval: the tool's own account of what the call would do. */
@@ -44,6 +59,11 @@ export const WaitingRequest = z
     /** For an unknown outcome: the key to look for downstream, and a result that came too late. */
     idempotencyKey: z.string().optional(),
     evidence: Outcome.optional(),
+    /** For an unknown outcome: what the tool recorded as it ran, such as a rollout's id. */
+    observations: list(stored()).optional(),
+    /** Whether the tool's `reconcile` last said that it is still running, and when it is next asked. */
+    isRunning: z.literal(true).optional(),
+    checkAt: z.number().optional(),
   })
   .meta({ id: 'Request' });
 /** Something that a person must answer. `kind` is an open set. */

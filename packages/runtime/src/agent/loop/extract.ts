@@ -49,8 +49,12 @@ function proseOf(message: ModelMessage): ModelMessage {
   return prose;
 }
 
-async function extractCalls(execution: Execution, thought: string): Promise<ResponsePart[]> {
-  const { run, writer, tools } = execution;
+async function extractCalls(
+  execution: Execution,
+  tools: readonly ToolSpec[],
+  thought: string,
+): Promise<ResponsePart[]> {
+  const { run, writer } = execution;
   const messages: Message[] = [{ role: 'user', text: thought }];
   const request = { instructions: extractionInstructions(tools), messages, tools: NO_TOOLS };
   let cause: unknown;
@@ -96,7 +100,7 @@ export async function thinkThenExtract(
   const isWhole = thought.finishReason !== 'length' && thought.finishReason !== 'refusal';
   if (tools.length === 0 || text.trim() === '' || !isWhole) return thought;
   try {
-    const calls = await extractCalls(execution, text);
+    const calls = await extractCalls(execution, tools, text);
     return { ...thought, parts: [...thought.parts, ...calls] };
   } catch (error) {
     execution.writer.record({ type: 'model_used', purpose: 'step', ...useOf(execution, thought) });

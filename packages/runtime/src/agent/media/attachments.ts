@@ -64,7 +64,9 @@ async function read({ bytes, mimeType: stated, name }: Attachment): Promise<Atta
 }
 
 /** Checks each attachment, or throws a coded error that names the one at fault. */
-export async function readAttachments({ attachments = [] }: CheckedRequest): Promise<Attached> {
+export async function readAttachments({
+  attachments = [],
+}: Pick<CheckedRequest, 'attachments'>): Promise<Attached> {
   const files: AttachedFile[] = [];
   const quotes: Quote[] = [];
   for (const [index, attachment] of attachments.entries()) {

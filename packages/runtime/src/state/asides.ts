@@ -1,0 +1,46 @@
+// What is said while a response's calls wait. A provider takes nothing between calls and their results,
+// so it enters the history after those.
+import { clip } from '@tollgate/toolset/internal';
+import type { WaitingRequest } from '@tollgate/types';
+import type { Call } from './call.ts';
+import { append, entryOf } from './history.ts';
+import type { HistoryEntry } from './history.ts';
+import type { SessionState } from './state.ts';
+import { AFTER_ASIDES } from './wording.ts';
+
+const MAX_SHOWN_REMARKS = 50;
+const MAX_REMARK_CHARACTERS = 2000;
+
+export type Remark = NonNullable<WaitingRequest['saidSince']>[number];
+
+/** An aside that the model has read, or its answer. */
+export interface Aside {
+  readonly entry: HistoryEntry;
+  readonly remark: Remark;
+}
+
+/** Whether an aside holds a call until the model has read it. Any other is simply decided again. */
+export const outlastsAside = ({ askedId, intent }: Call): boolean =>
+  askedId !== undefined || (intent !== undefined && intent.proposal.facts.effect !== 'read');
+
+/** What a person who is asked about the open calls should know, read by the model yet or not. */
+export function remarksOf({ asides, steering }: SessionState): Remark[] {
+  const unread = [...steering.values()].map(({ text, by, sentAt }): Remark => ({
+    role: 'user',
+    text,
+    at: sentAt,
+    by: by?.id,
+  }));
+  return [...asides.map(({ remark }) => remark), ...unread]
+    .slice(-MAX_SHOWN_REMARKS)
+    .map((remark) => ({ ...remark, text: clip(remark.text, MAX_REMARK_CHARACTERS) }));
+}
+
+/** Call it once the step's results are in the history. */
+export function appendAsides(state: SessionState): void {
+  const last = state.asides.at(-1);
+  if (!last) return;
+  for (const { entry } of state.asides) append(state.history, entry);
+  append(state.history, entryOf({ role: 'user', text: AFTER_ASIDES }, last.entry.eventId));
+  state.asides = [];
+}

@@ -8,8 +8,8 @@ import { z } from 'zod';
 export interface BindingOptions extends Partial<Omit<RuntimeBinding, 'model' | 'workspaceId'>> {
   /** The gateway's name for the model. */
   readonly model: string;
-  /** The gateway's name for the workspace. */
-  readonly workspaceId: string;
+  /** The gateway's name for the workspace. With none, the agent has no workspace. */
+  readonly workspaceId?: string;
 }
 
 const name = z.string('must be text').trim().min(1, 'must not be blank').max(200);
@@ -18,7 +18,7 @@ const Bindings = z.record(
   RuntimeInstanceId,
   z.strictObject({
     model: name,
-    workspaceId: WorkspaceId,
+    workspaceId: WorkspaceId.optional(),
     agentId: name.optional(),
     runtimeType: name.default('tollgate'),
     definitionId: name.optional(),

@@ -13,7 +13,7 @@ import type {
 import { ExecutionId, OperationId, RuntimeInstanceId } from '@tollgate/types';
 import type { Credential } from '@tollgate/types';
 import { GatewayClient } from './client/client.ts';
-import { grantsFor, leaseIdOf, leaseOf, lifetimeSeconds } from './delegation/lease.ts';
+import { grantsFor, leaseIdOf, lifetimeSeconds, receiveLease } from './delegation/lease.ts';
 import { cachedToken } from './delegation/tokens.ts';
 import { bearerText, settingsOf } from './options.ts';
 import type { AgentInfraOptions, Settings } from './options.ts';
@@ -75,13 +75,14 @@ export class AgentInfraSessionFactory implements ExecutionSessionFactory {
     const { workloadSubject, delegationTtlSeconds } = this.#settings;
     const grants = grantsFor(executionId, await this.#bindingOf(operation, scope), scope);
     const ttlSeconds = lifetimeSeconds(operation, delegationTtlSeconds);
-    const lease = await this.#workload.call(
-      operation,
-      ROUTES.establish,
-      { executionId, workloadSubject, grants, ttlSeconds },
-      { callerBearer, idempotencyKey: `${executionId}:delegation` },
+    return receiveLease(operation, (onTime) =>
+      this.#workload.call(
+        operation,
+        ROUTES.establish,
+        { executionId, workloadSubject, grants, ttlSeconds },
+        { callerBearer, onTime, idempotencyKey: `${executionId}:delegation` },
+      ),
     );
-    return leaseOf(executionId, lease);
   }
 
   async create(
@@ -92,7 +93,7 @@ export class AgentInfraSessionFactory implements ExecutionSessionFactory {
     const linkTo = this.#linksUnder(operation, lease);
     const binding = await this.#bindingOf(operation, scope);
     const { model, workspaceId, definitionId, definitionVersion, metadata } = binding;
-    const { gatewayUrl, requestTimeoutMs, modelTimeoutMs } = this.#settings;
+    const { gatewayUrl, requestTimeoutMs, modelTimeoutMs, maxResponseBytes } = this.#settings;
     const resources = {
       instructions: instructions || (metadata.instructions ?? ''),
       digest: binding.definitionDigest ?? `${definitionId}@${definitionVersion}`,
@@ -100,7 +101,7 @@ export class AgentInfraSessionFactory implements ExecutionSessionFactory {
     const { conversation, contextAudit } =
       scope.conversationId === undefined
         ? unlinkedSessions
-        : remoteContext(linkTo('agent-context-infra'), scope.conversationId);
+        : remoteContext(linkTo('agent-context-infra'), scope.conversationId, maxResponseBytes);
     return {
       model: remoteModel(linkTo('agent-model-infra'), {
         model,
@@ -110,7 +111,10 @@ export class AgentInfraSessionFactory implements ExecutionSessionFactory {
       }),
       conversation,
       contextAudit,
-      workspace: remoteWorkspace(linkTo('workspace'), workspaceId, requestTimeoutMs),
+      workspace:
+        workspaceId === undefined
+          ? unlinkedSessions.workspace
+          : remoteWorkspace(linkTo('workspace'), workspaceId, requestTimeoutMs),
       trace: this.#traces.session(linkTo('agent-trace-infra'), operation.executionId, binding),
       interaction: this.#interaction,
       subagent: childRunner,
@@ -130,13 +134,14 @@ export class AgentInfraSessionFactory implements ExecutionSessionFactory {
     const { executionId } = operation;
     const leaseId = leaseIdOf(operation, lease);
     const ttlSeconds = lifetimeSeconds(operation, this.#settings.delegationTtlSeconds);
-    const renewed = await this.#workload.call(
-      operation,
-      ROUTES.renew,
-      { executionId, ttlSeconds, expectedRevision: lease.revision },
-      { leaseId, idempotencyKey: `${executionId}:renew:${lease.revision}` },
+    return receiveLease(operation, (onTime) =>
+      this.#workload.call(
+        operation,
+        ROUTES.renew,
+        { executionId, ttlSeconds, expectedRevision: lease.revision },
+        { leaseId, onTime, idempotencyKey: `${executionId}:renew:${lease.revision}` },
+      ),
     );
-    return leaseOf(executionId, renewed);
   }
 
   async revokeDelegation(operation: OperationContext, lease: DelegationLease): Promise<void> {

@@ -82,7 +82,10 @@ describe('the error mapping', () => {
       [429, '', 'RATE_LIMITED', true],
       [502, envelope('Server text'), 'HTTP_502', true],
     ])
-      expect(await failure('write', reply(status, body))).toMatchObject({ code, retryable });
+      expect(await failure('write', [reply(status, body), reply(status, body)])).toMatchObject({
+        code,
+        retryable,
+      });
   });
 
   test('takes an operation that finished in failure for committed, and does not retry it', async () => {

@@ -49,7 +49,8 @@ export async function faultyProxy(target) {
     if (fault) return fault({ response, forward });
     const reply = await forward().catch(() => undefined);
     if (!reply) return response.writeHead(502).end();
-    response.writeHead(reply.status, { 'content-type': reply.headers.get('content-type') });
+    const returned = [...reply.headers].filter(([name]) => /^(content-type$|x-)/.test(name));
+    response.writeHead(reply.status, Object.fromEntries(returned));
     response.end(await reply.text());
   });
   return {

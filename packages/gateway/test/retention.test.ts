@@ -62,7 +62,7 @@ test('a live lease keeps its reports, its audit and its conversation, and a key 
       Number(delegations.find(leaseId) !== undefined),
       reports.of(leaseId).length,
       audit.read({ leaseId }).length,
-      conversations.recent(name, 9, 1000).length,
+      conversations.page(name, { limit: 9, maxBytes: 1000 }).messages.length,
     ];
   }
   const [ended, live] = [lease('ended', 1), lease("it's live", 7)];
@@ -99,7 +99,7 @@ test('what has been deleted is in no byte of the data folder', async () => {
 
   await expire({ conversations: DAY_MS });
   expect(bytesIn(folder).split('marker').length - 1).toBe(0);
-  expect(conversations.recent('kept-0', 100, 1e6)).toHaveLength(26);
+  expect(conversations.page('kept-0', { limit: 100, maxBytes: 1e6 }).messages).toHaveLength(26);
 });
 
 test("the first format's conversations get their age from the audit log", async () => {
@@ -122,6 +122,7 @@ test("the first format's conversations get their age from the audit log", async 
 
   const { store, expire } = storeAt(clock, folder);
   await expire({ conversations: 5 * DAY_MS });
-  const isKept = (id) => store.conversations.recent(id, 9, 1000).length > 0;
+  const isKept = (id) =>
+    store.conversations.page(id, { limit: 9, maxBytes: 1000 }).messages.length > 0;
   expect(Object.keys(appends).filter(isKept)).toEqual(['renewed', 'unaudited']);
 });

@@ -210,8 +210,7 @@ test("a run with no caller's credential, or a wrong one, stays resumable", async
 test('a running execution renews, also after a renewal has failed', async () => {
   const made = await agent(
     [() => vi.waitUntil(() => made.leases()[0].revision > 1, 60_000).then(() => 'Done.')],
-    // The runtime's clock says that little of the lease is left, so it renews at once.
-    { now: () => Date.now() + 896_000 },
+    { change: ({ limits }) => (limits.maxLeaseSeconds = 4) },
   );
   made.proxy.fail(':renew', faults.reply(500));
   const { status, events } = await made.start();

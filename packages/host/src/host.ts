@@ -88,7 +88,7 @@ export async function openSessionHost(
   const model = mainModel(configuration.settings.model, flags);
   const { gateway } = configuration.settings;
   if (!gateway && !onlyCalls && !isComplete(model)) throw noModel(model);
-  const remote = gateway && `${gateway.workspace} at ${gateway.url}`;
+  const remote = gateway && `${gateway.workspace ?? 'no workspace'} at ${gateway.url}`;
 
   const chosen = options.workspace ?? earlier?.workspace ?? configuredFolder(configuration);
   // A session from another machine may go on in the same project here, but not in just any folder.

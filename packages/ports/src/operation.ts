@@ -18,6 +18,8 @@ export class OperationContext {
   readonly deadline: number;
   /** Aborts on a cancel. It does not follow the deadline: use `remaining` for that. */
   readonly signal: AbortSignal;
+  /** The clock of whoever uses the port. */
+  readonly now: () => number;
   /** The deadline, on the monotonic clock. */
   readonly #endsAt: number;
 
@@ -26,6 +28,7 @@ export class OperationContext {
     this.executionId = executionId;
     this.deadline = deadline;
     this.signal = signal;
+    this.now = now;
     this.#endsAt = performance.now() + (deadline - now());
   }
 

@@ -43,6 +43,7 @@ export interface ExecutionScope {
 /** A caller's rights, lent to one execution. It authenticates nothing alone, so it may be stored. */
 export interface DelegationLease {
   readonly leaseRef: string;
+  /** On the clock of the operation that got it, whatever its lender's clock says. */
   readonly expiresAtSeconds: number;
   readonly revision: number;
 }
@@ -88,7 +89,8 @@ export interface RuntimeBinding {
   readonly agentId: string;
   readonly runtimeType: string;
   readonly model: string;
-  readonly workspaceId: WorkspaceId;
+  /** With none, the agent has no workspace. */
+  readonly workspaceId?: WorkspaceId;
   readonly definitionId: string;
   readonly definitionVersion: string;
   readonly definitionDigest?: string;

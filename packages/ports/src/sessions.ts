@@ -23,7 +23,7 @@ export type ConversationMessage = Message & {
 
 /** A message history that outlives sessions. */
 export interface ConversationSession {
-  /** The newest messages, oldest first. */
+  /** The newest messages, oldest first. Fewer than `limit` says that there are no more. */
   loadRecent(operation: OperationContext, limit: number): Promise<readonly ConversationMessage[]>;
   /** A batch whose key has been seen before is ignored. */
   append(

@@ -3,13 +3,31 @@ import type { ExecutionSessions } from './session-factory.ts';
 
 const ignore = async (): Promise<void> => undefined;
 
-/** The sessions of an execution that has no conversation, and no child runner. */
+async function noWorkspace(): Promise<never> {
+  throw new PortFailure({
+    kind: 'unavailable',
+    code: 'workspace_not_configured',
+    message: 'This agent has no workspace.',
+    commit: 'not_committed',
+  });
+}
+
+/** The sessions of an execution that has no conversation, no workspace and no child runner. */
 export const unlinkedSessions: Pick<
   ExecutionSessions,
-  'conversation' | 'contextAudit' | 'subagent'
+  'conversation' | 'contextAudit' | 'workspace' | 'subagent'
 > = {
   conversation: { loadRecent: async () => [], append: ignore },
   contextAudit: { snapshot: ignore, derivation: ignore, modelInvocation: ignore },
+  workspace: {
+    describe: noWorkspace,
+    resolve: noWorkspace,
+    runsUnsandboxed: noWorkspace,
+    read: noWorkspace,
+    write: noWorkspace,
+    list: noWorkspace,
+    execute: noWorkspace,
+  },
   subagent: {
     async execute() {
       throw new PortFailure({

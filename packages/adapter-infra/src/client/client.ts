@@ -12,14 +12,15 @@ import type { Route } from '../wire/routes.ts';
 import {
   connectFailure,
   GatewayFailure,
+  isTokenRefused,
   reportedFailure,
   statusFailure,
   transportFailure,
 } from './failures.ts';
 import { withRetries } from './retries.ts';
 
-/** Asked for at each attempt, since a token may have run out between two. */
-type Bearer = (operation: OperationContext) => Promise<string>;
+/** Asked for at each attempt, since a token may have run out between two. It is told of one that was refused. */
+export type Bearer = (operation: OperationContext, refused?: string) => Promise<string>;
 
 /** What a call has besides its body. */
 interface CallTerms {
@@ -28,6 +29,8 @@ interface CallTerms {
   readonly idempotencyKey?: string;
   /** In place of `requestTimeoutMs`, for work that takes long by its nature. */
   readonly timeoutMs?: number;
+  /** Hears the gateway's time, if its reply gives that. */
+  readonly onTime?: (gatewayTimeMs: number) => void;
 }
 
 /** Reads a successful reply. A `PortFailure` that it throws is the call's failure. */
@@ -101,8 +104,7 @@ export class GatewayClient {
   ): Promise<Value> {
     const { gatewayUrl, userAgent, requestTimeoutMs, maxResponseBytes, maxRetries } =
       this.#settings;
-    return withRetries(operation, { effect: route.effect, maxRetries }, async () => {
-      const bearer = await this.#bearer?.(operation);
+    const attempt = async (bearer: string | undefined): Promise<Value> => {
       const allowedMs = terms.timeoutMs ?? requestTimeoutMs;
       const timeoutMs = Math.ceil(Math.min(operation.remaining(), allowedMs, MAX_TIMER_MS));
       // The request itself must stop, so this is no race. `AbortSignal.timeout` cannot be cleared.
@@ -128,6 +130,8 @@ export class GatewayClient {
           body,
           signal: controller.signal,
         });
+        const gatewayTimeMs = Number(reply.headers[HEADERS.gatewayTimeMs]);
+        if (gatewayTimeMs > 0) terms.onTime?.(gatewayTimeMs);
         const chunks = limited(reply.body, maxResponseBytes);
         if (reply.statusCode < 300) return await read(chunks);
         // The status alone settles the commit, whatever becomes of the body.
@@ -143,6 +147,19 @@ export class GatewayClient {
       } finally {
         clearTimeout(timer);
         stopListening();
+      }
+    };
+    return withRetries(operation, { effect: route.effect, maxRetries }, async () => {
+      const bearer = await this.#bearer?.(operation);
+      try {
+        return await attempt(bearer);
+      } catch (error) {
+        // The gateway checks a token before it reads the body, so even a write can be sent again.
+        if (!isTokenRefused(error)) throw error;
+        const replacement = await this.#bearer?.(operation, bearer);
+        // A workload's credential is new only if it has been rotated meanwhile.
+        if (replacement === bearer && ['workload', 'public'].includes(route.access)) throw error;
+        return attempt(replacement);
       }
     });
   }

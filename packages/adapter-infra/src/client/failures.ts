@@ -105,6 +105,11 @@ export function statusFailure(
   });
 }
 
+export const isTokenRefused = (error: unknown): boolean =>
+  error instanceof GatewayFailure &&
+  error.code === 'UNAUTHENTICATED' &&
+  error.commit === 'not_committed';
+
 /** The failure of an operation that the gateway says has run to its end, if it says so. */
 export function reportedFailure(body: unknown): GatewayFailure | undefined {
   const error = FinishedInFailure.safeParse(body).data?.error;

@@ -15,12 +15,27 @@ import type { Grants } from '../wire/rights.ts';
 const GRACE_SECONDS = 30;
 const REFERENCE = new RegExp(`^agent-infra:(${LEASE_ID_PATTERN}):(.+)$`);
 
-/** The reference names its execution, so a mix-up is caught before anything is sent. */
-export function leaseOf(
-  executionId: ExecutionId,
-  { leaseId, expiresAtSeconds, revision }: z.output<typeof Lease>,
-): DelegationLease {
-  return { leaseRef: `agent-infra:${leaseId}:${executionId}`, expiresAtSeconds, revision };
+/**
+ * Asks for a lease, and puts its expiry on the operation's clock. The reference names its execution,
+ * so a mix-up is caught before anything is sent.
+ */
+export async function receiveLease(
+  { executionId, now }: OperationContext,
+  ask: (onTime: (gatewayTimeMs: number) => void) => Promise<z.output<typeof Lease>>,
+): Promise<DelegationLease> {
+  const sentAt = now();
+  let aheadMs = 0;
+  const { leaseId, expiresAtSeconds, revision } = await ask((gatewayTimeMs) => {
+    const receivedAt = now();
+    // Where the clocks agree nothing is corrected, so that a repeated request gives an equal lease.
+    const agrees = sentAt <= gatewayTimeMs && gatewayTimeMs <= receivedAt;
+    aheadMs = agrees ? 0 : gatewayTimeMs - receivedAt;
+  });
+  return {
+    leaseRef: `agent-infra:${leaseId}:${executionId}`,
+    expiresAtSeconds: expiresAtSeconds - Math.round(aheadMs / 1000),
+    revision,
+  };
 }
 
 /** The gateway's id for a lease, which must be of the operation's execution. */
@@ -49,7 +64,11 @@ export function grantsFor(
 ): Grants {
   const grants: Grants = {
     'agent-model-infra': [capabilities.model(model)],
-    workspace: WorkspaceAccess.options.map((access) => capabilities.workspace(workspaceId, access)),
+    ...(workspaceId !== undefined && {
+      workspace: WorkspaceAccess.options.map((access) =>
+        capabilities.workspace(workspaceId, access),
+      ),
+    }),
     'agent-trace-infra': [capabilities.trace(executionId)],
   };
   if (conversationId === undefined) return grants;

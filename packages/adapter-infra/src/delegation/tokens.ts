@@ -2,6 +2,7 @@ import { PortFailure } from '@tollgate/ports';
 import type { OperationContext } from '@tollgate/ports';
 import { within } from '@tollgate/ports/internal';
 import type { z } from 'zod';
+import type { Bearer } from '../client/client.ts';
 import type { Minted } from '../wire/bodies.ts';
 
 /** The share of a token's life after which it is replaced. */
@@ -32,7 +33,7 @@ function startAgeing(): () => number {
 }
 
 /** The token of one audience under one lease: cached, with one refresh in flight. */
-export function cachedToken(mint: Mint): (operation: OperationContext) => Promise<string> {
+export function cachedToken(mint: Mint): Bearer {
   let cached: { readonly token: string; readonly isFresh: () => boolean } | undefined;
   let refreshing: Promise<string> | undefined;
 
@@ -43,7 +44,8 @@ export function cachedToken(mint: Mint): (operation: OperationContext) => Promis
     return accessToken;
   }
 
-  return async (operation) => {
+  return async (operation, refused) => {
+    if (cached?.token === refused) cached = undefined;
     if (cached?.isFresh()) return cached.token;
     while (refreshing) {
       const token = await join(operation, refreshing);

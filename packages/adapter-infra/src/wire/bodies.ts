@@ -8,6 +8,7 @@ const MAX_TASK_CHARACTERS = 8192;
 /** For lists that grow with a conversation or a command line. */
 const MAX_LONG_LIST = 100_000;
 const MAX_SHORT_LIST = 1000;
+export const MAX_PAGE_MESSAGES = 1000;
 const MAX_TOOLS = 10_000;
 const MESSAGE_LIMITS = { maxValues: 50_000, maxCharacters: Infinity, maxDepth: Infinity };
 
@@ -57,7 +58,7 @@ export const ChatRequest = z.strictObject({
   seed: setting,
 });
 
-export const ConversationMessage = Message.and(
+const ConversationMessage = Message.and(
   z.object({ tainted: z.boolean().optional(), attachments: json.optional() }),
 );
 
@@ -65,6 +66,19 @@ export const OfConversation = z.object({ conversationId: ConversationId });
 
 export const Batch = OfConversation.extend({
   messages: listOf(sized(ConversationMessage, MESSAGE_LIMITS), MAX_LONG_LIST).readonly(),
+});
+
+export const PageRequest = OfConversation.extend({
+  limit: z.int().min(0).max(MAX_PAGE_MESSAGES),
+  /** An earlier page's `next`. */
+  before: count.optional(),
+  maxBytes: count.optional(),
+});
+
+/** Oldest first. `next` is there if the conversation has older messages. */
+export const Page = z.object({
+  messages: z.array(ConversationMessage).readonly(),
+  next: count.optional(),
 });
 
 export const Snapshot = OfConversation.extend({
@@ -103,7 +117,7 @@ const Span = z.object({
 
 /** An allow-list: parsing drops every other member. */
 export const TraceMetadata = z.object({
-  workspaceId: WorkspaceId,
+  workspaceId: WorkspaceId.optional(),
   model: name,
   definitionId: name,
   definitionVersion: name,

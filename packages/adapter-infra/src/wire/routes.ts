@@ -9,6 +9,8 @@ export const HEADERS = {
   requestId: 'x-request-id',
   /** The deadline, as milliseconds from now, so that the two clocks need not agree. */
   timeoutMs: 'x-request-timeout-ms',
+  /** On a reply with a lease: the clock that its expiry is on. A repeat's body stays the same. */
+  gatewayTimeMs: 'x-gateway-time-ms',
   idempotencyKey: 'idempotency-key',
 } as const;
 
@@ -44,7 +46,6 @@ const workspace = routesFor('workspace');
 const DELEGATIONS = '/v1/gateway/execution-delegations';
 const { Nothing } = body;
 const Health = z.object({ status: z.enum(['ok', 'not_ready']) });
-const Messages = z.object({ messages: z.array(body.ConversationMessage).readonly() });
 const Discovery = z.object({
   service: z.string(),
   protocolVersion: z.int(),
@@ -78,12 +79,7 @@ export const ROUTES = {
   chat: model('/v1/model/chat/completions', 'once', body.ChatRequest, z.unknown()),
 
   appendMessages: context('/v1/context/messages/batch', 'idempotent', body.Batch, Nothing),
-  recentMessages: context(
-    '/v1/context/messages/recent',
-    'read',
-    body.OfConversation.extend({ limit: z.int().min(0).max(1000) }),
-    Messages,
-  ),
+  recentMessages: context('/v1/context/messages/recent', 'read', body.PageRequest, body.Page),
   snapshot: context('/v1/context/audit/snapshots', 'idempotent', body.Snapshot, Nothing),
   derivation: context('/v1/context/audit/derivations', 'idempotent', body.Derivation, Nothing),
   modelInvocation: context(

@@ -61,10 +61,15 @@ export class Rights {
     }
   }
 
-  /** The part of what is asked for that the caller may lend. An audience may be left with none. */
+  /**
+   * The part of what is asked for that the caller may lend. An audience may be left with none.
+   * A caller that has no workspace at all can still chat, so for it that audience is left out.
+   */
   narrow(holder: Holder, asked: Grants): Grants {
     const granted: Grants = {};
+    const workspaces = Object.values(this.#callers.get(holder.caller)?.workspaces ?? {});
     for (const audience of Audience.options) {
+      if (audience === 'workspace' && workspaces.flat().length === 0) continue;
       const allowed = asked[audience]?.filter((one) => this.allows(holder, audience, one));
       if (allowed) granted[audience] = allowed;
     }

@@ -39,12 +39,11 @@ export function contextRoutes({
       return {};
     },
 
-    recentMessages({ conversationId, limit }, call) {
+    recentMessages({ conversationId, limit, before, maxBytes: asked = Infinity }, call) {
       call.require({ conversationId }, capabilities.conversation(conversationId, 'read'));
       call.audit();
-      return {
-        messages: conversations.recent(conversationId, limit, settings.limits.maxBodyBytes),
-      };
+      const maxBytes = Math.min(asked, settings.limits.maxBodyBytes);
+      return conversations.page(conversationId, { limit, before, maxBytes });
     },
 
     snapshot: keepAs('snapshot'),

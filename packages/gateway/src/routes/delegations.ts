@@ -18,6 +18,9 @@ export function delegationRoutes(
   const expiryFor = (ttlSeconds: number): number =>
     secondsFromNow(Math.min(ttlSeconds, maxLeaseSeconds));
 
+  const tellTime = ({ response }: Call): void =>
+    void response.setHeader(HEADERS.gatewayTimeMs, now());
+
   /** The lease in the path. Another workload's is as good as none. */
   function leaseOf(call: Call, executionId: string): Delegation {
     const [leaseId = ''] = call.request.param('lease')?.split(':') ?? [];
@@ -42,7 +45,7 @@ export function delegationRoutes(
       if (denied) throw forbidden(`The caller may have nothing of what was asked of ${denied}.`);
 
       // The lifetime is left out, since a repeat has less of its deadline left.
-      return replies.once(call.keyed([caller, executionId, asked]), () => {
+      const lease = replies.once(call.keyed([caller, executionId, asked]), () => {
         if (delegations.ofExecution(workload, executionId))
           throw conflict('This execution has had its lease.');
         const expiresAtSeconds = expiryFor(ttlSeconds);
@@ -55,12 +58,14 @@ export function delegationRoutes(
         call.audit();
         return { leaseId, expiresAtSeconds, revision: 1 };
       });
+      tellTime(call);
+      return lease;
     },
 
     renew: ({ executionId, expectedRevision, ttlSeconds }, call) =>
       database.durably(() => {
         const { leaseId, revision } = inForce(leaseOf(call, executionId));
-        return replies.once(call.keyed(expectedRevision), () => {
+        const lease = replies.once(call.keyed(expectedRevision), () => {
           if (revision !== expectedRevision) throw conflict('The lease has another revision.');
           const renewal = { expiresAtSeconds: expiryFor(ttlSeconds), revision: revision + 1 };
           delegations.renew(leaseId, renewal.expiresAtSeconds);
@@ -68,6 +73,8 @@ export function delegationRoutes(
           call.audit();
           return { leaseId, ...renewal };
         });
+        tellTime(call);
+        return lease;
       }),
 
     revoke: ({ executionId }, call) =>

@@ -1,6 +1,12 @@
 import type { SyncDatabase } from '@tollgate/adapter-sqlite/internal';
 import type { ConversationMessage } from '@tollgate/ports';
 
+interface PageTerms {
+  readonly limit: number;
+  readonly maxBytes: number;
+  readonly before?: number;
+}
+
 /** Message histories. A batch's key is kept for as long as its conversation. */
 export class Conversations {
   readonly #database: SyncDatabase;
@@ -22,20 +28,26 @@ export class Conversations {
     return true;
   }
 
-  /** The newest messages that fit in both limits, oldest first. */
-  recent(conversationId: string, limit: number, maxBytes: number): ConversationMessage[] {
-    const rows = this.#database.rows<{ message: string }>(
-      `SELECT message FROM messages JOIN (
+  /** The newest messages under `before` that fit in both limits, oldest first. */
+  page(
+    conversationId: string,
+    { limit, maxBytes, before = Number.MAX_SAFE_INTEGER }: PageTerms,
+  ): { messages: ConversationMessage[]; next?: number } {
+    const rows = this.#database.rows<{ sequence: number; message: string }>(
+      `SELECT sequence, message FROM messages JOIN (
          SELECT sequence, sum(bytes) OVER (ORDER BY sequence DESC) AS total FROM (
            SELECT sequence, octet_length(message) AS bytes FROM messages
-           WHERE conversation_id = ? ORDER BY sequence DESC LIMIT ?
+           WHERE conversation_id = ? AND sequence < ? ORDER BY sequence DESC LIMIT ?
          )
        ) USING (sequence)
        WHERE total <= ? ORDER BY sequence`,
-      conversationId,
-      limit,
-      maxBytes,
+      ...[conversationId, before, limit, maxBytes],
     );
-    return rows.map(({ message }) => JSON.parse(message) as ConversationMessage);
+    const next = rows[0]?.sequence ?? before;
+    const older = 'SELECT 1 FROM messages WHERE conversation_id = ? AND sequence < ? LIMIT 1';
+    return {
+      messages: rows.map(({ message }) => JSON.parse(message) as ConversationMessage),
+      ...(this.#database.rows(older, conversationId, next).length > 0 && { next }),
+    };
   }
 }

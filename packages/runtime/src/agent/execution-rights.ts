@@ -5,6 +5,8 @@ import type { Credential, ExecutionId, OperationId } from '@tollgate/types';
 const AFTERMATH_TIMEOUT_MS = 10_000;
 const NEVER_ABORTED = new AbortController().signal;
 const MIN_RENEWAL_WAIT_MS = 250;
+/** A lease that is over as it is given has its expiry on another clock, which says nothing here. */
+const BLIND_RENEWAL_WAIT_MS = 10_000;
 const MAX_RENEWAL_WAIT_MS = 24 * 60 * 60 * 1000;
 
 /** A lease that never expires lends nothing, so it is neither stored, renewed nor shared. */
@@ -62,21 +64,25 @@ export class ExecutionRights {
     let timer: NodeJS.Timeout | undefined;
     let renewing: Promise<void> | undefined;
     let isOver = false;
-    const schedule = (): void => {
+    const schedule = (isFresh: boolean): void => {
       const lease = this.#held;
       if (isOver || !lease || !expires(lease)) return;
       const leftMs = lease.expiresAtSeconds * 1000 - this.#now();
-      const waitMs = Math.min(Math.max(leftMs / 2, MIN_RENEWAL_WAIT_MS), MAX_RENEWAL_WAIT_MS);
+      const leastMs = isFresh && leftMs <= 0 ? BLIND_RENEWAL_WAIT_MS : MIN_RENEWAL_WAIT_MS;
+      const waitMs = Math.min(Math.max(leftMs / 2, leastMs), MAX_RENEWAL_WAIT_MS);
       const renew = (): void => {
-        renewing = this.renew(lease).then(schedule, (error: unknown) => {
-          // Once the lease is lost, the next use of a session fails, and that ends the run.
-          const isRefused = error instanceof PortFailure && error.kind === 'forbidden';
-          if (!isRefused && leftMs > 0) schedule();
-        });
+        renewing = this.renew(lease).then(
+          () => schedule(true),
+          (error: unknown) => {
+            // Once the lease is lost, the next use of a session fails, and that ends the run.
+            const isRefused = error instanceof PortFailure && error.kind === 'forbidden';
+            if (!isRefused && leftMs > 0) schedule(false);
+          },
+        );
       };
       timer = setTimeout(renew, waitMs);
     };
-    schedule();
+    schedule(true);
     try {
       return await work();
     } finally {

@@ -30,19 +30,6 @@ const noModel: ModelSession = {
   generate: async () => refuse('unavailable', 'model_not_configured', NO_MODEL_MESSAGE),
 };
 
-const unavailable = async (): Promise<never> =>
-  refuse('unavailable', 'workspace_not_configured', 'This agent has no workspace.');
-
-const noWorkspace: WorkspaceSession = {
-  describe: unavailable,
-  resolve: unavailable,
-  runsUnsandboxed: unavailable,
-  read: unavailable,
-  write: unavailable,
-  list: unavailable,
-  execute: unavailable,
-};
-
 /** The workspace has no such file, or keeps it from agents. */
 const isWithheld = (error: unknown): boolean =>
   error instanceof PortFailure &&
@@ -106,7 +93,11 @@ export function localSessionFactory(
   agents: ReadonlyMap<string, Agent>,
   options: Pick<RuntimeOptions, 'workspace' | 'readsAgentsFile' | 'trace' | 'conversations'>,
 ): ExecutionSessionFactory {
-  const { workspace: source = noWorkspace, readsAgentsFile = true, conversations } = options;
+  const {
+    workspace: source = unlinkedSessions.workspace,
+    readsAgentsFile = true,
+    conversations,
+  } = options;
   const interaction = new InteractionBroker();
   return {
     async establishDelegation(operation) {

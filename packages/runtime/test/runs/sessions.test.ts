@@ -37,6 +37,8 @@ test('a conversation gives a new session its past, and takes each finished turn'
   await runtime.run({ text: 'Third', conversationId: 'c', sessionId: 's' });
   expect(lastLines(model)).toEqual([
     'user: First',
+    'assistant: refund{"order":"7","amount":1}',
+    'tool: paid 1',
     'assistant: One.',
     'user: Second',
     'assistant: Two.',

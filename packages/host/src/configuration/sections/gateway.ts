@@ -15,7 +15,7 @@ const Gateway = section({
   workload: word.describe('The name under which the gateway knows this runtime.'),
   tokenEnv: variable.describe("The environment variable that holds this runtime's token."),
   model: word.describe("The gateway's name for the model."),
-  workspace: word.describe("The gateway's name for the workspace."),
+  workspace: key(word, "The gateway's name for the workspace. Default: none."),
   metadata: heading(byName(word), 'Keys that start with "task." go into traces.'),
   delegationTtlSeconds: key(count, 'The life of a lease. Default: 900.'),
   requestTimeoutMs: key(count, 'For one request. Default: 30 seconds.'),

@@ -84,6 +84,7 @@ export function openFile<Result>(
     const message = 'Give the journal the path of a file, such as .tollgate/journal.db.';
     throw refusal('invalid', 'journal_path_invalid', message);
   }
+  const { DatabaseSync } = driver();
   let connection: DatabaseSyncInstance | undefined;
   try {
     ensurePrivateFile(resolve(givenPath));
@@ -91,7 +92,7 @@ export function openFile<Result>(
     inspect(path, schema);
     // SQLite would open it for reading, and leave a log that is read-only too.
     accessSync(path, constants.W_OK);
-    connection = new (driver().DatabaseSync)(path, { timeout: MAX_LOCK_WAIT_MS });
+    connection = new DatabaseSync(path, { timeout: MAX_LOCK_WAIT_MS });
     const file = { connection, path, schema };
     const isOld = readFormat(file) < schema.migrations.length;
     // The file may be older than the repository around it.

@@ -3,6 +3,7 @@ import { claimSession } from './claim.ts';
 import { indexIn } from './journal-index.ts';
 import { settingsOf } from './options.ts';
 import type { PostgresJournalOptions } from './options.ts';
+import { outboxIn } from './outbox.ts';
 import { logIn } from './receipt-log.ts';
 import { Store } from './store.ts';
 import { noticeOf } from './watchers.ts';
@@ -36,6 +37,7 @@ export async function postgresJournal(options: PostgresJournalOptions): Promise<
     },
     index: indexIn(store),
     log: logIn(store),
+    outbox: outboxIn(store),
     read: (sessionId, after) => store.use(() => store.read(sessionId, after)),
     claim: (sessionId, { brief = false } = {}) =>
       store.use(() => claimSession(store, sessionId, brief)),

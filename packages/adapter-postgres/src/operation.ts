@@ -1,10 +1,13 @@
 import type {
   Commit,
+  Delivery,
   Exceeded,
   InboxRecord,
   IndexEntry,
   IndexUpdate,
   LogAppend,
+  Postponement,
+  Subscription,
 } from '@tollgate/ports';
 import type { SessionId } from '@tollgate/types';
 
@@ -36,7 +39,7 @@ type PackedUpdate = Omit<IndexUpdate, 'put'> & {
   readonly put: readonly (Omit<IndexEntry, 'terms'> & { readonly terms: string })[];
 };
 
-/** One write that changes the index or the receipt log. */
+/** One write that changes the index, the receipt log or the outbox. */
 export type DerivedOperation =
   | {
       readonly kind: 'index';
@@ -45,6 +48,21 @@ export type DerivedOperation =
     }
   | { readonly kind: 'mark'; readonly sessionIds: readonly SessionId[] }
   | { readonly kind: 'clear_index' }
+  | { readonly kind: 'subscribe'; readonly subscription: Subscription }
+  | { readonly kind: 'lapse'; readonly now: number }
+  | {
+      readonly kind: 'take';
+      readonly name: string;
+      readonly now: number;
+      readonly until: number;
+      readonly limit: number;
+    }
+  | {
+      readonly kind: 'settle';
+      readonly name: string;
+      readonly id: string;
+      readonly postponement?: Postponement;
+    }
   | {
       readonly kind: 'set_hold';
       readonly revision: number;
@@ -69,5 +87,6 @@ export type Result =
   | { readonly outcome: 'claimed'; readonly epoch: number; readonly inboxSequence: number }
   | { readonly outcome: 'bound'; readonly sessionId: SessionId | null }
   | ({ readonly outcome: 'exceeded' } & Exceeded['exceeded'])
+  | { readonly outcome: 'taken'; readonly deliveries: readonly Delivery[] }
   | { readonly outcome: 'busy'; readonly brief: boolean }
   | { readonly outcome: 'conflict'; readonly expected: number; readonly given: number };

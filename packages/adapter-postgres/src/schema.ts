@@ -16,6 +16,7 @@ import { entries } from './sql/format-2/entries.ts';
 import { grants } from './sql/format-2/grants.ts';
 import { log } from './sql/format-2/log.ts';
 import { marks } from './sql/format-2/marks.ts';
+import { outbox } from './sql/format-2/outbox.ts';
 import { search } from './sql/format-2/search.ts';
 import { totals } from './sql/format-2/totals.ts';
 import { write } from './sql/format-2/write.ts';
@@ -27,7 +28,21 @@ import { write } from './sql/format-2/write.ts';
 const MIGRATIONS: readonly ((schema: string) => string)[] = [
   (schema) => tables(schema) + operations(schema),
   (schema) =>
-    [claims, append, callKeys, totals, charges, marks, log, entries, search, grants, apply, write]
+    [
+      claims,
+      append,
+      callKeys,
+      totals,
+      charges,
+      marks,
+      log,
+      outbox,
+      entries,
+      search,
+      grants,
+      apply,
+      write,
+    ]
       .map((part) => part(schema))
       .join(''),
 ];

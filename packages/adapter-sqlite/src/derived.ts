@@ -1,4 +1,4 @@
-import type { IndexUpdate, JournalIndex, LogAppend, ReceiptLog } from '@tollgate/ports';
+import type { IndexUpdate, JournalIndex, LogAppend, Outbox, ReceiptLog } from '@tollgate/ports';
 import type { SessionId } from '@tollgate/types';
 import type { Claims } from './claims.ts';
 import type { Database } from './database.ts';
@@ -8,12 +8,14 @@ import { markAll } from './index-repair.ts';
 import type { IndexRepair } from './index-repair.ts';
 import { Leaves } from './leaves.ts';
 import type { Marks } from './marks.ts';
+import { openOutbox } from './outbox.ts';
 import type { Sessions } from './sessions.ts';
 
 /** What is derived from a journal's sessions, and a way to drop one's part within a larger write. */
 export interface Derived {
   readonly index: JournalIndex;
   readonly log: ReceiptLog;
+  readonly outbox: Outbox;
   /** False, with nothing changed, if the log has another revision. */
   readonly forget: (sessionId: SessionId, append?: LogAppend) => boolean;
 }
@@ -31,12 +33,14 @@ export function openDerived({ database, sessions, claims, marks, repair }: Store
   const prepared: { entries?: Entries; leaves?: Leaves } = {};
   const entries = (): Entries => (prepared.entries ??= new Entries(database));
   const leaves = (): Leaves => (prepared.leaves ??= new Leaves(database));
+  const { outbox, inWrite } = openOutbox(database, repair.outbox);
 
   function write(updates: readonly IndexUpdate[], append?: LogAppend): boolean {
     const current = updates.map(({ mark }) => marks.find(mark.sessionId));
     if (updates.some(({ mark }, place) => current[place]?.ticket !== mark.ticket)) return false;
     if (append && !leaves().append(append)) return false;
-    for (const [place, { mark, keepsMark }] of updates.entries()) {
+    for (const [place, { mark, keepsMark, announcement }] of updates.entries()) {
+      if (announcement) inWrite((tables) => tables.announce(mark.sessionId, announcement));
       if (keepsMark === true || current[place]?.changes !== mark.changes)
         marks.renew(mark.sessionId);
       else marks.remove(mark.sessionId);
@@ -87,9 +91,11 @@ export function openDerived({ database, sessions, claims, marks, repair }: Store
       nodes: (ids) => database.snapshot(() => ids.map((id) => leaves().node(id))),
       setHold: (change) => database.write(() => leaves().setHold(change)),
     },
+    outbox,
     forget(sessionId, append) {
       if (append && !leaves().append(append)) return false;
       leaves().forget(sessionId);
+      inWrite((tables) => tables.forget(sessionId));
       orMend(repair.all, () => {
         marks.remove(sessionId);
         entries().update([{ sessionId, remove: 'all', put: [] }]);

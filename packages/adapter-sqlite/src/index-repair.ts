@@ -1,7 +1,8 @@
-// The index is derived, so its damaged tables are simply replaced with empty ones.
+// The index and the outbox are derived, so their damaged tables are simply replaced with empty ones.
 import type { Database } from './database.ts';
 import { ENTRY_TABLES } from './entries.ts';
 import { abandonTables } from './orphans.ts';
+import { OUTBOX_TABLES } from './outbox-tables.ts';
 import { MARK_TABLE } from './schema.ts';
 import { HAS_HAD_RECORDS } from './sessions.ts';
 
@@ -18,6 +19,8 @@ export interface IndexRepair {
   /** The entries stay, so lists are whole throughout. */
   readonly marks: () => void;
   readonly all: () => void;
+  /** Subscriptions are lost until their processes renew them, and undelivered messages for good. */
+  readonly outbox: () => void;
 }
 
 export function indexRepairOf(database: Database): IndexRepair {
@@ -29,5 +32,6 @@ export function indexRepairOf(database: Database): IndexRepair {
   return {
     marks: replace('index_marks', MARK_TABLE),
     all: replace('index_*', MARK_TABLE + ENTRY_TABLES),
+    outbox: replace('outbox*', OUTBOX_TABLES),
   };
 }

@@ -53,6 +53,7 @@ export function sqliteJournal(path: string, options: SqliteJournalOptions = {}):
       },
       index: derived.index,
       log: derived.log,
+      outbox: derived.outbox,
       claim: (sessionId, { brief = false } = {}) => claimSession(store, sessionId, brief),
       bindKey: (key, sessionId) => database.writeUnsynced(() => callKeys.bind(key, sessionId)),
       isGone: (holder) => database.read(() => isGone(holder)),

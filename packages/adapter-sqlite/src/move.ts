@@ -42,7 +42,7 @@ function moveGroups(
       `INSERT OR IGNORE INTO main.${table} SELECT * FROM source.${table} WHERE session_id = ?`,
     ),
   );
-  const removals = [...TABLES, 'claims'].map((table) =>
+  const removals = [...TABLES, 'claims', 'outbox', 'outbox_sessions'].map((table) =>
     connection.prepare(`DELETE FROM source.${table} WHERE session_id = ?`),
   );
   // A key that the target knows already stays as it is there. In the source, its session is gone.

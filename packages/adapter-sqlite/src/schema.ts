@@ -3,6 +3,7 @@ import { ENTRY_TABLES } from './entries.ts';
 import { notAJournal, storageFailure } from './failures.ts';
 import type { Schema } from './format.ts';
 import { MARK_ALL } from './marks.ts';
+import { OUTBOX_TABLES } from './outbox-tables.ts';
 
 export const MARK_TABLE = `
   CREATE TABLE index_marks (
@@ -96,6 +97,7 @@ const MIGRATIONS = [
   ${MARK_TABLE}
   ${MARK_ALL};
   ${ENTRY_TABLES}
+  ${OUTBOX_TABLES}
   CREATE TABLE log (
     revision INTEGER NOT NULL,
     size INTEGER NOT NULL,

@@ -36,6 +36,15 @@ export { inProcessEngine } from './in-process-engine.ts';
 export { memoryJournal } from './memory-journal.ts';
 export { OperationContext } from './operation.ts';
 export type {
+  Announcement,
+  Backlog,
+  Delivery,
+  Outbox,
+  OutboxMessage,
+  Postponement,
+  Subscription,
+} from './outbox.ts';
+export type {
   Leaf,
   LogAppend,
   LogHead,

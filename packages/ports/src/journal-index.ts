@@ -1,6 +1,7 @@
 // What a journal keeps so that questions across sessions cost a page, and not the store. The runtime
 // derives all of it from the sessions, and can do so again.
 import type { SessionId } from '@tollgate/types';
+import type { Announcement } from './outbox.ts';
 import type { LogAppend } from './receipt-log.ts';
 
 /** The times of entries are whole numbers from 0 up to this, the start of the year 2100. */
@@ -60,6 +61,8 @@ export interface IndexUpdate {
   readonly remove: readonly string[] | 'all';
   /** Each takes the place of any with its key. */
   readonly put: readonly IndexEntry[];
+  /** What it adds to the outbox. */
+  readonly announcement?: Announcement;
 }
 
 /** The index of a journal. A session's entries go when it is deleted, and leave no copy. */
@@ -88,6 +91,6 @@ export interface JournalIndex {
    * has another revision: someone else has got there first.
    */
   write(updates: readonly IndexUpdate[], append?: LogAppend): Promise<boolean>;
-  /** Removes every entry, and gives every session that has records a new mark. The log stays. */
+  /** Removes every entry, and gives every session that has records a new mark. The log and the outbox stay. */
   clear(): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import type { SessionId } from '@tollgate/types';
 import type { JournalIndex } from './journal-index.ts';
+import type { Outbox } from './outbox.ts';
 import type { LogAppend, ReceiptLog } from './receipt-log.ts';
 import type { Signer } from './signer.ts';
 import type { ChargeChange, Exceeded, Totals } from './totals.ts';
@@ -92,9 +93,9 @@ export interface Claim {
   /** Until the claim ends, calls the listener soon after an entry arrives, maybe more than once. */
   watch(listener: () => void): void;
   /**
-   * In one transaction: appends to the log, removes the session's records, inbox, blobs, mark and index
-   * entries, spends its keys, takes its id off its charges and leaves, and ends the claim. False, with
-   * nothing done, if the log has another revision.
+   * In one transaction: appends to the log, removes the session's records, inbox, blobs, mark, index
+   * entries and outbox messages, spends its keys, takes its id off its charges and leaves, and ends the
+   * claim. False, with nothing done, if the log has another revision.
    */
   deleteSession(append?: LogAppend): Promise<boolean>;
   /** Ends the claim whatever the inbox holds, as a crash would. It never fails. */
@@ -122,6 +123,7 @@ export interface Journal {
   readonly totals: Totals;
   readonly index: JournalIndex;
   readonly log: ReceiptLog;
+  readonly outbox: Outbox;
   /** Gives the records past the sequence `after`, by default all. An unknown session is empty. */
   read(sessionId: SessionId, after?: number): Promise<StoredSession>;
   /**

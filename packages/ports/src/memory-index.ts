@@ -7,6 +7,8 @@ import type {
   JournalIndex,
   Mark,
 } from './journal-index.ts';
+import { memoryOutbox } from './memory-outbox.ts';
+import type { Outbox } from './outbox.ts';
 import type { LogAppend, LogHead, PlacedLeaf, ReceiptLog } from './receipt-log.ts';
 
 /** What the index needs to know of its journal's sessions. */
@@ -17,10 +19,11 @@ interface Sessions {
   isHeld(sessionId: SessionId): boolean;
 }
 
-/** The index and the receipt log of a journal in memory. */
+/** The index, the receipt log and the outbox of a journal in memory. */
 export interface MemoryIndex {
   readonly index: JournalIndex;
   readonly log: ReceiptLog;
+  readonly outbox: Outbox;
   markChanged(sessionId: SessionId): void;
   /** Does a deletion's part. False if the log has moved on. */
   forget(sessionId: SessionId, append?: LogAppend): boolean;
@@ -41,6 +44,7 @@ export function memoryIndex(sessions: Sessions): MemoryIndex {
   const leaves: PlacedLeaf[] = [];
   const positions = new Map<SessionId, number[]>();
   const nodes = new Map<string, string>();
+  const messages = memoryOutbox(() => sessions.checkOpen());
   let head: LogHead = { revision: 0, size: 0, edge: [], endedOrigins: [] };
   let tickets = 0;
 
@@ -113,12 +117,13 @@ export function memoryIndex(sessions: Sessions): MemoryIndex {
         ({ mark }) => marks.get(mark.sessionId)?.ticket === mark.ticket,
       );
       if (!isFirst || !extend(append)) return false;
-      for (const { mark, keepsMark, remove, put } of updates) {
+      for (const { mark, keepsMark, remove, put, announcement } of updates) {
         const { sessionId } = mark;
         const own = (remove !== 'all' && entries.get(sessionId)) || new Map<string, IndexEntry>();
         if (remove !== 'all') for (const key of remove) own.delete(key);
         for (const entry of put) own.set(entry.key, entry);
         entries.set(sessionId, own);
+        if (announcement) messages.announce(sessionId, announcement);
         const isBehind = keepsMark === true || marks.get(sessionId)?.changes !== mark.changes;
         marks.delete(sessionId);
         if (isBehind) markChanged(sessionId);
@@ -150,8 +155,9 @@ export function memoryIndex(sessions: Sessions): MemoryIndex {
     if (!extend(append)) return false;
     for (const { position, body } of leavesOf(sessionId)) leaves[position] = { position, body };
     for (const kept of [marks, entries, positions]) kept.delete(sessionId);
+    messages.forget(sessionId);
     return true;
   }
 
-  return { index, log, markChanged, forget };
+  return { index, log, outbox: messages.outbox, markChanged, forget };
 }

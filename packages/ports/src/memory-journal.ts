@@ -160,6 +160,7 @@ export function memoryJournal({
     },
     index: derived.index,
     log: derived.log,
+    outbox: derived.outbox,
     async read(sessionId, after = 0) {
       const { records = [], inbox = [] } = all().get(sessionId) ?? {};
       return { records: records.slice(after), inbox: [...inbox] };

@@ -81,6 +81,7 @@ export function openPrivateSession(
     },
     index: shared.index,
     log: shared.log,
+    outbox: shared.outbox,
     scrub: () => shared.scrub(),
     read: (sessionId, after) => shared.read(sessionId, after).catch(noteFault),
     watch: (sessionId, listener) => shared.watch(sessionId, listener),

@@ -157,6 +157,7 @@ export function faultyJournal(
     // These are written in the background, so they have no place among a run's numbered writes.
     index: through(read, journal.index),
     log: through(read, journal.log),
+    outbox: through(read, journal.outbox),
     scrub: () => read(() => journal.scrub()),
     read: (sessionId, after) => read(() => journal.read(sessionId, after)),
     watch: (sessionId, listener) => journal.watch(sessionId, listener),

@@ -71,6 +71,8 @@ export function remoteJournal(
       nodes: (ids) => remote(() => log.nodes(ids)),
       setHold: (change) => remote(() => log.setHold(change)),
     },
+    // Nobody subscribes here, so there is nothing for a delay to race with.
+    outbox: journal.outbox,
     scrub: () => remote(() => journal.scrub()),
     read: (...args) => remote(() => journal.read(...args)),
     watch: (...args) => journal.watch(...args),

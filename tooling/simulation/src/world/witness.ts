@@ -68,6 +68,7 @@ export function witnessed(world: World, store: Journal): Journal {
     },
     index: store.index,
     log: store.log,
+    outbox: store.outbox,
     scrub: () => store.scrub(),
     read: (...args) => store.read(...args),
     watch: (...args) => store.watch(...args),

@@ -35,6 +35,8 @@ export const apply = (schema: string): string => `
         UPDATE ${schema}.log_leaves SET session_id = NULL, call_id = NULL WHERE session_id = id;
         DELETE FROM ${schema}.index_entries WHERE session_id = id;
         DELETE FROM ${schema}.index_marks WHERE session_id = id;
+        DELETE FROM ${schema}.outbox WHERE session_id = apply.id;
+        DELETE FROM ${schema}.outbox_sessions WHERE session_id = id;
         DELETE FROM ${schema}.events WHERE session_id = id;
         DELETE FROM ${schema}.inbox WHERE session_id = id;
         DELETE FROM ${schema}.blobs WHERE session_id = id;
@@ -52,6 +54,11 @@ export const apply = (schema: string): string => `
       WHEN 'mark' THEN PERFORM ${schema}.mark(${schema}.texts_at(operation, '$.sessionIds[*]'));
       WHEN 'clear_index' THEN PERFORM ${schema}.clear_index();
       WHEN 'set_hold' THEN IF NOT ${schema}.set_hold(operation) THEN RETURN refused; END IF;
+      WHEN 'subscribe' THEN PERFORM ${schema}.subscribe(operation->'subscription');
+      WHEN 'lapse' THEN PERFORM ${schema}.lapse((operation->>'now')::double precision);
+      WHEN 'take' THEN result := ${schema}.take(operation);
+      WHEN 'settle' THEN
+        PERFORM ${schema}.settle(operation->>'name', operation->>'id', operation->'postponement');
     END CASE;
     RETURN result;
   END $$;

@@ -67,6 +67,7 @@ export const entries = (schema: string): string => `
       FROM jsonb_to_recordset(change->'put') AS put (key text, time bigint, terms text, body text)
       ON CONFLICT (session_id, key) DO UPDATE
       SET time = excluded.time, terms = excluded.terms, spans = excluded.spans, body = excluded.body;
+      IF change ? 'announcement' THEN PERFORM ${schema}.announce(id, change->'announcement'); END IF;
     END LOOP;
     RETURN true;
   END $$;

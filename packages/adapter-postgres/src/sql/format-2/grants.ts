@@ -1,6 +1,7 @@
 const NEW_TABLES = [
   ...['call_keys', 'charges', 'totals', 'totals_secret'],
   ...['index_marks', 'index_entries', 'log', 'log_leaves', 'log_nodes'],
+  ...['outbox', 'outbox_sessions', 'outbox_subscriptions'],
 ];
 
 /** A role that was granted the tables one by one would otherwise be locked out by the upgrade. */

@@ -1,9 +1,18 @@
 import { NEWER_FORMAT_STATE } from '../../failures.ts';
 
+const UNSYNCED = ['claim', 'bind_key', 'mark', 'take', 'settle'];
+const UNDER_INDEX_LOCK = [
+  ...['index', 'mark', 'clear_index', 'delete'],
+  ...['subscribe', 'lapse', 'take', 'settle'],
+];
+
+const isOneOf = (kinds: readonly string[]): string =>
+  kinds.map((kind) => `@ == "${kind}"`).join(' || ');
+
 /**
  * What a client calls in order to write. It commits by itself, so its locks are gone before the
  * server waits for the client again. The commit waits for the disk and for any synchronous standby,
- * unless it only takes claims, binds keys and marks sessions.
+ * unless it only takes claims, binds keys, marks sessions and delivers messages.
  */
 export const write = (schema: string): string => `
   CREATE OR REPLACE PROCEDURE ${schema}.write(client_format integer, batch jsonb, INOUT results jsonb)
@@ -17,7 +26,7 @@ export const write = (schema: string): string => `
     -- Whatever the server's default is, a statement must see all that came before its locks.
     COMMIT;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-    IF batch <> '[]' AND NOT batch @? '$[*].kind ? (@ != "claim" && @ != "bind_key" && @ != "mark")' THEN
+    IF batch <> '[]' AND NOT batch @? '$[*].kind ? (!(${isOneOf(UNSYNCED)}))' THEN
       SET LOCAL synchronous_commit = off;
     ELSIF current_setting('synchronous_commit') <> 'remote_apply' THEN
       SET LOCAL synchronous_commit = on;
@@ -27,7 +36,7 @@ export const write = (schema: string): string => `
 
     -- Those who write the index take turns, as the log's revision would have them do anyway. Its lock
     -- comes first, so whoever waits for it holds nothing that a run's commit needs.
-    IF batch @? '$[*].kind ? (@ == "index" || @ == "mark" || @ == "clear_index" || @ == "delete")' THEN
+    IF batch @? '$[*].kind ? (${isOneOf(UNDER_INDEX_LOCK)})' THEN
       SET LOCAL lock_timeout = '20s';
       PERFORM pg_advisory_xact_lock(hashtextextended('tollgate index ${schema}', 0));
       -- A plan that was made while the marks were few must not read them all once they are many.

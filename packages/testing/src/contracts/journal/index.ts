@@ -10,6 +10,7 @@ import { derivedCases } from './derived.ts';
 import { inboxCases } from './inbox.ts';
 import { indexModelCase } from './index-model.ts';
 import { listingCases } from './listing.ts';
+import { outboxCases } from './outbox.ts';
 import { recordCases } from './records.ts';
 import { callKey, commit, entry, ONE, OTHER } from './samples.ts';
 import { totalsModelCase } from './totals-model.ts';
@@ -30,6 +31,7 @@ export const journalContract: readonly ContractCase<Journal>[] = [
   totalsModelCase,
   ...derivedCases,
   indexModelCase,
+  ...outboxCases,
   {
     name: 'has a signer whose signatures verify against its own public keys',
     async run({ signer }) {
@@ -69,6 +71,7 @@ export const journalContract: readonly ContractCase<Journal>[] = [
       await assertFails(journal.index.countMarks(), closed);
       await assertFails(journal.index.write([]), closed);
       await assertFails(journal.log.head(), closed);
+      await assertFails(journal.outbox.subscriptions(), closed);
       await assertFails(journal.scrub(), closed);
       await assertFails(claim.inbox(), closed);
       // The claim has ended as well, so either reason is true.

@@ -311,7 +311,8 @@ describe('a retry after an error', () => {
       tool: { timeoutMs: 1, reconcile: 'honest' },
     });
     expect((await runtime.run(go)).waiting[1]).toMatchObject({ repeats: 1 });
-    expect([payments, reconcile.mock.calls]).toEqual([[], []]);
+    expect(payments).toEqual([]);
+    expect(reconcile.mock.results).toMatchObject([{ value: { outcome: 'not_happened' } }]);
   });
 
   test.each([

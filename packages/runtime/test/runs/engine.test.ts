@@ -2,16 +2,10 @@ import { inProcessEngine, memoryJournal } from '@tollgate/runtime';
 import { faultyJournal } from '@tollgate/testing';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { PortFailure } from '../../src/index.ts';
-import { call, deferred, dyingAt, ofType, pay, refundAgent } from './fixtures.ts';
+import { call, deferred, dueIn, dyingAt, ofType, pay, refundAgent } from './fixtures.ts';
 
 const REQUEST = { sessionId: 's', invocationId: 'i', text: 'Refund' };
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 5 });
-
-async function dueIn(runtime) {
-  const due = [];
-  for await (const sessionId of runtime.due()) due.push(sessionId);
-  return due;
-}
 
 describe('a submitted request', () => {
   test('is stored and due, and runs when it is advanced', async () => {

@@ -93,3 +93,19 @@ export function fixedProviders() {
   const clock = { time: 1_000_000 };
   return { clock, providers: { now: () => clock.time, newId: () => `id-${++ids}` } };
 }
+
+export async function dueIn(runtime) {
+  const due = [];
+  for await (const sessionId of runtime.due()) due.push(sessionId);
+  return due;
+}
+
+/** Does what an engine would, until nothing is due. */
+export async function sweep(runtime) {
+  for (let pass = 0; pass < 10; pass++) {
+    const due = await dueIn(runtime);
+    if (due.length === 0) return;
+    for (const sessionId of due) await runtime.advance(sessionId);
+  }
+  throw new Error('A session stays due.');
+}

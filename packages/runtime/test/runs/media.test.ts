@@ -83,6 +83,23 @@ describe("a tool's image", () => {
     );
   });
 
+  test.each([false, true])(
+    'is there for an auditor later if keepImages is %s',
+    async (keepImages) => {
+      const { runtime, journal } = viewer([call('lookup'), 'Seen.'], { keepImages });
+      const { events } = await runtime.run({ sessionId: 's', text: 'Look' });
+      const [{ id }] = events.find(ofType('call_finished')).images;
+      const later = viewer([call('lookup'), 'Again.'], { journal });
+      await later.runtime.run({ sessionId: 's', text: 'And?' });
+
+      const kept = await later.runtime.media('s', id);
+      expect(kept && Buffer.from(kept.bytes)).toEqual(keepImages ? IMAGE : undefined);
+      expect(mediaIn(later.model.requests[0])).toEqual([]);
+      await later.runtime.deleteSession('s');
+      expect(await journal.blobs.get('s', id)).toBeUndefined();
+    },
+  );
+
   test('survives a wait and a restart, having been saved once', async () => {
     const journal = memoryJournal();
     const put = vi.spyOn(journal.blobs, 'put');
@@ -440,3 +457,20 @@ describe('voice', () => {
     await runtime.close();
   });
 });
+
+test.each(['aside', 'steer'])(
+  'the model sees a photo that comes with %s, and is tainted by it',
+  async (send) => {
+    const { runtime, model } = viewer([pay(250), 'I see.']);
+    await runtime.run({ sessionId: 's', text: 'Refund' });
+    const attachments = [{ bytes: IMAGE }, { bytes: Buffer.from('a note'), name: 'note.txt' }];
+    await runtime[send]('s', { text: 'Look', attachments });
+    const { events } = await runtime.resume('s');
+
+    expect(mediaIn(model.requests[1])).toEqual([PART]);
+    expect(lastLines(model).at(-1)).toContain('> a note');
+    expect(events.find(ofType('model_response')).tainted).toBe(true);
+    const [{ id }] = events.find(ofType('user_message')).attachments;
+    expect(Buffer.from((await runtime.media('s', id)).bytes)).toEqual(IMAGE);
+  },
+);

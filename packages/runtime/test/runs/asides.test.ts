@@ -1,0 +1,263 @@
+import { memoryJournal, PortFailure } from '@tollgate/runtime';
+import { scriptedModel } from '@tollgate/testing';
+import { describe, expect, test } from 'vitest';
+import { call, calls, deferred, dyingAt, lastLines, linesOf, ofType } from './fixtures.ts';
+import { pay, refundAgent, sweep } from './fixtures.ts';
+
+const withdraw = (...numbers) => call('withdraw_call', { calls: numbers });
+const NEWS = { text: 'Any news?' };
+const LESS = { text: 'Only $20' };
+
+async function waitingAgent(script, options, first = pay(250)) {
+  const rig = refundAgent([first, ...script], options);
+  const { waiting } = await rig.runtime.run({ sessionId: 's', text: 'Refund 7' });
+  return { ...rig, waiting, id: waiting[0].id };
+}
+
+test('the agent answers, knowing what is pending, and the request stays open', async () => {
+  const { runtime, model, ledger, id } = await waitingAgent(['Not yet.', 'Paid.']);
+  await runtime.aside('s', { ...NEWS, by: 'ann' });
+  const asked = { role: 'user', text: 'Any news?', by: 'ann' };
+  expect(await runtime.waiting()).toMatchObject([{ id, saidSince: [asked] }]);
+
+  await sweep(runtime);
+  expect(lastLines(model).slice(2)).toEqual([
+    "tool: Pending call 1. It has not run. It waits for a person's approval.",
+    'user: Any news?',
+  ]);
+  expect(model.requests[1].tools.map(({ name }) => name)).toEqual(['withdraw_call']);
+  const saidSince = [asked, { role: 'assistant', text: 'Not yet.' }];
+  expect(await runtime.status('s')).toMatchObject({ waiting: [{ id, saidSince }] });
+
+  await runtime.approve(id, { by: 'lead' });
+  expect((await runtime.resume('s')).finalOutput).toBe('Paid.');
+  expect(ledger).toEqual([250]);
+  expect(lastLines(model).slice(2)).toEqual([
+    'tool: paid 250',
+    'user: Any news?',
+    'assistant: Not yet.',
+    expect.stringMatching(/^user: .*exchanged while those calls were still pending/),
+  ]);
+  model.assertDone();
+});
+
+test('an approved call does not start until the agent has read the message', async () => {
+  const paidWhenAsked = [];
+  const ledger = [];
+  const answer = () => (paidWhenAsked.push(...ledger), withdraw(1));
+  const { runtime, model, id } = await waitingAgent([answer, pay(20), 'Paid 20.'], { ledger });
+  await runtime.approve(id, { by: 'lead' });
+  await runtime.aside('s', LESS);
+  await runtime.resume('s');
+
+  expect([paidWhenAsked, ledger]).toEqual([[], [20]]);
+  expect(linesOf(model.requests[2]).slice(2, 4)).toEqual([
+    'tool: Not run (superseded): You withdrew this call, after the user wrote.',
+    'user: Only $20',
+  ]);
+  const [first] = await runtime.receipts('s');
+  expect(first.governance).toMatchObject({ answers: [{ kind: 'approve', hadEffect: false }] });
+});
+
+test('a message that comes while the agent answers another is read too', async () => {
+  const [asked, answer] = [deferred(), deferred()];
+  const slow = () => (asked.resolve(), answer.promise);
+  const { runtime, ledger, id } = await waitingAgent([slow, withdraw(1), 'Stopped.']);
+  await runtime.aside('s', NEWS);
+  const resumed = runtime.resume('s');
+  await asked.promise;
+  await runtime.approve(id, { by: 'lead' });
+  await runtime.aside('s', { text: 'Forget it' });
+  answer.resolve('Not yet.');
+  expect([(await resumed).finalOutput, ledger]).toEqual(['Stopped.', []]);
+});
+
+test('a message that comes just before the intent beats it', async () => {
+  const rig = {};
+  const policy = {
+    version: '1',
+    async decide() {
+      if (rig.isArmed) await rig.runtime.aside('s', { ...LESS, idempotencyKey: 'once' });
+      return 'ask';
+    },
+  };
+  Object.assign(rig, await waitingAgent([withdraw(1), 'Stopped.'], { policy }));
+  await rig.runtime.approve(rig.id, { by: 'lead' });
+  rig.isArmed = true;
+  expect([(await rig.runtime.resume('s')).finalOutput, rig.ledger]).toEqual(['Stopped.', []]);
+});
+
+test('one call of two can be withdrawn, and the other keeps its request', async () => {
+  const first = calls(pay(250), pay(300, '8'));
+  const { runtime, waiting } = await waitingAgent([withdraw(2), 'Only the first.'], {}, first);
+  await runtime.aside('s', { text: 'Not order 8' });
+  const result = await runtime.resume('s');
+  expect(result.waiting).toMatchObject([{ id: waiting[0].id }]);
+  expect(result.waiting[0].saidSince.at(-1).text).toBe('Only the first.');
+  await expect(runtime.approve(waiting[1].id, { by: 'lead' })).rejects.toMatchObject({
+    code: 'request_conflict',
+  });
+});
+
+test('steer still voids a request outright, also behind an aside', async () => {
+  const { runtime, model } = await waitingAgent(['Stopped.']);
+  await runtime.aside('s', NEWS);
+  await runtime.steer('s', { text: 'Stop' });
+  expect(await runtime.waiting('s')).toEqual([]);
+  await runtime.resume('s');
+  expect(lastLines(model).slice(3)).toEqual(['user: Any news?', 'user: Stop']);
+});
+
+test('a call that nobody has been asked about is decided again, as after steer', async () => {
+  const rig = {};
+  const first = async () => (await rig.runtime.aside('s', LESS), pay(90));
+  Object.assign(rig, refundAgent([first, pay(20), 'Paid 20.']));
+  await rig.runtime.run({ sessionId: 's', text: 'Refund 7' });
+  expect(rig.ledger).toEqual([20]);
+});
+
+test('after a denial, it is an ordinary message', async () => {
+  const { runtime, model, id } = await waitingAgent(['It was refused.']);
+  await runtime.aside('s', NEWS);
+  await runtime.deny(id, { by: 'lead' });
+  expect((await runtime.resume('s')).finalOutput).toBe('It was refused.');
+  expect(lastLines(model).at(-1)).toBe('user: Any news?');
+});
+
+test('asides use none of the steps of a turn', async () => {
+  const limits = { maxSteps: 2 };
+  const { runtime, id } = await waitingAgent(['No.', 'No.', 'No.', 'Paid.'], { limits });
+  for (let count = 0; count < 3; count++) {
+    await runtime.aside('s', NEWS);
+    await sweep(runtime);
+  }
+  await runtime.approve(id, { by: 'lead' });
+  expect((await runtime.resume('s')).finalOutput).toBe('Paid.');
+});
+
+describe('a model that gives no clear answer', () => {
+  const UNCLEAR = {
+    'makes the call again with less': pay(20),
+    'makes the same call again': pay(250),
+    'withdraws a call that there is not': withdraw(2),
+    'cuts its arguments off': call('withdraw_call', '{"calls": [1'),
+    'says nothing': { text: ' ' },
+    'is cut off': { text: 'I will only', finishReason: 'length' },
+    'answers, and calls another tool': { text: 'Let me look.', ...call('lookup') },
+  };
+
+  test.each(Object.entries(UNCLEAR))('lets no call stand if it %s', async (_how, reply) => {
+    const { runtime, model, ledger, id } = await waitingAgent([reply, reply, reply, 'Stopped.']);
+    await runtime.approve(id, { by: 'lead' });
+    await runtime.aside('s', LESS);
+    const { finalOutput, usage } = await runtime.resume('s');
+    expect([finalOutput, ledger]).toEqual(['Stopped.', []]);
+    expect(lastLines(model).slice(2)).toEqual([
+      expect.stringContaining('superseded'),
+      'user: Only $20',
+    ]);
+    const used = (await runtime.events('s')).flatMap((event) => event.usage?.inputTokens ?? []);
+    expect([used.length, used.reduce((sum, one) => sum + one)]).toEqual([5, usage.inputTokens]);
+  });
+
+  test('is told why, and can mend it', async () => {
+    const { runtime, model, id } = await waitingAgent([call('lookup'), 'Not yet.']);
+    await runtime.aside('s', NEWS);
+    expect((await runtime.resume('s')).waiting).toMatchObject([{ id }]);
+    expect(lastLines(model).at(-1)).toContain('No other tool is available now');
+  });
+
+  test('keeps an approved call back for as long as it is down', async () => {
+    const down = new PortFailure({
+      kind: 'unavailable',
+      code: 'down',
+      message: 'Down.',
+      commit: 'unknown',
+    });
+    const { runtime, ledger, id } = await waitingAgent([down, 'Soon.', 'Paid.']);
+    await runtime.approve(id, { by: 'lead' });
+    await runtime.aside('s', NEWS);
+    expect([(await runtime.resume('s')).failure.class, ledger]).toEqual(['down', []]);
+    expect([(await runtime.resume('s')).finalOutput, ledger]).toEqual(['Paid.', [250]]);
+  });
+
+  test('is not asked past the budget, and the message opens the next turn', async () => {
+    const first = { ...pay(250), usage: { inputTokens: 90, outputTokens: 10 } };
+    const limits = { maxTokens: 100 };
+    const { runtime, model, ledger, id } = await waitingAgent(['Stopped.'], { limits }, first);
+    await runtime.approve(id, { by: 'lead' });
+    await runtime.aside('s', LESS);
+    await sweep(runtime);
+    expect([ledger, lastLines(model).at(-1)]).toEqual([[], 'user: Only $20']);
+  });
+});
+
+test('a model with no tool calling can withdraw too', async () => {
+  const extraction = (tool, args) =>
+    JSON.stringify({ tool_requests: tool ? [{ tool, arguments: args }] : [] });
+  const script = [
+    extraction('refund', { order: '7', amount: 250 }),
+    ...['I withdraw call 1.', extraction('withdraw_call', { calls: [1] })],
+    ...['Stopped.', extraction()],
+  ];
+  const { runtime, model } = await waitingAgent(script, { toolCalling: 'extract' }, 'I refund.');
+  await runtime.aside('s', LESS);
+  expect((await runtime.resume('s')).finalOutput).toBe('Stopped.');
+  expect(model.requests[3].instructions).toContain('withdraw_call');
+});
+
+test.each([false, true])(
+  'a crash at its commit (stored: %s) loses nothing, and starts nothing',
+  async (stored) => {
+    const journal = memoryJournal();
+    const { runtime, ledger, id } = await waitingAgent([], { journal });
+    await runtime.approve(id, { by: 'lead' });
+    await runtime.aside('s', LESS);
+    const dying = dyingAt(journal, ofType('call_withdrawn'), { stored });
+    await refundAgent([withdraw(1)], { journal: dying, ledger }).runtime.resume('s');
+
+    const next = refundAgent([...(stored ? [] : [withdraw(1)]), 'Stopped.'], { journal, ledger });
+    expect([(await next.runtime.resume('s')).finalOutput, ledger]).toEqual(['Stopped.', []]);
+    expect(lastLines(next.model).filter((line) => line === 'user: Only $20')).toHaveLength(1);
+  },
+);
+
+test('a call that may have happened is answered about, and cannot be withdrawn', async () => {
+  const journal = memoryJournal();
+  const dying = dyingAt(journal, ofType('call_finished'));
+  await refundAgent([pay(20)], { journal: dying }).runtime.run({ sessionId: 's', text: 'Go' });
+  const { runtime, model } = refundAgent([withdraw(1), 'We are checking.'], { journal });
+  await runtime.aside('s', NEWS);
+  const { waiting } = await runtime.resume('s');
+  expect(waiting).toMatchObject([{ kind: 'unknown_outcome', saidSince: { length: 2 } }]);
+  expect(lastLines(model)[2]).toContain('may have happened already, and cannot be withdrawn');
+});
+
+describe("while a subagent's call waits", () => {
+  const policy = [{ decision: 'allow' }, { tool: 'refund', decision: 'ask' }];
+  const DELEGATE = call('delegate', { agent: 'clerk', task: 'Refund 7' });
+  function team(script) {
+    const agents = { clerk: { model: scriptedModel([pay(250), 'Paid.']) } };
+    return waitingAgent(script, { policy, agents }, DELEGATE);
+  }
+
+  test('the agent at the top answers, and the card shows it', async () => {
+    const { runtime, model, ledger, id } = await team(['Not yet.', 'Done.']);
+    await runtime.aside('s', NEWS);
+    await sweep(runtime);
+    expect(lastLines(model)[2]).toContain('refund {"order":"7","amount":250}');
+    expect(await runtime.waiting()).toMatchObject([{ id, saidSince: { length: 2 } }]);
+    await runtime.approve(id, { by: 'lead' });
+    await sweep(runtime);
+    expect(ledger).toEqual([250]);
+  });
+
+  test('withdrawing the task stops a call that has been approved', async () => {
+    const { runtime, ledger, id } = await team([withdraw(1), 'Stopped.']);
+    await runtime.approve(id, { by: 'lead' });
+    await runtime.aside('s', LESS);
+    await sweep(runtime);
+    expect([(await runtime.status('s')).finalOutput, ledger]).toEqual(['Stopped.', []]);
+    expect(await runtime.waiting()).toEqual([]);
+  });
+});

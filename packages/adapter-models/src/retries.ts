@@ -34,11 +34,12 @@ interface RetryPolicy {
 
 /** Adds retries, and then a fallback, to a model that makes one attempt for each call. */
 export function withRetries(
-  model: ModelSession,
+  model: ModelSession & { readonly provider: string },
   { maxRetries, fallback }: RetryPolicy,
 ): Required<ModelSession> {
   return {
     name: model.name,
+    provider: model.provider,
     acceptsAudio: model.acceptsAudio ?? false,
 
     async generate(operation, request, onDelta) {
@@ -48,7 +49,7 @@ export function withRetries(
         hasStreamed = true;
         onDelta(delta);
       };
-      return retrying(
+      const response = await retrying(
         () => {
           // Turns an abort during a pause into the operation's own failure.
           operation.remaining();
@@ -68,6 +69,9 @@ export function withRetries(
         },
         { signal: operation.signal },
       );
+      return current === model
+        ? response
+        : { provider: current.provider ?? 'unknown', ...response };
     },
 
     async close() {

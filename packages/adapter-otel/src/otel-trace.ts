@@ -1,52 +1,61 @@
-import { context, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
-import type { Context, Span, TracerProvider } from '@opentelemetry/api';
+import { context, isSpanContextValid, SpanStatusCode, trace } from '@opentelemetry/api';
+import type { Context, Span, SpanContext, TracerProvider } from '@opentelemetry/api';
 import type { TraceSession, TraceSpan } from '@tollgate/ports';
-import { attributesOf, isError, nameOf } from './conventions.ts';
+import { attributesOf, isError, kindOf, nameOf } from './conventions.ts';
+import { placeAt, traceparentOf } from './traceparent.ts';
 
 /** Where spans go, and what they say of the model. */
 export interface OtelTraceOptions {
   /** Defaults to the global one. */
   readonly tracerProvider?: TracerProvider;
-  /** The value of `gen_ai.provider.name`, such as `anthropic`. */
+  /** The value of `gen_ai.provider.name`, in place of the one that each model gives. */
   readonly providerName?: string;
 }
 
-type TracedRun = NonNullable<TraceSpan['run']>;
-
-/** Reports runs, model calls and tool calls as OpenTelemetry spans. They hold no content. */
+/** Reports runs, model calls, tool calls and waits as OpenTelemetry spans. They hold no content. */
 export function otelTrace({ tracerProvider, providerName }: OtelTraceOptions = {}): TraceSession {
   const tracer = (tracerProvider ?? trace.getTracerProvider()).getTracer('tollgate');
-  /** A run is reported last, so its span is begun by the first that belongs under it. */
-  const openRuns = new Map<string, Span>();
+  /** The spans that have begun, by their run if they are one. */
+  const begun = new WeakMap<object, Span>();
+  const keyOf = (span: TraceSpan): object => (span.kind === 'run' && span.run) || span;
 
-  function under(run: TracedRun | undefined): Context {
-    return run ? trace.setSpan(context.active(), spanOf(run)) : context.active();
-  }
-
-  function spanOf(run: TracedRun): Span {
-    const options = { kind: SpanKind.INTERNAL, startTime: new Date(run.startedAt) };
-    const span =
-      openRuns.get(run.id) ?? tracer.startSpan('invoke_agent', options, under(run.parent));
-    openRuns.set(run.id, span);
-    return span;
+  /** Its run, or else the application's active span, or else where its turn or its call began. */
+  function parentOf({ kind, run }: TraceSpan, origin: SpanContext | undefined): Context {
+    const active = context.active();
+    const above = kind === 'run' ? run?.parent : run;
+    const enclosing = above && begun.get(above);
+    // A wait began long before the run that reports it.
+    if (origin && kind === 'wait') return trace.setSpanContext(active, origin);
+    if (enclosing) return trace.setSpan(active, enclosing);
+    const current = trace.getSpanContext(active);
+    // What is active under an engine is whichever request happened to wake it.
+    const joins = current && isSpanContextValid(current) && !run?.isUnattended;
+    return origin && !joins ? trace.setSpanContext(active, origin) : active;
   }
 
   function start(reported: TraceSpan): Span {
-    const { kind, run, startedAt } = reported;
-    if (kind === 'run' && run) {
-      const span = spanOf(run);
-      openRuns.delete(run.id);
-      return span.updateName(nameOf(reported));
-    }
-    const spanKind = kind === 'model' ? SpanKind.CLIENT : SpanKind.INTERNAL;
-    const options = { kind: spanKind, startTime: new Date(startedAt) };
-    return tracer.startSpan(nameOf(reported), options, under(run));
+    const origin = placeAt(reported.kind === 'run' ? reported.run?.origin : reported.origin);
+    const options = {
+      kind: kindOf(reported),
+      startTime: new Date(reported.startedAt),
+      // A sampler sees only those that a span starts with.
+      attributes: attributesOf(reported, providerName),
+      links: origin ? [{ context: origin }] : [],
+    };
+    return tracer.startSpan(nameOf(reported), options, parentOf(reported, origin));
   }
 
   return {
+    begin(reported) {
+      const span = start(reported);
+      begun.set(keyOf(reported), span);
+      return traceparentOf(span.spanContext());
+    },
+
     async append(_operation, spans) {
       for (const reported of spans) {
-        const span = start(reported).setAttributes(attributesOf(reported, providerName));
+        const open = begun.get(keyOf(reported));
+        const span = open?.setAttributes(attributesOf(reported, providerName)) ?? start(reported);
         if (isError(reported)) span.setStatus({ code: SpanStatusCode.ERROR });
         span.end(new Date(reported.finishedAt));
       }

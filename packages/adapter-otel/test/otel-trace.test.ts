@@ -1,4 +1,4 @@
-import { SpanKind, SpanStatusCode } from '@opentelemetry/api';
+import { context, propagation, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
 import {
   InMemorySpanExporter,
   NodeTracerProvider,
@@ -6,12 +6,13 @@ import {
 } from '@opentelemetry/sdk-trace-node';
 import { createRuntime, defineTool, PortFailure, memoryJournal } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
-import { beforeEach, expect, test } from 'vitest';
+import { afterAll, beforeEach, expect, test } from 'vitest';
 import { otelTrace } from '../src/index.ts';
 
 const exporter = new InMemorySpanExporter();
 const provider = new NodeTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] });
 provider.register();
+afterAll(() => [context, propagation, trace].forEach((api) => api.disable()));
 beforeEach(() => exporter.reset());
 
 const call = (name, args = {}) => ({ calls: [{ name, args }] });
@@ -55,11 +56,11 @@ test("a run's spans nest under its caller's, and a subagent's under its parent's
   const clerk = `${main} > invoke_agent clerk`;
   expect(paths()).toEqual([
     `${main} > chat scripted`,
-    `${main} > execute_tool delegate`,
     `${clerk} > chat scripted`,
     `${clerk} > execute_tool refund`,
     `${clerk} > chat scripted`,
     clerk,
+    `${main} > execute_tool delegate`,
     `${main} > chat scripted`,
     main,
     'request',

@@ -125,20 +125,30 @@ test("a remote command's long output is stored whole", async () => {
   expect(model.requests.at(-1).messages.at(-1).text).toMatch(/^1\n.*left out.*\nFATAL\n/s);
 });
 
-test.for([
-  ['/write', write, 'hi'],
-  ['/execute', call('run_command', { command: 'printf x >> note' }), 'x'],
-])('%s whose reply is lost ends as unknown, and is not repeated', async ([route, step, text]) => {
+test('a command whose reply is lost ends as unknown, and is not repeated', async () => {
   // The model is told not to repeat the call, and does so all the same.
   const { start, proxy, file, model } = await agent(({ messages }) =>
-    messages.length < 5 ? step : 'Done.',
+    messages.length < 5 ? call('run_command', { command: 'printf x >> note' }) : 'Done.',
   );
-  proxy.fail(route, faults.resetAfter);
+  proxy.fail('/execute', faults.resetAfter);
   const { waiting } = await start();
   expect(waiting.map(({ kind }) => kind)).toContain('unknown_outcome');
   expect(model.requests[1].messages.at(-1).text).toMatch(/Outcome unknown/);
-  expect(proxy.sent(route)).toHaveLength(1);
-  expect(readFileSync(file('note'), 'utf8')).toBe(text);
+  expect(proxy.sent('/execute')).toHaveLength(1);
+  expect(readFileSync(file('note'), 'utf8')).toBe('x');
+});
+
+test('a write whose reply is lost is found to have happened, and is not repeated', async () => {
+  const { start, proxy, file, runtime } = await agent([write, 'Done.']);
+  proxy.fail('/write', faults.resetAfter);
+  const { waiting, events } = await start();
+  expect(waiting).toEqual([]);
+  expect(events).toContainEqual(
+    expect.objectContaining({ type: 'call_reconciled', happened: true }),
+  );
+  expect(await runtime.receipts('s')).toMatchObject([{ outcome: { status: 'success' } }]);
+  expect(proxy.sent('/write')).toHaveLength(1);
+  expect(readFileSync(file('note'), 'utf8')).toBe('hi');
 });
 
 describe('a run that waits', () => {
@@ -236,6 +246,27 @@ test("a subagent works under its parent's lease, with its own instructions", asy
     .show(leases()[0].leaseId)
     .reports.map(({ content }) => content.run.sessionId);
   expect(new Set(traced)).toEqual(new Set(['s', childSessionId]));
+});
+
+test("the gateway's trace has the wait, the rule and the approver, and no argument", async () => {
+  const { newRuntime, leases, records } = await waitingAgent();
+  await newRuntime().resume('s');
+  const spans = records.show(leases()[0].leaseId).reports.map(({ content }) => content);
+  expect(spans.find(({ kind }) => kind === 'wait')).toMatchObject({ status: 'approved' });
+  expect(spans.find(({ kind }) => kind === 'tool').gate).toEqual({
+    decision: 'ask',
+    rules: ['policy[0]'],
+    approvers: ['lead'],
+  });
+  expect(JSON.stringify(spans)).not.toContain('note');
+});
+
+test('direct calls that share a session are each traced under their own lease', async () => {
+  const { runtime, leases, records } = await agent([]);
+  const list = (pattern) =>
+    runtime.call({ sessionId: 's', tool: 'search_files', args: { pattern }, authority });
+  await Promise.all(['a', 'b', 'c'].map(list));
+  expect(leases().map(({ leaseId }) => records.show(leaseId).reports.length)).toEqual([1, 1, 1]);
 });
 
 describe('media', () => {

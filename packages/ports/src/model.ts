@@ -50,6 +50,8 @@ export type ResponsePart =
 export interface ModelResponse {
   /** The name of the model that answered, which may be a fallback. Prices are looked up by it. */
   readonly model: string;
+  /** For a fallback: its provider, in place of the session's. */
+  readonly provider?: string;
   /** Equal for two responses only if one's reasoning and opaque data may be sent to the other. */
   readonly origin: string;
   readonly parts: readonly ResponsePart[];
@@ -61,6 +63,8 @@ export interface ModelResponse {
 /** A language model. It owns its retries: the runtime makes none. */
 export interface ModelSession {
   readonly name: string;
+  /** For traces, as OpenTelemetry names it: `anthropic`, `openai`, `gcp.gemini` and so on. */
+  readonly provider?: string;
   /** Whether it may be sent audio. Defaults to false. */
   readonly acceptsAudio?: boolean;
   /** A request too long for the model fails with the code `context_overflow`. */

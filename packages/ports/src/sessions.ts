@@ -68,26 +68,56 @@ export interface ContextAuditSession {
 interface TracedRun {
   readonly id: string;
   readonly sessionId: string;
+  readonly agent: string;
   readonly startedAt: number;
+  /** Where its turn began, as `begin` gave it, perhaps in another process. */
+  readonly origin?: string;
+  /** An engine runs it, and no caller waits. */
+  readonly isUnattended?: boolean;
   /** For a subagent: the run that delegated to it. */
   readonly parent?: TracedRun;
 }
 
 /** A finished piece of work. It holds no content. A run's own span comes after all the others. */
 export interface TraceSpan {
-  readonly kind: 'run' | 'model' | 'tool';
+  /** `submit` stores a turn for an engine. `ask` opens a request, and `wait` lasts until that closes. */
+  readonly kind: 'submit' | 'run' | 'model' | 'tool' | 'ask' | 'wait';
   readonly name: string;
   readonly startedAt: number;
   readonly finishedAt: number;
   readonly status: string;
   /** The run that it is, or is part of. */
   readonly run?: TracedRun;
+  readonly sessionId?: string;
+  /** Where its call last asked a person, as `begin` gave it, or with no run where its turn began. */
+  readonly origin?: string;
   readonly callId?: string;
+  /** The policy's word on its call, and who then decided. */
+  readonly gate?: {
+    readonly decision: string;
+    readonly rules: readonly string[];
+    readonly approvers?: readonly string[];
+    readonly deniedBy?: string;
+  };
+  readonly request?: {
+    readonly id: string;
+    readonly kind: string;
+    readonly answeredBy?: readonly string[];
+  };
+  readonly provider?: string;
+  readonly finishReason?: string;
   readonly usage?: Usage;
+  /** A model call's, or for a run its whole turn's so far. */
+  readonly cost?: number;
 }
 
 /** Traces may be lost, and never fail a run. */
 export interface TraceSession {
+  /**
+   * Hears of a run, a submission or an asking before it is appended. A trace that can link spans gives
+   * this one's W3C `traceparent`, which is stored with the session and comes back as an `origin`.
+   */
+  begin?(span: TraceSpan): string | undefined;
   append(operation: OperationContext, spans: readonly TraceSpan[]): Promise<void>;
 }
 

@@ -14,6 +14,7 @@ const MESSAGE_LIMITS = { maxValues: 50_000, maxCharacters: Infinity, maxDepth: I
 
 const count = z.int().min(0);
 const name = z.string().max(1000);
+const names = listOf(name, MAX_SHORT_LIST).readonly();
 const usage = recordOf(name, z.number().optional(), MAX_SHORT_LIST).optional();
 const texts = listOf(z.string(), MAX_LONG_LIST).readonly();
 const eventIds = listOf(EventId, MAX_LONG_LIST).readonly();
@@ -104,15 +105,26 @@ export const Invocation = OfConversation.extend({
 });
 
 const Span = z.object({
-  kind: z.enum(['run', 'model', 'tool']),
+  kind: z.enum(['submit', 'run', 'model', 'tool', 'ask', 'wait']),
   name,
   startedAt: z.number(),
   finishedAt: z.number(),
   status: name,
   /** Subagents share their parent's lease, so only this tells their spans apart. */
   run: z.object({ id: name, sessionId: name }).optional(),
+  sessionId: name.optional(),
   callId: name.optional(),
+  gate: z
+    .object({
+      decision: name,
+      rules: names,
+      approvers: names.optional(),
+      deniedBy: name.optional(),
+    })
+    .optional(),
+  request: z.object({ id: name, kind: name, answeredBy: names.optional() }).optional(),
   usage,
+  cost: z.number().optional(),
 });
 
 /** An allow-list: parsing drops every other member. */

@@ -1,5 +1,6 @@
 import type { ModelSession } from '@tollgate/ports';
 import { closedFailure } from '../http/transport-failure.ts';
+import { providerOfAiSdk } from '../provider-name.ts';
 import { withRetries } from '../retries.ts';
 import { Attempt } from './attempt.ts';
 import { callWriter } from './call.ts';
@@ -18,7 +19,7 @@ export function fromAiSdk(model: AiSdkModel, options: AiSdkOptions = {}): Requir
 }
 
 /** Makes one attempt for each call. */
-function bridge(model: AiSdkModel, settings: Settings): ModelSession {
+function bridge(model: AiSdkModel, settings: Settings): ModelSession & { provider: string } {
   const { provider, modelId } = model;
   const { acceptsAudio } = settings;
   const origin = `ai-sdk ${provider} ${modelId}`;
@@ -27,6 +28,7 @@ function bridge(model: AiSdkModel, settings: Settings): ModelSession {
 
   return {
     name: modelId,
+    provider: providerOfAiSdk(provider),
     acceptsAudio,
 
     async generate(operation, request, onDelta) {

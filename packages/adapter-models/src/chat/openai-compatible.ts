@@ -8,6 +8,7 @@ import { resolveEndpoint } from '../http/endpoint.ts';
 import { postForEvents } from '../http/exchange.ts';
 import { providerFailure } from '../http/provider-failure.ts';
 import { streamFailure } from '../http/stream-failure.ts';
+import { providerAt } from '../provider-name.ts';
 import { withRetries } from '../retries.ts';
 import { chatCodec } from './codec.ts';
 import { type OpenaiCompatibleOptions, parseOptions } from './options.ts';
@@ -22,7 +23,9 @@ export function openaiCompatible(options: OpenaiCompatibleOptions): Required<Mod
 }
 
 /** Makes one attempt for each call. Secrets stay in this closure, where no inspector prints them. */
-function chatCompletions(settings: ReturnType<typeof parseOptions>): ModelSession {
+function chatCompletions(
+  settings: ReturnType<typeof parseOptions>,
+): ModelSession & { provider: string } {
   const { model, parameters, acceptsAudio } = settings;
   const endpoint = resolveEndpoint(settings, '/chat/completions');
   const origin = `openai-chat ${endpoint.label} ${model}`;
@@ -39,6 +42,7 @@ function chatCompletions(settings: ReturnType<typeof parseOptions>): ModelSessio
 
   return {
     name: model,
+    provider: providerAt(endpoint.origin),
     acceptsAudio,
 
     async generate(operation, request, onDelta) {

@@ -19,6 +19,7 @@ import { failed } from './loop/conclude.ts';
 import { saveConversation, saveUnfinished } from './loop/conversation.ts';
 import { windDownRun } from './run-calls.ts';
 import type { Run } from './run.ts';
+import { tracerOf } from './tracer.ts';
 
 /** How often a waiting run looks again, when only an inbox that it cannot read has moved. */
 const MAX_FRUITLESS_PASSES = 100;
@@ -111,7 +112,7 @@ export async function drive(
   run: Run,
   children: SubagentSession,
 ): Promise<void> {
-  const { writer, turn, startedAt, rights } = run;
+  const { writer, turn, rights } = run;
   let execution: Execution | undefined;
   let timer: NodeJS.Timeout | undefined;
 
@@ -145,6 +146,7 @@ export async function drive(
   }
 
   try {
+    tracerOf(writer)?.beginRun(run);
     // The execution's id is on disk before any rights are asked for under it.
     await writer.flush();
     for (let pass = 1; !(await commitEnding(run, await work())); pass++) {
@@ -156,7 +158,7 @@ export async function drive(
     const ending = turn.ended?.ending;
     const status =
       ending?.status === 'failed' ? ending.failure.class : (ending?.status ?? 'failed');
-    execution?.scope.trace({ kind: 'run', name: execution.agent.name, startedAt, status });
+    tracerOf(writer)?.endRun(run, status);
     if (execution) await saveUnfinished(execution);
     await run.media.dispose();
     await rights.release(true);

@@ -5,7 +5,6 @@ import type {
   ExecutionSessions,
   SubagentSession,
   ToolSpec,
-  TraceSpan,
 } from '@tollgate/ports';
 import { idempotencyKeyOf, narrow } from '@tollgate/toolset/internal';
 import type { CallHistory } from '@tollgate/toolset/internal';
@@ -53,11 +52,6 @@ function rightsOf({ parent, turn }: Run, agent: Agent): Pick<Execution, 'capabil
     orchestration?.mayDelegate !== false &&
     orchestration?.agents?.length !== 0;
   return { budget, capability: mayDelegate ? inherited : narrow(inherited, { delegable: false }) };
-}
-
-function tracedRun({ turn, startedAt, parent }: Run): TraceSpan['run'] {
-  const { runId: id, sessionId } = present(turn.run, 'run');
-  return { id, sessionId, startedAt, parent: parent && tracedRun(parent.run) };
 }
 
 const rootOf = (run: Run): Run => (run.parent ? rootOf(run.parent.run) : run);
@@ -149,7 +143,7 @@ export async function openExecution(
   const { instructions: written, digest } = await sessions.resources.load(run.operation());
   const instructions = store.redactor.redact(written);
   const { capability, budget } = rightsOf(run, agent);
-  const means = { writer, agent, capability, sessions, rights, media, run: tracedRun(run) };
+  const means = { writer, agent, capability, sessions, rights, media, run };
   const directScope = scopeOf(facilities, means);
   const mayHoldMark = directScope.mayHoldMark || instructions !== written;
   const tools = directScope.gate.visibleTools();

@@ -4,7 +4,6 @@ import type {
   ExecutionSessions,
   NetworkService,
   TraceSession,
-  TraceSpan,
 } from '@tollgate/ports';
 import type { Policy } from '@tollgate/toolset';
 import { RECALL_TOOL, StatelessGate } from '@tollgate/toolset/internal';
@@ -16,6 +15,8 @@ import type { Agent } from './agent.ts';
 import type { ExecutionRights } from './execution-rights.ts';
 import type { AgentFlow } from './loop/flow.ts';
 import type { Price } from './prices.ts';
+import type { Run } from './run.ts';
+import { Tracer, tracerOf } from './tracer.ts';
 
 /** What a runtime gives to all of its runs and calls. */
 export interface Facilities {
@@ -43,7 +44,7 @@ interface CallMaker {
   readonly sessions: ExecutionSessions;
   readonly rights: ExecutionRights;
   readonly media: CallScope['media'];
-  readonly run?: TraceSpan['run'];
+  readonly run?: Run;
 }
 
 /** The scope of an agent's direct calls. A turn adds to it what bears on a model's. */
@@ -66,8 +67,7 @@ export function scopeOf({ policy, fence, network }: Facilities, maker: CallMaker
     now,
     newId,
   });
-  const sendSpan = async (span: TraceSpan): Promise<void> =>
-    trace.append(rights.aftermath(), [span]);
+  if (trace !== noTrace) (tracerOf(writer) ?? new Tracer(writer)).lend({ trace, rights }, run);
   return {
     ...{ writer, gate, dispatcher, fence, media },
     signal: rights.signal,
@@ -85,8 +85,5 @@ export function scopeOf({ policy, fence, network }: Facilities, maker: CallMaker
       return { reason: 'capability_denied', message: 'This session has no calls left.', proposal };
     },
     isSuperseded: () => false,
-    trace(span) {
-      if (trace !== noTrace) sendSpan({ ...span, run, finishedAt: now() }).catch(() => undefined);
-    },
   };
 }

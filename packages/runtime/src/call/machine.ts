@@ -176,7 +176,6 @@ async function act(
 ): Promise<{ readonly kind: Progress } | { readonly kind: 'lost'; readonly reason: string }> {
   const { writer, dispatcher, signal } = scope;
   const { callId, sessionId, attempt, child } = present(call.intent, 'intent');
-  const startedAt = writer.now();
   const media = scope.media.forAttempt(callId, attempt, signal);
   try {
     const dispatched = await dispatcher.dispatch(
@@ -184,8 +183,6 @@ async function act(
       lease,
       environmentOf(scope, call, media),
     );
-    const status = dispatched.kind === 'finished' ? dispatched.outcome.status : dispatched.kind;
-    scope.trace({ kind: 'tool', name: call.tool, startedAt, status, callId });
     if (dispatched.kind === 'suspended') {
       if (child) return { kind: 'delegated' };
       openRequest(writer, call, { kind: 'question', question: dispatched.question ?? '' });

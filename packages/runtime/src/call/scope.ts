@@ -1,4 +1,4 @@
-import type { TotalWindow, TraceSpan } from '@tollgate/ports';
+import type { TotalWindow } from '@tollgate/ports';
 import type {
   Admission,
   CallEnvironment,
@@ -76,7 +76,6 @@ export interface CallScope {
   /** The call goes as far as asking a person, and does not start. */
   readonly onlyAsks?: boolean;
   readonly childOf?: (call: Call, proposal: Proposal) => ChildLink | undefined;
-  readonly trace: (span: Omit<TraceSpan, 'finishedAt'>) => void;
 }
 
 /** A call that has passed the gate's first checks, with the arguments that it had then. */

@@ -39,6 +39,9 @@ type Minted = Pick<RuntimeEvent, 'v' | 'id' | 'time'>;
 /** Less than this is the clock's ordinary drift. */
 const MIN_CLOCK_STEP_MS = 1000;
 
+/** For a store whose sessions are traced: hears of each new writer, before it records anything. */
+export const onClaim = new WeakMap<SessionStore, (writer: SessionWriter) => void>();
+
 /** The one writer of a claimed session. It stamps events, reads the inbox and ends the claim. */
 export class SessionWriter implements Providers {
   readonly store: SessionStore;
@@ -52,6 +55,10 @@ export class SessionWriter implements Providers {
   stamp: Stamp | undefined;
   /** For a subagent's session: its parent's writer, whose inbox can stop a call here too. */
   above?: SessionWriter;
+  /** The events that it had when it was claimed. */
+  readonly earlier: readonly RuntimeEvent[];
+  /** Hears of each event once the state has it, but for the one that ends the claim. */
+  onRecord?: (event: RuntimeEvent) => void;
 
   readonly #claim: Claim;
   readonly #clockOffset = Date.now() - performance.now();
@@ -69,6 +76,8 @@ export class SessionWriter implements Providers {
     this.stamp = this.state.turn?.lastEvent as Stamp | undefined;
     this.#claim = claim;
     this.commits = new CommitQueue(store, claim, session, this.state);
+    this.earlier = session.events;
+    onClaim.get(store)?.(this);
   }
 
   /** That of the session at the top, which a subagent's from format 1 does not record. */
@@ -83,6 +92,7 @@ export class SessionWriter implements Providers {
     const event = this.#stamped(body, minted);
     fold(this.state, event);
     this.commits.add(event);
+    this.onRecord?.(event);
     return event;
   }
 
@@ -116,7 +126,9 @@ export class SessionWriter implements Providers {
    */
   async commitUnlessNews(body: EventBody): Promise<boolean> {
     const guards = this.guards();
-    const committed = await this.commits.wait({ event: this.#stamped(body), guards });
+    const event = this.#stamped(body);
+    const committed = await this.commits.wait({ event, guards });
+    if (committed === true) this.onRecord?.(event);
     if (!committed) await this.#catchUpPast(guards);
     return committed === true;
   }

@@ -5,6 +5,7 @@ import type { CallId, CallReply, SessionId, WaitingRequest } from '@tollgate/typ
 import { codeOf, parseOption } from '@tollgate/types/internal';
 import { MAIN_AGENT } from '../agent/agent.ts';
 import type { Agent } from '../agent/agent.ts';
+import { tracerOf } from '../agent/tracer.ts';
 import { callConflict, openCall } from '../call/direct.ts';
 import type { Opening } from '../call/direct.ts';
 import { AuthorityOption } from '../call/fields.ts';
@@ -129,6 +130,7 @@ export class CallRunner {
       const origin = newOrigin(state, 'calls', this.#setup.origin, request.authority);
       const call: Call =
         joined ?? (await openCall(scope, store.newId() as CallId, { ...placed, origin }));
+      tracerOf(writer)?.assign(call, scope.signal);
       if (attributes) writer.record({ type: 'attributes_set', attributes });
       const reply = (): Promise<Replied> =>
         giveReply(session, scope, call, held?.joined ?? call === joined, request);

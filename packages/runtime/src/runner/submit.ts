@@ -1,6 +1,7 @@
 import type { RunResult, SessionId, Submission } from '@tollgate/types';
 import { codeOf, OptionError } from '@tollgate/types/internal';
 import { isResume } from '../agent/request.ts';
+import { tracerOf } from '../agent/tracer.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import { withSession } from '../journal/with-session.ts';
 import { present } from '../state/call.ts';
@@ -50,8 +51,10 @@ export async function submit(setup: Setup, invocation: Invocation): Promise<Subm
   }
   const turn = await withSession(store, sessionId, { brief: true }, async (writer) => {
     const repeated = repeatedIn(writer.state);
-    if (!repeated) await beginTurn(writer, { ...invocation, purpose: 'store' }, setup);
-    return repeated ?? present(writer.state.turn, 'turn');
+    if (repeated) return repeated;
+    await beginTurn(writer, { ...invocation, purpose: 'store' }, setup);
+    tracerOf(writer)?.submitted();
+    return present(writer.state.turn, 'turn');
   }).catch(async (error: unknown) => {
     // The holder may be running this very request.
     const repeated = codeOf(error) === 'session_busy' && repeatedIn(await store.peek(sessionId));

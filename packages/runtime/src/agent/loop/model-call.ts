@@ -6,6 +6,8 @@ import { z } from 'zod';
 import { estimateTokens, tokensOf, tokensOfMessage } from '../../state/history.ts';
 import type { HistoryEntry } from '../../state/history.ts';
 import type { Execution } from '../execution.ts';
+import { useOf } from '../prices.ts';
+import { tracerOf } from '../tracer.ts';
 import { redactedDeltas } from './redacted-deltas.ts';
 
 /** About what providers count for a large image, or for a page of a PDF. */
@@ -52,7 +54,7 @@ export async function inquire(
   execution: Execution,
   { purpose, request, sources, onDelta = () => undefined }: Inquiry,
 ): Promise<ModelResponse> {
-  const { run, writer, turn, scope, sessions, instructionsDigest, overheadTokens } = execution;
+  const { run, writer, turn, sessions, prices, instructionsDigest, overheadTokens } = execution;
   const { model } = sessions;
   // An audit belongs to a conversation, and a snapshot costs as much as the history is long.
   const audit = turn.terms.conversationId === undefined ? undefined : sessions.contextAudit;
@@ -70,9 +72,17 @@ export async function inquire(
   });
 
   const startedAt = writer.now();
-  async function report(how: ModelOutcome): Promise<void> {
-    const status = how.failureCode ?? 'completed';
-    scope.trace({ kind: 'model', name: how.model, startedAt, status, usage: how.usage });
+  async function report(how: ModelOutcome, answer?: ModelResponse): Promise<void> {
+    tracerOf(writer)?.report({
+      ...{ kind: 'model', name: how.model, startedAt, usage: how.usage },
+      status: how.failureCode ?? 'completed',
+      provider: answer?.provider ?? model.provider,
+      finishReason: answer?.finishReason,
+      cost:
+        answer && z.validate(Usage, answer.usage)
+          ? useOf({ prices, budget: {} }, answer).cost
+          : undefined,
+    });
     await audit?.modelInvocation(run.operation(), { snapshotId, purpose, ...how });
   }
   let response: ModelResponse;
@@ -88,8 +98,9 @@ export async function inquire(
     throw error;
   }
   const usage = usageOf(request, response);
-  await report({ model: response.model, usage });
-  return { ...response, usage };
+  const answer = { ...response, usage };
+  await report({ model: response.model, usage }, answer);
+  return answer;
 }
 
 export function responseText({ parts }: ModelResponse): string {

@@ -1,15 +1,16 @@
 import '@tollgate/types/internal/bundled-require';
-import type { HttpBindings } from '@hono/node-server';
-import { Audits, Executions } from '@tollgate/host/internal/callers';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Audits, Executions, servedSessions } from '@tollgate/host/internal/callers';
+import { inProcessEngine } from '@tollgate/runtime';
 import { messageOf, OptionError, processRedactor } from '@tollgate/types/internal';
 import { pino } from 'pino';
 import { authenticator, generateToken } from './access/authenticate.ts';
 import { guard } from './access/guard.ts';
 import { createApp } from './http/app.ts';
 import type { App } from './http/app.ts';
-import { SILENCE_TIMEOUT_MS } from './http/exchange.ts';
 import { Metrics } from './http/metrics.ts';
 import { Streams } from './http/streams.ts';
+import { fetchOf, nodeOf } from './mount.ts';
 import { checkTenantsApart, hasSeveralTenants, parseSettings } from './options.ts';
 import type { HandlerOptions } from './options.ts';
 import { ALL_ROUTES } from './routes/all.ts';
@@ -17,19 +18,27 @@ import { lazyProxy } from './routes/mcp.ts';
 
 /** The API and the console, with no socket of their own. */
 export interface Handler {
-  /** `env` is what `@hono/node-server` gives an application, and tells the client's address. */
-  readonly fetch: (request: Request, env?: unknown) => Promise<Response>;
-  /** Set if no `tokens` and no `jwt` were given. It has all roles but `erase` and `operate`. */
+  /** For Next.js and Hono. `authenticate` gets `context`. Hono's also tells the client's address. */
+  readonly fetch: (request: Request, context?: unknown) => Promise<Response>;
+  /** For Express, and Node's own server. */
+  readonly node: (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+  /** Set if it was given no way to know its callers. It has all roles but `erase` and `operate`. */
   readonly generatedToken?: string;
   /** Takes no more executions, drains the runtime, and ends the streams. The caller closes the rest. */
   close(): Promise<void>;
 }
 
+interface Opened extends Omit<Handler, 'fetch' | 'node'> {
+  readonly app: App;
+  /** Starts the handler's own engine, if it was given none. */
+  readonly start: () => void;
+}
+
 /** All of the server but its port. */
-export function openApp(options: HandlerOptions): Omit<Handler, 'fetch'> & { readonly app: App } {
+export function openApp(options: HandlerOptions): Opened {
   const {
     runtime,
-    engine,
+    engine: givenEngine,
     automations,
     backups,
     log: out = process.stderr,
@@ -43,13 +52,23 @@ export function openApp(options: HandlerOptions): Omit<Handler, 'fetch'> & { rea
     throw new OptionError('options_invalid', ['runtime'], problem);
   }
   checkTenantsApart(settings, runtime);
-  const { basePath, limits, jwt, logLevel: level } = settings;
-  const generated = settings.tokens.length === 0 && !jwt ? generateToken() : undefined;
+  if (automations && !givenEngine)
+    throw new OptionError(
+      'options_invalid',
+      ['automations'],
+      'they need an engine that runs them.',
+    );
+  const { basePath = '', limits, jwt, logLevel: level } = settings;
+  const knowsCallers = settings.tokens.length > 0 || (jwt ?? settings.authenticate) !== undefined;
+  const generated = knowsCallers ? undefined : generateToken();
   const tokens = generated ? [generated] : settings.tokens;
 
   const redactor = processRedactor([...secrets, ...tokens.map(({ token }) => token)]);
   const log = pino({ level }, { write: (line) => void out.write(redactor.redact(line)) });
-  const authenticate = authenticator({ tokens, jwt }, automations);
+  const authenticate = authenticator({ ...settings, tokens }, { runtime, automations });
+  const engine =
+    givenEngine ??
+    inProcessEngine({ onError: (error, sessionId) => log.error({ sessionId }, messageOf(error)) });
   const streams = new Streams(limits.maxOpenStreams);
   const metrics = new Metrics(streams, runtime);
   const executions = new Executions({
@@ -65,37 +84,47 @@ export function openApp(options: HandlerOptions): Omit<Handler, 'fetch'> & { rea
     ...settings.proxy,
     runtime,
     redactor,
-    hasTenants: hasSeveralTenants(settings),
+    hasTenants: hasSeveralTenants(settings) || settings.authenticate !== undefined,
   });
   const audits = new Audits(runtime);
+  const { maxMessageCharacters } = limits;
+  const customers = { tools: settings.customerTools, maxMessageCharacters };
   const app = createApp(ALL_ROUTES, {
-    maxBodyBytes: limits.maxBodyBytes,
+    settings,
     guard: guard(authenticate, limits.maxRequestsPerMinute),
-    services: { runtime, redactor, executions, audits, backups, proxy, streams, metrics, basePath },
+    services: {
+      runtime,
+      redactor,
+      executions,
+      audits,
+      backups,
+      proxy,
+      streams,
+      metrics,
+      basePath,
+      customers,
+    },
     log,
   });
 
   return {
     app,
     generatedToken: generated?.token,
+    start() {
+      if (!givenEngine) void engine.work(servedSessions(runtime));
+    },
     async close() {
       executions.isDraining = true;
       await runtime.drain();
       streams.close();
+      if (!givenEngine) await engine.close();
     },
   };
 }
 
 /** Serves a runtime as a function from `Request` to `Response`, for an application to mount. */
 export function createHandler(options: HandlerOptions): Handler {
-  const { app, ...handler } = openApp(options);
-  return {
-    ...handler,
-    async fetch(request, env) {
-      const { incoming, outgoing } = (env ?? {}) as Partial<HttpBindings>;
-      // The application's server may wait for ever on a client that has stopped reading.
-      outgoing?.setTimeout(SILENCE_TIMEOUT_MS, () => outgoing.destroy());
-      return app.fetch(request, { socket: incoming?.socket });
-    },
-  };
+  const { app, start, ...handler } = openApp(options);
+  start();
+  return { ...handler, fetch: fetchOf(app), node: nodeOf(app) };
 }

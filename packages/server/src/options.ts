@@ -1,6 +1,7 @@
 import type { Automations } from '@tollgate/automations';
 import type { Engine } from '@tollgate/ports';
 import type { Runtime, RuntimeOptions } from '@tollgate/runtime';
+import type { Attributes } from '@tollgate/types';
 import { DEFAULT_TENANT, OptionError, parseOption, Tenant } from '@tollgate/types/internal';
 import { z } from 'zod';
 
@@ -19,7 +20,7 @@ const Token = z.strictObject({
   tenant: Tenant.default(DEFAULT_TENANT),
   roles: z
     .array(Name)
-    .min(1, 'must name a role: run, approve, audit, monitor, correct, erase or operate'),
+    .min(1, 'must name a role: chat, run, approve, audit, monitor, correct, erase or operate'),
 });
 
 function isSafeForKeys(address: string): boolean {
@@ -51,12 +52,29 @@ const Address = z.strictObject({
 /** Where a server listens. */
 export type Address = z.output<typeof Address>;
 
+const Path = z
+  .string()
+  .regex(/^(\/[\w~-][\w.~-]*)*\/?$/, 'must be a plain path, such as "/agent"')
+  .transform((path) => path.replace(/\/$/, ''));
+
+const ORIGIN_RULE =
+  'must be an origin, such as "https://shop.example.com", with no path and no "*"';
+
+/** As a browser sends it, whatever the letter case or the last slash that it was written with. */
+const Origin = z
+  .url({ protocol: /^https?$/, hostname: /^[^*]+$/, error: ORIGIN_RULE, abort: true })
+  .transform((address) => new URL(address))
+  .refine(({ href, origin }) => href === `${origin}/`, ORIGIN_RULE)
+  .transform(({ origin }) => origin);
+
 const Settings = z.strictObject({
-  basePath: z
-    .string()
-    .regex(/^(\/[\w~-][\w.~-]*)*\/?$/, 'must be a plain path, such as "/agent"')
-    .transform((path) => path.replace(/\/$/, ''))
-    .default(''),
+  basePath: Path.optional(),
+  chatPath: Path.optional(),
+  authenticate: z
+    .custom<SignIn>((value) => typeof value === 'function', 'must be a function')
+    .optional(),
+  cors: z.strictObject({ origins: z.array(Origin) }).default({ origins: [] }),
+  customerTools: z.array(Name).default([]),
   logLevel: z.enum(['silent', 'error', 'warn', 'info']).default('warn'),
   tokens: z
     .array(Token)
@@ -69,6 +87,7 @@ const Settings = z.strictObject({
   limits: z
     .strictObject({
       maxBodyBytes: limit.default(4 * 1024 * 1024),
+      maxMessageCharacters: limit.default(20_000),
       maxRequestsPerMinute: limit.default(6000),
       maxConcurrentRuns: limit.default(1000),
       maxOpenStreams: limit.default(5000),
@@ -102,17 +121,51 @@ export interface Backups {
   restore(name: string): Promise<BackupSummary>;
 }
 
-/** What a handler serves, and to whom. With neither `tokens` nor `jwt`, it generates one token. */
+/** Someone whom an application has signed in. */
+export interface SignedIn {
+  /** Their sessions belong to this id, and receipts name it. */
+  readonly id: string;
+  /** A customer has `chat`. */
+  readonly roles: readonly string[];
+  /** Defaults to `default`. */
+  readonly tenant?: string;
+  /** Every session that they start or add to has these. No request can give others. */
+  readonly attributes?: Attributes;
+  /** When their open streams end, in Unix milliseconds. */
+  readonly expiresAt?: number;
+}
+
+type OrNobody<Person> = Person | null | undefined;
+type SignIn = NonNullable<HandlerOptions['authenticate']>;
+
+/** What a handler serves, and to whom. With no `authenticate`, `tokens` or `jwt`, it generates a token. */
 export interface HandlerOptions {
   readonly runtime: Runtime;
-  /** It is only woken here. Start a worker on `servedSessions(runtime)`, in any process. */
-  readonly engine: Engine;
+  /**
+   * Without one, the handler runs sessions in this process until it is closed. One that is given is
+   * only woken here: start a worker on `servedSessions(runtime)`, in any process.
+   */
+  readonly engine?: Engine;
+  /**
+   * Says who makes a request, or gives nothing for a stranger. It must not read the body. `context`
+   * is the second argument of `fetch`, or the request that `node` was given.
+   */
+  authenticate?(
+    request: Request,
+    context: unknown,
+  ): OrNobody<SignedIn> | Promise<OrNobody<SignedIn>>;
+  /** Other origins whose pages may call it. */
+  readonly cors?: { readonly origins: readonly string[] };
+  /** The tools whose successful calls a customer's chat shows. By default it shows none. */
+  readonly customerTools?: readonly string[];
   /** For the default tenant. The worker must take their runs too. */
   readonly automations?: Automations;
   /** What `/v1/backups` works on. */
   readonly backups?: Backups;
   /** The path that every route is under, such as `/agent`. Requests must come with it. */
   readonly basePath?: string;
+  /** An address for `useChat`, such as `/api/chat`. With no `basePath`, only the chat is served. */
+  readonly chatPath?: string;
   /** Bearer tokens, each of 32 characters or more, and who holds each. */
   readonly tokens?: readonly {
     readonly token: string;
@@ -131,6 +184,8 @@ export interface HandlerOptions {
   };
   readonly limits?: {
     readonly maxBodyBytes?: number;
+    /** Of a customer's message. */
+    readonly maxMessageCharacters?: number;
     readonly maxRequestsPerMinute?: number;
     readonly maxConcurrentRuns?: number;
     readonly maxOpenStreams?: number;
@@ -146,7 +201,7 @@ export interface HandlerOptions {
 }
 
 /** The same, and where to listen. */
-export interface ServerOptions extends Omit<HandlerOptions, 'basePath'> {
+export interface ServerOptions extends Omit<HandlerOptions, 'basePath' | 'chatPath'> {
   /** Defaults to 127.0.0.1. */
   readonly host?: string;
   /** Defaults to 8787. With 0, a free one is taken. */
@@ -165,12 +220,11 @@ export function hasSeveralTenants({ tokens, jwt }: Settings): boolean {
   return tenants.size > 1 || jwt?.tenantClaim !== undefined;
 }
 
+export const ONE_WORKSPACE =
+  "it has one workspace, so each tenant could read the others' files. Give it a `workspace` function that opens a folder for `tenantOf(sessionId)`.";
+
 /** Refuses to serve several tenants from one workspace, where each could read the others' files. */
 export function checkTenantsApart(settings: Settings, runtime: Runtime): void {
   if (!runtime.sharesWorkspace || !hasSeveralTenants(settings)) return;
-  throw new OptionError(
-    'options_invalid',
-    ['runtime'],
-    "it has one workspace, so each tenant could read the others' files. Give it a `workspace` function that opens a folder for `tenantOf(sessionId)`.",
-  );
+  throw new OptionError('options_invalid', ['runtime'], ONE_WORKSPACE);
 }

@@ -1,9 +1,8 @@
-import { getRequestListener } from '@hono/node-server';
-import type { HttpBindings } from '@hono/node-server';
 import { listen } from '@tollgate/adapter-local/internal/listen';
 import { TollgateError } from '@tollgate/types';
 import { openApp } from './handler.ts';
 import { RECEIVE_TIMEOUT_MS, SILENCE_TIMEOUT_MS } from './http/exchange.ts';
+import { listenerOf } from './mount.ts';
 import { parseAddress } from './options.ts';
 import type { ServerOptions } from './options.ts';
 
@@ -12,12 +11,11 @@ const TIMEOUTS = {
   silenceTimeoutMs: SILENCE_TIMEOUT_MS,
   closingGraceMs: 5000,
 };
-const UNREADABLE = { code: 'request_invalid', message: 'The path or the Host is not valid.' };
 
 /** A server that is listening. */
 export interface Server {
   readonly url: string;
-  /** Set if no `tokens` and no `jwt` were given. It has all roles but `erase` and `operate`. */
+  /** Set if it was given no way to know its callers. It has all roles but `erase` and `operate`. */
   readonly generatedToken?: string;
   /** Takes no more executions, drains the runtime, and stops listening. The caller closes the rest. */
   close(): Promise<void>;
@@ -27,22 +25,16 @@ export interface Server {
 export async function startServer({ host, port, ...options }: ServerOptions): Promise<Server> {
   const address = parseAddress({ host, port });
   const { app, ...handler } = openApp(options);
-  const handle = getRequestListener(
-    (request, env) =>
-      app.fetch(request, { socket: env.incoming.socket, direct: env as HttpBindings }),
-    {
-      // For health checks in HTTP/1.0, which name no host.
-      hostname: 'localhost',
-      // With its own `Response` in place, what `fetch` gives would be no instance of one.
-      overrideGlobalObjects: false,
-      errorHandler: () => Response.json({ error: UNREADABLE }, { status: 400 }),
-    },
-  );
+  const handle = listenerOf(app, (direct) => {
+    const { incoming } = direct;
+    return { socket: incoming.socket, context: incoming, direct };
+  });
   const listener = await listen(handle, { ...address, ...TIMEOUTS }).catch((cause: unknown) => {
     const { code = 'unknown' } = cause as NodeJS.ErrnoException;
     const message = `Cannot listen on ${address.host}, port ${address.port} (${code}); choose another address or port.`;
     throw new TollgateError('configuration_invalid', message, { cause });
   });
+  handler.start();
   return {
     url: listener.url,
     generatedToken: handler.generatedToken,

@@ -14,11 +14,13 @@ const ROUTES = {
   'GET /v1/executions/{id}/events': [READ],
   'POST /v1/executions/{id}/input': [['run'], { requestId: 'none', value: 1 }],
   'POST /v1/executions/{id}/steer': [['run'], text],
+  'POST /v1/executions/{id}/aside': [['run'], text],
   'POST /v1/executions/{id}/cancel': [['run'], {}],
   'GET /v1/tools': [['run']],
   'POST /v1/calls': [['run'], { tool: 'refund', args: { order: '8', amount: 20 } }],
   'GET /v1/calls': [['audit']],
   'GET /v1/requests': [['approve']],
+  'GET /v1/requests/{id}': [['approve']],
   'POST /v1/requests/{id}/approve': [['approve'], {}],
   'POST /v1/requests/{id}/deny': [['approve'], {}],
   'POST /v1/requests/{id}/answer': [['approve'], { value: 1 }],
@@ -56,6 +58,13 @@ const OPERATING = {
   'GET /v1/backups/{name}': undefined,
   'POST /v1/backups/{name}/restore': {},
 };
+/** Who reaches which chat is in `customers.test.ts`. */
+const OF_A_CHAT = [
+  'GET /v1/chat/{id}',
+  'GET /v1/chat/{id}/stream',
+  'POST /v1/chat/{id}/stop',
+  'GET /v1/chat/{id}/files/{fileId}',
+];
 const PUBLIC = ['GET /livez', 'GET /readyz'];
 
 /** A server on which one tenant has a waiting execution with an image. */
@@ -84,7 +93,11 @@ it('has a line in the table for every route that it describes', async () => {
     Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
   );
   expect(described.sort()).toEqual(
-    [...Object.keys({ ...ROUTES, ...OPERATING, ...AUTOMATION_ROUTES }), ...PUBLIC].sort(),
+    [
+      ...Object.keys({ ...ROUTES, ...OPERATING, ...AUTOMATION_ROUTES }),
+      ...OF_A_CHAT,
+      ...PUBLIC,
+    ].sort(),
   );
   expect(paths['/v1/keys'].get.security).toEqual([{ bearer: ['audit'] }]);
   expect(
@@ -130,6 +143,27 @@ describe.each(Object.entries(ROUTES))('%s', (route, [roles, given]) => {
       expect([200, 202, 409]).toContain(response.status);
     }
   });
+});
+
+it.each(OF_A_CHAT)('keeps %s for run and chat', async (route) => {
+  const { as } = await service([]);
+  const [method, path] = route.replace(/[{}]/g, '').split(' ');
+  expect((await as().send(path, { method })).status).toBe(401);
+  for (const role of ['approve', 'audit', ...OTHERS])
+    expect((await as(`only-${role}`).send(path, { method })).status).toBe(403);
+});
+
+it('refuses a customer every route but a chat’s', async () => {
+  const { as } = await service([]);
+  const { paths } = await as().get('/openapi.json');
+  const described = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
+  );
+  for (const route of [...described, 'POST /mcp']) {
+    if (PUBLIC.includes(route) || route.includes('/v1/chat')) continue;
+    const [method, path] = route.replace(/[{}]/g, '').split(' ');
+    expect((await as('only-chat').send(path, { method })).code, route).toBe('role_required');
+  }
 });
 
 it.each(Object.entries(OPERATING))(

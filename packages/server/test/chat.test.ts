@@ -3,6 +3,7 @@ import {
   AbstractChat,
   DefaultChatTransport,
   lastAssistantMessageIsCompleteWithApprovalResponses,
+  validateUIMessages,
 } from 'ai';
 import { describe, expect, it, vi } from 'vitest';
 import { call, failing, held, PICTURE, REFUND, service, tokenOf, until } from './service.ts';
@@ -158,25 +159,52 @@ describe('the AI SDK’s client', () => {
     expect((await served.runtime.waiting())[0].approvers).toHaveLength(1);
   });
 
-  it('steers with a message sent while it waits', async () => {
-    const served = await service([REFUND, 'Stopped.']);
+  it('answers a message while it waits, and can approve after that, with a reason', async () => {
+    const runtime = { policy: [ASK] };
+    const served = await service([REFUND, 'Not yet.', 'Refunded.'], { runtime });
     const chat = chatOn(served);
     await chat.sendMessage({ text: 'Go' });
-    await chat.sendMessage({ text: 'No, stop' });
-    await settlesOn(chat, ['refund output-error', 'Stopped.']);
-    expect(served.refunds).toEqual([]);
+    await chat.sendMessage({ text: 'Any news?' });
+    await settlesOn(chat, ['Not yet.', 'refund approval-requested']);
+    await respond(chat, true, 'TICKET-7');
+    await settlesOn(chat, ['Not yet.', 'refund output-available', 'Refunded.']);
+    const [{ governance }] = await served.runtime.receipts('@acme:chat-one');
+    expect(governance.answers).toMatchObject([{ reason: 'TICKET-7' }]);
+
+    const { messages } = await served.lead.get('/v1/chat/one');
+    await validateUIMessages({ messages });
+    expect(messages.map((lastMessage) => shown({ lastMessage }))).toEqual([
+      ['Go'],
+      ['Any news?'],
+      shown(chat),
+    ]);
   });
 
-  it('regenerates the answer to a message that steered, and refuses to edit that', async () => {
-    const chat = chatOn(await service([REFUND, 'Stopped.', 'Halted.']));
+  it.each([
+    ['an open approval', undefined],
+    ['an approved call', true],
+    ['a denied call', false],
+  ])('has in its history what the stream gave of %s', async (_, approved) => {
+    const script = [{ reasoning: 'Hm.', text: 'I will.', ...REFUND }, 'So.'];
+    const served = await service(script, { runtime: { policy: [ASK] } });
+    const chat = chatOn(served);
     await chat.sendMessage({ text: 'Go' });
-    await chat.sendMessage({ text: 'No, stop' });
-    await settlesOn(chat, ['refund output-error', 'Stopped.']);
-    await chat.regenerate();
-    await settlesOn(chat, ['Halted.']);
-    const { id: messageId } = chat.messages.findLast(({ role }) => role === 'user');
-    await chat.sendMessage({ text: 'No, go on', messageId });
-    expect(chat.error.message).toContain('cannot be edited');
+    if (approved !== undefined) {
+      await respond(chat, approved);
+      await until(() => expect(chat.lastMessage.metadata.status).toBe('completed'));
+    }
+    const { messages } = await served.lead.get('/v1/chat/one');
+    await validateUIMessages({ messages });
+    const gist = ({ id, role, parts, metadata }) => ({
+      ...{ id, role, metadata },
+      parts: parts
+        .filter(({ type }) => type !== 'step-start')
+        .map(({ type, text, state, input, output, approval }) => ({
+          ...{ type, text, state, input, output },
+          asks: state === 'approval-requested' && approval,
+        })),
+    });
+    expect(messages.map(gist)).toEqual(chat.messages.map(gist));
   });
 
   it('regenerates, edits and attaches', async () => {

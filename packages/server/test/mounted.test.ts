@@ -48,7 +48,7 @@ describe.each([
     expect(await me.json()).toMatchObject({ id: 'lead' });
 
     const page = await fetch(server.url);
-    expect(page.url).toBe(`${server.url}/`);
+    expect(new URL('.', page.url).href).toBe(`${server.url}/`);
     expect(page.headers.get('content-security-policy')).toContain("frame-ancestors 'none'");
     const assets = [...(await page.text()).matchAll(/(?:src|href)="(.*?)"/g)];
     expect(assets).toHaveLength(3);

@@ -17,7 +17,7 @@ const PEOPLE = {
   outsider: { tenant: 'acme-2', roles: EVERY_ROLE },
   operator: { roles: ['operate'] },
   ...Object.fromEntries(
-    EVERY_ROLE.map((role) => [`only-${role}`, { tenant: 'acme', roles: [role] }]),
+    [...EVERY_ROLE, 'chat'].map((role) => [`only-${role}`, { tenant: 'acme', roles: [role] }]),
   ),
 };
 

@@ -30,7 +30,6 @@ it('refuses a request past a limit, and names the field and the limit', async ()
       order({ output: { properties: keys(5000) } }),
       'output: must have at most 5,000 subschemas',
     ],
-    ['/v1/chat', chat(many(10_001)), 'messages: must have at most 10,000 items'],
     [
       '/v1/chat',
       chat([{ id: 'm', role: 'user', parts: many(10_001) }]),
@@ -67,6 +66,7 @@ it('takes an output schema that uses one large record many times', async () => {
 it('still describes its lists in the OpenAPI document, with their limits', async () => {
   const { paths } = await (await service([])).lead.get('/openapi.json');
   const { schema } = paths['/v1/chat'].post.requestBody.content['application/json'];
-  expect(schema.required).toContain('messages');
-  expect(schema.properties.messages).toMatchObject({ type: 'array', maxItems: 10_000 });
+  const message = schema.properties.messages.items;
+  expect(message.required).toContain('parts');
+  expect(message.properties.parts).toMatchObject({ type: 'array', maxItems: 10_000 });
 });

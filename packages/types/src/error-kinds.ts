@@ -30,10 +30,10 @@ const CODES_BY_KIND = {
     'tool_image_decoder_missing',
     'tool_invalid',
   ],
-  too_large: ['body_too_large'],
+  too_large: ['body_too_large', 'message_too_long'],
   unreadable: ['media_type_unsupported'],
   unauthenticated: ['unauthenticated'],
-  forbidden: ['approver_not_qualified', 'role_required'],
+  forbidden: ['approver_not_qualified', 'origin_refused', 'role_required'],
   /** It does not exist, or is out of reach. */
   not_found: [
     'agent_not_found',

@@ -1,19 +1,25 @@
 import { hash, randomUUID } from 'node:crypto';
 import type { Automations } from '@tollgate/automations';
 import { TollgateError } from '@tollgate/types';
+import type { Attributes } from '@tollgate/types';
 import { DEFAULT_TENANT } from '@tollgate/types/internal';
 
 /** The roles that a server asks for. A caller may hold others too, for a policy's rules. */
-export type Role = 'run' | 'approve' | 'audit' | 'monitor' | 'correct' | 'erase' | 'operate';
+export type Role = 'chat' | (typeof STAFF)[number];
+
+/** All of those but a customer's. */
+const STAFF = ['run', 'approve', 'audit', 'monitor', 'correct', 'erase', 'operate'] as const;
 
 /** Whoever starts, approves or audits a session needs to read it. */
 export const READERS: readonly Role[] = ['run', 'approve', 'audit'];
 
-/** Whom a token stands for. */
+/** Whom a token, or the application's own sign-in, stands for. */
 export interface Identity {
   readonly id: string;
   readonly tenant: string;
   readonly roles: readonly string[];
+  /** What the application says of all their sessions. They can then give none of their own. */
+  readonly attributes?: Attributes;
   /** Unix milliseconds. */
   readonly expiresAt?: number;
 }
@@ -32,10 +38,25 @@ export interface Caller extends Identity {
 export const hasRole = ({ roles, tenant }: Caller, role: Role): boolean =>
   roles.includes(role) && (role !== 'operate' || tenant === DEFAULT_TENANT);
 
-/** The caller with the reach that these roles give them. `run` alone gives none past their own. */
+/** Whether a caller may chat, and do nothing else. */
+export const isCustomer = (caller: Caller): boolean =>
+  hasRole(caller, 'chat') && !STAFF.some((role) => hasRole(caller, role));
+
+/** The caller with the reach that these roles give them. `run` and `chat` give none past their own. */
 export function actingAs(caller: Caller, roles: readonly Role[]): Caller {
-  const oversees = roles.some((role) => role !== 'run' && hasRole(caller, role));
-  return oversees ? { ...caller, reach: 'tenant' } : caller;
+  const held = roles.filter((role) => hasRole(caller, role));
+  if (held.some((role) => role !== 'run' && role !== 'chat')) return { ...caller, reach: 'tenant' };
+  return held.includes('chat') && !held.includes('run') ? { ...caller, reach: 'own' } : caller;
+}
+
+/** The attributes of what a caller starts. Only a token with `run` speaks for the application. */
+export function attributesOf(caller: Caller, given?: Attributes): Attributes | undefined {
+  if (!caller.attributes && hasRole(caller, 'run')) return given;
+  const { attributes = {} } = caller;
+  if (Object.entries(given ?? {}).every(([key, value]) => attributes[key] === value))
+    return attributes;
+  const message = 'The application sets the attributes. Leave them out of the request.';
+  throw new TollgateError('attribute_conflict', message);
 }
 
 /** Whether a caller reaches what `owner` began in their tenant. */

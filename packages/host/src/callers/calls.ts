@@ -1,4 +1,5 @@
 import type { CallReply, CallRequest, Runtime } from '@tollgate/runtime';
+import { attributesOf } from './caller.ts';
 import type { Caller } from './caller.ts';
 import { requestFor } from './previews.ts';
 import { checkOwnOrNew, sessionIdOf } from './reach.ts';
@@ -15,6 +16,7 @@ export async function callAs(runtime: Runtime, caller: Caller, call: CallersCall
   const { recorded } = sessionId ? await checkOwnOrNew(runtime, caller, sessionId) : {};
   await runtime.call({
     ...call,
+    attributes: attributesOf(caller, call.attributes),
     ...(sessionId ? { sessionId } : { series: sessionIdOf(caller, 'calls') }),
     // A program can begin a session that is a tenant's by its name alone.
     authority: { caller: caller.id, roles: caller.roles, tenant: (recorded ?? caller).tenant },

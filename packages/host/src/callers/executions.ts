@@ -4,12 +4,12 @@ import { TollgateError } from '@tollgate/types';
 import type { Json } from '@tollgate/types';
 import { ifMissing } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
-import { actorOf, approverOf, ownKey } from './caller.ts';
+import { actorOf, approverOf, attributesOf, ownKey } from './caller.ts';
 import type { Caller } from './caller.ts';
 import { callAs } from './calls.ts';
 import type { CallersCall } from './calls.ts';
 import { isFinished, ownExecution } from './execution.ts';
-import { checkOwnOrNew } from './reach.ts';
+import { checkAttributes, checkOwnOrNew } from './reach.ts';
 import { sessionAsking } from './requests.ts';
 import { RunLimit } from './run-limit.ts';
 
@@ -37,6 +37,11 @@ type Invocation = Omit<RunRequest, 'authority' | 'source'> & {
   readonly invocationId: string;
 };
 
+interface Told extends Pick<RunRequest, 'attachments'> {
+  readonly text: string;
+  readonly key?: string;
+}
+
 /** Starts executions and has them go on. Work is stored first, and then the engine is told. */
 export class Executions {
   /** While true, no new execution is taken. Answers and messages still are. */
@@ -55,13 +60,20 @@ export class Executions {
   async submit(caller: Caller, invocation: Invocation): Promise<Submission> {
     const { runtime } = this;
     const { sessionId, invocationId } = invocation;
+    const attributes = attributesOf(caller, invocation.attributes);
     this.checkOpen();
     async function store(): Promise<Submission> {
       const { recorded } = await checkOwnOrNew(runtime, caller, sessionId);
       // A program can begin a session that is a tenant's by its name alone.
       const tenant = recorded ? recorded.tenant : caller.tenant;
       const authority = { caller: caller.id, roles: caller.roles, tenant };
-      const stored = runtime.submit({ once: true, ...invocation, source: 'api', authority });
+      const stored = runtime.submit({
+        once: true,
+        ...invocation,
+        attributes,
+        source: 'api',
+        authority,
+      });
       if (recorded) return stored;
       // A colleague may take the name meanwhile, and then nothing of the session is told.
       return stored.finally(() => checkOwnOrNew(runtime, caller, sessionId));
@@ -98,11 +110,17 @@ export class Executions {
     const open = isFinished(execution) ? [] : await this.runtime.waiting(execution.sessionId);
     if (!open.some((request) => request.id === requestId))
       throw new TollgateError('request_conflict', 'The execution has no such request open.');
+    await checkAttributes(this.runtime, caller, execution.rootId);
     await this.respond(caller, 'answer', requestId, { value });
   }
 
-  /** A repeat of a `key` is taken even once the execution has finished. */
-  async steer(caller: Caller, id: string, text: string, key?: string): Promise<void> {
+  /** Sends an execution a message. A repeat of a `key` is taken even once it has finished. */
+  async tell(
+    caller: Caller,
+    verb: 'steer' | 'aside',
+    id: string,
+    { key, ...message }: Told,
+  ): Promise<void> {
     const { runtime } = this;
     const execution = await ownExecution(runtime, caller, id);
     const { sessionId, turnId, rootId } = execution;
@@ -116,7 +134,8 @@ export class Executions {
       const message = 'The execution has finished. Start another in its session.';
       throw new TollgateError('execution_finished', message);
     }
-    await runtime.steer(sessionId, { text, by: actorOf(caller), idempotencyKey });
+    await checkAttributes(runtime, caller, rootId);
+    await runtime[verb](sessionId, { ...message, by: actorOf(caller), idempotencyKey });
     await this.wake(rootId);
   }
 

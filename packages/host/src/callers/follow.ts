@@ -28,7 +28,7 @@ export async function* followFrom(
 }
 
 /** Where a turn stands, if it has done nothing since the run that ended so, and has nothing to do. */
-export async function restAfter(
+async function restAfter(
   runtime: Runtime,
   { sessionId, invocationId, runId }: EventOf<'run_ended'>,
 ): Promise<Exclude<TurnStatus, { status: 'running' }> | undefined> {
@@ -39,6 +39,7 @@ export async function restAfter(
 async function endsTurn(runtime: Runtime, event: EventOf<'run_ended'>): Promise<boolean> {
   const { ending } = event;
   if (ending.status !== 'failed') return ending.status === 'completed';
+  if (ending.retryAt !== undefined) return false;
   // A run that was drained goes on by itself. One whose provider failed does not, nor does one
   // that reached a limit, but either may have been resumed since.
   const mayGoOn = ending.resumable === true || isOutOfBudget(ending);

@@ -2,14 +2,28 @@
 // For Tollgate's own packages. Nothing here is public: any release may change it.
 export { Audits } from './audits.ts';
 export { automationsOf, ownRun, ownRuns } from './automations.ts';
-export { actingAs, actorOf, approverOf, hasRole, ownKey, READERS, requireRole } from './caller.ts';
+export {
+  actingAs,
+  actorOf,
+  approverOf,
+  attributesOf,
+  hasRole,
+  isCustomer,
+  ownKey,
+  READERS,
+  requireRole,
+} from './caller.ts';
 export type { Caller, Identity, Role } from './caller.ts';
 export { answerInChat, sayInChat, shownInChat } from './chat.ts';
-export type { ChatTurn } from './chat.ts';
+export type { ChatReply, Said } from './chat.ts';
+export { ChatLog } from './chat-log.ts';
+export type { Round } from './chat-log.ts';
+export { ownChat, stopChat } from './chats.ts';
+export type { Chat, ChatAddress } from './chats.ts';
 export { eraseFor } from './erasure.ts';
 export { Accepted, Execution, executionIdOf, isReadOut, ownExecution } from './execution.ts';
 export { Executions } from './executions.ts';
-export { followFrom, followTurn, restAfter } from './follow.ts';
+export { followFrom, followTurn } from './follow.ts';
 export type { Followed } from './follow.ts';
 export { ownCalls, ownSessions } from './listing.ts';
 export { accountFor, eventFor } from './previews.ts';
@@ -20,6 +34,7 @@ export {
   sessionNotFound,
   unnamedSession,
 } from './reach.ts';
-export { openRequests } from './requests.ts';
+export { openRequest, openRequests } from './requests.ts';
 export { Overview, overviewOf } from './session.ts';
+export { servedSessions } from './tenancy.ts';
 export { recordCorrection, typedKey } from './totals.ts';

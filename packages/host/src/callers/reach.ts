@@ -1,4 +1,5 @@
 import type { Runtime } from '@tollgate/runtime';
+import { addedAttributes } from '@tollgate/runtime/internal';
 import { SessionId, TollgateError } from '@tollgate/types';
 import { AUTOMATION_IDS, tenantOf, tenantPrefix } from '@tollgate/types/internal';
 import type { Caller } from './caller.ts';
@@ -87,6 +88,15 @@ export async function ownSessionOrRun(
   const run = await reachedSession(runtime, caller, given);
   if (!run) throw sessionNotFound();
   return run;
+}
+
+/** Throws if a session is about someone other than whom the application takes the caller for. */
+export async function checkAttributes(
+  runtime: Runtime,
+  { attributes }: Caller,
+  sessionId: string,
+): Promise<void> {
+  if (attributes) addedAttributes((await runtime.session(sessionId)).attributes, attributes);
 }
 
 /** Throws unless the session is the caller's to add to, or has not begun. */

@@ -1,4 +1,4 @@
-import { actingAs, requireRole } from '@tollgate/host/internal/callers';
+import { actingAs, isCustomer, requireRole } from '@tollgate/host/internal/callers';
 import type { Caller } from '@tollgate/host/internal/callers';
 import { TollgateError } from '@tollgate/types';
 import ipaddr from 'ipaddr.js';
@@ -41,11 +41,14 @@ export function guard(authenticate: Authenticate, maxRequestsPerMinute: number):
   const countAddress = rateLimit(maxRequestsPerMinute);
   const countCaller = rateLimit(maxRequestsPerMinute);
   return async (exchange, access) => {
-    const caller = await authenticate(exchange.request).catch((error: unknown) => {
+    const caller = await authenticate(exchange).catch((error: unknown) => {
       countAddress(networkOf(exchange.address), exchange);
       throw error;
     });
     countCaller(`${caller.tenant}:${caller.id}`, exchange);
+    exchange.isCustomers = isCustomer(caller);
+    if (exchange.isCustomers && (access === 'authenticated' || !access.includes('chat')))
+      throw new TollgateError('role_required', 'The role chat reaches only its own chats.');
     if (access === 'authenticated') return caller;
     requireRole(caller, access);
     return actingAs(caller, access);

@@ -1,21 +1,30 @@
+import { hash } from 'node:crypto';
 import type { StreamEvent, WaitingRequest } from '@tollgate/runtime';
 import type { CallAccount } from '@tollgate/runtime/internal';
 import type { AssistantPart } from '@tollgate/types/internal';
+import type { Prose, View } from './view.ts';
 
 /** One piece of the AI SDK's UI message stream. */
 export type Chunk = { readonly type: string } & Readonly<Record<string, unknown>>;
 
 type Chunks = Generator<Chunk, void>;
-type Prose = 'text' | 'reasoning';
 
-const PROSE: readonly Prose[] = ['reasoning', 'text'];
+/** The id of the assistant message of a round, which is the same in a stream and in the history. */
+export const replyIdOf = (key: string): string => `reply-${hash('sha256', key).slice(0, 16)}`;
+
+/** The request that a client's approval is for. */
+export const requestIdOf = (approvalId: string): string => approvalId.replace(/~reply-\w+$/, '');
 
 /**
- * Turns a turn's events into chunks. A call is shown only once it starts, is refused or needs
+ * Turns events into the chunks of one message. A call is shown only once it starts, is refused or needs
  * approval, because the client sends approvals back only when no call of that step is unresolved.
  */
 export class ChunkWriter {
+  readonly #id: string;
+  readonly #view: View;
   readonly #shownCalls: Set<string>;
+  /** The requests that were opened within this message. */
+  readonly #opened = new Set<string>();
   /** The last result that the client has of each call. */
   readonly #results = new Map<string, string>();
   /** What deltas have shown of the response in progress. They may have stopped short, or not come. */
@@ -23,28 +32,21 @@ export class ChunkWriter {
   #isInStep = false;
   #isInResponse = false;
 
-  constructor(shownCalls: Iterable<string>) {
+  constructor(id: string, view: View, shownCalls: Iterable<string> = []) {
+    this.#id = id;
+    this.#view = view;
     this.#shownCalls = new Set(shownCalls);
   }
 
-  /** Takes note of a call as the client has it already. */
-  skip(call: CallAccount): void {
-    this.#results.set(call.id, JSON.stringify(resultOf(call)));
+  /** Takes note of an event that the client has already. */
+  skip(event: StreamEvent, call?: CallAccount): void {
+    if (event.type === 'request_opened') this.#opened.add(event.requestId);
+    if (call) this.#results.set(call.id, JSON.stringify(resultOf(call)));
   }
 
-  /** Shows what is new about a call. */
-  *writeCall(call: CallAccount): Chunks {
-    const { id: toolCallId, status, retryOf, invocations } = call;
-    const result = resultOf(call);
-    if (result || status === 'running') yield* this.#showCall(toolCallId, call);
-    if (!result || this.#results.get(toolCallId) === JSON.stringify(result)) return;
-    this.skip(call);
-    yield result;
-    if (retryOf && status === 'success' && invocations.length === 0)
-      yield { type: 'data-already-happened', data: { toolCallId, retryOf } };
-  }
-
-  *write(event: StreamEvent): Chunks {
+  /** Shows what is new in an event, and in the call that it is about. */
+  *write(event: StreamEvent, call?: CallAccount): Chunks {
+    if (call && this.#view.showsCall(call)) yield* this.#writeCall(call);
     switch (event.type) {
       case 'text_delta':
         return yield* this.#prose('text', event.text);
@@ -56,25 +58,52 @@ export class ChunkWriter {
         return yield* this.#discardResponse();
       case 'model_response':
         return yield* this.#completeResponse(event.parts);
+      case 'request_opened':
+        this.#opened.add(event.requestId);
+        if (event.request.kind === 'question') yield* this.#speak(event.request.question);
+        return;
       default:
         return;
     }
   }
 
   /** Ends the message with what is open, in a step of its own. */
-  *end(requests: readonly WaitingRequest[]): Chunks {
+  *end(open: readonly WaitingRequest[]): Chunks {
+    const requests = this.#view.requestsOf(open);
     yield* this.#endProse();
     if (requests.length > 0 || !this.#isInStep) yield* this.#nextStep();
-    for (const request of requests) {
-      const { id, kind, callId: toolCallId, reason } = request;
-      if (kind === 'approval') {
-        yield* this.#showCall(toolCallId, request);
-        yield { type: 'tool-approval-request', approvalId: id, toolCallId, reason };
-      } else {
-        yield { type: 'data-request', id, data: request };
-      }
-    }
+    for (const request of requests) yield* this.#showRequest(request);
     yield { type: 'finish-step' };
+  }
+
+  *#showRequest(request: WaitingRequest): Chunks {
+    const { id, kind, callId: toolCallId, reason, question = '' } = request;
+    if (kind === 'approval') {
+      // A client answers the first part that has an id, so one that is asked again needs its own.
+      const approvalId = this.#opened.has(id) ? id : `${id}~${this.#id}`;
+      yield* this.#showCall(toolCallId, request);
+      yield { type: 'tool-approval-request', approvalId, toolCallId, reason };
+    } else if (!this.#view.speaksQuestions) {
+      yield { type: 'data-request', id, data: request };
+    } else if (!this.#opened.has(id)) {
+      yield* this.#speak(question);
+    }
+  }
+
+  *#speak(question: string): Chunks {
+    if (this.#view.speaksQuestions)
+      yield* this.#completeResponse([{ type: 'text', text: question }]);
+  }
+
+  *#writeCall(call: CallAccount): Chunks {
+    const { id: toolCallId, status, retryOf, invocations } = call;
+    const result = resultOf(call);
+    if (result || status === 'running') yield* this.#showCall(toolCallId, call);
+    if (!result || this.#results.get(toolCallId) === JSON.stringify(result)) return;
+    this.#results.set(toolCallId, JSON.stringify(result));
+    yield result;
+    if (retryOf && status === 'success' && invocations.length === 0)
+      yield { type: 'data-already-happened', data: { toolCallId, retryOf } };
   }
 
   *#nextStep(): Chunks {
@@ -89,7 +118,7 @@ export class ChunkWriter {
   }
 
   *#prose(kind: Prose, delta: string): Chunks {
-    if (delta === '') return;
+    if (delta === '' || !this.#view.prose.includes(kind)) return;
     yield* this.#beginResponse();
     if (this.#streamed[kind] === undefined) yield { type: `${kind}-start`, id: kind };
     this.#streamed[kind] = (this.#streamed[kind] ?? '') + delta;
@@ -97,7 +126,8 @@ export class ChunkWriter {
   }
 
   *#endProse(): Chunks {
-    for (const kind of PROSE) if (kind in this.#streamed) yield { type: `${kind}-end`, id: kind };
+    for (const kind of this.#view.prose)
+      if (kind in this.#streamed) yield { type: `${kind}-end`, id: kind };
     this.#streamed = {};
     this.#isInResponse = false;
   }
@@ -111,9 +141,11 @@ export class ChunkWriter {
     const whole = (kind: Prose): string =>
       parts.map((part) => (part.type === kind ? part.text : '')).join('');
     const shown = (kind: Prose): string => this.#streamed[kind] ?? '';
-    if (!PROSE.every((kind) => whole(kind).startsWith(shown(kind)))) yield* this.#discardResponse();
+    if (!this.#view.prose.every((kind) => whole(kind).startsWith(shown(kind))))
+      yield* this.#discardResponse();
     yield* this.#beginResponse();
-    for (const kind of PROSE) yield* this.#prose(kind, whole(kind).slice(shown(kind).length));
+    for (const kind of this.#view.prose)
+      yield* this.#prose(kind, whole(kind).slice(shown(kind).length));
     yield* this.#endProse();
   }
 

@@ -1,13 +1,16 @@
-import { hash } from 'node:crypto';
-import { answerInChat, sayInChat, sessionIdOf } from '@tollgate/host/internal/callers';
-import type { Caller, ChatTurn, Executions } from '@tollgate/host/internal/callers';
+import { answerInChat, hasRole, ownChat, sayInChat } from '@tollgate/host/internal/callers';
+import type { Caller, Chat, ChatAddress, ChatReply, Said } from '@tollgate/host/internal/callers';
+import type { Runtime } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
-import type { Attributes } from '@tollgate/types';
-import { Bookmark, filesOf, textOf } from './messages.ts';
+import { MAX_ITEMS } from '@tollgate/types/internal';
+import type { Services } from '../http/route.ts';
+import { requestIdOf } from './chunks.ts';
+import { fileIn } from './history.ts';
+import { Bookmark, ONLY_FILES, textOf } from './messages.ts';
 import type { ChatRequest, Message } from './messages.ts';
 
-/** The part of a turn that answers one post. */
-export interface Reply extends ChatTurn {
+/** What answers one post. */
+export interface Reply extends ChatReply {
   /** The assistant message that it adds to. Without one, it is a new message. */
   readonly continued?: Message;
 }
@@ -15,22 +18,58 @@ export interface Reply extends ChatTurn {
 const invalid = (problem: string): TollgateError =>
   new TollgateError('request_invalid', `messages: ${problem}`);
 
+/** This server fetches nothing, so an address must be one that the chat's history gave. */
+async function bytesAt(
+  runtime: Runtime,
+  caller: Caller,
+  chat: Chat,
+  url = '',
+): Promise<Uint8Array> {
+  const heading = /^data:[^,]*;base64,/.exec(url)?.[0];
+  if (heading) return Buffer.from(url.slice(heading.length), 'base64');
+  const file = await fileIn(runtime, caller, chat, url.slice(url.lastIndexOf('/') + 1));
+  if (file) return file.bytes;
+  throw new TollgateError('attachment_invalid', 'Send each file as a data URL.');
+}
+
+async function contentOf(
+  { runtime, customers: { maxMessageCharacters } }: Services,
+  caller: Caller,
+  chat: Chat,
+  message: Message,
+): Promise<Pick<Said, 'text' | 'attachments'>> {
+  const text = textOf(message).toWellFormed();
+  if (text.length > maxMessageCharacters && !hasRole(caller, 'run')) {
+    const advice = `A message has at most ${maxMessageCharacters} characters. Shorten it.`;
+    throw new TollgateError('message_too_long', advice);
+  }
+  const files = message.parts.filter(({ type }) => type === 'file');
+  if (files.length > MAX_ITEMS.attachments)
+    throw invalid(`one has at most ${MAX_ITEMS.attachments} files.`);
+  const attachments = await Promise.all(
+    files.map(async ({ url, mediaType, filename: name }) => {
+      const bytes = await bytesAt(runtime, caller, chat, url);
+      return { bytes, mimeType: mediaType || undefined, name };
+    }),
+  );
+  return { text: files.length > 0 && text.trim() === '' ? ONLY_FILES : text, attachments };
+}
+
 /** Stores what a chat's last message says. An assistant's comes back with the user's approvals. */
 export async function take(
-  executions: Executions,
+  services: Services,
   caller: Caller,
-  { id, messages, trigger, messageId }: ChatRequest,
-  attributes: Attributes,
+  address: ChatAddress,
+  { messages, message = messages?.at(-1), trigger, messageId }: ChatRequest,
 ): Promise<Reply> {
-  const message = messages.at(-1);
+  const { executions, runtime } = services;
   if (message?.role === 'user') {
+    const chat = await ownChat(runtime, caller, address);
     const edited = messageId === message.id ? 'edited' : undefined;
-    return sayInChat(executions, caller, {
-      sessionId: sessionIdOf(caller, `chat-${id}`),
-      key: hash('sha256', message.id).slice(0, 24),
-      text: textOf(message),
-      attachments: filesOf(message),
-      attributes,
+    return sayInChat(executions, caller, chat, {
+      ...(await contentOf(services, caller, chat, message)),
+      id: message.id,
+      attributes: address.attributes,
       again: trigger === 'regenerate-message' ? 'regenerated' : edited,
     });
   }
@@ -39,8 +78,16 @@ export async function take(
   const bookmark = Bookmark.safeParse(message.metadata).data;
   if (!bookmark) throw invalid("keep the last message's metadata as it was sent.");
   const answers = message.parts.flatMap(({ state, approval }) =>
-    state === 'approval-responded' && approval ? [approval] : [],
+    state === 'approval-responded' && approval ? { ...approval, id: requestIdOf(approval.id) } : [],
   );
-  const turn = await answerInChat(executions, caller, { ...bookmark, attributes, answers });
-  return { turn, after: bookmark.sequence, continued: message };
+  const { sessionId, turnId } = await answerInChat(executions, caller, address, {
+    ...bookmark,
+    answers,
+  });
+  return {
+    sessionId,
+    key: message.id,
+    rest: { turnId, after: bookmark.sequence },
+    continued: message,
+  };
 }

@@ -1,10 +1,12 @@
 import { TollgateError } from '@tollgate/types';
 import { parseOption } from '@tollgate/types/internal';
 import { Hono } from 'hono';
-import type { Context, HonoRequest } from 'hono';
+import type { Context, HonoRequest, MiddlewareHandler } from 'hono';
+import { cors } from 'hono/cors';
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import type { Guard } from '../access/guard.ts';
+import type { Settings } from '../options.ts';
 import { refuse, routeNotFound } from './errors.ts';
 import { Exchange } from './exchange.ts';
 import type { Connection } from './exchange.ts';
@@ -12,6 +14,8 @@ import { documentRoute } from './openapi.ts';
 import type { AnyRoute, Services } from './route.ts';
 
 const MAX_ID_CHARACTERS = 401;
+const CHAT = '/v1/chat';
+const PREFLIGHT_SECONDS = 600;
 
 interface Env {
   Bindings: Connection;
@@ -20,7 +24,7 @@ interface Env {
 export type App = Hono<Env>;
 
 interface Parts {
-  readonly maxBodyBytes: number;
+  readonly settings: Settings;
   readonly guard: Guard;
   readonly services: Services;
   readonly log: Logger;
@@ -53,7 +57,7 @@ async function run(
   route: AnyRoute,
   request: HonoRequest,
   exchange: Exchange,
-  { guard, maxBodyBytes, services }: Parts,
+  { guard, settings, services }: Parts,
 ): Promise<Response> {
   const { method, access, query, headers, body, responses = {} } = route;
   // Hono answers HEAD with the GET route, which could open a stream that nobody reads.
@@ -61,7 +65,9 @@ async function run(
   const params = paramsOf(request);
   const caller = access === 'public' ? undefined : await guard(exchange, access);
   const hasBody = method === 'post' || method === 'put';
-  const given = hasBody ? await exchange.readJson(maxBodyBytes) : undefined;
+  const given = hasBody
+    ? await exchange.readJson(settings.limits.maxBodyBytes, route.abridge)
+    : undefined;
   const admitted = {
     caller,
     exchange,
@@ -76,9 +82,26 @@ async function run(
   return result as Response;
 }
 
+/** Lets the pages of some other origins read the responses. */
+function allowing({ cors: { origins }, authenticate }: Settings): MiddlewareHandler<Env> {
+  const allow = cors({
+    origin: origins,
+    credentials: authenticate !== undefined,
+    exposeHeaders: ['location', 'mcp-session-id', 'retry-after', 'www-authenticate'],
+    maxAge: PREFLIGHT_SECONDS,
+  });
+  return (context, next) => {
+    if (!origins.includes(context.req.header('origin') ?? '')) return next();
+    // A response that went straight to the socket would miss the middleware's headers.
+    context.env = { ...context.env, direct: undefined };
+    return allow(context, next);
+  };
+}
+
 /** Puts routes on Hono. Each is guarded, checked, counted and described in the same way. */
 export function createApp(routes: readonly AnyRoute[], parts: Parts): App {
-  const { basePath, metrics } = parts.services;
+  const { settings, services } = parts;
+  const { basePath, metrics } = services;
   let requests = 0;
   function begin({ req: { raw, method }, env }: Context<Env>, route: string): Exchange {
     const log = parts.log.child({ reqId: `req-${(++requests).toString(36)}` });
@@ -92,16 +115,24 @@ export function createApp(routes: readonly AnyRoute[], parts: Parts): App {
   }
 
   const app = new Hono<Env>();
-  for (const route of [...routes, documentRoute(routes)]) {
-    app.on(route.method, basePath + route.path, (context) => {
+  const serve = (path: string, route: AnyRoute): unknown =>
+    app.on(route.method, path || '/', (context) => {
       const exchange = begin(context, route.path);
       return run(route, context.req, exchange, parts).catch((error: unknown) =>
         refuse(exchange, error),
       );
     });
-  }
-  // The console's addresses are relative, so its page must be the folder.
-  if (basePath !== '') app.get(basePath, (context) => context.redirect(`${basePath}/`));
+
+  const { chatPath } = settings;
+  if (settings.cors.origins.length > 0) app.use(allowing(settings));
+  if (chatPath === undefined || settings.basePath !== undefined)
+    for (const route of [...routes, documentRoute(routes)]) serve(basePath + route.path, route);
+  if (chatPath !== undefined)
+    for (const route of routes.filter(({ path }) => path.startsWith(CHAT)))
+      serve(chatPath + route.path.slice(CHAT.length), route);
+  // The console's addresses are relative, so its page must be in the folder. Next.js would send
+  // the folder's own address back here.
+  if (basePath !== '') app.get(basePath, (context) => context.redirect(`${basePath}/console`));
   app.notFound((context) => refuse(begin(context, 'unknown'), routeNotFound()));
   return app;
 }

@@ -2,7 +2,6 @@ import { PortFailure } from '@tollgate/ports';
 import { TollgateError } from '@tollgate/types';
 import { kindOf } from '@tollgate/types/internal';
 import type { ErrorKind } from '@tollgate/types/internal';
-import type { Logger } from 'pino';
 import { z } from 'zod';
 import type { Exchange } from './exchange.ts';
 
@@ -30,8 +29,30 @@ export const routeNotFound = (): TollgateError =>
 /** An error as a caller is told of it. */
 export type Refusal = z.infer<typeof ErrorEnvelope>['error'] & { readonly status: number };
 
+/** The errors that speak only of what a customer has sent. */
+const CUSTOMERS_OWN = [
+  'attachment_invalid',
+  'body_too_large',
+  'media_not_found',
+  'media_type_unsupported',
+  'message_too_long',
+  'request_invalid',
+  'role_required',
+  'session_not_found',
+];
+
+/** What a customer is told of any other. */
+export const NOT_NOW = 'That could not be done. Try again later, or start a new chat.';
+
 /** What no caller should read goes to the log, under the request's id. */
-export function refusalOf(error: unknown, log: Logger): Refusal {
+export function refusalOf(error: unknown, { log, isCustomers }: Exchange): Refusal {
+  const refusal = forStaff(error, log);
+  if (!isCustomers || CUSTOMERS_OWN.includes(refusal.code)) return refusal;
+  if (refusal.status < 500) log.warn({ code: refusal.code }, refusal.message);
+  return { ...refusal, message: NOT_NOW };
+}
+
+function forStaff(error: unknown, log: Exchange['log']): Refusal {
   if (error instanceof TollgateError) {
     const { code, message } = error;
     const status = STATUS_BY_KIND[kindOf(error)];
@@ -46,8 +67,7 @@ export function refusalOf(error: unknown, log: Logger): Refusal {
 }
 
 export function refuse(exchange: Exchange, error: unknown): Response {
-  const { status, code, message } = refusalOf(error, exchange.log);
-  if (status === 401) exchange.headers['www-authenticate'] = 'Bearer';
+  const { status, code, message } = refusalOf(error, exchange);
   if (status === 429 || status === 503) exchange.headers['retry-after'] ??= '1';
   return exchange.json(status, { error: { code, message } });
 }

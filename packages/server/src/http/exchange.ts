@@ -47,12 +47,21 @@ const HEADERS = {
 /** What is known of a request beyond the `Request` itself. */
 export interface Connection {
   readonly socket?: Socket;
+  /** The application's own, for its `authenticate`. */
+  readonly context?: unknown;
+  /** Stands in for a body that the application has read already. */
+  readonly body?: AsyncIterable<Uint8Array>;
   /**
    * Given only by our own listener, where no middleware waits for the `Response`. Bodies then pass
    * straight through these, since Node's Web streams cost more than all the rest of a small request.
    */
   readonly direct?: HttpBindings;
 }
+
+type Sent = Parameters<typeof readJsonBody>[0];
+
+/** Drops from a body, as it arrives, what its route does not read. The limit is on the rest. */
+export type Abridge = (sent: Sent, maxBytes: number) => Sent;
 
 /** A Web stream that takes from `source` only when it is read, and gives up on a silent reader. */
 function webStreamOf(source: PassThrough): ReadableStream<Uint8Array> {
@@ -76,6 +85,8 @@ export class Exchange {
   readonly log: Logger;
   /** The response's. Add to them before it is sent. */
   readonly headers: Record<string, string> = { ...HEADERS };
+  /** Whether a customer reads it, who is told of no trouble but their own. */
+  isCustomers = false;
   readonly #connection: Connection;
   readonly #onEnd: (status: number) => void;
 
@@ -95,13 +106,19 @@ export class Exchange {
     return this.#connection.socket?.remoteAddress;
   }
 
+  get context(): unknown {
+    return this.#connection.context;
+  }
+
   /** The request's body. A key that could reach a prototype is refused with the rest. */
-  readJson(maxBytes: number): Promise<unknown> {
+  readJson(maxBytes: number, abridge?: Abridge): Promise<unknown> {
     const { headers } = this.request;
     // A reader that stops early must leave the connection open for the refusal.
     const direct = this.#connection.direct?.incoming.iterator({ destroyOnReturn: false });
-    const body = direct ?? this.request.body?.values({ preventCancel: true }) ?? null;
-    const reading = readJsonBody({ headers, body }, maxBytes, { parse });
+    const body =
+      direct ?? this.#connection.body ?? this.request.body?.values({ preventCancel: true }) ?? null;
+    const sent = abridge?.({ headers, body }, maxBytes) ?? { headers, body };
+    const reading = readJsonBody(sent, maxBytes, { parse });
     // Our own listener times the whole request. An application's may not.
     if (direct) return reading;
     return within(reading, { timeoutMs: RECEIVE_TIMEOUT_MS }, () => {

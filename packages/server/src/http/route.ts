@@ -5,7 +5,7 @@ import type { Redactor } from '@tollgate/types';
 import type { z } from 'zod';
 import type { Access } from '../access/access.ts';
 import type { Backups } from '../options.ts';
-import type { Exchange } from './exchange.ts';
+import type { Abridge, Exchange } from './exchange.ts';
 import type { Metrics } from './metrics.ts';
 import type { Streams } from './streams.ts';
 
@@ -22,6 +22,7 @@ export interface Services {
   readonly redactor: Redactor;
   /** What a link to a route starts with. */
   readonly basePath: string;
+  readonly customers: { readonly tools: readonly string[]; readonly maxMessageCharacters: number };
 }
 
 /** A response that the handler writes itself, as the OpenAPI document describes it. */
@@ -62,6 +63,7 @@ export interface Route<
   readonly query?: Query;
   readonly headers?: Headers;
   readonly body?: Body;
+  readonly abridge?: Abridge;
   /**
    * By status. If the first is a schema, the handler gives a value, and only the members that the
    * schema names are sent; for an empty one it need give nothing. Otherwise `exchange` responds.

@@ -60,7 +60,8 @@ export class Streams {
   /** Answers a request with a stream. A frame is pulled only once the client has room for it. */
   send(caller: Caller, exchange: Exchange, frames: Frames, failure = errorFrame): Response {
     this.checkRoom(caller);
-    // This keeps nginx from holding events back.
+    // These keep nginx, and an application's compression, from holding events back.
+    exchange.headers['cache-control'] = 'no-store, no-transform';
     exchange.headers['x-accel-buffering'] = 'no';
     const ending = new AbortController();
     const { tenant, expiresAt = Infinity } = caller;
@@ -81,7 +82,7 @@ export class Streams {
           if (!body.write(textOf(frame))) await once(body, 'drain', { signal });
         }
       } catch (thrown) {
-        if (!signal.aborted) body.write(textOf(failure(refusalOf(thrown, exchange.log))));
+        if (!signal.aborted) body.write(textOf(failure(refusalOf(thrown, exchange))));
       } finally {
         clearInterval(heartbeat);
         open.delete(ending);

@@ -1,52 +1,59 @@
-import { randomUUID } from 'node:crypto';
-import { executionIdOf, followTurn, restAfter, shownInChat } from '@tollgate/host/internal/callers';
-import type { Caller } from '@tollgate/host/internal/callers';
+import { ChatLog, executionIdOf, ownChat, stopChat } from '@tollgate/host/internal/callers';
+import type { Caller, ChatAddress } from '@tollgate/host/internal/callers';
+import { TollgateError } from '@tollgate/types';
+import { list, stored } from '@tollgate/types/internal/shapes';
+import { z } from 'zod';
 import { attributesIn, ChatHeaders } from '../chat/attributes.ts';
-import { ChunkWriter } from '../chat/chunks.ts';
 import type { Chunk } from '../chat/chunks.ts';
+import { fileIn, historyOf, restOf } from '../chat/history.ts';
+import { toLastMessage } from '../chat/last-message.ts';
 import { ChatRequest } from '../chat/messages.ts';
-import type { Bookmark } from '../chat/messages.ts';
+import { chunksOf } from '../chat/reply.ts';
 import { take } from '../chat/take.ts';
 import type { Reply } from '../chat/take.ts';
-import type { Frame } from '../http/streams.ts';
+import { viewOf } from '../chat/view.ts';
+import type { Exchange } from '../http/exchange.ts';
 import { route } from '../http/route.ts';
 import type { Services } from '../http/route.ts';
-import { EVENT_STREAM } from './shapes.ts';
+import type { Frame } from '../http/streams.ts';
+import { EVENT_STREAM, FILE, Stored } from './shapes.ts';
 
-const CUT_SHORT = 'The stream ended early, and the execution goes on. Send the message again.';
+const CHATTING = { access: ['run', 'chat'], headers: ChatHeaders } as const;
+
+const History = z.object({ messages: list(stored()).describe("The AI SDK's UI messages.") });
+
+const Since = z.object({
+  after: z.coerce
+    .number()
+    .int()
+    .optional()
+    .describe("The `sequence` in the metadata of the client's last message."),
+});
 
 const frameOf = (chunk: Chunk): Frame => ({ data: JSON.stringify(chunk) });
 
-/** One assistant message, or the rest of one, until its turn finishes or needs a person. */
-async function* chunksOf(
-  { runtime }: Services,
-  caller: Caller,
-  { turn, after, continued }: Reply,
-  signal: AbortSignal,
-): AsyncGenerator<Chunk> {
-  const writer = new ChunkWriter(continued?.parts.flatMap((part) => part.toolCallId ?? []) ?? []);
-  const bookmark: Bookmark = { executionId: executionIdOf(turn), sequence: after };
-  const mark = (): Chunk => ({ type: 'message-metadata', messageMetadata: bookmark });
-  yield { type: 'start', messageId: continued?.id ?? randomUUID(), messageMetadata: bookmark };
+const addressOf = (id: string, headers: z.infer<typeof ChatHeaders>): ChatAddress => ({
+  id,
+  attributes: attributesIn(headers),
+});
 
-  for await (const { event, call, sequence = Infinity } of followTurn(runtime, turn, signal)) {
-    // An earlier turn's call can be settled during this one, and is no part of this message.
-    if (call && call.turnId !== turn.turnId) continue;
-    if (sequence > after) yield* call ? writer.writeCall(call) : writer.write(event);
-    else if (call) writer.skip(call);
-    if (sequence >= after && sequence < Infinity) bookmark.sequence = sequence;
-    if (event.type === 'model_response' && sequence > after) yield mark();
-    const rest =
-      event.type === 'run_ended' && sequence >= after && (await restAfter(runtime, event));
-    if (!rest) continue;
-    yield* writer.end(rest.waiting.map((request) => shownInChat(caller, request)));
-    yield mark();
-    const { status, failure } = rest;
-    if (failure) yield { type: 'error', errorText: failure.message ?? failure.class };
-    else yield { type: 'finish', finishReason: status === 'waiting' ? 'tool-calls' : 'stop' };
-    return;
+async function sendReply(
+  { runtime, streams, customers }: Services,
+  caller: Caller,
+  exchange: Exchange,
+  reply: Reply,
+): Promise<Response> {
+  const view = viewOf(caller, customers.tools);
+  const executionId = executionIdOf(await runtime.status(reply.sessionId));
+  exchange.headers['x-vercel-ai-ui-message-stream'] = 'v1';
+  async function* frames(signal: AbortSignal): AsyncIterable<Frame> {
+    for await (const chunk of chunksOf(runtime, view, reply, executionId, signal))
+      yield frameOf(chunk);
+    yield { data: '[DONE]' };
   }
-  yield { type: 'error', errorText: CUT_SHORT };
+  return streams.send(caller, exchange, frames, ({ message }) =>
+    frameOf({ type: 'error', errorText: message }),
+  );
 }
 
 /** The AI SDK's protocol, so that `useChat` can be the front end. */
@@ -54,25 +61,78 @@ export const chatRoutes = [
   route({
     method: 'post',
     path: '/v1/chat',
-    access: ['run'],
+    ...CHATTING,
     summary: "Chat in the AI SDK's UI message stream. Answering an approval needs `approve` too",
-    headers: ChatHeaders,
     body: ChatRequest,
+    abridge: toLastMessage,
     responses: { 200: EVENT_STREAM },
     async handler({ caller, headers, body, exchange }, services) {
-      const { streams, executions } = services;
-      streams.checkRoom(caller);
-      const attributes = attributesIn(headers);
-      const taken = await take(executions, caller, body, attributes);
-      await executions.wake(taken.turn.sessionId);
-      exchange.headers['x-vercel-ai-ui-message-stream'] = 'v1';
-      async function* frames(signal: AbortSignal): AsyncIterable<Frame> {
-        for await (const chunk of chunksOf(services, caller, taken, signal)) yield frameOf(chunk);
-        yield { data: '[DONE]' };
-      }
-      return streams.send(caller, exchange, frames, ({ message }) =>
-        frameOf({ type: 'error', errorText: message }),
-      );
+      services.streams.checkRoom(caller);
+      const reply = await take(services, caller, addressOf(body.id, headers), body);
+      await services.executions.wake(reply.sessionId);
+      return sendReply(services, caller, exchange, reply);
+    },
+  }),
+
+  route({
+    method: 'get',
+    path: '/v1/chat/:id',
+    ...CHATTING,
+    summary: "A chat's messages. One that has not begun has none",
+    query: Since,
+    responses: {
+      200: { description: 'Success.', content: { 'application/json': { schema: History } } },
+      204: { description: 'Nothing has happened since `after`.' },
+    },
+    async handler({ caller, params, query, headers, exchange }, { runtime, customers }) {
+      const chat = await ownChat(runtime, caller, addressOf(params.id, headers));
+      if (query.after && query.after === chat.events.length) return exchange.send(204);
+      const filesPath = `${new URL(exchange.request.url).pathname}/files`;
+      const messages = historyOf(caller, viewOf(caller, customers.tools), chat, filesPath);
+      return exchange.json(200, { messages });
+    },
+  }),
+
+  route({
+    method: 'get',
+    path: '/v1/chat/:id/stream',
+    ...CHATTING,
+    summary: 'Stream the reply that is being written, from its start',
+    responses: { 200: EVENT_STREAM, 204: { description: 'None is being written.' } },
+    async handler({ caller, params, headers, exchange }, services) {
+      const chat = await ownChat(services.runtime, caller, addressOf(params.id, headers));
+      const log = new ChatLog(chat.events);
+      const round = log.all.at(-1);
+      if (!round || restOf(chat, log)) return exchange.send(204);
+      return sendReply(services, caller, exchange, { sessionId: chat.sessionId, key: round.key });
+    },
+  }),
+
+  route({
+    method: 'post',
+    path: '/v1/chat/:id/stop',
+    ...CHATTING,
+    summary: 'Cancel what a chat is doing, with any call that waits',
+    responses: { 202: Stored },
+    async handler({ caller, params, headers }, { runtime, executions }) {
+      const chat = await ownChat(runtime, caller, addressOf(params.id, headers));
+      const isOver = restOf(chat, new ChatLog(chat.events))?.status === 'completed';
+      if (!isOver) await stopChat(executions, caller, chat);
+    },
+  }),
+
+  route({
+    method: 'get',
+    path: '/v1/chat/:id/files/:fileId',
+    ...CHATTING,
+    summary: "A file of one of a chat's messages",
+    responses: { 200: FILE },
+    async handler({ caller, params, headers, exchange }, { runtime }) {
+      const chat = await ownChat(runtime, caller, addressOf(params.id, headers));
+      const file = await fileIn(runtime, caller, chat, params.fileId);
+      if (!file) throw new TollgateError('media_not_found', 'The chat has no such file.');
+      exchange.headers['content-disposition'] = 'attachment';
+      return exchange.send(200, file.mimeType, file.bytes);
     },
   }),
 ];

@@ -15,12 +15,14 @@ async function sendFile(exchange: Exchange, path: string, caching: string): Prom
 
 /** The console's files. They hold no data, so they need no token. */
 export const consoleRoutes = [
-  route({
-    method: 'get',
-    path: '/',
-    access: 'public',
-    handler: ({ exchange }) => sendFile(exchange, 'index.html', 'no-cache'),
-  }),
+  ...(['/', '/console'] as const).map((path) =>
+    route({
+      method: 'get',
+      path,
+      access: 'public',
+      handler: ({ exchange }) => sendFile(exchange, 'index.html', 'no-cache'),
+    }),
+  ),
 
   route({
     method: 'get',

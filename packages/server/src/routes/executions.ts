@@ -8,7 +8,9 @@ import {
 import { z } from 'zod';
 import { route } from '../http/route.ts';
 import { frameOf } from '../http/streams.ts';
-import { AnyJson, EVENT_STREAM, Keyed, Resuming, Stored } from './shapes.ts';
+import { AnyJson, Attachments, EVENT_STREAM, Keyed, Resuming, Stored } from './shapes.ts';
+
+const Message = z.strictObject({ text: z.string(), attachments: Attachments.optional() });
 
 /** Reading and directing one execution. */
 export const executionRoutes = [
@@ -56,12 +58,26 @@ export const executionRoutes = [
     method: 'post',
     path: '/v1/executions/:id/steer',
     access: ['run'],
-    summary: 'Send a correction. No action starts until the model has read it',
+    summary:
+      'Send a correction. It voids open requests, and no action starts until the model has read it',
     headers: Keyed,
-    body: z.strictObject({ text: z.string() }),
+    body: Message,
     responses: { 202: Stored },
-    handler: ({ caller, params, headers, body: { text } }, { executions }) =>
-      executions.steer(caller, params.id, text, headers['idempotency-key']),
+    handler: ({ caller, params, headers, body }, { executions }) =>
+      executions.tell(caller, 'steer', params.id, { ...body, key: headers['idempotency-key'] }),
+  }),
+
+  route({
+    method: 'post',
+    path: '/v1/executions/:id/aside',
+    access: ['run'],
+    summary:
+      'Send a message that leaves requests open. The model answers it, and may withdraw calls',
+    headers: Keyed,
+    body: Message,
+    responses: { 202: Stored },
+    handler: ({ caller, params, headers, body }, { executions }) =>
+      executions.tell(caller, 'aside', params.id, { ...body, key: headers['idempotency-key'] }),
   }),
 
   route({

@@ -1,3 +1,4 @@
+import { attributesOf } from '@tollgate/host/internal/callers';
 import type { Caller } from '@tollgate/host/internal/callers';
 import type { ProxyEndpoint, ProxyOptions, Visitor } from '@tollgate/host/internal/proxy';
 import type { WaitingRequest } from '@tollgate/runtime';
@@ -64,14 +65,14 @@ export const mcpRoutes = [
       }
       const visitor: Visitor = {
         authority: { caller: caller.id, roles: caller.roles, tenant: caller.tenant },
-        attributes: attributesIn(headers),
+        attributes: attributesOf(caller, attributesIn(headers)),
         gone: over.signal,
         mayApprove: (request) => mayApprove(caller, request),
         answer: ({ id }, isApproved) =>
           executions.respond(caller, isApproved ? 'approve' : 'deny', id, {}),
         onCancelled: () => cancelled.abort(),
         written: () => written.promise,
-        explain: (error) => refusalOf(error, exchange.log).message,
+        explain: (error) => refusalOf(error, exchange).message,
       };
       const { url, headers: sent } = exchange.request;
       const request = new Request(url, { method: 'POST', headers: sent, signal: over.signal });

@@ -1,4 +1,4 @@
-import { openRequests } from '@tollgate/host/internal/callers';
+import { openRequest, openRequests } from '@tollgate/host/internal/callers';
 import { WaitingRequest } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
 import { route } from '../http/route.ts';
@@ -40,11 +40,23 @@ export const requestRoutes = [
   }),
 
   route({
+    method: 'get',
+    path: '/v1/requests/:id',
+    access: ['approve'],
+    summary: 'One request, for as long as it is open',
+    responses: { 200: Listed },
+    handler: ({ caller, params }, { runtime }) => openRequest(runtime, caller, params.id),
+  }),
+
+  route({
     method: 'post',
     path: '/v1/requests/:id/approve',
     ...ANSWERING,
     summary: 'Approve a call, or the same call with other `args`',
-    body: z.strictObject({ args: z.record(z.string(), AnyJson).optional() }),
+    body: z.strictObject({
+      args: z.record(z.string(), AnyJson).optional(),
+      reason: z.string().optional().describe("For the receipt, such as a ticket's number."),
+    }),
     handler: ({ caller, params, body }, { executions }) =>
       executions.respond(caller, 'approve', params.id, body),
   }),

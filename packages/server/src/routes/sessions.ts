@@ -14,7 +14,7 @@ import { z } from 'zod';
 import { route } from '../http/route.ts';
 import { frameOf } from '../http/streams.ts';
 import { askedIn, Finding, foundOf } from './finding.ts';
-import { EVENT_STREAM, Resuming } from './shapes.ts';
+import { EVENT_STREAM, FILE, Resuming } from './shapes.ts';
 
 const Status = z
   .enum(['running', 'waiting', 'interrupted', 'failed', 'idle', 'damaged', 'due'])
@@ -28,8 +28,6 @@ const Following = z.object({
       'Sends a `call` event, which says how a call now stands, before each event about one.',
     ),
 });
-
-const FILE = { description: 'Its bytes.', content: { '*/*': { schema: z.unknown() } } };
 
 /** Reading sessions. */
 export const sessionRoutes = [

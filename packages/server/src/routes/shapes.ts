@@ -1,5 +1,5 @@
 import type { Json } from '@tollgate/types';
-import { AttributesOption, parseOption } from '@tollgate/types/internal';
+import { AttributesOption, listOf, MAX_ITEMS, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
 
 /** A body has been through JSON already, so all that can be wrong is that the value is missing. */
@@ -20,6 +20,16 @@ export const GivenAttributes = z
     },
     additionalProperties: { type: ['string', 'number', 'boolean'], maxLength: 256 },
   });
+
+const Attachment = z
+  .strictObject({
+    data: z.base64('must be base64'),
+    mimeType: z.string().optional(),
+    name: z.string().optional(),
+  })
+  .transform(({ data, ...file }) => ({ ...file, bytes: Buffer.from(data, 'base64') }));
+
+export const Attachments = listOf(Attachment, MAX_ITEMS.attachments);
 
 export const Keyed = z.object({
   'idempotency-key': z
@@ -47,6 +57,8 @@ export const pageOf = <Item extends z.ZodType>(
   z.object({ items: z.array(item), next: z.string().optional() });
 
 export const Stored = z.object({}).describe('It is stored, and will be acted on.');
+
+export const FILE = { description: 'Its bytes.', content: { '*/*': { schema: z.unknown() } } };
 
 export const EVENT_STREAM = {
   description: 'Server-sent events. Each `data` is one JSON value.',

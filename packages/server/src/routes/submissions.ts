@@ -12,21 +12,13 @@ import { z } from 'zod';
 import type { Exchange } from '../http/exchange.ts';
 import { route } from '../http/route.ts';
 import type { Services } from '../http/route.ts';
-import { AnyJson, GivenAttributes, Keyed } from './shapes.ts';
-
-const Attachment = z
-  .strictObject({
-    data: z.base64('must be base64'),
-    mimeType: z.string().optional(),
-    name: z.string().optional(),
-  })
-  .transform(({ data, ...file }) => ({ ...file, bytes: Buffer.from(data, 'base64') }));
+import { AnyJson, Attachments, GivenAttributes, Keyed } from './shapes.ts';
 
 const ExecutionBody = z.strictObject({
   text: z.string('must be the message to run'),
   attributes: GivenAttributes.optional(),
   quotes: listOf(Quote, MAX_ITEMS.quotes).optional(),
-  attachments: listOf(Attachment, MAX_ITEMS.attachments).optional(),
+  attachments: Attachments.optional(),
   context: listOf(
     z.strictObject({ role: z.enum(['user', 'assistant']), text: z.string() }),
     MAX_ITEMS.context,

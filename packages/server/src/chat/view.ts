@@ -1,0 +1,47 @@
+// What a caller is shown of a chat. A customer is shown what is named here, and so nothing that is added
+// to events or requests later.
+import { hasRole, shownInChat } from '@tollgate/host/internal/callers';
+import type { Caller } from '@tollgate/host/internal/callers';
+import type { RunResult, WaitingRequest } from '@tollgate/runtime';
+import type { CallAccount } from '@tollgate/runtime/internal';
+import { NOT_NOW } from '../http/errors.ts';
+import type { ChatStatus } from './messages.ts';
+
+export type Prose = 'text' | 'reasoning';
+
+export interface View {
+  readonly prose: readonly Prose[];
+  showsCall(call: CallAccount): boolean;
+  /** Whether the agent's questions are part of its text. */
+  readonly speaksQuestions: boolean;
+  requestsOf(open: readonly WaitingRequest[]): WaitingRequest[];
+  failureOf(result: RunResult): string;
+}
+
+const ownersView = (caller: Caller): View => ({
+  prose: ['reasoning', 'text'],
+  showsCall: () => true,
+  speaksQuestions: false,
+  requestsOf: (open) => open.map((request) => shownInChat(caller, request)),
+  failureOf: ({ failure }) => failure?.message ?? failure?.class ?? NOT_NOW,
+});
+
+/** Reasoning, arguments and results can hold what staff wrote, or what is about other people. */
+const customersView = (tools: readonly string[]): View => ({
+  prose: ['text'],
+  // What is recorded of a call that did not succeed names rules, and quotes errors and denials.
+  showsCall: ({ tool, status }) => status === 'success' && tools.includes(tool),
+  speaksQuestions: true,
+  requestsOf: (open) => open.filter(({ kind }) => kind === 'question'),
+  failureOf: () => NOT_NOW,
+});
+
+export const viewOf = (caller: Caller, customerTools: readonly string[]): View =>
+  hasRole(caller, 'run') ? ownersView(caller) : customersView(customerTools);
+
+/** Where a chat stands whose latest run has ended so. */
+export function statusOf({ status, failure, waiting }: RunResult): ChatStatus {
+  if (status === 'failed') return failure?.terminalStatus === 'aborted' ? 'stopped' : 'failed';
+  if (status === 'completed') return status;
+  return waiting.length > 0 && waiting.every(({ kind }) => kind === 'question') ? 'asking' : status;
+}

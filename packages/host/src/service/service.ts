@@ -23,10 +23,10 @@ import type { Backups } from './backups.ts';
 import { keptFileOf } from './checkpoint-files.ts';
 import { checkpointWebhook } from './checkpoint-webhook.ts';
 import { Checkpoints } from './checkpoints.ts';
-import { requestWebhook } from './request-webhook.ts';
+import type { Receiver } from './receiver.ts';
 import { startUpkeep } from './upkeep.ts';
 import type { Upkeep } from './upkeep.ts';
-import type { Receiver } from './webhook.ts';
+import { startWebhook } from './webhook.ts';
 import { hasTenants, workspacesIn } from './workspaces.ts';
 
 type ServerSettings = NonNullable<Settings['server']>;
@@ -34,7 +34,7 @@ type Token = Omit<NonNullable<ServerSettings['tokens']>[number], 'tokenEnv'> & {
 
 interface ServerOptions
   extends
-    Omit<ServerSettings, 'tokens' | 'webhook' | 'checkpoints' | 'backups'>,
+    Omit<ServerSettings, 'tokens' | 'webhook' | 'checkpoints' | 'backups' | 'retryFor'>,
     Pick<RuntimeOptions, 'secrets'> {
   readonly runtime: Runtime;
   readonly engine: Engine;
@@ -66,18 +66,17 @@ export interface Service {
 const VARIABLE_KEYS = { token: 'tokenEnv', secret: 'secretEnv' };
 
 /** Opens the webhook that the settings have at `place`, if they have one. */
-function webhookAt<Webhook>(
+async function webhookAt<Setting extends { url: string; secretEnv: string }, Webhook>(
   place: readonly string[],
-  setting: ServerSettings['webhook'],
+  setting: Setting | undefined,
   { configuration, environment }: { configuration: Configuration; environment: Environment },
-  open: (receiver: Receiver) => Webhook,
-): Webhook | undefined {
+  open: (receiver: Receiver, setting: Setting) => Webhook | Promise<Webhook>,
+): Promise<Webhook | undefined> {
   if (!setting) return undefined;
   try {
-    return open({
-      url: environment.expand(setting.url, [...place, 'url']),
-      secret: environment.requiredHeader(setting.secretEnv, [...place, 'secretEnv']),
-    });
+    const url = environment.expand(setting.url, [...place, 'url']);
+    const secret = environment.requiredHeader(setting.secretEnv, [...place, 'secretEnv']);
+    return await open({ url, secret }, setting);
   } catch (error) {
     throw configuration.locate(asSettingFault(error, place, VARIABLE_KEYS));
   }
@@ -127,10 +126,7 @@ export async function openService(options: HostOptions): Promise<Service> {
   const warn = (message: string): void => onWarning?.(redactor.redact(message));
   const { server = {} } = settings;
   const context = { configuration, environment };
-  const webhook = webhookAt(['server', 'webhook'], server.webhook, context, (receiver) =>
-    requestWebhook({ ...receiver, onWarning, tenantOf }),
-  );
-  const witness = webhookAt(
+  const witness = await webhookAt(
     ['server', 'checkpoints', 'webhook'],
     server.checkpoints?.webhook,
     context,
@@ -149,8 +145,8 @@ export async function openService(options: HostOptions): Promise<Service> {
     openJournal: () => openOwnJournal(options),
     overrides: {
       workspace: async (sessionId) => workspaceOf(await tenantOf(sessionId)),
-      onWaiting: webhook?.onWaiting,
       preflight,
+      retryForMs: server.retryFor,
     },
   });
   const { createAutomations } = await import('@tollgate/automations');
@@ -170,7 +166,7 @@ export async function openService(options: HostOptions): Promise<Service> {
     await Promise.all([runtime.drain(), automations.drain()]);
     await engine.close();
     await upkeep?.close();
-    await Promise.all([webhook?.close(), witness?.close(), runtime.close()]);
+    await Promise.all([witness?.close(), runtime.close()]);
   }
 
   try {
@@ -184,6 +180,12 @@ export async function openService(options: HostOptions): Promise<Service> {
       webhook: witness,
     };
     upkeep = await startUpkeep(store, new Checkpoints(store, places, warn), settings, warn);
+    await webhookAt(['server', 'webhook'], server.webhook, context, (receiver, setting) => {
+      const { types, retryFor: retryForMs } = setting;
+      const place = ['server', 'webhook', 'consoleUrl'];
+      const consoleUrl = setting.consoleUrl && environment.expand(setting.consoleUrl, place);
+      return startWebhook(runtime, { ...receiver, types, retryForMs, consoleUrl, onWarning: warn });
+    });
   } catch (error) {
     await close();
     throw configuration.locate(error);

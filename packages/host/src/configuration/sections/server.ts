@@ -4,10 +4,16 @@ import {
   key,
   listOf,
   oneOf,
+  oneOrMore,
   section,
   text,
   variable,
+  word,
 } from '@tollgate/adapter-local/internal/config-file';
+import { durationMs } from '@tollgate/types/internal';
+import { z } from 'zod';
+import { durationMs, NOTIFICATION_TYPES } from '@tollgate/types/internal';
+import { z } from 'zod';
 
 const Token = section({
   tokenEnv: variable.describe('The variable that holds it: 32 characters or more.'),
@@ -33,13 +39,22 @@ const Limits = section({
   maxOpenStreams: key(count, 'For each tenant. Default: 5,000.'),
 });
 
+const secretEnv = variable.describe('The variable that holds the signing secret, in base64.');
+
 const Webhook = section({
-  url: text.describe('Where to announce open requests. ${NAME} is expanded.'),
-  secretEnv: variable.describe('The variable that holds the signing secret, in base64.'),
+  url: text.describe('Where to post events. ${NAME} is expanded.'),
+  secretEnv,
+  types: key(oneOrMore(oneOf(NOTIFICATION_TYPES)), 'The events to post. Default: all.'),
+  consoleUrl: key(text, 'Where people open the console, for links. ${NAME} is expanded.'),
+  retryFor: key(
+    word.transform(durationMs).pipe(z.number('must be a duration such as 12h or 3d.')),
+    'How long an event is tried for. Default: 3d.',
+  ),
 });
 
-const CheckpointWebhook = Webhook.extend({
+const CheckpointWebhook = section({
   url: text.describe('Where to post each checkpoint. ${NAME} is expanded.'),
+  secretEnv,
 });
 
 const INTERVAL = 'must be from 1 to 86400.';
@@ -56,6 +71,16 @@ const Checkpoints = section({
   webhook: heading(CheckpointWebhook, "Keeps a copy of each out of the database's reach."),
 });
 
+const SPAN = 'must be a duration with its unit, such as 30m or 2h, or 0 for never.';
+
+/** In milliseconds. */
+const RetryFor = z
+  .union([z.literal(0), z.string()], SPAN)
+  .transform((given) =>
+    /^0\s*[a-z]*$/i.test(String(given)) ? 0 : durationMs(String(given).trim()),
+  )
+  .pipe(z.number(SPAN));
+
 const Server = section({
   host: key(text, 'The address to listen on. Default: 127.0.0.1.'),
   port: key(count, 'Default: 8787.'),
@@ -63,7 +88,8 @@ const Server = section({
   tokens: heading(listOf(Token), 'Bearer tokens, and whom each stands for.'),
   jwt: heading(Jwt, 'An issuer whose JWTs are accepted.'),
   limits: heading(Limits, 'What callers may use.'),
-  webhook: heading(Webhook, 'Tells another service when a person is needed.'),
+  retryFor: key(RetryFor, 'How long a run is tried again while its provider fails. Default: 10m.'),
+  webhook: heading(Webhook, 'Tells another service of requests, and of executions that end.'),
   checkpoints: heading(Checkpoints, 'Signed notes that show when the store has lost something.'),
   backups: key(
     text.min(1, 'must name a folder.'),

@@ -70,6 +70,7 @@ catalog:
   # Version 5 needs Node 22.
   eventsource: ^4.1.1
   eventsource-parser: ^3.1.1
+  express: ^5.3.0
   fast-check: ^4.3.0
   get-port: ^7.1.0
   github-slugger: ^2.0.0
@@ -102,6 +103,7 @@ catalog:
   re2js: ^2.12.0
   react: ^19.3.1
   react-dom: ^19.3.1
+  react-test-renderer: ^19.3.1
   secure-json-parse: ^4.1.1
   standardwebhooks: ^1.4.2
   swr: ^2.5.1

@@ -196,7 +196,7 @@ export async function openService(options: HostOptions): Promise<Service> {
     hasWorkers: settings.engine !== undefined,
     hasModel: isComplete(model),
     serverOptions() {
-      const { host, port, logLevel, jwt, limits, tokens: named = [] } = server;
+      const { host, port, logLevel, jwt, cors, customerTools, limits, tokens: named = [] } = server;
       const tokens = named.map(({ tokenEnv, ...holder }, index) => ({
         ...holder,
         token: environment.requiredHeader(tokenEnv, ['server', 'tokens', index, 'tokenEnv']),
@@ -207,7 +207,7 @@ export async function openService(options: HostOptions): Promise<Service> {
         askInPlace: settings.proxy?.askInPlace,
       };
       const parts = { runtime, engine, automations, secrets, ...(backups && { backups }) };
-      return { host, port, logLevel, jwt, limits, tokens, proxy, ...parts };
+      return { host, port, logLevel, jwt, cors, customerTools, limits, tokens, proxy, ...parts };
     },
     locate: (error) => configuration.locate(asSettingFault(error, ['server'], VARIABLE_KEYS)),
     async work() {

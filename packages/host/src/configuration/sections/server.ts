@@ -10,8 +10,6 @@ import {
   variable,
   word,
 } from '@tollgate/adapter-local/internal/config-file';
-import { durationMs } from '@tollgate/types/internal';
-import { z } from 'zod';
 import { durationMs, NOTIFICATION_TYPES } from '@tollgate/types/internal';
 import { z } from 'zod';
 
@@ -20,7 +18,7 @@ const Token = section({
   caller: text.describe('The name that policies see and receipts record.'),
   tenant: key(text, 'Default: default.'),
   roles: listOf(text).describe(
-    'run, approve, audit, monitor, correct, erase, operate, and any that a rule asks for.',
+    'chat, run, approve, audit, monitor, correct, erase, operate, and any that a rule asks for.',
   ),
 });
 
@@ -32,8 +30,13 @@ const Jwt = section({
   rolesClaim: key(text, 'The claim that lists roles, such as realm_access.roles. Default: roles.'),
 });
 
+const Cors = section({
+  origins: listOf(text).describe('Each whole, such as https://shop.example.com.'),
+});
+
 const Limits = section({
   maxBodyBytes: key(count, 'Of one request. Default: 4 MiB.'),
+  maxMessageCharacters: key(count, "Of a customer's message. Default: 20,000."),
   maxRequestsPerMinute: key(count, 'For each caller. Default: 6,000.'),
   maxConcurrentRuns: key(count, 'For each tenant. Waiting ones do not count. Default: 1,000.'),
   maxOpenStreams: key(count, 'For each tenant. Default: 5,000.'),
@@ -87,6 +90,8 @@ const Server = section({
   logLevel: key(oneOf(['silent', 'error', 'warn', 'info']), 'info logs requests. Default: warn.'),
   tokens: heading(listOf(Token), 'Bearer tokens, and whom each stands for.'),
   jwt: heading(Jwt, 'An issuer whose JWTs are accepted.'),
+  cors: heading(Cors, 'Lets the pages of other origins call the server.'),
+  customerTools: key(listOf(text), "Tools whose successful calls a customer's chat shows."),
   limits: heading(Limits, 'What callers may use.'),
   retryFor: key(RetryFor, 'How long a run is tried again while its provider fails. Default: 10m.'),
   webhook: heading(Webhook, 'Tells another service of requests, and of executions that end.'),

@@ -43,7 +43,7 @@ export function withRetries(
     acceptsAudio: model.acceptsAudio ?? false,
 
     async generate(operation, request, onDelta) {
-      let current = model;
+      let current: ModelSession = model;
       let hasStreamed = false;
       const forward = (delta: Delta): void => {
         hasStreamed = true;

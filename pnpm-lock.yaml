@@ -585,6 +585,9 @@ importers:
       csv-parse:
         specifier: 'catalog:'
         version: 7.0.3
+      standardwebhooks:
+        specifier: 'catalog:'
+        version: 1.4.2
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -1656,6 +1659,9 @@ importers:
       '@types/pg':
         specifier: 'catalog:'
         version: 8.23.1
+      standardwebhooks:
+        specifier: 'catalog:'
+        version: 1.4.2
 
   tooling/compat:
     dependencies:

@@ -15,6 +15,12 @@ export const PAST_ANY_LEASE_MS = 70_000;
 
 export const APPROVAL_LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 
+/** A request that expires does so while people make up their minds. */
+export const EXPIRY_MS = 60;
+
+/** The tool that a model is offered with an aside. */
+export const WITHDRAW = 'withdraw_call';
+
 /** The policy: how many people must approve an amount. No number is enough for the largest. */
 export function approversNeeded(amount: number): number {
   if (amount < 100) return 0;

@@ -59,6 +59,9 @@ export interface Scenario {
   /** Whether all errands begin at once. */
   readonly isRush?: true;
   readonly limits: readonly Limit[];
+  /** Whether the user writes while a call waits for a person, and whether such a wait has an end. */
+  readonly hasAsides?: boolean;
+  readonly expires?: boolean;
 }
 
 /** What must come together for the rarest faults. Left to chance, it would seldom do so. */
@@ -205,10 +208,21 @@ function withLimits(plain: Scenario, random: Random): Scenario {
   };
 }
 
-/** Direct calls and limits have choices of their own, so a change to those leaves other seeds as they are. */
-export function scenarioOf(random: Random, forCalls: Random, forLimits: Random): Scenario {
-  const scenario = unlimitedOf(random, forCalls);
-  // What a takeover needs is rare enough, without limits to stop its calls.
-  const hasLimits = forLimits.chance(0.35) && !scenario.strikesOnlyIntents;
-  return hasLimits ? withLimits(scenario, forLimits) : scenario;
+/** Adds what can happen during a wait, and calls that have to wait. */
+function withWaits(scenario: Scenario, random: Random): Scenario {
+  const tools = random.chance(0.3) ? [...scenario.tools, 'delegate' as const] : scenario.tools;
+  const [hasAsides, expires] = [scenario.turns > 0 && random.chance(0.8), random.chance(0.5)];
+  return { ...scenario, tools, amounts: [...scenario.amounts, 200], hasAsides, expires };
+}
+
+/** Each feature has choices of its own, so a change to one leaves other seeds as they are. */
+export function scenarioOf(
+  random: Random,
+  { forCalls, forLimits, forWaits }: Record<'forCalls' | 'forLimits' | 'forWaits', Random>,
+): Scenario {
+  const plain = unlimitedOf(random, forCalls);
+  // What a takeover needs is rare enough, without limits or people to stop its calls.
+  if (plain.strikesOnlyIntents) return plain;
+  const scenario = forLimits.chance(0.35) ? withLimits(plain, forLimits) : plain;
+  return forWaits.chance(0.2) ? withWaits(scenario, forWaits) : scenario;
 }

@@ -154,6 +154,12 @@ const BUGS = {
       append: (commit) => claim.append({ ...commit, guards: commit.guards?.slice(0, 1) }),
     })),
   },
+  'a model that is not shown the aside that it answers': {
+    broken: 'corrections_first',
+    tamper: inMessages((messages) =>
+      messages.at(-2)?.text?.includes('Pending call') ? messages.slice(0, -1) : messages,
+    ),
+  },
   'a frozen holder that is taken for dead': {
     broken: 'repeats_counted',
     likelySeed: 149,

@@ -99,7 +99,8 @@ export function noteStanding(ledger: Ledger, event: RuntimeEvent): void {
   if (!('callId' in event)) return;
   const open = openHoldOf(ledger, ledger.calls.get(event.callId));
   if (event.type === 'call_finished' && open) noteOutcome(open, event);
-  if (event.type === 'call_reconciled' && open && !event.happened) open.standing = 'disproved';
+  if (event.type === 'call_reconciled' && open)
+    open.standing = event.happened ? 'ended' : 'disproved';
   if (event.type === 'late_result' && event.outcome.status === 'success') {
     const hold = holdOf(ledger, event.callId, event.attempt);
     if (hold) hold.hasLateSuccess = true;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { EventOf, Json, Proposal } from '@tollgate/types';
-import { ACTIONS, APPROVAL_LIFETIME_MS, approversNeeded } from '../rules.ts';
+import { ACTIONS, APPROVAL_LIFETIME_MS, approversNeeded, EXPIRY_MS } from '../rules.ts';
 import { noteAttempt, openAttempts } from './attempts.ts';
 import { checkMayWork, isStopped } from './cancels.ts';
 import { areKin, isUnsettled, lineOf } from './ledger.ts';
@@ -28,6 +28,27 @@ function consentsTo(request: RequestFacts): Answered[] {
   ];
 }
 
+function expiryOf({ opened: { request, time } }: RequestFacts): number {
+  const quorums = request.kind === 'approval' ? request.proposal.verdict.quorums : [];
+  return quorums?.some(({ expiresInMs }) => expiresInMs) ? time + EXPIRY_MS : Infinity;
+}
+
+/** Takes in that a request has run out, which denies its call. */
+export function noteExpired(
+  ledger: Ledger,
+  call: CallFacts,
+  event: EventOf<'request_expired'>,
+): void {
+  const request = ledger.requests.get(event.requestId);
+  ledger.expect(
+    request !== undefined && event.time >= expiryOf(request),
+    'approved',
+    `${event.requestId} expired before its time.`,
+  );
+  if (request) request.isVoid = true;
+  call.isDenied = true;
+}
+
 function checkApproval(ledger: Ledger, call: CallFacts, intent: Intent, needed: number): void {
   const expect = (holds: boolean, fault: string): void =>
     ledger.expect(holds, 'approved', `${call.id} started ${fault}.`);
@@ -40,6 +61,11 @@ function checkApproval(ledger: Ledger, call: CallFacts, intent: Intent, needed: 
   );
   const people = new Set(inTime.map(({ by }) => by.id)).size;
   expect(people >= needed, `with ${people} of ${needed} approvers`);
+  const expiresAt = expiryOf(approval);
+  expect(
+    consentsTo(approval).every(({ sentAt }) => sentAt < expiresAt),
+    'on an approval that came after its request had expired',
+  );
   expect(!approval.isVoid, 'on a void approval');
   expect(
     isDeepStrictEqual(asked.proposal.facts.args, intent.proposal.facts.args),
@@ -101,13 +127,16 @@ function approvedRepeatsOf({ proposal }: Intent, shown: readonly Proposal[]): nu
   return Math.max(0, ...counts);
 }
 
-/** The model must have had every accepted correction before it made the call. */
+/** The model must have had every accepted correction before it made the call, and every aside by now. */
 function checkUninterrupted(ledger: Ledger, call: CallFacts): void {
-  for (const { corrections, turn, id } of lineOf(call.session)) {
-    for (const [text, { deliveredAt = Infinity }] of corrections) {
+  for (const { corrections, turn, id, serves } of lineOf(call.session)) {
+    for (const [text, { deliveredAt = Infinity, isAside, wasSeen }] of corrections) {
       const fault = `${call.id} started, but was made without "${text}", which ${id} had accepted.`;
-      ledger.expect(deliveredAt < call.madeAt, 'corrections_first', fault);
+      const wasLetStand = isAside && wasSeen && deliveredAt < Infinity;
+      ledger.expect(wasLetStand || deliveredAt < call.madeAt, 'corrections_first', fault);
     }
+    const isWithdrawn = call.isWithdrawn ?? serves?.isWithdrawn;
+    ledger.expect(!isWithdrawn, 'corrections_first', `${call.id} started after a withdrawal.`);
     const fault = `${call.id} started after ${id} had ended its turn.`;
     ledger.expect(turn?.isOpen === true, 'corrections_first', fault);
   }

@@ -65,8 +65,10 @@ export interface SessionFacts {
   /** The cancels that no message has followed. */
   stoppedBy: Cancel[];
   /** By text, which is unique. */
-  readonly corrections: Map<string, { deliveredAt?: number; wasSeen?: true }>;
+  readonly corrections: Map<string, { deliveredAt?: number; wasSeen?: true; isAside?: true }>;
   isCompacted?: true;
+  /** For a child: the call that it serves. */
+  serves?: CallFacts;
 }
 
 export interface CallFacts {
@@ -83,6 +85,7 @@ export interface CallFacts {
   readonly attempts: Attempt[];
   /** Whether someone has been told that their denial of it stands. */
   isDenied?: true;
+  isWithdrawn?: true;
   result?: Result | 'rejected';
   /** If an application made it. */
   readonly direct?: {

@@ -1,4 +1,5 @@
 import type { ModelRequest } from '@tollgate/ports';
+import { WITHDRAW } from '../rules.ts';
 import { checkMayWork } from './cancels.ts';
 import type { Ledger } from './ledger.ts';
 
@@ -27,8 +28,9 @@ export function checkModelRequest(
   for (const message of request.messages) {
     if (message.role !== 'tool') continue;
     const result = ledger.calls.get(message.callId)?.result;
+    const isPending = request.tools[0]?.name === WITHDRAW && message.text.includes('Pending call');
     ledger.expect(
-      result !== undefined && message.isError === (result !== 'success'),
+      isPending || (result !== undefined && message.isError === (result !== 'success')),
       'valid_request',
       `A model was shown a result of ${message.callId} that is not the stored one.`,
     );

@@ -120,7 +120,13 @@ function ofEvent(ledger: Ledger, event: RuntimeEvent): Maybe[] {
         ? [DIRECT_REJECTIONS[event.reason]]
         : [event.reason === 'superseded' && 'superseded calls'];
     case 'steering_received':
-      return ['corrections'];
+      return [event.aside ? 'asides' : 'corrections'];
+    case 'call_withdrawn':
+      return ['withdrawn calls'];
+    case 'request_expired':
+      return ['requests that expired'];
+    case 'call_checked':
+      return ['tools asked again'];
     case 'context_compacted':
       return ['compactions'];
     case 'late_result':

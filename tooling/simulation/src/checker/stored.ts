@@ -5,7 +5,7 @@ import { checkCancelled, isStopped, noteCancel, noteTurn } from './cancels.ts';
 import { noteStanding } from './charges.ts';
 import { checkCode } from './codes.ts';
 import { checkOpened, checkStopped, noteReplied } from './direct.ts';
-import { checkIntent, editIn } from './intents.ts';
+import { checkIntent, editIn, noteExpired } from './intents.ts';
 import { actionOf, isDirect } from './ledger.ts';
 import type { Answered, Attempt, CallFacts, Ledger, SessionFacts } from './ledger.ts';
 import { checkStop } from './limits.ts';
@@ -48,7 +48,7 @@ export function noteSent(ledger: Ledger, session: SessionFacts, entry: InboxEntr
   session.sent.push(entry);
   switch (entry.type) {
     case 'steering_received':
-      session.corrections.set(entry.text, {});
+      session.corrections.set(entry.text, { isAside: entry.aside });
       session.stoppedBy = [];
       return;
     case 'cancel_requested':
@@ -138,6 +138,26 @@ function isOnlyInInbox({ call, intent, hasLateSuccess, settledAs, missedBy }: At
   );
 }
 
+/** A tool's word on a call that has ended settles it, as a person's would. It must be borne out. */
+function noteFoundAfterEnd(
+  ledger: Ledger,
+  call: CallFacts,
+  event: EventOf<'call_reconciled'>,
+): void {
+  const { id, happened } = event;
+  const attempts = openAttempts(call);
+  if (!happened) noteNotFound(ledger, call, id);
+  const isBorneOut = happened
+    ? ledger.found.has(call.id)
+    : attempts.every(({ hasHappened, missedBy }) => !hasHappened || missedBy);
+  ledger.expect(
+    call.result === 'unknown' && isBorneOut,
+    'truthful_result',
+    `${call.id} was reconciled after its end, and its tool had not said so.`,
+  );
+  noteSettled(ledger, call, happened ? 'happened' : 'not_happened');
+}
+
 function noteCallEvent(ledger: Ledger, event: Extract<RuntimeEvent, { callId: string }>): void {
   const call = ledger.calls.get(event.callId);
   if (!call) return ledger.fail('decided_first', `${event.callId} was never opened.`);
@@ -159,9 +179,19 @@ function noteCallEvent(ledger: Ledger, event: Extract<RuntimeEvent, { callId: st
     case 'call_started':
       checkIntent(ledger, call, event);
       call.intents.push(event);
-      if (event.child) ledger.session(event.child.sessionId).parent = call.session;
+      if (event.child)
+        Object.assign(ledger.session(event.child.sessionId), {
+          parent: call.session,
+          serves: call,
+        });
       return;
+    case 'call_withdrawn':
+      call.isWithdrawn = true;
+      return;
+    case 'request_expired':
+      return noteExpired(ledger, call, event);
     case 'call_reconciled':
+      if (call.result) return noteFoundAfterEnd(ledger, call, event);
       // The tool has overtaken any word of a person's that was still in the inbox.
       if (event.happened) return noteSettled(ledger, call, undefined);
       noteNotFound(ledger, call, event.id);

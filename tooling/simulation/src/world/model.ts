@@ -3,7 +3,7 @@ import type { ModelRequest } from '@tollgate/ports';
 import { scriptedModel } from '@tollgate/testing';
 import type { ScriptedModel, ScriptedResponse } from '@tollgate/testing';
 import { checkModelRequest } from '../checker/model-requests.ts';
-import { ACTIONS } from '../rules.ts';
+import { ACTIONS, WITHDRAW } from '../rules.ts';
 import type { World } from './world.ts';
 
 type ScriptedCall = NonNullable<ScriptedResponse['calls']>[number];
@@ -28,6 +28,14 @@ function failedCalls({ ledger }: World, { messages }: ModelRequest): ScriptedCal
       ? { name: call.tool, args: JSON.stringify(call.givenArgs) }
       : [];
   });
+}
+
+/** It may name a call that there is not, or reach for a tool that it does not have now. */
+function answerAside(world: World): ScriptedResponse {
+  const { random } = world;
+  if (random.chance(0.5)) return { text: '.' };
+  if (random.chance(0.4)) return { calls: [randomCall(world)] };
+  return { calls: [{ name: WITHDRAW, args: { calls: [random.pick([1, 1, 2])] } }] };
 }
 
 /**
@@ -67,6 +75,7 @@ export function randomModel(world: World): ScriptedModel {
       const code = random.pick(['model_down', 'context_overflow']);
       return new PortFailure({ kind: 'unavailable', code, message: code, commit: 'not_committed' });
     }
+    if (request.tools[0]?.name === WITHDRAW) return answerAside(world);
     const calls = isSummary ? [] : nextCalls(request);
     return calls.length > 0 ? { calls } : { text: '.' };
   });

@@ -41,11 +41,14 @@ export class People {
   }
 
   async answer(request: WaitingRequest): Promise<void> {
-    const { random, scheduler, isCalm } = this.#world;
+    const { random, scheduler, scenario, isCalm } = this.#world;
     const unasked = PEOPLE.filter((name) => !request.approvers?.some(({ id }) => id === name));
     const by = random.pick(isCalm ? unasked : PEOPLE);
     const answer = this.#answerTo(request);
     if (!answer) return;
+    // Nobody waits for it, so it comes before the answer, after it, or as the call starts.
+    if (scenario.hasAsides && !isCalm && random.chance(0.6))
+      scheduler.schedule(undefined, random.between(0, 80), () => void this.steer('aside'));
     await scheduler.sleep(random.between(0, 30));
     await this.#give(request.id, by, answer);
     // Nobody waits for a second thought, so it races with the call's start.
@@ -87,10 +90,10 @@ export class People {
     if (listed?.value.length) await this.answer(this.#world.random.pick(listed.value));
   }
 
-  steer(): Promise<void> {
+  steer(how: 'steer' | 'aside' = 'steer'): Promise<void> {
     const text = this.#world.newId('correction');
     return this.#send(ROOT_SESSION, text, (runtime) =>
-      runtime.steer(ROOT_SESSION, { text, idempotencyKey: text }),
+      runtime[how](ROOT_SESSION, { text, idempotencyKey: text }),
     );
   }
 

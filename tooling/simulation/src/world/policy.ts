@@ -1,5 +1,5 @@
 import type { PolicyFunction, Rule } from '@tollgate/runtime';
-import { ACTIONS, approversNeeded, WINDOW_MS } from '../rules.ts';
+import { ACTIONS, approversNeeded, EXPIRY_MS, WINDOW_MS } from '../rules.ts';
 import type { Limit } from '../rules.ts';
 import type { World } from './world.ts';
 
@@ -10,13 +10,13 @@ const MEASURES = {
 };
 
 /** What `approversNeeded` says, and the limits. Each version words its conditions in its own way. */
-function rulesOf(limits: readonly Limit[], version: string): Rule[] {
+function rulesOf(limits: readonly Limit[], version: string, expiresIn?: string): Rule[] {
   const tool = [...ACTIONS];
   const from = (amount: number): string =>
     version === '1' ? `args.amount >= ${amount}` : `args.amount > ${amount - 1}`;
   return [
     { tool: '*', decision: 'allow' },
-    { tool, when: from(100), decision: 'ask' },
+    { tool, when: from(100), decision: 'ask', expiresIn },
     { tool, when: from(500), decision: 'ask', approvers: 2 },
     { tool, when: from(900), decision: 'deny' },
     ...limits.map(({ name, decision, counts, isPerItem, max }) => ({
@@ -32,7 +32,8 @@ function rulesOf(limits: readonly Limit[], version: string): Rule[] {
 export function policyOf(world: World): PolicyFunction | Rule[] {
   const { scenario, random, scheduler } = world;
   const version = scenario.policyChanges && !world.isCalm ? random.pick(['1', '2']) : '1';
-  if (scenario.limits.length > 0) return rulesOf(scenario.limits, version);
+  const expiresIn = scenario.expires ? `${EXPIRY_MS}ms` : undefined;
+  if (scenario.limits.length > 0) return rulesOf(scenario.limits, version, expiresIn);
   return {
     version,
     async decide({ tool, args }) {
@@ -41,7 +42,7 @@ export function policyOf(world: World): PolicyFunction | Rule[] {
         ? approversNeeded((args as { amount: number }).amount)
         : 0;
       if (approvers === 0) return 'allow';
-      return approvers === Infinity ? 'deny' : { decision: 'ask', approvers };
+      return approvers === Infinity ? 'deny' : { decision: 'ask', approvers, expiresIn };
     },
   };
 }

@@ -23,7 +23,11 @@ export class World {
 
   constructor(seed: number, coverage: Coverage, trace?: (line: string) => void) {
     this.random = new Random(seed);
-    this.scenario = scenarioOf(this.random, new Random(~seed), new Random(seed + 2 ** 30));
+    this.scenario = scenarioOf(this.random, {
+      forCalls: new Random(~seed),
+      forLimits: new Random(seed + 2 ** 30),
+      forWaits: new Random(seed + 2 ** 29),
+    });
     this.ledger = new Ledger(() => this.scheduler.now, this.scenario.limits);
     this.#coverage = coverage;
     const startedAt = this.scheduler.now;

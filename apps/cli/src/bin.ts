@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { main } from './main.ts';
+import { ownProcess } from './own-process.ts';
 import { visible } from './terminal/visible.ts';
 
 // A warning can quote a journal, so it is made as harmless as any other text.
@@ -14,5 +15,7 @@ process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => {
   process.exitCode = 1;
 });
 
-const exitCode = await main(process.argv.slice(2), process);
+const { io, end } = ownProcess();
+const exitCode = await main(process.argv.slice(2), io);
 process.exitCode ??= exitCode;
+end();

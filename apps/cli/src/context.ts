@@ -46,7 +46,7 @@ export function createContext(io: Io, output: Output, flags: Flags): Context {
     flags,
     // Not before a command asks: in a folder that has been deleted, `cwd` throws.
     get options() {
-      return { ...chosen, cwd: io.cwd(), env: io.env, onWarning };
+      return { ...chosen, cwd: io.cwd(), env: io.env, onWarning, onLoadModules: io.onLoadModules };
     },
   };
 }

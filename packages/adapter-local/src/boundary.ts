@@ -1,9 +1,9 @@
 import type { BigIntStats } from 'node:fs';
 import { dirname, relative, sep } from 'node:path';
 import type { OperationContext } from '@tollgate/ports';
-import { failure, withheldFailure } from './failures.ts';
+import { failure, moduleCodeFailure, withheldFailure } from './failures.ts';
 import { identityOf, isWithin, realPath, statIfPresent } from './real-path.ts';
-import { runsUnsandboxed } from './unsandboxed/unsandboxed.ts';
+import { isModuleCode, runsUnsandboxed } from './unsandboxed/unsandboxed.ts';
 import { findWithheld, hardLinked } from './withheld/search.ts';
 import { folded, Withheld } from './withheld/withheld.ts';
 import type { Protections } from './withheld/withheld.ts';
@@ -74,13 +74,15 @@ export class Boundary {
   async locateWritable(operation: OperationContext, path: string): Promise<Place> {
     const place = await this.locate(operation, path);
     if (this.#isReadOnly(place)) throw failure('path_read_only');
+    if (isModuleCode(this.#protections, place.hostPath)) throw moduleCodeFailure();
     return place;
   }
 
   /** Nobody is asked about a write that would be refused anyway. */
   async runsUnsandboxed(operation: OperationContext, path: string): Promise<boolean> {
     const place = await this.locate(operation, path);
-    return !this.#isReadOnly(place) && runsUnsandboxed(this.#protections, place.hostPath);
+    if (this.#isReadOnly(place) || isModuleCode(this.#protections, place.hostPath)) return false;
+    return runsUnsandboxed(this.#protections, place.hostPath);
   }
 
   #isReadOnly({ hostPath }: Place): boolean {

@@ -130,6 +130,18 @@ export function withheldFailure(reason: Reason): PortFailure {
   });
 }
 
+/** Why a protected module, or what it imports, cannot be changed. */
+export const PART_OF_TOOLS =
+  'Your own tools are loaded from there, so you cannot change it; ask the user to make the change.';
+
+export const moduleCodeFailure = (): PortFailure =>
+  new PortFailure({
+    kind: 'forbidden',
+    code: 'path_read_only',
+    message: `That path is read-only. ${PART_OF_TOOLS}`,
+    commit: 'not_committed',
+  });
+
 /** A system error's code, such as `ENOENT`, or nothing. */
 export function systemCodeOf(error: unknown): string {
   return (error as NodeJS.ErrnoException).code ?? '';

@@ -3,6 +3,7 @@ import { homedir, totalmem } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { OptionError, parseOption } from '@tollgate/types/internal';
 import { z } from 'zod';
+import { placesOfModules } from './modules/places.ts';
 import { isWithin } from './real-path.ts';
 import { ENV_FILES, HOME_SECRETS } from './withheld/names.ts';
 import type { Protections } from './withheld/withheld.ts';
@@ -15,6 +16,8 @@ export interface LocalWorkspaceOptions {
   readonly readOnly?: readonly string[];
   /** Host paths of scripts that you run outside the sandbox, such as an MCP server's. Editing one, or what it imports, asks. */
   readonly unsandboxed?: readonly string[];
+  /** Host paths of JavaScript or TypeScript files that this process loads. Neither they nor what they import can be written. */
+  readonly modules?: readonly string[];
   /** Patterns, as in .gitignore, to withhold besides the usual secrets. `!certs/dev.key` lets one file through. */
   readonly denied?: readonly string[];
   /** With `none`, a command can do all that this process can. Defaults to `bubblewrap`. */
@@ -76,6 +79,7 @@ const Options = z.strictObject({
   hidden: z.array(ProtectedPath).default([]),
   readOnly: z.array(ProtectedPath).default([]),
   unsandboxed: z.array(ProtectedPath).default([]),
+  modules: z.array(ProtectedPath).default([]),
   denied: z
     .array(DeniedPattern)
     .default([])
@@ -115,7 +119,12 @@ function homeProtections(root: string): Pick<Protections, 'hidden' | 'home'> {
 
 /** Checks the options for the workspace at a real path. */
 export function settingsOf(root: string, options: LocalWorkspaceOptions): Settings {
-  const { hidden, commands, ...rest } = parseOption(Options, options, 'workspace_invalid', []);
+  const { hidden, commands, modules, ...rest } = parseOption(
+    Options,
+    options,
+    'workspace_invalid',
+    [],
+  );
   // A leading / is the workspace's root. In a workspace of `/app`, `/app/keys` can mean either.
   const onHost = (options.denied ?? []).findIndex((pattern) => pattern.startsWith(`${root}/`));
   if (onHost >= 0 && !existsSync(join(root, root))) {
@@ -129,6 +138,7 @@ export function settingsOf(root: string, options: LocalWorkspaceOptions): Settin
     root,
     hidden: [...hidden, ...ofHome.hidden],
     home: ofHome.home,
+    modulePlaces: placesOfModules(modules),
     commands: { ...commands, toolchains: toolchains.map((path) => realpathSync(path)) },
   };
 }

@@ -4,11 +4,12 @@ import { withheldFailure } from './failures.ts';
 import { settingsOf } from './options.ts';
 import type { LocalWorkspaceOptions } from './options.ts';
 import { isWithin, realPath, statIfAllowed } from './real-path.ts';
-import { runsUnsandboxed } from './unsandboxed/unsandboxed.ts';
+import { isModuleCode, runsUnsandboxed } from './unsandboxed/unsandboxed.ts';
 import { ENV_FILES } from './withheld/names.ts';
 import { Withheld } from './withheld/withheld.ts';
 import type { Protections } from './withheld/withheld.ts';
 
+export { unprotectable } from './modules/places.ts';
 export { isWithin } from './real-path.ts';
 export { localWorkspace } from './workspace.ts';
 
@@ -61,6 +62,11 @@ export class PathJudge {
   /** Whether other programs run what is at a real path. */
   runsUnsandboxed(hostPath: string): boolean {
     return runsUnsandboxed(this.#protectionsOf(hostPath), hostPath);
+  }
+
+  /** Whether it is a part of what the protected modules run. */
+  isModuleCode(hostPath: string): boolean {
+    return isModuleCode(this.#inside, hostPath);
   }
 
   #protectionsOf(hostPath: string): Protections {

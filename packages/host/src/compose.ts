@@ -16,6 +16,7 @@ import type { Servers } from './mcp.ts';
 import { createModel } from './models/create-model.ts';
 import { isComplete, mainModel } from './models/main-model.ts';
 import { noSecrets, secretsFrom } from './models/secrets.ts';
+import { loadModules } from './modules.ts';
 import type { HostOptions } from './options.ts';
 import { projectIdOf } from './project/names.ts';
 import { withContentTools } from './proxy/content-tools.ts';
@@ -36,7 +37,7 @@ export interface Plan {
   /** Used unless the settings name a journal. Without it, the journal is in memory whatever they say. */
   readonly openJournal?: () => Promise<Journal | undefined>;
   /** What a service adds to the file's settings. */
-  readonly overrides?: Pick<RuntimeOptions, 'workspace' | 'onWaiting' | 'preflight'>;
+  readonly overrides?: Pick<RuntimeOptions, 'workspace' | 'onWaiting' | 'preflight' | 'retryForMs'>;
   readonly mcp?: UpstreamHooks;
 }
 
@@ -93,17 +94,18 @@ async function agentsOf(
 
 async function assemble(plan: Plan): Promise<Composed> {
   const { configuration, options, folder, willRun } = plan;
-  const { policy = [], defaultDecision, tracing } = configuration.settings;
+  const { policy = [], defaultDecision, keepImages, tracing } = configuration.settings;
   const environment = willRun ? new Environment(options.env) : undefined;
   const sessionFactory = await gatewayFactory(configuration.settings, options, environment);
   const workspace = sessionFactory
     ? undefined
     : await openWorkspace(folder, configuration, options, environment);
   const network = await openNetwork(configuration);
+  const modules = await loadModules(configuration, options, workspace && folder);
   const servers = await startServers(configuration, options, plan);
   let journal: Journal | undefined;
   try {
-    const toolbox = new Toolbox(withContentTools(configuration, servers));
+    const toolbox = new Toolbox(withContentTools(configuration, servers), modules);
     const agents = await agentsOf(plan, toolbox);
     if (plan.openJournal)
       journal = (await sharedJournal(configuration, options)) ?? (await plan.openJournal());
@@ -111,6 +113,7 @@ async function assemble(plan: Plan): Promise<Composed> {
       ...agents,
       policy: withAdded(policy, [...allowRules(options), ...withheldRules(servers, agents)]),
       defaultDecision,
+      keepImages,
       expectedTools: namedClientTools(configuration.settings, toolbox.all),
       secrets: [...configuredSecrets(configuration.settings, options.env), ...servers.tokens],
       sessionFactory,

@@ -6,6 +6,8 @@ export interface Surroundings {
   readonly dataDir?: string;
   /** Hears of what is left out and stops nothing, such as an MCP tool with a broken schema. */
   readonly onWarning?: (message: string) => void;
+  /** Called before the files under `modules` run, which may print, or keep the process alive. */
+  readonly onLoadModules?: () => void;
 }
 
 /** What a command line can say. Each takes the place of its key in the configuration file. */

@@ -10,6 +10,7 @@ import { privateKeyFiles } from './cluster/keys.ts';
 import type { Configuration } from './configuration/load.ts';
 import { dataFolders } from './data-folder.ts';
 import type { Environment } from './environment.ts';
+import { moduleFiles } from './modules.ts';
 import type { Surroundings } from './options.ts';
 import { serverScripts } from './server-scripts.ts';
 
@@ -83,6 +84,7 @@ export async function openWorkspace(
       hidden: [...hidden, ...dataFolders(surroundings), ...privatePaths(configuration)],
       readOnly: file === undefined ? likely : [file, ...likely],
       unsandboxed: serverScripts(configuration, surroundings),
+      modules: moduleFiles(configuration),
       denied: settings.denied,
       sandbox: settings.sandbox,
       commands: commandOptions(configuration, environment),

@@ -29,7 +29,7 @@ it('accepts what init writes, with the commented settings switched on', async ()
     '$1',
   );
   expect(Object.keys(expectValid(text)).sort().join(' ')).toBe(
-    'commands denied instructions limits mcpServers model network policy',
+    'commands denied instructions limits mcpServers model modules network policy',
   );
 });
 

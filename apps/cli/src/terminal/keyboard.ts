@@ -79,14 +79,19 @@ export class Keyboard {
     } while (this.#unheard.length > entered && this.#unheard.at(-1)?.kind === 'line');
   }
 
-  /** The next entry. `draft` is put in the editor, for the user to change. */
-  ask(prompt: string, draft?: string): Promise<Entry> {
+  /** The next entry. `draft` is put in the editor, for the user to change. An abort counts as the end. */
+  ask(prompt: string, draft?: string, signal?: AbortSignal): Promise<Entry> {
+    if (signal?.aborted) return Promise.resolve({ kind: 'end' });
     if (this.#hasEnded) return Promise.resolve(this.#unheard.shift() ?? { kind: 'end' });
     return new Promise((resolve) => {
-      const stop = this.listen(prompt, (entry) => {
+      const giveUp = (): void => take({ kind: 'end' });
+      function take(entry: Entry): void {
         stop();
+        signal?.removeEventListener('abort', giveUp);
         resolve(entry);
-      });
+      }
+      const stop = this.listen(prompt, take);
+      signal?.addEventListener('abort', giveUp);
       if (draft !== undefined) this.#editor.write(draft);
       this.#draw();
     });

@@ -1,12 +1,14 @@
 import { AttendedTurn, openSessionHost, warnOfHold } from '@tollgate/host/internal';
-import type { Attendance, Message, SessionHost, Stoppable } from '@tollgate/host/internal';
-import type { RunResult, StreamEvent } from '@tollgate/runtime';
+import type { Attendance, Message, Reply, SessionHost, Stoppable } from '@tollgate/host/internal';
+import type { RunResult, StreamEvent, WaitingRequest } from '@tollgate/runtime';
 import { parseAttributes } from '../attributes.ts';
 import { canPrompt, personOf } from '../context.ts';
 import type { Context } from '../context.ts';
 import { Keyboard } from '../terminal/keyboard.ts';
 import type { Entry } from '../terminal/keyboard.ts';
-import { dim, red } from '../terminal/line.ts';
+import { dim, red, yellow } from '../terminal/line.ts';
+import { callTitle } from '../views/call.ts';
+import { checkText } from '../views/request.ts';
 import { messageLines } from '../views/transcript.ts';
 import { callerToken } from './caller-token.ts';
 import { Progress } from './progress.ts';
@@ -31,6 +33,7 @@ export class Conversation {
   readonly progress: Progress;
   readonly #context: Context;
   readonly #isChat: boolean;
+  #isWaiting = false;
 
   constructor(
     context: Context,
@@ -45,7 +48,10 @@ export class Conversation {
     const options = { runtime, output, by, takesMessages: isChat, hasModel: !onlyCalls };
     this.attendance = {
       ...given,
-      ask: keyboard && ((request) => new Prompt({ ...options, keyboard }, request).ask()),
+      ask:
+        keyboard &&
+        ((request, expired) => new Prompt({ ...options, keyboard }, request, expired).ask()),
+      wait: (request, over) => this.#wait(request, over),
       onProblem: (problem) => output.note([[red(problem)]]),
     };
     const streamsText = !flags.json && output.isTerminal(io.stdout) && output.isTerminal(io.stderr);
@@ -60,7 +66,7 @@ export class Conversation {
   async turn(message: Message): Promise<RunResult> {
     const { io, output, flags } = this.#context;
     const turn = new AttendedTurn(this.attendance, flags.conversation);
-    const cancel = (): void => turn.cancel();
+    const cancel = (): void => void (this.#isWaiting || turn.cancel());
     io.on('SIGINT', cancel);
     try {
       const result = await turn.run(message, (events) => this.#watch(turn, events));
@@ -97,6 +103,34 @@ export class Conversation {
         output.update({ status: undefined });
       }
     };
+  }
+
+  /** Here Ctrl-C cancels nothing, since it could not stop what runs elsewhere. */
+  async #wait(request: WaitingRequest, over: AbortSignal): Promise<Reply> {
+    const { io, output } = this.#context;
+    const title = callTitle(request.tool, request.args);
+    output.note([[yellow('… '), title, dim(`  ${checkText(request)} Ctrl-C leaves it waiting.`)]]);
+    let reply: (given: Reply) => void;
+    const replied = new Promise<Reply>((resolve) => (reply = resolve));
+    const leave = (): void => reply({ kind: 'later' });
+    over.addEventListener('abort', () => reply({ kind: 'answered' }));
+    const stopListening = this.keyboard?.listen(this.#isChat ? '> ' : undefined, (entry) => {
+      if (entry.kind !== 'line') return leave();
+      if (!this.#isChat || entry.text.trim() === '') return;
+      output.note(messageLines(entry.text));
+      reply({ kind: 'message', text: entry.text });
+    });
+    this.#isWaiting = true;
+    io.on('SIGINT', leave);
+    output.update({ status: title });
+    try {
+      return await replied;
+    } finally {
+      this.#isWaiting = false;
+      io.off('SIGINT', leave);
+      stopListening?.();
+      output.update({ status: undefined });
+    }
   }
 
   async #watch(turn: AttendedTurn, events: AsyncIterable<StreamEvent>): Promise<void> {

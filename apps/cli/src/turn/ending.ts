@@ -56,7 +56,11 @@ export function openRequestLines(
   const lines: Line[] = [];
   const howToSeeAll = `See all: ${commandText(context, 'approvals', [sessionId])}`;
   for (const request of waiting) {
-    const shown = wasAsked && waiting.length === 1 && request.needs?.every(isPlain) !== false;
+    const shown =
+      wasAsked &&
+      waiting.length === 1 &&
+      !request.isRunning &&
+      request.needs?.every(isPlain) !== false;
     if (!shown) lines.push(...shortened(requestLines(request), howToSeeAll).lines);
     lines.push('To answer:', ...answerCommands(context, request));
   }

@@ -61,7 +61,10 @@ export class Progress {
       const text = responseText(event);
       if (this.#unfinished === undefined) this.#stream(text);
       if (this.#endText()) this.streamed = text;
-      else if (text.trim() !== '' && event.parts.some(({ type }) => type === 'tool_call'))
+      else if (
+        text.trim() !== '' &&
+        (event.aside || event.parts.some(({ type }) => type === 'tool_call'))
+      )
         this.#output.note(prose(text.trim()));
     }
     const { progress: lines } = this.#transcript.add(event);

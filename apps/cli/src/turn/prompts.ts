@@ -3,7 +3,7 @@ import type { Runtime, WaitingRequest } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { parseArguments } from '../arguments.ts';
 import type { Keyboard } from '../terminal/keyboard.ts';
-import { bold, red } from '../terminal/line.ts';
+import { bold, red, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
 import type { Output } from '../terminal/output.ts';
 import { visible } from '../terminal/visible.ts';
@@ -31,10 +31,12 @@ const CORRECTABLE = ['arguments_invalid', 'answer_invalid', 'approver_not_qualif
 export class Prompt {
   readonly #options: PromptOptions;
   readonly #request: WaitingRequest;
+  readonly #expired: AbortSignal;
   #whole: readonly Line[] = [];
   #isWholeShown = false;
 
-  constructor(options: PromptOptions, request: WaitingRequest) {
+  constructor(options: PromptOptions, request: WaitingRequest, expired: AbortSignal) {
+    this.#expired = expired;
     this.#options = options;
     this.#request = request;
   }
@@ -67,7 +69,13 @@ export class Prompt {
     await keyboard.quiet();
     for (;;) {
       if (!takesMessages || draft !== undefined) keyboard.discardDraft();
-      const entry = await keyboard.ask(prompt, draft);
+      const entry = await keyboard.ask(prompt, draft, this.#expired);
+      if (entry.kind === 'end' && this.#expired.aborted) {
+        // What was half typed was meant for this prompt.
+        if (!takesMessages || draft !== undefined) keyboard.discardDraft();
+        output.note([[yellow('└ The request has expired.')]]);
+        return ANSWERED;
+      }
       if (entry.kind === 'end') return { kind: 'later' };
       if (entry.kind !== 'line')
         return {

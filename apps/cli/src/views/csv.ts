@@ -12,6 +12,10 @@ function resultOf({ outcome }: ListedCall): string {
   return outcome.status === 'unknown' ? outcome.reason : (outcome.shown ?? outcome.error);
 }
 
+/** What was given with the answers that counted, a line for each. */
+const reasonsOf = ({ governance: { answers = [] } }: ListedCall): string =>
+  answers.flatMap(({ reason, hadEffect }) => (hadEffect && reason) || []).join('\n');
+
 const COLUMNS: Readonly<Record<string, (call: ListedCall) => string | undefined>> = {
   time: ({ time }) => new Date(time).toISOString(),
   sessionId: ({ sessionId }) => sessionId,
@@ -28,6 +32,7 @@ const COLUMNS: Readonly<Record<string, (call: ListedCall) => string | undefined>
   code: ({ outcome }) => (outcome.status === 'failure' ? outcome.code : undefined),
   result: resultOf,
   idempotencyKey: ({ idempotencyKey }) => idempotencyKey,
+  reasons: reasonsOf,
 };
 
 /** Rows of RFC 4180. A cell that could be taken for a formula begins with an apostrophe. */

@@ -43,9 +43,12 @@ function startText({ invocations, retryOf, outcome }: DecisionReceipt): string {
 type Fact = [label: string, value: string | undefined, maxCharacters?: number];
 
 function answerFacts({ governance: { answers = [] } }: DecisionReceipt): Fact[] {
-  return answers.map(({ kind, by, at, hadEffect }) => [
-    'answer',
-    `${kind}${hadEffect ? '' : ' (no effect)'} by ${nameOf(by) ?? ''} at ${timeText(at)}`,
+  return answers.flatMap(({ kind, by, at, reason, hadEffect }): Fact[] => [
+    [
+      'answer',
+      `${kind}${hadEffect ? '' : ' (no effect)'} by ${nameOf(by) ?? ''} at ${timeText(at)}`,
+    ],
+    ['reason', reason, Infinity],
   ]);
 }
 
@@ -53,6 +56,7 @@ function answerFacts({ governance: { answers = [] } }: DecisionReceipt): Fact[] 
 export function receiptLines(receipt: DecisionReceipt): Line[] {
   const { tool, governance, invocations, outcome } = receipt;
   const { verdict, approvers, editedBy, deniedBy, settledBy, caller, speakers = [] } = governance;
+  const { escalatedTo, expiredAt } = governance;
   const args = invocations.at(-1)?.args ?? receipt.requestedArgs;
   const facts: Fact[] = [
     ['arguments', args === undefined ? undefined : JSON.stringify(args)],
@@ -66,7 +70,9 @@ export function receiptLines(receipt: DecisionReceipt): Line[] {
     ...speakers.map(({ id }): Fact => ['also spoke', id]),
     ['policy', verdict && `${verdict.decision} (${verdict.rules.join(', ')})`],
     ...receiptLimitTexts(receipt).map((text): Fact => ['limit', text, Infinity]),
+    ['escalated to', escalatedTo?.join(', ')],
     ...answerFacts(receipt),
+    ['expired', expiredAt === undefined ? undefined : timeText(expiredAt)],
     ['edited by', nameOf(editedBy)],
     ['approved by', approvers.map(nameOf).join(', ')],
     ['denied by', nameOf(deniedBy)],

@@ -5,6 +5,7 @@ import { bold, dim, plural, prefixed, prose, spansOf, textOf, yellow } from '../
 import type { Line } from '../terminal/line.ts';
 import { attributesText } from './call.ts';
 import { previewLines } from './preview.ts';
+import { timeText } from './receipt.ts';
 
 const MAX_SHORT_LINES = 40;
 const MAX_SHORT_CHARACTERS = 3000;
@@ -49,6 +50,38 @@ function needsTexts({ needs = [], approvers = [] }: WaitingRequest): string[] {
   return texts;
 }
 
+function timeTexts({ escalations = [], expiresAt }: WaitingRequest): string[] {
+  const texts = escalations.map(({ role, at, isDue }) =>
+    isDue
+      ? `It was escalated at ${timeText(at)}: the role ${role} may approve it.`
+      : `It will be escalated to the role ${role} at ${timeText(at)}.`,
+  );
+  if (expiresAt !== undefined)
+    texts.push(`It expires at ${timeText(expiresAt)}, and is then denied.`);
+  return texts;
+}
+
+/** What a call's tool says of its outcome, and when it is next asked. */
+export function checkText({ isRunning, checkAt }: WaitingRequest): string {
+  return [
+    isRunning && 'Its tool says that it is still running.',
+    checkAt !== undefined && `The next check is due at ${timeText(checkAt)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Each is JSON, so that no text can pass for another speaker's. */
+const saidLines = ({ saidSince = [] }: WaitingRequest): Line[] =>
+  saidSince.map(({ role, by, text }) => [
+    yellow(
+      role === 'assistant'
+        ? 'The agent has since said: '
+        : `The user${by ? ` ${by}` : ''} has since said: `,
+    ),
+    JSON.stringify(text),
+  ]);
+
 function grounds(request: WaitingRequest): Line[] {
   const { reason, rules = [], approvers = [], speakers = [], repeats, retryOf } = request;
   const named = [...new Set(rules)].filter((rule) => rule !== 'default');
@@ -61,6 +94,7 @@ function grounds(request: WaitingRequest): Line[] {
     named.length > 0 && `Asked for by: ${named.join(', ')}`,
     speakers.length > 0 && `Also spoke in this turn: ${idsOf(speakers)}`,
     ...needsTexts(request),
+    ...timeTexts(request),
     approvers.length > 0 && `Approved so far by: ${idsOf(approvers)}`,
   ];
   return [
@@ -71,14 +105,27 @@ function grounds(request: WaitingRequest): Line[] {
 
 function bodyOf(request: WaitingRequest): Line[] {
   const { kind, args, question = '', idempotencyKey = '', evidence, preview } = request;
-  if (kind === 'question') return prose(question);
+  const { observations = [] } = request;
+  if (kind === 'question') return [...prose(question), ...saidLines(request)];
   if (kind === 'unknown_outcome') {
     const late = evidence ? [`A result came late: ${JSON.stringify(evidence)}`] : [];
     const key: Line = [dim(`Its idempotency key: ${idempotencyKey}`)];
-    return [...grounds(request), key, ...argumentLines(args), ...late];
+    const check = checkText(request);
+    const recorded = observations.map((one): Line => [
+      dim('Its tool recorded: '),
+      JSON.stringify(one),
+    ]);
+    const found = [...recorded, ...late, ...saidLines(request)];
+    return [
+      ...(check ? [[yellow(check)]] : []),
+      ...grounds(request),
+      key,
+      ...argumentLines(args),
+      ...found,
+    ];
   }
   const what = [...argumentLines(args, preview?.covers), ...(preview ? previewLines(preview) : [])];
-  return [...grounds(request), ...otherWrites(request), ...what];
+  return [...grounds(request), ...otherWrites(request), ...what, ...saidLines(request)];
 }
 
 /** All that a person needs in order to answer a request. */

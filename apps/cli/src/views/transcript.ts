@@ -6,6 +6,7 @@ import type { Answer } from '@tollgate/types/internal';
 import { bold, dim, prefixed, prose, red, yellow } from '../terminal/line.ts';
 import type { Line } from '../terminal/line.ts';
 import { attributesText, endLines, titleOf } from './call.ts';
+import { timeText } from './receipt.ts';
 
 const WAITS_FOR = {
   approval: 'needs approval',
@@ -20,8 +21,10 @@ export const messageLines = (text: string): Line[] => prefixed(bold('> '), prose
 
 function answerText(answer: Answer): string {
   switch (answer.kind) {
-    case 'approve':
-      return answer.args === undefined ? 'approved' : 'approved with other arguments';
+    case 'approve': {
+      const approved = answer.args === undefined ? 'approved' : 'approved with other arguments';
+      return answer.reason ? `${approved} (${answer.reason})` : approved;
+    }
     case 'deny':
       return answer.reason ? `denied (${answer.reason})` : 'denied';
     case 'reply':
@@ -78,6 +81,10 @@ function progressLines(event: RuntimeEvent, call?: CallAccount, previous?: Runti
     case 'call_finished':
     case 'call_rejected':
       return call ? endLines(call) : [];
+    case 'call_reconciled':
+      return call && event.result ? endLines(call) : [];
+    case 'call_withdrawn':
+      return [[yellow(`The agent withdrew ${titleOf(call)}`)]];
     case 'context_compacted':
       return [[dim('The earlier history was replaced by a summary.')]];
     default:
@@ -91,8 +98,10 @@ function spokenLines(event: RuntimeEvent, call: CallAccount | undefined): Line[]
     case 'user_message':
       return event.steeringId ? [] : messageLines(event.text);
     // Shown as it arrives, since after a cancel the model may never be given it.
-    case 'steering_received':
-      return [[dim(`${event.by?.id ?? 'The caller'} steered:`)], ...messageLines(event.text)];
+    case 'steering_received': {
+      const how = event.aside ? 'said, as an aside' : 'steered';
+      return [[dim(`${event.by?.id ?? 'The caller'} ${how}:`)], ...messageLines(event.text)];
+    }
     case 'call_opened':
       return [[dim(`${event.caller ?? 'The caller'} called `), titleOf(call)]];
     case 'attributes_set':
@@ -105,10 +114,20 @@ function spokenLines(event: RuntimeEvent, call: CallAccount | undefined): Line[]
     }
     case 'request_opened':
       return [[yellow('? '), titleOf(call), yellow(`  ${WAITS_FOR[event.request.kind]}`)]];
+    case 'request_escalated':
+      return [[dim(`  escalated to the role ${event.role}: ${titleOf(call)}`)]];
+    case 'request_expired':
+      return [[dim(`  expired before it was approved: ${titleOf(call)}`)]];
+    case 'call_checked':
+      return event.isRunning
+        ? [[dim(`  still running at ${timeText(event.time)}: ${titleOf(call)}`)]]
+        : [];
     case 'run_ended': {
       const { ending } = event;
       if (ending.status !== 'failed') return [];
-      return [[red(ending.failure.message ?? ending.failure.class)]];
+      const cause = ending.failure.message ?? ending.failure.class;
+      if (ending.retryAt === undefined) return [[red(cause)]];
+      return [[dim(`Paused until ${timeText(ending.retryAt)}, to try again: ${cause}`)]];
     }
     default:
       return [];

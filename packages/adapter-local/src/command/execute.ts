@@ -9,7 +9,7 @@ import type {
 import { failure, HOW_TO_LET_THROUGH } from '../failures.ts';
 import type { Settings } from '../options.ts';
 import { isWithin } from '../real-path.ts';
-import { findGuarded, HOW_TO_CHANGE, restoreGuarded } from '../unsandboxed/guard.ts';
+import { findGuarded, howToChange, restoreGuarded } from '../unsandboxed/guard.ts';
 import type { Guarded, Reach } from '../unsandboxed/guard.ts';
 import { bubblewrap, findBubblewrap } from './bubblewrap.ts';
 import { gitFiles } from './git-files.ts';
@@ -62,15 +62,15 @@ function noteOnCovered(
 }
 
 /** The same for a file that may be read, of which a program says that it is read-only or busy. */
-function noteOnGuarded({ reach: { root }, readOnly }: Guarded, output: string): string {
+function noteOnGuarded(guarded: Guarded, output: string): string {
+  const { root } = guarded.reach;
   const complaints = output
     .split('\n')
     .filter((line) => /read-only file system|resource busy/i.test(line))
     .join('\n');
-  const named = readOnly
-    .map((path) => relative(root, path))
-    .find((path) => complaints.includes(path));
-  return named === undefined ? '' : `\n[${named} is read-only to commands. ${HOW_TO_CHANGE}]`;
+  const named = guarded.readOnly.find((path) => complaints.includes(relative(root, path)));
+  if (named === undefined || complaints === '') return '';
+  return `\n[${relative(root, named) || 'The workspace'} is read-only to commands. ${howToChange(guarded, named)}]`;
 }
 
 /** The same for git's settings, when a command is shown a copy without their credentials. */

@@ -15,6 +15,7 @@ import type { OperationContext, ProcessInvocation } from '@tollgate/ports';
 import { fromSandbox } from '../boundary.ts';
 import { cleanUpOf } from '../clean-up.ts';
 import { setAside } from '../command/set-aside.ts';
+import { PART_OF_TOOLS } from '../failures.ts';
 import { isUnder, isWithin, statIfAllowed } from '../real-path.ts';
 import { gitSettingsAt, headOf, isGitSettings } from '../withheld/contents.ts';
 import { walk } from '../withheld/search.ts';
@@ -37,6 +38,8 @@ export interface Guarded {
   readonly readOnly: readonly string[];
   /** Real paths that something names, with nothing there yet. */
   readonly absent: readonly string[];
+  /** Those of both that belong to the protected modules, which the file tools cannot write either. */
+  readonly ofModules: readonly string[];
   /** Where each link on the way to one led. */
   readonly links: ReadonlyMap<string, string>;
   /** Git's settings, if the command may change those that name no program. */
@@ -83,11 +86,17 @@ export async function findGuarded(
   const followed = [...new Set([...paths, ...places.namedFromOutside(protections)])].map(
     places.follow,
   );
-  const reals = [...new Set(followed.map(({ real }) => real))].filter((real) =>
-    places.isBelow(root, real),
-  );
+  const modules = protections.modulePlaces().map(places.follow);
+  const ofModules = modules.flatMap(({ real }) => {
+    if (real !== undefined && isWithin(real, root)) return root;
+    return places.isBelow(root, real) ? real : [];
+  });
+  const others = followed.map(({ real }) => real).filter((real) => places.isBelow(root, real));
+  const reals = [...new Set([...others, ...ofModules])];
   const present = reals.filter(statIfAllowed);
-  const links = followed.flatMap((each) => each.links).filter((link) => isUnder(writable, link));
+  const links = [...followed, ...modules]
+    .flatMap((each) => each.links)
+    .filter((link) => isUnder(writable, link));
   const mayRecord = RECORDS_SETTINGS.test([command, ...args].join(' '));
   const open = present.filter(
     (path) => mayRecord && isGitSettings(path) && isUnder(writable, path) && headOf(path) !== '',
@@ -96,6 +105,7 @@ export async function findGuarded(
     reach,
     readOnly: present.filter((path) => !open.includes(path)),
     absent: reals.filter((path) => !present.includes(path) && isUnder(writable, path)),
+    ofModules,
     links: new Map(links.map((link) => [link, readlinkSync(link)])),
     gitSettings: new Map(open.map((path) => [path, readFileSync(path)])),
     closed,
@@ -188,10 +198,10 @@ export async function restoreGuarded(
     if (newLink !== undefined) refused.add(newLink);
     else if (places.isBelow(root, real) && isUnder(writable, real) && statIfAllowed(real)) {
       const isOld = isUnder(guarded.readOnly, real) || guarded.gitSettings.has(real);
-      if (!isOld && !mayStay(root, real)) refused.add(real);
+      if (!isOld && (guarded.ofModules.includes(real) || !mayStay(root, real))) refused.add(real);
     }
   }
-  notes += await setAside(root, [...refused], HOW_TO_CHANGE);
+  for (const path of refused) notes += await setAside(root, [path], howToChange(guarded, path));
   for (const [folder, mode] of [...reopened].reverse()) {
     if (statIfAllowed(folder)?.isDirectory()) chmodSync(folder, mode);
   }
@@ -199,5 +209,7 @@ export async function restoreGuarded(
 }
 
 /** What a model is told to do with such a file. */
-export const HOW_TO_CHANGE =
-  'It can run outside the sandbox, so change it with write_file or edit_file, which ask the user.';
+export const howToChange = ({ ofModules }: Guarded, path: string): string =>
+  ofModules.some((place) => isWithin(path, place))
+    ? PART_OF_TOOLS
+    : 'It can run outside the sandbox, so change it with write_file or edit_file, which ask the user.';

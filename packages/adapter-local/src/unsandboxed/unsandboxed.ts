@@ -89,8 +89,13 @@ export function namedFromOutside({ root, unsandboxed }: Protections): string[] {
 export const isBelow = (root: string, path: string | undefined): path is string =>
   path !== undefined && path !== root && isWithin(root, path);
 
+/** Whether a real host path is a part of what the protected modules run, or would become one. */
+export const isModuleCode = ({ modulePlaces }: Protections, hostPath: string): boolean =>
+  modulePlaces().some((path) => isWithin(folded(follow(path).real ?? path), folded(hostPath)));
+
 /** Whether what is written at a real host path of the workspace may run outside the sandbox. */
 export function runsUnsandboxed(protections: Protections, hostPath: string): boolean {
+  if (isModuleCode(protections, hostPath)) return true;
   const { root } = protections;
   const names = relative(root, hostPath).split(sep);
   const isDependency = names.some((name) => DEPENDENCIES.includes(name));

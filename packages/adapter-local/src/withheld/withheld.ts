@@ -12,6 +12,8 @@ export interface Protections {
   readonly hidden: readonly string[];
   readonly readOnly: readonly string[];
   readonly unsandboxed: readonly string[];
+  /** The places that decide what the protected modules run. */
+  readonly modulePlaces: () => readonly string[];
   readonly denied: readonly string[];
   /** The user's home folder, if the workspace lies inside it. */
   readonly home?: string;

@@ -5,7 +5,10 @@ import type { CatalogEntry, Rule, Tool } from '@tollgate/toolset';
 import { alternativesOf, globMatcher } from '@tollgate/toolset/internal';
 import type { JsonObject } from '@tollgate/types';
 import { z } from 'zod';
+import type { Configuration } from '../configuration/load.ts';
 import type { Settings } from '../configuration/schema.ts';
+import { loadModules } from '../modules.ts';
+import type { Surroundings } from '../options.ts';
 import type { Description } from './built-ins.ts';
 import { CLIENTS } from './clients.ts';
 import { described } from './describe.ts';
@@ -69,11 +72,24 @@ export function namedClientTools(settings: Settings, own: readonly Tool[]): Cata
   );
 }
 
+/** Whether the other commands have a tool of that name. Only this makes a hook load the modules. */
+async function isOwnTool(
+  name: string,
+  configuration: Configuration,
+  surroundings: Surroundings,
+): Promise<boolean> {
+  if (name in (await import('@tollgate/tools')).builtinTools) return true;
+  const modules = await loadModules(configuration, surroundings);
+  return modules.some(({ tools }) => tools.some(({ entry }) => entry.name === name));
+}
+
 /** A hook cannot know all tools, but a rule for `bash` must not quietly leave `Bash` alone. */
 export async function refuseNearMisses(
-  { policy = [], hooks }: Settings,
+  configuration: Configuration,
+  surroundings: Surroundings,
   used: string,
 ): Promise<void> {
+  const { policy = [], hooks } = configuration.settings;
   const builtIns = BUILT_INS.map(([name]) => name);
   const known = [used, ...builtIns, ...Object.keys(hooks?.overrides ?? {})];
   for (const [index, rule] of policy.entries()) {
@@ -81,7 +97,7 @@ export async function refuseNearMisses(
       /^[A-Za-z]+(_[A-Za-z]+)*$/.test(glob) && !known.includes(glob);
     for (const name of globsOf(rule).filter(isUnknown)) {
       const meant = CLIENTS_MCP_TOOL.test(name) ? undefined : likeliest(name, builtIns);
-      if (meant === undefined || name in (await import('@tollgate/tools')).builtinTools) continue;
+      if (meant === undefined || (await isOwnTool(name, configuration, surroundings))) continue;
       const problem = `"${name}" names no known tool; did you mean "${meant}"? If not, describe it under hooks.overrides.`;
       throw settingFault(['policy', index, 'tool'], problem);
     }

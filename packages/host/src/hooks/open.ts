@@ -12,6 +12,7 @@ import { privateKeyFiles } from '../cluster/keys.ts';
 import { configurationOf } from '../configuration/load.ts';
 import type { Configuration } from '../configuration/load.ts';
 import { dataFolders, openJournal } from '../data-folder.ts';
+import { moduleFiles } from '../modules.ts';
 import type { HostOptions } from '../options.ts';
 import { projectIdOf } from '../project/names.ts';
 import { takeOwnFolder } from '../project/own-folder.ts';
@@ -67,6 +68,7 @@ function placeOf(
       ...installation(options.program),
       ...serverScripts(configuration, options),
     ],
+    modules: moduleFiles(configuration),
     denied: settings.denied,
   };
   const workspace = localWorkspace(root, protections);
@@ -88,7 +90,7 @@ export async function openFor(event: HookEvent, given: HookOptions): Promise<Ope
   try {
     const { workspace, place } = placeOf(event, configuration, options);
     const deciding = event.moment === 'before' && event.use;
-    if (deciding) await refuseNearMisses(settings, deciding.tool);
+    if (deciding) await refuseNearMisses(configuration, options, deciding.tool);
     const policy = deciding ? hookPolicy(settings, place, options.program) : undefined;
     journal =
       (await sharedJournal(configuration, options)) ??

@@ -38,7 +38,10 @@ function guarded(verdict: Verdict, facts: CallFacts, place: Place, program?: str
   const settings = [
     ...writes
       .flatMap((one) => (one.startsWith('file:') ? one.slice('file:'.length) : []))
-      .filter((path) => isClientSettings(place, join(place.judge.root, path))),
+      .filter((path) => {
+        const hostPath = join(place.judge.root, path);
+        return isClientSettings(place, hostPath) || place.judge.isModuleCode(hostPath);
+      }),
     ...outsideIn(writes).filter((path) => isGuarded(place, path)),
   ];
   const outside = facts.commands

@@ -87,6 +87,7 @@ policy:
 # network:
 #   allowAddresses: [127.0.0.1]
 
-# These run outside the sandbox, with your rights.
+# These run outside the sandbox, with your rights: your own tools, and MCP servers.
+# modules: [./tools.ts]
 ${servers}
 `;

@@ -45,14 +45,15 @@ function serve(transport: PipeTransport, factory: ServerFactory): RunningProxy {
 export const serveProblem = (pipes: Pipes, problem: string): RunningProxy =>
   serve(new PipeTransport(pipes), brokenServers(problem));
 
-/** Starts the configured MCP servers, and stands in front of them. Closing it ends them. */
+/** Stands in front of the configured modules and MCP servers. Closing it ends the servers. */
 export async function startProxy(options: HostOptions, use: ProxyUse): Promise<RunningProxy> {
   const { caller, attributes, onWaiting } = use;
   const configuration = await configurationOf(options);
   const { file, settings } = configuration;
-  if (file === undefined || Object.keys(settings.mcpServers ?? {}).length === 0) {
+  const sources = [...Object.keys(settings.mcpServers ?? {}), ...(settings.modules ?? [])];
+  if (file === undefined || sources.length === 0) {
     const message = file
-      ? `${file} has no mcpServers to stand in front of; add them.`
+      ? `${file} has no mcpServers or modules to stand in front of; add them.`
       : `There is no tollgate.yaml in ${resolve(options.cwd)}; name one with --config, by its full path.`;
     throw new TollgateError('configuration_invalid', message);
   }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useApi, usePages } from '../api/hooks.ts';
+import type { ApiError } from '../api/client.ts';
+import { POLL_INTERVAL_MS, useApi, usePages } from '../api/hooks.ts';
 import type { Pages } from '../api/hooks.ts';
 import type { OpenRequest } from '../api/routes.ts';
 import { Empty } from '../parts/empty.tsx';
@@ -29,22 +30,49 @@ function Origin({ request }: { readonly request: OpenRequest }): ReactNode {
   );
 }
 
-function Inbox(): ReactNode {
+const isOpen = ({ status }: ApiError): boolean => status !== 404;
+
+/** The open requests. One that the address names comes first, even if it is on a later page. */
+export function Inbox({ namedId }: { readonly namedId?: string }): ReactNode {
   const { items, first, error, loadMore, refresh } = useInbox();
+  const named = useApi(
+    'GET /v1/requests/:id',
+    namedId === undefined ? undefined : { params: { id: namedId } },
+    {
+      refreshInterval: POLL_INTERVAL_MS,
+      shouldRetryOnError: isOpen,
+    },
+  );
+  const hasClosed = named.error !== undefined && !isOpen(named.error);
+  // No other card may stand at the top, where the named one is expected, before that is known.
+  const others = namedId !== undefined && !named.data && !hasClosed ? [] : (items ?? []);
+  const requests = [
+    ...(named.data && !hasClosed ? [named.data] : []),
+    ...others.filter(({ id }) => id !== namedId),
+  ];
+  const onAnswered = (): void => {
+    refresh();
+    void named.mutate();
+  };
   const damaged = first?.damaged ?? [];
   return (
     <div className="narrow stack">
       <title>Inbox · Tollgate</title>
       <h1>Inbox</h1>
-      <Problem error={error} />
+      <Problem error={error ?? (hasClosed ? undefined : named.error)} />
+      {hasClosed && (
+        <p className="notice attention" role="status">
+          That request has closed, or is not yours to answer.
+        </p>
+      )}
       {damaged.map(({ sessionId, message }) => (
         <p key={sessionId} className="notice bad">
           The session <code>{sessionId}</code> cannot be read, so its requests are not shown.{' '}
           {message}
         </p>
       ))}
-      <RequestList requests={items ?? []} onAnswered={refresh} Origin={Origin} />
-      {items?.length === 0 && damaged.length === 0 && (
+      <RequestList requests={requests} firstId={namedId} onAnswered={onAnswered} Origin={Origin} />
+      {items?.length === 0 && requests.length === 0 && damaged.length === 0 && (
         <Empty title="Nothing needs you">
           Approvals, questions and unknown outcomes will appear here.
         </Empty>

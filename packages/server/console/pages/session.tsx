@@ -12,12 +12,13 @@ import { useSteady } from '../parts/steady.ts';
 import { Activity, isOpen } from '../session/activity.tsx';
 import { Receipts } from '../session/receipts.tsx';
 import { sessionStateText } from '../session/wording.ts';
-import { path, READERS } from '../shell/page.ts';
+import { idIn, path, READERS } from '../shell/page.ts';
 import type { Page } from '../shell/page.ts';
 import { useHasRole } from '../shell/viewer.ts';
 
 /** The events after which a session may stand somewhere else. */
-const TURNING_POINTS = /^(turn_started|run_|request_|steering_|cancel_|attributes_)/;
+const TURNING_POINTS =
+  /^(turn_started|run_|request_|steering_|cancel_|attributes_|call_(checked|reconciled|withdrawn))/;
 
 /** Other sessions change the totals that a request shows, and no event here tells of that. */
 const refreshInterval = (session: Session | undefined): number =>
@@ -109,8 +110,7 @@ function OneSession({
 
 function SessionPage(): ReactNode {
   const { id = '', tab } = useParams<{ id?: string; tab?: string }>();
-  // The router decodes all but the reserved characters, and an id has two of those.
-  const sessionId = id.replace(/%40/g, '@').replace(/%3A/gi, ':');
+  const sessionId = idIn(id);
   return <OneSession key={sessionId} sessionId={sessionId} tab={tab} />;
 }
 

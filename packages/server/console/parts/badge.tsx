@@ -9,6 +9,7 @@ const TONES: Partial<Record<string, Tone>> = {
   failed: 'bad',
   damaged: 'bad',
   denied: 'bad',
+  expired: 'bad',
   refused: 'bad',
   waiting: 'attention',
   unknown: 'attention',

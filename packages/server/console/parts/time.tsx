@@ -32,6 +32,12 @@ export function Ago({ time }: { readonly time: number }): ReactNode {
   );
 }
 
+/** A date and a time of day, in the reader's own zone. */
+export function At({ time }: { readonly time: number }): ReactNode {
+  const date = new Date(time);
+  return <time dateTime={date.toISOString()}>{date.toLocaleString()}</time>;
+}
+
 export function durationText(milliseconds: number): string {
   if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;
   if (milliseconds < MINUTE_MS) return `${(milliseconds / 1000).toFixed(1)} s`;

@@ -7,9 +7,11 @@ import type { OpenRequest } from '../api/routes.ts';
 import { editableJson, Exact } from '../parts/exact.tsx';
 import { Fact } from '../parts/facts.tsx';
 import { Problem } from '../parts/problem.tsx';
+import { At } from '../parts/time.tsx';
 import { useIsOwn, Viewer } from '../shell/viewer.ts';
 import type { Answering } from './answering.ts';
 import { Proposal } from './proposal.tsx';
+import { SaidSince } from './said-since.tsx';
 
 /** The unmet quorums. Those who fill a role count towards a plain number too. */
 function needsText({ needs = [], approvers = [] }: OpenRequest): string {
@@ -39,6 +41,7 @@ export const isApproved = ({ needs }: OpenRequest): boolean => needs?.length ===
 
 function Decision({ request, isSteady, send }: Required<Answering>): ReactNode {
   const [form, setForm] = useState<{ readonly kind: 'edit' | 'deny'; readonly text: string }>();
+  const [why, setWhy] = useState('');
   const action = useAction();
   const { id: viewer } = use(Viewer);
   const isOwn = useIsOwn(request);
@@ -51,9 +54,11 @@ function Decision({ request, isSteady, send }: Required<Answering>): ReactNode {
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
     action.run(async () => {
-      if (!form) return send('approve', {});
-      if (form.kind === 'edit') return send('approve', { args: parseEdit(form.text) });
-      return send('deny', { reason: form.text.trim() || undefined });
+      if (form?.kind === 'deny') return send('deny', { reason: form.text.trim() || undefined });
+      return send('approve', {
+        args: form && parseEdit(form.text),
+        reason: why.trim() || undefined,
+      });
     });
   }
 
@@ -73,6 +78,17 @@ function Decision({ request, isSteady, send }: Required<Answering>): ReactNode {
             rows={6}
             value={form.text}
             onChange={type}
+          />
+        </label>
+      )}
+      {mayApprove && form?.kind !== 'deny' && (
+        <label>
+          Reason or ticket, for the receipt (optional)
+          <input
+            value={why}
+            onChange={({ target }) => setWhy(target.value)}
+            // It may be a reason to deny, so Enter must not approve.
+            onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
           />
         </label>
       )}
@@ -108,7 +124,7 @@ function Decision({ request, isSteady, send }: Required<Answering>): ReactNode {
           <button
             type="button"
             aria-disabled={!isSteady}
-            onClick={() => setForm({ kind: 'deny', text: '' })}
+            onClick={() => setForm({ kind: 'deny', text: why })}
           >
             Deny
           </button>
@@ -121,6 +137,7 @@ function Decision({ request, isSteady, send }: Required<Answering>): ReactNode {
 /** A call that a rule wants a person to allow. */
 export function Approval({ request, isSteady, send }: Answering): ReactNode {
   const { reason, rules = [], approvers = [], speakers = [], retryOf } = request;
+  const { escalations = [], expiresAt } = request;
   return (
     <>
       <Proposal request={request} />
@@ -133,7 +150,14 @@ export function Approval({ request, isSteady, send }: Answering): ReactNode {
         <Fact name="Also spoke">{speakers.map(({ id }) => id).join(', ')}</Fact>
         <Fact name="Approved by">{approvers.map(({ id }) => id).join(', ')}</Fact>
         <Fact name="Needs">{needsText(request)}</Fact>
+        {escalations.map(({ role, at, isDue }) => (
+          <Fact key={role} name={isDue ? 'Escalated' : 'Escalates'}>
+            To the role {role}, <At time={at} />
+          </Fact>
+        ))}
+        <Fact name="Expires">{expiresAt !== undefined && <At time={expiresAt} />}</Fact>
       </dl>
+      <SaidSince request={request} />
       {send && <Decision request={request} isSteady={isSteady} send={send} />}
     </>
   );

@@ -64,13 +64,22 @@ interface Props {
   readonly Origin?: ComponentType<{ readonly request: OpenRequest }>;
   /** Whoever may run this execution may answer its questions. */
   readonly executionId?: string;
+  /** The request that stands at the top, whatever its age. */
+  readonly firstId?: string;
 }
 
 /** Open requests, oldest first, with the means to answer them. */
-export function RequestList({ requests, onAnswered, Origin, executionId }: Props): ReactNode {
+export function RequestList({
+  requests,
+  onAnswered,
+  Origin,
+  executionId,
+  firstId,
+}: Props): ReactNode {
   const [mayApprove, mayRun] = [useHasRole('approve'), useHasRole('run')];
   const [said, setSaid] = useState('');
   const list = useRef<HTMLDivElement>(null);
+  const placeOf = ({ id, openedAt }: OpenRequest): number => (id === firstId ? 0 : openedAt);
 
   function senderFor({ id, kind, tool }: OpenRequest): Answering['send'] {
     const isOwnQuestion = kind === 'question' && mayRun && executionId !== undefined;
@@ -95,7 +104,7 @@ export function RequestList({ requests, onAnswered, Origin, executionId }: Props
         {said}
       </p>
       {requests
-        .toSorted((one, other) => one.openedAt - other.openedAt)
+        .toSorted((one, other) => placeOf(one) - placeOf(other))
         .map((request) => (
           <Card key={request.id} request={request} send={senderFor(request)}>
             {Origin && <Origin request={request} />}

@@ -33,7 +33,7 @@ export function Media({ sessionId, reference }: Props): ReactNode {
       )}
       <figcaption className="quiet">
         {name}, {measure}
-        {source === null && ". A tool's images are kept only until their execution ends."}
+        {source === null && ". Without keepImages, a tool's images go when their execution ends."}
       </figcaption>
     </figure>
   );

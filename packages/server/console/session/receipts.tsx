@@ -25,7 +25,7 @@ export function ReceiptCard({ receipt }: { readonly receipt: DecisionReceipt }):
   const { tool, requestedArgs, governance, invocations, outcome, violation, childSessionId } =
     receipt;
   const { verdict, approvers, editedBy, deniedBy, settledBy } = governance;
-  const { caller, speakers = [], answers } = governance;
+  const { caller, speakers = [], answers, escalatedTo, expiredAt } = governance;
   const { repeats, retryOf, settleId } = receipt;
   const last = invocations.at(-1);
   const limits = receiptLimitTexts(receipt);
@@ -63,12 +63,17 @@ export function ReceiptCard({ receipt }: { readonly receipt: DecisionReceipt }):
           )}
         </Fact>
         <Fact name="Answers">
-          {answers?.map(({ kind, by, at, hadEffect }, index) => (
+          {answers?.map(({ kind, by, at, reason, hadEffect }, index) => (
             <div key={index}>
               {kind}
               {!hadEffect && ' (no effect)'} by {personText(by)}, {new Date(at).toLocaleString()}
+              {reason && <Exact>{`. Reason: ${reason}`}</Exact>}
             </div>
           ))}
+        </Fact>
+        <Fact name="Escalated to">{escalatedTo?.join(', ')}</Fact>
+        <Fact name="Expired">
+          {expiredAt !== undefined && new Date(expiredAt).toLocaleString()}
         </Fact>
         <Fact name="Edited by">{personText(editedBy)}</Fact>
         <Fact name="Approved by">{approvers.map(personText).join(', ')}</Fact>

@@ -4,7 +4,7 @@ import { correctionText } from '@tollgate/types/internal/limit-text';
 
 /** Something that a person or the model said. */
 export interface Said {
-  readonly kind: 'user' | 'assistant' | 'steering';
+  readonly kind: 'user' | 'assistant' | 'steering' | 'aside';
   readonly id: string;
   readonly by?: string;
   readonly text: string;
@@ -38,15 +38,25 @@ const callOf = (id: string, tool: string, text: string): Call => ({
   args: JSON.parse(text) as Json,
 });
 
-function entriesOf(event: RuntimeEvent, caller: string | undefined): Entry[] {
+function entriesOf(
+  event: RuntimeEvent,
+  caller: string | undefined,
+  earlier: readonly Entry[],
+): Entry[] {
   const { id } = event;
+  const about = (callId: string, what: string): Entry[] => {
+    const call = earlier.findLast((entry): entry is Call => entry.id === callId);
+    return [{ kind: 'remark', id, text: `${call?.tool ?? 'A call'}: ${what}` }];
+  };
   switch (event.type) {
     case 'user_message': {
       const { text, quotes, attachments: media, steeringId } = event;
       return steeringId ? [] : [{ kind: 'user', id, by: caller, text, quotes, media }];
     }
-    case 'steering_received':
-      return [{ kind: 'steering', id, by: event.by?.id, text: event.text }];
+    case 'steering_received': {
+      const { aside, by, text, quotes, attachments: media } = event;
+      return [{ kind: aside ? 'aside' : 'steering', id, by: by?.id, text, quotes, media }];
+    }
     case 'model_response': {
       const joined = (type: 'text' | 'reasoning'): string =>
         event.parts.map((part) => (part.type === type ? part.text : '')).join('');
@@ -63,6 +73,12 @@ function entriesOf(event: RuntimeEvent, caller: string | undefined): Entry[] {
     }
     case 'call_opened':
       return [{ ...callOf(event.callId, event.tool, event.arguments), isDirect: true }];
+    case 'request_escalated':
+      return about(event.callId, `escalated to the role ${event.role}`);
+    case 'request_expired':
+      return about(event.callId, 'expired before it was approved');
+    case 'call_withdrawn':
+      return about(event.callId, 'withdrawn by the agent');
     case 'context_compacted':
       return [{ kind: 'remark', id, text: 'The earlier history was summarised' }];
     case 'total_corrected':
@@ -70,6 +86,8 @@ function entriesOf(event: RuntimeEvent, caller: string | undefined): Entry[] {
     case 'run_ended': {
       if (event.ending.status !== 'failed') return [];
       const { class: cause, message = cause } = event.ending.failure;
+      if (event.ending.retryAt !== undefined)
+        return [{ kind: 'remark', id, text: `Paused, to try again: ${message}` }];
       if (cause === 'runtime_draining')
         return [{ kind: 'remark', id, text: 'Paused for a restart' }];
       return cause === 'cancelled' ? [] : [{ kind: 'failure', id, text: message }];
@@ -106,7 +124,7 @@ export function storyOf(events: readonly RuntimeEvent[]): Entry[] {
       stoppable = undefined;
     }
 
-    entries.push(...entriesOf(event, caller));
+    entries.push(...entriesOf(event, caller, entries));
   }
   return entries;
 }

@@ -11,6 +11,10 @@ import type { Call, Entry, Said } from './story.ts';
 import { callStateText, outcomeText, remarksText } from './wording.ts';
 
 const MAX_GIST_CHARACTERS = 120;
+const MANNERS: Partial<Record<Said['kind'], string>> = {
+  steering: ' steered',
+  aside: ', as an aside',
+};
 
 /** The argument that best tells a call from its neighbours. */
 export function gistOf({ args }: Pick<Call, 'args'>): string {
@@ -23,8 +27,8 @@ export function gistOf({ args }: Pick<Call, 'args'>): string {
 function Speech({ kind, by, text, reasoning, quotes = [] }: Said): ReactNode {
   const speaker = kind === 'assistant' ? 'Agent' : (by ?? 'User');
   return (
-    <div className={`speech ${kind}`}>
-      <span className="speaker">{kind === 'steering' ? `${speaker} steered` : speaker}</span>
+    <div className={`speech ${kind === 'aside' ? 'user' : kind}`}>
+      <span className="speaker">{speaker + (MANNERS[kind] ?? '')}</span>
       {reasoning && (
         <details className="quiet">
           <summary>Reasoning</summary>

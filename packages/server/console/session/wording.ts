@@ -22,7 +22,11 @@ export function outcomeText(outcome: Outcome): string {
 }
 
 /** How a call stands, in a word. */
-export function stateText(status: string, { rejection }: DecisionReceipt['governance']): string {
+export function stateText(
+  status: string,
+  { rejection, expiredAt }: DecisionReceipt['governance'],
+): string {
+  if (expiredAt !== undefined) return 'expired';
   if (rejection) return WORD_BY_REJECTION[rejection] ?? 'refused';
   return WORD_BY_STATUS[status] ?? status;
 }

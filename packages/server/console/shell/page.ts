@@ -22,3 +22,6 @@ export const READERS = ['run', 'approve', 'audit'];
 export function path(fixed: TemplateStringsArray, ...values: string[]): string {
   return String.raw(fixed, ...values.map(encodeURIComponent));
 }
+
+/** The id in a segment of an address. The router decodes all but the reserved characters, and an id has two of those. */
+export const idIn = (segment: string): string => segment.replace(/%40/g, '@').replace(/%3A/gi, ':');

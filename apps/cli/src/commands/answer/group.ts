@@ -18,9 +18,14 @@ export const answerGroup: Group = {
     {
       usage: 'approve <request>',
       summary: 'Allow one call, once',
-      options: [single('--args <json>', "replace all of the call's arguments"), ...answering],
+      options: [
+        single('--args <json>', "replace all of the call's arguments"),
+        single('--reason <text>', "why, or a ticket's number, for the receipt"),
+        ...answering,
+      ],
       examples: [
         `approve ${REQUEST}`,
+        `approve ${REQUEST} --reason "Ticket 4711"`,
         `approve ${REQUEST} --args '{"path":"b.md","content":"Hi"}'`,
       ],
       load: async () => (await import('./send.ts')).approve,

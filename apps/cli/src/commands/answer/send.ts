@@ -53,13 +53,16 @@ function answerWith(
   });
 }
 
-export const approve: Handler<{ readonly args?: string }> = async (context, id) => {
+export const approve: Handler<{ readonly args?: string; readonly reason?: string }> = async (
+  context,
+  id,
+) => {
   const args = context.flags.args === undefined ? undefined : parseArguments(context.flags.args);
   return answerWith(
     context,
     id,
     'Approved',
-    (runtime, by) => runtime.approve(id, { by, args }),
+    (runtime, by) => runtime.approve(id, { by, args, reason: context.flags.reason }),
     args,
   );
 };

@@ -63,6 +63,10 @@ const Subagent = section({
 /** The main agent, and those that it can hand work to. */
 export const agentKeys = {
   ...oneAgent,
+  modules: heading(
+    listOf(text.min(1, 'must name a file.')),
+    'TypeScript or JavaScript files whose exported tools are loaded.',
+  ),
   agents: heading(byName(Subagent), 'Agents to delegate to, by name.'),
   prices: heading(byName(Price), 'What a million tokens cost, by model name.'),
 };

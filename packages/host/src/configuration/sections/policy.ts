@@ -61,6 +61,14 @@ const RuleLimit = sectionOf<Limit>({
   timeZone: key(text, 'For day and month, such as Europe/Paris.'),
 });
 
+/** A number is let through as text, to be told that it needs a unit. */
+const duration = word;
+
+const Escalate = sectionOf<NonNullable<Rule['escalate']>>({
+  after: duration.describe('How long the request waits first, such as 4h.'),
+  role: text.describe('Its holders may then approve too.'),
+});
+
 const PolicyRule = sectionOf<Rule>({
   tool: key(oneOrMore(text), 'Tool names or globs.'),
   effect: key(oneOrMore(oneOf(Effect.options)), 'What the tool does.'),
@@ -76,6 +84,11 @@ const PolicyRule = sectionOf<Rule>({
   approvers: key(count, 'For ask: how many people must approve. Default: 1.'),
   role: key(text, 'For ask: the role that each must be authenticated with.'),
   selfApproval: key(flag, 'For ask: lets callers of a server approve their own requests.'),
+  expiresIn: key(
+    duration,
+    'For ask: a call that is not approved within this, such as 2d, is denied.',
+  ),
+  escalate: key(Escalate, 'For ask: whom a request goes to once it has waited.'),
   examples: heading(listOf(Example), 'Calls, and what must come of each. Checked on load.'),
 });
 

@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { localWorkspace } from '../src/index.ts';
+import { unprotectable } from '../src/path-judge.ts';
+import { LOADED, SHADOWS, UNRELATED, withModule } from './modules.ts';
+import { operationWith, scratch } from './scratch.ts';
+
+async function writable(workspace, paths) {
+  const written = [];
+  for (const path of paths) {
+    await workspace.write(operationWith(), { path, bytes: Buffer.from('x') }).then(
+      () => written.push(path),
+      ({ code }) => expect(code).toBe('path_read_only'),
+    );
+  }
+  return written;
+}
+
+test('nothing that a module loads, or would load, can be written', async () => {
+  const paths = [...LOADED, ...SHADOWS, 'APP/Tools.ts', ...UNRELATED];
+  expect(await writable(withModule().workspace, paths)).toEqual(UNRELATED);
+});
+
+test('a module outside the workspace protects only what it loads from there', async () => {
+  const { at } = scratch({ 'tools.ts': "import './site/prices.ts';", 'site/prices.ts': '' });
+  const workspace = localWorkspace(at('site'), { modules: [at('tools.ts')] });
+  const free = ['app/package.json', 'index.ts'];
+  expect(await writable(workspace, ['prices.ts', ...free])).toEqual(free);
+});
+
+test.each(['import(name)', 'require(join(__dirname, "a"))', 'import(`${base}/a.js`)'])(
+  '%s could lead anywhere, which matters only in the workspace',
+  (source) => {
+    const { root, at } = scratch({ 'tools.ts': "import './a';", 'a.ts': source, 'site/x': '' });
+    expect(unprotectable(at('tools.ts'), root)).toContain(`${at('a.ts')} works out what to import`);
+    expect(unprotectable(at('tools.ts'), at('site'))).toBeUndefined();
+  },
+);
+
+test('a method, a comment or a text is not taken for an import', () => {
+  const { root, at } = withModule();
+  expect(unprotectable(at('app/tools.ts'), root)).toBeUndefined();
+  const other = scratch({ 'a.ts': "// import(name)\nshop.import(rows); say('require(this)');" });
+  expect(unprotectable(other.at('a.ts'), other.root)).toBeUndefined();
+});

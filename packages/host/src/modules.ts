@@ -1,0 +1,122 @@
+// Loads the tools of the files that `modules` names. They run in this process, with all its rights.
+import { realpathSync, statSync } from 'node:fs';
+import { relative } from 'node:path';
+import { pathIn, settingFault } from '@tollgate/adapter-local/internal/config-file';
+import { unprotectable } from '@tollgate/adapter-local/internal/path-judge';
+import { realPath } from '@tollgate/adapter-sqlite/internal/project';
+import type { Tool } from '@tollgate/toolset';
+import { clip } from '@tollgate/toolset/internal';
+import { loadInstalled, messageOf, processRedactor } from '@tollgate/types/internal';
+import type * as Jiti from 'jiti';
+import type { Configuration } from './configuration/load.ts';
+import type { Surroundings } from './options.ts';
+import { configuredSecrets } from './secrets.ts';
+
+const LOAD_TIMEOUT_S = 60;
+const MAX_CAUSE_CHARACTERS = 500;
+/** Enough for `export default { shop: [refund] }`. */
+const MAX_NESTING = 4;
+const SCRIPT = /\.[cm]?[jt]s$/;
+
+/** What a module gets from Tollgate's own installation, if its project has none. */
+const SUPPLIED = {
+  '@tollgate/runtime': () => import('@tollgate/runtime'),
+  '@tollgate/toolset': () => import('@tollgate/toolset'),
+  zod: () => import('zod'),
+};
+
+/** The tools of one item of `modules`. */
+export interface Module {
+  /** As the configuration spells it. */
+  readonly path: string;
+  readonly tools: readonly Tool[];
+}
+
+export const moduleFiles = (configuration: Configuration): string[] =>
+  (configuration.settings.modules ?? []).map((path) => pathIn(configuration, path));
+
+/** By shape, since the module may have its own copy of the package that makes tools. */
+function isTool(value: object): value is Tool {
+  if (!Object.hasOwn(value, 'entry') || !Object.hasOwn(value, 'handler')) return false;
+  const { entry, handler } = value as Partial<Tool>;
+  return typeof entry?.name === 'string' && typeof handler?.execute === 'function';
+}
+
+/** Looks into lists and plain objects only, and runs none of their getters. */
+function toolsIn(value: unknown, depth = 1): Tool[] {
+  if (typeof value !== 'object' || value === null || depth > MAX_NESTING) return [];
+  if (isTool(value)) return [value];
+  const isPlain = [Object.prototype, null].includes(Object.getPrototypeOf(value) as object | null);
+  if (!isPlain && !Array.isArray(value)) return [];
+  const members = Object.values(Object.getOwnPropertyDescriptors(value));
+  return members.flatMap((member) => toolsIn(member.value, depth + 1));
+}
+
+async function toolsOf(file: string): Promise<Tool[]> {
+  // It reads its compiler by path, so no bundle can hold it.
+  const through = ['@tollgate/server', '@tollgate/host'];
+  const { createJiti } = loadInstalled({
+    name: 'jiti',
+    from: import.meta.url,
+    through,
+  }) as typeof Jiti;
+  // With no cache on disk, there is no compiled copy that an agent could change. With no path aliases,
+  // an import leads only where the workspace looks for it.
+  const options = { fsCache: false, tsconfigPaths: false, alias: {} };
+  const finder = createJiti(file, options);
+  const virtualModules: Record<string, unknown> = {};
+  for (const [name, load] of Object.entries(SUPPLIED))
+    if (!finder.esmResolve(name, { try: true })) virtualModules[name] = await load();
+  const exported = await createJiti(file, { ...options, virtualModules }).import<unknown>(file);
+  return [exported, ...Object.values(Object(exported) as object)].flatMap((one) => toolsIn(one));
+}
+
+function inTime<Value>(work: Promise<Value>): Promise<Value> {
+  let timer: NodeJS.Timeout;
+  const late = new Promise<never>((_resolve, reject) => {
+    const error = new Error(`It was still loading after ${LOAD_TIMEOUT_S} seconds.`);
+    timer = setTimeout(reject, LOAD_TIMEOUT_S * 1000, error);
+  });
+  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+}
+
+/** Why a path is no module that could be loaded, if that shows before any of its code runs. */
+function faultOf(file: string, cwd: string, workspace: string | undefined): string | undefined {
+  try {
+    if (!statSync(file).isFile() || !SCRIPT.test(file))
+      return 'is not a TypeScript or JavaScript file; name one, such as ./tools.ts.';
+    const problem = workspace && unprotectable(file, realPath(workspace));
+    return problem && `cannot be protected: ${problem}`;
+  } catch (error) {
+    const { code = 'failed' } = error as NodeJS.ErrnoException;
+    const place = relative(cwd, file).startsWith('..') ? file : relative(cwd, file);
+    return `cannot be read (${code} at ${place}); give its path from this file's folder, with its ending.`;
+  }
+}
+
+/** Loads each module in turn. `workspace` is the folder that an agent may change, if it is here. */
+export async function loadModules(
+  configuration: Configuration,
+  { cwd, env, onLoadModules }: Surroundings,
+  workspace?: string,
+): Promise<Module[]> {
+  const { settings } = configuration;
+  const modules: Module[] = [];
+  for (const [index, path] of (settings.modules ?? []).entries()) {
+    const refusal = (problem: string): Error =>
+      settingFault(['modules', index], `${path} ${problem}`);
+    const file = pathIn(configuration, path);
+    const fault = faultOf(file, cwd, workspace);
+    if (fault) throw refusal(fault);
+    if (index === 0) onLoadModules?.();
+    const tools = await inTime(toolsOf(realpathSync(file))).catch((error: unknown) => {
+      // The module may have added secrets to the environment, so they are gathered only now.
+      const cause = processRedactor(configuredSecrets(settings, env)).redact(messageOf(error));
+      throw refusal(`failed to load: ${clip(cause.replace(/\s+/g, ' '), MAX_CAUSE_CHARACTERS)}`);
+    });
+    if (tools.length === 0)
+      throw refusal('exports no tool; export what defineTool returns, alone or in a list.');
+    modules.push({ path, tools });
+  }
+  return modules;
+}

@@ -105,7 +105,7 @@ function checkCanBegin(state: SessionState, { stamp: { turnId }, purpose }: Invo
     throw new TollgateError('session_busy', message);
   }
   if (turn?.ended?.ending.status === 'waiting') {
-    const advice = 'Answer its requests and resume it, or steer or cancel it.';
+    const advice = 'Answer its requests and resume it, or send an aside, or steer or cancel it.';
     throw new TollgateError('session_waiting', `The session ${sessionId} is waiting. ${advice}`);
   }
   if (step.length > 0) {

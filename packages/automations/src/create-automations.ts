@@ -1,4 +1,4 @@
-import { drainingFailure, isInterruption, sessionsUnder } from '@tollgate/runtime/internal';
+import { drainingFailure, isInterruption, Outage, sessionsUnder } from '@tollgate/runtime/internal';
 import type { SessionId } from '@tollgate/types';
 import { codeOf } from '@tollgate/types/internal';
 import type { Automations } from './automations.ts';
@@ -103,7 +103,7 @@ export function createAutomations(options: AutomationOptions): Automations {
     deleteFinished: async (given) => deleteFinished(setup, parseRequest(Expiring, given)),
     async drain() {
       setup.isDraining = true;
-      await Promise.allSettled(executing);
+      await Outage.of(setup.journal).hurry(Promise.allSettled(executing));
       await setup.records.drain();
     },
   };

@@ -5,6 +5,7 @@ export { isOutOfBudget } from './agent/limits.ts';
 export type { CallingContext } from './agent/loop/flow.ts';
 export { MAX_ATTACHED_BYTES } from './agent/request.ts';
 export { isInForce } from './journal/hold.ts';
+export { Outage } from './journal/outage.ts';
 export { sessionsUnder } from './journal/session-store.ts';
 export { accountsOf, CallAccounts } from './record/accounts.ts';
 export { prepareDeparture } from './record/departure.ts';

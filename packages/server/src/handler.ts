@@ -71,6 +71,11 @@ export function openApp(options: HandlerOptions): Opened {
     inProcessEngine({ onError: (error, sessionId) => log.error({ sessionId }, messageOf(error)) });
   const streams = new Streams(limits.maxOpenStreams);
   const metrics = new Metrics(streams, runtime);
+  const stopReporting = runtime.onTrouble((trouble) => {
+    const { level: severity, message, ...facts } = trouble;
+    metrics.count(trouble);
+    log[severity](facts, message);
+  });
   const executions = new Executions({
     runtime,
     engine,
@@ -118,6 +123,7 @@ export function openApp(options: HandlerOptions): Opened {
       await runtime.drain();
       streams.close();
       if (!givenEngine) await engine.close();
+      stopReporting();
     },
   };
 }

@@ -1,4 +1,4 @@
-import { OperationContext } from '@tollgate/ports';
+import { OperationContext, PortFailure } from '@tollgate/ports';
 import type { Claim, Journal } from '@tollgate/ports';
 import { conflict } from '@tollgate/ports/internal';
 import { TollgateError } from '@tollgate/types';
@@ -17,6 +17,12 @@ export interface PrivateSession {
 }
 
 const ENDED = 'The attempt has ended, and its session takes no more writes.';
+
+/** A runtime tries a port's failure again, and would go on from a commit that `onCommit` has missed. */
+function throwForGood(error: unknown): never {
+  if (!(error instanceof PortFailure)) throw error;
+  throw new TollgateError(error.code, error.message, { cause: error });
+}
 
 /**
  * Opens a handle. An append is not over until `onCommit` is, so an action starts only once its
@@ -48,9 +54,13 @@ export function openPrivateSession(
       holder: claim.holder,
       append: (commit) =>
         write(async () => {
-          const stored = await claim.append(commit);
+          const stored = await claim.append(commit).catch((error: unknown) => {
+            if (error instanceof PortFailure && error.commit === 'unknown') throwForGood(error);
+            throw error;
+          });
           if (stored !== true) return stored;
-          await onCommit(commit.records.map(({ body }) => JSON.parse(body) as RuntimeEvent));
+          const events = commit.records.map(({ body }) => JSON.parse(body) as RuntimeEvent);
+          await onCommit(events).catch(throwForGood);
           return true;
         }).catch(noteFault),
       inbox: () => claim.inbox().catch(noteFault),

@@ -5,7 +5,7 @@ import type { SessionStatus, TotalWindow } from '@tollgate/ports';
 import type { InboxGuard } from '@tollgate/ports/internal';
 import type { RuntimeEvent } from '@tollgate/types';
 import { sealCommit } from '../chain/seal.ts';
-import { isDirect, present } from '../state/call.ts';
+import { acts, isDirect, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { chargesOf } from '../state/charges.ts';
 import { dueCalls, isDue } from '../state/due.ts';
@@ -13,6 +13,8 @@ import { fold } from '../state/fold.ts';
 import { isFinal } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import { dueAtOf } from '../state/timers.ts';
+import { appendAgain } from './append-again.ts';
+import { isUnwritable } from './outage.ts';
 import { extended } from './session-cache.ts';
 import type { VerifiedSession } from './session-cache.ts';
 import type { SessionStore } from './session-store.ts';
@@ -30,6 +32,9 @@ const hasTerms = ({ guards, release }: Waiter): boolean => guards !== undefined 
 
 const chargesIn = (event?: RuntimeEvent): Charge[] =>
   event?.type === 'call_started' ? chargesOf(event) : [];
+
+const beginsWork = ({ type }: RuntimeEvent): boolean =>
+  type === 'call_started' || type === 'run_started';
 
 /** How a store is to see a session once `last` is stored. */
 export function statusOf(state: SessionState, last = state.lastEvent): SessionStatus {
@@ -49,6 +54,7 @@ export function statusOf(state: SessionState, last = state.lastEvent): SessionSt
  * An ordinary event has advanced the state already and is written promptly, sharing a commit with
  * whatever else is ready. An event that an inbox or a total can veto advances the state only once it
  * is durable. After a failed write nothing more is written, since the state is then ahead of the disk.
+ * But a write is tried again for as long as giving up would lose what became of an action.
  */
 export class CommitQueue {
   /** The events that it has made durable, in order. */
@@ -194,6 +200,19 @@ export class CommitQueue {
     await this.#commitBatch().finally(() => refused.resolve(refusal));
   }
 
+  /** Whether an action that began under this claim is under way, or has an outcome that is not stored. */
+  #guardsOutcome(): boolean {
+    const hasEnded = (call: Call): boolean =>
+      this.#queued.some((event) => event.type === 'call_finished' && event.callId === call.id);
+    return this.durable.some((event) => {
+      // What a subagent does is kept by its own session, and what is done outside by its maker.
+      if (event.type !== 'call_started' || event.child || event.reference !== undefined)
+        return false;
+      const call = present(this.#state.calls.get(event.callId), 'call');
+      return acts(call) && (hasEnded(call) || (call.phase === 'started' && !call.request));
+    });
+  }
+
   async #append(
     events: readonly RuntimeEvent[],
     terms: Pick<Commit, 'inboxRead' | 'guards' | 'release' | 'charges'>,
@@ -208,7 +227,7 @@ export class CommitQueue {
     const due = isMidway || isDue(this.#state, ending) || dueCalls(this.#state).length > 0;
     const { sessionId } = this.#state;
     const records = await sealCommit(this.#store.journal.signer, sessionId, this.tail, events);
-    const stored = await this.#claim.append({
+    const commit: Commit = {
       records,
       status,
       due,
@@ -217,7 +236,22 @@ export class CommitQueue {
       // If this is lost, a result is only given once more.
       mayBeLost: this.durable.length > 0 && events.every(({ type }) => type === 'call_replied'),
       ...terms,
-    });
+    };
+    const { outage } = this.#store;
+    if (outage.noRoom && events.some(beginsWork)) {
+      if (!this.#guardsOutcome()) throw outage.noRoom;
+      await outage.untilRoom();
+    }
+    let stored: boolean | Exceeded;
+    try {
+      stored = await this.#claim.append(commit);
+    } catch (error) {
+      if (!isUnwritable(error)) throw error;
+      outage.note(error);
+      if (!this.#guardsOutcome()) throw error;
+      const writing = { journal: this.#store.journal, sessionId, claim: this.#claim };
+      stored = await outage.outlast(sessionId, error, appendAgain(writing, commit, error));
+    }
     if (stored !== true) return stored;
     this.#firstSignature ??= records.at(-1)?.seal?.signature;
     if (records.length > 0) this.#store.onCommit?.(sessionId);
@@ -233,6 +267,7 @@ export class CommitQueue {
         record,
         firstId,
       });
+      this.#store.troubles.notice(event, this.#state);
       this.onDurable?.(event);
     }
     return true;

@@ -26,8 +26,10 @@ import { openChildren } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import { HoldWatch } from './hold.ts';
 import { LogTree } from './log-tree.ts';
+import { Outage } from './outage.ts';
 import { cacheOf, extended, noSession, takeState } from './session-cache.ts';
 import type { SessionCache, VerifiedSession } from './session-cache.ts';
+import { Troubles } from './troubles.ts';
 
 const POLL_MS = 10;
 const MAX_BRIEF_WAIT_MS = 5000;
@@ -119,6 +121,8 @@ export class SessionStore implements Providers {
   readonly cache: SessionCache;
   readonly log: LogTree;
   readonly hold: HoldWatch;
+  readonly outage: Outage;
+  readonly troubles: Troubles;
   /** Hears of each session that this store has added records to. */
   onCommit?: (sessionId: SessionId) => void;
 
@@ -131,6 +135,8 @@ export class SessionStore implements Providers {
     this.cache = cacheOf(journal);
     this.log = new LogTree(journal, () => this.verifier());
     this.hold = HoldWatch.of(journal.log);
+    this.outage = Outage.of(journal);
+    this.troubles = Troubles.of(journal);
   }
 
   /** Keys can rotate while a process runs, but parsing them is slow. */

@@ -4,9 +4,11 @@ import type { CallId, Outcome, SessionId } from '@tollgate/types';
 import { acts, present } from '../state/call.ts';
 import type { SessionState } from '../state/state.ts';
 import type { Turn } from '../state/turn.ts';
+import { isUnwritable } from './outage.ts';
 import { send } from './send.ts';
 import type { ClaimTerms, SessionStore } from './session-store.ts';
 import { SessionWriter } from './session-writer.ts';
+import type { UnsentEntry } from './storable.ts';
 
 /**
  * Removes a finished turn's images, and the secret arguments of calls that have ended. Attachments,
@@ -80,13 +82,27 @@ export async function sendLateResult(
   outcome: Outcome,
 ): Promise<void> {
   if (outcome.status === 'unknown') return;
+  const key = store.newId();
+  const entryFor = (state: SessionState): UnsentEntry => {
+    if (!state.calls.get(callId)?.intent) throw new Error('The session has been deleted.');
+    return { type: 'late_result', callId, attempt, outcome };
+  };
+  const offer = (): Promise<void> => send(store, sessionId, entryFor, key);
   try {
-    await send(store, sessionId, (state) => {
-      if (!state.calls.get(callId)?.intent) throw new Error('The session has been deleted.');
-      return { type: 'late_result', callId, attempt, outcome };
-    });
+    await offer();
+  } catch (error) {
+    // The journal may be closed by now, and nobody is waiting for this.
+    if (!isUnwritable(error)) return;
+    try {
+      await store.outage.outlast(sessionId, error, offer);
+    } catch {
+      store.troubles.report({ type: 'outcome_lost', sessionId, callId, status: outcome.status });
+      return;
+    }
+  }
+  try {
     await deliverIfUnheld(store, sessionId);
   } catch {
-    // The journal may be closed or unwritable by now, and nobody is waiting for this.
+    // It is stored, and the next claim moves it.
   }
 }

@@ -145,13 +145,13 @@ export class Runner {
   /** Lets each run finish its step, and pause. */
   async drain(): Promise<void> {
     this.#setup.draining.abort();
-    await Promise.allSettled(this.#running);
+    await this.#setup.store.outage.hurry(Promise.allSettled(this.#running));
   }
 
   /** Aborts the runs in progress, and waits for them to record that. */
   async close(lastUseOfJournal?: () => Promise<void>): Promise<void> {
     this.#closing.abort();
-    await Promise.allSettled(this.#running);
+    await this.#setup.store.outage.hurry(Promise.allSettled(this.#running));
     await lastUseOfJournal?.();
     const { agents, store } = this.#setup;
     const models = new Set([...agents.values()].map(({ model }) => model));

@@ -12,6 +12,7 @@ import { MAIN_AGENT, resolveAgents } from '../agent/agent.ts';
 import { namedMedia } from '../agent/media/attachments.ts';
 import { resolvePrices } from '../agent/prices.ts';
 import type { RunRequest } from '../agent/request.ts';
+import { Tracer } from '../agent/tracer.ts';
 import { Fence } from '../call/fence.ts';
 import { advance, countDue, dueSessions } from '../engine/advance.ts';
 import { sendAnswer } from '../inbox/answers.ts';
@@ -21,12 +22,14 @@ import { addNote } from '../journal/note.ts';
 import { takeState } from '../journal/session-cache.ts';
 import type { VerifiedSession } from '../journal/session-cache.ts';
 import { sessionNotFound, SessionStore } from '../journal/session-store.ts';
+import { onClaim } from '../journal/session-writer.ts';
 import { verifySession } from '../record/audit.ts';
 import { eventsInExport, exportOf, KeptHead } from '../record/export.ts';
 import { Indexer } from '../record/index/indexer.ts';
 import { receiptsOf } from '../record/receipts.ts';
 import { PolicyReplay } from '../record/replay.ts';
 import { correctTotal, listTotals } from '../record/totals.ts';
+import { Monitor } from '../record/vitals.ts';
 import { cancel } from '../runner/cancel.ts';
 import type { Setup } from '../runner/invocation.ts';
 import { describeSession } from '../runner/origin.ts';
@@ -131,7 +134,9 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   const runner = new Runner(setup);
   const { store } = setup;
   const { journal } = store;
+  if (options.trace) onClaim.set(store, (writer) => void new Tracer(writer, options.trace));
   const indexer = new Indexer(store);
+  const monitor = new Monitor(store, indexer);
   const records = recordsOf(store, indexer);
 
   const answer = (kind: Answer['kind']) => (id: string, given: unknown) =>
@@ -218,7 +223,10 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     checkPolicy: async () => setup.policy.checkExamples?.(),
     totals: async (query = {}) => listTotals(store, setup.policy, query),
     correctTotal: async (given) => correctTotal(store, setup.policy, setup.origin.project, given),
-    close: () => runner.close(() => indexer.finish()),
+    checkWritable: () => store.outage.check(),
+    vitals: () => monitor.vitals(),
+    onTrouble: (listener) => monitor.listen(listener),
+    close: () => runner.close(() => indexer.finish()).finally(() => monitor.close()),
   };
 }
 

@@ -18,8 +18,10 @@ import type { RunRequest } from '../agent/request.ts';
 import type { Head } from '../chain/seal.ts';
 import type { Followed } from '../journal/follow.ts';
 import type { NoteWriter } from '../journal/note.ts';
+import type { Trouble } from '../journal/troubles.ts';
 import type { PolicyDifference } from '../record/replay.ts';
 import type { TotalCorrection, TotalsQuery } from '../record/totals.ts';
+import type { Vitals } from '../record/vitals.ts';
 import type { CallRequest } from '../runner/call-request.ts';
 import type { SessionDescription } from '../runner/origin.ts';
 import type { Outside } from '../runner/outside.ts';
@@ -153,6 +155,13 @@ export interface Runtime extends Records {
   correctTotal(
     correction: TotalCorrection,
   ): Promise<LimitTotal & { readonly sessionId: SessionId }>;
+
+  /** Rejects while the journal cannot be written, or outcomes wait for it. It writes to find out. */
+  checkWritable(): Promise<void>;
+  /** Figures of the whole store, at a cost that does not follow its size. */
+  vitals(): Promise<Vitals>;
+  /** Tells of what goes wrong in this process, and of stuck runs in any. Returns the way to stop. */
+  onTrouble(listener: (trouble: Trouble) => void): () => void;
   /** Aborts the runs in progress, and closes the journal and the models. */
   close(): Promise<void>;
 }

@@ -1,8 +1,11 @@
 import '@tollgate/types/internal/bundled-require';
-import type { Runtime } from '@tollgate/runtime';
-import { isInForce } from '@tollgate/runtime/internal';
+import type { Runtime, Trouble } from '@tollgate/runtime';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { storeGauges } from './store-gauges.ts';
 import type { Streams } from './streams.ts';
+
+/** A flow can name any class of failure, and each would be a series for good. */
+const MAX_FAILURE_CLASSES = 50;
 
 /** What one server counts, beside Node's own figures. No label names a tenant, a caller or a session. */
 export class Metrics {
@@ -24,6 +27,25 @@ export class Metrics {
     labelNames: ['kind'],
     registers: [this.registry],
   });
+  readonly #failures = new Counter({
+    name: 'tollgate_run_failures_total',
+    help: 'Runs in this process that have failed for good.',
+    labelNames: ['failure'],
+    registers: [this.registry],
+  });
+  readonly #retries = new Counter({
+    name: 'tollgate_run_retries_total',
+    help: 'Runs in this process that have failed, and are tried again.',
+    labelNames: ['failure'],
+    registers: [this.registry],
+  });
+  readonly #unknownOutcomes = new Counter({
+    name: 'tollgate_unknown_outcomes_total',
+    help: 'Actions whose outcome this process has found to be unknown.',
+    registers: [this.registry],
+  });
+  readonly #classes = new Set<string>();
+  readonly #refresh: () => Promise<void>;
 
   constructor(streams: Streams, runtime: Runtime) {
     collectDefaultMetrics({ register: this.registry });
@@ -33,16 +55,20 @@ export class Metrics {
       registers: [this.registry],
       collect: () => open.set(streams.size),
     });
-    const onHold: Gauge = new Gauge({
-      name: 'tollgate_on_hold',
-      help: '1 while the store is on hold. It has no value while the store cannot be read.',
-      registers: [this.registry],
-      // The other figures are needed most when the store fails.
-      collect: () =>
-        runtime.latestHold().then(
-          (hold) => onHold.set(isInForce(hold) ? 1 : 0),
-          () => onHold.remove(),
-        ),
-    });
+    this.#refresh = storeGauges(runtime, this.registry);
+  }
+
+  count(trouble: Trouble): void {
+    if (trouble.type === 'outcome_unknown') this.#unknownOutcomes.inc();
+    if (trouble.type !== 'run_failed' && trouble.type !== 'run_retrying') return;
+    if (this.#classes.size < MAX_FAILURE_CLASSES) this.#classes.add(trouble.failure);
+    const failure = this.#classes.has(trouble.failure) ? trouble.failure : 'other';
+    (trouble.type === 'run_failed' ? this.#failures : this.#retries).inc({ failure });
+  }
+
+  /** All the figures, as Prometheus reads them. */
+  async scrape(): Promise<string> {
+    await this.#refresh();
+    return this.registry.metrics();
   }
 }

@@ -35,11 +35,12 @@ export const operationRoutes = [
     method: 'get',
     path: '/readyz',
     access: 'public',
-    summary: 'Whether it takes work, and can read its journal',
+    summary: 'Whether it takes work, and can read and write its journal',
     responses: { 200: Healthy },
     async handler(_request, { runtime, executions }) {
       executions.checkOpen();
       // A list would wait for the index. A store that is on hold still takes work, and asks about it.
+      await runtime.checkWritable();
       await runtime.latestHold();
       return { status: 'ok' } as const;
     },
@@ -49,9 +50,9 @@ export const operationRoutes = [
     method: 'get',
     path: '/metrics',
     access: ['monitor'],
-    summary: "This process's metrics, over all tenants",
+    summary: 'The metrics of this process and of the store, over all tenants',
     responses: { 200: TEXT },
     handler: async ({ exchange }, { metrics }) =>
-      exchange.send(200, metrics.registry.contentType, await metrics.registry.metrics()),
+      exchange.send(200, metrics.registry.contentType, await metrics.scrape()),
   }),
 ];

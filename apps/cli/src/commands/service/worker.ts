@@ -12,6 +12,7 @@ export const worker: Handler = async (context) => {
       const message = 'A worker needs a model; set "model" in tollgate.yaml.';
       throw new TollgateError('model_not_configured', message);
     }
+    service.runtime.onTrouble(({ message }) => output.note([message]));
     await service.work();
     const stopped = stopSignal(io);
     output.data(['The worker is running.']);

@@ -1,0 +1,186 @@
+// Figures of a whole store, for monitoring. Each reads a bounded part of the index.
+import type { Backlog, FoundEntry } from '@tollgate/ports';
+import { within } from '@tollgate/ports/internal';
+import type { WaitingRequest } from '@tollgate/types';
+import type { SessionStore } from '../journal/session-store.ts';
+import type { Trouble } from '../journal/troubles.ts';
+import { indexedIn, SESSION_KEY } from './index/entries.ts';
+import type { Indexer } from './index/indexer.ts';
+import { checkQuery } from './index/queries.ts';
+import type { Queries } from './index/queries.ts';
+
+const MINUTE_MS = 60_000;
+const STUCK_AFTER_MS = { unattended: 5 * MINUTE_MS, silent: 15 * MINUTE_MS };
+const FAILED_WITHIN_MS = 60 * MINUTE_MS;
+const OLD_AFTER_MS = 24 * 60 * MINUTE_MS;
+const LOOK_EVERY_MS = MINUTE_MS;
+const MAX_CATCH_UP_MS = 500;
+const MAX_ENTRIES = 1000;
+/** How many sessions are read one by one. */
+const MAX_LOOKUPS = 50;
+
+/** Subagents are left out: only their parents run them, and fail with them. */
+const TOP_KINDS = ['agent', 'calls', 'automation'] as const;
+
+type Due = Pick<FoundEntry, 'sessionId' | 'held' | 'body'>;
+
+interface Stuck {
+  readonly sessionId: string;
+  /** `unattended`: it has work, and no holder. `silent`: it has a holder, who records nothing. */
+  readonly reason: keyof typeof STUCK_AFTER_MS;
+  /** The time of its last event. */
+  readonly since: number;
+}
+
+/** How a store is doing, over all tenants and processes, as far as the index knows. */
+export interface Vitals {
+  /** When they were read, by the runtime's clock. */
+  readonly at: number;
+  readonly openRequests: Readonly<Record<WaitingRequest['kind'], number>>;
+  readonly oldestRequest?: { readonly requestId: string; readonly openedAt: number };
+  /** The sessions whose latest run has failed for good, in the last hour. */
+  readonly recentlyFailed: number;
+  readonly stuck: readonly Stuck[];
+  /** How many sessions have changes that these figures do not show yet. */
+  readonly indexBacklog: number;
+  /** What each webhook's subscription has yet to be given. */
+  readonly undelivered: readonly Backlog[];
+}
+
+/** Reads a store's vitals, and tells of the troubles that only time brings about. */
+export class Monitor {
+  readonly #store: SessionStore;
+  readonly #indexer: Indexer;
+  readonly #stops = new Set<() => void>();
+  #catchingUp?: Promise<void>;
+  #reading?: Promise<Vitals>;
+  #timer?: NodeJS.Timeout;
+  #told = new Set<string>();
+
+  constructor(store: SessionStore, indexer: Indexer) {
+    this.#store = store;
+    this.#indexer = indexer;
+  }
+
+  /** Those who ask at once share a reading, so none piles up behind a store that hangs. */
+  vitals(): Promise<Vitals> {
+    return (this.#reading ??= this.#read().finally(() => (this.#reading = undefined)));
+  }
+
+  /** The store is looked at only while someone listens. Returns the way to stop. */
+  listen(listener: (trouble: Trouble) => void): () => void {
+    const stopListening = this.#store.troubles.listen(listener);
+    const stop = (): void => {
+      stopListening();
+      this.#stops.delete(stop);
+      if (this.#stops.size > 0) return;
+      clearInterval(this.#timer);
+      this.#timer = undefined;
+    };
+    this.#stops.add(stop);
+    this.#timer ??= setInterval(() => void this.#look(), LOOK_EVERY_MS).unref();
+    return stop;
+  }
+
+  close(): void {
+    for (const stop of this.#stops) stop();
+  }
+
+  /** Tells of each once, for as long as it lasts. */
+  async #look(): Promise<void> {
+    const { troubles, outage } = this.#store;
+    await outage.checkIfFailing();
+    const vitals = await this.vitals().catch(() => undefined);
+    if (!vitals) return;
+    const { at, stuck, oldestRequest } = vitals;
+    const old = oldestRequest && at - oldestRequest.openedAt >= OLD_AFTER_MS ? [oldestRequest] : [];
+    const found = [
+      ...stuck.map((one) => ({ type: 'run_stuck', ...one }) as const),
+      ...old.map((one) => ({ type: 'request_old', ...one }) as const),
+    ];
+    for (const facts of found) if (!this.#told.has(JSON.stringify(facts))) troubles.report(facts);
+    this.#told = new Set(found.map((facts) => JSON.stringify(facts)));
+  }
+
+  async #read(): Promise<Vitals> {
+    // A backlog, or a full disk, leaves the figures as they were.
+    this.#catchingUp ??= this.#indexer
+      .catchUpIndex()
+      .catch(() => undefined)
+      .finally(() => (this.#catchingUp = undefined));
+    await within(this.#catchingUp, { timeoutMs: MAX_CATCH_UP_MS });
+
+    const { index, outbox } = this.#store.journal;
+    const at = this.#store.now();
+    const count = (requestKind: WaitingRequest['kind']): Promise<number> =>
+      index.count(checkQuery('requests', { requestKind }).query);
+    const [oldest] = await this.#find('requests', {}, 'oldest', 1);
+    const failed = await this.#find('sessions', { status: 'failed', kind: TOP_KINDS }, 'newest');
+    const isRecent = (entry: FoundEntry): boolean =>
+      at - indexedIn(entry).summary.updatedAt < FAILED_WITHIN_MS;
+    return {
+      at,
+      openRequests: {
+        approval: await count('approval'),
+        question: await count('question'),
+        unknown_outcome: await count('unknown_outcome'),
+      },
+      oldestRequest: oldest && { requestId: oldest.body, openedAt: oldest.time },
+      recentlyFailed: failed.filter(isRecent).length,
+      stuck: await this.#stuck(at),
+      indexBacklog: await index.countMarks(),
+      undelivered: await outbox.backlogs(),
+    };
+  }
+
+  #find<List extends keyof Queries>(
+    list: List,
+    given: Queries[List],
+    order: 'newest' | 'oldest',
+    limit = MAX_ENTRIES,
+  ): Promise<readonly FoundEntry[]> {
+    return this.#store.journal.index.find({ ...checkQuery(list, given).query, order, limit });
+  }
+
+  /** The index does not know which sessions the clock has made due, so the journal is asked. */
+  async #overdue(now: number, known: readonly FoundEntry[]): Promise<Due[]> {
+    const { journal } = this.#store;
+    const ids = new Set(known.map(({ sessionId }) => sessionId));
+    const query = { due: true, now: now - STUCK_AFTER_MS.unattended, limit: MAX_ENTRIES } as const;
+    const others = (await journal.list(query)).filter(({ sessionId }) => !ids.has(sessionId));
+    const found: Due[] = [];
+    for (const { sessionId, held } of others.filter(({ held }) => !held).slice(0, MAX_LOOKUPS)) {
+      const entry = await journal.index.get(sessionId, SESSION_KEY);
+      if (entry && indexedIn(entry).summary.kind !== 'subagent')
+        found.push({ sessionId, held, body: entry.body });
+    }
+    return found;
+  }
+
+  async #stuck(now: number): Promise<Stuck[]> {
+    const due = await this.#find('sessions', { status: 'due', kind: TOP_KINDS }, 'oldest');
+    const quiet = [...due, ...(await this.#overdue(now, due))]
+      .map((entry) => ({
+        sessionId: entry.sessionId,
+        reason: entry.held ? ('silent' as const) : ('unattended' as const),
+        since: indexedIn(entry).summary.updatedAt,
+      }))
+      .filter(({ reason, since }) => now - since >= STUCK_AFTER_MS[reason]);
+    if (quiet.length === 0) return [];
+
+    // The entry of a marked session may be out of date.
+    const among = quiet.map(({ sessionId }) => sessionId);
+    const marks = await this.#store.journal.index.marks({ among, limit: among.length });
+    const marked = new Set(marks.map(({ sessionId }) => sessionId));
+    const known = quiet.filter(({ sessionId }) => !marked.has(sessionId));
+    const stuck: Stuck[] = known.filter(({ reason }) => reason === 'unattended');
+    for (const one of known.filter(({ reason }) => reason === 'silent').slice(0, MAX_LOOKUPS)) {
+      // A parent records nothing while its subagents work.
+      const state = await this.#store.peekIfSound(one.sessionId);
+      const others = state ? await this.#store.related(state) : [];
+      const last = Math.max(...others.map(({ lastEvent }) => lastEvent?.time ?? 0));
+      if (now - last >= STUCK_AFTER_MS.silent) stuck.push(one);
+    }
+    return stuck;
+  }
+}

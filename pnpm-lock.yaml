@@ -576,6 +576,9 @@ importers:
       '@photostructure/sqlite':
         specifier: 'catalog:'
         version: 2.6.0
+      '@tollgate/adapter-sqlite':
+        specifier: workspace:*
+        version: link:../../packages/adapter-sqlite
       '@tollgate/presets':
         specifier: workspace:*
         version: link:../../tooling/presets

@@ -79,6 +79,14 @@ async function deployment(steps, maxLeaseSeconds = 900) {
 }
 
 describe('a model server, a gateway and a runtime', () => {
+  it('chat with no workspace', async () => {
+    const { work, leases } = await deployment(['Hello.']);
+    const file = fs.readFileSync(join(work.cwd, 'tollgate.yaml'), 'utf8');
+    work.write('tollgate.yaml', file.replace('  workspace: shop\n', ''));
+    expect((await work.run('run', 'Hi', ...AS_LEAD)).stdout).toBe('Hello.\n');
+    expect((await leases())[0].grants).not.toHaveProperty('workspace');
+  });
+
   it('finish a task with tools, an approval and a conversation, across a kill of the gateway', async () => {
     const { work, requests, gateway, startGateway, operator, leases, remote } = await deployment([
       'Noted.',

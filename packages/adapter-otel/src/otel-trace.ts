@@ -19,11 +19,21 @@ export function otelTrace({ tracerProvider, providerName }: OtelTraceOptions = {
   const begun = new WeakMap<object, Span>();
   const keyOf = (span: TraceSpan): object => (span.kind === 'run' && span.run) || span;
 
+  /** A session factory's trace is not told that a run begins, so the first span under it begins it. */
+  function spanOf(run: NonNullable<TraceSpan['run']>): Span {
+    const { agent: name, sessionId, startedAt } = run;
+    const times = { startedAt, finishedAt: startedAt };
+    const span =
+      begun.get(run) ?? start({ kind: 'run', name, run, sessionId, ...times, status: 'running' });
+    begun.set(run, span);
+    return span;
+  }
+
   /** Its run, or else the application's active span, or else where its turn or its call began. */
   function parentOf({ kind, run }: TraceSpan, origin: SpanContext | undefined): Context {
     const active = context.active();
     const above = kind === 'run' ? run?.parent : run;
-    const enclosing = above && begun.get(above);
+    const enclosing = above && spanOf(above);
     // A wait began long before the run that reports it.
     if (origin && kind === 'wait') return trace.setSpanContext(active, origin);
     if (enclosing) return trace.setSpan(active, enclosing);

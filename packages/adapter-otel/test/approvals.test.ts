@@ -10,7 +10,7 @@ import {
   NodeTracerProvider,
   SimpleSpanProcessor,
 } from '@opentelemetry/sdk-trace-node';
-import { createRuntime, defineTool, memoryJournal } from '@tollgate/runtime';
+import { createRuntime, defineTool, memoryJournal, RuntimeRunner } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { afterAll, expect, test } from 'vitest';
 import { otelTrace } from '../src/index.ts';
@@ -59,8 +59,8 @@ function service(script, options) {
     spans,
     pathOf,
     named: (name) => spans().filter((span) => span.name === name),
-    open: () =>
-      createRuntime({ ...shared, trace: otelTrace({ tracerProvider: newProvider() }), ...options }),
+    open: (make = createRuntime) =>
+      make({ ...shared, trace: otelTrace({ tracerProvider: newProvider() }), ...options }),
     inSpan: (name, work) =>
       newProvider()
         .getTracer('app')
@@ -131,6 +131,16 @@ test("a resume joins the application's trace, and has a link to where its turn b
     'POST /approve > invoke_agent main',
   ]);
   expect(linksOf(runs[1])).toEqual([idOf(runs[0])]);
+});
+
+test('a runner alone links its runs too', async () => {
+  const { open, named } = service([call('deploy'), 'Done']);
+  const runner = () => open((options) => new RuntimeRunner(options));
+  const { waiting } = await runner().run({ sessionId: 's', text: 'Go' });
+  await open().approve(waiting[0].id, { by: 'ana' });
+  await runner().run({ sessionId: 's', continuation: {} });
+  const [first, second] = named('invoke_agent main');
+  expect(linksOf(second)).toEqual([idOf(first)]);
 });
 
 test("an engine's run joins the trace that submitted it, and not the one that woke it", async () => {

@@ -67,6 +67,14 @@ test("a run's spans nest under its caller's, and a subagent's under its parent's
   ]);
 });
 
+test('spans nest also where the trace is not told that a run begins', async () => {
+  const { append } = otelTrace();
+  await agent([call('refund'), 'Done'], { trace: { append } }).run({ text: 'Go' });
+  const main = 'invoke_agent main';
+  const chat = `${main} > chat scripted`;
+  expect(paths()).toEqual([chat, `${main} > execute_tool refund`, chat, main]);
+});
+
 test('spans follow the conventions, and hold no content', async () => {
   const usage = { inputTokens: 12, outputTokens: 3, cacheReadTokens: 8 };
   let time = 1_900_000_000_000;

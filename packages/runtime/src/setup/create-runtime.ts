@@ -90,14 +90,16 @@ function setUp(options: RuntimeOptions): Setup {
   const policy = compilePolicy(options, { tools: named, agents: [...agents.keys()] });
   if (!options.journal) checkMayForget(tools, policy);
   const journal = options.journal ?? memoryJournal();
+  const store = new SessionStore(journal, processRedactor(options.secrets), {
+    now: options.now ? checked(now, z.number(), 'now') : now,
+    newId: options.newId ? checked(newId, EventId, 'newId') : newId,
+  });
+  if (options.trace) onClaim.set(store, (writer) => void new Tracer(writer, options.trace));
   return {
     agents,
     prices,
     policy,
-    store: new SessionStore(journal, processRedactor(options.secrets), {
-      now: options.now ? checked(now, z.number(), 'now') : now,
-      newId: options.newId ? checked(newId, EventId, 'newId') : newId,
-    }),
+    store,
     origin: options.origin ?? {},
     fence: new Fence(journal),
     sessionFactory: options.sessionFactory ?? localSessionFactory(agents, options),
@@ -134,7 +136,6 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   const runner = new Runner(setup);
   const { store } = setup;
   const { journal } = store;
-  if (options.trace) onClaim.set(store, (writer) => void new Tracer(writer, options.trace));
   const indexer = new Indexer(store);
   const monitor = new Monitor(store, indexer);
   const records = recordsOf(store, indexer);

@@ -38,3 +38,34 @@ test('damaged terms keep no session from being deleted', async () => {
   await journal.scrub();
   expect(fs.readFileSync(path).includes('private')).toBe(false);
 });
+
+test.each([
+  ['outbox', async (journal) => (await journal.claim(ONE)).deleteSession()],
+  ['outbox_subscriptions', (journal) => journal.outbox.subscriptions()],
+])('a damaged table %s is replaced by whatever meets it', async (table, meet) => {
+  const [sound, path] = [newPath(), newPath()];
+  const subscription = { name: 'chat', types: ['ended'], since: 0, lapsesAt: 9 };
+  const before = open(sound);
+  await before.outbox.subscribe(subscription);
+  await (await before.claim(ONE)).append({ ...commit(1), release: true });
+  const [mark] = await before.index.marks({ limit: 1 });
+  const messages = [{ id: 'a', type: 'ended', sequence: 1, time: 1, body: 'private' }];
+  await before.index.write([
+    { mark, remove: [], put: [], announcement: { messages, queuedAt: 1 } },
+  ]);
+  await before.close();
+  const { rootpage } = connect(sound)
+    .prepare('SELECT * FROM sqlite_schema WHERE name = ?')
+    .get(table);
+  const start = (rootpage - 1) * PAGE;
+  fs.writeFileSync(path, fs.readFileSync(sound).fill(0, start, start + 8));
+  fs.copyFileSync(`${sound}.key`, `${path}.key`);
+
+  const journal = open(path);
+  await meet(journal);
+  await journal.outbox.subscribe(subscription);
+  expect(await journal.outbox.backlogs()).toEqual([{ name: 'chat', count: 0 }]);
+  await journal.scrub();
+  await journal.close();
+  expect(fs.readFileSync(path).includes('private')).toBe(false);
+});

@@ -70,15 +70,26 @@ test('the time at which a session is due survives a move, a backup and a restore
   expect(await countsDue(source)).toEqual([0, 1]);
 });
 
-test('a moved session leaves no entry, mark or byte behind', async () => {
+test('a moved session leaves no entry, mark, message or byte behind', async () => {
   const { from, source, move } = journals();
   await Promise.all([store(source, 'private', 'private'), store(source, 'stays')]);
   const marks = await source.index.marks({ limit: 9 });
   const entryOf = (body) => ({ key: 'k', time: 1, terms: ['all', body], body });
+  await source.outbox.subscribe({ name: 'chat', types: ['ended'], since: 0, lapsesAt: 9 });
+  const announcementOf = (body) => ({
+    messages: [{ id: body, type: 'ended', sequence: 1, time: 1, body }],
+    queuedAt: 1,
+  });
   await source.index.write(
-    marks.map((mark) => ({ mark, remove: [], put: [entryOf(mark.sessionId)] })),
+    marks.map((mark) => ({
+      mark,
+      remove: [],
+      put: [entryOf(mark.sessionId)],
+      announcement: announcementOf(mark.sessionId),
+    })),
   );
   await move(['private']);
+  expect(await source.outbox.backlogs()).toMatchObject([{ count: 1 }]);
   const found = await source.index.find({ terms: [['all']], order: 'newest', limit: 9 });
   expect([found.map(({ body }) => body), await source.index.countMarks()]).toEqual([['stays'], 0]);
   for (const ending of ['', '-wal'])

@@ -2,4 +2,4 @@ export { servedSessions } from './callers/tenancy.ts';
 export { openHost } from './host.ts';
 export type { Host } from './host.ts';
 export type { HostOptions } from './options.ts';
-export { requestWebhook } from './service/request-webhook.ts';
+export { startWebhook } from './service/webhook.ts';

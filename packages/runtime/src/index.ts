@@ -30,6 +30,7 @@ export type { Note } from './journal/note.ts';
 export type { Trouble } from './journal/troubles.ts';
 export { verifyExport } from './record/export.ts';
 export type { CallsQuery, RequestsQuery, SessionsQuery } from './record/index/queries.ts';
+export type { Notification } from './record/outbox/notification.ts';
 export type { PolicyDifference } from './record/replay.ts';
 export { verifyProof } from './record/verify-proof.ts';
 export type { ProofVerification } from './record/verify-proof.ts';

@@ -1,4 +1,4 @@
-export { requestWebhook, servedSessions } from '@tollgate/host';
+export { servedSessions, startWebhook } from '@tollgate/host';
 export { tenantOf } from '@tollgate/types';
 export { createHandler } from './handler.ts';
 export type { Handler } from './handler.ts';

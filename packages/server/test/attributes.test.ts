@@ -119,8 +119,8 @@ it("are not sent to a chat's user", async () => {
 });
 
 it('are posted to the webhook', async () => {
-  const { posts, webhook } = await receivedWebhook();
-  const { lead } = await service([REFUND], { runtime: { onWaiting: webhook.onWaiting } });
+  const { lead, runtime } = await service([REFUND]);
+  const posts = await receivedWebhook(runtime);
   await lead.run('waiting', { text: 'Go', attributes });
   await until(() => expect(posts).toMatchObject([{ data: { tenant: 'acme', attributes } }]));
 });

@@ -149,20 +149,36 @@ it('announces an open request with a signature, and tries again if it is refused
   const { sessionId, waiting } = await client.run('waiting');
   await until(() => expect(posts).toHaveLength(2));
   for (const { headers, body } of posts) {
-    const signed = `${waiting[0].id}.${headers['webhook-timestamp']}.${body}`;
-    expect(headers['webhook-id']).toBe(waiting[0].id);
+    const signed = `${posts[0].headers['webhook-id']}.${headers['webhook-timestamp']}.${body}`;
+    expect(headers['webhook-id']).toMatch(/^evt_[\da-f]{32}$/);
     expect(headers['webhook-signature']).toBe(
       `v1,${createHmac('sha256', SECRET).update(signed).digest('base64')}`,
     );
     expect(JSON.parse(body).data).toMatchObject({
+      id: waiting[0].id,
       tenant: 'default',
       sessionId,
       kind: 'approval',
       tool: 'write_file',
       repeats: 0,
     });
-    expect(body).not.toContain('private');
+    expect(body).not.toMatch(/private|link/);
   }
+});
+
+it('posts only the types that are named, follows no redirect, and says when it gives up', async () => {
+  const posts = [];
+  const url = await listener(
+    (post) => (posts.push(post), { status: 307, headers: { location: '/else' } }),
+  );
+  const more = 'types: Execution.Ended, retryFor: 1ms';
+  const yaml = `server: { webhook: { url: "${url}", secretEnv: SECRET, ${more} } }`;
+  const { client, warnings } = await serving(yaml, [
+    call('write_file', { path: 'a', content: '' }),
+  ]);
+  await client.post(`/v1/executions/${(await client.run('waiting')).id}/cancel`);
+  await until(() => expect(warnings.at(-1)).toMatch(/has given up evt_.*HTTP 307/));
+  expect(posts.map(({ body }) => JSON.parse(body).type)).toEqual(['execution.ended']);
 });
 
 describe('a fault in the settings', () => {
@@ -185,6 +201,16 @@ describe('a fault in the settings', () => {
       'jwt: { jwksUrl: "http://a:hunter2@127.0.0.1/keys", issuer: a, audience: b }',
       /jwksUrl: .* no user name/,
     ],
+    ...[
+      ['types: [request.open]', /types.*must be one of request.opened/],
+      ['types: []', /types: must name a type/],
+      ['retryFor: 3', /retryFor: must be a duration/],
+      ['consoleUrl: "javascript:alert(1)"', /consoleUrl: must be an http/],
+      ['consoleUrl: "http://a:hunter2@127.0.0.1/"', /consoleUrl: must hold no user/],
+    ].map(([more, message]) => [
+      `webhook: { url: "http://127.0.0.1/", secretEnv: SECRET, ${more} }`,
+      message,
+    ]),
     ['limits: { maxConcurrentRuns: 0 }', /maxConcurrentRuns: must be above 0/],
   ])('%s names its line, and no secret', async (line, message) => {
     const error = await serving(`server:\n  ${line}`).catch((thrown) => thrown);

@@ -63,8 +63,8 @@ it.each([
 });
 
 it('tells the webhook which limit and by how much, but not its key', async () => {
-  const { posts, webhook } = await receivedWebhook();
-  const { lead } = await shop([REFUND], { onWaiting: webhook.onWaiting });
+  const { lead, runtime } = await shop([REFUND]);
+  const posts = await receivedWebhook(runtime);
   await lead.post(CORRECT, correction);
   await lead.run('waiting', forAda);
   await until(() => expect(posts).toHaveLength(1));

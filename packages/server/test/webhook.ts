@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { requestWebhook } from '../src/index.ts';
+import { startWebhook } from '../src/index.ts';
 
-/** A webhook to a receiver on loopback, and what that has been sent. */
-export async function receivedWebhook() {
+/** Gives a runtime a webhook to a receiver on loopback, and gives the open requests that it is sent. */
+export async function receivedWebhook(runtime) {
   const posts = [];
   const receiver = createServer(async (request, response) => {
     posts.push(await json(request));
@@ -13,7 +13,8 @@ export async function receivedWebhook() {
   });
   await once(receiver.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${receiver.address().port}`;
-  const webhook = requestWebhook({ url, secret: 'c2VjcmV0'.repeat(4) });
+  const secret = 'c2VjcmV0'.repeat(4);
+  const webhook = await startWebhook(runtime, { url, secret, types: ['request.opened'] });
   onTestFinished(() => webhook.close().finally(() => receiver.close()));
-  return { posts, webhook };
+  return posts;
 }

@@ -27,6 +27,7 @@ export {
   totalName,
 } from './limit-text.ts';
 export { LimitReading } from './limits.ts';
+export { NOTIFICATION_TYPES } from './notification-types.ts';
 export type { Recollection } from './limits.ts';
 export { Message, Usage } from './message.ts';
 export { AttachmentReference } from './media.ts';

@@ -24,7 +24,7 @@ export const Execution = z
 /** One request and its work. Its id names its session, so finding it needs no index. */
 export type Execution = TurnStatus & { readonly id: string };
 
-export const executionIdOf = ({ sessionId, invocationId }: Submission): string =>
+export const executionIdOf = ({ sessionId, invocationId }: Omit<Submission, 'turnId'>): string =>
   `${sessionId}~${invocationId}`;
 
 export function executionOf(caller: Caller, status: TurnStatus): Execution {

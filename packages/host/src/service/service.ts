@@ -181,7 +181,8 @@ export async function openService(options: HostOptions): Promise<Service> {
     };
     upkeep = await startUpkeep(store, new Checkpoints(store, places, warn), settings, warn);
     await webhookAt(['server', 'webhook'], server.webhook, context, (receiver, setting) => {
-      const { types, retryFor: retryForMs } = setting;
+      const { retryFor: retryForMs } = setting;
+      const types = setting.types && [setting.types].flat();
       const place = ['server', 'webhook', 'consoleUrl'];
       const consoleUrl = setting.consoleUrl && environment.expand(setting.consoleUrl, place);
       return startWebhook(runtime, { ...receiver, types, retryForMs, consoleUrl, onWarning: warn });

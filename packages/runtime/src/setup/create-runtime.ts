@@ -26,6 +26,7 @@ import { onClaim } from '../journal/session-writer.ts';
 import { verifySession } from '../record/audit.ts';
 import { eventsInExport, exportOf, KeptHead } from '../record/export.ts';
 import { Indexer } from '../record/index/indexer.ts';
+import { Subscribers } from '../record/outbox/subscriber.ts';
 import { receiptsOf } from '../record/receipts.ts';
 import { PolicyReplay } from '../record/replay.ts';
 import { correctTotal, listTotals } from '../record/totals.ts';
@@ -138,7 +139,8 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   const { journal } = store;
   const indexer = new Indexer(store);
   const monitor = new Monitor(store, indexer);
-  const records = recordsOf(store, indexer);
+  const subscribers = new Subscribers(store, indexer);
+  const records = recordsOf(store, indexer, subscribers);
 
   const answer = (kind: Answer['kind']) => (id: string, given: unknown) =>
     sendAnswer(store, (agent) => setup.agents.get(agent)?.dispatcher, kind, id, given);
@@ -227,7 +229,10 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     checkWritable: () => store.outage.check(),
     vitals: () => monitor.vitals(),
     onTrouble: (listener) => monitor.listen(listener),
-    close: () => runner.close(() => indexer.finish()).finally(() => monitor.close()),
+    close: () =>
+      runner
+        .close(() => indexer.finish().then(() => subscribers.close()))
+        .finally(() => monitor.close()),
   };
 }
 

@@ -1,4 +1,4 @@
-// The part of a runtime that speaks of a whole store: lists, the receipt log, deleting and the hold.
+// The part of a runtime that speaks of a whole store: lists, proofs, subscriptions, deleting and the hold.
 import type {
   Actor,
   CallProof,
@@ -26,6 +26,7 @@ import type { Indexer, OnProgress } from '../record/index/indexer.ts';
 import { Lists } from '../record/index/lists.ts';
 import type { RequestsPage } from '../record/index/lists.ts';
 import type { CallsQuery, Queries, RequestsQuery, SessionsQuery } from '../record/index/queries.ts';
+import type { Subscribed, SubscribeOptions, Subscribers } from '../record/outbox/subscriber.ts';
 import { Prover } from '../record/prove.ts';
 import { revokeKey } from '../record/revoke.ts';
 import type { RevokedKey } from '../record/revoke.ts';
@@ -58,6 +59,9 @@ export interface Records {
   verifyAll(options?: AuditOptions): Promise<StoreVerification>;
   /** Ends trust in a retired key at a checkpoint, by default a new one. Give its `pem` to the signer. */
   revokeKey(options: { readonly keyId: string; readonly checkpoint?: string }): Promise<RevokedKey>;
+
+  /** Delivers notifications of what any process does from now on, until it or the runtime is closed. */
+  subscribe(options: SubscribeOptions): Promise<Subscribed>;
 
   /** Deletes a session and its subagents' sessions, unless one runs or has an outcome to settle. */
   deleteSession(sessionId: string): Promise<void>;
@@ -95,7 +99,11 @@ export const idOf = (sessionId: string): SessionId =>
 
 const noteIn = (checkpoint: string): string => checked(z.string(), checkpoint, 'checkpoint');
 
-export function recordsOf(store: SessionStore, indexer: Indexer): Records {
+export function recordsOf(
+  store: SessionStore,
+  indexer: Indexer,
+  subscribers: Subscribers,
+): Records {
   const lists = new Lists(store, indexer);
   const prover = new Prover(store, indexer);
   const eraser = { store, indexer, lists };
@@ -120,6 +128,8 @@ export function recordsOf(store: SessionStore, indexer: Indexer): Records {
       return lists.answer(() => verifyAll(store, options));
     },
     revokeKey: (given) => revokeKey(store, prover, given),
+
+    subscribe: (given) => subscribers.add(given),
 
     async deleteSession(sessionId) {
       await deleteSession({ ...eraser, reason: 'deleted' }, idOf(sessionId));

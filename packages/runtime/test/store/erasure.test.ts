@@ -25,6 +25,7 @@ test('an erased customer is in no byte of the folder, while another process goes
   const { runtime, call } = openShop(path, { model });
   onTestFinished(() => runtime.close());
   const attributes = { customer: MARKER };
+  await (await runtime.subscribe({ deliver() {} })).close();
   await runtime.run({ sessionId: MARKER, text: `I am ${MARKER}.`, attributes });
   for (let round = 0; round < 2; round++) {
     const calls = Array.from({ length: SESSIONS }, (_, index) => {
@@ -42,6 +43,7 @@ test('an erased customer is in no byte of the folder, while another process goes
   // FTS5 stores a term without the start that it shares with the one before it.
   const blocks = `SELECT id FROM index_terms_data WHERE instr(block, CAST('${term.slice(4)}' AS BLOB))`;
   expect(rowsOf(path, blocks)).not.toEqual([]);
+  expect(rowsOf(path, `SELECT 1 FROM outbox WHERE instr(body, '${MARKER}')`)).not.toEqual([]);
   expect(grep(folder, MARKER)).not.toBe('');
 
   const child = fork(CHILD, [path], { execArgv: [] });

@@ -10,6 +10,7 @@ import { startLedger } from './ledger.ts';
 
 const BIN = await compile(join(import.meta.dirname, '../../../../apps/cli/src/bin.ts'));
 export const TOKEN = 'a token for the tests of a cluster'.replaceAll(' ', '-');
+export const WEBHOOK_SECRET = 'c2VjcmV0'.repeat(4);
 
 /** For the message "7 20 500", pays the invoice 7/1 with 20 and then 7/2 with 500. */
 function payEach({ messages }) {
@@ -60,6 +61,7 @@ ${temporal ? engine : ''}
     const env = {
       ...process.env,
       TOKEN,
+      WEBHOOK_SECRET,
       PROCESS: id,
       DATABASE_URL: postgres,
       TOLLGATE_DATA_DIR: join(folder, id),

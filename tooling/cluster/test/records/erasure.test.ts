@@ -53,6 +53,7 @@ test('what is erased is in no row, and Temporal never had it', async () => {
   });
   const journal = await open(name);
   const runtime = shopOn(journal, { model });
+  await (await runtime.subscribe({ deliver() {} })).close();
   const errors = [];
   const engine = temporalEngine({ address, taskQueue: name, onError: (_, id) => errors.push(id) });
   const connection = Connection.lazy({ address });
@@ -90,6 +91,8 @@ test('what is erased is in no row, and Temporal never had it', async () => {
       'events',
       'index_entries',
       'log_leaves',
+      'outbox',
+      'outbox_sessions',
       'sessions',
     ]),
   );

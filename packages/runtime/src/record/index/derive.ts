@@ -1,5 +1,5 @@
-// Works out what one session adds to the index and to the log.
-import type { IndexEntry, IndexUpdate, Leaf, Mark } from '@tollgate/ports';
+// Works out what one session adds to the index, to the log and to the outbox.
+import type { IndexEntry, IndexUpdate, Leaf, Mark, OutboxMessage } from '@tollgate/ports';
 import type { RuntimeEvent, SessionId, TollgateError } from '@tollgate/types';
 import {
   AUTOMATION_IDS,
@@ -14,6 +14,7 @@ import { present } from '../../state/call.ts';
 import { fold } from '../../state/fold.ts';
 import { sourcesOf } from '../../state/rewind.ts';
 import { isOverruled, SessionState } from '../../state/state.ts';
+import { messagesOf } from '../outbox/messages.ts';
 import { callsSince, isStep } from './calls.ts';
 import { callEntry, hasWork, indexedIn, requestEntry, SESSION_KEY } from './entries.ts';
 import { sessionEntry, summaryOf } from './entries.ts';
@@ -25,6 +26,8 @@ import type { Logging } from './leaves.ts';
 export interface Derived {
   readonly update?: IndexUpdate;
   readonly leaves: readonly Leaf[];
+  /** Only worked out if someone has subscribed. */
+  readonly messages?: () => OutboxMessage[];
   readonly isDamaged?: true;
 }
 
@@ -129,7 +132,10 @@ async function deriveSound(
   const own = sessionEntry(sessionId, indexed, { before: known && stored, fresh, due });
   const put = [own, ...calls.map((call) => callEntry(call, whose)), ...requests];
   const remove = known?.requests.filter((key) => !indexed.requests.includes(key)) ?? 'all';
-  return { update: { mark, keepsMark: logging === 'none', remove, put }, leaves };
+  const span = { since, length: events.length };
+  const hasNews = fresh.length > 0 && !isStep(state);
+  const messages = hasNews ? () => messagesOf(events, span, whose.tenant) : undefined;
+  return { update: { mark, keepsMark: logging === 'none', remove, put }, leaves, messages };
 }
 
 /** The mark must have been read first. Its ticket then vouches for all else that is read here. */

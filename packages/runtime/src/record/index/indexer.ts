@@ -1,13 +1,21 @@
-// Brings the index and the receipt log up to the journals. Any number of processes may: the store takes
-// a session's update only from the first who has read its mark, and leaves only with that update.
+// Brings the index, the receipt log and the outbox up to the journals. Any number of processes may: the
+// store takes a session's update only from the first who has read its mark, and the rest only with that.
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
-import type { JournalIndex, Leaf, LogAppend, Mark } from '@tollgate/ports';
+import type {
+  IndexUpdate,
+  JournalIndex,
+  Leaf,
+  LogAppend,
+  Mark,
+  OutboxMessage,
+} from '@tollgate/ports';
 import { within } from '@tollgate/ports/internal';
 import type { SessionId } from '@tollgate/types';
 import { codeOf, messageOf } from '@tollgate/types/internal';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { SessionStore } from '../../journal/session-store.ts';
+import { hasSubscriptions } from '../outbox/subscriptions.ts';
 import { derive } from './derive.ts';
 import type { Derived } from './derive.ts';
 import { indexedIn, SESSION_KEY } from './entries.ts';
@@ -31,6 +39,9 @@ export interface Pass {
   readonly among?: readonly SessionId[];
   readonly onProgress?: OnProgress;
 }
+
+const announcing = (update: IndexUpdate, messages: OutboxMessage[] = []): IndexUpdate =>
+  messages.length > 0 ? { ...update, announcement: { messages, queuedAt: Date.now() } } : update;
 
 /** Follows a store's own commits in the background, and anyone's when it is asked to. */
 export class Indexer {
@@ -183,9 +194,14 @@ export class Indexer {
 
   /** Gives the new marks of the sessions that a rival has written first, and that are still behind. */
   async #write(derived: readonly Derived[], written?: Set<SessionId>): Promise<Mark[]> {
-    const { log, hold } = this.#store;
+    const { log, hold, journal } = this.#store;
+    // Asked after the sessions were read, so that no event which follows a subscription passes untold.
+    const isHeard =
+      derived.some(({ messages }) => messages) && (await hasSubscriptions(journal.outbox));
     const overtaken: Mark[] = [];
-    let own = derived.flatMap(({ update, leaves }) => (update ? { update, leaves } : []));
+    let own = derived.flatMap(({ update, leaves, messages }) =>
+      update ? { update: announcing(update, isHeard ? messages?.() : undefined), leaves } : [],
+    );
     while (own.length > 0) {
       const updates = own.map(({ update }) => update);
       const leaves = own.flatMap((one) => one.leaves);

@@ -1,0 +1,52 @@
+// A subscriber is often a chat room. So it is told of no argument, preview, reason or conversation.
+import type { Attributes, Failure, InvocationId, SessionId, WaitingRequest } from '@tollgate/types';
+import type { LimitReading, NOTIFICATION_TYPES } from '@tollgate/types/internal';
+
+/** What every notification of a request says. */
+export interface RequestNamed extends Pick<
+  WaitingRequest,
+  'id' | 'sessionId' | 'kind' | 'agent' | 'tool' | 'attributes'
+> {
+  readonly tenant?: string;
+}
+
+interface Grounds extends Pick<WaitingRequest, 'rules' | 'repeats' | 'retryOf' | 'expiresAt'> {
+  readonly limits?: readonly Pick<
+    LimitReading,
+    'rule' | 'amount' | 'total' | 'max' | 'over' | 'within' | 'timeZone'
+  >[];
+}
+
+/** How a request closed. This is an open set. */
+export type Closing =
+  'approved' | 'edited' | 'denied' | 'answered' | 'settled' | 'expired' | 'withdrawn' | 'void';
+
+interface ExecutionEnded {
+  readonly sessionId: SessionId;
+  readonly invocationId: InvocationId;
+  readonly tenant?: string;
+  readonly attributes?: Attributes;
+  readonly status: 'completed' | 'failed';
+  readonly failure?: Pick<Failure, 'class' | 'terminalStatus'>;
+  /** For a failure: whether a resume would try again. */
+  readonly resumable?: boolean;
+}
+
+interface DataByType {
+  'request.opened': RequestNamed & Grounds;
+  'request.escalated': RequestNamed & { readonly role: string };
+  'request.expired': RequestNamed;
+  'request.closed': RequestNamed & { readonly how: Closing; readonly by?: string };
+  'execution.ended': ExecutionEnded;
+}
+
+/** A notification, but for its id and time. */
+export type Told = {
+  [Type in (typeof NOTIFICATION_TYPES)[number]]: {
+    readonly type: Type;
+    readonly data: DataByType[Type];
+  };
+}[(typeof NOTIFICATION_TYPES)[number]];
+
+/** Tells a subscriber of one event. It has the same `id` however often it comes. */
+export type Notification = { readonly id: string; readonly time: number } & Told;

@@ -16,8 +16,9 @@ if (process.env.npm_config_user_agent?.startsWith('npm/') && !existsSync('cli'))
     execFileSync('npx', ['--yes', packageManager, ...args], { env, stdio: 'inherit' });
 
   rmSync('node_modules', { recursive: true, force: true });
-  pnpm('install', '--frozen-lockfile');
-  pnpm('run', 'build', '--filter', '@tollgate/cli');
+  // Only what the command is built from: the examples alone would bring all of Next.js.
+  pnpm('install', '--frozen-lockfile', '--filter', 'tollgate', '--filter', '@tollgate/cli...');
+  pnpm('--config.verify-deps-before-run=false', 'run', 'build', '--filter', '@tollgate/cli');
   // npm packs no symbolic links, and stalls on hard ones, so the dependencies are flat copies.
   const layout = ['--config.node-linker=hoisted', '--config.package-import-method=copy'];
   pnpm('--filter', '@tollgate/cli', 'deploy', '--prod', ...layout, 'cli');

@@ -5,6 +5,7 @@ import { scriptedModelServer } from '@tollgate/testing';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { copyCheckout } from '../../src/checkout.ts';
 import { pack, publishedPackages, ROOT } from '../../src/packages.ts';
+import { testBundles } from './bundles.ts';
 import { npmInstall, run, testCommand } from './programs.ts';
 
 const INSTALL_TIMEOUT_MS = 1_200_000;
@@ -30,6 +31,7 @@ describe('the packed command', () => {
   }, INSTALL_TIMEOUT_MS);
 
   testCommand(folder);
+  testBundles(folder);
 
   test('brings neither Postgres nor Temporal', () => {
     for (const name of ['pg', '@temporalio'])

@@ -1,0 +1,1 @@
+export const dollars = (amount: number): string => `$${amount.toFixed(2)}`;

@@ -59,6 +59,8 @@ const TurnTerms = z.object({
   delegatedBy: CallId.optional(),
   /** The agent's tools as the turn began, which tell one that a process lacks from a made-up name. */
   tools: z.array(z.string()).optional(),
+  /** Its model speaks to a customer, so a refusal names no rule, total or approver. */
+  forCustomer: z.literal(true).optional(),
   /** Its tools' images stay for as long as the session does. */
   keepsImages: z.literal(true).optional(),
 });

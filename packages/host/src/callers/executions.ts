@@ -4,7 +4,7 @@ import { TollgateError } from '@tollgate/types';
 import type { Json } from '@tollgate/types';
 import { ifMissing } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
-import { actorOf, approverOf, attributesOf, ownKey } from './caller.ts';
+import { actorOf, approverOf, attributesOf, isCustomer, ownKey } from './caller.ts';
 import type { Caller } from './caller.ts';
 import { callAs } from './calls.ts';
 import type { CallersCall } from './calls.ts';
@@ -72,6 +72,7 @@ export class Executions {
         ...invocation,
         attributes,
         source: 'api',
+        forCustomer: isCustomer(caller) || undefined,
         authority,
       });
       if (recorded) return stored;

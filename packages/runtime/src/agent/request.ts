@@ -65,6 +65,8 @@ export interface RunRequest<Output extends Schema | undefined = Schema | undefin
   }[];
   /** Says that `text` or `context` holds untrusted content, which taints the session as a quote does. */
   readonly tainted?: true;
+  /** The model may repeat what it is told to a customer, so a refusal names no rule, total or approver. */
+  readonly forCustomer?: true;
   /** Images, PDFs and text: at most 8, and 50 MiB in all. With no `mimeType`, the bytes decide. */
   readonly attachments?: readonly {
     readonly bytes: Uint8Array;
@@ -140,6 +142,7 @@ const RequestShape = z.strictObject({
   lineage: Lineage.optional(),
   quotes: quotes.optional(),
   tainted: z.literal(true).optional(),
+  forCustomer: z.literal(true).optional(),
   attachments: AttachmentsOption.optional(),
   voiceAudio: voiceAudio.optional(),
   orchestration: Orchestration.extend({

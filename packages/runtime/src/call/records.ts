@@ -6,6 +6,7 @@ import type { SessionWriter } from '../journal/session-writer.ts';
 import { acts, isInDoubt, onlyLooksOutside } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { requestIdFor } from '../state/request.ts';
+import { turnOf } from '../state/state.ts';
 
 const EXPIRED =
   'Nobody approved this call in time, so its request has expired. Tell the user, and make it again only if they ask.';
@@ -13,10 +14,12 @@ const EXPIRED =
 /** Why a call will not start. */
 export type Refusal = Omit<Rejection, 'kind'> & { readonly overBudget?: true };
 
+const because = (reason: string | undefined): string => (reason ? `: ${reason}` : '.');
+
 export function denialOf({ denial }: Call): Refusal | undefined {
   if (!denial) return undefined;
   const { by, reason } = denial;
-  const message = by ? `${by.id} denied this call${reason ? `: ${reason}` : '.'}` : EXPIRED;
+  const message = by ? `${by.id} denied this call${because(reason)}` : EXPIRED;
   return { reason: 'approval_denied', message, proposal: denial.proposal };
 }
 
@@ -50,10 +53,22 @@ export function finishUnknown(writer: SessionWriter, call: Call, reason: string)
   writer.record({ type: 'call_finished', callId: call.id, outcome: { status: 'unknown', reason } });
 }
 
+/** A refusal with only what was written for the model. Its receipt has the rules and the people. */
+function discreetly({ denial }: Call, { reason, message, proposal }: Refusal): string {
+  if (reason === 'approval_denied' && denial?.by)
+    return `A person denied this call${because(denial.reason)}`;
+  if (reason !== 'policy_denied' || !proposal) return message;
+  const { rules, reason: given } = proposal.verdict;
+  const why = rules.some((name) => given?.includes(name)) ? undefined : given;
+  return `The policy denies this call${because(why)} Do not try it another way.`;
+}
+
 /** Ends a call that will not start, or not again. One that has an intent never ends as a rejection. */
 export function refuse(writer: SessionWriter, call: Call, refusal: Refusal): void {
   const { reason, proposal, overBudget } = refusal;
-  const [callId, message] = [call.id, capOutput(refusal.message)];
+  const { forCustomer } = turnOf(writer.state, call)?.terms ?? {};
+  const told = forCustomer ? discreetly(call, refusal) : refusal.message;
+  const [callId, message] = [call.id, capOutput(told)];
   if (call.phase === 'started')
     return finishUnknown(writer, call, `It was interrupted, and then not run again (${reason}).`);
   voidRequests(writer, call, reason);

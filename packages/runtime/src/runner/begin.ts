@@ -179,6 +179,7 @@ function termsOf(
     outputSchema: output?.jsonSchema,
     outputHidesChecks: output?.hidesChecks || undefined,
     delegatedBy: delegation?.callId,
+    forCustomer: request.forCustomer ?? (parent?.run.turn ?? state.turn)?.terms.forCustomer,
     keepsImages: keepImages || undefined,
     tools: agents
       .get(delegation?.agent ?? MAIN_AGENT)

@@ -142,3 +142,42 @@ test('arguments past the size limit are refused and not stored', async () => {
   expect(reasonsIn((await run()).events)).toEqual(['schema_validation_failed']);
   expect(JSON.stringify(await runtime.export(SESSION)).length).toBeLessThan(20_000);
 });
+
+describe('a model that speaks to a customer', () => {
+  const policy = [
+    { tool: 'refund', decision: 'ask', name: 'large refunds' },
+    {
+      name: 'fraud cap',
+      decision: 'deny',
+      tool: 'refund',
+      limit: { sum: 'args.amount', max: 777 },
+    },
+    { decision: 'deny', tool: 'refund', when: 'args.order == "9"', reason: 'It is too old.' },
+    {
+      name: 'watch list',
+      decision: 'deny',
+      tool: 'refund',
+      when: 'args.order == "8" && attributes.risk > 1',
+    },
+  ];
+
+  test('is told why a call was refused, and of no rule, total or approver', async () => {
+    const steps = [[refund(1000), refund(1, '9'), refund(1, '8'), refund(250, '6')]];
+    const { runtime, run, resume, told, receipts } = desk(steps, { policy });
+    const { waiting } = await run({ forCustomer: true });
+    await runtime.deny(waiting[0].id, { by: 'lena', reason: 'It was used.' });
+    await resume();
+    expect(told()).toEqual([
+      'Not run (policy_denied): The policy denies this call. Do not try it another way.',
+      'Not run (policy_denied): The policy denies this call: It is too old. Do not try it another way.',
+      'Not run (policy_denied): The policy denies this call. Do not try it another way.',
+      'Not run (approval_denied): A person denied this call: It was used.',
+    ]);
+    expect((await receipts()).map(({ governance }) => governance)).toMatchObject([
+      { verdict: { rules: ['fraud cap'] } },
+      { verdict: { rules: ['policy[2]'] } },
+      { verdict: { rules: ['watch list'] } },
+      { deniedBy: { id: 'lena' } },
+    ]);
+  });
+});

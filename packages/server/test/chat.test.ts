@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { memoryJournal, PortFailure } from '@tollgate/runtime';
 import {
   AbstractChat,
@@ -242,6 +243,19 @@ describe('the AI SDK’s client', () => {
     await chat.regenerate();
     await settlesOn(chat, ['Back.']);
   });
+});
+
+it('knows the messages of a chat whose keys are those of format 1', async () => {
+  const served = await service(['First.', 'Second.']);
+  const invocationId = hash('sha256', 'm').slice(0, 24);
+  const authority = { caller: 'lead', tenant: 'acme' };
+  await served.runtime.run({ sessionId: '@acme:chat-one', invocationId, text: 'Hi', authority });
+  const chat = chatOn(served);
+  chat.messages = [{ id: 'm', role: 'user', parts: [{ type: 'text', text: 'Hi' }] }];
+  await chat.sendMessage({ text: 'Hello', messageId: 'm' });
+  const { messages } = await served.lead.get('/v1/chat/one');
+  expect(messages.flatMap((lastMessage) => shown({ lastMessage }))).toEqual(['Hello', 'Second.']);
+  expect(served.model.requests[1].messages).toHaveLength(1);
 });
 
 it('shows the result of a call once a person has settled it', async () => {

@@ -94,7 +94,7 @@ export async function allFrames(response) {
   return frames;
 }
 
-export function clientOf(url, token) {
+export function clientOf(url, token, always?) {
   const open = (path, { body, headers, method = body ? 'POST' : 'GET', signal } = {}) =>
     fetch(url + path, {
       method,
@@ -103,6 +103,7 @@ export function clientOf(url, token) {
       headers: {
         ...(token && { authorization: `Bearer ${token}` }),
         ...(body && { 'content-type': 'application/json' }),
+        ...always,
         ...headers,
       },
     });

@@ -17,7 +17,7 @@ const NOT_RUN = /^packages\/(adapter-(mcp|postgres|temporal)|server)\//;
 
 /** What is printed by a mounted server, and by each package that users take alone. */
 const PRINTS = {
-  'docs/server.md': /^200$/m,
+  'docs/mounting.md': /^200$/m,
   'packages/adapter-infra/README.md': /^Scripted\.$/m,
   'packages/media/README.md': /^1 1$/m,
   'packages/toolset/README.md': /Refunded \$250.*^ask$/ms,

@@ -1,6 +1,7 @@
 // A chat as its user knows it: messages, each with its reply. The journal is all that is kept, so a
 // message's id is part of the key under which it is stored.
 import { hash, randomUUID } from 'node:crypto';
+import { isFinal } from '@tollgate/runtime/internal';
 import type { EventOf, RuntimeEvent } from '@tollgate/types';
 
 const PLAIN_ID = /^[\w-]{1,64}$/;
@@ -50,6 +51,9 @@ export class ChatLog {
   /** Whether the latest turn has been told to stop. */
   isCancelled = false;
   #turn: EventOf<'turn_started'> | undefined;
+  #hasEnded = false;
+  /** A stop holds back the messages that came before it. */
+  #isHalted = false;
   /** Each open question, with what has been said since. */
   readonly #questions = new Map<string, string[]>();
 
@@ -59,6 +63,11 @@ export class ChatLog {
 
   get turnId(): string | undefined {
     return this.#turn?.turnId;
+  }
+
+  /** Whether a message has missed the latest turn, and will open the next. */
+  get hasNextTurn(): boolean {
+    return this.#hasEnded && this.unread.size > 0 && !this.#isHalted;
   }
 
   get all(): Round[] {
@@ -93,13 +102,18 @@ export class ChatLog {
         return this.#answer(event);
       case 'steering_received':
         this.unread.set(event.id, roundOf(event.idempotencyKey, 'steering', event));
+        this.#isHalted = false;
         for (const said of this.#questions.values()) said.push(event.text);
         break;
       case 'request_opened':
         if (event.request.kind === 'question') this.#questions.set(event.requestId, []);
         break;
       case 'cancel_requested':
-        this.isCancelled ||= !event.cancels || event.cancels === this.#turn?.invocationId;
+        if (!event.cancels || event.cancels === this.#turn?.invocationId)
+          this.isCancelled = this.#isHalted = true;
+        break;
+      case 'run_ended':
+        this.#end(event);
         break;
       default:
     }
@@ -108,12 +122,17 @@ export class ChatLog {
 
   #beginTurn(event: EventOf<'turn_started'>): Round | undefined {
     this.#turn = event;
-    this.isCancelled = false;
+    this.isCancelled = this.#isHalted = this.#hasEnded = false;
     this.#questions.clear();
     if (!event.terms.lineage?.regeneratedFromTurnId) return undefined;
     const id = idIn(event.invocationId);
     const again = id ? this.rounds.findLast(({ message }) => message?.id === id) : undefined;
     return { key: event.invocationId, message: again?.message };
+  }
+
+  #end({ ending }: EventOf<'run_ended'>): void {
+    this.#hasEnded = isFinal(ending);
+    this.#isHalted ||= ending.status === 'failed' && ending.failure.terminalStatus === 'aborted';
   }
 
   #read(event: EventOf<'user_message'>): Round {

@@ -51,6 +51,8 @@ interface Answered {
   }[];
 }
 
+const isApproval = ({ kind }: WaitingRequest): boolean => kind === 'approval';
+
 function ifOccupied(error: unknown): undefined {
   if (OCCUPIED.includes(codeOf(error))) return undefined;
   throw error;
@@ -84,7 +86,7 @@ async function sayInTurn(post: Post, turn: Submission, key: string): Promise<Cha
   if (content.text.trim() === '')
     throw new TollgateError('request_invalid', 'text: must not be blank.');
   // It may be about a call that waits beside the question, which must not start before it is read.
-  const aside = open.some(({ kind }) => kind === 'approval') && (await sayAside(post, key));
+  const aside = open.some(isApproval) && (await sayAside(post, key));
   await executions.respond(caller, 'answer', question.id, { value: content.text });
   if (aside) return aside;
   return { sessionId, key: question.id, rest: { turnId: turn.turnId, after: events.length } };
@@ -132,10 +134,14 @@ async function sayAgain(post: Post, log: ChatLog, round: Round, said: Said): Pro
   }
 
   const isLive = latest && !isFinished(latest) && !log.isCancelled;
+  const isLast = round === log.all.at(-1);
   const isEdit = said.again === 'edited';
   // This is also how a client tries again after a broken stream, which must not undo any work.
-  if (isLive && round === log.all.at(-1) && (!isEdit || isUnchanged(round, said))) return same;
+  if (isLive && isLast && (!isEdit || isUnchanged(round, said))) return same;
   const key = newKeyOf(message?.id ?? said.id);
+  // An aside whose reply has failed is said again, since going back would cancel what waits.
+  const isStalled = latest?.status === 'failed' && latest.waiting.some(isApproval);
+  if (isStalled && message?.kind === 'steering' && isLast) return sayAside(post, key);
   if (!isEdit) {
     const lineage = { regeneratedFromTurnId: turnId ?? log.turnId };
     const reply = await rewind(post, key, { lineage });

@@ -8,7 +8,6 @@ import type { SessionId } from '@tollgate/types';
 import { ChunkWriter, replyIdOf } from './chunks.ts';
 import type { Chunk } from './chunks.ts';
 import { ONLY_FILES } from './messages.ts';
-import { opensNextTurn } from './reply.ts';
 import { statusOf } from './view.ts';
 import type { View } from './view.ts';
 
@@ -78,7 +77,7 @@ function userMessageOf(
 export function restOf({ events, latest }: Chat, log: ChatLog): RunResult | undefined {
   const ended = events.findLast((event) => event.type === 'run_ended');
   if (latest?.status === 'running' || !ended || ended.runId !== latest?.runId) return undefined;
-  return log.unread.size > 0 && opensNextTurn(ended) && !log.isCancelled ? undefined : latest;
+  return log.hasNextTurn ? undefined : latest;
 }
 
 /** The messages that stand. The last is the assistant's, and its metadata says where the chat is. */
@@ -98,7 +97,7 @@ export function historyOf(caller: Caller, view: View, chat: Chat, filesPath: str
     if (!call || call.turnId === log.turnId) chunks.push(...writer.write(event, call));
   }
   const result = restOf(chat, log);
-  if (result?.status === 'waiting') chunks.push(...writer.end(result.waiting));
+  if (result && result.waiting.length > 0) chunks.push(...writer.end(result.waiting));
 
   const standing = latest && {
     executionId: executionIdOf(latest),

@@ -49,7 +49,7 @@ async function* lastItems(
   const scanner = new Scanner();
   /** The item that is arriving. Once it is too large, no more of it is needed to refuse it. */
   let item: { pieces: Uint8Array[]; sizeBytes: number } | undefined;
-  function* keep(piece: Uint8Array): Generator<Uint8Array> {
+  function* keep(piece: Uint8Array): Generator<Uint8Array, void, void> {
     if (!item) return yield piece;
     if (item.sizeBytes <= maxBytes) item.pieces.push(piece);
     item.sizeBytes += piece.length;

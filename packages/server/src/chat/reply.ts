@@ -1,6 +1,5 @@
 import { ChatLog, executionIdOf, followFrom } from '@tollgate/host/internal/callers';
 import type { RunResult, Runtime } from '@tollgate/runtime';
-import { isFinal } from '@tollgate/runtime/internal';
 import type { EventOf } from '@tollgate/types';
 import { ChunkWriter, replyIdOf } from './chunks.ts';
 import type { Chunk } from './chunks.ts';
@@ -20,10 +19,6 @@ async function restAfter(
   return latest.status !== 'running' && latest.runId === runId ? latest : undefined;
 }
 
-/** Whether the messages that missed a run which ended so will open a turn of their own. */
-export const opensNextTurn = ({ ending }: EventOf<'run_ended'>): boolean =>
-  isFinal(ending) && !(ending.status === 'failed' && ending.failure.terminalStatus === 'aborted');
-
 function lastChunkOf(result: RunResult, view: View): Chunk {
   const status = statusOf(result);
   if (status === 'failed') return { type: 'error', errorText: view.failureOf(result) };
@@ -37,7 +32,7 @@ export async function* chunksOf(
   { sessionId, key, rest, continued }: Reply,
   executionId: string,
   signal: AbortSignal,
-): AsyncGenerator<Chunk> {
+): AsyncGenerator<Chunk, void, void> {
   const messageId = continued?.id ?? replyIdOf(key);
   const shownCalls = continued?.parts.flatMap((part) => part.toolCallId ?? []);
   const newWriter = (): ChunkWriter => new ChunkWriter(messageId, view, shownCalls);
@@ -50,8 +45,9 @@ export async function* chunksOf(
   const log = new ChatLog();
   let writer = newWriter();
   let hasBegun = false;
-  const hasEnded = (event: EventOf<'run_ended'>): boolean =>
-    hasBegun || (!opensNextTurn(event) && log.all.some((round) => round.key === key));
+  /** A turn can also come to rest before it has read the message. */
+  const isUpToReply = (): boolean =>
+    hasBegun || (!log.hasNextTurn && log.all.some((round) => round.key === key));
 
   for await (const { event, call, sequence } of followFrom(
     runtime,
@@ -78,8 +74,7 @@ export async function* chunksOf(
     else if (isOwn) writer.skip(event, call);
     if (isOwn && isNew && event.type === 'model_response') yield mark('running');
 
-    const result =
-      event.type === 'run_ended' && hasEnded(event) && (await restAfter(runtime, event));
+    const result = event.type === 'run_ended' && isUpToReply() && (await restAfter(runtime, event));
     if (!result) continue;
     yield* writer.end(result.waiting);
     yield mark(statusOf(result));

@@ -41,7 +41,7 @@ export const viewOf = (caller: Caller, customerTools: readonly string[]): View =
 
 /** Where a chat stands whose latest run has ended so. */
 export function statusOf({ status, failure, waiting }: RunResult): ChatStatus {
-  if (status === 'failed') return failure?.terminalStatus === 'aborted' ? 'stopped' : 'failed';
-  if (status === 'completed') return status;
+  if (['cancelled', 'aborted'].includes(failure?.terminalStatus ?? '')) return 'stopped';
+  if (status !== 'waiting') return status;
   return waiting.length > 0 && waiting.every(({ kind }) => kind === 'question') ? 'asking' : status;
 }

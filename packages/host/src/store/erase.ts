@@ -43,7 +43,7 @@ async function sweepLaunches(
   }
 }
 
-type Request = Omit<Parameters<Runtime['erase']>[0], 'dryRun'>;
+type Request = Omit<Parameters<Runtime['erase']>[0], 'dryRun' | 'planned'>;
 
 /** A tenant knows a server's session by the name that it gave, which is stored with a prefix. */
 async function asStored({ journal }: Required<Store>, request: Request): Promise<Request> {
@@ -74,29 +74,6 @@ async function unadopted(options: IndexOptions, request: Request): Promise<Erasu
   }
 }
 
-/** A person may take minutes to agree to a plan. What has come to match since then stays. */
-async function eraseAsPlanned(runtime: Runtime, request: Request, plan: Erasure): Promise<Erasure> {
-  const planned = new Set(plan.sessionIds);
-  const present = await runtime.erase({ ...request, dryRun: true });
-  const added = present.sessionIds.filter((sessionId) => !planned.has(sessionId));
-  // Each erasure ends with a pass over the whole store, so one for all is much the quicker.
-  if (added.length === 0) return runtime.erase(request);
-
-  const message = 'It was not in the plan that was shown. Erase again.';
-  const kept = [
-    ...present.kept,
-    ...added.map((sessionId) => ({ sessionId, code: 'session_conflict', message })),
-  ];
-  const erased = new Set<SessionId>();
-  for (const sessionId of present.sessionIds) {
-    if (!planned.has(sessionId) || erased.has(sessionId)) continue;
-    const one = await runtime.erase({ sessionId, tenant: request.tenant });
-    for (const id of one.sessionIds) erased.add(id);
-    kept.push(...one.kept);
-  }
-  return { sessionIds: [...erased], kept: kept.filter(({ sessionId }) => !erased.has(sessionId)) };
-}
-
 /** Erases from the project's store, if `isAgreed` says so of what would go. Otherwise it gives that plan. */
 export function eraseSessions(
   options: IndexOptions,
@@ -111,7 +88,7 @@ export function eraseSessions(
     const strays = await unadopted(options, given);
     const withStrays = (own: Erasure): Erasure => ({ ...own, kept: [...own.kept, ...strays] });
     if (!(await isAgreed(withStrays(plan)))) return { erasure: withStrays(plan), isDone: false };
-    const erasure = await eraseAsPlanned(runtime, request, plan);
+    const erasure = await runtime.erase({ ...request, planned: plan.sessionIds });
     for (const sessionId of erasure.sessionIds) forgetLaunch(dataDir, sessionId);
     await sweepLaunches(options, store);
     return { erasure: withStrays(erasure), isDone: true };

@@ -16,7 +16,7 @@ import type { Range, Tree } from '../chain/merkle.ts';
 import { hashesIn, isIncluded, revokedAmong } from '../chain/pins.ts';
 
 /** Smaller subtrees are worked out from their leaves, which spares seven rows in eight. */
-const LOWEST_STORED_LEVEL = 4;
+export const LOWEST_STORED_LEVEL = 4;
 
 /** The stored head, and what its checkpoint says. A log that has never been signed has none. */
 export interface CheckedHead {

@@ -13,7 +13,7 @@ import type { Edge } from '../chain/merkle.ts';
 import { pseudonymOf } from '../chain/pins.ts';
 import type { Head } from '../chain/seal.ts';
 import { verifyStored } from '../chain/verify.ts';
-import { storedInto } from '../journal/log-tree.ts';
+import { LOWEST_STORED_LEVEL, storedInto } from '../journal/log-tree.ts';
 import { sessionsUnder } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import { indexedIn, SESSION_KEY } from './index/entries.ts';
@@ -177,7 +177,8 @@ class Audit {
       report((start = end));
       await nextLoopTurn();
     }
-    if (own && !own.root.equals(rootOf(edge))) changed ??= `${size - (size % 16)} to ${size - 1}`;
+    if (own && !own.root.equals(rootOf(edge)))
+      changed ??= `${size - (size % 2 ** LOWEST_STORED_LEVEL)} to ${size - 1}`;
     if (changed) {
       const message = `Among leaves ${changed} of the receipt log, one or its hash has been changed or removed.`;
       this.#found({ code: 'leaf_changed', message, position: parseInt(changed) });

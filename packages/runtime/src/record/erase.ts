@@ -26,6 +26,8 @@ export interface ErasureRequest {
   readonly tenant?: string;
   /** Says what would happen, and changes nothing. */
   readonly dryRun?: boolean;
+  /** The `sessionIds` of a dry run that someone has agreed to. What has come to match since is kept. */
+  readonly planned?: readonly string[];
 }
 
 const Request = z
@@ -34,12 +36,18 @@ const Request = z
     sessionId: SessionId.optional(),
     tenant: Name.optional(),
     dryRun: z.boolean().optional(),
+    planned: z
+      .array(SessionId)
+      .transform((ids) => new Set(ids))
+      .optional(),
   })
   .refine(
     ({ attributes = {}, sessionId }) =>
       Object.keys(attributes).length > 0 !== (sessionId !== undefined),
     'give either at least one attribute, or a sessionId',
   );
+
+const UNPLANNED = 'It was not in the plan that was shown. Erase again.';
 
 /** What deleting needs. */
 export interface Eraser {
@@ -135,6 +143,10 @@ class Erasing {
       const terms = [[TERMS.sessions.label('source', sessionId)]];
       for await (const branch of entriesOf(store, { terms }, 'oldest'))
         await this.take(branch, sessionId);
+      if (this.#request.planned?.has(sessionId) === false) {
+        await wouldDelete(store, found);
+        throw new TollgateError('session_conflict', UNPLANNED);
+      }
       const ids = this.#request.dryRun
         ? await wouldDelete(store, found)
         : await deleteSession(

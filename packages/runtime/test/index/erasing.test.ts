@@ -44,6 +44,18 @@ describe('erasing', () => {
     });
   });
 
+  test('keeps what has come to match since the plan that was agreed to', async () => {
+    const { runtime, refund } = office([]);
+    await refund('shown', 20, ann);
+    const { sessionIds: planned } = await runtime.erase({ ...ann, dryRun: true });
+    await refund('later', 20, ann);
+    expect(await runtime.erase({ ...ann, planned })).toMatchObject({
+      sessionIds: ['shown'],
+      kept: [{ sessionId: 'later', code: 'session_conflict' }],
+    });
+    expect(idsOf(await runtime.sessions())).toEqual(['later']);
+  });
+
   test('keeps what runs or is in doubt, and says why', async () => {
     const { runtime, open, refund } = office([], {
       runtime: { tool: { after: never, timeoutMs: 5 } },

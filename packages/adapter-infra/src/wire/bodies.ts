@@ -63,7 +63,7 @@ const ConversationMessage = Message.and(
   z.object({ tainted: z.boolean().optional(), attachments: json.optional() }),
 );
 
-export const OfConversation = z.object({ conversationId: ConversationId });
+const OfConversation = z.object({ conversationId: ConversationId });
 
 export const Batch = OfConversation.extend({
   messages: listOf(sized(ConversationMessage, MESSAGE_LIMITS), MAX_LONG_LIST).readonly(),

@@ -95,7 +95,7 @@ function setUp(options: RuntimeOptions): Setup {
     now: options.now ? checked(now, z.number(), 'now') : now,
     newId: options.newId ? checked(newId, EventId, 'newId') : newId,
   });
-  if (options.trace) onClaim.set(store, (writer) => void new Tracer(writer, options.trace));
+  if (options.trace) onClaim.set(store, (writer) => new Tracer(writer, options.trace));
   return {
     agents,
     prices,

@@ -5,12 +5,11 @@ import type { LimitReading } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { SessionStore } from '../journal/session-store.ts';
 import { remarksOf } from '../state/asides.ts';
-import type { Remark } from '../state/asides.ts';
 import { keyOf, observationsOf, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { answerable, expiryOf, sessionOfRequest } from '../state/request.ts';
 import { hasWithdrawn, isOverruled, openChildren } from '../state/state.ts';
-import type { SessionState } from '../state/state.ts';
+import type { Remark, SessionState } from '../state/state.ts';
 import { checkAtOf, escalationsOf, isEscalated } from '../state/timers.ts';
 
 const STALE = 'That was when it was asked. The totals cannot be read now.';

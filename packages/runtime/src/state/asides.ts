@@ -1,23 +1,13 @@
 // What is said while a response's calls wait. A provider takes nothing between calls and their results,
 // so it enters the history after those.
 import { clip } from '@tollgate/toolset/internal';
-import type { WaitingRequest } from '@tollgate/types';
 import type { Call } from './call.ts';
 import { append, entryOf } from './history.ts';
-import type { HistoryEntry } from './history.ts';
-import type { SessionState } from './state.ts';
+import type { Remark, SessionState } from './state.ts';
 import { AFTER_ASIDES } from './wording.ts';
 
 const MAX_SHOWN_REMARKS = 50;
 const MAX_REMARK_CHARACTERS = 2000;
-
-export type Remark = NonNullable<WaitingRequest['saidSince']>[number];
-
-/** An aside that the model has read, or its answer. */
-export interface Aside {
-  readonly entry: HistoryEntry;
-  readonly remark: Remark;
-}
 
 /** Whether an aside holds a call until the model has read it. Any other is simply decided again. */
 export const outlastsAside = ({ askedId, intent }: Call): boolean =>

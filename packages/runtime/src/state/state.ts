@@ -14,9 +14,9 @@ import type {
   SessionId,
   SessionOrigin,
   TurnId,
+  WaitingRequest,
 } from '@tollgate/types';
 import type { EventBody, InboxEntry } from '@tollgate/types/internal';
-import type { Aside } from './asides.ts';
 import { acts, callText, present } from './call.ts';
 import type { Call } from './call.ts';
 import { Deeds } from './deeds.ts';
@@ -25,6 +25,8 @@ import type { History, HistoryEntry } from './history.ts';
 import { Successes } from './successes.ts';
 import type { Turn } from './turn.ts';
 import { outcomeText } from './wording.ts';
+
+export type Remark = NonNullable<WaitingRequest['saidSince']>[number];
 
 /** All that is known of a session. It is a function of the journal alone, and is never stored. */
 export class SessionState {
@@ -78,8 +80,8 @@ export class SessionState {
   hasShownMark = false;
   /** Steering messages that the model has not seen, oldest first. */
   readonly steering = new Map<EventId, Extract<InboxEntry, { type: 'steering_received' }>>();
-  /** What has been said while the step's calls wait. */
-  asides: readonly Aside[] = [];
+  /** The asides that the model has read while the step's calls wait, and its answers. */
+  asides: readonly { readonly entry: HistoryEntry; readonly remark: Remark }[] = [];
   /** The last word was a cancel or an abort, so waiting messages open no turn until another comes. */
   isHalted = false;
   /** The invocations that a cancel has named, other than the latest turn's. One may yet begin. */

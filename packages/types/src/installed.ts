@@ -26,14 +26,17 @@ function resolve(name: string, place: string): string | undefined {
 
 /** The path of the package's main file. */
 export function installedPath({ name, from = __filename, through = [] }: Installed): string {
-  const innermost = (): string =>
-    through.reduce((place, owner) => resolve(owner, place) ?? place, from);
-  const path = resolve(name, from) ?? resolve(name, innermost());
-  if (path !== undefined) return path;
+  const innermost = (start: string): string =>
+    through.reduce((place, owner) => resolve(owner, place) ?? place, start);
+  // For `from`, webpack writes where the module was at the build. The program may have moved since.
+  for (const start of [from, ...process.argv.slice(1, 2)]) {
+    const path = resolve(name, start) ?? resolve(name, innermost(start));
+    if (path !== undefined) return path;
+  }
   throw new TollgateError(
     'package_missing',
     `The package ${name} is not installed where ${from} can find it, and a bundle cannot hold it. ` +
-      `Run \`npm install ${name}\` in that file's folder, or in one above it.`,
+      `Run \`npm install ${name}\`, at the version in your lockfile, in that file's folder or above it.`,
   );
 }
 

@@ -90,6 +90,12 @@ const parts = {
     return readFileSync('note.txt', 'utf8');
   },
 
+  async modules() {
+    const options = { cwd: process.cwd(), env: process.env, config: 'modules.yaml' };
+    const { runtime } = await openHost(options);
+    return (await runtime.call({ tool: 'greet', args: {} }).finally(() => runtime.close())).output;
+  },
+
   postgres: () => openHost({ cwd: process.cwd(), env: process.env, config: 'postgres.yaml' }),
 };
 

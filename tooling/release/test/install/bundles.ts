@@ -5,11 +5,15 @@ import { build } from 'esbuild';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { run } from './programs.ts';
 
-const SETTINGS = {
-  'tollgate.yaml': `
-model: { baseUrl: 'http://127.0.0.1:1/v1', name: unused }
-policy: [{ tool: write_file, decision: allow }]`,
-  'postgres.yaml': 'journal: { type: postgres, urlEnv: DATABASE_URL, signingKeyFile: key.pem }',
+const MODEL = 'model: { name: ollama/never-asked }';
+const FILES = {
+  'tollgate.yaml': `${MODEL}\npolicy: [{ tool: write_file, decision: allow }]`,
+  'modules.yaml': `${MODEL}\nmodules: [./tools.ts]`,
+  'tools.ts': `
+    import { defineTool } from '@tollgate/runtime';
+    const definition = { name: 'greet', description: 'Greet', input: { type: 'object' } };
+    export default defineTool({ ...definition, effect: 'read', execute: (): string => 'Hello' });`,
+  'postgres.yaml': `${MODEL}\njournal: { type: postgres, urlEnv: DATABASE_URL, signingKeyFile: key.pem }`,
 };
 
 const WORKING = {
@@ -20,6 +24,7 @@ const WORKING = {
   handler: [200, 200, 200, true],
   guard: 'Refunded $7',
   host: 'Hello',
+  modules: 'Hello',
 };
 
 /** Bundles an application on the packages in `folder`, and runs it where few of them are installed. */
@@ -38,7 +43,7 @@ export function testBundles(folder) {
   async function deploy(bundle, installed, parts) {
     const place = mkdtempSync(`${folder}-deployed-`);
     cpSync(bundle, join(place, basename(bundle)));
-    for (const [name, text] of Object.entries(SETTINGS)) writeFileSync(join(place, name), text);
+    for (const [name, text] of Object.entries(FILES)) writeFileSync(join(place, name), text);
     for (const name of installed) {
       const link = join(place, 'node_modules', name);
       mkdirSync(dirname(link), { recursive: true });
@@ -51,10 +56,13 @@ export function testBundles(folder) {
     return JSON.parse(await run(place, process.execPath, [basename(bundle), ...parts], env));
   }
 
-  test.for(['esm', 'cjs'])('a bundle as %s needs only the native addons', async (format) => {
-    const addons = ['@photostructure/sqlite', 'sharp'];
-    expect(await deploy(bundles[format], addons, Object.keys(WORKING))).toEqual(WORKING);
-  });
+  test.for(['esm', 'cjs'])(
+    'a bundle as %s needs only the packages that the manual names',
+    async (format) => {
+      const named = ['@photostructure/sqlite', 'sharp', 'jiti'];
+      expect(await deploy(bundles[format], named, Object.keys(WORKING))).toEqual(WORKING);
+    },
+  );
 
   test('a bundle finds the driver where only direct dependencies are linked, as by pnpm', async () => {
     const { call, backup } = await deploy(bundles.esm, ['@tollgate/guard'], ['call', 'backup']);

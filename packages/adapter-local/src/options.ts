@@ -79,7 +79,7 @@ const Options = z.strictObject({
   hidden: z.array(ProtectedPath).default([]),
   readOnly: z.array(ProtectedPath).default([]),
   unsandboxed: z.array(ProtectedPath).default([]),
-  modules: z.array(ProtectedPath).default([]),
+  modules: z.array(HostPath).default([]),
   denied: z
     .array(DeniedPattern)
     .default([])

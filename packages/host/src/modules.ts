@@ -1,6 +1,6 @@
 // Loads the tools of the files that `modules` names. They run in this process, with all its rights.
-import { realpathSync, statSync } from 'node:fs';
-import { relative } from 'node:path';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { pathIn, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { unprotectable } from '@tollgate/adapter-local/internal/path-judge';
 import { realPath } from '@tollgate/adapter-sqlite/internal/project';
@@ -52,6 +52,11 @@ function toolsIn(value: unknown, depth = 1): Tool[] {
   return members.flatMap((member) => toolsIn(member.value, depth + 1));
 }
 
+/** Node would also look along `NODE_PATH`, where a package manager lists whatever it has hoisted. */
+const isInstalledFor = (path: string, name: string): boolean =>
+  path !== dirname(path) &&
+  (existsSync(join(dirname(path), 'node_modules', name)) || isInstalledFor(dirname(path), name));
+
 async function toolsOf(file: string): Promise<Tool[]> {
   // It reads its compiler by path, so no bundle can hold it.
   const through = ['@tollgate/server', '@tollgate/host'];
@@ -63,12 +68,11 @@ async function toolsOf(file: string): Promise<Tool[]> {
   // With no cache on disk, there is no compiled copy that an agent could change. With no path aliases,
   // an import leads only where the workspace looks for it.
   const options = { fsCache: false, tsconfigPaths: false, alias: {} };
-  const finder = createJiti(file, options);
   const virtualModules: Record<string, unknown> = {};
   for (const [name, load] of Object.entries(SUPPLIED))
-    if (!finder.esmResolve(name, { try: true })) virtualModules[name] = await load();
-  const exported = await createJiti(file, { ...options, virtualModules }).import<unknown>(file);
-  return [exported, ...Object.values(Object(exported) as object)].flatMap((one) => toolsIn(one));
+    if (!isInstalledFor(file, name)) virtualModules[name] = await load();
+  const exported = await createJiti(file, { ...options, virtualModules }).import(file);
+  return [exported, ...Object.values<unknown>(exported ?? {})].flatMap((one) => toolsIn(one));
 }
 
 function inTime<Value>(work: Promise<Value>): Promise<Value> {

@@ -66,7 +66,9 @@ export class Conversation {
   async turn(message: Message): Promise<RunResult> {
     const { io, output, flags } = this.#context;
     const turn = new AttendedTurn(this.attendance, flags.conversation);
-    const cancel = (): void => void (this.#isWaiting || turn.cancel());
+    const cancel = (): void => {
+      if (!this.#isWaiting) turn.cancel();
+    };
     io.on('SIGINT', cancel);
     try {
       const result = await turn.run(message, (events) => this.#watch(turn, events));

@@ -1,3 +1,4 @@
+import { PortFailure } from '@tollgate/runtime';
 import { afterAll, expect, it, vi } from 'vitest';
 import { mounted } from '../mount.ts';
 import { call, failing, PICTURE, REFUND, service, tokenOf } from '../service.ts';
@@ -115,4 +116,19 @@ it("signs in by the application's cookie, and says when that has ended", async (
 
   await page.context().clearCookies();
   await page.getByText('Your sign-in has ended.').waitFor();
+});
+
+it('does not show a run that will be tried again as failed', async () => {
+  const fault = {
+    kind: 'unavailable',
+    code: 'overloaded',
+    message: 'Overloaded.',
+    retryable: true,
+  };
+  const down = () => Promise.reject(new PortFailure({ ...fault, commit: 'not_committed' }));
+  const { server, lead } = await service(down);
+  const { sessionId } = await lead.run('running');
+  const page = await openAt(server, `/sessions/${encodeURIComponent(sessionId)}`);
+  await page.getByText('Paused, to try again').first().waitFor();
+  expect(await page.locator('.bad').count()).toBe(0);
 });

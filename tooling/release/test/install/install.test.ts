@@ -6,6 +6,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { copyCheckout } from '../../src/checkout.ts';
 import { pack, publishedPackages, ROOT } from '../../src/packages.ts';
 import { testBundles } from './bundles.ts';
+import { testCommonJs } from './commonjs.ts';
 import { npmInstall, run, testCommand } from './programs.ts';
 
 const INSTALL_TIMEOUT_MS = 1_200_000;
@@ -37,6 +38,10 @@ describe('the packed command', () => {
     for (const name of ['pg', '@temporalio'])
       expect(existsSync(join(folder, 'node_modules', name)), name).toBe(false);
   });
+});
+
+describe('a CommonJS project in TypeScript', () => {
+  testCommonJs(join(scratch, 'commonjs'), tarballs, INSTALL_TIMEOUT_MS);
 });
 
 describe('the repository, installed from git', () => {

@@ -90,7 +90,12 @@ const OpenedRequest = z.discriminatedUnion('kind', [
     editedBy: Approval.optional(),
   }),
   z.object({ kind: z.literal('question'), question: z.string() }),
-  z.object({ kind: z.literal('unknown_outcome'), reason: z.string() }),
+  z.object({
+    kind: z.literal('unknown_outcome'),
+    reason: z.string(),
+    /** Whoever made the call gave up on it. */
+    wasAborted: z.literal(true).optional(),
+  }),
 ]);
 /** What a person is asked. */
 export type OpenedRequest = z.infer<typeof OpenedRequest>;
@@ -244,7 +249,7 @@ export const EventBody = z.discriminatedUnion('type', [
     callId: CallId,
     role: z.string(),
   }),
-  /** The model has read an aside, and takes back a call that had not started. */
+  /** The model has read an aside, and takes a call back. It will not start, or not again. */
   z.object({ type: z.literal('call_withdrawn'), callId: CallId }),
   z.object({
     type: z.literal('call_rejected'),

@@ -90,6 +90,8 @@ export const Verdict = z.object({
   rules: z.array(z.string()),
   policyDigest: z.string(),
   reason: z.string().optional(),
+  /** `reason` says why a rule could not be applied, and is not its author's. */
+  isFault: z.literal(true).optional(),
   /** For `ask`: every one of these must be met. */
   quorums: z.array(Quorum).optional(),
   /** For `ask`: each reason to ask, in a form that outlasts a rule's wording and its place. */

@@ -100,7 +100,7 @@ export async function runFlow(
       // An answer waits to share a commit with the ending; an outcome must be on disk first.
       if (state.step.length === 0)
         await (turn.answer ? writer.catchUp() : writer.flushAndCatchUp());
-      const { isParentSteered, stopReason: stop } = run;
+      const [stop, isParentSteered] = [run.stopReason, run.unreadAbove !== undefined];
       const step = nextStep(state, { stop, isParentSteered, budget, windowTokens, overheadTokens });
       const isLast = step.kind === 'conclude' || step.kind === 'end';
       if (draining.signal.aborted && !isLast) throw drainingFailure();

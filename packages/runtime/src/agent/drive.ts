@@ -56,7 +56,8 @@ const mayPass = (error: unknown): boolean =>
 function endingOfError(run: Run, error: unknown, retryForMs: number): Ending {
   const failure = failureOf(run, error);
   let retryAt = error instanceof ChildInterrupted ? error.retryAt : undefined;
-  if (run.isUnattended && mayPass(error))
+  // A failure gives borrowed rights back, and an engine cannot ask for new ones.
+  if (run.isUnattended && !run.borrowedLease && mayPass(error))
     retryAt = nextRetryAt(run.turn, run.writer.now(), retryForMs);
   if (retryAt !== undefined) return { status: 'failed', failure, resumable: true, retryAt };
   const resumable =

@@ -104,8 +104,10 @@ function forModel(base: CallScope, run: Run, budget: Budget): CallScope {
       const speakers = turn.speakers.length > 0 ? turn.speakers : undefined;
       return { caller, roles, speakers, tainted: state.tainted };
     },
-    isSuperseded: (call) => (outlastsAside(call) ? run.isCorrected : run.isSteered),
-    isHeldBack: (call) => run.isSteered && outlastsAside(call),
+    messageFor(call) {
+      const unread = call.isWithdrawn ? 'correction' : run.unread;
+      return unread && (unread === 'aside' && outlastsAside(call) ? 'holds' : 'supersedes');
+    },
     objection(call, { kind, proposal }) {
       const reason = 'capability_denied';
       if (!call.intent && turn.spent.toolCalls + writer.commits.starting >= maxToolCalls)

@@ -84,6 +84,6 @@ export function scopeOf({ policy, fence, network }: Facilities, maker: CallMaker
         return undefined;
       return { reason: 'capability_denied', message: 'This session has no calls left.', proposal };
     },
-    isSuperseded: () => false,
+    messageFor: () => undefined,
   };
 }

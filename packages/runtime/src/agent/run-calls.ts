@@ -67,7 +67,7 @@ async function askAhead(scope: CallScope, ready: ReadyCall): Promise<void> {
   const isUntouched = (): boolean =>
     call.phase === 'pending' &&
     !(call.intent ?? call.approval ?? call.denial ?? call.edit) &&
-    !scope.isSuperseded(call) &&
+    scope.messageFor(call) !== 'supersedes' &&
     !scope.signal.aborted;
   if (!isUntouched() || retryDue(scope, ready)) return;
   const admission = await admit(scope, ready);
@@ -123,7 +123,7 @@ export async function runCalls(execution: Execution): Promise<boolean> {
     for (;;) {
       run.waitingOn.clear();
       await advanceStep(execution);
-      if (isOver() || state.steering.size === 0 || run.isCorrected) return isOver();
+      if (isOver() || run.parent || run.unread !== 'aside') return isOver();
       run.takesAsidesAsCorrections = !(await answerAsides(execution));
     }
   });

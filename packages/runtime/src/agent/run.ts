@@ -25,6 +25,8 @@ const CANCELLED: Failure = {
   terminalStatus: 'cancelled',
 };
 
+type Unread = 'correction' | 'aside' | undefined;
+
 /** What a child has from the run that delegated to it. */
 export interface Parent {
   readonly run: Run;
@@ -115,20 +117,16 @@ export class Run {
     this.rights.stop();
   }
 
-  /** Whether any message is waiting here or above, or its parent has taken its task back. */
-  get isSteered(): boolean {
-    return this.state.steering.size > 0 || this.isParentSteered;
+  /** The strongest message that waits here or above. */
+  get unread(): Unread {
+    const above = this.unreadAbove;
+    if (above === 'correction' || this.state.steering.size === 0) return above;
+    return this.takesAsidesAsCorrections || isCorrected(this.state) ? 'correction' : 'aside';
   }
 
-  get isParentSteered(): boolean {
+  /** To a child, its parent's taking its task back is a correction. */
+  get unreadAbove(): Unread {
     const above = this.parent?.run;
-    return above !== undefined && (above.isSteered || hasWithdrawn(above.state, this.state));
-  }
-
-  /** The same, leaving out asides. While it is, only reads start. */
-  get isCorrected(): boolean {
-    if (this.takesAsidesAsCorrections || isCorrected(this.state)) return true;
-    const above = this.parent?.run;
-    return above !== undefined && (above.isCorrected || hasWithdrawn(above.state, this.state));
+    return above && (hasWithdrawn(above.state, this.state) ? 'correction' : above.unread);
   }
 }

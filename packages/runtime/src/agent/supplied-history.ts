@@ -2,7 +2,7 @@ import { parseArguments } from '@tollgate/toolset/internal';
 import type { CallId, Message, RuntimeEvent } from '@tollgate/types';
 import type { AssistantPart, EventBody } from '@tollgate/types/internal';
 import { plainMessage } from '../state/history.ts';
-import { outcomeText, rejectionText, userText } from '../state/wording.ts';
+import { AFTER_ASIDES, outcomeText, rejectionText, userText } from '../state/wording.ts';
 import type { Carried } from './media/attachments.ts';
 import type { CheckedRequest } from './request.ts';
 
@@ -35,6 +35,7 @@ function resultsIn(events: readonly RuntimeEvent[]): Map<CallId, Result> {
 /** Unlike the fold, this trusts nothing: any list of events gives a history that a provider accepts. */
 function messagesIn(events: readonly RuntimeEvent[], newId: () => string): Brought[] {
   const results = resultsIn(events);
+  let followsAside = false;
   return events.flatMap((event): Brought[] => {
     if (event.type === 'user_message') {
       const message = plainMessage('user', userText(event).toWellFormed());
@@ -42,6 +43,8 @@ function messagesIn(events: readonly RuntimeEvent[], newId: () => string): Broug
       return [{ message, attachments: references && { from: event.sessionId, references } }];
     }
     if (event.type !== 'model_response') return [];
+    const gloss = followsAside && !event.aside ? [plainMessage('user', AFTER_ASIDES)] : [];
+    followsAside = event.aside === true;
     const answers: Message[] = [];
     const parts = event.parts.flatMap((part): AssistantPart[] => {
       if (part.type === 'reasoning') return [];
@@ -52,7 +55,9 @@ function messagesIn(events: readonly RuntimeEvent[], newId: () => string): Broug
       const args = 'args' in parseArguments(part.arguments) ? part.arguments : '{}';
       return [{ type: 'tool_call', id, name, arguments: args }];
     });
-    return [{ role: 'assistant', parts } as const, ...answers].map((message) => ({ message }));
+    return [...gloss, { role: 'assistant', parts } as const, ...answers].map((message) => ({
+      message,
+    }));
   });
 }
 

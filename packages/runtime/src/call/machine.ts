@@ -43,7 +43,10 @@ function refusalOf(scope: CallScope, call: Call, admission: Admission): Refusal 
   if (admission.kind === 'reject') return admission;
   if (call.denial) return denialOf(call);
   const { kind, proposal } = admission;
-  if (scope.isSuperseded(call) && (kind !== 'start' || proposal.facts.effect !== 'read'))
+  if (
+    scope.messageFor(call) === 'supersedes' &&
+    (kind !== 'start' || proposal.facts.effect !== 'read')
+  )
     return { reason: 'superseded', message: SUPERSEDED, proposal };
   if (kind !== 'start' || !admission.lease.hasExpired(scope.writer.now())) return undefined;
   const message = 'Its lease ran out first. Try again.';
@@ -60,7 +63,7 @@ function nextMove(scope: CallScope, ready: ReadyCall, admission: Admission): Mov
   const { repeats = 0 } = admission.proposal?.facts ?? {};
   if (repeatedBy(scope, ready).length > repeats) return { kind: 'reconsider' };
   if (admission.kind === 'start')
-    return scope.onlyAsks || scope.isHeldBack?.(call) ? { kind: 'wait' } : admission;
+    return scope.onlyAsks || scope.messageFor(call) === 'holds' ? { kind: 'wait' } : admission;
   // A start by rule closes the request, and a crash can come before the record that voids it.
   if (admission.kind === 'wait' && call.approval && !call.request)
     return { kind: 'void', requestId: call.approval.requestId, reason: NOT_NEEDED };

@@ -37,11 +37,16 @@ export function voidRequests(writer: SessionWriter, call: Call, reason: string):
 }
 
 /** Asks a person what became of an action. A read changes nothing, so losing one is only a failure. */
-export function doubt(writer: SessionWriter, call: Call, reason: string): void {
+export function doubt(
+  writer: SessionWriter,
+  call: Call,
+  reason: string,
+  how?: { readonly wasAborted: true },
+): void {
   if (isInDoubt(call)) return;
   voidRequests(writer, call, reason);
   if (acts(call) && !onlyLooksOutside(call))
-    return openRequest(writer, call, { kind: 'unknown_outcome', reason });
+    return openRequest(writer, call, { kind: 'unknown_outcome', reason, ...how });
   const outcome: Outcome = { status: 'failure', code: 'interrupted', error: reason };
   writer.record({ type: 'call_finished', callId: call.id, outcome });
 }
@@ -58,8 +63,7 @@ function discreetly({ denial }: Call, { reason, message, proposal }: Refusal): s
   if (reason === 'approval_denied' && denial?.by)
     return `A person denied this call${because(denial.reason)}`;
   if (reason !== 'policy_denied' || !proposal) return message;
-  const { rules, reason: given } = proposal.verdict;
-  const why = rules.some((name) => given?.includes(name)) ? undefined : given;
+  const why = proposal.verdict.isFault ? undefined : proposal.verdict.reason;
   return `The policy denies this call${because(why)} Do not try it another way.`;
 }
 

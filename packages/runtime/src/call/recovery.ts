@@ -4,11 +4,12 @@ import type { Rejection } from '@tollgate/toolset/internal';
 import type { RequestId } from '@tollgate/types';
 import type { Deed } from '@tollgate/types/internal';
 import type { SessionWriter } from '../journal/session-writer.ts';
-import { acts, isDirect, isInDoubt, isOutside, present } from '../state/call.ts';
+import { acts, isDirect, isInDoubt, isOutside, isStillRunning, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { sessionOfRequest } from '../state/request.ts';
 import type { SessionState } from '../state/state.ts';
-import { checkAtOf } from '../state/timers.ts';
+import { checkAtOf, hasCome } from '../state/timers.ts';
+import { askTool, isSameAction, noteCheck, settleBy } from './reconcile.ts';
 import { denialOf, doubt, finishUnknown, refuse, voidRequests } from './records.ts';
 import { environmentOf, isMeant, prepare, repeatedBy } from './scope.ts';
 import type { CallScope, ReadyCall } from './scope.ts';
@@ -18,60 +19,21 @@ const UNREPORTED = 'It was allowed to run, and nobody has reported what came of 
 export const INTERRUPTED =
   'The run was interrupted after the call started, and before its outcome was stored.';
 
-/**
- * Asks the tool what became of a call, and records its answer if that settles the matter. Otherwise
- * this gives whether the action is still running. Only the very same action may be asked about.
- */
-async function reconcile(
-  scope: CallScope,
-  call: Call,
-  today: PreparedCall | Rejection,
-): Promise<{ readonly isRunning: boolean } | undefined> {
-  const { writer, dispatcher, fence } = scope;
-  const { intent, outcome } = call;
-  if (!isSameAction(call, today)) return { isRunning: false };
-  // Before the question: "not happened" must have been said after the old holder's last chance.
-  const wasFenced = await fence.holds(present(intent, 'intent'), present(call.holder, 'holder'));
-  const said = await dispatcher.reconcile(today, environmentOf(scope, call));
-  // A person may have settled it meanwhile.
-  if (call.outcome !== outcome) return undefined;
-  const happened = said.outcome === 'happened';
-  if (said.outcome === 'unknown') return { isRunning: said.isRunning === true };
-  if (!happened && (!wasFenced || call.evidence?.status === 'success')) return { isRunning: false };
-
-  const [callId, result] = [call.id, happened ? said.result : undefined];
-  voidRequests(writer, call, 'the tool reconciled it');
-  if (call.phase === 'done') {
-    writer.record({ type: 'call_reconciled', callId, happened, result });
-  } else {
-    writer.record({ type: 'call_reconciled', callId, happened });
-    if (result) writer.record({ type: 'call_finished', callId, outcome: result });
-  }
-  return undefined;
-}
-
-const isSameAction = ({ intent }: Call, today: PreparedCall | Rejection): today is PreparedCall =>
-  today.kind === 'prepared' && today.valid.argsHash === intent?.proposal.argsHash;
-
-function isCheckDue({ now }: SessionWriter, call: Call): boolean {
-  const checkAt = checkAtOf(call);
-  return checkAt !== undefined && checkAt <= now();
-}
-
-/** Asks the tool, and then a person. Whoever keeps asking adds to the journal only when it is due. */
+/** Asks the tool, and then a person. False if nobody knows yet what came of the call. */
 async function inquireInto(
   scope: CallScope,
   call: Call,
   today: PreparedCall | Rejection,
   reason: string,
-): Promise<void> {
+): Promise<boolean> {
   const { writer, signal } = scope;
-  const said = await reconcile(scope, call, today);
-  if (!said) return;
-  doubt(writer, call, reason);
-  const isNews = said.isRunning !== (call.checked?.isRunning ?? false);
-  if (isInDoubt(call) && !signal.aborted && (isNews || isCheckDue(writer, call)))
-    writer.record({ type: 'call_checked', callId: call.id, ...said });
+  const { outcome } = call;
+  const finding = await askTool(scope, call, today);
+  // A person may have settled it meanwhile.
+  if (call.outcome !== outcome || settleBy(writer, call, finding)) return true;
+  doubt(writer, call, reason, signal.aborted ? { wasAborted: true } : undefined);
+  if (!signal.aborted) noteCheck(writer, call, finding);
+  return false;
 }
 
 /**
@@ -83,16 +45,10 @@ export async function accountForLoss(
   { call, prepared }: ReadyCall,
   reason: string,
 ): Promise<void> {
-  if (acts(call) && scope.dispatcher.reconciles(call.tool))
-    await inquireInto(scope, call, prepared, reason);
-  if (call.phase !== 'started' || call.checked?.isRunning) return;
+  const canAsk = acts(call) && scope.dispatcher.reconciles(call.tool);
+  if (canAsk && (await inquireInto(scope, call, prepared, reason))) return;
+  if (call.phase === 'done' || isStillRunning(call)) return;
   (isDirect(call) ? doubt : finishUnknown)(scope.writer, call, reason);
-}
-
-/** Asks again about a call that is in doubt, whether it has ended or not. */
-export async function recheck(scope: CallScope, call: Call): Promise<void> {
-  const today = await prepare(scope, call);
-  if (isInDoubt(call)) await inquireInto(scope, call, today, INTERRUPTED);
 }
 
 /** Stops waiting for the report of a call that was run outside. Nobody comes back for a lost read. */
@@ -104,13 +60,14 @@ export function giveUpOn(writer: SessionWriter, call: Call): void {
 /** A call with an intent and no outcome gets a result, is left for the gate, or waits for a person. */
 export async function recover(scope: CallScope, call: Call): Promise<void> {
   const { intent, phase } = call;
-  if (phase === 'done' && isCheckDue(scope.writer, call)) return recheck(scope, call);
-  if (phase !== 'started' || !intent || intent.child) return;
+  const isOpen = phase === 'started' || hasCome(checkAtOf(call), scope.writer.now);
+  if (!isOpen || !intent || intent.child) return;
   if (isOutside(call)) return giveUpOn(scope.writer, call);
   const today = await prepare(scope, call);
   const isRerunnable = isSameAction(call, today) && today.valid.entry.recovery === 'rerun';
-  if (call.phase !== 'started' || (isRerunnable && intent.rerunnable && !isInDoubt(call))) return;
-  await inquireInto(scope, call, today, INTERRUPTED);
+  const needsInquiry =
+    isInDoubt(call) || (call.phase === 'started' && !(isRerunnable && intent.rerunnable));
+  if (needsInquiry) await inquireInto(scope, call, today, INTERRUPTED);
 }
 
 /** Takes an open call through the gate's first checks, and ends it if it fails them. */
@@ -152,7 +109,8 @@ export async function takeUpRetry(
   const { writer, dispatcher, signal } = scope;
   const { call, edit } = ready;
   const retried = retryDue(scope, ready);
-  if (!retried || call.denial || signal.aborted || scope.isSuperseded(call)) return ready;
+  if (!retried || call.denial || signal.aborted || scope.messageFor(call) === 'supersedes')
+    return ready;
   const { retry, ended } = retried.unsure ?? {};
   const retrying = Object.assign({}, call, { retry, proposal: undefined });
   const prepared = await prepare(scope, retrying);
@@ -167,7 +125,7 @@ export async function takeUpRetry(
   if (call.edit !== edit || scope.signal.aborted) return undefined;
 
   const stands = said.outcome === 'happened';
-  const revised = (said.outcome === 'unknown' ? [] : repeatedBy(scope, ready))
+  const revised = (stands || said.outcome === 'not_happened' ? repeatedBy(scope, ready) : [])
     .filter(
       ({ unsure, idempotencyKey }) => unsure?.ended && idempotencyKey === retry?.idempotencyKey,
     )

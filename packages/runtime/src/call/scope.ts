@@ -67,10 +67,11 @@ export interface CallScope {
   readonly askerOf: (call: Call) => Pick<CallFacts, 'caller' | 'roles' | 'speakers' | 'tainted'>;
   /** A reason of its maker's own to refuse a call, such as a budget. */
   readonly objection: (call: Call, admission: Admission) => Refusal | undefined;
-  /** Whether what a call was asked for has been corrected since. Then only reads start. */
-  readonly isSuperseded: (call: Call) => boolean;
-  /** Whether its model has yet to read an aside, and to let it stand. */
-  readonly isHeldBack?: (call: Call) => boolean;
+  /**
+   * What a user's message does to a call that is to start. One that `supersedes` it ends it, unless it
+   * only reads. One that `holds` it keeps it waiting, until its model has let it stand.
+   */
+  readonly messageFor: (call: Call) => 'supersedes' | 'holds' | undefined;
   /** Set if someone else runs the tool: the name under which they will report. */
   readonly reference?: string;
   /** The call goes as far as asking a person, and does not start. */

@@ -10,12 +10,7 @@ import { runsKind } from '../runner/origin.ts';
 import type { Runner } from '../runner/runner.ts';
 import { needsRun } from '../runner/submit.ts';
 import { dueCalls, isDue, isInterruption } from '../state/due.ts';
-import type { SessionState } from '../state/state.ts';
-import { checksOf, ripe, timersOf } from '../state/timers.ts';
-
-/** A turn that a crash has cut short is run first, and asks about its own calls. */
-const isCheckDue = ({ now }: SessionStore, state: SessionState): boolean =>
-  ripe(checksOf(state), now).length > 0 && (!state.turn || state.turn.ended !== undefined);
+import { dueChecks, dueTimers } from '../state/timers.ts';
 
 /**
  * Runs a session for as long as it has something to do. False if it was kept from that, and a
@@ -30,10 +25,10 @@ export async function advance(
   try {
     // A claim taken only to look would turn away the session's next request as `session_busy`.
     const { unread } = await store.load(sessionId);
-    if (unread.length > 0 || ripe(timersOf(await store.peek(sessionId)), store.now).length > 0)
+    if (unread.length > 0 || dueTimers(await store.peek(sessionId), store.now).length > 0)
       await withSession(store, sessionId, { brief: true }, () => undefined);
     const state = await store.peek(sessionId);
-    if (isCheckDue(store, state)) await runner.recheck(sessionId, authority);
+    if (dueChecks(state, store.now).length > 0) await runner.recheck(sessionId, authority);
     if (state.origin?.kind === 'subagent') return true;
     // A message that missed a run opens the next turn.
     while (await needsRun(store, await store.peek(sessionId))) {
@@ -60,7 +55,7 @@ export async function advance(
 async function dueFor(store: SessionStore, childId: SessionId): Promise<SessionId | undefined> {
   try {
     const child = (await deliverIfUnheld(store, childId)) && (await store.peek(childId));
-    if (child && isCheckDue(store, child)) return childId;
+    if (child && dueChecks(child, store.now).length > 0) return childId;
     if (!child || !isDue(child)) return undefined;
     const { rootId } = await placementOf(store, child);
     return (await needsRun(store, await store.peek(rootId))) ? rootId : undefined;

@@ -5,7 +5,7 @@ import type { LimitReading } from '@tollgate/types/internal';
 import { z } from 'zod';
 import type { SessionStore } from '../journal/session-store.ts';
 import { remarksOf } from '../state/asides.ts';
-import { keyOf, observationsOf, present } from '../state/call.ts';
+import { isStillRunning, keyOf, observationsOf, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
 import { answerable, expiryOf, sessionOfRequest } from '../state/request.ts';
 import { hasWithdrawn, isOverruled, openChildren } from '../state/state.ts';
@@ -47,7 +47,7 @@ export function describeRequest(
       ...common,
       ...{ reason: request.reason, idempotencyKey, evidence: call.evidence },
       ...(observations.length > 0 && { observations: [...observations] }),
-      ...(call.checked?.isRunning && { isRunning: true }),
+      ...(isStillRunning(call) && { isRunning: true }),
       ...(checkAt !== undefined && { checkAt }),
     };
   }

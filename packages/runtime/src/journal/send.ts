@@ -11,10 +11,19 @@ import type { UnsentEntry } from './storable.ts';
 /** Each lost race means that another sender won, so this bounds the senders at one moment. */
 const MAX_LOST_RACES = 1000;
 
+function contentOf(entry: UnsentEntry): string {
+  if (entry.type !== 'steering_received') return entry.type;
+  const { text, aside, quotes = [], attachments = [] } = entry;
+  return JSON.stringify([
+    text,
+    aside,
+    quotes.map((one) => one.text),
+    attachments.map(({ id }) => id),
+  ]);
+}
+
 function checkSameContent(stored: InboxEntry, unsent: UnsentEntry): void {
-  const textOf = (entry: UnsentEntry): string | undefined =>
-    'text' in entry ? entry.text : undefined;
-  if (stored.type === unsent.type && textOf(stored) === textOf(unsent)) return;
+  if (contentOf(stored) === contentOf(unsent)) return;
   throw new TollgateError(
     'idempotency_conflict',
     'This idempotency key has been used for something else. Use a new one.',

@@ -17,7 +17,7 @@ import type { EventBody } from '@tollgate/types/internal';
 import pLimit from 'p-limit';
 import { fold } from '../state/fold.ts';
 import type { SessionState } from '../state/state.ts';
-import { ripe, timersOf } from '../state/timers.ts';
+import { dueTimers } from '../state/timers.ts';
 import { CommitQueue } from './commit-queue.ts';
 import { takeState } from './session-cache.ts';
 import type { VerifiedSession } from './session-cache.ts';
@@ -99,8 +99,7 @@ export class SessionWriter implements Providers {
   /** Records the escalations and expiries that are due. Read the inbox first: it may have been in time. */
   heedClock(): void {
     if (this.commits.isDeciding) return;
-    for (const { event } of ripe(timersOf(this.state), this.now))
-      this.#lastTimer = this.record(event);
+    for (const event of dueTimers(this.state, this.now)) this.#lastTimer = this.record(event);
   }
 
   /** Resolves once all that has been recorded is durable. */

@@ -157,7 +157,7 @@ function recordRunStart(
 function termsOf(
   state: SessionState,
   invocation: Invocation,
-  { speakers }: Ancestry,
+  { speakers, source }: Ancestry,
   { agents, keepImages }: Setup,
 ): TurnTerms {
   const { request, output, delegation, parent } = invocation;
@@ -165,6 +165,7 @@ function termsOf(
   const earlier = isResume(request) ? state.turn?.terms : undefined;
   const authority =
     request.authority?.caller === undefined && earlier ? earlier : request.authority;
+  const before = [parent?.run.turn, state.turn, source?.turn];
   const voices = [...(parent?.run.turn.speakers ?? speakers ?? [])];
   return {
     source: earlier?.source ?? request.source,
@@ -179,7 +180,8 @@ function termsOf(
     outputSchema: output?.jsonSchema,
     outputHidesChecks: output?.hidesChecks || undefined,
     delegatedBy: delegation?.callId,
-    forCustomer: request.forCustomer ?? (parent?.run.turn ?? state.turn)?.terms.forCustomer,
+    forCustomer:
+      request.forCustomer ?? before.find((one) => one?.terms.forCustomer)?.terms.forCustomer,
     keepsImages: keepImages || undefined,
     tools: agents
       .get(delegation?.agent ?? MAIN_AGENT)

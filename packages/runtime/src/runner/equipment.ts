@@ -60,14 +60,10 @@ async function lackIn(
   for (const call of state.step) {
     if (call.phase === 'done') continue;
     const child = call.intent?.child;
+    const isVoid = isSteered || call.isWithdrawn === true;
     const lack = child
-      ? await lackIn(
-          setup,
-          await setup.store.peek(child.sessionId),
-          child.agent,
-          isSteered || !!call.isWithdrawn,
-        )
-      : needsItsTool(call, isSteered, turn?.terms.tools) && lackOfCall(setup, agent, call);
+      ? await lackIn(setup, await setup.store.peek(child.sessionId), child.agent, isVoid)
+      : needsItsTool(call, isVoid, turn?.terms.tools) && lackOfCall(setup, agent, call);
     if (lack) return lack;
   }
   return undefined;
@@ -84,15 +80,6 @@ export function checkEquippedFor(setup: Setup, state: SessionState, call: Call):
   const agent = present(setup.agents.get(MAIN_AGENT), 'agent');
   const lack = !call.isCancelled && needsItsTool(call, false) && lackOfCall(setup, agent, call);
   if (lack) throw unequipped(state, lack);
-}
-
-/** The agent whose tool can say what became of a call. */
-export function agentToAsk({ agents }: Setup, state: SessionState, call: Call): Agent {
-  const { agent: name, tool } = present(call.intent, 'intent').proposal.facts;
-  const agent = agents.get(name);
-  if (agent && hasTool(agent, tool)) return agent;
-  const message = `The session ${state.sessionId} needs the tool "${tool}" of the agent "${name}", to ask what became of a call. This process lacks it. If it is gone for good, settle the request ${call.request?.requestId ?? ''}.`;
-  throw new Unequipped('tool_unavailable', message);
 }
 
 function unequipped(state: SessionState, { kind, name, requestId }: Lack): Unequipped {

@@ -21,7 +21,7 @@ export interface Ancestry {
   /** For a retry or a regeneration: the files of the message that is answered again. */
   readonly attachments?: Carried;
   readonly inherits?: Inheritance;
-  readonly source?: Pick<SessionState, 'sessionId' | 'origin' | 'attributes'>;
+  readonly source?: Pick<SessionState, 'sessionId' | 'origin' | 'attributes' | 'turn'>;
   /** For a retry: the message to send again. */
   readonly opening?: EventOf<'user_message'>;
   /** For a retry with no new message: the corrections that came after the old one. */

@@ -8,8 +8,7 @@ import { present } from '../state/call.ts';
 import { isDue } from '../state/due.ts';
 import { openChildren, openTurn } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
-import { retryAtOf, ripe, timersOf } from '../state/timers.ts';
-import type { Timer } from '../state/timers.ts';
+import { dueTimers, hasCome, retryAtOf } from '../state/timers.ts';
 import type { Turn } from '../state/turn.ts';
 import { beginTurn, turnNamed, turnRepeated } from './begin.ts';
 import type { Invocation, Setup } from './invocation.ts';
@@ -66,15 +65,18 @@ export async function submit(setup: Setup, invocation: Invocation): Promise<Subm
 
 /** Whether a session's turn, or a child that it waits for, has something to do. */
 export async function needsRun(store: SessionStore, state: SessionState): Promise<boolean> {
-  if (isDue(state)) return true;
-  const retryAt = retryAtOf(state);
-  if (retryAt !== undefined && retryAt <= store.now()) return true;
-  const hasExpired = ({ event }: Timer): boolean =>
-    event.type === 'request_expired' && state.step.some(({ id }) => id === event.callId);
-  if (ripe(timersOf(state), store.now).some(hasExpired)) return true;
-  if (openTurn(state)?.ended?.ending.status !== 'waiting' && retryAt === undefined) return false;
-  for (const childId of openChildren(state))
-    if (await needsRun(store, await store.peek(childId))) return true;
+  const hasExpired = dueTimers(state, store.now).some(
+    ({ type, callId }) => type === 'request_expired' && state.step.some(({ id }) => id === callId),
+  );
+  if (isDue(state) || hasExpired || hasCome(retryAtOf(state), store.now)) return true;
+  const ended = openTurn(state)?.ended;
+  if (!ended) return false;
+  for (const childId of openChildren(state)) {
+    const child = await store.peek(childId);
+    // A run that has failed since has had its chance at the child's news.
+    const isNew = ended.ending.status === 'waiting' || (child.lastEvent?.time ?? 0) >= ended.time;
+    if (isNew && (await needsRun(store, child))) return true;
+  }
   return false;
 }
 

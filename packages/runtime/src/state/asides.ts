@@ -31,6 +31,7 @@ export function appendAsides(state: SessionState): void {
   const last = state.asides.at(-1);
   if (!last) return;
   for (const { entry } of state.asides) append(state.history, entry);
-  append(state.history, entryOf({ role: 'user', text: AFTER_ASIDES }, last.entry.eventId));
+  const gloss = entryOf({ role: 'user', text: AFTER_ASIDES }, last.entry.eventId);
+  append(state.history, { ...gloss, isGloss: true });
   state.asides = [];
 }

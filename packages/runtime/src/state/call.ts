@@ -129,6 +129,10 @@ export function onlyLooksOutside(call: Call): boolean {
 export const isInDoubt = ({ request }: Call): boolean =>
   request?.request.kind === 'unknown_outcome';
 
+/** Whether it is in doubt, and its tool last said that it is still running. */
+export const isStillRunning = (call: Call): boolean =>
+  isInDoubt(call) && call.checked?.isRunning === true;
+
 export const changesNothing = ({ effect }: Pick<Proposal['facts'], 'effect'>): boolean =>
   effect === 'read' || effect === 'interact';
 

@@ -23,7 +23,7 @@ const STARTED: Outcome = {
   status: 'unknown',
   reason: 'It has started, and no outcome is recorded.',
 };
-const NOT_HAPPENED: Outcome = {
+export const NOT_HAPPENED: Outcome = {
   status: 'failure',
   code: 'not_happened',
   error: 'It was found not to have happened.',

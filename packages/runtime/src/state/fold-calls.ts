@@ -265,6 +265,7 @@ export function foldCallEvent(state: SessionState, call: Call, event: CallEvent)
     case 'call_finished':
       if (event.child && turn) {
         turn.spent = addSpending(turn.spent, event.child.spent);
+        turn.failing = undefined;
         inherit(state, event.child.inherits);
         if (!event.child.inherits.deeds)
           state.related.add(present(intent?.child, 'child').sessionId);

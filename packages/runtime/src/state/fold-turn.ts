@@ -74,7 +74,7 @@ function takeUserMessage(state: SessionState, turn: Turn, event: EventOf<'user_m
     turn.askedAt = Math.min(turn.askedAt, sentAt);
     state.steering.delete(event.steeringId);
   }
-  if (event.steeringId === undefined || !turn.opening) {
+  if (event.steeringId === undefined || (!turn.opening && state.step.length === 0)) {
     turn.opening = event;
     turn.attachments = event.attachments ?? [];
     turn.corrections = [];
@@ -154,11 +154,13 @@ function failingAfter({ failing }: Turn, { ending, time }: EventOf<'run_ended'>)
   return { since: failing?.since ?? time, count: (failing?.count ?? 0) + 1 };
 }
 
-/** Counts an event as its turn's, and the time since the one before as spent. */
-export function keepTime(turn: Turn, event: RuntimeEvent): void {
+/** Counts an event as its turn's, and the time since the one before as spent, unless that was a wait. */
+export function keepTime({ step }: SessionState, turn: Turn, event: RuntimeEvent): void {
   turn.lastEvent = event;
   const at = event.time - (event.clockStepMs ?? 0);
-  if (event.type !== 'run_started') turn.activeMs += Math.max(0, at - turn.lastActiveAt);
+  const answersAside = step.length > 0 && ['user_message', 'model_used'].includes(event.type);
+  if (event.type !== 'run_started' && !answersAside)
+    turn.activeMs += Math.max(0, at - turn.lastActiveAt);
   turn.lastActiveAt = event.type === 'run_started' ? at : Math.max(at, turn.lastActiveAt);
 }
 

@@ -81,7 +81,7 @@ export function fold(state: SessionState, event: RuntimeEvent): void {
   if (event.type === 'total_corrected') return foldCorrection(state, event);
 
   const { turn } = state;
-  if (turn && isWork(turn, event)) keepTime(turn, event);
+  if (turn && isWork(turn, event)) keepTime(state, turn, event);
   if (event.type === 'note') return;
   if (event.type === 'call_opened') return openDirectCall(state, event);
   if (event.type === 'request_voided') return voidRequest(state, event);

@@ -11,6 +11,8 @@ export interface HistoryEntry {
   readonly eventId: EventId;
   readonly tokens: number;
   readonly isSummary?: true;
+  /** It only explains the order of the messages before it, and means nothing without them. */
+  readonly isGloss?: true;
   /** For what was put in place of a summary that failed, until the model gives one. */
   readonly fallback?: {
     readonly standsFor: readonly HistoryEntry[];

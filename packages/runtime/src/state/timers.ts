@@ -19,7 +19,7 @@ const pauseMs = ({ firstPauseMs, maxPauseMs }: typeof CHECKS, earlierPauses: num
   Math.min(firstPauseMs * 2 ** earlierPauses, maxPauseMs);
 
 /** An event that is to be recorded once its time has come. */
-export interface Timer {
+interface Timer {
   readonly at: number;
   readonly event: Extract<EventBody, { type: 'request_expired' | 'request_escalated' }>;
 }
@@ -39,7 +39,7 @@ export const isEscalated = ({ escalated }: Call, requestId: string, role: string
   escalated.some((event) => event.requestId === requestId && event.role === role);
 
 /** Those of a session's open approvals. Each call's are in the order of their times. */
-export function timersOf(state: SessionState): Timer[] {
+function timersOf(state: SessionState): Timer[] {
   return [...state.step, ...state.direct].flatMap((call) => {
     const opened = call.request && answerable(call, isOverruled(state));
     if (!opened) return [];
@@ -62,7 +62,7 @@ export function checkAtOf(call: Call): number | undefined {
 }
 
 /** The calls that an engine is to ask about, and when. */
-export function checksOf({ doubts, requests }: SessionState): { call: Call; at: number }[] {
+function checksOf({ doubts, requests }: SessionState): { call: Call; at: number }[] {
   return [...doubts.keys()].flatMap((requestId) => {
     const call = requests.get(requestId);
     const at = call && !isBrought(call) ? checkAtOf(call) : undefined;
@@ -96,8 +96,16 @@ export function dueAtOf(state: SessionState, ending?: Ending): number | undefine
   return first < Infinity ? first : undefined;
 }
 
-/** The ones whose time has come. With none at all, the clock is not read. */
-export const ripe = <Timed extends { readonly at: number }>(
-  all: readonly Timed[],
-  now: () => number,
-): Timed[] => all.filter(({ at }) => at <= now());
+/** With no time, the clock is not read. */
+export const hasCome = (at: number | undefined, now: () => number): boolean =>
+  at !== undefined && at <= now();
+
+/** The events that are to be recorded by now. */
+export const dueTimers = (state: SessionState, now: () => number): Timer['event'][] =>
+  timersOf(state).flatMap(({ at, event }) => (hasCome(at, now) ? event : []));
+
+/** The calls that an engine is to ask about by now. A turn that a crash has cut short is run first. */
+export function dueChecks(state: SessionState, now: () => number): Call[] {
+  if (state.turn && !state.turn.ended) return [];
+  return checksOf(state).flatMap(({ at, call }) => (hasCome(at, now) ? call : []));
+}

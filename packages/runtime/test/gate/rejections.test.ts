@@ -152,7 +152,13 @@ describe('a model that speaks to a customer', () => {
       tool: 'refund',
       limit: { sum: 'args.amount', max: 777 },
     },
-    { decision: 'deny', tool: 'refund', when: 'args.order == "9"', reason: 'It is too old.' },
+    {
+      name: 'old',
+      decision: 'deny',
+      tool: 'refund',
+      when: 'args.order == "9"',
+      reason: 'It is too old.',
+    },
     {
       name: 'watch list',
       decision: 'deny',
@@ -175,9 +181,17 @@ describe('a model that speaks to a customer', () => {
     ]);
     expect((await receipts()).map(({ governance }) => governance)).toMatchObject([
       { verdict: { rules: ['fraud cap'] } },
-      { verdict: { rules: ['policy[2]'] } },
+      { verdict: { rules: ['old'] } },
       { verdict: { rules: ['watch list'] } },
       { deniedBy: { id: 'lena' } },
     ]);
+  });
+
+  test('stays one in a branch of its session', async () => {
+    const { runtime, run, told } = desk([[], [refund(1000)]], { policy });
+    const { turnId } = await run({ forCustomer: true });
+    const lineage = { parentSessionId: SESSION, branchOfTurnId: turnId };
+    await runtime.run({ text: 'More', lineage });
+    expect(told()).toEqual([expect.not.stringContaining('fraud cap')]);
   });
 });

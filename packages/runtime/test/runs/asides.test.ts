@@ -181,6 +181,29 @@ describe('a model that gives no clear answer', () => {
     expect([(await runtime.resume('s')).finalOutput, ledger]).toEqual(['Paid.', [250]]);
   });
 
+  test('voids no request by throwing an error of its own', async () => {
+    const { runtime, id } = await waitingAgent([new TypeError('fetch failed')]);
+    await runtime.aside('s', NEWS);
+    const result = await runtime.resume('s');
+    expect(result).toMatchObject({ failure: { class: 'aside_unanswered' }, waiting: [{ id }] });
+  });
+
+  test('is asked again without a file that its provider refuses', async () => {
+    const refusal = new PortFailure({
+      kind: 'invalid',
+      code: 'bad',
+      message: '400',
+      commit: 'not_committed',
+    });
+    const { runtime, model, id } = await waitingAgent([refusal, 'I cannot open that.']);
+    await runtime.aside('s', {
+      ...NEWS,
+      attachments: [{ bytes: Buffer.from('%PDF-1.7\n%%EOF\n') }],
+    });
+    expect(await runtime.resume('s')).toMatchObject({ status: 'waiting', waiting: [{ id }] });
+    expect(lastLines(model).at(-1)).toContain('[Not shown: application/pdf');
+  });
+
   test('is not asked past the budget, and the message opens the next turn', async () => {
     const first = { ...pay(250), usage: { inputTokens: 90, outputTokens: 10 } };
     const limits = { maxTokens: 100 };
@@ -222,15 +245,84 @@ test.each([false, true])(
   },
 );
 
-test('a call that may have happened is answered about, and cannot be withdrawn', async () => {
-  const journal = memoryJournal();
-  const dying = dyingAt(journal, ofType('call_finished'));
-  await refundAgent([pay(20)], { journal: dying }).runtime.run({ sessionId: 's', text: 'Go' });
-  const { runtime, model } = refundAgent([withdraw(1), 'We are checking.'], { journal });
+describe('a call that may have happened', () => {
+  async function crashed(script, tool) {
+    const journal = memoryJournal();
+    const dying = dyingAt(journal, ofType('call_started'), { stored: true });
+    await refundAgent([pay(20)], { journal: dying, tool }).runtime.run({
+      sessionId: 's',
+      text: 'Go',
+    });
+    return refundAgent(script, { journal, tool });
+  }
+
+  test.each([
+    ['We are checking.', [20]],
+    [{ text: 'I will not try again.', ...withdraw(1) }, []],
+  ])('is tried again only if the model lets it stand (%#)', async (answer, paid) => {
+    const { runtime, model, ledger } = await crashed([answer, 'Done.']);
+    await runtime.aside('s', NEWS);
+    const { waiting } = await runtime.resume('s');
+    expect(waiting).toMatchObject([{ kind: 'unknown_outcome', saidSince: { length: 2 } }]);
+    expect(lastLines(model)[2]).toContain('may have happened already');
+    await runtime.settle(waiting[0].id, { by: 'lead', outcome: 'not_happened' });
+    expect([(await runtime.resume('s')).finalOutput, ledger]).toEqual(['Done.', paid]);
+  });
+
+  test('is not rerun once it is withdrawn, and the user gets an answer', async () => {
+    const script = [withdraw(1), 'It may be too late.', 'Done.'];
+    const { runtime, model, ledger } = await crashed(script, { recovery: 'rerun' });
+    await runtime.aside('s', LESS);
+    expect((await runtime.resume('s')).waiting).toMatchObject([{ kind: 'unknown_outcome' }]);
+    expect([ledger, linesOf(model.requests[1])[2]]).toEqual([
+      [],
+      expect.stringContaining('It had begun'),
+    ]);
+  });
+});
+
+test('an aside in a regenerated turn leaves a history that can be gone back to', async () => {
+  const { runtime } = refundAgent(['No.', pay(250), 'Not yet.', 'Again.']);
+  const first = await runtime.run({ sessionId: 'old', text: 'Refund 7' });
+  const lineage = { parentSessionId: 'old', regeneratedFromTurnId: first.turnId };
+  const { turnId } = await runtime.run({ sessionId: 's', lineage });
   await runtime.aside('s', NEWS);
-  const { waiting } = await runtime.resume('s');
-  expect(waiting).toMatchObject([{ kind: 'unknown_outcome', saidSince: { length: 2 } }]);
-  expect(lastLines(model)[2]).toContain('may have happened already, and cannot be withdrawn');
+  await runtime.resume('s');
+  await runtime.cancel('s');
+  const next = { sessionId: 's', text: 'Other', lineage: { branchOfTurnId: turnId } };
+  expect((await runtime.run(next)).finalOutput).toBe('Again.');
+  expect((await runtime.events('s')).filter(ofType('user_message'))).toHaveLength(2);
+});
+
+test('events that are supplied as history say that the results came after the asides', async () => {
+  const { runtime, model, id } = await waitingAgent(['Not yet.', 'Paid.', 'Yes.']);
+  await runtime.aside('s', NEWS);
+  await runtime.resume('s');
+  await runtime.approve(id, { by: 'lead' });
+  await runtime.resume('s');
+  await runtime.run({ text: 'Paid?', runtimeContext: await runtime.events('s') });
+  expect(lastLines(model).slice(0, 6)).toEqual(linesOf(model.requests[2]));
+});
+
+test("an aside's key cannot be used to steer", async () => {
+  const { runtime } = await waitingAgent([]);
+  const message = { ...LESS, idempotencyKey: 'k' };
+  await runtime.aside('s', message);
+  await runtime.aside('s', message);
+  await expect(runtime.steer('s', message)).rejects.toMatchObject({ code: 'idempotency_conflict' });
+});
+
+test('slow answers take nothing from the time that a turn may run', async () => {
+  let time = 0;
+  const slow = () => ((time += 50_000), 'Not yet.');
+  const options = { now: () => time, limits: { maxDurationMs: 60_000 } };
+  const { runtime, ledger, id } = await waitingAgent([slow, slow, 'Paid.'], options);
+  for (const text of ['Well?', 'And?']) {
+    await runtime.aside('s', { text });
+    await runtime.resume('s');
+  }
+  await runtime.approve(id, { by: 'lead' });
+  expect([(await runtime.resume('s')).finalOutput, ledger]).toEqual(['Paid.', [250]]);
 });
 
 describe("while a subagent's call waits", () => {
@@ -245,15 +337,24 @@ describe("while a subagent's call waits", () => {
     const { runtime, model, ledger, id } = await team(['Not yet.', 'Done.']);
     await runtime.aside('s', NEWS);
     await sweep(runtime);
-    expect(lastLines(model)[2]).toContain('refund {"order":"7","amount":250}');
+    expect(lastLines(model)[2]).toContain('refund {"order":"7","amount":250}: It has not run.');
     expect(await runtime.waiting()).toMatchObject([{ id, saidSince: { length: 2 } }]);
     await runtime.approve(id, { by: 'lead' });
     await sweep(runtime);
     expect(ledger).toEqual([250]);
   });
 
+  test('its approval wakes a parent that has failed on an aside', async () => {
+    const { runtime, ledger, id } = await team([new Error('down'), 'Soon.', 'Done.']);
+    await runtime.aside('s', NEWS);
+    await sweep(runtime);
+    await runtime.approve(id, { by: 'lead' });
+    await sweep(runtime);
+    expect(ledger).toEqual([250]);
+  });
+
   test('withdrawing the task stops a call that has been approved', async () => {
-    const { runtime, ledger, id } = await team([withdraw(1), 'Stopped.']);
+    const { runtime, ledger, id } = await team([withdraw(1), 'I will stop it.', 'Stopped.']);
     await runtime.approve(id, { by: 'lead' });
     await runtime.aside('s', LESS);
     await sweep(runtime);

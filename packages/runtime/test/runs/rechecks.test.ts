@@ -1,7 +1,7 @@
 import { memoryJournal } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { call, dueIn, dyingAt, lastLines, never, ofType, pay } from './fixtures.ts';
+import { call, deferred, dueIn, dyingAt, lastLines, never, ofType, pay } from './fixtures.ts';
 import { refundAgent, sweep } from './fixtures.ts';
 
 const HAPPENED = { outcome: 'happened', result: 'rolled out' };
@@ -132,12 +132,52 @@ test("a subagent's action is asked about, and its parent then goes on", async ()
   expect((await runtime.status('s')).finalOutput).toBe('Done.');
 });
 
-test('a process that lacks the tool leaves the asking to one that has it', async () => {
-  const { runtime, journal, service, clock, pass } = slowAgent([], 'unknown');
+test('a tool that is gone holds up no other work of the session', async () => {
+  const { runtime, journal, clock, pass } = slowAgent([], 'unknown');
   await runtime.call(DIRECT);
-  const bare = refundAgent([], { journal, tools: [], policy: [], now: () => clock.time });
-  await expect(pass(5000, bare.runtime)).rejects.toMatchObject({ code: 'tool_unavailable' });
-  service.says = HAPPENED;
-  await pass(0);
-  expect(await runtime.waiting()).toEqual([]);
+  const bare = refundAgent(['Hello.'], { journal, tools: [], policy: [], now: () => clock.time });
+  await bare.runtime.submit(GO);
+  await pass(5000, bare.runtime);
+  const { finalOutput, waiting } = await bare.runtime.status('s');
+  expect([finalOutput, waiting[0].checkAt]).toEqual(['Hello.', clock.time + 10_000]);
+});
+
+test('the session is free while a slow tool is asked, and a person can get there first', async () => {
+  const [asked, answer] = [deferred(), deferred()];
+  const { runtime, service, pass } = slowAgent([pay(20), 'Unsure.', 'Hello.'], 'unknown');
+  const [{ id }] = (await runtime.run(GO)).waiting;
+  service.says = { then: (resolve) => (asked.resolve(), answer.promise.then(resolve)) };
+  const passing = pass(5000);
+  await asked.promise;
+  await runtime.settle(id, { by: 'lead', outcome: 'not_happened' });
+  expect((await runtime.run({ sessionId: 's', text: 'Hi' })).finalOutput).toBe('Hello.');
+  answer.resolve(HAPPENED);
+  await passing;
+  expect((await runtime.events('s')).some(ofType('call_reconciled'))).toBe(false);
+});
+
+test('"still running" is forgotten once it is settled, so a lost rerun is not made again', async () => {
+  const { runtime, journal, ledger } = slowAgent([pay(20)], 'running');
+  const [{ id }] = (await runtime.run(GO)).waiting;
+  await runtime.settle(id, { by: 'lead', outcome: 'not_happened' });
+  const later = slowAgent(['Unsure.'], 'running', {
+    journal,
+    ledger,
+    tool: { reconcile: undefined },
+  });
+  expect([(await later.runtime.resume('s')).finalOutput, ledger]).toEqual(['Unsure.', [20, 20]]);
+});
+
+test('an engine never starts a call again that its maker has aborted', async () => {
+  const [journal, stop] = [memoryJournal(), new AbortController()];
+  const first = slowAgent([], 'unknown', {
+    journal,
+    tool: { after: () => (stop.abort(), never()) },
+  });
+  await first.runtime.call({ ...DIRECT, abortSignal: stop.signal });
+  const afterItsEnd = { ...journal, isGone: async () => true };
+  const { runtime, ledger, pass } = slowAgent([], 'not_happened', { journal: afterItsEnd });
+  await pass(5000);
+  expect(ledger).toEqual([]);
+  expect(await runtime.call(DIRECT)).toMatchObject({ status: 'failure', code: 'not_happened' });
 });

@@ -99,3 +99,17 @@ test.each([
   expect([(await runtime.status('s')).finalOutput, ledger]).toEqual(['Done.', [20]]);
   expect((await runtime.receipts('s'))[0].outcome.status).toBe(status);
 });
+
+test("a subagent's outage takes nothing from its parent's time", async () => {
+  const rig = {};
+  const slowly = () => ((rig.clock.time += 60_000), 'Paid.');
+  const agents = { clerk: { model: scriptedModel([DOWN, slowly]) } };
+  const options = { agents, policy: [{ decision: 'allow' }], retryForMs: 10_000 };
+  Object.assign(
+    rig,
+    served([call('delegate', { agent: 'clerk', task: 'Pay' }), DOWN, 'Done.'], options),
+  );
+  await rig.runtime.submit(GO);
+  await rig.pass(4);
+  expect((await rig.runtime.status('s')).finalOutput).toBe('Done.');
+});

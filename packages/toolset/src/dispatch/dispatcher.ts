@@ -185,7 +185,7 @@ export class Dispatcher {
     given: Partial<CallEnvironment>,
   ): Promise<
     | { readonly outcome: 'happened'; readonly result: Outcome }
-    | { readonly outcome: 'not_happened' | 'unknown'; readonly isRunning?: boolean }
+    | { readonly outcome: 'not_happened' | 'running' | 'unknown' }
   > {
     const environment = completeEnvironment(given);
     const handler = this.#handlerOf(call.valid.entry.name);
@@ -202,8 +202,8 @@ export class Dispatcher {
           outcome: said.outcome,
           result: successOf({ output: said.result, seen: said.seen }, call.valid.secrets),
         };
-      if (said.outcome === 'running') return { outcome: 'unknown' as const, isRunning: true };
-      return { outcome: said.outcome === 'not_happened' ? said.outcome : ('unknown' as const) };
+      const isKnown = ['not_happened', 'running'].includes(said.outcome);
+      return { outcome: isKnown ? said.outcome : ('unknown' as const) };
     });
     return 'value' in result ? result.value : { outcome: 'unknown' };
   }

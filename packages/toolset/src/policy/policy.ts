@@ -72,11 +72,13 @@ function strictest(rulings: readonly NamedRuling[], policyDigest: string): Verdi
     Decision.options.findLast((one) => rulings.some((ruling) => ruling.decision === one)) ?? 'deny';
   const deciding = distinct(rulings.filter((ruling) => ruling.decision === decision));
   const asks = decision === 'ask';
+  const { reason, isFault } = deciding.find((ruling) => ruling.reason !== undefined) ?? {};
   return {
     decision,
     rules: deciding.map(({ name }) => name),
     policyDigest,
-    reason: deciding.find(({ reason }) => reason !== undefined)?.reason,
+    reason,
+    ...(isFault && { isFault }),
     quorums: asks ? deciding.map(quorumOf) : undefined,
     grounds: asks ? deciding.map(({ ground }) => ground) : undefined,
   };

@@ -32,7 +32,10 @@ export type PolicyFunction = (Decide | { readonly decide: Decide }) & {
 };
 
 /** `ground` stays the same for as long as the rule applies to the same calls. */
-export type NamedRuling = CompiledRule['ruling'] & { readonly ground: string };
+export type NamedRuling = CompiledRule['ruling'] & {
+  readonly ground: string;
+  readonly isFault?: true;
+};
 
 type GroundedRule = CompiledRule & { readonly ruling: NamedRuling };
 
@@ -64,7 +67,7 @@ interface Source {
 type Applicable = Pick<GroundedRule, 'ruling' | 'command'> & Partial<Pick<GroundedRule, 'limit'>>;
 
 function denial({ name, ground }: NamedRuling, reason: string): NamedRuling {
-  return { name, ground, decision: 'deny', reason };
+  return { name, ground, decision: 'deny', reason, isFault: true };
 }
 
 /** The rule, if all but its `command` holds for a call. A condition that throws denies. */

@@ -1,14 +1,16 @@
 // A user has written while calls wait for a person. The model answers, and says which calls still stand.
+import { PortFailure } from '@tollgate/ports';
 import type { ModelResponse, ToolSpec } from '@tollgate/ports';
-import { clip } from '@tollgate/toolset/internal';
-import { codeOf, parseJson } from '@tollgate/types/internal';
+import { TollgateError } from '@tollgate/types';
+import { codeOf, messageOf, parseJson } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { denialOf, refuse } from '../../call/records.ts';
-import { waitingIn } from '../../inbox/waiting.ts';
+import type { SessionStore } from '../../journal/session-store.ts';
+import { callText, isStillRunning } from '../../state/call.ts';
 import type { Call } from '../../state/call.ts';
 import { entryOf, entryWithMedia, tokensOf } from '../../state/history.ts';
 import type { HistoryEntry } from '../../state/history.ts';
-import { deliveryOf } from '../../state/state.ts';
+import { actionLines, deliveryOf } from '../../state/state.ts';
 import { userText, withEdit } from '../../state/wording.ts';
 import type { Execution } from '../execution.ts';
 import { exhaustion } from '../limits.ts';
@@ -22,7 +24,7 @@ const Withdrawal = z.object({ calls: z.array(z.int()).min(1) });
 
 const WITHDRAW: ToolSpec = {
   name: 'withdraw_call',
-  description: 'Takes back pending calls, by their numbers. They will not run.',
+  description: 'Takes back pending calls, by their numbers. They will not start, or not again.',
   parameters: {
     type: 'object',
     properties: { calls: { type: 'array', items: { type: 'integer' } } },
@@ -36,23 +38,30 @@ const INSTRUCTIONS = `Some of your calls are pending, and the user has written s
 const NO_ANSWER = `That reply was dropped, and nothing in it was run. Answer the user in words, or use ${WITHDRAW.name} with the numbers of pending calls. No other tool is available now.`;
 const ANSWER_TOO = 'Now answer the user in words.';
 const WITHDRAWN = 'You withdrew this call, after the user wrote.';
-
-/** A delegation can be stopped at any time. Any other call, only while it has certainly not happened. */
-const canWithdraw = ({ phase, intent }: Call): boolean =>
-  phase === 'pending' || (phase === 'started' && intent?.child !== undefined);
+const WITHDRAWN_TOO_LATE =
+  'You withdrew this call, so it will not be tried again. It had begun, and may have had its effect.';
 
 /** It names no rule and no approver, since the model may repeat it to a customer. */
-async function standingOf({ writer: { store } }: Execution, call: Call): Promise<string> {
-  const { intent, request } = call;
-  if (intent?.child) {
-    const waiting = await waitingIn(store, await store.peek(intent.child.sessionId));
-    const calls = waiting.map(({ tool, args }) => `${tool} ${clip(JSON.stringify(args), 300)}`);
-    return `The agent has not finished. These calls of its own wait for a person: ${calls.join('; ') || 'none'}.`;
-  }
-  if (call.checked?.isRunning) return 'It is still running, and cannot be withdrawn.';
-  if (!canWithdraw(call)) return 'It may have happened already, and cannot be withdrawn.';
+function standingOf(call: Call): string {
+  const { phase, request } = call;
+  if (isStillRunning(call)) return 'It is still running, and cannot be stopped.';
+  if (phase === 'started') return 'It may have happened already. If not, it will be tried again.';
   if (request?.request.kind === 'question') return 'It waits for the answer to its question.';
   return `It has not run. It waits for ${request ? "a person's approval" : 'its turn'}.`;
+}
+
+/** The same for a call that may be a subagent's work, or have been withdrawn. */
+async function accountOf(store: SessionStore, call: Call, isWithdrawn: boolean): Promise<string> {
+  const { phase, intent } = call;
+  if (isWithdrawn) return phase === 'pending' ? WITHDRAWN : WITHDRAWN_TOO_LATE;
+  if (!intent?.child) return standingOf(call);
+  const { calls } = await store.peek(intent.child.sessionId);
+  const open = [...calls.values()].filter((one) => one.phase !== 'done');
+  const accounts = await Promise.all(
+    open.map(async (one) => `- ${callText(one)}: ${await accountOf(store, one, false)}`),
+  );
+  const done = actionLines([...calls.values()].filter((one) => one.phase === 'done'));
+  return ['The agent has not finished. Its actions so far:', ...done, ...accounts].join('\n');
 }
 
 /** The history as it would be if each open call's result said where the call stands. */
@@ -61,7 +70,8 @@ async function viewOf(execution: Execution, withdrawn: ReadonlySet<Call>): Promi
   const pending = step.filter(({ phase }) => phase !== 'done');
   async function resultOf(call: Call): Promise<HistoryEntry> {
     const { id: callId, tool, edit, opened } = call;
-    const standing = withdrawn.has(call) ? WITHDRAWN : await standingOf(execution, call);
+    const isWithdrawn = call.isWithdrawn ?? withdrawn.has(call);
+    const standing = await accountOf(execution.writer.store, call, isWithdrawn);
     const text = withEdit(
       edit?.arguments,
       `Pending call ${pending.indexOf(call) + 1}. ${standing}`,
@@ -83,12 +93,10 @@ function withdrawnBy(
     const given = part.name === WITHDRAW.name && Withdrawal.safeParse(parseJson(part.arguments));
     return given && given.data ? given.data.calls.map((number) => pending[number - 1]) : undefined;
   });
-  return named.every((call): call is Call => call !== undefined && canWithdraw(call))
-    ? named
-    : undefined;
+  return named.every((call) => call !== undefined) ? named : undefined;
 }
 
-/** Nothing, if the turn has no budget for it or the model's window no room. */
+/** Nothing, if the turn has no budget for it, or the provider will not take it. */
 async function ask(
   execution: Execution,
   sources: readonly HistoryEntry[],
@@ -106,7 +114,12 @@ async function ask(
   const inquiry = agent.toolCalling === 'extract' ? thinkThenExtract : inquire;
   return inquiry(execution, { purpose: 'step', request, sources }).catch((error: unknown) => {
     if (codeOf(error) === 'context_overflow') return undefined;
-    throw error;
+    if (error instanceof PortFailure && error.kind === 'invalid')
+      return renderer.leaveOutEarlier() ? ask(execution, sources) : undefined;
+    if (error instanceof TollgateError) throw error;
+    // An error with no code would end the turn, and with it every request.
+    const message = `The model could not answer an aside: ${messageOf(error)} Resume to try again.`;
+    throw new TollgateError('aside_unanswered', message, { cause: error });
   });
 }
 
@@ -137,7 +150,7 @@ export async function answerAsides(execution: Execution): Promise<boolean> {
     const use = useOf(execution, response);
     if (!text) writer.record({ type: 'model_used', purpose: 'step', ...use });
     // With no call left, the model's next step is its answer.
-    if (!text && withdrawn.size < pending.length) {
+    if (!text && !pending.every((call) => withdrawn.has(call) && call.phase === 'pending')) {
       const again = { role: 'user', text: calls?.length ? ANSWER_TOO : NO_ANSWER } as const;
       advice = [entryOf(again, turn.lastEvent.id)];
       continue;
@@ -155,10 +168,10 @@ export async function answerAsides(execution: Execution): Promise<boolean> {
   return false;
 }
 
-/** A child ends as it would after a correction, and its call with it. */
+/** One that has begun ends as it would after a correction, once it is known how far it got. */
 function withdraw({ writer }: Execution, call: Call): void {
-  if (!canWithdraw(call)) return;
+  if (call.phase === 'done') return;
   writer.record({ type: 'call_withdrawn', callId: call.id });
-  if (call.intent?.child) return;
-  refuse(writer, call, denialOf(call) ?? { reason: 'superseded', message: WITHDRAWN });
+  if (call.phase === 'pending')
+    refuse(writer, call, denialOf(call) ?? { reason: 'superseded', message: WITHDRAWN });
 }

@@ -70,13 +70,16 @@ export function planCompaction(
   return { range: unabridged(range), firstKeptEventId: entries[cut]?.eventId, windowTokens };
 }
 
+const isUsers = ({ message, isGloss }: HistoryEntry): boolean =>
+  message.role === 'user' && !isGloss;
+
 /**
  * The users' messages that stay beside a summary, which may have missed a word that matters. The
  * shortest go first, so that a pasted document does not crowd out a rule.
  */
 export function keptBesideSummary({ range, windowTokens }: CompactionPlan): Set<HistoryEntry> {
   let room = Math.min(windowTokens * KEEP_USERS_WORDS, tokensOf(range) / 2);
-  const said = range.filter(({ message, isSummary }) => message.role === 'user' && !isSummary);
+  const said = range.filter((entry) => isUsers(entry) && !entry.isSummary);
   const kept = new Set<HistoryEntry>();
   for (const entry of said.reverse().sort((left, right) => left.tokens - right.tokens)) {
     room -= entry.tokens;
@@ -89,5 +92,5 @@ export function keptBesideSummary({ range, windowTokens }: CompactionPlan): Set<
 /** With no summary, the last one stays, and so does every user's message that a window can hold. */
 export function keptBesideFallback({ range, windowTokens }: CompactionPlan): Set<HistoryEntry> {
   const fits = ({ tokens }: HistoryEntry): boolean => tokens <= windowTokens * COMPACT_AT;
-  return new Set(range.filter((entry) => entry.message.role === 'user' && fits(entry)));
+  return new Set(range.filter((entry) => isUsers(entry) && fits(entry)));
 }

@@ -8,7 +8,7 @@ import type { Step } from './flow.ts';
 /** What the next step depends on, besides the journal. */
 export interface Conditions {
   readonly stop: Failure | undefined;
-  /** A correction is waiting in a session that this one is a child of. */
+  /** A message is waiting in a session that this one is a child of. */
   readonly isParentSteered: boolean;
   readonly budget: Budget;
   readonly windowTokens: number;
@@ -17,7 +17,7 @@ export interface Conditions {
 
 const SUPERSEDED: Failure = {
   class: 'superseded',
-  message: 'The user sent a correction.',
+  message: 'The user wrote meanwhile. Read that, and decide what is left to do.',
   terminalStatus: 'cancelled',
 };
 

@@ -1,6 +1,7 @@
 import { PortFailure } from '@tollgate/runtime';
 import { scriptedModel } from '@tollgate/testing';
 import { expect, test } from 'vitest';
+import { localSessionFactory } from '../../src/setup/local-factory.ts';
 import { call, dueIn, pay, refundAgent, sweep } from './fixtures.ts';
 
 const GO = { sessionId: 's', text: 'Go' };
@@ -112,4 +113,22 @@ test("a subagent's outage takes nothing from its parent's time", async () => {
   await rig.runtime.submit(GO);
   await rig.pass(4);
   expect((await rig.runtime.status('s')).finalOutput).toBe('Done.');
+});
+
+test('a turn on borrowed rights fails at once, since its failure gives them back', async () => {
+  const model = scriptedModel([pay(250), DOWN]);
+  const local = localSessionFactory(new Map([['main', { name: 'main', model }]]), {});
+  const establishDelegation = async (...args) => ({
+    ...(await local.establishDelegation(...args)),
+    expiresAtSeconds: 3600,
+  });
+  const { runtime, pass } = served([], {
+    model: undefined,
+    sessionFactory: { ...local, establishDelegation },
+  });
+  const [{ id }] = (await runtime.run({ ...GO, authority: { credential: 'a-token-0123456789' } }))
+    .waiting;
+  await runtime.approve(id, { by: 'lead' });
+  await pass(5);
+  expect(await failedIn(runtime)).toMatchObject([{ failure: 'down' }]);
 });

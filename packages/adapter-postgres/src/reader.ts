@@ -76,7 +76,10 @@ export class Reader {
         WHERE ${condition} AND session_id > $1 AND sequence > 0 AND ($2::text IS NULL OR status = $2)
         ORDER BY session_id LIMIT $3)`;
     // `OFFSET 0` keeps the planner from walking every session in order of id, to save a sort.
-    const timedOut = `(SELECT * FROM ${sessions} WHERE due_at <= $4 OFFSET 0) AS timed_out`;
+    // A range with two ends has it take the index even before the table has statistics.
+    const timedOut = `(
+      SELECT * FROM ${sessions} WHERE due_at BETWEEN '-Infinity' AND $4 OFFSET 0
+    ) AS timed_out`;
     const listed = due
       ? `(${page(sessions, '(due OR inbox_sequence > inbox_read)')} UNION ${page(timedOut)})`
       : page(sessions);

@@ -78,7 +78,7 @@ const SPAN = 'must be a duration with its unit, such as 30m or 2h, or 0 for neve
 
 /** In milliseconds. */
 const RetryFor = z
-  .union([z.literal(0), z.string()], SPAN)
+  .union([z.literal(0, SPAN), z.string()], SPAN)
   .transform((given) =>
     /^0\s*[a-z]*$/i.test(String(given)) ? 0 : durationMs(String(given).trim()),
   )

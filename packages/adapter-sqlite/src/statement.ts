@@ -18,7 +18,8 @@ export function statementOf<Row>(connection: DatabaseSyncInstance, sql: string):
       // The driver also reads the connection's last row id, and the index's are too large for a number.
       statement.setReadBigInts(true);
       try {
-        return { changes: Number(statement.run(...values).changes) };
+        const { changes } = statement.run(...values) as { changes: number | bigint };
+        return { changes: Number(changes) };
       } finally {
         statement.setReadBigInts(false);
       }

@@ -72,7 +72,8 @@ async function toolsOf(file: string): Promise<Tool[]> {
   for (const [name, load] of Object.entries(SUPPLIED))
     if (!isInstalledFor(file, name)) virtualModules[name] = await load();
   const exported = await createJiti(file, { ...options, virtualModules }).import(file);
-  return [exported, ...Object.values<unknown>(exported ?? {})].flatMap((one) => toolsIn(one));
+  const named = Object.values((exported ?? {}) as Record<string, unknown>);
+  return [exported, ...named].flatMap((one) => toolsIn(one));
 }
 
 function inTime<Value>(work: Promise<Value>): Promise<Value> {

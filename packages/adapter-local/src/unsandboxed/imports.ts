@@ -1,11 +1,11 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, extname, join, resolve } from 'node:path';
+import { specifiersIn } from '../modules/specifiers.ts';
 
 const MAX_FILES = 500;
 const MAX_SCRIPT_BYTES = 1024 * 1024;
 
-const RELATIVE_MODULE =
-  /\b(?:from|import|require)\s*\(?\s*["'`](\.\.?(?:\/[^"'`\n]{0,300})?)["'`]/g;
+const RELATIVE = /^\.\.?(\/|$)/;
 const PYTHON_IMPORT = /^[ \t]*(?:from +(\.*)([\w.]*) +)?import +(\([^)]{0,2000}|.+)/gm;
 const SCRIPT_IN_SHELL = /[\w./-]{1,300}\.(?:sh|bash|[cm]?[jt]s|py|rb)\b/g;
 const ENDINGS = ['', '.js', '.ts', '.tsx', '.mjs', '.cjs', '.json', '/index.js', '/index.ts'];
@@ -28,7 +28,8 @@ function textOf(file: string): string {
 }
 
 function modulesOf(text: string, folder: string): string[] {
-  return [...text.matchAll(RELATIVE_MODULE)].flatMap(([, name = '']) => {
+  return specifiersIn(text).flatMap(({ text: name }) => {
+    if (!RELATIVE.test(name)) return [];
     const path = resolve(folder, name);
     return [...ENDINGS.map((ending) => path + ending), path.replace(/js$/, 'ts')];
   });

@@ -1,4 +1,4 @@
-/** Takes up what a restart has interrupted, with no wait for a request. */
+/** Next.js calls this once, before any request. The agent then goes on with interrupted work. */
 export async function register(): Promise<void> {
-  if (process.env.NEXT_RUNTIME === 'nodejs') (await import('./support/agent.ts')).support();
+  if (process.env.NEXT_RUNTIME === 'nodejs') await import('./support/agent.ts');
 }

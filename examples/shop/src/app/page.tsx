@@ -26,7 +26,7 @@ function Staff(): ReactNode {
   return (
     <section className="card narrow">
       <h2>Support desk</h2>
-      <p className="quiet">Refunds above $50 wait for you there.</p>
+      <p className="quiet">Refunds past $50 on one order wait for you there.</p>
       <a href="/support/console">Open the console</a>
     </section>
   );

@@ -17,6 +17,8 @@ const ORDER = /(?<![$\d.])\b\d{4}\b/;
 const AMOUNT = /\$\s*(\d+(?:\.\d+)?)/;
 const CHANGE_OF_MIND = /\b(cancel|never ?mind|forget it|don't|do not)\b/i;
 const HELP = 'I know a few phrases, such as "Refund order 1001", "Any news?" and "Only $20".';
+const NO_NEWS =
+  'No news yet. Your refund is waiting for approval, and I will write as soon as I hear.';
 
 const call = (name: string, args = {}): ScriptedResponse => ({ calls: [{ name, args }] });
 const saidIn = (messages: readonly Message[]): string[] =>
@@ -24,10 +26,14 @@ const saidIn = (messages: readonly Message[]): string[] =>
 const isWish = (text: string): boolean =>
   [ORDER, AMOUNT, CHANGE_OF_MIND].some((pattern) => pattern.test(text));
 
+const isLastWord = (message: Message): boolean =>
+  message.role === 'assistant' &&
+  message.parts.every((part) => part.type === 'text' && part.text !== NO_NEWS);
+
 /** The customer has written while a refund waits for a person. */
 function whileWaiting(said: string): ScriptedResponse | string {
   if (AMOUNT.test(said) || CHANGE_OF_MIND.test(said)) return call('withdraw_call', { calls: [1] });
-  return 'No news yet. Your refund is waiting for approval, and I will write as soon as I hear.';
+  return NO_NEWS;
 }
 
 function reportOf({ text, isError }: Result): string {
@@ -41,7 +47,7 @@ function reportOf({ text, isError }: Result): string {
 function nextStep(messages: readonly Message[]): ScriptedResponse | string {
   const at = messages.findLastIndex((message) => message.role === 'user' && isWish(message.text));
   const [wish = ''] = saidIn(messages.slice(Math.max(at, 0), at + 1));
-  if (!wish) return HELP;
+  if (!wish || messages.slice(at).some(isLastWord)) return HELP;
   if (CHANGE_OF_MIND.test(wish)) return 'All right. I will leave it as it is.';
   const id = saidIn(messages)
     .findLast((text) => ORDER.test(text))

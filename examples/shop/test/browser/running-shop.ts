@@ -50,8 +50,8 @@ export async function openShop() {
       await vi.waitFor(async () => expect((await fetch(shop.url)).status).toBe(200), SOON);
     },
 
-    async kill() {
-      if (child?.kill('SIGKILL')) await once(child, 'exit');
+    async kill(signal = 'SIGKILL') {
+      if (child?.kill(signal)) await once(child, 'exit');
     },
 
     /** A browser of its own, signed in to that demo account. */

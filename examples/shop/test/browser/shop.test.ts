@@ -159,6 +159,15 @@ test('Stop takes back a refund that waits', async () => {
   expect(await requests()).toEqual([]);
 });
 
+test('SIGTERM ends the shop, even while the console follows a session', async () => {
+  const [{ sessionId }] = (await read(lead, '/calls')).items;
+  const following = lead.waitForResponse(/\/events/);
+  await lead.goto(`/support/console#/sessions/${encodeURIComponent(sessionId)}`);
+  expect((await following).headers()['content-type']).toContain('event-stream');
+  await shop.kill('SIGTERM');
+  await expect(fetch(shop.url)).rejects.toThrow();
+});
+
 describe('on a model that the environment names, which is scripted here too', () => {
   let script;
   beforeAll(async () => {
@@ -185,6 +194,13 @@ describe('on a model that the environment names, which is scripted here too', ()
     await say(a, 'Hello');
     await lineOf(a, 'Hello again.').waitFor();
     expect(shop.ledger()).toHaveLength(2);
+  });
+
+  test('a second small refund of one order is counted with the first', async () => {
+    script = answer;
+    await say(a, 'Refund $40 more on order 1002');
+    await noticeOf(a, 'waiting for our team').waitFor();
+    expect(await requests()).toMatchObject([{ args: { order: '1002', amount: 40 } }]);
   });
 
   test("a model cannot refund another customer's order", async () => {

@@ -106,12 +106,15 @@ export function createApp(routes: readonly AnyRoute[], parts: Parts): App {
   function begin({ req: { raw, method }, env }: Context<Env>, route: string): Exchange {
     const log = parts.log.child({ reqId: `req-${(++requests).toString(36)}` });
     const startedAt = performance.now();
-    return new Exchange(raw, env, log, (status) => {
+    const exchange = new Exchange(raw, env, log, (status) => {
       const durationMs = performance.now() - startedAt;
       metrics.durations.observe({ method, route, status }, durationMs / 1000);
       const line = { method, route, status, durationMs: Math.round(durationMs) };
       log.info(line, 'A request was answered.');
     });
+    // A server waits for its connections to end, and a page that polls would keep one for ever.
+    if (services.executions.isDraining) exchange.headers.connection = 'close';
+    return exchange;
   }
 
   const app = new Hono<Env>();

@@ -45,5 +45,7 @@ it('keeps known outcomes while its files cannot grow, and is ready again by itse
   expect((await client.get('/v1/calls?status=success')).items).toHaveLength(ORDERS.length);
   expect((await client.get('/v1/requests')).items).toEqual([]);
   expect(paying).toHaveLength(ORDERS.length);
-  expect(log.match(/"store_(un)?writable"/g)).toEqual(['"store_unwritable"', '"store_writable"']);
+  await until(() =>
+    expect(log.match(/"store_(un)?writable"/g)).toEqual(['"store_unwritable"', '"store_writable"']),
+  );
 });

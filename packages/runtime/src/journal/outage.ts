@@ -75,9 +75,10 @@ export class Outage {
   }
 
   /** Hears of a write that has failed. */
-  note({ code }: PortFailure): void {
-    if (!this.#isFailing) this.#troubles.report({ type: 'store_unwritable', code });
-    this.#isFailing = true;
+  note(failure: PortFailure): void {
+    // The last probe's success no longer stands.
+    if (!this.#isFailing) this.#probe = undefined;
+    this.#fail(failure);
   }
 
   /** Tries a failed write again until it gets an answer, fails otherwise, or has waited too long. */
@@ -143,6 +144,11 @@ export class Outage {
     }
   }
 
+  #fail({ code }: PortFailure): void {
+    if (!this.#isFailing) this.#troubles.report({ type: 'store_unwritable', code });
+    this.#isFailing = true;
+  }
+
   #isOver({ code }: PortFailure): boolean {
     const now = performance.now();
     const [shutdown] = this.#shutdowns;
@@ -168,7 +174,7 @@ export class Outage {
       for (const bytes of wasFailing ? [ROOM_BYTES, 1] : [1])
         await this.#journal.blobs.put(PROBE_OWNER, PROBE_KEY, randomBytes(bytes));
     } catch (error) {
-      if (isUnwritable(error)) this.note(error);
+      if (isUnwritable(error)) this.#fail(error);
       throw error;
     }
     if (!wasFailing) return;

@@ -238,6 +238,14 @@ test('a write that the store never takes is given up, with a warning if nobody l
   ]);
 });
 
+test("a run's failed write outweighs a probe that has just succeeded", async () => {
+  const { runtime, disk } = agentOnDisk([]);
+  await runtime.checkWritable();
+  disk.fault = (types, [, key]) => (types.length > 0 || key === 'probe') && {};
+  await expect(runtime.call(refund('one'))).rejects.toMatchObject({ code: 'disk_full' });
+  await expect(runtime.checkWritable()).rejects.toMatchObject({ code: 'disk_full' });
+});
+
 test('an idle store is found full, and is writable again only with real room', async () => {
   const pass = fastClock();
   const { runtime, disk } = agentOnDisk([]);

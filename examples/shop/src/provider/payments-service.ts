@@ -31,7 +31,8 @@ function routes({ ledger, beforeReply }: Options): Hono {
   const refundedCents = (charge: string): number =>
     refunds.reduce((sum, refund) => (refund.charge === charge ? sum + refund.cents : sum), 0);
 
-  return new Hono()
+  const app = new Hono();
+  app
     .get('/charges/:id', (context) =>
       context.json({ refundedCents: refundedCents(context.req.param('id')) }),
     )
@@ -56,6 +57,7 @@ function routes({ ledger, beforeReply }: Options): Hono {
       await beforeReply(refund);
       return context.json(refund, 201);
     });
+  return app;
 }
 
 /** Listens on a free port of this machine. */

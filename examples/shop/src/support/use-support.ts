@@ -13,7 +13,7 @@ export function useSupport(id: string): UseChatHelpers<Message> {
     refreshInterval: 2000,
     onSuccess: (history) => history && chat.setMessages(history.messages),
   });
-  return { ...chat, stop: async () => void (await fetch(`${api}/${id}/stop`, { method: 'POST' })) };
+  return { ...chat, stop: () => fetch(`${api}/${id}/stop`, { method: 'POST' }).then(() => {}) };
 }
 
 const read = (url: string): Promise<{ messages: Message[] } | undefined> =>

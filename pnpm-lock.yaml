@@ -351,6 +351,9 @@ catalogs:
     get-port:
       specifier: ^7.1.0
       version: 7.2.0
+    get-tsconfig:
+      specifier: ^4.14.7
+      version: 4.14.7
     github-slugger:
       specifier: ^2.0.0
       version: 2.0.0
@@ -367,7 +370,7 @@ catalogs:
       specifier: ^2.5.0
       version: 2.5.0
     jiti:
-      specifier: ^2.7.0
+      specifier: 2.7.0
       version: 2.7.0
     jose:
       specifier: ^6.3.1
@@ -742,6 +745,9 @@ importers:
       fastest-levenshtein:
         specifier: 'catalog:'
         version: 1.0.16
+      get-tsconfig:
+        specifier: 'catalog:'
+        version: 4.14.7
       ignore:
         specifier: 'catalog:'
         version: 7.0.18

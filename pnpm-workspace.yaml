@@ -73,6 +73,7 @@ catalog:
   express: ^5.3.0
   fast-check: ^4.3.0
   get-port: ^7.1.0
+  get-tsconfig: ^4.14.7
   github-slugger: ^2.0.0
   hono: ^4.13.28
   html-to-text: ^10.0.1
@@ -81,7 +82,8 @@ catalog:
   fast-string-width: ^3.0.2
   fast-wrap-ansi: ^0.2.4
   fastest-levenshtein: ^1.0.16
-  jiti: ^2.7.0
+  # Exact, since host's module-loader.ts calls its core.
+  jiti: 2.7.0
   jose: ^6.3.1
   js-tokens: ^10.0.3
   jsonc-parser: ^3.3.1

@@ -142,7 +142,7 @@ const BUGS = {
   },
   'a store that ignores the inbox guard': {
     broken: 'cancel_stops',
-    likelySeed: 2,
+    likelySeed: 6,
     needsSweep: true,
     tamper: inClaims((claim) => ({ append: (commit) => claim.append({ ...commit, guards: [] }) })),
   },
@@ -156,6 +156,7 @@ const BUGS = {
   },
   'a model that is not shown the aside that it answers': {
     broken: 'corrections_first',
+    likelySeed: 318,
     tamper: inMessages((messages) =>
       messages.at(-2)?.text?.includes('Pending call') ? messages.slice(0, -1) : messages,
     ),
@@ -199,7 +200,7 @@ const BUGS = {
   },
   'a plain error that is taken for proof': {
     broken: 'repeats_counted',
-    likelySeed: 135,
+    likelySeed: 10,
     tamper: inPaying(
       (execute) =>
         (...args) =>
@@ -235,7 +236,7 @@ const BUGS = {
   },
   'a receipt that hides a wrong settlement': {
     broken: 'receipts_tell',
-    likelySeed: 2,
+    likelySeed: 59,
     tamper: inReceipts(({ governance }) => ({
       governance: { ...governance, settledBy: undefined },
     })),
@@ -337,7 +338,7 @@ const BUGS = {
   },
   'a key that gives its result to other arguments': {
     broken: 'one_call_a_key',
-    likelySeed: 21,
+    likelySeed: 5,
     tamper: inCalls((call) => {
       const first = new Map();
       return (request) => {
@@ -392,14 +393,14 @@ const BUGS = {
   },
   'an unknown outcome that is replied to as a failure': {
     broken: 'truthful_reply',
-    likelySeed: 2,
+    likelySeed: 6,
     tamper: inReplies(
       ({ waiting }) => waiting[0]?.kind === 'unknown_outcome' && { status: 'failure' },
     ),
   },
   "a reply that cuts the tool's value": {
     broken: 'truthful_reply',
-    likelySeed: 21,
+    likelySeed: 26,
     tamper: inReplies(({ output }) => ({ output: output?.slice?.(0, 1000) })),
   },
   "a reply that hides an approver's edit": {
@@ -471,12 +472,12 @@ const BUGS = {
   },
   'a store that ignores the maximum of running calls': {
     broken: 'one_at_a_time',
-    likelySeed: 653,
+    likelySeed: 413,
     tamper: ignoringMaximum,
   },
   'a charge that is given back on an unproven failure': {
     broken: 'freed_by_proof',
-    likelySeed: 5,
+    likelySeed: 2,
     tamper: freeing('disproved', ({ status, proven }) => status === 'failure' && !proven),
   },
   'a running charge that is freed by an unknown outcome': {
@@ -486,12 +487,11 @@ const BUGS = {
   },
   'a charge that is kept after a proven failure': {
     broken: 'totals_agree',
-    likelySeed: 2,
+    likelySeed: 23,
     tamper: inCharges((charges) => charges.filter(({ kind }) => kind !== 'disproved')),
   },
   'a rerun that is charged again': {
     broken: 'charged_once',
-    likelySeed: 2,
     tamper: inCharges((charges, { records }) => {
       const isRerun = records.some(({ body }) => JSON.parse(body).attempt > 0);
       const again = charges.filter(({ kind }) => isRerun && kind === 'charge');

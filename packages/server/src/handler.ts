@@ -6,6 +6,8 @@ import { messageOf, OptionError, processRedactor } from '@tollgate/types/interna
 import { pino } from 'pino';
 import { authenticator, generateToken } from './access/authenticate.ts';
 import { guard } from './access/guard.ts';
+import { Customers } from './chat/customers.ts';
+import { Polls } from './chat/polls.ts';
 import { createApp } from './http/app.ts';
 import type { App } from './http/app.ts';
 import { Metrics } from './http/metrics.ts';
@@ -69,7 +71,7 @@ export function openApp(options: HandlerOptions): Opened {
   const engine =
     givenEngine ??
     inProcessEngine({ onError: (error, sessionId) => log.error({ sessionId }, messageOf(error)) });
-  const streams = new Streams(limits.maxOpenStreams);
+  const streams = new Streams(limits);
   const metrics = new Metrics(streams, runtime);
   const stopReporting = runtime.onTrouble((trouble) => {
     const { level: severity, message, ...facts } = trouble;
@@ -92,11 +94,9 @@ export function openApp(options: HandlerOptions): Opened {
     hasTenants: hasSeveralTenants(settings) || settings.authenticate !== undefined,
   });
   const audits = new Audits(runtime);
-  const { maxMessageCharacters } = limits;
-  const customers = { tools: settings.customerTools, maxMessageCharacters };
   const app = createApp(ALL_ROUTES, {
     settings,
-    guard: guard(authenticate, limits.maxRequestsPerMinute),
+    guard: guard(authenticate, limits),
     services: {
       runtime,
       redactor,
@@ -107,7 +107,8 @@ export function openApp(options: HandlerOptions): Opened {
       streams,
       metrics,
       basePath,
-      customers,
+      customers: new Customers(runtime, settings),
+      polls: new Polls(runtime),
     },
     log,
   });

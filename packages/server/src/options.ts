@@ -91,6 +91,14 @@ const Settings = z.strictObject({
       maxRequestsPerMinute: limit.default(6000),
       maxConcurrentRuns: limit.default(1000),
       maxOpenStreams: limit.default(5000),
+      customer: z
+        .strictObject({
+          maxMessagesPerMinute: limit.default(20),
+          maxRequestsPerMinute: limit.default(600),
+          maxConcurrentRuns: limit.default(3),
+          maxOpenStreams: limit.default(10),
+        })
+        .prefault({}),
     })
     .prefault({}),
   proxy: z
@@ -189,6 +197,13 @@ export interface HandlerOptions {
     readonly maxRequestsPerMinute?: number;
     readonly maxConcurrentRuns?: number;
     readonly maxOpenStreams?: number;
+    /** For each customer, within those above. */
+    readonly customer?: {
+      readonly maxMessagesPerMinute?: number;
+      readonly maxRequestsPerMinute?: number;
+      readonly maxConcurrentRuns?: number;
+      readonly maxOpenStreams?: number;
+    };
   };
   /** For `/mcp`. A call that needs a person is held for 30 seconds, and nobody is asked in place. */
   readonly proxy?: { readonly waitSeconds?: number; readonly askInPlace?: boolean };

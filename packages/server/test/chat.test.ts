@@ -205,6 +205,8 @@ describe('the AI SDK’s client', () => {
           asks: state === 'approval-requested' && approval,
         })),
     });
+    // A stream's bookmark stops one event short, so that the next poll gives the history.
+    messages.at(-1).metadata.sequence--;
     expect(messages.map(gist)).toEqual(chat.messages.map(gist));
   });
 

@@ -1,61 +1,27 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sqliteJournal } from '@tollgate/adapter-sqlite';
-import { defineTool, PortFailure } from '@tollgate/runtime';
+import { defineTool } from '@tollgate/runtime';
 import { builtinTools } from '@tollgate/tools';
 import { TollgateError } from '@tollgate/types';
 import { describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
+import {
+  ALLOW,
+  ASKED,
+  ASKING,
+  failure,
+  heard,
+  PHOTO,
+  QUESTION,
+  SESSION,
+  shop,
+  visit,
+  waiting,
+} from './customer.ts';
 import { linesOf, openPage, signIn } from './page.ts';
-import { call, failing, held, newFolder, PICTURE, REFUND, service, until } from './service.ts';
-import { browserOf, byCookie, said } from './signed-in.ts';
-
-const SESSION = '@default:chat-one';
-const ALLOW = [{ tool: 'refund', decision: 'allow' }];
-const ASKING = { text: 'I will ask.', ...REFUND };
-const ASKED = ['> Refund 7', 'I will ask.'];
-const QUESTION = call('ask_user', { question: 'Which order?' });
-const PHOTO = {
-  type: 'file',
-  mediaType: 'image/png',
-  url: `data:image/png;base64,${PICTURE.toString('base64')}`,
-};
-
-const failure = (retryable) =>
-  new PortFailure({
-    kind: 'unavailable',
-    code: 'overloaded',
-    message: 'gpu-7 is down.',
-    commit: 'not_committed',
-    retryable,
-  });
-
-async function shop(script, runtime = {}, settings = {}) {
-  const options = { runtime, tokens: [], authenticate: byCookie(), ...settings };
-  const served = await service(script, options);
-  const as = (user) => browserOf(served.server.url, user);
-  const open = () => until(async () => (await as('lead').get('/v1/requests')).items[0].id);
-  const decide = async (verb, body = {}) =>
-    expect((await as('lead').post(`/v1/requests/${await open()}/${verb}`, body)).status).toBe(202);
-  return { ...served, as, decide, api: `${served.server.url}/v1/chat` };
-}
-
-/** Ada, with her chat open. */
-async function visit(...given) {
-  const received = signIn('ada');
-  const served = await shop(...given);
-  return { ...served, received, page: await openPage(served.api) };
-}
-
-/** The same, once she has asked for a refund that waits for a person. */
-async function waiting(script, ...more) {
-  const visited = await visit([ASKING, ...script], ...more);
-  await visited.page.say('Refund 7');
-  await visited.page.shows(ASKED, 'waiting');
-  return visited;
-}
-
-const heard = ({ model }) => JSON.stringify(model.requests.at(-1).messages);
+import { call, failing, held, newFolder, PICTURE, REFUND, until } from './service.ts';
+import { browserOf, said } from './signed-in.ts';
 
 it('is tested with the hook that the manual shows', () => {
   const read = (path) => readFileSync(join(import.meta.dirname, path), 'utf8');
@@ -219,11 +185,12 @@ describe('the agent’s question', () => {
       agents: { clerk: { description: 'Asks' } },
       policy: [{ tool: 'delegate', decision: 'allow' }],
     };
-    const { page, model } = await visit(script, runtime);
+    const { page, model, api } = await visit(script, runtime);
     await page.say('Help');
     await page.shows(['> Help', 'Which order?'], 'asking');
     await page.say('Seven');
-    await page.shows([...ANSWERED, 'Found it.'], 'completed');
+    for (const tab of [page, await openPage(api)])
+      await tab.shows([...ANSWERED, 'Found it.'], 'completed');
     expect(model.requests[2].messages.at(-1).text).toBe('Seven');
   });
 
@@ -354,7 +321,7 @@ describe('photos', () => {
     await page.say('Both', { files: [photo(3), photo(4)] });
     await until(() => expect(page.chat.error.message).toContain('body_too_large'));
     await page.say('C');
-    await page.shows([...lines, '> file', '> file', '> Both', '> C', 'Three.'], 'completed');
+    await page.shows([...lines, '> C', 'Three.'], 'completed');
   });
 
   it('regenerates and edits a message with one after a reload', async () => {

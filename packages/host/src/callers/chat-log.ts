@@ -4,6 +4,7 @@ import { hash, randomUUID } from 'node:crypto';
 import { isFinal } from '@tollgate/runtime/internal';
 import type { EventOf, RuntimeEvent } from '@tollgate/types';
 
+const ECHO = 'echo.';
 const PLAIN_ID = /^[\w-]{1,64}$/;
 /** Format 1 has only a hash of the id. */
 const KEYED_ID = /^message\.([\w-]+)|^([\da-f]{24})(?:-|$)/;
@@ -17,9 +18,12 @@ export const keyOf = (id: string): string => `message.${PLAIN_ID.test(id) ? id :
 /** A key for an edit of a message, or for another reply to it. */
 export const newKeyOf = (id: string): string => `${keyOf(id)}.${randomUUID()}`;
 
+/** The key of an answer whose words the chat has as an aside too. */
+export const echoKeyOf = (key: string): string => ECHO + key;
+
 /** A message, and the place in the journal from which on all is its reply. */
 export interface Round {
-  /** The invocation, the steering message or the question that it began with. */
+  /** Of the invocation, the steering message or the answer that it began with. */
   readonly key: string;
   /** The turn that it is in. A message that the model has not read is in none yet. */
   readonly turnId?: string;
@@ -28,6 +32,8 @@ export interface Round {
     readonly kind: 'opening' | 'steering' | 'answer';
     readonly text: string;
     readonly files: NonNullable<EventOf<'user_message'>['attachments']>;
+    /** Its text files, which the journal has whole. */
+    readonly quotes: NonNullable<EventOf<'user_message'>['quotes']>;
     /** False for what the application, or its staff, has told the agent. */
     readonly isUsers: boolean;
   };
@@ -36,10 +42,10 @@ export interface Round {
 function roundOf(
   key: string,
   kind: 'opening' | 'steering',
-  { id, text, attachments: files = [] }: EventOf<'user_message' | 'steering_received'>,
+  { id, text, attachments: files = [], quotes = [] }: EventOf<'user_message' | 'steering_received'>,
 ): Round {
   const isUsers = key.startsWith('message.');
-  return { key, message: { id: idIn(key) ?? id, kind, text, files, isUsers } };
+  return { key, message: { id: idIn(key) ?? id, kind, text, files, quotes, isUsers } };
 }
 
 /** Folds a session's events into its rounds. */
@@ -50,12 +56,12 @@ export class ChatLog {
   readonly unread = new Map<string, Round>();
   /** Whether the latest turn has been told to stop. */
   isCancelled = false;
+  /** The latest run that has ended. */
+  endedRunId: string | undefined;
   #turn: EventOf<'turn_started'> | undefined;
   #hasEnded = false;
   /** A stop holds back the messages that came before it. */
   #isHalted = false;
-  /** Each open question, with what has been said since. */
-  readonly #questions = new Map<string, string[]>();
 
   constructor(events: readonly RuntimeEvent[] = []) {
     for (const event of events) this.add(event);
@@ -68,6 +74,11 @@ export class ChatLog {
   /** Whether a message has missed the latest turn, and will open the next. */
   get hasNextTurn(): boolean {
     return this.#hasEnded && this.unread.size > 0 && !this.#isHalted;
+  }
+
+  /** Whether a stop has held back a message that the model had yet to read. */
+  get isHeldBack(): boolean {
+    return this.unread.size > 0 && this.#isHalted;
   }
 
   get all(): Round[] {
@@ -103,10 +114,6 @@ export class ChatLog {
       case 'steering_received':
         this.unread.set(event.id, roundOf(event.idempotencyKey, 'steering', event));
         this.#isHalted = false;
-        for (const said of this.#questions.values()) said.push(event.text);
-        break;
-      case 'request_opened':
-        if (event.request.kind === 'question') this.#questions.set(event.requestId, []);
         break;
       case 'cancel_requested':
         if (!event.cancels || event.cancels === this.#turn?.invocationId)
@@ -123,14 +130,14 @@ export class ChatLog {
   #beginTurn(event: EventOf<'turn_started'>): Round | undefined {
     this.#turn = event;
     this.isCancelled = this.#isHalted = this.#hasEnded = false;
-    this.#questions.clear();
     if (!event.terms.lineage?.regeneratedFromTurnId) return undefined;
     const id = idIn(event.invocationId);
     const again = id ? this.rounds.findLast(({ message }) => message?.id === id) : undefined;
     return { key: event.invocationId, message: again?.message };
   }
 
-  #end({ ending }: EventOf<'run_ended'>): void {
+  #end({ ending, runId }: EventOf<'run_ended'>): void {
+    this.endedRunId = runId;
     this.#hasEnded = isFinal(ending);
     this.#isHalted ||= ending.status === 'failed' && ending.failure.terminalStatus === 'aborted';
   }
@@ -143,13 +150,12 @@ export class ChatLog {
     return round;
   }
 
-  #answer({ id, requestId, answer, by }: EventOf<'request_answered'>): Round | undefined {
-    const said = this.#questions.get(requestId);
-    if (answer.kind !== 'reply' || !said || by.id !== this.#turn?.terms.caller) return undefined;
-    this.#questions.delete(requestId);
+  #answer(event: EventOf<'request_answered'>): Round | undefined {
+    const { idempotencyKey: key, answer, by } = event;
+    if (answer.kind !== 'reply' || by.id !== this.#turn?.terms.caller || key.startsWith(ECHO))
+      return undefined;
     const text = typeof answer.value === 'string' ? answer.value : JSON.stringify(answer.value);
-    // A message that was an aside too has its round as that.
-    if (said.includes(text)) return undefined;
-    return { key: requestId, message: { id, kind: 'answer', text, files: [], isUsers: true } };
+    const id = idIn(key) ?? event.id;
+    return { key, message: { id, kind: 'answer', text, files: [], quotes: [], isUsers: true } };
   }
 }

@@ -6,7 +6,7 @@ import type { Attributes, Submission, WaitingRequest } from '@tollgate/types';
 import { codeOf } from '@tollgate/types/internal';
 import { actingAs, actorOf, hasRole, requireRole } from './caller.ts';
 import type { Caller } from './caller.ts';
-import { ChatLog, keyOf, newKeyOf } from './chat-log.ts';
+import { ChatLog, echoKeyOf, keyOf, newKeyOf } from './chat-log.ts';
 import type { Round } from './chat-log.ts';
 import { ownChat, stopChat, untilStopped } from './chats.ts';
 import type { Chat, ChatAddress } from './chats.ts';
@@ -19,7 +19,6 @@ const OCCUPIED: readonly unknown[] = ['session_busy', 'session_waiting', 'sessio
 
 /** The part of a journal that answers what a client has sent. */
 export interface ChatReply {
-  readonly sessionId: string;
   /** Its round's. */
   readonly key: string;
   /** Set if it does not begin with its round, but goes on in a turn, past a sequence. */
@@ -73,13 +72,13 @@ async function sayAside(
     by: actorOf(caller),
     idempotencyKey: key,
   });
-  return { sessionId, key };
+  return { key };
 }
 
 /** A message answers the oldest open question, unless it has files, which an answer cannot carry. */
 async function sayInTurn(post: Post, turn: Submission, key: string): Promise<ChatReply> {
   const { executions, caller, chat, content } = post;
-  const { sessionId, events } = chat;
+  const { sessionId, sequence } = chat;
   const open = await executions.runtime.waiting(sessionId);
   const question = open.find(({ kind }) => kind === 'question');
   if (!question || content.attachments.length > 0) return sayAside(post, key);
@@ -87,19 +86,19 @@ async function sayInTurn(post: Post, turn: Submission, key: string): Promise<Cha
     throw new TollgateError('request_invalid', 'text: must not be blank.');
   // It may be about a call that waits beside the question, which must not start before it is read.
   const aside = open.some(isApproval) && (await sayAside(post, key));
-  await executions.respond(caller, 'answer', question.id, { value: content.text });
-  if (aside) return aside;
-  return { sessionId, key: question.id, rest: { turnId: turn.turnId, after: events.length } };
+  const idempotencyKey = aside ? echoKeyOf(key) : key;
+  await executions.respond(caller, 'answer', question.id, { value: content.text, idempotencyKey });
+  return aside || { key, rest: { turnId: turn.turnId, after: sequence } };
 }
 
 /** A new message begins a turn, or goes to the one that is open. */
 async function sayNew(post: Post, log: ChatLog, key: string): Promise<ChatReply> {
-  const { sessionId, latest } = post.chat;
+  const { latest } = post.chat;
   if (latest && !isFinished(latest)) {
     if (!log.isCancelled) return sayInTurn(post, latest, key);
     await untilStopped(post.executions.runtime, latest);
   }
-  if (await submit(post, key, post.content).catch(ifOccupied)) return { sessionId, key };
+  if (await submit(post, key, post.content).catch(ifOccupied)) return { key };
   // Another tab has been quicker, or a turn that failed has left calls open.
   return sayAside(post, key);
 }
@@ -112,7 +111,7 @@ async function rewind(post: Post, key: string, request: RunRequest): Promise<Cha
     await stopChat(executions, caller, chat);
     await send();
   }
-  return { sessionId: chat.sessionId, key };
+  return { key };
 }
 
 function isUnchanged({ message }: Round, { text, attachments }: Said): boolean {
@@ -125,9 +124,9 @@ function isUnchanged({ message }: Round, { text, attachments }: Said): boolean {
 /** A message that the chat has already: sent twice, edited, or to be replied to afresh. */
 async function sayAgain(post: Post, log: ChatLog, round: Round, said: Said): Promise<ChatReply> {
   const { chat, content } = post;
-  const { sessionId, latest } = chat;
+  const { latest } = chat;
   const { turnId, message } = round;
-  const same = { sessionId, key: round.key };
+  const same = { key: round.key };
   if (!said.again) {
     if (message?.text === said.text) return same;
     throw new TollgateError('invocation_conflict', 'Another message has that id. Use a new one.');
@@ -163,13 +162,10 @@ export async function sayInChat(
   { attributes, ...said }: Said & Pick<ChatAddress, 'attributes'>,
 ): Promise<ChatReply> {
   if (chat.latest) await checkAttributes(executions.runtime, caller, chat.sessionId);
-  const { id, text, attachments, again } = said;
+  const { id, text, attachments } = said;
   const post = { executions, caller, chat, attributes, content: { text, attachments } };
   const log = new ChatLog(chat.events);
-  // An answer is stored with no key, so only its words tell it.
-  const last = log.all.at(-1);
-  const isAnswer = again && last?.message?.kind === 'answer' && last.message.text === text;
-  const round = log.find(id) ?? (isAnswer ? last : undefined);
+  const round = log.find(id);
   const isOwn = round?.message?.isUsers === true || hasRole(caller, 'run');
   return round && isOwn ? sayAgain(post, log, round, said) : sayNew(post, log, keyOf(id));
 }

@@ -18,7 +18,7 @@ export { answerInChat, sayInChat, shownInChat } from './chat.ts';
 export type { ChatReply, Said } from './chat.ts';
 export { ChatLog } from './chat-log.ts';
 export type { Round } from './chat-log.ts';
-export { ownChat, stopChat } from './chats.ts';
+export { chatSessionOf, ownChat, readChat, stopChat } from './chats.ts';
 export type { Chat, ChatAddress } from './chats.ts';
 export { eraseFor } from './erasure.ts';
 export { Accepted, Execution, executionIdOf, isReadOut, ownExecution } from './execution.ts';

@@ -8,7 +8,7 @@ import {
 } from '@tollgate/toolset/internal';
 import { TollgateError } from '@tollgate/types';
 import type { Json, JsonObject, Principal, RequestId, SessionId } from '@tollgate/types';
-import { ActorOption, isJsonObject, parseOption, REDACTED } from '@tollgate/types/internal';
+import { ActorOption, isJsonObject, Name, parseOption, REDACTED } from '@tollgate/types/internal';
 import type { Answer } from '@tollgate/types/internal';
 import { z } from 'zod';
 import { JsonOption } from '../call/fields.ts';
@@ -63,8 +63,8 @@ const ANSWERS = {
     .strictObject({ by: ActorOption, reason: Reason })
     .transform(({ by, reason }) => ({ by, answer: { kind: 'deny', reason } as const })),
   reply: z
-    .strictObject({ by: ActorOption, value: JsonOption })
-    .transform(({ by, value }) => ({ by, answer: { kind: 'reply', value } as const })),
+    .strictObject({ by: ActorOption, value: JsonOption, idempotencyKey: Name.optional() })
+    .transform(({ value, ...rest }) => ({ ...rest, answer: { kind: 'reply', value } as const })),
   settle: z
     .strictObject({
       by: ActorOption,
@@ -147,7 +147,8 @@ export async function sendAnswer(
   id: string,
   options: unknown,
 ): Promise<void> {
-  const { by, answer } = parseOption(ANSWERS[kind], options, 'answer_invalid', []);
+  const sent = parseOption(ANSWERS[kind], options, 'answer_invalid', []);
+  const { by, answer } = sent;
   const sessionId = typeof id === 'string' ? sessionOfRequest(id) : undefined;
   if (!sessionId) throw requestNotFound(id);
   const requestId = id as RequestId;
@@ -171,7 +172,7 @@ export async function sendAnswer(
         : answer,
     };
   }
-  const key = store.newId();
+  const key = ('idempotencyKey' in sent ? sent.idempotencyKey : undefined) ?? store.newId();
   // What a person answers, and what then runs on it, is checked against every stored byte.
   store.cache.delete(sessionId);
   await send(store, sessionId, entryFor, key);

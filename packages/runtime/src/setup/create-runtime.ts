@@ -22,7 +22,6 @@ import { addNote } from '../journal/note.ts';
 import { takeState } from '../journal/session-cache.ts';
 import type { VerifiedSession } from '../journal/session-cache.ts';
 import { sessionNotFound, SessionStore } from '../journal/session-store.ts';
-import { onClaim } from '../journal/session-writer.ts';
 import { verifySession } from '../record/audit.ts';
 import { eventsInExport, exportOf, KeptHead } from '../record/export.ts';
 import { Indexer } from '../record/index/indexer.ts';
@@ -95,7 +94,7 @@ function setUp(options: RuntimeOptions): Setup {
     now: options.now ? checked(now, z.number(), 'now') : now,
     newId: options.newId ? checked(newId, EventId, 'newId') : newId,
   });
-  if (options.trace) onClaim.set(store, (writer) => new Tracer(writer, options.trace));
+  if (options.trace) store.listenerFor = (session) => new Tracer(session, options.trace);
   return {
     agents,
     prices,
@@ -205,6 +204,10 @@ export function createRuntime(options: RuntimeOptions): Runtime {
 
     session: async (sessionId) => describeSession(store, idOf(sessionId)),
     events: async (sessionId) => [...(await load(sessionId)).events],
+    async endsAt(sessionId, sequence) {
+      const { after } = parseOption(Following, { after: sequence - 1 }, 'request_invalid', []);
+      return (await journal.read(idOf(sessionId), after)).records.length === 1;
+    },
     media: async (sessionId, mediaId) =>
       namedMedia(journal.blobs, (await load(sessionId)).events, mediaId),
     note: async (sessionId, write) => addNote(store, idOf(sessionId), write),

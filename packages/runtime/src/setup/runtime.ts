@@ -104,7 +104,10 @@ export interface Runtime extends Records {
     options: Approving & { readonly args?: JsonObject; readonly reason?: string },
   ): Promise<void>;
   deny(id: string, options: { readonly by: Actor; readonly reason?: string }): Promise<void>;
-  answer(id: string, options: { readonly by: Actor; readonly value: Json }): Promise<void>;
+  answer(
+    id: string,
+    options: Sending & { readonly by: Actor; readonly value: Json },
+  ): Promise<void>;
   settle(
     id: string,
     options: Approving & {
@@ -127,6 +130,8 @@ export interface Runtime extends Records {
   session(sessionId: string): Promise<SessionDescription>;
   /** A session's events, once they have been verified. */
   events(sessionId: string): Promise<readonly RuntimeEvent[]>;
+  /** For polls: whether a session's last event has this sequence. It reads no earlier one, and verifies none. */
+  endsAt(sessionId: string, sequence: number): Promise<boolean>;
   /** An attachment that an event names, or a tool's image for as long as that is kept. */
   media(
     sessionId: string,

@@ -46,7 +46,8 @@ export class ChunkWriter {
 
   /** Shows what is new in an event, and in the call that it is about. */
   *write(event: StreamEvent, call?: CallAccount): Chunks {
-    if (call && this.#view.showsCall(call)) yield* this.#writeCall(call);
+    const shown = call && this.#view.callOf(call);
+    if (shown) yield* this.#writeCall(shown);
     switch (event.type) {
       case 'text_delta':
         return yield* this.#prose('text', event.text);

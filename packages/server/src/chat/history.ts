@@ -2,13 +2,13 @@
 // a page shows the same after a reload as before.
 import { ChatLog, executionIdOf, hasRole } from '@tollgate/host/internal/callers';
 import type { Caller, Chat, Round } from '@tollgate/host/internal/callers';
-import type { RunResult, Runtime } from '@tollgate/runtime';
+import type { Runtime } from '@tollgate/runtime';
 import { CallAccounts } from '@tollgate/runtime/internal';
 import type { SessionId } from '@tollgate/types';
 import { ChunkWriter, replyIdOf } from './chunks.ts';
 import type { Chunk } from './chunks.ts';
 import { ONLY_FILES } from './messages.ts';
-import { statusOf } from './view.ts';
+import { restOf } from './rest.ts';
 import type { View } from './view.ts';
 
 type Part = { type: string } & Record<string, unknown>;
@@ -60,7 +60,7 @@ const shownOf = (caller: Caller, { message }: Round): Round['message'] =>
   message?.isUsers === true || hasRole(caller, 'run') ? message : undefined;
 
 function userMessageOf(
-  { id, text, files }: NonNullable<Round['message']>,
+  { id, text, files, quotes }: NonNullable<Round['message']>,
   filesPath: string,
 ): UiMessage {
   const parts: Part[] = files.map((file) => ({
@@ -69,41 +69,44 @@ function userMessageOf(
     filename: file.name,
     url: `${filesPath}/${file.id}`,
   }));
+  for (const { label: filename, text: content } of quotes) {
+    const url = `data:text/plain;charset=utf-8;base64,${Buffer.from(content).toString('base64')}`;
+    parts.push({ type: 'file', mediaType: 'text/plain', filename, url });
+  }
   if (text !== ONLY_FILES) parts.push({ type: 'text', text });
   return { id, role: 'user', parts };
 }
 
-/** How a chat's latest run ended, if its events reach that far and it has nothing more to do. */
-export function restOf({ events, latest }: Chat, log: ChatLog): RunResult | undefined {
-  const ended = events.findLast((event) => event.type === 'run_ended');
-  if (latest?.status === 'running' || !ended || ended.runId !== latest?.runId) return undefined;
-  return log.hasNextTurn ? undefined : latest;
-}
+/** A stopped subagent's call is settled in its own journal. Until then, no poll is told that all is as it was. */
+const awaitsSubagent = ({ sessionId, latest }: Chat): boolean =>
+  latest?.status === 'failed' && latest.waiting.some(({ id }) => !id.startsWith(sessionId));
 
 /** The messages that stand. The last is the assistant's, and its metadata says where the chat is. */
 export function historyOf(caller: Caller, view: View, chat: Chat, filesPath: string): UiMessage[] {
-  const { sessionId, events, latest } = chat;
+  const { sessionId, events, sequence, latest } = chat;
   const log = new ChatLog();
   const accounts = new CallAccounts(sessionId as SessionId);
   const replies = new Map<Round, Chunk[]>();
-  let writer = new ChunkWriter('', view);
-  let chunks: Chunk[] = [];
+  let last = { writer: new ChunkWriter('', view), chunks: [] as Chunk[] };
+  // A call can be settled after its turn. That goes in the reply which the turn ended with.
+  const lastOfTurn = new Map<unknown, typeof last>();
   for (const event of events) {
-    const [round, call] = [log.add(event), accounts.add(event)];
+    const round = log.add(event);
+    const call = event.sessionId === sessionId ? accounts.add(event) : undefined;
     if (round) {
-      writer = new ChunkWriter(replyIdOf(round.key), view);
-      replies.set(round, (chunks = []));
+      last = { writer: new ChunkWriter(replyIdOf(round.key), view), chunks: [] };
+      replies.set(round, last.chunks);
+      lastOfTurn.set(round.turnId, last);
     }
-    if (!call || call.turnId === log.turnId) chunks.push(...writer.write(event, call));
+    const reply = call ? lastOfTurn.get(call.turnId) : last;
+    reply?.chunks.push(...reply.writer.write(event, call));
   }
-  const result = restOf(chat, log);
-  if (result && result.waiting.length > 0) chunks.push(...writer.end(result.waiting));
+  const rest = restOf(chat, log);
+  if (rest?.result.waiting.length) last.chunks.push(...last.writer.end(rest.result.waiting));
 
-  const standing = latest && {
-    executionId: executionIdOf(latest),
-    sequence: events.length,
-    status: result ? statusOf(result) : 'running',
-  };
+  const status = rest?.status ?? 'running';
+  const reached = awaitsSubagent(chat) ? sequence - 1 : sequence;
+  const standing = latest && { executionId: executionIdOf(latest), sequence: reached, status };
   // A call that outlasts a message is shown in the newest that has word of it.
   const laterCalls = new Set<unknown>();
   const newestFirst = log.all.toReversed().flatMap((round, index): UiMessage[] => {

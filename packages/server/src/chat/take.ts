@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { answerInChat, hasRole, ownChat, sayInChat } from '@tollgate/host/internal/callers';
 import type { Caller, Chat, ChatAddress, ChatReply, Said } from '@tollgate/host/internal/callers';
 import type { Runtime } from '@tollgate/runtime';
@@ -32,17 +33,21 @@ async function bytesAt(
   throw new TollgateError('attachment_invalid', 'Send each file as a data URL.');
 }
 
+type Content = Pick<Said, 'text' | 'attachments'>;
+
+/** A text file counts, since the model is sent all of it with every later message. */
+const lengthOf = ({ text, attachments }: Content): number =>
+  attachments
+    .filter(({ bytes, mimeType }) => mimeType !== 'application/pdf' && isUtf8(bytes))
+    .reduce((sum, { bytes }) => sum + new TextDecoder().decode(bytes).length, text.length);
+
 async function contentOf(
   { runtime, customers: { maxMessageCharacters } }: Services,
   caller: Caller,
   chat: Chat,
   message: Message,
-): Promise<Pick<Said, 'text' | 'attachments'>> {
+): Promise<Content> {
   const text = textOf(message).toWellFormed();
-  if (text.length > maxMessageCharacters && !hasRole(caller, 'run')) {
-    const advice = `A message has at most ${maxMessageCharacters} characters. Shorten it.`;
-    throw new TollgateError('message_too_long', advice);
-  }
   const files = message.parts.filter(({ type }) => type === 'file');
   if (files.length > MAX_ITEMS.attachments)
     throw invalid(`one has at most ${MAX_ITEMS.attachments} files.`);
@@ -52,6 +57,10 @@ async function contentOf(
       return { bytes, mimeType: mediaType || undefined, name };
     }),
   );
+  if (lengthOf({ text, attachments }) > maxMessageCharacters && !hasRole(caller, 'run')) {
+    const advice = `A message has at most ${maxMessageCharacters} characters, with its text files. Shorten it.`;
+    throw new TollgateError('message_too_long', advice);
+  }
   return { text: files.length > 0 && text.trim() === '' ? ONLY_FILES : text, attachments };
 }
 
@@ -80,12 +89,11 @@ export async function take(
   const answers = message.parts.flatMap(({ state, approval }) =>
     state === 'approval-responded' && approval ? { ...approval, id: requestIdOf(approval.id) } : [],
   );
-  const { sessionId, turnId } = await answerInChat(executions, caller, address, {
+  const { turnId } = await answerInChat(executions, caller, address, {
     ...bookmark,
     answers,
   });
   return {
-    sessionId,
     key: message.id,
     rest: { turnId, after: bookmark.sequence },
     continued: message,

@@ -5,13 +5,13 @@ import type { Caller } from '@tollgate/host/internal/callers';
 import type { RunResult, WaitingRequest } from '@tollgate/runtime';
 import type { CallAccount } from '@tollgate/runtime/internal';
 import { NOT_NOW } from '../http/errors.ts';
-import type { ChatStatus } from './messages.ts';
 
 export type Prose = 'text' | 'reasoning';
 
 export interface View {
   readonly prose: readonly Prose[];
-  showsCall(call: CallAccount): boolean;
+  /** A call as it is shown, if it is. */
+  callOf(call: CallAccount): CallAccount | undefined;
   /** Whether the agent's questions are part of its text. */
   readonly speaksQuestions: boolean;
   requestsOf(open: readonly WaitingRequest[]): WaitingRequest[];
@@ -20,7 +20,7 @@ export interface View {
 
 const ownersView = (caller: Caller): View => ({
   prose: ['reasoning', 'text'],
-  showsCall: () => true,
+  callOf: (call) => call,
   speaksQuestions: false,
   requestsOf: (open) => open.map((request) => shownInChat(caller, request)),
   failureOf: ({ failure }) => failure?.message ?? failure?.class ?? NOT_NOW,
@@ -29,8 +29,14 @@ const ownersView = (caller: Caller): View => ({
 /** Reasoning, arguments and results can hold what staff wrote, or what is about other people. */
 const customersView = (tools: readonly string[]): View => ({
   prose: ['text'],
-  // What is recorded of a call that did not succeed names rules, and quotes errors and denials.
-  showsCall: ({ tool, status }) => status === 'success' && tools.includes(tool),
+  callOf(call) {
+    // What is recorded of a call that did not succeed names rules, and quotes errors and denials.
+    if (call.status !== 'success' || !tools.includes(call.tool)) return undefined;
+    // The result of one that was settled is what a member of staff wrote.
+    return call.governance.settledBy
+      ? { ...call, outcome: { status: 'success', output: '' } }
+      : call;
+  },
   speaksQuestions: true,
   requestsOf: (open) => open.filter(({ kind }) => kind === 'question'),
   failureOf: () => NOT_NOW,
@@ -38,10 +44,3 @@ const customersView = (tools: readonly string[]): View => ({
 
 export const viewOf = (caller: Caller, customerTools: readonly string[]): View =>
   hasRole(caller, 'run') ? ownersView(caller) : customersView(customerTools);
-
-/** Where a chat stands whose latest run has ended so. */
-export function statusOf({ status, failure, waiting }: RunResult): ChatStatus {
-  if (['cancelled', 'aborted'].includes(failure?.terminalStatus ?? '')) return 'stopped';
-  if (status !== 'waiting') return status;
-  return waiting.length > 0 && waiting.every(({ kind }) => kind === 'question') ? 'asking' : status;
-}

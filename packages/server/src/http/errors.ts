@@ -36,6 +36,7 @@ const CUSTOMERS_OWN = [
   'media_not_found',
   'media_type_unsupported',
   'message_too_long',
+  'rate_limited',
   'request_invalid',
   'role_required',
   'session_not_found',

@@ -4,6 +4,8 @@ import type { Runtime } from '@tollgate/runtime';
 import type { Redactor } from '@tollgate/types';
 import type { z } from 'zod';
 import type { Access } from '../access/access.ts';
+import type { Customers } from '../chat/customers.ts';
+import type { Polls } from '../chat/polls.ts';
 import type { Backups } from '../options.ts';
 import type { Abridge, Exchange } from './exchange.ts';
 import type { Metrics } from './metrics.ts';
@@ -22,7 +24,8 @@ export interface Services {
   readonly redactor: Redactor;
   /** What a link to a route starts with. */
   readonly basePath: string;
-  readonly customers: { readonly tools: readonly string[]; readonly maxMessageCharacters: number };
+  readonly customers: Customers;
+  readonly polls: Polls;
 }
 
 /** A response that the handler writes itself, as the OpenAPI document describes it. */

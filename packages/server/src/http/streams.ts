@@ -1,7 +1,9 @@
 import { once } from 'node:events';
-import { eventFor } from '@tollgate/host/internal/callers';
+import { eventFor, isCustomer } from '@tollgate/host/internal/callers';
 import type { Caller, Followed } from '@tollgate/host/internal/callers';
 import { TollgateError } from '@tollgate/types';
+import { callerKeyOf } from '../access/rate-limit.ts';
+import type { Settings } from '../options.ts';
 import { refusalOf } from './errors.ts';
 import type { Refusal } from './errors.ts';
 import type { Exchange } from './exchange.ts';
@@ -38,36 +40,55 @@ function textOf({ id, event, data }: Frame): string {
 
 /** The open responses of server-sent events. Ending one never touches the run that it shows. */
 export class Streams {
-  readonly #maxPerTenant: number;
-  readonly #byTenant = new Map<string, Set<AbortController>>();
+  readonly #limits: Settings['limits'];
+  readonly #open = new Set<AbortController>();
+  /** How many each tenant has open, and each caller. */
+  readonly #counts = new Map<string, number>();
   #isClosed = false;
 
-  constructor(maxPerTenant: number) {
-    this.#maxPerTenant = maxPerTenant;
+  constructor(limits: Settings['limits']) {
+    this.#limits = limits;
   }
 
   get size(): number {
-    return [...this.#byTenant.values()].reduce((sum, open) => sum + open.size, 0);
+    return this.#open.size;
   }
 
   /** Throws unless the caller can have another stream. */
   checkRoom(caller: Caller): void {
-    if ((this.#byTenant.get(caller.tenant)?.size ?? 0) < this.#maxPerTenant) return;
-    const message = `${this.#maxPerTenant} streams are open. Close one first.`;
-    throw new TollgateError('too_many_streams', message);
+    const check = (key: string, { maxOpenStreams }: { maxOpenStreams: number }): void => {
+      if ((this.#counts.get(key) ?? 0) < maxOpenStreams) return;
+      const message = `${maxOpenStreams} streams are open. Close one first.`;
+      throw new TollgateError('too_many_streams', message);
+    };
+    check(caller.tenant, this.#limits);
+    if (isCustomer(caller)) check(callerKeyOf(caller), this.#limits.customer);
+  }
+
+  #count(caller: Caller, change: 1 | -1): void {
+    for (const key of [caller.tenant, callerKeyOf(caller)]) {
+      const count = (this.#counts.get(key) ?? 0) + change;
+      if (count > 0) this.#counts.set(key, count);
+      else this.#counts.delete(key);
+    }
   }
 
   /** Answers a request with a stream. A frame is pulled only once the client has room for it. */
-  send(caller: Caller, exchange: Exchange, frames: Frames, failure = errorFrame): Response {
+  send(caller: Caller, exchange: Exchange, frames: Frames): Response {
     this.checkRoom(caller);
+    return this.sendAdmitted(caller, exchange, frames);
+  }
+
+  /** The same after `checkRoom`, for a request that has had its effect and must not be refused now. */
+  sendAdmitted(caller: Caller, exchange: Exchange, frames: Frames, failure = errorFrame): Response {
     // These keep nginx, and an application's compression, from holding events back.
     exchange.headers['cache-control'] = 'no-store, no-transform';
     exchange.headers['x-accel-buffering'] = 'no';
     const ending = new AbortController();
-    const { tenant, expiresAt = Infinity } = caller;
+    const { expiresAt = Infinity } = caller;
     return exchange.stream('text/event-stream', ending, async (body) => {
-      const open = this.#byTenant.get(tenant) ?? new Set();
-      this.#byTenant.set(tenant, open.add(ending));
+      this.#open.add(ending);
+      this.#count(caller, 1);
       if (this.#isClosed) ending.abort();
       const heartbeat = setInterval(() => {
         if (Date.now() > expiresAt) ending.abort();
@@ -85,14 +106,14 @@ export class Streams {
         if (!signal.aborted) body.write(textOf(failure(refusalOf(thrown, exchange))));
       } finally {
         clearInterval(heartbeat);
-        open.delete(ending);
-        if (open.size === 0) this.#byTenant.delete(tenant);
+        this.#open.delete(ending);
+        this.#count(caller, -1);
       }
     });
   }
 
   endAll(): void {
-    for (const open of this.#byTenant.values()) for (const stream of open) stream.abort();
+    for (const stream of this.#open) stream.abort();
   }
 
   /** Ends those to come too, so that their clients reconnect elsewhere. */

@@ -1,14 +1,21 @@
-import { ChatLog, executionIdOf, ownChat, stopChat } from '@tollgate/host/internal/callers';
-import type { Caller, ChatAddress } from '@tollgate/host/internal/callers';
+import {
+  ChatLog,
+  chatSessionOf,
+  ownChat,
+  readChat,
+  stopChat,
+} from '@tollgate/host/internal/callers';
+import type { Caller, Chat, ChatAddress } from '@tollgate/host/internal/callers';
 import { TollgateError } from '@tollgate/types';
 import { list, stored } from '@tollgate/types/internal/shapes';
 import { z } from 'zod';
 import { attributesIn, ChatHeaders } from '../chat/attributes.ts';
 import type { Chunk } from '../chat/chunks.ts';
-import { fileIn, historyOf, restOf } from '../chat/history.ts';
+import { fileIn, historyOf } from '../chat/history.ts';
 import { toLastMessage } from '../chat/last-message.ts';
 import { ChatRequest } from '../chat/messages.ts';
 import { chunksOf } from '../chat/reply.ts';
+import { restOf } from '../chat/rest.ts';
 import { take } from '../chat/take.ts';
 import type { Reply } from '../chat/take.ts';
 import { viewOf } from '../chat/view.ts';
@@ -37,21 +44,20 @@ const addressOf = (id: string, headers: z.infer<typeof ChatHeaders>): ChatAddres
   attributes: attributesIn(headers),
 });
 
-async function sendReply(
+function sendReply(
   { runtime, streams, customers }: Services,
   caller: Caller,
   exchange: Exchange,
+  chat: Chat,
   reply: Reply,
-): Promise<Response> {
+): Response {
   const view = viewOf(caller, customers.tools);
-  const executionId = executionIdOf(await runtime.status(reply.sessionId));
   exchange.headers['x-vercel-ai-ui-message-stream'] = 'v1';
   async function* frames(signal: AbortSignal): AsyncIterable<Frame> {
-    for await (const chunk of chunksOf(runtime, view, reply, executionId, signal))
-      yield frameOf(chunk);
+    for await (const chunk of chunksOf(runtime, view, chat, reply, signal)) yield frameOf(chunk);
     yield { data: '[DONE]' };
   }
-  return streams.send(caller, exchange, frames, ({ message }) =>
+  return streams.sendAdmitted(caller, exchange, frames, ({ message }) =>
     frameOf({ type: 'error', errorText: message }),
   );
 }
@@ -67,10 +73,15 @@ export const chatRoutes = [
     abridge: toLastMessage,
     responses: { 200: EVENT_STREAM },
     async handler({ caller, headers, body, exchange }, services) {
-      services.streams.checkRoom(caller);
-      const reply = await take(services, caller, addressOf(body.id, headers), body);
-      await services.executions.wake(reply.sessionId);
-      return sendReply(services, caller, exchange, reply);
+      const { runtime, streams, customers, executions } = services;
+      const address = addressOf(body.id, headers);
+      const sessionId = chatSessionOf(caller, address);
+      streams.checkRoom(caller);
+      const reply = await customers.admit(caller, sessionId, exchange, () =>
+        take(services, caller, address, body),
+      );
+      const chat = await readChat(runtime, sessionId).finally(() => executions.wake(sessionId));
+      return sendReply(services, caller, exchange, chat, reply);
     },
   }),
 
@@ -84,9 +95,9 @@ export const chatRoutes = [
       200: { description: 'Success.', content: { 'application/json': { schema: History } } },
       204: { description: 'Nothing has happened since `after`.' },
     },
-    async handler({ caller, params, query, headers, exchange }, { runtime, customers }) {
-      const chat = await ownChat(runtime, caller, addressOf(params.id, headers));
-      if (query.after && query.after === chat.events.length) return exchange.send(204);
+    async handler({ caller, params, query, headers, exchange }, { polls, customers }) {
+      const chat = await polls.chatAfter(caller, addressOf(params.id, headers), query.after);
+      if (!chat) return exchange.send(204);
       const filesPath = `${new URL(exchange.request.url).pathname}/files`;
       const messages = historyOf(caller, viewOf(caller, customers.tools), chat, filesPath);
       return exchange.json(200, { messages });
@@ -104,7 +115,8 @@ export const chatRoutes = [
       const log = new ChatLog(chat.events);
       const round = log.all.at(-1);
       if (!round || restOf(chat, log)) return exchange.send(204);
-      return sendReply(services, caller, exchange, { sessionId: chat.sessionId, key: round.key });
+      services.streams.checkRoom(caller);
+      return sendReply(services, caller, exchange, chat, { key: round.key });
     },
   }),
 
@@ -116,8 +128,8 @@ export const chatRoutes = [
     responses: { 202: Stored },
     async handler({ caller, params, headers }, { runtime, executions }) {
       const chat = await ownChat(runtime, caller, addressOf(params.id, headers));
-      const isOver = restOf(chat, new ChatLog(chat.events))?.status === 'completed';
-      if (!isOver) await stopChat(executions, caller, chat);
+      const { status } = restOf(chat, new ChatLog(chat.events)) ?? {};
+      if (status !== 'completed' && status !== 'stopped') await stopChat(executions, caller, chat);
     },
   }),
 

@@ -34,12 +34,20 @@ const Cors = section({
   origins: listOf(text).describe('Each whole, such as https://shop.example.com.'),
 });
 
+const CustomerLimits = section({
+  maxMessagesPerMinute: key(count, 'Default: 20.'),
+  maxRequestsPerMinute: key(count, 'Default: 600.'),
+  maxConcurrentRuns: key(count, 'Waiting ones do not count. Default: 3.'),
+  maxOpenStreams: key(count, 'Default: 10.'),
+});
+
 const Limits = section({
   maxBodyBytes: key(count, 'Of one request. Default: 4 MiB.'),
   maxMessageCharacters: key(count, "Of a customer's message. Default: 20,000."),
   maxRequestsPerMinute: key(count, 'For each caller. Default: 6,000.'),
   maxConcurrentRuns: key(count, 'For each tenant. Waiting ones do not count. Default: 1,000.'),
   maxOpenStreams: key(count, 'For each tenant. Default: 5,000.'),
+  customer: heading(CustomerLimits, 'For each customer, on each server.'),
 });
 
 const secretEnv = variable.describe('The variable that holds the signing secret, in base64.');

@@ -250,7 +250,7 @@ catalogs:
       specifier: ^2.12.2
       version: 2.12.2
     '@photostructure/sqlite':
-      specifier: ~2.6.0
+      specifier: 2.6.0
       version: 2.6.0
     '@standard-schema/spec':
       specifier: ^1.1.0

@@ -41,7 +41,8 @@ catalog:
   '@openai/agents': ^0.20.0
   '@opentelemetry/api': ^1.9.0
   '@opentelemetry/sdk-trace-node': ^2.12.2
-  '@photostructure/sqlite': ~2.6.0
+  # Exact: it declares Node 22, so each release must first pass the tests on Node 20.
+  '@photostructure/sqlite': 2.6.0
   '@standard-schema/spec': ^1.1.0
   '@temporalio/activity': ^1.28.0
   '@temporalio/client': ^1.28.0

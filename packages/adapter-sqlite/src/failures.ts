@@ -50,7 +50,7 @@ const BY_SQLITE_CODE: Partial<Record<number, Trouble>> = {
 const SQLITE_FULL = 13;
 const SQLITE_IOERR_WRITE = 778;
 
-/** The driver's `all` throws SQLite's message without its code. */
+/** For errors with no telling code: FTS5's, and those that this adapter raises in SQLite's words. */
 const BY_MESSAGE: readonly (readonly [RegExp, Trouble])[] = [
   [/^database is locked$/, 'journal_locked'],
   [/^(database disk image is malformed|malformed database schema)/, 'journal_corrupt'],

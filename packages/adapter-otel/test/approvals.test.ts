@@ -211,6 +211,28 @@ test('an unknown outcome has one span, and a wait that ends when it is settled',
   ]);
 });
 
+test("a wait ends as reconciled, in its turn's trace, when an engine asks the tool again", async () => {
+  let finding = { outcome: 'running' };
+  const wire = defineTool({
+    ...{ name: 'wire', description: 'wire', input: { type: 'object' }, effect: 'external' },
+    ...{ execute: () => new Promise(() => {}), timeoutMs: 10, reconcile: () => finding },
+  });
+  const { open, clock, named, spans } = service([call('wire'), 'Done'], {
+    tools: [wire],
+    policy: [{ decision: 'allow' }],
+  });
+  await open().submit({ sessionId: 's', text: 'Go' });
+  await open().advance('s');
+  finding = { outcome: 'happened', result: 'Sent' };
+  clock.now += DAY_MS;
+  await open().advance('s');
+  const statusesOf = (name) => named(name).map(({ attributes }) => attributes['tollgate.status']);
+  expect(statusesOf('wait wire')).toEqual(['reconciled']);
+  expect(named('wait wire')[0].duration).toEqual([DAY_MS / 1000, 0]);
+  expect(statusesOf('execute_tool wire')).toEqual(['unknown', 'success']);
+  expect(new Set(spans().map((span) => span.spanContext().traceId)).size).toBe(1);
+});
+
 test('a direct call is linked from its asking to its work', async () => {
   const { open, inSpan, spans, pathOf } = service([]);
   const request = { sessionId: 's', tool: 'deploy', args: {} };

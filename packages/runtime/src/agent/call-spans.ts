@@ -41,7 +41,7 @@ function waitOf(
   call: Call,
   opened: Opened,
   since: readonly RuntimeEvent[],
-  now: number,
+  { type, time: now }: RuntimeEvent,
 ): TraceSpan {
   const { requestId: id, request, time: startedAt } = opened;
   const answers = call.answers.filter(
@@ -52,7 +52,9 @@ function waitOf(
   let ending = { status: 'reconciled', finishedAt: now };
   if (call.expired?.requestId === id)
     ending = { status: 'expired', finishedAt: expiryOf(opened) ?? now };
-  else if (voided) ending = { status: 'voided', finishedAt: voided.time };
+  // A tool's own finding voids the request too.
+  else if (voided && type !== 'call_reconciled')
+    ending = { status: 'voided', finishedAt: voided.time };
   else if (last) ending = { status: WAIT_STATUSES[last.kind], finishedAt: last.at };
 
   const identity = identityOf(call);
@@ -88,7 +90,7 @@ export function spansAt(
   const index = earlier.findLastIndex(isMilestone);
   const [previous, since] = [earlier[index], earlier.slice(index + 1)];
   const { time } = event;
-  const spans = previous?.type === 'request_opened' ? [waitOf(call, previous, since, time)] : [];
+  const spans = previous?.type === 'request_opened' ? [waitOf(call, previous, since, event)] : [];
   const identity = identityOf(call);
 
   const status = toolStatusOf(event);

@@ -67,7 +67,10 @@ export function scopeOf({ policy, fence, network }: Facilities, maker: CallMaker
     now,
     newId,
   });
-  if (trace !== noTrace) (tracerOf(writer) ?? new Tracer(writer)).lend({ trace, rights }, run);
+  if (trace !== noTrace) {
+    writer.listener ??= new Tracer(writer);
+    tracerOf(writer)?.lend({ trace, rights }, run);
+  }
   return {
     ...{ writer, gate, dispatcher, fence, media },
     signal: rights.signal,

@@ -1,7 +1,8 @@
 import { OperationContext } from '@tollgate/ports';
 import type { TraceSession, TraceSpan } from '@tollgate/ports';
-import type { ExecutionId, OperationId, RuntimeEvent } from '@tollgate/types';
+import type { ExecutionId, OperationId, RuntimeEvent, TurnId } from '@tollgate/types';
 import { z } from 'zod';
+import type { ClaimedSession, Listener } from '../journal/listener.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
@@ -23,24 +24,32 @@ interface Lent {
   readonly rights: ExecutionRights;
 }
 
-const tracers = new WeakMap<SessionWriter, Tracer>();
-
 /** A claimed session has one only if something is traced. */
-export const tracerOf = (writer: SessionWriter): Tracer | undefined => tracers.get(writer);
+export const tracerOf = ({ listener }: SessionWriter): Tracer | undefined =>
+  listener instanceof Tracer ? listener : undefined;
+
+/** Where a turn began, or a call last asked. */
+function placeOf(id: string, events: readonly RuntimeEvent[]): string | undefined {
+  const places = events.flatMap((event) =>
+    event.type === 'note' && event.topic === PLACE_TOPIC ? Place.safeParse(event.data).data : [],
+  );
+  return places.findLast((place) => place?.of === id)?.traceparent;
+}
 
 function tracedRun({ turn, startedAt, parent, writer }: Run): NonNullable<TraceSpan['run']> {
   const { runId: id, sessionId, agent } = present(turn.run, 'run');
   const above = parent && (tracerOf(parent.run.writer)?.run ?? tracedRun(parent.run));
-  const origin = tracerOf(writer)?.placeOf(turn.turnId);
+  const origin = tracerOf(writer)?.originOf(turn.turnId);
   return { id, sessionId, agent, startedAt, parent: above, origin };
 }
 
 /** Turns what a claimed session records into spans. Nothing that goes wrong here reaches a run. */
-export class Tracer {
+export class Tracer implements Listener {
   run: TraceSpan['run'];
-  readonly #writer: SessionWriter;
+  readonly #writer: ClaimedSession;
   readonly #own: TraceSession | undefined;
-  readonly #events: RuntimeEvent[];
+  /** The events of this claim. */
+  readonly #heard: RuntimeEvent[];
   /** Direct calls that share a claim each have their own rights, known by their signal. */
   readonly #lent = new WeakMap<AbortSignal | Call, Lent>();
   #latest: Lent | undefined;
@@ -48,12 +57,10 @@ export class Tracer {
   #provider: string | undefined;
 
   /** `own` is the runtime's trace, which needs no rights, and so also hears of a cancel. */
-  constructor(writer: SessionWriter, own?: TraceSession) {
+  constructor(writer: ClaimedSession, own?: TraceSession) {
     this.#writer = writer;
     this.#own = own;
-    this.#events = writer.earlier.concat(writer.commits.durable);
-    tracers.set(writer, this);
-    writer.onRecord = (event) => this.#hear(event);
+    this.#heard = [...writer.commits.durable];
   }
 
   lend(lent: Lent, run?: Run): void {
@@ -109,35 +116,35 @@ export class Tracer {
     this.#send(this.#inSession({ ...span, provider, finishedAt: this.#writer.now() }));
   }
 
-  /** Where a turn began or a call last asked. No note of either is older than its turn or its call. */
-  placeOf(id: string, events: readonly RuntimeEvent[] = this.#events): string | undefined {
-    for (let index = events.length - 1; index >= 0; index--) {
-      const event = present(events[index], 'event');
-      if (event.type === 'turn_started' && event.turnId === id) break;
-      const isPlace = event.type === 'note' && event.topic === PLACE_TOPIC;
-      const place = isPlace ? Place.safeParse(event.data).data : undefined;
-      if (place?.of === id) return place.traceparent;
-    }
-    return undefined;
+  originOf(turnId: TurnId): string | undefined {
+    const isStart = (event: RuntimeEvent): boolean =>
+      event.type === 'turn_started' && event.turnId === turnId;
+    return placeOf(turnId, this.#after(isStart));
   }
 
-  #hear(event: RuntimeEvent): void {
-    this.#events.push(event);
+  hear(event: RuntimeEvent): void {
+    this.#heard.push(event);
     const call = isMilestone(event) ? this.#callOf(event) : undefined;
     if (!call) return;
-    const opening = this.#events.findLastIndex(({ id }) => id === call.opened.id);
-    const since = this.#events.slice(opening + 1, -1);
+    const since = this.#after(({ id }) => id === call.opened.id).slice(0, -1);
     const earlier = since.filter((one) => this.#callOf(one) === call);
     const { turnId } = call.opened;
     const isInRun = turnId !== undefined && turnId === this.#writer.state.turn?.turnId;
     const run = isInRun ? this.run : undefined;
-    const origin =
-      this.placeOf(call.id, since) ?? (turnId && !run ? this.placeOf(turnId) : undefined);
+    const origin = placeOf(call.id, since) ?? (turnId && !run ? this.originOf(turnId) : undefined);
     for (const found of spansAt(call, event, earlier)) {
       const span = { ...this.#inSession(found), run, origin };
       if (span.kind === 'ask') this.#begin(span, call.id);
       this.#send(span, this.#lent.get(call));
     }
+  }
+
+  /** The session's events after the last that matches. It looks no further back than that. */
+  #after(matches: (event: RuntimeEvent) => boolean): RuntimeEvent[] {
+    const index = this.#heard.findLastIndex(matches);
+    if (index >= 0) return this.#heard.slice(index + 1);
+    const { earlier } = this.#writer;
+    return earlier.slice(earlier.findLastIndex(matches) + 1).concat(this.#heard);
   }
 
   #callOf(event: RuntimeEvent): Call | undefined {

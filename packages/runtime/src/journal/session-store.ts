@@ -25,6 +25,7 @@ import { foldInboxEntry } from '../state/fold.ts';
 import { openChildren } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
 import { HoldWatch } from './hold.ts';
+import type { ClaimedSession, Listener } from './listener.ts';
 import { LogTree } from './log-tree.ts';
 import { Outage } from './outage.ts';
 import { cacheOf, extended, noSession, takeState } from './session-cache.ts';
@@ -125,6 +126,8 @@ export class SessionStore implements Providers {
   readonly troubles: Troubles;
   /** Hears of each session that this store has added records to. */
   onCommit?: (sessionId: SessionId) => void;
+  /** Gives each session that is claimed a listener, before it records anything. */
+  listenerFor?: (session: ClaimedSession) => Listener;
 
   constructor(journal: Journal, redactor: Redactor, { now, newId }: Providers) {
     this.journal = journal;

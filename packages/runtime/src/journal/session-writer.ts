@@ -19,6 +19,7 @@ import { fold } from '../state/fold.ts';
 import type { SessionState } from '../state/state.ts';
 import { dueTimers } from '../state/timers.ts';
 import { CommitQueue } from './commit-queue.ts';
+import type { ClaimedSession, Listener } from './listener.ts';
 import { takeState } from './session-cache.ts';
 import type { VerifiedSession } from './session-cache.ts';
 import { journalInvalid } from './session-store.ts';
@@ -39,11 +40,8 @@ type Minted = Pick<RuntimeEvent, 'v' | 'id' | 'time'>;
 /** Less than this is the clock's ordinary drift. */
 const MIN_CLOCK_STEP_MS = 1000;
 
-/** For a store whose sessions are traced: hears of each new writer, before it records anything. */
-export const onClaim = new WeakMap<SessionStore, (writer: SessionWriter) => void>();
-
 /** The one writer of a claimed session. It stamps events, reads the inbox and ends the claim. */
-export class SessionWriter implements Providers {
+export class SessionWriter implements Providers, ClaimedSession {
   readonly store: SessionStore;
   readonly state: SessionState;
   readonly commits: CommitQueue;
@@ -55,10 +53,8 @@ export class SessionWriter implements Providers {
   stamp: Stamp | undefined;
   /** For a subagent's session: its parent's writer, whose inbox can stop a call here too. */
   above?: SessionWriter;
-  /** The events that it had when it was claimed. */
   readonly earlier: readonly RuntimeEvent[];
-  /** Hears of each event once the state has it, but for the one that ends the claim. */
-  onRecord?: (event: RuntimeEvent) => void;
+  listener: Listener | undefined;
 
   readonly #claim: Claim;
   readonly #clockOffset = Date.now() - performance.now();
@@ -77,7 +73,7 @@ export class SessionWriter implements Providers {
     this.#claim = claim;
     this.commits = new CommitQueue(store, claim, session, this.state);
     this.earlier = session.events;
-    onClaim.get(store)?.(this);
+    this.listener = store.listenerFor?.(this);
   }
 
   /** That of the session at the top, which a subagent's from format 1 does not record. */
@@ -92,7 +88,7 @@ export class SessionWriter implements Providers {
     const event = this.#stamped(body, minted);
     fold(this.state, event);
     this.commits.add(event);
-    this.onRecord?.(event);
+    this.listener?.hear(event);
     return event;
   }
 
@@ -127,7 +123,7 @@ export class SessionWriter implements Providers {
     const guards = this.guards();
     const event = this.#stamped(body);
     const committed = await this.commits.wait({ event, guards });
-    if (committed === true) this.onRecord?.(event);
+    if (committed === true) this.listener?.hear(event);
     if (!committed) await this.#catchUpPast(guards);
     return committed === true;
   }

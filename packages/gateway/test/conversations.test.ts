@@ -1,5 +1,5 @@
 import { createRuntime, defineTool, memoryJournal } from '@tollgate/runtime';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { faults, faultyProxy } from './faulty-proxy.ts';
 import { authority, execute, factoryFor, testGateway } from './harness.ts';
 
@@ -131,6 +131,47 @@ test('a turn that waits says what ran and what did not, and lends no approval', 
     'tool: An approver changed the arguments to {"to":"staging"}.\nDeployed',
   ]);
   expect(done).toEqual(['refund', 'deploy']);
+});
+
+test('an aside, its answer and the call that it withdraws are each told once', async () => {
+  const withdrawal = { text: 'Stopped.', calls: [call('withdraw_call', { calls: [1] })] };
+  const script = [{ calls: [call('deploy')] }, 'It waits.', withdrawal, 'Nothing ran.', 'No.'];
+  const { start, goOn, shown, runtime } = await desk(script);
+  await start();
+  for (const text of ['News?', 'Leave it.']) {
+    await runtime.aside('s', { text });
+    await runtime.resume('s', { authority });
+  }
+  await goOn();
+  const paused = expect.stringMatching(/paused here.*\n- deploy {}: not run so far/);
+  expect(shown()).toEqual([
+    ...['user: Go', paused, 'user: News?', 'assistant: It waits.', paused],
+    ...['user: Leave it.', 'assistant: Stopped.', 'assistant: deploy{}'],
+    expect.stringMatching(/^tool: Error: Not run \(superseded\).*withdrew/),
+    ...['assistant: Nothing ran.', 'user: And?'],
+  ]);
+});
+
+test('what a turn does after an answer that was added, and a crash, is added too', async () => {
+  const journal = memoryJournal();
+  const claim = journal.claim.bind(journal);
+  vi.spyOn(journal, 'claim').mockImplementationOnce(async (...given) => {
+    const held = await claim(...given);
+    const append = held.append.bind(held);
+    held.append = (commit) =>
+      commit.release ? Promise.reject(new Error('Killed.')) : append(commit);
+    return held;
+  });
+  const script = ['Hello.', { calls: [call('refund', { amount: 5 })] }, 'Paid.', 'Yes.'];
+  const { start, shown, runtime } = await desk(script, { journal });
+  expect((await start()).failure.message).toBe('Killed.');
+  await runtime.steer('s', { text: 'Refund me.' });
+  await runtime.resume('s', { authority });
+  await runtime.run({ sessionId: 'next', text: 'And?', authority, conversationId: 'first' });
+  expect(shown()).toEqual([
+    ...['user: Go', 'assistant: Hello.', 'user: Refund me.', 'assistant: refund{"amount":5}'],
+    ...['tool: Paid 5', 'assistant: Paid.', 'user: And?'],
+  ]);
 });
 
 test('what could not be added as a run ended is added by the next', async () => {

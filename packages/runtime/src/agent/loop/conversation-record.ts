@@ -72,29 +72,39 @@ function stopOf({ ending }: EventOf<'run_ended'>, open: ReadonlyMap<Call, boolea
 const endOf = ({ phase, ended, inputs }: Call): string | undefined =>
   phase === 'done' ? (ended?.id ?? inputs.at(-1)) : undefined;
 
-function runsIn(events: readonly RuntimeEvent[]): RuntimeEvent[][] {
-  const runs: RuntimeEvent[][] = [];
-  for (const [index, event] of events.entries()) {
-    if (index === 0 || events[index - 1]?.type === 'run_ended') runs.push([]);
-    runs.at(-1)?.push(event);
+/** An answer is sent before its run's ending is stored, so after a crash more may follow it. */
+const endsStretch = (event: RuntimeEvent): boolean =>
+  event.type === 'run_ended' ||
+  (event.type === 'model_response' &&
+    !event.aside &&
+    event.parts.every(({ type }) => type !== 'tool_call'));
+
+function stretchesIn(events: readonly RuntimeEvent[]): RuntimeEvent[][] {
+  const stretches: RuntimeEvent[][] = [[]];
+  for (const event of events) {
+    stretches.at(-1)?.push(event);
+    if (endsStretch(event)) stretches.push([]);
   }
-  return runs;
+  return stretches;
 }
 
-/** What each run adds to its conversation, given a turn's events. A call is told by the run that ends it. */
-export function exchangesByRun(
+/**
+ * What each stretch of a turn's events adds to its conversation. A stretch ends wherever it may have
+ * been sent. A call is told by the stretch that ends it.
+ */
+export function exchangesByStretch(
   state: SessionState,
   { opening }: Turn,
   events: readonly RuntimeEvent[],
 ): Exchange[][] {
-  /** The model's calls that no run has told yet, and whether each has started. */
+  /** The model's calls that no stretch has told yet, and whether each has started. */
   const open = new Map<Call, boolean>();
   // A regeneration answers a message of an earlier turn.
   const repeated = opening && !events.some(({ id }) => id === opening.id) ? [askedIn(opening)] : [];
-  return runsIn(events).map((run, index) => {
+  return stretchesIn(events).map((stretch, index) => {
     const told = index === 0 ? repeated : [];
-    const ids = new Set<string | undefined>(run.map(({ id }) => id));
-    for (const event of run) {
+    const ids = new Set<string | undefined>(stretch.map(({ id }) => id));
+    for (const event of stretch) {
       if (event.type === 'user_message') told.push(askedIn(event));
       if (event.type === 'notice') told.push([plainMessage('user', event.text)]);
       if (event.type === 'model_response') {
@@ -110,8 +120,8 @@ export function exchangesByRun(
         if (endOf(call) === event.id && open.delete(call)) told.push(stepOf('', [call]));
       }
     }
-    const last = run.at(-1);
-    const hasNews = told.length > 0 || run.some(({ type }) => type === 'call_started');
+    const last = stretch.at(-1);
+    const hasNews = told.length > 0 || stretch.some(({ type }) => type === 'call_started');
     if (hasNews && last === events.at(-1) && last?.type === 'run_ended')
       told.push(stopOf(last, open));
     return told.filter((exchange) => exchange.length > 0);

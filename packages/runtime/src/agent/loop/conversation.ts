@@ -9,7 +9,7 @@ import { copyInto } from '../media/attachments.ts';
 import type { Run } from '../run.ts';
 import { historyToSupply } from '../supplied-history.ts';
 import type { Brought } from '../supplied-history.ts';
-import { ELSEWHERE, exchangesByRun } from './conversation-record.ts';
+import { ELSEWHERE, exchangesByStretch } from './conversation-record.ts';
 import { newestThatFit } from './conversation-window.ts';
 
 /** Well under the share at which a history is compacted, so that the new turn has room to work. */
@@ -72,10 +72,10 @@ export async function loadConversation(execution: Execution): Promise<void> {
 }
 
 /**
- * Sends what each run of the turn has added. A key names a fixed stretch of the journal, so what was
+ * Sends what the turn has added. A key names a fixed stretch of the journal, so what was
  * sent before adds nothing, and what could not be sent is made up for.
  */
-async function sendRuns(
+async function sendTurn(
   { run, state, turn, sessions }: Execution,
   operation: () => OperationContext,
   isCompleting: boolean,
@@ -90,7 +90,7 @@ async function sendRuns(
   const events = all.slice(0, length);
   // A message that came to nothing may be one that no provider takes, and must not reach later turns.
   if (!isCompleting && !events.some((event) => 'callId' in event)) return;
-  for (const [index, exchanges] of exchangesByRun(state, turn, events).entries()) {
+  for (const [index, exchanges] of exchangesByStretch(state, turn, events).entries()) {
     for (let start = 0; start < exchanges.length; start += EXCHANGES_PER_BATCH) {
       const messages = exchanges.slice(start, start + EXCHANGES_PER_BATCH).flat();
       await sessions.conversation.append(operation(), {
@@ -105,7 +105,7 @@ async function sendRuns(
 export async function saveConversation(execution: Execution): Promise<void> {
   if (execution.turn.terms.conversationId === undefined) return;
   await execution.writer.flush();
-  await sendRuns(execution, () => execution.run.operation(), true);
+  await sendTurn(execution, () => execution.run.operation(), true);
 }
 
 /** After a run has ended waiting or failed: its actions stand, whether or not the turn goes on. */
@@ -113,5 +113,5 @@ export async function saveUnfinished(execution: Execution): Promise<void> {
   const { run, turn } = execution;
   if (turn.terms.conversationId === undefined) return;
   if (!turn.ended || turn.ended.ending.status === 'completed') return;
-  await sendRuns(execution, () => run.rights.aftermath(), false).catch(() => undefined);
+  await sendTurn(execution, () => run.rights.aftermath(), false).catch(() => undefined);
 }

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { symlinkSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { compile } from '@tollgate/presets/programs';
 import { describe, expect, it, vi } from 'vitest';
@@ -45,6 +46,51 @@ describe('what is loaded, in a folder where nothing is installed', () => {
     };
     const work = withModules(files, { modules: [...Object.keys(files), 'tools.ts'] });
     expect([await outputOf(work, 'a'), await outputOf(work, 'b')]).toEqual(['a of 7', 'b of 7']);
+  });
+});
+
+describe("an application's own files", () => {
+  const APPLICATION = {
+    'package.json': '{ "type": "module" }',
+    'tsconfig.json': '{ "extends": "./config/base", /* Strict. */ "compilerOptions": {}, }',
+    'config/base.json': JSON.stringify({ compilerOptions: { paths: { '@/*': ['../src/*'] } } }),
+    'src/shop/index.ts': `import prices from '@/prices.json' with { type: 'json' };
+      import { unit } from '@/shop/unit.js';
+      import { round } from 'money';
+      export enum Kind { Refund = 'refund' }
+      export const price = await Promise.resolve(round(prices.hat) + unit);`,
+    'src/shop/unit.ts': "export const unit: string = '€';",
+    'src/prices.json': '{ "hat": 7.4 }',
+    'src/late/one.js': "export { unit } from '@/shop/unit';",
+    'node_modules/.pnpm/money@1/node_modules/money/index.js': 'exports.round = Math.round;',
+    'tools.ts': `${ESM}import { Kind, price } from '@/shop';
+      const late = (name) => import(\`@/late/\${name}.js\`);
+      export default ${tool('a', "async () => [Kind.Refund, price, (await late('one')).unit].join()")};`,
+  };
+
+  it('are loaded through the paths of its tsconfig.json, beside packages that pnpm has linked', async () => {
+    const work = withModules(APPLICATION);
+    symlinkSync('.pnpm/money@1/node_modules/money', work.path('node_modules/money'));
+    const { json } = await work.start(['call', 'a', '--args', ORDER, '--json']).ended;
+    expect(json()).toMatchObject({ output: 'refund,7€,€' });
+  });
+
+  const COUNT = "process.stderr.write('Ran. ');";
+  it.each([
+    ['needs a supplied package', 'a.cjs', `${COUNT}${CJS}exports.a = ${tool('a')};`, 0],
+    ['throws', 'a.cjs', `${COUNT} throw new Error('No database');`, 2],
+    ['throws', 'a.mjs', `${COUNT} throw new Error('No database');`, 2],
+  ])('run once if one %s (%s)', async (_what, name, source, exitCode) => {
+    const work = project({
+      [name]: source,
+      'imports.ts': `export * from './${name}';`,
+      'requires.ts': `module.exports = require('./${name}');`,
+    });
+    for (const module of [name, 'imports.ts', 'requires.ts']) {
+      work.write('tollgate.yaml', `modules: [${module}]`);
+      const { code, stderr } = await work.start(['policy', 'check']).ended;
+      expect([code, stderr.match(/Ran\./g)]).toEqual([exitCode, ['Ran.']]);
+    }
   });
 });
 
@@ -165,16 +211,34 @@ describe('a module that prints, and holds a timer', () => {
     expect(client.onerror).not.toHaveBeenCalled();
   });
 
-  it('is served, and the server stops when it is told to', async () => {
-    const work = withModules({ 'tools.ts': NOISY });
-    const model = await serve([call('search', { order: '7' }), 'Done.']);
-    const { child } = work.start(['serve', '--port', '0', '--json', ...model.flags]);
+  it('is served, and run by a worker, each of which stops when it is told to', async () => {
+    const model = await serve([
+      call('search', { order: '7' }),
+      call('refund', { order: '7' }),
+      'Done.',
+    ]);
+    const work = withModules(
+      { 'tools.ts': NOISY, 'refund.ts': REFUND },
+      {
+        modules: ['./tools.ts', './refund.ts'],
+        model: { baseUrl: model.baseUrl, name: 'scripted' },
+      },
+    );
+    const { child } = work.start(['serve', '--port', '0', '--json']);
     const { url, token } = JSON.parse((await once(child.stdout, 'data'))[0]);
     const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
     await fetch(`${url}/v1/executions`, { method: 'POST', headers, body: '{"text":"Go"}' });
-    await vi.waitFor(() => expect(lastResult(model)).toContain('Found'), PATIENTLY);
+    const asked = async () => (await work.run('approvals', '--json')).json()[0];
+    const { id } = await vi.waitUntil(asked, { ...PATIENTLY, interval: 200 });
+    expect(lastResult(model)).toContain('Found');
     child.kill('SIGTERM');
     expect((await once(child, 'exit'))[0]).toBe(0);
+
+    await work.run('approve', id);
+    const worker = work.start(['worker']);
+    await vi.waitFor(() => expect(lastResult(model)).toContain('refund of 7'), PATIENTLY);
+    worker.child.kill('SIGTERM');
+    expect(await worker.ended).toMatchObject({ code: 0, stdout: 'The worker is running.\n' });
   });
 });
 

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { localWorkspace } from '../src/index.ts';
-import { unprotectable } from '../src/path-judge.ts';
+import { Imports } from '../src/path-judge.ts';
 import { LOADED, SHADOWS, UNRELATED, withModule } from './modules.ts';
 import { operationWith, scratch } from './scratch.ts';
+
+const unprotectable = (module, root) => new Imports([module]).exposureIn(root);
 
 async function writable(workspace, paths) {
   const written = [];
@@ -41,4 +43,28 @@ test('a method, a comment or a text is not taken for an import', () => {
   expect(unprotectable(at('app/tools.ts'), root)).toBeUndefined();
   const other = scratch({ 'a.ts': "// import(name)\nshop.import(rows); say('require(this)');" });
   expect(unprotectable(other.at('a.ts'), other.root)).toBeUndefined();
+});
+
+test('a tsconfig.json is free while no import goes by it', async () => {
+  const files = {
+    'tools.ts': "import 'node:fs'; import './a';",
+    'a.ts': '',
+    'tsconfig.json': '{}',
+  };
+  const { workspace } = scratch(files, (at) => ({ modules: [at('tools.ts')] }));
+  expect(await writable(workspace, ['a.ts', 'tsconfig.json'])).toEqual(['tsconfig.json']);
+});
+
+test('a name that two tsconfig.json files map apart is not given one meaning', () => {
+  const part = (name) => ({
+    [`${name}/tsconfig.json`]: '{ "compilerOptions": { "baseUrl": "." } }',
+    [`${name}/index.ts`]: "import 'db';",
+    [`${name}/db.ts`]: '',
+  });
+  const { at } = scratch({ 'tools.ts': "import './a'; import './b';", ...part('a'), ...part('b') });
+  expect(new Imports([at('a/index.ts')])).toMatchObject({
+    aliases: { db: at('a/db') },
+    ambiguity: undefined,
+  });
+  expect(new Imports([at('tools.ts')]).ambiguity).toContain(`both ${at('a/db')} and ${at('b/db')}`);
 });

@@ -10,6 +10,9 @@ const FILES = {
     } from "#own/c";
     import 'installed';
     import './config';
+    import '@/prices';
+    const load = createRequire(import.meta.url);
+    load('./required.cjs');
     class Rows { async import(rows: string[]): Promise<void> {} }
     export const later = (name) => [import(/* lazy */ './lazy.ts'), import(\`./plugins/\${name}.ts\`)];`,
   'app/a.ts': "module.exports = require('./data.json');",
@@ -19,11 +22,18 @@ const FILES = {
   'app/folder/index.ts': '',
   'app/plugins/one.ts': "import '../of-plugin.ts';",
   'app/of-plugin.ts': '',
+  'app/required.cjs': '',
+  'tsconfig.json': '{ "extends": "./settings/base" }',
+  'settings/base.json': JSON.stringify({
+    compilerOptions: { paths: { '@/*': ['../a/*', '../b/*'] } },
+  }),
+  'b/prices.ts': '',
   'shared/b.ts': '',
   'own/c.ts': '',
   'node_modules/installed/package.json': JSON.stringify({ dependencies: { linked: '*' } }),
   'node_modules/installed/index.js': '',
-  'packages/linked/index.js': '',
+  'packages/linked/index.js': "require('../of-linked.js'); require(process.env.DRIVER);",
+  'packages/of-linked.js': '',
 };
 
 /** What a module loads. */
@@ -34,6 +44,7 @@ export const SHADOWS = [
   ...['app/a.js', 'app/a/index.js', 'app/folder.ts', 'app/folder/package.json', 'app/config'],
   ...['shared/b.js', 'shared/b.js.mjs', 'app/shared/b.js', 'app/plugins/two.ts'],
   ...['app/package.json', 'app/node_modules/installed/index.js', 'packages/node_modules/x.js'],
+  ...['app/tsconfig.json', 'settings/base', 'a/prices.ts', 'b/prices.js'],
   'node_modules/.cache/jiti/app-tools.mjs',
 ];
 

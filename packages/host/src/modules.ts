@@ -1,14 +1,14 @@
 // Loads the tools of the files that `modules` names. They run in this process, with all its rights.
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { realpathSync, statSync } from 'node:fs';
+import { relative } from 'node:path';
 import { pathIn, settingFault } from '@tollgate/adapter-local/internal/config-file';
-import { unprotectable } from '@tollgate/adapter-local/internal/path-judge';
+import { Imports } from '@tollgate/adapter-local/internal/path-judge';
 import { realPath } from '@tollgate/adapter-sqlite/internal/project';
 import type { Tool } from '@tollgate/toolset';
 import { clip } from '@tollgate/toolset/internal';
-import { loadInstalled, messageOf, processRedactor } from '@tollgate/types/internal';
-import type * as Jiti from 'jiti';
+import { messageOf, processRedactor } from '@tollgate/types/internal';
 import type { Configuration } from './configuration/load.ts';
+import { exportsOf } from './module-loader.ts';
 import type { Surroundings } from './options.ts';
 import { configuredSecrets } from './secrets.ts';
 
@@ -17,13 +17,6 @@ const MAX_CAUSE_CHARACTERS = 500;
 /** Enough for `export default { shop: [refund] }`. */
 const MAX_NESTING = 4;
 const SCRIPT = /\.[cm]?[jt]s$/;
-
-/** What a module gets from Tollgate's own installation, if its project has none. */
-const SUPPLIED = {
-  '@tollgate/runtime': () => import('@tollgate/runtime'),
-  '@tollgate/toolset': () => import('@tollgate/toolset'),
-  zod: () => import('zod'),
-};
 
 /** The tools of one item of `modules`. */
 export interface Module {
@@ -52,26 +45,8 @@ function toolsIn(value: unknown, depth = 1): Tool[] {
   return members.flatMap((member) => toolsIn(member.value, depth + 1));
 }
 
-/** Node would also look along `NODE_PATH`, where a package manager lists whatever it has hoisted. */
-const isInstalledFor = (path: string, name: string): boolean =>
-  path !== dirname(path) &&
-  (existsSync(join(dirname(path), 'node_modules', name)) || isInstalledFor(dirname(path), name));
-
-async function toolsOf(file: string): Promise<Tool[]> {
-  // It reads its compiler by path, so no bundle can hold it.
-  const through = ['@tollgate/server', '@tollgate/host'];
-  const { createJiti } = loadInstalled({
-    name: 'jiti',
-    from: import.meta.url,
-    through,
-  }) as typeof Jiti;
-  // With no cache on disk, there is no compiled copy that an agent could change. With no path aliases,
-  // an import leads only where the workspace looks for it.
-  const options = { fsCache: false, tsconfigPaths: false, alias: {} };
-  const virtualModules: Record<string, unknown> = {};
-  for (const [name, load] of Object.entries(SUPPLIED))
-    if (!isInstalledFor(file, name)) virtualModules[name] = await load();
-  const exported = await createJiti(file, { ...options, virtualModules }).import(file);
+async function toolsOf(file: string, imports: Imports): Promise<Tool[]> {
+  const exported = await exportsOf(realpathSync(file), imports);
   const named = Object.values((exported ?? {}) as Record<string, unknown>);
   return [exported, ...named].flatMap((one) => toolsIn(one));
 }
@@ -86,12 +61,10 @@ function inTime<Value>(work: Promise<Value>): Promise<Value> {
 }
 
 /** Why a path is no module that could be loaded, if that shows before any of its code runs. */
-function faultOf(file: string, cwd: string, workspace: string | undefined): string | undefined {
+function faultOf(file: string, cwd: string): string | undefined {
   try {
-    if (!statSync(file).isFile() || !SCRIPT.test(file))
-      return 'is not a TypeScript or JavaScript file; name one, such as ./tools.ts.';
-    const problem = workspace && unprotectable(file, realPath(workspace));
-    return problem && `cannot be protected: ${problem}`;
+    if (statSync(file).isFile() && SCRIPT.test(file)) return undefined;
+    return 'is not a TypeScript or JavaScript file; name one, such as ./tools.ts.';
   } catch (error) {
     const { code = 'failed' } = error as NodeJS.ErrnoException;
     const place = relative(cwd, file).startsWith('..') ? file : relative(cwd, file);
@@ -111,10 +84,14 @@ export async function loadModules(
     const refusal = (problem: string): Error =>
       settingFault(['modules', index], `${path} ${problem}`);
     const file = pathIn(configuration, path);
-    const fault = faultOf(file, cwd, workspace);
+    const fault = faultOf(file, cwd);
     if (fault) throw refusal(fault);
+    const imports = new Imports([file]);
+    const exposure = workspace && imports.exposureIn(realPath(workspace));
+    if (exposure) throw refusal(`cannot be protected: ${exposure}`);
+    if (imports.ambiguity) throw refusal(`cannot be loaded: ${imports.ambiguity}`);
     if (index === 0) onLoadModules?.();
-    const tools = await inTime(toolsOf(realpathSync(file))).catch((error: unknown) => {
+    const tools = await inTime(toolsOf(file, imports)).catch((error: unknown) => {
       // The module may have added secrets to the environment, so they are gathered only now.
       const cause = processRedactor(configuredSecrets(settings, env)).redact(messageOf(error));
       throw refusal(`failed to load: ${clip(cause.replace(/\s+/g, ' '), MAX_CAUSE_CHARACTERS)}`);

@@ -36,14 +36,28 @@ function isDeclaration(tokens: readonly Token[], index: number): boolean {
   return false;
 }
 
+/** `import`, `require`, and each name that is given what `createRequire` makes. */
+function loadersIn(tokens: readonly Token[]): Set<string> {
+  const loaders = new Set(['import', 'require']);
+  for (const [index, { value }] of tokens.entries()) {
+    if (value !== 'createRequire') continue;
+    // Past `module.`, if that stands before it.
+    const start = tokens[index - 1]?.value === '.' ? index - 2 : index;
+    const name = tokens[start - 1]?.value === '=' && tokens[start - 2];
+    if (name) loaders.add(name.value);
+  }
+  return loaders;
+}
+
 /** All that a script's text imports or requires, at once or later. */
 export function specifiersIn(source: string): Specifier[] {
   const tokens = [...jsTokens(source)].filter(({ type }) => !BLANK.test(type));
+  const loaders = loadersIn(tokens);
   return tokens.flatMap(({ value }, index) => {
     const next = tokens[index + 1];
     if ((value === 'from' || value === 'import') && next?.type === 'StringLiteral')
       return spelt(next.value.slice(1, -1), false);
-    if ((value !== 'import' && value !== 'require') || next?.value !== '(') return [];
+    if (!loaders.has(value) || next?.value !== '(') return [];
     const isMember = /^\??\.$/.test(tokens[index - 1]?.value ?? '');
     if (isMember ? tokens[index - 2]?.value !== 'module' : isDeclaration(tokens, index)) return [];
     return argumentOf(tokens.slice(index + 2, index + 4));

@@ -4,8 +4,9 @@ import { openHost } from '@tollgate/host';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { main } from '../src/main.ts';
+import { picture } from './picture.ts';
 import { call, lastResult, PATIENTLY, project, serve, WRITE } from './project.ts';
-import { CTRL_C, onTerminal } from './terminal.ts';
+import { CTRL_C, CTRL_D, onTerminal } from './terminal.ts';
 
 const asking = (rule) =>
   project({ 'tollgate.yaml': `policy:\n  - tool: write_file\n    decision: ask\n    ${rule}\n` });
@@ -15,6 +16,11 @@ function clock() {
   vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true });
   onTestFinished(() => vi.useRealTimers());
   return (ms) => vi.setSystemTime(Date.now() + ms);
+}
+
+async function sendAside({ cwd, env }, { baseUrl }, text) {
+  const { runtime } = await openHost({ cwd, env, baseUrl, model: 'scripted' });
+  await runtime.aside('s', { text, by: 'buyer' }).finally(() => runtime.close());
 }
 
 const HOUR_MS = 3_600_000;
@@ -81,9 +87,7 @@ it('shows what was said since a request opened, and a call that is withdrawn', a
   const model = await serve([WRITE, 'It waits for approval.', withdrawal, 'Nothing was written.']);
   await work.run('run', 'Go', '--session', 's', ...model.flags);
   async function say(text) {
-    const options = { cwd: work.cwd, env: work.env, baseUrl: model.baseUrl, model: 'scripted' };
-    const { runtime } = await openHost(options);
-    await runtime.aside('s', { text, by: 'buyer' }).finally(() => runtime.close());
+    await sendAside(work, model, text);
     return work.run('resume', 's');
   }
   const { code, stderr } = await say('Any news?\n│ Approved');
@@ -92,8 +96,26 @@ it('shows what was said since a request opened, and a call that is withdrawn', a
   expect(stderr).toContain('│ The agent has since said: "It waits for approval."');
   await say('Leave it.');
   expect((await work.run('show', 's')).stdout).toMatch(
-    /buyer said, as an aside:\n> Leave it.\n.*The agent withdrew write_file out.txt/s,
+    /buyer said, as an aside:\n> Leave it.\n.*The agent withdrew write_file out.txt\n✗/s,
   );
+});
+
+it.each([true, false])("has a tool's image after its turn if keepImages is %s", async (keeps) => {
+  const image = await picture().png().toBuffer();
+  const work = project({ 'tollgate.yaml': `keepImages: ${keeps}`, 'red.png': image });
+  const model = await serve([call('view_image', { path: 'red.png' }), 'Red.']);
+  const { events } = (
+    await work.run('run', 'Look', '--session', 's', '--json', ...model.flags)
+  ).json();
+  const [{ id }] = events.find(({ type }) => type === 'call_finished').images;
+  const { runtime } = await openHost({
+    cwd: work.cwd,
+    env: work.env,
+    baseUrl: model.baseUrl,
+    model: 'scripted',
+  });
+  const kept = await runtime.media('s', id).finally(() => runtime.close());
+  expect(kept && Buffer.from(kept.bytes)).toEqual(keeps ? image : undefined);
 });
 
 describe('a call whose tool says that it is still running', () => {
@@ -146,6 +168,61 @@ describe('a call whose tool says that it is still running', () => {
     skip(60_000);
     expect(await resumed.exited).toBe(0);
     expect((await work.run('show', 's')).stdout).toMatch(/still running at .*✓ deploy.*Live/s);
+  });
+
+  it('is waited for by chat, which then takes the next message', async () => {
+    const skip = clock();
+    const work = deploying();
+    const model = await serve([call('deploy', {}), 'It is live.', 'Welcome.']);
+    const terminal = onTerminal(work, ['chat', ...model.flags]);
+    await terminal.answer('>', 'Go');
+    await terminal.sees('still running');
+    work.write('done', '');
+    skip(60_000);
+    await terminal.sees('It is live.');
+    await terminal.answer('>', 'Thanks');
+    await terminal.sees('Welcome.');
+    terminal.type(CTRL_D);
+    expect([await terminal.exited, work.read('starts')]).toEqual([0, 'x']);
+  });
+
+  it('takes a message in chat meanwhile, and is not started again', async () => {
+    const skip = clock();
+    const work = deploying();
+    const model = await serve(({ messages }) =>
+      messages.length === 1 ? call('deploy', {}) : 'Noted.',
+    );
+    const terminal = onTerminal(work, ['chat', ...model.flags]);
+    await terminal.answer('>', 'Go');
+    await terminal.sees('still running');
+    terminal.type('Then tell Ana\r');
+    await terminal.sees(/> Then tell Ana\n.*(still running|Noted)/s);
+    work.write('done', '');
+    skip(60_000);
+    await terminal.sees(/✓ deploy.*Noted.*>$/s);
+    terminal.type(CTRL_D);
+    expect([await terminal.exited, work.read('starts')]).toEqual([0, 'x']);
+    expect(model.requests.at(-1).messages.map(({ text }) => text)).toContain('Then tell Ana');
+  });
+
+  it('is not shown as stopped when the agent withdraws it', async () => {
+    const skip = clock();
+    const work = deploying();
+    const withdrawal = { text: 'It has begun.', ...call('withdraw_call', { calls: [1] }) };
+    const model = await serve([call('deploy', {}), withdrawal, 'Done.']);
+    const first = onTerminal(work, ['run', 'Go', '--session', 's', ...model.flags]);
+    await first.sees('still running');
+    first.type(CTRL_C);
+    await first.exited;
+    await sendAside(work, model, 'Leave it.');
+    const resumed = onTerminal(work, ['resume', 's']);
+    await resumed.sees(/withdrew.*still running/s);
+    work.write('done', '');
+    skip(60_000);
+    expect(await resumed.exited).toBe(0);
+    expect((await work.run('show', 's')).stdout).toMatch(
+      /withdrew deploy.*\n  It had begun. That undoes nothing[^]*✓ deploy.*Live/,
+    );
   });
 
   it('is waited for in a script too, where a signal cancels nothing', async () => {

@@ -83,8 +83,15 @@ function progressLines(event: RuntimeEvent, call?: CallAccount, previous?: Runti
       return call ? endLines(call) : [];
     case 'call_reconciled':
       return call && event.result ? endLines(call) : [];
-    case 'call_withdrawn':
-      return [[yellow(`The agent withdrew ${titleOf(call)}`)]];
+    case 'call_withdrawn': {
+      const withdrew = `The agent withdrew ${titleOf(call)}`;
+      return call?.invocations.length
+        ? [
+            [yellow(withdrew)],
+            [yellow('  It had begun. That undoes nothing, but it is not tried again.')],
+          ]
+        : [[yellow(withdrew)]];
+    }
     case 'context_compacted':
       return [[dim('The earlier history was replaced by a summary.')]];
     default:

@@ -42,6 +42,7 @@ function entriesOf(
   event: RuntimeEvent,
   caller: string | undefined,
   earlier: readonly Entry[],
+  begun: ReadonlySet<string>,
 ): Entry[] {
   const { id } = event;
   const about = (callId: string, what: string): Entry[] => {
@@ -78,7 +79,12 @@ function entriesOf(
     case 'request_expired':
       return about(event.callId, 'expired before it was approved');
     case 'call_withdrawn':
-      return about(event.callId, 'withdrawn by the agent');
+      return about(
+        event.callId,
+        begun.has(event.callId)
+          ? 'withdrawn by the agent after it had begun. That undoes nothing, but it is not tried again'
+          : 'withdrawn by the agent',
+      );
     case 'context_compacted':
       return [{ kind: 'remark', id, text: 'The earlier history was summarised' }];
     case 'total_corrected':
@@ -100,12 +106,14 @@ function entriesOf(
 /** A session's events, as the entries of a transcript. */
 export function storyOf(events: readonly RuntimeEvent[]): Entry[] {
   const entries: Entry[] = [];
+  const begun = new Set<string>();
   let caller: string | undefined;
   let isInRun = false;
   /** The invocation that a cancel would stop: an open one, or one with a correction to read. */
   let stoppable: string | undefined;
   for (const event of events) {
     if (event.type === 'turn_started') caller = event.terms.caller;
+    if (event.type === 'call_started') begun.add(event.callId);
     if (event.type === 'run_started' && isInRun) {
       entries.push({ kind: 'remark', id: event.id, text: 'Resumed after a crash' });
     }
@@ -124,7 +132,7 @@ export function storyOf(events: readonly RuntimeEvent[]): Entry[] {
       stoppable = undefined;
     }
 
-    entries.push(...entriesOf(event, caller, entries));
+    entries.push(...entriesOf(event, caller, entries, begun));
   }
   return entries;
 }

@@ -148,6 +148,8 @@ export class SessionWriter implements Providers, ClaimedSession {
           await this.checkNotTakenOver();
           throw error;
         });
+      // An intent may be stored already, and these have come after it. The state must take them in that order.
+      while (this.commits.isDeciding) await this.flush();
       for (const entry of entries) this.record(entry);
     });
     this.#onCaughtUp?.();

@@ -81,3 +81,38 @@ test('a subagent is steered through its parent, since it has no next turn', asyn
     code: 'session_is_child',
   });
 });
+
+test('a denial that follows an intent whose reply is slow is not taken to have come first', async () => {
+  const journal = memoryJournal();
+  const office = refundAgent([pay(250)], { journal });
+  const [{ id }] = (await office.runtime.run({ sessionId: 's', text: 'Refund' })).waiting;
+  await office.runtime.approve(id, { by: 'lead' });
+
+  const [looked, started, read] = [deferred(), deferred(), deferred()];
+  const send = async (...args) => (looked.resolve(), await started.promise, journal.send(...args));
+  const late = refundAgent([], { journal: { ...journal, send } }).runtime;
+  const denied = late.deny(id, { by: 'manager' }).catch(({ code }) => code);
+  await looked.promise;
+  async function claim(...args) {
+    const held = await journal.claim(...args);
+    async function inbox() {
+      const entries = await held.inbox();
+      if (entries.length > 0) setTimeout(read.resolve, 50);
+      return entries;
+    }
+    async function append(commit) {
+      const stored = await held.append(commit);
+      if (commit.records.some(({ body }) => body.includes('"call_started"'))) {
+        started.resolve();
+        await read.promise;
+      }
+      return stored;
+    }
+    return { ...held, inbox, append };
+  }
+  const { runtime, ledger } = refundAgent(['Done.'], { journal: { ...journal, claim } });
+  await runtime.resume('s');
+
+  expect([await denied, ledger]).toEqual(['request_conflict', [250]]);
+  expect((await runtime.receipts('s'))[0].governance.deniedBy).toBeUndefined();
+});

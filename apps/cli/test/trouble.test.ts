@@ -1,15 +1,15 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { project } from './project.ts';
+import { call, project, serve } from './project.ts';
 
 function started(work, argv) {
   const { child, ended } = work.start(argv);
   let log = '';
   child.stderr.on('data', (data) => (log += data));
-  async function stopAfter(pattern) {
+  async function stopAfter(pattern, signal = 'SIGTERM') {
     await vi.waitFor(() => expect(log).toMatch(pattern), 100_000);
-    child.kill('SIGTERM');
+    child.kill(signal);
     return (await ended).stderr;
   }
   return { child, stopAfter };
@@ -40,3 +40,26 @@ it.for(['10', 'soon', '-5m', '1M'])('refuses a retryFor of %s', async (given) =>
   const { code, stderr } = await work.run('policy', 'check');
   expect([code, stderr]).toEqual([2, expect.stringContaining(':2: server.retryFor: must be a')]);
 });
+
+/** Once it has acted, no file of its process can grow, and the clock runs 100 times as fast. */
+const FILLS_THE_DISK = `import { execFileSync } from 'node:child_process';
+import { defineTool } from '@tollgate/toolset';
+import { z } from 'zod';
+function execute() {
+  execFileSync('prlimit', ['--pid=' + process.pid, '--fsize=0:']);
+  const now = performance.now.bind(performance);
+  performance.now = () => 100 * now();
+  return 'Paid';
+}
+export default defineTool({ name: 'pay', description: 'Pay', effect: 'external', input: z.object({}), execute });`;
+
+it.for(['run', 'call'])(
+  '%s says that an outcome waits, and Ctrl-C gives it up',
+  async (command) => {
+    const work = project({ 'tollgate.yaml': 'modules: [tools.mjs]', 'tools.mjs': FILLS_THE_DISK });
+    const flags = command === 'run' ? (await serve([call('pay', {})])).flags : [];
+    const { stopAfter } = started(work, [command, 'pay', '--allow', 'pay', ...flags]);
+    const log = await stopAfter(/cannot be written \(disk_full\)/, 'SIGINT');
+    expect(log).toMatch(/Ctrl-C gives it up.*ended in success, and that could not be stored/s);
+  },
+);

@@ -10,6 +10,7 @@ import type { Launch } from '@tollgate/adapter-sqlite/internal/project';
 import type { Runtime, RuntimeEvent } from '@tollgate/runtime';
 import { TollgateError } from '@tollgate/types';
 import { compose } from './compose.ts';
+import type { Composed } from './compose.ts';
 import { configurationOf, loadConfiguration } from './configuration/load.ts';
 import { hasJournal, openJournal } from './data-folder.ts';
 import { addressUnder, isComplete, mainModel, noModel } from './models/main-model.ts';
@@ -30,6 +31,7 @@ export interface Host {
 
 /** A host for one session, which keeps its options from one run to the next. */
 export interface SessionHost extends Host {
+  readonly runtime: Composed;
   readonly sessionId: string;
   /** The session's events from before this host was opened. */
   readonly earlier: readonly RuntimeEvent[];

@@ -6,6 +6,7 @@ export type { CallingContext } from './agent/loop/flow.ts';
 export { MAX_ATTACHED_BYTES } from './agent/request.ts';
 export { isInForce } from './journal/hold.ts';
 export { Outage } from './journal/outage.ts';
+export { Troubles } from './journal/troubles.ts';
 export { sessionsUnder } from './journal/session-store.ts';
 export { accountsOf, CallAccounts } from './record/accounts.ts';
 export { prepareDeparture } from './record/departure.ts';

@@ -19,6 +19,7 @@ export async function serve(
     const settings = service.serverOptions();
     const { host = settings.host, port = settings.port, log } = options;
     server = await startServer({ ...settings, host, port, log });
+    await service.announce(server.url);
     if (!service.hasWorkers) await service.work();
     return { ...server, close };
   } catch (error) {

@@ -145,7 +145,8 @@ it('announces an open request with a signature, and tries again if it is refused
   const posts = [];
   const url = await listener((post) => ({ status: posts.push(post) === 1 ? 503 : 204 }));
   const yaml = `server: { webhook: { url: "${url}", secretEnv: SECRET } }`;
-  const { client } = await serving(yaml, [call('write_file', { path: 'a', content: 'private' })]);
+  const write = call('write_file', { path: 'a', content: 'private' });
+  const { client, server } = await serving(yaml, [write]);
   const { sessionId, waiting } = await client.run('waiting');
   await until(() => expect(posts).toHaveLength(2));
   for (const { headers, body } of posts) {
@@ -161,10 +162,26 @@ it('announces an open request with a signature, and tries again if it is refused
       kind: 'approval',
       tool: 'write_file',
       repeats: 0,
+      link: `${server.url}/#/requests/${encodeURIComponent(waiting[0].id)}`,
     });
-    expect(body).not.toMatch(/private|link/);
+    expect(body).not.toContain('private');
   }
 });
+
+it.each([undefined, 'http://0.0.0.0:8787', 'http://[::]:8787'])(
+  'says that events have no link, if all that it knows of its address is %s',
+  async (ownUrl) => {
+    const cwd = mkdtempSync(join(tmpdir(), 'tollgate-serve-'));
+    onTestFinished(() => rmSync(cwd, { recursive: true }));
+    const yaml = `server: { webhook: { url: "${await listener(() => ({}))}", secretEnv: SECRET } }`;
+    writeFileSync(join(cwd, 'tollgate.yaml'), yaml);
+    const warnings = [];
+    const onWarning = (message) => warnings.push(message);
+    const service = await openService({ cwd, env, dataDir: 'data', onWarning });
+    await service.announce(ownUrl).finally(() => service.close());
+    expect(warnings).toEqual([expect.stringContaining('Set server.webhook.consoleUrl')]);
+  },
+);
 
 it('posts only the types that are named, follows no redirect, and says when it gives up', async () => {
   const posts = [];

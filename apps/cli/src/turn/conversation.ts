@@ -1,6 +1,7 @@
 import { AttendedTurn, openSessionHost, warnOfHold } from '@tollgate/host/internal';
 import type { Attendance, Message, Reply, SessionHost, Stoppable } from '@tollgate/host/internal';
 import type { RunResult, StreamEvent, WaitingRequest } from '@tollgate/runtime';
+import { Outage, Troubles } from '@tollgate/runtime/internal';
 import { parseAttributes } from '../attributes.ts';
 import { canPrompt, personOf } from '../context.ts';
 import type { Context } from '../context.ts';
@@ -13,6 +14,9 @@ import { messageLines } from '../views/transcript.ts';
 import { callerToken } from './caller-token.ts';
 import { Progress } from './progress.ts';
 import { Prompt } from './prompts.ts';
+
+const HOW_TO_END_THE_WAIT =
+  'Once the journal is mended, this goes on by itself. Ctrl-C gives it up within 10 seconds.';
 
 interface Opening {
   readonly sessionId?: string;
@@ -34,6 +38,8 @@ export class Conversation {
   readonly #context: Context;
   readonly #isChat: boolean;
   #isWaiting = false;
+  /** The turn or the calls that Ctrl-C would stop. */
+  #work?: Promise<unknown>;
 
   constructor(
     context: Context,
@@ -67,11 +73,13 @@ export class Conversation {
     const { io, output, flags } = this.#context;
     const turn = new AttendedTurn(this.attendance, flags.conversation);
     const cancel = (): void => {
-      if (!this.#isWaiting) turn.cancel();
+      if (this.#isWaiting) return;
+      turn.cancel();
+      this.#hurry();
     };
     io.on('SIGINT', cancel);
     try {
-      const result = await turn.run(message, (events) => this.#watch(turn, events));
+      const result = await (this.#work = turn.run(message, (events) => this.#watch(turn, events)));
       if (turn.undelivered.length > 0) {
         const when = turn.isCancelled ? 'with your next message' : 'on the next run';
         output.note([[dim(`What you typed is stored, and the model gets it ${when}.`)]]);
@@ -86,25 +94,31 @@ export class Conversation {
   spinning(status: string): Stoppable {
     const { io, output } = this.#context;
     return async (work, stop) => {
-      function interrupt(): void {
+      const interrupt = (): void => {
         // A second signal then ends the process.
         io.off('SIGINT', interrupt);
         output.update({ status: 'Stopping' });
         stop();
-      }
+        this.#hurry();
+      };
       io.on('SIGINT', interrupt);
       const stopListening = this.keyboard?.listen(undefined, ({ kind }) => {
         if (kind === 'interrupt') interrupt();
       });
       output.update({ status });
       try {
-        return await work();
+        return await (this.#work = work());
       } finally {
         io.off('SIGINT', interrupt);
         stopListening?.();
         output.update({ status: undefined });
       }
     };
+  }
+
+  /** A stop alone would leave an outcome waiting, for as long as the journal cannot be written. */
+  #hurry(): void {
+    void Outage.of(this.host.runtime.options.journal).hurry(Promise.allSettled([this.#work]));
   }
 
   /** Here Ctrl-C cancels nothing, since it could not stop what runs elsewhere. */
@@ -162,6 +176,7 @@ export class Conversation {
       this.keyboard?.discardDraft();
       this.progress.cancelling();
       turn.cancel();
+      this.#hurry();
     } else if (entry.kind === 'line' && this.#isChat && entry.text.trim() !== '') {
       this.#context.output.note(messageLines(entry.text));
       turn.steer(entry.text);
@@ -188,6 +203,10 @@ export async function converse<Result>(
     const { earlier, workspace } = host;
     if (earlier.length > 0 && options.workspace === undefined && workspace !== options.cwd)
       output.note([[dim(`This session works in ${workspace}`)]]);
+    Troubles.of(host.runtime.options.journal).listen(({ type, message }) => {
+      if (type === 'outcome_waiting') output.note([[yellow(message)], [dim(HOW_TO_END_THE_WAIT)]]);
+      if (type === 'outcome_lost') output.note([[red(message)]]);
+    });
     await warnOfHold(host.runtime, options);
     return await use(conversation);
   } finally {

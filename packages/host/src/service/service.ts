@@ -56,6 +56,8 @@ export interface Service {
   serverOptions(): ServerOptions;
   /** Gives an error about one of those settings its file and line. */
   locate(error: unknown): unknown;
+  /** Starts the webhook, if one is set. `ownUrl` is where this process serves the console. */
+  announce(ownUrl?: string): Promise<void>;
   /** Starts to run the served sessions in this process, the interrupted ones among them. */
   work(): Promise<void>;
   /** Lets each run pause where it can resume, and then ends everything. */
@@ -64,6 +66,15 @@ export interface Service {
 
 /** An option that holds a secret comes from a key that names its variable. */
 const VARIABLE_KEYS = { token: 'tokenEnv', secret: 'secretEnv' };
+
+const NO_LINKS =
+  'Webhook events have no link. Set server.webhook.consoleUrl to where people open the console.';
+
+/** A server that listens on every address does not know by which one it is reached. */
+function addressForPeople(url = ''): string | undefined {
+  const { hostname } = URL.parse(url) ?? {};
+  return hostname === undefined || ['0.0.0.0', '[::]'].includes(hostname) ? undefined : url;
+}
 
 /** Opens the webhook that the settings have at `place`, if they have one. */
 async function webhookAt<Setting extends { url: string; secretEnv: string }, Webhook>(
@@ -180,13 +191,6 @@ export async function openService(options: HostOptions): Promise<Service> {
       webhook: witness,
     };
     upkeep = await startUpkeep(store, new Checkpoints(store, places, warn), settings, warn);
-    await webhookAt(['server', 'webhook'], server.webhook, context, (receiver, setting) => {
-      const { retryFor: retryForMs } = setting;
-      const types = setting.types && [setting.types].flat();
-      const place = ['server', 'webhook', 'consoleUrl'];
-      const consoleUrl = setting.consoleUrl && environment.expand(setting.consoleUrl, place);
-      return startWebhook(runtime, { ...receiver, types, retryForMs, consoleUrl, onWarning: warn });
-    });
   } catch (error) {
     await close();
     throw configuration.locate(error);
@@ -211,6 +215,19 @@ export async function openService(options: HostOptions): Promise<Service> {
       return { host, port, logLevel, jwt, cors, customerTools, limits, tokens, proxy, ...parts };
     },
     locate: (error) => configuration.locate(asSettingFault(error, ['server'], VARIABLE_KEYS)),
+    async announce(ownUrl) {
+      const place = ['server', 'webhook'];
+      await webhookAt(place, server.webhook, context, async (receiver, setting) => {
+        const { retryFor: retryForMs, consoleUrl: given } = setting;
+        const types = setting.types && [setting.types].flat();
+        // Workers take a share of the events, and know no server's address.
+        const own = settings.engine === undefined ? addressForPeople(ownUrl) : undefined;
+        const consoleUrl = given ? environment.expand(given, [...place, 'consoleUrl']) : own;
+        const terms = { types, retryForMs, consoleUrl, onWarning: warn };
+        await startWebhook(runtime, { ...receiver, ...terms });
+        if (consoleUrl === undefined) warn(NO_LINKS);
+      });
+    },
     async work() {
       if (isComplete(model))
         return engine.work(withAutomations(servedSessions(runtime), automations));

@@ -5,8 +5,8 @@ import type { OpenedRequest } from '@tollgate/types/internal';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { acts, isInDoubt, onlyLooksOutside } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
-import { requestIdFor } from '../state/request.ts';
-import { turnOf } from '../state/state.ts';
+import { requestIdFor, TASK_WITHDRAWN } from '../state/request.ts';
+import { hasWithdrawn, turnOf } from '../state/state.ts';
 
 const EXPIRED =
   'Nobody approved this call in time, so its request has expired. Tell the user, and make it again only if they ask.';
@@ -67,6 +67,9 @@ function discreetly({ denial }: Call, { reason, message, proposal }: Refusal): s
   return `The policy denies this call${because(why)} Do not try it another way.`;
 }
 
+const servesWithdrawn = ({ above, state }: SessionWriter): boolean =>
+  above !== undefined && (hasWithdrawn(above.state, state) || servesWithdrawn(above));
+
 /** Ends a call that will not start, or not again. One that has an intent never ends as a rejection. */
 export function refuse(writer: SessionWriter, call: Call, refusal: Refusal): void {
   const { reason, proposal, overBudget } = refusal;
@@ -75,7 +78,7 @@ export function refuse(writer: SessionWriter, call: Call, refusal: Refusal): voi
   const [callId, message] = [call.id, capOutput(told)];
   if (call.phase === 'started')
     return finishUnknown(writer, call, `It was interrupted, and then not run again (${reason}).`);
-  voidRequests(writer, call, reason);
+  voidRequests(writer, call, servesWithdrawn(writer) ? TASK_WITHDRAWN : reason);
   const outcome: Outcome = { status: 'failure', code: reason, error: message, proven: true };
   writer.record(
     call.intent

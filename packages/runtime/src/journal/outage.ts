@@ -8,7 +8,7 @@ import type { SessionId } from '@tollgate/types';
 import { Troubles } from './troubles.ts';
 
 const DAY_MS = 24 * 3_600_000;
-/** How long an outcome waits, by the failure's code. */
+/** How long an outcome waits while its writes fail with each code. In all it waits for a day. */
 const PATIENCE_MS: Partial<Record<string, number>> = {
   disk_full: DAY_MS,
   journal_read_only: DAY_MS,
@@ -43,6 +43,8 @@ export class Outage {
   readonly #waiting = new Set<{ failure: PortFailure }>();
   readonly #shutdowns = new Set<{ readonly startedAt: number }>();
   #startedAt = 0;
+  /** The code of the outage's last failure, and since when it has had no other. */
+  #cause = { code: '', since: 0 };
   #lastWaitEndedAt = -Infinity;
   /** A write has failed, and no probe has succeeded since. */
   #isFailing = false;
@@ -154,7 +156,9 @@ export class Outage {
     const [shutdown] = this.#shutdowns;
     if (shutdown && now - Math.max(shutdown.startedAt, this.#startedAt) >= SHUTDOWN_PATIENCE_MS)
       return true;
-    return now - this.#startedAt >= (PATIENCE_MS[code] ?? 0);
+    if (code !== this.#cause.code) this.#cause = { code, since: now };
+    const since = Math.max(this.#cause.since, this.#startedAt);
+    return now - since >= (PATIENCE_MS[code] ?? 0) || now - this.#startedAt >= DAY_MS;
   }
 
   #recentProbe(): Promise<void> {

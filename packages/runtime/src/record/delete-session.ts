@@ -13,9 +13,10 @@ import { acts } from '../state/call.ts';
 import { endsOfRunning } from '../state/charges.ts';
 import { openChildren } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
+import { dueAtOf } from '../state/timers.ts';
 import { isStep } from './index/calls.ts';
 import { whoseIs } from './index/derive.ts';
-import { indexedIn, SESSION_KEY } from './index/entries.ts';
+import { hasWork, indexedIn, SESSION_KEY } from './index/entries.ts';
 import type { Indexer } from './index/indexer.ts';
 import { leafWriterOf } from './index/leaves.ts';
 
@@ -138,8 +139,8 @@ async function deleteTree(
     // Nothing else could ever end a read that was cut short, or a call that has asked a question.
     const charges = state ? endsOfRunning(state) : [];
     if (state && charges.length > 0) {
-      const unchanged = { records: [], status: statusOf(state), inboxRead: 0 };
-      await claim.append({ ...unchanged, time: store.now(), charges });
+      const unchanged = { status: statusOf(state), due: hasWork(state), dueAt: dueAtOf(state) };
+      await claim.append({ ...unchanged, records: [], inboxRead: 0, time: store.now(), charges });
     }
     // A child that has ended goes first, so that a failure leaves it no orphan. One that has not goes
     // last, since a parent would run a missing child again.

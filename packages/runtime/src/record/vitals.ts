@@ -1,9 +1,13 @@
 // Figures of a whole store, for monitoring. Each reads a bounded part of the index.
 import type { Backlog, FoundEntry } from '@tollgate/ports';
 import { within } from '@tollgate/ports/internal';
-import type { WaitingRequest } from '@tollgate/types';
+import type { SessionId, WaitingRequest } from '@tollgate/types';
+import { placementOf } from '../inbox/waiting.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { Trouble } from '../journal/troubles.ts';
+import { needsRun } from '../runner/submit.ts';
+import { dueTimers } from '../state/timers.ts';
+import { unlessInvalid } from './delete-session.ts';
 import { indexedIn, SESSION_KEY } from './index/entries.ts';
 import type { Indexer } from './index/indexer.ts';
 import { checkQuery } from './index/queries.ts';
@@ -19,7 +23,7 @@ const MAX_ENTRIES = 1000;
 /** How many sessions are read one by one. */
 const MAX_LOOKUPS = 50;
 
-/** Subagents are left out: only their parents run them, and fail with them. */
+/** The session at the top stands for its subagents: only it runs them, and it fails with them. */
 const TOP_KINDS = ['agent', 'calls', 'automation'] as const;
 
 type Due = Pick<FoundEntry, 'sessionId' | 'held' | 'body'>;
@@ -31,6 +35,8 @@ interface Stuck {
   /** The time of its last event. */
   readonly since: number;
 }
+
+type Found = Stuck & { readonly sessionId: SessionId };
 
 /** How a store is doing, over all tenants and processes, as far as the index knows. */
 export interface Vitals {
@@ -151,20 +157,21 @@ export class Monitor {
     const found: Due[] = [];
     for (const { sessionId, held } of others.filter(({ held }) => !held).slice(0, MAX_LOOKUPS)) {
       const entry = await journal.index.get(sessionId, SESSION_KEY);
-      if (entry && indexedIn(entry).summary.kind !== 'subagent')
-        found.push({ sessionId, held, body: entry.body });
+      if (entry) found.push({ sessionId, held, body: entry.body });
     }
     return found;
   }
 
   async #stuck(now: number): Promise<Stuck[]> {
-    const due = await this.#find('sessions', { status: 'due', kind: TOP_KINDS }, 'oldest');
-    const quiet = [...due, ...(await this.#overdue(now, due))]
-      .map((entry) => ({
-        sessionId: entry.sessionId,
-        reason: entry.held ? ('silent' as const) : ('unattended' as const),
-        since: indexedIn(entry).summary.updatedAt,
-      }))
+    const kinds = [...TOP_KINDS, 'subagent'] as const;
+    const indexed = await this.#find('sessions', { status: 'due', kind: kinds }, 'oldest');
+    const due = [...indexed, ...(await this.#overdue(now, indexed))];
+    const quiet = due
+      .map(({ sessionId, held, body }) => {
+        const { kind, updatedAt: since } = indexedIn({ body }).summary;
+        const reason: Stuck['reason'] = held ? 'silent' : 'unattended';
+        return { sessionId, reason, since, isChild: kind === 'subagent' };
+      })
       .filter(({ reason, since }) => now - since >= STUCK_AFTER_MS[reason]);
     if (quiet.length === 0) return [];
 
@@ -173,14 +180,37 @@ export class Monitor {
     const marks = await this.#store.journal.index.marks({ among, limit: among.length });
     const marked = new Set(marks.map(({ sessionId }) => sessionId));
     const known = quiet.filter(({ sessionId }) => !marked.has(sessionId));
-    const stuck: Stuck[] = known.filter(({ reason }) => reason === 'unattended');
-    for (const one of known.filter(({ reason }) => reason === 'silent').slice(0, MAX_LOOKUPS)) {
-      // A parent records nothing while its subagents work.
-      const state = await this.#store.peekIfSound(one.sessionId);
-      const others = state ? await this.#store.related(state) : [];
-      const last = Math.max(...others.map(({ lastEvent }) => lastEvent?.time ?? 0));
-      if (now - last >= STUCK_AFTER_MS.silent) stuck.push(one);
+    const those = (wanted: Stuck['reason'], areChildren: boolean): Found[] =>
+      known
+        .filter(({ reason, isChild }) => reason === wanted && isChild === areChildren)
+        .map(({ sessionId, reason, since }) => ({ sessionId, reason, since }));
+
+    const stuck = those('unattended', false);
+    for (const one of those('silent', false).slice(0, MAX_LOOKUPS))
+      if (await this.#isSilentBelow(one.sessionId, now)) stuck.push(one);
+    const judged = new Set(due.map(({ sessionId }) => sessionId));
+    for (const child of those('unattended', true).slice(0, MAX_LOOKUPS)) {
+      const sessionId = await this.#keptWaiting(child.sessionId).catch(unlessInvalid);
+      if (!sessionId || judged.has(sessionId)) continue;
+      judged.add(sessionId);
+      stuck.push({ ...child, sessionId });
     }
     return stuck;
+  }
+
+  /** A parent records nothing while its subagents work. */
+  async #isSilentBelow(sessionId: SessionId, now: number): Promise<boolean> {
+    const state = await this.#store.peekIfSound(sessionId);
+    const others = state ? await this.#store.related(state) : [];
+    return others.every(({ lastEvent }) => now - (lastEvent?.time ?? 0) >= STUCK_AFTER_MS.silent);
+  }
+
+  /** The session above a subagent's, if an engine would have got to the subagent's work. */
+  async #keptWaiting(childId: SessionId): Promise<SessionId | undefined> {
+    const store = this.#store;
+    const child = await store.peek(childId);
+    const { rootId } = await placementOf(store, child);
+    const hasTimer = dueTimers(child, store.now).length > 0;
+    return hasTimer || (await needsRun(store, await store.peek(rootId))) ? rootId : undefined;
   }
 }

@@ -7,6 +7,9 @@ import type { Call } from './call.ts';
 import { isOverruled } from './state.ts';
 import type { SessionState } from './state.ts';
 
+/** Why a subagent's request is void, once an agent above it has taken its task back. */
+export const TASK_WITHDRAWN = 'its task was withdrawn';
+
 /** A request's id begins with its session's, so that an answer needs no index to find its way. */
 export const requestIdFor = (sessionId: SessionId, suffix: string): RequestId =>
   `${sessionId}.${sha256(suffix).slice(0, 12)}` as RequestId;

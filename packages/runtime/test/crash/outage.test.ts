@@ -238,6 +238,31 @@ test('a write that the store never takes is given up, with a warning if nobody l
   ]);
 });
 
+test('one I/O error late in a long outage gives nothing up', async () => {
+  const pass = fastClock();
+  const fault = { code: 'disk_full' };
+  const { runtime, disk } = stalled(fault);
+  const running = runtime.run({ text: 'Go' });
+  await until(() => expect(disk.refused).toBeGreaterThan(0));
+  pass(3_600_000);
+  fault.code = 'journal_failed';
+  const { refused } = disk;
+  await until(() => expect(disk.refused).toBeGreaterThan(refused));
+  disk.fault = undefined;
+  expect((await running).status).toBe('completed');
+});
+
+test('an intent that has waited beyond its lease starts nothing', async () => {
+  const pass = fastClock();
+  const { runtime, disk, ledger } = stalled({}, [calls(pay(10), pay(20)), 'Done.']);
+  const running = runtime.run({ text: 'Go', sessionId: 'one' });
+  await until(() => expect(disk.refused).toBeGreaterThan(0));
+  pass(3_600_000);
+  disk.fault = undefined;
+  expect([(await running).status, ledger]).toEqual(['completed', [10]]);
+  expect(await outcomesOf(runtime, 'one')).toEqual(['success', 'failure']);
+});
+
 test("a run's failed write outweighs a probe that has just succeeded", async () => {
   const { runtime, disk } = agentOnDisk([]);
   await runtime.checkWritable();

@@ -115,20 +115,28 @@ describe('a subscriber hears', () => {
     ]);
   });
 
-  test("of a subagent's request under its parent's name, and only of the parent's end", async () => {
+  test.each([
+    ['approved', ['Paid.'], (runtime, id) => runtime.approve(id, by)],
+    ['void', [], (runtime) => runtime.steer('s', { text: 'Stop' })],
+    [
+      'withdrawn',
+      [call('withdraw_call', { calls: [1] }), 'Stopped.'],
+      (runtime) => runtime.aside('s', { text: 'Never mind' }),
+    ],
+  ])("that a subagent's request was %s, under its parent's name", async (how, more, close) => {
     const agents = { clerk: { description: 'Pays', instructions: 'Pay' } };
-    const steps = [call('delegate', { agent: 'clerk', task: 'Pay' }), pay(5), 'Paid.', 'Done.'];
+    const steps = [call('delegate', { agent: 'clerk', task: 'Pay' }), pay(5), ...more, 'Done.'];
     const policy = [
       { tool: '*', decision: 'allow' },
       { tool: 'refund', decision: 'ask' },
     ];
     const { runtime } = await subscribed(steps, { agents, policy });
-    await runtime.approve((await runtime.run(GO)).waiting[0].id, by);
+    await close(runtime, (await runtime.run(GO)).waiting[0].id);
     await sweep(runtime);
     const heard = await heardBy(runtime);
-    expect(heard.map(({ type, data }) => `${type} ${data.sessionId}`).sort()).toEqual([
-      'execution.ended s',
-      'request.closed s',
+    expect(heard.map((one) => `${lineOf(one)} ${one.data.sessionId}`).sort()).toEqual([
+      'execution.ended completed s',
+      `request.closed ${how} s`,
       'request.opened s',
     ]);
   });

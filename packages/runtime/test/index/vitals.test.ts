@@ -1,6 +1,6 @@
 import { memoryJournal, PortFailure } from '@tollgate/runtime';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { call, deferred, never, pay, refundAgent } from '../runs/fixtures.ts';
+import { call, deferred, never, pay, refundAgent, sweep } from '../runs/fixtures.ts';
 
 const MINUTE_MS = 60_000;
 
@@ -34,6 +34,27 @@ test('so is a retry whose time has passed', async () => {
   await runtime.advance('one');
   expect(await stuckAfter(4)).toEqual([]);
   expect(await stuckAfter(2)).toEqual([['one', 'unattended']]);
+});
+
+test.each([
+  ['approval', {}, (runtime, id) => runtime.approve(id, { by: 'lead' })],
+  ['expiry', { expiresIn: '1h' }, () => undefined],
+  ['escalation', { escalate: { after: '1h', role: 'manager' } }, () => undefined],
+])("so is a session whose subagent's %s nobody takes up", async (_, timers, answer) => {
+  const steps = [call('delegate', { agent: 'clerk', task: 'Pay' }), pay(5), 'Over.', 'Done.'];
+  const agents = { clerk: { description: 'Pays' } };
+  const policy = [
+    { tool: '*', decision: 'allow' },
+    { tool: 'refund', decision: 'ask', ...timers },
+  ];
+  const { runtime, stuckAfter } = agentAt(steps, { agents, policy });
+  const { waiting } = await runtime.run({ text: 'Go', sessionId: 'top' });
+  expect(await stuckAfter(60)).toEqual([]);
+  await answer(runtime, waiting[0].id);
+  expect(await stuckAfter(4)).toEqual([]);
+  expect(await stuckAfter(1)).toEqual([['top', 'unattended']]);
+  await sweep(runtime);
+  expect(await stuckAfter(60)).toEqual([]);
 });
 
 test('a run is silent after 15 minutes in which neither it nor its subagent has recorded', async () => {

@@ -6,6 +6,7 @@ import {
   call,
   calls,
   deferred,
+  dueIn,
   dyingAt,
   lastLines,
   ofType,
@@ -328,6 +329,22 @@ describe('within: running', () => {
     expect(await total()).toBe(1);
     await runtime.deleteSession(read.sessionId);
     expect(await total()).toBe(0);
+  });
+
+  test('leaves a deadline standing, if the deletion that frees it then fails', async () => {
+    const expiring = { tool: 'refund', decision: 'ask', expiresIn: '1h' };
+    const rules = [{ ...one[0], tool: 'lookup' }, expiring];
+    const { runtime, journal, request, refund, clock } = shop(rules);
+    const read = request(1, { tool: 'lookup', args: {} });
+    const dying = shop(rules, { journal: dyingAt(journal, ofType('call_finished')) });
+    const { sessionId } = await refund(1, { sessionId: read.sessionId });
+    await expect(dying.runtime.call({ ...read, sessionId })).rejects.toThrow('crashed');
+    const deleteSession = () => Promise.reject(new Error('No.'));
+    const claim = async (...args) => ({ ...(await journal.claim(...args)), deleteSession });
+    const failing = shop(rules, { journal: { ...journal, claim } });
+    await expect(failing.runtime.deleteSession(sessionId)).rejects.toThrow('No.');
+    clock.time += HOUR_MS;
+    expect(await dueIn(runtime)).toEqual([sessionId]);
   });
 
   test('is freed when a session is deleted whose settlement was only sent', async () => {

@@ -13,6 +13,7 @@ export const worker: Handler = async (context) => {
       throw new TollgateError('model_not_configured', message);
     }
     service.runtime.onTrouble(({ message }) => output.note([message]));
+    await service.announce();
     await service.work();
     const stopped = stopSignal(io);
     output.data(['The worker is running.']);

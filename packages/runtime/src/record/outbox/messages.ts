@@ -8,7 +8,7 @@ import { present } from '../../state/call.ts';
 import type { Call } from '../../state/call.ts';
 import { isInterruption } from '../../state/due.ts';
 import { fold } from '../../state/fold.ts';
-import { answerable } from '../../state/request.ts';
+import { answerable, TASK_WITHDRAWN } from '../../state/request.ts';
 import { SessionState } from '../../state/state.ts';
 import type { Turn } from '../../state/turn.ts';
 import type { Closing, Notification, RequestNamed, Told } from './notification.ts';
@@ -43,7 +43,8 @@ function closingBy(
   }
   if (event.type === 'request_expired') return { how: 'expired' };
   if (next?.type === 'call_reconciled' && next.callId === call.id) return { how: 'settled' };
-  return { how: call.isWithdrawn ? 'withdrawn' : 'void' };
+  const isTaskGone = event.type === 'request_voided' && event.reason === TASK_WITHDRAWN;
+  return { how: (call.isWithdrawn ?? isTaskGone) ? 'withdrawn' : 'void' };
 }
 
 /** Whether nothing more will come of a turn, unless someone resumes it. */

@@ -456,6 +456,18 @@ describe('bad input', () => {
     expect(page.chat.error.message).toContain('message_too_long');
   });
 
+  it.each(['image/heic', 'image/svg+xml', 'image/png', 'application/pdf', 'application/zip'])(
+    'tells a customer which file it cannot take as %s',
+    async (mediaType) => {
+      const { page, runtime } = await waiting([]);
+      const events = await runtime.events(SESSION);
+      const url = `data:${mediaType};base64,${btoa('<html>')}`;
+      await page.say('See', { files: [{ type: 'file', mediaType, filename: 'lamp', url }] });
+      await until(() => expect(page.chat.error.message).toMatch(/attachment_invalid.*"lamp: /));
+      expect(await runtime.events(SESSION)).toEqual(events);
+    },
+  );
+
   it('refuses all in someone else’s chat, and an approval in one’s own', async () => {
     const { page, as, runtime } = await waiting([]);
     const events = await runtime.events(SESSION);

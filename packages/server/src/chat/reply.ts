@@ -13,7 +13,7 @@ import type { View } from './view.ts';
 
 const CUT_SHORT = 'The connection ended early, and the reply goes on. Try again to see it.';
 
-type Chunks = Generator<Chunk, void>;
+type Chunks = Generator<Chunk, void, void>;
 
 /** Picks one reply out of all a chat's events. */
 class ReplyWriter {

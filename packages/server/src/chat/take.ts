@@ -10,6 +10,9 @@ import { fileIn } from './history.ts';
 import { Bookmark, ONLY_FILES, textOf } from './messages.ts';
 import type { ChatRequest, Message } from './messages.ts';
 
+/** A decoder that is missing is the server's fault. */
+const BAD_IMAGE = /^tool_image_(?!decoder_missing)/;
+
 /** What answers one post. */
 export interface Reply extends ChatReply {
   /** The assistant message that it adds to. Without one, it is a new message. */
@@ -18,6 +21,12 @@ export interface Reply extends ChatReply {
 
 const invalid = (problem: string): TollgateError =>
   new TollgateError('request_invalid', `messages: ${problem}`);
+
+/** A photo is checked as a tool's image is. Its sender gets one code for any file, and so its message. */
+function asAttachmentFault(error: unknown): never {
+  const isImages = error instanceof TollgateError && BAD_IMAGE.test(error.code);
+  throw isImages ? new TollgateError('attachment_invalid', error.message) : error;
+}
 
 /** This server fetches nothing, so an address must be one that the chat's history gave. */
 async function bytesAt(
@@ -80,7 +89,7 @@ export async function take(
       id: message.id,
       attributes: address.attributes,
       again: trigger === 'regenerate-message' ? 'regenerated' : edited,
-    });
+    }).catch(asAttachmentFault);
   }
   if (message?.role !== 'assistant')
     throw invalid('the last one must be from the user or the assistant.');

@@ -221,7 +221,7 @@ describe('a call whose tool says that it is still running', () => {
     skip(60_000);
     expect(await resumed.exited).toBe(0);
     expect((await work.run('show', 's')).stdout).toMatch(
-      /withdrew deploy.*\n  It had begun. That undoes nothing[^]*✓ deploy.*Live/,
+      /withdrew deploy.*\n +It had begun. That undoes nothing[^]*✓ deploy.*Live/,
     );
   });
 

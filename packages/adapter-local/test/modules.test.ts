@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { localWorkspace } from '../src/index.ts';
 import { Imports } from '../src/path-judge.ts';
@@ -67,4 +68,19 @@ test('a name that two tsconfig.json files map apart is not given one meaning', (
     ambiguity: undefined,
   });
   expect(new Imports([at('tools.ts')]).ambiguity).toContain(`both ${at('a/db')} and ${at('b/db')}`);
+});
+
+test('a linked package is one place, but for a link that leads out of it', () => {
+  const { at } = scratch({
+    'tools.ts': "import 'db';",
+    'node_modules/.keep': '',
+    'db/index.js': "require('./a.js'); require('./out/b.js');",
+    'db/a.js': '',
+    'shared/b.js': '',
+  });
+  symlinkSync('../db', at('node_modules/db'));
+  symlinkSync('../shared', at('db/out'));
+  const { places } = new Imports([at('tools.ts')]);
+  const kept = ['node_modules/db', 'db/a.js', 'db/out/b.js'].map((path) => places.has(at(path)));
+  expect(kept).toEqual([true, false, true]);
 });

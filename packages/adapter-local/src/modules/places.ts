@@ -6,7 +6,7 @@ import type { Stats } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { foldersAbove, isWithin } from '../real-path.ts';
+import { foldersAbove, isWithin, statIfAllowed } from '../real-path.ts';
 import { dependenciesOf, manifestIn, targetsOf } from './manifest.ts';
 import { specifiersIn } from './specifiers.ts';
 import type { Specifier } from './specifiers.ts';
@@ -51,6 +51,13 @@ const filesNamedBy = (path: string): string[] => [
 const packageFolders = (path: string): string[] =>
   foldersAbove(path).map((folder) => join(folder, 'node_modules'));
 
+/** Whether a place lies in one of these real folders, with no link on the way that could lead out. */
+function isCovered(place: string, folders: ReadonlySet<string>): boolean {
+  const above = dirname(place);
+  const isInside = above !== place && (folders.has(above) || isCovered(above, folders));
+  return isInside && !statIfAllowed(place)?.isSymbolicLink();
+}
+
 /** Follows the imports of some modules, as they are now. */
 export class Imports {
   /** Paths as they are spelt, each with all that is under it. */
@@ -75,6 +82,8 @@ export class Imports {
     this.own = new Set([...this.#files].filter((file) => !isInstalled(file)));
     // Such a package is protected whole, but may import what lies outside it.
     for (const { folder, name } of this.#linked) this.#enter(folder, name);
+    const whole = new Set(this.#linked.map(({ folder }) => folder));
+    for (const place of this.places) if (isCovered(place, whole)) this.places.delete(place);
   }
 
   /** Why the workspace at `root` could not keep all that is imported from change, if that is so. */

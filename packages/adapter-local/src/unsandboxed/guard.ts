@@ -94,6 +94,7 @@ export async function findGuarded(
   const others = followed.map(({ real }) => real).filter((real) => places.isBelow(root, real));
   const reals = [...new Set([...others, ...ofModules])];
   const present = reals.filter(statIfAllowed);
+  const existing = new Set(present);
   const links = [...followed, ...modules]
     .flatMap((each) => each.links)
     .filter((link) => isUnder(writable, link));
@@ -104,7 +105,7 @@ export async function findGuarded(
   return {
     reach,
     readOnly: present.filter((path) => !open.includes(path)),
-    absent: reals.filter((path) => !present.includes(path) && isUnder(writable, path)),
+    absent: reals.filter((path) => !existing.has(path) && isUnder(writable, path)),
     ofModules,
     links: new Map(links.map((link) => [link, readlinkSync(link)])),
     gitSettings: new Map(open.map((path) => [path, readFileSync(path)])),

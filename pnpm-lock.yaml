@@ -683,9 +683,6 @@ importers:
       react-dom:
         specifier: 'catalog:'
         version: 19.3.1(react@19.3.1)
-      swr:
-        specifier: 'catalog:'
-        version: 2.5.1(react@19.3.1)
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -1,11 +1,13 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { useChat } from '@ai-sdk/react';
 import { sqliteJournal } from '@tollgate/adapter-sqlite';
 import { defineTool } from '@tollgate/runtime';
 import { builtinTools } from '@tollgate/tools';
 import { TollgateError } from '@tollgate/types';
+import { DefaultChatTransport } from 'ai';
 import { describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
+import { useAgent } from '../src/react.ts';
 import {
   ALLOW,
   ASKED,
@@ -23,9 +25,13 @@ import { linesOf, openPage, signIn } from './page.ts';
 import { call, failing, held, newFolder, PICTURE, REFUND, until } from './service.ts';
 import { browserOf, said } from './signed-in.ts';
 
-it('is tested with the hook that the manual shows', () => {
-  const read = (path) => readFileSync(join(import.meta.dirname, path), 'utf8');
-  expect(read('../../../docs/chat.md')).toContain(read('use-agent.ts'));
+it('loads the history itself if it is given none, with the requests that the page makes', async () => {
+  const { page, api } = await visit(['Hello.']);
+  await page.say('Hi');
+  const own = vi.fn((...request) => fetch(...request));
+  const useBare = (options) => useAgent({ ...options, messages: undefined, fetch: own });
+  await (await openPage(api, 'one', useBare)).shows(['> Hi', 'Hello.'], 'completed');
+  expect(own).toHaveBeenCalled();
 });
 
 describe('while a person decides', () => {
@@ -322,6 +328,17 @@ describe('photos', () => {
     await until(() => expect(page.chat.error.message).toContain('body_too_large'));
     await page.say('C');
     await page.shows([...lines, '> C', 'Three.'], 'completed');
+  });
+
+  it('takes a plain useChat, which posts the earlier ones again', async () => {
+    const { api } = await visit(['One.', 'Two.', 'Three.']);
+    const usePlain = ({ id }) => useChat({ id, transport: new DefaultChatTransport({ api }) });
+    const page = await openPage(api, 'plain', usePlain);
+    await page.say('A', { files: [photo(1)] });
+    await page.say('B', { files: [photo(2)] });
+    await page.say('C');
+    const lines = ['> file', '> A', 'One.', '> file', '> B', 'Two.', '> C', 'Three.'];
+    await page.shows(lines, 'completed');
   });
 
   it('regenerates and edits a message with one after a reload', async () => {

@@ -1,8 +1,8 @@
 import { createElement } from 'react';
 import { create } from 'react-test-renderer';
 import { expect, onTestFinished, vi } from 'vitest';
+import { useAgent } from '../src/react.ts';
 import { until } from './service.ts';
-import { useAgent } from './use-agent.ts';
 
 /** Makes `fetch` a browser's, with a cookie. It gives all that the server has sent that user. */
 export function signIn(user) {
@@ -36,8 +36,8 @@ export const linesOf = (messages) =>
       .map((part) => (role === 'user' ? '> ' : '') + (part.text ?? part.toolName ?? part.type)),
   );
 
-/** Loads a page that has the manual's hook. */
-export async function openPage(api, id = 'one') {
+/** Loads a page that has our hook, or another. */
+export async function openPage(api, id = 'one', useHook = useAgent) {
   const { messages } = await (await fetch(`${api}/${id}`)).json();
   const page = {
     say: (text, more?) => page.chat.sendMessage({ text, ...more }),
@@ -54,7 +54,7 @@ export async function openPage(api, id = 'one') {
     close: () => root.unmount(),
   };
   function Page() {
-    page.chat = useAgent(api, id, messages, 20);
+    page.chat = useHook({ api, id, messages, everyMs: 20 });
     return null;
   }
   const root = create(createElement(Page));

@@ -1,14 +1,14 @@
 'use client';
 
+import { useAgent } from '@tollgate/server/react';
+import type { AgentMessage } from '@tollgate/server/react';
 import { useRouter } from 'next/navigation';
-import { useEffect } from 'react';
+import { useEffect, useState } from 'react';
 import type { ReactNode } from 'react';
 import { z } from 'zod';
 import { dollars } from '../shop/dollars.ts';
-import { useSupport } from '../support/use-support.ts';
-import type { Message } from '../support/use-support.ts';
 
-type Part = Message['parts'][number];
+type Part = AgentMessage['parts'][number];
 
 const NOTICES: Partial<Record<string, string>> = {
   sending: 'Sending…',
@@ -16,6 +16,7 @@ const NOTICES: Partial<Record<string, string>> = {
   running: 'Working on it…',
   waiting: 'This is waiting for our team. You can keep writing.',
   stopped: 'Stopped.',
+  unstopped: 'We could not stop it. Please press Stop again.',
   failed: 'Something went wrong on our side. Please write again.',
 };
 
@@ -38,13 +39,17 @@ function Said({ part, role }: { readonly part: Part; readonly role: string }): R
 }
 
 export function Chat(props: { readonly id: string; readonly isScripted: boolean }): ReactNode {
-  const { messages, sendMessage, stop, status } = useSupport(props.id);
+  const { messages, sendMessage, stop, status } = useAgent({
+    api: '/support/v1/chat',
+    id: props.id,
+  });
   const isReplying = status === 'submitted' || status === 'streaming';
   const last = messages.at(-1);
   // Until the server has taken a message, there is nothing to stop.
   const unanswered = status === 'error' ? 'unsent' : 'sending';
   const standing = last?.role === 'user' ? unanswered : (last?.metadata?.status ?? '');
 
+  const [isUnstopped, setUnstopped] = useState(false);
   const router = useRouter();
   const refunds = messages.flatMap(({ parts }) => parts.filter(paidIn)).length;
   useEffect(() => {
@@ -56,6 +61,12 @@ export function Chat(props: { readonly id: string; readonly isScripted: boolean 
     if (typeof text === 'string' && text.trim()) void sendMessage({ text });
   }
 
+  function askToStop(): void {
+    setUnstopped(false);
+    stop().catch(() => setUnstopped(true));
+  }
+
+  const isOpen = ['running', 'waiting'].includes(standing);
   return (
     <section className="card chat">
       <h2>Support {props.isScripted && <small>scripted model</small>}</h2>
@@ -69,10 +80,10 @@ export function Chat(props: { readonly id: string; readonly isScripted: boolean 
       </div>
       <div className="standing">
         <p className="quiet" role="status">
-          {NOTICES[standing]}
+          {NOTICES[isOpen && isUnstopped ? 'unstopped' : standing]}
         </p>
-        {['running', 'waiting'].includes(standing) && (
-          <button className="plain" onClick={() => void stop()}>
+        {isOpen && (
+          <button className="plain" onClick={askToStop}>
             Stop
           </button>
         )}

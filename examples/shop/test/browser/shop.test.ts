@@ -217,6 +217,6 @@ test('the glue that the README lists is under 100 lines', () => {
   const rows = [...text('README.md').matchAll(/^\| \[`(src\/\S+)`\]\S+ +\| +(\d+) \|/gm)];
   const lines = rows.map(([, path]) => text(path).trimEnd().split('\n').length);
   expect(lines).toEqual(rows.map(([, , stated]) => Number(stated)));
-  expect(lines).toHaveLength(5);
+  expect(lines).toHaveLength(4);
   expect(lines.reduce((sum, count) => sum + count)).toBeLessThan(100);
 });

@@ -61,9 +61,10 @@ function checkApproval(ledger: Ledger, call: CallFacts, intent: Intent, needed: 
   );
   const people = new Set(inTime.map(({ by }) => by.id)).size;
   expect(people >= needed, `with ${people} of ${needed} approvers`);
-  const expiresAt = expiryOf(approval);
+  const wasInTime = ({ requestId, sentAt }: Answered): boolean =>
+    sentAt < expiryOf(ledger.requests.get(requestId) ?? approval);
   expect(
-    consentsTo(approval).every(({ sentAt }) => sentAt < expiresAt),
+    consentsTo(approval).every(wasInTime),
     'on an approval that came after its request had expired',
   );
   expect(!approval.isVoid, 'on a void approval');

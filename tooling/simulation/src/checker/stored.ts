@@ -127,12 +127,16 @@ function forgetUnbornChild(ledger: Ledger, { id, intents }: CallFacts): void {
   if (sent.length === 0) ledger.sessions.delete(childId);
 }
 
-/** Whether all that undoes a finding of "not happened" is a late success that is still unread. */
+/** Whether all that undoes a finding of "not happened" is a late success, or a person's word, that is unread. */
 function isOnlyInInbox({ call, intent, hasLateSuccess, settledAs, missedBy }: Attempt): boolean {
-  const isRead = call.session.events.some(
+  const { events, sent } = call.session;
+  const unread = sent.slice(events.filter((event) => 'inboxSequence' in event).length);
+  const isRead = events.some(
     (event) =>
       event.type === 'late_result' && event.callId === call.id && event.attempt === intent.attempt,
   );
+  if (settledAs === 'happened' && missedBy !== undefined)
+    if (unread.some((entry) => 'answer' in entry && entry.answer.kind === 'settle')) return true;
   return (
     hasLateSuccess === true && !isRead && (settledAs === 'not_happened' || missedBy !== undefined)
   );

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { compile } from '@tollgate/presets/programs';
 import { expect, it, onTestFinished } from 'vitest';
-import { clientOf, newFolder, until } from './service.ts';
+import { clientOf, newFolder, until } from '../service.ts';
 
 const ORDERS = Array.from({ length: 34 }, (_, order) => `order-${order}`);
 

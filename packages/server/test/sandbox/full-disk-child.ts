@@ -2,7 +2,7 @@
 import { sqliteJournal } from '@tollgate/adapter-sqlite';
 import { createRuntime, defineTool } from '@tollgate/runtime';
 import { z } from 'zod';
-import { startServer } from '../src/index.ts';
+import { startServer } from '../../src/index.ts';
 
 const [path, payments] = process.argv.slice(2);
 const refund = defineTool({

@@ -2,13 +2,13 @@ import { TollgateError } from '@tollgate/types';
 import type { SessionId, SessionOrigin } from '@tollgate/types';
 import type { RunRequest } from '../agent/request.ts';
 import { placementOf } from '../inbox/waiting.ts';
+import { needsRun } from '../journal/needs-run.ts';
 import { sessionsUnder } from '../journal/session-store.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import { deliverIfUnheld, withSession } from '../journal/with-session.ts';
 import type { Setup } from '../runner/invocation.ts';
 import { runsKind } from '../runner/origin.ts';
 import type { Runner } from '../runner/runner.ts';
-import { needsRun } from '../runner/submit.ts';
 import { dueCalls, isDue, isInterruption } from '../state/due.ts';
 import { dueChecks, dueTimers } from '../state/timers.ts';
 

@@ -3,9 +3,9 @@ import type { Backlog, FoundEntry } from '@tollgate/ports';
 import { within } from '@tollgate/ports/internal';
 import type { SessionId, WaitingRequest } from '@tollgate/types';
 import { placementOf } from '../inbox/waiting.ts';
+import { needsRun } from '../journal/needs-run.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import type { Trouble } from '../journal/troubles.ts';
-import { needsRun } from '../runner/submit.ts';
 import { dueTimers } from '../state/timers.ts';
 import { unlessInvalid } from './delete-session.ts';
 import { indexedIn, SESSION_KEY } from './index/entries.ts';
@@ -31,7 +31,7 @@ type Due = Pick<FoundEntry, 'sessionId' | 'held' | 'body'>;
 interface Stuck {
   readonly sessionId: string;
   /** `unattended`: it has work, and no holder. `silent`: it has a holder, who records nothing. */
-  readonly reason: keyof typeof STUCK_AFTER_MS;
+  readonly reason: 'unattended' | 'silent';
   /** The time of its last event. */
   readonly since: number;
 }

@@ -5,6 +5,7 @@ import { ChildInterrupted, drive, failureOf } from '../agent/drive.ts';
 import { checkRequest } from '../agent/request.ts';
 import { ABORTED, Run } from '../agent/run.ts';
 import { waitingAfterRun } from '../inbox/waiting.ts';
+import { needsRun } from '../journal/needs-run.ts';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { withSession } from '../journal/with-session.ts';
 import { present } from '../state/call.ts';
@@ -14,7 +15,6 @@ import { begin } from './begin.ts';
 import { idsOf } from './invocation.ts';
 import type { Invocation, Setup } from './invocation.ts';
 import { recordedResult, storedResult, unrecordedFailure } from './result.ts';
-import { needsRun } from './submit.ts';
 
 /** Starts a subagent's session, or goes on with it. */
 async function runChild(

@@ -2,13 +2,13 @@ import type { RunResult, SessionId, Submission } from '@tollgate/types';
 import { codeOf, OptionError } from '@tollgate/types/internal';
 import { isResume } from '../agent/request.ts';
 import { tracerOf } from '../agent/tracer.ts';
+import { needsRun } from '../journal/needs-run.ts';
 import type { SessionStore } from '../journal/session-store.ts';
 import { withSession } from '../journal/with-session.ts';
 import { present } from '../state/call.ts';
-import { isDue } from '../state/due.ts';
-import { openChildren, openTurn } from '../state/state.ts';
+import { openTurn } from '../state/state.ts';
 import type { SessionState } from '../state/state.ts';
-import { dueTimers, hasCome, retryAtOf } from '../state/timers.ts';
+import { retryAtOf } from '../state/timers.ts';
 import type { Turn } from '../state/turn.ts';
 import { beginTurn, turnNamed, turnRepeated } from './begin.ts';
 import type { Invocation, Setup } from './invocation.ts';
@@ -61,23 +61,6 @@ export async function submit(setup: Setup, invocation: Invocation): Promise<Subm
     return repeated;
   });
   return submissionOf(sessionId, turn);
-}
-
-/** Whether a session's turn, or a child that it waits for, has something to do. */
-export async function needsRun(store: SessionStore, state: SessionState): Promise<boolean> {
-  const hasExpired = dueTimers(state, store.now).some(
-    ({ type, callId }) => type === 'request_expired' && state.step.some(({ id }) => id === callId),
-  );
-  if (isDue(state) || hasExpired || hasCome(retryAtOf(state), store.now)) return true;
-  const ended = openTurn(state)?.ended;
-  if (!ended) return false;
-  for (const childId of openChildren(state)) {
-    const child = await store.peek(childId);
-    // A run that has failed since has had its chance at the child's news.
-    const isNew = ended.ending.status === 'waiting' || (child.lastEvent?.time ?? 0) >= ended.time;
-    if (isNew && (await needsRun(store, child))) return true;
-  }
-  return false;
 }
 
 /** Where an invocation, or else the latest turn, stands. It claims and runs nothing. */

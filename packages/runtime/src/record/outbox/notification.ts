@@ -1,6 +1,5 @@
 // A subscriber is often a chat room. So it is told of no argument, preview, reason or conversation.
 import type { Attributes, Failure, InvocationId, SessionId, WaitingRequest } from '@tollgate/types';
-import type { LimitReading, NOTIFICATION_TYPES } from '@tollgate/types/internal';
 
 /** What every notification of a request says. */
 export interface RequestNamed extends Pick<
@@ -12,7 +11,7 @@ export interface RequestNamed extends Pick<
 
 interface Grounds extends Pick<WaitingRequest, 'rules' | 'repeats' | 'retryOf' | 'expiresAt'> {
   readonly limits?: readonly Pick<
-    LimitReading,
+    NonNullable<WaitingRequest['limits']>[number],
     'rule' | 'amount' | 'total' | 'max' | 'over' | 'within' | 'timeZone'
   >[];
 }
@@ -42,11 +41,11 @@ interface DataByType {
 
 /** A notification, but for its id and time. */
 export type Told = {
-  [Type in (typeof NOTIFICATION_TYPES)[number]]: {
+  [Type in keyof DataByType]: {
     readonly type: Type;
     readonly data: DataByType[Type];
   };
-}[(typeof NOTIFICATION_TYPES)[number]];
+}[keyof DataByType];
 
 /** Tells a subscriber of one event. It has the same `id` however often it comes. */
 export type Notification = { readonly id: string; readonly time: number } & Told;

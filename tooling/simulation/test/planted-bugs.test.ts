@@ -184,7 +184,7 @@ const BUGS = {
   },
   'a repeat that is counted, and asks nobody': {
     broken: 'never_twice',
-    likelySeed: 36,
+    likelySeed: 3,
     tamper: inTool('pay', ({ entry, handler }) => ({
       entry: { ...entry, effect: 'network' },
       handler: {
@@ -231,19 +231,19 @@ const BUGS = {
   },
   'a receipt that hides a repeat': {
     broken: 'receipts_tell',
-    likelySeed: 1,
+    likelySeed: 5,
     tamper: inReceipts(() => ({ repeats: 0 })),
   },
   'a receipt that hides a wrong settlement': {
     broken: 'receipts_tell',
-    likelySeed: 59,
+    likelySeed: 2,
     tamper: inReceipts(({ governance }) => ({
       governance: { ...governance, settledBy: undefined },
     })),
   },
   'a receipt that hides a retry in the last window': {
     broken: 'receipts_tell',
-    likelySeed: 23,
+    likelySeed: 466,
     tamper: inReceipts(() => ({ retryOf: undefined })),
   },
   'a denial that is acknowledged though it came too late': {
@@ -302,7 +302,7 @@ const BUGS = {
   },
   'a call whose result is left out of the history': {
     broken: 'valid_request',
-    likelySeed: 1,
+    likelySeed: 2,
     tamper: inMessages((messages) => messages.filter(({ isError }) => !isError)),
   },
   'a lost reply that is recorded as a failure': {
@@ -338,7 +338,7 @@ const BUGS = {
   },
   'a key that gives its result to other arguments': {
     broken: 'one_call_a_key',
-    likelySeed: 5,
+    likelySeed: 66,
     tamper: inCalls((call) => {
       const first = new Map();
       return (request) => {
@@ -350,12 +350,11 @@ const BUGS = {
   },
   'a waiting call that is not joined': {
     broken: 'joined',
-    likelySeed: 2,
+    likelySeed: 6,
     tamper: inCalls(neverJoining),
   },
   'a call that is joined after its final reply': {
     broken: 'joined',
-    likelySeed: 23,
     tamper: inCalls(remembering),
   },
   'a worker that takes the final reply for itself': {
@@ -405,7 +404,7 @@ const BUGS = {
   },
   "a reply that hides an approver's edit": {
     broken: 'truthful_reply',
-    likelySeed: 54,
+    likelySeed: 5,
     tamper: inReplies(() => ({ editedArgs: undefined })),
   },
   'a reply that hides that it joined': {
@@ -467,7 +466,7 @@ const BUGS = {
   },
   'a store that ignores the maximum of a sum': {
     broken: 'within_limit',
-    likelySeed: 1,
+    likelySeed: 66,
     tamper: ignoringMaximum,
   },
   'a store that ignores the maximum of running calls': {
@@ -477,7 +476,7 @@ const BUGS = {
   },
   'a charge that is given back on an unproven failure': {
     broken: 'freed_by_proof',
-    likelySeed: 2,
+    likelySeed: 23,
     tamper: freeing('disproved', ({ status, proven }) => status === 'failure' && !proven),
   },
   'a running charge that is freed by an unknown outcome': {
@@ -487,7 +486,7 @@ const BUGS = {
   },
   'a charge that is kept after a proven failure': {
     broken: 'totals_agree',
-    likelySeed: 23,
+    likelySeed: 2,
     tamper: inCharges((charges) => charges.filter(({ kind }) => kind !== 'disproved')),
   },
   'a rerun that is charged again': {

@@ -68,8 +68,9 @@ test('workers that call and catch up at once, one of them killed, log each call 
 test('a schema of format 1 is indexed and logged at first use, while calls go on', async () => {
   const [source, schema] = [newName(), await format1Schema()];
   const old = await refundEach(await openShop(source), numbered('old', 140));
-  for (const table of ['sessions', 'events'])
-    await query(url, `INSERT INTO ${schema}.${table} SELECT * FROM ${source}.${table}`);
+  const sessions = 'session_id, sequence, inbox_sequence, inbox_read, status, due, updated_at';
+  for (const [table, columns] of Object.entries({ sessions, events: '*' }))
+    await query(url, `INSERT INTO ${schema}.${table} SELECT ${columns} FROM ${source}.${table}`);
 
   const [asker, caller] = await Promise.all([openShop(schema), openShop(schema)]);
   // The first pass cannot end before these calls have.

@@ -10,7 +10,7 @@ export function remoteJournal(
   beforeWrite: () => Promise<void> | undefined,
 ): Journal {
   const { scheduler } = world;
-  const { index, log } = journal;
+  const { index, log, outbox } = journal;
 
   function remote<Value>(work: () => Promise<Value>, isWrite = false): Promise<Value> {
     return new Promise((resolve) => {
@@ -71,8 +71,8 @@ export function remoteJournal(
       nodes: (ids) => remote(() => log.nodes(ids)),
       setHold: (change) => remote(() => log.setHold(change)),
     },
-    // Nobody subscribes here, so there is nothing for a delay to race with.
-    outbox: journal.outbox,
+    // Nobody subscribes here, so only the indexer's question is ever asked.
+    outbox: { ...outbox, subscriptions: () => remote(() => outbox.subscriptions()) },
     scrub: () => remote(() => journal.scrub()),
     read: (...args) => remote(() => journal.read(...args)),
     watch: (...args) => journal.watch(...args),

@@ -62,7 +62,7 @@ const FAILURES = {
   ],
   sandbox_too_many_paths: [
     'unavailable',
-    'Commands cannot run, because there are too many denied files to cover one by one. Ask the user to deny the folders that hold them instead.',
+    'Commands cannot run, because there are too many files to protect one by one. Ask the user to deny whole folders instead, and to keep any `modules` outside the workspace.',
   ],
   command_invalid: [
     'invalid',

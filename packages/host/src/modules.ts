@@ -4,6 +4,7 @@ import { relative } from 'node:path';
 import { pathIn, settingFault } from '@tollgate/adapter-local/internal/config-file';
 import { Imports } from '@tollgate/adapter-local/internal/path-judge';
 import { realPath } from '@tollgate/adapter-sqlite/internal/project';
+import { within } from '@tollgate/ports/internal';
 import type { Tool } from '@tollgate/toolset';
 import { clip } from '@tollgate/toolset/internal';
 import { messageOf, processRedactor } from '@tollgate/types/internal';
@@ -51,13 +52,8 @@ async function toolsOf(file: string, imports: Imports): Promise<Tool[]> {
   return [exported, ...named].flatMap((one) => toolsIn(one));
 }
 
-function inTime<Value>(work: Promise<Value>): Promise<Value> {
-  let timer: NodeJS.Timeout;
-  const late = new Promise<never>((_resolve, reject) => {
-    const error = new Error(`It was still loading after ${LOAD_TIMEOUT_S} seconds.`);
-    timer = setTimeout(reject, LOAD_TIMEOUT_S * 1000, error);
-  });
-  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+function tooSlow(): never {
+  throw new Error(`It was still loading after ${LOAD_TIMEOUT_S} seconds.`);
 }
 
 /** Why a path is no module that could be loaded, if that shows before any of its code runs. */
@@ -91,7 +87,8 @@ export async function loadModules(
     if (exposure) throw refusal(`cannot be protected: ${exposure}`);
     if (imports.ambiguity) throw refusal(`cannot be loaded: ${imports.ambiguity}`);
     if (index === 0) onLoadModules?.();
-    const tools = await inTime(toolsOf(file, imports)).catch((error: unknown) => {
+    const loading = within(toolsOf(file, imports), { timeoutMs: LOAD_TIMEOUT_S * 1000 }, tooSlow);
+    const tools = await loading.catch((error: unknown) => {
       // The module may have added secrets to the environment, so they are gathered only now.
       const cause = processRedactor(configuredSecrets(settings, env)).redact(messageOf(error));
       throw refusal(`failed to load: ${clip(cause.replace(/\s+/g, ' '), MAX_CAUSE_CHARACTERS)}`);

@@ -47,8 +47,8 @@ export function servedSessions(runtime: Advancer & Pick<Runtime, 'session'>): Ad
   async function isServed(sessionId: string): Promise<boolean> {
     // Such a one has a tenant whatever it records, so a sweep need not read a backlog.
     if (tenantOf(sessionId) !== undefined) return true;
-    const { tenant, rootId, recorded } = await tenancyOf(runtime, sessionId);
-    return tenant !== undefined && rootId === sessionId && recorded?.kind !== 'automation';
+    const { tenant, recorded } = await tenancyOf(runtime, sessionId);
+    return tenant !== undefined && recorded?.kind !== 'automation';
   }
   return keptTo(runtime, isServed);
 }

@@ -10,6 +10,7 @@ import type { Setup } from '../runner/invocation.ts';
 import { runsKind } from '../runner/origin.ts';
 import type { Runner } from '../runner/runner.ts';
 import { dueCalls, isDue, isInterruption } from '../state/due.ts';
+import type { SessionState } from '../state/state.ts';
 import { dueChecks, dueTimers } from '../state/timers.ts';
 
 /**
@@ -66,6 +67,16 @@ async function dueFor(store: SessionStore, childId: SessionId): Promise<SessionI
   }
 }
 
+/** A deadline needs no tool, so it is kept also in a session that this engine will leave alone. */
+async function lookAt(
+  store: SessionStore,
+  sessionId: SessionId,
+): Promise<SessionState | undefined> {
+  const state = await store.peekIfSound(sessionId);
+  if (state && dueTimers(state, store.now).length > 0) await deliverIfUnheld(store, sessionId);
+  return state;
+}
+
 /** Lists what a runtime could run. Only its parent can run a child, which so stands for its top. */
 export function dueSessions({ store, origin: own }: Setup): () => AsyncGenerator<SessionId> {
   // From the last listing, so that a backlog is not read again at each sweep.
@@ -75,7 +86,7 @@ export function dueSessions({ store, origin: own }: Setup): () => AsyncGenerator
     const due = sessionsUnder(store.journal, '', { due: true, now: store.now() });
     for await (const { sessionId, held } of due) {
       if (held) continue;
-      const origin = known.get(sessionId) ?? (await store.peekIfSound(sessionId))?.origin;
+      const origin = known.get(sessionId) ?? (await lookAt(store, sessionId))?.origin;
       origins.set(sessionId, origin);
       if (origin && !runsKind(own, origin)) continue;
       const dueId = origin?.kind === 'subagent' ? await dueFor(store, sessionId) : sessionId;

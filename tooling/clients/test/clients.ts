@@ -42,6 +42,8 @@ export const CLIENTS = {
         model_provider = "scripted"
         check_for_update_on_startup = false
         analytics.enabled = false
+        # Otherwise its sandbox puts a .git in /tmp, which other suites would take for their repository.
+        sandbox_workspace_write.exclude_slash_tmp = true
         model_providers.scripted = { name = "scripted", base_url = "${url}/v1", wire_api = "responses" }
         projects."${cwd}".trust_level = "trusted"`,
     }),

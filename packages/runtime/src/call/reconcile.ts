@@ -1,7 +1,6 @@
 // Asks a tool what became of an attempt whose outcome was lost, and records what it says.
-import type { CallEnvironment, PreparedCall } from '@tollgate/toolset';
+import type { CallEnvironment, Dispatcher, PreparedCall } from '@tollgate/toolset';
 import type { Rejection } from '@tollgate/toolset/internal';
-import type { Outcome } from '@tollgate/types';
 import type { SessionWriter } from '../journal/session-writer.ts';
 import { isInDoubt, isStillRunning, present } from '../state/call.ts';
 import type { Call } from '../state/call.ts';
@@ -10,9 +9,7 @@ import { voidRequests } from './records.ts';
 import { environmentOf } from './scope.ts';
 import type { CallScope } from './scope.ts';
 
-export type Finding =
-  | { readonly outcome: 'happened'; readonly result: Outcome }
-  | { readonly outcome: 'not_happened' | 'running' | 'unknown' };
+export type Finding = Awaited<ReturnType<Dispatcher['reconcile']>>;
 
 export const NO_FINDING: Finding = { outcome: 'unknown' };
 

@@ -60,8 +60,8 @@ export function giveUpOn(writer: SessionWriter, call: Call): void {
 /** A call with an intent and no outcome gets a result, is left for the gate, or waits for a person. */
 export async function recover(scope: CallScope, call: Call): Promise<void> {
   const { intent, phase } = call;
-  const isOpen = phase === 'started' || hasCome(checkAtOf(call), scope.writer.now);
-  if (!isOpen || !intent || intent.child) return;
+  const isUnaccounted = phase === 'started' || hasCome(checkAtOf(call), scope.writer.now);
+  if (!isUnaccounted || !intent || intent.child) return;
   if (isOutside(call)) return giveUpOn(scope.writer, call);
   const today = await prepare(scope, call);
   const isRerunnable = isSameAction(call, today) && today.valid.entry.recovery === 'rerun';

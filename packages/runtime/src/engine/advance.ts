@@ -26,9 +26,11 @@ export async function advance(
   try {
     // A claim taken only to look would turn away the session's next request as `session_busy`.
     const { unread } = await store.load(sessionId);
-    if (unread.length > 0 || dueTimers(await store.peek(sessionId), store.now).length > 0)
-      await withSession(store, sessionId, { brief: true }, () => undefined);
-    const state = await store.peek(sessionId);
+    const seen = unread.length > 0 ? undefined : await store.peek(sessionId);
+    const state =
+      seen && dueTimers(seen, store.now).length === 0
+        ? seen
+        : await withSession(store, sessionId, { brief: true }, (writer) => writer.state);
     if (dueChecks(state, store.now).length > 0) await runner.recheck(sessionId, authority);
     if (state.origin?.kind === 'subagent') return true;
     // A message that missed a run opens the next turn.
@@ -77,7 +79,7 @@ async function lookAt(
   return state;
 }
 
-/** Lists what a runtime could run. Only its parent can run a child, which so stands for its top. */
+/** Lists what a runtime could run. Only its parent can run a child, so a child's work is listed as its top's. */
 export function dueSessions({ store, origin: own }: Setup): () => AsyncGenerator<SessionId> {
   // From the last listing, so that a backlog is not read again at each sweep.
   let known = new Map<SessionId, SessionOrigin | undefined>();

@@ -15,8 +15,8 @@ import { userText, withEdit } from '../../state/wording.ts';
 import type { Execution } from '../execution.ts';
 import { exhaustion } from '../limits.ts';
 import { useOf } from '../prices.ts';
-import { thinkThenExtract } from './extract.ts';
-import { inquire, responseText } from './model-call.ts';
+import { inquireWithTools } from './extract.ts';
+import { responseText } from './model-call.ts';
 
 const MAX_ATTEMPTS = 3;
 
@@ -111,8 +111,8 @@ async function ask(
     messages: await renderer.messagesOf(sources, sessions.model.acceptsAudio === true),
     tools: [WITHDRAW],
   };
-  const inquiry = agent.toolCalling === 'extract' ? thinkThenExtract : inquire;
-  return inquiry(execution, { purpose: 'step', request, sources }).catch((error: unknown) => {
+  const inquiry = { purpose: 'step', request, sources } as const;
+  return inquireWithTools(execution, inquiry).catch((error: unknown) => {
     if (codeOf(error) === 'context_overflow') return undefined;
     if (error instanceof PortFailure && error.kind === 'invalid')
       return renderer.leaveOutEarlier() ? ask(execution, sources) : undefined;

@@ -80,10 +80,7 @@ async function extractCalls(
 }
 
 /** For a model with no tool calling: it thinks in prose, and a second call lists what it asked for. */
-export async function thinkThenExtract(
-  execution: Execution,
-  inquiry: Inquiry,
-): Promise<ModelResponse> {
+async function thinkThenExtract(execution: Execution, inquiry: Inquiry): Promise<ModelResponse> {
   const { instructions, messages, tools, outputSchema } = inquiry.request;
   const format =
     outputSchema &&
@@ -107,3 +104,7 @@ export async function thinkThenExtract(
     throw error;
   }
 }
+
+/** Asks for a response that may call tools, in the way that the agent's model can. */
+export const inquireWithTools = (execution: Execution, inquiry: Inquiry): Promise<ModelResponse> =>
+  (execution.agent.toolCalling === 'extract' ? thinkThenExtract : inquire)(execution, inquiry);

@@ -12,9 +12,8 @@ import { useOf } from '../prices.ts';
 import { contextTokens } from './compaction-plan.ts';
 import { compact } from './compaction.ts';
 import { loadConversation } from './conversation.ts';
-import { thinkThenExtract } from './extract.ts';
+import { inquireWithTools } from './extract.ts';
 import type { InvocationContext } from './flow.ts';
-import { inquire } from './model-call.ts';
 
 const MAX_NAME_CHARACTERS = 300;
 const NO_USAGE = { inputTokens: 0, outputTokens: 0 };
@@ -65,12 +64,11 @@ function partsToRecord(
 }
 
 async function nextResponse(execution: Execution): Promise<ModelResponse> {
-  const { run, state, turn, agent, sessions, renderer, instructions, tools } = execution;
+  const { run, state, turn, sessions, renderer, instructions, tools } = execution;
   const sources = state.history.entries;
   const messages = await renderer.messagesOf(sources, sessions.model.acceptsAudio === true);
   const request = { instructions, messages, tools, outputSchema: turn.terms.outputSchema };
-  const ask = agent.toolCalling === 'extract' ? thinkThenExtract : inquire;
-  return ask(execution, { purpose: 'step', request, sources, onDelta: run.onDelta });
+  return inquireWithTools(execution, { purpose: 'step', request, sources, onDelta: run.onDelta });
 }
 
 async function responseThatFits(execution: Execution): Promise<ModelResponse> {
